@@ -1,0 +1,14 @@
+//! Referees a contestant program over a line protocol on its stdin and stdout.
+#![allow(dead_code)]
+
+mod dictionary;
+mod games;
+mod protocol;
+mod results;
+mod text;
+mod verdict;
+
+/// Runs the command line of this process and returns its exit status.
+pub fn main() -> std::process::ExitCode {
+    std::process::ExitCode::SUCCESS
+}
