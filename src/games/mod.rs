@@ -7,6 +7,7 @@ pub mod boggle;
 mod chance;
 mod console;
 mod setup;
+pub mod share;
 pub mod twenty_four;
 pub mod word;
 
