@@ -4,6 +4,7 @@
 mod dictionary;
 mod games;
 mod protocol;
+mod report;
 mod results;
 mod text;
 mod verdict;

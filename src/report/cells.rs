@@ -1,0 +1,53 @@
+//! How values read in a table.
+
+use anstyle::{AnsiColor, Style};
+use serde_json::Value;
+
+use crate::results::CaseResult;
+use crate::text::escaped;
+use crate::verdict::Verdict;
+
+/// No game has more; the cap keeps a made-up file from giving every case its own column.
+const MAX_FIGURES: usize = 16;
+
+/// The figures that any of the cases has, in the game's order.
+pub fn figure_names(cases: &[CaseResult]) -> Vec<&str> {
+    let mut names = Vec::new();
+    for name in cases.iter().flat_map(|case| case.figures.keys()) {
+        if names.len() < MAX_FIGURES && !names.contains(&name.as_str()) {
+            names.push(name.as_str());
+        }
+    }
+    names
+}
+
+pub fn figure(case: &CaseResult, name: &str) -> String {
+    match case.figures.get(name) {
+        Some(Value::Number(number)) if number.is_f64() => format!("{:.2}", number.as_f64().unwrap_or_default()),
+        Some(Value::Number(number)) => number.to_string(),
+        Some(Value::String(text)) => escaped(text),
+        _ => String::new(),
+    }
+}
+
+pub fn score(score: f64) -> String {
+    format!("{score:.2}")
+}
+
+pub fn time(milliseconds: f64) -> String {
+    if milliseconds < 999.5 { format!("{milliseconds:.0} ms") } else { format!("{:.2} s", milliseconds / 1000.0) }
+}
+
+pub fn memory(kib: u64) -> String {
+    format!("{:.1} MiB", kib as f64 / 1024.0)
+}
+
+pub fn verdict_style(verdict: Verdict) -> Style {
+    let colour = match verdict {
+        Verdict::Ac => AnsiColor::Green,
+        Verdict::Pa => AnsiColor::Yellow,
+        Verdict::Je => AnsiColor::Magenta,
+        _ => AnsiColor::Red,
+    };
+    colour.on_default().bold()
+}

@@ -1,0 +1,73 @@
+//! The report for a spreadsheet.
+
+use std::collections::{HashMap, HashSet};
+
+use anyhow::{Result, ensure};
+
+use super::{Entry, cells, entries};
+use crate::results::{CaseResult, Document};
+use crate::text::escaped;
+
+const MAX_CELLS: usize = 10_000_000;
+
+pub fn render(document: &Document) -> Result<Vec<u8>> {
+    let rows = match document {
+        Document::Run(run) => case_rows(&run.cases),
+        Document::Class(_) => submission_rows(&entries(document))?,
+    };
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    rows.iter().try_for_each(|row| writer.write_record(row))?;
+    Ok(writer.into_inner()?)
+}
+
+/// Text that no spreadsheet takes for a formula, even one that splits cells at semicolons.
+fn inert(text: &str) -> String {
+    let guarded = |part: &str| {
+        let is_formula =
+            part.trim_start_matches(|c: char| c.is_whitespace() || c == '"').starts_with(['=', '+', '-', '@']);
+        if is_formula { format!("'{part}") } else { part.to_owned() }
+    };
+    escaped(text).split(';').map(guarded).collect::<Vec<_>>().join(";")
+}
+
+fn number(value: f64) -> String {
+    ((value * 1e6).round() / 1e6).to_string()
+}
+
+fn case_rows(cases: &[CaseResult]) -> Vec<Vec<String>> {
+    let figures = cells::figure_names(cases);
+    let headings = ["case", "verdict", "score", "rounds"].iter().chain(&figures);
+    let headings = headings.chain(&["cpu_ms", "wall_ms", "memory_kib", "message"]);
+    let mut rows = vec![headings.map(|heading| inert(heading)).collect()];
+    for case in cases {
+        let mut row =
+            vec![inert(&case.name), case.verdict.to_string(), number(case.score), case.rounds.len().to_string()];
+        row.extend(figures.iter().map(|&name| match case.figures.get(name).and_then(|figure| figure.as_f64()) {
+            Some(value) => number(value),
+            None => inert(&cells::figure(case, name)),
+        }));
+        row.extend([number(case.cpu_ms), number(case.wall_ms), case.memory_kib.to_string(), inert(&case.message)]);
+        rows.push(row);
+    }
+    rows
+}
+
+fn submission_rows(entries: &[Entry]) -> Result<Vec<Vec<String>>> {
+    let mut seen = HashSet::new();
+    let names = entries.iter().flat_map(|entry| entry.cases).map(|case| case.name.as_str());
+    let names: Vec<&str> = names.filter(|&name| seen.insert(name)).collect();
+    ensure!(names.len() * entries.len() <= MAX_CELLS, "the table would have over {MAX_CELLS} cells");
+
+    let mut headings = ["rank", "name", "verdict", "score"].map(String::from).to_vec();
+    headings.extend(names.iter().map(|name| inert(&format!("case {name}"))));
+    headings.push("reason".to_owned());
+    let mut rows = vec![headings];
+    for entry in entries {
+        let scores: HashMap<&str, f64> = entry.cases.iter().map(|case| (case.name.as_str(), case.score)).collect();
+        let mut row = vec![entry.rank.to_string(), inert(&entry.name), entry.verdict.to_string(), number(entry.score)];
+        row.extend(names.iter().map(|name| scores.get(name).copied().map(number).unwrap_or_default()));
+        row.push(inert(&entry.reason()));
+        rows.push(row);
+    }
+    Ok(rows)
+}
