@@ -27,7 +27,7 @@ use crate::results::{Figures, RoundResult};
 use crate::verdict::Fault;
 
 pub static GAMES: &[&dyn Game] = &[
-    // &word::Word,
+    &word::Word,
     //
     // &boggle::Boggle,
     //

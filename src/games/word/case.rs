@@ -1,0 +1,91 @@
+//! One case: a dictionary, a guess rule and the secrets.
+
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
+
+use super::judge::WordJudge;
+use super::lexicon::{Lexicon, WordId};
+use super::play;
+use super::rules::{GuessRule, MAX_LETTERS};
+use crate::dictionary::Dictionary;
+use crate::games::{Case, Console, Judge, MAX_ROUNDS, Setup};
+
+const SPARE_MISSES: u64 = 1000;
+
+pub struct WordCase {
+    pub lexicon: Arc<Lexicon>,
+    pub rule: GuessRule,
+    pub secrets: Secrets,
+}
+
+pub enum Secrets {
+    /// One for each round.
+    Fixed(Vec<WordId>),
+    Adversary {
+        rounds: usize,
+    },
+}
+
+impl WordCase {
+    pub fn restore(setup: &Setup) -> Result<Self> {
+        let dictionary = setup.dictionary()?;
+        ensure!(dictionary.len() > 0, "the dictionary holds no words");
+        if let Some(word) = dictionary.words().find(|word| word.len() > MAX_LETTERS) {
+            bail!("the dictionary's word \"{word}\" has over {MAX_LETTERS} letters");
+        }
+        let lexicon = Lexicon::new(dictionary);
+        let has = |key| setup.fields.iter().any(|field| field.key == key);
+        let secrets = if has("adversary") {
+            ensure!(!has("secret"), "a case has \"secret\" lines or an \"adversary\" line, not both");
+            Secrets::Adversary { rounds: setup.one("adversary", parse_rounds)? }
+        } else {
+            Secrets::Fixed(setup.all("secret", |word| lexicon.find(word).ok_or("not in the dictionary"))?)
+        };
+        Ok(Self { rule: setup.one("guesses", str::parse)?, lexicon, secrets })
+    }
+}
+
+fn parse_rounds(text: &str) -> Result<usize, String> {
+    let rounds = text.parse().ok().filter(|rounds| (1..=MAX_ROUNDS).contains(rounds));
+    rounds.ok_or_else(|| format!("expected a number of rounds from 1 to {MAX_ROUNDS}"))
+}
+
+impl Case for WordCase {
+    fn rounds(&self) -> usize {
+        match &self.secrets {
+            Secrets::Fixed(secrets) => secrets.len(),
+            Secrets::Adversary { rounds } => *rounds,
+        }
+    }
+
+    fn dictionary(&self) -> Option<&Arc<Dictionary>> {
+        Some(&self.lexicon.dictionary)
+    }
+
+    fn rules(&self) -> String {
+        self.rule.to_string()
+    }
+
+    fn default_max_misses(&self) -> u64 {
+        self.lexicon.len() as u64 + SPARE_MISSES
+    }
+
+    fn setup(&self) -> Setup {
+        let mut setup = Setup { dictionary: Some(self.lexicon.dictionary.clone()), ..Setup::default() };
+        setup.push("guesses", self.rule);
+        match &self.secrets {
+            Secrets::Fixed(secrets) => secrets.iter().for_each(|&id| setup.push("secret", self.lexicon.word(id))),
+            Secrets::Adversary { rounds } => setup.push("adversary", rounds),
+        }
+        setup
+    }
+
+    fn judge(&self) -> Box<dyn Judge + '_> {
+        Box::new(WordJudge::new(self))
+    }
+
+    fn play(&self, round: usize, console: &mut Console) -> Result<()> {
+        Ok(play::play(self, round, console)?)
+    }
+}

@@ -1,0 +1,142 @@
+//! Judging and scoring a program's guesses.
+
+use std::io::Write;
+
+use super::case::WordCase;
+use super::keeper::{Keeper, Refusal};
+use super::lexicon::{Lexicon, WordId};
+use super::round::{Guess, Round};
+use super::rules::{Answer, MAX_GUESS};
+use crate::games::{Judge, Ruling, Scorecard, Shortfall};
+use crate::results::{Figures, RoundResult};
+use crate::text;
+use crate::verdict::{Fault, Verdict};
+
+const LISTED_ROUNDS: usize = 100;
+const LISTED_GUESSES: usize = 30;
+/// Counting the words that listed guesses leave stops after comparing this many letters, as on a huge dictionary.
+const LISTING_BUDGET: usize = 200_000_000;
+const EXPLAINED_ROUNDS: usize = 5;
+
+pub struct WordJudge<'a> {
+    lexicon: &'a Lexicon,
+    keeper: Keeper<'a>,
+    current: Played,
+    played: Vec<Played>,
+}
+
+#[derive(Default)]
+struct Played {
+    secret: WordId,
+    guesses: usize,
+    complete: bool,
+    listed: Vec<(String, Answer)>,
+}
+
+impl<'a> WordJudge<'a> {
+    pub fn new(case: &'a WordCase) -> Self {
+        Self { lexicon: &case.lexicon, keeper: Keeper::new(case), current: Played::default(), played: Vec::new() }
+    }
+
+    fn cost(&self, round: &Played) -> u64 {
+        (if round.complete { round.guesses } else { self.lexicon.len() + 1 }) as u64
+    }
+
+    fn list_guesses(&self, round: &Played, budget: &mut usize) -> Vec<Guess> {
+        if round.listed.is_empty() || *budget == 0 {
+            return Vec::new();
+        }
+        let mut possible: Vec<_> = self.lexicon.ids().collect();
+        let word_length = self.lexicon.dictionary.lines().len() / self.lexicon.len();
+        let guesses = round.listed.iter().map_while(|(guess, answer)| {
+            (*budget > 0).then(|| {
+                *budget = budget.saturating_sub(possible.len() * (guess.len() + word_length));
+                possible.retain(|&id| self.lexicon.answer(guess, id) == *answer);
+                Guess { guess: guess.clone(), x: answer.common, y: answer.placed, left: possible.len() }
+            })
+        });
+        guesses.collect()
+    }
+
+    fn shortfall(&self) -> Option<Shortfall> {
+        let given_up = (1..).zip(&self.played).filter(|(_, round)| !round.complete);
+        let count = given_up.clone().count();
+        let mut lines = given_up.take(EXPLAINED_ROUNDS).map(|(number, round): (usize, _)| {
+            let guesses = if round.guesses == 1 { "guess" } else { "guesses" };
+            let secret = self.lexicon.word(round.secret);
+            format!("round {number}: gave up after {} {guesses}; the secret was \"{secret}\"", round.guesses)
+        });
+        let message = lines.next()?;
+        let unexplained = count.saturating_sub(EXPLAINED_ROUNDS);
+        let rest = (unexplained > 0).then(|| format!("and {}", text::counted(unexplained, "more round")));
+        let hint = format!(
+            "a round given up costs {}, more than trying every word; if no word seemed to fit, check how x counts \
+             repeated letters",
+            self.lexicon.len() + 1
+        );
+        Some(Shortfall { message, details: lines.chain(rest).collect(), hint })
+    }
+}
+
+impl Judge for WordJudge<'_> {
+    fn start_round(&mut self, round: usize, _output: &mut Vec<u8>) {
+        self.keeper.start_round(round);
+    }
+
+    fn guess(&mut self, typed: &[u8], output: &mut Vec<u8>) -> Result<Ruling, Fault> {
+        let (guess, answer) = self.keeper.answer(typed).map_err(|refusal| fault(typed, &refusal))?;
+        if self.played.len() < LISTED_ROUNDS && self.current.guesses < LISTED_GUESSES {
+            self.current.listed.push((guess.to_owned(), answer));
+        }
+        self.current.guesses += 1;
+        self.current.complete = answer.correct;
+        writeln!(output, "RESULT {answer}").expect("a vector takes any write");
+        Ok(if answer.correct { Ruling::EndsRound } else { Ruling::Miss })
+    }
+
+    fn end_round(&mut self) {
+        self.played.push(Played { secret: self.keeper.secret(), ..std::mem::take(&mut self.current) });
+    }
+
+    fn scorecard(&self) -> Scorecard {
+        let costs = self.played.iter().map(|round| self.cost(round));
+        let total: u64 = costs.clone().sum();
+        let par = self.keeper.par(self.played.iter().map(|round| round.secret));
+        let figures = Figures::from_iter([
+            ("words".into(), self.lexicon.len().into()),
+            ("total".into(), total.into()),
+            ("par".into(), par.into()),
+            ("mean".into(), (total as f64 / self.played.len() as f64).into()),
+            ("max".into(), costs.max().into()),
+        ]);
+        let mut budget = LISTING_BUDGET;
+        let rounds = self.played.iter().map(|round| {
+            RoundResult::new(&Round {
+                complete: round.complete,
+                secret: self.lexicon.word(round.secret).to_owned(),
+                cost: self.cost(round),
+                guesses: self.list_guesses(round, &mut budget),
+            })
+        });
+        let score = 100.0 * par as f64 / total as f64;
+        Scorecard { score, rounds: rounds.collect(), figures, shortfall: self.shortfall() }
+    }
+}
+
+fn fault(typed: &[u8], refusal: &Refusal) -> Fault {
+    let hint = match refusal {
+        Refusal::SeveralWords => {
+            let message = format!("expected one word after GUESS, got \"{}\"", text::excerpt(typed));
+            return Fault::new(Verdict::Pe, message, "send one word a line, and end every line with a newline");
+        }
+        Refusal::NotALetter(_) | Refusal::TooLong(_) => {
+            &format!("a guess is 1-{MAX_GUESS} letters a-z, with no quotes, digits or other marks")
+        }
+        Refusal::Unknown => "the RULES line says which guesses are legal; only \"any\" allows words outside DICT",
+        Refusal::Inconsistent { .. } => {
+            "under \"consistent\", drop every word that would have given another x, y or correct; x counts a letter \
+             as often as the word with fewer of it has it"
+        }
+    };
+    Fault::new(Verdict::Wa, format!("the guess \"{}\" {refusal}", text::clipped(typed, 40)), hint)
+}

@@ -1,0 +1,22 @@
+//! A round of the word game, as it stands in JSON.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Round {
+    pub complete: bool,
+    pub secret: String,
+    pub cost: u64,
+    /// Only the first guesses of the first rounds are listed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub guesses: Vec<Guess>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Guess {
+    pub guess: String,
+    pub x: u8,
+    pub y: u8,
+    /// The words that are still possible after it: 1 after the correct guess.
+    pub left: usize,
+}
