@@ -4,6 +4,7 @@
 
 mod adversary;
 mod case;
+mod contestant;
 mod deal;
 mod judge;
 mod keeper;
@@ -12,6 +13,8 @@ mod par;
 mod play;
 pub mod round;
 mod rules;
+mod solve;
+mod strategy;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -47,15 +50,15 @@ impl Game for Word {
         Ok(Box::new(case::WordCase::restore(setup)?))
     }
 
-    fn contest(&self, _wire: &mut Wire) -> Result<()> {
-        anyhow::bail!("the word game has no reference contestant yet")
+    fn contest(&self, wire: &mut Wire) -> Result<()> {
+        contestant::contest(wire)
     }
 
     fn solve_options(&self, command: Command) -> Command {
-        command
+        solve::Options::augment_args(command)
     }
 
-    fn solve(&self, _options: &ArgMatches, _output: &mut dyn std::io::Write) -> Result<()> {
-        anyhow::bail!("the word game has no solver yet")
+    fn solve(&self, options: &ArgMatches, output: &mut dyn std::io::Write) -> Result<()> {
+        solve::solve(&solve::Options::from_arg_matches(options)?, output)
     }
 }

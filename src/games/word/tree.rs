@@ -1,13 +1,21 @@
 //! A strategy, written out as a decision tree.
 
+use serde::{Serialize, Serializer};
+
 use super::rules::Answer;
 
 /// What to guess, and how to go on after each answer.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Tree {
     pub guess: String,
     /// Whether the guess is one of the words that are still possible here.
     pub is_secret: bool,
     /// One for each answer other than `correct` that can come, in ascending order.
+    #[serde(serialize_with = "by_answer")]
     pub branches: Vec<(Answer, Tree)>,
+}
+
+/// An object whose keys are `"x y"`.
+fn by_answer<S: Serializer>(branches: &[(Answer, Tree)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(branches.iter().map(|(answer, next)| (format!("{} {}", answer.common, answer.placed), next)))
 }

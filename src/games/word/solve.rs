@@ -1,0 +1,127 @@
+//! `referee solve word`: how well the reference's strategy does on every word of a dictionary.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::rules::{GuessRule, MAX_LETTERS};
+use super::strategy::Strategy;
+use super::tree::Tree;
+use crate::dictionary::Dictionary;
+use crate::results::FORMAT;
+
+/// Show how many guesses the reference needs for every word of a dictionary
+#[derive(clap::Args)]
+pub struct Options {
+    /// The dictionary, a word a line [default: the embedded common words]
+    #[arg(long, value_name = "FILE")]
+    dict: Option<PathBuf>,
+    /// Which guesses are legal
+    #[arg(long, value_name = "RULE", value_enum, default_value_t)]
+    guesses: GuessRule,
+    /// Also print the decision tree
+    #[arg(long)]
+    tree: bool,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn solve(options: &Options, output: &mut dyn Write) -> Result<()> {
+    let dictionary = match &options.dict {
+        Some(path) => Dictionary::load(path, MAX_LETTERS)?.into(),
+        None => Dictionary::common(),
+    };
+    let tree = Strategy::new(&dictionary, options.guesses, dictionary.len()).tree(Strategy::START);
+    let summary = Summary::new(&tree, lower_bound(&dictionary), options);
+    if options.json {
+        writeln!(output, "{}", serde_json::to_string(&summary)?)?;
+    } else {
+        summary.write(output)?;
+    }
+    Ok(())
+}
+
+/// No strategy has a smaller total. Each guess finds at most one word and leaves at most one guess for each
+/// possible answer, so only so many words can be found with each number of guesses.
+fn lower_bound(dictionary: &Dictionary) -> usize {
+    let longest = dictionary.words().map(str::len).max().unwrap_or(0);
+    let answers = (longest + 1) * (longest + 2) / 2;
+    let (mut total, mut unfound, mut guesses) = (0, dictionary.len(), 1);
+    while unfound > 0 {
+        total += unfound;
+        unfound = unfound.saturating_sub(guesses);
+        guesses *= answers;
+    }
+    total
+}
+
+#[derive(Serialize)]
+struct Summary<'a> {
+    format: u32,
+    guesses: String,
+    words: usize,
+    total: usize,
+    mean: f64,
+    max: usize,
+    /// How many words take one guess, two, and so on.
+    distribution: Vec<usize>,
+    lower_bound: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tree: Option<&'a Tree>,
+}
+
+impl<'a> Summary<'a> {
+    fn new(tree: &'a Tree, lower_bound: usize, options: &Options) -> Self {
+        let mut distribution = Vec::new();
+        let mut level = vec![tree];
+        while !level.is_empty() {
+            distribution.push(level.iter().filter(|node| node.is_secret).count());
+            level = level.iter().flat_map(|node| &node.branches).map(|(_, next)| next).collect();
+        }
+        let words = distribution.iter().sum();
+        let total = distribution.iter().zip(1..).map(|(words, guesses)| words * guesses).sum();
+        Self {
+            format: FORMAT,
+            guesses: options.guesses.to_string(),
+            words,
+            total,
+            mean: total as f64 / words as f64,
+            max: distribution.len(),
+            distribution,
+            lower_bound,
+            tree: options.tree.then_some(tree),
+        }
+    }
+
+    fn write(&self, output: &mut dyn Write) -> Result<()> {
+        writeln!(output, "words        {}", self.words)?;
+        writeln!(output, "total        {}", self.total)?;
+        writeln!(output, "mean         {:.4}", self.mean)?;
+        writeln!(output, "max          {}", self.max)?;
+        writeln!(output, "lower bound  {}", self.lower_bound)?;
+        writeln!(output, "\nguesses    words")?;
+        for (words, guesses) in self.distribution.iter().zip(1..) {
+            writeln!(output, "{guesses:>7}  {words:>7}")?;
+        }
+        if let Some(tree) = self.tree {
+            writeln!(
+                output,
+                "\nEach line has an answer (x y) and the next guess; * marks a guess that may be the secret."
+            )?;
+            write_tree(tree, 1, output)?;
+        }
+        Ok(())
+    }
+}
+
+fn write_tree(tree: &Tree, depth: usize, output: &mut dyn Write) -> Result<()> {
+    writeln!(output, "{}{}", tree.guess, if tree.is_secret { " *" } else { "" })?;
+    for (answer, next) in &tree.branches {
+        write!(output, "{}{} {}: ", "  ".repeat(depth), answer.common, answer.placed)?;
+        write_tree(next, depth + 1, output)?;
+    }
+    Ok(())
+}
