@@ -31,7 +31,7 @@ pub static GAMES: &[&dyn Game] = &[
     //
     // &boggle::Boggle,
     //
-    // &twenty_four::TwentyFour,
+    &twenty_four::TwentyFour,
 ];
 
 pub const MAX_ROUNDS: usize = 1_000_000;

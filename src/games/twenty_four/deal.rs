@@ -1,0 +1,170 @@
+//! The options of 24, and the cases that they deal.
+
+use std::str::FromStr;
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
+use clap::builder::RangedU64ValueParser;
+
+use super::hand::{HAND_SIZES, Hand};
+use super::judge::HandJudge;
+use super::play;
+use super::rules::{Find, Rules};
+use super::solver::Solutions;
+use crate::dictionary::Dictionary;
+use crate::games::{Case, Chance, Console, Dealer, Judge, Request, Rounds, Setup};
+
+const USUAL_SIZE: usize = 4;
+
+/// Hands that catch the usual mistakes when the target is 24.
+const AWKWARD_HANDS: [[u8; 4]; 12] = [
+    // Fractions are needed, and floats round them wrongly.
+    [3, 3, 8, 8],
+    [1, 5, 5, 5],
+    [1, 3, 4, 6],
+    [3, 3, 7, 7],
+    // Two pairs are joined, so adding a card at a time finds nothing.
+    [1, 2, 7, 7],
+    // Equal cards, which also make zero divisors.
+    [4, 5, 5, 6],
+    [6, 6, 6, 6],
+    [1, 1, 12, 12],
+    // Many solutions.
+    [2, 4, 8, 10],
+    // No solution.
+    [1, 1, 1, 1],
+    [3, 4, 6, 7],
+    [13, 13, 13, 13],
+];
+
+/// How often to deal again before a person gets a hand without a solution.
+const REDEALS: usize = 100;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Options {
+    /// Play this hand, such as "5C 10S 9C 4H" or "3 3 8 8"; repeat it for more rounds
+    #[arg(long, value_name = "CARDS", conflicts_with = "cards")]
+    hand: Vec<Hand>,
+    /// Deal hands of this many cards, from 2 to 7
+    #[arg(long, value_name = "N", value_parser = hand_size())]
+    cards: Option<usize>,
+    #[command(flatten)]
+    rules: Rules,
+}
+
+fn hand_size() -> RangedU64ValueParser<usize> {
+    (*HAND_SIZES.start() as u64..=*HAND_SIZES.end() as u64).into()
+}
+
+/// Where the hands of a case come from.
+enum Source {
+    Given(Vec<Hand>),
+    Deck { size: usize },
+    Awkward,
+    Solvable { size: usize },
+}
+
+pub struct HandDealer {
+    rules: Rules,
+    rounds: Option<usize>,
+    /// One for each default case.
+    sources: Vec<Source>,
+}
+
+impl HandDealer {
+    pub fn new(request: &Request, Options { hand: hands, cards, rules }: Options) -> Result<Self> {
+        ensure!(request.dictionary.is_none(), "--dict is not an option of 24, which has no words");
+        let rounds = match request.rounds {
+            Some(Rounds::All) => bail!("--rounds all is for the word game; in 24, give a number of hands"),
+            Some(Rounds::Count(count)) => Some(count),
+            None => None,
+        };
+        ensure!(hands.is_empty() || rounds.is_none(), "--rounds cannot be used with --hand: each hand is one round");
+        let sources = match cards {
+            _ if !hands.is_empty() => vec![Source::Given(hands)],
+            _ if request.for_person => vec![Source::Solvable { size: cards.unwrap_or(USUAL_SIZE) }],
+            Some(size) => vec![Source::Deck { size }],
+            None => vec![Source::Deck { size: USUAL_SIZE }, Source::Awkward, Source::Deck { size: 5 }],
+        };
+        Ok(Self { rules, rounds, sources })
+    }
+
+    fn solvable_hand(&self, size: usize, chance: &mut Chance) -> Hand {
+        let is_solvable = |hand: &Hand| Solutions::new(hand, Rules { find: Find::One, ..self.rules }).count() > 0;
+        let solvable = (0..REDEALS).map(|_| Hand::deal(size, chance)).find(is_solvable);
+        solvable.unwrap_or_else(|| Hand::deal(size, chance))
+    }
+}
+
+/// Each further card multiplies the solutions by about twenty.
+fn default_rounds(size: usize) -> usize {
+    match size {
+        ..=4 => 20,
+        5 | 6 => 3,
+        _ => 1,
+    }
+}
+
+impl Dealer for HandDealer {
+    fn default_cases(&self) -> usize {
+        self.sources.len()
+    }
+
+    fn deal(&self, index: usize, chance: &mut Chance) -> Box<dyn Case> {
+        let rounds = |default: usize| 0..self.rounds.unwrap_or(default);
+        let hands = match self.sources[index % self.sources.len()] {
+            Source::Given(ref hands) => hands.clone(),
+            Source::Deck { size } => rounds(default_rounds(size)).map(|_| Hand::deal(size, chance)).collect(),
+            Source::Solvable { size } => rounds(1).map(|_| self.solvable_hand(size, chance)).collect(),
+            Source::Awkward => {
+                let mut hands = AWKWARD_HANDS;
+                chance.shuffle(&mut hands);
+                rounds(hands.len()).map(|round| Hand::deal_values(&hands[round % hands.len()], chance)).collect()
+            }
+        };
+        Box::new(HandCase { rules: self.rules, hands })
+    }
+}
+
+pub struct HandCase {
+    rules: Rules,
+    hands: Vec<Hand>,
+}
+
+impl HandCase {
+    pub fn restore(setup: &Setup) -> Result<Self> {
+        let rules = Rules { target: setup.one("target", i64::from_str)?, find: setup.one("find", Find::from_str)? };
+        Ok(Self { rules, hands: setup.all("hand", Hand::from_str)? })
+    }
+}
+
+impl Case for HandCase {
+    fn rounds(&self) -> usize {
+        self.hands.len()
+    }
+
+    fn dictionary(&self) -> Option<&Arc<Dictionary>> {
+        None
+    }
+
+    fn rules(&self) -> String {
+        format!("{} {}", self.rules.target, self.rules.find)
+    }
+
+    fn setup(&self) -> Setup {
+        let mut setup = Setup::default();
+        setup.push("target", self.rules.target);
+        setup.push("find", self.rules.find);
+        self.hands.iter().for_each(|hand| setup.push("hand", hand));
+        setup
+    }
+
+    fn judge(&self) -> Box<dyn Judge + '_> {
+        Box::new(HandJudge::new(&self.hands, self.rules))
+    }
+
+    fn play(&self, round: usize, console: &mut Console) -> Result<()> {
+        Ok(play::round(&self.hands[round], self.rules, console)?)
+    }
+}

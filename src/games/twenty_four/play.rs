@@ -1,0 +1,101 @@
+//! A person plays a round of 24.
+
+use std::io::{Result, Write};
+
+use anstyle::{AnsiColor, Style};
+
+use super::expression::Expression;
+use super::hand::{Card, Hand};
+use super::rules::{Attempt, Find, Rules, Status};
+use super::solver::Solutions;
+use crate::games::Console;
+use crate::text;
+
+const MAX_REVEALED: usize = 20;
+const RED_SUIT: Style = AnsiColor::Red.on_default().bold();
+const GOOD: Style = Console::GOOD;
+const REFUSED: Style = Console::REFUSED;
+const STRONG: Style = Console::STRONG;
+const FAINT: Style = Console::FAINT;
+
+pub fn round(hand: &Hand, rules: Rules, console: &mut Console) -> Result<()> {
+    let target = rules.target;
+    let solutions = Solutions::new(hand, Rules { find: Find::All, ..rules });
+    let mut attempt = Attempt::new(hand, rules);
+    draw(hand, console)?;
+    writeln!(console, "Make {STRONG}{target}{STRONG:#} with + - * / and brackets, using each card once.")?;
+    writeln!(console, "{FAINT}A is 1, J is 11, Q is 12, K is 13. An empty line gives up.{FAINT:#}")?;
+
+    while let Some(line) = console.ask(&format!("{target} ="))?.filter(|line| !line.is_empty()) {
+        let line = as_on_the_wire(&line);
+        match Expression::parse(line.as_bytes()).map(|expression| attempt.guess(&expression)) {
+            Err(cause) => writeln!(console, "  {REFUSED}That is no expression: {cause}.{REFUSED:#}")?,
+            Ok(Status::Miss(miss)) => writeln!(console, "  {REFUSED}No: {miss}.{REFUSED:#}")?,
+            Ok(Status::Repeat) => writeln!(console, "  {REFUSED}You have that one, in another form.{REFUSED:#}")?,
+            Ok(Status::Ok) if rules.find == Find::One => return writeln!(console, "  {GOOD}Correct!{GOOD:#}"),
+            Ok(Status::Ok) => {
+                let (found, available) = (attempt.found(), solutions.count());
+                writeln!(console, "  {GOOD}Correct!{GOOD:#} That is {found} of {available}.")?;
+                if found == available {
+                    return writeln!(console, "\n{GOOD}You found every solution.{GOOD:#}");
+                }
+            }
+        }
+    }
+    reveal(&attempt, &solutions, target, console)
+}
+
+/// Takes arithmetic as people write it: with `x`, `×`, `÷`, square brackets, suit signs, or `= 24` at the end.
+fn as_on_the_wire(line: &str) -> String {
+    let expression = match line.rsplit_once('=') {
+        Some((expression, result)) if result.trim().parse::<i64>().is_ok() => expression,
+        _ => line,
+    };
+    let plain = expression.chars().map(|character| match character {
+        'x' | 'X' | '×' | '·' => '*',
+        '÷' => '/',
+        '−' | '–' => '-',
+        '[' | '{' | '（' => '(',
+        ']' | '}' | '）' => ')',
+        _ => SUIT_SIGNS.iter().find(|(_, sign, _)| *sign == character).map_or(character, |&(suit, ..)| suit),
+    });
+    plain.collect()
+}
+
+const SUIT_SIGNS: [(char, char, Style); 4] =
+    [('C', '♣', STRONG), ('D', '♦', RED_SUIT), ('H', '♥', RED_SUIT), ('S', '♠', STRONG)];
+
+fn draw(hand: &Hand, console: &mut Console) -> Result<()> {
+    writeln!(console)?;
+    let faces: Vec<_> = hand.cards().iter().map(|&card| face(card)).collect();
+    for row in 0..faces[0].len() {
+        faces.iter().try_for_each(|face| write!(console, " {}", face[row]))?;
+        writeln!(console)?;
+    }
+    writeln!(console)
+}
+
+fn face(card: Card) -> [String; 5] {
+    let &(_, sign, ink) = SUIT_SIGNS.iter().find(|(suit, ..)| *suit == card.suit).expect("every suit has a sign");
+    let rank = card.rank();
+    [
+        "┌─────┐".into(),
+        format!("│{ink}{rank:<5}{ink:#}│"),
+        format!("│{ink}{sign:^5}{ink:#}│"),
+        format!("│{ink}{rank:>5}{ink:#}│"),
+        "└─────┘".into(),
+    ]
+}
+
+fn reveal(attempt: &Attempt, solutions: &Solutions, target: i64, console: &mut Console) -> Result<()> {
+    let (hand, found, available) = (attempt.hand, attempt.found(), solutions.count());
+    if available == 0 {
+        return writeln!(console, "\n{GOOD}Right: {hand} has no solution.{GOOD:#}");
+    }
+    writeln!(console, "\nYou found {found} of {} for {hand}. You missed:", text::counted(available, "solution"))?;
+    attempt.missed(solutions).take(MAX_REVEALED).try_for_each(|solution| writeln!(console, "  {solution}"))?;
+    if let more @ 1.. = (available - found).saturating_sub(MAX_REVEALED) {
+        writeln!(console, "  {FAINT}and {more} more: referee solve 24 --hand \"{hand}\" --target {target}{FAINT:#}")?;
+    }
+    Ok(())
+}

@@ -1,0 +1,34 @@
+//! A round's result, as it stands in the JSON.
+
+use serde::{Deserialize, Serialize};
+
+use crate::games::share::Tally;
+
+/// The most entries in one of a round's lists.
+pub const MAX_LISTED: usize = 30;
+/// How many of a case's first rounds have lists.
+pub const ROUNDS_WITH_LISTS: usize = 100;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Round {
+    #[serde(flatten)]
+    pub tally: Tally,
+    /// As `--hand` takes it.
+    pub hand: String,
+    /// Those that were found, as the contestant wrote them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub solutions: Vec<String>,
+    /// Simplest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub missed: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rejected: Vec<Rejection>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Rejection {
+    pub guess: String,
+    /// As on the `RESULT` line.
+    pub status: String,
+    pub reason: String,
+}

@@ -1,0 +1,205 @@
+//! Finds the distinct solutions of a hand by searching toward the target.
+//!
+//! An expression's last operator splits its cards in two, and the smaller part has three cards at most, so it makes few
+//! numbers. Each of those and each operator leave one goal for the larger part, which is solved likewise and
+//! remembered. Terms are built only for goals that were met, and only one for each rational function.
+
+mod fraction;
+mod subsets;
+mod term;
+#[cfg(test)]
+mod tests;
+mod way;
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::fmt;
+use std::ops::Range;
+
+use foldhash::fast::FixedState;
+
+use super::expression::Operator;
+use super::fingerprint::Fingerprint;
+use super::hand::Hand;
+use super::rules::{Find, Rules};
+use fraction::Fraction;
+use subsets::{Subset, Subsets};
+use term::{Awkwardness, Shape, Term, TermId};
+use way::{Partner, WAYS};
+
+/// Listing all that five cards make costs more than searching them for the goals that come up.
+const MOST_CARDS_LISTED: u32 = 4;
+
+/// All the distinct solutions of a hand or, under [`Find::One`], at most one.
+#[derive(Default)]
+pub struct Solutions {
+    terms: Vec<Term>,
+    roots: Class,
+}
+
+#[derive(Clone, Copy)]
+pub struct Solution<'a> {
+    terms: &'a [Term],
+    root: TermId,
+}
+
+impl Solutions {
+    pub fn new(hand: &Hand, rules: Rules) -> Self {
+        let Some(target) = Fraction::of_target(rules.target) else { return Self::default() };
+        let subsets = Subsets::new(hand.values());
+        let mut search = Search::new(&subsets, rules.find);
+        let roots = search.build(subsets.whole(), target);
+        Self { terms: search.terms, roots }
+    }
+
+    pub fn count(&self) -> usize {
+        self.roots.len()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Solution<'_>> {
+        self.roots.clone().map(|root| Solution { terms: &self.terms, root })
+    }
+
+    pub fn simplest_first(&self) -> impl Iterator<Item = Solution<'_>> {
+        let mut levels = vec![Vec::new(); usize::from(u8::MAX) + 1];
+        self.roots.clone().for_each(|root| levels[usize::from(self.terms[root as usize].awkwardness)].push(root));
+        levels.into_iter().flatten().map(|root| Solution { terms: &self.terms, root })
+    }
+}
+
+impl Solution<'_> {
+    pub fn fingerprint(self) -> Fingerprint {
+        self.terms[self.root as usize].fingerprint
+    }
+}
+
+impl fmt::Display for Solution<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        term::write(self.terms, self.root, formatter)
+    }
+}
+
+/// The terms that make one number of one subset.
+type Class = Range<TermId>;
+
+/// Any term of the first class, joined to any of the second, meets a goal.
+struct Join {
+    operator: Operator,
+    classes: [Class; 2],
+    awkwardness: Awkwardness,
+}
+
+struct Search<'a> {
+    subsets: &'a Subsets,
+    find: Find,
+    most_cards_listed: u32,
+    classes: HashMap<(Subset, Fraction), Class, FixedState>,
+    terms: Vec<Term>,
+    /// Of the fingerprints of the terms in `classes`.
+    inverses: Vec<Fingerprint>,
+}
+
+impl<'a> Search<'a> {
+    fn new(subsets: &'a Subsets, find: Find) -> Self {
+        let most_cards_listed = (subsets.whole().size() - 2).clamp(1, MOST_CARDS_LISTED);
+        Self { subsets, find, most_cards_listed, classes: HashMap::default(), terms: Vec::new(), inverses: Vec::new() }
+    }
+
+    fn class(&mut self, subset: Subset, goal: Fraction) -> Class {
+        if let Some(class) = self.classes.get(&(subset, goal)) {
+            return class.clone();
+        }
+        let class = self.build(subset, goal);
+        if !class.is_empty() {
+            let fingerprints = self.terms[class.start as usize..].iter().map(|term| term.fingerprint);
+            Fingerprint::invert_all(fingerprints, &mut self.inverses);
+        }
+        self.classes.insert((subset, goal), class.clone());
+        class
+    }
+
+    /// Appends a class to the terms. A single card must be the goal.
+    fn build(&mut self, subset: Subset, goal: Fraction) -> Class {
+        let joins = self.joins(subset, goal);
+        let start = self.terms.len() as TermId;
+        if let Some(value) = self.subsets.only_card(subset) {
+            self.terms.push(Term {
+                fingerprint: Fingerprint::of_card(value),
+                awkwardness: 0,
+                shape: Shape::Card(value),
+            });
+        }
+        self.append_distinct(&joins);
+        start..self.terms.len() as TermId
+    }
+
+    fn joins(&mut self, subset: Subset, goal: Fraction) -> Vec<Join> {
+        let subsets = self.subsets;
+        let mut joins = Vec::new();
+        for &[small, large] in subsets.splits(subset) {
+            let listed = (large.size() <= self.most_cards_listed).then(|| subsets.numbers(large));
+            for &known in subsets.numbers(small) {
+                for way in WAYS {
+                    let mut join = |partner: Fraction| {
+                        let partners = self.class(large, partner);
+                        if !partners.is_empty() {
+                            let classes = way.order(self.class(small, known), partners);
+                            let awkwardness = Awkwardness::new(way.operator, way.order(known, partner));
+                            joins.push(Join { operator: way.operator, classes, awkwardness });
+                        }
+                    };
+                    match way.partner(known, goal) {
+                        Partner::Only(partner) if listed.is_none_or(|numbers| numbers.contains(&partner)) => {
+                            join(partner);
+                        }
+                        Partner::Only(_) | Partner::None => {}
+                        Partner::Any => {
+                            let partners = subsets.numbers(large).iter().copied();
+                            partners.filter(|&partner| way.result(known, partner).is_some()).for_each(join);
+                        }
+                    }
+                    if self.find == Find::One && !joins.is_empty() {
+                        joins.truncate(1);
+                        return joins;
+                    }
+                }
+            }
+        }
+        joins
+    }
+
+    fn append_distinct(&mut self, joins: &[Join]) {
+        let pairs: usize = joins.iter().map(|join| join.classes[0].len() * join.classes[1].len()).sum();
+        let mut positions = HashMap::with_capacity_and_hasher(pairs / 2, FixedState::default());
+        for Join { operator, classes: [lefts, rights], awkwardness } in joins {
+            for left_id in lefts.clone() {
+                let left = self.terms[left_id as usize];
+                for right_id in rights.clone() {
+                    let right = &self.terms[right_id as usize];
+                    let term = Term {
+                        fingerprint: match operator {
+                            Operator::Add => left.fingerprint + right.fingerprint,
+                            Operator::Subtract => left.fingerprint - right.fingerprint,
+                            Operator::Multiply => left.fingerprint * right.fingerprint,
+                            Operator::Divide => left.fingerprint * self.inverses[right_id as usize],
+                        },
+                        awkwardness: awkwardness.of(&left, right),
+                        shape: Shape::Joined(*operator, [left_id, right_id]),
+                    };
+                    match positions.entry(term.fingerprint) {
+                        Entry::Vacant(vacancy) => {
+                            vacancy.insert(self.terms.len());
+                            self.terms.push(term);
+                        }
+                        Entry::Occupied(position) => {
+                            let rival = &mut self.terms[*position.get()];
+                            if term.awkwardness < rival.awkwardness {
+                                *rival = term;
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! The subsets of a hand: how each splits in two, and which numbers it makes.
+
+use std::cell::OnceCell;
+
+use foldhash::fast::FixedState;
+use indexmap::IndexSet;
+
+use super::fraction::Fraction;
+use super::way::WAYS;
+
+/// A bit for each card of the sorted hand. Of equal cards it has the first ones, so that equal subsets are one subset.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Subset(u8);
+
+impl Subset {
+    pub fn size(self) -> u32 {
+        self.0.count_ones()
+    }
+}
+
+pub type Numbers = IndexSet<Fraction, FixedState>;
+
+/// Everything is worked out when it is first asked for.
+pub struct Subsets {
+    cards: Vec<u8>,
+    splits: Vec<OnceCell<Vec<[Subset; 2]>>>,
+    numbers: Vec<OnceCell<Numbers>>,
+}
+
+impl Subsets {
+    pub fn new(mut cards: Vec<u8>) -> Self {
+        cards.sort_unstable();
+        let count = 1 << cards.len();
+        Self { cards, splits: vec![OnceCell::new(); count], numbers: vec![OnceCell::new(); count] }
+    }
+
+    pub fn whole(&self) -> Subset {
+        Subset((1 << self.cards.len()) - 1)
+    }
+
+    pub fn only_card(&self, subset: Subset) -> Option<u8> {
+        subset.0.is_power_of_two().then(|| self.cards[subset.0.trailing_zeros() as usize])
+    }
+
+    /// Each different split once, with the smaller part first.
+    pub fn splits(&self, subset: Subset) -> &[[Subset; 2]] {
+        self.splits[usize::from(subset.0)].get_or_init(|| {
+            let parts = (1..subset.0).filter(|part| part & !subset.0 == 0);
+            let mut splits: Vec<_> = parts.map(|part| [self.subset(part), self.subset(subset.0 ^ part)]).collect();
+            splits.retain(|[small, large]| (small.size(), small) <= (large.size(), large));
+            splits.sort_unstable_by_key(|&[small, _]| (small.size(), small));
+            splits.dedup();
+            splits
+        })
+    }
+
+    fn subset(&self, bits: u8) -> Subset {
+        let chosen = self.cards.iter().enumerate().filter(|(position, _)| bits >> position & 1 == 1);
+        Subset(chosen.fold(0, |subset, (_, value)| {
+            let first = self.cards.partition_point(|card| card < value) as u32;
+            subset | 1 << (first + (subset >> first).trailing_ones())
+        }))
+    }
+
+    #[inline]
+    pub fn numbers(&self, subset: Subset) -> &Numbers {
+        self.numbers[usize::from(subset.0)].get_or_init(|| {
+            let mut numbers: Numbers = self.only_card(subset).map(Fraction::of_card).into_iter().collect();
+            for &[small, large] in self.splits(subset) {
+                for &known in self.numbers(small) {
+                    for &partner in self.numbers(large) {
+                        numbers.extend(WAYS.iter().filter_map(|way| way.result(known, partner)));
+                    }
+                }
+            }
+            numbers
+        })
+    }
+}
