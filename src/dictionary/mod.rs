@@ -1,6 +1,8 @@
 //! Word lists: the embedded ones, and users' files.
 
 mod file;
+pub mod listing;
+mod stanford;
 
 use std::borrow::Cow;
 use std::sync::{Arc, LazyLock};

@@ -29,7 +29,7 @@ use crate::verdict::Fault;
 pub static GAMES: &[&dyn Game] = &[
     &word::Word,
     //
-    // &boggle::Boggle,
+    &boggle::Boggle,
     //
     &twenty_four::TwentyFour,
 ];

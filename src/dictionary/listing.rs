@@ -1,0 +1,73 @@
+//! What all files of one entry a line have in common: dictionaries, dice and boards.
+
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::text;
+
+/// What a file holds, and what its user should hear about it.
+pub struct Parsed<T> {
+    pub content: T,
+    pub warnings: Vec<String>,
+}
+
+/// Reads and parses a file. Errors and warnings name it; the warnings go to stderr.
+pub fn load<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<Parsed<T>>) -> Result<T> {
+    let parsed = parse(&text::read_input(path)?).with_context(|| text::shown_path(path))?;
+    for warning in parsed.warnings {
+        // A closed stderr is no reason to stop.
+        let _ = writeln!(std::io::stderr(), "warning: {}: {warning}", text::shown_path(path));
+    }
+    Ok(parsed.content)
+}
+
+/// The numbered entries, without the quotes and empty cells of a spreadsheet or the marks of joined files.
+pub fn entries(content: &str) -> impl Iterator<Item = (usize, &str)> + '_ {
+    let is_padding = |c: char| !c.is_ascii_alphabetic() && (c.is_whitespace() || "\",;\u{feff}\x1a".contains(c));
+    text::entries(content)
+        .map(move |(line, entry)| (line, entry.trim_matches(is_padding)))
+        .filter(|(_, entry)| !entry.is_empty())
+}
+
+/// A line that says how many entries follow.
+pub struct Count<'a> {
+    line: usize,
+    digits: &'a str,
+}
+
+impl<'a> Count<'a> {
+    pub fn parse(line: usize, entry: &'a str) -> Option<Self> {
+        entry.bytes().all(|byte| byte.is_ascii_digit()).then_some(Self { line, digits: entry })
+    }
+
+    /// Refuses a count over the entries that follow, and gives a warning for one under those that are used.
+    pub fn check(&self, following: usize, used: usize) -> Result<Option<String>> {
+        let count = self.digits.parse().unwrap_or(usize::MAX);
+        let stated = format!("line {}: the count is {}", self.line, text::excerpt(self.digits));
+        let found = if following == 1 { "1 entry follows".into() } else { format!("{following} entries follow") };
+        ensure!(count <= following, "{stated}, but only {found}; is the file cut short?");
+        Ok((count < used).then(|| format!("{stated}, but {found}; all are used")))
+    }
+}
+
+/// The entries that were passed over.
+#[derive(Default)]
+pub struct Skipped<'a> {
+    count: usize,
+    first: Option<(usize, &'a str)>,
+}
+
+impl<'a> Skipped<'a> {
+    pub fn add(&mut self, line: usize, entry: &'a str) {
+        self.count += 1;
+        self.first.get_or_insert((line, entry));
+    }
+
+    pub fn warning(&self, reason: &str) -> Option<String> {
+        let (line, entry) = self.first?;
+        let skipped = if self.count == 1 { "1 entry,".into() } else { format!("{} entries, the first", self.count) };
+        Some(format!("skipped {skipped} on line {line}: \"{}\" is {reason}", text::excerpt(entry)))
+    }
+}

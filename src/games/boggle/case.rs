@@ -1,0 +1,68 @@
+//! The boards and rules of one case.
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+
+use super::board::Board;
+use super::index::Lexicon;
+use super::judge::BoggleJudge;
+use super::play;
+use super::rules::{MIN_LENGTHS, Rules};
+use super::search::Searcher;
+use super::turn::Turn;
+use crate::dictionary::{Dictionary, MAX_LETTERS};
+use crate::games::{Case, Console, Judge, Setup};
+
+pub struct BoggleCase {
+    pub lexicon: Arc<Lexicon>,
+    pub rules: Rules,
+    pub boards: Vec<Board>,
+}
+
+impl BoggleCase {
+    pub fn restore(setup: &Setup) -> Result<Self> {
+        let min_length = setup.one("min-length", |value| {
+            let length = value.parse()?;
+            ensure!(MIN_LENGTHS.contains(&length), "not from 1 to {MAX_LETTERS}");
+            Ok(length as usize)
+        })?;
+        let rules = Rules { scoring: setup.one("rules", str::parse)?, min_length };
+        let boards = setup.all("board", |board| board.parse().map(|board| rules.lay(board)))?;
+        let dictionary = setup.dictionary()?;
+        ensure!(dictionary.words().all(|word| word.len() <= MAX_LETTERS), "a word is over {MAX_LETTERS} letters");
+        Ok(Self { lexicon: Arc::new(Lexicon::new(dictionary)), rules, boards })
+    }
+}
+
+impl Case for BoggleCase {
+    fn rounds(&self) -> usize {
+        self.boards.len()
+    }
+
+    fn dictionary(&self) -> Option<&Arc<Dictionary>> {
+        Some(&self.lexicon.dictionary)
+    }
+
+    fn rules(&self) -> String {
+        format!("{} {}", self.rules.scoring, self.rules.min_length)
+    }
+
+    fn setup(&self) -> Setup {
+        let mut setup = Setup { dictionary: self.dictionary().cloned(), ..Setup::default() };
+        setup.push("rules", self.rules.scoring);
+        setup.push("min-length", self.rules.min_length);
+        self.boards.iter().for_each(|board| setup.push("board", board));
+        setup
+    }
+
+    fn judge(&self) -> Box<dyn Judge + '_> {
+        Box::new(BoggleJudge::new(self))
+    }
+
+    fn play(&self, round: usize, console: &mut Console) -> Result<()> {
+        let board = &self.boards[round];
+        let words = Searcher::new(&self.lexicon, self.rules).words(board)?;
+        Ok(play::play(Turn::new(board, self.rules, &self.lexicon, words), console)?)
+    }
+}

@@ -1,0 +1,38 @@
+//! The reference contestant. It knows only what comes over the wire.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+
+use super::board::{Board, MAX_SIDE};
+use super::index::Lexicon;
+use super::rules::Rules;
+use super::search::Searcher;
+use crate::dictionary::MAX_LETTERS;
+use crate::protocol::Wire;
+
+/// The guesses sent before their answers are read. Those answers fit in any pipe.
+const GUESSES_IN_FLIGHT: usize = 256;
+
+pub fn contest(wire: &mut Wire) -> Result<()> {
+    let lexicon = Lexicon::new(Arc::new(wire.dictionary(MAX_LETTERS)?));
+    let rules = wire.expect("RULES")?;
+    let rules = Rules { scoring: rules.get(0)?, min_length: rules.get::<std::num::NonZeroUsize>(1)?.get() };
+    wire.expect("ROUNDS")?;
+    let mut searcher = Searcher::new(&lexicon, rules);
+    while wire.next_round()? {
+        for words in searcher.words(&read_board(wire)?)?.chunks(GUESSES_IN_FLIGHT) {
+            words.iter().try_for_each(|&id| wire.guess(lexicon.word(id)))?;
+            words.iter().try_for_each(|_| wire.expect("RESULT").map(drop))?;
+        }
+        wire.pass()?;
+    }
+    Ok(())
+}
+
+fn read_board(wire: &mut Wire) -> Result<Board> {
+    let height: usize = wire.expect("BOARD")?.get(0)?;
+    ensure!(height <= MAX_SIDE, "the referee announced a board of {height} rows");
+    let rows = (0..height).map(|_| Ok(wire.line()?.replace("qu", "Qu") + "/"));
+    rows.collect::<Result<String>>()?.parse().context("the referee sent a bad board")
+}

@@ -1,0 +1,68 @@
+//! Files of dice and of boards.
+//!
+//! Unlike a word, a die or a board cannot be left out without changing what the others mean. So only titles and
+//! comments are passed over, and any other line that does not parse is an error.
+
+use anyhow::{Context, Result, ensure};
+
+use super::board::{self, Board};
+use super::dice::{self, Dice};
+use crate::dictionary::listing::{self, Count, Parsed, Skipped};
+use crate::text;
+
+const MAX_LINES: usize = 4_000_000;
+const MAX_TITLE_LINES: usize = 10;
+
+pub fn parse_dice(bytes: &[u8]) -> Result<Parsed<Dice>> {
+    let Parsed { content, warnings } = parse_lines(bytes, "die", dice::parse_die, Dice::check_count)?;
+    Ok(Parsed { content: Dice::new(content)?, warnings })
+}
+
+pub fn parse_boards(bytes: &[u8]) -> Result<Parsed<Vec<Board>>> {
+    let mut parsed = parse_lines(bytes, "board", Board::parse_rectangle, |count| {
+        ensure!(count > 0, "holds no boards");
+        Ok(())
+    })?;
+    if parsed.content.len() == 4 && parsed.content.iter().all(|board| (board.height(), board.width()) == (2, 2)) {
+        parsed.warnings.push("read as four 2x2 boards; for one board, write a line with / between its rows".into());
+    }
+    Ok(parsed)
+}
+
+fn parse_lines<T>(
+    bytes: &[u8],
+    noun: &str,
+    parse: fn(&str) -> Result<T>,
+    check_count: fn(usize) -> Result<()>,
+) -> Result<Parsed<Vec<T>>> {
+    let content = text::decode(bytes);
+    let mut entries = listing::entries(&content).filter(|(_, entry)| !entry.starts_with('#')).peekable();
+    let mut titles = Skipped::default();
+    for _ in 0..MAX_TITLE_LINES {
+        let Some((line, title)) = entries.next_if(|(_, entry)| reads_as_prose(entry) && parse(entry).is_err()) else {
+            break;
+        };
+        titles.add(line, title);
+    }
+    let count = entries.peek().and_then(|&(line, entry)| Count::parse(line, entry));
+    let entries: Vec<_> = entries.skip(count.is_some().into()).take(MAX_LINES + 1).collect();
+    ensure!(entries.len() <= MAX_LINES, "over the limit of {MAX_LINES} lines");
+
+    let mut warnings = Vec::from_iter(titles.warning(&format!("not a {noun}")));
+    if let Some(count) = count {
+        warnings.extend(count.check(entries.len(), entries.len())?);
+    }
+    check_count(entries.len()).map_err(|error| match warnings.first() {
+        Some(warning) => anyhow::anyhow!("{error} ({warning})"),
+        None => error,
+    })?;
+    let mut content = Vec::with_capacity(entries.len());
+    for (line, entry) in entries {
+        content.push(parse(entry).with_context(|| format!("line {line}: {noun} \"{}\"", text::excerpt(entry)))?);
+    }
+    Ok(Parsed { content, warnings })
+}
+
+fn reads_as_prose(entry: &str) -> bool {
+    entry.ends_with(':') || entry.contains(' ') && !entry.contains('/') && !board::is_tile_by_tile(entry)
+}

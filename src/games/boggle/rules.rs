@@ -1,0 +1,126 @@
+//! What counts as a word, and what it is worth.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use clap::{Args, ValueEnum};
+use serde::{Deserialize, Serialize};
+
+use super::board::{Board, Tile};
+use crate::dictionary::MAX_LETTERS;
+
+pub const MIN_LENGTHS: RangeInclusive<i64> = 1..=MAX_LETTERS as i64;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum)]
+pub enum Scoring {
+    /// At least 4 letters, worth their length - 3; Q is the tile q
+    #[default]
+    Stanford,
+    /// At least 3 letters, worth 1, 1, 2, 3, 5 or 11; Q is the tile qu
+    Hasbro,
+}
+
+impl fmt::Display for Scoring {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+impl FromStr for Scoring {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        ValueEnum::from_str(name, false).map_err(|_| "the rules are stanford or hasbro")
+    }
+}
+
+#[derive(Args)]
+pub struct RuleOptions {
+    /// How words are scored [default: stanford]
+    #[arg(long, value_name = "RULES", ignore_case = true)]
+    rules: Option<Scoring>,
+
+    /// The fewest letters in a word [default: 4 for stanford, 3 for hasbro]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(MIN_LENGTHS))]
+    min_length: Option<u8>,
+}
+
+impl RuleOptions {
+    pub fn rules(&self) -> Rules {
+        let scoring = self.rules.unwrap_or_default();
+        let usual_length = if scoring == Scoring::Stanford { 4 } else { 3 };
+        Rules { scoring, min_length: self.min_length.unwrap_or(usual_length).into() }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Rules {
+    pub scoring: Scoring,
+    pub min_length: usize,
+}
+
+impl Rules {
+    /// What a word of so many letters is worth: nothing if it is short, and otherwise at least a point.
+    pub fn points(self, length: usize) -> u64 {
+        match (self.scoring, length) {
+            _ if length < self.min_length => 0,
+            (_, ..=4) => 1,
+            (Scoring::Stanford, _) => length as u64 - 3,
+            (Scoring::Hasbro, 5) => 2,
+            (Scoring::Hasbro, 6) => 3,
+            (Scoring::Hasbro, 7) => 5,
+            (Scoring::Hasbro, _) => 11,
+        }
+    }
+
+    /// The board as these rules play it.
+    pub fn lay(self, mut board: Board) -> Board {
+        if self.scoring == Scoring::Hasbro {
+            board.replace(Tile::Q, Tile::QU);
+        }
+        board
+    }
+}
+
+/// The answer to a guess, in the order of checking.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Short,
+    /// Already accepted in this round.
+    Repeat,
+    Unknown,
+    Absent,
+    Ok,
+}
+
+impl Status {
+    pub fn is_miss(self) -> bool {
+        !matches!(self, Self::Ok | Self::Repeat)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Short => "short",
+            Self::Repeat => "repeat",
+            Self::Unknown => "unknown",
+            Self::Absent => "absent",
+            Self::Ok => "ok",
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn points_by_length() {
+        let points = |scoring, min_length| [2, 3, 4, 5, 6, 7, 8, 9].map(|n| Rules { scoring, min_length }.points(n));
+        assert_eq!(points(Scoring::Stanford, 4), [0, 0, 1, 2, 3, 4, 5, 6]);
+        assert_eq!(points(Scoring::Stanford, 2), [1, 1, 1, 2, 3, 4, 5, 6]);
+        assert_eq!(points(Scoring::Hasbro, 3), [0, 1, 1, 2, 3, 5, 11, 11]);
+        assert_eq!(points(Scoring::Hasbro, 6), [0, 0, 0, 0, 3, 5, 11, 11]);
+    }
+}
