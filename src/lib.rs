@@ -3,9 +3,12 @@
 
 mod dictionary;
 mod games;
+mod process;
+mod program;
 mod protocol;
 mod report;
 mod results;
+mod samples;
 mod text;
 mod verdict;
 

@@ -1,0 +1,117 @@
+//! The Landlock rules: which files may be opened, and that no process outside may be reached.
+
+use std::ffi::CStr;
+use std::io;
+use std::os::fd::OwnedFd;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use landlock::{
+    ABI, Access, AccessFs, AccessNet, BitFlags, CompatLevel, Compatible, PathBeneath, Ruleset, RulesetAttr,
+    RulesetCreated, RulesetCreatedAttr, RulesetError, Scope,
+};
+use rustix::fs::{Mode, OFlags};
+
+use super::Policy;
+
+/// The first version that keeps signals inside the sandbox.
+const VERSION: ABI = ABI::V6;
+
+const SYSTEM_PATHS: &[&str] = &[
+    "/bin",
+    "/dev/random",
+    "/dev/urandom",
+    "/dev/zero",
+    "/etc/crypto-policies",
+    "/etc/pki/tls/openssl.cnf",
+    "/etc/ssl/openssl.cnf",
+    "/gnu/store",
+    "/lib",
+    "/lib32",
+    "/lib64",
+    "/nix/store",
+    "/opt",
+    "/proc/cpuinfo",
+    "/proc/meminfo",
+    "/proc/stat",
+    "/sbin",
+    "/sys/devices/system/cpu",
+    "/sys/kernel/mm/transparent_hugepage",
+    "/usr",
+];
+
+/// How the entries of `/etc` begin that loaders and toolchains need. Many carry a version in their name.
+const SYSTEM_SETTINGS: &[&str] = &["fpc", "java", "ld-musl", "ld.so.", "locale.alias", "localtime", "pypy", "python"];
+
+/// Where runtimes look for their own stack and memory use.
+const OWN_STATE: [&CStr; 4] = [c"/proc/self/maps", c"/proc/self/stat", c"/proc/self/statm", c"/proc/self/status"];
+
+static SYSTEM: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
+    let settings = Path::new("/etc").read_dir().into_iter().flatten().flatten().filter(|entry| {
+        SYSTEM_SETTINGS.iter().any(|start| entry.file_name().as_encoded_bytes().starts_with(start.as_bytes()))
+    });
+    let mut paths = real_paths(SYSTEM_PATHS.iter().map(PathBuf::from).chain(settings.map(|entry| entry.path())));
+    paths.sort();
+    paths.dedup_by(|path, earlier| path.starts_with(earlier));
+    paths
+});
+
+/// Rules that allow nothing. Fails on a kernel that could enforce only some of them.
+pub fn empty_ruleset() -> Result<RulesetCreated, RulesetError> {
+    Ruleset::default()
+        .set_compatibility(CompatLevel::HardRequirement)
+        .handle_access(AccessFs::from_all(VERSION))?
+        .handle_access(AccessNet::from_all(VERSION))?
+        .scope(Scope::from_all(VERSION))?
+        .create()
+}
+
+pub fn ruleset(policy: &Policy) -> io::Result<RulesetCreated> {
+    let mut rules = empty_ruleset().map_err(io::Error::other)?;
+    let hidden = real_paths(&policy.hidden);
+    for path in SYSTEM.iter().filter(|path| !hidden.contains(path)).chain(&real_paths(&policy.readable)) {
+        allow_reading(&mut rules, path, &hidden)?;
+    }
+    allow(&mut rules, locate(c"/dev/null")?, AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate)?;
+    let special = AccessFs::MakeBlock | AccessFs::MakeChar | AccessFs::MakeSock | AccessFs::IoctlDev;
+    for folder in &policy.writable {
+        allow(&mut rules, locate(folder.canonicalize()?)?, AccessFs::from_all(VERSION) & !special)?;
+    }
+    Ok(rules)
+}
+
+/// Restricts the calling process. Runs after `fork`, so it must not allocate.
+pub fn enforce(mut rules: RulesetCreated) -> io::Result<()> {
+    for file in OWN_STATE.into_iter().filter_map(|path| locate(path).ok()) {
+        allow(&mut rules, file, AccessFs::ReadFile.into())?;
+    }
+    rules.restrict_self().map(drop).map_err(|_| io::Error::last_os_error())
+}
+
+/// Landlock can only allow, so a folder with something hidden in it is allowed entry by entry.
+fn allow_reading(rules: &mut RulesetCreated, path: &Path, hidden: &[PathBuf]) -> io::Result<()> {
+    if hidden.iter().any(|secret| secret != path && secret.starts_with(path)) {
+        let entries = path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        return entries
+            .filter(|entry| !hidden.contains(entry))
+            .try_for_each(|entry| allow_reading(rules, &entry, hidden));
+    }
+    match path.symlink_metadata() {
+        Ok(found) if found.is_dir() => allow(rules, locate(path)?, AccessFs::from_read(VERSION)),
+        Ok(found) if !found.is_symlink() => allow(rules, locate(path)?, AccessFs::ReadFile | AccessFs::Execute),
+        // A link is judged by where it leads.
+        _ => Ok(()),
+    }
+}
+
+fn allow(rules: &mut RulesetCreated, place: OwnedFd, access: BitFlags<AccessFs>) -> io::Result<()> {
+    rules.add_rule(PathBeneath::new(place, access)).map(drop).map_err(|_| io::ErrorKind::InvalidInput.into())
+}
+
+fn locate(path: impl rustix::path::Arg) -> io::Result<OwnedFd> {
+    Ok(rustix::fs::open(path, OFlags::PATH | OFlags::NOFOLLOW | OFlags::CLOEXEC, Mode::empty())?)
+}
+
+fn real_paths(paths: impl IntoIterator<Item: AsRef<Path>>) -> Vec<PathBuf> {
+    paths.into_iter().filter_map(|path| path.as_ref().canonicalize().ok()).collect()
+}

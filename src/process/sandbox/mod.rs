@@ -1,0 +1,50 @@
+//! Confines a build or a contestant, with no privilege and no namespace.
+//!
+//! Landlock decides which files a process may open and which processes it may signal or inspect. A seccomp filter
+//! refuses what Landlock does not see, such as sockets and changes to a file's mode. Both are inherited by every
+//! descendant and cannot be lifted. `docs/sandbox.md` says what is left open.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+#[cfg(target_os = "linux")]
+mod calls;
+#[cfg(target_os = "linux")]
+mod files;
+#[cfg(target_os = "linux")]
+mod linux;
+
+#[cfg(target_os = "linux")]
+pub use linux::{check, confine};
+#[cfg(not(target_os = "linux"))]
+pub use unsupported::{check, confine};
+
+/// Where a confined process looks for commands.
+pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+
+/// The files that a confined process may use, besides the system's programs and libraries.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Policy {
+    /// May be read and run, even inside a hidden folder.
+    pub readable: Vec<PathBuf>,
+    /// The first is also the home and the temporary folder.
+    pub writable: Vec<PathBuf>,
+    /// Left out of any readable or system folder that holds them.
+    pub hidden: Vec<PathBuf>,
+}
+
+#[cfg(not(target_os = "linux"))]
+mod unsupported {
+    use std::io;
+
+    const REASON: &str = "the sandbox needs Linux";
+
+    pub fn check() -> anyhow::Result<Vec<String>> {
+        anyhow::bail!(REASON)
+    }
+
+    pub fn confine(_: &super::Policy, _: &mut std::process::Command) -> io::Result<()> {
+        Err(io::Error::new(io::ErrorKind::Unsupported, REASON))
+    }
+}

@@ -1,0 +1,78 @@
+//! Java ties a file's name to its class, but submissions are named after their authors.
+
+use nom::branch::alt;
+use nom::bytes::complete::{is_not, tag, take_until, take_while, take_while1};
+use nom::character::complete::{anychar, char};
+use nom::combinator::{iterator, opt, recognize, rest};
+use nom::multi::many0_count;
+use nom::{IResult, Parser};
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Outline<'a> {
+    pub package: Option<&'a str>,
+    pub public_class: Option<&'a str>,
+    /// With the classes around it, as the JVM names it: `Outer$Inner`.
+    pub main_class: Option<String>,
+}
+
+pub fn outline(source: &str) -> Outline<'_> {
+    let mut found = Outline::default();
+    let mut blocks: Vec<Option<&str>> = Vec::new();
+    let (mut previous, mut declared, mut public) = ("", None, false);
+    for token in iterator(source, token).flatten() {
+        match (previous, token) {
+            (_, "{") => {
+                if blocks.is_empty() && public {
+                    found.public_class = found.public_class.or(declared);
+                }
+                blocks.push(declared.take());
+            }
+            (_, "}") => (_, public) = (blocks.pop(), false),
+            (_, ";") => declared = None,
+            (_, "public") => public = true,
+            ("package", name) => found.package = Some(name),
+            ("class" | "interface" | "enum" | "record", name) => declared = declared.or(Some(name)),
+            ("void", "main") if found.main_class.is_none() && !blocks.is_empty() => {
+                found.main_class = Some(blocks.iter().flatten().copied().collect::<Vec<_>>().join("$"));
+            }
+            _ => {}
+        }
+        previous = token;
+    }
+    found
+}
+
+/// A dotted name or a punctuation mark; `None` for a blank, a comment or a literal.
+fn token(input: &str) -> IResult<&str, Option<&str>> {
+    let enclosed = |open, close| recognize((tag(open), alt((recognize((take_until(close), tag(close))), rest))));
+    let quoted = |quote, stops| {
+        recognize((char(quote), many0_count(alt((is_not(stops), recognize((char('\\'), anychar))))), opt(char(quote))))
+    };
+    let skipped = alt((
+        take_while1(char::is_whitespace),
+        recognize((tag("//"), take_while(|letter| !matches!(letter, '\r' | '\n')))),
+        enclosed("/*", "*/"),
+        enclosed("\"\"\"", "\"\"\""),
+        quoted('"', "\"\\\n"),
+        quoted('\'', "'\\\n"),
+    ));
+    let name = take_while1(|letter: char| letter.is_alphanumeric() || "_$.".contains(letter));
+    alt((skipped.map(|_| None), alt((name, recognize(anychar))).map(Some))).parse(input)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn comments_literals_and_helper_classes_do_not_hide_the_main_class() {
+        let source = r#"// public class Old {
+            package a.b; import java.util.*;
+            class Helper { public int x; char c = '{'; String s = "\"} void main("; Object k = Helper.class; }
+            /* class Gone { */
+            public final class Main<T> { static class Inner { public static void main(String[] a) {} } }"#;
+        let expected =
+            Outline { package: Some("a.b"), public_class: Some("Main"), main_class: Some("Main$Inner".into()) };
+        assert_eq!(outline(source), expected);
+    }
+}

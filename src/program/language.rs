@@ -1,0 +1,146 @@
+//! The table of languages, and a user's changes to it.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use serde::{Deserialize, Deserializer, de};
+
+use super::template::{CommandTemplate, Word};
+use crate::text::{self, MIB, escaped, shown_path};
+
+const BUILT_IN: &str = include_str!("languages.toml");
+const DEFAULT_BUILD_TIME: Duration = Duration::from_secs(60);
+
+/// One table of the file. A key that is left out keeps its built-in value.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Settings {
+    extensions: Option<Vec<String>>,
+    manifest: Option<String>,
+    entry: Option<Vec<String>>,
+    imports: Option<Vec<String>>,
+    build: Option<CommandTemplate>,
+    build_env: Option<BTreeMap<String, String>>,
+    #[serde(deserialize_with = "duration")]
+    build_time_limit: Option<Duration>,
+    needs: Option<Vec<String>>,
+    product: Option<Word>,
+    run: Option<CommandTemplate>,
+    readable: Option<Vec<PathBuf>>,
+    #[serde(deserialize_with = "factor")]
+    time_factor: Option<f64>,
+    example: Option<String>,
+}
+
+/// `docs/languages.md` describes each field under the same name.
+#[derive(Clone, Debug, Default)]
+pub struct Language {
+    pub name: String,
+    pub extensions: Vec<String>,
+    pub manifest: Option<String>,
+    pub entry: Vec<String>,
+    pub imports: Vec<String>,
+    pub build: CommandTemplate,
+    pub build_env: BTreeMap<String, String>,
+    pub build_time_limit: Duration,
+    pub needs: Vec<String>,
+    pub product: Option<Word>,
+    pub run: CommandTemplate,
+    pub readable: Vec<PathBuf>,
+    pub time_factor: f64,
+    pub example: Option<String>,
+}
+
+impl Language {
+    fn new(name: String) -> Self {
+        Self { name, build_time_limit: DEFAULT_BUILD_TIME, time_factor: 1.0, ..Self::default() }
+    }
+
+    fn changed_by(self, settings: Settings) -> Self {
+        let without_dots = |all: Vec<String>| all.iter().map(|one| one.trim_start_matches('.').to_owned()).collect();
+        Self {
+            name: self.name,
+            extensions: settings.extensions.map_or(self.extensions, without_dots),
+            manifest: settings.manifest.or(self.manifest),
+            entry: settings.entry.unwrap_or(self.entry),
+            imports: settings.imports.unwrap_or(self.imports),
+            build: settings.build.unwrap_or(self.build),
+            build_env: settings.build_env.unwrap_or(self.build_env),
+            build_time_limit: settings.build_time_limit.unwrap_or(self.build_time_limit),
+            needs: settings.needs.unwrap_or(self.needs),
+            product: settings.product.or(self.product),
+            run: settings.run.unwrap_or(self.run),
+            readable: settings.readable.unwrap_or(self.readable),
+            time_factor: settings.time_factor.unwrap_or(self.time_factor),
+            example: settings.example.or(self.example),
+        }
+    }
+}
+
+/// The user's languages come first, so that they win an extension.
+#[derive(Debug)]
+pub struct Languages(Vec<Language>);
+
+impl Languages {
+    pub fn built_in() -> Self {
+        Self(Vec::new()).changed_by(BUILT_IN).expect("the built-in table is valid")
+    }
+
+    pub fn with_file(path: &Path) -> Result<Self> {
+        let bytes = text::read_at_most(path, MIB)?;
+        Self::built_in().changed_by(&text::decode(&bytes)).with_context(|| shown_path(path))
+    }
+
+    fn changed_by(mut self, toml: &str) -> Result<Self> {
+        let tables: BTreeMap<String, Settings> = toml::from_str(toml).map_err(|error| {
+            let before = error.span().map_or(0, |span| span.start);
+            let line = 1 + toml.bytes().take(before).filter(|&byte| byte == b'\n').count();
+            anyhow!("line {line}: {}", escaped(error.message()))
+        })?;
+        let mut changed = Vec::new();
+        for (name, settings) in tables {
+            let known = self.0.iter().position(|language| language.name == name);
+            let language = known.map_or_else(|| Language::new(name), |at| self.0.remove(at)).changed_by(settings);
+            let name = escaped(&language.name);
+            ensure!(!language.run.is_empty(), "[{name}] needs a `run` command");
+            ensure!(
+                known.is_some() || !language.extensions.is_empty() || language.manifest.is_some(),
+                "[{name}] needs `extensions` or a `manifest`"
+            );
+            changed.push(language);
+        }
+        changed.append(&mut self.0);
+        Ok(Self(changed))
+    }
+
+    pub fn all(&self) -> &[Language] {
+        &self.0
+    }
+
+    /// `.C` is C++ and `.c` is C, but `WORD.PAS` is Pascal.
+    pub fn of_file(&self, path: &Path) -> Option<&Language> {
+        let extension = path.extension()?.to_str()?;
+        let owner = |wanted: &str| self.0.iter().find(|language| language.extensions.iter().any(|own| own == wanted));
+        owner(extension).or_else(|| owner(&extension.to_lowercase()))
+    }
+
+    /// `.c, .cpp, ...`, for messages.
+    pub fn usual_extensions(&self) -> String {
+        let first = self.0.iter().filter_map(|language| language.extensions.first());
+        first.map(|extension| format!(".{}", escaped(extension))).collect::<Vec<_>>().join(", ")
+    }
+}
+
+fn duration<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Duration>, D::Error> {
+    let limit = humantime::parse_duration(&String::deserialize(from)?).map_err(de::Error::custom)?;
+    let sensible = (Duration::from_millis(1)..=Duration::from_secs(24 * 3600)).contains(&limit);
+    sensible.then_some(Some(limit)).ok_or_else(|| de::Error::custom("build_time_limit must be from 1ms to 24h"))
+}
+
+fn factor<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f64>, D::Error> {
+    let factor = f64::deserialize(from)?;
+    let sensible = (0.01..=1000.0).contains(&factor);
+    sensible.then_some(Some(factor)).ok_or_else(|| de::Error::custom("time_factor must be from 0.01 to 1000"))
+}

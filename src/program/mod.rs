@@ -1,0 +1,76 @@
+//! Turns PROGRAM (an executable, a command, a source file or a folder) into something that can be started.
+
+mod build;
+mod builder;
+mod cache;
+mod class;
+mod executable;
+mod java;
+mod language;
+mod source;
+mod template;
+mod toolchain;
+mod tree;
+
+use std::ffi::OsString;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+#[allow(unused_imports)]
+pub use builder::Builder;
+#[allow(unused_imports)]
+pub use class::{Submission, fingerprint, submissions};
+
+use crate::text::shown_path;
+
+/// A command that works from any folder.
+#[derive(Clone, Debug)]
+pub struct Program {
+    /// Starts with an absolute path.
+    pub argv: Vec<OsString>,
+    pub env: Vec<(OsString, OsString)>,
+    /// Multiplies the time limits.
+    pub time_factor: f64,
+    /// Its own files and its toolchain, for the sandbox.
+    pub readable: Vec<PathBuf>,
+}
+
+#[derive(Debug)]
+pub enum Prepared {
+    Ready(Program),
+    /// Both are safe to show as they are.
+    CompileError {
+        message: String,
+        output: Vec<String>,
+    },
+}
+
+/// An error that is the submission's own fault, unlike a missing toolchain or a full disk.
+#[derive(Debug)]
+pub struct Unusable(String);
+
+impl Unusable {
+    fn special_file(path: &Path) -> Self {
+        Self(format!("{}: neither a file nor a folder", shown_path(path)))
+    }
+}
+
+impl fmt::Display for Unusable {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Unusable {}
+
+/// The folder and the name of a file.
+fn split(file: &Path) -> (&Path, &Path) {
+    (file.parent().unwrap_or(Path::new("")), Path::new(file.file_name().unwrap_or_default()))
+}
+
+/// The first few paths, for a message.
+fn listed(paths: &[impl AsRef<Path>]) -> String {
+    const SHOWN: usize = 10;
+    let names = paths.iter().take(SHOWN).map(|path| shown_path(path.as_ref())).collect::<Vec<_>>().join(", ");
+    if paths.len() > SHOWN { format!("{names} and {} more", paths.len() - SHOWN) } else { names }
+}

@@ -1,0 +1,154 @@
+//! Commands with `{placeholders}`. They are split into words first, so a path is always one word.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Placeholder {
+    Main,
+    Sources,
+    Siblings,
+    Class,
+    Src,
+    Out,
+    Tmp,
+    Include,
+}
+
+const PLACEHOLDERS: [(&str, Placeholder); 8] = [
+    ("main", Placeholder::Main),
+    ("sources", Placeholder::Sources),
+    ("siblings", Placeholder::Siblings),
+    ("class", Placeholder::Class),
+    ("src", Placeholder::Src),
+    ("out", Placeholder::Out),
+    ("tmp", Placeholder::Tmp),
+    ("include", Placeholder::Include),
+];
+
+/// What the placeholders stand for.
+pub struct Values<'a> {
+    /// Holds `out`, `tmp` and `include`.
+    pub base: &'a Path,
+    /// Holds `main` and `sources`.
+    pub src: &'a Path,
+    pub main: &'a Path,
+    pub sources: &'a [PathBuf],
+    pub class: &'a str,
+}
+
+impl Values<'_> {
+    fn of(&self, placeholder: Placeholder) -> Vec<PathBuf> {
+        let located = |file: &PathBuf| self.src.join(file);
+        match placeholder {
+            Placeholder::Main => vec![self.src.join(self.main)],
+            Placeholder::Sources => self.sources.iter().map(located).collect(),
+            Placeholder::Siblings => {
+                self.sources.iter().filter(|file| file.parent() == self.main.parent()).map(located).collect()
+            }
+            Placeholder::Class => vec![self.class.into()],
+            Placeholder::Src => vec![self.src.into()],
+            Placeholder::Out => vec![self.base.join("out")],
+            Placeholder::Tmp => vec![self.base.join("tmp")],
+            Placeholder::Include => vec![self.base.join("include")],
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+enum Part {
+    Text(String),
+    Placeholder(Placeholder),
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Word(Vec<Part>);
+
+impl TryFrom<String> for Word {
+    type Error = String;
+
+    /// Braces around anything but letters, or after a `$`, are text: a command may hold a shell script.
+    fn try_from(word: String) -> Result<Self, String> {
+        let mut pieces = word.split('{');
+        let mut before = pieces.next().unwrap_or_default();
+        let mut parts = vec![Part::Text(before.to_owned())];
+        for piece in pieces {
+            let is_name = |name: &str| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphabetic());
+            match piece.split_once('}').filter(|(name, _)| is_name(name) && !before.ends_with('$')) {
+                Some((name, rest)) => parts.extend([Part::Placeholder(placeholder(name)?), Part::Text(rest.into())]),
+                None => parts.push(Part::Text(format!("{{{piece}"))),
+            }
+            before = piece;
+        }
+        let lists = [Placeholder::Sources, Placeholder::Siblings];
+        if parts.iter().filter(|part| matches!(part, Part::Placeholder(it) if lists.contains(it))).count() > 1 {
+            return Err("a word may hold only one list of files".to_owned());
+        }
+        Ok(Self(parts))
+    }
+}
+
+fn placeholder(name: &str) -> Result<Placeholder, String> {
+    PLACEHOLDERS.iter().find(|(known, _)| *known == name).map(|&(_, placeholder)| placeholder).ok_or_else(|| {
+        let known = PLACEHOLDERS.map(|(known, _)| format!("{{{known}}}")).join(", ");
+        format!("unknown placeholder {{{name}}}, expected one of {known}")
+    })
+}
+
+impl Word {
+    /// A word with a list in it is repeated for each file.
+    pub fn expand(&self, values: &Values) -> Vec<OsString> {
+        self.0.iter().fold(vec![OsString::new()], |starts, part| {
+            let ends = match part {
+                Part::Text(text) => vec![PathBuf::from(text)],
+                Part::Placeholder(placeholder) => values.of(*placeholder),
+            };
+            let joined = |start: &OsString, end: &PathBuf| OsString::from_iter([start.as_os_str(), end.as_os_str()]);
+            starts.iter().flat_map(|start| ends.iter().map(move |end| joined(start, end))).collect()
+        })
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(try_from = "Written")]
+pub struct CommandTemplate(Vec<Word>);
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a command must be a string or a list of strings")]
+enum Written {
+    Line(String),
+    Words(Vec<String>),
+}
+
+impl TryFrom<Written> for CommandTemplate {
+    type Error = String;
+
+    fn try_from(written: Written) -> Result<Self, String> {
+        let words = match written {
+            Written::Line(line) => shell_words::split(&line).map_err(|error| error.to_string())?,
+            Written::Words(words) => words,
+        };
+        words.into_iter().map(Word::try_from).collect::<Result<_, _>>().map(Self)
+    }
+}
+
+impl CommandTemplate {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The installed program that the command starts, unless it starts something that was built.
+    pub fn tool(&self) -> Option<&str> {
+        match self.0.first()?.0.as_slice() {
+            [Part::Text(name)] => Some(name),
+            _ => None,
+        }
+    }
+
+    pub fn expand(&self, values: &Values) -> Vec<OsString> {
+        self.0.iter().flat_map(|word| word.expand(values)).collect()
+    }
+}

@@ -1,0 +1,122 @@
+//! A submission's files, read once: what is hashed is what is built.
+
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Read, Write};
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use sha2::{Digest, Sha256};
+use walkdir::{DirEntry, WalkDir};
+
+use super::Unusable;
+use crate::text::{MIB, shown_path};
+
+pub const MAX_SOURCE_SIZE: u64 = 64 * MIB;
+const MAX_ENTRIES: usize = 10_000;
+
+const LITTER: [&str; 5] = ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "Icon\r"];
+
+/// What systems, archivers and editors leave lying about.
+pub fn is_litter(name: &OsStr) -> bool {
+    let name = name.to_string_lossy();
+    name.starts_with('.')
+        || name.starts_with("~$")
+        || name.ends_with('~')
+        || name.ends_with(":Zone.Identifier")
+        || (name.starts_with('#') && name.ends_with('#'))
+        || LITTER.iter().any(|litter| name.eq_ignore_ascii_case(litter))
+}
+
+fn belongs_to_source(entry: &DirEntry) -> bool {
+    let holds = |marker: &&str| entry.path().join(marker).exists();
+    // Cargo's `target`, a Python environment and a CMake build.
+    let generated = || entry.file_type().is_dir() && ["CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache.txt"].iter().any(holds);
+    // Cargo's settings and checksums are how a project brings its dependencies along.
+    let cargo_settings = entry.file_name().as_encoded_bytes().starts_with(b".cargo");
+    entry.depth() == 0 || cargo_settings || !(is_litter(entry.file_name()) || generated())
+}
+
+#[derive(Clone, Default)]
+pub struct Content {
+    pub bytes: Vec<u8>,
+    pub executable: bool,
+}
+
+/// Files by their path below a folder.
+#[derive(Default)]
+pub struct Tree {
+    pub files: BTreeMap<PathBuf, Content>,
+    size: u64,
+}
+
+impl Tree {
+    /// Leaves out litter, special files, and links that lead anywhere but to a file of the folder.
+    pub fn of_folder(folder: &Path, max_size: u64) -> Result<Self> {
+        let root = folder.canonicalize().with_context(|| format!("cannot read {}", shown_path(folder)))?;
+        let mut tree = Self::default();
+        for (count, entry) in WalkDir::new(&root).into_iter().filter_entry(belongs_to_source).enumerate() {
+            let entry = entry.map_err(|error| unreadable(folder, error.into()))?;
+            ensure!(
+                count <= MAX_ENTRIES,
+                Unusable(format!("{}: over the limit of {MAX_ENTRIES} files and folders", shown_path(folder)))
+            );
+            let leads_inside = || entry.path().canonicalize().is_ok_and(|to| to.starts_with(&root) && to.is_file());
+            if entry.file_type().is_file() || (entry.file_type().is_symlink() && leads_inside()) {
+                tree.add(folder, entry.path().strip_prefix(&root)?, max_size)?;
+            }
+        }
+        Ok(tree)
+    }
+
+    pub fn add(&mut self, folder: &Path, name: &Path, max_size: u64) -> Result<()> {
+        let path = folder.join(name);
+        let too_large =
+            || Unusable(format!("{}: takes the program over the limit of {} MiB", shown_path(&path), max_size / MIB));
+        let file = File::open(&path).map_err(|error| unreadable(&path, error))?;
+        let metadata = file.metadata()?;
+        self.size = self.size.saturating_add(metadata.len());
+        ensure!(self.size <= max_size, too_large());
+        let mut bytes = Vec::with_capacity(metadata.len() as usize);
+        file.take(metadata.len()).read_to_end(&mut bytes).map_err(|error| unreadable(&path, error))?;
+        self.files.insert(name.to_owned(), Content { bytes, executable: metadata.permissions().mode() & 0o111 != 0 });
+        Ok(())
+    }
+
+    pub fn write(&self, folder: &Path) -> io::Result<()> {
+        fs::create_dir_all(folder)?;
+        for (name, content) in &self.files {
+            let path = folder.join(name);
+            fs::create_dir_all(path.parent().unwrap_or(folder))?;
+            let mode = if content.executable { 0o755 } else { 0o644 };
+            OpenOptions::new().write(true).create_new(true).mode(mode).open(path)?.write_all(&content.bytes)?;
+        }
+        Ok(())
+    }
+
+    /// A hash of the names, run bits and contents, and of `context`.
+    pub fn digest(&self, context: &str) -> String {
+        let mut hash = Sha256::new();
+        let mut add = |bytes: &[u8]| {
+            hash.update((bytes.len() as u64).to_le_bytes());
+            hash.update(bytes);
+        };
+        add(context.as_bytes());
+        for (name, content) in &self.files {
+            add(name.as_os_str().as_encoded_bytes());
+            add(&[content.executable.into()]);
+            add(&content.bytes);
+        }
+        hash.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+}
+
+/// A path that leads nowhere is the submission's fault. A failing disk or a lack of permission is ours.
+pub fn unreadable(path: &Path, error: io::Error) -> anyhow::Error {
+    let message = format!("cannot read {}: {}", shown_path(path), crate::text::escaped(error.to_string()));
+    let leads_nowhere = matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::InvalidFilename)
+        || error.raw_os_error() == Some(libc::ELOOP);
+    if leads_nowhere { Unusable(message).into() } else { anyhow::Error::msg(message) }
+}

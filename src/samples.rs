@@ -1,0 +1,27 @@
+//! The files in `samples/`, embedded.
+
+use include_dir::{Dir, File, include_dir};
+
+static SAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/samples");
+
+/// A file's name and text.
+pub type Sample = (&'static str, &'static str);
+
+/// A working solver for `game`, as the command line names it.
+pub fn starter(game: &str, language: &str) -> Option<Sample> {
+    let stem = if game == "24" { "twenty_four" } else { game };
+    SAMPLES
+        .get_dir(language)?
+        .files()
+        .find(|file| file.path().file_stem().is_some_and(|it| it == stem))
+        .and_then(sample)
+}
+
+/// What every build may include.
+pub fn libraries() -> impl Iterator<Item = Sample> {
+    ["cpp/GuessLib.h", "pascal/guesslib.pas"].into_iter().filter_map(|path| sample(SAMPLES.get_file(path)?))
+}
+
+fn sample(file: &'static File) -> Option<Sample> {
+    Some((file.path().file_name()?.to_str()?, file.contents_utf8()?))
+}
