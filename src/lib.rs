@@ -1,6 +1,7 @@
 //! Referees a contestant program over a line protocol on its stdin and stdout.
 #![allow(dead_code)]
 
+mod comparison;
 mod dictionary;
 mod games;
 mod process;

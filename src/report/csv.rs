@@ -1,14 +1,10 @@
 //! The report for a spreadsheet.
 
-use std::collections::{HashMap, HashSet};
+use anyhow::Result;
 
-use anyhow::{Result, ensure};
-
-use super::{Entry, cells, entries};
+use super::{Entry, Grid, cells, entries};
 use crate::results::{CaseResult, Document};
 use crate::text::escaped;
-
-const MAX_CELLS: usize = 10_000_000;
 
 pub fn render(document: &Document) -> Result<Vec<u8>> {
     let rows = match document {
@@ -53,19 +49,14 @@ fn case_rows(cases: &[CaseResult]) -> Vec<Vec<String>> {
 }
 
 fn submission_rows(entries: &[Entry]) -> Result<Vec<Vec<String>>> {
-    let mut seen = HashSet::new();
-    let names = entries.iter().flat_map(|entry| entry.cases).map(|case| case.name.as_str());
-    let names: Vec<&str> = names.filter(|&name| seen.insert(name)).collect();
-    ensure!(names.len() * entries.len() <= MAX_CELLS, "the table would have over {MAX_CELLS} cells");
-
+    let grid = Grid::new(entries)?;
     let mut headings = ["rank", "name", "verdict", "score"].map(String::from).to_vec();
-    headings.extend(names.iter().map(|name| inert(&format!("case {name}"))));
+    headings.extend(grid.names.iter().map(|name| inert(&format!("case {name}"))));
     headings.push("reason".to_owned());
     let mut rows = vec![headings];
-    for entry in entries {
-        let scores: HashMap<&str, f64> = entry.cases.iter().map(|case| (case.name.as_str(), case.score)).collect();
+    for (entry, places) in entries.iter().zip(&grid.rows) {
         let mut row = vec![entry.rank.to_string(), inert(&entry.name), entry.verdict.to_string(), number(entry.score)];
-        row.extend(names.iter().map(|name| scores.get(name).copied().map(number).unwrap_or_default()));
+        row.extend(places.iter().map(|place| place.map(|place| number(entry.cases[place].score)).unwrap_or_default()));
         row.push(inert(&entry.reason()));
         rows.push(row);
     }

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::{Entry, cells, deal, entries, explanation};
+use super::{Entry, cells, class_tally, deal, entries, explanation};
 use crate::results::Document;
-use crate::text::{counted, escaped};
+use crate::text::escaped;
 use crate::verdict::Verdict;
 
 /// The tests are one contestant's cases. Gradescope has no file for a class, so there each submission is a test.
@@ -12,10 +12,7 @@ pub fn results(document: &Document) -> Value {
     let entries = entries(document);
     let (summary, tests): (String, Vec<Value>) = match entries.as_slice() {
         [entry] => (format!("{}; {}", entry.verdict, entry.tally()), case_tests(entry)),
-        class => (
-            counted(class.len(), "submission"),
-            class.iter().map(|entry| submission_test(entry, class.len())).collect(),
-        ),
+        class => (class_tally(class), class.iter().map(|entry| submission_test(entry, class.len())).collect()),
     };
     let score = rounded(entries.iter().map(|entry| entry.score).sum::<f64>() / entries.len().max(1) as f64);
     // Unless told that it is text, Gradescope renders output and names as HTML.

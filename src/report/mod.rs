@@ -3,16 +3,20 @@
 //! Results may come from a file that anyone wrote, so every format escapes their text again.
 
 mod cells;
+pub mod comparison;
 mod csv;
 mod explanation;
 mod gradescope;
 mod junit;
+mod page;
+pub mod saved;
 mod table;
 mod text;
 
+use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::results::{CaseResult, Document};
 use crate::text::{counted, escaped};
@@ -43,7 +47,7 @@ pub fn write(format: Format, document: &Document, output: &mut dyn Write) -> Res
         Format::Csv => output.write_all(&csv::render(document)?)?,
         Format::Junit => output.write_all(junit::render(document)?.as_bytes())?,
         Format::Gradescope => write_json(&gradescope::results(document), &mut output)?,
-        Format::Html => anyhow::bail!("the page is not written yet"),
+        Format::Html => output.write_all(page::render(document)?.as_bytes())?,
     }
     Ok(output.flush()?)
 }
@@ -88,13 +92,66 @@ fn entries(document: &Document) -> Vec<Entry<'_>> {
     }
 }
 
+impl Document {
+    /// The game and the seed.
+    fn deal(&self) -> (&str, &str) {
+        match self {
+            Self::Run(run) => (&run.game, &run.seed),
+            Self::Class(class) => (&class.game, &class.seed),
+        }
+    }
+
+    fn sandbox(&self) -> &[String] {
+        match self {
+            Self::Run(run) => &run.sandbox,
+            Self::Class(class) => &class.sandbox,
+        }
+    }
+}
+
 /// Such as `word, seed 1`.
 fn deal(document: &Document) -> String {
-    let (game, seed) = match document {
-        Document::Run(run) => (&run.game, &run.seed),
-        Document::Class(class) => (&class.game, &class.seed),
-    };
+    let (game, seed) = document.deal();
     escaped(format!("{game}, seed {seed}"))
+}
+
+fn sandbox(document: &Document) -> String {
+    match document.sandbox() {
+        [] => "no sandbox".to_owned(),
+        enforced => escaped(format!("sandbox: {}", enforced.join(", "))),
+    }
+}
+
+/// Such as `3 submissions: 2 AC, 1 CE`.
+fn class_tally(entries: &[Entry]) -> String {
+    tally(counted(entries.len(), "submission"), verdict_counts(entries.iter().map(|entry| entry.verdict)))
+}
+
+fn tally(whole: String, parts: Vec<String>) -> String {
+    if parts.is_empty() { whole } else { format!("{whole}: {}", parts.join(", ")) }
+}
+
+/// A row of cases for each entry, with a column for each case that any of them played.
+struct Grid<'a> {
+    names: Vec<&'a str>,
+    /// Where each column's case is among the entry's cases.
+    rows: Vec<Vec<Option<usize>>>,
+}
+
+impl<'a> Grid<'a> {
+    const MAX_CELLS: usize = 10_000_000;
+
+    fn new(entries: &[Entry<'a>]) -> Result<Self> {
+        let mut seen = HashSet::new();
+        let names = entries.iter().flat_map(|entry| entry.cases).map(|case| case.name.as_str());
+        let names: Vec<&str> = names.filter(|&name| seen.insert(name)).collect();
+        ensure!(names.len() * entries.len() <= Self::MAX_CELLS, "the table would have over {} cells", Self::MAX_CELLS);
+        let row = |entry: &Entry| {
+            let places: HashMap<&str, usize> = entry.cases.iter().map(|case| case.name.as_str()).zip(0..).collect();
+            names.iter().map(|name| places.get(name).copied()).collect()
+        };
+        Ok(Self { rows: entries.iter().map(row).collect(), names })
+    }
 }
 
 impl Entry<'_> {
@@ -104,7 +161,7 @@ impl Entry<'_> {
         if self.unplayed > 0 {
             parts.push(format!("{} not played", self.unplayed));
         }
-        format!("{}: {}", counted(self.cases.len().saturating_add(self.unplayed), "case"), parts.join(", "))
+        tally(counted(self.cases.len().saturating_add(self.unplayed), "case"), parts)
     }
 
     /// The message of the case that decided the verdict; empty for AC.
@@ -125,8 +182,4 @@ fn verdict_counts(verdicts: impl Iterator<Item = Verdict>) -> Vec<String> {
     let mut verdicts: Vec<Verdict> = verdicts.collect();
     verdicts.sort_by_key(|&verdict| verdict as u8);
     verdicts.chunk_by(|a, b| a == b).map(|alike| format!("{} {}", alike.len(), alike[0])).collect()
-}
-
-fn sandbox(enforced: &[String]) -> String {
-    if enforced.is_empty() { "no sandbox".to_owned() } else { escaped(format!("sandbox: {}", enforced.join(", "))) }
 }

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use super::cells::{self, verdict_style};
 use super::explanation::{Full, Headline};
 use super::table::{self, Cell};
-use super::{Entry, deal, entries, verdict_counts};
-use crate::results::{CaseResult, ClassResult, Document};
+use super::{Entry, class_tally, deal, entries, sandbox};
+use crate::results::{CaseResult, Document};
 use crate::text::{clipped, counted, escaped, excerpt};
 use crate::verdict::Verdict;
 
@@ -19,7 +19,7 @@ pub fn write(document: &Document, output: &mut dyn Write) -> io::Result<()> {
     let entries = entries(document);
     match document {
         Document::Run(_) => write_run(&entries[0], &deal(document), output),
-        Document::Class(class) => write_class(class, &entries, &deal(document), output),
+        Document::Class(_) => write_class(&entries, document, output),
     }
 }
 
@@ -89,7 +89,7 @@ pub fn write_failures<'a>(cases: impl Iterator<Item = &'a CaseResult>, output: &
     Ok(())
 }
 
-fn write_class(class: &ClassResult, entries: &[Entry], deal: &str, output: &mut dyn Write) -> io::Result<()> {
+fn write_class(entries: &[Entry], document: &Document, output: &mut dyn Write) -> io::Result<()> {
     let row = |entry: &Entry| {
         let accepted = entry.cases.iter().filter(|case| case.verdict == Verdict::Ac).count();
         vec![
@@ -102,7 +102,5 @@ fn write_class(class: &ClassResult, entries: &[Entry], deal: &str, output: &mut 
         ]
     };
     table::write(entries.iter().map(row).collect(), output)?;
-    let verdicts = verdict_counts(entries.iter().map(|entry| entry.verdict)).join(", ");
-    let sandbox = super::sandbox(&class.sandbox);
-    writeln!(output, "\n{}: {verdicts}  ({deal}; {sandbox})", counted(entries.len(), "submission"))
+    writeln!(output, "\n{}  ({}; {})", class_tally(entries), deal(document), sandbox(document))
 }

@@ -12,7 +12,7 @@ mod lexicon;
 mod par;
 mod play;
 pub mod round;
-mod rules;
+pub mod rules;
 mod solve;
 mod strategy;
 #[cfg(test)]

@@ -1,0 +1,149 @@
+//! Which of two contestants is better, from their scores on the same cases.
+//!
+//! Much of a score is the luck of the deal. Taking the difference case by case cancels that part.
+
+#[cfg(test)]
+mod tests;
+
+use serde::Serialize;
+use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
+use statrs::statistics::Statistics;
+
+use crate::results::{CaseResult, FORMAT, RunResult};
+use crate::verdict::Verdict;
+
+/// Enough to tell apart word solvers that differ by a few points.
+pub const DEFAULT_CASES: usize = 60;
+const CONFIDENCE: f64 = 0.95;
+/// Five tosses of a coin all fall the same way more than 5% of the time, so five differences prove nothing.
+pub const MIN_DIFFERING: usize = 6;
+/// Small, since it adds to the chance of a false alarm.
+const FAILURE_SIGNIFICANCE: f64 = 0.01;
+/// Scores this close are a tie.
+const TIE: f64 = 1e-9;
+const LISTED_DIFFERENCES: usize = 5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub enum Side {
+    A,
+    B,
+}
+
+/// The JSON of `compare`. Differences are A's score less B's, on the cases that neither failed.
+#[derive(Debug, Serialize)]
+pub struct Comparison<'a> {
+    pub format: u32,
+    pub game: &'a str,
+    pub seed: &'a str,
+    pub better: Option<Side>,
+    pub basis: Basis,
+    pub a: Contender<'a>,
+    pub b: Contender<'a>,
+    pub cases: usize,
+    pub difference: Option<f64>,
+    pub interval: Option<[f64; 2]>,
+    pub wins: usize,
+    pub ties: usize,
+    pub losses: usize,
+    pub largest: Vec<Difference<'a>>,
+}
+
+/// Why the conclusion is what it is.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Basis {
+    /// The interval lies to one side of 0.
+    Scores,
+    /// One fails more cases than chance explains.
+    Failures,
+    /// The interval holds 0.
+    Chance,
+    /// Fewer than [`MIN_DIFFERING`] cases differ.
+    TooFew,
+    /// The evidence favours the one whose score over all cases is lower.
+    Mixed,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Contender<'a> {
+    pub name: &'a str,
+    /// As in a run: a failed case counts as 0.
+    pub score: f64,
+    pub failed: Vec<&'a CaseResult>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Difference<'a> {
+    pub case: &'a str,
+    pub a: f64,
+    pub b: f64,
+    pub difference: f64,
+}
+
+impl<'a> Contender<'a> {
+    fn new(run: &'a RunResult) -> Self {
+        let failed = run.cases.iter().filter(|case| !case.verdict.is_scored()).collect();
+        Self { name: &run.name, score: run.score, failed }
+    }
+}
+
+/// The runs hold the same cases in the same order.
+pub fn compare<'a>(a: &'a RunResult, b: &'a RunResult) -> Comparison<'a> {
+    let pairs = || a.cases.iter().zip(&b.cases);
+    let mut differences: Vec<Difference> = pairs()
+        .filter(|(a, b)| a.verdict.is_scored() && b.verdict.is_scored())
+        .map(|(a, b)| Difference { case: &a.name, a: a.score, b: b.score, difference: a.score - b.score })
+        .collect();
+    let values: Vec<f64> = differences.iter().map(|case| case.difference).collect();
+    let wins = values.iter().filter(|&&value| value > TIE).count();
+    let losses = values.iter().filter(|&&value| value < -TIE).count();
+    let interval = interval(&values);
+
+    let fails_alone = |one: &CaseResult, other: &CaseResult| {
+        !one.verdict.is_scored() && one.verdict != Verdict::Je && other.verdict.is_scored()
+    };
+    let only_a_fails = pairs().filter(|(a, b)| fails_alone(a, b)).count();
+    let only_b_fails = pairs().filter(|(a, b)| fails_alone(b, a)).count();
+    let favoured = match (fails_less(only_a_fails, only_b_fails), interval) {
+        (Some(side), _) => (Some(side), Basis::Failures),
+        _ if wins + losses < MIN_DIFFERING => (None, Basis::TooFew),
+        (_, Some([low, _])) if low > 0.0 => (Some(Side::A), Basis::Scores),
+        (_, Some([_, high])) if high < 0.0 => (Some(Side::B), Basis::Scores),
+        _ => (None, Basis::Chance),
+    };
+    let leader = if a.score > b.score { Side::A } else { Side::B };
+    let (better, basis) = if favoured.0.is_some_and(|side| side != leader) { (None, Basis::Mixed) } else { favoured };
+
+    differences.sort_by(|x, y| y.difference.abs().total_cmp(&x.difference.abs()));
+    differences.truncate(LISTED_DIFFERENCES.min(wins + losses));
+    Comparison {
+        format: FORMAT,
+        game: &a.game,
+        seed: &a.seed,
+        better,
+        basis,
+        a: Contender::new(a),
+        b: Contender::new(b),
+        cases: pairs().count(),
+        difference: (!values.is_empty()).then(|| values.iter().mean()),
+        interval,
+        wins,
+        ties: values.len() - wins - losses,
+        losses,
+        largest: differences,
+    }
+}
+
+/// Student's interval for the mean, which takes two values or more.
+fn interval(values: &[f64]) -> Option<[f64; 2]> {
+    let count = values.len() as f64;
+    let quantile = StudentsT::new(0.0, 1.0, count - 1.0).ok()?.inverse_cdf(0.5 + CONFIDENCE / 2.0);
+    let margin = quantile * values.std_dev() / count.sqrt();
+    Some([values.mean() - margin, values.mean() + margin])
+}
+
+/// An exact sign test on the cases that only one side failed.
+fn fails_less(only_a: usize, only_b: usize) -> Option<Side> {
+    let chance = 2.0 * Binomial::new(0.5, (only_a + only_b) as u64).ok()?.cdf(only_a.min(only_b) as u64);
+    (chance < FAILURE_SIGNIFICANCE).then_some(if only_a < only_b { Side::A } else { Side::B })
+}

@@ -1,0 +1,48 @@
+// A round of Boggle: the board and its words. Choosing a word draws its path.
+
+const PITCH = 10;
+const REJECTIONS = { short: "too short", unknown: "not in the dictionary", absent: "not on the board" };
+
+function drawBoard(rows, word = "", path = []) {
+  const columns = rows[0]?.length ?? 1;
+  const centre = (tile) => [((tile % columns) + 0.5) * PITCH, (Math.floor(tile / columns) + 0.5) * PITCH];
+  const tiles = rows.flat().map((letters, tile) => {
+    const [x, y] = centre(tile);
+    const face = svg("rect", { x: x - 4.5, y: y - 4.5, width: 9, height: 9, rx: 1.2 });
+    return svg("g", path.includes(tile) ? { class: "used" } : {}, face, svg("text", { x, y }, letters));
+  });
+  const line = svg("polyline", { points: path.map(centre).join(" ") });
+  const start = path.slice(0, 1).map(centre).map(([cx, cy]) => svg("circle", { cx, cy, r: 3.4 }));
+  const label = `Board: ${rows.map((row) => row.join(" ")).join(", ")}`;
+  const frame = { viewBox: `0 0 ${columns * PITCH} ${rows.length * PITCH}`, role: "img", "aria-label": label };
+  return [svg("svg", frame, tiles, line, start), html("p", word ? {} : { class: "quiet" }, word || "Choose a word to see its path")];
+}
+
+const view = {
+  ...byShare,
+
+  draw(round) {
+    const { rows, words } = pool[round.board];
+    const board = html("div", { class: "board" }, drawBoard(rows));
+    if (round.marks === null) return [board, html("p", { class: "quiet" }, "No words are listed for this round.")];
+    const lists = html("div", { class: "lists" });
+    const wordList = (title, tone, mark) => {
+      const chips = words.filter((_, place) => round.marks[place] === mark).map(([word, path]) => {
+        const chip = html("button", { class: `chip ${tone}` }, word);
+        chip.addEventListener("click", () => {
+          markCurrent(lists, chip);
+          board.replaceChildren(...drawBoard(rows, word, path));
+        });
+        return chip;
+      });
+      return listing(title, chips.length, chooser(`${title} words`, chips));
+    };
+    const rejected = pool[round.rejected].map(([guess, status]) => `${guess}: ${REJECTIONS[status] ?? status}`);
+    fill(lists, {}, [
+      listing("Rejected", round.misses, chipList("bad", rejected)),
+      wordList("Missed", "fair", "0"),
+      wordList("Found", "good", "1"),
+    ]);
+    return [board, lists];
+  },
+};

@@ -1,0 +1,117 @@
+//! The report as one page that works offline.
+//!
+//! Tables and explanations come from the templates here. Rounds are too many for that: they go in as data,
+//! packed by their game's view, whose script draws one when it is chosen.
+
+mod boggle;
+mod pool;
+mod twenty_four;
+mod word;
+
+use anyhow::{Context, Result};
+use askama::Template;
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+use self::pool::Pool;
+use super::{Entry, Grid, cells, class_tally, deal, entries, explanation, sandbox};
+use crate::games::share::Tally;
+use crate::results::{CaseResult, Document, RoundResult};
+use crate::text::{escaped, excerpt};
+use crate::verdict::Verdict;
+
+const STYLE: &str = include_str!("page.css");
+const PARTS_SCRIPT: &str = include_str!("parts.js");
+const PAGE_SCRIPT: &str = include_str!("page.js");
+
+/// How a game's rounds are shown.
+trait View {
+    /// Defines `view`, with a round's `label`, `summary` and `draw`, and the `distribution` of many and its `caption`.
+    fn script(&self) -> &'static str;
+
+    /// What the script needs of one round.
+    fn pack(&mut self, round: &RoundResult, case: &CaseResult, pool: &mut Pool) -> serde_json::Result<Value>;
+}
+
+fn view(game: &str) -> Option<Box<dyn View>> {
+    match game {
+        "word" => Some(Box::new(word::Word)),
+        "boggle" => Some(Box::new(boggle::Boggle::default())),
+        "24" => Some(Box::new(twenty_four::TwentyFour)),
+        _ => None,
+    }
+}
+
+/// What `byShare` in `parts.js` reads.
+fn pack_tally(tally: &Tally) -> Value {
+    let mut packed = json!(tally);
+    packed["share"] = tally.share().min(1.0).into();
+    packed
+}
+
+#[derive(Template)]
+#[template(path = "page.html", config = "src/report/page/askama.toml")]
+struct Page<'a> {
+    deal: String,
+    sandbox: String,
+    entries: &'a [Entry<'a>],
+    /// Only a class has one.
+    grid: Option<Grid<'a>>,
+    data: String,
+    view_script: &'static str,
+    /// Only the script that bears it may run.
+    nonce: String,
+}
+
+pub fn render(document: &Document) -> Result<String> {
+    let entries = entries(document);
+    let grid = matches!(document, Document::Class(_)).then(|| Grid::new(&entries)).transpose()?;
+    let mut view = view(document.deal().0);
+    let data = data(&entries, &mut view)?;
+    // A hash of all that contestants wrote: they cannot quote it, and the same results give the same page.
+    let nonce = Sha256::digest(serde_json::to_vec(document)?).iter().map(|byte| format!("{byte:02x}")).collect();
+    let view_script = view.map_or("", |view| view.script());
+    let page =
+        Page { deal: deal(document), sandbox: sandbox(document), entries: &entries, grid, data, view_script, nonce };
+    Ok(page.render()?)
+}
+
+/// JSON that cannot end the script element that holds it.
+fn data(entries: &[Entry], view: &mut Option<Box<dyn View>>) -> Result<String> {
+    let mut pool = Pool::default();
+    let mut pack = |entry: &Entry, case: &CaseResult| -> Result<Vec<usize>> {
+        let Some(view) = view else { return Ok(Vec::new()) };
+        let places = case.rounds.iter().zip(1..).map(|(round, number)| {
+            let damaged =
+                || format!("{}, case {}: round {number} is damaged", excerpt(&entry.name), excerpt(&case.name));
+            let packed = view.pack(round, case, &mut pool).map_err(|error| anyhow::anyhow!(excerpt(error.to_string())));
+            Ok(pool.place(&packed.with_context(damaged)?))
+        });
+        places.collect()
+    };
+    let rounds = entries.iter().map(|entry| entry.cases.iter().map(|case| pack(entry, case)).collect());
+    let rounds: Vec<Vec<Vec<usize>>> = rounds.collect::<Result<_>>()?;
+    Ok(format!(r#"{{"rounds":{},"pool":{}}}"#, json!(rounds), pool.into_json()).replace('<', "\\u003c"))
+}
+
+/// Time or memory, against its limit.
+struct Usage {
+    amount: f64,
+    used: String,
+    /// The limit, and the percentage of it that was used.
+    limit: Option<(String, f64)>,
+}
+
+impl Usage {
+    fn of(case: &CaseResult) -> [Self; 2] {
+        [
+            Self::new(case.cpu_ms, case.limits.cpu_ms as f64, cells::time),
+            Self::new(case.memory_kib as f64, case.limits.memory_kib as f64, |kib| cells::memory(kib as u64)),
+        ]
+    }
+
+    fn new(amount: f64, limit: f64, show: fn(f64) -> String) -> Self {
+        let limit = (limit > 0.0).then(|| (show(limit), (1000.0 * amount / limit).floor() / 10.0));
+        Self { amount, used: show(amount), limit }
+    }
+}

@@ -1,0 +1,63 @@
+// What the games' views are built from. Text only ever enters the page as a text node.
+
+// `rounds[entry][case]` lists places in `pool`, where values that repeat are stored once.
+const { rounds, pool } = JSON.parse(document.getElementById("data").textContent);
+
+function fill(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  for (const child of children.flat()) if (child != null) node.append(child);
+  return node;
+}
+
+const html = (tag, attributes, ...children) => fill(document.createElement(tag), attributes, children);
+const svg = (tag, attributes, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+const counted = (count, one, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
+const bar = (share) => html("span", { class: "bar", style: `--fill:${100 * share}%` });
+
+function markCurrent(group, chosen) {
+  group.querySelector("[aria-current]")?.removeAttribute("aria-current");
+  chosen?.setAttribute("aria-current", "true");
+}
+
+// A row of choices that is one stop for Tab; the arrow keys, Home and End choose within it.
+function chooser(label, chips) {
+  const group = html("div", { class: "chips", role: "toolbar", "aria-label": label }, chips);
+  const makeStop = (stop) => chips.forEach((chip) => (chip.tabIndex = chip === stop ? 0 : -1));
+  makeStop(chips.find((chip) => chip.hasAttribute("aria-current")) ?? chips[0]);
+  group.addEventListener("focusin", (event) => makeStop(event.target));
+  group.addEventListener("keydown", (event) => {
+    const at = chips.indexOf(event.target);
+    const next = chips[{ ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: chips.length - 1 }[event.key]];
+    if (!next || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    next.focus();
+    next.click();
+  });
+  return group;
+}
+
+// A headed list of `count` things, of which the results may hold only the first few.
+function listing(title, count, group) {
+  if (count === 0) return null;
+  const unlisted = count - group.childElementCount;
+  if (unlisted > 0) group.append(html("span", { class: "quiet" }, `${unlisted} not listed`));
+  return html("section", {}, html("h3", {}, `${title} (${count})`), group);
+}
+
+const chipList = (tone, texts) =>
+  html("div", { class: "chips" }, texts.map((text) => html("span", { class: `chip ${tone}` }, text)));
+
+// What the games share that are scored by the part of the points that was found.
+const byShare = {
+  label: (round) => `${Math.floor(100 * round.share + 1e-9)}%`,
+  summary: (round) =>
+    `${round.points} of ${counted(round.available, "point")}, ${counted(round.misses, "miss", "misses")}`,
+  caption: "Rounds by share of the points",
+  distribution(played) {
+    const counts = Array(11).fill(0);
+    for (const round of played) counts[Math.floor(10 * round.share + 1e-9)] += 1;
+    return counts.map((count, tenth) => [tenth === 10 ? "100%" : `${10 * tenth}–${10 * tenth + 9}%`, count]).reverse();
+  },
+};

@@ -1,0 +1,55 @@
+// A round of the word game: each guess, its answer, and what it left possible.
+
+const EXACT_COSTS = 12;
+
+function guessRow(round, [guess, x, y, left], index) {
+  const before = index === 0 ? round.words : round.guesses[index - 1][3];
+  const letters = [...guess].map((letter, at) => (letter === round.secret[at] ? html("mark", {}, letter) : letter));
+  let note = null;
+  if (guess === round.secret) note = html("span", { class: "verdict good" }, "correct");
+  else if (left === before) note = html("span", { class: "verdict bad" }, "wasted");
+  // A good guess divides the words that are left, so on this scale it takes an even step.
+  const width = Math.log(left + 1) / Math.log((round.words ?? round.guesses[0][3]) + 1);
+  const number = (value) => html("td", { class: "number" }, value);
+  const cell = (content) => html("td", {}, content);
+  return html("tr", {}, number(index + 1), cell(html("code", {}, letters)), [x, y, left].map(number), cell(bar(width)), cell(note));
+}
+
+const view = {
+  label: (round) => (round.complete ? `${round.secret} in ${round.cost}` : `${round.secret}, not guessed`),
+
+  summary: (round) =>
+    `“${round.secret}”, ${round.complete ? `found in ${counted(round.cost, "guess", "guesses")}` : "not guessed"}`,
+
+  draw(round) {
+    const note = (text) => html("p", { class: "quiet" }, text);
+    if (round.guesses.length === 0) return note("No guess is listed for this round.");
+    const heading = (name) => html("th", name === "guess" ? {} : { class: "number" }, name);
+    const headings = html("tr", {}, ["#", "guess", "x", "y", "left"].map(heading), html("td", { colspan: 2 }));
+    const rows = round.guesses.map((guess, index) => guessRow(round, guess, index));
+    const isCut = round.complete && rows.length < round.cost;
+    return html(
+      "div",
+      { class: "lists" },
+      html("div", { class: "scroll" }, html("table", { class: "guesses" }, html("thead", {}, headings), html("tbody", {}, rows))),
+      isCut ? note(`Only the first ${rows.length} guesses are listed.`) : null,
+      note(`x: letters in common. y: letters in place, underlined. left: words still possible, of ${round.words ?? "all"}.
+            A wasted guess ruled out none.`),
+    );
+  },
+
+  caption: "Rounds by guesses",
+
+  // Past the small costs, each bin is twice as wide as the one before.
+  distribution(played) {
+    const costs = played.filter((round) => round.complete).map((round) => round.cost);
+    const most = costs.reduce((a, b) => Math.max(a, b), 0);
+    const bins = [];
+    for (let low = 1; low <= most; ) {
+      const high = low <= EXACT_COSTS ? low : 2 * (low - 1);
+      bins.push([low === high ? low : `${low}–${high}`, costs.filter((cost) => cost >= low && cost <= high).length]);
+      low = high + 1;
+    }
+    return costs.length < played.length ? [...bins, ["not guessed", played.length - costs.length]] : bins;
+  },
+};
