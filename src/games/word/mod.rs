@@ -6,6 +6,7 @@ mod adversary;
 mod case;
 mod contestant;
 mod deal;
+mod exact;
 mod judge;
 mod keeper;
 mod lexicon;

@@ -2,10 +2,12 @@
 
 use std::io::Write;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::Result;
 use serde::Serialize;
 
+use super::exact;
 use super::rules::{GuessRule, MAX_LETTERS};
 use super::strategy::Strategy;
 use super::tree::Tree;
@@ -19,8 +21,14 @@ pub struct Options {
     #[arg(long, value_name = "FILE")]
     dict: Option<PathBuf>,
     /// Which guesses are legal
-    #[arg(long, value_name = "RULE", value_enum, default_value_t)]
+    #[arg(long, value_name = "RULE", value_enum, default_value_t, default_value_if("exact", "true", "dictionary"))]
     guesses: GuessRule,
+    /// Find the least possible total and prove it, with dictionary guesses unless --guesses is consistent
+    #[arg(long)]
+    exact: bool,
+    /// Stop --exact after this long, such as 30s or 5m, with the best strategy and lower bound so far
+    #[arg(long, value_name = "TIME", requires = "exact", value_parser = humantime::parse_duration)]
+    time_limit: Option<Duration>,
     /// Also print the decision tree
     #[arg(long)]
     tree: bool,
@@ -34,8 +42,12 @@ pub fn solve(options: &Options, output: &mut dyn Write) -> Result<()> {
         Some(path) => Dictionary::load(path, MAX_LETTERS)?.into(),
         None => Dictionary::common(),
     };
-    let tree = Strategy::new(&dictionary, options.guesses, dictionary.len()).tree(Strategy::START);
-    let summary = Summary::new(&tree, lower_bound(&dictionary), options);
+    let (tree, lower_bound) = if options.exact {
+        exact::optimise(&dictionary, options.guesses, options.time_limit)?
+    } else {
+        (Strategy::new(&dictionary, options.guesses, dictionary.len()).tree(Strategy::START), lower_bound(&dictionary))
+    };
+    let summary = Summary::new(&tree, lower_bound, options);
     if options.json {
         writeln!(output, "{}", serde_json::to_string(&summary)?)?;
     } else {
@@ -69,6 +81,9 @@ struct Summary<'a> {
     /// How many words take one guess, two, and so on.
     distribution: Vec<usize>,
     lower_bound: usize,
+    /// With `--exact`: whether the total is known to be the least.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    proven: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     tree: Option<&'a Tree>,
 }
@@ -92,6 +107,7 @@ impl<'a> Summary<'a> {
             max: distribution.len(),
             distribution,
             lower_bound,
+            proven: options.exact.then_some(total == lower_bound),
             tree: options.tree.then_some(tree),
         }
     }
@@ -102,6 +118,9 @@ impl<'a> Summary<'a> {
         writeln!(output, "mean         {:.4}", self.mean)?;
         writeln!(output, "max          {}", self.max)?;
         writeln!(output, "lower bound  {}", self.lower_bound)?;
+        if let Some(proven) = self.proven {
+            writeln!(output, "optimum      {}", if proven { "proven" } else { "unproven: the time limit came first" })?;
+        }
         writeln!(output, "\nguesses    words")?;
         for (words, guesses) in self.distribution.iter().zip(1..) {
             writeln!(output, "{guesses:>7}  {words:>7}")?;

@@ -1,0 +1,55 @@
+//! The time limit, and progress lines on stderr.
+
+use std::io::Write;
+use std::time::{Duration, Instant};
+
+use super::bounds::Cost;
+
+/// Reading the clock costs little next to this much work, in table lookups.
+const WORK_PER_READING: usize = 1 << 18;
+/// The gap between progress lines doubles from the first of these to the second.
+const REPORT_GAPS: (Duration, Duration) = (Duration::from_secs(1), Duration::from_secs(10));
+
+#[derive(Debug)]
+pub struct OutOfTime;
+
+pub struct Clock {
+    start: Instant,
+    pub limit: Option<Duration>,
+    pub progress: Progress,
+    next_report: Duration,
+    work: usize,
+}
+
+#[derive(Default)]
+pub struct Progress {
+    /// The cost of the best strategy so far.
+    pub best: Cost,
+    pub bound: Cost,
+    pub activity: String,
+}
+
+impl Clock {
+    pub fn start(limit: Option<Duration>) -> Self {
+        Self { start: Instant::now(), limit, progress: Progress::default(), next_report: REPORT_GAPS.0, work: 0 }
+    }
+
+    #[inline]
+    pub fn spend(&mut self, work: usize) -> Result<(), OutOfTime> {
+        self.work += work;
+        if self.work < WORK_PER_READING { Ok(()) } else { self.read() }
+    }
+
+    fn read(&mut self) -> Result<(), OutOfTime> {
+        self.work = 0;
+        let elapsed = self.start.elapsed();
+        if elapsed >= self.next_report {
+            self.next_report = elapsed + elapsed.min(REPORT_GAPS.1);
+            let Progress { best, bound, activity } = &self.progress;
+            let line = format!("{:>5} s  best {best}, lower bound {bound}; {activity}\n", elapsed.as_secs());
+            // The proof does not depend on anyone reading this.
+            let _ = std::io::stderr().write_all(line.as_bytes());
+        }
+        if self.limit.is_some_and(|limit| elapsed >= limit) { Err(OutOfTime) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,140 @@
+//! `solve word --exact`: the strategy with the least total, proved by branch and bound.
+//!
+//! The reference's tree is the first upper bound. Its subtrees are made optimal from the smallest up, and then every
+//! other first guess is tried, so that there is a good tree and a true bound whenever time runs out.
+
+mod bounds;
+mod clock;
+mod memo;
+mod search;
+mod symmetry;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use super::rules::{Answer, GuessRule, answer};
+use super::strategy::Strategy;
+use super::tree::Tree;
+use crate::dictionary::Dictionary;
+use bounds::Cost;
+use clock::{Clock, OutOfTime};
+use search::{Candidate, Depth, Search};
+use table::Id;
+
+/// The best tree found, and a total that no tree is under. They meet when the proof is complete.
+pub fn optimise(dictionary: &Dictionary, rule: GuessRule, time_limit: Option<Duration>) -> Result<(Tree, usize)> {
+    ensure!(rule != GuessRule::Any, "--exact needs --guesses dictionary or --guesses consistent");
+    let words: Vec<_> = dictionary.words().collect();
+    let mut prover = Prover { words: &words, search: Search::new(&words, rule, Clock::start(time_limit))? };
+    let mut tree = Strategy::new(dictionary, rule, 1).tree(Strategy::START);
+    let bound = match prover.prove(&mut tree) {
+        Ok(()) => cost(&tree),
+        Err(OutOfTime) => prover.search.clock.progress.bound,
+    };
+    Ok((tree, bound as usize))
+}
+
+struct Prover<'a> {
+    words: &'a [&'a str],
+    search: Search<'a>,
+}
+
+impl Prover<'_> {
+    fn prove(&mut self, tree: &mut Tree) -> Result<(), OutOfTime> {
+        let all: Vec<_> = (0..self.words.len() as Id).collect();
+        self.search.clock.progress.best = cost(tree);
+        self.search.clock.progress.bound = self.search.bound(&all);
+        self.search.clock.progress.activity = "rating first guesses".into();
+        let mut openings = self.search.candidates(&all, cost(tree))?;
+        self.raise_bound(&openings);
+        for size in (2..all.len().ilog2()).map(|power| 1 << power) {
+            self.search.clock.progress.activity = format!("improving subtrees of up to {size} words");
+            self.improve(tree, &all, size)?;
+        }
+        for depth in [Depth::Glance, Depth::Full] {
+            for index in 0..openings.len() {
+                let Candidate { bound, guess } = openings[index];
+                let progress = &mut self.search.clock.progress;
+                let best = progress.best;
+                if bound >= best {
+                    break;
+                }
+                let verb = if depth == Depth::Full { "searching" } else { "bounding" };
+                let word = self.words[usize::from(guess)];
+                progress.activity = format!("{verb} first guess {} of {}, {word}", index + 1, openings.len());
+                let found = self.search.evaluate(&all, guess, best, depth)?;
+                if depth == Depth::Full && found < best {
+                    self.replace(tree, &all, guess);
+                }
+                openings[index].bound = found;
+                self.raise_bound(&openings);
+            }
+            openings.retain(|opening| opening.bound < self.search.clock.progress.best);
+            openings.sort_unstable();
+        }
+        Ok(())
+    }
+
+    /// A better strategy must start with one of the openings.
+    fn raise_bound(&mut self, openings: &[Candidate]) {
+        let progress = &mut self.search.clock.progress;
+        let least = openings.iter().map(|opening| opening.bound).fold(progress.best, Cost::min);
+        progress.bound = progress.bound.max(least);
+    }
+
+    /// Makes every subtree of at most `size` words optimal.
+    fn improve(&mut self, tree: &mut Tree, set: &[Id], size: usize) -> Result<(), OutOfTime> {
+        if set.len() > size {
+            let parts = self.split(set, &tree.guess);
+            return tree.branches.iter_mut().try_for_each(|(answer, next)| self.improve(next, &parts[answer], size));
+        }
+        let current = cost(tree);
+        let known = self.search.solve(set, current)?;
+        if let Some(guess) = known.best.filter(|_| known.bound < current) {
+            self.replace(tree, set, guess);
+        }
+        Ok(())
+    }
+
+    /// Puts in the best tree that starts with `guess`. The search has found it already, so no time limit applies.
+    fn replace(&mut self, tree: &mut Tree, set: &[Id], guess: Id) {
+        let limit = self.search.clock.limit.take();
+        let better = self.best_tree(set, guess);
+        self.search.clock.limit = limit;
+        self.search.clock.progress.best -= cost(tree) - cost(&better);
+        *tree = better;
+    }
+
+    fn best_tree(&mut self, set: &[Id], guess: Id) -> Tree {
+        let word = self.words[usize::from(guess)];
+        let branches = self.split(set, word).into_iter().map(|(answer, part)| {
+            let best = self.search.solve(&part, Cost::MAX).ok().and_then(|known| known.best);
+            (answer, self.best_tree(&part, best.expect("a search without limits finds a guess")))
+        });
+        Tree { guess: word.to_owned(), is_secret: set.contains(&guess), branches: branches.collect() }
+    }
+
+    /// The words of `set` by their wrong answers.
+    fn split(&self, set: &[Id], guess: &str) -> BTreeMap<Answer, Vec<Id>> {
+        let mut parts = BTreeMap::<_, Vec<_>>::new();
+        for &id in set {
+            parts.entry(answer(guess.as_bytes(), self.words[usize::from(id)].as_bytes())).or_default().push(id);
+        }
+        parts.retain(|answer, _| !answer.correct);
+        parts
+    }
+}
+
+/// The guesses that it takes to find each of a tree's words, in all.
+fn cost(tree: &Tree) -> Cost {
+    fn from_depth(tree: &Tree, depth: Cost) -> Cost {
+        let below: Cost = tree.branches.iter().map(|(_, next)| from_depth(next, depth + 1)).sum();
+        below + if tree.is_secret { depth } else { 0 }
+    }
+    from_depth(tree, 1)
+}
