@@ -1,9 +1,9 @@
 //! Dictionaries as people save them.
 
-use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use foldhash::HashSet;
 
 use super::listing::{self, Count, Parsed, Skipped};
 use super::{Dictionary, MAX_WORDS, is_word, stanford};

@@ -23,12 +23,22 @@ pub fn load<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<Parsed<T>>) -> R
     Ok(parsed.content)
 }
 
-/// The numbered entries, without the quotes and empty cells of a spreadsheet or the marks of joined files.
-pub fn entries(content: &str) -> impl Iterator<Item = (usize, &str)> + '_ {
-    let is_padding = |c: char| !c.is_ascii_alphabetic() && (c.is_whitespace() || "\",;\u{feff}\x1a".contains(c));
-    text::entries(content)
-        .map(move |(line, entry)| (line, entry.trim_matches(is_padding)))
-        .filter(|(_, entry)| !entry.is_empty())
+/// The entries and their line numbers. A line ends in LF, CRLF or CR.
+pub fn entries(content: &str) -> impl Iterator<Item = (usize, &str)> {
+    let bytes = content.as_bytes();
+    let (mut start, mut next_line) = (0, 1);
+    memchr::memchr2_iter(b'\n', b'\r', bytes).chain([bytes.len()]).filter_map(move |end| {
+        let (line, entry) = (next_line, content[start..end].trim_matches(is_padding));
+        next_line += usize::from(!bytes[end..].starts_with(b"\r\n"));
+        start = end + 1;
+        (!entry.is_empty()).then_some((line, entry))
+    })
+}
+
+/// Blanks, the quotes and empty cells of a spreadsheet, and the marks that joining files leaves.
+fn is_padding(character: char) -> bool {
+    !character.is_ascii_alphabetic()
+        && (character.is_whitespace() || matches!(character, '"' | ',' | ';' | '\u{feff}' | '\x1a'))
 }
 
 /// A line that says how many entries follow.

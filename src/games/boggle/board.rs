@@ -10,19 +10,18 @@ use crate::text;
 pub const MAX_SIDE: usize = 8;
 pub const MAX_TILES: usize = MAX_SIDE * MAX_SIDE;
 
-/// A letter, or `qu`.
+/// A letter, or `qu`. Tiles are numbered in alphabetical order.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Tile(u8);
 
 impl Tile {
     pub const KINDS: usize = 27;
     pub const Q: Self = Self::letter(b'q');
-    pub const U: Self = Self::letter(b'u');
-    pub const QU: Self = Self(26);
+    pub const QU: Self = Self(Self::Q.0 + 1);
 
     /// From one of a-z.
     pub const fn letter(letter: u8) -> Self {
-        Self(letter - b'a')
+        Self(letter - b'a' + (letter > b'q') as u8)
     }
 
     /// Below [`Tile::KINDS`].
@@ -31,7 +30,7 @@ impl Tile {
     }
 
     pub fn letters(self) -> &'static str {
-        if self == Self::QU { "qu" } else { &"abcdefghijklmnopqrstuvwxyz"[self.number()..=self.number()] }
+        if self == Self::QU { "qu" } else { &"abcdefghijklmnopq_rstuvwxyz"[self.number()..=self.number()] }
     }
 }
 
@@ -107,6 +106,10 @@ impl Board {
         self.tiles[cell]
     }
 
+    pub fn has(&self, tile: Tile) -> bool {
+        each_cell(self.cells()).any(|cell| self.tiles[cell] == tile)
+    }
+
     pub fn replace(&mut self, old: Tile, new: Tile) {
         self.tiles = self.tiles.map(|tile| if tile == old { new } else { tile });
     }
@@ -127,7 +130,7 @@ impl Board {
             if written.contains('/') {
                 return Self::from_rows(written.strip_suffix('/').unwrap_or(written).split('/'), reading);
             }
-            if !is_tile_by_tile(written) && groups(written).nth(1).is_some() {
+            if has_groups(written) && !is_tile_by_tile(written) {
                 return Self::from_rows(groups(written), reading);
             }
             let tiles = read_tiles(written, reading)?;
@@ -216,10 +219,13 @@ fn groups(written: &str) -> impl Iterator<Item = &str> {
     written.split(is_separator).filter(|group| !group.is_empty())
 }
 
+fn has_groups(written: &str) -> bool {
+    !written.bytes().all(|byte| byte.is_ascii_alphabetic()) && groups(written).nth(1).is_some()
+}
+
 /// Whether there are several tiles, each on its own, as in `qu i t`.
 pub fn is_tile_by_tile(written: &str) -> bool {
-    groups(written).all(|group| group.len() == 1 || group.eq_ignore_ascii_case("qu"))
-        && groups(written).nth(1).is_some()
+    has_groups(written) && groups(written).all(|group| group.len() == 1 || group.eq_ignore_ascii_case("qu"))
 }
 
 #[cfg(test)]
@@ -270,7 +276,8 @@ mod tests {
         let mut chance = Chance::new(1, "boards", 0);
         for _ in 0..2000 {
             let (height, width) = (1 + chance.below(MAX_SIDE), 1 + chance.below(MAX_SIDE));
-            let tiles: Vec<Tile> = (0..height * width).map(|_| [Tile::Q, Tile::U, Tile::QU][chance.below(3)]).collect();
+            let tiles: Vec<Tile> =
+                (0..height * width).map(|_| [Tile::Q, Tile::letter(b'u'), Tile::QU][chance.below(3)]).collect();
             let board = Board::new(&tiles, width).unwrap();
             assert_eq!(board.to_string().parse::<Board>().unwrap(), board);
         }

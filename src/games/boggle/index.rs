@@ -41,91 +41,95 @@ impl Node {
 /// A place in the dictionary.
 pub type WordId = u32;
 
+/// Nodes lie level by level, so that the short prefixes, which every board visits, share cache lines.
 pub struct Index {
-    pub root: Node,
+    /// The root comes first.
     pub nodes: Vec<Node>,
     /// For each node that is a word, which one.
     pub words: Vec<WordId>,
 }
 
+/// A word of a sorted list. It adds a node for each letter after those that it shares with the word before.
+struct Addition<'a> {
+    id: WordId,
+    letters: &'a [u8],
+    shared: usize,
+}
+
+impl Addition<'_> {
+    /// Whether the letter at `depth` is a u after a q. The tile `qu` leads to a copy of such a node, which lies
+    /// beside the q's node, so that a search needs no special case for it.
+    fn completes_qu(&self, depth: usize) -> bool {
+        depth > 0 && self.letters[depth - 1..=depth] == *b"qu"
+    }
+}
+
 impl Index {
     fn new(dictionary: &Dictionary) -> Self {
+        let word = |id: WordId| dictionary.word(id as usize).as_bytes();
         let mut order: Vec<WordId> = (0..dictionary.len() as WordId).collect();
-        if !dictionary.words().is_sorted() {
-            order.sort_unstable_by_key(|&id| dictionary.word(id as usize));
+        order.sort_by_key(|&id| word(id));
+        let before = std::iter::once(&[][..]).chain(order.iter().map(|&id| word(id)));
+        let in_common = |(&id, before)| std::iter::zip(word(id), before).take_while(|(a, b)| a == b).count() as u8;
+        let shared: Vec<u8> = order.iter().zip(before).map(in_common).collect();
+        let additions = order.iter().zip(&shared);
+        Self::build(additions.map(|(&id, &shared)| Addition { id, letters: word(id), shared: shared.into() }))
+    }
+
+    fn build<'a>(additions: impl Iterator<Item = Addition<'a>> + Clone) -> Self {
+        // Where the next node of each level goes. The first pass counts the nodes, to find where the levels start.
+        let mut next = [0; MAX_LETTERS + 2];
+        for addition in additions.clone() {
+            for depth in addition.shared..addition.letters.len() {
+                next[depth + 1] += 1;
+                next[depth] += usize::from(addition.completes_qu(depth));
+            }
         }
-        let mut builder = Builder {
-            index: Self { root: Node::default(), nodes: Vec::new(), words: Vec::new() },
-            pending: vec![Default::default()],
-            open: [0; MAX_LETTERS + 1],
-            depth: 0,
-        };
-        let mut previous: &[u8] = &[];
-        for id in order {
-            let word = dictionary.word(id as usize).as_bytes();
-            builder.close_to(std::iter::zip(previous, word).take_while(|(a, b)| a == b).count());
-            builder.add(word, id);
-            previous = word;
+        let mut size = 1;
+        for level in &mut next[1..] {
+            size += std::mem::replace(level, size);
         }
-        builder.close_to(0);
-        builder.close();
-        Self { root: builder.pending[0].0, ..builder.index }
+
+        let (mut nodes, mut words) = (vec![0; size], vec![0; size]);
+        nodes[0] = 1 << Node::CHILDREN_SHIFT;
+        let mut prefixes = [0; MAX_LETTERS + 1];
+        let mut copies = Vec::new();
+        for addition in additions {
+            let Addition { id, letters, shared } = addition;
+            for depth in shared..letters.len() {
+                let place = next[depth + 1];
+                next[depth + 1] += 1;
+                prefixes[depth + 1] = place;
+                nodes[prefixes[depth]] |= 1 << Tile::letter(letters[depth]).number();
+                nodes[place] = (next[depth + 2] as u64) << Node::CHILDREN_SHIFT;
+                if addition.completes_qu(depth) {
+                    nodes[prefixes[depth - 1]] |= 1 << Tile::QU.number();
+                    copies.push((place as u32, next[depth] as u32));
+                    next[depth] += 1;
+                }
+            }
+            nodes[prefixes[letters.len()]] |= (letters.len() as u64) << Node::LENGTH_SHIFT;
+            words[prefixes[letters.len()]] = id;
+        }
+        for (original, copy) in copies {
+            nodes[copy as usize] = nodes[original as usize];
+            words[copy as usize] = words[original as usize];
+        }
+        Self { nodes: nodes.into_iter().map(Node).collect(), words }
+    }
+
+    pub fn root(&self) -> Node {
+        self.nodes[0]
     }
 
     /// Looks up any bytes.
     pub fn find(&self, word: &[u8]) -> Option<WordId> {
-        let (mut node, mut place) = (self.root, 0);
+        let (mut node, mut place) = (self.root(), 0);
         for &letter in word {
             place = node.child(letter.is_ascii_lowercase().then(|| Tile::letter(letter))?)?;
             node = self.nodes[place];
         }
         (node.word_length() != 0).then(|| self.words[place])
-    }
-}
-
-/// Builds from sorted words in one pass: a node's children are stored once no later word can add to them.
-struct Builder {
-    index: Index,
-    /// The nodes of the latest word, each followed by its children so far.
-    pending: Vec<(Node, WordId)>,
-    /// Where in `pending` each prefix of the latest word is, up to `depth` letters.
-    open: [usize; MAX_LETTERS + 1],
-    depth: usize,
-}
-
-impl Builder {
-    fn add(&mut self, word: &[u8], id: WordId) {
-        for &letter in &word[self.depth..] {
-            self.pending[self.open[self.depth]].0.0 |= 1 << Tile::letter(letter).number();
-            self.depth += 1;
-            self.open[self.depth] = self.pending.len();
-            self.pending.push(Default::default());
-        }
-        self.pending[self.open[self.depth]] = (Node((word.len() as u64) << Node::LENGTH_SHIFT), id);
-    }
-
-    fn close_to(&mut self, depth: usize) {
-        while self.depth > depth {
-            self.close();
-            self.depth -= 1;
-        }
-    }
-
-    fn close(&mut self) {
-        let Index { nodes, words, .. } = &mut self.index;
-        let parent = self.open[self.depth];
-        let mut closed = Node(self.pending[parent].0.0 | (nodes.len() as u64) << Node::CHILDREN_SHIFT);
-        for (node, id) in self.pending.drain(parent + 1..) {
-            nodes.push(node);
-            words.push(id);
-        }
-        // The tile `qu` leads to a copy of the node after q and u, so the search needs no special case for it.
-        if let Some(after_qu) = closed.child(Tile::Q).and_then(|after_q| nodes[after_q].child(Tile::U)) {
-            closed.0 |= 1 << Tile::QU.number();
-            nodes.push(nodes[after_qu]);
-            words.push(words[after_qu]);
-        }
-        self.pending[parent].0 = closed;
     }
 }
 

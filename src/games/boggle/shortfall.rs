@@ -51,7 +51,6 @@ fn rejected_hint(status: Status) -> &'static str {
 /// Names the usual bug that would miss just such words.
 fn missed_hint(turn: &Turn, missed: &[&str]) -> &'static str {
     let found: std::collections::HashSet<&str> = turn.found().collect();
-    let has_qu_tile = turn.board.rows().flatten().any(|&tile| tile == Tile::QU);
     let extends_found = |word: &&str| (1..word.len()).any(|length| found.contains(&word[..length]));
     let shortest = turn.rules.min_length;
     let turns_a_corner = |word: &&str| {
@@ -59,7 +58,7 @@ fn missed_hint(turn: &Turn, missed: &[&str]) -> &'static str {
         let positions: Vec<_> = path.into_iter().map(board::position).collect();
         positions.windows(2).any(|step| step[0].0 != step[1].0 && step[0].1 != step[1].1)
     };
-    if has_qu_tile && missed.iter().all(|word| word.contains("qu")) {
+    if turn.board.has(Tile::QU) && missed.iter().all(|word| word.contains("qu")) {
         "every missed word has \"qu\", which is one tile of two letters"
     } else if found.is_empty() {
         "send GUESS for each word of the board before PASS; a path may step diagonally"

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use super::*;
 use crate::dictionary::Dictionary;
 use crate::games::Chance;
-use crate::games::boggle::board::position;
+use crate::games::boggle::board::{MAX_TILES, position};
 use crate::games::boggle::dice::Dice;
 use crate::games::boggle::path;
 use crate::games::boggle::rules::Scoring;
@@ -50,16 +50,16 @@ fn check(lexicon: &Lexicon, searcher: &mut Searcher, rules: Rules, board: &Board
     let points = expected.iter().map(|&id| rules.points(lexicon.word(id).len())).sum();
     assert_eq!(searcher.total(board), Ok(Total { words: expected.len() as u64, points }), "{board}");
 
-    let dispatched = searcher.walk.found.words.clone();
+    let dispatched = searcher.walk.found().to_vec();
     assert!(searcher.walk.run(lexicon.index(), board));
-    assert_eq!(searcher.walk.found.words, dispatched, "{board}");
+    assert_eq!(searcher.walk.found(), dispatched, "{board}");
     expected.len()
 }
 
 #[test]
 fn agrees_with_a_naive_search_on_every_shape_of_board() {
     let mut chance = Chance::new(1, "search", 0);
-    let tiles = [Tile::letter(b'a'), Tile::letter(b'h'), Tile::letter(b'z'), Tile::Q, Tile::U, Tile::QU];
+    let tiles = [Tile::letter(b'a'), Tile::letter(b'h'), Tile::letter(b'z'), Tile::Q, Tile::letter(b'u'), Tile::QU];
     let mut words_found = 0;
     for shape in 0..3 * MAX_TILES {
         let (height, width) = (1 + shape / 8 % 8, 1 + shape % 8);
