@@ -51,19 +51,12 @@ pub fn position(cell: usize) -> (usize, usize) {
     (cell / MAX_SIDE, cell % MAX_SIDE)
 }
 
-/// The cells that touch each cell of the largest board, at a side or a corner.
-pub static NEIGHBOURS: [Cells; MAX_TILES] = {
-    let mut neighbours = [0; MAX_TILES];
-    let mut pair = 0;
-    while pair < MAX_TILES * MAX_TILES {
-        let (a, b) = (pair / MAX_TILES, pair % MAX_TILES);
-        if a != b && (a / MAX_SIDE).abs_diff(b / MAX_SIDE) <= 1 && (a % MAX_SIDE).abs_diff(b % MAX_SIDE) <= 1 {
-            neighbours[a] |= 1 << b;
-        }
-        pair += 1;
-    }
-    neighbours
-};
+/// The cells of the largest board that touch one of `cells`, at a side or a corner.
+pub fn around(cells: Cells) -> Cells {
+    const FIRST_COLUMN: Cells = 0x0101_0101_0101_0101;
+    let beside = (cells << 1 & !FIRST_COLUMN) | (cells & !FIRST_COLUMN) >> 1;
+    beside | (beside | cells) << MAX_SIDE | (beside | cells) >> MAX_SIDE
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Board {

@@ -89,9 +89,10 @@ mod tests {
         let dice =
             Dice::new(["abcdef", "ghijkl", "mnopqr", "stuvwx"].map(|die| parse_die(die).unwrap()).into()).unwrap();
         let mut chance = Chance::new(1, "shake", 0);
+        let number = |face: &Tile| usize::from(face.letters().as_bytes()[0] - b'a');
         let mut seen = [[0; 4 * FACES]; 4];
         for _ in 0..12_000 {
-            let faces: Vec<usize> = dice.shake(&mut chance).rows().flatten().map(|tile| tile.number()).collect();
+            let faces: Vec<usize> = dice.shake(&mut chance).rows().flatten().map(number).collect();
             assert_eq!(faces.iter().map(|face| 1 << (face / FACES)).sum::<u32>(), 0b1111);
             faces.iter().enumerate().for_each(|(place, &face)| seen[place][face] += 1);
         }

@@ -1,10 +1,10 @@
 //! The rule of the board, for one word: a path of neighbouring tiles spells it, and uses each once.
 
-use super::board::{Board, Cells, NEIGHBOURS, each_cell};
+use super::board::{Board, Cells, Tile, around, each_cell};
 
 /// The steps that tracing may take on one board. No English word list comes near; but with a board and words of
 /// nearly all one letter, finding a path is as hard as finding a Hamiltonian one.
-const EFFORT: u64 = 20_000_000;
+const EFFORT: u64 = 100_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TooManyPaths;
@@ -18,68 +18,65 @@ impl std::fmt::Display for TooManyPaths {
 impl std::error::Error for TooManyPaths {}
 
 /// Traces words on one board.
-pub struct Tracer<'a> {
-    board: &'a Board,
+pub struct Tracer {
     effort: u64,
-    /// How often the board has each letter.
-    stock: [u8; 256],
-    /// For each place in the word, the cells from which the rest could be spelled if tiles could be used again.
-    viable: Vec<Cells>,
+    /// The cells of each one-letter tile, by its byte.
+    with_letter: [Cells; 256],
+    with_qu: Cells,
 }
 
-impl<'a> Tracer<'a> {
-    pub fn new(board: &'a Board) -> Self {
-        let mut stock = [0; 256];
-        board.rows().flatten().flat_map(|tile| tile.letters().bytes()).for_each(|letter| stock[letter as usize] += 1);
-        Self { board, effort: EFFORT, stock, viable: Vec::new() }
+impl Tracer {
+    pub fn new(board: &Board) -> Self {
+        let mut tracer = Self { effort: EFFORT, with_letter: [0; 256], with_qu: 0 };
+        for cell in each_cell(board.cells()) {
+            match board.tile(cell) {
+                Tile::QU => tracer.with_qu |= 1 << cell,
+                tile => tracer.with_letter[usize::from(tile.letters().as_bytes()[0])] |= 1 << cell,
+            }
+        }
+        tracer
     }
 
     /// A letter that `word` needs more often than the board has it, and how often the board has it.
-    pub fn lacking(&self, word: &[u8]) -> Option<(u8, u8)> {
-        let mut stock = self.stock;
-        let lacking = word.iter().find(|&&letter| {
-            let left = &mut stock[letter as usize];
-            left.checked_sub(1).map(|fewer| *left = fewer).is_none()
-        });
-        lacking.map(|&letter| (letter, self.stock[letter as usize]))
+    pub fn lacking(&self, word: &[u8]) -> Option<(u8, usize)> {
+        let mut needed = [0_u8; 256];
+        word.iter().find_map(|&letter| {
+            let in_qu = if b"qu".contains(&letter) { self.with_qu } else { 0 };
+            let stock = (self.with_letter[usize::from(letter)] | in_qu).count_ones() as usize;
+            needed[usize::from(letter)] += 1;
+            (usize::from(needed[usize::from(letter)]) > stock).then_some((letter, stock))
+        })
     }
 
-    /// Whether neighbouring tiles would spell `word` if each could be used again.
-    pub fn fits_with_reuse(&mut self, word: &[u8]) -> bool {
-        self.viable.clear();
-        self.viable.resize(word.len() + 1, 0);
-        for place in (0..word.len()).rev() {
-            for cell in each_cell(self.board.cells()) {
-                let Some(rest) = word[place..].strip_prefix(self.board.tile(cell).letters().as_bytes()) else {
-                    continue;
-                };
-                if rest.is_empty() || self.viable[word.len() - rest.len()] & NEIGHBOURS[cell] != 0 {
-                    self.viable[place] |= 1 << cell;
-                }
-            }
+    /// The cells from which `word` could be spelled within `free`, if a tile could be used again.
+    pub fn starts_with_reuse(&self, word: &[u8], free: Cells) -> Cells {
+        // The cells next to a start of the rest of the word, one letter on and two letters on.
+        let (mut starts, mut one_on, mut two_on) = (0, Cells::MAX, 0);
+        for (place, &letter) in word.iter().enumerate().rev() {
+            let by_qu = if word[place..].starts_with(b"qu") { self.with_qu & two_on } else { 0 };
+            starts = (self.with_letter[usize::from(letter)] & one_on | by_qu) & free;
+            (one_on, two_on) = (around(starts), one_on);
         }
-        self.viable[0] != 0
+        starts
     }
 
     /// The cells of a path that spells `word`.
     pub fn trace(&mut self, word: &[u8]) -> Result<Option<Vec<usize>>, TooManyPaths> {
-        if self.lacking(word).is_some() {
-            return Ok(None);
-        }
-        self.spend(word.len() as u64 * 8)?;
         let mut path = Vec::new();
-        Ok((self.fits_with_reuse(word) && self.extend(&mut path, 0, Cells::MAX, Cells::MAX)?).then_some(path))
+        let possible = !word.is_empty() && self.lacking(word).is_none();
+        Ok((possible && self.extend(&mut path, word, Cells::MAX, Cells::MAX)?).then_some(path))
     }
 
-    fn extend(&mut self, path: &mut Vec<usize>, place: usize, near: Cells, free: Cells) -> Result<bool, TooManyPaths> {
-        if place + 1 == self.viable.len() {
+    fn extend(&mut self, path: &mut Vec<usize>, rest: &[u8], near: Cells, free: Cells) -> Result<bool, TooManyPaths> {
+        if rest.is_empty() {
             return Ok(true);
         }
-        for cell in each_cell(self.viable[place] & near & free) {
-            self.spend(1)?;
+        self.spend(4 + rest.len() as u64)?;
+        for cell in each_cell(self.starts_with_reuse(rest, free) & near) {
+            let here: Cells = 1 << cell;
+            let letters = if self.with_qu & here == 0 { 1 } else { 2 };
             path.push(cell);
-            let place = place + self.board.tile(cell).letters().len();
-            if self.extend(path, place, NEIGHBOURS[cell], free & !(1 << cell))? {
+            if self.extend(path, &rest[letters..], around(here), free & !here)? {
                 return Ok(true);
             }
             path.pop();

@@ -47,10 +47,10 @@ impl<'a> Turn<'a> {
             Status::Unknown if guess.iter().all(u8::is_ascii_lowercase) => "not in the dictionary".into(),
             Status::Unknown => "not one word of the letters a-z".into(),
             Status::Absent => {
-                let mut tracer = Tracer::new(self.board);
+                let tracer = Tracer::new(self.board);
                 match tracer.lacking(guess) {
                     Some((letter, 0)) => format!("the board has no {}", char::from(letter)),
-                    _ if tracer.fits_with_reuse(guess) => "it would use a tile twice".into(),
+                    _ if tracer.starts_with_reuse(guess, self.board.cells()) != 0 => "it would use a tile twice".into(),
                     Some((letter, count)) => format!("the board has only {count} {}", char::from(letter)),
                     None => "no path of neighbouring tiles spells it".into(),
                 }

@@ -92,11 +92,17 @@ fn agrees_with_a_naive_search_on_dice_and_english() {
 }
 
 #[test]
-fn a_board_of_one_letter_is_solved_though_its_paths_are_countless() {
+fn boards_of_nearly_one_letter_are_solved_though_their_paths_are_countless() {
     let runs = (1..=MAX_LETTERS).map(|length| "a".repeat(length));
     let lexicon = lexicon(runs.chain(["a".repeat(40) + "b"]));
-    let words = Searcher::new(&lexicon, ANY_LENGTH).words(&"a".repeat(64).parse().unwrap());
-    assert_eq!(words, Ok((0..64).collect()));
+    let mut searcher = Searcher::new(&lexicon, ANY_LENGTH);
+    assert_eq!(searcher.words(&"a".repeat(64).parse().unwrap()), Ok((0..64).collect()));
+    for (height, width) in (1..=8).flat_map(|height| (1..=8).map(move |width| (height, width))) {
+        let board = Board::new(&vec![Tile::letter(b'a'); height * width], width).unwrap();
+        assert_eq!(searcher.trace_each_word(&board), Ok((0..(height * width) as WordId).collect()), "{board}");
+    }
+    let with_b = format!("{}b{}", "a".repeat(11), "a".repeat(52)).parse().unwrap();
+    assert_eq!(path::of_word(&with_b, lexicon.word(64)).and_then(|path| path.last().copied()), Some(11));
 }
 
 #[test]

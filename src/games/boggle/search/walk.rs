@@ -7,7 +7,7 @@
 //!
 //! Indices are taken modulo the size of their array only to spare the bounds checks.
 
-use super::super::board::{Board, Cells, MAX_TILES, NEIGHBOURS, Tile, each_cell};
+use super::super::board::{Board, Cells, MAX_TILES, Tile, around, each_cell};
 use super::super::index::{Index, Node};
 
 const BATCH: usize = 256;
@@ -21,11 +21,13 @@ struct Layout {
     holding: [[Cells; 128]; Tile::KINDS.div_ceil(7)],
     /// For each cell, a bit for each tile lower than its own.
     lower_tiles: [u32; MAX_TILES],
+    neighbours: [Cells; MAX_TILES],
 }
 
 impl Default for Layout {
     fn default() -> Self {
-        Self { holding: [[0; 128]; _], lower_tiles: [0; MAX_TILES] }
+        let neighbours = std::array::from_fn(|cell| around(1 << cell));
+        Self { holding: [[0; 128]; _], lower_tiles: [0; MAX_TILES], neighbours }
     }
 }
 
@@ -172,7 +174,7 @@ impl Walk {
         let hits = &mut self.hits[self.distinct..][..BATCH];
         let (mut continued, mut ended, min_length) = (0, 0, self.min_length);
         for &Step { node, free, place, cell } in &self.steps[..count] {
-            let onward = self.layout.following(node) & NEIGHBOURS[cell as usize % MAX_TILES] & free;
+            let onward = self.layout.following(node) & self.layout.neighbours[cell as usize % MAX_TILES] & free;
             paths[continued % BATCH] = Path { node, free, onward };
             continued += usize::from(onward != 0);
             hits[ended % BATCH] = Hit { place, length: node.word_length() as u32 };
