@@ -99,11 +99,7 @@ impl HandDealer {
 
 /// Each further card multiplies the solutions by about twenty.
 fn default_rounds(size: usize) -> usize {
-    match size {
-        ..=4 => 20,
-        5 | 6 => 3,
-        _ => 1,
-    }
+    if size <= USUAL_SIZE { 20 } else { 3 }
 }
 
 impl Dealer for HandDealer {

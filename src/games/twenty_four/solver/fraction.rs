@@ -31,6 +31,11 @@ impl Fraction {
         (target.unsigned_abs() < OUT_OF_REACH).then_some(Self { numerator: target, denominator: 1 })
     }
 
+    /// The same for equal fractions, because both parts convert exactly and a float division rounds correctly.
+    pub fn key(self) -> u64 {
+        (self.numerator as f64 / self.denominator as f64).to_bits()
+    }
+
     pub fn is_negative(self) -> bool {
         self.numerator < 0
     }
@@ -49,10 +54,9 @@ impl PartialEq for Fraction {
 
 impl Eq for Fraction {}
 
-/// Both parts convert exactly and division rounds correctly, so equal fractions give the very same float.
 impl Hash for Fraction {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        hasher.write_u64((self.numerator as f64 / self.denominator as f64).to_bits());
+        hasher.write_u64(self.key());
     }
 }
 

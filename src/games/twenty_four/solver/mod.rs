@@ -5,6 +5,7 @@
 //! remembered. Terms are built only for goals that were met, and only one for each rational function.
 
 mod fraction;
+mod numbers;
 mod subsets;
 mod term;
 #[cfg(test)]
@@ -23,9 +24,10 @@ use super::fingerprint::Fingerprint;
 use super::hand::Hand;
 use super::rules::{Find, Rules};
 use fraction::Fraction;
+use numbers::Numbers;
 use subsets::{Subset, Subsets};
 use term::{Awkwardness, Shape, Term, TermId};
-use way::{Partner, WAYS};
+use way::{Partner, WAYS, Way};
 
 /// Listing all that five cards make costs more than searching them for the goals that come up.
 const MOST_CARDS_LISTED: u32 = 4;
@@ -75,7 +77,9 @@ impl Solution<'_> {
 
 impl fmt::Display for Solution<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        term::write(self.terms, self.root, formatter)
+        let mut text = String::with_capacity(32);
+        term::write(self.terms, self.root, &mut text);
+        formatter.write_str(&text)
     }
 }
 
@@ -95,7 +99,7 @@ struct Search<'a> {
     most_cards_listed: u32,
     classes: HashMap<(Subset, Fraction), Class, FixedState>,
     terms: Vec<Term>,
-    /// Of the fingerprints of the terms in `classes`.
+    /// Of the fingerprints of the first terms. They are added in batches, when a division needs one.
     inverses: Vec<Fingerprint>,
 }
 
@@ -110,10 +114,6 @@ impl<'a> Search<'a> {
             return class.clone();
         }
         let class = self.build(subset, goal);
-        if !class.is_empty() {
-            let fingerprints = self.terms[class.start as usize..].iter().map(|term| term.fingerprint);
-            Fingerprint::invert_all(fingerprints, &mut self.inverses);
-        }
         self.classes.insert((subset, goal), class.clone());
         class
     }
@@ -135,31 +135,28 @@ impl<'a> Search<'a> {
 
     fn joins(&mut self, subset: Subset, goal: Fraction) -> Vec<Join> {
         let subsets = self.subsets;
+        let wanted = if self.find == Find::One { 1 } else { usize::MAX };
         let mut joins = Vec::new();
-        for &[small, large] in subsets.splits(subset) {
+        for &split @ [small, large] in subsets.splits(subset) {
             let listed = (large.size() <= self.most_cards_listed).then(|| subsets.numbers(large));
-            for &known in subsets.numbers(small) {
+            for known in subsets.numbers(small).iter() {
+                if listed.is_some_and(|numbers| !may_reach(known, numbers, goal)) {
+                    continue;
+                }
                 for way in WAYS {
-                    let mut join = |partner: Fraction| {
-                        let partners = self.class(large, partner);
-                        if !partners.is_empty() {
-                            let classes = way.order(self.class(small, known), partners);
-                            let awkwardness = Awkwardness::new(way.operator, way.order(known, partner));
-                            joins.push(Join { operator: way.operator, classes, awkwardness });
-                        }
-                    };
                     match way.partner(known, goal) {
-                        Partner::Only(partner) if listed.is_none_or(|numbers| numbers.contains(&partner)) => {
-                            join(partner);
+                        Partner::Only(partner) if listed.is_none_or(|numbers| numbers.contains(partner)) => {
+                            joins.extend(self.join(split, way, known, partner));
                         }
                         Partner::Only(_) | Partner::None => {}
                         Partner::Any => {
-                            let partners = subsets.numbers(large).iter().copied();
-                            partners.filter(|&partner| way.result(known, partner).is_some()).for_each(join);
+                            let partners = subsets.numbers(large).iter();
+                            let partners = partners.filter(|&partner| way.result(known, partner).is_some());
+                            let found = partners.filter_map(|partner| self.join(split, way, known, partner));
+                            joins.extend(found.take(wanted));
                         }
                     }
-                    if self.find == Find::One && !joins.is_empty() {
-                        joins.truncate(1);
+                    if joins.len() >= wanted {
                         return joins;
                     }
                 }
@@ -168,10 +165,24 @@ impl<'a> Search<'a> {
         joins
     }
 
+    fn join(&mut self, [small, large]: [Subset; 2], way: Way, known: Fraction, partner: Fraction) -> Option<Join> {
+        let partners = Some(self.class(large, partner)).filter(|class| !class.is_empty())?;
+        Some(Join {
+            operator: way.operator,
+            classes: way.order(self.class(small, known), partners),
+            awkwardness: Awkwardness::new(way.operator, way.order(known, partner)),
+        })
+    }
+
     fn append_distinct(&mut self, joins: &[Join]) {
+        let finished = self.terms.len();
         let pairs: usize = joins.iter().map(|join| join.classes[0].len() * join.classes[1].len()).sum();
         let mut positions = HashMap::with_capacity_and_hasher(pairs / 2, FixedState::default());
         for Join { operator, classes: [lefts, rights], awkwardness } in joins {
+            if *operator == Operator::Divide && rights.end as usize > self.inverses.len() {
+                let pending = &self.terms[self.inverses.len()..finished];
+                Fingerprint::invert_all(pending.iter().map(|term| term.fingerprint), &mut self.inverses);
+            }
             for left_id in lefts.clone() {
                 let left = self.terms[left_id as usize];
                 for right_id in rights.clone() {
@@ -202,4 +213,13 @@ impl<'a> Search<'a> {
             }
         }
     }
+}
+
+/// False only if no way joins `known` and one of `partners` to make the goal. It is the search's innermost step.
+fn may_reach(known: Fraction, partners: &Numbers, goal: Fraction) -> bool {
+    WAYS.iter().any(|way| match way.partner(known, goal) {
+        Partner::None => false,
+        Partner::Only(partner) => partners.may_contain(partner),
+        Partner::Any => true,
+    })
 }

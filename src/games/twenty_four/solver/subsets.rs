@@ -2,10 +2,8 @@
 
 use std::cell::OnceCell;
 
-use foldhash::fast::FixedState;
-use indexmap::IndexSet;
-
 use super::fraction::Fraction;
+use super::numbers::Numbers;
 use super::way::WAYS;
 
 /// A bit for each card of the sorted hand. Of equal cards it has the first ones, so that equal subsets are one subset.
@@ -18,20 +16,18 @@ impl Subset {
     }
 }
 
-pub type Numbers = IndexSet<Fraction, FixedState>;
-
 /// Everything is worked out when it is first asked for.
 pub struct Subsets {
     cards: Vec<u8>,
     splits: Vec<OnceCell<Vec<[Subset; 2]>>>,
-    numbers: Vec<OnceCell<Numbers>>,
+    numbers: Vec<OnceCell<Box<Numbers>>>,
 }
 
 impl Subsets {
     pub fn new(mut cards: Vec<u8>) -> Self {
         cards.sort_unstable();
         let count = 1 << cards.len();
-        Self { cards, splits: vec![OnceCell::new(); count], numbers: vec![OnceCell::new(); count] }
+        Self { cards, splits: vec![OnceCell::new(); count], numbers: (0..count).map(|_| OnceCell::new()).collect() }
     }
 
     pub fn whole(&self) -> Subset {
@@ -64,16 +60,22 @@ impl Subsets {
 
     #[inline]
     pub fn numbers(&self, subset: Subset) -> &Numbers {
-        self.numbers[usize::from(subset.0)].get_or_init(|| {
-            let mut numbers: Numbers = self.only_card(subset).map(Fraction::of_card).into_iter().collect();
-            for &[small, large] in self.splits(subset) {
-                for &known in self.numbers(small) {
-                    for &partner in self.numbers(large) {
-                        numbers.extend(WAYS.iter().filter_map(|way| way.result(known, partner)));
-                    }
+        self.numbers[usize::from(subset.0)].get_or_init(|| self.list_numbers(subset))
+    }
+
+    fn list_numbers(&self, subset: Subset) -> Box<Numbers> {
+        // Each card multiplies the numbers by about nine.
+        let mut numbers = Box::new(Numbers::with_capacity(9usize.pow(subset.size() - 1)));
+        if let Some(value) = self.only_card(subset) {
+            numbers.insert(Fraction::of_card(value));
+        }
+        for &[small, large] in self.splits(subset) {
+            for known in self.numbers(small).iter() {
+                for partner in self.numbers(large).iter() {
+                    WAYS.iter().filter_map(|way| way.result(known, partner)).for_each(|number| numbers.insert(number));
                 }
             }
-            numbers
-        })
+        }
+        numbers
     }
 }

@@ -1,10 +1,9 @@
 //! Expressions that share their parts, and how they read.
 
-use std::fmt::{self, Write};
-
 use super::fraction::Fraction;
 use crate::games::twenty_four::expression::{Operator, Precedence};
 use crate::games::twenty_four::fingerprint::Fingerprint;
+use crate::games::twenty_four::hand::HAND_SIZES;
 
 /// A position in the list of all terms.
 pub type TermId = u32;
@@ -54,50 +53,58 @@ impl Awkwardness {
 
 /// Writes a term with what it adds before what it subtracts, and what it multiplies by before what it divides by.
 /// Then only a sum within a product needs brackets.
-pub fn write(terms: &[Term], id: TermId, output: &mut impl Write) -> fmt::Result {
+pub fn write(terms: &[Term], id: TermId, text: &mut String) {
     match terms[id as usize].shape {
-        Shape::Card(value) => write!(output, "{value}"),
+        Shape::Card(value) => {
+            text.extend((value >= 10).then_some('1'));
+            text.push(char::from(b'0' + value % 10));
+        }
         Shape::Joined(operator, _) => {
-            let precedence = operator.precedence();
-            let mut first = true;
-            for (joiner, wanted) in precedence.operators().into_iter().zip([false, true]) {
-                each_operand(terms, id, precedence, false, &mut |operand, inverted| {
-                    if inverted != wanted {
-                        return Ok(());
-                    }
-                    if !std::mem::take(&mut first) {
-                        output.write_char(joiner.symbol())?;
-                    }
-                    write_operand(terms, operand, precedence, output)
-                })?;
-            }
-            Ok(())
+            let mut chain = Chain { precedence: operator.precedence(), operands: [[0; _]; _], counts: [0; _] };
+            chain.gather(terms, id, false);
+            chain.write(terms, text);
         }
     }
 }
 
-fn write_operand(terms: &[Term], id: TermId, within: Precedence, output: &mut impl Write) -> fmt::Result {
-    if within == Precedence::Sum || matches!(terms[id as usize].shape, Shape::Card(_)) {
-        return write(terms, id, output);
-    }
-    output.write_char('(')?;
-    write(terms, id, output)?;
-    output.write_char(')')
-}
-
-/// Visits the operands of a sum or a product, however it is nested, and says which are subtracted or divided by.
-fn each_operand(
-    terms: &[Term],
-    id: TermId,
+/// A sum or a product, however it was nested: the operands of its commuting operator, then those of the inverse.
+struct Chain {
     precedence: Precedence,
-    inverted: bool,
-    visit: &mut impl FnMut(TermId, bool) -> fmt::Result,
-) -> fmt::Result {
-    match terms[id as usize].shape {
-        Shape::Joined(operator, [left, right]) if operator.precedence() == precedence => {
-            each_operand(terms, left, precedence, inverted, visit)?;
-            each_operand(terms, right, precedence, inverted != (operator == precedence.operators()[1]), visit)
+    operands: [[TermId; *HAND_SIZES.end()]; 2],
+    counts: [usize; 2],
+}
+
+impl Chain {
+    fn gather(&mut self, terms: &[Term], id: TermId, inverted: bool) {
+        match terms[id as usize].shape {
+            Shape::Joined(operator, [left, right]) if operator.precedence() == self.precedence => {
+                let [_, inverse] = self.precedence.operators();
+                self.gather(terms, left, inverted);
+                self.gather(terms, right, inverted != (operator == inverse));
+            }
+            _ => {
+                let side = usize::from(inverted);
+                self.operands[side][self.counts[side]] = id;
+                self.counts[side] += 1;
+            }
         }
-        _ => visit(id, inverted),
+    }
+
+    fn write(&self, terms: &[Term], text: &mut String) {
+        let start = text.len();
+        for (side, operator) in self.precedence.operators().into_iter().enumerate() {
+            for &id in &self.operands[side][..self.counts[side]] {
+                if text.len() > start {
+                    text.push(operator.symbol());
+                }
+                if self.precedence == Precedence::Product && matches!(terms[id as usize].shape, Shape::Joined(..)) {
+                    text.push('(');
+                    write(terms, id, text);
+                    text.push(')');
+                } else {
+                    write(terms, id, text);
+                }
+            }
+        }
     }
 }
