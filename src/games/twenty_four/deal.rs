@@ -164,3 +164,42 @@ impl Case for HandCase {
         Ok(play::round(&self.hands[round], self.rules, console)?)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn dealer(request: &Request) -> HandDealer {
+        let rules = Rules { target: 24, find: Find::All };
+        HandDealer::new(request, Options { hand: Vec::new(), cards: None, rules }).unwrap()
+    }
+
+    fn hands(dealer: &HandDealer, index: usize) -> Vec<Hand> {
+        HandCase::restore(&dealer.deal(index, &mut Chance::new(1, "24", index)).setup()).unwrap().hands
+    }
+
+    #[test]
+    fn a_seed_deals_the_same_cases_for_ever() {
+        let dealer = dealer(&Request::default());
+        let cases = [0, 1, 2, 3].map(|index| {
+            let hands = hands(&dealer, index);
+            format!("{}: {} ... {}", hands.len(), hands[0], hands[hands.len() - 1])
+        });
+        let pinned = [
+            "20: 4C KC 6S JD ... 5C 10C 6C 6H",
+            "12: 4C 3H AD 6C ... 3D 7H 6D 4S",
+            "3: 7C KC 8S QD 2S ... 6S 7C 5D 10C 5C",
+            "20: 5D 4H JC AD ... 7D 6H 10S QS",
+        ];
+        assert_eq!(cases, pinned);
+    }
+
+    #[test]
+    fn a_person_is_dealt_one_hand_that_has_a_solution() {
+        let dealer = dealer(&Request { for_person: true, ..Request::default() });
+        for index in 0..50 {
+            let [hand] = hands(&dealer, index).try_into().unwrap();
+            assert!(Solutions::new(&hand, dealer.rules).count() > 0, "{hand}");
+        }
+    }
+}

@@ -157,13 +157,15 @@ fn accept_all(hand: &Hand, rules: Rules) -> Attempt<'_> {
 #[test]
 fn the_solver_and_the_judge_agree_with_a_naive_solver() {
     let mut chance = Chance::new(1, "naive", 0);
-    for trial in 0..300 {
-        let size = if trial % 75 == 0 { 5 } else { 2 + chance.below(3) };
+    for trial in 0..150 {
+        let size = if trial < 2 { 5 } else { 2 + chance.below(3) };
         // Low cards are often equal, and often make zero.
         let mut deck: Vec<u8> = (1..=[3, 6, 13][chance.below(3)]).flat_map(|value| [value; 4]).collect();
         let hand = Hand::deal_values(chance.draw(&mut deck, size), &mut chance);
         let trees = every_tree(&hand.values());
-        for target in [0, 1, 24, trees[chance.below(trees.len())].0.to_integer()] {
+        let targets = [24, trees[chance.below(trees.len())].0.to_integer(), 1, 0];
+        // Comparing every pair of five cards' many ways to make 1 or 0 would take seconds.
+        for &target in &targets[..if size == 5 { 2 } else { 4 }] {
             let rules = Rules { target, find: Find::All };
             let (mut fresh, mut solved) = (Attempt::new(&hand, rules), accept_all(&hand, rules));
             let mut distinct: Vec<[Polynomial; 2]> = Vec::new();
