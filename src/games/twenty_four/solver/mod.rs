@@ -29,9 +29,6 @@ use subsets::{Subset, Subsets};
 use term::{Awkwardness, Shape, Term, TermId};
 use way::{Partner, WAYS, Way};
 
-/// Listing all that five cards make costs more than searching them for the goals that come up.
-const MOST_CARDS_LISTED: u32 = 4;
-
 /// All the distinct solutions of a hand or, under [`Find::One`], at most one.
 #[derive(Default)]
 pub struct Solutions {
@@ -96,6 +93,7 @@ struct Join {
 struct Search<'a> {
     subsets: &'a Subsets,
     find: Find,
+    /// Half the hand. Listing all that more cards make costs more than searching them for the goals that come up.
     most_cards_listed: u32,
     classes: HashMap<(Subset, Fraction), Class, FixedState>,
     terms: Vec<Term>,
@@ -105,7 +103,7 @@ struct Search<'a> {
 
 impl<'a> Search<'a> {
     fn new(subsets: &'a Subsets, find: Find) -> Self {
-        let most_cards_listed = (subsets.whole().size() - 2).clamp(1, MOST_CARDS_LISTED);
+        let most_cards_listed = subsets.whole().size().div_ceil(2);
         Self { subsets, find, most_cards_listed, classes: HashMap::default(), terms: Vec::new(), inverses: Vec::new() }
     }
 
