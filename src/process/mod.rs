@@ -1,4 +1,43 @@
-//! All code that talks to the operating system about processes.
+//! Everything that touches the operating system's processes, and all `unsafe` code.
+//!
+//! Each worker thread has a *keeper*: a small, single-threaded copy of this program that starts one contestant at a
+//! time. The keeper is there for three reasons. It adopts every orphan of the contestant, so the tree below it is
+//! exactly one case, to be measured and killed. It is small, and a child's peak memory starts from its parent's. And it
+//! outlives the referee by a moment, so it cleans up even after `kill -9`.
+//!
+//! The worker holds the contestant's pipes itself, as a [`Child`], and samples the tree between polls.
+#![allow(unsafe_code)]
 
 pub mod bounded;
+mod child;
+mod keeper;
+mod launcher;
+mod limits;
+mod link;
+mod meter;
 pub mod sandbox;
+mod scratch;
+mod signals;
+mod stderr;
+mod waiter;
+
+#[cfg(target_os = "linux")]
+#[path = "linux/mod.rs"]
+mod os;
+#[cfg(target_os = "macos")]
+#[path = "macos.rs"]
+mod os;
+#[cfg(not(any(target_os = "linux", target_os = "macos")))]
+compile_error!("referee runs on Linux and macOS; on Windows, use WSL2");
+
+pub use child::Child;
+pub use keeper::serve_if_keeper;
+pub use launcher::{CannotStart, Launcher};
+pub use limits::{
+    Activity, Conduct, Exit, Limits, MAX_OUTPUT, MAX_PROCESSES, MAX_SCRATCH, MAX_SCRATCH_FILES, MAX_THREADS, Stop,
+    Usage,
+};
+pub use link::Launch;
+pub use scratch::Scratch;
+pub use signals::{Interrupted, catch_interrupts, interrupted};
+pub use waiter::Waiter;

@@ -1,0 +1,217 @@
+//! The keeper process: starts a contestant, reaps its tree, and kills what is left of it.
+
+use std::io::{self, Read};
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
+use std::process::{Command, ExitStatus};
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::io::retry_on_intr;
+use rustix::process::{
+    Pid, Resource, Rlimit, Signal, getpid, getrlimit, kill_process, kill_process_group, setrlimit, setsid,
+};
+
+use super::link::{self, Ending, Launch, Order, Report};
+use super::{Exit, Usage, os, sandbox, scratch, signals};
+
+/// The first argument of a keeper. The second is the folder that it removes when its worker is gone.
+pub const FLAG: &str = "--internal-keeper";
+
+/// Does a keeper's whole job if this process was started as one, and tells whether it was.
+pub fn serve_if_keeper() -> bool {
+    let mut arguments = std::env::args_os().skip(1);
+    let Some(folder) = arguments.next().filter(|flag| flag == FLAG).and_then(|_| arguments.next()) else {
+        return false;
+    };
+    // The worker sees any failure as the end of the socket.
+    if let Ok(keeper) = Keeper::new() {
+        let _ = keeper.serve();
+        scratch::remove(Path::new(&folder));
+    }
+    true
+}
+
+struct Keeper {
+    worker: UnixStream,
+    /// Readable after SIGCHLD.
+    exits: UnixStream,
+}
+
+impl Keeper {
+    fn new() -> io::Result<Self> {
+        os::become_keeper()?;
+        // Out of reach of the terminal, and of a signal to the referee's process group.
+        setsid()?;
+        signals::catch_interrupts()?;
+        let worker = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+        worker.local_addr()?;
+        let (exits, handler_end) = UnixStream::pair()?;
+        signal_hook::low_level::pipe::register(libc::SIGCHLD, handler_end)?;
+        Ok(Self { worker, exits })
+    }
+
+    fn serve(&self) -> io::Result<()> {
+        loop {
+            // A kill order that crossed the last report needs no answer.
+            let (Order::Start(launch), streams) = link::receive(&self.worker)? else { continue };
+            let started = Instant::now();
+            let report = match spawn(&launch, streams) {
+                Ok(leader) => {
+                    let mut tree = Tree { leader, started, status: None, usage: Usage::default() };
+                    let ordered = self.watch(&mut tree);
+                    let ending = tree.kill(!matches!(ordered, Ok(false)));
+                    ordered?;
+                    Report::Ended(ending)
+                }
+                Err(error) => Report::NotStarted { errno: error.raw_os_error(), cause: error.to_string() },
+            };
+            link::send(&self.worker, &report, &[])?;
+        }
+    }
+
+    /// Waits for the leader's exit, which gives false, or for the worker's order.
+    fn watch(&self, tree: &mut Tree) -> io::Result<bool> {
+        loop {
+            let mut events = [PollFd::new(&self.worker, PollFlags::IN), PollFd::new(&self.exits, PollFlags::IN)];
+            retry_on_intr(|| poll(&mut events, None))?;
+            if !events[0].revents().is_empty() {
+                return link::receive::<Order>(&self.worker).map(|_| true);
+            }
+            let _signals = (&self.exits).read(&mut [0; 256])?;
+            while let Some(pid) = next_exited() {
+                // The leader stays unreaped for now, so that its id cannot pass to a stranger before the kill.
+                if pid == tree.leader {
+                    return Ok(false);
+                }
+                tree.reap(Some(pid), 0);
+            }
+        }
+    }
+}
+
+fn spawn(launch: &Launch, streams: Vec<OwnedFd>) -> io::Result<Pid> {
+    let [input, output, errors] = streams.try_into().map_err(|_| io::Error::from_raw_os_error(libc::EMFILE))?;
+    let mut command = Command::new(&launch.argv[0]);
+    command.args(&launch.argv[1..]).envs(launch.env.iter().cloned()).process_group(0);
+    command.stdin(input).stdout(output).stderr(errors);
+    if let Some(directory) = &launch.directory {
+        command.current_dir(directory);
+    }
+    let lowered = [
+        (Resource::Core, 0),
+        (Resource::Stack, launch.limits.memory_kib * 1024),
+        // For when the referee is suspended or busy, and cannot sample.
+        (Resource::Cpu, launch.limits.cpu.as_secs() + 2),
+    ]
+    .map(|(resource, wanted)| {
+        let limit = Some(wanted.min(getrlimit(resource).maximum.unwrap_or(u64::MAX)));
+        (resource, Rlimit { current: limit, maximum: limit })
+    });
+    let keeper = getpid();
+    // SAFETY: the keeper has one thread, and the closure only makes system calls.
+    unsafe {
+        command.pre_exec(move || {
+            lowered.into_iter().try_for_each(|(resource, limit)| setrlimit(resource, limit))?;
+            os::die_with(keeper)
+        });
+    }
+    if let Some(policy) = &launch.sandbox {
+        // Without an errno: the failure is the referee's, whatever its cause.
+        sandbox::confine(policy, &mut command).map_err(|error| io::Error::other(format!("sandbox: {error}")))?;
+    }
+    let patience = Instant::now() + Duration::from_secs(1);
+    loop {
+        match command.spawn() {
+            // A program written a moment ago may still be open for writing.
+            Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy && Instant::now() < patience => {
+                std::thread::sleep(Duration::from_millis(5));
+            }
+            spawned => return spawned.map(|child| Pid::from_child(&child)),
+        }
+    }
+}
+
+/// A child that has exited, left unreaped.
+fn next_exited() -> Option<Pid> {
+    // SAFETY: all zeros is a valid siginfo_t, and its pid field is 0 or set by waitid.
+    Pid::from_raw(unsafe {
+        let mut info: libc::siginfo_t = std::mem::zeroed();
+        libc::waitid(libc::P_ALL, 0, &mut info, libc::WEXITED | libc::WNOHANG | libc::WNOWAIT);
+        info.si_pid()
+    })
+}
+
+/// All children of the keeper belong to it, so waiting for any child is safe here, and only here.
+struct Tree {
+    leader: Pid,
+    started: Instant,
+    status: Option<ExitStatus>,
+    usage: Usage,
+}
+
+#[derive(PartialEq)]
+enum Reaped {
+    One,
+    NoneYet,
+    NoneLeft,
+}
+
+impl Tree {
+    fn reap(&mut self, pid: Option<Pid>, options: i32) -> Reaped {
+        let mut status = 0;
+        // SAFETY: all zeros is a valid rusage, and both pointers are to live locals.
+        let (reaped, used) = unsafe {
+            let mut used: libc::rusage = std::mem::zeroed();
+            (libc::wait4(pid.map_or(-1, Pid::as_raw_pid), &mut status, options, &mut used), used)
+        };
+        match reaped {
+            -1 if io::Error::last_os_error().kind() != io::ErrorKind::Interrupted => return Reaped::NoneLeft,
+            -1 | 0 => return Reaped::NoneYet,
+            _ => {}
+        }
+        for time in [used.ru_utime, used.ru_stime] {
+            self.usage.cpu += Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+        }
+        self.usage.memory_kib = self.usage.memory_kib.max(used.ru_maxrss as u64 / os::MAXRSS_PER_KIB);
+        if reaped == self.leader.as_raw_pid() {
+            self.status = Some(ExitStatus::from_raw(status));
+        }
+        Reaped::One
+    }
+
+    fn kill(mut self, ordered: bool) -> Ending {
+        self.usage.wall = self.started.elapsed();
+        let mut processes = 0;
+        let mut doomed = vec![self.leader];
+        // Only our own unreaped children are signalled: their ids are certain. Their children come to us in turn.
+        while doomed.into_iter().filter(|&child| kill_with_group(child)).count() > 0 {
+            let mut reaped = self.reap(None, 0);
+            while reaped == Reaped::One {
+                processes += 1;
+                reaped = self.reap(None, libc::WNOHANG);
+            }
+            if reaped == Reaped::NoneLeft {
+                break;
+            }
+            doomed = os::children(getpid());
+        }
+        if self.status.is_none() {
+            self.reap(Some(self.leader), libc::WNOHANG);
+        }
+        let exit = match self.status.map(|status| (status.code(), status.signal())) {
+            Some((Some(code), _)) => Exit::Code(code),
+            Some((_, Some(signal))) if !(ordered && signal == libc::SIGKILL) => Exit::Signal(signal),
+            _ => Exit::Killed,
+        };
+        Ending { exit, usage: self.usage, processes }
+    }
+}
+
+/// False for a process that we may not kill, such as a setuid program: waiting for it could last for ever.
+fn kill_with_group(child: Pid) -> bool {
+    let _ = kill_process_group(child, Signal::KILL);
+    kill_process(child, Signal::KILL).is_ok()
+}

@@ -1,0 +1,106 @@
+//! What a process tree may use, and what it did.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::text::MIB;
+
+pub const MAX_OUTPUT: u64 = 64 * MIB;
+
+// These four hold in the sandbox only.
+pub const MAX_PROCESSES: usize = 64;
+pub const MAX_THREADS: usize = 512;
+pub const MAX_SCRATCH: u64 = 64 * MIB;
+pub const MAX_SCRATCH_FILES: u64 = 2000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Limits {
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory_kib: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Usage {
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory_kib: u64,
+}
+
+/// How the first process of a tree ended.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Exit {
+    Code(i32),
+    Signal(i32),
+    /// By the referee.
+    Killed,
+}
+
+impl std::fmt::Display for Exit {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match *self {
+            Self::Code(code) => write!(formatter, "exited with status {code}"),
+            Self::Signal(signal) => match signal_hook::low_level::signal_name(signal) {
+                Some(name) => write!(formatter, "killed by {name}"),
+                None => write!(formatter, "killed by signal {signal}"),
+            },
+            Self::Killed => formatter.write_str("killed"),
+        }
+    }
+}
+
+/// Why the referee ended a tree.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stop {
+    /// Its opponent found a fault.
+    Objection,
+    Cpu,
+    Memory,
+    Output,
+    Tasks,
+    Scratch,
+    /// Certainly waiting for input that will never come.
+    Deadlock,
+    /// At the wall limit, and computing.
+    WallBusy,
+    /// At the wall limit, and waiting for input.
+    WallListening,
+    /// At the wall limit, and waiting for something else.
+    WallAsleep,
+}
+
+/// All that is known of a tree once it is gone.
+#[derive(Clone, Copy, Debug)]
+pub struct Conduct {
+    pub stop: Option<Stop>,
+    pub exit: Exit,
+    pub usage: Usage,
+}
+
+/// What a tree is doing at this moment.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Activity {
+    Running,
+    /// No thread runs, and none waits for input.
+    Asleep,
+    /// Waits for input, but a timer or the like may wake it.
+    Listening,
+    /// Waits for input, and nothing else can wake it.
+    Stuck,
+}
+
+/// One look at a living tree.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sample {
+    /// Never more than the truth.
+    pub cpu: Duration,
+    /// The highest that any one process has been.
+    pub single_peak_kib: u64,
+    /// All processes now, with shared pages counted once.
+    pub together_kib: u64,
+    /// The longest that a thread has been ready to run without a core.
+    pub starved: Duration,
+    pub processes: usize,
+    pub threads: usize,
+}

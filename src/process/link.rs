@@ -1,0 +1,85 @@
+//! The messages between a worker and its keeper: a length, JSON, and perhaps descriptors.
+
+use std::ffi::OsString;
+use std::io::{self, IoSlice, IoSliceMut, Read, Write};
+use std::mem::MaybeUninit;
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
+
+use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlags,
+    recvmsg, sendmsg,
+};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::sandbox::Policy;
+use super::{Exit, Limits, Usage};
+
+#[derive(Serialize, Deserialize)]
+pub struct Launch {
+    pub argv: Vec<OsString>,
+    pub env: Vec<(OsString, OsString)>,
+    /// The working directory, if not the user's.
+    pub directory: Option<PathBuf>,
+    pub limits: Limits,
+    pub sandbox: Option<Policy>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Order {
+    /// Comes with stdin, stdout and stderr. Gets exactly one [`Report`].
+    Start(Box<Launch>),
+    Kill,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Report {
+    NotStarted {
+        errno: Option<i32>,
+        cause: String,
+    },
+    /// Sent when no process of the tree is left.
+    Ended(Ending),
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Ending {
+    pub exit: Exit,
+    pub usage: Usage,
+    /// How many processes there were at the end.
+    pub processes: usize,
+}
+
+pub fn send(mut socket: &UnixStream, message: &impl Serialize, descriptors: &[BorrowedFd]) -> io::Result<()> {
+    let body = serde_json::to_vec(message)?;
+    let packet = [&(body.len() as u32).to_ne_bytes(), body.as_slice()].concat();
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
+    let mut control = SendAncillaryBuffer::new(&mut space);
+    if !descriptors.is_empty() {
+        control.push(SendAncillaryMessage::ScmRights(descriptors));
+    }
+    let sent = retry_on_intr(|| sendmsg(socket, &[IoSlice::new(&packet)], &mut control, SendFlags::empty()))?;
+    socket.write_all(&packet[sent..])
+}
+
+pub fn receive<Message: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(Message, Vec<OwnedFd>)> {
+    let mut length = [0; 4];
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
+    let mut control = RecvAncillaryBuffer::new(&mut space);
+    let received =
+        retry_on_intr(|| recvmsg(socket, &mut [IoSliceMut::new(&mut length)], &mut control, RecvFlags::empty()))?;
+    let mut descriptors = Vec::new();
+    for message in control.drain() {
+        if let RecvAncillaryMessage::ScmRights(rights) = message {
+            descriptors.extend(rights);
+        }
+    }
+    descriptors.iter().try_for_each(|descriptor| fcntl_setfd(descriptor, FdFlags::CLOEXEC))?;
+    socket.read_exact(&mut length[received.bytes..])?;
+    let mut body = vec![0; u32::from_ne_bytes(length) as usize];
+    socket.read_exact(&mut body)?;
+    Ok((serde_json::from_slice(&body)?, descriptors))
+}

@@ -1,0 +1,39 @@
+//! The Linux side: subreapers and `/proc`.
+
+mod idle;
+mod probe;
+mod procfs;
+
+use std::io;
+use std::os::fd::BorrowedFd;
+use std::path::PathBuf;
+
+pub use probe::Probe;
+pub use procfs::children;
+use rustix::process::{Pid, Signal, getpid, getppid, set_child_subreaper, set_parent_process_death_signal};
+
+pub const MAXRSS_PER_KIB: u64 = 1;
+
+/// Still right after the file has been rebuilt or removed.
+pub fn own_program() -> io::Result<PathBuf> {
+    Ok("/proc/self/exe".into())
+}
+
+pub fn become_keeper() -> io::Result<()> {
+    // SAFETY: the keeper has opened nothing yet, so these are descriptors that the user's shell leaked.
+    unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) };
+    // Under another name, so that it survives `pkill -9 referee` to clean up.
+    rustix::thread::set_name(c"case-keeper")?;
+    Ok(set_child_subreaper(Some(getpid()))?)
+}
+
+/// Called between fork and exec.
+pub fn die_with(keeper: Pid) -> io::Result<()> {
+    set_parent_process_death_signal(Some(Signal::KILL))?;
+    if getppid() == Some(keeper) { Ok(()) } else { Err(io::Error::from_raw_os_error(libc::ESRCH)) }
+}
+
+/// Whether all that was written to a pipe has been read.
+pub fn is_drained(write_end: BorrowedFd) -> bool {
+    rustix::io::ioctl_fionread(write_end) == Ok(0)
+}

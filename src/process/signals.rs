@@ -1,0 +1,54 @@
+//! The referee's own signals.
+
+use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
+
+use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+use signal_hook::flag;
+
+static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+/// The error that work ends with after Ctrl-C, TERM or HUP.
+#[derive(Debug)]
+pub struct Interrupted;
+
+impl Interrupted {
+    pub const EXIT_STATUS: u8 = 130;
+
+    pub fn check() -> Result<(), Self> {
+        if interrupted() { Err(Self) } else { Ok(()) }
+    }
+}
+
+impl fmt::Display for Interrupted {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("interrupted")
+    }
+}
+
+impl std::error::Error for Interrupted {}
+
+pub fn interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}
+
+/// Turns Ctrl-C, TERM and HUP into [`interrupted`]; a second Ctrl-C exits at once. Call it before any thread starts.
+pub fn catch_interrupts() -> std::io::Result<()> {
+    // SAFETY: these calls install no handler of ours, and the set is initialised before it is used.
+    let under_nohup = unsafe {
+        // An inherited mask or an ignored SIGCHLD would hide our children's exits.
+        let mut none = std::mem::zeroed();
+        libc::sigemptyset(&mut none);
+        libc::sigprocmask(libc::SIG_SETMASK, &none, std::ptr::null_mut());
+        libc::signal(SIGCHLD, libc::SIG_DFL);
+        libc::signal(SIGHUP, libc::SIG_IGN) == libc::SIG_IGN
+    };
+    flag::register_conditional_shutdown(SIGINT, Interrupted::EXIT_STATUS.into(), INTERRUPTED.clone())?;
+    for signal in [SIGINT, SIGTERM].into_iter().chain((!under_nohup).then_some(SIGHUP)) {
+        flag::register(signal, INTERRUPTED.clone())?;
+    }
+    // A file size limit should be a write error, like a full disk.
+    flag::register(SIGXFSZ, Arc::default())?;
+    Ok(())
+}

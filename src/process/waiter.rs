@@ -1,0 +1,89 @@
+//! Waits for children's pipes.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use rustix::event::{PollFd, Timespec, poll};
+use rustix::io::Errno;
+
+use super::meter::SAMPLE_INTERVAL;
+use super::{Child, Interrupted};
+
+/// A quick reply comes sooner than the kernel can put us to sleep and wake us.
+const SPIN: Duration = Duration::from_micros(50);
+/// After a spin that was wasted, we do not spin for this many times its length.
+const BACK_OFF: u32 = 10;
+/// A sleep that overruns by more than this means that the referee was starved or suspended.
+const LATE: Duration = Duration::from_millis(2);
+
+pub struct Waiter {
+    next_spin: Instant,
+    next_poll: Instant,
+}
+
+impl Waiter {
+    pub fn new() -> Self {
+        let now = Instant::now();
+        Self { next_spin: now, next_poll: now }
+    }
+
+    /// Moves bytes to and from one or two children. Returns when something has happened or a sample is due.
+    pub fn wait<'a>(&mut self, first: &mut Child<'a>, second: Option<&mut Child<'a>>) -> Result<()> {
+        Interrupted::check()?;
+        let children: &mut [&mut Child] = match second {
+            Some(second) => &mut [first, second],
+            None => &mut [first],
+        };
+        if self.spin(children) {
+            return Ok(());
+        }
+        let began = Instant::now();
+        let living = children.iter().filter(|child| !child.has_ended());
+        let due = living.map(|child| child.meter.next_sample).min().unwrap_or(began);
+        let timeout = due.saturating_duration_since(began);
+
+        let interests = children
+            .iter()
+            .enumerate()
+            .flat_map(|(index, child)| child.interests().map(move |interest| (index, interest)));
+        let (sources, mut events): (Vec<_>, Vec<_>) = interests
+            .map(|(index, (channel, pipe, flags))| ((index, channel), PollFd::from_borrowed_fd(pipe, flags)))
+            .unzip();
+        match poll(&mut events, Some(&Timespec::try_from(timeout)?)) {
+            Ok(_) | Err(Errno::INTR) => {}
+            Err(error) => return Err(error).context("cannot wait for the contestant"),
+        }
+        let ready: Vec<_> = sources
+            .into_iter()
+            .zip(events)
+            .filter(|(_, event)| !event.revents().is_empty())
+            .map(|(source, _)| source)
+            .collect();
+
+        let now = Instant::now();
+        self.next_poll = now + SAMPLE_INTERVAL / 10;
+        let overslept = (now - began).saturating_sub(timeout + LATE);
+        children.iter_mut().for_each(|child| child.excuse(overslept));
+        ready.into_iter().try_for_each(|(index, channel)| children[index].serve(channel))
+    }
+
+    /// Tries for output without sleeping. The other pipes still get a poll every so often.
+    fn spin(&mut self, children: &mut [&mut Child]) -> bool {
+        let began = Instant::now();
+        if began < self.next_spin || began > self.next_poll {
+            return false;
+        }
+        loop {
+            // The child may be waiting for this very core.
+            std::thread::yield_now();
+            let has_output = children.iter_mut().any(|child| child.read_output());
+            let spent = began.elapsed();
+            if spent > SPIN {
+                self.next_spin = began + spent * BACK_OFF;
+            }
+            if has_output || spent > SPIN {
+                return has_output;
+            }
+        }
+    }
+}
