@@ -1,6 +1,7 @@
 //! Referees a contestant program over a line protocol on its stdin and stdout.
 #![allow(dead_code)]
 
+mod cli;
 mod comparison;
 mod dictionary;
 mod games;
@@ -9,11 +10,14 @@ mod program;
 mod protocol;
 mod report;
 mod results;
+mod run;
 mod samples;
+mod session;
 mod text;
+mod transcript;
 mod verdict;
 
 /// Runs the command line of this process and returns its exit status.
 pub fn main() -> std::process::ExitCode {
-    std::process::ExitCode::SUCCESS
+    if process::serve_if_keeper() { std::process::ExitCode::SUCCESS } else { cli::main() }
 }

@@ -91,6 +91,13 @@ pub struct CaseLimits {
     pub memory_kib: u64,
 }
 
+#[derive(Clone, Copy, Debug, Default)]
+pub struct CaseUsage {
+    pub cpu_ms: f64,
+    pub wall_ms: f64,
+    pub memory_kib: u64,
+}
+
 /// All that helps the author with a case that was not AC. Any part may be empty.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -125,6 +132,23 @@ pub fn overall(cases: &[CaseResult], unplayed: usize) -> (Verdict, f64) {
     let total = cases.iter().fold(0.0, |total, case| total + case.score);
     let verdict = verdict::of_run(cases.iter().map(|case| case.verdict));
     (verdict, total / (cases.len() + unplayed).max(1) as f64)
+}
+
+impl RunResult {
+    pub fn new(game: &str, seed: u64, name: String, cases: Vec<CaseResult>, unplayed: usize) -> Self {
+        let (verdict, score) = overall(&cases, unplayed);
+        Self {
+            format: FORMAT,
+            game: game.into(),
+            seed: seed.to_string(),
+            verdict,
+            score,
+            name,
+            sandbox: Vec::new(),
+            unplayed,
+            cases,
+        }
+    }
 }
 
 impl SubmissionResult {

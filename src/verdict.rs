@@ -1,4 +1,4 @@
-//! The verdicts, and the one place that ranks faults.
+//! The verdicts.
 
 use std::fmt;
 
@@ -33,6 +33,14 @@ impl fmt::Display for Verdict {
     }
 }
 
+impl std::str::FromStr for Verdict {
+    type Err = serde::de::value::Error;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        Self::deserialize(serde::de::value::StrDeserializer::new(&crate::text::excerpt(name)))
+    }
+}
+
 /// What ends a case without a score. Contestants' text in it is already escaped.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fault {
@@ -45,6 +53,11 @@ pub struct Fault {
 impl Fault {
     pub fn new(verdict: Verdict, message: impl Into<String>, hint: impl Into<String>) -> Self {
         Self { verdict, message: message.into(), hint: hint.into() }
+    }
+
+    /// Puts a position, such as `round 3`, before the message.
+    pub fn at(self, position: &str) -> Self {
+        if position.is_empty() { self } else { Self { message: format!("{position}: {}", self.message), ..self } }
     }
 }
 

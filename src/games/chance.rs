@@ -32,3 +32,8 @@ impl Chance {
         self.draw(items, items.len());
     }
 }
+
+/// A seed that nobody can have known.
+pub fn fresh_seed() -> anyhow::Result<u64> {
+    Ok(rand::TryRng::try_next_u64(&mut rand::rngs::SysRng)?)
+}

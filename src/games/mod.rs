@@ -6,6 +6,7 @@
 pub mod boggle;
 mod chance;
 mod console;
+mod flow;
 mod setup;
 pub mod share;
 pub mod twenty_four;
@@ -17,22 +18,20 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-pub use chance::Chance;
+pub use chance::{Chance, fresh_seed};
 pub use console::Console;
-pub use setup::Setup;
+pub use flow::{Deal, Match, Words};
+pub use setup::{Field, Setup};
 
 use crate::dictionary::Dictionary;
 use crate::protocol::Wire;
 use crate::results::{Figures, RoundResult};
 use crate::verdict::Fault;
 
-pub static GAMES: &[&dyn Game] = &[
-    &word::Word,
-    //
-    &boggle::Boggle,
-    //
-    &twenty_four::TwentyFour,
-];
+pub static GAMES: &[&dyn Game] = &[&word::Word, &boggle::Boggle, &twenty_four::TwentyFour];
+
+/// What stands for the game in the results of someone else's problem.
+pub const OUTSIDE: &str = "interactor";
 
 pub const MAX_ROUNDS: usize = 1_000_000;
 
@@ -43,6 +42,11 @@ pub fn named(name: &str) -> Option<&'static dyn Game> {
 pub trait Game: Sync {
     /// As in `--game` and on the `GAME` line.
     fn name(&self) -> &'static str;
+
+    /// What follows `GUESS`, for a message.
+    fn guess_form(&self) -> &'static str {
+        "word"
+    }
 
     /// The default CPU limit for up to 20 rounds.
     fn time_limit(&self) -> Duration;

@@ -40,6 +40,10 @@ impl Game for TwentyFour {
         "24"
     }
 
+    fn guess_form(&self) -> &'static str {
+        "expression"
+    }
+
     fn time_limit(&self) -> Duration {
         Duration::from_secs(5)
     }

@@ -1,0 +1,17 @@
+//! `referee contestant`: the reference, for the game that the first line names.
+
+use anyhow::{Context, Result, ensure};
+
+use super::Status;
+use crate::protocol::{self, Wire};
+use crate::{games, text};
+
+pub fn run() -> Result<Status> {
+    let mut wire = Wire::standard();
+    let greeting = wire.expect("GAME")?;
+    let (name, version): (String, u32) = (greeting.get(0)?, greeting.get(1)?);
+    let game = games::named(&name).with_context(|| format!("there is no game \"{}\"", text::excerpt(&name)))?;
+    ensure!(version == protocol::VERSION, "protocol version {version} needs a newer contestant");
+    game.contest(&mut wire)?;
+    Ok(Status::Passed)
+}

@@ -1,0 +1,105 @@
+//! The command line: a file for each subcommand.
+
+mod contestant;
+mod game_options;
+mod output;
+mod plan_options;
+mod play;
+mod replay;
+mod run;
+mod solve;
+mod values;
+
+use std::io::{ErrorKind, Write};
+use std::process::ExitCode;
+
+use anstyle::AnsiColor;
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::process::Interrupted;
+use crate::run::replay::Disagreement;
+use crate::text;
+
+const ABOUT: &str = "\
+Referees word guessing, Boggle, 24 or any interactive problem against a program in any language.
+
+Examples:
+  referee --game word --reference              watch the reference contestant
+  referee new --game word --lang python mine   write a starter solver
+  referee --game word ./my_solver              judge a program, a source file or a folder
+  referee --game 24 --hand '3 3 8 8' -v a.py   one hand, with the dialogue shown
+  referee grade --game boggle --out results submissions/";
+
+const EXIT_STATUSES: &str = "\
+Exit status: 0 AC (or AC/PA at or over --min-score), 1 any other result of the contestant,
+2 bad usage or input, 3 JE, 130 interrupted.";
+
+#[derive(Parser)]
+#[command(version, about = ABOUT, after_help = EXIT_STATUSES, max_term_width = 120)]
+#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true, arg_required_else_help = true)]
+#[command(override_usage = "referee --game <GAME> [OPTIONS] [--] <PROGRAM> [ARGS]...
+       referee --game <GAME> [OPTIONS] --reference
+       referee --interactor <PROG> --convention <NAME> --tests <DIR> [OPTIONS] <PROGRAM> [ARGS]...
+       referee <COMMAND>")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    run: run::Options,
+}
+
+#[derive(Subcommand)]
+#[command(defer = true)]
+enum Command {
+    /// Be the reference contestant, on stdin and stdout
+    Contestant,
+    /// Play a game yourself
+    Play(play::Options),
+    /// Solve a dictionary, a board or a hand
+    #[command(subcommand)]
+    Solve(solve::Options),
+    /// Judge a transcript again
+    Replay(replay::Options),
+}
+
+/// The exit status.
+#[derive(Clone, Copy, PartialEq)]
+enum Status {
+    Passed = 0,
+    Failed = 1,
+    BadInput = 2,
+    RefereeFailed = 3,
+    Interrupted = Interrupted::EXIT_STATUS as isize,
+}
+
+pub fn main() -> ExitCode {
+    ExitCode::from(dispatch(Arguments::parse()).unwrap_or_else(|error| explain(&error)) as u8)
+}
+
+fn dispatch(arguments: Arguments) -> Result<Status> {
+    match arguments.command {
+        None => run::run(&arguments.run),
+        Some(Command::Contestant) => contestant::run(),
+        Some(Command::Play(options)) => play::run(&options),
+        Some(Command::Solve(options)) => solve::run(&options),
+        Some(Command::Replay(options)) => replay::run(&options),
+    }
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+}
+
+fn explain(error: &anyhow::Error) -> Status {
+    if is_closed_pipe(error) {
+        return Status::Passed;
+    }
+    if error.is::<Interrupted>() {
+        return Status::Interrupted;
+    }
+    let style = AnsiColor::Red.on_default().bold();
+    let lines: Vec<String> = format!("{error:#}").lines().map(text::escaped).collect();
+    let _ = writeln!(anstream::stderr(), "{style}error:{style:#} {}", lines.join("\n"));
+    if error.is::<Disagreement>() { Status::Failed } else { Status::BadInput }
+}

@@ -1,0 +1,74 @@
+//! Where results go: stdout, and perhaps a page.
+
+use std::fs::{File, OpenOptions};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use super::{Status, is_closed_pipe};
+use crate::report::{self, Format};
+use crate::results::{Document, RunResult};
+use crate::text::shown_path;
+use crate::verdict::Verdict;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct OutputOptions {
+    /// Print one JSON document in place of the table
+    #[arg(long, help_heading = "Output")]
+    json: bool,
+    /// Also write a report page that works offline
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    html: Option<PathBuf>,
+}
+
+impl OutputOptions {
+    /// Finds a destination that cannot be written before the work is done, and changes no file.
+    pub fn check(&self) -> Result<()> {
+        let Some(path) = &self.html else { return Ok(()) };
+        let was_there = path.symlink_metadata().is_ok();
+        OpenOptions::new()
+            .append(true)
+            .create(true)
+            .open(path)
+            .with_context(|| format!("cannot write {}", shown_path(path)))?;
+        Ok(if was_there { Ok(()) } else { std::fs::remove_file(path) }?)
+    }
+
+    pub fn write(&self, document: &Document) -> Result<()> {
+        let printed = print(if self.json { Format::Json } else { Format::Text }, document);
+        if let Some(path) = &self.html {
+            let written = File::create(path)
+                .map_err(Into::into)
+                .and_then(|mut file| report::write(Format::Html, document, &mut file));
+            written.with_context(|| format!("cannot write {}", shown_path(path)))?;
+        }
+        printed
+    }
+}
+
+/// A reader that has left, such as `head`, is no error, so the exit status still tells the result.
+pub fn print(format: Format, document: &Document) -> Result<()> {
+    let written = match format {
+        Format::Text => report::write(format, document, &mut anstream::stdout().lock()),
+        _ => report::write(format, document, &mut std::io::stdout().lock()),
+    };
+    written.or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error.context("cannot write to stdout")) })
+}
+
+pub fn status_of(run: &RunResult, min_score: Option<f64>) -> Status {
+    let has_passed = match min_score {
+        // A mean of equal scores may come out a last bit short.
+        Some(least) => run.verdict.is_scored() && run.score + 1e-9 >= least,
+        None => run.verdict == Verdict::Ac,
+    };
+    if crate::process::interrupted() {
+        Status::Interrupted
+    } else if run.cases.iter().any(|case| case.verdict == Verdict::Je) {
+        Status::RefereeFailed
+    } else if has_passed {
+        Status::Passed
+    } else {
+        Status::Failed
+    }
+}

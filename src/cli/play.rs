@@ -1,0 +1,49 @@
+//! `referee play GAME`: a person at the terminal.
+
+use std::io::Write;
+
+use anyhow::Result;
+
+use super::game_options::GameOptions;
+use super::{Status, values};
+use crate::games::{self, Chance, Console, Game};
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Options {
+    /// The game to play
+    #[arg(value_parser = values::game())]
+    game: &'static dyn Game,
+    /// A seed always deals the same rounds [default: a fresh one]
+    #[arg(long, value_name = "N", help_heading = "Cases")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    dealing: GameOptions,
+}
+
+pub fn run(options: &Options) -> Result<Status> {
+    let dealer = options.dealing.dealer(options.game, true)?;
+    let seed = options.seed.map_or_else(games::fresh_seed, Ok)?;
+    let mut console = Console::standard();
+    for index in 0.. {
+        let case = dealer.deal(index, &mut Chance::new(seed, options.game.name(), index));
+        for round in 0..case.rounds() {
+            case.play(round, &mut console)?;
+            if !wants_more(&mut console)? {
+                return Ok(Status::Passed);
+            }
+        }
+    }
+    Ok(Status::Passed)
+}
+
+fn wants_more(console: &mut Console) -> Result<bool> {
+    writeln!(console)?;
+    loop {
+        match console.ask("Play again? (y/n)")?.map(|answer| answer.to_lowercase()).as_deref() {
+            Some("y" | "yes") => return Ok(writeln!(console).map(|()| true)?),
+            Some("n" | "no" | "q" | "quit") | None => return Ok(false),
+            Some(_) => {}
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! `referee replay FILE`.
+
+use std::fs::File;
+use std::io::BufReader;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use super::output::{self, OutputOptions};
+use super::{Status, values};
+use crate::results::Document;
+use crate::run::replay::replay;
+use crate::text::shown_path;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Options {
+    /// A transcript, from --transcript or a grade folder
+    file: PathBuf,
+    /// Exit with 0 for AC or PA at or over this score, and only then
+    #[arg(long, value_name = "X", value_parser = values::score)]
+    min_score: Option<f64>,
+    #[command(flatten)]
+    output: OutputOptions,
+}
+
+pub fn run(options: &Options) -> Result<Status> {
+    let path = shown_path(&options.file);
+    let file = File::open(&options.file).with_context(|| format!("cannot read {path}"))?;
+    let run = replay(BufReader::new(file)).context(path)?;
+    let status = output::status_of(&run, options.min_score);
+    options.output.write(&Document::Run(run))?;
+    Ok(status)
+}

@@ -1,0 +1,50 @@
+//! `referee solve GAME`: a subcommand for each game in the registry.
+
+use std::io::{BufWriter, Write};
+
+use anyhow::Result;
+use clap::error::ErrorKind;
+use clap::{ArgMatches, Command, FromArgMatches, Subcommand};
+
+use super::Status;
+use crate::games::{self, GAMES, Game};
+
+pub struct Options {
+    game: &'static dyn Game,
+    matches: ArgMatches,
+}
+
+impl Subcommand for Options {
+    fn augment_subcommands(command: Command) -> Command {
+        command.subcommands(GAMES.iter().map(|game| game.solve_options(Command::new(game.name()))))
+    }
+
+    fn augment_subcommands_for_update(command: Command) -> Command {
+        Self::augment_subcommands(command)
+    }
+
+    fn has_subcommand(name: &str) -> bool {
+        games::named(name).is_some()
+    }
+}
+
+impl FromArgMatches for Options {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let options = matches
+            .subcommand()
+            .and_then(|(name, matches)| Some(Self { game: games::named(name)?, matches: matches.clone() }));
+        options.ok_or_else(|| clap::Error::new(ErrorKind::MissingSubcommand))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        *self = Self::from_arg_matches(matches)?;
+        Ok(())
+    }
+}
+
+pub fn run(options: &Options) -> Result<Status> {
+    let mut output = BufWriter::with_capacity(1 << 16, std::io::stdout().lock());
+    options.game.solve(&options.matches, &mut output)?;
+    output.flush()?;
+    Ok(Status::Passed)
+}

@@ -1,0 +1,181 @@
+//! The course of a case, which is the same in every game: rounds, `PASS`, misses and `FINISH`.
+
+use std::io::Write;
+
+use super::{Case, Game, Judge, Ruling, Scorecard};
+use crate::protocol::{self, MAX_LINE, Move};
+use crate::text;
+use crate::verdict::{Fault, Verdict};
+
+/// A case of a game, with all its rules settled.
+pub struct Deal {
+    pub game: &'static dyn Game,
+    pub case: Box<dyn Case>,
+    pub max_misses: u64,
+}
+
+/// How the words of the dictionary appear in the opening.
+#[derive(Clone, Copy)]
+pub enum Words {
+    All,
+    /// As one line that counts them, for people to read.
+    Folded,
+}
+
+impl Deal {
+    /// The lines before the first round.
+    pub fn opening(&self, words: Words) -> String {
+        let dictionary = self.case.dictionary().map(|dictionary| match words {
+            Words::All => format!("DICT {}\n{}", dictionary.len(), dictionary.lines()),
+            Words::Folded => format!("DICT {}\n({})\n", dictionary.len(), text::counted(dictionary.len(), "word")),
+        });
+        format!(
+            "GAME {} {}\n{}RULES {} {}\nROUNDS {}\n",
+            self.game.name(),
+            protocol::VERSION,
+            dictionary.unwrap_or_default(),
+            self.case.rules(),
+            self.max_misses,
+            self.case.rounds()
+        )
+    }
+}
+
+/// One play of a deal: a line in, lines out. It has no I/O, so a child, a transcript and a test drive it alike.
+pub struct Match<'a> {
+    deal: &'a Deal,
+    judge: Box<dyn Judge + 'a>,
+    /// Counted from 1.
+    round: usize,
+    misses: u64,
+    lines: u64,
+    is_finished: bool,
+    objection: Option<Fault>,
+}
+
+impl<'a> Match<'a> {
+    /// Appends the start of the first round.
+    pub fn start(deal: &'a Deal, output: &mut Vec<u8>) -> Self {
+        let judge = deal.case.judge();
+        let mut started = Self { deal, judge, round: 0, misses: 0, lines: 0, is_finished: false, objection: None };
+        started.start_round(output);
+        started
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.is_finished
+    }
+
+    pub fn has_objected(&self) -> bool {
+        self.objection.is_some()
+    }
+
+    /// Where the play stands, for a message.
+    pub fn position(&self) -> String {
+        if self.is_finished { "after FINISH".into() } else { format!("round {}", self.round) }
+    }
+
+    /// Judges a line and appends the answer. Not to be called after an objection.
+    pub fn hear(&mut self, line: &[u8], output: &mut Vec<u8>) {
+        self.lines += 1;
+        if let Err(fault) = self.judge_line(line, output) {
+            self.objection = Some(fault.at(&format!("{}, line {}", self.position(), self.lines)));
+        }
+    }
+
+    /// The contestant has exited with 0. That passes the last round, and is a fault before it.
+    pub fn hear_exit(&mut self) {
+        let rounds = self.deal.case.rounds();
+        if self.round < rounds && self.objection.is_none() {
+            let message = format!(
+                "expected a move, but it exited with {} to go",
+                text::counted(rounds - self.round, "more round")
+            );
+            let hint = "keep playing until FINISH; send PASS to give up a round";
+            self.objection = Some(Fault::new(Verdict::Wa, message, hint).at(&self.position()));
+        }
+    }
+
+    /// The first fault, and the score of the rounds that were started.
+    pub fn conclude(mut self) -> (Option<Fault>, Scorecard) {
+        if !self.is_finished {
+            self.judge.end_round();
+        }
+        (self.objection, self.judge.scorecard())
+    }
+
+    fn judge_line(&mut self, line: &[u8], output: &mut Vec<u8>) -> Result<(), Fault> {
+        if line.len() > MAX_LINE {
+            return Err(Fault::new(
+                Verdict::Ole,
+                format!("a line over {} KiB", MAX_LINE >> 10),
+                "end each move with a newline",
+            ));
+        }
+        let ruling = match Move::parse(line) {
+            Some(Move::Nothing) => return Ok(()),
+            _ if self.is_finished => {
+                let message = format!("expected no more moves, got \"{}\"", text::excerpt(line));
+                return Err(Fault::new(Verdict::Pe, message, "exit on FINISH, and print any summary to stderr"));
+            }
+            None => return Err(self.no_move(line)),
+            Some(Move::Pass) => Ruling::EndsRound,
+            Some(Move::Guess(guess)) => self.judge.guess(guess, output)?,
+        };
+        match ruling {
+            Ruling::Allowed => {}
+            Ruling::Miss => self.count_miss(line)?,
+            Ruling::EndsRound => self.end_round(output),
+        }
+        Ok(())
+    }
+
+    fn no_move(&self, line: &[u8]) -> Fault {
+        let form = self.deal.game.guess_form();
+        let start = line.trim_ascii().to_ascii_uppercase();
+        let hint = if start.starts_with(b"GUESS") {
+            format!("put a space and then the {form} after GUESS, on the same line")
+        } else if start.starts_with(b"PASS") {
+            "PASS stands alone on its line".into()
+        } else if line.starts_with("\u{feff}".as_bytes()) {
+            "write to stdout without a byte-order mark".into()
+        } else {
+            "print debugging to stderr, or start the line with #".into()
+        };
+        Fault::new(
+            Verdict::Pe,
+            format!("expected \"GUESS <{form}>\" or \"PASS\", got \"{}\"", text::excerpt(line)),
+            hint,
+        )
+    }
+
+    fn count_miss(&mut self, line: &[u8]) -> Result<(), Fault> {
+        self.misses += 1;
+        if self.misses <= self.deal.max_misses {
+            return Ok(());
+        }
+        let message = format!(
+            "too many misses: expected at most {}, and \"{}\" is one more",
+            self.deal.max_misses,
+            text::excerpt(line)
+        );
+        Err(Fault::new(Verdict::Wa, message, "learn from each RESULT; send PASS to give up a round"))
+    }
+
+    fn start_round(&mut self, output: &mut Vec<u8>) {
+        self.round += 1;
+        self.misses = 0;
+        writeln!(output, "ROUND {}", self.round).expect("a Vec takes any write");
+        self.judge.start_round(self.round - 1, output);
+    }
+
+    fn end_round(&mut self, output: &mut Vec<u8>) {
+        self.judge.end_round();
+        if self.round < self.deal.case.rounds() {
+            self.start_round(output);
+        } else {
+            self.is_finished = true;
+            output.extend_from_slice(b"FINISH\n");
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! Notes what the two sides say: for a failure's explanation, for a transcript, and for `-v`.
+
+use std::collections::VecDeque;
+use std::io::Write;
+use std::ops::ControlFlow;
+
+use crate::protocol::LineSplitter;
+use crate::text;
+use crate::transcript::{self, Speaker};
+
+const RECENT_LINES: usize = 6;
+const WIDTH: usize = 120;
+
+#[derive(Default)]
+pub struct Dialogue<'a> {
+    recent: VecDeque<(Speaker, Vec<u8>)>,
+    transcript: Option<transcript::Writer<'a>>,
+    /// The name of the case, if its lines are shown as they come.
+    live: Option<String>,
+    from_referee: LineSplitter,
+    from_contestant: LineSplitter,
+}
+
+impl<'a> Dialogue<'a> {
+    pub fn new(transcript: Option<transcript::Writer<'a>>, live: Option<String>) -> Self {
+        Self { transcript, live, ..Self::default() }
+    }
+
+    pub fn note_line(&mut self, speaker: Speaker, line: &[u8]) {
+        let oldest = if self.recent.len() == RECENT_LINES { self.recent.pop_front() } else { None };
+        let mut kept = oldest.map_or_else(Vec::new, |(_, buffer)| buffer);
+        line.clone_into(&mut kept);
+        self.recent.push_back((speaker, kept));
+        if let Some(transcript) = &mut self.transcript {
+            transcript.line(speaker, line);
+        }
+        if let Some(case) = &self.live {
+            let shown = format!("case {case}  {}{}\n", speaker.mark(), text::clipped(line, 1000));
+            let _ = std::io::stderr().write_all(shown.as_bytes());
+        }
+    }
+
+    /// Notes the lines that `bytes` completes, and hands each to `then`, which may end the reading.
+    pub fn note(&mut self, speaker: Speaker, bytes: &[u8], mut then: impl FnMut(&mut Self, &[u8]) -> ControlFlow<()>) {
+        let mut splitter = std::mem::take(self.splitter(speaker));
+        let _ = splitter.split(bytes, |line| {
+            self.note_line(speaker, line);
+            then(self, line)
+        });
+        *self.splitter(speaker) = splitter;
+    }
+
+    pub fn note_all(&mut self, speaker: Speaker, bytes: &[u8]) {
+        self.note(speaker, bytes, |_, _| ControlFlow::Continue(()));
+    }
+
+    fn splitter(&mut self, speaker: Speaker) -> &mut LineSplitter {
+        match speaker {
+            Speaker::Referee => &mut self.from_referee,
+            Speaker::Contestant => &mut self.from_contestant,
+        }
+    }
+
+    /// What the contestant has written since its last newline.
+    pub fn unfinished_line(&self) -> &[u8] {
+        self.from_contestant.partial()
+    }
+
+    /// The last lines, safe to show.
+    pub fn recent(&self) -> Vec<String> {
+        self.recent.iter().map(|(speaker, line)| format!("{}{}", speaker.mark(), text::clipped(line, WIDTH))).collect()
+    }
+
+    pub fn into_transcript(self) -> Option<transcript::Writer<'a>> {
+        self.transcript
+    }
+}

@@ -1,0 +1,96 @@
+//! The one play loop: a contestant's process against an [`Opponent`].
+
+mod built_in;
+mod dialogue;
+mod interactor;
+mod ranking;
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+pub use built_in::BuiltIn;
+pub use dialogue::Dialogue;
+pub use interactor::{Interactor, InteractorEnd};
+pub use ranking::{Assessment, ProcessReport, case_result, fault_of};
+
+use crate::process::{Child, Limits, Stop, Waiter};
+
+/// The referee's side of a case: one of our games, or someone else's interactor.
+pub trait Opponent<'keeper> {
+    /// Takes what the contestant has written, which may be nothing, and appends what is to be sent to it.
+    fn exchange(&mut self, heard: &[u8], reply: &mut Vec<u8>, dialogue: &mut Dialogue) -> Result<State>;
+
+    /// The contestant will write no more.
+    fn hear_end_of_output(&mut self, reply: &mut Vec<u8>, dialogue: &mut Dialogue);
+
+    /// Whether it will certainly say nothing until it hears more.
+    fn is_stuck(&self) -> bool;
+
+    /// Its own process, if it has one.
+    fn child(&mut self) -> Option<&mut Child<'keeper>>;
+
+    /// The contestant is gone. It left in good order if `is_clean`, and only then may its leaving be judged.
+    fn conclude(&mut self, is_clean: bool, stop: Option<Stop>, dialogue: &mut Dialogue) -> Result<()>;
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum State {
+    Playing,
+    /// It has no more to say, so the contestant's stdin is closed.
+    Finished,
+    Objects,
+}
+
+/// Plays until the contestant is gone, and tells how it behaved as a process. The opponent knows the rest.
+pub fn play<'keeper>(
+    mut contestant: Child<'keeper>,
+    limits: Limits,
+    opponent: &mut impl Opponent<'keeper>,
+    dialogue: &mut Dialogue,
+) -> Result<ProcessReport> {
+    let (mut heard, mut reply) = (Vec::new(), Vec::new());
+    let mut waiter = Waiter::new();
+    let mut opponent_cpu = Duration::ZERO;
+    let mut was_output_closed = false;
+    let stop = loop {
+        let judging = Instant::now();
+        contestant.take_output(&mut heard);
+        let state = opponent.exchange(&heard, &mut reply, dialogue)?;
+        let cpu = opponent.child().map_or(Duration::ZERO, |child| child.cpu());
+        contestant.excuse(judging.elapsed() + cpu - std::mem::replace(&mut opponent_cpu, cpu));
+        if state == State::Objects {
+            break Some(Stop::Objection);
+        }
+        contestant.send(&reply);
+        reply.clear();
+        if state == State::Finished {
+            contestant.close_input();
+        }
+        match contestant.check() {
+            None if contestant.has_ended() => break None,
+            None => {}
+            Some(Stop::Deadlock) if !opponent.is_stuck() => {}
+            // Only now is it certain that a crash did not cut its last line short.
+            Some(Stop::Deadlock) if contestant.has_closed_output() && !was_output_closed => {
+                was_output_closed = true;
+                opponent.hear_end_of_output(&mut reply, dialogue);
+                continue;
+            }
+            stop => break stop,
+        }
+        waiter.wait(&mut contestant, opponent.child())?;
+    };
+
+    let conduct = contestant.end(stop)?;
+    if stop != Some(Stop::Objection) {
+        contestant.take_output(&mut heard);
+        opponent.exchange(&heard, &mut reply, dialogue)?;
+    }
+    let fault = fault_of(&conduct, &limits, dialogue.unfinished_line());
+    let is_clean = fault.is_none() && stop.is_none();
+    if is_clean {
+        opponent.hear_end_of_output(&mut reply, dialogue);
+    }
+    opponent.conclude(is_clean, conduct.stop, dialogue)?;
+    Ok(ProcessReport { fault, usage: conduct.usage.into(), limits: limits.into(), stderr: contestant.stderr() })
+}

@@ -1,0 +1,191 @@
+//! Reads a transcript a line at a time. Errors name the line; the caller names the file.
+
+use std::collections::HashSet;
+use std::io::{BufRead, Read};
+use std::str::FromStr;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use super::escape::unescape;
+use super::{SIGNATURE, Speaker, VERSION};
+use crate::dictionary::{self, Dictionary};
+use crate::games::{self, Deal, Field, Setup};
+use crate::protocol::MAX_LINE;
+use crate::results::{CaseLimits, CaseUsage};
+use crate::text::{self, MIB};
+use crate::verdict::{Fault, Verdict};
+
+/// An escaped byte takes at most four.
+const MAX_ESCAPED_LINE: u64 = 5 * MAX_LINE as u64;
+/// The most that the head or the foot may hold.
+const MAX_SECTION_BYTES: u64 = 256 * MIB;
+const MAX_SECTION_LINES: usize = 3 * games::MAX_ROUNDS;
+
+pub struct Reader<Input> {
+    input: Input,
+    line: String,
+    line_number: usize,
+    bytes: u64,
+}
+
+pub struct Header {
+    pub case: String,
+    pub seed: u64,
+    pub deal: Deal,
+}
+
+pub struct Footer {
+    pub process: Option<Fault>,
+    pub usage: CaseUsage,
+    pub limits: CaseLimits,
+    /// Each with its line number.
+    pub verdict: (Verdict, usize),
+    pub score: (f64, usize),
+}
+
+impl<Input: BufRead> Reader<Input> {
+    pub fn new(input: Input) -> Self {
+        Self { input, line: String::new(), line_number: 0, bytes: 0 }
+    }
+
+    pub fn line_number(&self) -> usize {
+        self.line_number
+    }
+
+    fn next_line(&mut self) -> Result<&str> {
+        self.line.clear();
+        self.line_number += 1;
+        let number = self.line_number;
+        let length = (&mut self.input)
+            .take(MAX_ESCAPED_LINE)
+            .read_line(&mut self.line)
+            .with_context(|| format!("line {number}"))?;
+        self.bytes += length as u64;
+        ensure!((length as u64) < MAX_ESCAPED_LINE, "line {number} is too long for a transcript");
+        ensure!(self.line.ends_with('\n'), "line {number}: the transcript is cut short");
+        Ok(self.line.trim_end_matches(['\n', '\r']))
+    }
+
+    /// The `key value` lines up to the one whose key is `last`.
+    fn section(&mut self, last: &str) -> Result<Setup> {
+        let mut setup = Setup::default();
+        let (byte_limit, line_limit) = (self.bytes + MAX_SECTION_BYTES, self.line_number + MAX_SECTION_LINES);
+        while setup.fields.last().is_none_or(|field| field.key != last) {
+            let line = self.next_line()?.trim();
+            let (key, value) = line.split_once(' ').unwrap_or((line, ""));
+            let field = Field { key: key.into(), value: value.trim().into(), line: self.line_number };
+            let is_key = field.key.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-');
+            ensure!(
+                is_key,
+                "line {}: expected \"key value\" or \"{last}\", got \"{}\"",
+                field.line,
+                text::excerpt(self.line.trim())
+            );
+            ensure!(
+                self.bytes < byte_limit && field.line < line_limit,
+                "line {}: too much before \"{last}\"",
+                field.line
+            );
+            setup.fields.push(field);
+        }
+        Ok(setup)
+    }
+
+    pub fn header(&mut self) -> Result<Header> {
+        let first = self.next_line().context("not a transcript")?.trim_start_matches('\u{feff}').trim();
+        let version = first
+            .strip_prefix(SIGNATURE)
+            .with_context(|| format!("line 1: not a transcript: expected \"{SIGNATURE} {VERSION}\""))?;
+        ensure!(
+            version.trim().parse() == Ok(VERSION),
+            "line 1: transcript version{} needs a newer referee",
+            text::excerpt(version)
+        );
+        let mut setup = self.section("play")?;
+        let game = setup.one("game", |name| match games::named(name) {
+            None if name == games::OUTSIDE => Err("only the interactor itself can judge this case again"),
+            game => game.ok_or("no such game"),
+        })?;
+        if setup.fields.iter().any(|field| field.key == "dictionary") {
+            setup.dictionary = Some(dictionary_of(&setup)?);
+        }
+        let deal = Deal { game, max_misses: setup.one("max-misses", u64::from_str)?, case: game.restore(&setup)? };
+        let case = setup.one("case", |name| anyhow::Ok(text::escaped(name)))?;
+        Ok(Header { case, seed: setup.one("seed", u64::from_str)?, deal })
+    }
+
+    /// The next line of the dialogue, if it has not ended.
+    pub fn dialogue_line(&mut self) -> Result<Option<(Speaker, Vec<u8>)>> {
+        let number = self.line_number + 1;
+        let line = self.next_line()?;
+        if line.trim() == "end" {
+            return Ok(None);
+        }
+        for speaker in [Speaker::Referee, Speaker::Contestant] {
+            // An editor may have trimmed the blank after the mark of an empty line.
+            if let Some(said) = line.strip_prefix(speaker.mark()).or((line == speaker.mark().trim_end()).then_some(""))
+            {
+                return Ok(Some((
+                    speaker,
+                    unescape(said).with_context(|| format!("line {number}: a damaged escape"))?,
+                )));
+            }
+        }
+        bail!("line {number}: expected \"<\", \">\" or \"end\", got \"{}\"", text::excerpt(line))
+    }
+
+    pub fn footer(&mut self) -> Result<Footer> {
+        let foot = self.section("score")?;
+        let score_line = self.line_number;
+        let mut rest = Vec::new();
+        (&mut self.input).take(MAX_ESCAPED_LINE).read_to_end(&mut rest)?;
+        ensure!(rest.trim_ascii().is_empty(), "line {}: text after the end of the transcript", score_line + 1);
+        let (cpu_ms, cpu_limit) = foot.one("cpu-ms", used_of_limit)?;
+        let (wall_ms, wall_limit) = foot.one("wall-ms", used_of_limit)?;
+        let (memory_kib, memory_limit) = foot.one("memory-kib", used_of_limit)?;
+        Ok(Footer {
+            process: foot.one("process", process_fault)?,
+            usage: CaseUsage { cpu_ms, wall_ms, memory_kib },
+            limits: CaseLimits { cpu_ms: cpu_limit, wall_ms: wall_limit, memory_kib: memory_limit },
+            verdict: (
+                foot.one("verdict", Verdict::from_str)?,
+                foot.fields.iter().find(|field| field.key == "verdict").map_or(0, |field| field.line),
+            ),
+            score: (foot.one("score", f64::from_str)?, score_line),
+        })
+    }
+}
+
+fn used_of_limit<Used: FromStr>(value: &str) -> Result<(Used, u64)> {
+    let parsed = value.split_once(" of ").and_then(|(used, limit)| Some((used.parse().ok()?, limit.parse().ok()?)));
+    parsed.filter(|_| value.starts_with(|first: char| first.is_ascii_digit())).context("expected \"USED of LIMIT\"")
+}
+
+fn process_fault(value: &str) -> Result<Option<Fault>> {
+    if value == "ok" {
+        return Ok(None);
+    }
+    let (verdict, message) = value.split_once(' ').context("expected \"ok\", or a verdict and its cause")?;
+    let verdict: Verdict = verdict.parse()?;
+    ensure!(!verdict.is_scored(), "{verdict} is no fault");
+    Ok(Some(Fault::new(verdict, text::escaped(message), "")))
+}
+
+fn dictionary_of(setup: &Setup) -> Result<Arc<Dictionary>> {
+    let mut seen = HashSet::new();
+    let mut words = Vec::new();
+    for field in setup.fields.iter().filter(|field| field.key == "words") {
+        for word in field.value.split_whitespace() {
+            let is_new_word = dictionary::is_word(word, dictionary::MAX_LETTERS) && seen.insert(word);
+            ensure!(is_new_word, "line {}: \"{}\" is no word, or a repeated one", field.line, text::excerpt(word));
+            ensure!(words.len() < dictionary::MAX_WORDS, "line {}: over {} words", field.line, dictionary::MAX_WORDS);
+            words.push(word);
+        }
+    }
+    setup.one("dictionary", |value| match value.parse::<usize>() {
+        Ok(count) if count == words.len() && count > 0 => Ok(Arc::new(Dictionary::from_words(&words))),
+        Ok(_) => Err(anyhow!("{} follow", text::counted(words.len(), "word"))),
+        Err(_) => Dictionary::embedded(value).context("no such embedded list"),
+    })
+}
