@@ -2,6 +2,7 @@
 
 mod contestant;
 mod game_options;
+mod grade;
 mod output;
 mod plan_options;
 mod play;
@@ -19,6 +20,7 @@ use clap::{Parser, Subcommand};
 
 use crate::process::Interrupted;
 use crate::run::replay::Disagreement;
+use crate::run::store::CannotStore;
 use crate::text;
 
 const ABOUT: &str = "\
@@ -59,6 +61,8 @@ enum Command {
     /// Solve a dictionary, a board or a hand
     #[command(subcommand)]
     Solve(solve::Options),
+    /// Judge every submission in a folder, and rank them
+    Grade(grade::Options),
     /// Judge a transcript again
     Replay(replay::Options),
 }
@@ -83,6 +87,7 @@ fn dispatch(arguments: Arguments) -> Result<Status> {
         Some(Command::Contestant) => contestant::run(),
         Some(Command::Play(options)) => play::run(&options),
         Some(Command::Solve(options)) => solve::run(&options),
+        Some(Command::Grade(options)) => grade::run(&options),
         Some(Command::Replay(options)) => replay::run(&options),
     }
 }
@@ -101,5 +106,11 @@ fn explain(error: &anyhow::Error) -> Status {
     let style = AnsiColor::Red.on_default().bold();
     let lines: Vec<String> = format!("{error:#}").lines().map(text::escaped).collect();
     let _ = writeln!(anstream::stderr(), "{style}error:{style:#} {}", lines.join("\n"));
-    if error.is::<Disagreement>() { Status::Failed } else { Status::BadInput }
+    if error.is::<Disagreement>() {
+        Status::Failed
+    } else if error.is::<CannotStore>() {
+        Status::RefereeFailed
+    } else {
+        Status::BadInput
+    }
 }

@@ -1,11 +1,13 @@
 //! Plays cases: which ones, under which limits, on how many threads, and where their results go.
 
 mod case;
+mod grade;
 mod outside;
 mod plan;
 mod pool;
 mod progress;
 pub mod replay;
+pub mod store;
 
 use std::fs::{self, File};
 use std::ops::ControlFlow;
@@ -13,6 +15,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 pub use case::{Contestant, Table, Watch};
+pub use grade::Grader;
 pub use outside::{Convention, OutsideProblem};
 pub use plan::{LimitOptions, Plan, Source};
 
