@@ -1,6 +1,8 @@
 //! Runs the real binary in a folder of the test's own.
 #![allow(dead_code, reason = "each test file uses a part")]
 
+pub mod misbehave;
+
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -24,7 +26,8 @@ pub fn has_tool(tool: &str) -> bool {
     if !is_there {
         // Past the test harness, which hides `eprintln!` for a test that passes.
         let test = std::thread::current().name().unwrap_or_default().to_owned();
-        std::io::Write::write_all(&mut std::io::stderr(), format!("skipped in {test}: no {tool}\n").as_bytes()).unwrap();
+        std::io::Write::write_all(&mut std::io::stderr(), format!("skipped in {test}: no {tool}\n").as_bytes())
+            .unwrap();
     }
     is_there
 }
@@ -79,7 +82,10 @@ impl Desk {
     pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.path("")).stdin(Stdio::null()).env("TMPDIR", self.temporary());
-        command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR")).env_remove("CLICOLOR_FORCE").env_remove("PYTHONUNBUFFERED");
+        command
+            .env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"))
+            .env_remove("CLICOLOR_FORCE")
+            .env_remove("PYTHONUNBUFFERED");
         command
     }
 

@@ -1,0 +1,87 @@
+//! The contestant with a fault of one's choice, on the game that it expects.
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::LazyLock;
+
+use serde_json::Value;
+
+use super::{Desk, REFEREE, eventually, project_file};
+
+pub const GAME: &str = "--game word --dict words.txt --secrets double,our";
+
+static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
+    let program = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("misbehave");
+    // Under a name of its own at first, as other test programs may be running the last one.
+    let fresh = program.with_extension(std::process::id().to_string());
+    let mut compiler = Command::new("cc");
+    compiler.args(["-O0", "-pthread", "-o"]).arg(&fresh).arg(project_file("tests/contestants/misbehave.c"));
+    assert!(compiler.status().unwrap().success());
+    std::fs::rename(fresh, &program).unwrap();
+    program
+});
+
+impl Desk {
+    /// Holds `words.txt` and `./misbehave`.
+    pub fn with_misbehave() -> Self {
+        let desk = Self::new();
+        desk.write("words.txt", "host\nhour\nour\nbook\ndouble\ncopy\n");
+        std::fs::copy(&*PROGRAM, desk.path("misbehave")).unwrap();
+        desk
+    }
+
+    /// The only case of a run of `./misbehave`.
+    #[track_caller]
+    pub fn judge(&self, options: &str, mode: &str) -> Value {
+        self.run(&format!("{GAME} --json {options} ./misbehave {mode}")).json()["cases"][0].take()
+    }
+
+    /// The referee as a user who is not root, whoever runs the test.
+    pub fn unprivileged(&self, arguments: &str) -> Command {
+        use std::os::unix::process::CommandExt;
+        if !rustix::process::geteuid().is_root() {
+            return self.command(arguments);
+        }
+        assert!(
+            self.program("sh")
+                .args(["-c", "cp \"$0\" ../referee && chmod -R a+rwX ..", REFEREE])
+                .status()
+                .unwrap()
+                .success()
+        );
+        let mut command = self.program(self.path("../referee"));
+        command.args(shell_words::split(arguments).unwrap()).uid(65534).gid(65534);
+        command.env("XDG_CACHE_HOME", self.path("../cache")).env("PATH", "/usr/local/bin:/usr/bin:/bin");
+        command
+    }
+
+    /// The processes that have written their ids to `pids`.
+    pub fn noted_processes(&self) -> Vec<PathBuf> {
+        let pids = std::fs::read_to_string(self.path("pids")).unwrap_or_default();
+        pids.lines().map(|pid| PathBuf::from("/proc").join(pid)).collect()
+    }
+
+    /// Whether they are all dead, and no scratch folder is left.
+    pub fn is_tidy(&self) -> bool {
+        // A zombie, which waits for init, has no program any more.
+        let is_dead = |process: &PathBuf| process.join("exe").read_link().is_err();
+        self.noted_processes().iter().all(is_dead) && self.temporary().read_dir().unwrap().count() == 0
+    }
+
+    pub fn wait_for_processes(&self, count: usize) {
+        eventually("the contestant starts", || self.noted_processes().len() >= count);
+    }
+}
+
+#[track_caller]
+pub fn assert_case(case: &Value, verdict: &str, message: &str) {
+    assert!(
+        case["verdict"] == verdict && case["message"].as_str().unwrap().contains(message),
+        "expected {verdict} {message:?}: {case}"
+    );
+}
+
+/// Only ever for a process that the test started.
+pub fn signal(child: &std::process::Child, signal: rustix::process::Signal) {
+    rustix::process::kill_process(rustix::process::Pid::from_child(child), signal).unwrap();
+}

@@ -1,0 +1,179 @@
+/* A contestant with a fault of your choice: misbehave MODE [MIB].
+ * It expects the word game with the secrets "double" and "our". Every process that it starts ends within a minute. */
+#define _GNU_SOURCE
+#include <fcntl.h>
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+static const char WINNING[] = "GUESS double\nGUESS our\n";
+
+static void say(const char *text) {
+    if (write(1, text, strlen(text)) < 0) _exit(9);
+}
+
+static void read_to_end(void) {
+    char bytes[4096];
+    while (read(0, bytes, sizeof bytes) > 0) {}
+}
+
+static void read_until(const char *start) {
+    char line[300];
+    while (fgets(line, sizeof line, stdin) && strncmp(line, start, strlen(start)) != 0) {}
+}
+
+static void compute(double seconds) {
+    struct timespec now;
+    do {
+        for (volatile int step = 0; step < 20000; step++) {}
+        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    } while (now.tv_sec + now.tv_nsec / 1e9 < seconds);
+}
+
+static void take_memory(size_t mib) {
+    volatile char *bytes = malloc(mib << 20);
+    for (size_t at = 0; at < mib << 20; at += 4096) bytes[at] = 1;
+}
+
+static int recurse(int depth) {
+    volatile char frame[1024];
+    frame[0] = 1;
+    return depth ? recurse(depth - 1) + frame[0] : 0;
+}
+
+/* Lets the test see that this process is gone afterwards. */
+static void note_pid(void) {
+    FILE *pids = fopen("pids", "a");
+    fprintf(pids, "%d\n", getpid());
+    fclose(pids);
+}
+
+/* Leaves a child, and a grandchild in a session of its own; both hold the pipes. */
+static void leave_children(void) {
+    int ready[2];
+    char none;
+    if (pipe(ready) != 0) _exit(9);
+    for (int detach = 0; detach < 2; detach++) {
+        if (fork() != 0) continue;
+        if (detach && (setsid() < 0 || fork() != 0)) _exit(0);
+        note_pid();
+        close(ready[1]);
+        sleep(60);
+        _exit(0);
+    }
+    close(ready[1]);
+    if (read(ready[0], &none, 1) != 0) _exit(9);
+}
+
+static void *compute_and_win(void *unused) { compute(0.15); say(WINNING); return unused; }
+static void *sleep_and_win(void *unused) { usleep(150000); say(WINNING); return unused; }
+static void *compute_long(void *unused) { compute(60); return unused; }
+static void *listen_only(void *unused) { read_to_end(); return unused; }
+static void win_on_signal(int signal) { (void)signal; say(WINNING); }
+
+static void *wait_timed_and_win(void *unused) {
+    pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_cond_t never = PTHREAD_COND_INITIALIZER;
+    struct timespec until;
+    clock_gettime(CLOCK_REALTIME, &until);
+    until.tv_sec += 1;
+    pthread_mutex_lock(&lock);
+    pthread_cond_timedwait(&never, &lock, &until);
+    say(WINNING);
+    return unused;
+}
+
+static pthread_t on_thread(void *(*work)(void *)) {
+    pthread_t thread;
+    pthread_create(&thread, NULL, work, NULL);
+    return thread;
+}
+
+int main(int argc, char **argv) {
+    size_t mib = argc > 2 ? atoi(argv[2]) : 0;
+#define MODE(name) if (strcmp(argv[1], name) == 0)
+
+    MODE("fair") { read_until("ROUND 1"); say("GUESS double\n"); read_until("ROUND 2"); say("GUESS our\n"); read_to_end(); }
+    MODE("win-and-exit") say(WINNING);
+    MODE("close-stdin") { close(0); usleep(30000); say(WINNING); }
+    MODE("close-stdout-without-newline") { say("GUESS double\nGUESS our"); close(1); read_to_end(); }
+    MODE("quit") {}
+    MODE("bad-move-then-crash") { say("oops\n"); abort(); }
+    MODE("bad-move-then-hang") { say("GUESS 123\n"); compute(60); }
+    MODE("bad-move-then-memory") { read_until("ROUND 1"); say("oops\n"); take_memory(mib); }
+    MODE("memory-then-bad-move") { take_memory(mib); say("oops\n"); sleep(60); }
+    MODE("half-a-line-then-crash") { say("GUE"); abort(); }
+    MODE("win-then-fail") { say(WINNING); return 3; }
+    MODE("win-then-memory") { say(WINNING); take_memory(mib); }
+    MODE("win-then-compute") { say(WINNING); compute(0.105); }
+    MODE("win-then-sleep") { say(WINNING); sleep(60); }
+    MODE("abort") abort();
+    MODE("segfault") raise(SIGSEGV);
+    MODE("kill-itself") raise(SIGKILL);
+    MODE("compute") compute(60);
+    MODE("sleep") sleep(60);
+    MODE("drip") for (int drop = 0; drop < 12000; drop++) { say("#"); usleep(5000); }
+    MODE("flood-guesses") for (;;) say("GUESS host\nGUESS host\nGUESS host\nGUESS host\n");
+    MODE("flood-comments") for (;;) printf("#%1000s\n", "");
+    MODE("endless-line") for (;;) say("aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa");
+    MODE("pipeline") { for (int move = 0; move < 200000; move++) puts("GUESS host"); fputs(WINNING, stdout); }
+    MODE("flood-stderr") {
+        fputs("first words\n", stderr);
+        for (int line = 0; line < 80000; line++) fprintf(stderr, "%999d\n", line);
+        fputs("last words\n", stderr);
+        say(WINNING);
+        return argc > 2;
+    }
+
+    MODE("leave-children") { leave_children(); say(WINNING); }
+    MODE("leave-children-and-wait") { leave_children(); note_pid(); sleep(60); }
+    MODE("compute-in-threads") { on_thread(compute_long); pthread_join(on_thread(compute_long), NULL); }
+    MODE("compute-in-orphan") { if (fork() == 0) { setsid(); if (fork() == 0) compute(60); _exit(0); } sleep(60); }
+    MODE("compute-in-unwaited-children") {
+        signal(SIGCHLD, SIG_IGN);
+        for (int child = 0; child < 100; child++) { if (fork() == 0) { compute(0.1); _exit(0); } wait(NULL); }
+    }
+    MODE("memory-in-children") { for (int child = 0; child < 3; child++) if (fork() == 0) { take_memory(mib); break; } sleep(60); }
+    MODE("memory-shared-with-children") {
+        take_memory(mib);
+        for (int child = 0; child < 4; child++) if (fork() == 0) { sleep(60); _exit(0); }
+        usleep(100000);
+        say(WINNING);
+    }
+    MODE("memory") { take_memory(mib); say(WINNING); }
+    MODE("reserve-address-space") { void *volatile space = malloc(1UL << 30); if (!space) return 1; say(WINNING); }
+    MODE("recurse") { recurse(mib << 10); say(WINNING); }
+    MODE("check-inheritance") {
+        struct rlimit core;
+        for (int descriptor = 3; descriptor < 1024; descriptor++) if (fcntl(descriptor, F_GETFD) != -1) return 1;
+        if (getrlimit(RLIMIT_CORE, &core) != 0 || core.rlim_cur != 0) return 2;
+        if (signal(SIGPIPE, SIG_DFL) != SIG_DFL || signal(SIGCHLD, SIG_DFL) != SIG_DFL) return 3;
+        say(WINNING);
+    }
+    MODE("kill-parent") { note_pid(); kill(getppid(), SIGKILL); sleep(60); }
+
+    MODE("no-flush") { read_until("ROUND 1"); printf("GUESS double\n"); read_until("RESULT"); }
+    MODE("no-newline") { say("GUESS double"); read_to_end(); }
+    MODE("no-flush-on-thread") pthread_join(on_thread(listen_only), NULL);
+    MODE("no-flush-in-child") { if (fork() == 0) read_to_end(); wait(NULL); }
+    MODE("no-flush-in-poll") { struct pollfd input = {0, POLLIN, 0}; read_until("ROUND 1"); poll(&input, 1, 60000); }
+    MODE("read-while-computing") { on_thread(compute_and_win); read_to_end(); }
+    MODE("read-while-sleeping") { on_thread(sleep_and_win); read_to_end(); }
+    MODE("read-while-waiting-timed") { on_thread(wait_timed_and_win); read_to_end(); }
+    MODE("read-while-child-sleeps") { if (fork() == 0) sleep_and_win(NULL); else read_to_end(); }
+    MODE("read-until-alarm") {
+        struct itimerval soon = {{0, 0}, {0, 150000}};
+        signal(SIGALRM, win_on_signal);
+        setitimer(ITIMER_REAL, &soon, NULL);
+        read_to_end();
+    }
+    return 0;
+}

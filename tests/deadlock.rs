@@ -1,0 +1,66 @@
+//! A forgotten flush is told from an endless loop, and from a solver that is only waiting for itself.
+#![cfg(target_os = "linux")]
+
+mod common;
+
+use common::misbehave::{GAME, assert_case};
+use common::{Desk, Ran, has_tool};
+
+#[track_caller]
+fn assert_deadlock(case: &serde_json::Value, hint: &str) {
+    assert_case(case, "ILE", "round 1: deadlock");
+    assert!(case["explanation"]["hint"].as_str().unwrap().contains(hint), "{case}");
+}
+
+#[test]
+fn a_forgotten_flush_is_found_in_any_thread_or_child() {
+    let desk = Desk::with_misbehave();
+    for mode in ["no-flush", "no-flush-on-thread", "no-flush-in-child"] {
+        assert_deadlock(&desk.judge("", mode), "fflush(stdout)");
+    }
+    assert_deadlock(&desk.judge("", "no-newline"), "\"GUESS double\" has none");
+}
+
+#[test]
+fn a_forgotten_flush_is_found_in_other_languages() {
+    let desk = Desk::with_misbehave();
+    let cpp = "#include <iostream>\nint main() { std::ios::sync_with_stdio(false); std::cin.tie(nullptr);
+        std::cout << \"PASS\\n\"; for (std::string word; std::cin >> word;) {} }";
+    let rust = "use std::io::*; fn main() { let mut out = BufWriter::new(stdout());
+        writeln!(out, \"PASS\").unwrap(); stdin().lines().count(); }";
+    let python = "import sys\nprint('PASS')\nsys.stdin.read()\n";
+    for (tool, file, source) in [("g++", "a.cpp", cpp), ("rustc", "a.rs", rust), ("python3", "a.py", python)] {
+        if has_tool(tool) {
+            desk.write(file, source);
+            assert_deadlock(&desk.run(&format!("{GAME} --json {file}")).exits(1).json()["cases"][0], "flush");
+        }
+    }
+}
+
+#[test]
+fn it_needs_no_root() {
+    let desk = Desk::with_misbehave();
+    let ran: Ran = desk.unprivileged(&format!("{GAME} --json ./misbehave no-flush")).output().unwrap().into();
+    assert_deadlock(&ran.json()["cases"][0], "flush");
+}
+
+#[test]
+fn a_solver_that_can_wake_itself_is_left_alone() {
+    let desk = Desk::with_misbehave();
+    for mode in [
+        "read-while-computing",
+        "read-while-sleeping",
+        "read-while-waiting-timed",
+        "read-while-child-sleeps",
+        "read-until-alarm",
+    ] {
+        assert_case(&desk.judge("", mode), "AC", "");
+    }
+}
+
+#[test]
+fn when_in_doubt_the_wall_limit_gives_the_same_hint() {
+    let case = Desk::with_misbehave().judge("--wall-limit 0.3s", "no-flush-in-poll");
+    assert_case(&case, "ILE", "waiting for input at the wall limit");
+    assert!(case["explanation"]["hint"].as_str().unwrap().contains("fflush(stdout)"));
+}

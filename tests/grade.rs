@@ -1,0 +1,194 @@
+//! Grading a class: ranking, resuming, shards, and what is refused.
+
+mod common;
+
+use std::process::Stdio;
+
+use common::misbehave::{GAME, signal};
+use common::{Desk, REFEREE, Ran, eventually, has_tool};
+use rustix::process::Signal;
+use serde_json::{Value, json};
+
+const WIN: &str = r"printf 'GUESS double\nGUESS our\n'";
+
+/// Submissions that note each of their runs in `runs`.
+fn class(scripts: &[(&str, &str)]) -> Desk {
+    let desk = Desk::with_misbehave();
+    for (name, body) in scripts {
+        desk.script(&format!("class/{name}"), &format!("echo {name} >>runs\n{body}"));
+    }
+    desk
+}
+
+fn numbered_class(size: usize) -> Desk {
+    let scripts: Vec<_> = (0..size)
+        .map(|number| (format!("s{number}"), format!("yes GUESS host | head -n {}; {WIN}", number % 5)))
+        .collect();
+    class(&scripts.iter().map(|(name, body)| (name.as_str(), body.as_str())).collect::<Vec<_>>())
+}
+
+fn grade(options: &str) -> String {
+    format!("grade {GAME} --no-sandbox --json {options} class")
+}
+
+fn table(class: &Value) -> Value {
+    let row = |each: &Value| json!([each["rank"], each["name"], each["verdict"], each["score"]]);
+    class["submissions"].as_array().unwrap().iter().map(row).collect()
+}
+
+fn runs(desk: &Desk) -> usize {
+    std::fs::read_to_string(desk.path("runs")).unwrap_or_default().lines().count()
+}
+
+#[test]
+fn ties_share_a_rank_and_failures_keep_their_transcripts() {
+    let desk = class(&[("b", WIN), ("a", WIN), ("half", "echo GUESS double"), ("rude", "echo hello")]);
+    desk.write("class/broken.c", "int main( {");
+    desk.write("class/.DS_Store", "");
+    let graded = desk.run(&grade("--out out")).exits(0).json();
+    let expected = json!([
+        [1, "a", "AC", 200.0],
+        [1, "b", "AC", 200.0],
+        [3, "half", "PA", 50.0],
+        [4, "broken", "CE", 0.0],
+        [4, "rude", "PE", 0.0]
+    ]);
+    assert_eq!(table(&graded), expected);
+    assert_eq!(desk.run("report --format json out").exits(0).json(), graded);
+    assert_eq!(desk.run("replay --json out/submissions/rude/1.txt").json()["verdict"], "PE");
+    assert!(!desk.path("out/submissions/a/1.txt").exists());
+}
+
+#[test]
+fn a_fresh_seed_is_drawn_once_and_recorded() {
+    let desk = class(&[("a", WIN)]);
+    let seed = |out: &str| desk.run(&grade(&format!("--out {out}"))).exits(0).json()["seed"].take();
+    assert_eq!(seed("first"), seed("first"));
+    assert_ne!(seed("first"), seed("second"));
+}
+
+#[test]
+fn only_changed_submissions_and_damaged_results_are_judged_again() {
+    let desk = class(&[("a", WIN), ("b", "echo oops"), ("c", WIN)]);
+    desk.run(&grade("--out out")).exits(0);
+    desk.write("runs", "");
+    desk.script("class/b", &format!("echo b >>runs; {WIN}"));
+    desk.write("out/submissions/c/1.json", "{\"form");
+    desk.run("report --format text out").refuses("1.json");
+    let graded = desk.run(&grade("--out out -j 1")).exits(0).json();
+    assert_eq!(desk.read("runs"), "b\nc\n");
+    assert_eq!(table(&graded), json!([[1, "a", "AC", 200.0], [1, "b", "AC", 200.0], [1, "c", "AC", 200.0]]));
+    assert!(!desk.path("out/submissions/b/1.txt").exists());
+}
+
+#[test]
+fn grading_carries_on_after_being_killed_or_interrupted() {
+    let desk = numbered_class(12);
+    let command = grade("--seed 1 --cases 5 -j 2 --out out");
+    let stops = [Signal::KILL, Signal::INT, Signal::KILL, Signal::TERM];
+    for (number, stop) in stops.into_iter().enumerate() {
+        let mut grader = desk.command(&command).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        eventually("more cases are played", || runs(&desk) > 10 * (number + 1));
+        signal(&grader, stop);
+        grader.wait().unwrap();
+    }
+    let resumed = desk.run(&command).exits(0).json();
+    assert!(runs(&desk) <= 60 + 2 * stops.len(), "only cases under way may be played twice");
+    assert_eq!(table(&resumed), table(&desk.run(&grade("--seed 1 --cases 5 --out unbroken")).json()));
+    eventually("scratch folders are removed", || desk.is_tidy());
+}
+
+#[test]
+fn grading_carries_on_after_a_write_has_failed() {
+    let desk = class(&[("a", WIN), ("b", "yes '# padding' | head -n 9000; echo oops")]);
+    let script = format!("ulimit -f 40; exec \"$0\" {}", grade("-j 1 --out out"));
+    let ran = Ran::from(desk.program("sh").args(["-c", &script, REFEREE]).output().unwrap()).exits(3);
+    assert!(ran.stderr.contains("cannot write out/submissions/b/1.txt"), "{}", ran.stderr);
+    desk.run("report --format text out").refuses("b has no result for case 1");
+    assert_eq!(
+        table(&desk.run(&grade("--out out")).exits(0).json()),
+        json!([[1, "a", "AC", 200.0], [2, "b", "PE", 0.0]])
+    );
+    assert_eq!(desk.read("runs"), "a\nb\nb\n");
+}
+
+#[test]
+fn other_settings_and_foreign_folders_are_refused() {
+    let desk = class(&[("a", WIN)]);
+    desk.run(&grade("--seed 1 --out out")).exits(0);
+    desk.run(&grade("--seed 2 --out out")).refuses("--seed was 1, not 2");
+    desk.run(&grade("--time-limit 2s --out out")).refuses("--time-limit was the default, not 2000ms");
+    desk.run(&grade("--guesses dictionary --out out")).refuses("the cases differ");
+    desk.run(&grade("--seed 1 --shard 1/2 --out out")).refuses("no --shard");
+    desk.run(&grade("--out class/..")).refuses("holds other files");
+    desk.run(&grade("--shard 1/2 --out new")).refuses("--seed");
+    desk.run(&grade("--seed 1 --shard 0/2 --out new")).refuses("I from 1 to N");
+    assert_eq!(runs(&desk), 1);
+}
+
+#[test]
+fn a_second_grader_is_refused() {
+    let desk = class(&[("a", &format!("until [ -e go ]; do sleep 0.05; done; {WIN}"))]);
+    let command = grade("--wall-limit 60s --time-limit 20s --out out");
+    let first = desk.command(&command).stdout(Stdio::piped()).spawn().unwrap();
+    eventually("the first grader plays", || runs(&desk) == 1);
+    desk.run(&command).refuses("another grader");
+    desk.write("go", "");
+    Ran::from(first.wait_with_output().unwrap()).exits(0);
+}
+
+#[test]
+fn a_narrow_miss_is_tried_again_alone_and_an_endless_loop_is_not() {
+    let desk = class(&[
+        ("narrow", &format!("mkdir seen && exec ./misbehave win-then-compute; {WIN}")),
+        ("endless", "exec ./misbehave compute"),
+    ]);
+    let graded = desk.run(&grade("--time-limit 0.1s -j 2 --out out")).exits(0).json();
+    assert_eq!(table(&graded), json!([[1, "narrow", "AC", 200.0], [2, "endless", "TLE", 0.0]]));
+    assert_eq!(runs(&desk), 3);
+}
+
+#[test]
+fn a_missing_toolchain_is_our_error_and_is_retried() {
+    let desk = class(&[("a", WIN)]);
+    desk.write("class/b.odd", WIN);
+    desk.write("languages.toml", "[odd]\nextensions = [\"odd\"]\nrun = \"odd-shell {main}\"\n");
+    let command = grade("--languages languages.toml --out out");
+    let ran = desk.run(&command).exits(3);
+    assert_eq!(ran.json()["submissions"][1]["verdict"], "JE");
+    assert!(ran.stderr.contains("odd-shell is not installed"), "{}", ran.stderr);
+    desk.script("tools/odd-shell", "exec sh \"$@\"");
+    let path = format!("{}:{}", desk.path("tools").display(), std::env::var("PATH").unwrap());
+    let graded = Ran::from(desk.command(&command).env("PATH", path).output().unwrap()).exits(0).json();
+    assert_eq!(table(&graded), json!([[1, "a", "AC", 200.0], [1, "b", "AC", 200.0]]));
+}
+
+#[test]
+fn shards_merge_into_the_table_of_one_machine() {
+    let desk = numbered_class(12);
+    for shard in 1..=3 {
+        desk.run(&grade(&format!("--seed 1 --shard {shard}/3 --out part{shard}"))).exits(0);
+    }
+    assert_eq!(runs(&desk), 12);
+    let merged = desk.run("report --format json part3 part1 part2").exits(0).json();
+    assert_eq!(table(&merged), table(&desk.run(&grade("--seed 1 --out whole")).json()));
+
+    desk.run("report --format text part1 part3").refuses("missing shard 2/3");
+    desk.run("report --format text part1 part1 part2 part3").refuses("both hold shard 1/3");
+    desk.run(&grade("--seed 2 --shard 2/3 --out reseeded")).exits(0);
+    desk.run("report --format text part1 reseeded part3").refuses("reseeded (shard 2/3) does not match part1: --seed");
+    desk.script("class/s4", WIN);
+    desk.run(&grade("--seed 1 --shard 2/3 --out part2")).exits(0);
+    desk.run("report --format text part1 part2 part3").refuses("submission s4");
+}
+
+#[test]
+fn gnu_parallel_drives_the_shards() {
+    if has_tool("parallel") {
+        let desk = numbered_class(8);
+        let recipe = format!("parallel \"$0\" {} ::: 1 2 3 4", grade("--seed 1 --shard {}/4 --out part{}"));
+        Ran::from(desk.program("sh").args(["-c", &recipe, REFEREE]).output().unwrap()).exits(0);
+        let merged = desk.run("report --format json part1 part2 part3 part4").exits(0).json();
+        assert_eq!(table(&merged), table(&desk.run(&grade("--seed 1 --out whole")).json()));
+    }
+}
