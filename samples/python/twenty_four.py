@@ -4,6 +4,8 @@
 referee --game 24 twenty_four.py
 """
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
@@ -35,17 +37,23 @@ def joins(a: Fraction, b: Fraction) -> Iterator[tuple[Fraction, str]]:
         yield b / a, "({1}/{0})"
 
 
-@lru_cache(maxsize=32)
-def expressions(cards: Cards) -> dict[Fraction, list[str]]:
-    """Every expression that uses each card once, by its value."""
+def expressions(cards: Cards, target: int | None = None) -> Iterator[tuple[Fraction, str]]:
+    """Every expression that uses each card once, with its value. Given a target, only those that make it."""
     if len(cards) == 1:
-        return {Fraction(cards[0]): [str(cards[0])]}
-    made: dict[Fraction, list[str]] = defaultdict(list)
+        yield Fraction(cards[0]), str(cards[0])
     for left, right in splits(cards):
-        for (a, lefts), (b, rights) in product(expressions(left).items(), expressions(right).items()):
+        for (a, lefts), (b, rights) in product(by_value(left).items(), by_value(right).items()):
             for value, pattern in joins(a, b):
-                made[value] += [pattern.format(*sides) for sides in product(lefts, rights)]
-    return made
+                if target is None or value == target:
+                    yield from ((value, pattern.format(*sides)) for sides in product(lefts, rights))
+
+
+@lru_cache(maxsize=64)
+def by_value(cards: Cards) -> dict[Fraction, list[str]]:
+    groups: dict[Fraction, list[str]] = defaultdict(list)
+    for value, expression in expressions(cards):
+        groups[value].append(expression)
+    return groups
 
 
 def main() -> None:
@@ -56,7 +64,7 @@ def main() -> None:
         hand = input().split()[2:]  # HAND 4 5C 10S 9C 4H
         cards = tuple(RANKS.index(card[:-1]) + 1 for card in hand)
         # Many of these are the same solution, but a repeat costs nothing.
-        for solution in expressions(cards).get(Fraction(target), []):
+        for _, solution in expressions(cards, int(target)):
             print("GUESS", solution, flush=True)
             input()  # RESULT 1 ok
             if find == "one":
