@@ -47,7 +47,7 @@ def main() -> None:
     for _ in range(int(read("ROUNDS")[0])):
         read("ROUND")
         rows = [input().split() for _ in range(int(read("BOARD")[0]))]
-        board = {(r, c): tile for r, row in enumerate(rows) for c, tile in enumerate(row)}
+        board = {(r, c): t for r, row in enumerate(rows) for c, t in enumerate(row)}
         for word in sorted(solve(board, words, prefixes)):
             print("GUESS", word, flush=True)
             read("RESULT")
