@@ -1,5 +1,6 @@
 //! The command line: a file for each subcommand.
 
+mod compare;
 mod contestant;
 mod game_options;
 mod grade;
@@ -7,6 +8,7 @@ mod output;
 mod plan_options;
 mod play;
 mod replay;
+mod report;
 mod run;
 mod solve;
 mod values;
@@ -63,6 +65,10 @@ enum Command {
     Solve(solve::Options),
     /// Judge every submission in a folder, and rank them
     Grade(grade::Options),
+    /// Print saved runs or grade folders as text, JSON, CSV, JUnit, Gradescope or a page
+    Report(report::Options),
+    /// Tell which of two solvers is better, and how surely
+    Compare(compare::Options),
     /// Judge a transcript again
     Replay(replay::Options),
 }
@@ -88,6 +94,8 @@ fn dispatch(arguments: Arguments) -> Result<Status> {
         Some(Command::Play(options)) => play::run(&options),
         Some(Command::Solve(options)) => solve::run(&options),
         Some(Command::Grade(options)) => grade::run(&options),
+        Some(Command::Report(options)) => report::run(&options),
+        Some(Command::Compare(options)) => compare::run(&options),
         Some(Command::Replay(options)) => replay::run(&options),
     }
 }

@@ -1,6 +1,7 @@
 //! Where results go: stdout, and perhaps a page.
 
 use std::fs::{File, OpenOptions};
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -47,12 +48,14 @@ impl OutputOptions {
     }
 }
 
-/// A reader that has left, such as `head`, is no error, so the exit status still tells the result.
 pub fn print(format: Format, document: &Document) -> Result<()> {
-    let written = match format {
-        Format::Text => report::write(format, document, &mut anstream::stdout().lock()),
-        _ => report::write(format, document, &mut std::io::stdout().lock()),
-    };
+    print_with(format == Format::Text, |stdout| report::write(format, document, stdout))
+}
+
+/// A reader that has left, such as `head`, is no error, so the exit status still tells the result.
+pub fn print_with(has_colours: bool, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let written =
+        if has_colours { write(&mut anstream::stdout().lock()) } else { write(&mut std::io::stdout().lock()) };
     written.or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error.context("cannot write to stdout")) })
 }
 

@@ -12,8 +12,6 @@ use statrs::statistics::Statistics;
 use crate::results::{CaseResult, FORMAT, RunResult};
 use crate::verdict::Verdict;
 
-/// Enough to tell apart word solvers that differ by a few points.
-pub const DEFAULT_CASES: usize = 60;
 const CONFIDENCE: f64 = 0.95;
 /// Five tosses of a coin all fall the same way more than 5% of the time, so five differences prove nothing.
 pub const MIN_DIFFERING: usize = 6;
@@ -85,6 +83,11 @@ impl<'a> Contender<'a> {
         let failed = run.cases.iter().filter(|case| !case.verdict.is_scored()).collect();
         Self { name: &run.name, score: run.score, failed }
     }
+}
+
+/// How many cases to play, for a game whose runs have `in_a_run`. One run is mostly luck.
+pub fn default_cases(in_a_run: usize) -> usize {
+    (10 * in_a_run).max(30)
 }
 
 /// The runs hold the same cases in the same order.

@@ -5,7 +5,6 @@ use serde_json::json;
 use super::*;
 use crate::games::word::rules::answer;
 use crate::games::{self, Case, Chance, Request};
-use crate::results::overall;
 
 /// `None` is a crash.
 fn run(scores: impl IntoIterator<Item = Option<f64>>) -> RunResult {
@@ -19,20 +18,7 @@ fn run(scores: impl IntoIterator<Item = Option<f64>>) -> RunResult {
         score: score.unwrap_or_default(),
         ..crash.clone()
     };
-    let cases: Vec<_> = scores.into_iter().zip(1..).map(case).collect();
-    let (verdict, score) = overall(&cases, 0);
-    let blank = String::new;
-    RunResult {
-        format: FORMAT,
-        game: blank(),
-        seed: blank(),
-        verdict,
-        score,
-        name: blank(),
-        sandbox: vec![],
-        unplayed: 0,
-        cases,
-    }
+    RunResult::new("word", 1, String::new(), scores.into_iter().zip(1..).map(case).collect(), 0)
 }
 
 fn conclusion(a: &[Option<f64>], b: &[Option<f64>]) -> (Option<Side>, Basis) {
@@ -110,10 +96,11 @@ fn equally_strong_random_solvers_are_called_different_one_time_in_twenty() {
         .map(|case| std::array::from_fn(|_| play_at_random(&*case, &mut chance)))
         .collect();
 
+    let shapes = dealer.default_cases();
+    let usual = default_cases(shapes);
     // With crashes or few cases the test is cautious, which is the right way to err.
-    for (cases, crash_percent, least) in [(DEFAULT_CASES, 0, 4.0), (DEFAULT_CASES, 10, 3.0), (12, 0, 1.0)] {
+    for (cases, crash_percent, least) in [(usual, 0, 4.0), (usual, 10, 3.0), (12, 0, 1.0)] {
         let false_alarms = (0..TRIALS).filter(|_| {
-            let shapes = dealer.default_cases();
             let deals: Vec<_> =
                 (0..cases).map(|case| &plays[chance.below(DEALS / shapes) * shapes + case % shapes]).collect();
             let mut play =

@@ -52,7 +52,7 @@ pub fn write(format: Format, document: &Document, output: &mut dyn Write) -> Res
     Ok(output.flush()?)
 }
 
-fn write_json(value: &impl serde::Serialize, output: &mut impl Write) -> io::Result<()> {
+pub fn write_json(value: &impl serde::Serialize, output: &mut dyn Write) -> io::Result<()> {
     serde_json::to_writer(&mut *output, value)?;
     writeln!(output)
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::results::{self, ClassResult, Document, FORMAT, SubmissionResult};
+use crate::results::{self, ClassResult, Document, FORMAT, RunResult, SubmissionResult};
 use crate::text::{self, MIB, clipped, counted, excerpt, shown_path};
 
 const MAX_FILE: u64 = 256 * MIB;
@@ -60,6 +60,18 @@ fn parse(json: &str) -> Result<Document> {
         (None, Some(_)) => serde_json::from_str(json).map(Document::Run).map_err(damaged),
         (None, None) => bail!(FOREIGN),
     }
+}
+
+/// One member of a class, as a run.
+pub fn select(document: Document, name: &str) -> Result<Document> {
+    let absent = || format!("no submission is named \"{}\"; the ranking shows the names", excerpt(name));
+    let ClassResult { format, game, seed, sandbox, submissions } = match document {
+        Document::Run(run) => return (run.name == name).then_some(Document::Run(run)).with_context(absent),
+        Document::Class(class) => class,
+    };
+    let SubmissionResult { name, verdict, score, cases, .. } =
+        submissions.into_iter().find(|submission| submission.name == name).with_context(absent)?;
+    Ok(Document::Run(RunResult { format, game, seed, verdict, score, name, sandbox, unplayed: 0, cases }))
 }
 
 /// One contestant's results from one document.

@@ -84,7 +84,7 @@ pub fn write_failures<'a>(cases: impl Iterator<Item = &'a CaseResult>, output: &
         writeln!(output, "and {}", counted(others.len() - MAX_HEADLINES, "more case"))?;
     }
     if !others.is_empty() {
-        writeln!(output, "(--case NAME explains any one of these in full)")?;
+        writeln!(output, "(to see one of these in full, play it alone with --case NAME)")?;
     }
     Ok(())
 }
