@@ -73,8 +73,8 @@ static void leave_children(void) {
     if (read(ready[0], &none, 1) != 0) _exit(9);
 }
 
-static void *compute_and_win(void *unused) { compute(0.15); say(WINNING); return unused; }
-static void *sleep_and_win(void *unused) { usleep(150000); say(WINNING); return unused; }
+static void *compute_and_win(void *unused) { compute(0.03); say(WINNING); return unused; }
+static void *sleep_and_win(void *unused) { usleep(40000); say(WINNING); return unused; }
 static void *compute_long(void *unused) { compute(60); return unused; }
 static void *listen_only(void *unused) { read_to_end(); return unused; }
 static void win_on_signal(int signal) { (void)signal; say(WINNING); }
@@ -98,6 +98,17 @@ static pthread_t on_thread(void *(*work)(void *)) {
 }
 
 int main(int argc, char **argv) {
+    /* any-of MODE...: takes one of the modes, and says which on stderr and in the file "chosen". */
+    if (strcmp(argv[1], "any-of") == 0) {
+        struct timespec now;
+        clock_gettime(CLOCK_MONOTONIC, &now);
+        argv[1] = argv[2 + now.tv_nsec / 1000 % (argc - 2)];
+        FILE *chosen = fopen("chosen", "a");
+        fprintf(chosen, "%s\n", argv[1]);
+        fclose(chosen);
+        fprintf(stderr, "%s\n", argv[1]);
+        argv[2] = "20";
+    }
     size_t mib = argc > 2 ? atoi(argv[2]) : 0;
 #define MODE(name) if (strcmp(argv[1], name) == 0)
 
@@ -170,7 +181,7 @@ int main(int argc, char **argv) {
     MODE("read-while-waiting-timed") { on_thread(wait_timed_and_win); read_to_end(); }
     MODE("read-while-child-sleeps") { if (fork() == 0) sleep_and_win(NULL); else read_to_end(); }
     MODE("read-until-alarm") {
-        struct itimerval soon = {{0, 0}, {0, 150000}};
+        struct itimerval soon = {{0, 0}, {0, 40000}};
         signal(SIGALRM, win_on_signal);
         setitimer(ITIMER_REAL, &soon, NULL);
         read_to_end();
