@@ -33,7 +33,7 @@ fn json_has_the_promised_shape() {
         json!([case["rounds"][1]["complete"], case["rounds"][1]["secret"], case["rounds"][1]["cost"]]),
         json!([true, "our", 1])
     );
-    assert_eq!((&run["score"], &case["score"]), (&json!(200.0), &json!(200.0)));
+    assert_eq!((&run["score"], &case["score"]), (&json!(250.0), &json!(250.0)));
     assert!(["cpu_ms", "wall_ms", "memory_kib"].iter().all(|figure| case[figure].as_f64().unwrap() > 0.0), "{case}");
     assert_eq!(ran.stderr, "");
 }
@@ -98,8 +98,8 @@ fn verbose_shows_the_dialogue_with_the_dictionary_folded() {
 #[test]
 fn min_score_decides_the_exit_status_of_legal_play() {
     let desk = Desk::with_misbehave();
-    desk.run(&format!("{GAME} --min-score 200 ./misbehave fair")).exits(0);
-    desk.run(&format!("{GAME} --min-score 200.1 ./misbehave fair")).exits(1);
+    desk.run(&format!("{GAME} --min-score 250 ./misbehave fair")).exits(0);
+    desk.run(&format!("{GAME} --min-score 250.1 ./misbehave fair")).exits(1);
     desk.run(&format!("{GAME} --min-score 50 echo GUESS double")).exits(0);
     desk.run(&format!("{GAME} --min-score 0 ./misbehave abort")).exits(1);
 }
@@ -112,7 +112,7 @@ fn a_run_has_the_verdict_of_its_first_unscored_case() {
         "mkdir 1 && exec ./misbehave fair; mkdir 2 && exec echo GUESS double; mkdir 3 && exit 1; echo oops",
     );
     let run = desk.run(&format!("{GAME} --json --cases 4 -j 1 ./turns")).exits(1).json();
-    assert_eq!(json!([run["verdict"], run["score"], run["cases"][3]["verdict"]]), json!(["RTE", 62.5, "PE"]));
+    assert_eq!(json!([run["verdict"], run["score"], run["cases"][3]["verdict"]]), json!(["RTE", 78.125, "PE"]));
 }
 
 #[test]

@@ -47,9 +47,9 @@ fn ties_share_a_rank_and_failures_keep_their_transcripts() {
     desk.write("class/.DS_Store", "");
     let graded = desk.run(&grade("--out out")).exits(0).json();
     let expected = json!([
-        [1, "a", "AC", 200.0],
-        [1, "b", "AC", 200.0],
-        [3, "half", "PA", 50.0],
+        [1, "a", "AC", 250.0],
+        [1, "b", "AC", 250.0],
+        [3, "half", "PA", 62.5],
         [4, "broken", "CE", 0.0],
         [4, "rude", "PE", 0.0]
     ]);
@@ -77,7 +77,7 @@ fn only_changed_submissions_and_damaged_results_are_judged_again() {
     desk.run("report --format text out").refuses("1.json");
     let graded = desk.run(&grade("--out out -j 1")).exits(0).json();
     assert_eq!(desk.read("runs"), "b\nc\n");
-    assert_eq!(table(&graded), json!([[1, "a", "AC", 200.0], [1, "b", "AC", 200.0], [1, "c", "AC", 200.0]]));
+    assert_eq!(table(&graded), json!([[1, "a", "AC", 250.0], [1, "b", "AC", 250.0], [1, "c", "AC", 250.0]]));
     assert!(!desk.path("out/submissions/b/1.txt").exists());
 }
 
@@ -107,7 +107,7 @@ fn grading_carries_on_after_a_write_has_failed() {
     desk.run("report --format text out").refuses("b has no result for case 1");
     assert_eq!(
         table(&desk.run(&grade("--out out")).exits(0).json()),
-        json!([[1, "a", "AC", 200.0], [2, "b", "PE", 0.0]])
+        json!([[1, "a", "AC", 250.0], [2, "b", "PE", 0.0]])
     );
     assert_eq!(desk.read("runs"), "a\nb\nb\n");
 }
@@ -144,7 +144,7 @@ fn a_narrow_miss_is_tried_again_alone_and_an_endless_loop_is_not() {
         ("endless", "exec ./misbehave compute"),
     ]);
     let graded = desk.run(&grade("--time-limit 0.1s -j 2 --out out")).exits(0).json();
-    assert_eq!(table(&graded), json!([[1, "narrow", "AC", 200.0], [2, "endless", "TLE", 0.0]]));
+    assert_eq!(table(&graded), json!([[1, "narrow", "AC", 250.0], [2, "endless", "TLE", 0.0]]));
     assert_eq!(runs(&desk), 3);
 }
 
@@ -160,7 +160,7 @@ fn a_missing_toolchain_is_our_error_and_is_retried() {
     desk.script("tools/odd-shell", "exec sh \"$@\"");
     let path = format!("{}:{}", desk.path("tools").display(), std::env::var("PATH").unwrap());
     let graded = Ran::from(desk.command(&command).env("PATH", path).output().unwrap()).exits(0).json();
-    assert_eq!(table(&graded), json!([[1, "a", "AC", 200.0], [1, "b", "AC", 200.0]]));
+    assert_eq!(table(&graded), json!([[1, "a", "AC", 250.0], [1, "b", "AC", 250.0]]));
 }
 
 #[test]
