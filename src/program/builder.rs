@@ -51,7 +51,7 @@ impl Builder {
     /// `command` is PROGRAM and its arguments.
     pub fn prepare(&self, command: &[OsString]) -> Result<Prepared> {
         let (name, arguments) = command.split_first().context("no program was given")?;
-        let mut prepared = self.prepare_name(Path::new(name))?;
+        let mut prepared = self.prepare_name(Path::new(name), !arguments.is_empty())?;
         if let Prepared::Ready(program) = &mut prepared {
             for argument in arguments {
                 // A sandboxed program starts elsewhere, and may read only what it is given.
@@ -71,11 +71,11 @@ impl Builder {
         self.languages.get_or_init(Languages::built_in)
     }
 
-    fn prepare_name(&self, path: &Path) -> Result<Prepared> {
+    fn prepare_name(&self, path: &Path, has_arguments: bool) -> Result<Prepared> {
         let found = path.metadata();
         let is_bare = !path.as_os_str().as_encoded_bytes().contains(&b'/');
-        // A folder called `java` must not hide the command, but a solver called `sort` is meant.
-        if is_bare && !found.as_ref().is_ok_and(|found| found.is_file()) {
+        // A folder called `java` must not spoil `java Main`, but a solver called `sort` is meant.
+        if is_bare && !found.as_ref().is_ok_and(|found| found.is_file() || !has_arguments) {
             if let Some(tool) = self.toolchains.find(path)? {
                 executable::inspect(&tool, || self.languages())?;
                 return Ok(Prepared::Ready(self.installed(tool)));

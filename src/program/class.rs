@@ -63,3 +63,37 @@ fn read(path: &Path) -> Result<Tree> {
     tree.add(folder, name, MAX_FILE_SIZE)?;
     Ok(tree)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn litter_is_ignored_and_equal_names_are_told_apart() {
+        let class = tempfile::tempdir().unwrap();
+        for file in ["bo.c", "bo.py", "bo.c.rs", "al.cpp", "cy.zip", ".DS_Store", "al.cpp~", "Thumbs.db"] {
+            fs::write(class.path().join(file), "").unwrap();
+        }
+        for folder in ["bo", "di.v2", "__MACOSX"] {
+            fs::create_dir(class.path().join(folder)).unwrap();
+        }
+        let names: Vec<_> = submissions(class.path()).unwrap().into_iter().map(|it| it.name).collect();
+        assert_eq!(names, ["al", "bo", "bo.c", "bo.c.rs", "bo.py", "cy", "di.v2"]);
+    }
+
+    #[test]
+    fn a_fingerprint_follows_names_and_contents_but_not_litter() {
+        let folder = tempfile::tempdir().unwrap();
+        let after_writing = |name: &str, text: &str| {
+            fs::write(folder.path().join(name), text).unwrap();
+            fingerprint(folder.path()).unwrap()
+        };
+        let first = after_writing("a.c", "one");
+        assert_eq!(after_writing(".DS_Store", "litter"), first);
+        assert_ne!(after_writing("a.c", "two"), first);
+        assert_eq!(after_writing("a.c", "one"), first);
+        assert_ne!(after_writing("b.h", ""), first);
+    }
+}

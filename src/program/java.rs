@@ -31,7 +31,9 @@ pub fn outline(source: &str) -> Outline<'_> {
             (_, ";") => declared = None,
             (_, "public") => public = true,
             ("package", name) => found.package = Some(name),
-            ("class" | "interface" | "enum" | "record", name) => declared = declared.or(Some(name)),
+            ("class" | "interface" | "enum" | "record", name) if name.starts_with(is_letter) => {
+                declared = declared.or(Some(name))
+            }
             ("void", "main") if found.main_class.is_none() && !blocks.is_empty() => {
                 found.main_class = Some(blocks.iter().flatten().copied().collect::<Vec<_>>().join("$"));
             }
@@ -56,12 +58,19 @@ fn token(input: &str) -> IResult<&str, Option<&str>> {
         quoted('"', "\"\\\n"),
         quoted('\'', "'\\\n"),
     ));
-    let name = take_while1(|letter: char| letter.is_alphanumeric() || "_$.".contains(letter));
+    let name = take_while1(|letter| is_letter(letter) || letter == '.');
     alt((skipped.map(|_| None), alt((name, recognize(anychar))).map(Some))).parse(input)
+}
+
+fn is_letter(letter: char) -> bool {
+    letter.is_alphanumeric() || matches!(letter, '_' | '$')
 }
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
     use super::*;
 
     #[test]
@@ -74,5 +83,15 @@ mod tests {
         let expected =
             Outline { package: Some("a.b"), public_class: Some("Main"), main_class: Some("Main$Inner".into()) };
         assert_eq!(outline(source), expected);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        /// The public class names a file, so it must never be a path.
+        #[test]
+        fn any_text_gives_a_name_without_a_slash(text in r#"(public class |void main|/\*|\*/|"""|[{};"'/\\. \né]|a){0,30}"#) {
+            prop_assert!(outline(&text).public_class.is_none_or(|name| !name.contains('/')));
+        }
     }
 }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Deserializer, de};
 
+use super::is_below;
 use super::template::{CommandTemplate, Word};
 use crate::text::{self, MIB, escaped, shown_path};
 
@@ -31,7 +32,7 @@ struct Settings {
     readable: Option<Vec<PathBuf>>,
     #[serde(deserialize_with = "factor")]
     time_factor: Option<f64>,
-    example: Option<String>,
+    example: Option<BTreeMap<PathBuf, String>>,
 }
 
 /// `docs/languages.md` describes each field under the same name.
@@ -50,7 +51,7 @@ pub struct Language {
     pub run: CommandTemplate,
     pub readable: Vec<PathBuf>,
     pub time_factor: f64,
-    pub example: Option<String>,
+    pub example: BTreeMap<PathBuf, String>,
 }
 
 impl Language {
@@ -74,7 +75,7 @@ impl Language {
             run: settings.run.unwrap_or(self.run),
             readable: settings.readable.unwrap_or(self.readable),
             time_factor: settings.time_factor.unwrap_or(self.time_factor),
-            example: settings.example.or(self.example),
+            example: settings.example.unwrap_or(self.example),
         }
     }
 }
@@ -109,6 +110,7 @@ impl Languages {
                 known.is_some() || !language.extensions.is_empty() || language.manifest.is_some(),
                 "[{name}] needs `extensions` or a `manifest`"
             );
+            ensure!(language.example.keys().all(|file| is_below(file)), "[{name}] `example` needs plain file names");
             changed.push(language);
         }
         changed.append(&mut self.0);

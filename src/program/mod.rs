@@ -14,7 +14,7 @@ mod tree;
 
 use std::ffi::OsString;
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 #[allow(unused_imports)]
 pub use builder::Builder;
@@ -66,6 +66,11 @@ impl std::error::Error for Unusable {}
 /// The folder and the name of a file.
 fn split(file: &Path) -> (&Path, &Path) {
     (file.parent().unwrap_or(Path::new("")), Path::new(file.file_name().unwrap_or_default()))
+}
+
+/// Whether a path stays inside the folder that it is joined to.
+fn is_below(path: &Path) -> bool {
+    path.components().all(|part| matches!(part, Component::Normal(_)))
 }
 
 /// The first few paths, for a message.

@@ -1,13 +1,13 @@
 //! Finds the language, the main file and the other sources of a program.
 
 use std::collections::{BTreeSet, HashSet};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
 use super::language::{Language, Languages};
 use super::tree::{Content, MAX_SOURCE_SIZE, Tree};
-use super::{Unusable, java, listed};
+use super::{Unusable, is_below, java, listed};
 use crate::text::{decode, shown_path};
 
 /// Stems that settle which of several programs in a folder is meant.
@@ -52,9 +52,11 @@ impl<'a> Source<'a> {
 
     /// The smallest program of the language, if the table has one.
     pub fn example(language: &'a Language) -> Option<Self> {
-        let main = Path::new("example").with_extension(language.extensions.first()?);
+        let main = language.example.keys().next()?.clone();
         let mut tree = Tree::default();
-        tree.files.insert(main.clone(), Content { bytes: language.example.clone()?.into(), executable: false });
+        for (name, text) in &language.example {
+            tree.files.insert(name.clone(), Content { bytes: text.clone().into(), executable: false });
+        }
         Some(Self::new(language, tree, main.clone(), vec![main], None))
     }
 
@@ -221,7 +223,7 @@ fn imports(language: &Language, name: &Path, content: &Content) -> BTreeSet<Path
     let words = lines.flat_map(|line| line.split(|letter: char| !letter.is_alphanumeric() && !"_-./".contains(letter)));
     let paths =
         words.filter(|word| !word.is_empty()).take(MAX_WORDS).map(|word| Path::new(word.trim_start_matches("./")));
-    let below = paths.filter(|path| path.components().all(|part| matches!(part, Component::Normal(_))));
+    let below = paths.filter(|path| is_below(path));
     below.map(|path| folder.join(path)).collect()
 }
 

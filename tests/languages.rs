@@ -1,0 +1,261 @@
+//! PROGRAM as a source file or a folder: finding it, building it, and saying what is wrong with it.
+
+mod sources;
+
+use std::fs;
+use std::os::unix::fs::symlink;
+use std::process::Stdio;
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, Signal, kill_process};
+use sources::{Desk, LANGUAGES, Run, WINNER_IN_C, installed};
+
+/// A table for `.x` files, which are copied by `build.sh` and whose text is their play.
+fn desk_with_compiler(script: &str, settings: &str) -> Desk {
+    let desk = Desk::new();
+    let script = desk.write("build.sh", format!("cd '{}' || exit\n{script}\n", desk.path("").display()));
+    desk.write(
+        "x.toml",
+        format!("[x]\nextensions = ['x']\nbuild = ['sh', {script:?}]\nrun = 'cat {{main}}'\n{settings}"),
+    );
+    desk.write("a.x", "GUESS only\n");
+    desk
+}
+
+const WITH_TABLE: [&str; 3] = ["--languages", "x.toml", "a.x"];
+
+fn eventually(what: &str, holds: impl Fn() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(20);
+    while !holds() {
+        assert!(Instant::now() < deadline, "never happened: {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+/// Waits for the end of the process whose id the build wrote to the file `pid`.
+fn compiler_ends(desk: &Desk) {
+    let pid = fs::read_to_string(desk.path("pid")).unwrap();
+    let state = || desk.command("ps").args(["-o", "state=", "-p", pid.trim()]).output().unwrap().stdout;
+    eventually("the compiler's end", || matches!(state().first(), None | Some(b'Z')));
+}
+
+#[test]
+fn a_syntax_error_is_ce_with_the_compilers_words() {
+    let desk = Desk::new();
+    for (_, extension, _) in LANGUAGES.into_iter().filter(|(_, _, commands)| installed(commands)) {
+        let name = format!("broken.{extension}");
+        desk.write(&name, "\n\n\n\n\n\n) (\n");
+        let run = desk.play(&[&name]);
+        assert_eq!(run.has_verdict("CE").status, Some(1));
+        let places = [format!("{name}:7"), format!("{name}(7"), format!("{name}\\\", line 7")];
+        assert!(places.iter().any(|place| run.text.contains(place)), "{}", run.text);
+        assert!(!run.text.contains("referee-build"), "{}", run.text);
+    }
+}
+
+#[test]
+fn a_missing_or_broken_toolchain_is_no_verdict() {
+    let desk = Desk::new();
+    desk.write("a.c", WINNER_IN_C);
+    Run::of(desk.game(&["a.c"]).env("PATH", desk.path("bin"))).is_refused().says("gcc is not installed");
+    desk.write("c.toml", "[c]\nbuild = 'gcc --no-such-option {main}'");
+    desk.play(&["--languages", "c.toml", "a.c"]).is_refused().says("even an empty program").says("no-such-option");
+}
+
+#[test]
+fn a_file_that_cannot_be_started_is_refused_with_the_remedy() {
+    let desk = Desk::new();
+    desk.write("plain", "#!/bin/sh\n");
+    desk.script("windows", "#!/bin/sh\r\n");
+    desk.script("foreign", "#!/usr/bin/env no-such-interpreter\n");
+    desk.script("headless", "echo GUESS only\n");
+    fs::create_dir(desk.path("empty")).unwrap();
+    assert!(desk.command("mkfifo").arg("fifo.c").status().unwrap().success());
+    let remedies = [
+        ("./absent", "No such file"),
+        ("absent", "no such command"),
+        ("./plain", "chmod +x ./plain"),
+        ("./windows", "CRLF"),
+        ("./foreign", "no-such-interpreter"),
+        ("./headless", "#!/bin/sh"),
+        ("empty", "no source file"),
+        ("fifo.c", "neither a file nor a folder"),
+    ];
+    for (program, remedy) in remedies {
+        desk.play(&[program]).is_refused().says(program).says(remedy);
+    }
+}
+
+#[test]
+fn a_build_is_cached_by_content_and_a_failed_one_is_not() {
+    let desk = desk_with_compiler("printf x >> builds; test ! -e broken", "");
+    let builds_after = |verdict| {
+        desk.play(&WITH_TABLE).has_verdict(verdict);
+        fs::read(desk.path("builds")).unwrap().len()
+    };
+    desk.write("broken", "");
+    assert_eq!(builds_after("CE"), 1);
+    fs::remove_file(desk.path("broken")).unwrap();
+    assert_eq!([builds_after("AC"), builds_after("AC")], [2, 2]);
+    desk.write("a.x", "PASS\n");
+    assert_eq!(builds_after("PA"), 3);
+    desk.write("a.x", "GUESS only\n");
+    assert_eq!(builds_after("AC"), 3);
+}
+
+#[test]
+fn referees_can_build_the_same_program_at_once() {
+    let desk = Desk::new();
+    desk.write("a.c", WINNER_IN_C);
+    std::thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| desk.play(&["a.c"]).has_verdict("AC").status);
+        }
+    });
+}
+
+#[test]
+fn a_lone_file_brings_its_header_and_follows_its_changes() {
+    let desk = Desk::new();
+    desk.write("work/-a b.c", "#include <stdio.h>\n#include \"lib/move.h\"\nint main(void) { puts(MOVE); }");
+    desk.write("work/lib/move.h", "#include \"text.h\"");
+    for (text, verdict) in [("GUESS only", "AC"), ("PASS", "PA")] {
+        desk.write("work/lib/text.h", format!("#define MOVE {text:?}"));
+        desk.play(&["work/-a b.c"]).has_verdict(verdict);
+    }
+    assert_eq!(desk.path("work").read_dir().unwrap().count(), 2);
+}
+
+#[test]
+fn a_source_may_be_saved_with_a_byte_order_mark_and_crlf() {
+    let desk = Desk::new();
+    let text = format!("\u{feff}{}", WINNER_IN_C.replace('\n', "\r\n"));
+    desk.write("wide.c", text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    desk.play(&["wide.c"]).has_verdict("AC");
+    if installed(&["python3"]) {
+        desk.script("windows.py", "#!/usr/bin/env python3\r\nprint('GUESS only')\r\n");
+        desk.play(&["./windows.py"]).has_verdict("AC");
+    }
+}
+
+#[test]
+fn a_java_file_need_not_be_named_after_its_class() {
+    if installed(&["javac", "java"]) {
+        let desk = Desk::new();
+        let main = "public static void main(String[] a) { System.out.println(\"GUESS only\"); }";
+        desk.write("mary-ann.java", format!("\u{feff}package hw.one; class First {{}} public class Main {{ {main} }}"));
+        desk.play(&["mary-ann.java"]).has_verdict("AC");
+    }
+}
+
+#[test]
+fn a_folder_is_built_whole_without_its_litter_and_left_as_it_was() {
+    let desk = Desk::new();
+    desk.write("zip/hw/solver.c", "void play(void);\nint\nmain (void) { play(); }");
+    desk.write(
+        "zip/hw/lib/play.c",
+        "#include <stdio.h>\n// main() is elsewhere\nvoid play(void) { puts(\"GUESS only\"); }",
+    );
+    for litter in ["zip/.DS_Store", "zip/__MACOSX/hw/main.c", "zip/hw/._solver.c", "zip/hw/README.md"] {
+        desk.write(litter, "int main(");
+    }
+    let listing = || walkdir::WalkDir::new(desk.path("zip")).into_iter().count();
+    let before = listing();
+    desk.play(&["zip"]).has_verdict("AC");
+    assert_eq!(listing(), before);
+}
+
+#[test]
+fn a_script_that_another_imports_is_not_the_program() {
+    let scripts = [
+        ("python3", ["solver.py", "helper.py"], ["from helper import MOVE\nprint(MOVE)", "MOVE = 'GUESS only'"]),
+        ("node", ["solver.js", "helper.js"], ["console.log(require('./helper'))", "module.exports = 'GUESS only'"]),
+    ];
+    for (_, names, texts) in scripts.into_iter().filter(|(command, _, _)| installed(&[command])) {
+        let desk = Desk::new();
+        for (name, text) in names.iter().zip(texts) {
+            desk.write(format!("hw/{name}"), text);
+        }
+        desk.play(&["hw"]).has_verdict("AC");
+        desk.play(&[&format!("hw/{}", names[0])]).has_verdict("AC");
+        assert_eq!(desk.path("hw").read_dir().unwrap().count(), 2);
+    }
+}
+
+#[test]
+fn an_ambiguous_folder_names_its_candidates() {
+    let desk = Desk::new();
+    desk.write("hw/first.c", "int main(void) { return 1; }");
+    desk.write("hw/second.py", "pass");
+    desk.play(&["hw"]).is_refused().says("first.c, second.py");
+    desk.write("hw/main.c", WINNER_IN_C);
+    desk.play(&["hw"]).has_verdict("AC");
+}
+
+#[test]
+fn a_link_is_followed_only_within_its_folder() {
+    let desk = Desk::new();
+    desk.write("hw/main.c", "#include \"link.h\"");
+    for (target, verdict) in [("hw/inside.txt", "AC"), ("outside.txt", "CE")] {
+        symlink(desk.write(target, WINNER_IN_C), desk.path("hw/link.h")).unwrap();
+        desk.play(&["hw"]).has_verdict(verdict);
+        fs::remove_file(desk.path("hw/link.h")).unwrap();
+    }
+}
+
+#[test]
+fn an_oversized_source_is_refused() {
+    let desk = Desk::new();
+    fs::File::create(desk.path("huge.c")).unwrap().set_len(1 << 36).unwrap();
+    desk.play(&["huge.c"]).is_refused().says("64 MiB");
+}
+
+#[test]
+fn a_slow_build_is_ce_and_leaves_no_process() {
+    let desk = desk_with_compiler("sleep 30 & echo $! > pid; wait", "build_time_limit = '1s'");
+    desk.play(&WITH_TABLE).has_verdict("CE").says("took more than 1s");
+    compiler_ends(&desk);
+}
+
+#[test]
+fn a_build_ends_with_the_referee() {
+    let signals = [(Signal::INT, Some(130)), (Signal::KILL, None)];
+    for (signal, status) in signals.into_iter().take(if cfg!(target_os = "linux") { 2 } else { 1 }) {
+        let desk = desk_with_compiler("echo $$ > new; mv new pid; exec sleep 30", "");
+        let mut game = desk.game(&WITH_TABLE);
+        let mut referee =
+            game.env("TMPDIR", desk.path("")).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        eventually("the build's start", || desk.path("pid").exists());
+        kill_process(Pid::from_child(&referee), signal).unwrap();
+        compiler_ends(&desk);
+        assert_eq!(referee.wait().unwrap().code(), status);
+        desk.write("build.sh", "");
+        desk.play(&WITH_TABLE).has_verdict("AC");
+    }
+}
+
+#[test]
+fn a_time_factor_scales_the_limit() {
+    let desk = Desk::new();
+    desk.write("x.toml", "[x]\nextensions = ['.x']\nrun = 'sh {main}'\ntime_factor = 2.5");
+    desk.write("a.x", "[ \"$REFEREE_TIME_LIMIT_MS\" = 25000 ] && echo GUESS only");
+    desk.play(&WITH_TABLE).has_verdict("AC");
+}
+
+#[test]
+fn a_faulty_table_is_refused_with_its_place_and_cause() {
+    let desk = Desk::new();
+    let faults = [
+        ("[c]\n\nbiuld = 'gcc'", "line 3: unknown field `biuld`"),
+        ("[c]\nbuild = 'gcc {mian}'", "line 2: unknown placeholder {mian}"),
+        ("[c]\ntime_factor = 0", "line 2: time_factor"),
+        ("[c]\nrun = 3", "line 2: a command must be"),
+        ("[c\n", "line 1"),
+        ("[ruby]\nextensions = ['rb']", "[ruby] needs a `run` command"),
+        ("[ruby]\nrun = 'ruby'", "[ruby] needs `extensions`"),
+    ];
+    for (table, complaint) in faults {
+        desk.write("x.toml", table);
+        desk.play(&WITH_TABLE).is_refused().says("x.toml").says(complaint);
+    }
+}
