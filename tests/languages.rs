@@ -127,11 +127,13 @@ fn a_lone_file_brings_its_header_and_follows_its_changes() {
 }
 
 #[test]
-fn a_source_may_be_saved_with_a_byte_order_mark_and_crlf() {
+fn a_source_may_be_saved_on_windows_or_pasted_from_a_page() {
     let desk = Desk::new();
     let text = format!("\u{feff}{}", WINNER_IN_C.replace('\n', "\r\n"));
     desk.write("wide.c", text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
     desk.play(&["wide.c"]).has_verdict("AC");
+    desk.write("pasted.c", WINNER_IN_C.replace("{ ", "{\u{a0}\u{a0}"));
+    desk.play(&["pasted.c"]).has_verdict("AC");
     if installed(&["python3"]) {
         desk.script("windows.py", "#!/usr/bin/env python3\r\nprint('GUESS only')\r\n");
         desk.play(&["./windows.py"]).has_verdict("AC");

@@ -107,10 +107,17 @@ impl Build<'_> {
         let base = base.to_string_lossy();
         let text = String::from_utf8_lossy(&finished.output).replace(&format!("{base}/src/"), "");
         let text = text.replace(&format!("{base}/"), "").replace('\t', "    ");
-        let mut output: Vec<_> = text.trim_end().lines().map(|line| clipped(line.as_bytes(), SHOWN_WIDTH)).collect();
+        let mut output: Vec<_> = text
+            .trim_end()
+            .trim_start_matches('\n')
+            .lines()
+            .map(|line| clipped(line.as_bytes(), SHOWN_WIDTH))
+            .collect();
         let is_error = |line: &String| {
             let line = line.to_lowercase();
-            ["error:", "error[", "fatal:", "undefined reference"].iter().any(|mark| line.contains(mark))
+            ["error:", "error[", "fatal:", "undefined reference", "out of memory"]
+                .iter()
+                .any(|mark| line.contains(mark))
         };
         let first_error = output.iter().position(is_error);
         let name = shown_path(&self.source.main);

@@ -85,7 +85,7 @@ impl Builder {
         let found = found.map_err(|error| unreadable(path, error))?;
         if found.is_dir() {
             return match source::in_folder(path, self.languages())? {
-                Found::Source(source) => self.built(&source),
+                Found::Source(source) => self.source(source),
                 Found::Executable(file) => {
                     let mut program = self.executable(&file)?;
                     program.readable.push(absolute(path)?);
@@ -104,7 +104,7 @@ impl Builder {
             return Ok(Prepared::Ready(Program { time_factor: language.time_factor, ..program }));
         }
         // In the sandbox, the files beside it may be other people's.
-        self.built(&Source::of_file(path, language, self.hidden.is_none())?)
+        self.source(Source::of_file(path, language, self.hidden.is_none())?)
     }
 
     fn installed(&self, tool: PathBuf) -> Program {
@@ -140,6 +140,16 @@ impl Builder {
     fn is_on_path(&self, file: &Path) -> bool {
         let path = std::env::var_os("PATH").unwrap_or_default();
         std::env::split_paths(&path).any(|folder| Some(folder.as_path()) == file.parent())
+    }
+
+    fn source(&self, source: Source) -> Result<Prepared> {
+        match self.built(&source)? {
+            // Only after a failure: in a program that compiles, a no-break space is meant.
+            failed @ Prepared::CompileError { .. } => {
+                source.with_plain_blanks().map_or(Ok(failed), |it| self.built(&it))
+            }
+            ready => Ok(ready),
+        }
     }
 
     fn built(&self, source: &Source) -> Result<Prepared> {

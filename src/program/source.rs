@@ -12,6 +12,7 @@ use crate::text::{decode, shown_path};
 
 /// Stems that settle which of several programs in a folder is meant.
 const MAIN_STEMS: [&str; 3] = ["main", "__main__", "index"];
+const NO_BREAK_SPACE: char = '\u{a0}';
 
 pub struct Source<'a> {
     pub language: &'a Language,
@@ -58,6 +59,19 @@ impl<'a> Source<'a> {
             tree.files.insert(name.clone(), Content { bytes: text.clone().into(), executable: false });
         }
         Some(Self::new(language, tree, main.clone(), vec![main], None))
+    }
+
+    /// The same program with plain blanks, if it has the no-break spaces that copying from a web page leaves.
+    pub fn with_plain_blanks(mut self) -> Option<Self> {
+        let mut changed = false;
+        for name in &self.sources {
+            let content = self.tree.files.get_mut(name)?;
+            if let Some(text) = str::from_utf8(&content.bytes).ok().filter(|text| text.contains(NO_BREAK_SPACE)) {
+                content.bytes = text.replace(NO_BREAK_SPACE, " ").into();
+                changed = true;
+            }
+        }
+        changed.then_some(Self { origin: None, ..self })
     }
 
     fn new(language: &'a Language, tree: Tree, main: PathBuf, sources: Vec<PathBuf>, origin: Option<&Path>) -> Self {
