@@ -17,6 +17,12 @@ pub fn starter(game: &str, language: &str) -> Option<Sample> {
         .and_then(sample)
 }
 
+/// The languages that have a starter for `game`.
+pub fn languages(game: &str) -> Vec<&'static str> {
+    let all = SAMPLES.dirs().filter_map(|folder| folder.path().to_str());
+    all.filter(|language| starter(game, language).is_some()).collect()
+}
+
 /// What every build may include.
 pub fn libraries() -> impl Iterator<Item = Sample> {
     ["cpp/GuessLib.h", "pascal/guesslib.pas"].into_iter().filter_map(|path| sample(SAMPLES.get_file(path)?))

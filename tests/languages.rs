@@ -1,14 +1,15 @@
 //! PROGRAM as a source file or a folder: finding it, building it, and saying what is wrong with it.
 
+mod common;
 mod sources;
 
 use std::fs;
 use std::os::unix::fs::symlink;
 use std::process::Stdio;
-use std::time::{Duration, Instant};
 
+use common::{Desk, eventually, has_tool};
 use rustix::process::{Pid, Signal, kill_process};
-use sources::{Desk, LANGUAGES, Run, WINNER_IN_C, installed};
+use sources::{WINNER_IN_C, installed_languages, ran};
 
 /// A table for `.x` files, which are copied by `build.sh` and whose text is their play.
 fn desk_with_compiler(script: &str, settings: &str) -> Desk {
@@ -24,32 +25,24 @@ fn desk_with_compiler(script: &str, settings: &str) -> Desk {
 
 const WITH_TABLE: [&str; 3] = ["--languages", "x.toml", "a.x"];
 
-fn eventually(what: &str, holds: impl Fn() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(20);
-    while !holds() {
-        assert!(Instant::now() < deadline, "never happened: {what}");
-        std::thread::sleep(Duration::from_millis(10));
-    }
-}
-
 /// Waits for the end of the process whose id the build wrote to the file `pid`.
 fn compiler_ends(desk: &Desk) {
     let pid = fs::read_to_string(desk.path("pid")).unwrap();
-    let state = || desk.command("ps").args(["-o", "state=", "-p", pid.trim()]).output().unwrap().stdout;
+    let state = || desk.program("ps").args(["-o", "state=", "-p", pid.trim()]).output().unwrap().stdout;
     eventually("the compiler's end", || matches!(state().first(), None | Some(b'Z')));
 }
 
 #[test]
 fn a_syntax_error_is_ce_with_the_compilers_words() {
     let desk = Desk::new();
-    for (_, extension, _) in LANGUAGES.into_iter().filter(|(_, _, commands)| installed(commands)) {
+    for (_, extension) in installed_languages() {
         let name = format!("broken.{extension}");
         desk.write(&name, "\n\n\n\n\n\n) (\n");
         let run = desk.play(&[&name]);
         assert_eq!(run.has_verdict("CE").status, Some(1));
         let places = [format!("{name}:7"), format!("{name}(7"), format!("{name}\\\", line 7")];
-        assert!(places.iter().any(|place| run.text.contains(place)), "{}", run.text);
-        assert!(!run.text.contains("referee-build"), "{}", run.text);
+        assert!(places.iter().any(|place| run.stdout.contains(place)), "{}", run.stdout);
+        assert!(!run.stdout.contains("referee-build"), "{}", run.stdout);
     }
 }
 
@@ -57,20 +50,20 @@ fn a_syntax_error_is_ce_with_the_compilers_words() {
 fn a_missing_or_broken_toolchain_is_no_verdict() {
     let desk = Desk::new();
     desk.write("a.c", WINNER_IN_C);
-    Run::of(desk.game(&["a.c"]).env("PATH", desk.path("bin"))).is_refused().says("gcc is not installed");
+    ran(desk.game(&["a.c"]).env("PATH", desk.path("bin"))).exits(2).says("gcc is not installed");
     desk.write("c.toml", "[c]\nbuild = 'gcc --no-such-option {main}'");
-    desk.play(&["--languages", "c.toml", "a.c"]).is_refused().says("even an empty program").says("no-such-option");
+    desk.play(&["--languages", "c.toml", "a.c"]).exits(2).says("even an empty program").says("no-such-option");
 }
 
 #[test]
 fn a_file_that_cannot_be_started_is_refused_with_the_remedy() {
     let desk = Desk::new();
     desk.write("plain", "#!/bin/sh\n");
-    desk.script("windows", "#!/bin/sh\r\n");
-    desk.script("foreign", "#!/usr/bin/env no-such-interpreter\n");
-    desk.script("headless", "echo GUESS only\n");
+    desk.executable("windows", "#!/bin/sh\r\n");
+    desk.executable("foreign", "#!/usr/bin/env no-such-interpreter\n");
+    desk.executable("headless", "echo GUESS only\n");
     fs::create_dir(desk.path("empty")).unwrap();
-    assert!(desk.command("mkfifo").arg("fifo.c").status().unwrap().success());
+    assert!(desk.program("mkfifo").arg("fifo.c").status().unwrap().success());
     let remedies = [
         ("./absent", "No such file"),
         ("absent", "no such command"),
@@ -82,7 +75,7 @@ fn a_file_that_cannot_be_started_is_refused_with_the_remedy() {
         ("fifo.c", "neither a file nor a folder"),
     ];
     for (program, remedy) in remedies {
-        desk.play(&[program]).is_refused().says(program).says(remedy);
+        desk.play(&[program]).exits(2).says(program).says(remedy);
     }
 }
 
@@ -134,15 +127,15 @@ fn a_source_may_be_saved_on_windows_or_pasted_from_a_page() {
     desk.play(&["wide.c"]).has_verdict("AC");
     desk.write("pasted.c", WINNER_IN_C.replace("{ ", "{\u{a0}\u{a0}"));
     desk.play(&["pasted.c"]).has_verdict("AC");
-    if installed(&["python3"]) {
-        desk.script("windows.py", "#!/usr/bin/env python3\r\nprint('GUESS only')\r\n");
+    if has_tool("python3") {
+        desk.executable("windows.py", "#!/usr/bin/env python3\r\nprint('GUESS only')\r\n");
         desk.play(&["./windows.py"]).has_verdict("AC");
     }
 }
 
 #[test]
 fn a_java_file_need_not_be_named_after_its_class() {
-    if installed(&["javac", "java"]) {
+    if has_tool("javac") {
         let desk = Desk::new();
         let main = "public static void main(String[] a) { System.out.println(\"GUESS only\"); }";
         desk.write("mary-ann.java", format!("\u{feff}package hw.one; class First {{}} public class Main {{ {main} }}"));
@@ -173,10 +166,10 @@ fn a_script_that_another_imports_is_not_the_program() {
         ("python3", ["solver.py", "helper.py"], ["from helper import MOVE\nprint(MOVE)", "MOVE = 'GUESS only'"]),
         ("node", ["solver.js", "helper.js"], ["console.log(require('./helper'))", "module.exports = 'GUESS only'"]),
     ];
-    for (_, names, texts) in scripts.into_iter().filter(|(command, _, _)| installed(&[command])) {
+    for (_, names, texts) in scripts.into_iter().filter(|(command, _, _)| has_tool(command)) {
         let desk = Desk::new();
         for (name, text) in names.iter().zip(texts) {
-            desk.write(format!("hw/{name}"), text);
+            desk.write(&format!("hw/{name}"), text);
         }
         desk.play(&["hw"]).has_verdict("AC");
         desk.play(&[&format!("hw/{}", names[0])]).has_verdict("AC");
@@ -189,7 +182,7 @@ fn an_ambiguous_folder_names_its_candidates() {
     let desk = Desk::new();
     desk.write("hw/first.c", "int main(void) { return 1; }");
     desk.write("hw/second.py", "pass");
-    desk.play(&["hw"]).is_refused().says("first.c, second.py");
+    desk.play(&["hw"]).exits(2).says("first.c, second.py");
     desk.write("hw/main.c", WINNER_IN_C);
     desk.play(&["hw"]).has_verdict("AC");
 }
@@ -209,7 +202,7 @@ fn a_link_is_followed_only_within_its_folder() {
 fn an_oversized_source_is_refused() {
     let desk = Desk::new();
     fs::File::create(desk.path("huge.c")).unwrap().set_len(1 << 36).unwrap();
-    desk.play(&["huge.c"]).is_refused().says("64 MiB");
+    desk.play(&["huge.c"]).exits(2).says("64 MiB");
 }
 
 #[test]
@@ -258,6 +251,28 @@ fn a_faulty_table_is_refused_with_its_place_and_cause() {
     ];
     for (table, complaint) in faults {
         desk.write("x.toml", table);
-        desk.play(&WITH_TABLE).is_refused().says("x.toml").says(complaint);
+        desk.play(&WITH_TABLE).exits(2).says("x.toml").says(complaint);
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_build_cannot_take_all_memory() {
+    // The buffer is asked for but never filled.
+    let desk = desk_with_compiler("dd if=/dev/null of=/dev/null bs=$(cat size) count=1", "");
+    for (size, verdict) in [("3G", "CE"), ("1G", "AC")] {
+        desk.write("size", size);
+        desk.play(&WITH_TABLE).has_verdict(verdict);
+    }
+}
+
+#[test]
+fn a_cargo_project_is_built_elsewhere_and_must_have_one_binary() {
+    let desk = Desk::new();
+    desk.write("hw/Cargo.toml", "[package]\nname = 'solver'\nversion = '0.1.0'\nedition = '2021'\n");
+    desk.write("hw/src/main.rs", "fn main() { println!(\"GUESS only\") }");
+    desk.play(&["hw"]).has_verdict("AC");
+    assert_eq!(desk.path("hw").read_dir().unwrap().count(), 2);
+    desk.write("hw/src/bin/other.rs", "fn main() {}");
+    desk.play(&["hw"]).refuses("other, solver");
 }

@@ -1,6 +1,7 @@
 //! Every guard, tried on something that the test made, with and without the sandbox.
 #![cfg(target_os = "linux")]
 
+mod common;
 mod sources;
 
 use std::fmt::Display;
@@ -13,17 +14,18 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use common::{Desk, REFEREE, has_tool, skip};
 use rustix::process::geteuid;
-use sources::{Desk, LANGUAGES, ONE_WORD_GAME, Run, WINNER_IN_C, installed, sample, skip};
+use sources::{ONE_WORD_GAME, WINNER_IN_C, installed_languages, ran, sample};
 
 const NOBODY: u32 = 65534;
 
 /// A desk, if this kernel has the sandbox.
 fn sandboxed_desk() -> Option<Desk> {
     let desk = Desk::new();
-    desk.script("winner", "#!/bin/sh\necho GUESS only\n");
-    if desk.play(&["--sandbox", "./winner"]).text.contains("needs Linux 6.12") {
-        skip("this kernel cannot enforce the sandbox");
+    desk.executable("winner", "#!/bin/sh\necho GUESS only\n");
+    if desk.play(&["--sandbox", "./winner"]).stderr.contains("needs Linux 6.12") {
+        skip("no sandbox in this kernel");
         return None;
     }
     Some(desk)
@@ -32,7 +34,7 @@ fn sandboxed_desk() -> Option<Desk> {
 fn curious_desk() -> Option<Desk> {
     let desk = sandboxed_desk()?;
     desk.write("curious.c", include_str!("sources/curious.c"));
-    assert!(desk.command("cc").args(["-o", "curious", "curious.c"]).status().unwrap().success());
+    assert!(desk.program("cc").args(["-o", "curious", "curious.c"]).status().unwrap().success());
     Some(desk)
 }
 
@@ -40,11 +42,11 @@ fn curious_desk() -> Option<Desk> {
 #[track_caller]
 fn only_the_sandbox_stops(desk: &Desk, attempt: &str, target: impl Display, extra: &[&str]) {
     let argument = format!("{attempt}={target}");
-    let run = |flags: &[&str]| Run::of(desk.game(flags).args(["./curious", &argument]).args(extra).env("PRIVATE", "1"));
+    let run = |flags: &[&str]| ran(desk.game(flags).args(["./curious", &argument]).args(extra).env("PRIVATE", "1"));
     let (confined, free) = (run(&["--sandbox"]), run(&[]));
-    let message = confined.json["cases"][0]["message"].as_str().unwrap_or_default();
-    assert!(message.contains("77"), "{argument} was not stopped: {}", confined.text);
-    assert_eq!(free.json["verdict"], "AC", "{argument} fails anyway: {}", free.text);
+    let message = confined.json()["cases"][0]["message"].to_string();
+    assert!(message.contains("status 77"), "{argument} was not stopped: {}", confined.stdout);
+    assert_eq!(free.json()["verdict"], "AC", "{argument} fails anyway: {}", free.stdout);
 }
 
 #[test]
@@ -137,9 +139,7 @@ fn a_hidden_folder_is_carved_out_of_a_readable_one() {
     desk.write("table.toml", table);
     let look_up = |file: &Path, flags: &[&str]| {
         desk.write("wanted.path", file.to_str().unwrap());
-        Run::of(
-            desk.game(flags).args(["--languages", "table.toml", "wanted.path"]).env("HOME", desk.path("course/home")),
-        )
+        ran(desk.game(flags).args(["--languages", "table.toml", "wanted.path"]).env("HOME", desk.path("course/home")))
     };
     look_up(&open, &["--sandbox"]).has_verdict("AC");
     look_up(&private, &["--sandbox"]).has_verdict("RTE");
@@ -148,8 +148,8 @@ fn a_hidden_folder_is_carved_out_of_a_readable_one() {
 
 #[test]
 fn an_interpreter_can_be_named_in_the_command_or_the_script() {
-    let Some(desk) = sandboxed_desk().filter(|_| installed(&["python3"])) else { return };
-    desk.script("solver", "#!/usr/bin/env python3\nprint('GUESS only')\n");
+    let Some(desk) = sandboxed_desk().filter(|_| has_tool("python3")) else { return };
+    desk.executable("solver", "#!/usr/bin/env python3\nprint('GUESS only')\n");
     desk.play(&["--sandbox", "python3", "solver"]).has_verdict("AC");
     desk.play(&["--sandbox", "./solver"]).has_verdict("AC");
 }
@@ -159,35 +159,35 @@ fn every_language_wins(desk: &Desk, referee: impl Fn() -> Command) {
     let mut programs = vec!["project".to_owned()];
     desk.write("project/Cargo.toml", "[package]\nname = 'solver'\nversion = '0.1.0'\nedition = '2021'\n");
     desk.write("project/src/main.rs", sample("rust/word.rs"));
-    for (language, extension, _) in LANGUAGES.into_iter().filter(|(_, _, commands)| installed(commands)) {
+    for (language, extension) in installed_languages() {
         programs.push(format!("word.{extension}"));
-        desk.write(format!("word.{extension}"), sample(&format!("{language}/word.{extension}")));
+        desk.write(&format!("word.{extension}"), sample(&format!("{language}/word.{extension}")));
     }
     for program in programs {
-        Run::of(referee().args(ONE_WORD_GAME).args(["--sandbox", &program])).has_verdict("AC");
+        ran(referee().args(["--sandbox", &program])).has_verdict("AC");
     }
 }
 
 #[test]
 fn every_language_runs_inside() {
     let Some(desk) = sandboxed_desk() else { return };
-    every_language_wins(&desk, || desk.referee(&[]));
+    every_language_wins(&desk, || desk.game(&[]));
 }
 
 /// Root hands this test to `nobody`, whose Rust and Python are behind shims in its home folder.
 #[test]
 fn every_language_runs_inside_for_an_ordinary_user_with_toolchains_at_home() {
-    let Some(desk) = sandboxed_desk().filter(|_| installed(&["/usr/bin/python3"])) else { return };
+    let Some(desk) = sandboxed_desk().filter(|_| has_tool("/usr/bin/python3")) else { return };
     let home = desk.path("home");
     let path = std::env::join_paths(install_at_home(&desk).into_iter().chain(open_to_all())).unwrap();
-    fs::copy(env!("CARGO_BIN_EXE_referee"), desk.path("referee")).unwrap();
-    fs::set_permissions(desk.path(""), fs::Permissions::from_mode(0o755)).unwrap();
+    fs::copy(REFEREE, desk.path("referee")).unwrap();
+    fs::set_permissions(desk.path(".."), fs::Permissions::from_mode(0o755)).unwrap();
     let user = geteuid().is_root().then_some(NOBODY);
     chown(&home, user, user).unwrap();
     every_language_wins(&desk, || {
         // Through `env`, as another test's child may still hold the fresh copy open for writing.
-        let mut referee = desk.command("env");
-        referee.arg("./referee").env_clear().env("HOME", &home).env("PATH", &path);
+        let mut referee = desk.program("env");
+        referee.arg("./referee").args(ONE_WORD_GAME.split(' ')).env_clear().env("HOME", &home).env("PATH", &path);
         if let Some(user) = user {
             referee.uid(user).gid(user);
         }
@@ -200,7 +200,7 @@ fn every_language_runs_inside_for_an_ordinary_user_with_toolchains_at_home() {
 fn install_at_home(desk: &Desk) -> [PathBuf; 2] {
     let succeeds = |command: &mut Command| command.stderr(Stdio::null()).status().unwrap().success();
     let manager = |name: &str, toolchain: &Path| {
-        desk.script(name, &format!("#!/bin/sh\n[ \"$1\" = which ] && echo '{}'/bin/$2\n", toolchain.display()))
+        desk.executable(name, &format!("#!/bin/sh\n[ \"$1\" = which ] && echo '{}'/bin/$2\n", toolchain.display()))
     };
     let sysroot =
         String::from_utf8(Command::new("rustc").args(["--print", "sysroot"]).output().unwrap().stdout).unwrap();
@@ -219,7 +219,7 @@ fn install_at_home(desk: &Desk) -> [PathBuf; 2] {
     let python = desk.path("home/.pyenv/versions/3");
     assert!(succeeds(Command::new("/usr/bin/python3").args(["-m", "venv", "--without-pip", "--copies"]).arg(&python)));
     let pyenv = manager("home/.pyenv/libexec/pyenv", &python);
-    desk.script("home/.pyenv/shims/python3", &format!("#!/bin/sh\nexec {pyenv:?} exec python3 \"$@\"\n"));
+    desk.executable("home/.pyenv/shims/python3", &format!("#!/bin/sh\nexec {pyenv:?} exec python3 \"$@\"\n"));
     [desk.path("home/.cargo/bin"), desk.path("home/.pyenv/shims")]
 }
 
@@ -227,4 +227,13 @@ fn open_to_all() -> Vec<PathBuf> {
     let is_open = |folder: &Path| folder.metadata().is_ok_and(|found| found.permissions().mode() & 0o001 != 0);
     let path = std::env::var_os("PATH").unwrap();
     std::env::split_paths(&path).filter(|folder| !geteuid().is_root() || folder.ancestors().all(is_open)).collect()
+}
+
+#[test]
+fn a_build_that_fills_its_folder_is_stopped() {
+    let Some(desk) = sandboxed_desk() else { return };
+    // Sparse files, which take no room on the disk.
+    desk.write("x.toml", "[x]\nextensions = ['x']\nbuild = 'sh {main}'\nrun = 'echo GUESS only'");
+    desk.write("a.x", "truncate -s 250M 1 2 3 4 5 6 7 8 9; sleep 30");
+    desk.play(&["--sandbox", "--languages", "x.toml", "a.x"]).has_verdict("CE").says("wrote more than 2048 MiB");
 }

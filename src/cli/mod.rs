@@ -4,6 +4,7 @@ mod compare;
 mod contestant;
 mod game_options;
 mod grade;
+mod new;
 mod output;
 mod plan_options;
 mod play;
@@ -69,6 +70,8 @@ enum Command {
     Report(report::Options),
     /// Tell which of two solvers is better, and how surely
     Compare(compare::Options),
+    /// Write a starter solver
+    New(new::Options),
     /// Judge a transcript again
     Replay(replay::Options),
 }
@@ -96,6 +99,7 @@ fn dispatch(arguments: Arguments) -> Result<Status> {
         Some(Command::Grade(options)) => grade::run(&options),
         Some(Command::Report(options)) => report::run(&options),
         Some(Command::Compare(options)) => compare::run(&options),
+        Some(Command::New(options)) => new::run(&options),
         Some(Command::Replay(options)) => replay::run(&options),
     }
 }

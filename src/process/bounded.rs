@@ -1,21 +1,27 @@
 //! Runs a compiler or a like command to its end, within limits.
-#![allow(unsafe_code)]
 
 use std::io::{self, Read, Seek};
 use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process_group, setrlimit};
+use anyhow::Result;
+use rustix::process::{Pid, Resource, Rlimit, Signal, getpid, getrlimit, kill_process_group, setrlimit};
 use wait_timeout::ChildExt;
 
 use super::sandbox::{self, Policy};
+use super::{Interrupted, os, scratch};
 use crate::text::MIB;
 
 pub const MAX_FILE_SIZE: u64 = 256 * MIB;
 const MAX_MEMORY: u64 = 2048 * MIB;
+const MAX_THREADS: u64 = 2048;
+// These two hold in the sandbox only.
+const MAX_WRITTEN: u64 = 2048 * MIB;
+const MAX_FILES: u64 = 50_000;
 const KEPT_OUTPUT: u64 = 64 * 1024;
-const CHECK_EVERY: Duration = Duration::from_millis(50);
+const CHECK_EVERY: Duration = Duration::from_millis(100);
 
 pub enum Ending {
     Exited(ExitStatus),
@@ -36,14 +42,14 @@ impl Finished {
 }
 
 /// Runs `command`, then ends every process of its group.
-pub fn run(mut command: Command, time_limit: Duration, policy: Option<&Policy>) -> io::Result<Finished> {
+pub fn run(mut command: Command, time_limit: Duration, policy: Option<&Policy>) -> Result<Finished> {
     // A file, unlike a pipe, needs no draining and no end.
     let mut log = tempfile::tempfile()?;
     command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log.try_clone()?).process_group(0);
+    let referee = getpid();
     let limit = move || {
         // These two also end a compiler whose referee was killed.
-        #[cfg(target_os = "linux")]
-        rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
+        os::die_with(referee)?;
         lower_limit(Resource::Cpu, 4 * time_limit.as_secs() + 1)?;
         // Unlike the address space, this leaves out what Java and Go only reserve.
         #[cfg(target_os = "linux")]
@@ -57,7 +63,7 @@ pub fn run(mut command: Command, time_limit: Duration, policy: Option<&Policy>) 
         sandbox::confine(policy, &mut command)?;
     }
     let mut child = command.spawn()?;
-    let ending = watch(&mut child, time_limit);
+    let ending = watch(&mut child, time_limit, policy.map_or(&[], |policy| &policy.writable));
     // This fails when the group is empty already.
     let _ = kill_process_group(Pid::from_child(&child), Signal::KILL);
     child.wait()?;
@@ -67,15 +73,27 @@ pub fn run(mut command: Command, time_limit: Duration, policy: Option<&Policy>) 
     Ok(Finished { ending: ending?, output })
 }
 
-fn watch(child: &mut Child, time_limit: Duration) -> io::Result<Ending> {
+fn watch(child: &mut Child, time_limit: Duration, writable: &[PathBuf]) -> Result<Ending> {
     let started = Instant::now();
     loop {
-        if let Some(status) = child.wait_timeout(CHECK_EVERY)? {
+        let status = child.wait_timeout(CHECK_EVERY)?;
+        Interrupted::check()?;
+        if let Some(status) = status {
             return Ok(Ending::Exited(status));
         }
-        if started.elapsed() >= time_limit {
-            return Ok(Ending::Stopped(format!("took more than {}", humantime::format_duration(time_limit))));
-        }
+        let (threads, memory) = os::group_size(Pid::from_child(child));
+        let excess = if started.elapsed() >= time_limit {
+            format!("took more than {}", humantime::format_duration(time_limit))
+        } else if memory > MAX_MEMORY {
+            format!("used more than {} MiB of memory", MAX_MEMORY / MIB)
+        } else if threads > MAX_THREADS {
+            format!("ran more than {MAX_THREADS} processes and threads")
+        } else if writable.iter().any(|folder| scratch::holds_more_than(folder, MAX_WRITTEN, MAX_FILES)) {
+            format!("wrote more than {} MiB or {MAX_FILES} files", MAX_WRITTEN / MIB)
+        } else {
+            continue;
+        };
+        return Ok(Ending::Stopped(excess));
     }
 }
 

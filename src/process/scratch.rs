@@ -1,4 +1,4 @@
-//! The private folder of one case.
+//! The private folder of one case or build.
 
 use std::fs::{self, Permissions};
 use std::io;
@@ -15,6 +15,13 @@ pub struct Scratch(PathBuf);
 impl Scratch {
     pub(super) fn create(path: PathBuf) -> io::Result<Self> {
         fs::create_dir(&path).map(|()| Self(path))
+    }
+
+    /// A fresh folder among the system's temporary files, by its real path.
+    pub fn temporary(prefix: &str) -> io::Result<Self> {
+        let mut builder = tempfile::Builder::new();
+        builder.prefix(prefix).permissions(Permissions::from_mode(0o700));
+        Ok(Self(builder.tempdir_in(std::env::temp_dir().canonicalize()?)?.keep()))
     }
 
     pub fn path(&self) -> &Path {
@@ -45,7 +52,11 @@ pub fn remove(folder: &Path) {
 
 /// Whether a folder, with `unlinked` bytes in files that are open but have no name, is past the sandbox's limits.
 pub fn is_overfull(folder: &Path, unlinked: u64) -> bool {
-    let (mut bytes, mut files) = (unlinked, 0);
+    MAX_SCRATCH.checked_sub(unlinked).is_none_or(|room| holds_more_than(folder, room, MAX_SCRATCH_FILES))
+}
+
+pub fn holds_more_than(folder: &Path, max_bytes: u64, max_files: u64) -> bool {
+    let (mut bytes, mut files) = (0, 0);
     for entry in WalkDir::new(folder) {
         match entry.and_then(|entry| entry.metadata()) {
             Ok(metadata) => bytes += metadata.len(),
@@ -54,7 +65,7 @@ pub fn is_overfull(folder: &Path, unlinked: u64) -> bool {
             Err(_) => return true,
         }
         files += 1;
-        if bytes > MAX_SCRATCH || files > MAX_SCRATCH_FILES {
+        if bytes > max_bytes || files > max_files {
             return true;
         }
     }

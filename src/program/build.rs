@@ -12,6 +12,7 @@ use super::template::Values;
 use super::toolchain::{installation, version_stamp};
 use super::tree::Tree;
 use super::{Unusable, executable, listed};
+use crate::process::Scratch;
 use crate::process::bounded::{self, Ending, Finished, MAX_FILE_SIZE};
 use crate::process::sandbox::{Policy, SYSTEM_PATH};
 use crate::samples;
@@ -50,9 +51,8 @@ impl Build<'_> {
             return Ok(Ok(Tree::default()));
         }
         // Not in the cache: Cargo reads settings from every folder above it, and the sandbox hides the home folder.
-        let work =
-            tempfile::Builder::new().prefix("referee-build-").tempdir().context("cannot make a folder to build in")?;
-        let base = work.path().canonicalize()?;
+        let work = Scratch::temporary("referee-build-").context("cannot make a folder to build in")?;
+        let base = work.path().to_owned();
         self.lay_out(&base).with_context(|| format!("cannot copy the sources to {}", shown_path(&base)))?;
         // A project is built beside its manifest. The `./` keeps a file's name from being read as an option.
         let project = main.parent().filter(|_| language.manifest.is_some()).unwrap_or(Path::new(""));

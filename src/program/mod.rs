@@ -16,7 +16,6 @@ use std::ffi::OsString;
 use std::fmt;
 use std::path::{Component, Path, PathBuf};
 
-#[allow(unused_imports)]
 pub use builder::Builder;
 #[allow(unused_imports)]
 pub use class::{Submission, fingerprint, submissions};

@@ -19,17 +19,17 @@ pub fn project_file(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-/// Whether a tool is on PATH. If not, says what is skipped; in CI nothing may be.
+/// Whether a tool is on PATH. If not, says what is skipped.
 pub fn has_tool(tool: &str) -> bool {
-    let is_there = which::which(tool).is_ok();
-    assert!(is_there || std::env::var_os("CI").is_none(), "CI must install {tool}");
-    if !is_there {
-        // Past the test harness, which hides `eprintln!` for a test that passes.
-        let test = std::thread::current().name().unwrap_or_default().to_owned();
-        std::io::Write::write_all(&mut std::io::stderr(), format!("skipped in {test}: no {tool}\n").as_bytes())
-            .unwrap();
-    }
-    is_there
+    which::which(tool).inspect_err(|_| skip(&format!("no {tool}"))).is_ok()
+}
+
+/// Says that part of a test is skipped, and why. In CI nothing may be.
+pub fn skip(reason: &str) {
+    assert!(std::env::var_os("CI").is_none(), "CI skips nothing, but there is {reason}");
+    // Past the test harness, which hides `eprintln!` for a test that passes.
+    let test = std::thread::current().name().unwrap_or_default().to_owned();
+    std::io::Write::write_all(&mut std::io::stderr(), format!("skipped in {test}: {reason}\n").as_bytes()).unwrap();
 }
 
 /// Polls for something that must happen soon.

@@ -1,5 +1,4 @@
 //! Puts the guards on a process between its `fork` and its `exec`.
-#![allow(unsafe_code)]
 
 use std::io;
 use std::os::unix::process::CommandExt;

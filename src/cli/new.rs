@@ -1,0 +1,50 @@
+//! `referee new`: a starter solver.
+
+use std::fs::{self, File};
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use clap::builder::PossibleValuesParser;
+
+use super::{Status, values};
+use crate::games::Game;
+use crate::samples;
+use crate::text::shown_path;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Options {
+    /// The game that it plays
+    #[arg(long, value_parser = values::game())]
+    game: &'static dyn Game,
+    /// The language that it is written in
+    #[arg(long, value_parser = PossibleValuesParser::new(samples::languages("word")))]
+    lang: String,
+    /// The folder to write it in; made if it is missing
+    dir: PathBuf,
+}
+
+pub fn run(options: &Options) -> Result<Status> {
+    let (game, language) = (options.game.name(), &options.lang);
+    let Some((name, text)) = samples::starter(game, language) else {
+        bail!("there is no {language} starter for {game}; choose from {}", samples::languages(game).join(", "));
+    };
+    // Judged as it stands, a path that starts with a dash would be read as an option.
+    let start = if options.dir.as_os_str().as_encoded_bytes().starts_with(b"-") { "." } else { "" };
+    let path = Path::new(start).join(&options.dir).join(name);
+    let shown = shown_path(&path);
+    fs::create_dir_all(&options.dir).with_context(|| format!("cannot make the folder {}", shown_path(&options.dir)))?;
+    match File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes())) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+            bail!("{shown} exists already; choose another folder")
+        }
+        written => written.with_context(|| format!("cannot write {shown}"))?,
+    }
+    writeln!(
+        std::io::stdout(),
+        "Wrote {shown}. Judge it with:\n  referee --game {game} {}",
+        shell_words::quote(&shown)
+    )?;
+    Ok(Status::Passed)
+}
