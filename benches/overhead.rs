@@ -24,8 +24,14 @@ type Section = fn(&Bench) -> Result<()>;
 fn main() -> Result<()> {
     let bench = Bench::new()?;
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
-    let sections: [(&str, Section); 6] =
-        [("exchange", exchange), ("run", run), ("cases", cases), ("class", class), ("deadlock", deadlock), ("memory", memory)];
+    let sections: [(&str, Section); 6] = [
+        ("exchange", exchange),
+        ("run", run),
+        ("cases", cases),
+        ("class", class),
+        ("deadlock", deadlock),
+        ("memory", memory),
+    ];
     let chosen = sections.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name));
     chosen.into_iter().try_for_each(|(_, section)| section(&bench))
 }
@@ -95,11 +101,19 @@ fn exchange(bench: &Bench) -> Result<()> {
     let commands = [
         ("bare pipes", format!("./bare ./solver {EXCHANGES}")),
         ("with a transcript", format!("referee {GAME} --max-misses {EXCHANGES} {rest}")),
-        ("interactor, transcript", format!("referee --interactor ./interactor --convention kattis --tests tests {rest}")),
+        (
+            "interactor, transcript",
+            format!("referee --interactor ./interactor --convention kattis --tests tests {rest}"),
+        ),
     ];
     bench.compare("one exchange", 5, EXCHANGES, &commands)?;
     if cfg!(target_os = "linux") {
-        bench.compare("one exchange on one core", 5, EXCHANGES, &commands.map(|(name, line)| (name, format!("taskset -c 0 {line}"))))?;
+        bench.compare(
+            "one exchange on one core",
+            5,
+            EXCHANGES,
+            &commands.map(|(name, line)| (name, format!("taskset -c 0 {line}"))),
+        )?;
     }
     Ok(())
 }
@@ -113,7 +127,10 @@ fn cases(bench: &Bench) -> Result<()> {
     for jobs in [1, 2] {
         let referee = format!("referee {GAME} --cases {CASES} -j {jobs}");
         let commands = [
-            ("bare loop under xargs", format!("sh -c 'yes 0 | head -n {CASES} | xargs -n 1 -P {jobs} ./bare ./solver'")),
+            (
+                "bare loop under xargs",
+                format!("sh -c 'yes 0 | head -n {CASES} | xargs -n 1 -P {jobs} ./bare ./solver'"),
+            ),
             ("referee", format!("{referee} ./solver 0")),
             ("referee --sandbox", format!("{referee} --sandbox ./solver 0")),
         ];
@@ -129,8 +146,11 @@ fn class(bench: &Bench) -> Result<()> {
     for size in [200, 2000] {
         let class = bench.0.path().join(format!("class{size}"));
         fs::create_dir(&class)?;
-        (0..size).try_for_each(|number| fs::copy(bench.0.path().join("winner"), class.join(format!("s{number}"))).map(drop))?;
-        let (time, mib) = bench.time_and_memory(&format!("referee grade {GAME} --cases 6 --out out{size} class{size}"))?;
+        (0..size).try_for_each(|number| {
+            fs::copy(bench.0.path().join("winner"), class.join(format!("s{number}"))).map(drop)
+        })?;
+        let (time, mib) =
+            bench.time_and_memory(&format!("referee grade {GAME} --cases 6 --out out{size} class{size}"))?;
         println!("  {size:5} submissions {time:9.2?} {mib:6.1} MiB");
     }
     Ok(())
@@ -146,7 +166,10 @@ fn deadlock(bench: &Bench) -> Result<()> {
     println!("a whole run that ends in ILE for a forgotten flush, median and worst of {REPEATS}");
     for solver in ["./solver lazy", "lazy.cpp", "lazy.rs", "lazy.py"] {
         // The first run builds it.
-        let times = (0..=REPEATS).map(|_| bench.time(&format!("referee {GAME} {solver}"), 1)).collect::<Result<Vec<_>>>()?.split_off(1);
+        let times = (0..=REPEATS)
+            .map(|_| bench.time(&format!("referee {GAME} {solver}"), 1))
+            .collect::<Result<Vec<_>>>()?
+            .split_off(1);
         let worst = times.iter().copied().max().unwrap_or_default();
         println!("  {solver:28} {:>9.1?} {worst:>9.1?}", median(times));
     }

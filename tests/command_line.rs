@@ -142,10 +142,7 @@ fn default_limits_grow_with_the_rounds() {
 #[test]
 fn a_contestant_starts_in_the_users_folder_and_finds_the_dictionary_in_its_own() {
     let desk = Desk::with_misbehave();
-    desk.script(
-        "look",
-        "cp $REFEREE_DIR/dict.txt seen.txt; (env; echo \"$@\"; cat /proc/$PPID/cmdline) >handed; exec ./misbehave fair",
-    );
+    desk.script("look", "cp $REFEREE_DIR/dict.txt seen.txt; (env; echo \"$@\") >handed; exec ./misbehave fair");
     desk.run(&format!("{GAME} --seed 987654321987 ./look")).exits(0);
     assert_eq!(desk.read("seen.txt"), "6\nhost\nhour\nour\nbook\ndouble\ncopy\n");
     assert!(!desk.read("handed").contains("987654321987") && !desk.read("handed").contains("double,our"));

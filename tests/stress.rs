@@ -38,7 +38,9 @@ const MIX: [(&str, &str, usize); 15] = [
 
 fn mixed_run(desk: &Desk, referee: impl Fn(&str) -> Command) {
     let modes: String = MIX.iter().map(|(mode, _, weight)| format!(" {mode}").repeat(*weight)).collect();
-    let mut command = referee(&format!("{GAME} --json --cases {CASES} -j 8 --time-limit 0.2s --memory-limit 16M ./misbehave any-of{modes}"));
+    let mut command = referee(&format!(
+        "{GAME} --json --cases {CASES} -j 8 --time-limit 0.2s --memory-limit 16M ./misbehave any-of{modes}"
+    ));
     let mut child = command.stdout(File::create(desk.path("run.json")).unwrap()).spawn().unwrap();
     let (started, is_over) = (Instant::now(), AtomicBool::new(false));
     let (mut descriptors, mut resident) = (0, Vec::new());
@@ -49,7 +51,8 @@ fn mixed_run(desk: &Desk, referee: impl Fn(&str) -> Command) {
         while child.try_wait().is_ok_and(|status| status.is_none()) {
             descriptors = descriptors.max(fs::read_dir(format!("/proc/{}/fd", child.id())).map_or(0, Iterator::count));
             let statm = fs::read_to_string(format!("/proc/{}/statm", child.id())).unwrap_or_default();
-            resident.extend(statm.split(' ').nth(1).and_then(|pages| pages.parse::<usize>().ok()).map(|pages| pages / 256));
+            resident
+                .extend(statm.split(' ').nth(1).and_then(|pages| pages.parse::<usize>().ok()).map(|pages| pages / 256));
             std::thread::sleep(Duration::from_millis(200));
         }
         is_over.store(true, Ordering::Relaxed);
@@ -69,7 +72,8 @@ fn mixed_run(desk: &Desk, referee: impl Fn(&str) -> Command) {
     assert_eq!(chosen.lines().filter(|mode| verdicts[mode] != "AC").count(), failed.len());
     assert!(descriptors <= 3 + 8 * 10);
     // Process ids wrap around in a run this long, so survivors are known by their program.
-    let programs = fs::read_dir("/proc").unwrap().flatten().filter_map(|process| process.path().join("exe").read_link().ok());
+    let programs =
+        fs::read_dir("/proc").unwrap().flatten().filter_map(|process| process.path().join("exe").read_link().ok());
     assert_eq!(programs.filter(|program| *program == desk.path("misbehave")).count(), 0);
     assert_eq!(desk.temporary().read_dir().unwrap().count(), 0);
 }
@@ -94,12 +98,19 @@ fn grade_survives_a_hundred_kills() {
     let desk = Desk::with_misbehave();
     for number in 0..200 {
         let ending = [r"printf 'GUESS double\nGUESS our\n'", "echo GUESS double", "echo oops", "exit 1"][number % 4];
-        desk.script(&format!("class/s{number}"), &format!("sleep 0.02; yes GUESS host | head -n {}; {ending}", number % 7));
+        desk.script(
+            &format!("class/s{number}"),
+            &format!("sleep 0.02; yes GUESS host | head -n {}; {ending}", number % 7),
+        );
     }
     let grade = |out: &str| format!("grade {GAME} --seed 1 --cases 10 -j 4 --json --out {out} class");
     let stored = || -> HashMap<_, _> {
-        let files = walkdir::WalkDir::new(desk.path("out/submissions")).into_iter().flatten().map(|entry| entry.into_path());
-        files.filter(|path| path.extension().is_some_and(|extension| extension == "json")).map(|path| (path.clone(), fs::read(path).unwrap())).collect()
+        let files =
+            walkdir::WalkDir::new(desk.path("out/submissions")).into_iter().flatten().map(|entry| entry.into_path());
+        files
+            .filter(|path| path.extension().is_some_and(|extension| extension == "json"))
+            .map(|path| (path.clone(), fs::read(path).unwrap()))
+            .collect()
     };
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let mut before = HashMap::new();
@@ -116,7 +127,12 @@ fn grade_survives_a_hundred_kills() {
     println!("{} of 2000 cases were stored by the last kill", before.len());
     let table = |out: &str| -> Vec<Value> {
         let class = desk.run(&grade(out)).exits(0).json();
-        class["submissions"].as_array().unwrap().iter().map(|each| json!([each["rank"], each["name"], each["verdict"], each["score"]])).collect()
+        class["submissions"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|each| json!([each["rank"], each["name"], each["verdict"], each["score"]]))
+            .collect()
     };
     assert_eq!(table("out"), table("unbroken"));
     eventually("scratch folders are removed", || desk.is_tidy());

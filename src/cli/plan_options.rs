@@ -10,7 +10,7 @@ use clap::{Args, ValueEnum};
 use super::game_options::GameOptions;
 use super::values;
 use crate::games::Game;
-use crate::process::{self, sandbox};
+use crate::process::{self, EarlyKeeper, sandbox};
 use crate::program::{Builder, Prepared, Program};
 use crate::run::{Contestant, Convention, LimitOptions, OutsideProblem, Plan, Source};
 use crate::text::{self, shown_path};
@@ -79,6 +79,7 @@ pub struct PlanOptions {
 pub struct Venue {
     pub plan: Plan,
     pub builder: Builder,
+    _keeper: EarlyKeeper,
 }
 
 impl PlanOptions {
@@ -94,6 +95,7 @@ impl PlanOptions {
         hidden: Option<Vec<PathBuf>>,
         default_cases: impl FnOnce(usize) -> usize,
     ) -> Result<Venue> {
+        let _keeper = EarlyKeeper::fork();
         let sandbox = hidden.as_ref().map(|_| sandbox::check()).transpose();
         let sandbox = sandbox.context(
             "the sandbox cannot be enforced here; to go without it, leave out --sandbox or give grade --no-sandbox",
@@ -139,7 +141,7 @@ impl PlanOptions {
                 .chain([&self.tests, &self.interactor, &self.checker].into_iter().flatten().cloned())
                 .collect()
         });
-        Ok(Venue { plan, builder: Builder::new(self.languages.as_deref(), hidden)? })
+        Ok(Venue { plan, builder: Builder::new(self.languages.as_deref(), hidden)?, _keeper })
     }
 
     fn outside_problem(&self) -> Result<OutsideProblem> {

@@ -190,11 +190,11 @@ impl<'a> Child<'a> {
             return Some(stop);
         }
         if self.clock() > self.meter.limits.wall {
-            return Some(match self.activity() {
-                Activity::Listening | Activity::Stuck if !self.meter.is_computing() => Stop::WallListening,
-                _ if self.meter.is_computing() => Stop::WallBusy,
-                _ => Stop::WallAsleep,
-            });
+            return match self.activity() {
+                _ if self.meter.is_computing() => Some(Stop::WallBusy),
+                Activity::Listening | Activity::Stuck => Some(Stop::WallListening),
+                Activity::Running | Activity::Asleep => (!self.meter.may_be_starved()).then_some(Stop::WallAsleep),
+            };
         }
         let is_quiet = !std::mem::take(&mut self.was_active);
         (is_quiet && self.activity() == Activity::Stuck).then_some(Stop::Deadlock)

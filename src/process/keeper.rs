@@ -26,12 +26,16 @@ pub fn serve_if_keeper() -> bool {
     let Some(folder) = arguments.next().filter(|flag| flag == FLAG).and_then(|_| arguments.next()) else {
         return false;
     };
-    // The worker sees any failure as the end of the socket.
+    serve(Path::new(&folder));
+    true
+}
+
+/// Takes orders from the socket that is stdin. The worker sees any failure as the end of that socket.
+pub fn serve(folder: &Path) {
     if let Ok(keeper) = Keeper::new() {
         let _ = keeper.serve();
-        scratch::remove(Path::new(&folder));
+        scratch::remove(folder);
     }
-    true
 }
 
 struct Keeper {

@@ -1,15 +1,18 @@
 //! A worker's handle on its keeper.
 
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::{Command, Stdio};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use std::{fmt, fs, io};
 
 use anyhow::{Context, Result, anyhow};
-use rustix::process::Pid;
+use rustix::process::{Pid, WaitOptions, waitpid};
+use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 use tempfile::TempDir;
 
 use super::link::{self, Ending, Launch, Order, Report};
@@ -30,7 +33,7 @@ impl std::error::Error for CannotStart {}
 /// Starts one [`Child`](super::Child) at a time. Drop it after any error: that kills what it started.
 pub struct Launcher {
     socket: UnixStream,
-    keeper: std::process::Child,
+    keeper: Pid,
     /// Holds the scratch folders. The keeper removes it if we cannot.
     folder: TempDir,
     scratch_count: u64,
@@ -38,19 +41,69 @@ pub struct Launcher {
     pub(super) spent: Duration,
 }
 
+static EARLY: Mutex<Option<Launcher>> = Mutex::new(None);
+
+/// Holds a keeper for the first [`Launcher::new`]. It is forked, which costs far less than starting the program again,
+/// but is only right while the referee is still small and has one thread.
+pub struct EarlyKeeper(());
+
+impl EarlyKeeper {
+    /// Call it before any thread starts and any large file is loaded.
+    pub fn fork() -> Self {
+        // After a failure, the first case tries again and reports it.
+        *early() = Launcher::with_keeper(fork_keeper).ok();
+        Self(())
+    }
+}
+
+impl Drop for EarlyKeeper {
+    fn drop(&mut self) {
+        early().take();
+    }
+}
+
+fn early() -> MutexGuard<'static, Option<Launcher>> {
+    EARLY.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn fork_keeper(its_end: UnixStream, our_end: &UnixStream, folder: &Path) -> io::Result<Pid> {
+    let nowhere = fs::File::create("/dev/null")?;
+    // SAFETY: there is one thread, so the child may do anything. It never returns, so it drops nothing of ours.
+    unsafe {
+        match libc::fork() {
+            -1 => Err(io::Error::last_os_error()),
+            0 => {
+                libc::close(our_end.as_raw_fd());
+                if dup2_stdin(its_end).and(dup2_stdout(&nowhere)).and(dup2_stderr(&nowhere)).is_ok() {
+                    let _ = std::panic::catch_unwind(|| keeper::serve(folder));
+                }
+                libc::_exit(0)
+            }
+            keeper => Ok(Pid::from_raw_unchecked(keeper)),
+        }
+    }
+}
+
+fn spawn_keeper(its_end: UnixStream, _our_end: &UnixStream, folder: &Path) -> io::Result<Pid> {
+    let mut command = Command::new(os::own_program()?);
+    command.arg0("case-keeper").arg(keeper::FLAG).arg(folder);
+    command.stdin(OwnedFd::from(its_end)).stdout(Stdio::null()).stderr(Stdio::null());
+    command.spawn().map(|keeper| Pid::from_child(&keeper))
+}
+
 impl Launcher {
     pub fn new() -> Result<Self> {
+        let early = early().take();
+        early.map_or_else(|| Self::with_keeper(spawn_keeper), Ok)
+    }
+
+    fn with_keeper(start: fn(UnixStream, &UnixStream, &Path) -> io::Result<Pid>) -> Result<Self> {
         let parent = std::path::absolute(std::env::temp_dir())?;
-        let folder = tempfile::Builder::new()
-            .prefix("referee-")
-            .permissions(fs::Permissions::from_mode(0o700))
-            .tempdir_in(parent);
+        let private = fs::Permissions::from_mode(0o700);
+        let folder = tempfile::Builder::new().prefix("referee-").permissions(private).tempdir_in(parent);
         let folder = folder.context("cannot make a scratch folder")?;
-        let (socket, keeper_end) = UnixStream::pair().context("cannot make a socket")?;
-        let mut command = Command::new(os::own_program()?);
-        command.arg0("case-keeper").arg(keeper::FLAG).arg(folder.path());
-        command.stdin(OwnedFd::from(keeper_end)).stdout(Stdio::null()).stderr(Stdio::null());
-        let keeper = command.spawn().context("cannot start a process")?;
+        let (socket, its_end) = UnixStream::pair().context("cannot make a socket")?;
+        let keeper = start(its_end, &socket, folder.path()).context("cannot start a process")?;
         Ok(Self { socket, keeper, folder, scratch_count: 0, spent: Duration::ZERO })
     }
 
@@ -60,7 +113,7 @@ impl Launcher {
     }
 
     pub(super) fn keeper(&self) -> Pid {
-        Pid::from_child(&self.keeper)
+        self.keeper
     }
 
     /// Readable once [`Self::ending`] will not block.
@@ -101,6 +154,6 @@ impl Drop for Launcher {
     fn drop(&mut self) {
         let _ = self.socket.shutdown(std::net::Shutdown::Both);
         let _ = self.wake();
-        let _ = self.keeper.wait();
+        let _ = rustix::io::retry_on_intr(|| waitpid(Some(self.keeper), WaitOptions::empty()));
     }
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::limits::Sample;
 use super::link::Ending;
-use super::{Conduct, Exit, Limits, MAX_PROCESSES, MAX_THREADS, Stop, Usage, os, scratch};
+use super::{Activity, Conduct, Exit, Limits, MAX_PROCESSES, MAX_THREADS, Stop, Usage, os, scratch};
 
 pub const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
 /// A tree is computing if it had a quarter of a core over this long.
@@ -27,7 +27,7 @@ pub struct Meter {
     cpu: Duration,
     memory_kib: u64,
     starved: Duration,
-    /// The clock and the CPU time at recent samples.
+    /// The opportunity and the CPU time at recent samples.
     history: VecDeque<(Duration, Duration)>,
 }
 
@@ -55,6 +55,11 @@ impl Meter {
 
     /// The wall time that counts against the tree.
     pub fn clock(&self) -> Duration {
+        self.started.elapsed().saturating_sub(self.excused + self.starved.min(self.limits.wall * MAX_STARVED_LIMITS))
+    }
+
+    /// The time in which the tree could have computed.
+    fn opportunity(&self) -> Duration {
         self.started.elapsed().saturating_sub(self.excused + self.starved)
     }
 
@@ -66,12 +71,12 @@ impl Meter {
         // A sum must be seen twice: between vfork and exec, two processes show the same memory.
         let together = sample.together_kib.min(self.last.together_kib);
         self.memory_kib = self.memory_kib.max(sample.single_peak_kib).max(together);
-        self.starved = self.starved.max(sample.starved).min(self.limits.wall * MAX_STARVED_LIMITS);
+        self.starved = self.starved.max(sample.starved);
         self.last = sample;
 
-        let clock = self.clock();
-        self.history.push_back((clock, self.cpu));
-        while self.history.len() > 2 && self.history[1].0 + RECENT.min(self.limits.wall / 2) < clock {
+        let opportunity = self.opportunity();
+        self.history.push_back((opportunity, self.cpu));
+        while self.history.len() > 2 && self.history[1].0 + RECENT.min(self.limits.wall / 2) < opportunity {
             self.history.pop_front();
         }
         let stop = if self.memory_kib > self.limits.memory_kib {
@@ -95,8 +100,13 @@ impl Meter {
     }
 
     pub fn is_computing(&self) -> bool {
-        let (clock, cpu) = self.history[0];
-        (self.cpu - cpu) * 4 > self.clock().saturating_sub(clock)
+        let (opportunity, cpu) = self.history[0];
+        (self.cpu - cpu) * 4 > self.opportunity().saturating_sub(opportunity)
+    }
+
+    /// Whether it is too early to call the tree idle: a wait for a core shows in the figures only when it is over.
+    pub fn may_be_starved(&self) -> bool {
+        self.clock() < self.limits.wall * (1 + MAX_STARVED_LIMITS) && self.probe.activity() == Activity::Running
     }
 
     /// Joins the samples with the keeper's final figures.

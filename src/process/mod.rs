@@ -32,7 +32,7 @@ compile_error!("referee runs on Linux and macOS; on Windows, use WSL2");
 
 pub use child::Child;
 pub use keeper::serve_if_keeper;
-pub use launcher::{CannotStart, Launcher};
+pub use launcher::{CannotStart, EarlyKeeper, Launcher};
 pub use limits::{
     Activity, Conduct, Exit, Limits, MAX_OUTPUT, MAX_PROCESSES, MAX_SCRATCH, MAX_SCRATCH_FILES, MAX_THREADS, Stop,
     Usage,

@@ -20,7 +20,7 @@ pub fn own_program() -> io::Result<PathBuf> {
 }
 
 pub fn become_keeper() -> io::Result<()> {
-    // SAFETY: the keeper has opened nothing yet, so these are descriptors that the user's shell leaked.
+    // SAFETY: the keeper has opened nothing yet, and never uses or drops a descriptor that it inherited.
     unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) };
     // Under another name, so that it survives `pkill -9 referee` to clean up.
     rustix::thread::set_name(c"case-keeper")?;
