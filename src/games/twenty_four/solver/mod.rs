@@ -24,7 +24,7 @@ use super::fingerprint::Fingerprint;
 use super::hand::Hand;
 use super::rules::{Find, Rules};
 use fraction::Fraction;
-use numbers::Numbers;
+use numbers::{Numbers, Roles};
 use subsets::{Subset, Subsets};
 use term::{Awkwardness, Shape, Term, TermId};
 use way::{Partner, WAYS, Way};
@@ -137,11 +137,11 @@ impl<'a> Search<'a> {
         let mut joins = Vec::new();
         for &split @ [small, large] in subsets.splits(subset) {
             let listed = (large.size() <= self.most_cards_listed).then(|| subsets.numbers(large));
-            for known in subsets.numbers(small).iter() {
-                if listed.is_some_and(|numbers| !may_reach(known, numbers, goal)) {
+            for (known, roles) in subsets.numbers(small).with_roles() {
+                if listed.is_some_and(|numbers| !may_reach(known, roles, numbers, goal)) {
                     continue;
                 }
-                for way in WAYS {
+                for &way in WAYS.iter().filter(|way| roles.allow(way.operator)) {
                     match way.partner(known, goal) {
                         Partner::Only(partner) if listed.is_none_or(|numbers| numbers.contains(partner)) => {
                             joins.extend(self.join(split, way, known, partner));
@@ -214,10 +214,13 @@ impl<'a> Search<'a> {
 }
 
 /// False only if no way joins `known` and one of `partners` to make the goal. It is the search's innermost step.
-fn may_reach(known: Fraction, partners: &Numbers, goal: Fraction) -> bool {
-    WAYS.iter().any(|way| match way.partner(known, goal) {
-        Partner::None => false,
-        Partner::Only(partner) => partners.may_contain(partner),
-        Partner::Any => true,
+fn may_reach(known: Fraction, roles: Roles, partners: &Numbers, goal: Fraction) -> bool {
+    WAYS.iter().any(|way| {
+        roles.allow(way.operator)
+            && match way.partner(known, goal) {
+                Partner::None => false,
+                Partner::Only(partner) => partners.may_contain(partner),
+                Partner::Any => true,
+            }
     })
 }

@@ -67,12 +67,16 @@ impl Subsets {
         // Each card multiplies the numbers by about nine.
         let mut numbers = Box::new(Numbers::with_capacity(9usize.pow(subset.size() - 1)));
         if let Some(value) = self.only_card(subset) {
-            numbers.insert(Fraction::of_card(value));
+            numbers.insert(Fraction::of_card(value), None);
         }
         for &[small, large] in self.splits(subset) {
             for known in self.numbers(small).iter() {
                 for partner in self.numbers(large).iter() {
-                    WAYS.iter().filter_map(|way| way.result(known, partner)).for_each(|number| numbers.insert(number));
+                    for way in WAYS {
+                        if let Some(number) = way.result(known, partner) {
+                            numbers.insert(number, Some(way.operator));
+                        }
+                    }
                 }
             }
         }

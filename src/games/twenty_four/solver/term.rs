@@ -31,12 +31,13 @@ pub struct Awkwardness {
 }
 
 impl Awkwardness {
-    pub fn new(operator: Operator, operands: [Fraction; 2]) -> Self {
+    pub fn new(operator: Operator, [left, right]: [Fraction; 2]) -> Self {
         let brackets = 5 * u8::from(operator.precedence() == Precedence::Product);
         let step = |value: Fraction| 16 * u8::from(value.is_negative()) + brackets + u8::from(!value.is_whole());
-        Self { operator, steps: operands.map(step) }
+        Self { operator, steps: [step(left), step(right)] }
     }
 
+    #[inline]
     pub fn of(self, left: &Term, right: &Term) -> u8 {
         let operand = |term: &Term, step: u8| match term.shape {
             Shape::Joined(inner, _) if inner.precedence() != self.operator.precedence() => term.awkwardness + step,

@@ -39,7 +39,7 @@ impl Way {
     }
 
     /// The partners with which the result is `goal`.
-    #[inline]
+    #[inline(always)]
     pub fn partner(self, known: Fraction, goal: Fraction) -> Partner {
         match (self.operator, self.known_first) {
             (Operator::Add, _) => Partner::Only(goal - known),
