@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::exact;
 use super::rules::{GuessRule, MAX_LETTERS};
-use super::strategy::Strategy;
+use super::strategy::{Strategy, lower_bound};
 use super::tree::Tree;
 use crate::dictionary::Dictionary;
 use crate::results::FORMAT;
@@ -54,20 +54,6 @@ pub fn solve(options: &Options, output: &mut dyn Write) -> Result<()> {
         summary.write(output)?;
     }
     Ok(())
-}
-
-/// No strategy has a smaller total. Each guess finds at most one word and leaves at most one guess for each
-/// possible answer, so only so many words can be found with each number of guesses.
-fn lower_bound(dictionary: &Dictionary) -> usize {
-    let longest = dictionary.words().map(str::len).max().unwrap_or(0);
-    let answers = (longest + 1) * (longest + 2) / 2;
-    let (mut total, mut unfound, mut guesses) = (0, dictionary.len(), 1);
-    while unfound > 0 {
-        total += unfound;
-        unfound = unfound.saturating_sub(guesses);
-        guesses *= answers;
-    }
-    total
 }
 
 #[derive(Serialize)]

@@ -2,10 +2,17 @@
 //!
 //! The guess at a node depends only on the path to it and on the budget, never on the order of the rounds or on a
 //! clock. So the tree is the same whether it is grown in play or all at once.
+//!
+//! At each node, [`effort`] gives the [`search`] a budget. The search plays out the guesses that [`propose`] finds:
+//! dictionary words from a [`scan`], and [`probe`]s from [`anneal`]. Those two go by the [`estimate`] of a set's cost
+//! and by its [`endgame`]s.
 
+mod anneal;
+mod effort;
 mod endgame;
 mod estimate;
 mod probe;
+mod propose;
 mod random;
 mod scan;
 mod search;
@@ -16,12 +23,14 @@ use pulp::Arch;
 use super::rules::{Answer, GuessRule};
 use super::tree::Tree;
 use crate::dictionary::Dictionary;
-use search::{Plan, Search, Work};
+use effort::Effort;
+use propose::Proposer;
+use search::Plan;
 use spelling::{Spelling, WordId, split};
 
 pub struct Strategy {
-    search: Search,
-    rounds: usize,
+    proposer: Proposer,
+    effort: Effort,
     /// The root is first.
     nodes: Vec<Node>,
 }
@@ -31,8 +40,17 @@ pub struct Strategy {
 pub struct Position(usize);
 
 enum Node {
-    Open { set: Vec<WordId>, depth: u32, known: Option<Box<Plan>> },
-    Decided { guess: Box<str>, is_secret: bool, branches: Vec<(Answer, Position)> },
+    /// Not reached yet. The search for the parent's guess may have left a plan.
+    Open {
+        set: Vec<WordId>,
+        depth: u32,
+        known: Option<Box<Plan>>,
+    },
+    Decided {
+        guess: Box<str>,
+        is_secret: bool,
+        branches: Vec<(Answer, Position)>,
+    },
 }
 
 impl Strategy {
@@ -46,7 +64,11 @@ impl Strategy {
     fn with_arch(dictionary: &Dictionary, rule: GuessRule, rounds: usize, arch: Arch) -> Self {
         let words = dictionary.words().map(|word| Spelling::new(word.as_bytes())).collect();
         let root = Node::Open { set: (0..dictionary.len() as WordId).collect(), depth: 0, known: None };
-        Self { search: Search::new(words, rule, arch), rounds: rounds.min(dictionary.len()), nodes: vec![root] }
+        Self {
+            proposer: Proposer::new(words, rule, arch),
+            effort: Effort::new(dictionary.len(), rounds),
+            nodes: vec![root],
+        }
     }
 
     pub fn guess(&mut self, position: Position) -> &str {
@@ -66,20 +88,13 @@ impl Strategy {
         Tree { guess, is_secret, branches }
     }
 
-    fn budget(&self, size: usize, depth: u32) -> Work {
-        let words = self.search.words.len() as u64;
-        let rounds = self.rounds as u64;
-        let per_visit = 1_500_000u64.min(10_000_000_000 / rounds);
-        let visits = (rounds * size as u64 * 16 / words).max(16);
-        let visits = if depth == 0 { visits * 100 / 100 } else { visits };
-        (per_visit * visits / 16 >> (2 * depth.saturating_sub(1)).min(8)).min(size as u64 * size as u64 * 30_000)
-    }
-
+    /// The guess, whether it may be the secret, and the branches.
     fn decide(&mut self, position: Position) -> (&str, bool, &[(Answer, Position)]) {
         if let Node::Open { set, depth, known } = &mut self.nodes[position.0] {
             let (set, depth, known) = (std::mem::take(set), *depth, known.take());
-            let (guess, mut plans) = self.search.choose(&set, self.budget(set.len(), depth), known.map(|plan| *plan));
-            let parts = split(&self.search.words, &set, &guess);
+            let (guess, mut plans) =
+                search::choose(&self.proposer, &set, self.effort.budget(set.len(), depth), known.map(|plan| *plan));
+            let parts = split(&self.proposer.words, &set, &guess);
             let is_secret = parts.iter().map(|(_, part)| part.len()).sum::<usize>() < set.len();
             let mut branches = Vec::with_capacity(parts.len());
             for (answer, set) in parts {
@@ -92,6 +107,75 @@ impl Strategy {
         match &self.nodes[position.0] {
             Node::Decided { guess, is_secret, branches } => (guess, *is_secret, branches),
             Node::Open { .. } => unreachable!("it was just decided"),
+        }
+    }
+}
+
+/// No strategy has a smaller total. Each guess finds at most one word and leaves at most one guess for each
+/// possible answer, so only so many words can be found with each number of guesses.
+pub fn lower_bound(dictionary: &Dictionary) -> usize {
+    let longest = dictionary.words().map(str::len).max().unwrap_or(0);
+    let answers = endgame::answers_below(longest + 1);
+    let (mut total, mut unfound, mut guesses) = (0, dictionary.len(), 1);
+    while unfound > 0 {
+        total += unfound;
+        unfound = unfound.saturating_sub(guesses);
+        guesses *= answers;
+    }
+    total
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::{ProptestConfig, prop, prop_assert, proptest};
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::games::word::rules::{MAX_GUESS, answer};
+
+    const RULES: [GuessRule; 3] = [GuessRule::Any, GuessRule::Dictionary, GuessRule::Consistent];
+
+    /// Checks by the plain rules that `tree` finds each of the `possible` words legally, and gives its total.
+    fn total(tree: &Tree, possible: &[&str], dictionary: &Dictionary, rule: GuessRule) -> usize {
+        assert_eq!(tree.is_secret, possible.contains(&tree.guess.as_str()));
+        assert!(match rule {
+            GuessRule::Any => crate::dictionary::is_word(&tree.guess, MAX_GUESS),
+            GuessRule::Dictionary => dictionary.words().any(|word| word == tree.guess),
+            GuessRule::Consistent => tree.is_secret,
+        });
+        let (mut sum, mut found) = (possible.len(), usize::from(tree.is_secret));
+        for (given, next) in &tree.branches {
+            let fits = |word: &&str| answer(tree.guess.as_bytes(), word.as_bytes()) == *given;
+            let part: Vec<&str> = possible.iter().copied().filter(fits).collect();
+            found += part.len();
+            sum += total(next, &part, dictionary, rule);
+        }
+        assert_eq!(found, possible.len());
+        sum
+    }
+
+    #[test]
+    fn the_portable_code_grows_the_same_tree() {
+        let dictionary = Dictionary::from_words(Dictionary::common().words().step_by(14));
+        for rule in RULES {
+            let tree = |arch| Strategy::with_arch(&dictionary, rule, 20, arch).tree(Strategy::START);
+            assert_eq!(tree(Arch::new()), tree(Arch::Scalar), "{rule}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 12, ..ProptestConfig::default() })]
+
+        #[test]
+        fn the_tree_finds_every_word_by_legal_guesses(
+            words in prop::collection::btree_set("[ab]{1,4}|[a-z]{1,2}|a{29}[a-c]{3}|[a-z]{30,32}", 1..40),
+        ) {
+            let dictionary = Dictionary::from_words(&words);
+            let all: Vec<&str> = dictionary.words().collect();
+            for rule in RULES {
+                let tree = Strategy::new(&dictionary, rule, 1).tree(Strategy::START);
+                prop_assert!(total(&tree, &all, &dictionary, rule) >= lower_bound(&dictionary));
+            }
         }
     }
 }

@@ -1,44 +1,30 @@
-//! Builds a guess that need not be a word, by simulated annealing.
+//! Guesses that need not be words, and the small changes that lead from one to another.
 //!
 //! The positions that match depend only on the head of a guess, and the letters in common only on its letter counts.
-//! A probe is a head as long as the longest word, and counts that cover it; a tail supplies the letters left over.
+//! So a probe is a head as long as the longest word, and counts that cover it; a tail supplies the letters left over.
 
-use pulp::{Arch, Simd, WithSimd};
-
-use super::endgame::Endgames;
-use super::estimate::{Cost, Estimate, GUESS};
 use super::random::Random;
-use super::spelling::{ALPHABET, COMMON_STEP, Spelling, WordId, key};
+use super::spelling::{ALPHABET, COMMON_STEP, Spelling, key};
 use crate::games::word::rules::{MAX_GUESS, MAX_LETTERS};
 
 const LANES: usize = 32;
 type Lanes = [u8; LANES];
 
-/// The words to split, stored column by column with the letters counted from 0.
-pub struct Annealer {
-    words: Vec<Spelling>,
-    /// The length of the longest word.
-    width: usize,
-    /// The most that any word has of each letter. More of it in a probe changes nothing.
-    most: [u8; ALPHABET],
+/// The words to split, stored column by column. Letters count from 0.
+pub struct Columns {
+    pub words: Vec<Spelling>,
+    /// For each position up to the length of the longest word.
     letters: Vec<Vec<Lanes>>,
     counts: Vec<Vec<Lanes>>,
-    endgames: Option<Endgames>,
+    /// The most that any word has of each letter. More of it in a probe changes nothing.
+    most: [u8; ALPHABET],
 }
 
-#[derive(Clone, Copy)]
-struct Probe {
-    head: [u8; MAX_LETTERS],
-    in_head: [u8; ALPHABET],
-    counts: [u8; ALPHABET],
-}
-
-impl Annealer {
-    pub fn new(words: &[Spelling], set: &[WordId], with_endgames: bool) -> Self {
-        let words: Vec<Spelling> = set.iter().map(|&id| words[id as usize]).collect();
+impl Columns {
+    pub fn new(words: Vec<Spelling>) -> Self {
         let width = words.iter().map(|word| word.head().len()).max().unwrap_or(0);
-        let blank = |filler| vec![[filler; LANES]; words.len().div_ceil(LANES)];
-        let (mut letters, mut counts) = (vec![blank(u8::MAX); width], vec![blank(0); ALPHABET]);
+        let column = |filler| vec![[filler; LANES]; words.len().div_ceil(LANES)];
+        let (mut letters, mut counts) = (vec![column(u8::MAX); width], vec![column(0); ALPHABET]);
         let mut most = [0; ALPHABET];
         for (index, word) in words.iter().enumerate() {
             for (column, letter) in letters.iter_mut().zip(word.head()) {
@@ -48,178 +34,183 @@ impl Annealer {
                 most[letter] = most[letter].max(word.counts[letter]);
             }
         }
-        let endgames = with_endgames.then(|| Endgames::new(&words));
-        Self { words, width, most, letters, counts, endgames }
+        Self { words, letters, counts, most }
     }
 
-    /// The best probe seen in `steps` changes, and its estimated cost.
-    pub fn anneal(&self, steps: u64, estimate: &Estimate, random: &mut Random, arch: Arch) -> (Cost, Spelling) {
-        let (cost, probe) = arch.dispatch(Annealing { annealer: self, steps, estimate, random });
-        (cost, self.spell(&probe))
+    pub fn width(&self) -> usize {
+        self.letters.len()
     }
 
-    fn spell(&self, probe: &Probe) -> Spelling {
-        let mut text: Vec<u8> = probe.head[..self.width].iter().map(|letter| b'a' + letter).collect();
-        for (letter, (count, in_head)) in (b'a'..).zip(probe.counts.iter().zip(probe.in_head)) {
-            text.extend(std::iter::repeat_n(letter, count.saturating_sub(in_head).into()));
-        }
-        Spelling::new(&text)
-    }
-
-    fn first_probe(&self, random: &mut Random) -> Probe {
-        let mut probe = Probe { head: [0; _], in_head: [0; _], counts: [0; _] };
-        for position in 0..self.width {
-            let letter = self.letter_for(position, random);
-            probe.head[position] = letter as u8;
-            probe.in_head[letter] += 1;
-            probe.counts[letter] = probe.in_head[letter].min(self.most[letter]);
-        }
-        probe
-    }
-
-    /// Mostly a letter that some word has there.
+    /// The letter that a random word has at `position`, or any letter if that word is too short.
     #[inline(always)]
     fn letter_for(&self, position: usize, random: &mut Random) -> usize {
         let letter = usize::from(self.letters[position].as_flattened()[random.below(self.words.len())]);
         if letter < ALPHABET { letter } else { random.below(ALPHABET) }
     }
-
-    /// Makes one random change to `probe`, and updates the words' keys. False if it changed nothing.
-    #[inline(always)]
-    fn change(&self, probe: &mut Probe, keys: &mut [Lanes], random: &mut Random) -> bool {
-        match random.below(8) {
-            0..4 => {
-                let position = random.below(self.width);
-                let (old, new) = (usize::from(probe.head[position]), self.letter_for(position, random));
-                if old == new {
-                    return false;
-                }
-                self.place(probe, keys, position, new);
-                if probe.counts[new] < probe.in_head[new] {
-                    self.recount(probe, keys, new, probe.in_head[new]);
-                }
-                if random.below(2) == 0 {
-                    self.recount(probe, keys, old, probe.in_head[old]);
-                }
-                true
-            }
-            4 => {
-                let positions = [random.below(self.width), random.below(self.width)];
-                let letters = positions.map(|position| usize::from(probe.head[position]));
-                self.place(probe, keys, positions[0], letters[1]);
-                self.place(probe, keys, positions[1], letters[0]);
-                letters[0] != letters[1]
-            }
-            5 => self.vary_count(probe, keys, random) | self.vary_count(probe, keys, random),
-            _ => self.vary_count(probe, keys, random),
-        }
-    }
-
-    #[inline(always)]
-    fn vary_count(&self, probe: &mut Probe, keys: &mut [Lanes], random: &mut Random) -> bool {
-        let letter = random.below(ALPHABET);
-        let (least, most) = (probe.in_head[letter], self.most[letter]);
-        if least >= most {
-            return false;
-        }
-        let count = least + random.below(usize::from(most - least)) as u8;
-        self.recount(probe, keys, letter, count + u8::from(count >= probe.counts[letter]));
-        true
-    }
-
-    #[inline(always)]
-    fn place(&self, probe: &mut Probe, keys: &mut [Lanes], position: usize, letter: usize) {
-        let (old, new) = (probe.head[position], letter as u8);
-        probe.head[position] = new;
-        probe.in_head[usize::from(old)] -= 1;
-        probe.in_head[letter] += 1;
-        for (keys, column) in keys.iter_mut().zip(&self.letters[position]) {
-            let (mut changed, column) = (*keys, *column);
-            for lane in 0..LANES {
-                let gained = changed[lane].wrapping_add(u8::from(column[lane] == new));
-                changed[lane] = gained.wrapping_sub(u8::from(column[lane] == old));
-            }
-            *keys = changed;
-        }
-    }
-
-    #[inline(always)]
-    fn recount(&self, probe: &mut Probe, keys: &mut [Lanes], letter: usize, count: u8) {
-        let (old, new) = (probe.counts[letter], count.min(self.most[letter]));
-        probe.counts[letter] = new;
-        for (keys, column) in keys.iter_mut().zip(&self.counts[letter]) {
-            let (mut changed, column) = (*keys, *column);
-            for lane in 0..LANES {
-                let gained = column[lane].min(new).wrapping_sub(column[lane].min(old));
-                changed[lane] = changed[lane].wrapping_add(gained.wrapping_mul(COMMON_STEP));
-            }
-            *keys = changed;
-        }
-    }
-
-    #[inline(always)]
-    fn fits(&self, probe: &Probe) -> bool {
-        self.width + probe.counts.iter().map(|&count| usize::from(count)).sum::<usize>() <= MAX_GUESS
-    }
 }
 
-struct Annealing<'a> {
-    annealer: &'a Annealer,
-    steps: u64,
-    estimate: &'a Estimate,
-    random: &'a mut Random,
+/// A guess, with the key of each word's answer to it.
+#[derive(Clone)]
+pub struct Probe<'a> {
+    columns: &'a Columns,
+    head: [u8; MAX_LETTERS],
+    in_head: [u8; ALPHABET],
+    /// Up to the most that matters, and not under `in_head` unless it is that most.
+    counts: [u8; ALPHABET],
+    keys: Vec<Lanes>,
 }
 
-impl WithSimd for Annealing<'_> {
-    type Output = (Cost, Probe);
-
-    #[inline(always)]
-    fn with_simd<S: Simd>(self, _: S) -> Self::Output {
-        const STAGES: u64 = 16;
-        let Self { annealer, steps, estimate, random } = self;
-        let size = annealer.words.len();
-        let mut probe = annealer.first_probe(random);
-        let mut keys = vec![[0; LANES]; size.div_ceil(LANES)];
-        let spelling = annealer.spell(&probe);
-        for (slot, word) in keys.as_flattened_mut().iter_mut().zip(&annealer.words) {
+impl<'a> Probe<'a> {
+    pub fn random(columns: &'a Columns, random: &mut Random) -> Self {
+        let keys = vec![[0; LANES]; columns.words.len().div_ceil(LANES)];
+        let mut probe = Self { columns, head: [0; _], in_head: [0; _], counts: [0; _], keys };
+        for position in 0..columns.width() {
+            let letter = columns.letter_for(position, random);
+            probe.head[position] = letter as u8;
+            probe.in_head[letter] += 1;
+            probe.counts[letter] = probe.in_head[letter].min(columns.most[letter]);
+        }
+        let spelling = probe.spelling();
+        for (slot, word) in probe.keys.as_flattened_mut().iter_mut().zip(&columns.words) {
             *slot = key(spelling.answer(word));
         }
-        let mut next_keys = keys.clone();
-        let mut rough = estimate.of_keys(&keys.as_flattened()[..size]);
-        let mut cost = Cost::MAX / 2;
-        let mut best = (cost, probe);
-        let scale = 1000 + size as u64 * 3;
-        let (hot, cold) = (120 * scale / 1000, 50 * scale / 1000);
-        let margin = 128;
-        for stage in 0..STAGES {
-            let temperature = (hot - (hot - cold) * stage / (STAGES - 1)) as Cost;
-            for _ in 0..steps.div_ceil(STAGES) {
-                let mut next = probe;
-                next_keys.copy_from_slice(&keys);
-                if !annealer.change(&mut next, &mut next_keys, random) {
-                    continue;
-                }
-                let allowance = random.exponential(temperature);
-                let keyed = &next_keys.as_flattened()[..size];
-                let next_rough = estimate.of_keys(keyed);
-                let next_cost = match &annealer.endgames {
-                    Some(_) if next_rough > rough + allowance + margin => continue,
-                    Some(endgames) => endgames.refine(keyed, next_rough, estimate),
-                    None => next_rough,
-                };
-                if next_cost > cost + allowance || !annealer.fits(&next) {
-                    continue;
-                }
-                (probe, rough, cost) = (next, next_rough, next_cost);
-                std::mem::swap(&mut keys, &mut next_keys);
-                if cost < best.0 {
-                    best = (cost, probe);
-                    if cost == size as Cost * GUESS {
-                        return best;
-                    }
-                }
+        probe
+    }
+
+    pub fn spelling(&self) -> Spelling {
+        let mut text: Vec<u8> = self.head[..self.columns.width()].iter().map(|letter| b'a' + letter).collect();
+        for (letter, (count, in_head)) in (b'a'..).zip(self.counts.iter().zip(self.in_head)) {
+            text.extend(std::iter::repeat_n(letter, count.saturating_sub(in_head).into()));
+        }
+        Spelling::new(&text)
+    }
+
+    #[inline(always)]
+    pub fn keys(&self) -> &[u8] {
+        &self.keys.as_flattened()[..self.columns.words.len()]
+    }
+
+    /// Probes with the same fingerprint almost surely get the same answers.
+    #[inline(always)]
+    pub fn fingerprint(&self) -> u64 {
+        let mix = |hash: u64, bits: u64| (hash ^ bits).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32);
+        let mut hashes = [1, 2, 3, 4];
+        for keys in &self.keys {
+            for (hash, bytes) in hashes.iter_mut().zip(keys.as_chunks().0) {
+                *hash = mix(*hash, u64::from_le_bytes(*bytes));
             }
         }
-        best
+        hashes.into_iter().fold(0, mix)
+    }
+
+    /// Whether it is short enough to be guessed.
+    #[inline(always)]
+    pub fn is_legal(&self) -> bool {
+        let tail = self.counts.iter().zip(self.in_head).map(|(count, in_head)| count.saturating_sub(in_head));
+        self.columns.width() + tail.map(usize::from).sum::<usize>() <= MAX_GUESS
+    }
+
+    /// A `clone_from` that never allocates.
+    #[inline(always)]
+    pub fn copy(&mut self, other: &Self) {
+        (self.head, self.in_head, self.counts) = (other.head, other.in_head, other.counts);
+        self.keys.copy_from_slice(&other.keys);
+    }
+
+    /// Makes one small random change, which may be none.
+    #[inline(always)]
+    pub fn change(&mut self, random: &mut Random) {
+        let width = self.columns.width();
+        match random.below(8) {
+            0..4 => {
+                let position = random.below(width);
+                let (old, new) = (usize::from(self.head[position]), self.columns.letter_for(position, random));
+                self.place(position, new);
+                if self.counts[new] < self.in_head[new] {
+                    self.recount(new, self.in_head[new]);
+                }
+                if random.below(2) == 0 {
+                    self.recount(old, self.in_head[old]);
+                }
+            }
+            4 => {
+                let positions = [random.below(width), random.below(width)];
+                let letters = positions.map(|position| usize::from(self.head[position]));
+                self.place(positions[0], letters[1]);
+                self.place(positions[1], letters[0]);
+            }
+            5 => {
+                self.vary_count(random);
+                self.vary_count(random);
+            }
+            _ => self.vary_count(random),
+        }
+    }
+
+    #[inline(always)]
+    fn vary_count(&mut self, random: &mut Random) {
+        let letter = random.below(ALPHABET);
+        let (least, most) = (self.in_head[letter], self.columns.most[letter]);
+        if least < most {
+            let count = least + random.below(usize::from(most - least)) as u8;
+            self.recount(letter, count + u8::from(count >= self.counts[letter]));
+        }
+    }
+
+    #[inline(always)]
+    fn place(&mut self, position: usize, letter: usize) {
+        let (old, new) = (self.head[position], letter as u8);
+        self.head[position] = new;
+        self.in_head[usize::from(old)] -= 1;
+        self.in_head[letter] += 1;
+        self.add(&self.columns.letters[position], |own| u8::from(own == new).wrapping_sub(u8::from(own == old)));
+    }
+
+    #[inline(always)]
+    fn recount(&mut self, letter: usize, count: u8) {
+        let (old, new) = (self.counts[letter], count.min(self.columns.most[letter]));
+        self.counts[letter] = new;
+        self.add(&self.columns.counts[letter], |own| own.min(new).wrapping_sub(own.min(old)).wrapping_mul(COMMON_STEP));
+    }
+
+    /// Adds to each word's key a function of its entry in `column`.
+    #[inline(always)]
+    fn add(&mut self, column: &[Lanes], gain: impl Fn(u8) -> u8) {
+        for (keys, &column) in self.keys.iter_mut().zip(column) {
+            let mut changed = *keys;
+            for lane in 0..LANES {
+                changed[lane] = changed[lane].wrapping_add(gain(column[lane]));
+            }
+            *keys = changed;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::games::word::rules::answer;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 64, ..ProptestConfig::default() })]
+
+        #[test]
+        fn a_changed_probe_has_the_keys_that_the_rules_give(
+            words in prop::collection::vec("[abz]{1,6}|[a-z]{1,32}", 1..70),
+            seed: u64,
+        ) {
+            let columns = Columns::new(words.iter().map(|word| Spelling::new(word.as_bytes())).collect());
+            let mut random = Random::new(seed);
+            let mut probe = Probe::random(&columns, &mut random);
+            for _ in 0..100 {
+                probe.change(&mut random);
+                let guess = probe.spelling().text();
+                let keys: Vec<u8> = words.iter().map(|word| key(answer(guess.as_bytes(), word.as_bytes()))).collect();
+                prop_assert_eq!(probe.keys(), keys);
+            }
+        }
     }
 }

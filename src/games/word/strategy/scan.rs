@@ -2,6 +2,7 @@
 
 use pulp::{Arch, Simd, WithSimd};
 
+use super::effort::Work;
 use super::estimate::{Cost, Estimate, GUESS};
 use super::spelling::{ALPHABET, COMMON_STEP, Spelling, WordId};
 use crate::games::word::rules::MAX_LETTERS;
@@ -11,6 +12,8 @@ type Lanes = [u8; LANES];
 
 /// Up to this many secrets, comparing every pair in all lanes beats counting in each lane.
 const MAX_PAIRWISE: usize = 96;
+/// What two words in the same small part add to its cost.
+const PAIR: Cost = GUESS / 16;
 
 /// Guesses, stored column by column.
 pub struct Pool {
@@ -39,14 +42,11 @@ impl Pool {
         Self { ids, blocks }
     }
 
-    pub fn len(&self) -> usize {
-        self.ids.len()
-    }
-
-    /// Each guess with the estimated cost of the parts that it splits `secrets` into.
-    pub fn rate(&self, secrets: &Secrets, estimate: &Estimate, arch: Arch) -> impl Iterator<Item = (Cost, WordId)> {
-        let costs = arch.dispatch(Scan { blocks: &self.blocks, secrets, estimate });
-        costs.into_flattened().into_iter().zip(self.ids.iter().copied())
+    /// The first `count` guesses, each with the estimated cost of the parts that it splits `secrets` into.
+    pub fn rate(&self, count: usize, secrets: &Secrets, estimate: &Estimate, arch: Arch) -> Vec<(Cost, WordId)> {
+        let ids = &self.ids[..count.min(self.ids.len())];
+        let costs = arch.dispatch(Scan { blocks: &self.blocks[..ids.len().div_ceil(LANES)], secrets, estimate });
+        costs.into_flattened().into_iter().zip(ids.iter().copied()).collect()
     }
 }
 
@@ -66,6 +66,13 @@ impl Secrets {
             counts: (0..).zip(word.counts).filter(|&(_, count)| count > 0).collect(),
         };
         Self(ids.iter().map(|&id| secret(&words[id as usize])).collect())
+    }
+
+    /// What it takes to rate one guess on these words.
+    pub fn work_per_guess(&self) -> Work {
+        let count = self.0.len() as Work;
+        let columns: usize = self.0.iter().map(|secret| secret.letters.len() + secret.counts.len()).sum();
+        4 + columns as Work / 40 + count * count.min(MAX_PAIRWISE as Work) / 80
     }
 }
 
@@ -119,7 +126,6 @@ impl Block {
 /// first of its part, and a little for each pair.
 #[inline(always)]
 fn by_pairs(keys: &[Lanes]) -> [Cost; LANES] {
-    const PAIR: Cost = GUESS / 16;
     let mut pairs = [0u16; LANES];
     let mut repeats = [0u8; LANES];
     for (index, own) in keys.iter().enumerate() {
@@ -152,11 +158,47 @@ fn by_sizes(keys: &[Lanes], estimate: &Estimate) -> [Cost; LANES] {
         for keys in keys {
             for lane in 0..GROUP {
                 let size = &mut sizes[lane][usize::from(keys[group * GROUP + lane])];
-                sums[lane] = sums[lane].wrapping_add(estimate.step(*size));
-                *size = size.wrapping_add(1);
+                sums[lane] = sums[lane].wrapping_add(estimate.add_word(size));
             }
         }
         costs[group * GROUP..][..GROUP].copy_from_slice(&sums);
     }
     costs
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::super::spelling::key;
+    use super::*;
+    use crate::games::word::rules::{GuessRule, answer};
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 32, ..ProptestConfig::default() })]
+
+        #[test]
+        fn every_lane_rates_its_guess_as_the_rules_do(
+            texts in prop::collection::vec("[abz]{1,6}|[a-z]{1,32}", 1..2 * MAX_PAIRWISE),
+        ) {
+            let words: Vec<_> = texts.iter().map(|text| Spelling::new(text.as_bytes())).collect();
+            let all: Vec<_> = (0..words.len() as WordId).collect();
+            let estimate = Estimate::for_whole_sets(GuessRule::Dictionary);
+            let plain = |guess: &String| {
+                let mut keys: Vec<_> = texts.iter().map(|text| key(answer(guess.as_bytes(), text.as_bytes()))).collect();
+                keys.sort_unstable();
+                let cost = |size: usize| match texts.len() {
+                    ..=MAX_PAIRWISE => (2 * size - 1) as Cost * GUESS + (size.saturating_sub(2) * (size - 1) / 2) as Cost * PAIR,
+                    _ => estimate.of_size(size),
+                };
+                keys.chunk_by(PartialEq::eq).map(|part| cost(part.len())).sum::<Cost>()
+            };
+            let expected: Vec<_> = texts.iter().map(plain).zip(0..).collect();
+            for arch in [Arch::new(), Arch::Scalar] {
+                let rated = Pool::new(&words, all.clone()).rate(all.len(), &Secrets::new(&words, &all), &estimate, arch);
+                prop_assert_eq!(&rated, &expected);
+            }
+        }
+    }
 }

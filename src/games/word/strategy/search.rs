@@ -1,186 +1,139 @@
-//! Chooses the guess for one set of words: proposes guesses by their estimates, then plays each out to the end.
+//! Chooses the guess for one set of words.
+//!
+//! The most promising guesses are played out to the end with quick choices. The best of these plans go into a
+//! knockout: each is improved by this same search on its parts, and the worse half is dropped, until one is left.
 
-use pulp::Arch;
+use super::effort::{Meter, Work};
+use super::endgame::{least_total, perfect_word};
+use super::propose::Proposer;
+use super::spelling::{Spelling, WordId, split};
+use crate::games::word::rules::Answer;
 
-use super::endgame::{Endgames, perfect_word};
-use super::estimate::{Cost, Estimate, GUESS, MAX_SAMPLE};
-use super::probe::Annealer;
-use super::random::Random;
-use super::scan::{Pool, Secrets};
-use super::spelling::{Spelling, WordId, sample, split};
-use crate::games::word::rules::{Answer, GuessRule};
-
-pub type Work = u64;
+const MAX_FINALISTS: Work = 8;
+/// Each finalist takes this many play-outs' worth of the budget.
+const PLAY_OUTS_PER_FINALIST: Work = 8;
 
 /// A complete way to find every word of a set.
 pub struct Plan {
     pub guess: Spelling,
     /// The guesses for all the words together.
-    pub total: u64,
-    /// For the parts of over two words.
+    total: usize,
+    /// For the parts that have no perfect word.
     pub branches: Vec<(Answer, Plan)>,
 }
 
-pub struct Search {
-    pub words: Vec<Spelling>,
-    rule: GuessRule,
-    estimate: Estimate,
-    /// Words to guess although they cannot be the secret.
-    outsiders: Pool,
-    arch: Arch,
+/// The guess for `set`, and plans for its parts if the budget allowed. It is no worse than a `known` plan.
+pub fn choose(
+    proposer: &Proposer,
+    set: &[WordId],
+    budget: Work,
+    known: Option<Plan>,
+) -> (Spelling, Vec<(Answer, Plan)>) {
+    if let Some(word) = perfect_word(&proposer.words, set) {
+        return (proposer.words[word as usize], Vec::new());
+    }
+    let mut search = Search { proposer, meter: Meter::new(u64::from(set[0])) };
+    let plan = match known {
+        Some(plan) => search.improve(set, budget, plan),
+        None => {
+            let has_time = budget >= 4 * proposer.play_out_work(set.len());
+            let guess = proposer.best(set, if has_time { budget / 16 } else { budget }, &mut search.meter);
+            let plan = has_time.then(|| search.play_out(set, guess, usize::MAX, budget)).flatten();
+            let Some(plan) = plan else { return (guess, Vec::new()) };
+            search.improve(set, budget.saturating_sub(search.meter.spent), plan)
+        }
+    };
+    (plan.guess, plan.branches)
 }
 
-impl Search {
-    pub fn new(words: Vec<Spelling>, rule: GuessRule, arch: Arch) -> Self {
-        let all: Vec<WordId> = (0..words.len() as WordId).collect();
-        let outsiders = Pool::new(&words, if rule == GuessRule::Dictionary { sample(&all, 4096) } else { Vec::new() });
-        Self { words, rule, estimate: Estimate::new(rule), outsiders, arch }
-    }
-
-    /// The guess for `set`, and plans for its parts if there was time. It is no worse than the `known` plan.
-    pub fn choose(&self, set: &[WordId], budget: Work, known: Option<Plan>) -> (Spelling, Vec<(Answer, Plan)>) {
-        if let Some(word) = perfect_word(&self.words, set) {
-            return (self.words[word as usize], Vec::new());
-        }
-        let mut turn =
-            Turn { search: self, random: Random::new(u64::from(set[0]) << 32 | set.len() as u64), work: budget };
-        turn.choose(set, known)
-    }
+/// The least total of a set without a perfect word.
+fn unbeatable(set: &[WordId]) -> usize {
+    least_total(set) + 1
 }
 
-/// The search for one guess.
-struct Turn<'a> {
-    search: &'a Search,
-    random: Random,
-    /// What is left of the budget.
-    work: Work,
+struct Search<'a> {
+    proposer: &'a Proposer,
+    meter: Meter,
 }
 
-impl Turn<'_> {
-    fn spend(&mut self, work: Work) {
-        self.work = self.work.saturating_sub(work);
-    }
+impl Search<'_> {
+    /// The best plan that `budget` finds for a set without a perfect word.
+    fn improve(&mut self, set: &[WordId], budget: Work, known: Plan) -> Plan {
+        let play_outs = budget / self.proposer.play_out_work(set.len());
+        if known.total == unbeatable(set) || play_outs == 0 {
+            return known;
+        }
+        let most = if self.proposer.rewards_knockout(set.len()) { MAX_FINALISTS } else { 1 };
+        let places = (play_outs / PLAY_OUTS_PER_FINALIST).clamp(1, most) as usize;
+        let trials = if places > 1 { budget * 9 / 20 } else { budget };
+        let (trials_end, deadline) = (self.meter.spent + trials, self.meter.spent + budget);
 
-    fn choose(&mut self, set: &[WordId], mut best: Option<Plan>) -> (Spelling, Vec<(Answer, Plan)>) {
-        let size = set.len() as u64;
-        if best.as_ref().is_some_and(|plan| plan.total <= 2 * size) {
-            return best.map(|plan| (plan.guess, plan.branches)).unwrap();
-        }
-        let play_out = size * 10_000;
-        let looks_ahead = best.is_some() || self.work >= 4 * play_out || size < 200;
-        let mut guesses = Vec::new();
-        if self.search.rule == GuessRule::Any {
-            let tries = if !looks_ahead {
-                1
-            } else if size > 512 {
-                16
-            } else {
-                4
-            };
-            let share = if size > 512 && looks_ahead { 50 } else { 90 };
-            let each = self.work * share / 100 / tries;
-            guesses = self.rate_words(set, self.work / 16, 4);
-            guesses.extend(self.anneal(set, each, tries));
-            guesses.sort_by_key(|&(cost, _)| cost);
-        } else {
-            guesses.extend(self.rate_words(set, self.work / 2, 4096));
-        }
-        let first = guesses[0].1;
-        if looks_ahead {
-            for (_, guess) in guesses {
-                let bound = best.as_ref().map_or(u64::MAX, |plan| plan.total);
-                if bound <= 2 * size || self.work == 0 {
-                    break;
-                }
-                best = self.follow(set, guess, bound).or(best);
-            }
-        }
-        best.map_or((first, Vec::new()), |plan| (plan.guess, plan.branches))
-    }
-
-    /// The `count` most promising words, best first.
-    fn rate_words(&mut self, set: &[WordId], work: Work, count: usize) -> Vec<(Cost, Spelling)> {
-        let Search { words, estimate, outsiders, arch, .. } = self.search;
-        let side = ((work / 2).isqrt() as usize).clamp(64, MAX_SAMPLE);
-        let secrets = sample(set, side);
-        let columns = Secrets::new(words, &secrets);
-        let members = Pool::new(words, secrets.clone());
-        let mut rated: Vec<_> = members.rate(&columns, estimate, *arch).map(|(cost, id)| (cost - GUESS, id)).collect();
-        let mut guesses = members.len();
-        if set.len() < words.len() && set.len() <= side {
-            rated.extend(outsiders.rate(&columns, estimate, *arch));
-            guesses += outsiders.len();
-        }
-        self.spend(
-            1000 + (guesses * secrets.len()) as Work * (20 + secrets.len().min(100) as Work) / 80 + 2 * guesses as Work,
-        );
-        if rated.len() > count {
-            rated.select_nth_unstable(count);
-            rated.truncate(count);
-        }
-        rated.sort_unstable();
-        let mut seen = std::collections::HashSet::new();
-        rated
-            .into_iter()
-            .filter(|&(_, id)| count == 1 || seen.insert(id))
-            .map(|(cost, id)| (cost, words[id as usize]))
-            .collect()
-    }
-
-    fn anneal(&mut self, set: &[WordId], work: Work, tries: u64) -> Vec<(Cost, Spelling)> {
-        let Search { words, estimate, arch, .. } = self.search;
-        let secrets = sample(set, ((work / 2000) as usize).clamp(512, MAX_SAMPLE));
-        let step = 60 + secrets.len() as Work;
-        let with_endgames = set.len() <= 300 && set.len() <= Endgames::MAX_WORDS && work / step > 5000;
-        let annealer = Annealer::new(words, &secrets, with_endgames);
-        let step = if with_endgames { step * 2 } else { step };
-        let mut probes = Vec::new();
-        for _ in 0..tries {
-            self.spend(work);
-            let (cost, probe) = annealer.anneal(work / step, estimate, &mut self.random, *arch);
-            probes.push((cost, probe));
-            if cost == secrets.len() as Cost * GUESS {
+        let known_guess = known.guess;
+        let mut plans = vec![known];
+        for guess in self.proposer.shortlist(set, trials, &mut self.meter) {
+            if self.meter.spent >= trials_end || plans[0].total == unbeatable(set) {
                 break;
             }
+            let bound = plans.get(places - 1).map_or(usize::MAX, |last| last.total);
+            if guess != known_guess
+                && let Some(plan) = self.play_out(set, guess, bound, deadline)
+            {
+                plans.insert(plans.partition_point(|other| other.total <= plan.total), plan);
+                plans.truncate(places);
+            }
         }
-        probes
+        self.knockout(set, plans, deadline)
     }
 
-    /// Plays `guess` out with quick choices. None if that costs `bound` or more, or the budget runs out.
-    fn follow(&mut self, set: &[WordId], guess: Spelling, bound: u64) -> Option<Plan> {
-        self.spend(300 + 30 * set.len() as Work);
-        let mut parts = split(&self.search.words, set, &guess);
-        let least = |part: &[WordId]| 2 * part.len() as u64 - 1;
-        let mut total = set.len() as u64 + parts.iter().map(|(_, part)| least(part)).sum::<u64>();
-        parts.retain(|(_, part)| part.len() > 2);
-        parts.sort_by_key(|(_, part)| std::cmp::Reverse(part.len()));
-        let mut branches = Vec::new();
+    /// The winner among `plans`, which come best first.
+    fn knockout(&mut self, set: &[WordId], mut plans: Vec<Plan>, deadline: Work) -> Plan {
+        while plans.len() > 1 && plans[0].total > unbeatable(set) {
+            let share =
+                deadline.saturating_sub(self.meter.spent) / Work::from(plans.len().ilog2()) / plans.len() as Work;
+            plans = plans.into_iter().map(|plan| self.improve_parts(set, share, plan)).collect();
+            plans.sort_by_key(|plan| plan.total);
+            plans.truncate(plans.len() / 2);
+        }
+        plans.swap_remove(0)
+    }
+
+    fn improve_parts(&mut self, set: &[WordId], budget: Work, mut plan: Plan) -> Plan {
+        let mut parts = self.split(set, &plan.guess).into_iter();
+        for (answer, known) in std::mem::take(&mut plan.branches) {
+            let (_, part) = parts.find(|part| part.0 == answer).expect("branches are in the order of the parts");
+            plan.total -= known.total;
+            let improved = self.improve(&part, budget / set.len() as Work * part.len() as Work, known);
+            plan.total += improved.total;
+            plan.branches.push((answer, improved));
+        }
+        plan
+    }
+
+    /// Follows `guess` with quick choices. None if the total reaches `bound`, or the work passes `deadline`.
+    fn play_out(&mut self, set: &[WordId], guess: Spelling, bound: usize, deadline: Work) -> Option<Plan> {
+        let mut parts = self.split(set, &guess);
+        let mut total = set.len() + parts.iter().map(|(_, part)| least_total(part)).sum::<usize>();
+        if total >= bound || parts.iter().any(|(_, part)| part.len() == set.len()) {
+            return None;
+        }
+        parts.retain(|(_, part)| perfect_word(&self.proposer.words, part).is_none());
+        total += parts.len();
+        let mut branches = Vec::with_capacity(parts.len());
         for (answer, part) in parts {
-            if total >= bound || part.len() == set.len() {
+            if total >= bound || self.meter.spent > deadline {
                 return None;
             }
-            total -= least(&part);
-            let plan = self.quick_plan(&part, bound - total)?;
+            total -= unbeatable(&part);
+            let guess = self.proposer.quick(&part, &mut self.meter);
+            let plan = self.play_out(&part, guess, bound - total, deadline)?;
             total += plan.total;
             branches.push((answer, plan));
         }
-        (total < bound).then_some(Plan { guess, total, branches })
+        Some(Plan { guess, total, branches })
     }
 
-    fn quick_plan(&mut self, set: &[WordId], bound: u64) -> Option<Plan> {
-        let size = set.len() as u64;
-        self.spend(50 * size);
-        if let Some(word) = perfect_word(&self.search.words, set) {
-            return Some(Plan { guess: self.search.words[word as usize], total: 2 * size - 1, branches: Vec::new() });
-        }
-        if bound <= 2 * size || (self.work == 0 && size > 300) {
-            return None;
-        }
-        let mut best = self.rate_words(set, size * 8000, 1)[0];
-        if self.search.rule == GuessRule::Any && best.0 > size as Cost * GUESS {
-            let probe = self.anneal(set, (60 + size) * 1500, 1)[0];
-            best = if probe.0 < best.0 { probe } else { best };
-        }
-        self.follow(set, best.1, bound)
+    fn split(&mut self, set: &[WordId], guess: &Spelling) -> Vec<(Answer, Vec<WordId>)> {
+        self.meter.spent += 200 + 100 * set.len() as Work;
+        split(&self.proposer.words, set, guess)
     }
 }

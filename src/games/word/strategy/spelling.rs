@@ -70,8 +70,9 @@ pub fn key(answer: Answer) -> u8 {
 pub fn split(words: &[Spelling], set: &[WordId], guess: &Spelling) -> Vec<(Answer, Vec<WordId>)> {
     let mut parts: Vec<(Answer, Vec<WordId>)> = Vec::new();
     let mut ordinals = [[0u16; MAX_LETTERS + 1]; MAX_LETTERS + 1];
-    for &id in set {
-        let answer = guess.answer(&words[id as usize]);
+    // In a loop of their own, the words of a large dictionary come from memory side by side.
+    let answers: Vec<Answer> = set.iter().map(|&id| guess.answer(&words[id as usize])).collect();
+    for (&id, answer) in set.iter().zip(answers) {
         if answer.correct {
             continue;
         }

@@ -1,0 +1,132 @@
+//! Searches for a good probe by simulated annealing.
+
+use pulp::{Arch, Simd, WithSimd};
+
+use super::effort::{Meter, Work};
+use super::endgame::Endgames;
+use super::estimate::{Cost, Estimate, GUESS};
+use super::probe::{Columns, Probe};
+use super::spelling::{Spelling, key};
+
+const STAGES: Work = 16;
+const MIN_STEPS_FOR_ENDGAMES: Work = 4000;
+/// How much worse a probe may look by the sizes of its parts, and still have its endgames looked at.
+const ENDGAME_MARGIN: Cost = GUESS / 8;
+const MAX_RATINGS: usize = 8192;
+
+/// A change for the worse by this much is taken half the time. Changes weigh more in a larger set.
+fn temperature(stage: Work, size: Work) -> Cost {
+    let (hot, cold) = (Work::from(GUESS * 35 / 100), Work::from(GUESS * 12 / 100));
+    ((hot - (hot - cold) * stage / (STAGES - 1)) * (1000 + size) / 1000) as Cost
+}
+
+pub struct Annealer<'a> {
+    pub columns: Columns,
+    estimate: &'a Estimate,
+    /// Only when a run is long enough to repay the closer look.
+    endgames: Option<Endgames>,
+    /// For one run.
+    work: Work,
+    /// By fingerprint. At a low temperature the same few probes come up again and again.
+    ratings: Vec<Rating>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Rating {
+    fingerprint: u64,
+    /// By the sizes of the parts.
+    rough: Cost,
+    /// With the endgames, or 0 if they have not been looked at.
+    fine: Cost,
+}
+
+impl<'a> Annealer<'a> {
+    pub fn new(words: Vec<Spelling>, estimate: &'a Estimate, work: Work, meter: &mut Meter) -> Self {
+        let size = words.len() as Work;
+        let steps = work / (100 + size);
+        let endgames =
+            (steps > MIN_STEPS_FOR_ENDGAMES && Endgames::SIZES.contains(&words.len())).then(|| Endgames::new(&words));
+        meter.spent += 3000 + 100 * size + if endgames.is_some() { 5 * size * size } else { 0 };
+        let ratings = vec![Rating::default(); (steps as usize / 8).next_power_of_two().min(MAX_RATINGS)];
+        Self { columns: Columns::new(words), estimate, endgames, work, ratings }
+    }
+
+    /// The best probe of one run, and its cost.
+    pub fn run(&mut self, meter: &mut Meter, arch: Arch) -> (Cost, Spelling) {
+        arch.dispatch(Run { annealer: self, meter })
+    }
+
+    /// The cost of a probe that tells all the words apart.
+    pub fn least_cost(&self) -> Cost {
+        self.columns.words.len() as Cost * GUESS
+    }
+
+    /// The cost of the parts that `guess` leaves, as a run would rate it.
+    pub fn rate(&self, guess: &Spelling) -> Cost {
+        let keys: Vec<u8> = self.columns.words.iter().map(|word| key(guess.answer(word))).collect();
+        let rough = self.estimate.of_keys(&keys);
+        self.endgames.as_ref().map_or(rough, |endgames| endgames.refine(&keys, rough, self.estimate))
+    }
+}
+
+struct Run<'a, 'b> {
+    annealer: &'a mut Annealer<'b>,
+    meter: &'a mut Meter,
+}
+
+impl WithSimd for Run<'_, '_> {
+    type Output = (Cost, Spelling);
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, _: S) -> Self::Output {
+        let least_cost = self.annealer.least_cost();
+        let Annealer { columns, estimate, endgames, work, ratings } = self.annealer;
+        let Meter { spent, random } = self.meter;
+        let size = columns.words.len() as Work;
+        let mut probe = Probe::random(columns, random);
+        let (mut next, mut best) = (probe.clone(), probe.clone());
+        let (mut rough, mut fine, mut lowest) = (Cost::MAX / 2, Cost::MAX / 2, Cost::MAX / 2);
+        'run: for stage in 0..STAGES {
+            let temperature = temperature(stage, size);
+            let stage_end = *spent + *work / STAGES;
+            while *spent <= stage_end {
+                next.copy(&probe);
+                next.change(random);
+                *spent += 80 + size / 8;
+
+                let fingerprint = next.fingerprint();
+                let slot = fingerprint as usize & (ratings.len() - 1);
+                let rating = &mut ratings[slot];
+                if rating.fingerprint != fingerprint {
+                    *rating = Rating { fingerprint, rough: estimate.of_keys(next.keys()), fine: 0 };
+                    *spent += 30 + size * 5 / 4;
+                }
+                let allowance = random.exponential(temperature);
+                if rating.rough > rough + allowance + ENDGAME_MARGIN {
+                    continue;
+                }
+                if rating.fine == 0 {
+                    rating.fine = rating.rough;
+                    if let Some(endgames) = endgames {
+                        rating.fine = endgames.refine(next.keys(), rating.rough, estimate);
+                        *spent += 400 + size * 10;
+                    }
+                }
+                if rating.fine > fine + allowance || !next.is_legal() {
+                    continue;
+                }
+
+                std::mem::swap(&mut probe, &mut next);
+                (rough, fine) = (rating.rough, rating.fine);
+                if fine < lowest {
+                    lowest = fine;
+                    best.copy(&probe);
+                    if lowest == least_cost {
+                        break 'run;
+                    }
+                }
+            }
+        }
+        (lowest, best.spelling())
+    }
+}

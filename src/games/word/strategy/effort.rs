@@ -1,0 +1,53 @@
+//! How hard the search works. Work is counted, not timed, so that the choices are the same on every machine.
+
+use super::random::Random;
+
+/// About a nanosecond of a 2 GHz core.
+pub type Work = u64;
+
+const MICROSECOND: Work = 1000;
+/// For each guess of each round: what a short case gets, and what a long one keeps.
+const MAX_PER_GUESS: Work = 2000 * MICROSECOND;
+const MIN_PER_GUESS: Work = 30 * MICROSECOND;
+/// For the first guesses of all the rounds of a long case together; likewise for the second guesses, and so on.
+const PER_LEVEL: Work = 3_600_000 * MICROSECOND;
+/// The default time limit is the same for any number of rounds up to this.
+const MIN_ROUNDS: usize = 20;
+/// Over this many words, just reading and splitting them takes a good part of that limit.
+const HUGE_DICTIONARY: Work = 200_000;
+/// Each guess after this many gets half the work of the one before, so that a long round costs little more.
+const FULL_EFFORT_GUESSES: u32 = 4;
+
+/// Shares the work of a case among the nodes of the tree.
+pub struct Effort {
+    words: Work,
+    rounds: Work,
+    per_guess: Work,
+}
+
+impl Effort {
+    /// Rounds beyond one for each word add nothing.
+    pub fn new(words: usize, rounds: usize) -> Self {
+        let (words, rounds) = (words as Work, rounds.max(MIN_ROUNDS).min(words) as Work);
+        let most = MAX_PER_GUESS * HUGE_DICTIONARY / words.max(HUGE_DICTIONARY);
+        Self { words, rounds, per_guess: (PER_LEVEL / rounds).clamp(MIN_PER_GUESS, most) }
+    }
+
+    /// For a node with `size` words after `depth` guesses, in proportion to the rounds that are likely to reach it.
+    pub fn budget(&self, size: usize, depth: u32) -> Work {
+        let share = self.per_guess * self.rounds * size as Work / self.words;
+        share.max(self.per_guess) >> (depth + 1).saturating_sub(FULL_EFFORT_GUESSES).min(6)
+    }
+}
+
+/// What one search has used: work, and random numbers.
+pub struct Meter {
+    pub spent: Work,
+    pub random: Random,
+}
+
+impl Meter {
+    pub fn new(seed: u64) -> Self {
+        Self { spent: 0, random: Random::new(seed) }
+    }
+}

@@ -1,0 +1,145 @@
+//! Finds the guesses that the rule allows and that look best by the estimate.
+
+use std::collections::HashSet;
+
+use pulp::Arch;
+
+use super::anneal::Annealer;
+use super::effort::{Meter, Work};
+use super::estimate::{Cost, Estimate, GUESS, MAX_SAMPLE};
+use super::scan::{Pool, Secrets};
+use super::spelling::{Spelling, WordId, sample};
+use crate::games::word::rules::GuessRule;
+
+/// The most words in a pool of guesses.
+const MAX_POOL: usize = 16_384;
+/// Over this many words, the estimate misjudges a probe by more than polishing it would gain.
+const LARGE_SET: usize = 512;
+
+pub struct Proposer {
+    pub words: Vec<Spelling>,
+    rule: GuessRule,
+    whole_estimate: Estimate,
+    sample_estimate: Estimate,
+    /// Words to guess even where they cannot be the secret. They are scrambled: a small budget sees only the first.
+    outsiders: Pool,
+    arch: Arch,
+}
+
+impl Proposer {
+    pub fn new(words: Vec<Spelling>, rule: GuessRule, arch: Arch) -> Self {
+        let allowed: Vec<WordId> = (0..if rule == GuessRule::Dictionary { words.len() as WordId } else { 0 }).collect();
+        let mut outsiders = sample(&allowed, MAX_POOL);
+        outsiders.sort_unstable_by_key(|id| id.wrapping_mul(0x9e37_79b9));
+        let outsiders = Pool::new(&words, outsiders);
+        let (whole_estimate, sample_estimate) = (Estimate::for_whole_sets(rule), Estimate::for_samples());
+        Self { words, rule, whole_estimate, sample_estimate, outsiders, arch }
+    }
+
+    /// About what it takes to solve a set with [`Self::quick`] guesses.
+    pub fn play_out_work(&self, size: usize) -> Work {
+        let per_word_and_halving = match self.rule {
+            GuessRule::Any => 1500,
+            GuessRule::Dictionary => 500,
+            GuessRule::Consistent => 50,
+        };
+        per_word_and_halving * size as Work * Work::from(size.ilog2())
+    }
+
+    /// Whether a play-out leaves enough to chance that the runners-up deserve a closer look.
+    pub fn rewards_knockout(&self, size: usize) -> bool {
+        size > if self.rule == GuessRule::Any { LARGE_SET } else { 32 }
+    }
+
+    /// A fair guess for little work.
+    pub fn quick(&self, set: &[WordId], meter: &mut Meter) -> Spelling {
+        let size = set.len() as Work;
+        self.best(set, if self.rule == GuessRule::Any { 2000 * (60 + size) } else { 4000 * size }, meter)
+    }
+
+    /// The most promising guess. It always shrinks the set, since any word of the set beats a guess that does not.
+    pub fn best(&self, set: &[WordId], work: Work, meter: &mut Meter) -> Spelling {
+        match self.rule {
+            GuessRule::Any => self.probes(set, work, 1, meter)[0],
+            _ => self.words(set, work, 1, meter)[0],
+        }
+    }
+
+    /// Guesses to play out, best first. It leaves some of `work` for that.
+    pub fn shortlist(&self, set: &[WordId], work: Work, meter: &mut Meter) -> Vec<Spelling> {
+        let play_outs = work / self.play_out_work(set.len());
+        match self.rule {
+            GuessRule::Any if set.len() > LARGE_SET => self.probes(set, work * 2 / 5, 1 + play_outs * 3 / 2, meter),
+            GuessRule::Any => self.probes(set, work * 7 / 8, 1 + (play_outs / 4).isqrt(), meter),
+            _ => self.words(set, work / 2, 16 + 8 * play_outs as usize, meter),
+        }
+    }
+
+    /// At most `limit` words to rate guesses on, and the estimate that suits them.
+    fn secrets(&self, set: &[WordId], limit: usize) -> (Vec<WordId>, &Estimate) {
+        let secrets = sample(set, limit.min(MAX_SAMPLE));
+        let estimate = if 2 * secrets.len() > set.len() { &self.whole_estimate } else { &self.sample_estimate };
+        (secrets, estimate)
+    }
+
+    /// Up to `count` dictionary words, best first.
+    fn words(&self, set: &[WordId], work: Work, count: usize, meter: &mut Meter) -> Vec<Spelling> {
+        let (secrets, estimate) = self.secrets(set, (work.isqrt() as usize / 2).max(64));
+        let secrets = Secrets::new(&self.words, &secrets);
+        let affordable = ((work / secrets.work_per_guess()) as usize).max(64);
+        let members = Pool::new(&self.words, sample(set, affordable.min(MAX_POOL)));
+        let mut rated = members.rate(affordable, &secrets, estimate, self.arch);
+        meter.spent += 1000 + 300 * rated.len() as Work;
+        // The scan charged a guess for the word itself, which is found at once.
+        rated.iter_mut().for_each(|(cost, _)| *cost -= GUESS);
+        if set.len() < self.words.len() {
+            rated.extend(self.outsiders.rate(affordable - rated.len(), &secrets, estimate, self.arch));
+        }
+        meter.spent += secrets.work_per_guess() * rated.len() as Work;
+        if count == 1 {
+            rated = rated.into_iter().min().into_iter().collect();
+        }
+        meter.spent += 40 * rated.len() as Work;
+        rank(&mut rated, set.len());
+        let mut seen = HashSet::new();
+        let distinct = rated.into_iter().filter(|&(_, id)| seen.insert(id));
+        distinct.take(count).map(|(_, id)| self.words[id as usize]).collect()
+    }
+
+    /// The probes from some `runs` of annealing, and the best words of the set; best first.
+    fn probes(&self, set: &[WordId], work: Work, runs: Work, meter: &mut Meter) -> Vec<Spelling> {
+        let (secrets, estimate) = self.secrets(set, ((work / runs / 3000) as usize).max(LARGE_SET));
+        let spellings = secrets.iter().map(|&id| self.words[id as usize]).collect();
+        let mut annealer = Annealer::new(spellings, estimate, work / runs, meter);
+        let mut rated = Vec::new();
+        for _ in 0..runs {
+            let (cost, probe) = annealer.run(meter, self.arch);
+            if cost == annealer.least_cost() {
+                return vec![probe];
+            }
+            rated.push((cost, probe));
+        }
+        let words = self.words(&secrets, work / 32, runs.min(4) as usize, meter);
+        rated.extend(words.into_iter().map(|word| (annealer.rate(&word) - GUESS, word)));
+        rated.sort_by_key(|&(cost, _)| cost);
+        if set.len() > LARGE_SET {
+            // Probes with the same head differ in rare letters, and fare alike.
+            let mut heads = HashSet::new();
+            rated.retain(|(_, guess)| heads.insert(guess.letters[..annealer.columns.width()].to_vec()));
+        }
+        rated.into_iter().map(|(_, guess)| guess).collect()
+    }
+}
+
+/// Sorts guesses by cost. The larger the set, the surer it is that guesses with the very same cost are mirror images,
+/// and the further back go all but one of them.
+fn rank(rated: &mut [(Cost, WordId)], set_size: usize) {
+    rated.sort_unstable();
+    let handicap = set_size.min(MAX_SAMPLE).pow(2) as Cost / 64;
+    for alike in rated.chunk_by_mut(|a, b| a.0 == b.0) {
+        for ((cost, _), earlier) in alike.iter_mut().zip(0..) {
+            *cost = cost.saturating_add(handicap.saturating_mul(earlier));
+        }
+    }
+    rated.sort_unstable();
+}
