@@ -21,8 +21,9 @@ pub fn figure_names(cases: &[CaseResult]) -> Vec<&str> {
     names
 }
 
+/// Empty for a case that failed: the round that it broke off would count as given up.
 pub fn figure(case: &CaseResult, name: &str) -> String {
-    match case.figures.get(name) {
+    match case.figures.get(name).filter(|_| case.verdict.is_scored()) {
         Some(Value::Number(number)) if number.is_f64() => format!("{:.2}", number.as_f64().unwrap_or_default()),
         Some(Value::Number(number)) => number.to_string(),
         Some(Value::String(text)) => escaped(text),

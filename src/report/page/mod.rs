@@ -111,7 +111,8 @@ impl Usage {
     }
 
     fn new(amount: f64, limit: f64, show: fn(f64) -> String) -> Self {
-        let limit = (limit > 0.0).then(|| (show(limit), (1000.0 * amount / limit).floor() / 10.0));
+        let limit = (limit > 0.0)
+            .then(|| (show(limit).replace(".00 ", " ").replace(".0 ", " "), (1000.0 * amount / limit).floor() / 10.0));
         Self { amount, used: show(amount), limit }
     }
 }

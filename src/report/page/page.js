@@ -23,7 +23,7 @@ function distribution(played) {
   const bins = view.distribution(played);
   const most = Math.max(...bins.map(([, count]) => count));
   const rows = bins.map(([label, count]) =>
-    html("tr", {}, html("th", { class: "number" }, label), html("td", { class: "number" }, count), html("td", {}, bar(count / most))),
+    html("tr", {}, html("th", { class: "number" }, label), html("td", {}, bar(count / most)), html("td", { class: "number quiet" }, count)),
   );
   return html("figure", {}, html("figcaption", {}, view.caption), html("table", {}, rows));
 }

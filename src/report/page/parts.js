@@ -56,8 +56,8 @@ const byShare = {
     `${round.points} of ${counted(round.available, "point")}, ${counted(round.misses, "miss", "misses")}`,
   caption: "Rounds by share of the points",
   distribution(played) {
-    const counts = Array(11).fill(0);
-    for (const round of played) counts[Math.floor(10 * round.share + 1e-9)] += 1;
-    return counts.map((count, tenth) => [tenth === 10 ? "100%" : `${10 * tenth}–${10 * tenth + 9}%`, count]).reverse();
+    const counts = Array(6).fill(0);
+    for (const round of played) counts[Math.floor(5 * round.share + 1e-9)] += 1;
+    return counts.map((count, fifth) => [fifth === 5 ? "100%" : `${20 * fifth}–${20 * fifth + 19}%`, count]).reverse();
   },
 };
