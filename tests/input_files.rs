@@ -51,9 +51,9 @@ fn every_way_of_saving_a_file_gives_the_clean_result() {
                 "{way}: {command}"
             );
         }
-        let titled = run_on(command, format!("For the second week\n\n{clean}")).exits(0);
+        let titled = run_on(command, format!("Test sets\n\n{clean}")).exits(0);
         assert_eq!(titled.stdout, expected.stdout);
-        assert!(titled.stderr.starts_with("warning: input: skipped 1 entry, on line 1: \"For the second week\""));
+        assert!(titled.stderr.starts_with("warning: input: skipped 1 entry, on line 1: \"Test sets\""));
     }
 }
 

@@ -112,24 +112,27 @@ impl Board {
         self.rows().map(|row| row.iter().map(|tile| tile.letters()).collect::<Vec<_>>().join(" "))
     }
 
-    /// Parses rows with `/` or blanks between them, or the tiles of a square.
-    pub fn parse_rectangle(written: &str) -> Result<Self> {
+    /// Parses a line of a file: rows with `/` between them, or the tiles of a square.
+    pub fn parse_line(written: &str) -> Result<Self> {
         Self::parse(written, false)
     }
 
-    fn parse(written: &str, bare_row: bool) -> Result<Self> {
+    fn parse(written: &str, lenient: bool) -> Result<Self> {
         ensure!(written.len() <= 8 * MAX_TILES, "it is over the limit of {MAX_SIDE}x{MAX_SIDE} tiles");
         with_either_reading(|reading| {
             if written.contains('/') {
                 return Self::from_rows(written.strip_suffix('/').unwrap_or(written).split('/'), reading);
             }
             if has_groups(written) && !is_tile_by_tile(written) {
-                return Self::from_rows(groups(written), reading);
+                let board = Self::from_rows(groups(written), reading)?;
+                // In a file, a title such as "Test sets" must not pass for a board.
+                ensure!(lenient || board.height == board.width, "it is no square; put / between the rows");
+                return Ok(board);
             }
             let tiles = read_tiles(written, reading)?;
             match tiles.len() {
                 count if count.isqrt().pow(2) == count => Self::new(&tiles, count.isqrt()),
-                count if bare_row && count <= MAX_SIDE => Self::new(&tiles, count),
+                count if lenient && count <= MAX_SIDE => Self::new(&tiles, count),
                 count => bail!("{count} tiles make no square; put / between the rows"),
             }
         })
@@ -148,7 +151,7 @@ impl Board {
 impl FromStr for Board {
     type Err = Error;
 
-    /// As [`Board::parse_rectangle`]; a few tiles that make no square are one row.
+    /// As [`Board::parse_line`]; but blanks may part any rows, and a few tiles that make no square are one row.
     fn from_str(written: &str) -> Result<Self> {
         Self::parse(written.trim(), true)
     }
@@ -244,8 +247,7 @@ mod tests {
             ("qu a/qu b", "Qua/Qub"),
             ("q u/a b", "qu/ab"),
         ] {
-            let board = Board::parse_rectangle(written).or_else(|_| written.parse());
-            assert_eq!(board.unwrap().to_string(), meant, "{written}");
+            assert_eq!(written.parse::<Board>().unwrap().to_string(), meant, "{written}");
         }
     }
 

@@ -19,7 +19,7 @@ pub fn parse_dice(bytes: &[u8]) -> Result<Parsed<Dice>> {
 }
 
 pub fn parse_boards(bytes: &[u8]) -> Result<Parsed<Vec<Board>>> {
-    let mut parsed = parse_lines(bytes, "board", Board::parse_rectangle, |count| {
+    let mut parsed = parse_lines(bytes, "board", Board::parse_line, |count| {
         ensure!(count > 0, "holds no boards");
         Ok(())
     })?;

@@ -18,7 +18,7 @@ pub fn play(mut turn: Turn, console: &mut Console) -> Result<()> {
     draw(turn.board, &[], console)?;
     writeln!(
         console,
-        "Find words of {} or more letters. An empty line ends your turn; ? shows the board.",
+        "Find words of {}+ letters. An empty line ends your turn; ? shows the board.",
         turn.rules.min_length
     )?;
     while let Some(typed) = console.ask("Word:")?.filter(|typed| !typed.is_empty()) {
