@@ -242,7 +242,7 @@ mod tests {
             ("c/a/t", "c/a/t"),
             ("quit/abcd", "quit/abcd"),
             ("quit/abc", "Quit/abc"),
-            ("QUITE", "Qui/te"),
+            ("QUAICDRNEETASNNIL", "Quaic/drne/etas/nnil"),
             ("Qua/Qub", "Qua/Qub"),
             ("qu a/qu b", "Qua/Qub"),
             ("q u/a b", "qu/ab"),

@@ -12,7 +12,7 @@ use super::super::index::{Index, Node};
 
 const BATCH: usize = 256;
 
-/// Where a walk gives up. The richest 8x8 boards of English take a hundredth of this.
+/// Where a walk gives up, on a board with countless paths to the same few words.
 const MAX_STEPS: usize = 10_000_000;
 
 /// A board, as tables.
