@@ -1,7 +1,7 @@
 //! `solve word --exact`: the strategy with the least total, proved by branch and bound.
 //!
-//! The reference's tree is the first upper bound. Its subtrees are made optimal from the smallest up, and then every
-//! other first guess is tried, so that there is a good tree and a true bound whenever time runs out.
+//! Every first guess is tried against the best tree so far. Under a time limit that tree may be the result, so it
+//! starts as the reference's, with its small subtrees made optimal. Without one, the textbook's will do.
 
 mod bounds;
 mod clock;
@@ -26,13 +26,20 @@ use clock::{Clock, OutOfTime};
 use search::{Candidate, Depth, Search};
 use table::Id;
 
+/// Subtrees are made optimal up to each of these numbers of words in turn.
+const IMPROVED_SIZES: [usize; 5] = [8, 16, 32, 64, 128];
+
 /// The best tree found, and a total that no tree is under. They meet when the proof is complete.
 pub fn optimise(dictionary: &Dictionary, rule: GuessRule, time_limit: Option<Duration>) -> Result<(Tree, usize)> {
     ensure!(rule != GuessRule::Any, "--exact needs --guesses dictionary or --guesses consistent");
     let words: Vec<_> = dictionary.words().collect();
     let mut prover = Prover { words: &words, search: Search::new(&words, rule, Clock::start(time_limit))? };
-    let mut tree = Strategy::new(dictionary, rule, 1).tree(Strategy::START);
-    let bound = match prover.prove(&mut tree) {
+    let all: Vec<_> = (0..words.len() as Id).collect();
+    let (mut tree, sizes) = match time_limit {
+        Some(_) => (Strategy::new(dictionary, rule, 1).tree(Strategy::START), &IMPROVED_SIZES[..]),
+        None => (prover.grow(&all, all[0], |_, set| set[0]), &[][..]),
+    };
+    let bound = match prover.prove(&mut tree, &all, sizes) {
         Ok(()) => cost(&tree),
         Err(OutOfTime) => prover.search.clock.progress.bound,
     };
@@ -45,16 +52,15 @@ struct Prover<'a> {
 }
 
 impl Prover<'_> {
-    fn prove(&mut self, tree: &mut Tree) -> Result<(), OutOfTime> {
-        let all: Vec<_> = (0..self.words.len() as Id).collect();
+    fn prove(&mut self, tree: &mut Tree, all: &[Id], improved_sizes: &[usize]) -> Result<(), OutOfTime> {
         self.search.clock.progress.best = cost(tree);
-        self.search.clock.progress.bound = self.search.bound(&all);
+        self.search.clock.progress.bound = self.search.bound(all);
         self.search.clock.progress.activity = "rating first guesses".into();
-        let mut openings = self.search.candidates(&all, cost(tree))?;
+        let mut openings = self.search.candidates(all, cost(tree))?;
         self.raise_bound(&openings);
-        for size in (2..all.len().ilog2()).map(|power| 1 << power) {
+        for &size in improved_sizes {
             self.search.clock.progress.activity = format!("improving subtrees of up to {size} words");
-            self.improve(tree, &all, size)?;
+            self.improve(tree, all, size)?;
         }
         for depth in [Depth::Glance, Depth::Full] {
             for index in 0..openings.len() {
@@ -67,9 +73,9 @@ impl Prover<'_> {
                 let verb = if depth == Depth::Full { "searching" } else { "bounding" };
                 let word = self.words[usize::from(guess)];
                 progress.activity = format!("{verb} first guess {} of {}, {word}", index + 1, openings.len());
-                let found = self.search.evaluate(&all, guess, best, depth)?;
+                let found = self.search.evaluate(all, guess, best, depth)?;
                 if depth == Depth::Full && found < best {
-                    self.replace(tree, &all, guess);
+                    self.replace(tree, all, guess);
                 }
                 openings[index].bound = found;
                 self.raise_bound(&openings);
@@ -104,17 +110,20 @@ impl Prover<'_> {
     /// Puts in the best tree that starts with `guess`. The search has found it already, so no time limit applies.
     fn replace(&mut self, tree: &mut Tree, set: &[Id], guess: Id) {
         let limit = self.search.clock.limit.take();
-        let better = self.best_tree(set, guess);
+        let better = self.grow(set, guess, |search, set| {
+            search.solve(set, Cost::MAX).ok().and_then(|known| known.best).expect("a search without limits succeeds")
+        });
         self.search.clock.limit = limit;
         self.search.clock.progress.best -= cost(tree) - cost(&better);
         *tree = better;
     }
 
-    fn best_tree(&mut self, set: &[Id], guess: Id) -> Tree {
+    /// The tree that starts with `guess` and goes on as `choose` says.
+    fn grow(&mut self, set: &[Id], guess: Id, choose: fn(&mut Search, &[Id]) -> Id) -> Tree {
         let word = self.words[usize::from(guess)];
         let branches = self.split(set, word).into_iter().map(|(answer, part)| {
-            let best = self.search.solve(&part, Cost::MAX).ok().and_then(|known| known.best);
-            (answer, self.best_tree(&part, best.expect("a search without limits finds a guess")))
+            let next = choose(&mut self.search, &part);
+            (answer, self.grow(&part, next, choose))
         });
         Tree { guess: word.to_owned(), is_secret: set.contains(&guess), branches: branches.collect() }
     }

@@ -1,6 +1,7 @@
 //! Each shortcut of the search, held against a plain statement.
 
 use std::collections::{BTreeMap, HashMap};
+use std::time::Duration;
 
 use proptest::collection::btree_set;
 use proptest::prelude::*;
@@ -70,15 +71,16 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 100, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
     #[test]
-    fn the_optimum_is_that_of_exhaustive_search(words in dictionaries()) {
+    fn the_optimum_is_that_of_exhaustive_search(words in dictionaries(), is_timed: bool) {
+        let time_limit = is_timed.then_some(Duration::MAX);
         let words = borrowed(&words);
         let all: Vec<_> = (0..words.len() as Id).collect();
         for rule in [GuessRule::Dictionary, GuessRule::Consistent] {
             let expected = optimum(&words, &words, rule, &mut HashMap::new());
-            let (tree, bound) = optimise(&Dictionary::from_words(&words), rule, None).unwrap();
+            let (tree, bound) = optimise(&Dictionary::from_words(&words), rule, time_limit).unwrap();
             prop_assert_eq!((cost(&tree), bound as Cost), (expected, expected));
             assert_finds(&tree, &words, &words, rule);
-            // Without a good tree to start from, the search has to find the optimum itself.
+            // What a search under a tight limit remembers must not mislead a later one.
             let mut search = Search::new(&words, rule, Clock::start(None)).unwrap();
             for limit in [expected - 1, expected, Cost::MAX] {
                 let known = search.solve(&all, limit).unwrap();
