@@ -100,6 +100,7 @@ fn a_build_is_cached_by_content_and_a_failed_one_is_not() {
 fn referees_can_build_the_same_program_at_once() {
     let desk = Desk::new();
     desk.write("a.c", WINNER_IN_C);
+    desk.write("only.txt", "only\n");
     std::thread::scope(|scope| {
         for _ in 0..4 {
             scope.spawn(|| desk.play(&["a.c"]).has_verdict("AC").status);
@@ -161,19 +162,22 @@ fn a_folder_is_built_whole_without_its_litter_and_left_as_it_was() {
 }
 
 #[test]
-fn a_script_that_another_imports_is_not_the_program() {
+fn a_file_that_another_imports_is_not_the_program() {
+    let unit = "unit Helper; interface const Text = 'GUESS only'; implementation end.";
     let scripts = [
         ("python3", ["solver.py", "helper.py"], ["from helper import MOVE\nprint(MOVE)", "MOVE = 'GUESS only'"]),
         ("node", ["solver.js", "helper.js"], ["console.log(require('./helper'))", "module.exports = 'GUESS only'"]),
+        ("fpc", ["solver.pas", "helper.pas"], ["uses\n Math,\n Helper;\nbegin WriteLn(Text) end.", unit]),
     ];
     for (_, names, texts) in scripts.into_iter().filter(|(command, _, _)| has_tool(command)) {
         let desk = Desk::new();
         for (name, text) in names.iter().zip(texts) {
             desk.write(&format!("hw/{name}"), text);
         }
+        desk.write(&format!("hw/test_{}", names[0]), "import solver");
         desk.play(&["hw"]).has_verdict("AC");
         desk.play(&[&format!("hw/{}", names[0])]).has_verdict("AC");
-        assert_eq!(desk.path("hw").read_dir().unwrap().count(), 2);
+        assert_eq!(desk.path("hw").read_dir().unwrap().count(), 3);
     }
 }
 

@@ -120,6 +120,8 @@ impl Build<'_> {
                 .any(|mark| line.contains(mark))
         };
         let first_error = output.iter().position(is_error);
+        // Go never says "error".
+        let first_error = first_error.or_else(|| output.iter().position(|line| line.starts_with("./")));
         let name = shown_path(&self.source.main);
         let message = match (&finished.ending, first_error) {
             (Ending::Stopped(reason), _) => format!("the build of {name} {reason}"),

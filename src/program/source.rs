@@ -175,6 +175,7 @@ fn projects<'t, 'a>(tree: &'t Tree, languages: &'a Languages) -> Vec<(&'t PathBu
 fn main_files<'t, 'a>(tree: &'t Tree, languages: &'a Languages) -> Vec<(&'t PathBuf, &'a Language)> {
     let own = tree.files.keys().filter(|name| !name.iter().any(|part| part == "node_modules"));
     let mut files: Vec<_> = own.filter_map(|name| Some((name, languages.of_file(name)?))).collect();
+    narrow(&mut files, |(name, _)| !is_test(name));
     let mut imported = HashSet::new();
     for &(name, language) in &files {
         let named = imports(language, name, &tree.files[name]);
@@ -189,10 +190,15 @@ fn main_files<'t, 'a>(tree: &'t Tree, languages: &'a Languages) -> Vec<(&'t Path
     };
     let called_main =
         |name: &PathBuf| name.file_stem().is_some_and(|stem| MAIN_STEMS.iter().any(|it| stem.eq_ignore_ascii_case(it)));
-    // A test may import `main.py`, which is still the program.
+    // Another script may import `main.py`, which is still the program.
     narrow(&mut files, |(name, language)| is_entry(name, language) || (language.entry.is_empty() && called_main(name)));
     narrow(&mut files, |(name, _)| called_main(name));
     files
+}
+
+/// Whether `test` or `tests` is a word of the path, as in `test_solver.py`. A test imports the program.
+fn is_test(name: &Path) -> bool {
+    name.to_string_lossy().to_lowercase().split(['/', '_', '-', '.']).any(|word| matches!(word, "test" | "tests"))
 }
 
 /// Keeps those that pass the test, if any do.
@@ -210,6 +216,7 @@ fn compiled_with(main: &Path, language: &Language, tree: &Tree, languages: &Lang
             && languages.of_file(name).is_some_and(|its| its.name == language.name)
             && !has_entry(language, content)
             && !included.contains(name)
+            && (is_test(main) || !is_test(name))
     });
     std::iter::once(main.to_owned()).chain(others.map(|(name, _)| name.clone())).collect()
 }
@@ -229,11 +236,14 @@ fn imports(language: &Language, name: &Path, content: &Content) -> BTreeSet<Path
     const MAX_WORDS: usize = 2000;
     let folder = name.parent().unwrap_or(Path::new(""));
     let text = decode(&content.bytes);
-    let is_import = |line: &&str| {
-        let line = line.to_lowercase();
-        language.imports.iter().any(|mark| line.contains(mark))
-    };
-    let lines = text.lines().filter(is_import);
+    let mut is_open = false;
+    // A list may go on after `uses` or a comma.
+    let lines = text.lines().filter(|line| {
+        let line = line.trim_end().to_lowercase();
+        let is_import = is_open || language.imports.iter().any(|mark| line.contains(mark));
+        is_open = is_import && (line.ends_with(',') || language.imports.iter().any(|mark| line.ends_with(mark)));
+        is_import
+    });
     let words = lines.flat_map(|line| line.split(|letter: char| !letter.is_alphanumeric() && !"_-./".contains(letter)));
     let paths =
         words.filter(|word| !word.is_empty()).take(MAX_WORDS).map(|word| Path::new(word.trim_start_matches("./")));

@@ -10,7 +10,7 @@ use landlock::{
     ABI, Access, AccessFs, AccessNet, BitFlags, CompatLevel, Compatible, PathBeneath, Ruleset, RulesetAttr,
     RulesetCreated, RulesetCreatedAttr, RulesetError, Scope,
 };
-use rustix::fs::{Mode, OFlags};
+use rustix::fs::{FileType, Mode, OFlags};
 
 use super::Policy;
 
@@ -96,11 +96,17 @@ fn allow_reading(rules: &mut RulesetCreated, path: &Path, hidden: &[PathBuf]) ->
             .filter(|entry| !hidden.contains(entry))
             .try_for_each(|entry| allow_reading(rules, &entry, hidden));
     }
-    match path.symlink_metadata() {
-        Ok(found) if found.is_dir() => allow(rules, locate(path)?, AccessFs::from_read(VERSION)),
-        Ok(found) if !found.is_symlink() => allow(rules, locate(path)?, AccessFs::ReadFile | AccessFs::Execute),
+    let place = match locate(path) {
+        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied) => {
+            return Ok(());
+        }
+        place => place?,
+    };
+    match FileType::from_raw_mode(rustix::fs::fstat(&place)?.st_mode) {
+        FileType::Directory => allow(rules, place, AccessFs::from_read(VERSION)),
         // A link is judged by where it leads.
-        _ => Ok(()),
+        FileType::Symlink => Ok(()),
+        _ => allow(rules, place, AccessFs::ReadFile | AccessFs::Execute),
     }
 }
 
