@@ -17,10 +17,12 @@ use std::fmt;
 use std::path::{Component, Path, PathBuf};
 
 pub use builder::Builder;
-#[allow(unused_imports)]
 pub use class::{Submission, fingerprint, submissions};
 
 use crate::text::shown_path;
+
+/// What copying from a web page leaves in place of a blank.
+const NO_BREAK_SPACE: char = '\u{a0}';
 
 /// A command that works from any folder.
 #[derive(Clone, Debug)]

@@ -7,12 +7,11 @@ use anyhow::{Result, bail};
 
 use super::language::{Language, Languages};
 use super::tree::{Content, MAX_SOURCE_SIZE, Tree};
-use super::{Unusable, is_below, java, listed};
+use super::{NO_BREAK_SPACE, Unusable, is_below, java, listed};
 use crate::text::{decode, shown_path};
 
 /// Stems that settle which of several programs in a folder is meant.
 const MAIN_STEMS: [&str; 3] = ["main", "__main__", "index"];
-const NO_BREAK_SPACE: char = '\u{a0}';
 
 pub struct Source<'a> {
     pub language: &'a Language,

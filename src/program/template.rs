@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use super::NO_BREAK_SPACE;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Placeholder {
     Main,
@@ -128,7 +130,9 @@ impl TryFrom<Written> for CommandTemplate {
 
     fn try_from(written: Written) -> Result<Self, String> {
         let words = match written {
-            Written::Line(line) => shell_words::split(&line).map_err(|error| error.to_string())?,
+            Written::Line(line) => {
+                shell_words::split(&line.replace(NO_BREAK_SPACE, " ")).map_err(|error| error.to_string())?
+            }
             Written::Words(words) => words,
         };
         words.into_iter().map(Word::try_from).collect::<Result<_, _>>().map(Self)
