@@ -53,7 +53,7 @@ const chipList = (tone, texts) =>
 const byShare = {
   label: (round) => `${Math.floor(100 * round.share + 1e-9)}%`,
   summary: (round) =>
-    `${round.points} of ${counted(round.available, "point")}, ${counted(round.misses, "miss", "misses")}`,
+    `${round.points} of ${counted(round.available, "point")}, ${round.misses} rejected`,
   caption: "Rounds by share of the points",
   distribution(played) {
     const counts = Array(6).fill(0);
