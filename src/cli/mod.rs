@@ -22,7 +22,6 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use crate::process::Interrupted;
-use crate::run::replay::Disagreement;
 use crate::run::store::CannotStore;
 use crate::text;
 
@@ -118,11 +117,5 @@ fn explain(error: &anyhow::Error) -> Status {
     let style = AnsiColor::Red.on_default().bold();
     let lines: Vec<String> = format!("{error:#}").lines().map(text::escaped).collect();
     let _ = writeln!(anstream::stderr(), "{style}error:{style:#} {}", lines.join("\n"));
-    if error.is::<Disagreement>() {
-        Status::Failed
-    } else if error.is::<CannotStore>() {
-        Status::RefereeFailed
-    } else {
-        Status::BadInput
-    }
+    if error.is::<CannotStore>() { Status::RefereeFailed } else { Status::BadInput }
 }

@@ -1,7 +1,6 @@
 //! `referee replay FILE`.
 
 use std::fs::File;
-use std::io::BufReader;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -27,7 +26,7 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<Status> {
     let path = shown_path(&options.file);
     let file = File::open(&options.file).with_context(|| format!("cannot read {path}"))?;
-    let run = replay(BufReader::new(file)).context(path)?;
+    let run = replay(file).context(path)?;
     let status = output::status_of(&run, options.min_score);
     options.output.write(&Document::Run(run))?;
     Ok(status)

@@ -1,9 +1,9 @@
 //! Judges a transcript again.
 
-use std::fmt;
-use std::io::BufRead;
+use std::fmt::Display;
+use std::io::Read;
 
-use anyhow::{Result, bail};
+use anyhow::{Error, Result, anyhow};
 
 use crate::games::{Match, Words};
 use crate::process::MAX_OUTPUT;
@@ -13,27 +13,8 @@ use crate::text::excerpt;
 use crate::transcript::{Footer, Header, Reader, Speaker};
 use crate::verdict::Verdict;
 
-/// The transcript is well formed, but not what the judge would have written.
-#[derive(Debug)]
-pub struct Disagreement {
-    line: usize,
-    recorded: String,
-    judged: String,
-}
-
-impl fmt::Display for Disagreement {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            formatter,
-            "line {}: the transcript has {}, but the judge gives {}",
-            self.line, self.recorded, self.judged
-        )
-    }
-}
-
-impl std::error::Error for Disagreement {}
-
-pub fn replay(input: impl BufRead) -> Result<RunResult> {
+/// Gives the result only if every line of the referee, the verdict and the score are what the judge gives.
+pub fn replay(input: impl Read) -> Result<RunResult> {
     let mut reader = Reader::new(input);
     let Header { case, seed, deal } = reader.header()?;
     let mut due = deal.opening(Words::Folded).into_bytes();
@@ -56,16 +37,17 @@ pub fn replay(input: impl BufRead) -> Result<RunResult> {
                 let shown = |speaker: Speaker, line: &[u8]| format!("\"{}{}\"", speaker.mark(), excerpt(line));
                 let recorded = recorded.map_or("no more lines".into(), |(speaker, line)| shown(speaker, &line));
                 let judged = expected.map_or("no line there".into(), |line| shown(Speaker::Referee, line));
-                bail!(Disagreement { line: reader.line_number(), recorded, judged });
+                return Err(disagreement(reader.line_number(), recorded, judged));
             }
         }
         recorded.into_iter().for_each(|(speaker, line)| dialogue.note_line(speaker, &line));
     }
 
-    let Footer { process, usage, limits, verdict, score } = reader.footer()?;
+    let end = reader.line_number();
+    let Footer { process, usage, limits, verdict, score, may_be_cut } = reader.footer()?;
     let has_failed = process.as_ref().is_some_and(|fault| fault.verdict == Verdict::Je);
     if matched < due.len() && !has_failed {
-        bail!(Disagreement { line: verdict.1, recorded: "no dialogue".into(), judged: "an opening".into() });
+        return Err(disagreement(end, "no dialogue", "an opening"));
     }
     if process.is_none() {
         game.hear_exit();
@@ -74,14 +56,14 @@ pub fn replay(input: impl BufRead) -> Result<RunResult> {
     let process = ProcessReport { fault: process, usage, limits, stderr: Vec::new() };
     let result = session::case_result(case, assessment, &process, dialogue.recent());
     if result.verdict != verdict.0 {
-        bail!(Disagreement { line: verdict.1, recorded: verdict.0.to_string(), judged: result.verdict.to_string() });
+        return Err(disagreement(verdict.1, verdict.0, result.verdict));
     }
     if result.score != score.0 {
-        bail!(Disagreement {
-            line: score.1,
-            recorded: format!("the score {}", score.0),
-            judged: result.score.to_string()
-        });
+        return Err(may_be_cut.unwrap_or_else(|| disagreement(score.1, format!("the score {}", score.0), result.score)));
     }
     Ok(RunResult::new(deal.game.name(), seed, "transcript".into(), vec![result], 0))
+}
+
+fn disagreement(line: usize, recorded: impl Display, judged: impl Display) -> Error {
+    anyhow!("line {line}: the transcript has {recorded}, but the judge gives {judged}")
 }

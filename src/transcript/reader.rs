@@ -1,11 +1,12 @@
 //! Reads a transcript a line at a time. Errors name the line; the caller names the file.
 
 use std::collections::HashSet;
-use std::io::{BufRead, Read};
+use std::io::{BufRead, BufReader, Read};
 use std::str::FromStr;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::escape::unescape;
 use super::{SIGNATURE, Speaker, VERSION};
@@ -21,9 +22,10 @@ const MAX_ESCAPED_LINE: u64 = 5 * MAX_LINE as u64;
 /// The most that the head or the foot may hold.
 const MAX_SECTION_BYTES: u64 = 256 * MIB;
 const MAX_SECTION_LINES: usize = 3 * games::MAX_ROUNDS;
+const MAX_BLANK_LINES: usize = 1000;
 
 pub struct Reader<Input> {
-    input: Input,
+    input: BufReader<DecodeReaderBytes<Input, Vec<u8>>>,
     line: String,
     line_number: usize,
     bytes: u64,
@@ -42,29 +44,41 @@ pub struct Footer {
     /// Each with its line number.
     pub verdict: (Verdict, usize),
     pub score: (f64, usize),
+    /// What to say of a wrong score, if no newline follows it.
+    pub may_be_cut: Option<anyhow::Error>,
 }
 
-impl<Input: BufRead> Reader<Input> {
+impl<Input: Read> Reader<Input> {
+    /// The input is UTF-8, or what a byte-order mark announces.
     pub fn new(input: Input) -> Self {
-        Self { input, line: String::new(), line_number: 0, bytes: 0 }
+        let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
+        Self { input: BufReader::new(decoded), line: String::new(), line_number: 0, bytes: 0 }
     }
 
     pub fn line_number(&self) -> usize {
         self.line_number
     }
 
-    fn next_line(&mut self) -> Result<&str> {
-        self.line.clear();
-        self.line_number += 1;
-        let number = self.line_number;
-        let length = (&mut self.input)
-            .take(MAX_ESCAPED_LINE)
-            .read_line(&mut self.line)
-            .with_context(|| format!("line {number}"))?;
-        self.bytes += length as u64;
-        ensure!((length as u64) < MAX_ESCAPED_LINE, "line {number} is too long for a transcript");
-        ensure!(self.line.ends_with('\n'), "line {number}: the transcript is cut short");
-        Ok(self.line.trim_end_matches(['\n', '\r']))
+    /// Moves to the next line that is not blank. At the end of the file, the line is empty.
+    fn advance(&mut self) -> Result<()> {
+        for _ in 0..=MAX_BLANK_LINES {
+            self.line.clear();
+            self.line_number += 1;
+            let number = self.line_number;
+            let read = (&mut self.input).take(MAX_ESCAPED_LINE).read_line(&mut self.line);
+            let length = read.with_context(|| format!("line {number}"))? as u64;
+            ensure!(length < MAX_ESCAPED_LINE, "line {number} is too long for a transcript");
+            self.bytes += length;
+            if length == 0 || !self.line.trim_ascii().is_empty() {
+                return Ok(());
+            }
+        }
+        bail!("line {}: over {MAX_BLANK_LINES} blank lines in a row", self.line_number)
+    }
+
+    fn ensure_whole_line(&self) -> Result<()> {
+        ensure!(self.line.ends_with('\n'), "line {}: the transcript is cut short", self.line_number);
+        Ok(())
     }
 
     /// The `key value` lines up to the one whose key is `last`.
@@ -72,15 +86,20 @@ impl<Input: BufRead> Reader<Input> {
         let mut setup = Setup::default();
         let (byte_limit, line_limit) = (self.bytes + MAX_SECTION_BYTES, self.line_number + MAX_SECTION_LINES);
         while setup.fields.last().is_none_or(|field| field.key != last) {
-            let line = self.next_line()?.trim();
-            let (key, value) = line.split_once(' ').unwrap_or((line, ""));
+            self.advance()?;
+            let line = self.line.trim();
+            let (key, value) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+            // An editor may drop the last newline. Only the judge can tell whether digits went with it.
+            if key != "score" || value.is_empty() {
+                self.ensure_whole_line()?;
+            }
             let field = Field { key: key.into(), value: value.trim().into(), line: self.line_number };
             let is_key = field.key.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-');
             ensure!(
                 is_key,
                 "line {}: expected \"key value\" or \"{last}\", got \"{}\"",
                 field.line,
-                text::excerpt(self.line.trim())
+                text::excerpt(line)
             );
             ensure!(
                 self.bytes < byte_limit && field.line < line_limit,
@@ -92,16 +111,25 @@ impl<Input: BufRead> Reader<Input> {
         Ok(setup)
     }
 
+    fn signature(&mut self) -> Result<()> {
+        self.advance().context("not a transcript")?;
+        ensure!(!self.line.is_empty(), "the file is empty");
+        let (number, expected) = (self.line_number, format!("{SIGNATURE} {VERSION}"));
+        if expected.starts_with(self.line.trim()) {
+            self.ensure_whole_line()?;
+        }
+        match self.line.trim().strip_prefix(SIGNATURE).and_then(|version| version.trim().parse().ok()) {
+            Some(VERSION) => Ok(()),
+            Some(later) if later > VERSION => bail!("line {number}: transcript version {later} needs a newer referee"),
+            _ if self.line.starts_with(&format!("{expected}\r")) => {
+                bail!("its lines end in CR; save it with LF or CRLF")
+            }
+            _ => bail!("line {number}: not a transcript: expected \"{expected}\""),
+        }
+    }
+
     pub fn header(&mut self) -> Result<Header> {
-        let first = self.next_line().context("not a transcript")?.trim_start_matches('\u{feff}').trim();
-        let version = first
-            .strip_prefix(SIGNATURE)
-            .with_context(|| format!("line 1: not a transcript: expected \"{SIGNATURE} {VERSION}\""))?;
-        ensure!(
-            version.trim().parse() == Ok(VERSION),
-            "line 1: transcript version{} needs a newer referee",
-            text::excerpt(version)
-        );
+        self.signature()?;
         let mut setup = self.section("play")?;
         let game = setup.one("game", |name| match games::named(name) {
             None if name == games::OUTSIDE => Err("only the interactor itself can judge this case again"),
@@ -117,9 +145,13 @@ impl<Input: BufRead> Reader<Input> {
 
     /// The next line of the dialogue, if it has not ended.
     pub fn dialogue_line(&mut self) -> Result<Option<(Speaker, Vec<u8>)>> {
-        let number = self.line_number + 1;
-        let line = self.next_line()?;
-        if line.trim() == "end" {
+        self.advance()?;
+        self.ensure_whole_line()?;
+        let (number, line) = (self.line_number, self.line.trim_ascii_start());
+        // Blanks at the end of a contestant's line may be its own.
+        let is_contestants = line.starts_with(Speaker::Contestant.mark());
+        let line = if is_contestants { line.trim_end_matches(['\n', '\r']) } else { line.trim_ascii_end() };
+        if line == "end" {
             return Ok(None);
         }
         for speaker in [Speaker::Referee, Speaker::Contestant] {
@@ -138,9 +170,9 @@ impl<Input: BufRead> Reader<Input> {
     pub fn footer(&mut self) -> Result<Footer> {
         let foot = self.section("score")?;
         let score_line = self.line_number;
-        let mut rest = Vec::new();
-        (&mut self.input).take(MAX_ESCAPED_LINE).read_to_end(&mut rest)?;
-        ensure!(rest.trim_ascii().is_empty(), "line {}: text after the end of the transcript", score_line + 1);
+        let may_be_cut = self.ensure_whole_line().err();
+        self.advance()?;
+        ensure!(self.line.is_empty(), "line {}: text after the end of the transcript", self.line_number);
         let (cpu_ms, cpu_limit) = foot.one("cpu-ms", used_of_limit)?;
         let (wall_ms, wall_limit) = foot.one("wall-ms", used_of_limit)?;
         let (memory_kib, memory_limit) = foot.one("memory-kib", used_of_limit)?;
@@ -153,13 +185,15 @@ impl<Input: BufRead> Reader<Input> {
                 foot.fields.iter().find(|field| field.key == "verdict").map_or(0, |field| field.line),
             ),
             score: (foot.one("score", f64::from_str)?, score_line),
+            may_be_cut,
         })
     }
 }
 
 fn used_of_limit<Used: FromStr>(value: &str) -> Result<(Used, u64)> {
     let parsed = value.split_once(" of ").and_then(|(used, limit)| Some((used.parse().ok()?, limit.parse().ok()?)));
-    parsed.filter(|_| value.starts_with(|first: char| first.is_ascii_digit())).context("expected \"USED of LIMIT\"")
+    let is_amount = |used: &str| used.parse().is_ok_and(|used: f64| used.is_finite() && used.is_sign_positive());
+    parsed.filter(|_| value.split(' ').next().is_some_and(is_amount)).context("expected \"USED of LIMIT\"")
 }
 
 fn process_fault(value: &str) -> Result<Option<Fault>> {
