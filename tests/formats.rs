@@ -1,0 +1,120 @@
+//! Files that the first release stored must open in every later one. Never change the samples in formats/v1.
+
+mod common;
+
+use std::fs;
+
+use common::{Desk, project_file};
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+const MANUAL: &str = include_str!("../docs/formats.md");
+
+/// A desk with a copy of the samples.
+fn samples() -> Desk {
+    let desk = Desk::new();
+    assert!(desk.program("cp").arg("-R").arg(project_file("tests/formats/v1/.")).arg(".").status().unwrap().success());
+    desk
+}
+
+fn stored(desk: &Desk, name: &str) -> Value {
+    serde_json::from_str(&desk.read(name)).unwrap()
+}
+
+/// Whether `new` has all that `old` has. It may have more fields, and other wording.
+fn keeps(new: &Value, old: &Value) -> bool {
+    match (new, old) {
+        (Value::Object(new), Value::Object(old)) => old.iter().all(|(key, old)| {
+            new.get(key).is_some_and(|new| ["message", "explanation"].contains(&key.as_str()) || keeps(new, old))
+        }),
+        (Value::Array(new), Value::Array(old)) => {
+            new.len() == old.len() && new.iter().zip(old).all(|(new, old)| keeps(new, old))
+        }
+        _ => new == old,
+    }
+}
+
+#[track_caller]
+fn assert_keeps(new: &Value, old: &Value) {
+    assert!(keeps(new, old), "\nnew: {new}\nold: {old}");
+}
+
+#[test]
+fn transcripts_replay() {
+    let desk = samples();
+    for (file, verdict, score) in [
+        ("word.txt", "PA", 400.0 / 9.0),
+        ("adversary.txt", "AC", 150.0),
+        ("boggle.txt", "PA", 50.0 * (4.0 / 7.0 + 6.0 / 11.0)),
+        ("embedded.txt", "AC", 100.0),
+        ("24.txt", "RTE", 0.0),
+        ("grade/submissions/chatty/1.txt", "PE", 0.0),
+    ] {
+        let run = desk.run(&format!("replay --json {file}")).json();
+        assert_eq!(run["verdict"], verdict, "{file}");
+        assert!((run["score"].as_f64().unwrap() - score).abs() < 1e-9, "{file}: {run}");
+    }
+    assert_keeps(&desk.run("replay --json word.txt").json()["cases"], &stored(&desk, "run.json")["cases"]);
+}
+
+#[test]
+fn results_open_in_every_report_format() {
+    let desk = samples();
+    for (path, document, part) in [
+        ("run.json", "run.json", "gave up"),
+        ("class.json", "class.json", "Near Miss"),
+        ("grade", "class.json", "chatty"),
+    ] {
+        assert_keeps(&desk.run(&format!("report --format json {path}")).exits(0).json(), &stored(&desk, document));
+        for format in ["text", "csv", "junit", "gradescope", "html"] {
+            let report = desk.run(&format!("report --format {format} {path}")).exits(0).stdout;
+            assert!(report.contains(part), "{path}: {report}");
+        }
+    }
+}
+
+#[test]
+fn grading_carries_on_in_a_stored_folder() {
+    let desk = samples();
+    let ran = desk.run("grade --json --no-sandbox --game 24 --hand '3 3 8 8' --out grade submissions").exits(0);
+    assert!(ran.stderr.contains("3 kept"), "{}", ran.stderr);
+    assert_keeps(&ran.json(), &stored(&desk, "class.json"));
+}
+
+/// Transcripts name these lists, and seeds draw from them.
+#[test]
+fn the_embedded_word_lists_never_change() {
+    for (list, expected) in [("common", "a1e63b9fd866b3f9"), ("large", "6b8e005d181e3fc0")] {
+        let digest = Sha256::digest(fs::read(project_file(&format!("src/dictionary/lists/{list}.txt"))).unwrap());
+        assert_eq!(digest[..8].iter().map(|byte| format!("{byte:02x}")).collect::<String>(), expected, "{list}");
+    }
+}
+
+#[test]
+fn the_manual_names_every_field() {
+    fn check(value: &Value) {
+        value.as_array().into_iter().flatten().for_each(check);
+        for (key, value) in value.as_object().into_iter().flatten() {
+            assert!(MANUAL.contains(&format!("`{key}`")), "docs/formats.md lacks {key}");
+            check(value);
+        }
+    }
+    let desk = samples();
+    for game in ["word", "boggle", "24"] {
+        check(&desk.run(&format!("replay --json {game}.txt")).json());
+    }
+    check(&desk.run("grade --json --no-sandbox --game 24 --hand '3 3 8 8' --out new submissions").json());
+    check(&stored(&desk, "new/grade.json"));
+    check(&stored(&desk, "new/submissions/exact/1.json"));
+}
+
+#[test]
+fn the_manuals_transcript_replays_and_its_error_is_real() {
+    let transcript = MANUAL.split("```transcript\n").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
+    let error = MANUAL.lines().map(str::trim).find(|line| line.starts_with("error: ")).unwrap();
+    let desk = Desk::new();
+    desk.write("DIR/3.txt", transcript);
+    desk.run("replay DIR/3.txt").exits(0);
+    desk.write("DIR/3.txt", transcript.replace("RESULT 1 1 0", "RESULT 1 1 1"));
+    desk.run("replay DIR/3.txt").refuses(error);
+}
