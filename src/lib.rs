@@ -4,6 +4,8 @@
 mod cli;
 mod comparison;
 mod dictionary;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod games;
 mod process;
 mod program;

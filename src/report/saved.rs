@@ -30,7 +30,7 @@ pub fn read(path: &Path) -> Result<Saved> {
     Ok(Saved { origin, document })
 }
 
-fn parse(json: &str) -> Result<Document> {
+pub fn parse(json: &str) -> Result<Document> {
     /// What is read first, so that a later format is not mistaken for damage.
     #[derive(Deserialize)]
     struct Outline {

@@ -8,7 +8,7 @@ mod case;
 mod contestant;
 mod deal;
 mod dice;
-mod files;
+pub mod files;
 mod index;
 mod judge;
 mod path;

@@ -43,7 +43,7 @@ impl std::fmt::Display for CannotStore {
 }
 
 #[derive(Serialize, Deserialize)]
-struct StoredCase<Case> {
+pub struct StoredCase<Case> {
     format: u32,
     /// Of the submission that played it.
     fingerprint: String,
@@ -139,7 +139,7 @@ fn read_json<Content: DeserializeOwned>(path: &Path) -> Result<Content> {
     parse_json(&text::decode(&bytes)).with_context(|| shown_path(path))
 }
 
-fn parse_json<Content: DeserializeOwned>(json: &str) -> Result<Content> {
+pub fn parse_json<Content: DeserializeOwned>(json: &str) -> Result<Content> {
     #[derive(Deserialize)]
     struct Versioned {
         format: u32,

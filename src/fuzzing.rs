@@ -1,0 +1,130 @@
+//! What the targets in `fuzz/` call. Each takes any bytes, and panics if a parser breaks a promise.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use clap::ValueEnum;
+
+use crate::dictionary::{self, Dictionary};
+use crate::games::Deal;
+use crate::games::boggle::files;
+use crate::report::{self, Format, saved};
+use crate::results::{CaseResult, Document};
+use crate::run::replay::replay;
+use crate::run::store::{self, Manifest, StoredCase};
+use crate::session::{self, BuiltIn, Dialogue, Opponent, ProcessReport};
+use crate::text;
+use crate::transcript::{Reader, Writer};
+
+/// A contestant's output, in the games whose guesses are words.
+pub fn moves(output: &[u8]) {
+    static DEALS: LazyLock<[Deal; 4]> = LazyLock::new(|| {
+        [
+            "game word\nguesses any\nsecret quit\nsecret tie",
+            "game word\nguesses consistent\nsecret ties\nsecret quiet",
+            "game word\nguesses dictionary\nadversary 2",
+            "game boggle\nrules hasbro\nmin-length 3\nboard qit/ets\nboard ti/se",
+        ]
+        .map(deal)
+    });
+    DEALS.iter().for_each(|deal| play_and_replay(deal, output));
+}
+
+/// What follows `GUESS` in the game of 24.
+pub fn expressions(expression: &[u8]) {
+    static DEALS: LazyLock<[Deal; 2]> = LazyLock::new(|| {
+        ["game 24\ntarget 24\nfind all\nhand 3C 3D 8C 8D", "game 24\ntarget 0\nfind one\nhand AS 10H KD"].map(deal)
+    });
+    DEALS.iter().for_each(|deal| play_and_replay(deal, &[b"GUESS ", expression].concat()));
+}
+
+pub fn dictionaries(file: &[u8]) {
+    let parse = |file| Dictionary::parse(file, dictionary::MAX_LETTERS);
+    let Some(parsed) = accepted(parse(file)) else { return };
+    parsed.warnings.iter().for_each(|warning| assert_printable(warning));
+    let (words, mut seen) = (parsed.content, HashSet::new());
+    assert!(words.len() > 0);
+    assert!(words.words().all(|word| dictionary::is_word(word, dictionary::MAX_LETTERS) && seen.insert(word)));
+    assert_eq!(parse(words.lines().as_bytes()).expect("a clean list loads").content.lines(), words.lines());
+}
+
+/// What follows the mark of a binary lexicon.
+pub fn lexicon(rest: &[u8]) {
+    dictionaries(&[b"DAWG:", rest].concat());
+}
+
+pub fn dice(file: &[u8]) {
+    if let Some(parsed) = accepted(files::parse_dice(file)) {
+        parsed.warnings.iter().for_each(|warning| assert_printable(warning));
+        let board = parsed.content.shake(&mut crate::games::Chance::new(1, "fuzzing", 0));
+        assert_eq!(board.height(), board.width());
+    }
+}
+
+pub fn boards(file: &[u8]) {
+    let Some(parsed) = accepted(files::parse_boards(file)) else { return };
+    parsed.warnings.iter().for_each(|warning| assert_printable(warning));
+    for board in parsed.content {
+        assert_eq!(board.to_string().parse().ok(), Some(board), "a board reads back as it is written");
+    }
+}
+
+pub fn transcripts(file: &[u8]) {
+    if let Some(run) = accepted(replay(file)) {
+        let json = serde_json::to_string(&run).expect("a result is plain data");
+        show(&saved::parse(&json).expect("a replay's result can be stored"));
+    }
+}
+
+/// The output of `--json`, or a file of a grade folder.
+pub fn results(file: &[u8]) {
+    let json = text::decode(file);
+    let _ = store::parse_json::<StoredCase<CaseResult>>(&json);
+    if let Ok(manifest) = store::parse_json::<Manifest>(&json) {
+        assert_eq!(manifest.settings.difference(&manifest.settings), None);
+        let has_all = manifest.submissions.iter().all(|submission| manifest.is_in_shard(submission));
+        assert!(has_all || manifest.shard.is_some_and(|shard| shard.count > 1));
+    }
+    let Some(document) = accepted(saved::parse(&json)) else { return };
+    show(&document);
+    let copies = ["a", "b"].map(|origin| saved::Saved { origin: origin.into(), document: document.clone() });
+    accepted(saved::merge(copies.into())).inspect(show);
+}
+
+fn deal(statement: &str) -> Deal {
+    let head = format!(
+        "referee transcript 1\ncase 1\nseed 1\nmax-misses 5\n{statement}\n\
+         dictionary 6\nwords quit quiet tie ties site zebra\nplay\n"
+    );
+    Reader::new(head.as_bytes()).header().expect("a valid deal").deal
+}
+
+/// Whatever a contestant writes, its transcript replays to the same result.
+fn play_and_replay(deal: &Deal, output: &[u8]) {
+    let (mut transcript, mut reply) = (Vec::new(), Vec::new());
+    let mut dialogue = Dialogue::new(Some(Writer::new(&mut transcript, deal.game.name(), "1", 1, Some(deal))), None);
+    let mut opponent = BuiltIn::new(deal, &mut dialogue);
+    opponent.exchange(output, &mut reply, &mut dialogue).expect("a judge does not fail");
+    opponent.hear_end_of_output(&mut reply, &mut dialogue);
+    opponent.conclude(true, None, &mut dialogue).expect("a judge does not fail");
+    let played = session::case_result("1".into(), opponent.assessment(), &ProcessReport::default(), dialogue.recent());
+    assert_printable(&played.message);
+    dialogue.into_transcript().and_then(|writer| writer.finish(None, &played).ok()).expect("a vector takes any write");
+    let replayed = replay(&transcript[..]).expect("a true transcript replays");
+    assert_eq!(serde_json::to_string(&replayed.cases[0]).ok(), serde_json::to_string(&played).ok());
+}
+
+fn show(document: &Document) {
+    for &format in Format::value_variants() {
+        accepted(report::write(format, document, &mut std::io::sink()));
+    }
+}
+
+/// A refusal is fine, if it is safe to print.
+fn accepted<T>(result: anyhow::Result<T>) -> Option<T> {
+    result.inspect_err(|error| assert_printable(&format!("{error:#}"))).ok()
+}
+
+fn assert_printable(message: &str) {
+    assert!(text::escaped(message) == message && message.len() < 4096, "{message:?}");
+}
