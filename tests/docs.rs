@@ -1,0 +1,84 @@
+//! Runs the commands that the README and the manual show, and checks their links.
+
+mod common;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use common::{Desk, REFEREE, Ran, has_tool, project_file};
+
+fn pages() -> Vec<PathBuf> {
+    let manual = fs::read_dir(project_file("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let manual = manual.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
+    manual.chain(["README.md", "protocol.md"].map(project_file)).collect()
+}
+
+/// The fenced blocks of one kind.
+fn blocks<'a>(page: &'a str, kind: &str) -> Vec<&'a str> {
+    let fenced = page.split("```").skip(1).step_by(2);
+    fenced.filter_map(|block| block.strip_prefix(kind)?.strip_prefix('\n')).collect()
+}
+
+/// A folder with the files that the commands take for granted.
+fn readers_desk() -> Desk {
+    let desk = Desk::new();
+    let sample = |name: &str| fs::read_to_string(project_file("samples").join(name)).unwrap();
+    std::os::unix::fs::symlink(project_file("samples"), desk.path("samples")).unwrap();
+    fs::create_dir(desk.path("../bin")).unwrap();
+    std::os::unix::fs::symlink(REFEREE, desk.path("../bin/referee")).unwrap();
+    desk.write("words.txt", "host\nhour\nour\nbook\ndouble\ncopy\n");
+    desk.write("solver.cpp", sample("cpp/word.cpp"));
+    desk.write("lazy.py", sample("python/word.py").replace(", flush=True", "").replace("input()", "open_input.readline().strip()").replace("def feedback", "open_input = open(0)\n\n\ndef feedback"));
+    desk.write("submissions/textbook.c", sample("c/word.c"));
+    desk.write("submissions/broken.c", "int main( {");
+    desk.script("my_solver", "exec referee contestant");
+    desk
+}
+
+fn run(desk: &Desk, script: &str) -> Ran {
+    let path = format!("{}:{}", desk.path("../bin").display(), std::env::var("PATH").unwrap());
+    let script = script.replace("cargo run --release --", "referee");
+    // Building, installing and testing is what has brought us here.
+    let script: Vec<&str> = script.lines().filter(|line| !line.starts_with("cargo ")).collect();
+    let slurm = [("SEED", "1"), ("SLURM_ARRAY_TASK_ID", "1"), ("SLURM_CPUS_PER_TASK", "1")];
+    desk.program("bash").args(["-ec", &script.join("\n")]).env("PATH", path).envs(slurm).output().unwrap().into()
+}
+
+/// Times and sizes differ from run to run, and with them the widths of columns.
+fn without_measurements(output: &str) -> Vec<Vec<&str>> {
+    let lines = output.lines().map(|line| line.split_whitespace().collect::<Vec<_>>());
+    lines.map(|words| if words.last() == Some(&"MiB") { words[..words.len() - 4].to_vec() } else { words }).collect()
+}
+
+#[test]
+fn the_commands_shown_work_and_print_what_is_shown() {
+    if !["bash", "g++", "python3", "parallel"].into_iter().all(has_tool) || !common::has_sandbox() {
+        return;
+    }
+    let mut count = 0;
+    for path in pages() {
+        let (page, desk) = (fs::read_to_string(&path).unwrap(), readers_desk());
+        for script in blocks(&page, "sh") {
+            let ran = run(&desk, script);
+            assert_eq!(ran.status, Some(0), "{}:\n{script}\n{}{}", path.display(), ran.stdout, ran.stderr);
+            count += 1;
+        }
+        for example in blocks(&page, "console").iter().flat_map(|block| block.split("$ ").skip(1)) {
+            let (command, shown) = example.split_once('\n').unwrap();
+            let ran = run(&desk, command);
+            assert_eq!(without_measurements(ran.stdout.trim()), without_measurements(shown.trim()), "{command}\n{}", ran.stderr);
+        }
+    }
+    assert!(count > 10, "only {count} blocks were found");
+}
+
+#[test]
+fn links_lead_to_files() {
+    for path in pages() {
+        for link in fs::read_to_string(&path).unwrap().split("](").skip(1) {
+            let target = link.split([')', '#']).next().unwrap();
+            let is_there = target.starts_with("https:") || path.parent().unwrap().join(Path::new(target)).exists();
+            assert!(is_there, "{}: {target}", path.display());
+        }
+    }
+}
