@@ -32,14 +32,6 @@ pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
-/// The trimmed lines that are not blank, each with its line number.
-pub fn entries(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    text.lines()
-        .zip(1..)
-        .flat_map(|(line, number)| line.split('\r').map(move |part| (number, part.trim())))
-        .filter(|(_, entry)| !entry.is_empty())
-}
-
 /// Makes bytes safe to show on one line: no control or text-direction character survives.
 pub fn escaped(bytes: impl AsRef<[u8]>) -> String {
     let mut shown = String::new();

@@ -24,11 +24,7 @@ const NOBODY: u32 = 65534;
 fn sandboxed_desk() -> Option<Desk> {
     let desk = Desk::new();
     desk.executable("winner", "#!/bin/sh\necho GUESS only\n");
-    if desk.play(&["--sandbox", "./winner"]).stderr.contains("needs Linux 6.12") {
-        skip("no sandbox in this kernel");
-        return None;
-    }
-    Some(desk)
+    common::has_sandbox().then_some(desk)
 }
 
 fn curious_desk() -> Option<Desk> {

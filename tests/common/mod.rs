@@ -24,6 +24,15 @@ pub fn has_tool(tool: &str) -> bool {
     which::which(tool).inspect_err(|_| skip(&format!("no {tool}"))).is_ok()
 }
 
+/// Whether this kernel can enforce the sandbox. If not, says what is skipped.
+pub fn has_sandbox() -> bool {
+    let is_there = !Desk::new().run("--game word --case 1 --sandbox true").stderr.contains("needs Linux");
+    if !is_there {
+        skip("no sandbox in this kernel");
+    }
+    is_there
+}
+
 /// Says that part of a test is skipped, and why. In CI nothing may be.
 pub fn skip(reason: &str) {
     assert!(std::env::var_os("CI").is_none(), "CI skips nothing, but there is {reason}");

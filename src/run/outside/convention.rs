@@ -53,7 +53,7 @@ impl Files {
         let mut bytes = Vec::new();
         File::open(self.feedback.join(name)).ok()?.take(MAX_FEEDBACK).read_to_end(&mut bytes).ok()?;
         let content = text::decode(&bytes);
-        let lines: Vec<&str> = text::entries(&content).map(|(_, line)| line).collect();
+        let lines: Vec<&str> = content.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
         Some(text::clipped(lines.join(" | ").as_bytes(), 1000))
     }
 }
