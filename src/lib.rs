@@ -1,5 +1,6 @@
 //! Referees a contestant program over a line protocol on its stdin and stdout.
-#![allow(dead_code)]
+//!
+//! This crate is a command-line program; `docs/architecture.md` maps its modules.
 
 mod cli;
 mod comparison;

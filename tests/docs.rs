@@ -28,7 +28,13 @@ fn readers_desk() -> Desk {
     std::os::unix::fs::symlink(REFEREE, desk.path("../bin/referee")).unwrap();
     desk.write("words.txt", "host\nhour\nour\nbook\ndouble\ncopy\n");
     desk.write("solver.cpp", sample("cpp/word.cpp"));
-    desk.write("lazy.py", sample("python/word.py").replace(", flush=True", "").replace("input()", "open_input.readline().strip()").replace("def feedback", "open_input = open(0)\n\n\ndef feedback"));
+    desk.write(
+        "lazy.py",
+        sample("python/word.py")
+            .replace(", flush=True", "")
+            .replace("input()", "open_input.readline().strip()")
+            .replace("def feedback", "open_input = open(0)\n\n\ndef feedback"),
+    );
     desk.write("submissions/textbook.c", sample("c/word.c"));
     desk.write("submissions/broken.c", "int main( {");
     desk.script("my_solver", "exec referee contestant");
@@ -66,7 +72,12 @@ fn the_commands_shown_work_and_print_what_is_shown() {
         for example in blocks(&page, "console").iter().flat_map(|block| block.split("$ ").skip(1)) {
             let (command, shown) = example.split_once('\n').unwrap();
             let ran = run(&desk, command);
-            assert_eq!(without_measurements(ran.stdout.trim()), without_measurements(shown.trim()), "{command}\n{}", ran.stderr);
+            assert_eq!(
+                without_measurements(ran.stdout.trim()),
+                without_measurements(shown.trim()),
+                "{command}\n{}",
+                ran.stderr
+            );
         }
     }
     assert!(count > 10, "only {count} blocks were found");

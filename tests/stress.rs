@@ -46,7 +46,11 @@ fn mixed_run(desk: &Desk, referee: impl Fn(&str) -> Command) {
     let (mut descriptors, mut resident) = (0, Vec::new());
     std::thread::scope(|scope| {
         for _ in 0..2 {
-            scope.spawn(|| while !is_over.load(Ordering::Relaxed) {});
+            scope.spawn(|| {
+                while !is_over.load(Ordering::Relaxed) {
+                    std::hint::spin_loop()
+                }
+            });
         }
         while child.try_wait().is_ok_and(|status| status.is_none()) {
             descriptors = descriptors.max(fs::read_dir(format!("/proc/{}/fd", child.id())).map_or(0, Iterator::count));
@@ -57,6 +61,7 @@ fn mixed_run(desk: &Desk, referee: impl Fn(&str) -> Command) {
         }
         is_over.store(true, Ordering::Relaxed);
     });
+    assert_eq!(child.wait().unwrap().code(), Some(1));
     let quarters = [1, 2, 3].map(|quarter| resident[resident.len() * quarter / 4]);
     println!("{:.0?}, at most {descriptors} descriptors, {quarters:?} MiB at the quarters", started.elapsed());
 

@@ -53,7 +53,8 @@ impl Dictionary {
         Self::from_lines(text)
     }
 
-    fn from_lines(text: impl Into<Cow<'static, str>>) -> Self {
+    /// Like [`Self::from_words`], from words that each end in a newline.
+    pub fn from_lines(text: impl Into<Cow<'static, str>>) -> Self {
         let text = text.into();
         let ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|newline| newline as u32 + 1);
         Self { starts: std::iter::once(0).chain(ends).collect(), text, embedded_name: None }

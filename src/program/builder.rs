@@ -109,13 +109,13 @@ impl Builder {
 
     fn installed(&self, tool: PathBuf) -> Program {
         let readable = self.hidden().map(|hidden| installation(&tool, hidden)).unwrap_or_default();
-        Program { argv: vec![tool.into()], env: Vec::new(), time_factor: 1.0, readable }
+        Program { argv: vec![tool.into()], time_factor: 1.0, readable }
     }
 
     fn executable(&self, path: &Path) -> Result<Program> {
         let kind = executable::inspect(path, || self.languages())?;
         let file = absolute(path)?;
-        let mut program = Program { argv: Vec::new(), env: Vec::new(), time_factor: 1.0, readable: Vec::new() };
+        let mut program = Program { argv: Vec::new(), time_factor: 1.0, readable: Vec::new() };
         if self.hidden.is_none() {
             program.argv.push(file.into());
             return Ok(program);

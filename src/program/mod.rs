@@ -29,7 +29,6 @@ const NO_BREAK_SPACE: char = '\u{a0}';
 pub struct Program {
     /// Starts with an absolute path.
     pub argv: Vec<OsString>,
-    pub env: Vec<(OsString, OsString)>,
     /// Multiplies the time limits.
     pub time_factor: f64,
     /// Its own files and its toolchain, for the sandbox.

@@ -52,7 +52,10 @@ mod tests {
         let (mut splitter, mut lines, mut rest) = (LineSplitter::default(), Vec::new(), stream);
         while !rest.is_empty() {
             let (piece, tail) = rest.split_at(next_size().min(rest.len()));
-            let _ = splitter.split(piece, |line| ControlFlow::Continue(lines.push(line.to_vec())));
+            let _ = splitter.split(piece, |line| {
+                lines.push(line.to_vec());
+                ControlFlow::Continue(())
+            });
             rest = tail;
         }
         lines

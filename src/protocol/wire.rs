@@ -62,7 +62,7 @@ impl Wire {
             ensure!(dictionary::is_word(word, max_letters), "the referee sent \"{}\" as a word", text::excerpt(word));
             words.extend([word, "\n"]);
         }
-        Ok(Dictionary::from_words(words.lines()))
+        Ok(Dictionary::from_lines(words))
     }
 
     /// Reads `ROUND k`, which gives true, or `FINISH`.

@@ -162,9 +162,10 @@ fn play_deal(deal: &Deal, seat: Seat, dialogue: &mut Dialogue) -> Result<(Assess
 
 impl<'a> Seat<'a> {
     pub fn start(self) -> Result<Child<'a>> {
-        let mut env = self.program.env.clone();
-        env.push(("REFEREE_DIR".into(), self.scratch.into()));
-        env.push(("REFEREE_TIME_LIMIT_MS".into(), self.limits.cpu.as_millis().to_string().into()));
+        let env = vec![
+            ("REFEREE_DIR".into(), self.scratch.into()),
+            ("REFEREE_TIME_LIMIT_MS".into(), self.limits.cpu.as_millis().to_string().into()),
+        ];
         let sandbox = self.hidden.map(|hidden| Policy {
             readable: self.program.readable.clone(),
             writable: vec![self.scratch.into()],

@@ -99,7 +99,7 @@ fn start<'a>(
     limits: Limits,
 ) -> Result<Child<'a>> {
     let argv = [program.argv.clone(), arguments].concat();
-    Child::start(launcher, Launch { argv, env: program.env.clone(), directory: None, limits, sandbox: None })
+    Child::start(launcher, Launch { argv, env: Vec::new(), directory: None, limits, sandbox: None })
 }
 
 fn assess(
