@@ -39,7 +39,7 @@ fn referee(hand: &str) -> usize {
     memchr::memchr_iter(b'\n', &output.stdout).count()
 }
 
-/// The better of its two quick algorithms. Its other two take many times as long.
+/// The better of its two algorithms that work on subsets.
 fn peer(cards: &[i32]) -> (usize, Duration) {
     let numbers: Vec<Rational> = cards.iter().map(|&card| card.into()).collect();
     let runs = [Calc24Algo::DynProg, Calc24Algo::SplitSet]

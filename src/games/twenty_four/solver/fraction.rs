@@ -36,6 +36,10 @@ impl Fraction {
         (self.numerator as f64 / self.denominator as f64).to_bits()
     }
 
+    fn reciprocal(self) -> Self {
+        Self { numerator: self.denominator * self.numerator.signum(), denominator: self.numerator.abs() }
+    }
+
     pub fn is_negative(self) -> bool {
         self.numerator < 0
     }
@@ -97,6 +101,6 @@ impl Div for Fraction {
     type Output = Self;
 
     fn div(self, other: Self) -> Self {
-        self.mul(Self { numerator: other.denominator * other.numerator.signum(), denominator: other.numerator.abs() })
+        self.mul(other.reciprocal())
     }
 }
