@@ -14,7 +14,7 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use common::{Desk, REFEREE, has_tool, skip};
+use common::{Desk, REFEREE, has_tool};
 use rustix::process::geteuid;
 use sources::{ONE_WORD_GAME, WINNER_IN_C, installed_languages, ran, sample};
 
