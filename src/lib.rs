@@ -18,6 +18,7 @@ mod samples;
 mod session;
 mod text;
 mod transcript;
+mod units;
 mod verdict;
 
 /// Runs the command line of this process and returns its exit status.

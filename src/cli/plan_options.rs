@@ -14,6 +14,7 @@ use crate::process::{self, EarlyKeeper, sandbox};
 use crate::program::{Builder, Prepared, Program};
 use crate::run::{Contestant, Convention, LimitOptions, OutsideProblem, Plan, Source};
 use crate::text::{self, shown_path};
+use crate::units;
 
 pub const DEFAULT_SEED: u64 = 1;
 const DEFAULT_MEMORY_KIB: u64 = 512 << 10;
@@ -48,13 +49,13 @@ pub struct PlanOptions {
     max_misses: Option<u64>,
 
     /// CPU time for a case, such as 1.5s [default: per 20 rounds, 1s for word and 5s for others; 2s with an interactor]
-    #[arg(long, value_name = "TIME", value_parser = values::time, help_heading = "Limits")]
+    #[arg(long, value_name = "TIME", value_parser = units::time, help_heading = "Limits")]
     time_limit: Option<Duration>,
     /// Wall time for a case [default: 3 x the CPU limit + 2s]
-    #[arg(long, value_name = "TIME", value_parser = values::time, help_heading = "Limits")]
+    #[arg(long, value_name = "TIME", value_parser = units::time, help_heading = "Limits")]
     wall_limit: Option<Duration>,
     /// Resident memory [default: 512M]
-    #[arg(long, value_name = "SIZE", value_parser = values::memory, help_heading = "Limits")]
+    #[arg(long, value_name = "SIZE", value_parser = units::memory, help_heading = "Limits")]
     memory_limit: Option<u64>,
 
     #[command(flatten)]

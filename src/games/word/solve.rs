@@ -27,7 +27,7 @@ pub struct Options {
     #[arg(long)]
     exact: bool,
     /// Stop --exact after this long, such as 30s or 5m, with the best strategy and lower bound so far
-    #[arg(long, value_name = "TIME", requires = "exact", value_parser = humantime::parse_duration)]
+    #[arg(long, value_name = "TIME", requires = "exact", value_parser = crate::units::time)]
     time_limit: Option<Duration>,
     /// Also print the decision tree
     #[arg(long)]
