@@ -157,7 +157,7 @@ impl PlanOptions {
         let tests = OutsideProblem::tests_in(tests)?;
         let builder = Builder::new(self.languages.as_deref(), None)?;
         let build = |path: &Path| -> Result<Program> {
-            match builder.prepare(&[path.into()])? {
+            match builder.prepare(&[OutsideProblem::entry_point(path)?.into()])? {
                 Prepared::Ready(program) => Ok(program),
                 Prepared::CompileError { message, output } => {
                     bail!("{}: {message}\n{}", shown_path(path), output.join("\n"))

@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 pub use case::{Contestant, Table, Watch};
 pub use grade::Grader;
-pub use outside::{Convention, OutsideProblem};
+pub use outside::{Convention, KATTIS_ACCEPTS, KATTIS_REJECTS, OutsideProblem};
 pub use plan::{LimitOptions, Plan, Source};
 
 use crate::process::Interrupted;

@@ -15,12 +15,16 @@ use crate::transcript::Speaker;
 /// How long an interactor that has already sat out the contestant's wall limit gets to show a sign of life.
 const LAST_CHANCE: Duration = Duration::from_millis(200);
 
+/// Whether an exit status and the lines on stderr say that it found no fault.
+pub type Accepts = fn(i32, &[String]) -> bool;
+
 pub struct Interactor<'keeper> {
     child: Child<'keeper>,
-    /// The exit statuses with which it finds no fault.
-    accepting: &'static [i32],
+    accepts: Accepts,
     patience: Duration,
     said: Vec<u8>,
+    /// Whether its last line has no newline yet.
+    is_mid_line: bool,
     end: Option<InteractorEnd>,
 }
 
@@ -35,8 +39,8 @@ pub enum InteractorEnd {
 
 impl<'keeper> Interactor<'keeper> {
     /// It has `patience` to come to an end once the contestant is gone.
-    pub fn new(child: Child<'keeper>, accepting: &'static [i32], patience: Duration) -> Self {
-        Self { child, accepting, patience, said: Vec::new(), end: None }
+    pub fn new(child: Child<'keeper>, accepts: Accepts, patience: Duration) -> Self {
+        Self { child, accepts, patience, said: Vec::new(), is_mid_line: false, end: None }
     }
 
     /// How it ended, and its stderr.
@@ -51,6 +55,7 @@ impl<'keeper> Interactor<'keeper> {
         }
         self.child.take_output(&mut self.said);
         dialogue.note_all(Speaker::Referee, &self.said);
+        self.is_mid_line = self.said.last().map_or(self.is_mid_line, |&last| last != b'\n');
         Ok(())
     }
 }
@@ -63,7 +68,7 @@ impl<'keeper> Opponent<'keeper> for Interactor<'keeper> {
         reply.extend_from_slice(&self.said);
         Ok(match self.end {
             Some(InteractorEnd::Ended(Conduct { stop: None, exit: Exit::Code(code), .. }))
-                if self.accepting.contains(&code) =>
+                if (self.accepts)(code, &self.child.stderr()) =>
             {
                 State::Finished
             }
@@ -105,6 +110,14 @@ impl<'keeper> Opponent<'keeper> for Interactor<'keeper> {
                 waiter.wait(&mut self.child, None)?;
                 self.listen(dialogue)?;
             }
+        }
+        // A contestant that floods it with moves also drives it over its own limits.
+        let was_flooded = matches!(stop, Some(Stop::Output | Stop::Cpu | Stop::WallBusy));
+        if was_flooded && matches!(self.end, Some(InteractorEnd::Ended(Conduct { stop: Some(_), .. }))) {
+            self.end = Some(InteractorEnd::Dismissed);
+        }
+        if self.is_mid_line {
+            dialogue.note_all(Speaker::Referee, b"\n");
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 pub use built_in::BuiltIn;
 pub use dialogue::Dialogue;
-pub use interactor::{Interactor, InteractorEnd};
+pub use interactor::{Accepts, Interactor, InteractorEnd};
 pub use ranking::{Assessment, ProcessReport, case_result, fault_of};
 
 use crate::process::{Child, Limits, Stop, Waiter};

@@ -1,18 +1,18 @@
 //! How Kattis and testlib call an interactor, and what its exit status means.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
 
-use super::Test;
+use super::files::Files;
 use crate::games::{Scorecard, Shortfall};
-use crate::session::Assessment;
+use crate::session::{Accepts, Assessment};
 use crate::text;
 use crate::verdict::{Fault, Verdict};
 
+pub const KATTIS_ACCEPTS: i32 = 42;
+pub const KATTIS_REJECTS: i32 = 43;
 const FULL_SCORE: f64 = 100.0;
-const MAX_FEEDBACK: u64 = 4096;
+/// A log ends with its conclusion, so a message is its last lines.
+const MESSAGE_LINES: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Convention {
@@ -22,90 +22,98 @@ pub enum Convention {
     Testlib,
 }
 
-/// The files that an interactor is given for one test.
-pub struct Files {
-    input: PathBuf,
-    /// An empty file if the test has none.
-    answer: PathBuf,
-    has_answer: bool,
-    output: PathBuf,
-    feedback: PathBuf,
-}
-
-impl Files {
-    pub fn new(test: &Test, scratch: &Path) -> io::Result<Self> {
-        let (output, feedback) = (scratch.join("output"), scratch.join("feedback/"));
-        let answer = test.answer.clone().unwrap_or_else(|| scratch.join("empty.ans"));
-        fs::create_dir(&feedback)?;
-        File::create(&output)?;
-        if test.answer.is_none() {
-            File::create(&answer)?;
-        }
-        Ok(Self { input: test.input.clone(), answer, has_answer: test.answer.is_some(), output, feedback })
-    }
-
-    pub fn testlib_arguments(&self, with_answer: bool) -> Vec<OsString> {
-        [&self.input, &self.output].into_iter().chain(with_answer.then_some(&self.answer)).map(OsString::from).collect()
-    }
-
-    /// The start of a feedback file, on one line.
-    fn feedback(&self, name: &str) -> Option<String> {
-        let mut bytes = Vec::new();
-        File::open(self.feedback.join(name)).ok()?.take(MAX_FEEDBACK).read_to_end(&mut bytes).ok()?;
-        let content = text::decode(&bytes);
-        let lines: Vec<&str> = content.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-        Some(text::clipped(lines.join(" | ").as_bytes(), 1000))
-    }
+/// What an interactor or a checker says of the contestant.
+enum Finding {
+    Accepted(f64),
+    Partial(f64),
+    Rejected(Verdict),
 }
 
 impl Convention {
-    pub fn arguments(self, files: &Files) -> Vec<OsString> {
+    pub(super) fn arguments(self, files: &Files) -> Vec<OsString> {
         match self {
-            Self::Kattis => [&files.input, &files.answer, &files.feedback].map(OsString::from).into(),
-            Self::Testlib => files.testlib_arguments(files.has_answer),
+            Self::Kattis => files.kattis_arguments(),
+            Self::Testlib => files.testlib_arguments(false),
         }
     }
 
-    pub fn accepting(self) -> &'static [i32] {
+    pub(super) fn accepts(self) -> Accepts {
         match self {
-            Self::Kattis => &[42],
-            Self::Testlib => &[0, 7],
+            Self::Kattis => |code, _| code == KATTIS_ACCEPTS,
+            Self::Testlib => {
+                |code, stderr| matches!(testlib(code, stderr), Ok(Finding::Accepted(_) | Finding::Partial(_)))
+            }
         }
     }
 
     /// What an exit status says of the contestant, or how it shows that the interactor failed.
-    pub fn ruling(self, code: i32, stderr: &str, files: &Files) -> Result<Assessment, String> {
-        let message = match self {
-            Self::Kattis => files
-                .feedback("judgemessage.txt")
-                .or_else(|| files.feedback("teammessage.txt"))
-                .unwrap_or_else(|| stderr.into()),
-            Self::Testlib => stderr.into(),
+    pub(super) fn ruling(self, code: i32, stderr: &[String], files: &Files) -> Result<Assessment, String> {
+        let message = self.message(&["judgemessage.txt", "teammessage.txt"], stderr, files);
+        let finding = match self {
+            Self::Kattis => kattis(code, files),
+            Self::Testlib => testlib(code, stderr),
         };
-        let scored = |score, shortfall| Assessment {
-            scorecard: Scorecard { score, shortfall, ..Scorecard::default() },
-            remark: message.clone(),
-            ..Assessment::default()
-        };
-        let rejected = |verdict| {
-            let message = if message.is_empty() { "rejected without a message" } else { &message };
-            Assessment { objection: Some(Fault::new(verdict, message, "")), ..Assessment::default() }
-        };
-        Ok(match (self, code) {
-            (Self::Kattis, 42) => {
-                scored(files.feedback("score.txt").map_or(Ok(FULL_SCORE), |score| parse_score(&score))?, None)
+        let mut assessment = Assessment::default();
+        match finding? {
+            Finding::Accepted(score) => (assessment.scorecard.score, assessment.remark) = (score, message),
+            Finding::Partial(score) => {
+                let shortfall = Some(Shortfall { message, ..Shortfall::default() });
+                assessment.scorecard = Scorecard { score, shortfall, ..Scorecard::default() };
             }
-            (Self::Testlib, 0) => scored(FULL_SCORE, None),
-            (Self::Testlib, 7) => {
-                let points = stderr.rsplit(" | ").find_map(|line| line.strip_prefix("points ")).unwrap_or(stderr);
-                scored(parse_score(points)?, Some(Shortfall { message: message.clone(), ..Shortfall::default() }))
+            Finding::Rejected(verdict) => {
+                let message = if message.is_empty() { "rejected without a message" } else { &message };
+                assessment.objection = Some(Fault::new(verdict, message, ""));
             }
-            (Self::Kattis, 43) | (Self::Testlib, 1) => rejected(Verdict::Wa),
-            (Self::Testlib, 2 | 4 | 8) => rejected(Verdict::Pe),
-            (Self::Testlib, 3) => return Err("reported a failure of its own".into()),
-            (Self::Kattis, _) => return Err(format!("exited with status {code}, not 42 or 43")),
-            (Self::Testlib, _) => return Err(format!("exited with the unknown status {code}")),
-        })
+        }
+        Ok(assessment)
+    }
+
+    /// What an interactor that failed had to say.
+    pub(super) fn excuse(self, stderr: &[String], files: &Files) -> String {
+        let fallback = if stderr.is_empty() { "judgemessage.txt" } else { "judgeerror.txt" };
+        self.message(&["judgeerror.txt", fallback], stderr, files)
+    }
+
+    /// The end of the first of these feedback files that says anything, or else of stderr, on one line.
+    fn message(self, names: &[&str], stderr: &[String], files: &Files) -> String {
+        let feedback = names.iter().filter_map(|name| files.feedback(name)).find(|lines| !lines.is_empty());
+        let lines = feedback.as_deref().filter(|_| self == Self::Kattis).unwrap_or(stderr);
+        let (earlier, last) = lines.split_at(lines.len().saturating_sub(MESSAGE_LINES));
+        format!("{}{}", if earlier.is_empty() { "" } else { "... | " }, last.join(" | "))
+    }
+}
+
+fn kattis(code: i32, files: &Files) -> Result<Finding, String> {
+    let number_in = |name| files.feedback(name).map(|lines| parse_score(&lines.join(" "))).transpose();
+    match code {
+        // Accepting the first pass as the whole would be a wrong verdict.
+        KATTIS_ACCEPTS if files.feedback("nextpass.in").is_some() => {
+            Err("asked for another pass, and multi-pass problems are not supported".into())
+        }
+        KATTIS_ACCEPTS => {
+            let share = number_in("score_multiplier.txt")?.unwrap_or(1.0);
+            Ok(Finding::Accepted(number_in("score.txt")?.unwrap_or(FULL_SCORE * share)))
+        }
+        KATTIS_REJECTS => Ok(Finding::Rejected(Verdict::Wa)),
+        _ => Err(format!("exited with status {code}, not {KATTIS_ACCEPTS} or {KATTIS_REJECTS}")),
+    }
+}
+
+fn testlib(code: i32, stderr: &[String]) -> Result<Finding, String> {
+    let after = |prefix| stderr.iter().rev().find_map(|line| line.strip_prefix(prefix));
+    // `quitf(_pc(n), ..)` exits with n, or 50 + n under TESTSYS, so only its message tells it from any other ending.
+    let partial = after("partially correct (").and_then(|rest| rest.split_once(')')?.0.parse::<u8>().ok());
+    if let Some(points) = partial.filter(|&points| [0, 50].contains(&(code - i32::from(points)))) {
+        return Ok(Finding::Partial(points.into()));
+    }
+    match code {
+        0 => Ok(Finding::Accepted(FULL_SCORE)),
+        1 => Ok(Finding::Rejected(Verdict::Wa)),
+        2 | 4 | 8 => Ok(Finding::Rejected(Verdict::Pe)),
+        3 => Err("reported a failure of its own".into()),
+        7 => parse_score(after("points ").or(stderr.last().map(String::as_str)).unwrap_or_default())
+            .map(Finding::Partial),
+        _ => Err(format!("exited with the unknown status {code}")),
     }
 }
 

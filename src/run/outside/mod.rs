@@ -1,21 +1,23 @@
 //! Someone else's interactive problem: an interactor and a folder of tests.
 
 mod convention;
+mod files;
+mod test_folder;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
-pub use convention::Convention;
-use convention::Files;
-use walkdir::WalkDir;
+pub use convention::{Convention, KATTIS_ACCEPTS, KATTIS_REJECTS};
+use files::Files;
+use test_folder::Test;
 
 use super::case::Seat;
 use crate::process::{CannotStart, Child, Conduct, Exit, Launch, Launcher, Limits, Stop};
 use crate::program::Program;
 use crate::session::{self, Assessment, Dialogue, Interactor, InteractorEnd, Opponent, ProcessReport};
-use crate::text::{self, shown_path};
+use crate::text::shown_path;
 use crate::verdict::{Fault, Verdict};
 
 const MEMORY_LIMIT_KIB: u64 = 2 << 20;
@@ -29,35 +31,20 @@ pub struct OutsideProblem {
     pub tests: Vec<Test>,
 }
 
-pub struct Test {
-    /// Its path below the folder of tests, without `.in`.
-    pub name: String,
-    pub input: PathBuf,
-    pub answer: Option<PathBuf>,
-}
-
 impl OutsideProblem {
-    /// The `*.in` files under a folder, by name.
     pub fn tests_in(folder: &Path) -> Result<Vec<Test>> {
-        let root = std::path::absolute(folder)?;
-        let is_litter = |name: &[u8]| name.starts_with(b".") || name == b"__MACOSX";
-        let entries = WalkDir::new(&root).follow_links(true).sort_by_file_name().into_iter();
-        let mut tests = Vec::new();
-        for entry in
-            entries.filter_entry(|entry| entry.depth() == 0 || !is_litter(entry.file_name().as_encoded_bytes()))
-        {
-            let input = entry.with_context(|| format!("cannot read the tests in {}", shown_path(folder)))?.into_path();
-            if input != root && input.extension().is_some_and(|extension| extension == "in") && input.is_file() {
-                let name = shown_path(&input.strip_prefix(&root)?.with_extension(""));
-                tests.push(Test {
-                    name,
-                    answer: Some(input.with_extension("ans")).filter(|answer| answer.is_file()),
-                    input,
-                });
-            }
-        }
-        ensure!(!tests.is_empty(), "{}: expected a folder with *.in files", shown_path(folder));
-        Ok(tests)
+        test_folder::read(folder)
+    }
+
+    /// What to build or start for an interactor or checker. In a Kattis package, a folder may have a `run` script.
+    pub fn entry_point(given: &Path) -> Result<PathBuf> {
+        let script = given.join("run");
+        ensure!(
+            script.is_file() || !given.join("build").is_file(),
+            "{}: has a `build` script and no `run`; run that script in its folder first",
+            shown_path(given)
+        );
+        Ok(if script.is_file() { script } else { given.into() })
     }
 
     pub(super) fn play<'a>(
@@ -73,14 +60,20 @@ impl OutsideProblem {
         let own_limits = Limits { cpu: time, wall: time, memory_kib: MEMORY_LIMIT_KIB };
 
         let child = start(launcher, &self.interactor, self.convention.arguments(&files), own_limits)?;
-        let mut interactor = Interactor::new(child, self.convention.accepting(), time);
-        let process = session::play(seat.start()?, limits, &mut interactor, dialogue)?;
+        let mut interactor = Interactor::new(child, self.convention.accepts(), time);
+        let mut process = session::play(seat.start()?, limits, &mut interactor, dialogue)?;
+        if let Some(fault @ Fault { verdict: Verdict::Ile, .. }) = &mut process.fault {
+            fault.hint.push_str("; an interactor that does not flush looks the same");
+        }
         let mut assessment = assess("interactor", self.convention, interactor.finish(), &files, &own_limits);
 
         if let (Some(checker), None, None) = (&self.checker, &assessment.objection, &process.fault) {
             // A checker is an interactor whose contestant has already left.
-            let mut checker =
-                Interactor::new(start(launcher, checker, files.testlib_arguments(true), own_limits)?, &[], time);
+            let mut checker = Interactor::new(
+                start(launcher, checker, files.testlib_arguments(true), own_limits)?,
+                |_, _| true,
+                time,
+            );
             let mut unheard = Dialogue::default();
             checker.hear_end_of_output(&mut Vec::new(), &mut unheard);
             checker
@@ -109,12 +102,11 @@ fn assess(
     files: &Files,
     limits: &Limits,
 ) -> Assessment {
-    let said = text::clipped(stderr.join(" | ").as_bytes(), 1000);
     let ruling = match end {
         InteractorEnd::Dismissed => Ok(Assessment::default()),
         InteractorEnd::Hung => Err("neither answered nor ended in time".to_owned()),
         InteractorEnd::Ended(Conduct { stop: None, exit: Exit::Code(code), .. }) => {
-            convention.ruling(code, &said, files)
+            convention.ruling(code, &stderr, files)
         }
         InteractorEnd::Ended(conduct) => {
             let stop = conduct.stop.filter(|&stop| stop != Stop::Objection);
@@ -124,6 +116,7 @@ fn assess(
         }
     };
     ruling.unwrap_or_else(|failure| {
+        let said = convention.excuse(&stderr, files);
         let message =
             if said.is_empty() { format!("the {role} {failure}") } else { format!("the {role} {failure}: {said}") };
         let hint = format!("this is not the contestant's fault; check the {role} and --convention");

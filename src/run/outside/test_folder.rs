@@ -1,0 +1,49 @@
+//! Finds the tests of someone else's problem.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use walkdir::{DirEntry, WalkDir};
+
+use crate::text::shown_path;
+
+/// What archives leave, and the folders in which a Kattis package tests its own validators.
+const NO_TESTS: [&str; 5] = ["__MACOSX", "invalid_input", "invalid_answer", "invalid_output", "valid_output"];
+
+pub struct Test {
+    /// Its path below the folder of tests, without `.in`.
+    pub name: String,
+    pub input: PathBuf,
+    pub answer: Option<PathBuf>,
+}
+
+/// The `*.in` files under a folder, by name. Without any, Polygon's files: `01` with the answer `01.a`, and so on.
+pub fn read(folder: &Path) -> Result<Vec<Test>> {
+    let root = std::path::absolute(folder)?;
+    let entries = WalkDir::new(&root).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
+    let entries = entries.filter_entry(|entry| !is_ignored(entry)).collect::<Result<Vec<_>, _>>();
+    let entries = entries.with_context(|| format!("cannot read the tests in {}", shown_path(folder)))?;
+    let named = |is_input: fn(&Path) -> bool, answer_extension| {
+        let files = entries.iter().filter(|entry| entry.file_type().is_file()).map(DirEntry::path);
+        let tests = files.filter(|file| is_input(file)).map(|input| Test {
+            name: shown_path(&input.strip_prefix(&root).unwrap_or(input).with_extension("")),
+            input: input.into(),
+            answer: Some(input.with_extension(answer_extension)).filter(|answer| answer.is_file()),
+        });
+        tests.collect::<Vec<_>>()
+    };
+    let mut tests = named(|file| file.extension().is_some_and(|extension| extension == "in"), "ans");
+    if tests.is_empty() {
+        tests = named(
+            |file| file.file_name().is_some_and(|name| name.as_encoded_bytes().iter().all(u8::is_ascii_digit)),
+            "a",
+        );
+    }
+    ensure!(!tests.is_empty(), "{}: expected a folder with *.in files", shown_path(folder));
+    Ok(tests)
+}
+
+fn is_ignored(entry: &DirEntry) -> bool {
+    let name = entry.file_name();
+    name.as_encoded_bytes().starts_with(b".") || NO_TESTS.iter().any(|&ignored| name == ignored)
+}
