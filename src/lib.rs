@@ -5,6 +5,7 @@
 mod cli;
 mod comparison;
 mod dictionary;
+mod export;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod games;

@@ -2,9 +2,11 @@
 
 mod compare;
 mod contestant;
+mod export;
 mod game_options;
 mod grade;
 mod new;
+mod manuals;
 mod output;
 mod plan_options;
 mod play;
@@ -12,6 +14,7 @@ mod replay;
 mod report;
 mod run;
 mod solve;
+mod validator;
 mod values;
 
 use std::io::{ErrorKind, Write};
@@ -73,6 +76,15 @@ enum Command {
     New(new::Options),
     /// Judge a transcript again
     Replay(replay::Options),
+    /// Write a game as a Kattis problem package, for another judge
+    Export(export::Options),
+    /// Print the completion script for a shell
+    Completions(manuals::CompletionOptions),
+    /// Print the man page, or write those of all commands
+    Man(manuals::ManOptions),
+    /// Be a validator of an exported package
+    #[command(subcommand, hide = true, name = crate::export::VALIDATOR_COMMAND)]
+    Validator(validator::Options),
 }
 
 /// The exit status.
@@ -82,6 +94,8 @@ enum Status {
     Failed = 1,
     BadInput = 2,
     RefereeFailed = 3,
+    ValidatorAccepts = crate::run::KATTIS_ACCEPTS as isize,
+    ValidatorRejects = crate::run::KATTIS_REJECTS as isize,
     Interrupted = Interrupted::EXIT_STATUS as isize,
 }
 
@@ -100,6 +114,10 @@ fn dispatch(arguments: Arguments) -> Result<Status> {
         Some(Command::Compare(options)) => compare::run(&options),
         Some(Command::New(options)) => new::run(&options),
         Some(Command::Replay(options)) => replay::run(&options),
+        Some(Command::Export(options)) => export::run(&options),
+        Some(Command::Completions(options)) => manuals::completions(&options),
+        Some(Command::Man(options)) => manuals::man(&options),
+        Some(Command::Validator(options)) => validator::run(&options),
     }
 }
 

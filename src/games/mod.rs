@@ -9,6 +9,7 @@ mod console;
 mod flow;
 mod setup;
 pub mod share;
+mod statement;
 pub mod twenty_four;
 pub mod word;
 
@@ -22,6 +23,7 @@ pub use chance::{Chance, fresh_seed};
 pub use console::Console;
 pub use flow::{Deal, Match, Words};
 pub use setup::{Field, Setup};
+pub use statement::Statement;
 
 use crate::dictionary::Dictionary;
 use crate::protocol::Wire;
@@ -62,6 +64,9 @@ pub trait Game: Sync {
 
     /// Plays as the reference contestant, from the line after `GAME` to `FINISH`.
     fn contest(&self, wire: &mut Wire) -> Result<()>;
+
+    /// The game as a problem on another judge.
+    fn statement(&self) -> Statement;
 
     /// Adds the description and options of `referee solve GAME`.
     fn solve_options(&self, command: clap::Command) -> clap::Command;

@@ -167,12 +167,18 @@ impl<Input: Read> Reader<Input> {
         bail!("line {number}: expected \"<\", \">\" or \"end\", got \"{}\"", text::excerpt(line))
     }
 
+    /// Checks that no text is left.
+    pub fn end(&mut self) -> Result<()> {
+        self.advance()?;
+        ensure!(self.line.is_empty(), "line {}: text after the end of the transcript", self.line_number);
+        Ok(())
+    }
+
     pub fn footer(&mut self) -> Result<Footer> {
         let foot = self.section("score")?;
         let score_line = self.line_number;
         let may_be_cut = self.ensure_whole_line().err();
-        self.advance()?;
-        ensure!(self.line.is_empty(), "line {}: text after the end of the transcript", self.line_number);
+        self.end()?;
         let (cpu_ms, cpu_limit) = foot.one("cpu-ms", used_of_limit)?;
         let (wall_ms, wall_limit) = foot.one("wall-ms", used_of_limit)?;
         let (memory_kib, memory_limit) = foot.one("memory-kib", used_of_limit)?;

@@ -18,6 +18,7 @@ mod rules;
 mod search;
 mod shortfall;
 mod solve;
+mod statement;
 mod turn;
 
 use std::io::Write;
@@ -54,6 +55,10 @@ impl Game for Boggle {
 
     fn contest(&self, wire: &mut Wire) -> Result<()> {
         contestant::contest(wire)
+    }
+
+    fn statement(&self) -> super::Statement {
+        statement::STATEMENT
     }
 
     fn solve_options(&self, command: Command) -> Command {

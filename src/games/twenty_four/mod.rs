@@ -10,6 +10,7 @@ mod play;
 pub mod round;
 mod rules;
 mod solver;
+mod statement;
 
 use std::io::Write;
 use std::time::Duration;
@@ -62,6 +63,10 @@ impl Game for TwentyFour {
 
     fn contest(&self, wire: &mut Wire) -> Result<()> {
         contestant::contest(wire)
+    }
+
+    fn statement(&self) -> super::Statement {
+        statement::STATEMENT
     }
 
     fn solve_options(&self, command: Command) -> Command {

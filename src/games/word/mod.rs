@@ -15,6 +15,7 @@ mod play;
 pub mod round;
 pub mod rules;
 mod solve;
+mod statement;
 mod strategy;
 #[cfg(test)]
 mod tests;
@@ -53,6 +54,10 @@ impl Game for Word {
 
     fn contest(&self, wire: &mut Wire) -> Result<()> {
         contestant::contest(wire)
+    }
+
+    fn statement(&self) -> super::Statement {
+        statement::STATEMENT
     }
 
     fn solve_options(&self, command: Command) -> Command {

@@ -1,0 +1,105 @@
+//! A game as a Kattis problem package, in the `legacy` version of that format.
+//!
+//! A case's `.in` file is the head of a transcript. The validators are copies of this program, so the rules exist once.
+
+mod folder;
+mod sample;
+mod statement;
+pub mod validator;
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use folder::NewFolder;
+use sha2::{Digest, Sha256};
+use statement::Bounds;
+
+use crate::games::Deal;
+use crate::process::MAX_OUTPUT;
+use crate::run::{Contestant, Plan};
+use crate::text::MIB;
+use crate::{samples, transcript};
+
+/// The subcommand that the package's `run` scripts call.
+pub const VALIDATOR_COMMAND: &str = "package-validator";
+pub const OUTPUT_VALIDATOR: &str = "output_validators/referee";
+const INPUT_VALIDATOR: &str = "input_validators/referee";
+pub const ACCEPTED: &str = "submissions/accepted";
+
+/// An archive may have dropped the permissions.
+const BUILD_SCRIPT: &str = "#!/bin/sh\nchmod +x run referee\n";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Judging {
+    /// Only AC is accepted.
+    PassFail,
+    /// AC and PA are accepted, with their scores.
+    Scoring,
+}
+
+/// Writes the plan's cases as a package, and gives its time limit.
+pub fn write(plan: &Plan, reference: &Contestant, judging: Judging, path: &Path) -> Result<Duration> {
+    let folder = NewFolder::at(path)?;
+    let sample = sample::plan(plan)?;
+    let interaction = sample::interaction(&sample, reference)?;
+    let program = std::env::current_exe().and_then(std::fs::read).context("cannot read the referee's own program")?;
+
+    let (example, _) = add_case(&folder, "data/sample/1", &sample, 0)?;
+    folder.add("data/sample/1.interaction", interaction)?;
+    let (mut bounds, mut time_limit, mut digest) = (Bounds::default(), Duration::ZERO, Sha256::new());
+    // Judges sort cases by name.
+    let digits = plan.cases.end.to_string().len();
+    for index in plan.cases.clone() {
+        let (deal, input) = add_case(&folder, &format!("data/secret/{:0digits$}", index + 1), plan, index)?;
+        bounds.include(&deal);
+        time_limit = time_limit.max(plan.limits(Some(&deal), 1.0).cpu);
+        digest.update(input);
+    }
+
+    let (game, statement) = (example.game.name(), example.game.statement());
+    folder.add("problem_statement/problem.en.tex", statement::latex(&statement, &bounds, judging))?;
+    let (name, source) = samples::starter(game, "cpp").with_context(|| format!("{game} has no sample solver"))?;
+    folder.add(&format!("{ACCEPTED}/{name}"), source)?;
+    let output = if judging == Judging::Scoring { "output --scoring" } else { "output" };
+    for (place, role) in [(INPUT_VALIDATOR, "input"), (OUTPUT_VALIDATOR, output)] {
+        let script = format!("#!/bin/sh\nexec \"$(dirname \"$0\")/referee\" {VALIDATOR_COMMAND} {role} -- \"$@\"\n");
+        folder.add_executable(&format!("{place}/run"), script)?;
+        folder.add_executable(&format!("{place}/build"), BUILD_SCRIPT)?;
+        folder.add_executable(&format!("{place}/referee"), &program)?;
+    }
+    if judging == Judging::Scoring {
+        folder.add("data/testdata.yaml", "on_reject: continue\ngrader_flags: ignore_sample\nrange: 0 +inf\n")?;
+        for group in ["sample", "secret"] {
+            folder.add(&format!("data/{group}/testdata.yaml"), "grader_flags: first_error avg\nrange: 0 +inf\n")?;
+        }
+    }
+    // The format itself has no key for a time limit; this file is DOMjudge's.
+    folder.add("domjudge-problem.ini", format!("timelimit = {}\n", time_limit.as_secs_f64()))?;
+    // Last, so that no judge takes a package that was cut short.
+    folder.add("problem.yaml", metadata(statement.title, &digest.finalize(), judging, plan.limits.memory_kib))?;
+    Ok(time_limit)
+}
+
+/// Gives the deal, and the text that states it.
+fn add_case(folder: &NewFolder, name: &str, plan: &Plan, index: usize) -> Result<(Deal, Vec<u8>)> {
+    let (deal, mut input) = (plan.deal(index).context("only a game can be exported")?, Vec::new());
+    transcript::Writer::new(&mut input, plan.game_name(), &plan.case_name(index), plan.seed, Some(&deal))
+        .finish_unplayed()?;
+    folder.add(&format!("{name}.in"), &input)?;
+    folder.add(&format!("{name}.ans"), "")?;
+    Ok((deal, input))
+}
+
+fn metadata(title: &str, digest: &[u8], judging: Judging, memory_kib: u64) -> String {
+    let (kind, score) = if judging == Judging::Scoring { ("scoring", " score") } else { ("pass-fail", "") };
+    let hex: String = digest.iter().map(|byte| format!("{byte:02x}")).collect();
+    // Version 8 is for an identifier of one's own making: the same cases are the same problem.
+    let uuid = format!("{}-{}-8{}-8{}-{}", &hex[..8], &hex[8..12], &hex[12..15], &hex[15..18], &hex[18..30]);
+    format!(
+        "name: {title}\nuuid: {uuid}\ntype: {kind}\nvalidation: custom interactive{score}\n\
+         limits:\n  memory: {}\n  output: {}\n",
+        memory_kib.div_ceil(1024),
+        MAX_OUTPUT / MIB
+    )
+}

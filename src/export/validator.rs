@@ -1,0 +1,70 @@
+//! Plays a deal on stdin and stdout, for a judge that runs and limits the contestant itself.
+
+use std::io::{self, BufRead, Write};
+use std::os::fd::AsFd;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::games::Deal;
+use crate::process::MAX_OUTPUT;
+use crate::results::CaseResult;
+use crate::session::{self, BuiltIn, Dialogue, Opponent, ProcessReport, State};
+use crate::text::MIB;
+use crate::verdict::{Fault, Verdict};
+
+/// How long a contestant that has closed its stdout gets to read the last answers. Kattis keeps the pipe open even
+/// after its exit, so there may be nobody to read them.
+const LAST_ANSWERS: Duration = Duration::from_secs(1);
+
+pub fn play(deal: &Deal) -> Result<CaseResult> {
+    let (answers, written) = start_writer()?;
+    let mut answers = Some(answers);
+    let mut dialogue = Dialogue::default();
+    let mut judge = BuiltIn::new(deal, &mut dialogue);
+    let mut process = ProcessReport::default();
+    let mut input = io::stdin().lock();
+    let (mut heard, mut total): (&[u8], u64) = (&[], 0);
+    loop {
+        let mut reply = Vec::new();
+        let state = judge.exchange(heard, &mut reply, &mut dialogue)?;
+        if state == State::Objects {
+            break;
+        }
+        if let Some(answers) = &answers {
+            // The writer is gone if the contestant has closed its stdin, which is its right.
+            let _ = answers.send(reply);
+        }
+        answers.take_if(|_| state == State::Finished);
+        let length = heard.len();
+        input.consume(length);
+        heard = input.fill_buf()?;
+        total += heard.len() as u64;
+        if total > MAX_OUTPUT {
+            process.fault = Some(Fault::new(Verdict::Ole, format!("over {} MiB of output", MAX_OUTPUT / MIB), ""));
+            break;
+        }
+        if heard.is_empty() {
+            judge.hear_end_of_output(&mut Vec::new(), &mut dialogue);
+            judge.conclude(true, None, &mut dialogue)?;
+            drop(answers);
+            let _ = written.recv_timeout(LAST_ANSWERS);
+            break;
+        }
+    }
+    Ok(session::case_result(String::new(), judge.assessment(), &process, Vec::new()))
+}
+
+/// Hands stdout to a thread, so that a contestant may write any number of moves before it reads. Dropping the sender
+/// closes stdout once all is written, which ends the receiver's wait.
+fn start_writer() -> io::Result<(Sender<Vec<u8>>, Receiver<()>)> {
+    let mut output = std::fs::File::from(io::stdout().as_fd().try_clone_to_owned()?);
+    rustix::stdio::dup2_stdout(io::stderr())?;
+    let ((answers, queue), (writing, written)) = (mpsc::channel::<Vec<u8>>(), mpsc::channel());
+    std::thread::Builder::new().spawn(move || {
+        let _ = queue.iter().try_for_each(|answer| output.write_all(&answer));
+        drop(writing);
+    })?;
+    Ok((answers, written))
+}

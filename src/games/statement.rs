@@ -1,0 +1,25 @@
+//! What a game tells the contestants of another judge.
+
+use super::Setup;
+
+pub struct Statement {
+    pub title: &'static str,
+    /// In LaTeX: the task, and the game's own lines of the protocol. `@size@` stands for the greatest size of a case.
+    pub text: &'static str,
+    /// In LaTeX: the score of a case.
+    pub scoring: &'static str,
+    /// How hard a case is, other than by its rounds and its number of words.
+    pub size: fn(&Setup) -> usize,
+    /// The keys of a setup that state rules. The sample follows those of the real cases.
+    pub rule_keys: &'static [&'static str],
+    /// The sample's dictionary, if the game has one.
+    pub sample_words: &'static [&'static str],
+    /// The rest of the sample's setup.
+    pub sample_rounds: &'static [(&'static str, &'static str)],
+}
+
+/// The scoring of the games that use [`super::share`].
+pub const SHARE_SCORING: &str = "\
+A round earns its points less its misses, but not below 0, as a share of the points available.
+With no points available, the share is 1 without a miss and 0 with one.
+The score of a test case is 100 times the mean share.";
