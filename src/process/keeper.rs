@@ -1,7 +1,7 @@
 //! The keeper process: starts a contestant, reaps its tree, and kills what is left of it.
 
 use std::io::{self, Read};
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::retry_on_intr;
 use rustix::process::{
-    Pid, Resource, Rlimit, Signal, getpid, getrlimit, kill_process, kill_process_group, setrlimit, setsid,
+    Pid, Resource, Rlimit, Signal, getpid, getrlimit, kill_process, kill_process_group, setpgid, setrlimit,
 };
 
 use super::link::{self, Ending, Launch, Order, Report};
@@ -47,8 +47,7 @@ struct Keeper {
 impl Keeper {
     fn new() -> io::Result<Self> {
         os::become_keeper()?;
-        // Out of reach of the terminal, and of a signal to the referee's process group.
-        setsid()?;
+        leave_terminal()?;
         signals::catch_interrupts()?;
         let worker = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
         worker.local_addr()?;
@@ -94,6 +93,17 @@ impl Keeper {
             }
         }
     }
+}
+
+/// Out of reach of Ctrl-C and of any signal to the referee's process group. A new session would do too, but Linux
+/// schedules sessions as groups, which slows every exchange and voids `nice`.
+fn leave_terminal() -> io::Result<()> {
+    setpgid(None, None)?;
+    if let Ok(terminal) = std::fs::File::open("/dev/tty") {
+        // SAFETY: this request takes no argument.
+        unsafe { libc::ioctl(terminal.as_raw_fd(), libc::TIOCNOTTY as _) };
+    }
+    Ok(())
 }
 
 fn spawn(launch: &Launch, streams: Vec<OwnedFd>) -> io::Result<Pid> {

@@ -61,7 +61,7 @@ impl Waiter {
             .collect();
 
         let now = Instant::now();
-        self.next_poll = now + SAMPLE_INTERVAL / 10;
+        self.next_poll = now + SAMPLE_INTERVAL / 2;
         let overslept = (now - began).saturating_sub(timeout + LATE);
         children.iter_mut().for_each(|child| child.excuse(overslept));
         ready.into_iter().try_for_each(|(index, channel)| children[index].serve(channel))
@@ -74,8 +74,6 @@ impl Waiter {
             return false;
         }
         loop {
-            // The child may be waiting for this very core.
-            std::thread::yield_now();
             let has_output = children.iter_mut().any(|child| child.read_output());
             let spent = began.elapsed();
             if spent > SPIN {
@@ -84,6 +82,8 @@ impl Waiter {
             if has_output || spent > SPIN {
                 return has_output;
             }
+            // The child may be waiting for this very core.
+            std::thread::yield_now();
         }
     }
 }
