@@ -28,13 +28,7 @@ fn readers_desk() -> Desk {
     std::os::unix::fs::symlink(REFEREE, desk.path("../bin/referee")).unwrap();
     desk.write("words.txt", "host\nhour\nour\nbook\ndouble\ncopy\n");
     desk.write("solver.cpp", sample("cpp/word.cpp"));
-    desk.write(
-        "lazy.py",
-        sample("python/word.py")
-            .replace(", flush=True", "")
-            .replace("input()", "open_input.readline().strip()")
-            .replace("def feedback", "open_input = open(0)\n\n\ndef feedback"),
-    );
+    desk.write("lazy.py", "import sys\nprint('GUESS host')\nsys.stdin.read()\n");
     desk.write("submissions/textbook.c", sample("c/word.c"));
     desk.write("submissions/broken.c", "int main( {");
     desk.script("my_solver", "exec referee contestant");
@@ -64,7 +58,8 @@ fn the_commands_shown_work_and_print_what_is_shown() {
     let mut count = 0;
     for path in pages() {
         let (page, desk) = (fs::read_to_string(&path).unwrap(), readers_desk());
-        for script in blocks(&page, "sh") {
+        // Gradescope's scripts change the machine that they run on; `report.rs` tests them in a folder of its own.
+        for script in blocks(&page, "sh").into_iter().filter(|script| !script.contains("/autograder")) {
             let ran = run(&desk, script);
             assert_eq!(ran.status, Some(0), "{}:\n{script}\n{}{}", path.display(), ran.stdout, ran.stderr);
             count += 1;

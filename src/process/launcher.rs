@@ -1,7 +1,7 @@
 //! A worker's handle on its keeper.
 
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
@@ -109,7 +109,16 @@ impl Launcher {
 
     pub fn scratch(&mut self) -> Result<Scratch> {
         self.scratch_count += 1;
-        Scratch::create(self.folder.path().join(self.scratch_count.to_string())).context("cannot make a scratch folder")
+        let (folder, mut private) = (self.folder.path(), fs::DirBuilder::new());
+        private.mode(0o700);
+        // Removing a folder can take a tenth of a short run, so the first case makes do with the outer one.
+        if self.scratch_count == 1 {
+            return Ok(Scratch::adopt(folder.into()));
+        }
+        let path = folder.join(self.scratch_count.to_string());
+        let outer = if self.scratch_count == 2 { private.create(folder) } else { Ok(()) };
+        outer.and_then(|()| private.create(&path)).context("cannot make a scratch folder")?;
+        Ok(Scratch::adopt(path))
     }
 
     pub(super) fn keeper(&self) -> Pid {

@@ -13,8 +13,8 @@ use super::{MAX_SCRATCH, MAX_SCRATCH_FILES};
 pub struct Scratch(PathBuf);
 
 impl Scratch {
-    pub(super) fn create(path: PathBuf) -> io::Result<Self> {
-        fs::create_dir(&path).map(|()| Self(path))
+    pub(super) fn adopt(folder: PathBuf) -> Self {
+        Self(folder)
     }
 
     /// A fresh folder among the system's temporary files, by its real path.
