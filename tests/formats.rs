@@ -113,8 +113,8 @@ fn the_manuals_transcript_replays_and_its_error_is_real() {
     let transcript = MANUAL.split("```transcript\n").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
     let error = MANUAL.lines().map(str::trim).find(|line| line.starts_with("error: ")).unwrap();
     let desk = Desk::new();
-    desk.write("DIR/3.txt", transcript);
-    desk.run("replay DIR/3.txt").exits(0);
-    desk.write("DIR/3.txt", transcript.replace("RESULT 1 1 0", "RESULT 1 1 1"));
-    desk.run("replay DIR/3.txt").refuses(error);
+    desk.write("kept/3.txt", transcript);
+    desk.run("replay kept/3.txt").exits(0);
+    desk.write("kept/3.txt", transcript.replace("RESULT 1 1 0", "RESULT 1 1 1"));
+    desk.run("replay kept/3.txt").refuses(error);
 }

@@ -23,6 +23,7 @@ const NOBODY: u32 = 65534;
 /// A desk, if this kernel has the sandbox.
 fn sandboxed_desk() -> Option<Desk> {
     let desk = Desk::new();
+    desk.write("only.txt", "only\n");
     desk.executable("winner", "#!/bin/sh\necho GUESS only\n");
     common::has_sandbox().then_some(desk)
 }
