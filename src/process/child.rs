@@ -32,8 +32,8 @@ pub struct Child<'a> {
     errors: Option<PipeReader>,
     stderr: HeadAndTail,
     buffer: Vec<u8>,
-    /// Whether bytes have moved since the last sample.
-    was_active: bool,
+    /// Whether it has been written to since it last wrote.
+    pub(super) has_turn: bool,
     ending: Option<Ending>,
 }
 
@@ -70,7 +70,7 @@ impl<'a> Child<'a> {
             errors: Some(errors),
             stderr: HeadAndTail::default(),
             buffer: vec![0; CHUNK],
-            was_active: false,
+            has_turn: false,
             ending: None,
         })
     }
@@ -100,7 +100,7 @@ impl<'a> Child<'a> {
                 // It has closed its stdin, which is its right.
                 Err(_) => (self.input, self.queue) = (None, VecDeque::new()),
             }
-            self.was_active = true;
+            self.has_turn = true;
         }
         self.input.take_if(|_| self.is_input_complete);
     }
@@ -111,7 +111,7 @@ impl<'a> Child<'a> {
         let allowed = MAX_OUTPUT.saturating_sub(self.output_length).min(bytes.len() as u64);
         self.unheard.extend_from_slice(&bytes[..allowed as usize]);
         self.output_length += bytes.len() as u64;
-        self.was_active |= !bytes.is_empty();
+        self.has_turn &= bytes.is_empty();
         !bytes.is_empty()
     }
 
@@ -196,8 +196,7 @@ impl<'a> Child<'a> {
                 Activity::Running | Activity::Asleep => (!self.meter.may_be_starved()).then_some(Stop::WallAsleep),
             };
         }
-        let is_quiet = !std::mem::take(&mut self.was_active);
-        (is_quiet && self.activity() == Activity::Stuck).then_some(Stop::Deadlock)
+        (self.activity() == Activity::Stuck).then_some(Stop::Deadlock)
     }
 
     pub fn activity(&self) -> Activity {

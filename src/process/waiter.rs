@@ -73,8 +73,9 @@ impl Waiter {
         if began < self.next_spin || began > self.next_poll {
             return false;
         }
+        let is_open_turn = children.iter().all(|child| !child.has_turn);
         loop {
-            let has_output = children.iter_mut().any(|child| child.read_output());
+            let has_output = children.iter_mut().any(|child| (child.has_turn || is_open_turn) && child.read_output());
             let spent = began.elapsed();
             if spent > SPIN {
                 self.next_spin = began + spent * BACK_OFF;
