@@ -64,3 +64,14 @@ fn when_in_doubt_the_wall_limit_gives_the_same_hint() {
     assert_case(&case, "ILE", "waiting for input at the wall limit");
     assert!(case["explanation"]["hint"].as_str().unwrap().contains("fflush(stdout)"));
 }
+
+#[test]
+fn an_end_of_input_that_is_on_its_way_is_no_deadlock() {
+    let desk = Desk::new();
+    // The delays fall around the moment at which the referee first looks.
+    desk.script("closer", "sleep $(cat \"$1\"); exec >&-; read -r rest; exit 42");
+    for case in 0..100 {
+        desk.write(&format!("tests/{case}.in"), format!("0.00{case:02}"));
+    }
+    desk.run("--interactor ./closer --convention kattis --tests tests -j 8 cat").exits(0);
+}

@@ -6,8 +6,8 @@ use std::os::fd::{AsFd, BorrowedFd};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use rustix::event::PollFlags;
-use rustix::io::{ioctl_fionbio, ioctl_fionread};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::ioctl_fionbio;
 
 use super::link::Ending;
 use super::meter::Meter;
@@ -206,8 +206,7 @@ impl<'a> Child<'a> {
             return Activity::Asleep;
         }
         let activity = self.meter.probe.activity();
-        let has_spoken =
-            !self.unheard.is_empty() || self.output.as_ref().is_some_and(|pipe| ioctl_fionread(pipe) != Ok(0));
+        let has_spoken = !self.unheard.is_empty() || self.output.as_ref().is_some_and(has_news);
         if has_spoken { Activity::Running } else { activity }
     }
 
@@ -240,6 +239,11 @@ fn read_some<'b>(pipe: &mut Option<PipeReader>, buffer: &'b mut [u8]) -> &'b [u8
         _ => *pipe = None,
     }
     &[]
+}
+
+/// Whether a read would give bytes or the end of the pipe. Either may be what the other side is waiting for.
+fn has_news(pipe: &PipeReader) -> bool {
+    poll(&mut [PollFd::new(pipe, PollFlags::IN)], Some(&Timespec::default())) != Ok(0)
 }
 
 fn is_transient(error: &io::Error) -> bool {
