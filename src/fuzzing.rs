@@ -56,7 +56,7 @@ pub fn lexicon(rest: &[u8]) {
 pub fn dice(file: &[u8]) {
     if let Some(parsed) = accepted(files::parse_dice(file)) {
         parsed.warnings.iter().for_each(|warning| assert_printable(warning));
-        let board = parsed.content.shake(&mut crate::games::Chance::new(1, "fuzzing", 0));
+        let board = parsed.content.shake(&mut crate::chance::Chance::new(1, "fuzzing", 0));
         assert_eq!(board.height(), board.width());
     }
 }
@@ -79,8 +79,8 @@ pub fn transcripts(file: &[u8]) {
 /// The output of `--json`, or a file of a grade folder.
 pub fn results(file: &[u8]) {
     let json = text::decode(file);
-    let _ = store::parse_json::<StoredCase<CaseResult>>(&json);
-    if let Ok(manifest) = store::parse_json::<Manifest>(&json) {
+    accepted(store::parse_json::<StoredCase<CaseResult>>(&json));
+    if let Some(manifest) = accepted(store::parse_json::<Manifest>(&json)) {
         assert_eq!(manifest.settings.difference(&manifest.settings), None);
         let has_all = manifest.submissions.iter().all(|submission| manifest.is_in_shard(submission));
         assert!(has_all || manifest.shard.is_some_and(|shard| shard.count > 1));
@@ -88,7 +88,7 @@ pub fn results(file: &[u8]) {
     let Some(document) = accepted(saved::parse(&json)) else { return };
     show(&document);
     let copies = ["a", "b"].map(|origin| saved::Saved { origin: origin.into(), document: document.clone() });
-    accepted(saved::merge(copies.into())).inspect(show);
+    accepted(report::merge(copies.into())).inspect(show);
 }
 
 fn deal(statement: &str) -> Deal {

@@ -2,6 +2,8 @@
 //!
 //! This crate is a command-line program; `docs/architecture.md` maps its modules.
 
+mod chance;
+mod choice;
 mod cli;
 mod comparison;
 mod dictionary;
@@ -17,6 +19,7 @@ mod results;
 mod run;
 mod samples;
 mod session;
+mod stored;
 mod text;
 mod transcript;
 mod units;

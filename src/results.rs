@@ -117,6 +117,23 @@ pub struct Explanation {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RoundResult(Box<RawValue>);
 
+impl Document {
+    /// The game and the seed.
+    pub fn deal(&self) -> (&str, &str) {
+        match self {
+            Self::Run(run) => (&run.game, &run.seed),
+            Self::Class(class) => (&class.game, &class.seed),
+        }
+    }
+
+    pub fn sandbox(&self) -> &[String] {
+        match self {
+            Self::Run(run) => &run.sandbox,
+            Self::Class(class) => &class.sandbox,
+        }
+    }
+}
+
 impl RoundResult {
     pub fn new(round: &impl Serialize) -> Self {
         Self(serde_json::value::to_raw_value(round).expect("a round is plain data"))
@@ -127,11 +144,17 @@ impl RoundResult {
     }
 }
 
-/// The verdict and the mean score of some cases, with `unplayed` more that score 0.
-pub fn overall(cases: &[CaseResult], unplayed: usize) -> (Verdict, f64) {
+/// The verdict and the mean score of some cases, with `unplayed` more that are incomplete and score 0.
+fn overall(cases: &[CaseResult], unplayed: usize) -> (Verdict, f64) {
     let total = cases.iter().fold(0.0, |total, case| total + case.score);
-    let verdict = verdict::of_run(cases.iter().map(|case| case.verdict));
+    let incomplete = (unplayed > 0).then_some(Verdict::Pa);
+    let verdict = verdict::of_run(cases.iter().map(|case| case.verdict).chain(incomplete));
     (verdict, total / (cases.len() + unplayed).max(1) as f64)
+}
+
+/// A case that the referee failed on. With one, no score of these cases is a mark.
+pub fn first_unjudged(cases: &[CaseResult]) -> Option<&CaseResult> {
+    cases.iter().find(|case| case.verdict == Verdict::Je)
 }
 
 impl RunResult {

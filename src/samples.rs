@@ -17,10 +17,9 @@ pub fn starter(game: &str, language: &str) -> Option<Sample> {
         .and_then(sample)
 }
 
-/// The languages that have a starter for `game`.
-pub fn languages(game: &str) -> Vec<&'static str> {
-    let all = SAMPLES.dirs().filter_map(|folder| folder.path().to_str());
-    all.filter(|language| starter(game, language).is_some()).collect()
+/// The languages that have a starter for some game.
+pub fn languages() -> impl Iterator<Item = &'static str> {
+    SAMPLES.dirs().filter_map(|folder| folder.path().to_str())
 }
 
 /// What every build may include.

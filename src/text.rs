@@ -68,6 +68,10 @@ pub fn shown_path(path: &Path) -> String {
     escaped(path.as_os_str().as_encoded_bytes())
 }
 
+pub fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 /// `1 word`, `2 words`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

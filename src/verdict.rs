@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::text;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Verdict {
@@ -37,7 +39,7 @@ impl std::str::FromStr for Verdict {
     type Err = serde::de::value::Error;
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
-        Self::deserialize(serde::de::value::StrDeserializer::new(&crate::text::excerpt(name)))
+        Self::deserialize(serde::de::value::StrDeserializer::new(&text::excerpt(name)))
     }
 }
 
@@ -53,6 +55,10 @@ pub struct Fault {
 impl Fault {
     pub fn new(verdict: Verdict, message: impl Into<String>, hint: impl Into<String>) -> Self {
         Self { verdict, message: message.into(), hint: hint.into() }
+    }
+
+    pub fn of_referee(error: &anyhow::Error) -> Self {
+        Self::new(Verdict::Je, text::escaped(format!("{error:#}")), "this is not the contestant's fault")
     }
 
     /// Puts a position, such as `round 3`, before the message.

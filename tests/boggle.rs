@@ -156,7 +156,7 @@ fn bad_options_are_refused_with_their_cause() {
         ("--board abc/de", "row 2 has 2 tiles, but row 1 has 3"),
         ("--board abcdefghi/abcdefghi", "2x9 is over the limit of 8x8"),
         ("--board ab/cd --dice big", "cannot be used with"),
-        ("--board ab/cd --rounds 2", "each board is one round"),
+        ("--board ab/cd --rounds 2", "--board sets the rounds"),
         ("--rounds all", "for the word game"),
         ("--dice huge", "not new, classic or big"),
         ("--min-length 0", "--min-length"),
@@ -171,6 +171,16 @@ fn a_board_that_cannot_be_searched_is_never_the_contestants_fault() {
     desk.write("words.txt", "a".repeat(40) + "ba");
     let board = format!("baxaaaaa/xxaaaaaa{}", "/aaaaaaaa".repeat(6));
     desk.run(&format!("--game boggle --reference --dict words.txt --board {board}")).refuses("too many paths");
+
+    // Only a shake or a transcript can bring such a board to the judge.
+    let head = "referee transcript 1\ngame boggle\ncase 1\nseed 1\nmax-misses 9\nrules stanford\nmin-length 4\n";
+    let deal = format!("board ab/cd\nboard {board}\ndictionary 1\nwords {}\nplay\n", desk.read("words.txt"));
+    desk.write("1.in", head.to_owned() + &deal);
+    desk.write("moves", "PASS\nPASS\n");
+    let mut validator = desk.command("package-validator output 1.in 1.ans .");
+    validator.stdin(std::fs::File::open(desk.path("moves")).unwrap());
+    Ran::from(validator.output().unwrap()).exits(3);
+    assert!(desk.read("judgemessage.txt").starts_with(&format!("JE: round 2: board {board}: too many paths")));
 }
 
 #[test]

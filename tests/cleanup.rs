@@ -31,6 +31,7 @@ fn an_interrupt_keeps_finished_cases_and_leaves_nothing() {
         signal(&referee, interrupt);
         let run = Ran::from(referee.wait_with_output().unwrap()).exits(130).json();
         assert_eq!((run["cases"].as_array().unwrap().len(), &run["unplayed"]), (1, &2.into()));
+        assert_eq!((&run["cases"][0]["verdict"], &run["verdict"]), (&"AC".into(), &"PA".into()));
         assert_eq!(desk.path("kept").read_dir().unwrap().count(), 1);
         assert!(desk.is_tidy());
     }

@@ -157,6 +157,8 @@ fn a_missing_toolchain_is_our_error_and_is_retried() {
     let ran = desk.run(&command).exits(3);
     assert_eq!(ran.json()["submissions"][1]["verdict"], "JE");
     assert!(ran.stderr.contains("odd-shell is not installed"), "{}", ran.stderr);
+    let marks = desk.run("report --format csv out").exits(0).stdout;
+    assert!(marks.contains("\n1,a,AC,250,250,\n2,b,JE,,,"), "{marks}");
     desk.script("tools/odd-shell", "exec sh \"$@\"");
     let path = format!("{}:{}", desk.path("tools").display(), std::env::var("PATH").unwrap());
     let graded = Ran::from(desk.command(&command).env("PATH", path).output().unwrap()).exits(0).json();

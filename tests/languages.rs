@@ -42,7 +42,7 @@ fn a_syntax_error_is_ce_with_the_compilers_words() {
         assert_eq!(run.has_verdict("CE").status, Some(1));
         let places = [format!("{name}:7"), format!("{name}(7"), format!("{name}\\\", line 7")];
         assert!(places.iter().any(|place| run.stdout.contains(place)), "{}", run.stdout);
-        assert!(!run.stdout.contains("referee-build"), "{}", run.stdout);
+        assert!(!run.stdout.contains("/referee-"), "{}", run.stdout);
     }
 }
 
@@ -217,20 +217,29 @@ fn a_slow_build_is_ce_and_leaves_no_process() {
 }
 
 #[test]
-fn a_build_ends_with_the_referee() {
-    let signals = [(Signal::INT, Some(130)), (Signal::KILL, None)];
-    for (signal, status) in signals.into_iter().take(if cfg!(target_os = "linux") { 2 } else { 1 }) {
-        let desk = desk_with_compiler("echo $$ > new; mv new pid; exec sleep 30", "");
-        let mut game = desk.game(&WITH_TABLE);
-        let mut referee =
-            game.env("TMPDIR", desk.path("")).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+fn a_build_ends_with_the_referee_and_leaves_no_folder() {
+    for (signal, status) in [(Signal::INT, Some(130)), (Signal::KILL, None)] {
+        let desk = desk_with_compiler("sleep 60 & echo $! > new; mv new pid; wait", "");
+        let mut referee = desk.game(&WITH_TABLE).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         eventually("the build's start", || desk.path("pid").exists());
         kill_process(Pid::from_child(&referee), signal).unwrap();
         compiler_ends(&desk);
         assert_eq!(referee.wait().unwrap().code(), status);
+        eventually("the folder's removal", || desk.is_tidy());
         desk.write("build.sh", "");
         desk.play(&WITH_TABLE).has_verdict("AC");
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_daemon_that_a_build_starts_ends_with_it() {
+    let desk = desk_with_compiler(
+        "setsid sh -c 'echo $$ > new; mv new pid; exec sleep 60' & until [ -e pid ]; do sleep 0.01; done",
+        "",
+    );
+    desk.play(&WITH_TABLE).has_verdict("AC");
+    compiler_ends(&desk);
 }
 
 #[test]

@@ -130,12 +130,12 @@ fn bad_options_are_usage_errors() {
     let desk = Desk::new();
     desk.write("words.txt", "host\n");
     for (options, cause) in [
-        ("--dict words.txt", "--dict is not an option of 24"),
+        ("--dict words.txt", "--dict is not an option of --game 24"),
         ("--rounds all", "--rounds all is for the word game"),
         ("--cards 8", "2..=7"),
         ("--hand '5C 5C'", "only one 5C"),
         ("--hand 4,6 --cards 2", "cannot be used with"),
-        ("--hand 4,6 --rounds 2", "each hand is one round"),
+        ("--hand 4,6 --rounds 2", "--hand sets the rounds"),
         ("--target 2.5", "invalid value '2.5'"),
     ] {
         desk.run(&format!("--game 24 --reference {options}")).refuses(cause);

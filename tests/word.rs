@@ -187,7 +187,7 @@ fn a_person_sees_the_guesses_so_far_and_pays_nothing_for_a_typo() {
     for expected in [
         "\"ho st\" is more than one word.",
         "\"hose\" is not in the dictionary.",
-        "\n  book  double  copy\n",
+        "\n  book double copy\n",
         table,
         "Correct! You found \"double\" in 3. Par is 3.",
     ] {

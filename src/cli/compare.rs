@@ -5,12 +5,13 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::plan_options::{DEFAULT_SEED, PlanOptions, Venue};
+use super::plan_options::{DEFAULT_SEED, PlanOptions};
+use super::venue::Venue;
 use super::{Status, output};
 use crate::process::Interrupted;
+use crate::results::first_unjudged;
 use crate::run::{Contestant, RunOptions};
 use crate::text::escaped;
-use crate::verdict::Verdict;
 use crate::{comparison, report};
 
 #[derive(clap::Args)]
@@ -51,7 +52,7 @@ pub fn run(options: &Options) -> Result<Status> {
         true => Ok(report::write_json(&comparison, stdout)?),
         false => Ok(report::comparison::write(&comparison, stdout)?),
     })?;
-    let has_referee_failed = a.cases.iter().chain(&b.cases).any(|case| case.verdict == Verdict::Je);
+    let has_referee_failed = first_unjudged(&a.cases).or(first_unjudged(&b.cases)).is_some();
     Ok(if has_referee_failed { Status::RefereeFailed } else { Status::Passed })
 }
 

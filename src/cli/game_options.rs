@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
@@ -15,7 +15,7 @@ pub struct GameOptions {
     /// The rounds of each case; in the word game, `all` plays every word once
     #[arg(long, value_name = "N|all", value_parser = values::rounds, help_heading = "Cases")]
     rounds: Option<Rounds>,
-    /// The dictionary of the word game or Boggle [default: embedded English words]
+    /// The dictionary of a game with words [default: embedded English words]
     #[arg(long, value_name = "FILE", help_heading = "Cases")]
     dict: Option<PathBuf>,
     #[command(flatten)]
@@ -56,6 +56,7 @@ impl FromArgMatches for OwnOptions {
 impl GameOptions {
     pub fn dealer(&self, game: &dyn Game, for_person: bool) -> Result<Box<dyn Dealer>> {
         self.refuse_others(Some(game))?;
+        ensure!(self.dict.is_none() || game.has_dictionary(), "--dict is not an option of --game {}", game.name());
         game.dealer(&Request { dictionary: self.dict.clone(), rounds: self.rounds, for_person }, &self.own.0)
     }
 

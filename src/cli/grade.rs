@@ -9,12 +9,11 @@ use super::Status;
 use super::output::OutputOptions;
 use super::plan_options::PlanOptions;
 use crate::process::Interrupted;
-use crate::results::{ClassResult, Document};
+use crate::results::{ClassResult, Document, first_unjudged};
 use crate::run::Grader;
 use crate::run::store::{self, Enrolled, Manifest, Settings, Shard, Store};
 use crate::text::{counted, escaped, shown_path};
-use crate::verdict::Verdict;
-use crate::{games, program};
+use crate::{chance, program};
 
 const MAX_RESULTS: usize = 1_000_000;
 
@@ -33,8 +32,8 @@ pub struct Options {
     #[arg(long)]
     no_sandbox: bool,
     /// The default here
-    #[arg(long, conflicts_with = "no_sandbox")]
-    sandbox: bool,
+    #[arg(long = "sandbox", conflicts_with = "no_sandbox")]
+    _sandbox: bool,
     #[command(flatten)]
     plan: PlanOptions,
     #[command(flatten)]
@@ -47,7 +46,7 @@ pub fn run(options: &Options) -> Result<Status> {
     submissions.retain(|submission| out.is_none() || submission.path.canonicalize().ok() != out);
     ensure!(!submissions.is_empty(), "{} holds no submissions", shown_path(&options.folder));
 
-    let hidden = (options.sandbox || !options.no_sandbox).then(|| vec![options.folder.clone(), options.out.clone()]);
+    let hidden = (!options.no_sandbox).then(|| vec![options.folder.clone(), options.out.clone()]);
     let venue = options.plan.venue(seed(options)?, hidden, |cases| cases)?;
     ensure!(
         submissions.len() * venue.plan.cases.len() <= MAX_RESULTS,
@@ -92,14 +91,14 @@ fn seed(options: &Options) -> Result<u64> {
         (None, Some(earlier)) => {
             earlier.settings.seed.parse().with_context(|| format!("{}: its seed is damaged", shown_path(&options.out)))
         }
-        (None, None) => games::fresh_seed(),
+        (None, None) => chance::fresh_seed(),
     }
 }
 
 /// A line for each submission that the referee failed on.
 fn unjudged(class: &ClassResult) -> Vec<String> {
     let failures = class.submissions.iter().filter_map(|submission| {
-        let case = submission.cases.iter().find(|case| case.verdict == Verdict::Je)?;
+        let case = first_unjudged(&submission.cases)?;
         Some(escaped(format!(
             "error: {} has no valid score until this is mended and grade is run again: {}",
             submission.name, case.message

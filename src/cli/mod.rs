@@ -16,6 +16,7 @@ mod run;
 mod solve;
 mod validator;
 mod values;
+mod venue;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;

@@ -19,7 +19,7 @@ pub struct Options {
     #[arg(long, value_parser = values::game())]
     game: &'static dyn Game,
     /// The language that it is written in
-    #[arg(long, value_parser = PossibleValuesParser::new(samples::languages("word")))]
+    #[arg(long, value_parser = PossibleValuesParser::new(samples::languages()))]
     lang: String,
     /// The folder to write it in; made if it is missing
     dir: PathBuf,
@@ -28,7 +28,8 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<Status> {
     let (game, language) = (options.game.name(), &options.lang);
     let Some((name, text)) = samples::starter(game, language) else {
-        bail!("there is no {language} starter for {game}; choose from {}", samples::languages(game).join(", "));
+        let others: Vec<_> = samples::languages().filter(|other| samples::starter(game, other).is_some()).collect();
+        bail!("there is no {language} starter for {game}; it has these: [{}]", others.join(", "));
     };
     // Judged as it stands, a path that starts with a dash would be read as an option.
     let start = if options.dir.as_os_str().as_encoded_bytes().starts_with(b"-") { "." } else { "" };

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 
 use super::{Status, is_closed_pipe};
 use crate::report::{self, Format};
-use crate::results::{Document, RunResult};
+use crate::results::{Document, RunResult, first_unjudged};
 use crate::text::shown_path;
 use crate::verdict::Verdict;
 
@@ -67,7 +67,7 @@ pub fn status_of(run: &RunResult, min_score: Option<f64>) -> Status {
     };
     if crate::process::interrupted() {
         Status::Interrupted
-    } else if run.cases.iter().any(|case| case.verdict == Verdict::Je) {
+    } else if first_unjudged(&run.cases).is_some() {
         Status::RefereeFailed
     } else if has_passed {
         Status::Passed

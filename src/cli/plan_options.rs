@@ -1,20 +1,20 @@
 //! The options of every command that judges programs: the problem, its cases and its limits.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use super::game_options::GameOptions;
 use super::values;
-use crate::games::Game;
+use super::venue::Venue;
+use crate::games::{GAMES, Game};
 use crate::process::{self, EarlyKeeper, sandbox};
 use crate::program::{Builder, Prepared, Program};
-use crate::run::{Contestant, Convention, LimitOptions, OutsideProblem, Plan, Source};
+use crate::run::{Convention, LimitOptions, OutsideProblem, Plan, Source};
 use crate::text::{self, shown_path};
-use crate::units;
+use crate::{choice, units};
 
 pub const DEFAULT_SEED: u64 = 1;
 const DEFAULT_MEMORY_KIB: u64 = 512 << 10;
@@ -48,8 +48,7 @@ pub struct PlanOptions {
     #[arg(long, value_name = "N", help_heading = "Cases")]
     max_misses: Option<u64>,
 
-    /// CPU time for a case, such as 1.5s [default: per 20 rounds, 1s for word and 5s for others; 2s with an interactor]
-    #[arg(long, value_name = "TIME", value_parser = units::time, help_heading = "Limits")]
+    #[arg(long, value_name = "TIME", value_parser = units::time, help = time_limit_help(), help_heading = "Limits")]
     time_limit: Option<Duration>,
     /// Wall time for a case [default: 3 x the CPU limit + 2s]
     #[arg(long, value_name = "TIME", value_parser = units::time, help_heading = "Limits")]
@@ -76,11 +75,9 @@ pub struct PlanOptions {
     pub checker: Option<PathBuf>,
 }
 
-/// A plan, and what builds the programs that play it.
-pub struct Venue {
-    pub plan: Plan,
-    pub builder: Builder,
-    _keeper: EarlyKeeper,
+fn time_limit_help() -> String {
+    let games: Vec<_> = GAMES.iter().map(|game| format!("{:?} for {}", game.time_limit(), game.name())).collect();
+    format!("CPU time for a case, such as 1.5s [default: per 20 rounds, {}; 2s with an interactor]", games.join(", "))
 }
 
 impl PlanOptions {
@@ -180,12 +177,7 @@ impl PlanOptions {
             ("--game", self.game.map(|game| game.name().into())),
             ("--seed", self.game.map(|_| seed.to_string())),
             ("--interactor", path(&self.interactor)),
-            (
-                "--convention",
-                self.convention
-                    .and_then(|convention| convention.to_possible_value())
-                    .map(|value| value.get_name().into()),
-            ),
+            ("--convention", self.convention.as_ref().map(choice::name)),
             ("--tests", path(&self.tests)),
             ("--checker", path(&self.checker)),
             ("--max-misses", self.max_misses.map(|misses| misses.to_string())),
@@ -199,20 +191,5 @@ impl PlanOptions {
             .chain(self.game.map(|game| self.dealing.words(game)).unwrap_or_default())
             .chain(is_sandboxed.then(|| "--sandbox".into()))
             .collect()
-    }
-}
-
-impl Venue {
-    /// Builds PROGRAM if it is source. It is named after its last word that is a file, or else its first.
-    pub fn contestant(&self, command: &[OsString]) -> Result<Contestant> {
-        let file = command.iter().map(Path::new).rfind(|path| path.is_file()).unwrap_or(Path::new(&command[0]));
-        let name = shown_path(file.file_stem().map_or(file, Path::new));
-        Ok(Contestant::new(name, command, self.builder.prepare(command)?, &self.builder))
-    }
-
-    pub fn reference(&self) -> Result<Contestant> {
-        let program = std::env::current_exe().context("cannot find the referee's own program")?;
-        let contestant = self.contestant(&[program.into(), "contestant".into()])?;
-        Ok(Contestant { name: "reference".into(), command: "--reference".into(), ..contestant })
     }
 }

@@ -6,7 +6,8 @@ use anyhow::Result;
 
 use super::game_options::GameOptions;
 use super::{Status, values};
-use crate::games::{self, Chance, Console, Game};
+use crate::chance::{self, Chance};
+use crate::games::{Console, Game};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -23,7 +24,7 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<Status> {
     let dealer = options.dealing.dealer(options.game, true)?;
-    let seed = options.seed.map_or_else(games::fresh_seed, Ok)?;
+    let seed = options.seed.map_or_else(chance::fresh_seed, Ok)?;
     let mut console = Console::standard();
     for index in 0.. {
         let case = dealer.deal(index, &mut Chance::new(seed, options.game.name(), index));

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::{Status, output};
-use crate::report::Format;
 use crate::report::saved::{self, Saved};
+use crate::report::{self, Format};
 use crate::results::Document;
 use crate::run::store;
 use crate::text::shown_path;
@@ -30,7 +30,7 @@ pub fn run(options: &Options) -> Result<Status> {
     if let Some(first) = folders.first() {
         all.push(Saved { origin: shown_path(first), document: Document::Class(store::merge(&folders)?) });
     }
-    let mut document = saved::merge(all)?;
+    let mut document = report::merge(all)?;
     if let Some(name) = &options.submission {
         document = saved::select(document, name)?;
     }

@@ -14,11 +14,7 @@ pub fn count_up_to(most: usize) -> RangedU64ValueParser<usize> {
 }
 
 pub fn rounds(value: &str) -> Result<Rounds, String> {
-    match value.parse() {
-        Ok(count @ 1..=games::MAX_ROUNDS) => Ok(Rounds::Count(count)),
-        _ if value.eq_ignore_ascii_case("all") => Ok(Rounds::All),
-        _ => Err(format!("expected 1 to {}, or \"all\"", games::MAX_ROUNDS)),
-    }
+    if value.eq_ignore_ascii_case("all") { Ok(Rounds::All) } else { games::parse_round_count(value).map(Rounds::Count) }
 }
 
 pub fn score(value: &str) -> Result<f64, String> {

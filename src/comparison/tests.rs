@@ -3,8 +3,9 @@
 use serde_json::json;
 
 use super::*;
+use crate::chance::Chance;
 use crate::games::word::rules::answer;
-use crate::games::{self, Case, Chance, Request};
+use crate::games::{self, Case, Request};
 
 /// `None` is a crash.
 fn run(scores: impl IntoIterator<Item = Option<f64>>) -> RunResult {
@@ -64,7 +65,7 @@ fn failing_is_no_way_to_win() {
 fn play_at_random(case: &dyn Case, chance: &mut Chance) -> f64 {
     let mut judge = case.judge();
     for round in 0..case.rounds() {
-        judge.start_round(round, &mut Vec::new());
+        judge.start_round(round, &mut Vec::new()).unwrap();
         let mut possible: Vec<&[u8]> = case.dictionary().unwrap().words().map(str::as_bytes).collect();
         while !possible.is_empty() {
             let guess = possible.swap_remove(chance.below(possible.len()));

@@ -11,6 +11,9 @@ pub const MAX_WORDS: usize = 1_000_000;
 /// The longest word of any dictionary. A game may allow less.
 pub const MAX_LETTERS: usize = 64;
 
+/// A word's position in its dictionary.
+pub type WordId = u32;
+
 /// Distinct words of the letters a-z, in a fixed order.
 #[derive(Debug)]
 pub struct Dictionary {

@@ -85,8 +85,8 @@ mod tests {
     use std::collections::HashSet;
 
     use super::*;
+    use crate::chance::Chance;
     use crate::dictionary::is_word;
-    use crate::games::Chance;
 
     #[test]
     fn any_graph_gives_distinct_words_or_an_error() {

@@ -18,8 +18,8 @@ use statement::Bounds;
 use crate::games::Deal;
 use crate::process::MAX_OUTPUT;
 use crate::run::{Contestant, Plan};
-use crate::text::MIB;
-use crate::{samples, transcript};
+use crate::text::{self, MIB};
+use crate::transcript;
 
 /// The subcommand that the package's `run` scripts call.
 pub const VALIDATOR_COMMAND: &str = "package-validator";
@@ -57,9 +57,9 @@ pub fn write(plan: &Plan, reference: &Contestant, judging: Judging, path: &Path)
         digest.update(input);
     }
 
-    let (game, statement) = (example.game.name(), example.game.statement());
+    let statement = example.game.statement();
     folder.add("problem_statement/problem.en.tex", statement::latex(&statement, &bounds, judging))?;
-    let (name, source) = samples::starter(game, "cpp").with_context(|| format!("{game} has no sample solver"))?;
+    let (name, source) = statement.solver;
     folder.add(&format!("{ACCEPTED}/{name}"), source)?;
     let output = if judging == Judging::Scoring { "output --scoring" } else { "output" };
     for (place, role) in [(INPUT_VALIDATOR, "input"), (OUTPUT_VALIDATOR, output)] {
@@ -93,7 +93,7 @@ fn add_case(folder: &NewFolder, name: &str, plan: &Plan, index: usize) -> Result
 
 fn metadata(title: &str, digest: &[u8], judging: Judging, memory_kib: u64) -> String {
     let (kind, score) = if judging == Judging::Scoring { ("scoring", " score") } else { ("pass-fail", "") };
-    let hex: String = digest.iter().map(|byte| format!("{byte:02x}")).collect();
+    let hex = text::hex(digest);
     // Version 8 is for an identifier of one's own making: the same cases are the same problem.
     let uuid = format!("{}-{}-8{}-8{}-{}", &hex[..8], &hex[8..12], &hex[12..15], &hex[15..18], &hex[18..30]);
     format!(

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::chance::Chance;
 use crate::dictionary::Dictionary;
-use crate::games::{Case, Chance, Dealer, Game, Setup, Words};
+use crate::games::{Case, Dealer, Game, Setup, Words};
 use crate::run::{Contestant, Plan, Source, Table, Watch};
 use crate::transcript::Reader;
 

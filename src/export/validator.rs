@@ -11,8 +11,6 @@ use crate::games::Deal;
 use crate::process::MAX_OUTPUT;
 use crate::results::CaseResult;
 use crate::session::{self, BuiltIn, Dialogue, Opponent, ProcessReport, State};
-use crate::text::MIB;
-use crate::verdict::{Fault, Verdict};
 
 /// How long a contestant that has closed its stdout gets to read the last answers. Kattis keeps the pipe open even
 /// after its exit, so there may be nobody to read them.
@@ -42,7 +40,7 @@ pub fn play(deal: &Deal) -> Result<CaseResult> {
         heard = input.fill_buf()?;
         total += heard.len() as u64;
         if total > MAX_OUTPUT {
-            process.fault = Some(Fault::new(Verdict::Ole, format!("over {} MiB of output", MAX_OUTPUT / MIB), ""));
+            process.fault = Some(session::too_much_output());
             break;
         }
         if heard.is_empty() {

@@ -8,6 +8,7 @@ use anstyle::{AnsiColor, Style};
 use crate::text;
 
 const MAX_LINE: u64 = 4096;
+const WIDTH: usize = 78;
 
 /// Write to it with `writeln!`. Styles are dropped where there is no colour, so they never carry meaning alone.
 pub struct Console {
@@ -37,6 +38,21 @@ impl Console {
             writeln!(self, "{}", text::excerpt(&answer))?;
         }
         Ok((length > 0).then_some(answer))
+    }
+
+    /// Wraps words beside a label.
+    pub fn list<'a>(&mut self, label: &str, words: impl IntoIterator<Item = &'a str>) -> std::io::Result<()> {
+        write!(self, "{}{label}{:#}", Self::FAINT, Self::FAINT)?;
+        let (indent, mut column) = (label.len(), label.len());
+        for word in words {
+            if column > indent && column + 1 + word.len() > WIDTH {
+                write!(self, "\n{:indent$}", "")?;
+                column = indent;
+            }
+            write!(self, " {word}")?;
+            column += 1 + word.len();
+        }
+        writeln!(self)
     }
 }
 

@@ -49,21 +49,28 @@ pub struct Match<'a> {
     round: usize,
     misses: u64,
     lines: u64,
-    is_finished: bool,
+    stage: Stage,
     objection: Option<Fault>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    BetweenRounds,
+    InRound,
+    Finished,
 }
 
 impl<'a> Match<'a> {
     /// Appends the start of the first round.
     pub fn start(deal: &'a Deal, output: &mut Vec<u8>) -> Self {
-        let judge = deal.case.judge();
-        let mut started = Self { deal, judge, round: 0, misses: 0, lines: 0, is_finished: false, objection: None };
+        let (judge, stage) = (deal.case.judge(), Stage::BetweenRounds);
+        let mut started = Self { deal, judge, round: 0, misses: 0, lines: 0, stage, objection: None };
         started.start_round(output);
         started
     }
 
     pub fn is_finished(&self) -> bool {
-        self.is_finished
+        self.stage == Stage::Finished
     }
 
     pub fn has_objected(&self) -> bool {
@@ -72,7 +79,7 @@ impl<'a> Match<'a> {
 
     /// Where the play stands, for a message.
     pub fn position(&self) -> String {
-        if self.is_finished { "after FINISH".into() } else { format!("round {}", self.round) }
+        if self.is_finished() { "after FINISH".into() } else { format!("round {}", self.round) }
     }
 
     /// Judges a line and appends the answer. Not to be called after an objection.
@@ -98,7 +105,7 @@ impl<'a> Match<'a> {
 
     /// The first fault, and the score of the rounds that were started.
     pub fn conclude(mut self) -> (Option<Fault>, Scorecard) {
-        if !self.is_finished {
+        if self.stage == Stage::InRound {
             self.judge.end_round();
         }
         (self.objection, self.judge.scorecard())
@@ -114,7 +121,7 @@ impl<'a> Match<'a> {
         }
         let ruling = match Move::parse(line) {
             Some(Move::Nothing) => return Ok(()),
-            _ if self.is_finished => {
+            _ if self.is_finished() => {
                 let message = format!("expected no more moves, got \"{}\"", text::excerpt(line));
                 return Err(Fault::new(Verdict::Pe, message, "exit on FINISH, and print any summary to stderr"));
             }
@@ -166,15 +173,19 @@ impl<'a> Match<'a> {
         self.round += 1;
         self.misses = 0;
         writeln!(output, "ROUND {}", self.round).expect("a Vec takes any write");
-        self.judge.start_round(self.round - 1, output);
+        match self.judge.start_round(self.round - 1, output) {
+            Ok(()) => self.stage = Stage::InRound,
+            Err(error) => self.objection = Some(Fault::of_referee(&error).at(&self.position())),
+        }
     }
 
     fn end_round(&mut self, output: &mut Vec<u8>) {
         self.judge.end_round();
+        self.stage = Stage::BetweenRounds;
         if self.round < self.deal.case.rounds() {
             self.start_round(output);
         } else {
-            self.is_finished = true;
+            self.stage = Stage::Finished;
             output.extend_from_slice(b"FINISH\n");
         }
     }

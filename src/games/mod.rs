@@ -4,27 +4,27 @@
 //! What all games share (`GAME`, `DICT`, `ROUNDS`, `ROUND`, `PASS`, misses, `FINISH`) is in [`Match`].
 
 pub mod boggle;
-mod chance;
 mod console;
 mod flow;
+mod request;
 mod setup;
 pub mod share;
 mod statement;
 pub mod twenty_four;
 pub mod word;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 
-pub use chance::{Chance, fresh_seed};
 pub use console::Console;
 pub use flow::{Deal, Match, Words};
+pub use request::{MAX_ROUNDS, Request, Rounds, parse_round_count};
 pub use setup::{Field, Setup};
 pub use statement::Statement;
 
+use crate::chance::Chance;
 use crate::dictionary::Dictionary;
 use crate::protocol::Wire;
 use crate::results::{Figures, RoundResult};
@@ -34,8 +34,6 @@ pub static GAMES: &[&dyn Game] = &[&word::Word, &boggle::Boggle, &twenty_four::T
 
 /// What stands for the game in the results of someone else's problem.
 pub const OUTSIDE: &str = "interactor";
-
-pub const MAX_ROUNDS: usize = 1_000_000;
 
 pub fn named(name: &str) -> Option<&'static dyn Game> {
     GAMES.iter().copied().find(|game| game.name() == name)
@@ -50,10 +48,16 @@ pub trait Game: Sync {
         "word"
     }
 
+    /// Whether `--dict` is one of its options.
+    fn has_dictionary(&self) -> bool {
+        false
+    }
+
     /// The default CPU limit for up to 20 rounds.
     fn time_limit(&self) -> Duration;
 
-    /// Adds the options that only this game has, as a derived `clap::Args::augment_args` does.
+    /// Adds the options that only this game has, as a derived `clap::Args::augment_args` does. No other game may
+    /// have an option of the same name.
     fn options(&self, command: clap::Command) -> clap::Command;
 
     /// Checks the options and loads the files that they name.
@@ -75,22 +79,6 @@ pub trait Game: Sync {
     fn solve(&self, options: &clap::ArgMatches, output: &mut dyn std::io::Write) -> Result<()>;
 }
 
-/// The dealing options that several games have. A game refuses those that it has no use for.
-#[derive(Clone, Debug, Default)]
-pub struct Request {
-    pub dictionary: Option<PathBuf>,
-    pub rounds: Option<Rounds>,
-    /// For `referee play`: unless rounds are given, each case is one round that suits a person.
-    pub for_person: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Rounds {
-    /// From 1 to [`MAX_ROUNDS`].
-    Count(usize),
-    All,
-}
-
 pub trait Dealer: Send + Sync {
     /// The number of cases without `--cases`.
     fn default_cases(&self) -> usize;
@@ -103,7 +91,9 @@ pub trait Dealer: Send + Sync {
 pub trait Case: Send + Sync {
     fn rounds(&self) -> usize;
 
-    fn dictionary(&self) -> Option<&Arc<Dictionary>>;
+    fn dictionary(&self) -> Option<&Arc<Dictionary>> {
+        None
+    }
 
     /// The fields of the `RULES` line before max-misses.
     fn rules(&self) -> String;
@@ -123,8 +113,9 @@ pub trait Case: Send + Sync {
 
 /// Applies a game's rules to one contestant's guesses, without I/O or a clock.
 pub trait Judge {
-    /// Starts a round, counted from 0, and appends the lines that follow `ROUND k`.
-    fn start_round(&mut self, round: usize, output: &mut Vec<u8>);
+    /// Starts a round, counted from 0, and appends the lines that follow `ROUND k`. An error is the referee's
+    /// own: the round cannot be judged, and does not start.
+    fn start_round(&mut self, round: usize, output: &mut Vec<u8>) -> Result<()>;
 
     /// Judges the trimmed, non-empty text after `GUESS`, in any letter case, and appends the `RESULT` line.
     fn guess(&mut self, guess: &[u8], output: &mut Vec<u8>) -> Result<Ruling, Fault>;
@@ -132,8 +123,8 @@ pub trait Judge {
     /// Called once for every round that was started, however it ended.
     fn end_round(&mut self);
 
-    /// Scores the rounds that were started, of which there is at least one.
-    fn scorecard(&self) -> Scorecard;
+    /// Scores the rounds that were started.
+    fn scorecard(self: Box<Self>) -> Scorecard;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

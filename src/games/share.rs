@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::results::Figures;
+use super::{Scorecard, Shortfall};
+use crate::results::{Figures, RoundResult};
 
 /// What a contestant made of one round.
 #[derive(Serialize, Deserialize, Default, Clone, Copy, Debug, PartialEq)]
@@ -30,16 +31,48 @@ impl Tally {
     }
 }
 
-/// The score of a case, which is 100 times the mean share, and its totals.
-pub fn score(tallies: &[Tally]) -> (f64, Figures) {
-    let total = |field: fn(&Tally) -> u64| tallies.iter().map(field).sum::<u64>().into();
-    let figures = [
-        ("points".into(), total(|tally| tally.points)),
-        ("available".into(), total(|tally| tally.available)),
-        ("misses".into(), total(|tally| tally.misses)),
-    ];
-    let shares: f64 = tallies.iter().map(Tally::share).sum();
-    (100.0 * shares / tallies.len().max(1) as f64, figures.into_iter().collect())
+/// The finished rounds of one play.
+#[derive(Default)]
+pub struct Ledger {
+    tallies: Vec<Tally>,
+    rounds: Vec<RoundResult>,
+    shortfall: Option<Shortfall>,
+}
+
+impl Ledger {
+    /// The round that is in play, counted from 1.
+    pub fn round_number(&self) -> usize {
+        self.rounds.len() + 1
+    }
+
+    /// Only the first incomplete round is explained. The message of `explain` does not name the round.
+    pub fn record(&mut self, tally: Tally, round: RoundResult, explain: impl FnOnce() -> Shortfall) {
+        if !tally.complete && self.shortfall.is_none() {
+            let shortfall = explain();
+            let message = format!("round {}: {}", self.round_number(), shortfall.message);
+            self.shortfall = Some(Shortfall { message, ..shortfall });
+        }
+        self.tallies.push(tally);
+        self.rounds.push(round);
+    }
+
+    /// The score is 100 times the mean share.
+    pub fn scorecard(self) -> Scorecard {
+        let Self { tallies, rounds, mut shortfall } = self;
+        if let (Some(shortfall), incomplete @ 2..) =
+            (&mut shortfall, tallies.iter().filter(|tally| !tally.complete).count())
+        {
+            shortfall.message += &format!("; {incomplete} of {} rounds are incomplete", tallies.len());
+        }
+        let total = |field: fn(&Tally) -> u64| tallies.iter().map(field).sum::<u64>().into();
+        let figures = Figures::from_iter([
+            ("points".into(), total(|tally| tally.points)),
+            ("available".into(), total(|tally| tally.available)),
+            ("misses".into(), total(|tally| tally.misses)),
+        ]);
+        let shares: f64 = tallies.iter().map(Tally::share).sum();
+        Scorecard { score: 100.0 * shares / tallies.len().max(1) as f64, rounds, figures, shortfall }
+    }
 }
 
 #[cfg(test)]
@@ -56,9 +89,29 @@ mod tests {
         }
     }
 
+    fn scorecard(tallies: &[Tally]) -> Scorecard {
+        let mut ledger = Ledger::default();
+        for tally in tallies {
+            let message = format!("{} points", tally.points);
+            ledger.record(*tally, RoundResult::new(tally), || Shortfall { message, ..Shortfall::default() });
+        }
+        ledger.scorecard()
+    }
+
+    #[test]
+    fn the_first_incomplete_round_is_explained_and_the_others_are_counted() {
+        let message = |points: &[u64]| {
+            let tallies: Vec<_> = points.iter().map(|&points| Tally::new(points, 9, 0, 0)).collect();
+            scorecard(&tallies).shortfall.map(|shortfall| shortfall.message)
+        };
+        assert_eq!(message(&[9, 9]), None);
+        assert_eq!(message(&[9, 4, 9]).unwrap(), "round 2: 4 points");
+        assert_eq!(message(&[3, 9, 4]).unwrap(), "round 1: 3 points; 2 of 3 rounds are incomplete");
+    }
+
     #[test]
     fn rounds_weigh_the_same_whatever_their_points() {
-        let (score, figures) = score(&[Tally::new(100, 100, 40, 0), Tally::new(2, 2, 1, 1)]);
+        let Scorecard { score, figures, .. } = scorecard(&[Tally::new(100, 100, 40, 0), Tally::new(2, 2, 1, 1)]);
         assert_eq!(score, 75.0);
         assert_eq!(serde_json::to_string(&figures).unwrap(), r#"{"points":102,"available":102,"misses":1}"#);
     }

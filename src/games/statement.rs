@@ -12,6 +12,8 @@ pub struct Statement {
     pub size: fn(&Setup) -> usize,
     /// The keys of a setup that state rules. The sample follows those of the real cases.
     pub rule_keys: &'static [&'static str],
+    /// The file name and source of a solver that is accepted.
+    pub solver: (&'static str, &'static str),
     /// The sample's dictionary, if the game has one.
     pub sample_words: &'static [&'static str],
     /// The rest of the sample's setup.

@@ -1,105 +1,98 @@
 //! Runs a compiler or a like command to its end, within limits.
 
-use std::io::{self, Read, Seek};
-use std::os::unix::process::CommandExt;
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{Read, Seek};
+use std::os::fd::AsFd;
 use std::path::PathBuf;
-use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use rustix::process::{Pid, Resource, Rlimit, Signal, getpid, getrlimit, kill_process_group, setrlimit};
-use wait_timeout::ChildExt;
 
-use super::sandbox::{self, Policy};
-use super::{Interrupted, os, scratch};
+use super::sandbox::Policy;
+use super::{Exit, Interrupted, Launch, Launcher, Limits, Role, os, scratch};
 use crate::text::MIB;
 
-pub const MAX_FILE_SIZE: u64 = 256 * MIB;
-const MAX_MEMORY: u64 = 2048 * MIB;
-const MAX_THREADS: u64 = 2048;
+const MAX_MEMORY_KIB: u64 = 2 << 20;
+const MAX_THREADS: usize = 2048;
 // These two hold in the sandbox only.
 const MAX_WRITTEN: u64 = 2048 * MIB;
 const MAX_FILES: u64 = 50_000;
-const KEPT_OUTPUT: u64 = 64 * 1024;
+const KEPT_OUTPUT: u64 = 64 << 10;
 const CHECK_EVERY: Duration = Duration::from_millis(100);
+/// A compiler may keep this many cores busy until its time limit.
+const CORES: u32 = 4;
 
-pub enum Ending {
-    Exited(ExitStatus),
-    /// We ended it; the text completes "it ...".
-    Stopped(String),
+#[derive(Default)]
+pub struct Job {
+    pub argv: Vec<OsString>,
+    pub env: Vec<(OsString, OsString)>,
+    pub directory: Option<PathBuf>,
+    pub time_limit: Duration,
+    pub sandbox: Option<Policy>,
 }
 
 pub struct Finished {
-    pub ending: Ending,
+    pub exit: Exit,
+    /// Why we ended it, as the rest of a sentence that starts with "it".
+    pub excess: Option<String>,
     /// The beginning of its stdout and stderr.
     pub output: Vec<u8>,
 }
 
 impl Finished {
     pub fn succeeded(&self) -> bool {
-        matches!(self.ending, Ending::Exited(status) if status.success())
+        self.exit == Exit::Code(0) && self.excess.is_none()
     }
 }
 
-/// Runs `command`, then ends every process of its group.
-pub fn run(mut command: Command, time_limit: Duration, policy: Option<&Policy>) -> Result<Finished> {
+/// No process of the job is left when this returns, or, after an error, when the launcher is dropped.
+pub fn run(launcher: &mut Launcher, job: Job) -> Result<Finished> {
+    let Job { argv, env, directory, time_limit, sandbox } = job;
     // A file, unlike a pipe, needs no draining and no end.
-    let mut log = tempfile::tempfile()?;
-    command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log.try_clone()?).process_group(0);
-    let referee = getpid();
-    let limit = move || {
-        // These two also end a compiler whose referee was killed.
-        os::die_with(referee)?;
-        lower_limit(Resource::Cpu, 4 * time_limit.as_secs() + 1)?;
-        // Unlike the address space, this leaves out what Java and Go only reserve.
-        #[cfg(target_os = "linux")]
-        lower_limit(Resource::Data, MAX_MEMORY)?;
-        lower_limit(Resource::Fsize, MAX_FILE_SIZE)?;
-        lower_limit(Resource::Core, 0)
-    };
-    // SAFETY: `limit` only makes system calls.
-    unsafe { command.pre_exec(limit) };
-    if let Some(policy) = policy {
-        sandbox::confine(policy, &mut command)?;
+    let (nothing, mut log) = (File::open("/dev/null")?, tempfile::tempfile()?);
+    let probe = os::Probe::new(launcher.keeper(), launcher.spent, nothing.as_fd())?;
+    let writable = sandbox.as_ref().map(|policy| policy.writable.clone()).unwrap_or_default();
+    let limits = Limits { cpu: CORES * time_limit, wall: time_limit, memory_kib: MAX_MEMORY_KIB };
+    let launch = Launch { role: Role::Tool, argv, env, directory, limits, sandbox };
+    launcher.start(launch, [nothing.as_fd(), log.as_fd(), log.as_fd()])?;
+
+    let excess = watch(launcher, probe, time_limit, &writable)?;
+    if excess.is_some() {
+        launcher.kill()?;
     }
-    let mut child = command.spawn()?;
-    let ending = watch(&mut child, time_limit, policy.map_or(&[], |policy| &policy.writable));
-    // This fails when the group is empty already.
-    let _ = kill_process_group(Pid::from_child(&child), Signal::KILL);
-    child.wait()?;
+    let exit = launcher.ending()?.exit;
     let mut output = Vec::new();
     log.rewind()?;
     log.take(KEPT_OUTPUT).read_to_end(&mut output)?;
-    Ok(Finished { ending: ending?, output })
+    Ok(Finished { exit, excess, output })
 }
 
-fn watch(child: &mut Child, time_limit: Duration, writable: &[PathBuf]) -> Result<Ending> {
+/// Waits until the job ends, or is over a limit.
+fn watch(
+    launcher: &Launcher,
+    mut probe: os::Probe,
+    time_limit: Duration,
+    writable: &[PathBuf],
+) -> Result<Option<String>> {
     let started = Instant::now();
     loop {
-        let status = child.wait_timeout(CHECK_EVERY)?;
+        let has_ended = launcher.ends_within(CHECK_EVERY)?;
         Interrupted::check()?;
-        if let Some(status) = status {
-            return Ok(Ending::Exited(status));
+        if has_ended {
+            return Ok(None);
         }
-        let (threads, memory) = os::group_size(Pid::from_child(child));
-        let excess = if started.elapsed() >= time_limit {
+        let sample = probe.sample(MAX_MEMORY_KIB);
+        return Ok(Some(if started.elapsed() >= time_limit {
             format!("took more than {}", humantime::format_duration(time_limit))
-        } else if memory > MAX_MEMORY {
-            format!("used more than {} MiB of memory", MAX_MEMORY / MIB)
-        } else if threads > MAX_THREADS {
+        } else if sample.single_peak_kib.max(sample.together_kib) > MAX_MEMORY_KIB {
+            format!("used more than {} MiB of memory", MAX_MEMORY_KIB >> 10)
+        } else if sample.threads > MAX_THREADS {
             format!("ran more than {MAX_THREADS} processes and threads")
         } else if writable.iter().any(|folder| scratch::holds_more_than(folder, MAX_WRITTEN, MAX_FILES)) {
             format!("wrote more than {} MiB or {MAX_FILES} files", MAX_WRITTEN / MIB)
         } else {
             continue;
-        };
-        return Ok(Ending::Stopped(excess));
+        }));
     }
-}
-
-/// Lowers a limit of the calling process for good, unless it is lower already.
-pub(super) fn lower_limit(resource: Resource, most: u64) -> io::Result<()> {
-    let Rlimit { current, maximum } = getrlimit(resource);
-    let lowered = |limit: Option<u64>| Some(limit.map_or(most, |limit| limit.min(most)));
-    Ok(setrlimit(resource, Rlimit { current: lowered(current), maximum: lowered(maximum) })?)
 }

@@ -1,21 +1,20 @@
-//! The keeper process: starts a contestant, reaps its tree, and kills what is left of it.
+//! The keeper process: starts a contestant or a build, reaps its tree, and kills what is left of it.
 
 use std::io::{self, Read};
-use std::os::fd::{AsFd, AsRawFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
-use std::process::{Command, ExitStatus};
+use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::retry_on_intr;
-use rustix::process::{
-    Pid, Resource, Rlimit, Signal, getpid, getrlimit, kill_process, kill_process_group, setpgid, setrlimit,
-};
+use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group, setpgid};
 
-use super::link::{self, Ending, Launch, Order, Report};
-use super::{Exit, Usage, os, sandbox, scratch, signals};
+use super::link::{self, Ending, Order, Report};
+use super::spawn::spawn;
+use super::{Exit, Usage, os, scratch, signals};
 
 /// The first argument of a keeper. The second is the folder that it removes when its worker is gone.
 pub const FLAG: &str = "--internal-keeper";
@@ -104,48 +103,6 @@ fn leave_terminal() -> io::Result<()> {
         unsafe { libc::ioctl(terminal.as_raw_fd(), libc::TIOCNOTTY as _) };
     }
     Ok(())
-}
-
-fn spawn(launch: &Launch, streams: Vec<OwnedFd>) -> io::Result<Pid> {
-    let [input, output, errors] = streams.try_into().map_err(|_| io::Error::from_raw_os_error(libc::EMFILE))?;
-    let mut command = Command::new(&launch.argv[0]);
-    command.args(&launch.argv[1..]).envs(launch.env.iter().cloned()).process_group(0);
-    command.stdin(input).stdout(output).stderr(errors);
-    if let Some(directory) = &launch.directory {
-        command.current_dir(directory);
-    }
-    let lowered = [
-        (Resource::Core, 0),
-        (Resource::Stack, launch.limits.memory_kib * 1024),
-        // For when the referee is suspended or busy, and cannot sample.
-        (Resource::Cpu, launch.limits.cpu.as_secs() + 2),
-    ]
-    .map(|(resource, wanted)| {
-        let limit = Some(wanted.min(getrlimit(resource).maximum.unwrap_or(u64::MAX)));
-        (resource, Rlimit { current: limit, maximum: limit })
-    });
-    let keeper = getpid();
-    // SAFETY: the keeper has one thread, and the closure only makes system calls.
-    unsafe {
-        command.pre_exec(move || {
-            lowered.into_iter().try_for_each(|(resource, limit)| setrlimit(resource, limit))?;
-            os::die_with(keeper)
-        });
-    }
-    if let Some(policy) = &launch.sandbox {
-        // Without an errno: the failure is the referee's, whatever its cause.
-        sandbox::confine(policy, &mut command).map_err(|error| io::Error::other(format!("sandbox: {error}")))?;
-    }
-    let patience = Instant::now() + Duration::from_secs(1);
-    loop {
-        match command.spawn() {
-            // A program written a moment ago may still be open for writing.
-            Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy && Instant::now() < patience => {
-                std::thread::sleep(Duration::from_millis(5));
-            }
-            spawned => return spawned.map(|child| Pid::from_child(&child)),
-        }
-    }
 }
 
 /// A child that has exited, left unreaped.

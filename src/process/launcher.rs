@@ -11,6 +11,8 @@ use std::time::Duration;
 use std::{fmt, fs, io};
 
 use anyhow::{Context, Result, anyhow};
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::io::Errno;
 use rustix::process::{Pid, WaitOptions, waitpid};
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 use tempfile::TempDir;
@@ -30,7 +32,7 @@ impl fmt::Display for CannotStart {
 
 impl std::error::Error for CannotStart {}
 
-/// Starts one [`Child`](super::Child) at a time. Drop it after any error: that kills what it started.
+/// Starts one process tree at a time. Drop it after any error: that kills what it started.
 pub struct Launcher {
     socket: UnixStream,
     keeper: Pid,
@@ -98,15 +100,16 @@ impl Launcher {
     }
 
     fn with_keeper(start: fn(UnixStream, &UnixStream, &Path) -> io::Result<Pid>) -> Result<Self> {
-        let parent = std::path::absolute(std::env::temp_dir())?;
-        let private = fs::Permissions::from_mode(0o700);
-        let folder = tempfile::Builder::new().prefix("referee-").permissions(private).tempdir_in(parent);
+        let mut private = tempfile::Builder::new();
+        private.prefix("referee-").permissions(fs::Permissions::from_mode(0o700));
+        let folder = std::env::temp_dir().canonicalize().and_then(|parent| private.tempdir_in(parent));
         let folder = folder.context("cannot make a scratch folder")?;
         let (socket, its_end) = UnixStream::pair().context("cannot make a socket")?;
         let keeper = start(its_end, &socket, folder.path()).context("cannot start a process")?;
         Ok(Self { socket, keeper, folder, scratch_count: 0, spent: Duration::ZERO })
     }
 
+    /// A fresh private folder, by its real path.
     pub fn scratch(&mut self) -> Result<Scratch> {
         self.scratch_count += 1;
         let (folder, mut private) = (self.folder.path(), fs::DirBuilder::new());
@@ -130,6 +133,13 @@ impl Launcher {
         self.socket.as_fd()
     }
 
+    pub(super) fn ends_within(&self, time: Duration) -> Result<bool> {
+        match poll(&mut [PollFd::new(&self.socket, PollFlags::IN)], Some(&time.try_into()?)) {
+            Err(Errno::INTR) => Ok(false),
+            ready => Ok(ready? > 0),
+        }
+    }
+
     pub(super) fn start(&self, launch: Launch, streams: [BorrowedFd; 3]) -> io::Result<()> {
         link::send(&self.socket, &Order::Start(Box::new(launch)), &streams)
     }
@@ -145,7 +155,7 @@ impl Launcher {
     }
 
     pub(super) fn ending(&mut self) -> Result<Ending> {
-        match link::receive(&self.socket).context("the process that watches the contestant is gone")?.0 {
+        match link::receive(&self.socket).context("the process that watches it is gone")?.0 {
             Report::Ended(ending) => {
                 self.spent += ending.usage.cpu;
                 Ok(ending)

@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::text::MIB;
 
 pub const MAX_OUTPUT: u64 = 64 * MIB;
+/// Of a file that a build or a sandboxed contestant writes.
+pub const MAX_FILE_SIZE: u64 = 256 * MIB;
 
 // These four hold in the sandbox only.
 pub const MAX_PROCESSES: usize = 64;

@@ -20,12 +20,21 @@ use super::{Exit, Limits, Usage};
 
 #[derive(Serialize, Deserialize)]
 pub struct Launch {
+    pub role: Role,
     pub argv: Vec<OsString>,
     pub env: Vec<(OsString, OsString)>,
     /// The working directory, if not the user's.
     pub directory: Option<PathBuf>,
     pub limits: Limits,
     pub sandbox: Option<Policy>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Role {
+    /// A contestant, an interactor or a checker.
+    Player,
+    /// A compiler or the like.
+    Tool,
 }
 
 #[derive(Serialize, Deserialize)]

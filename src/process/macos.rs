@@ -55,12 +55,6 @@ fn task_info(pid: Pid) -> Option<libc::proc_taskinfo> {
     }
 }
 
-/// The threads and the resident bytes of a process group.
-pub fn group_size(group: Pid) -> (u64, u64) {
-    let members = list(libc::proc_listpgrppids, group).into_iter().filter_map(task_info);
-    members.fold((0, 0), |(threads, bytes), info| (threads + info.pti_threadnum as u64, bytes + info.pti_resident_size))
-}
-
 /// Task times are in Mach ticks, which are not nanoseconds on Apple silicon.
 #[allow(deprecated, reason = "libc points to a whole crate for this one call")]
 fn from_ticks(ticks: u64) -> Duration {

@@ -1,9 +1,7 @@
 //! Everything that touches the operating system's processes, and all `unsafe` code.
 //!
-//! Each worker thread has a *keeper*: a small, single-threaded copy of this program that starts one contestant at a
-//! time. The keeper is there for three reasons. It adopts every orphan of the contestant, so the tree below it is
-//! exactly one case, to be measured and killed. It is small, and a child's peak memory starts from its parent's. And it
-//! outlives the referee by a moment, so it cleans up even after `kill -9`.
+//! Every contestant and every build is started by a *keeper*: a small, single-threaded copy of this program, for the
+//! reasons that `docs/architecture.md` gives. A worker thread holds its keeper as a [`Launcher`].
 //!
 //! The worker holds the contestant's pipes itself, as a [`Child`], and samples the tree between polls.
 #![allow(unsafe_code)]
@@ -15,9 +13,11 @@ mod launcher;
 mod limits;
 mod link;
 mod meter;
+mod rlimits;
 pub mod sandbox;
 mod scratch;
 mod signals;
+mod spawn;
 mod stderr;
 mod waiter;
 
@@ -34,10 +34,10 @@ pub use child::Child;
 pub use keeper::serve_if_keeper;
 pub use launcher::{CannotStart, EarlyKeeper, Launcher};
 pub use limits::{
-    Activity, Conduct, Exit, Limits, MAX_OUTPUT, MAX_PROCESSES, MAX_SCRATCH, MAX_SCRATCH_FILES, MAX_THREADS, Stop,
-    Usage,
+    Activity, Conduct, Exit, Limits, MAX_FILE_SIZE, MAX_OUTPUT, MAX_PROCESSES, MAX_SCRATCH, MAX_SCRATCH_FILES,
+    MAX_THREADS, Stop, Usage,
 };
-pub use link::Launch;
+pub use link::{Launch, Role};
 pub use scratch::Scratch;
 pub use signals::{Interrupted, catch_interrupts, interrupted};
 pub use waiter::Waiter;

@@ -17,13 +17,6 @@ impl Scratch {
         Self(folder)
     }
 
-    /// A fresh folder among the system's temporary files, by its real path.
-    pub fn temporary(prefix: &str) -> io::Result<Self> {
-        let mut builder = tempfile::Builder::new();
-        builder.prefix(prefix).permissions(Permissions::from_mode(0o700));
-        Ok(Self(builder.tempdir_in(std::env::temp_dir().canonicalize()?)?.keep()))
-    }
-
     pub fn path(&self) -> &Path {
         &self.0
     }

@@ -3,7 +3,6 @@
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::{Context, Result, bail};
 
@@ -12,9 +11,9 @@ use super::template::Values;
 use super::toolchain::{installation, version_stamp};
 use super::tree::Tree;
 use super::{Unusable, executable, listed};
-use crate::process::Scratch;
-use crate::process::bounded::{self, Ending, Finished, MAX_FILE_SIZE};
+use crate::process::bounded::{self, Finished, Job};
 use crate::process::sandbox::{Policy, SYSTEM_PATH};
+use crate::process::{Launcher, MAX_FILE_SIZE};
 use crate::samples;
 use crate::text::{clipped, shown_path};
 
@@ -51,14 +50,17 @@ impl Build<'_> {
             return Ok(Ok(Tree::default()));
         }
         // Not in the cache: Cargo reads settings from every folder above it, and the sandbox hides the home folder.
-        let work = Scratch::temporary("referee-build-").context("cannot make a folder to build in")?;
+        let mut launcher = Launcher::new()?;
+        let work = launcher.scratch()?;
         let base = work.path().to_owned();
         self.lay_out(&base).with_context(|| format!("cannot copy the sources to {}", shown_path(&base)))?;
         // A project is built beside its manifest. The `./` keeps a file's name from being read as an option.
         let project = main.parent().filter(|_| language.manifest.is_some()).unwrap_or(Path::new(""));
         let src: PathBuf = std::iter::once(".").chain(project.iter().map(|_| "..")).collect();
         let values = Values { base: &base, src: &src, main, sources, class };
-        let finished = self.compile(language.build.expand(&values), &base, &base.join("src").join(project))?;
+        let job = self.job(language.build.expand(&values), &base, base.join("src").join(project))?;
+        let compiler = shown_path(Path::new(&job.argv[0]));
+        let finished = bounded::run(&mut launcher, job).with_context(|| format!("cannot run {compiler}"))?;
         if !finished.succeeded() {
             return Ok(Err(self.failure(&finished, &base)));
         }
@@ -78,28 +80,25 @@ impl Build<'_> {
         samples::libraries().try_for_each(|(name, text)| fs::write(base.join("include").join(name), text))
     }
 
-    fn compile(&self, mut words: Vec<OsString>, base: &Path, folder: &Path) -> Result<Finished> {
+    fn job(&self, mut argv: Vec<OsString>, base: &Path, directory: PathBuf) -> Result<Job> {
         let language = self.source.language;
-        let written = PathBuf::from(words.remove(0));
-        let compiler = self.tools.last().filter(|_| language.build.tool().is_some()).unwrap_or(&written);
+        if let Some(compiler) = self.tools.last().filter(|_| language.build.tool().is_some()) {
+            argv[0] = compiler.into();
+        }
         let usual = std::env::var_os("PATH").filter(|_| self.hidden.is_none()).unwrap_or(SYSTEM_PATH.into());
         let beside_tools = self.tools.iter().filter_map(|tool| Some(tool.parent()?.to_owned()));
-        let mut command = Command::new(compiler);
-        command.args(words).current_dir(folder).env("TMPDIR", base.join("tmp"));
-        command.env("PATH", std::env::join_paths(beside_tools.chain(std::env::split_paths(&usual)))?);
-        command.envs(&language.build_env);
-        let policy = self.hidden.map(|hidden| Policy {
-            readable: self
-                .tools
-                .iter()
-                .flat_map(|it| installation(it, hidden))
-                .chain(language.readable.clone())
-                .collect(),
-            writable: vec![base.join("tmp"), base.to_owned()],
-            hidden: hidden.to_vec(),
+        let path = std::env::join_paths(beside_tools.chain(std::env::split_paths(&usual)))?;
+        let mut env = vec![("TMPDIR".into(), base.join("tmp").into()), ("PATH".into(), path)];
+        env.extend(language.build_env.iter().map(|(name, value)| (name.into(), value.into())));
+        let sandbox = self.hidden.map(|hidden| {
+            let installations = self.tools.iter().flat_map(|tool| installation(tool, hidden));
+            Policy {
+                readable: installations.chain(language.readable.clone()).collect(),
+                writable: vec![base.join("tmp"), base.to_owned()],
+                hidden: hidden.to_vec(),
+            }
         });
-        bounded::run(command, language.build_time_limit, policy.as_ref())
-            .with_context(|| format!("cannot run {}", shown_path(compiler)))
+        Ok(Job { argv, env, directory: Some(directory), time_limit: language.build_time_limit, sandbox })
     }
 
     fn failure(&self, finished: &Finished, base: &Path) -> Failure {
@@ -123,12 +122,12 @@ impl Build<'_> {
         // Go never says "error".
         let first_error = first_error.or_else(|| output.iter().position(|line| line.starts_with("./")));
         let name = shown_path(&self.source.main);
-        let message = match (&finished.ending, first_error) {
-            (Ending::Stopped(reason), _) => format!("the build of {name} {reason}"),
-            (Ending::Exited(_), Some(at)) => {
+        let message = match (&finished.excess, first_error) {
+            (Some(excess), _) => format!("the build of {name} {excess}"),
+            (None, Some(at)) => {
                 format!("{name} did not compile: {}", output[at].trim().trim_start_matches("./"))
             }
-            (Ending::Exited(status), None) => format!("{name} did not compile ({status})"),
+            (None, None) => format!("{name} did not compile ({})", finished.exit),
         };
         // Warnings must not push the error out of sight.
         if let Some(at) = first_error.filter(|&at| at > SHOWN_LINES / 2) {

@@ -10,8 +10,9 @@ use anyhow::{Context, Result, bail, ensure};
 use super::build::{Build, Failure, no_program};
 use super::cache::{self, Cache};
 use super::executable::{self, Executable};
+use super::folder::{self, Found};
 use super::language::{Language, Languages};
-use super::source::{self, Found, Source};
+use super::source::Source;
 use super::template::Values;
 use super::toolchain::{Toolchains, installation};
 use super::tree::unreadable;
@@ -84,7 +85,7 @@ impl Builder {
         }
         let found = found.map_err(|error| unreadable(path, error))?;
         if found.is_dir() {
-            return match source::in_folder(path, self.languages())? {
+            return match folder::find(path, self.languages())? {
                 Found::Source(source) => self.source(source),
                 Found::Executable(file) => {
                     let mut program = self.executable(&file)?;

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::Unusable;
 use super::tree::{MAX_SOURCE_SIZE, Tree, is_litter, unreadable};
-use crate::process::bounded::MAX_FILE_SIZE;
+use crate::process::MAX_FILE_SIZE;
 use crate::text::{escaped, shown_path};
 
 #[derive(Clone, Debug)]

@@ -10,6 +10,7 @@ use serde::{Deserialize, Deserializer, de};
 use super::is_below;
 use super::template::{CommandTemplate, Word};
 use crate::text::{self, MIB, escaped, shown_path};
+use crate::units;
 
 const BUILT_IN: &str = include_str!("languages.toml");
 const DEFAULT_BUILD_TIME: Duration = Duration::from_secs(60);
@@ -136,9 +137,7 @@ impl Languages {
 }
 
 fn duration<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Duration>, D::Error> {
-    let limit = humantime::parse_duration(&String::deserialize(from)?).map_err(de::Error::custom)?;
-    let sensible = (Duration::from_millis(1)..=Duration::from_secs(24 * 3600)).contains(&limit);
-    sensible.then_some(Some(limit)).ok_or_else(|| de::Error::custom("build_time_limit must be from 1ms to 24h"))
+    units::time(&String::deserialize(from)?).map(Some).map_err(de::Error::custom)
 }
 
 fn factor<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f64>, D::Error> {

@@ -5,6 +5,8 @@ mod builder;
 mod cache;
 mod class;
 mod executable;
+mod folder;
+mod imports;
 mod java;
 mod language;
 mod source;
@@ -18,6 +20,7 @@ use std::path::{Component, Path, PathBuf};
 
 pub use builder::Builder;
 pub use class::{Submission, fingerprint, submissions};
+pub use tree::is_litter;
 
 use crate::text::shown_path;
 

@@ -5,13 +5,13 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use crate::process::bounded;
+use crate::process::Launcher;
+use crate::process::bounded::{self, Job};
 use crate::text::{self, excerpt, shown_path};
 
 const ANSWER_TIME: Duration = Duration::from_secs(20);
@@ -37,10 +37,9 @@ impl Toolchains {
 /// A shim costs time in every case, and reads settings in the home folder that the sandbox hides.
 fn behind_shim(path: PathBuf) -> Result<PathBuf> {
     let Some(manager) = version_manager(&path) else { return Ok(path) };
-    let mut question = Command::new(&manager);
-    question.arg("which").args(path.file_name());
-    let answer =
-        bounded::run(question, ANSWER_TIME, None).with_context(|| format!("cannot run {}", shown_path(&manager)))?;
+    let argv = vec![manager.clone().into(), "which".into(), path.file_name().unwrap_or_default().into()];
+    let answer = bounded::run(&mut Launcher::new()?, Job { argv, time_limit: ANSWER_TIME, ..Job::default() })
+        .with_context(|| format!("cannot run {}", shown_path(&manager)))?;
     let lines = answer.output.split(|&byte| byte == b'\n').map(|line| Path::new(OsStr::from_bytes(line)));
     let real = lines.rev().find(|line| answer.succeeded() && line.is_absolute() && line.is_file());
     real.map(Path::to_owned)

@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 use walkdir::{DirEntry, WalkDir};
 
 use super::Unusable;
-use crate::text::{MIB, shown_path};
+use crate::text::{self, MIB, shown_path};
 
 pub const MAX_SOURCE_SIZE: u64 = 64 * MIB;
 const MAX_ENTRIES: usize = 10_000;
@@ -109,13 +109,13 @@ impl Tree {
             add(&[content.executable.into()]);
             add(&content.bytes);
         }
-        hash.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+        text::hex(&hash.finalize()[..16])
     }
 }
 
 /// A path that leads nowhere is the submission's fault. A failing disk or a lack of permission is ours.
 pub fn unreadable(path: &Path, error: io::Error) -> anyhow::Error {
-    let message = format!("cannot read {}: {}", shown_path(path), crate::text::escaped(error.to_string()));
+    let message = format!("cannot read {}: {}", shown_path(path), text::escaped(error.to_string()));
     let leads_nowhere = matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::InvalidFilename)
         || error.raw_os_error() == Some(libc::ELOOP);
     if leads_nowhere { Unusable(message).into() } else { anyhow::Error::msg(message) }

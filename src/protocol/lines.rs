@@ -46,7 +46,7 @@ impl LineSplitter {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::games::Chance;
+    use crate::chance::Chance;
 
     fn split(stream: &[u8], mut next_size: impl FnMut() -> usize) -> Vec<Vec<u8>> {
         let (mut splitter, mut lines, mut rest) = (LineSplitter::default(), Vec::new(), stream);

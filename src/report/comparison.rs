@@ -4,8 +4,9 @@ use std::io::{self, Write};
 
 use anstyle::Style;
 
+use super::entry::verdict_counts;
 use super::table::{self, Cell};
-use super::{cells, text, verdict_counts};
+use super::{cells, text};
 use crate::comparison::{Basis, Comparison, Difference, MIN_DIFFERING, Side};
 use crate::text::{counted, escaped};
 

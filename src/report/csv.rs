@@ -2,8 +2,9 @@
 
 use anyhow::Result;
 
-use super::{Entry, Grid, cells, entries};
-use crate::results::{CaseResult, Document};
+use super::cells;
+use super::entry::{Entry, Grid, entries};
+use crate::results::{CaseResult, Document, first_unjudged};
 use crate::text::escaped;
 
 pub fn render(document: &Document) -> Result<Vec<u8>> {
@@ -30,14 +31,22 @@ fn number(value: f64) -> String {
     ((value * 1e6).round() / 1e6).to_string()
 }
 
+/// Empty after a failure of the referee, so that no gradebook takes its 0 for a mark.
+fn mark(score: f64, cases: &[CaseResult]) -> String {
+    if first_unjudged(cases).is_some() { String::new() } else { number(score) }
+}
+
+fn case_mark(case: &CaseResult) -> String {
+    mark(case.score, std::slice::from_ref(case))
+}
+
 fn case_rows(cases: &[CaseResult]) -> Vec<Vec<String>> {
     let figures = cells::figure_names(cases);
     let headings = ["case", "verdict", "score", "rounds"].iter().chain(&figures);
     let headings = headings.chain(&["cpu_ms", "wall_ms", "memory_kib", "message"]);
     let mut rows = vec![headings.map(|heading| inert(heading)).collect()];
     for case in cases {
-        let mut row =
-            vec![inert(&case.name), case.verdict.to_string(), number(case.score), case.rounds.len().to_string()];
+        let mut row = vec![inert(&case.name), case.verdict.to_string(), case_mark(case), case.rounds.len().to_string()];
         row.extend(figures.iter().map(|&name| match case.figures.get(name).and_then(|figure| figure.as_f64()) {
             Some(value) => number(value),
             None => inert(&cells::figure(case, name)),
@@ -55,8 +64,9 @@ fn submission_rows(entries: &[Entry]) -> Result<Vec<Vec<String>>> {
     headings.push("reason".to_owned());
     let mut rows = vec![headings];
     for (entry, places) in entries.iter().zip(&grid.rows) {
-        let mut row = vec![entry.rank.to_string(), inert(&entry.name), entry.verdict.to_string(), number(entry.score)];
-        row.extend(places.iter().map(|place| place.map(|place| number(entry.cases[place].score)).unwrap_or_default()));
+        let mut row =
+            vec![entry.rank.to_string(), inert(&entry.name), entry.verdict.to_string(), mark(entry.score, entry.cases)];
+        row.extend(places.iter().map(|place| place.map(|place| case_mark(&entry.cases[place])).unwrap_or_default()));
         row.push(inert(&entry.reason()));
         rows.push(row);
     }

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{Entry, cells, class_tally, deal, entries, explanation};
+use super::entry::{Entry, class_tally, deal, entries};
+use super::{cells, explanation};
 use crate::results::Document;
 use crate::text::escaped;
 use crate::verdict::Verdict;

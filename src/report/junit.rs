@@ -5,7 +5,8 @@ use std::time::Duration;
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::{Entry, cells, deal, entries, explanation};
+use super::entry::{Entry, deal, entries};
+use super::{cells, explanation};
 use crate::results::{CaseResult, Document};
 use crate::text::{counted, escaped};
 use crate::verdict::Verdict;

@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 
 use super::cells::{self, verdict_style};
+use super::entry::{Entry, class_tally, deal, entries, sandbox};
 use super::explanation::{Full, Headline};
 use super::table::{self, Cell};
-use super::{Entry, class_tally, deal, entries, sandbox};
 use crate::results::{CaseResult, Document};
 use crate::text::{clipped, counted, escaped, excerpt};
 use crate::verdict::Verdict;

@@ -3,15 +3,15 @@
 use std::ffi::OsString;
 use std::fs;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
+use super::seat::Seat;
 use super::{Plan, Source};
 use crate::games::Deal;
-use crate::process::sandbox::Policy;
-use crate::process::{CannotStart, Child, Interrupted, Launch, Launcher, Limits};
-use crate::program::{Builder, Prepared, Program};
+use crate::process::{CannotStart, Interrupted, Launcher, Limits};
+use crate::program::{Builder, Prepared};
 use crate::results::CaseResult;
 use crate::session::{self, Assessment, BuiltIn, Dialogue, ProcessReport};
 use crate::text;
@@ -55,16 +55,6 @@ pub struct Watch<'a> {
 pub struct Table {
     contestant: Option<Launcher>,
     interactor: Option<Launcher>,
-}
-
-/// A contestant that is ready for one case.
-pub(super) struct Seat<'a> {
-    launcher: &'a mut Launcher,
-    program: &'a Program,
-    hidden: Option<&'a [PathBuf]>,
-    scratch: &'a Path,
-    overrun: f64,
-    pub limits: Limits,
 }
 
 impl Table {
@@ -125,7 +115,7 @@ impl Table {
         }
         Ok((
             Assessment::default(),
-            ProcessReport { fault: Some(referee_fault(&error)), limits: limits.into(), ..ProcessReport::default() },
+            ProcessReport { fault: Some(Fault::of_referee(&error)), limits: limits.into(), ..ProcessReport::default() },
         ))
     }
 }
@@ -135,10 +125,6 @@ fn launcher(slot: &mut Option<Launcher>) -> Result<&mut Launcher> {
         Some(launcher) => Ok(launcher),
         None => Ok(slot.insert(Launcher::new()?)),
     }
-}
-
-pub(super) fn referee_fault(error: &anyhow::Error) -> Fault {
-    Fault::new(Verdict::Je, text::escaped(format!("{error:#}")), "this is not the contestant's fault")
 }
 
 /// The result of a case that could not be played at all.
@@ -158,21 +144,4 @@ fn play_deal(deal: &Deal, seat: Seat, dialogue: &mut Dialogue) -> Result<(Assess
     let limits = seat.limits;
     let process = session::play(seat.start()?, limits, &mut opponent, dialogue)?;
     Ok((opponent.assessment(), process))
-}
-
-impl<'a> Seat<'a> {
-    pub fn start(self) -> Result<Child<'a>> {
-        let env = vec![
-            ("REFEREE_DIR".into(), self.scratch.into()),
-            ("REFEREE_TIME_LIMIT_MS".into(), self.limits.cpu.as_millis().to_string().into()),
-        ];
-        let sandbox = self.hidden.map(|hidden| Policy {
-            readable: self.program.readable.clone(),
-            writable: vec![self.scratch.into()],
-            hidden: hidden.to_vec(),
-        });
-        let limits = Limits { cpu: self.limits.cpu.mul_f64(1.0 + self.overrun), ..self.limits };
-        let directory = sandbox.is_some().then(|| self.scratch.into());
-        Child::start(self.launcher, Launch { argv: self.program.argv.clone(), env, directory, limits, sandbox })
-    }
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use tempfile::SpooledTempFile;
 
-use super::case::{referee_fault, unplayed};
+use super::case::unplayed;
 use super::store::{Enrolled, Manifest, Store};
 use super::{Contestant, Plan, Table, Watch, pool};
 use crate::process::{CannotStart, Interrupted};
@@ -85,7 +85,7 @@ impl Grader<'_> {
             Err(error) if error.is::<Unusable>() => {
                 Prepared::CompileError { message: text::escaped(format!("{error:#}")), output: Vec::new() }
             }
-            Err(error) => return Err(referee_fault(&error)),
+            Err(error) => return Err(Fault::of_referee(&error)),
         };
         Ok(Contestant::new(candidate.enrolled.name.clone(), &command, prepared, self.builder))
     }

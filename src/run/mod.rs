@@ -7,6 +7,7 @@ mod plan;
 mod pool;
 mod progress;
 pub mod replay;
+mod seat;
 pub mod store;
 
 use std::fs::{self, File};

@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::time::Duration;
 
 use super::OutsideProblem;
-use crate::games::{self, Chance, Deal, Dealer, Game};
+use crate::chance::Chance;
+use crate::games::{self, Deal, Dealer, Game};
 use crate::process::Limits;
 
 const ROUNDS_PER_TIME_LIMIT: f64 = 20.0;

@@ -11,7 +11,7 @@ use anyhow::Result;
 pub use built_in::BuiltIn;
 pub use dialogue::Dialogue;
 pub use interactor::{Accepts, Interactor, InteractorEnd};
-pub use ranking::{Assessment, ProcessReport, case_result, fault_of};
+pub use ranking::{Assessment, ProcessReport, case_result, fault_of, too_much_output};
 
 use crate::process::{Child, Limits, Stop, Waiter};
 

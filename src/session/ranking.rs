@@ -107,11 +107,7 @@ pub fn fault_of(conduct: &Conduct, limits: &Limits, unfinished_line: &[u8]) -> O
             format!("idle at {wall}"),
             format!("look for a sleep, or a thread that keeps it from exiting; {}", flush()),
         ),
-        Stop::Output => (
-            Verdict::Ole,
-            format!("over {} MiB of output", process::MAX_OUTPUT / MIB),
-            "look for a loop that prints; send debugging to stderr".into(),
-        ),
+        Stop::Output => return Some(too_much_output()),
         Stop::Scratch => (
             Verdict::Ole,
             format!(
@@ -128,6 +124,11 @@ pub fn fault_of(conduct: &Conduct, limits: &Limits, unfinished_line: &[u8]) -> O
         ),
     };
     Some(Fault::new(verdict, message, hint))
+}
+
+pub fn too_much_output() -> Fault {
+    let message = format!("over {} MiB of output", process::MAX_OUTPUT / MIB);
+    Fault::new(Verdict::Ole, message, "look for a loop that prints; send debugging to stderr")
 }
 
 fn fault_of_exit(exit: Exit) -> Option<Fault> {

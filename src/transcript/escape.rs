@@ -38,7 +38,7 @@ pub fn unescape(line: &str) -> Option<Vec<u8>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::games::Chance;
+    use crate::chance::Chance;
 
     #[test]
     fn any_line_comes_back_unchanged() {

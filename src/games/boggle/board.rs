@@ -227,7 +227,7 @@ pub fn is_tile_by_tile(written: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::games::Chance;
+    use crate::chance::Chance;
 
     #[test]
     fn reads_the_ways_in_which_people_write_a_board() {

@@ -29,9 +29,7 @@ impl BoggleCase {
         })?;
         let rules = Rules { scoring: setup.one("rules", str::parse)?, min_length };
         let boards = setup.all("board", |board| board.parse().map(|board| rules.lay(board)))?;
-        let dictionary = setup.dictionary()?;
-        ensure!(dictionary.words().all(|word| word.len() <= MAX_LETTERS), "a word is over {MAX_LETTERS} letters");
-        Ok(Self { lexicon: Arc::new(Lexicon::new(dictionary)), rules, boards })
+        Ok(Self { lexicon: Arc::new(Lexicon::new(setup.dictionary()?)), rules, boards })
     }
 }
 
@@ -57,7 +55,7 @@ impl Case for BoggleCase {
     }
 
     fn judge(&self) -> Box<dyn Judge + '_> {
-        Box::new(BoggleJudge::new(self))
+        Box::new(BoggleJudge::new(&self.lexicon, self.rules, &self.boards))
     }
 
     fn play(&self, round: usize, console: &mut Console) -> Result<()> {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 use super::board::Board;
@@ -13,8 +13,9 @@ use super::files;
 use super::index::Lexicon;
 use super::rules::{RuleOptions, Rules};
 use super::search::Searcher;
+use crate::chance::Chance;
 use crate::dictionary::listing;
-use crate::games::{Case, Chance, Dealer, Request, Rounds};
+use crate::games::{Case, Dealer, Request};
 use crate::text;
 
 const DEFAULT_ROUNDS: usize = 10;
@@ -53,12 +54,7 @@ impl BoggleDealer {
         let rules = options.rules.rules();
         let lexicon = Arc::new(Lexicon::load(request.dictionary.as_deref())?);
         let source = if options.board.is_empty() {
-            let rounds = match request.rounds {
-                Some(Rounds::All) => bail!("--rounds all is for the word game; give boggle a number of rounds"),
-                Some(Rounds::Count(rounds)) => rounds,
-                None if request.for_person => 1,
-                None => DEFAULT_ROUNDS,
-            };
+            let rounds = request.round_count()?.unwrap_or(DEFAULT_ROUNDS);
             let sets = match &options.dice {
                 Some(dice) => vec![choose_dice(dice)?],
                 None if request.for_person => vec![choose_dice(Path::new("new"))?],
@@ -66,7 +62,7 @@ impl BoggleDealer {
             };
             Source::Shaken { sets, rounds }
         } else {
-            ensure!(request.rounds.is_none(), "--rounds cannot be used with --board: each board is one round");
+            request.refuse_rounds_beside("--board")?;
             let boards: Vec<Board> = options.board.iter().map(|board| rules.lay(board.clone())).collect();
             // A board that cannot be judged is bad input, and is better refused before anyone plays it.
             let mut searcher = Searcher::new(&lexicon, rules);

@@ -3,7 +3,7 @@
 use anyhow::{Result, anyhow, ensure};
 
 use super::board::{self, Board, MAX_SIDE, Tile};
-use crate::games::Chance;
+use crate::chance::Chance;
 use crate::text;
 
 const FACES: usize = 6;

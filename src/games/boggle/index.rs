@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::board::Tile;
-use crate::dictionary::{Dictionary, MAX_LETTERS};
+use crate::dictionary::{Dictionary, MAX_LETTERS, WordId};
 
 /// A prefix. From the low bits up: the tiles that may follow it, its length if it is a word, and where its children
 /// start. They lie side by side in the order of their tiles, so counting the bits below a tile finds its child.
@@ -37,9 +37,6 @@ impl Node {
         (self.tiles() & bit != 0).then(|| self.child_after(bit - 1))
     }
 }
-
-/// A place in the dictionary.
-pub type WordId = u32;
 
 /// Nodes lie level by level, so that the short prefixes, which every board visits, share cache lines.
 pub struct Index {

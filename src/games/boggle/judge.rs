@@ -2,52 +2,50 @@
 
 use std::io::Write;
 
-use super::case::BoggleCase;
+use anyhow::Context;
+
+use super::board::Board;
+use super::index::Lexicon;
 use super::round::{DETAILED_ROUNDS, MAX_REJECTED, Rejected, Round};
+use super::rules::Rules;
 use super::search::Searcher;
 use super::shortfall;
 use super::turn::Turn;
-use crate::games::share::{self, Tally};
-use crate::games::{Judge, Ruling, Scorecard, Shortfall};
+use crate::games::share::Ledger;
+use crate::games::{Judge, Ruling, Scorecard};
 use crate::results::RoundResult;
 use crate::text;
-use crate::verdict::{Fault, Verdict};
+use crate::verdict::Fault;
 
 pub struct BoggleJudge<'a> {
-    case: &'a BoggleCase,
+    lexicon: &'a Lexicon,
+    rules: Rules,
+    boards: &'a [Board],
     searcher: Searcher<'a>,
-    /// The round in play, or why its board cannot be judged.
-    turn: Option<Result<Turn<'a>, Fault>>,
+    turn: Option<Turn<'a>>,
     rejected: Vec<Rejected>,
-    tallies: Vec<Tally>,
-    rounds: Vec<RoundResult>,
-    /// Of the first incomplete round.
-    shortfall: Option<Shortfall>,
+    ledger: Ledger,
 }
 
 impl<'a> BoggleJudge<'a> {
-    pub fn new(case: &'a BoggleCase) -> Self {
-        let searcher = Searcher::new(&case.lexicon, case.rules);
-        Self { case, searcher, turn: None, rejected: vec![], tallies: vec![], rounds: vec![], shortfall: None }
+    pub fn new(lexicon: &'a Lexicon, rules: Rules, boards: &'a [Board]) -> Self {
+        let searcher = Searcher::new(lexicon, rules);
+        Self { lexicon, rules, boards, searcher, turn: None, rejected: Vec::new(), ledger: Ledger::default() }
     }
 }
 
 impl Judge for BoggleJudge<'_> {
-    fn start_round(&mut self, round: usize, output: &mut Vec<u8>) {
-        let BoggleCase { lexicon, rules, boards } = self.case;
-        let board = &boards[round];
+    fn start_round(&mut self, round: usize, output: &mut Vec<u8>) -> anyhow::Result<()> {
+        let board = &self.boards[round];
+        let words = self.searcher.words(board).with_context(|| format!("board {board}"))?;
+        self.turn = Some(Turn::new(board, self.rules, self.lexicon, words));
         let rows: String = board.lines().map(|row| row + "\n").collect();
-        output.extend(format!("BOARD {} {}\n{rows}", board.height(), board.width()).bytes());
-        self.turn = Some(match self.searcher.words(board) {
-            Ok(words) => Ok(Turn::new(board, *rules, lexicon, words)),
-            Err(cause) => Err(Fault::new(Verdict::Je, format!("board {board}: {cause}"), "use other dice or words")),
-        });
+        Ok(write!(output, "BOARD {} {}\n{rows}", board.height(), board.width())?)
     }
 
     fn guess(&mut self, guess: &[u8], output: &mut Vec<u8>) -> Result<Ruling, Fault> {
-        let turn = self.turn.as_mut().expect("a round is in play").as_mut().map_err(|fault| fault.clone())?;
         let guess = guess.to_ascii_lowercase();
-        let (status, points) = turn.guess(&guess);
+        let (status, points) = self.turn.as_mut().expect("a round is in play").guess(&guess);
         writeln!(output, "RESULT {points} {}", status.name()).expect("a vector takes any write");
         if !status.is_miss() {
             return Ok(Ruling::Allowed);
@@ -59,41 +57,19 @@ impl Judge for BoggleJudge<'_> {
     }
 
     fn end_round(&mut self) {
-        let number = self.rounds.len() + 1;
-        let rejected = std::mem::take(&mut self.rejected);
-        let mut round = Round { board: self.case.boards[number - 1].to_string(), ..Round::default() };
-        match self.turn.take().expect("a round is in play") {
-            Ok(turn) => {
-                round.tally = turn.tally();
-                if !round.tally.complete && self.shortfall.is_none() {
-                    self.shortfall = Some(shortfall::explain(number, &turn, &rejected));
-                }
-                if number <= DETAILED_ROUNDS {
-                    round.words = Some(turn.words().map(String::from).collect());
-                    round.missed = Some(turn.missed().map(String::from).collect());
-                    round.rejected = Some(rejected);
-                }
-            }
-            Err(Fault { message, hint, .. }) => {
-                // What the board is worth is unknown, so passing it earns nothing.
-                round.tally = Tally::new(0, 1, 0, 0);
-                let message = format!("round {number}: {message}");
-                self.shortfall.get_or_insert(Shortfall { message, details: Vec::new(), hint });
-            }
-        }
-        self.tallies.push(round.tally);
-        self.rounds.push(RoundResult::new(&round));
+        let (turn, rejected) = (self.turn.take().expect("a round is in play"), std::mem::take(&mut self.rejected));
+        let is_detailed = self.ledger.round_number() <= DETAILED_ROUNDS;
+        let round = Round {
+            tally: turn.tally(),
+            board: turn.board.to_string(),
+            words: is_detailed.then(|| turn.words().map(String::from).collect()),
+            missed: is_detailed.then(|| turn.missed().map(String::from).collect()),
+            rejected: is_detailed.then(|| rejected.clone()),
+        };
+        self.ledger.record(round.tally, RoundResult::new(&round), || shortfall::explain(&turn, &rejected));
     }
 
-    fn scorecard(&self) -> Scorecard {
-        let (score, figures) = share::score(&self.tallies);
-        let shortfall = self.shortfall.as_ref().map(|Shortfall { message, details, hint }| {
-            let message = match self.tallies.iter().filter(|tally| !tally.complete).count() {
-                1 => message.clone(),
-                incomplete => format!("{message}; {incomplete} of {} rounds are incomplete", self.tallies.len()),
-            };
-            Shortfall { message, details: details.clone(), hint: hint.clone() }
-        });
-        Scorecard { score, rounds: self.rounds.clone(), figures, shortfall }
+    fn scorecard(self: Box<Self>) -> Scorecard {
+        self.ledger.scorecard()
     }
 }

@@ -37,6 +37,10 @@ impl Game for Boggle {
         "boggle"
     }
 
+    fn has_dictionary(&self) -> bool {
+        true
+    }
+
     fn time_limit(&self) -> Duration {
         Duration::from_secs(5)
     }

@@ -11,7 +11,6 @@ use super::turn::Turn;
 use crate::games::Console;
 use crate::text;
 
-const LINE_WIDTH: usize = 78;
 const ON_PATH: Style = Console::GOOD.invert();
 
 pub fn play(mut turn: Turn, console: &mut Console) -> Result<()> {
@@ -76,7 +75,8 @@ fn computers_turn(turn: &Turn, console: &mut Console) -> Result<()> {
         if rest.is_empty() { " nothing more." } else { ":" }
     )?;
     for words in rest.chunk_by(|a, b| turn.rules.points(a.len()) == turn.rules.points(b.len())) {
-        list(&text::counted(turn.rules.points(words[0].len()) as usize, "point"), words, console)?;
+        let worth = text::counted(turn.rules.points(words[0].len()) as usize, "point");
+        console.list(&format!("  {worth:<10}"), words.iter().copied())?;
     }
     let tally = turn.tally();
     let computer = tally.available - tally.points;
@@ -88,20 +88,4 @@ fn computers_turn(turn: &Turn, console: &mut Console) -> Result<()> {
         std::cmp::Ordering::Less => "The computer wins.",
     };
     writeln!(console, "{strong}{outcome}{strong:#}")
-}
-
-/// Wraps words beside a label.
-fn list(label: &str, words: &[&str], console: &mut Console) -> Result<()> {
-    const INDENT: usize = 12;
-    write!(console, "{faint}  {label:<10}{faint:#}", faint = Console::FAINT)?;
-    let mut width = INDENT;
-    for word in words {
-        if width > INDENT && width + 1 + word.len() > LINE_WIDTH {
-            write!(console, "\n{:INDENT$}", "")?;
-            width = INDENT;
-        }
-        write!(console, " {word}")?;
-        width += 1 + word.len();
-    }
-    writeln!(console)
 }

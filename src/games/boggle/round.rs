@@ -12,7 +12,7 @@ pub const DETAILED_ROUNDS: usize = 20;
 /// The rejected guesses that a round lists.
 pub const MAX_REJECTED: usize = 50;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Round {
     #[serde(flatten)]
     pub tally: Tally,

@@ -1,13 +1,12 @@
 //! What counts as a word, and what it is worth.
 
-use std::fmt;
 use std::ops::RangeInclusive;
-use std::str::FromStr;
 
 use clap::{Args, ValueEnum};
 use serde::{Deserialize, Serialize};
 
 use super::board::{Board, Tile};
+use crate::choice;
 use crate::dictionary::MAX_LETTERS;
 
 pub const MIN_LENGTHS: RangeInclusive<i64> = 1..=MAX_LETTERS as i64;
@@ -21,19 +20,7 @@ pub enum Scoring {
     Hasbro,
 }
 
-impl fmt::Display for Scoring {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&format!("{self:?}").to_lowercase())
-    }
-}
-
-impl FromStr for Scoring {
-    type Err = &'static str;
-
-    fn from_str(name: &str) -> Result<Self, Self::Err> {
-        ValueEnum::from_str(name, false).map_err(|_| "the rules are stanford or hasbro")
-    }
-}
+choice::by_name!(Scoring);
 
 #[derive(Args)]
 pub struct RuleOptions {

@@ -3,10 +3,10 @@
 mod walk;
 
 use super::board::{Board, Tile};
-use super::index::{Lexicon, WordId};
+use super::index::Lexicon;
 use super::path::{TooManyPaths, Tracer};
 use super::rules::Rules;
-use crate::dictionary::MAX_LETTERS;
+use crate::dictionary::{MAX_LETTERS, WordId};
 use walk::Walk;
 
 pub struct Searcher<'a> {

@@ -10,9 +10,9 @@ use crate::text;
 
 const EXAMPLES: usize = 4;
 
-pub fn explain(round: usize, turn: &Turn, rejected: &[Rejected]) -> Shortfall {
+pub fn explain(turn: &Turn, rejected: &[Rejected]) -> Shortfall {
     let tally = turn.tally();
-    let mut message = format!("round {round}: found {} of {}", tally.found, text::counted(turn.words().len(), "word"));
+    let mut message = format!("found {} of {}", tally.found, text::counted(turn.words().len(), "word"));
     if tally.misses > 0 {
         message += &format!(", {} rejected", tally.misses);
     }

@@ -12,6 +12,7 @@ pub const STATEMENT: Statement = Statement {
         boards.map(|board| board.height().max(board.width())).max().unwrap_or(0)
     },
     rule_keys: &["rules", "min-length"],
+    solver: ("boggle.cpp", include_str!("../../../samples/cpp/boggle.cpp")),
     sample_words: &["late", "pap", "plate", "rat", "slate", "stare", "zebra"],
     sample_rounds: &[("board", "ple/sat/ore")],
 };

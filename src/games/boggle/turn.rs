@@ -1,9 +1,10 @@
 //! One player's guesses on one board. A program and a person are judged by it alike.
 
 use super::board::Board;
-use super::index::{Lexicon, WordId};
+use super::index::Lexicon;
 use super::path::Tracer;
 use super::rules::{Rules, Status};
+use crate::dictionary::WordId;
 use crate::games::share::Tally;
 use crate::text;
 

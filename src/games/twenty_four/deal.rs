@@ -1,18 +1,14 @@
 //! The options of 24, and the cases that they deal.
 
-use std::str::FromStr;
-use std::sync::Arc;
-
-use anyhow::{Result, bail, ensure};
+use anyhow::Result;
 use clap::builder::RangedU64ValueParser;
 
+use super::case::HandCase;
 use super::hand::{HAND_SIZES, Hand};
-use super::judge::HandJudge;
-use super::play;
 use super::rules::{Find, Rules};
 use super::solver::Solutions;
-use crate::dictionary::Dictionary;
-use crate::games::{Case, Chance, Console, Dealer, Judge, Request, Rounds, Setup};
+use crate::chance::Chance;
+use crate::games::{Case, Dealer, Request};
 
 const USUAL_SIZE: usize = 4;
 
@@ -74,20 +70,16 @@ pub struct HandDealer {
 
 impl HandDealer {
     pub fn new(request: &Request, Options { hand: hands, cards, rules }: Options) -> Result<Self> {
-        ensure!(request.dictionary.is_none(), "--dict is not an option of 24, which has no words");
-        let rounds = match request.rounds {
-            Some(Rounds::All) => bail!("--rounds all is for the word game; in 24, give a number of hands"),
-            Some(Rounds::Count(count)) => Some(count),
-            None => None,
-        };
-        ensure!(hands.is_empty() || rounds.is_none(), "--rounds cannot be used with --hand: each hand is one round");
+        if !hands.is_empty() {
+            request.refuse_rounds_beside("--hand")?;
+        }
         let sources = match cards {
             _ if !hands.is_empty() => vec![Source::Given(hands)],
             _ if request.for_person => vec![Source::Solvable { size: cards.unwrap_or(USUAL_SIZE) }],
             Some(size) => vec![Source::Deck { size }],
             None => vec![Source::Deck { size: USUAL_SIZE }, Source::Awkward, Source::Deck { size: 5 }],
         };
-        Ok(Self { rules, rounds, sources })
+        Ok(Self { rules, rounds: request.round_count()?, sources })
     }
 
     fn solvable_hand(&self, size: usize, chance: &mut Chance) -> Hand {
@@ -120,48 +112,6 @@ impl Dealer for HandDealer {
             }
         };
         Box::new(HandCase { rules: self.rules, hands })
-    }
-}
-
-pub struct HandCase {
-    rules: Rules,
-    hands: Vec<Hand>,
-}
-
-impl HandCase {
-    pub fn restore(setup: &Setup) -> Result<Self> {
-        let rules = Rules { target: setup.one("target", i64::from_str)?, find: setup.one("find", Find::from_str)? };
-        Ok(Self { rules, hands: setup.all("hand", Hand::from_str)? })
-    }
-}
-
-impl Case for HandCase {
-    fn rounds(&self) -> usize {
-        self.hands.len()
-    }
-
-    fn dictionary(&self) -> Option<&Arc<Dictionary>> {
-        None
-    }
-
-    fn rules(&self) -> String {
-        format!("{} {}", self.rules.target, self.rules.find)
-    }
-
-    fn setup(&self) -> Setup {
-        let mut setup = Setup::default();
-        setup.push("target", self.rules.target);
-        setup.push("find", self.rules.find);
-        self.hands.iter().for_each(|hand| setup.push("hand", hand));
-        setup
-    }
-
-    fn judge(&self) -> Box<dyn Judge + '_> {
-        Box::new(HandJudge::new(&self.hands, self.rules))
-    }
-
-    fn play(&self, round: usize, console: &mut Console) -> Result<()> {
-        Ok(play::round(&self.hands[round], self.rules, console)?)
     }
 }
 

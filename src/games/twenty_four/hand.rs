@@ -10,7 +10,7 @@ use nom::character::complete::{digit1, satisfy};
 use nom::combinator::{all_consuming, map_opt, opt};
 use nom::{IResult, Parser};
 
-use crate::games::Chance;
+use crate::chance::Chance;
 use crate::text;
 
 pub const HAND_SIZES: RangeInclusive<usize> = 2..=7;

@@ -1,11 +1,14 @@
 //! Judges a contestant's rounds of 24, and explains the first that falls short.
 
+use std::io::Write;
+
+use super::attempt::{Attempt, Status};
 use super::expression::Expression;
 use super::hand::Hand;
 use super::round::{MAX_LISTED, ROUNDS_WITH_LISTS, Rejection, Round};
-use super::rules::{Attempt, Find, Rules, Status};
+use super::rules::{Find, Rules};
 use super::solver::Solutions;
-use crate::games::share::{self, Tally};
+use crate::games::share::{Ledger, Tally};
 use crate::games::{Judge, Ruling, Scorecard, Shortfall};
 use crate::results::RoundResult;
 use crate::text;
@@ -18,8 +21,7 @@ pub struct HandJudge<'a> {
     hands: &'a [Hand],
     rules: Rules,
     current: Progress<'a>,
-    rounds: Vec<Round>,
-    first_incomplete: Option<(usize, Round)>,
+    ledger: Ledger,
 }
 
 struct Progress<'a> {
@@ -37,47 +39,47 @@ impl<'a> Progress<'a> {
 
 impl<'a> HandJudge<'a> {
     pub fn new(hands: &'a [Hand], rules: Rules) -> Self {
-        Self { hands, rules, current: Progress::new(&hands[0], rules), rounds: Vec::new(), first_incomplete: None }
-    }
-
-    fn shortfall(&self, index: usize, round: &Round) -> Shortfall {
-        let Round { tally, hand, missed, rejected, .. } = round;
-        let mut message = match tally.available {
-            0 => format!("round {}: {hand} has no solution", index + 1),
-            _ if self.rules.find == Find::One => {
-                format!("round {}: found {} solution for {hand}", index + 1, if tally.found > 0 { "a" } else { "no" })
-            }
-            available => {
-                let available = text::counted(available as usize, "solution");
-                format!("round {}: found {} of {available} for {hand}", index + 1, tally.found)
-            }
-        };
-        match tally.misses {
-            0 => {}
-            1 => message += "; 1 guess was rejected",
-            misses => message += &format!("; {misses} guesses were rejected"),
-        }
-        let mut details: Vec<_> = missed.iter().take(EXAMPLES).map(|solution| format!("missed {solution}")).collect();
-        details.extend(
-            rejected.iter().take(EXAMPLES).map(|Rejection { guess, reason, .. }| format!("rejected {guess}: {reason}")),
-        );
-        let hint = match rejected.first().map(|rejection| rejection.status.as_str()) {
-            Some("cards") => "a guess uses each card of the hand exactly once, and no other number".into(),
-            Some(_) => "each rejected guess costs a point; compute with exact fractions, and PASS when done".into(),
-            None => {
-                let target = self.rules.target;
-                format!("to list the solutions: referee solve 24 --hand \"{hand}\" --target {target}")
-            }
-        };
-        Shortfall { message, details, hint }
+        Self { hands, rules, current: Progress::new(&hands[0], rules), ledger: Ledger::default() }
     }
 }
 
+fn explain(round: &Round, rules: Rules) -> Shortfall {
+    let Round { tally, hand, missed, rejected, .. } = round;
+    let mut message = match tally.available {
+        0 => format!("{hand} has no solution"),
+        _ if rules.find == Find::One => {
+            format!("found {} solution for {hand}", if tally.found > 0 { "a" } else { "no" })
+        }
+        available => {
+            let available = text::counted(available as usize, "solution");
+            format!("found {} of {available} for {hand}", tally.found)
+        }
+    };
+    match tally.misses {
+        0 => {}
+        1 => message += "; 1 guess was rejected",
+        misses => message += &format!("; {misses} guesses were rejected"),
+    }
+    let mut details: Vec<_> = missed.iter().take(EXAMPLES).map(|solution| format!("missed {solution}")).collect();
+    details.extend(
+        rejected.iter().take(EXAMPLES).map(|Rejection { guess, reason, .. }| format!("rejected {guess}: {reason}")),
+    );
+    let hint = match rejected.first().map(|rejection| rejection.status.as_str()) {
+        Some("cards") => "a guess uses each card of the hand exactly once, and no other number".into(),
+        Some(_) => "each rejected guess costs a point; compute with exact fractions, and PASS when done".into(),
+        None => {
+            let target = rules.target;
+            format!("to list the solutions: referee solve 24 --hand \"{hand}\" --target {target}")
+        }
+    };
+    Shortfall { message, details, hint }
+}
+
 impl Judge for HandJudge<'_> {
-    fn start_round(&mut self, round: usize, output: &mut Vec<u8>) {
+    fn start_round(&mut self, round: usize, output: &mut Vec<u8>) -> anyhow::Result<()> {
         let hand = &self.hands[round];
         self.current = Progress::new(hand, self.rules);
-        output.extend_from_slice(format!("HAND {} {hand}\n", hand.cards().len()).as_bytes());
+        Ok(writeln!(output, "HAND {} {hand}", hand.cards().len())?)
     }
 
     fn guess(&mut self, guess: &[u8], output: &mut Vec<u8>) -> Result<Ruling, Fault> {
@@ -115,26 +117,22 @@ impl Judge for HandJudge<'_> {
         let Progress { attempt, misses, solutions, rejected } = &mut self.current;
         let available = Solutions::new(attempt.hand, self.rules);
         let found = attempt.found() as u64;
-        let mut round = Round {
+        let round = Round {
             tally: Tally::new(found, available.count() as u64, found, *misses),
             hand: attempt.hand.to_string(),
             solutions: std::mem::take(solutions),
             missed: attempt.missed(&available).take(MAX_LISTED).map(|solution| solution.to_string()).collect(),
             rejected: std::mem::take(rejected),
         };
-        if !round.tally.complete && self.first_incomplete.is_none() {
-            self.first_incomplete = Some((self.rounds.len(), round.clone()));
-        }
-        if self.rounds.len() >= ROUNDS_WITH_LISTS {
-            (round.solutions, round.missed, round.rejected) = Default::default();
-        }
-        self.rounds.push(round);
+        let kept = if self.ledger.round_number() <= ROUNDS_WITH_LISTS {
+            RoundResult::new(&round)
+        } else {
+            RoundResult::new(&Round { tally: round.tally, hand: round.hand.clone(), ..Round::default() })
+        };
+        self.ledger.record(round.tally, kept, || explain(&round, self.rules));
     }
 
-    fn scorecard(&self) -> Scorecard {
-        let tallies: Vec<Tally> = self.rounds.iter().map(|round| round.tally).collect();
-        let (score, figures) = share::score(&tallies);
-        let shortfall = self.first_incomplete.as_ref().map(|(index, round)| self.shortfall(*index, round));
-        Scorecard { score, figures, shortfall, rounds: self.rounds.iter().map(RoundResult::new).collect() }
+    fn scorecard(self: Box<Self>) -> Scorecard {
+        self.ledger.scorecard()
     }
 }

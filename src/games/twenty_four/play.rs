@@ -4,9 +4,10 @@ use std::io::{Result, Write};
 
 use anstyle::{AnsiColor, Style};
 
+use super::attempt::{Attempt, Status};
 use super::expression::Expression;
 use super::hand::{Card, Hand};
-use super::rules::{Attempt, Find, Rules, Status};
+use super::rules::{Find, Rules};
 use super::solver::Solutions;
 use crate::games::Console;
 use crate::text;

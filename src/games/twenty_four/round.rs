@@ -9,7 +9,7 @@ pub const MAX_LISTED: usize = 30;
 /// How many of a case's first rounds have lists.
 pub const ROUNDS_WITH_LISTS: usize = 100;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Round {
     #[serde(flatten)]
     pub tally: Tally,

@@ -2,8 +2,11 @@
 
 use std::cmp::Reverse;
 
-use super::lexicon::{Lexicon, WordId};
+use indexmap::IndexMap;
+
+use super::lexicon::Lexicon;
 use super::rules::{Answer, MAX_LETTERS};
+use crate::dictionary::WordId;
 
 /// Gives the answer that leaves most words possible. Of equal answers it gives the one with the smallest x, and then
 /// the smallest y; it says `correct` only when no other word is left.
@@ -11,14 +14,13 @@ pub struct Adversary<'a> {
     lexicon: &'a Lexicon,
     /// Ordered so that the words that are possible after each of `steps` are a prefix.
     words: Vec<WordId>,
-    /// The latest line of play. It outlives its round, since most contestants repeat it in the next.
-    steps: Vec<Step>,
+    /// The latest line of play, by guess. It outlives its round, since most contestants repeat it in the next.
+    steps: IndexMap<String, Step>,
     /// How many of `steps` this round has taken.
     taken: usize,
 }
 
 struct Step {
-    guess: String,
     answer: Answer,
     left: usize,
     first: WordId,
@@ -26,7 +28,7 @@ struct Step {
 
 impl<'a> Adversary<'a> {
     pub fn new(lexicon: &'a Lexicon) -> Self {
-        Self { lexicon, words: lexicon.ids().collect(), steps: Vec::new(), taken: 0 }
+        Self { lexicon, words: lexicon.ids().collect(), steps: IndexMap::new(), taken: 0 }
     }
 
     pub fn start_round(&mut self) {
@@ -35,21 +37,23 @@ impl<'a> Adversary<'a> {
 
     /// The first word of the dictionary that fits all of this round's answers.
     pub fn first_possible(&self) -> WordId {
-        self.steps[..self.taken].last().map_or(0, |step| step.first)
+        self.steps[..self.taken].last().map_or(0, |(_, step)| step.first)
     }
 
     pub fn answer(&mut self, guess: &str) -> Answer {
-        if self.steps.get(self.taken).is_none_or(|step| step.guess != guess) {
+        let known = self.steps.get_index_of(guess).filter(|&place| place <= self.taken);
+        let place = known.unwrap_or_else(|| {
             self.steps.truncate(self.taken);
             let step = self.narrow(guess);
-            self.steps.push(step);
-        }
-        self.taken += 1;
-        self.steps[self.taken - 1].answer
+            self.steps.insert_full(guess.to_owned(), step).0
+        });
+        // A guess that the round has had takes no step, so a contestant that is stuck on one costs no search.
+        self.taken = self.taken.max(place + 1);
+        self.steps[place].answer
     }
 
     fn narrow(&mut self, guess: &str) -> Step {
-        let possible = self.steps.last().map_or(self.words.len(), |step| step.left);
+        let possible = self.steps.last().map_or(self.words.len(), |(_, step)| step.left);
         let answers: Vec<_> = self.words[..possible].iter().map(|&id| self.lexicon.answer(guess, id)).collect();
         let answer = most_evasive(&answers);
         let (mut left, mut first) = (0, WordId::MAX);
@@ -58,7 +62,7 @@ impl<'a> Adversary<'a> {
             self.words.swap(left, position);
             left += 1;
         }
-        Step { guess: guess.to_owned(), answer, left, first }
+        Step { answer, left, first }
     }
 }
 

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 
 use super::judge::WordJudge;
-use super::lexicon::{Lexicon, WordId};
+use super::lexicon::Lexicon;
+use super::oracle::{Oracle, Secrets};
 use super::play;
 use super::rules::{GuessRule, MAX_LETTERS};
 use crate::dictionary::Dictionary;
-use crate::games::{Case, Console, Judge, MAX_ROUNDS, Setup};
+use crate::games::{Case, Console, Judge, Setup, parse_round_count};
 
 const SPARE_MISSES: u64 = 1000;
 
@@ -19,18 +20,9 @@ pub struct WordCase {
     pub secrets: Secrets,
 }
 
-pub enum Secrets {
-    /// One for each round.
-    Fixed(Vec<WordId>),
-    Adversary {
-        rounds: usize,
-    },
-}
-
 impl WordCase {
     pub fn restore(setup: &Setup) -> Result<Self> {
         let dictionary = setup.dictionary()?;
-        ensure!(dictionary.len() > 0, "the dictionary holds no words");
         if let Some(word) = dictionary.words().find(|word| word.len() > MAX_LETTERS) {
             bail!("the dictionary's word \"{word}\" has over {MAX_LETTERS} letters");
         }
@@ -38,17 +30,16 @@ impl WordCase {
         let has = |key| setup.fields.iter().any(|field| field.key == key);
         let secrets = if has("adversary") {
             ensure!(!has("secret"), "a case has \"secret\" lines or an \"adversary\" line, not both");
-            Secrets::Adversary { rounds: setup.one("adversary", parse_rounds)? }
+            Secrets::Adversary { rounds: setup.one("adversary", parse_round_count)? }
         } else {
             Secrets::Fixed(setup.all("secret", |word| lexicon.find(word).ok_or("not in the dictionary"))?)
         };
         Ok(Self { rule: setup.one("guesses", str::parse)?, lexicon, secrets })
     }
-}
 
-fn parse_rounds(text: &str) -> Result<usize, String> {
-    let rounds = text.parse().ok().filter(|rounds| (1..=MAX_ROUNDS).contains(rounds));
-    rounds.ok_or_else(|| format!("expected a number of rounds from 1 to {MAX_ROUNDS}"))
+    fn oracle(&self) -> Oracle<'_> {
+        Oracle::new(&self.lexicon, self.rule, &self.secrets)
+    }
 }
 
 impl Case for WordCase {
@@ -82,10 +73,10 @@ impl Case for WordCase {
     }
 
     fn judge(&self) -> Box<dyn Judge + '_> {
-        Box::new(WordJudge::new(self))
+        Box::new(WordJudge::new(self.oracle()))
     }
 
     fn play(&self, round: usize, console: &mut Console) -> Result<()> {
-        Ok(play::play(self, round, console)?)
+        Ok(play::play(self.oracle(), round, console)?)
     }
 }

@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::case::{Secrets, WordCase};
-use super::lexicon::{Lexicon, WordId};
+use super::case::WordCase;
+use super::lexicon::Lexicon;
+use super::oracle::Secrets;
 use super::rules::{GuessRule, MAX_LETTERS};
-use crate::dictionary::Dictionary;
-use crate::games::{Case, Chance, Dealer, Request, Rounds};
+use crate::chance::Chance;
+use crate::dictionary::{Dictionary, WordId};
+use crate::games::{Case, Dealer, Request, Rounds};
 use crate::text;
 
 /// Rounds and words.
@@ -49,24 +51,18 @@ enum Plan {
 impl WordDealer {
     pub fn new(request: &Request, options: &Options) -> Result<Self> {
         let has_secrets = !options.secrets.is_empty();
-        ensure!(!has_secrets || request.rounds.is_none(), "--secrets sets the rounds, so --rounds cannot go with it");
-        ensure!(
-            !options.adversary || request.rounds != Some(Rounds::All),
-            "--adversary fixes no secret, so --rounds all cannot go with it; give a number of rounds"
-        );
+        if has_secrets {
+            request.refuse_rounds_beside("--secrets")?;
+        }
         let lexicon = match &request.dictionary {
             Some(path) => Some(Lexicon::new(Arc::new(Dictionary::load(path, MAX_LETTERS)?))),
             None => (has_secrets || request.for_person).then(|| Lexicon::new(Dictionary::common())),
         };
-        let rounds = match request.rounds {
-            Some(Rounds::Count(count)) => Some(count),
-            _ => request.for_person.then_some(1),
-        };
         let plan = match &lexicon {
             Some(lexicon) if has_secrets => Plan::Given(find_secrets(&options.secrets, lexicon, request)?),
+            _ if options.adversary => Plan::Adversary { rounds: request.round_count()? },
             _ if request.rounds == Some(Rounds::All) => Plan::EveryWord,
-            _ if options.adversary => Plan::Adversary { rounds },
-            _ => Plan::Drawn { rounds },
+            _ => Plan::Drawn { rounds: request.round_count()? },
         };
         Ok(Self { lexicon, rule: options.guesses.unwrap_or_default(), plan })
     }

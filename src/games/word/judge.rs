@@ -2,11 +2,11 @@
 
 use std::io::Write;
 
-use super::case::WordCase;
-use super::keeper::{Keeper, Refusal};
-use super::lexicon::{Lexicon, WordId};
+use super::lexicon::Lexicon;
+use super::oracle::{Oracle, Refusal};
 use super::round::{Guess, Round};
 use super::rules::{Answer, MAX_GUESS};
+use crate::dictionary::WordId;
 use crate::games::{Judge, Ruling, Scorecard, Shortfall};
 use crate::results::{Figures, RoundResult};
 use crate::text;
@@ -20,7 +20,7 @@ const EXPLAINED_ROUNDS: usize = 5;
 
 pub struct WordJudge<'a> {
     lexicon: &'a Lexicon,
-    keeper: Keeper<'a>,
+    oracle: Oracle<'a>,
     current: Played,
     played: Vec<Played>,
 }
@@ -34,8 +34,8 @@ struct Played {
 }
 
 impl<'a> WordJudge<'a> {
-    pub fn new(case: &'a WordCase) -> Self {
-        Self { lexicon: &case.lexicon, keeper: Keeper::new(case), current: Played::default(), played: Vec::new() }
+    pub fn new(oracle: Oracle<'a>) -> Self {
+        Self { lexicon: oracle.lexicon, oracle, current: Played::default(), played: Vec::new() }
     }
 
     fn cost(&self, round: &Played) -> u64 {
@@ -79,12 +79,13 @@ impl<'a> WordJudge<'a> {
 }
 
 impl Judge for WordJudge<'_> {
-    fn start_round(&mut self, round: usize, _output: &mut Vec<u8>) {
-        self.keeper.start_round(round);
+    fn start_round(&mut self, round: usize, _output: &mut Vec<u8>) -> anyhow::Result<()> {
+        self.oracle.start_round(round);
+        Ok(())
     }
 
     fn guess(&mut self, typed: &[u8], output: &mut Vec<u8>) -> Result<Ruling, Fault> {
-        let (guess, answer) = self.keeper.answer(typed).map_err(|refusal| fault(typed, &refusal))?;
+        let (guess, answer) = self.oracle.answer(typed).map_err(|refusal| fault(typed, &refusal))?;
         if self.played.len() < LISTED_ROUNDS && self.current.guesses < LISTED_GUESSES {
             self.current.listed.push((guess.to_owned(), answer));
         }
@@ -95,13 +96,13 @@ impl Judge for WordJudge<'_> {
     }
 
     fn end_round(&mut self) {
-        self.played.push(Played { secret: self.keeper.secret(), ..std::mem::take(&mut self.current) });
+        self.played.push(Played { secret: self.oracle.secret(), ..std::mem::take(&mut self.current) });
     }
 
-    fn scorecard(&self) -> Scorecard {
+    fn scorecard(self: Box<Self>) -> Scorecard {
         let costs = self.played.iter().map(|round| self.cost(round));
         let total: u64 = costs.clone().sum();
-        let par = self.keeper.par(self.played.iter().map(|round| round.secret));
+        let par = self.oracle.par(self.played.iter().map(|round| round.secret));
         let figures = Figures::from_iter([
             ("words".into(), self.lexicon.len().into()),
             ("total".into(), total.into()),

@@ -6,10 +6,7 @@ use std::sync::{Arc, OnceLock};
 use hashbrown::HashTable;
 
 use super::rules::{self, Answer};
-use crate::dictionary::Dictionary;
-
-/// A word's position in its dictionary.
-pub type WordId = u32;
+use crate::dictionary::{Dictionary, WordId};
 
 pub struct Lexicon {
     pub dictionary: Arc<Dictionary>,

@@ -1,6 +1,6 @@
 //! The word game: find a secret word from the letters that each guess shares with it.
 //!
-//! The [`keeper`] answers guesses by the [`rules`], for the [`judge`] of a program and for a person at [`play`].
+//! The [`oracle`] answers guesses by the [`rules`], for the [`judge`] of a program and for a person at [`play`].
 
 mod adversary;
 mod case;
@@ -8,8 +8,8 @@ mod contestant;
 mod deal;
 mod exact;
 mod judge;
-mod keeper;
 mod lexicon;
+mod oracle;
 mod par;
 mod play;
 pub mod round;
@@ -34,6 +34,10 @@ pub struct Word;
 impl Game for Word {
     fn name(&self) -> &'static str {
         "word"
+    }
+
+    fn has_dictionary(&self) -> bool {
+        true
     }
 
     fn time_limit(&self) -> Duration {

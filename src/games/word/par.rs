@@ -1,8 +1,9 @@
 //! Par: the cost of the textbook strategy, which always guesses the first word that is still possible.
 
 use super::adversary::Adversary;
-use super::lexicon::{Lexicon, WordId};
+use super::lexicon::Lexicon;
 use super::rules::Answer;
+use crate::dictionary::WordId;
 
 #[derive(Clone, Copy)]
 struct Candidate {

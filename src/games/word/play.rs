@@ -2,32 +2,30 @@
 
 use std::io::{Result, Write};
 
-use super::case::{Secrets, WordCase};
-use super::keeper::Keeper;
-use super::lexicon::{Lexicon, WordId};
+use super::lexicon::Lexicon;
+use super::oracle::Oracle;
 use super::round::Guess;
 use super::rules::{GuessRule, MAX_LETTERS};
+use crate::dictionary::WordId;
 use crate::games::Console;
 use crate::text;
 
 const SHOWN_GUESSES: usize = 15;
 const SHOWN_WORDS: usize = 40;
-const LINE_WIDTH: usize = 76;
 
-pub fn play(case: &WordCase, round: usize, console: &mut Console) -> Result<()> {
+pub fn play(mut oracle: Oracle, round: usize, console: &mut Console) -> Result<()> {
     let (good, refused, strong) = (Console::GOOD, Console::REFUSED, Console::STRONG);
-    let lexicon = &*case.lexicon;
-    let mut keeper = Keeper::new(case);
-    keeper.start_round(round);
+    let lexicon = oracle.lexicon;
+    oracle.start_round(round);
     let mut possible: Vec<_> = lexicon.ids().collect();
     let mut guesses = Vec::new();
-    introduce(case, console)?;
+    introduce(&oracle, console)?;
     let guessed = loop {
         let typed = console.ask(&format!("Guess {}:", guesses.len() + 1))?.unwrap_or_default();
         match typed.as_str() {
             "" => break false,
             "?" => list_words(lexicon, &possible, console)?,
-            _ => match keeper.answer(typed.as_bytes()) {
+            _ => match oracle.answer(typed.as_bytes()) {
                 Err(refusal) => {
                     writeln!(console, "  {refused}\"{}\" {refusal}.{refused:#}", text::clipped(typed.as_bytes(), 40))?;
                 }
@@ -41,8 +39,8 @@ pub fn play(case: &WordCase, round: usize, console: &mut Console) -> Result<()> 
             },
         }
     };
-    let secret = lexicon.word(keeper.secret());
-    let par = keeper.par([keeper.secret()].into_iter());
+    let secret = lexicon.word(oracle.secret());
+    let par = oracle.par([oracle.secret()].into_iter());
     if guessed {
         let cost = guesses.len() + 1;
         writeln!(console, "\n{good}Correct! You found \"{secret}\" in {cost}.{good:#} Par is {par}.")
@@ -51,16 +49,15 @@ pub fn play(case: &WordCase, round: usize, console: &mut Console) -> Result<()> 
     }
 }
 
-fn introduce(case: &WordCase, console: &mut Console) -> Result<()> {
+fn introduce(oracle: &Oracle, console: &mut Console) -> Result<()> {
     let (strong, faint) = (Console::STRONG, Console::FAINT);
-    let words = text::counted(case.lexicon.len(), "word");
-    match case.secrets {
-        Secrets::Fixed(_) => writeln!(console, "{strong}I have picked one of {words}.{strong:#}")?,
-        Secrets::Adversary { .. } => {
-            writeln!(console, "{strong}I have {words}, and will settle on one only when I must.{strong:#}")?;
-        }
+    let words = text::counted(oracle.lexicon.len(), "word");
+    if oracle.is_adversary() {
+        writeln!(console, "{strong}I have {words}, and will settle on one only when I must.{strong:#}")?;
+    } else {
+        writeln!(console, "{strong}I have picked one of {words}.{strong:#}")?;
     }
-    let legal = match case.rule {
+    let legal = match oracle.rule {
         GuessRule::Any => "any letters",
         GuessRule::Dictionary => "words from my list",
         GuessRule::Consistent => "words that are still possible",
@@ -87,12 +84,5 @@ fn show_guesses(guesses: &[Guess], console: &mut Console) -> Result<()> {
 fn list_words(lexicon: &Lexicon, possible: &[WordId], console: &mut Console) -> Result<()> {
     let hidden = possible.len().saturating_sub(SHOWN_WORDS);
     let rest = (hidden > 0).then(|| format!("and {hidden} more"));
-    let mut line = String::new();
-    for word in possible.iter().take(SHOWN_WORDS).map(|&id| lexicon.word(id)).chain(rest.as_deref()) {
-        if line.len() + word.len() > LINE_WIDTH {
-            writeln!(console, "{}", std::mem::take(&mut line))?;
-        }
-        line.extend(["  ", word]);
-    }
-    writeln!(console, "{line}")
+    console.list(" ", possible.iter().take(SHOWN_WORDS).map(|&id| lexicon.word(id)).chain(rest.as_deref()))
 }

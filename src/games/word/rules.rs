@@ -1,9 +1,10 @@
 //! The rules of the word game, stated plainly.
 
 use std::fmt;
-use std::str::FromStr;
 
 use clap::ValueEnum;
+
+use crate::choice;
 
 /// The longest dictionary word.
 pub const MAX_LETTERS: usize = 32;
@@ -22,19 +23,7 @@ pub enum GuessRule {
     Consistent,
 }
 
-impl FromStr for GuessRule {
-    type Err = &'static str;
-
-    fn from_str(name: &str) -> Result<Self, Self::Err> {
-        ValueEnum::from_str(name, false).map_err(|_| "expected any, dictionary or consistent")
-    }
-}
-
-impl fmt::Display for GuessRule {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(self.to_possible_value().expect("no rule is hidden").get_name())
-    }
-}
+choice::by_name!(GuessRule);
 
 /// What a guess learns. It is shown as the fields of a `RESULT` line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

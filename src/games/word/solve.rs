@@ -21,7 +21,8 @@ pub struct Options {
     #[arg(long, value_name = "FILE")]
     dict: Option<PathBuf>,
     /// Which guesses are legal
-    #[arg(long, value_name = "RULE", value_enum, default_value_t, default_value_if("exact", "true", "dictionary"))]
+    #[arg(long, value_name = "RULE", value_enum, ignore_case = true)]
+    #[arg(default_value_t, default_value_if("exact", "true", "dictionary"))]
     guesses: GuessRule,
     /// Find the least possible total and prove it, with dictionary guesses unless --guesses is consistent
     #[arg(long)]

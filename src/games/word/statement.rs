@@ -11,6 +11,7 @@ The score of a test case is $100p/c$, where $c$ is your total cost and $p$ is th
 the first word of the dictionary that is still possible.",
     size: |setup| setup.dictionary.iter().flat_map(|dictionary| dictionary.words()).map(str::len).max().unwrap_or(0),
     rule_keys: &["guesses"],
+    solver: ("word.cpp", include_str!("../../../samples/cpp/word.cpp")),
     sample_words: &["host", "double", "our", "most", "post", "hour"],
     sample_rounds: &[("secret", "double"), ("secret", "post")],
 };

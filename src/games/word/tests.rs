@@ -8,8 +8,9 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::Word;
-use super::case::{Secrets, WordCase};
+use super::case::WordCase;
 use super::lexicon::Lexicon;
+use super::oracle::Secrets;
 use super::round::Round;
 use super::rules::{GuessRule, answer};
 use crate::dictionary::Dictionary;
@@ -31,7 +32,7 @@ fn ask(judge: &mut dyn Judge, guess: &str) -> Option<String> {
 fn play_textbook(case: &dyn Case) -> Scorecard {
     let mut judge = case.judge();
     for round in 0..case.rounds() {
-        judge.start_round(round, &mut Vec::new());
+        judge.start_round(round, &mut Vec::new()).unwrap();
         let mut possible: Vec<_> = case.dictionary().unwrap().words().collect();
         while let Some(&guess) = possible.first() {
             let given = ask(&mut *judge, guess).unwrap();
@@ -69,9 +70,9 @@ proptest! {
         rounds in vec(vec("[ab]|[abc]{1,4}", 0..8), 1..6),
     ) {
         let case = case(&words, GuessRule::Any, Secrets::Adversary { rounds: rounds.len() });
-        let mut judge = case.judge();
+        let (mut judge, mut expected_rounds) = (case.judge(), Vec::new());
         for (number, guesses) in rounds.iter().enumerate() {
-            judge.start_round(number, &mut Vec::new());
+            judge.start_round(number, &mut Vec::new()).unwrap();
             let (mut possible, mut left) = (words.clone(), Vec::new());
             for guess in guesses {
                 let mut parts = BTreeMap::<_, Vec<_>>::new();
@@ -88,10 +89,11 @@ proptest! {
                 }
             }
             judge.end_round();
-            let round: Round = judge.scorecard().rounds[number].read().unwrap();
-            prop_assert_eq!(&round.secret, &possible[0]);
-            prop_assert_eq!(round.guesses.iter().map(|guess| guess.left).collect::<Vec<_>>(), left);
+            expected_rounds.push((possible.swap_remove(0), left));
         }
+        let rounds = judge.scorecard().rounds.into_iter().map(|round| round.read::<Round>().unwrap());
+        let rounds = rounds.map(|round| (round.secret, round.guesses.iter().map(|guess| guess.left).collect()));
+        prop_assert_eq!(rounds.collect::<Vec<_>>(), expected_rounds);
     }
 
     #[test]
@@ -99,7 +101,7 @@ proptest! {
         for rule in [GuessRule::Any, GuessRule::Dictionary, GuessRule::Consistent] {
             let case = case(&words, rule, Secrets::Fixed(vec![0]));
             let mut judge = case.judge();
-            judge.start_round(0, &mut Vec::new());
+            judge.start_round(0, &mut Vec::new()).unwrap();
             let mut possible = words.clone();
             for guess in guesses.iter().filter(|&guess| *guess != words[0]) {
                 let legal = match rule {

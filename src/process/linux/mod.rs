@@ -9,7 +9,7 @@ use std::os::fd::BorrowedFd;
 use std::path::PathBuf;
 
 pub use probe::Probe;
-pub use procfs::{children, group_size};
+pub use procfs::children;
 use rustix::process::{Pid, Signal, getpid, getppid, set_child_subreaper, set_parent_process_death_signal};
 
 pub const MAXRSS_PER_KIB: u64 = 1;

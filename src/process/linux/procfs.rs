@@ -31,9 +31,6 @@ pub fn number(table: &str, key: &str) -> u64 {
 
 pub struct Stat {
     parent: i32,
-    group: i32,
-    threads: u64,
-    resident_pages: u64,
     pub own_cpu: Duration,
     /// Of the descendants that it has waited for.
     pub reaped_cpu: Duration,
@@ -49,21 +46,11 @@ impl Stat {
         let time = |ticks: u64| Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
         Some(Self {
             parent: field(4)? as i32,
-            group: field(5)? as i32,
-            threads: field(20)?,
-            resident_pages: field(24)?,
             own_cpu: time(field(14)? + field(15)?),
             reaped_cpu: time(field(16)? + field(17)?),
             start_time: field(22)?,
         })
     }
-}
-
-/// The threads and the resident bytes of a process group.
-pub fn group_size(group: Pid) -> (u64, u64) {
-    let members = numbered("/proc".into()).filter_map(Stat::of).filter(|stat| stat.group == group.as_raw_pid());
-    let page = rustix::param::page_size() as u64;
-    members.fold((0, 0), |(threads, bytes), stat| (threads + stat.threads, bytes + stat.resident_pages * page))
 }
 
 #[derive(PartialEq)]

@@ -9,7 +9,7 @@ use rustix::process::Resource;
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
 
 use super::{Policy, SYSTEM_PATH, calls, files};
-use crate::process::bounded::{MAX_FILE_SIZE, lower_limit};
+use crate::process::{MAX_FILE_SIZE, rlimits};
 
 /// The kernel counts tasks by user, so the limit is this many more than the machine has now.
 const SPARE_TASKS: u64 = 4096;
@@ -34,8 +34,8 @@ pub fn confine(policy: &Policy, command: &mut Command) -> io::Result<()> {
     let filter = calls::filter()?;
     let max_tasks = tasks_on_machine() + SPARE_TASKS;
     let enter = move || {
-        lower_limit(Resource::Fsize, MAX_FILE_SIZE)?;
-        lower_limit(Resource::Nproc, max_tasks)?;
+        rlimits::fix(Resource::Fsize, MAX_FILE_SIZE)?;
+        rlimits::fix(Resource::Nproc, max_tasks)?;
         close_inherited_on_exec()?;
         // Both guards set no_new_privs, so that root does not get these back at `exec`.
         let none = CapabilitySet::empty();

@@ -14,10 +14,11 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use self::pool::Pool;
-use super::{Entry, Grid, cells, class_tally, deal, entries, explanation, sandbox};
+use super::entry::{Entry, Grid, class_tally, deal, entries, sandbox};
+use super::{cells, explanation};
 use crate::games::share::Tally;
 use crate::results::{CaseResult, Document, RoundResult};
-use crate::text::{escaped, excerpt};
+use crate::text::{escaped, excerpt, hex};
 use crate::verdict::Verdict;
 
 const STYLE: &str = include_str!("page.css");
@@ -69,7 +70,7 @@ pub fn render(document: &Document) -> Result<String> {
     let mut view = view(document.deal().0);
     let data = data(&entries, &mut view)?;
     // A hash of all that contestants wrote: they cannot quote it, and the same results give the same page.
-    let nonce = Sha256::digest(serde_json::to_vec(document)?).iter().map(|byte| format!("{byte:02x}")).collect();
+    let nonce = hex(&Sha256::digest(serde_json::to_vec(document)?));
     let view_script = view.map_or("", |view| view.script());
     let page =
         Page { deal: deal(document), sandbox: sandbox(document), entries: &entries, grid, data, view_script, nonce };

@@ -13,8 +13,8 @@ pub use convention::{Convention, KATTIS_ACCEPTS, KATTIS_REJECTS};
 use files::Files;
 use test_folder::Test;
 
-use super::case::Seat;
-use crate::process::{CannotStart, Child, Conduct, Exit, Launch, Launcher, Limits, Stop};
+use super::seat::Seat;
+use crate::process::{CannotStart, Child, Conduct, Exit, Launch, Launcher, Limits, Role, Stop};
 use crate::program::Program;
 use crate::session::{self, Assessment, Dialogue, Interactor, InteractorEnd, Opponent, ProcessReport};
 use crate::text::shown_path;
@@ -92,7 +92,7 @@ fn start<'a>(
     limits: Limits,
 ) -> Result<Child<'a>> {
     let argv = [program.argv.clone(), arguments].concat();
-    Child::start(launcher, Launch { argv, env: Vec::new(), directory: None, limits, sandbox: None })
+    Child::start(launcher, Launch { role: Role::Player, argv, env: Vec::new(), directory: None, limits, sandbox: None })
 }
 
 fn assess(

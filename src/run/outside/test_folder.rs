@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use walkdir::{DirEntry, WalkDir};
 
+use crate::program::is_litter;
 use crate::text::shown_path;
 
-/// What archives leave, and the folders in which a Kattis package tests its own validators.
-const NO_TESTS: [&str; 5] = ["__MACOSX", "invalid_input", "invalid_answer", "invalid_output", "valid_output"];
+const MAX_ENTRIES: usize = 100_000;
+/// The folders in which a Kattis package tests its own validators.
+const NO_TESTS: [&str; 4] = ["invalid_input", "invalid_answer", "invalid_output", "valid_output"];
 
 pub struct Test {
     /// Its path below the folder of tests, without `.in`.
@@ -20,9 +22,11 @@ pub struct Test {
 /// The `*.in` files under a folder, by name. Without any, Polygon's files: `01` with the answer `01.a`, and so on.
 pub fn read(folder: &Path) -> Result<Vec<Test>> {
     let root = std::path::absolute(folder)?;
-    let entries = WalkDir::new(&root).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
-    let entries = entries.filter_entry(|entry| !is_ignored(entry)).collect::<Result<Vec<_>, _>>();
-    let entries = entries.with_context(|| format!("cannot read the tests in {}", shown_path(folder)))?;
+    let entries = WalkDir::new(&root).min_depth(1).follow_links(true).into_iter();
+    let entries = entries.filter_entry(|entry| !is_ignored(entry)).take(MAX_ENTRIES + 1).collect::<Result<Vec<_>, _>>();
+    let mut entries = entries.with_context(|| format!("cannot read the tests in {}", shown_path(folder)))?;
+    ensure!(entries.len() <= MAX_ENTRIES, "{}: over the limit of {MAX_ENTRIES} files and folders", shown_path(folder));
+    entries.sort_by(|one, other| one.path().cmp(other.path()));
     let named = |is_input: fn(&Path) -> bool, answer_extension| {
         let files = entries.iter().filter(|entry| entry.file_type().is_file()).map(DirEntry::path);
         let tests = files.filter(|file| is_input(file)).map(|input| Test {
@@ -45,5 +49,5 @@ pub fn read(folder: &Path) -> Result<Vec<Test>> {
 
 fn is_ignored(entry: &DirEntry) -> bool {
     let name = entry.file_name();
-    name.as_encoded_bytes().starts_with(b".") || NO_TESTS.iter().any(|&ignored| name == ignored)
+    is_litter(name) || NO_TESTS.iter().any(|&ignored| name == ignored)
 }

@@ -8,6 +8,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use crate::process::Interrupted;
 use crate::program;
 use crate::results::{self, ClassResult, SubmissionResult};
 use crate::run::{Plan, Source};
@@ -53,6 +54,7 @@ impl Settings {
     pub fn new(plan: &Plan, judges: &[&Path], languages: Option<&Path>) -> Result<Self> {
         let mut digest = Sha256::new();
         for index in plan.cases.clone() {
+            Interrupted::check()?;
             let mut statement = Vec::new();
             transcript::Writer::new(&mut statement, "", "", 0, plan.deal(index).as_ref()).finish_unplayed()?;
             digest.update(statement);
@@ -70,7 +72,7 @@ impl Settings {
             game: plan.game_name().into(),
             seed: plan.seed.to_string(),
             cases: plan.cases.clone().map(|index| plan.case_name(index)).collect(),
-            deals: digest.finalize().iter().map(|byte| format!("{byte:02x}")).collect(),
+            deals: text::hex(&digest.finalize()),
             time_limit_ms: plan.limits.cpu.map(|limit| limit.as_millis()),
             wall_limit_ms: plan.limits.wall.map(|limit| limit.as_millis()),
             memory_limit_kib: plan.limits.memory_kib,

@@ -17,14 +17,15 @@ pub use merge::merge;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::program::is_litter;
 use crate::results::CaseResult;
-use crate::text::{self, MIB, shown_path};
+use crate::stored;
+use crate::text::shown_path;
 
 pub const FORMAT: u32 = 1;
 const MANIFEST: &str = "grade.json";
 const LOCK: &str = "grade.lock";
 const UNFINISHED: &str = "part";
-const MAX_FILE: u64 = 256 * MIB;
 /// A child of a grader that was killed may hold the lock until it has started its own program.
 const LOCK_PATIENCE: Duration = Duration::from_millis(300);
 
@@ -60,7 +61,7 @@ impl Store {
     /// The manifest of an earlier grading, if there was one.
     pub fn manifest(folder: &Path) -> Result<Option<Manifest>> {
         let path = folder.join(MANIFEST);
-        path.exists().then(|| read_json::<Manifest>(&path)).transpose()
+        path.exists().then(|| stored::read(&path, parse_json)).transpose()
     }
 
     /// Makes the folder, or takes over one with the same settings.
@@ -68,9 +69,10 @@ impl Store {
         let name = shown_path(folder);
         fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {name}"))?;
         if !folder.join(MANIFEST).exists() && !folder.join(LOCK).exists() {
-            let is_empty = fs::read_dir(folder)?.flatten().all(|entry| {
-                entry.file_name().as_encoded_bytes().starts_with(b".") || entry.file_name() == "lost+found"
-            });
+            let is_empty = fs::read_dir(folder)?
+                .flatten()
+                .map(|entry| entry.file_name())
+                .all(|name| is_litter(&name) || name == "lost+found");
             ensure!(is_empty, "{name} holds other files; give --out a new or empty folder");
         }
         let store = Self { folder: folder.into(), _lock: lock(folder)? };
@@ -134,25 +136,19 @@ fn write_whole(path: &Path, content: &mut dyn Read) -> Result<()> {
     write().inspect_err(|_| drop(fs::remove_file(&unfinished))).with_context(|| CannotStore(path.into()))
 }
 
-fn read_json<Content: DeserializeOwned>(path: &Path) -> Result<Content> {
-    let bytes = text::read_at_most(path, MAX_FILE)?;
-    parse_json(&text::decode(&bytes)).with_context(|| shown_path(path))
-}
-
 pub fn parse_json<Content: DeserializeOwned>(json: &str) -> Result<Content> {
     #[derive(Deserialize)]
     struct Versioned {
-        format: u32,
+        format: u64,
     }
-    let Versioned { format } = serde_json::from_str(json).context("damaged")?;
-    ensure!(format == FORMAT, "format {format} needs a newer referee");
-    serde_json::from_str(json).context("damaged")
+    stored::ensure_format(stored::from_json::<Versioned>(json)?.format, FORMAT)?;
+    stored::from_json(json)
 }
 
 /// Nothing if this version of the submission has not played the case.
 fn read_case(folder: &Path, submission: &Enrolled, case: &str) -> Result<Option<CaseResult>> {
     let path = case_path(folder, submission, case);
-    let stored: Option<StoredCase<CaseResult>> = path.exists().then(|| read_json(&path)).transpose()?;
+    let stored: Option<StoredCase<CaseResult>> = path.exists().then(|| stored::read(&path, parse_json)).transpose()?;
     Ok(stored
         .filter(|stored| stored.fingerprint == submission.fingerprint && stored.case.name == case)
         .map(|stored| stored.case))

@@ -2,8 +2,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::*;
+use crate::chance::Chance;
 use crate::dictionary::Dictionary;
-use crate::games::Chance;
 use crate::games::boggle::board::{MAX_TILES, position};
 use crate::games::boggle::dice::Dice;
 use crate::games::boggle::path;

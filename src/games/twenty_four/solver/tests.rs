@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use num_rational::Rational64;
 
 use super::*;
-use crate::games::Chance;
+use crate::chance::Chance;
+use crate::games::twenty_four::attempt::{Attempt, Status};
 use crate::games::twenty_four::expression::Expression;
-use crate::games::twenty_four::rules::{Attempt, Status};
 
 fn solve(hand: &Hand, target: i64) -> Vec<String> {
     Solutions::new(hand, Rules { target, find: Find::All }).simplest_first().map(|found| found.to_string()).collect()

@@ -4,7 +4,7 @@ use hashbrown::HashTable;
 
 use super::bounds::Cost;
 use super::table::Id;
-use crate::games::Chance;
+use crate::chance::Chance;
 
 /// As many as fit a table of 200 MiB.
 const MAX_ENTRIES: usize = 7_000_000;

@@ -22,11 +22,11 @@ use pulp::Arch;
 
 use super::rules::{Answer, GuessRule};
 use super::tree::Tree;
-use crate::dictionary::Dictionary;
+use crate::dictionary::{Dictionary, WordId};
 use effort::Effort;
 use propose::Proposer;
 use search::Plan;
-use spelling::{Spelling, WordId, split};
+use spelling::{Spelling, split};
 
 pub struct Strategy {
     proposer: Proposer,

@@ -8,7 +8,8 @@ use super::anneal::Annealer;
 use super::effort::{Meter, Work};
 use super::estimate::{Cost, Estimate, GUESS, MAX_SAMPLE};
 use super::scan::{Pool, Secrets};
-use super::spelling::{Spelling, WordId, sample};
+use super::spelling::{Spelling, sample};
+use crate::dictionary::WordId;
 use crate::games::word::rules::GuessRule;
 
 /// The most words in a pool of guesses.

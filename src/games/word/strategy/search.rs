@@ -6,7 +6,8 @@
 use super::effort::{Meter, Work};
 use super::endgame::{least_total, perfect_word};
 use super::propose::Proposer;
-use super::spelling::{Spelling, WordId, split};
+use super::spelling::{Spelling, split};
+use crate::dictionary::WordId;
 use crate::games::word::rules::Answer;
 
 const MAX_FINALISTS: Work = 8;

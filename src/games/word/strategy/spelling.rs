@@ -1,11 +1,9 @@
 //! Words in the fixed-size form that the search compares, and how a guess splits them.
 
+use crate::dictionary::WordId;
 use crate::games::word::rules::{Answer, MAX_LETTERS};
 
 pub const ALPHABET: usize = 26;
-
-/// A word's index in the dictionary.
-pub type WordId = u32;
 
 /// All of a string that an answer depends on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

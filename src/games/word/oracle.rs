@@ -1,17 +1,25 @@
-//! The keeper of the secret: it refuses illegal guesses and answers the others, for a program or a person.
+//! The oracle holds the secret: it refuses illegal guesses and answers the others, for a program or a person.
 
 use std::fmt;
 
 use super::adversary::Adversary;
-use super::case::{Secrets, WordCase};
-use super::lexicon::{Lexicon, WordId};
+use super::lexicon::Lexicon;
 use super::par;
 use super::rules::{Answer, GuessRule, MAX_GUESS};
+use crate::dictionary::WordId;
 use crate::text;
 
-pub struct Keeper<'a> {
-    lexicon: &'a Lexicon,
-    rule: GuessRule,
+pub enum Secrets {
+    /// One for each round.
+    Fixed(Vec<WordId>),
+    Adversary {
+        rounds: usize,
+    },
+}
+
+pub struct Oracle<'a> {
+    pub lexicon: &'a Lexicon,
+    pub rule: GuessRule,
     source: Source<'a>,
     /// The latest guess, in lower case.
     guess: String,
@@ -52,16 +60,20 @@ impl fmt::Display for Refusal<'_> {
     }
 }
 
-impl<'a> Keeper<'a> {
-    pub fn new(case: &'a WordCase) -> Self {
-        if case.rule != GuessRule::Any {
-            case.lexicon.prepare();
+impl<'a> Oracle<'a> {
+    pub fn new(lexicon: &'a Lexicon, rule: GuessRule, secrets: &'a Secrets) -> Self {
+        if rule != GuessRule::Any {
+            lexicon.prepare();
         }
-        let source = match &case.secrets {
+        let source = match secrets {
             Secrets::Fixed(secrets) => Source::Fixed { secrets, round: 0 },
-            Secrets::Adversary { .. } => Source::Adversary(Adversary::new(&case.lexicon)),
+            Secrets::Adversary { .. } => Source::Adversary(Adversary::new(lexicon)),
         };
-        Self { lexicon: &case.lexicon, rule: case.rule, source, guess: String::new(), clues: Vec::new() }
+        Self { lexicon, rule, source, guess: String::new(), clues: Vec::new() }
+    }
+
+    pub fn is_adversary(&self) -> bool {
+        matches!(self.source, Source::Adversary(_))
     }
 
     pub fn start_round(&mut self, number: usize) {
