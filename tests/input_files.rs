@@ -80,6 +80,7 @@ fn bad_dictionaries_are_refused_with_the_file_and_the_cause() {
 fn files_past_the_limits_are_refused() {
     for command in [DICTIONARY, DICE, BOARDS] {
         run_on(&command.replace("input", "/dev/zero"), "").refuses("/dev/zero: over the limit of 64 MiB");
+        run_on(command, "\r".repeat(4_000_001)).refuses("input: over the limit of 4000000 lines");
     }
     let word = |number: u32| [4, 3, 2, 1, 0].map(|place| b'a' + (number >> (4 * place) & 15) as u8);
     let too_many: Vec<u8> = (0..=1_000_000).flat_map(|number| word(number).into_iter().chain([b'\n'])).collect();

@@ -175,7 +175,8 @@ fn a_damaged_line_is_named_with_its_cause() {
         (WORD, "game word", "game interactor", "game \"interactor\": only the interactor itself"),
         (WORD, "secret our", "secret hour", "secret \"hour\": not in the dictionary"),
         (WORD, "dictionary 6", "dictionary 7", "dictionary \"7\": 6 words follow"),
-        (WORD, "words host", "words our", "\"our\" is no word, or a repeated one"),
+        (WORD, "dictionary 6", "dictionary 5", "dictionary \"5\": more words follow"),
+        (WORD, "dictionary 6", "dictionary 1000001", "dictionary \"1000001\": expected 1 to 1000000 words"),
         (WORD, "> PASS", "PASS", "expected \"<\", \">\" or \"end\", got \"PASS\""),
         (WORD, "> PASS", "> PASS\\x4", "a damaged escape"),
         (WORD, "process ok", "process AC fine", "process \"AC fine\": AC is no fault"),
@@ -186,6 +187,8 @@ fn a_damaged_line_is_named_with_its_cause() {
         let (transcript, line) = altered(transcript, old, new);
         replay(transcript).refuses(&format!("case.txt: line {line}: {cause}"));
     }
+    let (repeating, line) = altered(WORD, "words host", "words our");
+    replay(repeating).refuses(&format!("line {line}: \"our\" is no word, or a repeated one"));
     replay(WORD.replace('\n', "\r")).refuses("its lines end in CR");
     replay(WORD.repeat(2)).refuses("text after the end of the transcript");
     replay(WORD.replace("seed 1\n", "")).refuses("the \"seed\" line is missing");
@@ -198,6 +201,13 @@ fn what_is_no_transcript_is_refused() {
     replay("\n".repeat(2000) + WORD).refuses("blank lines in a row");
     Desk::new().run("replay /dev/zero").refuses("line 1 is too long");
     Desk::new().run("replay absent.txt").refuses("cannot read absent.txt");
+}
+
+#[test]
+fn a_head_past_its_limits_is_refused() {
+    let with_head = |lines: String| replay(WORD.replacen("game word\n", &lines, 1));
+    with_head("secret our\n".repeat(1_000_001)).refuses("line 1000002: over 1000000 \"secret\" lines");
+    with_head((1..=1001).map(|length| "k".repeat(length) + "\n").collect()).refuses("over 1000 different keys");
 }
 
 #[test]

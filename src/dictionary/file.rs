@@ -3,10 +3,9 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use foldhash::HashSet;
 
 use super::listing::{self, Count, Parsed, Skipped};
-use super::{Dictionary, MAX_WORDS, is_word, stanford};
+use super::{Dictionary, DistinctWords, MAX_WORDS, is_word, stanford};
 use crate::text;
 
 impl Dictionary {
@@ -28,8 +27,8 @@ impl Dictionary {
 }
 
 fn parse_text(written: &str, max_letters: usize) -> Result<Parsed<Dictionary>> {
+    let mut words = DistinctWords::with_capacity(listing::count_lines(written)?.min(MAX_WORDS) + 1);
     let lowered = written.to_ascii_lowercase();
-    let mut words = DistinctWords::default();
     let mut skipped = Skipped::default();
     let mut count = None;
     let mut following = 0;
@@ -43,8 +42,8 @@ fn parse_text(written: &str, max_letters: usize) -> Result<Parsed<Dictionary>> {
                 entry.len()
             );
             words.insert(entry);
-            ensure!(words.count <= MAX_WORDS, "line {line}: over the limit of {MAX_WORDS} words");
-        } else if let Some(stated) = Count::parse(line, entry).filter(|_| count.is_none() && words.count == 0) {
+            ensure!(words.len() <= MAX_WORDS, "line {line}: over the limit of {MAX_WORDS} words");
+        } else if let Some(stated) = Count::parse(line, entry).filter(|_| count.is_none() && words.len() == 0) {
             count = Some(stated);
             following = 0;
         } else {
@@ -55,38 +54,12 @@ fn parse_text(written: &str, max_letters: usize) -> Result<Parsed<Dictionary>> {
     }
     let mut warnings = Vec::from_iter(skipped.warning("not a word of the letters a-z"));
     if let Some(count) = count {
-        warnings.extend(count.check(following, words.count)?);
+        warnings.extend(count.check(following, words.len())?);
     }
-    match (words.count, warnings.first()) {
+    match (words.len(), warnings.first()) {
         (0, Some(skipped)) => bail!("holds no words; a dictionary has one word a line ({skipped})"),
         (0, None) => bail!("holds no words"),
-        _ => Ok(Parsed { content: Dictionary::from_lines(words.lines), warnings }),
-    }
-}
-
-/// Words in the order of their first appearance.
-#[derive(Default)]
-struct DistinctWords<'a> {
-    lines: String,
-    count: usize,
-    /// The words so far, while they ascend. Most lists are sorted, and so never need hashing.
-    ascending: Vec<&'a str>,
-    hashed: HashSet<&'a str>,
-}
-
-impl<'a> DistinctWords<'a> {
-    fn insert(&mut self, word: &'a str) {
-        if self.hashed.is_empty() && self.ascending.last().is_none_or(|&last| last < word) {
-            self.ascending.push(word);
-        } else {
-            self.hashed.extend(self.ascending.drain(..));
-            if !self.hashed.insert(word) {
-                return;
-            }
-        }
-        self.lines.push_str(word);
-        self.lines.push('\n');
-        self.count += 1;
+        _ => Ok(Parsed { content: words.into_dictionary(), warnings }),
     }
 }
 

@@ -7,6 +7,8 @@ use anyhow::{Context, Result, ensure};
 
 use crate::text;
 
+const MAX_LINES: usize = 4_000_000;
+
 /// What a file holds, and what its user should hear about it.
 pub struct Parsed<T> {
     pub content: T,
@@ -21,6 +23,13 @@ pub fn load<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<Parsed<T>>) -> R
         let _ = writeln!(std::io::stderr(), "warning: {}: {warning}", text::shown_path(path));
     }
     Ok(parsed.content)
+}
+
+/// Refuses too many lines, far sooner than reading them would.
+pub fn count_lines(content: &str) -> Result<usize> {
+    let [feeds, returns] = [b'\n', b'\r'].map(|end| memchr::memchr_iter(end, content.as_bytes()).count());
+    ensure!(feeds.max(returns) <= MAX_LINES, "over the limit of {MAX_LINES} lines");
+    Ok(feeds.max(returns))
 }
 
 /// The entries and their line numbers. A line ends in LF, CRLF or CR.

@@ -1,11 +1,14 @@
 //! Word lists: the embedded ones, and users' files.
 
+mod distinct;
 mod file;
 pub mod listing;
 mod stanford;
 
 use std::borrow::Cow;
 use std::sync::{Arc, LazyLock};
+
+pub use distinct::DistinctWords;
 
 pub const MAX_WORDS: usize = 1_000_000;
 /// The longest word of any dictionary. A game may allow less.

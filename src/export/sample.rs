@@ -12,8 +12,7 @@ use crate::transcript::Reader;
 
 struct SampleDealer {
     game: &'static dyn Game,
-    /// The keys and values of its setup.
-    fields: Vec<(String, String)>,
+    setup: Setup,
 }
 
 impl Dealer for SampleDealer {
@@ -22,11 +21,7 @@ impl Dealer for SampleDealer {
     }
 
     fn deal(&self, _index: usize, _chance: &mut Chance) -> Box<dyn Case> {
-        let words = self.game.statement().sample_words;
-        let dictionary = (!words.is_empty()).then(|| Arc::new(Dictionary::from_words(words)));
-        let mut setup = Setup { dictionary, ..Setup::default() };
-        self.fields.iter().for_each(|(key, value)| setup.push(key, value));
-        self.game.restore(&setup).expect("a game's sample suits all its rules")
+        self.game.restore(&self.setup).expect("a game's sample suits all its rules")
     }
 }
 
@@ -36,10 +31,11 @@ pub fn plan(real: &Plan) -> Result<Plan> {
         anyhow::bail!("only a game can be exported");
     };
     let statement = game.statement();
-    let rules = first.case.setup().fields.into_iter().filter(|field| statement.rule_keys.contains(&&*field.key));
-    let rounds = statement.sample_rounds.iter().map(|&(key, value)| (key.into(), value.into()));
-    let fields = rules.map(|field| (field.key, field.value)).chain(rounds).collect();
-    let source = Source::Game { game, dealer: Box::new(SampleDealer { game, fields }), max_misses };
+    let (mut setup, real_setup) = (Setup::default(), first.case.setup());
+    setup.dictionary = game.has_dictionary().then(|| Arc::new(Dictionary::from_words(statement.sample_words)));
+    let rules = real_setup.fields().filter(|(key, _)| statement.rule_keys.contains(key));
+    rules.chain(statement.sample_rounds.iter().copied()).for_each(|(key, value)| setup.push(key, value));
+    let source = Source::Game { game, dealer: Box::new(SampleDealer { game, setup }), max_misses };
     Ok(Plan { source, seed: 0, cases: 0..1, limits: real.limits, sandbox: Vec::new(), options: String::new() })
 }
 

@@ -21,7 +21,7 @@ use anyhow::Result;
 pub use console::Console;
 pub use flow::{Deal, Match, Words};
 pub use request::{MAX_ROUNDS, Request, Rounds, parse_round_count};
-pub use setup::{Field, Setup};
+pub use setup::Setup;
 pub use statement::Statement;
 
 use crate::chance::Chance;

@@ -11,6 +11,8 @@ use super::tree::{MAX_SOURCE_SIZE, Tree, is_litter, unreadable};
 use crate::process::MAX_FILE_SIZE;
 use crate::text::{escaped, shown_path};
 
+const MAX_SUBMISSIONS: usize = 100_000;
+
 #[derive(Clone, Debug)]
 pub struct Submission {
     pub name: String,
@@ -19,8 +21,11 @@ pub struct Submission {
 
 /// Every file and folder but litter, by name. Those that would share a name keep their extensions.
 pub fn submissions(folder: &Path) -> Result<Vec<Submission>> {
-    let paths = folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let paths = folder
+        .read_dir()
+        .and_then(|entries| entries.take(MAX_SUBMISSIONS + 1).map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = paths.with_context(|| format!("cannot list {}", shown_path(folder)))?;
+    ensure!(paths.len() <= MAX_SUBMISSIONS, "{}: over the limit of {MAX_SUBMISSIONS} entries", shown_path(folder));
     paths.retain(|path| path.file_name().is_some_and(|name| !is_litter(name)));
     let names: Vec<_> = paths
         .iter()

@@ -1,17 +1,16 @@
 //! Reads a transcript a line at a time. Errors name the line; the caller names the file.
 
-use std::collections::HashSet;
 use std::io::{BufRead, BufReader, Read};
 use std::str::FromStr;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::escape::unescape;
 use super::{SIGNATURE, Speaker, VERSION};
-use crate::dictionary::{self, Dictionary};
-use crate::games::{self, Deal, Field, Setup};
+use crate::dictionary::{self, Dictionary, DistinctWords};
+use crate::games::{self, Deal, Setup};
 use crate::protocol::MAX_LINE;
 use crate::results::{CaseLimits, CaseUsage};
 use crate::text::{self, MIB};
@@ -85,30 +84,22 @@ impl<Input: Read> Reader<Input> {
     fn section(&mut self, last: &str) -> Result<Setup> {
         let mut setup = Setup::default();
         let (byte_limit, line_limit) = (self.bytes + MAX_SECTION_BYTES, self.line_number + MAX_SECTION_LINES);
-        while setup.fields.last().is_none_or(|field| field.key != last) {
+        loop {
             self.advance()?;
-            let line = self.line.trim();
+            let (number, line) = (self.line_number, self.line.trim());
             let (key, value) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
             // An editor may drop the last newline. Only the judge can tell whether digits went with it.
             if key != "score" || value.is_empty() {
                 self.ensure_whole_line()?;
             }
-            let field = Field { key: key.into(), value: value.trim().into(), line: self.line_number };
-            let is_key = field.key.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-');
-            ensure!(
-                is_key,
-                "line {}: expected \"key value\" or \"{last}\", got \"{}\"",
-                field.line,
-                text::excerpt(line)
-            );
-            ensure!(
-                self.bytes < byte_limit && field.line < line_limit,
-                "line {}: too much before \"{last}\"",
-                field.line
-            );
-            setup.fields.push(field);
+            let is_key = key.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-');
+            ensure!(is_key, "line {number}: expected \"key value\" or \"{last}\", got \"{}\"", text::excerpt(line));
+            ensure!(self.bytes < byte_limit && number < line_limit, "line {number}: too much before \"{last}\"");
+            setup.push_line(key, value.trim(), number)?;
+            if key == last {
+                return Ok(setup);
+            }
         }
-        Ok(setup)
     }
 
     fn signature(&mut self) -> Result<()> {
@@ -135,7 +126,7 @@ impl<Input: Read> Reader<Input> {
             None if name == games::OUTSIDE => Err("only the interactor itself can judge this case again"),
             game => game.ok_or("no such game"),
         })?;
-        if setup.fields.iter().any(|field| field.key == "dictionary") {
+        if setup.has("dictionary") {
             setup.dictionary = Some(dictionary_of(&setup)?);
         }
         let deal = Deal { game, max_misses: setup.one("max-misses", u64::from_str)?, case: game.restore(&setup)? };
@@ -188,7 +179,7 @@ impl<Input: Read> Reader<Input> {
             limits: CaseLimits { cpu_ms: cpu_limit, wall_ms: wall_limit, memory_kib: memory_limit },
             verdict: (
                 foot.one("verdict", Verdict::from_str)?,
-                foot.fields.iter().find(|field| field.key == "verdict").map_or(0, |field| field.line),
+                foot.values("verdict").next().map_or(0, |(line, _)| line),
             ),
             score: (foot.one("score", f64::from_str)?, score_line),
             may_be_cut,
@@ -213,19 +204,20 @@ fn process_fault(value: &str) -> Result<Option<Fault>> {
 }
 
 fn dictionary_of(setup: &Setup) -> Result<Arc<Dictionary>> {
-    let mut seen = HashSet::new();
-    let mut words = Vec::new();
-    for field in setup.fields.iter().filter(|field| field.key == "words") {
-        for word in field.value.split_whitespace() {
-            let is_new_word = dictionary::is_word(word, dictionary::MAX_LETTERS) && seen.insert(word);
-            ensure!(is_new_word, "line {}: \"{}\" is no word, or a repeated one", field.line, text::excerpt(word));
-            ensure!(words.len() < dictionary::MAX_WORDS, "line {}: over {} words", field.line, dictionary::MAX_WORDS);
-            words.push(word);
+    setup.one("dictionary", |value| {
+        let Ok(count) = value.parse::<usize>() else {
+            return Dictionary::embedded(value).context("no such embedded list");
+        };
+        ensure!((1..=dictionary::MAX_WORDS).contains(&count), "expected 1 to {} words", dictionary::MAX_WORDS);
+        let mut words = DistinctWords::with_capacity(count);
+        for (line, value) in setup.values("words") {
+            for word in value.split_whitespace() {
+                let is_new_word = dictionary::is_word(word, dictionary::MAX_LETTERS) && words.insert(word);
+                ensure!(is_new_word, "line {line}: \"{}\" is no word, or a repeated one", text::excerpt(word));
+                ensure!(words.len() <= count, "more words follow");
+            }
         }
-    }
-    setup.one("dictionary", |value| match value.parse::<usize>() {
-        Ok(count) if count == words.len() && count > 0 => Ok(Arc::new(Dictionary::from_words(&words))),
-        Ok(_) => Err(anyhow!("{} follow", text::counted(words.len(), "word"))),
-        Err(_) => Dictionary::embedded(value).context("no such embedded list"),
+        ensure!(words.len() == count, "{} follow", text::counted(words.len(), "word"));
+        Ok(Arc::new(words.into_dictionary()))
     })
 }

@@ -1,6 +1,5 @@
 //! Writes a transcript as the case is played.
 
-use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use super::escape::escape;
@@ -71,9 +70,7 @@ impl<'a> Writer<'a> {
 fn statement(deal: &Deal) -> String {
     let setup = deal.case.setup();
     let mut lines = format!("max-misses {}\n", deal.max_misses);
-    for field in &setup.fields {
-        let _ = writeln!(lines, "{} {}", field.key, field.value);
-    }
+    lines.extend(setup.fields().flat_map(|(key, value)| [key, " ", value, "\n"]));
     lines + &setup.dictionary.as_deref().map(dictionary).unwrap_or_default()
 }
 

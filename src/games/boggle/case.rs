@@ -47,7 +47,7 @@ impl Case for BoggleCase {
     }
 
     fn setup(&self) -> Setup {
-        let mut setup = Setup { dictionary: self.dictionary().cloned(), ..Setup::default() };
+        let mut setup = Setup::with_dictionary(self.lexicon.dictionary.clone());
         setup.push("rules", self.rules.scoring);
         setup.push("min-length", self.rules.min_length);
         self.boards.iter().for_each(|board| setup.push("board", board));

@@ -10,7 +10,6 @@ use super::dice::{self, Dice};
 use crate::dictionary::listing::{self, Count, Parsed, Skipped};
 use crate::text;
 
-const MAX_LINES: usize = 4_000_000;
 const MAX_TITLE_LINES: usize = 10;
 
 pub fn parse_dice(bytes: &[u8]) -> Result<Parsed<Dice>> {
@@ -36,6 +35,7 @@ fn parse_lines<T>(
     check_count: fn(usize) -> Result<()>,
 ) -> Result<Parsed<Vec<T>>> {
     let content = text::decode(bytes);
+    listing::count_lines(&content)?;
     let mut entries = listing::entries(&content).filter(|(_, entry)| !entry.starts_with('#')).peekable();
     let mut titles = Skipped::default();
     for _ in 0..MAX_TITLE_LINES {
@@ -45,8 +45,7 @@ fn parse_lines<T>(
         titles.add(line, title);
     }
     let count = entries.peek().and_then(|&(line, entry)| Count::parse(line, entry));
-    let entries: Vec<_> = entries.skip(count.is_some().into()).take(MAX_LINES + 1).collect();
-    ensure!(entries.len() <= MAX_LINES, "over the limit of {MAX_LINES} lines");
+    let entries: Vec<_> = entries.skip(count.is_some().into()).collect();
 
     let mut warnings = Vec::from_iter(titles.warning(&format!("not a {noun}")));
     if let Some(count) = count {

@@ -27,9 +27,8 @@ impl WordCase {
             bail!("the dictionary's word \"{word}\" has over {MAX_LETTERS} letters");
         }
         let lexicon = Lexicon::new(dictionary);
-        let has = |key| setup.fields.iter().any(|field| field.key == key);
-        let secrets = if has("adversary") {
-            ensure!(!has("secret"), "a case has \"secret\" lines or an \"adversary\" line, not both");
+        let secrets = if setup.has("adversary") {
+            ensure!(!setup.has("secret"), "a case has \"secret\" lines or an \"adversary\" line, not both");
             Secrets::Adversary { rounds: setup.one("adversary", parse_round_count)? }
         } else {
             Secrets::Fixed(setup.all("secret", |word| lexicon.find(word).ok_or("not in the dictionary"))?)
@@ -63,7 +62,7 @@ impl Case for WordCase {
     }
 
     fn setup(&self) -> Setup {
-        let mut setup = Setup { dictionary: Some(self.lexicon.dictionary.clone()), ..Setup::default() };
+        let mut setup = Setup::with_dictionary(self.lexicon.dictionary.clone());
         setup.push("guesses", self.rule);
         match &self.secrets {
             Secrets::Fixed(secrets) => secrets.iter().for_each(|&id| setup.push("secret", self.lexicon.word(id))),

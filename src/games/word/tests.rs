@@ -128,7 +128,7 @@ fn a_damaged_setup_is_refused() {
         ("our", "guesses any,adversary 1,secret our", "not both"),
         (&long, "guesses any,adversary 1", "over 32 letters"),
     ] {
-        let mut setup = Setup { dictionary: Some(Arc::new(Dictionary::from_words([word]))), ..Setup::default() };
+        let mut setup = Setup::with_dictionary(Arc::new(Dictionary::from_words([word])));
         fields.split(',').filter_map(|field| field.split_once(' ')).for_each(|(key, value)| setup.push(key, value));
         let error = Word.restore(&setup).err().expect(fields).to_string();
         assert!(error.contains(cause), "{fields}: {error}");
