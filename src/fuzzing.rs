@@ -16,7 +16,7 @@ use crate::session::{self, BuiltIn, Dialogue, Opponent, ProcessReport};
 use crate::text;
 use crate::transcript::{Reader, Writer};
 
-/// A contestant's output, in the games whose guesses are words.
+/// A contestant's output, in the games whose guesses are words. Its length picks the rules.
 pub fn moves(output: &[u8]) {
     static DEALS: LazyLock<[Deal; 4]> = LazyLock::new(|| {
         [
@@ -27,7 +27,7 @@ pub fn moves(output: &[u8]) {
         ]
         .map(deal)
     });
-    DEALS.iter().for_each(|deal| play_and_replay(deal, output));
+    play_and_replay(&DEALS[output.len() % DEALS.len()], output);
 }
 
 /// What follows `GUESS` in the game of 24.

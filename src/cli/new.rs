@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::builder::PossibleValuesParser;
 
 use super::{Status, values};
@@ -29,7 +29,8 @@ pub fn run(options: &Options) -> Result<Status> {
     let (game, language) = (options.game.name(), &options.lang);
     let Some((name, text)) = samples::starter(game, language) else {
         let others: Vec<_> = samples::languages().filter(|other| samples::starter(game, other).is_some()).collect();
-        bail!("there is no {language} starter for {game}; it has these: [{}]", others.join(", "));
+        ensure!(!others.is_empty(), "there is no starter for {game}");
+        bail!("there is no {language} starter for {game}; choose from {}", others.join(", "));
     };
     // Judged as it stands, a path that starts with a dash would be read as an option.
     let start = if options.dir.as_os_str().as_encoded_bytes().starts_with(b"-") { "." } else { "" };
