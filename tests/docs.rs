@@ -35,6 +35,22 @@ fn readers_desk() -> Desk {
     desk
 }
 
+/// A Kattis package that `solver.cpp` solves, and a testlib problem: double a number.
+fn add_problems(desk: &Desk) {
+    desk.run("export --game word --case 1 guess").exits(0);
+    fs::rename(desk.path("guess/output_validators/referee"), desk.path("guess/output_validators/judge")).unwrap();
+    let program = |body: &str| format!("#include <cstdio>\nint main(int, char **file) {{ int a = 0, b = 0; {body} }}");
+    let read = |number: u8, into: &str| format!(r#"fscanf(fopen(file[{number}], "r"), "%d", &{into});"#);
+    let talk = r#"printf("%d\n", a); fflush(stdout); scanf("%d", &b); fprintf(fopen(file[2], "w"), "%d", b);"#;
+    desk.write("interactor.cpp", program(&(read(1, "a") + talk)));
+    desk.write("check.cpp", program(&(read(2, "a") + &read(3, "b") + "return a != b;")));
+    desk.write("tests/1.in", "21\n");
+    desk.write("tests/1.ans", "42\n");
+    for solver in ["solver.py", "class/ada.py"] {
+        desk.write(solver, "print(2 * int(input()))\n");
+    }
+}
+
 fn run(desk: &Desk, script: &str) -> Ran {
     let path = format!("{}:{}", desk.path("../bin").display(), std::env::var("PATH").unwrap());
     let script = script.replace("cargo run --release --", "referee");
@@ -58,6 +74,10 @@ fn the_commands_shown_work_and_print_what_is_shown() {
     let mut count = 0;
     for path in pages() {
         let (page, desk) = (fs::read_to_string(&path).unwrap(), readers_desk());
+        assert!(!page.contains("\n    referee "), "{}: only fenced commands are run", path.display());
+        if page.contains("\nreferee --interactor") {
+            add_problems(&desk);
+        }
         // Gradescope's scripts change the machine that they run on; `report.rs` tests them in a folder of its own.
         for script in blocks(&page, "sh").into_iter().filter(|script| !script.contains("/autograder")) {
             let ran = run(&desk, script);

@@ -299,12 +299,18 @@ fn a_class_is_graded_on_it() {
     for (name, solver) in [("right", SOLVER), ("half", "echo 2"), ("crash", "exit 5")] {
         problem.0.script(&format!("class/{name}"), solver);
     }
-    let grade = "grade --interactor ./judge --convention kattis --tests tests --no-sandbox --json --out out class";
-    let ranking = || {
-        let class = problem.0.run(grade).json();
+    let ranking = |options: &str| {
+        let grade = format!("grade --interactor ./judge --convention kattis --tests tests --json {options} class");
+        let class = problem.0.run(&grade).json();
         let row = |entry: &Value| format!("{} {} {}", entry["name"], entry["verdict"], entry["score"]).replace('"', "");
         class["submissions"].as_array().unwrap().iter().map(row).collect::<Vec<_>>()
     };
-    assert_eq!(ranking(), ["right AC 100.0", "half WA 50.0", "crash RTE 0.0"]);
+    assert_eq!(ranking("--no-sandbox --out out"), ["right AC 100.0", "half WA 50.0", "crash RTE 0.0"]);
     assert_eq!(problem.0.run("report --format json out").json()["submissions"][1]["cases"][1]["name"], "secret/1");
+    if common::has_sandbox() {
+        let peeker =
+            format!("read number < {} || exit 7; echo $((2 * number))", problem.0.path("tests/secret/1.in").display());
+        problem.0.script("class/peek", &peeker);
+        assert_eq!(ranking("--out confined"), ["right AC 100.0", "half WA 50.0", "crash RTE 0.0", "peek RTE 0.0"]);
+    }
 }
