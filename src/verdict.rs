@@ -67,6 +67,22 @@ impl Fault {
     }
 }
 
+/// Marks an error as the machine's or the referee's, such as a full disk, and not the user's.
+#[derive(Debug)]
+pub struct OwnFailure(String);
+
+impl OwnFailure {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self(message.into())
+    }
+}
+
+impl fmt::Display for OwnFailure {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
 /// The verdict of a run: that of its first unscored case, else PA, else AC.
 pub fn of_run(cases: impl IntoIterator<Item = Verdict>) -> Verdict {
     let mut run = Verdict::Ac;

@@ -76,6 +76,15 @@ fn a_contestant_inherits_no_descriptor_core_limit_or_ignored_signal() {
 }
 
 #[test]
+fn an_ignored_sigchld_does_not_hide_the_sandbox() {
+    if common::has_sandbox() {
+        let script = format!("trap '' CHLD; exec \"$0\" {GAME} --sandbox ./misbehave fair");
+        let desk = Desk::with_misbehave();
+        Ran::from(desk.program("bash").args(["-c", &script, REFEREE]).output().unwrap()).exits(0);
+    }
+}
+
+#[test]
 fn running_out_of_descriptors_is_je() {
     let desk = Desk::with_misbehave();
     let script = format!("ulimit -n 9; exec \"$0\" {GAME} --json ./misbehave fair");

@@ -81,6 +81,30 @@ fn grading_carries_on_in_a_stored_folder() {
     assert_keeps(&ran.json(), &stored(&desk, "class.json"));
 }
 
+/// A folder resumes only while its cases give the digest that it holds.
+#[test]
+fn the_digest_of_the_same_cases_never_changes() {
+    let desk = samples();
+    let words: Vec<String> = (1..=32).map(|length| "a".repeat(length)).collect();
+    desk.write("words.txt", words.join("\n"));
+    desk.write("tests/1.in", "1\n");
+    desk.script("judge", "exit 1");
+    desk.script("class/quitter", "");
+    let problems = [
+        "--game word",
+        "--game word --dict words.txt --adversary",
+        "--game boggle --rules hasbro",
+        "--game 24",
+        "--interactor ./judge --convention testlib --tests tests",
+    ];
+    let digests = problems.map(|problem| {
+        let _ = fs::remove_dir_all(desk.path("out"));
+        desk.run(&format!("grade --no-sandbox --seed 1 {problem} --out out class")).exits(0);
+        stored(&desk, "out/grade.json")["settings"]["deals"].as_str().unwrap()[..12].to_owned()
+    });
+    assert_eq!(digests, ["a46badab3aa3", "fdabd909f577", "d154ad49224a", "f61aeec866fc", "8b4c15268ef5"]);
+}
+
 /// Transcripts name these lists, and seeds draw from them.
 #[test]
 fn the_embedded_word_lists_never_change() {

@@ -159,6 +159,8 @@ fn a_missing_toolchain_is_our_error_and_is_retried() {
     assert!(ran.stderr.contains("odd-shell is not installed"), "{}", ran.stderr);
     let marks = desk.run("report --format csv out").exits(0).stdout;
     assert!(marks.contains("\n1,a,AC,250,250,\n2,b,JE,,,"), "{marks}");
+    let refused = desk.run("report --format gradescope out").exits(3);
+    assert!(refused.stdout.is_empty() && refused.stderr.contains("b has no mark"), "{refused:?}");
     desk.script("tools/odd-shell", "exec sh \"$@\"");
     let path = format!("{}:{}", desk.path("tools").display(), std::env::var("PATH").unwrap());
     let graded = Ran::from(desk.command(&command).env("PATH", path).output().unwrap()).exits(0).json();
@@ -192,5 +194,22 @@ fn gnu_parallel_drives_the_shards() {
         Ran::from(desk.program("sh").args(["-c", &recipe, REFEREE]).output().unwrap()).exits(0);
         let merged = desk.run("report --format json part1 part2 part3 part4").exits(0).json();
         assert_eq!(table(&merged), table(&desk.run(&grade("--seed 1 --out whole")).json()));
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_file_name_need_not_be_utf_8() {
+    use std::os::unix::ffi::OsStrExt;
+    if common::has_sandbox() {
+        let desk = Desk::with_misbehave();
+        let latin_1 = |name: &[u8]| desk.path("").join(std::ffi::OsStr::from_bytes(name));
+        std::fs::rename(desk.script("class/m", WIN), latin_1(b"class/m\xfcller")).unwrap();
+        desk.write("class/c.c", "#include <stdio.h>\nint main(void) { puts(\"GUESS double\\nGUESS our\"); }");
+        std::fs::create_dir(latin_1(b"t\xe9mp")).unwrap();
+        let mut grade = desk.command(&format!("grade {GAME} --json --out out class"));
+        grade.env("TMPDIR", latin_1(b"t\xe9mp")).env("XDG_CACHE_HOME", latin_1(b"cach\xe9"));
+        let graded = Ran::from(grade.output().unwrap()).exits(0).json();
+        assert_eq!(table(&graded), json!([[1, "c", "AC", 250.0], [1, "m/xfcller", "AC", 250.0]]));
     }
 }

@@ -314,3 +314,19 @@ fn a_class_is_graded_on_it() {
         assert_eq!(ranking("--out confined"), ["right AC 100.0", "half WA 50.0", "crash RTE 0.0", "peek RTE 0.0"]);
     }
 }
+
+#[test]
+fn a_program_that_cannot_start_is_blamed_on_its_own_side() {
+    let problem = Problem::new(1, DOUBLER, SOLVER);
+    // Its interpreter is there, and is no program.
+    let unstartable = format!("#!{}\n", problem.0.path("tests/01.in").display());
+    std::fs::write(problem.0.script("class/broken", ""), &unstartable).unwrap();
+    problem.0.script("class/right", SOLVER);
+    let grade = |out: &str| {
+        let options = format!("--convention kattis --tests tests --no-sandbox --json --out {out}");
+        problem.0.run(&format!("grade --interactor ./judge {options} class"))
+    };
+    assert_case(&grade("first").exits(0).json()["submissions"][1]["cases"][0], "CE", "broken cannot be started");
+    problem.0.write("judge", unstartable);
+    assert_case(&grade("second").exits(3).json()["submissions"][1]["cases"][0], "JE", "judge cannot be started");
+}

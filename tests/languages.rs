@@ -289,3 +289,10 @@ fn a_cargo_project_is_built_elsewhere_and_must_have_one_binary() {
     desk.write("hw/src/bin/other.rs", "fn main() {}");
     desk.play(&["hw"]).refuses("other, solver");
 }
+
+#[test]
+fn a_failure_of_the_referee_during_a_build_is_its_own() {
+    let desk = desk_with_compiler("kill -KILL $PPID", "");
+    desk.play(&WITH_TABLE).exits(3).says("keeper process is gone");
+    ran(desk.game(&WITH_TABLE).env("TMPDIR", desk.path("absent"))).exits(3).says("cannot make a scratch folder");
+}

@@ -204,6 +204,12 @@ fn what_is_no_transcript_is_refused() {
 }
 
 #[test]
+fn a_key_of_a_later_release_is_passed_over() {
+    let later = WORD.replace("seed 1\n", "seed 1\nsha256-sum ab\n").replace("process ok\n", "process ok\ncores 2\n");
+    assert_eq!(replay(later).json(), replay(WORD).json());
+}
+
+#[test]
 fn a_head_past_its_limits_is_refused() {
     let with_head = |lines: String| replay(WORD.replacen("game word\n", &lines, 1));
     with_head("secret our\n".repeat(1_000_001)).refuses("line 1000002: over 1000000 \"secret\" lines");

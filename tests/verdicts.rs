@@ -169,3 +169,19 @@ fn odd_bytes_stay_text() {
     }
     assert!(ran.stdout.contains(r"\x1b[2J\xff") && ran.stdout.contains("词...\""), "{}", ran.stdout);
 }
+
+/// A hand of seven cards takes the judge long enough for the contestant to move on.
+#[test]
+fn a_busy_judge_still_holds_the_limits_and_keeps_the_order_of_faults() {
+    let desk = Desk::with_misbehave();
+    let case = |passes: usize, then: &str| {
+        desk.write("moves", "PASS\n".repeat(passes) + then);
+        let solver = "sh -c 'cat moves; sleep 0.05; exec ./misbehave memory 400'";
+        desk.run(&format!("--game 24 --cards 7 --rounds 40 --memory-limit 30M --json {solver}")).json()["cases"][0]
+            .take()
+    };
+    assert_case(&case(20, "oops\n"), "PE", "round 21");
+    let hog = case(39, "");
+    assert_case(&hog, "MLE", "30 MiB");
+    assert_eq!(hog["rounds"].as_array().unwrap().len(), 40, "all that it wrote is judged");
+}

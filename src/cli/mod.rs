@@ -26,8 +26,8 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use crate::process::Interrupted;
-use crate::run::store::CannotStore;
 use crate::text;
+use crate::verdict::OwnFailure;
 
 const ABOUT: &str = "\
 Referees word guessing, Boggle, 24 or any interactive problem against a program in any language.
@@ -127,7 +127,8 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
 }
 
 fn explain(error: &anyhow::Error) -> Status {
-    if is_closed_pipe(error) {
+    let is_ours = error.is::<OwnFailure>();
+    if is_closed_pipe(error) && !is_ours {
         return Status::Passed;
     }
     if error.is::<Interrupted>() {
@@ -136,5 +137,5 @@ fn explain(error: &anyhow::Error) -> Status {
     let style = AnsiColor::Red.on_default().bold();
     let lines: Vec<String> = format!("{error:#}").lines().map(text::escaped).collect();
     let _ = writeln!(anstream::stderr(), "{style}error:{style:#} {}", lines.join("\n"));
-    if error.is::<CannotStore>() { Status::RefereeFailed } else { Status::BadInput }
+    if is_ours { Status::RefereeFailed } else { Status::BadInput }
 }

@@ -94,10 +94,6 @@ impl PlanOptions {
         default_cases: impl FnOnce(usize) -> usize,
     ) -> Result<Venue> {
         let _keeper = EarlyKeeper::fork();
-        let sandbox = hidden.as_ref().map(|_| sandbox::check()).transpose();
-        let sandbox = sandbox.context(
-            "the sandbox cannot be enforced here; to go without it, leave out --sandbox or give grade --no-sandbox",
-        )?;
         let (source, count) = match self.game {
             Some(game) => {
                 let dealer = self.dealing.dealer(game, false)?;
@@ -112,6 +108,10 @@ impl PlanOptions {
                 (Source::Outside(problem), count)
             }
         };
+        let sandbox = hidden.as_ref().map(|_| sandbox::check()).transpose();
+        let sandbox = sandbox.context(
+            "the sandbox cannot be enforced here; to go without it, leave out --sandbox or give grade --no-sandbox",
+        )?;
         let limits = LimitOptions {
             cpu: self.time_limit,
             wall: self.wall_limit,

@@ -27,7 +27,7 @@ impl Dictionary {
 }
 
 fn parse_text(written: &str, max_letters: usize) -> Result<Parsed<Dictionary>> {
-    let mut words = DistinctWords::with_capacity(listing::count_lines(written)?.min(MAX_WORDS) + 1);
+    let mut words = DistinctWords::with_capacity(listing::checked_line_count(written)?.min(MAX_WORDS) + 1);
     let lowered = written.to_ascii_lowercase();
     let mut skipped = Skipped::default();
     let mut count = None;

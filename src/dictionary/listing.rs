@@ -25,8 +25,8 @@ pub fn load<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<Parsed<T>>) -> R
     Ok(parsed.content)
 }
 
-/// Refuses too many lines, far sooner than reading them would.
-pub fn count_lines(content: &str) -> Result<usize> {
+/// The number of lines. Too many are refused here, far sooner than by reading them.
+pub fn checked_line_count(content: &str) -> Result<usize> {
     let [feeds, returns] = [b'\n', b'\r'].map(|end| memchr::memchr_iter(end, content.as_bytes()).count());
     ensure!(feeds.max(returns) <= MAX_LINES, "over the limit of {MAX_LINES} lines");
     Ok(feeds.max(returns))

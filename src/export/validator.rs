@@ -23,10 +23,10 @@ pub fn play(deal: &Deal) -> Result<CaseResult> {
     let mut judge = BuiltIn::new(deal, &mut dialogue);
     let mut process = ProcessReport::default();
     let mut input = io::stdin().lock();
-    let (mut heard, mut total): (&[u8], u64) = (&[], 0);
+    let (mut heard, mut room): (&[u8], u64) = (&[], MAX_OUTPUT);
     loop {
         let mut reply = Vec::new();
-        let state = judge.exchange(heard, &mut reply, &mut dialogue)?;
+        let state = judge.exchange_fully(heard, &mut reply, &mut dialogue)?;
         if state == State::Objects {
             break;
         }
@@ -38,11 +38,12 @@ pub fn play(deal: &Deal) -> Result<CaseResult> {
         let length = heard.len();
         input.consume(length);
         heard = input.fill_buf()?;
-        total += heard.len() as u64;
-        if total > MAX_OUTPUT {
+        if room == 0 && !heard.is_empty() {
             process.fault = Some(session::too_much_output());
             break;
         }
+        heard = &heard[..heard.len().min(room as usize)];
+        room -= heard.len() as u64;
         if heard.is_empty() {
             judge.hear_end_of_output(&mut Vec::new(), &mut dialogue);
             judge.conclude(true, None, &mut dialogue)?;

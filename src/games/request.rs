@@ -25,7 +25,7 @@ impl Request {
     /// The rounds of each case, unless the game is to choose. Refuses `--rounds all`.
     pub fn round_count(&self) -> Result<Option<usize>> {
         match self.rounds {
-            Some(Rounds::All) => bail!("--rounds all is for the word game with secrets; give a number of rounds"),
+            Some(Rounds::All) => bail!("--rounds all is for the word game; give a number of rounds"),
             Some(Rounds::Count(count)) => Ok(Some(count)),
             None => Ok(self.for_person.then_some(1)),
         }

@@ -37,7 +37,7 @@ impl Setup {
     }
 
     /// Adds a line of a file, within the limits.
-    pub fn push_line(&mut self, key: &str, value: &str, line: usize) -> Result<()> {
+    pub fn try_push(&mut self, key: &str, value: &str, line: usize) -> Result<()> {
         let count = self.add(key, value, line);
         ensure!(count <= MAX_ROUNDS, "line {line}: over {MAX_ROUNDS} \"{}\" lines", text::excerpt(key));
         ensure!(self.keys.len() <= MAX_KEYS, "line {line}: over {MAX_KEYS} different keys");

@@ -5,12 +5,13 @@ use std::fs::File;
 use std::io::{Read, Seek};
 use std::os::fd::AsFd;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 
+use super::meter::{MAX_GAP, Meter};
 use super::sandbox::Policy;
-use super::{Exit, Interrupted, Launch, Launcher, Limits, Role, os, scratch};
+use super::{Exit, Interrupted, Launch, Launcher, Limits, Role, Stop, os, scratch};
 use crate::text::MIB;
 
 const MAX_MEMORY_KIB: u64 = 2 << 20;
@@ -19,7 +20,7 @@ const MAX_THREADS: usize = 2048;
 const MAX_WRITTEN: u64 = 2048 * MIB;
 const MAX_FILES: u64 = 50_000;
 const KEPT_OUTPUT: u64 = 64 << 10;
-const CHECK_EVERY: Duration = Duration::from_millis(100);
+const CHECK_EVERY: Duration = MAX_GAP.checked_div(2).unwrap();
 /// A compiler may keep this many cores busy until its time limit.
 const CORES: u32 = 4;
 
@@ -54,10 +55,10 @@ pub fn run(launcher: &mut Launcher, job: Job) -> Result<Finished> {
     let probe = os::Probe::new(launcher.keeper(), launcher.spent, nothing.as_fd())?;
     let writable = sandbox.as_ref().map(|policy| policy.writable.clone()).unwrap_or_default();
     let limits = Limits { cpu: CORES * time_limit, wall: time_limit, memory_kib: MAX_MEMORY_KIB };
-    let launch = Launch { role: Role::Tool, argv, env, directory, limits, sandbox };
+    let launch = Launch { role: Role::Tool, argv, env, directory: directory.map(Into::into), limits, sandbox };
     launcher.start(launch, [nothing.as_fd(), log.as_fd(), log.as_fd()])?;
 
-    let excess = watch(launcher, probe, time_limit, &writable)?;
+    let excess = watch(launcher, Meter::new(probe, limits, None), &writable)?;
     if excess.is_some() {
         launcher.kill()?;
     }
@@ -69,25 +70,19 @@ pub fn run(launcher: &mut Launcher, job: Job) -> Result<Finished> {
 }
 
 /// Waits until the job ends, or is over a limit.
-fn watch(
-    launcher: &Launcher,
-    mut probe: os::Probe,
-    time_limit: Duration,
-    writable: &[PathBuf],
-) -> Result<Option<String>> {
-    let started = Instant::now();
+fn watch(launcher: &Launcher, mut meter: Meter, writable: &[PathBuf]) -> Result<Option<String>> {
     loop {
         let has_ended = launcher.ends_within(CHECK_EVERY)?;
         Interrupted::check()?;
         if has_ended {
             return Ok(None);
         }
-        let sample = probe.sample(MAX_MEMORY_KIB);
-        return Ok(Some(if started.elapsed() >= time_limit {
-            format!("took more than {}", humantime::format_duration(time_limit))
-        } else if sample.single_peak_kib.max(sample.together_kib) > MAX_MEMORY_KIB {
-            format!("used more than {} MiB of memory", MAX_MEMORY_KIB >> 10)
-        } else if sample.threads > MAX_THREADS {
+        let stop = meter.sample();
+        return Ok(Some(if stop == Some(Stop::Memory) {
+            format!("used more than {} MiB of memory", meter.limits.memory_kib >> 10)
+        } else if stop.is_some() || meter.clock() > meter.limits.wall {
+            format!("took more than {}", humantime::format_duration(meter.limits.wall))
+        } else if meter.threads() > MAX_THREADS {
             format!("ran more than {MAX_THREADS} processes and threads")
         } else if writable.iter().any(|folder| scratch::holds_more_than(folder, MAX_WRITTEN, MAX_FILES)) {
             format!("wrote more than {} MiB or {MAX_FILES} files", MAX_WRITTEN / MIB)

@@ -53,11 +53,9 @@ impl<'a> Child<'a> {
             ioctl_fionbio(ours, true)?;
         }
         let probe = os::Probe::new(launcher.keeper(), launcher.spent, its_input.as_fd())?;
-        let confined_to = launch.sandbox.as_ref().and(launch.directory.clone());
+        let confined_to = launch.sandbox.as_ref().and(launch.directory.clone().map(Into::into));
         let meter = Meter::new(probe, launch.limits, confined_to);
-        launcher
-            .start(launch, [its_input.as_fd(), its_output.as_fd(), its_errors.as_fd()])
-            .context("cannot start a process")?;
+        launcher.start(launch, [its_input.as_fd(), its_output.as_fd(), its_errors.as_fd()])?;
         Ok(Self {
             launcher,
             meter,
@@ -218,7 +216,7 @@ impl<'a> Child<'a> {
                 if stop == Some(Stop::Objection) {
                     self.meter.sample();
                 }
-                self.launcher.kill().context("cannot stop a process")?;
+                self.launcher.kill()?;
                 self.collect()?
             }
         };

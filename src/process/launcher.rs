@@ -1,5 +1,6 @@
 //! A worker's handle on its keeper.
 
+use std::ffi::OsString;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::os::unix::net::UnixStream;
@@ -17,16 +18,20 @@ use rustix::process::{Pid, WaitOptions, waitpid};
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 use tempfile::TempDir;
 
-use super::link::{self, Ending, Launch, Order, Report};
+use super::link::{self, Ending, Launch, Order, Report, Role};
 use super::{Scratch, keeper, os};
+use crate::text::shown_path;
+use crate::verdict::OwnFailure;
 
-/// The program is at fault, not the machine: it is missing, or not of a kind that can run.
+const KEEPER_GONE: &str = "the referee's keeper process is gone";
+
+/// The contestant is at fault, not the machine: it is not of a kind that can run.
 #[derive(Debug)]
 pub struct CannotStart(String);
 
 impl fmt::Display for CannotStart {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "the program cannot be started: {}", self.0)
+        formatter.write_str(&self.0)
     }
 }
 
@@ -39,6 +44,8 @@ pub struct Launcher {
     /// Holds the scratch folders. The keeper removes it if we cannot.
     folder: TempDir,
     scratch_count: u64,
+    /// What was started last, for an error.
+    started: Option<(Role, OsString)>,
     /// The CPU time of all earlier children, which the keeper's own figures include.
     pub(super) spent: Duration,
 }
@@ -103,10 +110,10 @@ impl Launcher {
         let mut private = tempfile::Builder::new();
         private.prefix("referee-").permissions(fs::Permissions::from_mode(0o700));
         let folder = std::env::temp_dir().canonicalize().and_then(|parent| private.tempdir_in(parent));
-        let folder = folder.context("cannot make a scratch folder")?;
-        let (socket, its_end) = UnixStream::pair().context("cannot make a socket")?;
-        let keeper = start(its_end, &socket, folder.path()).context("cannot start a process")?;
-        Ok(Self { socket, keeper, folder, scratch_count: 0, spent: Duration::ZERO })
+        let folder = folder.context(OwnFailure::new("cannot make a scratch folder"))?;
+        let (socket, its_end) = UnixStream::pair().context(OwnFailure::new("cannot make a socket"))?;
+        let keeper = start(its_end, &socket, folder.path()).context(OwnFailure::new("cannot start a process"))?;
+        Ok(Self { socket, keeper, folder, scratch_count: 0, started: None, spent: Duration::ZERO })
     }
 
     /// A fresh private folder, by its real path.
@@ -120,7 +127,7 @@ impl Launcher {
         }
         let path = folder.join(self.scratch_count.to_string());
         let outer = if self.scratch_count == 2 { private.create(folder) } else { Ok(()) };
-        outer.and_then(|()| private.create(&path)).context("cannot make a scratch folder")?;
+        outer.and_then(|()| private.create(&path)).context(OwnFailure::new("cannot make a scratch folder"))?;
         Ok(Scratch::adopt(path))
     }
 
@@ -140,13 +147,13 @@ impl Launcher {
         }
     }
 
-    pub(super) fn start(&self, launch: Launch, streams: [BorrowedFd; 3]) -> io::Result<()> {
-        link::send(&self.socket, &Order::Start(Box::new(launch)), &streams)
+    pub(super) fn start(&mut self, launch: Launch, streams: [BorrowedFd; 3]) -> Result<()> {
+        self.started = Some((launch.role, launch.argv[0].clone()));
+        link::send(&self.socket, &Order::Start(Box::new(launch)), &streams).context(OwnFailure::new(KEEPER_GONE))
     }
 
-    pub(super) fn kill(&self) -> io::Result<()> {
-        link::send(&self.socket, &Order::Kill, &[])?;
-        self.wake()
+    pub(super) fn kill(&self) -> Result<()> {
+        link::send(&self.socket, &Order::Kill, &[]).and_then(|()| self.wake()).context(OwnFailure::new(KEEPER_GONE))
     }
 
     /// In case the contestant has sent its parent SIGSTOP.
@@ -155,16 +162,26 @@ impl Launcher {
     }
 
     pub(super) fn ending(&mut self) -> Result<Ending> {
-        match link::receive(&self.socket).context("the process that watches it is gone")?.0 {
+        match link::receive(&self.socket).context(OwnFailure::new(KEEPER_GONE))?.0 {
             Report::Ended(ending) => {
                 self.spent += ending.usage.cpu;
                 Ok(ending)
             }
-            Report::NotStarted {
-                errno: None | Some(libc::EAGAIN | libc::ENOMEM | libc::EMFILE | libc::ENFILE),
-                cause,
-            } => Err(anyhow!("cannot start a process: {cause}")),
-            Report::NotStarted { cause, .. } => Err(CannotStart(cause).into()),
+            Report::NotStarted { errno, cause } => Err(self.not_started(errno, &cause)),
+        }
+    }
+
+    fn not_started(&mut self, errno: Option<i32>, cause: &str) -> anyhow::Error {
+        let (role, program) = self.started.take().expect("a report answers a start");
+        // The file itself was there a moment ago.
+        let hint = if errno == Some(libc::ENOENT) { "; its loader or interpreter may be missing" } else { "" };
+        let message = format!("{} cannot be started: {cause}{hint}", shown_path(Path::new(&program)));
+        match (errno, role) {
+            (None | Some(libc::EAGAIN | libc::ENOMEM | libc::EMFILE | libc::ENFILE | libc::EIO), _) => {
+                anyhow::Error::msg(OwnFailure::new(message))
+            }
+            (_, Role::Contestant) => CannotStart(message).into(),
+            (_, Role::Judge | Role::Tool) => anyhow!(message),
         }
     }
 }

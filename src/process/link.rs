@@ -5,7 +5,6 @@ use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::path::PathBuf;
 
 use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
 use rustix::net::{
@@ -24,15 +23,16 @@ pub struct Launch {
     pub argv: Vec<OsString>,
     pub env: Vec<(OsString, OsString)>,
     /// The working directory, if not the user's.
-    pub directory: Option<PathBuf>,
+    pub directory: Option<OsString>,
     pub limits: Limits,
     pub sandbox: Option<Policy>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub enum Role {
-    /// A contestant, an interactor or a checker.
-    Player,
+    Contestant,
+    /// An interactor or a checker.
+    Judge,
     /// A compiler or the like.
     Tool,
 }

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::io;
 use std::os::fd::BorrowedFd;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use libc::{c_int, c_void};
@@ -27,6 +27,11 @@ pub fn become_keeper() -> io::Result<()> {
 /// There is no parent-death signal here; the keeper still kills the tree when the referee dies.
 pub fn die_with(_keeper: Pid) -> io::Result<()> {
     Ok(())
+}
+
+/// The portable call does not tell of `noexec` here.
+pub fn may_hold_programs(_folder: &Path) -> bool {
+    true
 }
 
 /// The write end of a pipe does not tell here. No deadlock is ever declared, so nothing certain rests on this.

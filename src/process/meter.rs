@@ -11,6 +11,8 @@ use super::{Activity, Conduct, Exit, Limits, MAX_PROCESSES, MAX_THREADS, Stop, U
 pub const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
 /// A tree is computing if it had a quarter of a core over this long.
 const RECENT: Duration = Duration::from_millis(500);
+/// A longer gap between two samples means that the referee was suspended, and does not count.
+pub const MAX_GAP: Duration = Duration::from_millis(150);
 /// Waiting for a core is not the contestant's time, up to this many wall limits.
 const MAX_STARVED_LIMITS: u32 = 9;
 
@@ -22,6 +24,8 @@ pub struct Meter {
     started: Instant,
     /// The referee's own time.
     pub excused: Duration,
+    /// The time up to the last sample, without the excused.
+    watched: Duration,
     pub next_sample: Instant,
     last: Sample,
     cpu: Duration,
@@ -40,6 +44,7 @@ impl Meter {
             confined_to,
             started,
             excused: Duration::ZERO,
+            watched: Duration::ZERO,
             next_sample: started + SAMPLE_INTERVAL,
             last: Sample::default(),
             cpu: Duration::ZERO,
@@ -53,14 +58,18 @@ impl Meter {
         self.cpu
     }
 
-    /// The wall time that counts against the tree.
+    pub fn threads(&self) -> usize {
+        self.last.threads
+    }
+
+    /// The wall time that counts against the tree, at the last sample.
     pub fn clock(&self) -> Duration {
-        self.started.elapsed().saturating_sub(self.excused + self.starved.min(self.limits.wall * MAX_STARVED_LIMITS))
+        self.watched.saturating_sub(self.starved.min(self.limits.wall * MAX_STARVED_LIMITS))
     }
 
     /// The time in which the tree could have computed.
     fn opportunity(&self) -> Duration {
-        self.started.elapsed().saturating_sub(self.excused + self.starved)
+        self.watched.saturating_sub(self.starved)
     }
 
     /// Measures the tree, and names a limit that it is over, other than the wall limit.
@@ -73,6 +82,9 @@ impl Meter {
         self.memory_kib = self.memory_kib.max(sample.single_peak_kib).max(together);
         self.starved = self.starved.max(sample.starved);
         self.last = sample;
+        let elapsed = self.started.elapsed().saturating_sub(self.excused);
+        self.watched = elapsed.min(self.watched + MAX_GAP);
+        self.excused += elapsed - self.watched;
 
         let opportunity = self.opportunity();
         self.history.push_back((opportunity, self.cpu));

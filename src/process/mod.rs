@@ -38,6 +38,7 @@ pub use limits::{
     MAX_THREADS, Stop, Usage,
 };
 pub use link::{Launch, Role};
+pub use os::may_hold_programs;
 pub use scratch::Scratch;
 pub use signals::{Interrupted, catch_interrupts, interrupted};
 pub use waiter::Waiter;

@@ -16,6 +16,7 @@ use crate::process::sandbox::{Policy, SYSTEM_PATH};
 use crate::process::{Launcher, MAX_FILE_SIZE};
 use crate::samples;
 use crate::text::{clipped, shown_path};
+use crate::verdict::OwnFailure;
 
 const SHOWN_LINES: usize = 40;
 const SHOWN_WIDTH: usize = 300;
@@ -53,14 +54,14 @@ impl Build<'_> {
         let mut launcher = Launcher::new()?;
         let work = launcher.scratch()?;
         let base = work.path().to_owned();
-        self.lay_out(&base).with_context(|| format!("cannot copy the sources to {}", shown_path(&base)))?;
+        self.lay_out(&base)
+            .with_context(|| OwnFailure::new(format!("cannot copy the sources to {}", shown_path(&base))))?;
         // A project is built beside its manifest. The `./` keeps a file's name from being read as an option.
         let project = main.parent().filter(|_| language.manifest.is_some()).unwrap_or(Path::new(""));
         let src: PathBuf = std::iter::once(".").chain(project.iter().map(|_| "..")).collect();
         let values = Values { base: &base, src: &src, main, sources, class };
         let job = self.job(language.build.expand(&values), &base, base.join("src").join(project))?;
-        let compiler = shown_path(Path::new(&job.argv[0]));
-        let finished = bounded::run(&mut launcher, job).with_context(|| format!("cannot run {compiler}"))?;
+        let finished = bounded::run(&mut launcher, job)?;
         if !finished.succeeded() {
             return Ok(Err(self.failure(&finished, &base)));
         }

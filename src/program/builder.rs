@@ -159,7 +159,8 @@ impl Builder {
         let tools = build_tools.map(|name| self.tool(language, name)).collect::<Result<Vec<_>>>()?;
         let runtime = language.run.tool().map(|name| self.tool(language, name)).transpose()?;
         let cache = self.cache.get_or_init(Cache::open).as_ref();
-        let cache = cache.context("no folder to keep builds in; set XDG_CACHE_HOME to one that you can write")?;
+        let cache = cache
+            .context("no folder to keep builds in; set XDG_CACHE_HOME to one that you can write and run programs in")?;
         let build = Build { source, tools: &tools, hidden: self.hidden() };
         let key = build.key();
         let entry = match cache.find(&key) {

@@ -11,7 +11,9 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, Result};
 use rustix::fs::{Access, access};
 
+use crate::process::may_hold_programs;
 use crate::text::shown_path;
+use crate::verdict::OwnFailure;
 
 const KEPT_UNUSED: Duration = Duration::from_secs(30 * 24 * 3600);
 
@@ -19,7 +21,7 @@ pub struct Cache {
     folder: PathBuf,
 }
 
-/// Where the cache may be, best first. The last serves a user with no home to write in.
+/// Where the cache may be, best first. The last serves a user with no home to write or run programs in.
 pub fn locations() -> Vec<PathBuf> {
     let chosen = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
     let usual = chosen.or_else(|| Some(std::env::home_dir()?.join(".cache")));
@@ -33,6 +35,7 @@ impl Cache {
             DirBuilder::new().recursive(true).mode(0o700).create(folder).is_ok()
                 && folder.symlink_metadata().is_ok_and(|found| found.uid() == rustix::process::geteuid().as_raw())
                 && access(folder, Access::WRITE_OK).is_ok()
+                && may_hold_programs(folder)
         };
         let cache = Self { folder: locations().into_iter().find(usable)?.canonicalize().ok()? };
         cache.sweep_daily();
@@ -51,7 +54,9 @@ impl Cache {
             // Another referee may have got there first, with the same result.
             fs::rename(draft.path(), &entry).or_else(|error| if entry.is_dir() { Ok(()) } else { Err(error) })
         });
-        stored.map(|()| entry).with_context(|| format!("cannot store the build in {}", shown_path(&self.folder)))
+        stored
+            .map(|()| entry)
+            .with_context(|| OwnFailure::new(format!("cannot store the build in {}", shown_path(&self.folder))))
     }
 
     /// Failures are ignored: they only leave an old entry in place.

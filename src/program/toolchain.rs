@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use crate::process::Launcher;
 use crate::process::bounded::{self, Job};
@@ -37,9 +37,11 @@ impl Toolchains {
 /// A shim costs time in every case, and reads settings in the home folder that the sandbox hides.
 fn behind_shim(path: PathBuf) -> Result<PathBuf> {
     let Some(manager) = version_manager(&path) else { return Ok(path) };
-    let argv = vec![manager.clone().into(), "which".into(), path.file_name().unwrap_or_default().into()];
-    let answer = bounded::run(&mut Launcher::new()?, Job { argv, time_limit: ANSWER_TIME, ..Job::default() })
-        .with_context(|| format!("cannot run {}", shown_path(&manager)))?;
+    let argv = vec![(&manager).into(), "which".into(), path.file_name().unwrap_or_default().into()];
+    let answer = bounded::run(&mut Launcher::new()?, Job { argv, time_limit: ANSWER_TIME, ..Job::default() })?;
+    if let Some(excess) = answer.excess {
+        bail!("asked where {} leads, {} {excess}", shown_path(&path), shown_path(&manager));
+    }
     let lines = answer.output.split(|&byte| byte == b'\n').map(|line| Path::new(OsStr::from_bytes(line)));
     let real = lines.rev().find(|line| answer.succeeded() && line.is_absolute() && line.is_file());
     real.map(Path::to_owned)

@@ -1,23 +1,28 @@
 //! Gradescope's `results.json`.
 
+use anyhow::{Result, bail};
 use serde_json::{Value, json};
 
 use super::entry::{Entry, class_tally, deal, entries};
 use super::{cells, explanation};
-use crate::results::Document;
+use crate::results::{Document, first_unjudged};
 use crate::text::escaped;
-use crate::verdict::Verdict;
+use crate::verdict::{OwnFailure, Verdict};
 
 /// The tests are one contestant's cases. Gradescope has no file for a class, so there each submission is a test.
-pub fn results(document: &Document) -> Value {
+pub fn results(document: &Document) -> Result<Value> {
     let entries = entries(document);
+    // Gradescope would take any file for a mark.
+    if let Some(entry) = entries.iter().find(|entry| first_unjudged(entry.cases).is_some()) {
+        bail!(OwnFailure::new(format!("{} has no mark, as the referee failed: {}", entry.name, entry.reason())));
+    }
     let (summary, tests): (String, Vec<Value>) = match entries.as_slice() {
         [entry] => (format!("{}; {}", entry.verdict, entry.tally()), case_tests(entry)),
         class => (class_tally(class), class.iter().map(|entry| submission_test(entry, class.len())).collect()),
     };
     let score = rounded(entries.iter().map(|entry| entry.score).sum::<f64>() / entries.len().max(1) as f64);
     // Unless told that it is text, Gradescope renders output and names as HTML.
-    json!({
+    Ok(json!({
         "score": score,
         "output": format!("{summary} ({})", deal(document)),
         "output_format": "text",
@@ -25,7 +30,7 @@ pub fn results(document: &Document) -> Value {
         "test_name_format": "text",
         "tests": tests,
         "leaderboard": [{"name": "Score", "value": score, "order": "desc"}],
-    })
+    }))
 }
 
 fn case_tests(entry: &Entry) -> Vec<Value> {

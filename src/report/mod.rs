@@ -46,7 +46,7 @@ pub fn write(format: Format, document: &Document, output: &mut dyn Write) -> Res
         Format::Json => write_json(document, &mut output)?,
         Format::Csv => output.write_all(&csv::render(document)?)?,
         Format::Junit => output.write_all(junit::render(document)?.as_bytes())?,
-        Format::Gradescope => write_json(&gradescope::results(document), &mut output)?,
+        Format::Gradescope => write_json(&gradescope::results(document)?, &mut output)?,
         Format::Html => output.write_all(page::render(document)?.as_bytes())?,
     }
     Ok(output.flush()?)

@@ -33,6 +33,6 @@ impl<'a> Seat<'a> {
         let limits = Limits { cpu: self.limits.cpu.mul_f64(1.0 + self.overrun), ..self.limits };
         let directory = sandbox.is_some().then(|| self.scratch.into());
         let argv = self.program.argv.clone();
-        Child::start(self.launcher, Launch { role: Role::Player, argv, env, directory, limits, sandbox })
+        Child::start(self.launcher, Launch { role: Role::Contestant, argv, env, directory, limits, sandbox })
     }
 }

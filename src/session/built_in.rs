@@ -1,17 +1,23 @@
 //! One of our games as the opponent.
 
 use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
 use super::{Assessment, Dialogue, Opponent, State};
 use crate::games::{Deal, Match, Words};
-use crate::process::{Child, Stop, interrupted};
+use crate::process::{Child, Interrupted, Stop};
 use crate::transcript::Speaker;
+
+/// After judging for this long it takes a break, so that the contestant is still held to its limits.
+const SHIFT: Duration = Duration::from_millis(10);
 
 pub struct BuiltIn<'a> {
     game: Match<'a>,
     opening: Vec<u8>,
+    /// What it has heard and not yet judged.
+    backlog: Vec<u8>,
 }
 
 impl<'a> BuiltIn<'a> {
@@ -21,7 +27,7 @@ impl<'a> BuiltIn<'a> {
         let first_round = opening.len();
         let game = Match::start(deal, &mut opening);
         dialogue.note_all(Speaker::Referee, &opening[first_round..]);
-        Self { game, opening }
+        Self { game, opening, backlog: Vec::new() }
     }
 
     fn hear(&mut self, heard: &[u8], reply: &mut Vec<u8>, dialogue: &mut Dialogue) {
@@ -32,7 +38,7 @@ impl<'a> BuiltIn<'a> {
             let answer = reply.len();
             self.game.hear(line, reply);
             dialogue.note_all(Speaker::Referee, &reply[answer..]);
-            if self.game.has_objected() || interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if self.game.has_objected() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
     }
 
@@ -44,11 +50,26 @@ impl<'a> BuiltIn<'a> {
 impl<'keeper> Opponent<'keeper> for BuiltIn<'_> {
     fn exchange(&mut self, heard: &[u8], reply: &mut Vec<u8>, dialogue: &mut Dialogue) -> Result<State> {
         reply.extend(std::mem::take(&mut self.opening));
-        self.hear(heard, reply, dialogue);
-        Ok(match (self.game.has_objected(), self.game.is_finished()) {
-            (true, _) => State::Objects,
-            (false, true) => State::Finished,
-            (false, false) => State::Playing,
+        Interrupted::check()?;
+        let (began, mut backlog) = (Instant::now(), std::mem::take(&mut self.backlog));
+        backlog.extend_from_slice(heard);
+        let mut judged = 0;
+        while judged < backlog.len() && (judged == 0 || began.elapsed() < SHIFT) {
+            let rest = &backlog[judged..];
+            let line = memchr::memchr(b'\n', rest).map_or(rest, |newline| &rest[..=newline]);
+            self.hear(line, reply, dialogue);
+            judged += line.len();
+        }
+        backlog.drain(..judged);
+        self.backlog = backlog;
+        Ok(if self.game.has_objected() {
+            State::Objects
+        } else if !self.backlog.is_empty() {
+            State::Behind
+        } else if self.game.is_finished() {
+            State::Finished
+        } else {
+            State::Playing
         })
     }
 
@@ -59,7 +80,7 @@ impl<'keeper> Opponent<'keeper> for BuiltIn<'_> {
     }
 
     fn is_stuck(&self) -> bool {
-        true
+        self.backlog.is_empty()
     }
 
     fn child(&mut self) -> Option<&mut Child<'keeper>> {
@@ -67,8 +88,6 @@ impl<'keeper> Opponent<'keeper> for BuiltIn<'_> {
     }
 
     fn conclude(&mut self, is_clean: bool, _stop: Option<Stop>, _dialogue: &mut Dialogue) -> Result<()> {
-        // After an interrupt, lines may have gone unheard.
-        crate::process::Interrupted::check()?;
         if is_clean {
             self.game.hear_exit();
         }

@@ -20,6 +20,15 @@ pub trait Opponent<'keeper> {
     /// Takes what the contestant has written, which may be nothing, and appends what is to be sent to it.
     fn exchange(&mut self, heard: &[u8], reply: &mut Vec<u8>, dialogue: &mut Dialogue) -> Result<State>;
 
+    /// Like [`Self::exchange`], but it is never [`State::Behind`] afterwards.
+    fn exchange_fully(&mut self, heard: &[u8], reply: &mut Vec<u8>, dialogue: &mut Dialogue) -> Result<State> {
+        let mut state = self.exchange(heard, reply, dialogue)?;
+        while state == State::Behind {
+            state = self.exchange(&[], reply, dialogue)?;
+        }
+        Ok(state)
+    }
+
     /// The contestant will write no more.
     fn hear_end_of_output(&mut self, reply: &mut Vec<u8>, dialogue: &mut Dialogue);
 
@@ -36,6 +45,8 @@ pub trait Opponent<'keeper> {
 #[derive(Clone, Copy, PartialEq)]
 pub enum State {
     Playing,
+    /// It has yet to judge some of what it has heard.
+    Behind,
     /// It has no more to say, so the contestant's stdin is closed.
     Finished,
     Objects,
@@ -51,7 +62,7 @@ pub fn play<'keeper>(
     let (mut heard, mut reply) = (Vec::new(), Vec::new());
     let mut waiter = Waiter::new();
     let mut opponent_cpu = Duration::ZERO;
-    let mut was_output_closed = false;
+    let (mut was_output_closed, mut is_behind) = (false, false);
     let stop = loop {
         let judging = Instant::now();
         contestant.take_output(&mut heard);
@@ -61,6 +72,7 @@ pub fn play<'keeper>(
         if state == State::Objects {
             break Some(Stop::Objection);
         }
+        is_behind = state == State::Behind;
         contestant.send(&reply);
         reply.clear();
         if state == State::Finished {
@@ -78,16 +90,20 @@ pub fn play<'keeper>(
             }
             stop => break stop,
         }
-        waiter.wait(&mut contestant, opponent.child())?;
+        if !is_behind {
+            waiter.wait(&mut contestant, opponent.child())?;
+        }
     };
 
     let conduct = contestant.end(stop)?;
+    // What the process did while a bad line waited for the judge came after that line.
+    let is_preempted = is_behind && opponent.exchange_fully(&[], &mut reply, dialogue)? == State::Objects;
     if stop != Some(Stop::Objection) {
         contestant.take_output(&mut heard);
-        opponent.exchange(&heard, &mut reply, dialogue)?;
+        opponent.exchange_fully(&heard, &mut reply, dialogue)?;
     }
-    let fault = fault_of(&conduct, &limits, dialogue.unfinished_line());
-    let is_clean = fault.is_none() && stop.is_none();
+    let fault = fault_of(&conduct, &limits, dialogue.unfinished_line()).filter(|_| !is_preempted);
+    let is_clean = fault.is_none() && stop.is_none() && !is_preempted;
     if is_clean {
         opponent.hear_end_of_output(&mut reply, dialogue);
     }

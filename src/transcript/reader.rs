@@ -92,10 +92,10 @@ impl<Input: Read> Reader<Input> {
             if key != "score" || value.is_empty() {
                 self.ensure_whole_line()?;
             }
-            let is_key = key.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-');
+            let is_key = key.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
             ensure!(is_key, "line {number}: expected \"key value\" or \"{last}\", got \"{}\"", text::excerpt(line));
             ensure!(self.bytes < byte_limit && number < line_limit, "line {number}: too much before \"{last}\"");
-            setup.push_line(key, value.trim(), number)?;
+            setup.try_push(key, value.trim(), number)?;
             if key == last {
                 return Ok(setup);
             }

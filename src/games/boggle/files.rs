@@ -35,7 +35,7 @@ fn parse_lines<T>(
     check_count: fn(usize) -> Result<()>,
 ) -> Result<Parsed<Vec<T>>> {
     let content = text::decode(bytes);
-    listing::count_lines(&content)?;
+    listing::checked_line_count(&content)?;
     let mut entries = listing::entries(&content).filter(|(_, entry)| !entry.starts_with('#')).peekable();
     let mut titles = Skipped::default();
     for _ in 0..MAX_TITLE_LINES {

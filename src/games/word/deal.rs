@@ -54,6 +54,10 @@ impl WordDealer {
         if has_secrets {
             request.refuse_rounds_beside("--secrets")?;
         }
+        ensure!(
+            !options.adversary || request.rounds != Some(Rounds::All),
+            "--adversary fixes no secret, so --rounds all cannot go with it; give a number of rounds"
+        );
         let lexicon = match &request.dictionary {
             Some(path) => Some(Lexicon::new(Arc::new(Dictionary::load(path, MAX_LETTERS)?))),
             None => (has_secrets || request.for_person).then(|| Lexicon::new(Dictionary::common())),

@@ -6,10 +6,11 @@ mod procfs;
 
 use std::io;
 use std::os::fd::BorrowedFd;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub use probe::Probe;
 pub use procfs::children;
+use rustix::fs::{StatVfsMountFlags, statvfs};
 use rustix::process::{Pid, Signal, getpid, getppid, set_child_subreaper, set_parent_process_death_signal};
 
 pub const MAXRSS_PER_KIB: u64 = 1;
@@ -31,6 +32,11 @@ pub fn become_keeper() -> io::Result<()> {
 pub fn die_with(keeper: Pid) -> io::Result<()> {
     set_parent_process_death_signal(Some(Signal::KILL))?;
     if getppid() == Some(keeper) { Ok(()) } else { Err(io::Error::from_raw_os_error(libc::ESRCH)) }
+}
+
+/// False on a file system that is mounted `noexec`.
+pub fn may_hold_programs(folder: &Path) -> bool {
+    !statvfs(folder).is_ok_and(|mount| mount.f_flag.contains(StatVfsMountFlags::NOEXEC))
 }
 
 /// Whether all that was written to a pipe has been read.

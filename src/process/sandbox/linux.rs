@@ -4,7 +4,7 @@ use std::io;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rustix::process::Resource;
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
 
@@ -23,7 +23,9 @@ pub fn check() -> Result<Vec<String>> {
     let mut trial = Command::new("/bin/sh");
     trial.args(["-c", ":"]).stdin(Stdio::null());
     let nothing = Policy { readable: Vec::new(), writable: Vec::new(), hidden: Vec::new() };
-    confine(&nothing, &mut trial).and_then(|()| trial.status()).context("cannot start a process in the sandbox")?;
+    let status =
+        confine(&nothing, &mut trial).and_then(|()| trial.status()).context("cannot start a process in the sandbox")?;
+    ensure!(status.success(), "a shell fails in the sandbox ({status})");
     Ok(ENFORCED.map(String::from).into())
 }
 

@@ -27,11 +27,30 @@ pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Policy {
     /// May be read and run, even inside a hidden folder.
+    #[serde(with = "any_bytes")]
     pub readable: Vec<PathBuf>,
     /// The first is also the home and the temporary folder.
+    #[serde(with = "any_bytes")]
     pub writable: Vec<PathBuf>,
     /// Left out of any readable or system folder that holds them.
+    #[serde(with = "any_bytes")]
     pub hidden: Vec<PathBuf>,
+}
+
+/// serde refuses a path that is not UTF-8, but takes any `OsString`.
+mod any_bytes {
+    use std::ffi::OsString;
+    use std::path::PathBuf;
+
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(paths: &[PathBuf], to: S) -> Result<S::Ok, S::Error> {
+        to.collect_seq(paths.iter().map(|path| path.as_os_str()))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<PathBuf>, D::Error> {
+        Ok(Vec::<OsString>::deserialize(from)?.into_iter().map(PathBuf::from).collect())
+    }
 }
 
 #[cfg(not(target_os = "linux"))]

@@ -14,12 +14,13 @@ const FULL_SCORE: f64 = 100.0;
 /// A log ends with its conclusion, so a message is its last lines.
 const MESSAGE_LINES: usize = 3;
 
+// The numbers go into the digest of a grade folder.
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Convention {
     /// `INPUT ANSWER FEEDBACK_DIR/`; exit 42 accepts and 43 rejects (also DOMjudge)
-    Kattis,
+    Kattis = 0,
     /// `INPUT OUTPUT [ANSWER]`; exit 0 accepts (Codeforces, Polygon)
-    Testlib,
+    Testlib = 1,
 }
 
 /// What an interactor or a checker says of the contestant.

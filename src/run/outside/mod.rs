@@ -8,13 +8,13 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 pub use convention::{Convention, KATTIS_ACCEPTS, KATTIS_REJECTS};
 use files::Files;
 use test_folder::Test;
 
 use super::seat::Seat;
-use crate::process::{CannotStart, Child, Conduct, Exit, Launch, Launcher, Limits, Role, Stop};
+use crate::process::{Child, Conduct, Exit, Launch, Launcher, Limits, Role, Stop};
 use crate::program::Program;
 use crate::session::{self, Assessment, Dialogue, Interactor, InteractorEnd, Opponent, ProcessReport};
 use crate::text::shown_path;
@@ -76,9 +76,7 @@ impl OutsideProblem {
             );
             let mut unheard = Dialogue::default();
             checker.hear_end_of_output(&mut Vec::new(), &mut unheard);
-            checker
-                .conclude(true, None, &mut unheard)
-                .map_err(|error| if error.is::<CannotStart>() { anyhow!("the checker: {error}") } else { error })?;
+            checker.conclude(true, None, &mut unheard)?;
             assessment = assess("checker", Convention::Testlib, checker.finish(), &files, &own_limits);
         }
         Ok((assessment, process))
@@ -92,7 +90,7 @@ fn start<'a>(
     limits: Limits,
 ) -> Result<Child<'a>> {
     let argv = [program.argv.clone(), arguments].concat();
-    Child::start(launcher, Launch { role: Role::Player, argv, env: Vec::new(), directory: None, limits, sandbox: None })
+    Child::start(launcher, Launch { role: Role::Judge, argv, env: Vec::new(), directory: None, limits, sandbox: None })
 }
 
 fn assess(

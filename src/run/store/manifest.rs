@@ -39,7 +39,8 @@ pub struct Settings {
     pub game: String,
     pub seed: String,
     pub cases: Vec<String>,
-    /// A digest of the rules and rounds of every case, or of an outside problem's files.
+    /// A digest of the rules and rounds of every case, or of an outside problem's files. Stored folders resume only
+    /// while it is made from the same bytes, which `tests/formats.rs` pins.
     deals: String,
     time_limit_ms: Option<u128>,
     wall_limit_ms: Option<u128>,

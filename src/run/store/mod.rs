@@ -21,6 +21,7 @@ use crate::program::is_litter;
 use crate::results::CaseResult;
 use crate::stored;
 use crate::text::shown_path;
+use crate::verdict::OwnFailure;
 
 pub const FORMAT: u32 = 1;
 const MANIFEST: &str = "grade.json";
@@ -28,20 +29,6 @@ const LOCK: &str = "grade.lock";
 const UNFINISHED: &str = "part";
 /// A child of a grader that was killed may hold the lock until it has started its own program.
 const LOCK_PATIENCE: Duration = Duration::from_millis(300);
-
-/// Writing to the folder failed, as on a full disk.
-#[derive(Debug)]
-pub struct CannotStore(PathBuf);
-
-impl std::fmt::Display for CannotStore {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(
-            formatter,
-            "finished cases are kept, and the same command carries on; cannot write {}",
-            shown_path(&self.0)
-        )
-    }
-}
 
 #[derive(Serialize, Deserialize)]
 pub struct StoredCase<Case> {
@@ -107,9 +94,16 @@ impl Store {
         write_whole(&path, &mut serde_json::to_vec(&stored)?.as_slice())
     }
 
-    pub fn cannot_store(&self) -> CannotStore {
-        CannotStore(self.folder.clone())
+    pub fn cannot_store(&self) -> OwnFailure {
+        cannot_store(&self.folder)
     }
+}
+
+fn cannot_store(path: &Path) -> OwnFailure {
+    OwnFailure::new(format!(
+        "finished cases are kept, and the same command carries on; cannot write {}",
+        shown_path(path)
+    ))
 }
 
 fn lock(folder: &Path) -> Result<File> {
@@ -133,7 +127,7 @@ fn write_whole(path: &Path, content: &mut dyn Read) -> Result<()> {
         io::copy(content, &mut File::create(&unfinished)?)?;
         fs::rename(&unfinished, path)
     };
-    write().inspect_err(|_| drop(fs::remove_file(&unfinished))).with_context(|| CannotStore(path.into()))
+    write().inspect_err(|_| drop(fs::remove_file(&unfinished))).with_context(|| cannot_store(path))
 }
 
 pub fn parse_json<Content: DeserializeOwned>(json: &str) -> Result<Content> {
