@@ -193,3 +193,17 @@ pub fn rank(submissions: &mut [SubmissionResult]) {
         ahead += tied.len();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_rounding_errors_are_ties() {
+        let scores = [("a", 0.3), ("b", 0.1 + 0.2), ("c", 0.3001), ("d", 0.0)];
+        let mut class =
+            scores.map(|(name, score)| SubmissionResult { score, ..SubmissionResult::new(name.into(), vec![]) });
+        rank(&mut class);
+        assert_eq!(class.map(|each| format!("{} {}", each.rank, each.name)), ["1 c", "2 a", "2 b", "4 d"]);
+    }
+}

@@ -112,6 +112,14 @@ fn the_score_is_the_mean_share() {
 }
 
 #[test]
+fn any_one_solution_leaves_nothing_missed() {
+    for guess in ["GUESS (10+5-9)*4", "GUESS (10-4)*(9-5)"] {
+        let round = scripted("--hand 5,10,9,4 --find one", &[guess])["rounds"][0].take();
+        assert_eq!((&round["complete"], &round["missed"]), (&json!(true), &Value::Null));
+    }
+}
+
+#[test]
 fn a_guess_that_is_no_expression_is_a_protocol_error() {
     let case = scripted("--hand 4,6", &["GUESS 4*6=24", "PASS"]);
     assert_eq!(case["verdict"], "PE");

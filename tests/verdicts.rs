@@ -143,6 +143,15 @@ fn lines_are_read_tolerantly() {
 }
 
 #[test]
+fn a_line_may_have_64_kib_and_no_more() {
+    let desk = Desk::with_misbehave();
+    for (length, verdict) in [(64 << 10, "AC"), ((64 << 10) + 1, "OLE")] {
+        desk.write("moves", "#".repeat(length) + "\r\nGUESS double\nGUESS our\n");
+        assert_eq!(desk.run(&format!("{GAME} --json cat moves")).json()["verdict"], verdict);
+    }
+}
+
+#[test]
 fn an_exit_passes_only_the_last_round() {
     let desk = Desk::with_misbehave();
     let run = desk.run(&format!("{GAME} --json echo GUESS double")).exits(1).json();

@@ -110,6 +110,35 @@ fn the_adversary_gives_in_only_when_it_must() {
 }
 
 #[test]
+fn the_adversary_tells_apart_the_answers_of_the_longest_words() {
+    let guess = "ab".repeat(16);
+    // They give 32 0, 31 31 and 0 0, so the smallest x decides.
+    let desk = desk_with(&["ba".repeat(16), guess[..31].to_owned() + "c", "z".into()].join("\n"));
+    let case = judge(&desk, "--dict words.txt --adversary --rounds 1", &guesses(&format!("{guess} PASS")));
+    assert_eq!(case["rounds"][0]["secret"], "z");
+}
+
+#[test]
+fn five_rounds_that_were_given_up_are_explained_and_the_rest_are_counted() {
+    let last_detail = |rounds: usize| {
+        let case = judge(&desk_with("our"), &format!("--dict words.txt --rounds {rounds}"), &"PASS\n".repeat(rounds));
+        case["explanation"]["details"].as_array().unwrap().last().unwrap().clone()
+    };
+    assert_eq!(last_detail(5), "round 5: gave up after 0 guesses; the secret was \"our\"");
+    assert_eq!(last_detail(7), "and 2 more rounds");
+}
+
+#[test]
+fn fewer_guesses_are_listed_on_a_huge_dictionary() {
+    let word = |number: u32| (0..7).map(|place| char::from(b'a' + (number >> (3 * place) & 7) as u8)).collect();
+    let desk = desk_with(&(0..100_000).map(word).collect::<Vec<String>>().join("\n"));
+    // Each takes an eighth of the letters that may be compared.
+    let moves = guesses(("z".repeat(242) + " ").repeat(10).trim_end()) + "PASS\n";
+    let case = judge(&desk, "--dict words.txt --rounds 1", &moves);
+    assert_eq!(case["rounds"][0]["guesses"].as_array().unwrap().len(), 8);
+}
+
+#[test]
 fn only_the_first_guesses_of_the_first_rounds_are_listed() {
     let moves = guesses(&format!("{}our", "x ".repeat(40))).repeat(101);
     let case = judge(&desk_with("our"), "--dict words.txt --rounds 101", &moves);
@@ -185,6 +214,7 @@ fn a_person_sees_the_guesses_so_far_and_pays_nothing_for_a_typo() {
     let table =
         "  1  host               1         1               3\n  2  book               2         1               1\n";
     for expected in [
+        "I have picked one of 6 words.",
         "\"ho st\" is more than one word.",
         "\"hose\" is not in the dictionary.",
         "\n  book double copy\n",
@@ -194,6 +224,11 @@ fn a_person_sees_the_guesses_so_far_and_pays_nothing_for_a_typo() {
         assert!(shown.contains(expected), "expected {expected:?} in:\n{shown}");
     }
     assert!(!shown.contains('\x1b'));
+}
+
+#[test]
+fn a_person_is_told_of_the_adversary() {
+    assert!(play("--adversary", "").contains("will settle on one only when I must"));
 }
 
 #[test]

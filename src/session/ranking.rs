@@ -162,3 +162,26 @@ impl From<Limits> for CaseLimits {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn a_limit_may_be_met_and_going_over_it_outranks_the_exit() {
+        let limits = Limits { cpu: Duration::from_secs(1), wall: Duration::from_secs(5), memory_kib: 1024 };
+        for (cpu_ms, memory_kib, exit, verdict) in [
+            (1000, 1024, Exit::Code(0), None),
+            (1000, 1024, Exit::Code(1), Some(Verdict::Rte)),
+            (1001, 1024, Exit::Code(1), Some(Verdict::Tle)),
+            (1000, 1025, Exit::Code(1), Some(Verdict::Mle)),
+            (1001, 1025, Exit::Code(0), Some(Verdict::Mle)),
+        ] {
+            let usage = Usage { cpu: Duration::from_millis(cpu_ms), wall: limits.wall, memory_kib };
+            let fault = fault_of(&Conduct { stop: None, exit, usage }, &limits, &[]);
+            assert_eq!(fault.map(|fault| fault.verdict), verdict, "{usage:?}");
+        }
+    }
+}
