@@ -66,6 +66,14 @@ fn an_incomplete_round_shows_missed_paths_and_reasons() {
 }
 
 #[test]
+fn a_round_lists_fifty_rejected_guesses_and_counts_all() {
+    let (case, _) = play_moves(&format!("--board {BOARD}"), &("GUESS sl4te\n".repeat(51) + "PASS\n"));
+    let round = &case["rounds"][0];
+    assert_eq!((round["rejected"].as_array().unwrap().len(), &round["misses"]), (50, &json!(51)));
+    assert!(case["explanation"]["details"].to_string().contains("not one word of the letters a-z"), "{case}");
+}
+
+#[test]
 fn the_score_is_the_mean_share_and_an_empty_board_is_complete_when_passed() {
     let (case, _) = play_moves(&format!("--board {BOARD} --board xx/xx"), "GUESS slate\nPASS\nPASS\n");
     assert_eq!((&case["score"], &case["rounds"][1]["complete"]), (&json!(75.0), &json!(true)));

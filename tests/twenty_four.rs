@@ -112,6 +112,17 @@ fn the_score_is_the_mean_share() {
 }
 
 #[test]
+fn the_message_says_what_the_round_wanted() {
+    for (options, moves, message) in [
+        ("1,1", &["GUESS 1+1", "PASS"][..], "AC AD has no solution; 1 guess was rejected"),
+        ("4,6 --find one", &["PASS"], "found no solution for 4C 6C"),
+        ("4,6 --find one", &["GUESS 4+6", "GUESS 4*6"], "found a solution for 4C 6C; 1 guess was rejected"),
+    ] {
+        assert_eq!(scripted(&format!("--hand {options}"), moves)["message"], format!("round 1: {message}"));
+    }
+}
+
+#[test]
 fn any_one_solution_leaves_nothing_missed() {
     for guess in ["GUESS (10+5-9)*4", "GUESS (10-4)*(9-5)"] {
         let round = scripted("--hand 5,10,9,4 --find one", &[guess])["rounds"][0].take();
@@ -131,6 +142,13 @@ fn lists_are_short_and_only_the_first_hundred_rounds_have_them() {
     let case = scripted(&"--hand 1,2,3,4,5 ".repeat(101), &["PASS"; 101]);
     assert_eq!(case["rounds"][99]["missed"].as_array().unwrap().len(), 30);
     assert_eq!((&case["rounds"][100]["missed"], &case["rounds"][100]["available"]), (&Value::Null, &json!(77)));
+    assert_eq!(case["rounds"][100]["hand"], "AC 2C 3C 4C 5C");
+
+    let solutions = Desk::new().run("solve 24 --hand 1,2,3,4,5").stdout;
+    let moves: Vec<_> = solutions.lines().chain(["1"; 31]).map(|guess| format!("GUESS {guess}")).collect();
+    let moves: Vec<_> = moves.iter().map(String::as_str).chain(["PASS"]).collect();
+    let round = scripted("--hand 1,2,3,4,5", &moves)["rounds"][0].take();
+    assert_eq!(["solutions", "rejected"].map(|list| round[list].as_array().unwrap().len()), [30, 30]);
 }
 
 #[test]
