@@ -104,6 +104,18 @@ fn runs_of_one_name_are_joined_or_told_apart() {
 }
 
 #[test]
+fn a_merged_class_claims_only_the_guards_that_all_its_runs_had() {
+    let desk = desk_with_words();
+    for (name, guards) in [("ada", json!(["files", "network"])), ("bob", json!(["network"])), ("cy", json!([]))] {
+        let mut run = desk.save(name, WORD, "PASS\nPASS\n");
+        run["sandbox"] = guards;
+        desk.write(&format!("{name}.json"), run.to_string());
+    }
+    assert!(desk.report("ada.json bob.json").ends_with("(word, seed 1; sandbox: network)\n"));
+    assert!(desk.report("ada.json cy.json").ends_with("(word, seed 1; no sandbox)\n"));
+}
+
+#[test]
 fn results_of_other_cases_are_not_ranked_together() {
     let desk = desk_with_words();
     desk.save("a", "--game word --cases 2 --rounds 1", "PASS\n");
