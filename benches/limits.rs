@@ -95,7 +95,7 @@ fn refusals(desk: &Desk) -> Result<()> {
     refuse_head(
         "1,000,001 words",
         "dictionary 1000001\n".to_owned() + &words(1_000_001, 64, "words "),
-        "1 to 1000000",
+        "over 1000000",
     )?;
     refuse_head("too many lines", "a b\nc d\ne f\ng h\n".repeat(1_000_000), "too much")?;
     refuse_head("too many bytes", format!("a {}\n", "b".repeat(300)).repeat(900_000), "too much")?;
