@@ -19,6 +19,9 @@ pub fn escape(line: &[u8], output: &mut Vec<u8>) {
 }
 
 pub fn unescape(line: &str) -> Option<Vec<u8>> {
+    if !line.contains('\\') {
+        return Some(line.into());
+    }
     let byte = |digits| u8::from_str_radix(digits, 16).ok().map(|byte| vec![byte]);
     let character = |digits| {
         char::from_u32(u32::from_str_radix(digits, 16).ok()?).map(|character| character.to_string().into_bytes())

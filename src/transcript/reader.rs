@@ -18,10 +18,11 @@ use crate::verdict::{Fault, Verdict};
 
 /// An escaped byte takes at most four.
 const MAX_ESCAPED_LINE: u64 = 5 * MAX_LINE as u64;
-/// The most that the head or the foot may hold.
-const MAX_SECTION_BYTES: u64 = 256 * MIB;
+/// The most that the head or the foot may hold. A million of the largest boards and of the longest words take 204 MiB.
+const MAX_SECTION_BYTES: u64 = 210 * MIB;
 const MAX_SECTION_LINES: usize = 3 * games::MAX_ROUNDS;
 const MAX_BLANK_LINES: usize = 1000;
+const BUFFER: usize = 64 << 10;
 
 pub struct Reader<Input> {
     input: BufReader<DecodeReaderBytes<Input, Vec<u8>>>,
@@ -51,7 +52,7 @@ impl<Input: Read> Reader<Input> {
     /// The input is UTF-8, or what a byte-order mark announces.
     pub fn new(input: Input) -> Self {
         let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
-        Self { input: BufReader::new(decoded), line: String::new(), line_number: 0, bytes: 0 }
+        Self { input: BufReader::with_capacity(BUFFER, decoded), line: String::new(), line_number: 0, bytes: 0 }
     }
 
     pub fn line_number(&self) -> usize {

@@ -63,14 +63,16 @@ impl Addition<'_> {
 
 impl Index {
     fn new(dictionary: &Dictionary) -> Self {
-        let word = |id: WordId| dictionary.word(id as usize).as_bytes();
-        let mut order: Vec<WordId> = (0..dictionary.len() as WordId).collect();
-        order.sort_by_key(|&id| word(id));
-        let before = std::iter::once(&[][..]).chain(order.iter().map(|&id| word(id)));
-        let in_common = |(&id, before)| std::iter::zip(word(id), before).take_while(|(a, b)| a == b).count() as u8;
-        let shared: Vec<u8> = order.iter().zip(before).map(in_common).collect();
-        let additions = order.iter().zip(&shared);
-        Self::build(additions.map(|(&id, &shared)| Addition { id, letters: word(id), shared: shared.into() }))
+        // A copy in alphabetical order spares each pass below a cache miss for every word.
+        let order = alphabetical_order(dictionary);
+        let copy =
+            (!order.is_sorted()).then(|| Dictionary::from_words(order.iter().map(|&id| dictionary.word(id as usize))));
+        let words = copy.as_ref().unwrap_or(dictionary).words().map(str::as_bytes);
+        let before = std::iter::once(&[][..]).chain(words.clone());
+        let in_common = |(word, before)| std::iter::zip(word, before).take_while(|(a, b)| a == b).count() as u8;
+        let shared: Vec<u8> = words.clone().zip(before).map(in_common).collect();
+        let additions = order.iter().zip(words).zip(&shared);
+        Self::build(additions.map(|((&id, letters), &shared)| Addition { id, letters, shared: shared.into() }))
     }
 
     fn build<'a>(additions: impl Iterator<Item = Addition<'a>> + Clone) -> Self {
@@ -128,6 +130,18 @@ impl Index {
         }
         (node.word_length() != 0).then(|| self.words[place])
     }
+}
+
+fn alphabetical_order(dictionary: &Dictionary) -> Vec<WordId> {
+    if dictionary.words().is_sorted() {
+        return (0..dictionary.len() as WordId).collect();
+    }
+    // The first letters, as a number, settle most comparisons without a look at the words.
+    let start =
+        |word: &str| u64::from_be_bytes(std::array::from_fn(|at| word.as_bytes().get(at).copied().unwrap_or(0)));
+    let mut keyed: Vec<_> = dictionary.words().zip(0..).map(|(word, id)| (start(word), word, id)).collect();
+    keyed.sort_unstable();
+    keyed.into_iter().map(|(_, _, id)| id).collect()
 }
 
 /// A dictionary that is indexed when it is first searched.
