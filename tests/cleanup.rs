@@ -49,6 +49,22 @@ fn the_whole_tree_dies_with_the_referee() {
 }
 
 #[test]
+fn no_moment_of_a_kill_leaves_a_folder() {
+    let desk = Desk::with_misbehave();
+    for step in 0..20 {
+        let mut referee = desk.command(&format!("{GAME} --cases 4 -j 4 ./misbehave sleep")).spawn().unwrap();
+        // The first folder shows that it is at work, and the other workers are starting theirs.
+        while desk.temporary().read_dir().unwrap().count() == 0 {
+            assert!(referee.try_wait().unwrap().is_none());
+        }
+        std::thread::sleep(Duration::from_micros(100 * step));
+        referee.kill().unwrap();
+        referee.wait().unwrap();
+        eventually("all is cleaned up", || desk.is_tidy());
+    }
+}
+
+#[test]
 fn a_contestant_dies_with_its_keeper() {
     let desk = Desk::with_misbehave();
     assert_case(&desk.judge("", "kill-parent"), "JE", "is gone");

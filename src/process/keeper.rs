@@ -1,10 +1,10 @@
 //! The keeper process: starts a contestant or a build, reaps its tree, and kills what is left of it.
 
 use std::io::{self, Read};
-use std::os::fd::{AsFd, AsRawFd};
+use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
-use std::path::Path;
+use std::path::PathBuf;
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
@@ -12,29 +12,23 @@ use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::retry_on_intr;
 use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group, setpgid};
 
-use super::link::{self, Ending, Order, Report};
+use super::link::{self, Ending, Launch, Order, Report};
 use super::spawn::spawn;
 use super::{Exit, Usage, os, scratch, signals};
 
-/// The first argument of a keeper. The second is the folder that it removes when its worker is gone.
+/// The argument that makes this program a keeper.
 pub const FLAG: &str = "--internal-keeper";
 
 /// Does a keeper's whole job if this process was started as one, and tells whether it was.
 pub fn serve_if_keeper() -> bool {
-    let mut arguments = std::env::args_os().skip(1);
-    let Some(folder) = arguments.next().filter(|flag| flag == FLAG).and_then(|_| arguments.next()) else {
-        return false;
-    };
-    serve(Path::new(&folder));
-    true
+    std::env::args_os().nth(1).filter(|flag| flag == FLAG).inspect(|_| serve()).is_some()
 }
 
 /// Takes orders from the socket that is stdin. The worker sees any failure as the end of that socket.
-pub fn serve(folder: &Path) {
-    if let Ok(keeper) = Keeper::new() {
-        let _ = keeper.serve();
-        scratch::remove(folder);
-    }
+pub fn serve() {
+    let mut guarded = None;
+    let _ = Keeper::new().and_then(|keeper| keeper.serve(&mut guarded));
+    guarded.inspect(|folder| scratch::remove(folder));
 }
 
 struct Keeper {
@@ -55,23 +49,30 @@ impl Keeper {
         Ok(Self { worker, exits })
     }
 
-    fn serve(&self) -> io::Result<()> {
+    fn serve(&self, guarded: &mut Option<PathBuf>) -> io::Result<()> {
         loop {
-            // A kill order that crossed the last report needs no answer.
-            let (Order::Start(launch), streams) = link::receive(&self.worker)? else { continue };
-            let started = Instant::now();
-            let report = match spawn(&launch, streams) {
-                Ok(leader) => {
-                    let mut tree = Tree { leader, started, status: None, usage: Usage::default() };
-                    let ordered = self.watch(&mut tree);
-                    let ending = tree.kill(!matches!(ordered, Ok(false)));
-                    ordered?;
-                    Report::Ended(ending)
-                }
-                Err(error) => Report::NotStarted { errno: error.raw_os_error(), cause: error.to_string() },
-            };
-            link::send(&self.worker, &report, &[])?;
+            match link::receive(&self.worker)? {
+                (Order::Start(launch), streams) => self.run(&launch, streams)?,
+                (Order::Guard(folder), _) => *guarded = Some(folder.into()),
+                // It crossed the last report, and needs no answer.
+                (Order::Kill, _) => {}
+            }
         }
+    }
+
+    fn run(&self, launch: &Launch, streams: Vec<OwnedFd>) -> io::Result<()> {
+        let started = Instant::now();
+        let report = match spawn(launch, streams) {
+            Ok(leader) => {
+                let mut tree = Tree { leader, started, status: None, usage: Usage::default() };
+                let ordered = self.watch(&mut tree);
+                let ending = tree.kill(!matches!(ordered, Ok(false)));
+                ordered?;
+                Report::Ended(ending)
+            }
+            Err(error) => Report::NotStarted { errno: error.raw_os_error(), cause: error.to_string() },
+        };
+        link::send(&self.worker, &report, &[])
     }
 
     /// Waits for the leader's exit, which gives false, or for the worker's order.

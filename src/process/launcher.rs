@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
-use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
+use std::os::unix::fs::DirBuilderExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
@@ -16,7 +16,6 @@ use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::Errno;
 use rustix::process::{Pid, WaitOptions, waitpid};
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
-use tempfile::TempDir;
 
 use super::link::{self, Ending, Launch, Order, Report, Role};
 use super::{Scratch, keeper, os};
@@ -41,9 +40,6 @@ impl std::error::Error for CannotStart {}
 pub struct Launcher {
     socket: UnixStream,
     keeper: Pid,
-    /// Holds the scratch folders. The keeper removes it if we cannot.
-    folder: TempDir,
-    scratch_count: u64,
     /// What was started last, for an error.
     started: Option<(Role, OsString)>,
     /// The CPU time of all earlier children, which the keeper's own figures include.
@@ -75,7 +71,7 @@ fn early() -> MutexGuard<'static, Option<Launcher>> {
     EARLY.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn fork_keeper(its_end: UnixStream, our_end: &UnixStream, folder: &Path) -> io::Result<Pid> {
+fn fork_keeper(its_end: UnixStream, our_end: &UnixStream) -> io::Result<Pid> {
     let nowhere = fs::File::create("/dev/null")?;
     // SAFETY: there is one thread, so the child may do anything. It never returns, so it drops nothing of ours.
     unsafe {
@@ -84,7 +80,7 @@ fn fork_keeper(its_end: UnixStream, our_end: &UnixStream, folder: &Path) -> io::
             0 => {
                 libc::close(our_end.as_raw_fd());
                 if dup2_stdin(its_end).and(dup2_stdout(&nowhere)).and(dup2_stderr(&nowhere)).is_ok() {
-                    let _ = std::panic::catch_unwind(|| keeper::serve(folder));
+                    let _ = std::panic::catch_unwind(keeper::serve);
                 }
                 libc::_exit(0)
             }
@@ -93,9 +89,9 @@ fn fork_keeper(its_end: UnixStream, our_end: &UnixStream, folder: &Path) -> io::
     }
 }
 
-fn spawn_keeper(its_end: UnixStream, _our_end: &UnixStream, folder: &Path) -> io::Result<Pid> {
+fn spawn_keeper(its_end: UnixStream, _our_end: &UnixStream) -> io::Result<Pid> {
     let mut command = Command::new(os::own_program()?);
-    command.arg0("case-keeper").arg(keeper::FLAG).arg(folder);
+    command.arg0("case-keeper").arg(keeper::FLAG);
     command.stdin(OwnedFd::from(its_end)).stdout(Stdio::null()).stderr(Stdio::null());
     command.spawn().map(|keeper| Pid::from_child(&keeper))
 }
@@ -106,29 +102,23 @@ impl Launcher {
         early.map_or_else(|| Self::with_keeper(spawn_keeper), Ok)
     }
 
-    fn with_keeper(start: fn(UnixStream, &UnixStream, &Path) -> io::Result<Pid>) -> Result<Self> {
-        let mut private = tempfile::Builder::new();
-        private.prefix("referee-").permissions(fs::Permissions::from_mode(0o700));
-        let folder = std::env::temp_dir().canonicalize().and_then(|parent| private.tempdir_in(parent));
-        let folder = folder.context(OwnFailure::new("cannot make a scratch folder"))?;
+    fn with_keeper(start: fn(UnixStream, &UnixStream) -> io::Result<Pid>) -> Result<Self> {
         let (socket, its_end) = UnixStream::pair().context(OwnFailure::new("cannot make a socket"))?;
-        let keeper = start(its_end, &socket, folder.path()).context(OwnFailure::new("cannot start a process"))?;
-        Ok(Self { socket, keeper, folder, scratch_count: 0, started: None, spent: Duration::ZERO })
+        let keeper = start(its_end, &socket).context(OwnFailure::new("cannot start a process"))?;
+        Ok(Self { socket, keeper, started: None, spent: Duration::ZERO })
     }
 
-    /// A fresh private folder, by its real path.
-    pub fn scratch(&mut self) -> Result<Scratch> {
-        self.scratch_count += 1;
-        let (folder, mut private) = (self.folder.path(), fs::DirBuilder::new());
-        private.mode(0o700);
-        // Removing a folder can take a tenth of a short run, so the first case makes do with the outer one.
-        if self.scratch_count == 1 {
-            return Ok(Scratch::adopt(folder.into()));
-        }
-        let path = folder.join(self.scratch_count.to_string());
-        let outer = if self.scratch_count == 2 { private.create(folder) } else { Ok(()) };
-        outer.and_then(|()| private.create(&path)).context(OwnFailure::new("cannot make a scratch folder"))?;
-        Ok(Scratch::adopt(path))
+    /// A fresh private folder, by its real path. The keeper hears of it before it exists, so that no moment of the
+    /// referee's death leaves it behind. Call this only between trees, and drop the last folder first.
+    pub fn scratch(&self) -> Result<Scratch> {
+        let make = |path: &Path| {
+            link::send(&self.socket, &Order::Guard(path.into()), &[])?;
+            fs::DirBuilder::new().mode(0o700).create(path).map(|()| Scratch::adopt(path.into()))
+        };
+        let mut names = tempfile::Builder::new();
+        names.prefix("referee-").rand_bytes(12).disable_cleanup(true);
+        let made = std::env::temp_dir().canonicalize().and_then(|parent| names.make_in(parent, make));
+        Ok(made.context(OwnFailure::new("cannot make a scratch folder"))?.into_file())
     }
 
     pub(super) fn keeper(&self) -> Pid {

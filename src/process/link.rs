@@ -42,6 +42,8 @@ pub enum Order {
     /// Comes with stdin, stdout and stderr. Gets exactly one [`Report`].
     Start(Box<Launch>),
     Kill,
+    /// The folder to remove when the worker is gone, in place of the last.
+    Guard(OsString),
 }
 
 #[derive(Serialize, Deserialize)]

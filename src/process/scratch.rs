@@ -2,7 +2,7 @@
 
 use std::fs::{self, Permissions};
 use std::io;
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -30,7 +30,9 @@ impl Drop for Scratch {
 
 /// Removes a folder, even if a contestant has locked parts of it.
 pub fn remove(folder: &Path) {
-    if fs::remove_dir_all(folder).is_ok() {
+    // Once it is gone, another user may take its name.
+    let is_ours = folder.symlink_metadata().is_ok_and(|found| found.uid() == rustix::process::geteuid().as_raw());
+    if !is_ours || fs::remove_dir_all(folder).is_ok() {
         return;
     }
     let mut locked = vec![folder.to_owned()];
