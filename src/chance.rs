@@ -3,6 +3,8 @@
 use rand::rngs::ChaCha8Rng;
 use rand::{Rng, SeedableRng};
 
+use crate::error::{OrMachine, Result};
+
 /// Draws from ChaCha's raw words only: rand's own ranges and shuffles may change between versions, and deals may not.
 pub struct Chance(ChaCha8Rng);
 
@@ -34,6 +36,6 @@ impl Chance {
 }
 
 /// A seed that nobody can have known.
-pub fn fresh_seed() -> anyhow::Result<u64> {
-    Ok(rand::TryRng::try_next_u64(&mut rand::rngs::SysRng)?)
+pub fn fresh_seed() -> Result<u64> {
+    rand::TryRng::try_next_u64(&mut rand::rngs::SysRng).or_machine("cannot draw a seed")
 }

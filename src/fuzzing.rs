@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use clap::ValueEnum;
 
 use crate::dictionary::{self, Dictionary};
+use crate::error::Result;
 use crate::games::Deal;
 use crate::games::boggle::files;
 use crate::report::{self, Format, saved};
@@ -121,8 +122,8 @@ fn show(document: &Document) {
 }
 
 /// A refusal is fine, if it is safe to print.
-fn accepted<T>(result: anyhow::Result<T>) -> Option<T> {
-    result.inspect_err(|error| assert_printable(&format!("{error:#}"))).ok()
+fn accepted<T>(result: Result<T>) -> Option<T> {
+    result.inspect_err(|error| assert_printable(&format!("{error}"))).ok()
 }
 
 fn assert_printable(message: &str) {

@@ -7,6 +7,7 @@ mod choice;
 mod cli;
 mod comparison;
 mod dictionary;
+mod error;
 mod export;
 #[cfg(fuzzing)]
 pub mod fuzzing;

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
 use serde::de::DeserializeOwned;
 
+use crate::error::{Context, Result, bad_input, ensure};
 use crate::text::{self, MIB};
 
 const MAX_FILE: u64 = 256 * MIB;
@@ -20,7 +20,7 @@ pub fn from_json<Content: DeserializeOwned>(json: &str) -> Result<Content> {
         let cause = error.to_string();
         let cause = text::clipped(cause.rsplit_once(" at line ").map_or(&*cause, |parts| parts.0).as_bytes(), 200);
         let state = if error.is_eof() { "cut short" } else { "damaged" };
-        anyhow!("line {}, column {}: the file is {state}: {cause}", error.line(), error.column())
+        bad_input!("line {}, column {}: the file is {state}: {cause}", error.line(), error.column())
     })
 }
 

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use crate::error::{Context, Result, bad_input};
 
 pub const MIB: u64 = 1 << 20;
 const MAX_INPUT_FILE: u64 = 64 * MIB;
@@ -17,14 +17,15 @@ pub fn read_input(path: &Path) -> Result<Vec<u8>> {
 /// Reads a whole file, and refuses one over `limit` bytes without reading on.
 pub fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let unreadable = || format!("cannot read {}", shown_path(path));
-    let too_large = || format!("{}: over the limit of {} MiB", shown_path(path), limit / MIB);
+    let too_large = || bad_input!("{}: over the limit of {} MiB", shown_path(path), limit / MIB);
     let file = File::open(path).with_context(unreadable)?;
     let size = file.metadata().with_context(unreadable)?.len();
-    ensure!(size <= limit, too_large());
+    if size > limit {
+        return Err(too_large());
+    }
     let mut bytes = Vec::with_capacity(size as usize + 1);
     file.take(limit + 1).read_to_end(&mut bytes).with_context(unreadable)?;
-    ensure!(bytes.len() as u64 <= limit, too_large());
-    Ok(bytes)
+    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
 }
 
 /// UTF-8, or what a byte-order mark announces.

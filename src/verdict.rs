@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::error::Error;
 use crate::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -57,29 +58,13 @@ impl Fault {
         Self { verdict, message: message.into(), hint: hint.into() }
     }
 
-    pub fn of_referee(error: &anyhow::Error) -> Self {
-        Self::new(Verdict::Je, text::escaped(format!("{error:#}")), "this is not the contestant's fault")
+    pub fn of_referee(error: &Error) -> Self {
+        Self::new(Verdict::Je, text::escaped(format!("{error}")), "this is not the contestant's fault")
     }
 
     /// Puts a position, such as `round 3`, before the message.
     pub fn at(self, position: &str) -> Self {
         if position.is_empty() { self } else { Self { message: format!("{position}: {}", self.message), ..self } }
-    }
-}
-
-/// Marks an error as the machine's or the referee's, such as a full disk, and not the user's.
-#[derive(Debug)]
-pub struct OwnFailure(String);
-
-impl OwnFailure {
-    pub fn new(message: impl Into<String>) -> Self {
-        Self(message.into())
-    }
-}
-
-impl fmt::Display for OwnFailure {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0)
     }
 }
 

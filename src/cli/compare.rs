@@ -3,12 +3,11 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-
 use super::plan_options::{DEFAULT_SEED, PlanOptions};
 use super::venue::Venue;
 use super::{Status, output};
-use crate::process::Interrupted;
+use crate::error::{Context, Result, bad_input, ensure};
+use crate::process::check_interrupt;
 use crate::results::first_unjudged;
 use crate::run::{Contestant, RunOptions};
 use crate::text::escaped;
@@ -42,7 +41,7 @@ pub fn run(options: &Options) -> Result<Status> {
     let play = |contestant| -> Result<_> {
         let run =
             crate::run::run(&venue.plan, contestant, &RunOptions { jobs: options.plan.jobs(), ..Default::default() })?;
-        Interrupted::check()?;
+        check_interrupt()?;
         Ok(run)
     };
     let (a, b) = (play(&a)?, play(&b)?);
@@ -63,7 +62,11 @@ fn contestant(venue: &Venue, command: &str) -> Result<Contestant> {
     } else if command == "reference" {
         venue.reference()?
     } else {
-        let words: Vec<OsString> = shell_words::split(command)?.into_iter().map(OsString::from).collect();
+        let words: Vec<OsString> = shell_words::split(command)
+            .map_err(|error| bad_input!("{error}"))?
+            .into_iter()
+            .map(OsString::from)
+            .collect();
         ensure!(!words.is_empty(), "the command is empty");
         venue.contestant(&words)?
     };

@@ -1,8 +1,7 @@
 //! `referee contestant`: the reference, for the game that the first line names.
 
-use anyhow::{Context, Result, ensure};
-
 use super::Status;
+use crate::error::{Context, Result, ensure};
 use crate::protocol::{self, Wire};
 use crate::{games, text};
 

@@ -3,10 +3,9 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::Result;
-
 use super::Status;
 use super::plan_options::{DEFAULT_SEED, PlanOptions};
+use crate::error::Result;
 use crate::export::{self, Judging};
 use crate::text::{counted, escaped, shown_path};
 

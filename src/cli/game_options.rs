@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
 use super::values;
+use crate::error::{Result, bail, ensure};
 use crate::games::{Dealer, GAMES, Game, Request, Rounds};
 
 #[derive(Args)]

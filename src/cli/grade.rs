@@ -3,12 +3,10 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-
 use super::Status;
 use super::output::OutputOptions;
 use super::plan_options::PlanOptions;
-use crate::process::Interrupted;
+use crate::error::{Context, Error, Result, ensure};
 use crate::results::{ClassResult, Document, first_unjudged};
 use crate::run::Grader;
 use crate::run::store::{self, Enrolled, Manifest, Settings, Shard, Store};
@@ -71,7 +69,7 @@ pub fn run(options: &Options) -> Result<Status> {
     let paths: Vec<&Path> = submissions.iter().map(|submission| submission.path.as_path()).collect();
     let grader = Grader { plan: &venue.plan, builder: &venue.builder, store: &store, jobs: options.plan.jobs() };
     let (class, played) = grader.grade(&manifest, &paths).inspect_err(|error| {
-        if error.is::<Interrupted>() {
+        if matches!(error, Error::Interrupted) {
             note("interrupted; finished cases are kept, and the same command carries on");
         }
     })?;
@@ -88,9 +86,12 @@ pub fn run(options: &Options) -> Result<Status> {
 fn seed(options: &Options) -> Result<u64> {
     match (options.plan.seed, Store::manifest(&options.out)?) {
         (Some(seed), _) => Ok(seed),
-        (None, Some(earlier)) => {
-            earlier.settings.seed.parse().with_context(|| format!("{}: its seed is damaged", shown_path(&options.out)))
-        }
+        (None, Some(earlier)) => earlier
+            .settings
+            .seed
+            .parse()
+            .ok()
+            .with_context(|| format!("{}: its seed is damaged", shown_path(&options.out))),
         (None, None) => chance::fresh_seed(),
     }
 }

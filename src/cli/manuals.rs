@@ -3,11 +3,11 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
 use clap::CommandFactory;
 use clap_complete::Shell;
 
 use super::{ABOUT, Arguments, Status};
+use crate::error::{Context, Result};
 use crate::text::shown_path;
 
 #[derive(clap::Args)]

@@ -18,16 +18,15 @@ mod validator;
 mod values;
 mod venue;
 
-use std::io::{ErrorKind, Write};
+use std::io::Write;
 use std::process::ExitCode;
 
 use anstyle::AnsiColor;
-use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use crate::process::Interrupted;
+use crate::error::{Error, Result};
+use crate::process::INTERRUPTED_STATUS;
 use crate::text;
-use crate::verdict::OwnFailure;
 
 const ABOUT: &str = "\
 Referees word guessing, Boggle, 24 or any interactive problem against a program in any language.
@@ -97,7 +96,7 @@ enum Status {
     RefereeFailed = 3,
     ValidatorAccepts = crate::run::KATTIS_ACCEPTS as isize,
     ValidatorRejects = crate::run::KATTIS_REJECTS as isize,
-    Interrupted = Interrupted::EXIT_STATUS as isize,
+    Interrupted = INTERRUPTED_STATUS as isize,
 }
 
 pub fn main() -> ExitCode {
@@ -122,20 +121,16 @@ fn dispatch(arguments: Arguments) -> Result<Status> {
     }
 }
 
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
-}
-
-fn explain(error: &anyhow::Error) -> Status {
-    let is_ours = error.is::<OwnFailure>();
-    if is_closed_pipe(error) && !is_ours {
-        return Status::Passed;
-    }
-    if error.is::<Interrupted>() {
-        return Status::Interrupted;
-    }
+/// Prints an error, and gives the exit status of whoever is at fault.
+fn explain(error: &Error) -> Status {
+    let status = match error {
+        Error::Input(_) | Error::Program(_) => Status::BadInput,
+        Error::Machine(_) | Error::Interactor(_) => Status::RefereeFailed,
+        Error::ClosedOutput => return Status::Passed,
+        Error::Interrupted => return Status::Interrupted,
+    };
     let style = AnsiColor::Red.on_default().bold();
-    let lines: Vec<String> = format!("{error:#}").lines().map(text::escaped).collect();
+    let lines: Vec<String> = error.to_string().lines().map(text::escaped).collect();
     let _ = writeln!(anstream::stderr(), "{style}error:{style:#} {}", lines.join("\n"));
-    if is_ours { Status::RefereeFailed } else { Status::BadInput }
+    status
 }

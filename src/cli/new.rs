@@ -4,10 +4,10 @@ use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
 use clap::builder::PossibleValuesParser;
 
 use super::{Status, values};
+use crate::error::{Context, Result, bail, ensure};
 use crate::games::Game;
 use crate::samples;
 use crate::text::shown_path;

@@ -4,9 +4,8 @@ use std::fs::{File, OpenOptions};
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-
-use super::{Status, is_closed_pipe};
+use super::Status;
+use crate::error::{Context, Error, Result};
 use crate::report::{self, Format};
 use crate::results::{Document, RunResult, first_unjudged};
 use crate::text::shown_path;
@@ -42,7 +41,7 @@ impl OutputOptions {
             let written = File::create(path)
                 .map_err(Into::into)
                 .and_then(|mut file| report::write(Format::Html, document, &mut file));
-            written.with_context(|| format!("cannot write {}", shown_path(path)))?;
+            unless_reader_left(written).with_context(|| format!("cannot write {}", shown_path(path)))?;
         }
         printed
     }
@@ -52,11 +51,18 @@ pub fn print(format: Format, document: &Document) -> Result<()> {
     print_with(format == Format::Text, |stdout| report::write(format, document, stdout))
 }
 
-/// A reader that has left, such as `head`, is no error, so the exit status still tells the result.
 pub fn print_with(has_colours: bool, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let written =
         if has_colours { write(&mut anstream::stdout().lock()) } else { write(&mut std::io::stdout().lock()) };
-    written.or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error.context("cannot write to stdout")) })
+    unless_reader_left(written).context("cannot write to stdout")
+}
+
+/// A reader that has left, such as `head`, is no error, so the exit status still tells the result.
+fn unless_reader_left(written: Result<()>) -> Result<()> {
+    match written {
+        Err(Error::ClosedOutput) => Ok(()),
+        written => written,
+    }
 }
 
 pub fn status_of(run: &RunResult, min_score: Option<f64>) -> Status {

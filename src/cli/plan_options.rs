@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
 use super::game_options::GameOptions;
 use super::values;
 use super::venue::Venue;
+use crate::error::{Context, Result, bail, ensure};
 use crate::games::{GAMES, Game};
 use crate::process::{self, EarlyKeeper, sandbox};
 use crate::program::{Builder, Prepared, Program};

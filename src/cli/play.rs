@@ -2,11 +2,10 @@
 
 use std::io::Write;
 
-use anyhow::Result;
-
 use super::game_options::GameOptions;
 use super::{Status, values};
 use crate::chance::{self, Chance};
+use crate::error::Result;
 use crate::games::{Console, Game};
 
 #[derive(clap::Args)]

@@ -3,10 +3,9 @@
 use std::fs::File;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-
 use super::output::{self, OutputOptions};
 use super::{Status, values};
+use crate::error::{Context, Result};
 use crate::results::Document;
 use crate::run::replay::replay;
 use crate::text::shown_path;

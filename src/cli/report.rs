@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-
 use super::{Status, output};
+use crate::error::Result;
 use crate::report::saved::{self, Saved};
 use crate::report::{self, Format};
 use crate::results::Document;

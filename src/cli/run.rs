@@ -3,11 +3,10 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-
 use super::output::{self, OutputOptions};
 use super::plan_options::{DEFAULT_SEED, PlanOptions};
 use super::{Status, values};
+use crate::error::{Context, Result};
 use crate::results::{CaseResult, Document};
 use crate::run::RunOptions;
 use crate::text::shown_path;

@@ -2,11 +2,11 @@
 
 use std::io::{BufWriter, Write};
 
-use anyhow::Result;
 use clap::error::ErrorKind;
 use clap::{ArgMatches, Command, FromArgMatches, Subcommand};
 
 use super::Status;
+use crate::error::Result;
 use crate::games::{self, GAMES, Game};
 
 pub struct Options {

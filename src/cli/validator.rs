@@ -4,9 +4,8 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-
 use super::Status;
+use crate::error::{Context, Result};
 use crate::export::validator;
 use crate::text::shown_path;
 use crate::transcript::Reader;

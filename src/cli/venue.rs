@@ -3,8 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use anyhow::{Context, Result};
-
+use crate::error::{Context, Result};
 use crate::process::EarlyKeeper;
 use crate::program::Builder;
 use crate::run::{Contestant, Plan};

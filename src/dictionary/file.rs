@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
-
 use super::listing::{self, Count, Parsed, Skipped};
 use super::{Dictionary, DistinctWords, MAX_WORDS, is_word, stanford};
+use crate::error::{Context, Result, bail, ensure};
 use crate::text;
 
 impl Dictionary {

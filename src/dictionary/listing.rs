@@ -3,8 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-
+use crate::error::{Context, Result, ensure};
 use crate::text;
 
 const MAX_LINES: usize = 4_000_000;

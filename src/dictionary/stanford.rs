@@ -1,12 +1,12 @@
 //! Stanford's binary lexicon, `EnglishWords.dat`: the text `DAWG:<start>:<bytes>:`, then the edges of a word graph.
 
-use anyhow::{Context, Result, bail, ensure};
 use nom::Parser;
 use nom::bytes::complete::tag;
 use nom::character::complete::usize as number;
 use nom::sequence::terminated;
 
 use super::MAX_WORDS;
+use crate::error::{Context, Result, bail, ensure};
 
 pub const MAGIC: &[u8] = b"DAWG:";
 

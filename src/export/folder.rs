@@ -5,9 +5,8 @@ use std::io::{ErrorKind, Write};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-
-use crate::process::Interrupted;
+use crate::error::{Context, Result, ensure};
+use crate::process::check_interrupt;
 use crate::text::shown_path;
 
 pub struct NewFolder<'a>(&'a Path);
@@ -32,7 +31,7 @@ impl<'a> NewFolder<'a> {
     }
 
     fn create(&self, name: &str, content: &[u8], mode: u32) -> Result<()> {
-        Interrupted::check()?;
+        check_interrupt()?;
         let path = self.0.join(name);
         fs::create_dir_all(path.parent().unwrap_or(self.0))
             .and_then(|()| OpenOptions::new().write(true).create_new(true).mode(mode).open(&path))

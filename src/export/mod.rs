@@ -10,11 +10,11 @@ pub mod validator;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
 use folder::NewFolder;
 use sha2::{Digest, Sha256};
 use statement::Bounds;
 
+use crate::error::{Context, Result};
 use crate::games::Deal;
 use crate::process::MAX_OUTPUT;
 use crate::run::{Contestant, Plan};

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
-
 use crate::chance::Chance;
 use crate::dictionary::Dictionary;
+use crate::error::{Context, Result, bail, ensure};
 use crate::games::{Case, Dealer, Game, Setup, Words};
 use crate::run::{Contestant, Plan, Source, Table, Watch};
 use crate::transcript::Reader;
@@ -28,7 +27,7 @@ impl Dealer for SampleDealer {
 /// A plan of one case. Its seed is not the real one, since the sample is public.
 pub fn plan(real: &Plan) -> Result<Plan> {
     let (&Source::Game { game, max_misses, .. }, Some(first)) = (&real.source, real.deal(real.cases.start)) else {
-        anyhow::bail!("only a game can be exported");
+        bail!("only a game can be exported");
     };
     let statement = game.statement();
     let (mut setup, real_setup) = (Setup::default(), first.case.setup());

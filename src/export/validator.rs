@@ -5,8 +5,7 @@ use std::os::fd::AsFd;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
-use anyhow::Result;
-
+use crate::error::Result;
 use crate::games::Deal;
 use crate::process::MAX_OUTPUT;
 use crate::results::CaseResult;

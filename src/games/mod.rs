@@ -16,8 +16,6 @@ pub mod word;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
-
 pub use console::Console;
 pub use flow::{Deal, Match, Words};
 pub use request::{MAX_ROUNDS, Request, Rounds, parse_round_count};
@@ -26,6 +24,7 @@ pub use statement::Statement;
 
 use crate::chance::Chance;
 use crate::dictionary::Dictionary;
+use crate::error::Result;
 use crate::protocol::Wire;
 use crate::results::{Figures, RoundResult};
 use crate::verdict::Fault;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use crate::error::{Result, bail, ensure};
 
 pub const MAX_ROUNDS: usize = 1_000_000;
 

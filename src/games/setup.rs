@@ -3,11 +3,11 @@
 use std::fmt::{Display, Write};
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, ensure};
 use indexmap::IndexMap;
 
 use super::MAX_ROUNDS;
 use crate::dictionary::Dictionary;
+use crate::error::{Result, bad_input, ensure};
 use crate::text;
 
 const MAX_KEYS: usize = 1000;
@@ -73,7 +73,7 @@ impl Setup {
     pub fn all<T, E: Display>(&self, key: &str, parse: impl Fn(&str) -> Result<T, E>) -> Result<Vec<T>> {
         ensure!(self.has(key), "the \"{key}\" line is missing");
         let parsed = self.values(key).map(|(line, value)| {
-            parse(value).map_err(|cause| anyhow!("line {line}: {key} \"{}\": {cause:#}", text::excerpt(value)))
+            parse(value).map_err(|cause| bad_input!("line {line}: {key} \"{}\": {cause}", text::excerpt(value)))
         });
         parsed.collect()
     }
@@ -85,6 +85,6 @@ impl Setup {
     }
 
     pub fn dictionary(&self) -> Result<Arc<Dictionary>> {
-        self.dictionary.clone().ok_or_else(|| anyhow!("the \"dictionary\" line is missing"))
+        self.dictionary.clone().ok_or_else(|| bad_input!("the \"dictionary\" line is missing"))
     }
 }

@@ -7,11 +7,10 @@ use std::os::fd::AsFd;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Result;
-
 use super::meter::{MAX_GAP, Meter};
 use super::sandbox::Policy;
-use super::{Exit, Interrupted, Launch, Launcher, Limits, Role, Stop, os, scratch};
+use super::{Exit, Launch, Launcher, Limits, Role, Stop, check_interrupt, os, scratch};
+use crate::error::Result;
 use crate::text::MIB;
 
 const MAX_MEMORY_KIB: u64 = 2 << 20;
@@ -73,7 +72,7 @@ pub fn run(launcher: &mut Launcher, job: Job) -> Result<Finished> {
 fn watch(launcher: &Launcher, mut meter: Meter, writable: &[PathBuf]) -> Result<Option<String>> {
     loop {
         let has_ended = launcher.ends_within(CHECK_EVERY)?;
-        Interrupted::check()?;
+        check_interrupt()?;
         if has_ended {
             return Ok(None);
         }

@@ -5,7 +5,6 @@ use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::ioctl_fionbio;
 
@@ -13,6 +12,7 @@ use super::link::Ending;
 use super::meter::Meter;
 use super::stderr::HeadAndTail;
 use super::{Activity, Conduct, Launch, Launcher, MAX_OUTPUT, Stop, os};
+use crate::error::{OrMachine, Result};
 
 const CHUNK: usize = 64 << 10;
 /// No pipe holds more, so a process that escaped the kill cannot keep us reading.
@@ -47,10 +47,10 @@ pub(super) enum Channel {
 
 impl<'a> Child<'a> {
     pub fn start(launcher: &'a mut Launcher, launch: Launch) -> Result<Self> {
-        let pipe = || io::pipe().context("cannot make a pipe");
+        let pipe = || io::pipe().or_machine("cannot make a pipe");
         let ((its_input, input), (output, its_output), (errors, its_errors)) = (pipe()?, pipe()?, pipe()?);
         for ours in [input.as_fd(), output.as_fd(), errors.as_fd()] {
-            ioctl_fionbio(ours, true)?;
+            ioctl_fionbio(ours, true).or_machine("cannot set up a pipe")?;
         }
         let probe = os::Probe::new(launcher.keeper(), launcher.spent, its_input.as_fd())?;
         let confined_to = launch.sandbox.as_ref().and(launch.directory.clone().map(Into::into));

@@ -9,9 +9,8 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
-use std::{fmt, fs, io};
+use std::{fs, io};
 
-use anyhow::{Context, Result, anyhow};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::Errno;
 use rustix::process::{Pid, WaitOptions, waitpid};
@@ -19,22 +18,10 @@ use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 
 use super::link::{self, Ending, Launch, Order, Report, Role};
 use super::{Scratch, keeper, os};
+use crate::error::{Error, OrMachine, Result};
 use crate::text::shown_path;
-use crate::verdict::OwnFailure;
 
 const KEEPER_GONE: &str = "the referee's keeper process is gone";
-
-/// The contestant is at fault, not the machine: it is not of a kind that can run.
-#[derive(Debug)]
-pub struct CannotStart(String);
-
-impl fmt::Display for CannotStart {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for CannotStart {}
 
 /// Starts one process tree at a time. Drop it after any error: that kills what it started.
 pub struct Launcher {
@@ -103,8 +90,8 @@ impl Launcher {
     }
 
     fn with_keeper(start: fn(UnixStream, &UnixStream) -> io::Result<Pid>) -> Result<Self> {
-        let (socket, its_end) = UnixStream::pair().context(OwnFailure::new("cannot make a socket"))?;
-        let keeper = start(its_end, &socket).context(OwnFailure::new("cannot start a process"))?;
+        let (socket, its_end) = UnixStream::pair().or_machine("cannot make a socket")?;
+        let keeper = start(its_end, &socket).or_machine("cannot start a process")?;
         Ok(Self { socket, keeper, started: None, spent: Duration::ZERO })
     }
 
@@ -118,7 +105,7 @@ impl Launcher {
         let mut names = tempfile::Builder::new();
         names.prefix("referee-").rand_bytes(12).disable_cleanup(true);
         let made = std::env::temp_dir().canonicalize().and_then(|parent| names.make_in(parent, make));
-        Ok(made.context(OwnFailure::new("cannot make a scratch folder"))?.into_file())
+        Ok(made.or_machine("cannot make a scratch folder")?.into_file())
     }
 
     pub(super) fn keeper(&self) -> Pid {
@@ -131,19 +118,19 @@ impl Launcher {
     }
 
     pub(super) fn ends_within(&self, time: Duration) -> Result<bool> {
-        match poll(&mut [PollFd::new(&self.socket, PollFlags::IN)], Some(&time.try_into()?)) {
+        match poll(&mut [PollFd::new(&self.socket, PollFlags::IN)], Some(&time.try_into().or_machine("cannot wait")?)) {
             Err(Errno::INTR) => Ok(false),
-            ready => Ok(ready? > 0),
+            ready => Ok(ready.or_machine("cannot wait")? > 0),
         }
     }
 
     pub(super) fn start(&mut self, launch: Launch, streams: [BorrowedFd; 3]) -> Result<()> {
         self.started = Some((launch.role, launch.argv[0].clone()));
-        link::send(&self.socket, &Order::Start(Box::new(launch)), &streams).context(OwnFailure::new(KEEPER_GONE))
+        link::send(&self.socket, &Order::Start(Box::new(launch)), &streams).or_machine(KEEPER_GONE)
     }
 
     pub(super) fn kill(&self) -> Result<()> {
-        link::send(&self.socket, &Order::Kill, &[]).and_then(|()| self.wake()).context(OwnFailure::new(KEEPER_GONE))
+        link::send(&self.socket, &Order::Kill, &[]).and_then(|()| self.wake()).or_machine(KEEPER_GONE)
     }
 
     /// In case the contestant has sent its parent SIGSTOP.
@@ -152,7 +139,7 @@ impl Launcher {
     }
 
     pub(super) fn ending(&mut self) -> Result<Ending> {
-        match link::receive(&self.socket).context(OwnFailure::new(KEEPER_GONE))?.0 {
+        match link::receive(&self.socket).or_machine(KEEPER_GONE)?.0 {
             Report::Ended(ending) => {
                 self.spent += ending.usage.cpu;
                 Ok(ending)
@@ -161,17 +148,18 @@ impl Launcher {
         }
     }
 
-    fn not_started(&mut self, errno: Option<i32>, cause: &str) -> anyhow::Error {
+    fn not_started(&mut self, errno: Option<i32>, cause: &str) -> Error {
         let (role, program) = self.started.take().expect("a report answers a start");
         // The file itself was there a moment ago.
         let hint = if errno == Some(libc::ENOENT) { "; its loader or interpreter may be missing" } else { "" };
         let message = format!("{} cannot be started: {cause}{hint}", shown_path(Path::new(&program)));
         match (errno, role) {
             (None | Some(libc::EAGAIN | libc::ENOMEM | libc::EMFILE | libc::ENFILE | libc::EIO), _) => {
-                anyhow::Error::msg(OwnFailure::new(message))
+                Error::Machine(message)
             }
-            (_, Role::Contestant) => CannotStart(message).into(),
-            (_, Role::Judge | Role::Tool) => anyhow!(message),
+            (_, Role::Contestant) => Error::Program(message),
+            (_, Role::Judge) => Error::Interactor(message),
+            (_, Role::Tool) => Error::Input(message),
         }
     }
 }

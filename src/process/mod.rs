@@ -32,7 +32,7 @@ compile_error!("referee runs on Linux and macOS; on Windows, use WSL2");
 
 pub use child::Child;
 pub use keeper::serve_if_keeper;
-pub use launcher::{CannotStart, EarlyKeeper, Launcher};
+pub use launcher::{EarlyKeeper, Launcher};
 pub use limits::{
     Activity, Conduct, Exit, Limits, MAX_FILE_SIZE, MAX_OUTPUT, MAX_PROCESSES, MAX_SCRATCH, MAX_SCRATCH_FILES,
     MAX_THREADS, Stop, Usage,
@@ -40,5 +40,5 @@ pub use limits::{
 pub use link::{Launch, Role};
 pub use os::may_hold_programs;
 pub use scratch::Scratch;
-pub use signals::{Interrupted, catch_interrupts, interrupted};
+pub use signals::{INTERRUPTED_STATUS, catch_interrupts, check_interrupt, interrupted};
 pub use waiter::Waiter;

@@ -1,33 +1,21 @@
 //! The referee's own signals.
 
-use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::flag;
 
+use crate::error::{Error, Result};
+
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
-/// The error that work ends with after Ctrl-C, TERM or HUP.
-#[derive(Debug)]
-pub struct Interrupted;
+/// The exit status after Ctrl-C, TERM or HUP.
+pub const INTERRUPTED_STATUS: u8 = 130;
 
-impl Interrupted {
-    pub const EXIT_STATUS: u8 = 130;
-
-    pub fn check() -> Result<(), Self> {
-        if interrupted() { Err(Self) } else { Ok(()) }
-    }
+pub fn check_interrupt() -> Result<()> {
+    if interrupted() { Err(Error::Interrupted) } else { Ok(()) }
 }
-
-impl fmt::Display for Interrupted {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("interrupted")
-    }
-}
-
-impl std::error::Error for Interrupted {}
 
 pub fn interrupted() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
@@ -44,7 +32,7 @@ pub fn catch_interrupts() -> std::io::Result<()> {
         libc::signal(SIGCHLD, libc::SIG_DFL);
         libc::signal(SIGHUP, libc::SIG_IGN) == libc::SIG_IGN
     };
-    flag::register_conditional_shutdown(SIGINT, Interrupted::EXIT_STATUS.into(), INTERRUPTED.clone())?;
+    flag::register_conditional_shutdown(SIGINT, INTERRUPTED_STATUS.into(), INTERRUPTED.clone())?;
     for signal in [SIGINT, SIGTERM].into_iter().chain((!under_nohup).then_some(SIGHUP)) {
         flag::register(signal, INTERRUPTED.clone())?;
     }

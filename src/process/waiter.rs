@@ -2,12 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
 use rustix::event::{PollFd, Timespec, poll};
 use rustix::io::Errno;
 
 use super::meter::SAMPLE_INTERVAL;
-use super::{Child, Interrupted};
+use super::{Child, check_interrupt};
+use crate::error::{OrMachine, Result};
 
 /// A quick reply comes sooner than the kernel can put us to sleep and wake us.
 const SPIN: Duration = Duration::from_micros(50);
@@ -29,7 +29,7 @@ impl Waiter {
 
     /// Moves bytes to and from one or two children. Returns when something has happened or a sample is due.
     pub fn wait<'a>(&mut self, first: &mut Child<'a>, second: Option<&mut Child<'a>>) -> Result<()> {
-        Interrupted::check()?;
+        check_interrupt()?;
         let children: &mut [&mut Child] = match second {
             Some(second) => &mut [first, second],
             None => &mut [first],
@@ -49,9 +49,9 @@ impl Waiter {
         let (sources, mut events): (Vec<_>, Vec<_>) = interests
             .map(|(index, (channel, pipe, flags))| ((index, channel), PollFd::from_borrowed_fd(pipe, flags)))
             .unzip();
-        match poll(&mut events, Some(&Timespec::try_from(timeout)?)) {
+        match poll(&mut events, Some(&Timespec::try_from(timeout).or_machine("cannot wait")?)) {
             Ok(_) | Err(Errno::INTR) => {}
-            Err(error) => return Err(error).context("cannot wait for the contestant"),
+            Err(error) => return Err(error).or_machine("cannot wait for the contestant"),
         }
         let ready: Vec<_> = sources
             .into_iter()

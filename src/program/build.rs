@@ -4,19 +4,17 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
-
 use super::source::Source;
 use super::template::Values;
 use super::toolchain::{installation, version_stamp};
 use super::tree::Tree;
-use super::{Unusable, executable, listed};
+use super::{executable, listed};
+use crate::error::{Error, OrMachine, Result};
 use crate::process::bounded::{self, Finished, Job};
 use crate::process::sandbox::{Policy, SYSTEM_PATH};
 use crate::process::{Launcher, MAX_FILE_SIZE};
 use crate::samples;
 use crate::text::{clipped, shown_path};
-use crate::verdict::OwnFailure;
 
 const SHOWN_LINES: usize = 40;
 const SHOWN_WIDTH: usize = 300;
@@ -54,8 +52,7 @@ impl Build<'_> {
         let mut launcher = Launcher::new()?;
         let work = launcher.scratch()?;
         let base = work.path().to_owned();
-        self.lay_out(&base)
-            .with_context(|| OwnFailure::new(format!("cannot copy the sources to {}", shown_path(&base))))?;
+        self.lay_out(&base).or_machine(format!("cannot copy the sources to {}", shown_path(&base)))?;
         // A project is built beside its manifest. The `./` keeps a file's name from being read as an option.
         let project = main.parent().filter(|_| language.manifest.is_some()).unwrap_or(Path::new(""));
         let src: PathBuf = std::iter::once(".").chain(project.iter().map(|_| "..")).collect();
@@ -88,7 +85,8 @@ impl Build<'_> {
         }
         let usual = std::env::var_os("PATH").filter(|_| self.hidden.is_none()).unwrap_or(SYSTEM_PATH.into());
         let beside_tools = self.tools.iter().filter_map(|tool| Some(tool.parent()?.to_owned()));
-        let path = std::env::join_paths(beside_tools.chain(std::env::split_paths(&usual)))?;
+        let path =
+            std::env::join_paths(beside_tools.chain(std::env::split_paths(&usual))).or_machine("cannot set PATH")?;
         let mut env = vec![("TMPDIR".into(), base.join("tmp").into()), ("PATH".into(), path)];
         env.extend(language.build_env.iter().map(|(name, value)| (name.into(), value.into())));
         let sandbox = self.hidden.map(|hidden| {
@@ -147,8 +145,8 @@ fn inside(base: &Path, folder: &Path) -> Result<PathBuf> {
     real.ok_or_else(no_program)
 }
 
-pub fn no_program() -> anyhow::Error {
-    Unusable("the build succeeded but made no program".to_owned()).into()
+pub fn no_program() -> Error {
+    Error::Program("the build succeeded but made no program".to_owned())
 }
 
 /// The one binary in `folder`, under the name `program`.
@@ -161,7 +159,12 @@ fn sole_binary(folder: &Path) -> Result<Tree> {
     let name = match &names[..] {
         [only] => only,
         [] => return Err(no_program()),
-        _ => bail!(Unusable(format!("the build made more than one program: {}; keep only one", listed(&names)))),
+        _ => {
+            return Err(Error::Program(format!(
+                "the build made more than one program: {}; keep only one",
+                listed(&names)
+            )));
+        }
     };
     let mut tree = Tree::default();
     tree.add(folder, name, MAX_FILE_SIZE)?;

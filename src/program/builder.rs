@@ -5,8 +5,6 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf, absolute};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use anyhow::{Context, Result, bail, ensure};
-
 use super::build::{Build, Failure, no_program};
 use super::cache::{self, Cache};
 use super::executable::{self, Executable};
@@ -16,7 +14,8 @@ use super::source::Source;
 use super::template::Values;
 use super::toolchain::{Toolchains, installation};
 use super::tree::unreadable;
-use super::{Prepared, Program, Unusable};
+use super::{Prepared, Program, special_file};
+use crate::error::{Context, Error, Result, bail, ensure};
 use crate::text::{escaped, shown_path};
 
 pub struct Builder {
@@ -94,7 +93,9 @@ impl Builder {
                 }
             };
         }
-        ensure!(found.is_file(), Unusable::special_file(path));
+        if !found.is_file() {
+            return Err(special_file(path));
+        }
         let Some(language) = path.extension().and_then(|_| self.languages().of_file(path)) else {
             return self.executable(path).map(Prepared::Ready);
         };
@@ -127,7 +128,7 @@ impl Builder {
         };
         // The script must not choose what becomes readable, so only the name of its interpreter counts.
         if let (Some(name), Executable::Script { options, .. }) = (name, &kind) {
-            let outside = || Unusable(format!("{}: its interpreter is not on PATH", shown_path(path)));
+            let outside = || Error::Program(format!("{}: its interpreter is not on PATH", shown_path(path)));
             program = self.installed(self.toolchains.find(name)?.ok_or_else(outside)?);
             program.argv.extend(options.iter().cloned());
         } else if self.is_on_path(&file) {

@@ -8,12 +8,11 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Context, Result};
 use rustix::fs::{Access, access};
 
+use crate::error::{OrMachine, Result};
 use crate::process::may_hold_programs;
 use crate::text::shown_path;
-use crate::verdict::OwnFailure;
 
 const KEPT_UNUSED: Duration = Duration::from_secs(30 * 24 * 3600);
 
@@ -54,9 +53,7 @@ impl Cache {
             // Another referee may have got there first, with the same result.
             fs::rename(draft.path(), &entry).or_else(|error| if entry.is_dir() { Ok(()) } else { Err(error) })
         });
-        stored
-            .map(|()| entry)
-            .with_context(|| OwnFailure::new(format!("cannot store the build in {}", shown_path(&self.folder))))
+        stored.map(|()| entry).or_machine(format!("cannot store the build in {}", shown_path(&self.folder)))
     }
 
     /// Failures are ignored: they only leave an old entry in place.

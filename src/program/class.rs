@@ -4,10 +4,9 @@ use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-
-use super::Unusable;
+use super::special_file;
 use super::tree::{MAX_SOURCE_SIZE, Tree, is_litter, unreadable};
+use crate::error::{Context, Error, Result, ensure};
 use crate::process::MAX_FILE_SIZE;
 use crate::text::{escaped, shown_path};
 
@@ -52,7 +51,7 @@ fn name(name: Option<&OsStr>) -> String {
 pub fn fingerprint(path: &Path) -> Result<String> {
     match read(path) {
         Ok(tree) => Ok(tree.digest("")),
-        Err(error) if error.is::<Unusable>() => Ok(Tree::default().digest("unusable")),
+        Err(Error::Program(_)) => Ok(Tree::default().digest("unusable")),
         Err(error) => Err(error),
     }
 }
@@ -62,7 +61,9 @@ fn read(path: &Path) -> Result<Tree> {
     if metadata.is_dir() {
         return Tree::of_folder(path, MAX_SOURCE_SIZE);
     }
-    ensure!(metadata.is_file(), Unusable::special_file(path));
+    if !metadata.is_file() {
+        return Err(special_file(path));
+    }
     let (folder, name) = super::split(path);
     let mut tree = Tree::default();
     tree.add(folder, name, MAX_FILE_SIZE)?;

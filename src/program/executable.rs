@@ -6,12 +6,11 @@ use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
 use rustix::fs::{Access, access};
 
-use super::Unusable;
 use super::language::Languages;
 use super::tree::unreadable;
+use crate::error::{Error, Result};
 use crate::text::shown_path;
 
 /// The kernel reads no more of a `#!` line.
@@ -47,7 +46,7 @@ pub fn head(path: &Path) -> Result<Vec<u8>> {
 
 /// `languages` is called only to word an error.
 pub fn inspect<'a>(path: &Path, languages: impl FnOnce() -> &'a Languages) -> Result<Executable> {
-    let unusable = |problem: String| Unusable(format!("{}: {problem}", shown_path(path)));
+    let unusable = |problem: String| Error::Program(format!("{}: {problem}", shown_path(path)));
     let may_run = access(path, Access::EXEC_OK).is_ok();
     let head = match head(path) {
         // A binary may be run without the right to read it.
@@ -55,19 +54,20 @@ pub fn inspect<'a>(path: &Path, languages: impl FnOnce() -> &'a Languages) -> Re
         head => head?,
     };
     if !is_program(&head) {
-        bail!(unusable(format!(
+        return Err(unusable(format!(
             "not a program for this system and not a source file ({}); a script needs a first line such as #!/bin/sh",
             languages().usual_extensions()
         )));
     }
     let quoted = || shell_words::quote(&shown_path(path)).into_owned();
-    ensure!(may_run, unusable(format!("not executable; run: chmod +x {}", quoted())));
+    if !may_run {
+        return Err(unusable(format!("not executable; run: chmod +x {}", quoted())));
+    }
     let Some(script) = head.strip_prefix(b"#!") else { return Ok(Executable::Native) };
     let line = script.split(|&byte| byte == b'\n').next().unwrap_or_default();
-    ensure!(
-        !line.contains(&b'\r'),
-        unusable(format!("its #! line has a Windows (CRLF) line ending; run: dos2unix {}", quoted()))
-    );
+    if line.contains(&b'\r') {
+        return Err(unusable(format!("its #! line has a Windows (CRLF) line ending; run: dos2unix {}", quoted())));
+    }
     let mut words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).map(OsStr::from_bytes);
     let mut interpreter = PathBuf::from(words.next().unwrap_or_default());
     let missing = |interpreter: &Path| {
@@ -76,12 +76,16 @@ pub fn inspect<'a>(path: &Path, languages: impl FnOnce() -> &'a Languages) -> Re
             shown_path(interpreter)
         ))
     };
-    ensure!(interpreter.is_file(), missing(&interpreter));
+    if !interpreter.is_file() {
+        return Err(missing(&interpreter));
+    }
     let mut options: Vec<OsString> = words.map(OsStr::to_owned).collect();
     let is_command = |word: &OsString| !word.as_bytes().starts_with(b"-") && !word.as_bytes().contains(&b'=');
     if interpreter.ends_with("env") && options.first().is_some_and(is_command) {
         interpreter = options.remove(0).into();
-        ensure!(which::which(&interpreter).is_ok(), missing(&interpreter));
+        if !which::which(&interpreter).is_ok() {
+            return Err(missing(&interpreter));
+        }
     }
     Ok(Executable::Script { interpreter, options })
 }

@@ -3,13 +3,12 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
-
 use super::imports::{imports, spellings};
 use super::language::{Language, Languages};
+use super::listed;
 use super::source::Source;
 use super::tree::{Content, MAX_SOURCE_SIZE, Tree};
-use super::{Unusable, listed};
+use crate::error::{Error, Result};
 use crate::text::{decode, shown_path};
 
 /// Stems that settle which of several programs in a folder is meant.
@@ -23,7 +22,7 @@ pub enum Found<'a> {
 pub fn find<'a>(folder: &Path, languages: &'a Languages) -> Result<Found<'a>> {
     let (folder, tree) = unwrapped(folder, Tree::of_folder(folder, MAX_SOURCE_SIZE)?);
     let ambiguous = |candidates: Vec<&PathBuf>, remedy: &str| {
-        Unusable(format!("{}: more than one program: {}; {remedy}", shown_path(&folder), listed(&candidates)))
+        Error::Program(format!("{}: more than one program: {}; {remedy}", shown_path(&folder), listed(&candidates)))
     };
     let projects = projects(&tree, languages);
     let candidates = if projects.is_empty() { main_files(&tree, languages) } else { projects };
@@ -34,15 +33,22 @@ pub fn find<'a>(folder: &Path, languages: &'a Languages) -> Result<Found<'a>> {
             let executables: Vec<_> = tree.files.iter().filter(|(_, it)| runnable(it)).map(|(name, _)| name).collect();
             return match executables[..] {
                 [only] => Ok(Found::Executable(folder.join(only))),
-                [] => bail!(Unusable(format!(
-                    "{}: holds no executable and no source file ({})",
-                    shown_path(&folder),
-                    languages.usual_extensions()
-                ))),
-                _ => bail!(ambiguous(executables, "keep only one")),
+                [] => {
+                    return Err(Error::Program(format!(
+                        "{}: holds no executable and no source file ({})",
+                        shown_path(&folder),
+                        languages.usual_extensions()
+                    )));
+                }
+                _ => return Err(ambiguous(executables, "keep only one")),
             };
         }
-        _ => bail!(ambiguous(candidates.iter().map(|(name, _)| *name).collect(), "keep only one, or name it `main`")),
+        _ => {
+            return Err(ambiguous(
+                candidates.iter().map(|(name, _)| *name).collect(),
+                "keep only one, or name it `main`",
+            ));
+        }
     };
     let sources = compiled_with(&main, language, &tree, languages);
     Ok(Found::Source(Source::new(language, tree, main, sources, Some(&folder))))

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Deserializer, de};
 
 use super::is_below;
 use super::template::{CommandTemplate, Word};
+use crate::error::{Context, Result, bad_input, ensure};
 use crate::text::{self, MIB, escaped, shown_path};
 use crate::units;
 
@@ -99,7 +99,7 @@ impl Languages {
         let tables: BTreeMap<String, Settings> = toml::from_str(toml).map_err(|error| {
             let before = error.span().map_or(0, |span| span.start);
             let line = 1 + toml.bytes().take(before).filter(|&byte| byte == b'\n').count();
-            anyhow!("line {line}: {}", escaped(error.message()))
+            bad_input!("line {line}: {}", escaped(error.message()))
         })?;
         let mut changed = Vec::new();
         for (name, settings) in tables {

@@ -15,13 +15,13 @@ mod toolchain;
 mod tree;
 
 use std::ffi::OsString;
-use std::fmt;
 use std::path::{Component, Path, PathBuf};
 
 pub use builder::Builder;
 pub use class::{Submission, fingerprint, submissions};
 pub use tree::is_litter;
 
+use crate::error::Error;
 use crate::text::shown_path;
 
 /// What copying from a web page leaves in place of a blank.
@@ -48,23 +48,9 @@ pub enum Prepared {
     },
 }
 
-/// An error that is the submission's own fault, unlike a missing toolchain or a full disk.
-#[derive(Debug)]
-pub struct Unusable(String);
-
-impl Unusable {
-    fn special_file(path: &Path) -> Self {
-        Self(format!("{}: neither a file nor a folder", shown_path(path)))
-    }
+fn special_file(path: &Path) -> Error {
+    Error::Program(format!("{}: neither a file nor a folder", shown_path(path)))
 }
-
-impl fmt::Display for Unusable {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Unusable {}
 
 /// The folder and the name of a file.
 fn split(file: &Path) -> (&Path, &Path) {

@@ -2,12 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-
 use super::imports::{imports, spellings};
 use super::language::Language;
 use super::tree::{Content, MAX_SOURCE_SIZE, Tree};
 use super::{NO_BREAK_SPACE, java};
+use crate::error::Result;
 use crate::text::decode;
 
 pub struct Source<'a> {

@@ -8,8 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
-
+use crate::error::{Context, Result, bail};
 use crate::process::Launcher;
 use crate::process::bounded::{self, Job};
 use crate::text::{self, excerpt, shown_path};

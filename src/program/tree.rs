@@ -7,11 +7,10 @@ use std::io::{self, Read, Write};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
 use sha2::{Digest, Sha256};
 use walkdir::{DirEntry, WalkDir};
 
-use super::Unusable;
+use crate::error::{Context, Error, Result};
 use crate::text::{self, MIB, shown_path};
 
 pub const MAX_SOURCE_SIZE: u64 = 64 * MIB;
@@ -59,13 +58,15 @@ impl Tree {
         let mut tree = Self::default();
         for (count, entry) in WalkDir::new(&root).into_iter().filter_entry(belongs_to_source).enumerate() {
             let entry = entry.map_err(|error| unreadable(folder, error.into()))?;
-            ensure!(
-                count <= MAX_ENTRIES,
-                Unusable(format!("{}: over the limit of {MAX_ENTRIES} files and folders", shown_path(folder)))
-            );
+            if count > MAX_ENTRIES {
+                return Err(Error::Program(format!(
+                    "{}: over the limit of {MAX_ENTRIES} files and folders",
+                    shown_path(folder)
+                )));
+            }
             let leads_inside = || entry.path().canonicalize().is_ok_and(|to| to.starts_with(&root) && to.is_file());
             if entry.file_type().is_file() || (entry.file_type().is_symlink() && leads_inside()) {
-                tree.add(folder, entry.path().strip_prefix(&root)?, max_size)?;
+                tree.add(folder, entry.path().strip_prefix(&root).expect("the walk stays below its root"), max_size)?;
             }
         }
         Ok(tree)
@@ -73,12 +74,15 @@ impl Tree {
 
     pub fn add(&mut self, folder: &Path, name: &Path, max_size: u64) -> Result<()> {
         let path = folder.join(name);
-        let too_large =
-            || Unusable(format!("{}: takes the program over the limit of {} MiB", shown_path(&path), max_size / MIB));
+        let too_large = || {
+            Error::Program(format!("{}: takes the program over the limit of {} MiB", shown_path(&path), max_size / MIB))
+        };
         let file = File::open(&path).map_err(|error| unreadable(&path, error))?;
         let metadata = file.metadata()?;
         self.size = self.size.saturating_add(metadata.len());
-        ensure!(self.size <= max_size, too_large());
+        if self.size > max_size {
+            return Err(too_large());
+        }
         let mut bytes = Vec::with_capacity(metadata.len() as usize);
         file.take(metadata.len()).read_to_end(&mut bytes).map_err(|error| unreadable(&path, error))?;
         self.files.insert(name.to_owned(), Content { bytes, executable: metadata.permissions().mode() & 0o111 != 0 });
@@ -114,9 +118,9 @@ impl Tree {
 }
 
 /// A path that leads nowhere is the submission's fault. A failing disk or a lack of permission is ours.
-pub fn unreadable(path: &Path, error: io::Error) -> anyhow::Error {
-    let message = format!("cannot read {}: {}", shown_path(path), text::escaped(error.to_string()));
+pub fn unreadable(path: &Path, error: io::Error) -> Error {
+    let context = format!("cannot read {}", shown_path(path));
     let leads_nowhere = matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::InvalidFilename)
         || error.raw_os_error() == Some(libc::ELOOP);
-    if leads_nowhere { Unusable(message).into() } else { anyhow::Error::msg(message) }
+    if leads_nowhere { Error::Program(format!("{context}: {error}")) } else { Error::from(error).context(context) }
 }

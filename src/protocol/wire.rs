@@ -3,9 +3,8 @@
 use std::io::{BufRead, BufWriter, Read, StdinLock, StdoutLock, Write};
 use std::str::FromStr;
 
-use anyhow::{Context, Result, anyhow, ensure};
-
 use crate::dictionary::{self, Dictionary};
+use crate::error::{Context, Result, bad_input, ensure};
 use crate::text;
 
 const MAX_LINE: u64 = 1024;
@@ -24,7 +23,7 @@ impl Fields {
     pub fn get<T: FromStr>(&self, index: usize) -> Result<T> {
         let field = self.0.get(index).and_then(|field| field.parse().ok());
         field.ok_or_else(|| {
-            anyhow!("the referee sent \"{}\", whose field {} is wrong", text::excerpt(self.0.join(" ")), index + 1)
+            bad_input!("the referee sent \"{}\", whose field {} is wrong", text::excerpt(self.0.join(" ")), index + 1)
         })
     }
 }

@@ -1,9 +1,8 @@
 //! The report for a spreadsheet.
 
-use anyhow::Result;
-
 use super::cells;
 use super::entry::{Entry, Grid, entries};
+use crate::error::{OrMachine, Result};
 use crate::results::{CaseResult, Document, first_unjudged};
 use crate::text::escaped;
 
@@ -13,8 +12,8 @@ pub fn render(document: &Document) -> Result<Vec<u8>> {
         Document::Class(_) => submission_rows(&entries(document))?,
     };
     let mut writer = csv::Writer::from_writer(Vec::new());
-    rows.iter().try_for_each(|row| writer.write_record(row))?;
-    Ok(writer.into_inner()?)
+    rows.iter().try_for_each(|row| writer.write_record(row)).or_machine("cannot make the table")?;
+    writer.into_inner().or_machine("cannot make the table")
 }
 
 /// Text that no spreadsheet takes for a formula, even one that splits cells at semicolons.

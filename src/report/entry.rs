@@ -2,8 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use anyhow::{Result, ensure};
-
+use crate::error::{Result, ensure};
 use crate::results::{CaseResult, Document, first_unjudged};
 use crate::text::{counted, escaped};
 use crate::verdict::Verdict;

@@ -1,20 +1,20 @@
 //! Gradescope's `results.json`.
 
-use anyhow::{Result, bail};
 use serde_json::{Value, json};
 
 use super::entry::{Entry, class_tally, deal, entries};
 use super::{cells, explanation};
+use crate::error::{Error, Result};
 use crate::results::{Document, first_unjudged};
 use crate::text::escaped;
-use crate::verdict::{OwnFailure, Verdict};
+use crate::verdict::Verdict;
 
 /// The tests are one contestant's cases. Gradescope has no file for a class, so there each submission is a test.
 pub fn results(document: &Document) -> Result<Value> {
     let entries = entries(document);
     // Gradescope would take any file for a mark.
     if let Some(entry) = entries.iter().find(|entry| first_unjudged(entry.cases).is_some()) {
-        bail!(OwnFailure::new(format!("{} has no mark, as the referee failed: {}", entry.name, entry.reason())));
+        return Err(Error::Machine(format!("{} has no mark, as the referee failed: {}", entry.name, entry.reason())));
     }
     let (summary, tests): (String, Vec<Value>) = match entries.as_slice() {
         [entry] => (format!("{}; {}", entry.verdict, entry.tally()), case_tests(entry)),

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::entry::{Entry, deal, entries};
 use super::{cells, explanation};
+use crate::error::{OrMachine, Result};
 use crate::results::{CaseResult, Document};
 use crate::text::{counted, escaped};
 use crate::verdict::Verdict;
@@ -14,7 +14,7 @@ use crate::verdict::Verdict;
 pub fn render(document: &Document) -> Result<String> {
     let mut report = Report::new(format!("referee: {}", deal(document)));
     report.add_test_suites(entries(document).iter().map(suite));
-    Ok(report.to_string()?)
+    report.to_string().or_machine("cannot make the XML")
 }
 
 fn suite(entry: &Entry) -> TestSuite {

@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use anyhow::{Context, Result, ensure};
-
 use super::saved::Saved;
+use crate::error::{Context, Result, ensure};
 use crate::results::{self, ClassResult, Document, FORMAT, SubmissionResult};
 use crate::text::{counted, excerpt};
 

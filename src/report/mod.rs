@@ -17,9 +17,9 @@ mod text;
 
 use std::io::{self, Write};
 
-use anyhow::Result;
 pub use merge::merge;
 
+use crate::error::Result;
 use crate::results::Document;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]

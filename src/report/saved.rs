@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use crate::error::{Context, Result, bail, ensure};
 use crate::results::{ClassResult, Document, FORMAT, RunResult, SubmissionResult};
 use crate::stored::{self, from_json};
 use crate::text::{excerpt, shown_path};
@@ -35,13 +35,13 @@ pub fn parse(json: &str) -> Result<Document> {
     }
     const FOREIGN: &str = "not a saved result; give the output of a run or of `grade` with --json, or a grade folder";
     ensure!(!json.trim().is_empty(), "the file is empty");
-    ensure!(json.trim_start().starts_with('{'), FOREIGN);
+    ensure!(json.trim_start().starts_with('{'), "{FOREIGN}");
     let outline: Outline = from_json(json)?;
     stored::ensure_format(outline.format.context(FOREIGN)?, FORMAT)?;
     match (outline.submissions, outline.cases) {
         (Some(_), _) => from_json(json).map(Document::Class),
         (None, Some(_)) => from_json(json).map(Document::Run),
-        (None, None) => bail!(FOREIGN),
+        (None, None) => bail!("{FOREIGN}"),
     }
 }
 

@@ -5,12 +5,11 @@ use std::fs;
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-
 use super::seat::Seat;
 use super::{Plan, Source};
+use crate::error::{Error, OrMachine, Result};
 use crate::games::Deal;
-use crate::process::{CannotStart, Interrupted, Launcher, Limits};
+use crate::process::{Launcher, Limits, check_interrupt};
 use crate::program::{Builder, Prepared};
 use crate::results::CaseResult;
 use crate::session::{self, Assessment, BuiltIn, Dialogue, ProcessReport};
@@ -107,10 +106,10 @@ impl Table {
         Ok(result)
     }
 
-    fn recover(&mut self, error: anyhow::Error, limits: Limits) -> Result<(Assessment, ProcessReport)> {
+    fn recover(&mut self, error: Error, limits: Limits) -> Result<(Assessment, ProcessReport)> {
         *self = Self::default();
-        Interrupted::check()?;
-        if error.is::<CannotStart>() {
+        check_interrupt()?;
+        if matches!(error, Error::Program(_)) {
             return Err(error);
         }
         Ok((
@@ -138,7 +137,7 @@ pub(super) fn unplayed(name: String, fault: Fault, details: Vec<String>) -> Case
 fn play_deal(deal: &Deal, seat: Seat, dialogue: &mut Dialogue) -> Result<(Assessment, ProcessReport)> {
     if let Some(dictionary) = deal.case.dictionary() {
         fs::write(seat.scratch.join("dict.txt"), format!("{}\n{}", dictionary.len(), dictionary.lines()))
-            .context("cannot write dict.txt")?;
+            .or_machine("cannot write dict.txt")?;
     }
     let mut opponent = BuiltIn::new(deal, dialogue);
     let limits = seat.limits;

@@ -4,14 +4,14 @@ use std::io::{Read, Seek};
 use std::ops::ControlFlow::Continue;
 use std::path::Path;
 
-use anyhow::{Context, Result};
 use tempfile::SpooledTempFile;
 
 use super::case::unplayed;
 use super::store::{Enrolled, Manifest, Store};
 use super::{Contestant, Plan, Table, Watch, pool};
-use crate::process::{CannotStart, Interrupted};
-use crate::program::{Builder, Prepared, Unusable};
+use crate::error::{Error, Result};
+use crate::process::check_interrupt;
+use crate::program::{Builder, Prepared};
 use crate::results::{CaseResult, ClassResult, SubmissionResult};
 use crate::text;
 use crate::verdict::{Fault, Verdict};
@@ -61,7 +61,7 @@ impl Grader<'_> {
             Ok(Continue(candidate.cases.iter().any(Option::is_none).then(|| self.build(candidate))))
         })?;
         for (jobs, label) in [(self.jobs, "cases"), (1, "narrow misses, alone")] {
-            Interrupted::check()?;
+            check_interrupt()?;
             let tasks = missing(&candidates);
             let is_alone = jobs.min(tasks.len()) == 1;
             let played = pool::map(jobs, tasks.len(), Some(label), |table: &mut Table, number| {
@@ -71,7 +71,7 @@ impl Grader<'_> {
             })?;
             played.into_iter().for_each(|(task, result)| candidates[task.candidate].cases[task.case] = result);
         }
-        Interrupted::check()?;
+        check_interrupt()?;
         let results = candidates
             .into_iter()
             .map(|each| SubmissionResult::new(each.enrolled.name.clone(), each.cases.into_iter().flatten().collect()));
@@ -82,8 +82,8 @@ impl Grader<'_> {
         let command = [candidate.path.into()];
         let prepared = match self.builder.prepare(&command) {
             Ok(prepared) => prepared,
-            Err(error) if error.is::<Unusable>() => {
-                Prepared::CompileError { message: text::escaped(format!("{error:#}")), output: Vec::new() }
+            Err(Error::Program(message)) => {
+                Prepared::CompileError { message: text::escaped(message), output: Vec::new() }
             }
             Err(error) => return Err(Fault::of_referee(&error)),
         };
@@ -107,10 +107,8 @@ impl Grader<'_> {
         let (result, was_played) =
             match built.as_ref().map(|contestant| table.play(self.plan, index, contestant, watch)) {
                 Err(fault) => (failed(fault.clone()), false),
-                Ok(Err(error)) if error.is::<CannotStart>() => {
-                    (failed(Fault::new(Verdict::Ce, error.to_string(), "")), false)
-                }
-                Ok(played) => (played.with_context(|| self.store.cannot_store())?, true),
+                Ok(Err(Error::Program(message))) => (failed(Fault::new(Verdict::Ce, message, "")), false),
+                Ok(played) => (played.map_err(|error| error.context(self.store.cannot_store()))?, true),
             };
         if !is_alone && is_narrow_miss(&result) {
             return Ok(None);

@@ -14,13 +14,12 @@ use std::fs::{self, File};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
 pub use case::{Contestant, Table, Watch};
 pub use grade::Grader;
 pub use outside::{Convention, KATTIS_ACCEPTS, KATTIS_REJECTS, OutsideProblem};
 pub use plan::{LimitOptions, Plan, Source};
 
-use crate::process::Interrupted;
+use crate::error::{Context, Error, Result};
 use crate::results::{CaseResult, RunResult};
 use crate::text::shown_path;
 
@@ -67,9 +66,7 @@ fn play_recorded(
     if played.is_err() || file.metadata().is_ok_and(|metadata| metadata.len() == 0) {
         let _ = fs::remove_file(&path);
     }
-    played.map_err(|error| {
-        if error.is::<std::io::Error>() && !error.is::<Interrupted>() { error.context(unwritable()) } else { error }
-    })
+    played.map_err(|error| if let Error::Program(_) = error { error } else { error.context(unwritable()) })
 }
 
 fn transcript_path(folder: &Path, case: &str) -> PathBuf {

@@ -4,10 +4,9 @@ use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use anyhow::Result;
-
 use super::progress;
-use crate::process::{Interrupted, interrupted};
+use crate::error::{Error, Result};
+use crate::process::interrupted;
 
 /// Gives the results in task order. Tasks start in order too, and no more start after an error, a `Break` or an
 /// interrupt; an interrupted task has no result. Each thread has a `State` of its own. A label turns on the progress bar.
@@ -45,5 +44,5 @@ pub fn map<State: Default, Output: Send>(
     let mut finished = finished.into_inner().expect("no task runs under the lock");
     finished.sort_unstable_by_key(|&(number, _)| number);
     let results = finished.into_iter().map(|(_, result)| result);
-    results.filter(|result| !result.as_ref().is_err_and(|error| error.is::<Interrupted>())).collect()
+    results.filter(|result| !matches!(result, Err(Error::Interrupted))).collect()
 }

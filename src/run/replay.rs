@@ -3,8 +3,7 @@
 use std::fmt::Display;
 use std::io::Read;
 
-use anyhow::{Error, Result, anyhow};
-
+use crate::error::{Error, Result, bad_input};
 use crate::games::{Match, Words};
 use crate::process::MAX_OUTPUT;
 use crate::results::RunResult;
@@ -65,5 +64,5 @@ pub fn replay(input: impl Read) -> Result<RunResult> {
 }
 
 fn disagreement(line: usize, recorded: impl Display, judged: impl Display) -> Error {
-    anyhow!("line {line}: the transcript has {recorded}, but the judge gives {judged}")
+    bad_input!("line {line}: the transcript has {recorded}, but the judge gives {judged}")
 }

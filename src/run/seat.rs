@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-
+use crate::error::Result;
 use crate::process::sandbox::Policy;
 use crate::process::{Child, Launch, Launcher, Limits, Role};
 use crate::program::Program;

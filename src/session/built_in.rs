@@ -3,11 +3,10 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
-
 use super::{Assessment, Dialogue, Opponent, State};
+use crate::error::Result;
 use crate::games::{Deal, Match, Words};
-use crate::process::{Child, Interrupted, Stop};
+use crate::process::{Child, Stop, check_interrupt};
 use crate::transcript::Speaker;
 
 /// After judging for this long it takes a break, so that the contestant is still held to its limits.
@@ -50,7 +49,7 @@ impl<'a> BuiltIn<'a> {
 impl<'keeper> Opponent<'keeper> for BuiltIn<'_> {
     fn exchange(&mut self, heard: &[u8], reply: &mut Vec<u8>, dialogue: &mut Dialogue) -> Result<State> {
         reply.extend(std::mem::take(&mut self.opening));
-        Interrupted::check()?;
+        check_interrupt()?;
         let (began, mut backlog) = (Instant::now(), std::mem::take(&mut self.backlog));
         backlog.extend_from_slice(heard);
         let mut judged = 0;

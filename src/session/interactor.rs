@@ -6,9 +6,8 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
-
 use super::{Dialogue, Opponent, State};
+use crate::error::Result;
 use crate::process::{Activity, Child, Conduct, Exit, Stop, Waiter};
 use crate::transcript::Speaker;
 

@@ -7,12 +7,12 @@ mod ranking;
 
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
 pub use built_in::BuiltIn;
 pub use dialogue::Dialogue;
 pub use interactor::{Accepts, Interactor, InteractorEnd};
 pub use ranking::{Assessment, ProcessReport, case_result, fault_of, too_much_output};
 
+use crate::error::Result;
 use crate::process::{Child, Limits, Stop, Waiter};
 
 /// The referee's side of a case: one of our games, or someone else's interactor.

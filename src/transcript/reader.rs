@@ -4,12 +4,12 @@ use std::io::{BufRead, BufReader, Read};
 use std::str::FromStr;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::escape::unescape;
 use super::{SIGNATURE, Speaker, VERSION};
 use crate::dictionary::{self, Dictionary, DistinctWords};
+use crate::error::{Context, Error, Result, bad_input, bail, ensure};
 use crate::games::{self, Deal, Setup};
 use crate::protocol::MAX_LINE;
 use crate::results::{CaseLimits, CaseUsage};
@@ -45,7 +45,7 @@ pub struct Footer {
     pub verdict: (Verdict, usize),
     pub score: (f64, usize),
     /// What to say of a wrong score, if no newline follows it.
-    pub may_be_cut: Option<anyhow::Error>,
+    pub may_be_cut: Option<Error>,
 }
 
 impl<Input: Read> Reader<Input> {
@@ -131,7 +131,7 @@ impl<Input: Read> Reader<Input> {
             setup.dictionary = Some(dictionary_of(&setup)?);
         }
         let deal = Deal { game, max_misses: setup.one("max-misses", u64::from_str)?, case: game.restore(&setup)? };
-        let case = setup.one("case", |name| anyhow::Ok(text::escaped(name)))?;
+        let case = setup.one("case", |name| Ok::<_, Error>(text::escaped(name)))?;
         Ok(Header { case, seed: setup.one("seed", u64::from_str)?, deal })
     }
 
@@ -199,7 +199,7 @@ fn process_fault(value: &str) -> Result<Option<Fault>> {
         return Ok(None);
     }
     let (verdict, message) = value.split_once(' ').context("expected \"ok\", or a verdict and its cause")?;
-    let verdict: Verdict = verdict.parse()?;
+    let verdict: Verdict = verdict.parse().map_err(|error| bad_input!("{error}"))?;
     ensure!(!verdict.is_scored(), "{verdict} is no fault");
     Ok(Some(Fault::new(verdict, text::escaped(message), "")))
 }

@@ -3,8 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use anyhow::{Error, Result, bail, ensure};
-
+use crate::error::{Error, Result, bail, ensure};
 use crate::text;
 
 pub const MAX_SIDE: usize = 8;

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
-
 use super::board::Board;
 use super::index::Lexicon;
 use super::judge::BoggleJudge;
@@ -12,6 +10,7 @@ use super::rules::{MIN_LENGTHS, Rules};
 use super::search::Searcher;
 use super::turn::Turn;
 use crate::dictionary::{Dictionary, MAX_LETTERS};
+use crate::error::{Context, Result, ensure};
 use crate::games::{Case, Console, Judge, Setup};
 
 pub struct BoggleCase {
@@ -23,7 +22,7 @@ pub struct BoggleCase {
 impl BoggleCase {
     pub fn restore(setup: &Setup) -> Result<Self> {
         let min_length = setup.one("min-length", |value| {
-            let length = value.parse()?;
+            let length = value.parse().ok().context("not a number")?;
             ensure!(MIN_LENGTHS.contains(&length), "not from 1 to {MAX_LETTERS}");
             Ok(length as usize)
         })?;

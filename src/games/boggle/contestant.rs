@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
-
 use super::board::{Board, MAX_SIDE};
 use super::index::Lexicon;
 use super::rules::Rules;
 use super::search::Searcher;
 use crate::dictionary::MAX_LETTERS;
+use crate::error::{Context, Result, ensure};
 use crate::protocol::Wire;
 
 /// The guesses sent before their answers are read. Those answers fit in any pipe.

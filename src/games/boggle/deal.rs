@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 use super::board::Board;
@@ -15,6 +14,7 @@ use super::rules::{RuleOptions, Rules};
 use super::search::Searcher;
 use crate::chance::Chance;
 use crate::dictionary::listing;
+use crate::error::{Context, Result, ensure};
 use crate::games::{Case, Dealer, Request};
 use crate::text;
 

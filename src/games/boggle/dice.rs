@@ -1,9 +1,8 @@
 //! Sets of dice, and shaking them.
 
-use anyhow::{Result, anyhow, ensure};
-
 use super::board::{self, Board, MAX_SIDE, Tile};
 use crate::chance::Chance;
+use crate::error::{Result, bad_input, ensure};
 use crate::text;
 
 const FACES: usize = 6;
@@ -33,7 +32,7 @@ pub fn parse_die(written: &str) -> Result<Die> {
     ensure!(written.len() <= 8 * FACES, "a die has {FACES} faces, and a line holds one die");
     board::with_either_reading(|reading| {
         let faces = board::read_tiles(written, reading)?;
-        faces[..].try_into().map_err(|_| anyhow!("{}, but a die has {FACES}", text::counted(faces.len(), "face")))
+        faces[..].try_into().map_err(|_| bad_input!("{}, but a die has {FACES}", text::counted(faces.len(), "face")))
     })
 }
 

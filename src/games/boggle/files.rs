@@ -3,11 +3,10 @@
 //! Unlike a word, a die or a board cannot be left out without changing what the others mean. So only titles and
 //! comments are passed over, and any other line that does not parse is an error.
 
-use anyhow::{Context, Result, ensure};
-
 use super::board::{self, Board};
 use super::dice::{self, Dice};
 use crate::dictionary::listing::{self, Count, Parsed, Skipped};
+use crate::error::{Context, Result, bad_input, ensure};
 use crate::text;
 
 const MAX_TITLE_LINES: usize = 10;
@@ -52,7 +51,7 @@ fn parse_lines<T>(
         warnings.extend(count.check(entries.len(), entries.len())?);
     }
     check_count(entries.len()).map_err(|error| match warnings.first() {
-        Some(warning) => anyhow::anyhow!("{error} ({warning})"),
+        Some(warning) => bad_input!("{error} ({warning})"),
         None => error,
     })?;
     let mut content = Vec::with_capacity(entries.len());

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::board::Tile;
 use crate::dictionary::{Dictionary, MAX_LETTERS, WordId};
+use crate::error::Result;
 
 /// A prefix. From the low bits up: the tiles that may follow it, its length if it is a word, and where its children
 /// start. They lie side by side in the order of their tiles, so counting the bits below a tile finds its child.
@@ -156,7 +157,7 @@ impl Lexicon {
     }
 
     /// The words of a file, or else the large English list.
-    pub fn load(path: Option<&std::path::Path>) -> anyhow::Result<Self> {
+    pub fn load(path: Option<&std::path::Path>) -> Result<Self> {
         Ok(Self::new(match path {
             Some(path) => Arc::new(Dictionary::load(path, MAX_LETTERS)?),
             None => Dictionary::large(),

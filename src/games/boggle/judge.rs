@@ -2,8 +2,6 @@
 
 use std::io::Write;
 
-use anyhow::Context;
-
 use super::board::Board;
 use super::index::Lexicon;
 use super::round::{DETAILED_ROUNDS, MAX_REJECTED, Rejected, Round};
@@ -11,6 +9,7 @@ use super::rules::Rules;
 use super::search::Searcher;
 use super::shortfall;
 use super::turn::Turn;
+use crate::error::{Context, Result};
 use crate::games::share::Ledger;
 use crate::games::{Judge, Ruling, Scorecard};
 use crate::results::RoundResult;
@@ -35,7 +34,7 @@ impl<'a> BoggleJudge<'a> {
 }
 
 impl Judge for BoggleJudge<'_> {
-    fn start_round(&mut self, round: usize, output: &mut Vec<u8>) -> anyhow::Result<()> {
+    fn start_round(&mut self, round: usize, output: &mut Vec<u8>) -> Result<()> {
         let board = &self.boards[round];
         let words = self.searcher.words(board).with_context(|| format!("board {board}"))?;
         self.turn = Some(Turn::new(board, self.rules, self.lexicon, words));

@@ -24,10 +24,10 @@ mod turn;
 use std::io::Write;
 use std::time::Duration;
 
-use anyhow::Result;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 
 use super::{Case, Dealer, Game, Request, Setup};
+use crate::error::Result;
 use crate::protocol::Wire;
 
 pub struct Boggle;
@@ -50,7 +50,10 @@ impl Game for Boggle {
     }
 
     fn dealer(&self, request: &Request, options: &ArgMatches) -> Result<Box<dyn Dealer>> {
-        Ok(Box::new(deal::BoggleDealer::new(request, &deal::BoggleOptions::from_arg_matches(options)?)?))
+        Ok(Box::new(deal::BoggleDealer::new(
+            request,
+            &deal::BoggleOptions::from_arg_matches(options).expect("clap has checked them"),
+        )?))
     }
 
     fn restore(&self, setup: &Setup) -> Result<Box<dyn Case>> {
@@ -70,6 +73,6 @@ impl Game for Boggle {
     }
 
     fn solve(&self, options: &ArgMatches, output: &mut dyn Write) -> Result<()> {
-        solve::solve(&solve::SolveOptions::from_arg_matches(options)?, output)
+        solve::solve(&solve::SolveOptions::from_arg_matches(options).expect("clap has checked them"), output)
     }
 }

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Context, Result};
 use clap::Args;
 
 use super::board::Board;
@@ -15,6 +14,7 @@ use super::index::Lexicon;
 use super::rules::{RuleOptions, Rules};
 use super::search::{Searcher, Total};
 use crate::dictionary::listing;
+use crate::error::{Context, Result};
 use crate::text;
 
 /// The boards that a thread takes at a time.

@@ -2,12 +2,11 @@
 
 use std::str::FromStr;
 
-use anyhow::Result;
-
 use super::hand::Hand;
 use super::judge::HandJudge;
 use super::play;
 use super::rules::{Find, Rules};
+use crate::error::Result;
 use crate::games::{Case, Console, Judge, Setup};
 
 pub struct HandCase {

@@ -1,10 +1,9 @@
 //! The reference contestant of 24. It sees only the wire.
 
-use anyhow::{Context, Result};
-
 use super::hand::Hand;
 use super::rules::{Find, Rules};
 use super::solver::Solutions;
+use crate::error::{Context, Result};
 use crate::protocol::Wire;
 
 pub fn contest(wire: &mut Wire) -> Result<()> {

@@ -1,6 +1,5 @@
 //! The options of 24, and the cases that they deal.
 
-use anyhow::Result;
 use clap::builder::RangedU64ValueParser;
 
 use super::case::HandCase;
@@ -8,6 +7,7 @@ use super::hand::{HAND_SIZES, Hand};
 use super::rules::{Find, Rules};
 use super::solver::Solutions;
 use crate::chance::Chance;
+use crate::error::Result;
 use crate::games::{Case, Dealer, Request};
 
 const USUAL_SIZE: usize = 4;

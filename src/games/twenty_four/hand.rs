@@ -4,13 +4,13 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use anyhow::{Result, anyhow, ensure};
 use nom::branch::alt;
 use nom::character::complete::{digit1, satisfy};
 use nom::combinator::{all_consuming, map_opt, opt};
 use nom::{IResult, Parser};
 
 use crate::chance::Chance;
+use crate::error::{Error, Result, bad_input, ensure};
 use crate::text;
 
 pub const HAND_SIZES: RangeInclusive<usize> = 2..=7;
@@ -102,7 +102,7 @@ fn free_cards(value: u8, taken: &[Card]) -> impl Iterator<Item = Card> {
 
 /// Cards, ranks or values in any letter case, split by blanks or commas. A card without a suit gets a free one.
 impl FromStr for Hand {
-    type Err = anyhow::Error;
+    type Err = Error;
 
     fn from_str(hand: &str) -> Result<Self> {
         let words = hand.split(|gap: char| gap == ',' || gap.is_whitespace()).filter(|word| !word.is_empty());
@@ -120,7 +120,7 @@ impl FromStr for Hand {
             None => {
                 let card = free_cards(value, &taken).next();
                 taken.extend(card);
-                card.ok_or_else(|| anyhow!("a deck has only four cards of value {value}"))
+                card.ok_or_else(|| bad_input!("a deck has only four cards of value {value}"))
             }
         });
         Ok(Self(cards.collect::<Result<_>>()?))
@@ -130,7 +130,7 @@ impl FromStr for Hand {
 fn whole_name(word: &str) -> Result<CardName> {
     match all_consuming(CardName::parse).parse(word.as_bytes()) {
         Ok((_, name)) if name.value > 0 => Ok(name),
-        _ => Err(anyhow!(
+        _ => Err(bad_input!(
             "\"{}\" is no card: write a rank (A 2-10 J Q K) with or without a suit (C D H S), or a value (1-13)",
             text::excerpt(word)
         )),

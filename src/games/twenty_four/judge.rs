@@ -8,6 +8,7 @@ use super::hand::Hand;
 use super::round::{MAX_LISTED, ROUNDS_WITH_LISTS, Rejection, Round};
 use super::rules::{Find, Rules};
 use super::solver::Solutions;
+use crate::error::Result;
 use crate::games::share::{Ledger, Tally};
 use crate::games::{Judge, Ruling, Scorecard, Shortfall};
 use crate::results::RoundResult;
@@ -76,7 +77,7 @@ fn explain(round: &Round, rules: Rules) -> Shortfall {
 }
 
 impl Judge for HandJudge<'_> {
-    fn start_round(&mut self, round: usize, output: &mut Vec<u8>) -> anyhow::Result<()> {
+    fn start_round(&mut self, round: usize, output: &mut Vec<u8>) -> Result<()> {
         let hand = &self.hands[round];
         self.current = Progress::new(hand, self.rules);
         Ok(writeln!(output, "HAND {} {hand}", hand.cards().len())?)

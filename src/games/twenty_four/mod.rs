@@ -18,10 +18,10 @@ mod statement;
 use std::io::Write;
 use std::time::Duration;
 
-use anyhow::Result;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 
 use super::{Case, Dealer, Game, Request, Setup};
+use crate::error::Result;
 use crate::protocol::Wire;
 
 pub struct TwentyFour;
@@ -44,7 +44,10 @@ impl Game for TwentyFour {
     }
 
     fn dealer(&self, request: &Request, options: &ArgMatches) -> Result<Box<dyn Dealer>> {
-        Ok(Box::new(deal::HandDealer::new(request, deal::Options::from_arg_matches(options)?)?))
+        Ok(Box::new(deal::HandDealer::new(
+            request,
+            deal::Options::from_arg_matches(options).expect("clap has checked them"),
+        )?))
     }
 
     fn restore(&self, setup: &Setup) -> Result<Box<dyn Case>> {
@@ -64,6 +67,6 @@ impl Game for TwentyFour {
     }
 
     fn solve(&self, options: &ArgMatches, output: &mut dyn Write) -> Result<()> {
-        solve::solve(&solve::Options::from_arg_matches(options)?, output)
+        solve::solve(&solve::Options::from_arg_matches(options).expect("clap has checked them"), output)
     }
 }

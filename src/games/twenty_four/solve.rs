@@ -2,11 +2,10 @@
 
 use std::io::Write;
 
-use anyhow::Result;
-
 use super::hand::Hand;
 use super::rules::Rules;
 use super::solver::Solutions;
+use crate::error::Result;
 
 #[derive(clap::Args)]
 pub struct Options {

@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
-
 use super::judge::WordJudge;
 use super::lexicon::Lexicon;
 use super::oracle::{Oracle, Secrets};
 use super::play;
 use super::rules::{GuessRule, MAX_LETTERS};
 use crate::dictionary::Dictionary;
+use crate::error::{Result, bail, ensure};
 use crate::games::{Case, Console, Judge, Setup, parse_round_count};
 
 const SPARE_MISSES: u64 = 1000;

@@ -1,9 +1,8 @@
 //! The reference contestant's side of the word game.
 
-use anyhow::{Result, anyhow};
-
 use super::rules::{Answer, MAX_LETTERS};
 use super::strategy::Strategy;
+use crate::error::{Result, bad_input};
 use crate::protocol::Wire;
 
 /// Plays from the line after `GAME` to `FINISH`.
@@ -28,6 +27,7 @@ fn play_round(wire: &mut Wire, strategy: &mut Strategy) -> Result<()> {
             return Ok(());
         }
         let next = strategy.after(position, answer);
-        position = next.ok_or_else(|| anyhow!("no word fits the referee's answers, the last being RESULT {answer}"))?;
+        position =
+            next.ok_or_else(|| bad_input!("no word fits the referee's answers, the last being RESULT {answer}"))?;
     }
 }

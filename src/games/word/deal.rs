@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
-
 use super::case::WordCase;
 use super::lexicon::Lexicon;
 use super::oracle::Secrets;
 use super::rules::{GuessRule, MAX_LETTERS};
 use crate::chance::Chance;
 use crate::dictionary::{Dictionary, WordId};
+use crate::error::{Context, Result, ensure};
 use crate::games::{Case, Dealer, Request, Rounds};
 use crate::text;
 

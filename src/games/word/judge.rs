@@ -7,6 +7,7 @@ use super::oracle::{Oracle, Refusal};
 use super::round::{Guess, Round};
 use super::rules::{Answer, MAX_GUESS};
 use crate::dictionary::WordId;
+use crate::error::Result;
 use crate::games::{Judge, Ruling, Scorecard, Shortfall};
 use crate::results::{Figures, RoundResult};
 use crate::text;
@@ -79,7 +80,7 @@ impl<'a> WordJudge<'a> {
 }
 
 impl Judge for WordJudge<'_> {
-    fn start_round(&mut self, round: usize, _output: &mut Vec<u8>) -> anyhow::Result<()> {
+    fn start_round(&mut self, round: usize, _output: &mut Vec<u8>) -> Result<()> {
         self.oracle.start_round(round);
         Ok(())
     }

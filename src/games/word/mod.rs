@@ -23,10 +23,10 @@ mod tree;
 
 use std::time::Duration;
 
-use anyhow::Result;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 
 use super::{Case, Dealer, Game, Request, Setup};
+use crate::error::Result;
 use crate::protocol::Wire;
 
 pub struct Word;
@@ -49,7 +49,10 @@ impl Game for Word {
     }
 
     fn dealer(&self, request: &Request, options: &ArgMatches) -> Result<Box<dyn Dealer>> {
-        Ok(Box::new(deal::WordDealer::new(request, &deal::Options::from_arg_matches(options)?)?))
+        Ok(Box::new(deal::WordDealer::new(
+            request,
+            &deal::Options::from_arg_matches(options).expect("clap has checked them"),
+        )?))
     }
 
     fn restore(&self, setup: &Setup) -> Result<Box<dyn Case>> {
@@ -69,6 +72,6 @@ impl Game for Word {
     }
 
     fn solve(&self, options: &ArgMatches, output: &mut dyn std::io::Write) -> Result<()> {
-        solve::solve(&solve::Options::from_arg_matches(options)?, output)
+        solve::solve(&solve::Options::from_arg_matches(options).expect("clap has checked them"), output)
     }
 }

@@ -4,7 +4,6 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Result;
 use serde::Serialize;
 
 use super::exact;
@@ -12,6 +11,7 @@ use super::rules::{GuessRule, MAX_LETTERS};
 use super::strategy::{Strategy, lower_bound};
 use super::tree::Tree;
 use crate::dictionary::Dictionary;
+use crate::error::Result;
 use crate::results::FORMAT;
 
 /// Show how many guesses the reference needs for every word of a dictionary
@@ -50,7 +50,7 @@ pub fn solve(options: &Options, output: &mut dyn Write) -> Result<()> {
     };
     let summary = Summary::new(&tree, lower_bound, options);
     if options.json {
-        writeln!(output, "{}", serde_json::to_string(&summary)?)?;
+        writeln!(output, "{}", serde_json::to_string(&summary).expect("a summary is plain data"))?;
     } else {
         summary.write(output)?;
     }

@@ -4,11 +4,11 @@ use std::io;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, ensure};
 use rustix::process::Resource;
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
 
 use super::{Policy, SYSTEM_PATH, calls, files};
+use crate::error::{Context, Result, bad_input, ensure};
 use crate::process::{MAX_FILE_SIZE, rlimits};
 
 /// The kernel counts tasks by user, so the limit is this many more than the machine has now.
@@ -23,8 +23,9 @@ pub fn check() -> Result<Vec<String>> {
     let mut trial = Command::new("/bin/sh");
     trial.args(["-c", ":"]).stdin(Stdio::null());
     let nothing = Policy { readable: Vec::new(), writable: Vec::new(), hidden: Vec::new() };
-    let status =
-        confine(&nothing, &mut trial).and_then(|()| trial.status()).context("cannot start a process in the sandbox")?;
+    let status = confine(&nothing, &mut trial)
+        .and_then(|()| trial.status())
+        .map_err(|error| bad_input!("cannot start a process in the sandbox: {error}"))?;
     ensure!(status.success(), "a shell fails in the sandbox ({status})");
     Ok(ENFORCED.map(String::from).into())
 }

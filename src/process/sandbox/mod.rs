@@ -59,8 +59,8 @@ mod unsupported {
 
     const REASON: &str = "the sandbox needs Linux";
 
-    pub fn check() -> anyhow::Result<Vec<String>> {
-        anyhow::bail!(REASON)
+    pub fn check() -> crate::error::Result<Vec<String>> {
+        Err(crate::error::Error::Input(REASON.into()))
     }
 
     pub fn confine(_: &super::Policy, _: &mut std::process::Command) -> io::Result<()> {

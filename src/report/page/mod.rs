@@ -8,7 +8,6 @@ mod pool;
 mod twenty_four;
 mod word;
 
-use anyhow::{Context, Result};
 use askama::Template;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
@@ -16,6 +15,7 @@ use sha2::{Digest, Sha256};
 use self::pool::Pool;
 use super::entry::{Entry, Grid, class_tally, deal, entries, sandbox};
 use super::{cells, explanation};
+use crate::error::{Context, Error, OrMachine, Result};
 use crate::games::share::Tally;
 use crate::results::{CaseResult, Document, RoundResult};
 use crate::text::{escaped, excerpt, hex};
@@ -70,11 +70,11 @@ pub fn render(document: &Document) -> Result<String> {
     let mut view = view(document.deal().0);
     let data = data(&entries, &mut view)?;
     // A hash of all that contestants wrote: they cannot quote it, and the same results give the same page.
-    let nonce = hex(&Sha256::digest(serde_json::to_vec(document)?));
+    let nonce = hex(&Sha256::digest(serde_json::to_vec(document).expect("results are plain data")));
     let view_script = view.map_or("", |view| view.script());
     let page =
         Page { deal: deal(document), sandbox: sandbox(document), entries: &entries, grid, data, view_script, nonce };
-    Ok(page.render()?)
+    page.render().or_machine("cannot make the page")
 }
 
 /// JSON that cannot end the script element that holds it.
@@ -85,7 +85,7 @@ fn data(entries: &[Entry], view: &mut Option<Box<dyn View>>) -> Result<String> {
         let places = case.rounds.iter().zip(1..).map(|(round, number)| {
             let damaged =
                 || format!("{}, case {}: round {number} is damaged", excerpt(&entry.name), excerpt(&case.name));
-            let packed = view.pack(round, case, &mut pool).map_err(|error| anyhow::anyhow!(excerpt(error.to_string())));
+            let packed = view.pack(round, case, &mut pool).map_err(|error| Error::Input(excerpt(error.to_string())));
             Ok(pool.place(&packed.with_context(damaged)?))
         });
         places.collect()

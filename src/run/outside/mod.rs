@@ -8,12 +8,12 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
 pub use convention::{Convention, KATTIS_ACCEPTS, KATTIS_REJECTS};
 use files::Files;
 use test_folder::Test;
 
 use super::seat::Seat;
+use crate::error::{Context, Result, ensure};
 use crate::process::{Child, Conduct, Exit, Launch, Launcher, Limits, Role, Stop};
 use crate::program::Program;
 use crate::session::{self, Assessment, Dialogue, Interactor, InteractorEnd, Opponent, ProcessReport};

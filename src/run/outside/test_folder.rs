@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
 use walkdir::{DirEntry, WalkDir};
 
+use crate::error::{Context, Result, ensure};
 use crate::program::is_litter;
 use crate::text::shown_path;
 
@@ -24,7 +24,9 @@ pub fn read(folder: &Path) -> Result<Vec<Test>> {
     let root = std::path::absolute(folder)?;
     let entries = WalkDir::new(&root).min_depth(1).follow_links(true).into_iter();
     let entries = entries.filter_entry(|entry| !is_ignored(entry)).take(MAX_ENTRIES + 1).collect::<Result<Vec<_>, _>>();
-    let mut entries = entries.with_context(|| format!("cannot read the tests in {}", shown_path(folder)))?;
+    let mut entries = entries
+        .map_err(std::io::Error::from)
+        .with_context(|| format!("cannot read the tests in {}", shown_path(folder)))?;
     ensure!(entries.len() <= MAX_ENTRIES, "{}: over the limit of {MAX_ENTRIES} files and folders", shown_path(folder));
     entries.sort_by(|one, other| one.path().cmp(other.path()));
     let named = |is_input: fn(&Path) -> bool, answer_extension| {

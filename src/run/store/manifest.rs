@@ -4,11 +4,11 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
-use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::process::Interrupted;
+use crate::error::Result;
+use crate::process::check_interrupt;
 use crate::program;
 use crate::results::{self, ClassResult, SubmissionResult};
 use crate::run::{Plan, Source};
@@ -55,7 +55,7 @@ impl Settings {
     pub fn new(plan: &Plan, judges: &[&Path], languages: Option<&Path>) -> Result<Self> {
         let mut digest = Sha256::new();
         for index in plan.cases.clone() {
-            Interrupted::check()?;
+            check_interrupt()?;
             let mut statement = Vec::new();
             transcript::Writer::new(&mut statement, "", "", 0, plan.deal(index).as_ref()).finish_unplayed()?;
             digest.update(statement);

@@ -3,9 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
-
 use super::{MANIFEST, Manifest, Shard, Store, read_case};
+use crate::error::{Context, Result, bail, ensure};
 use crate::results::{ClassResult, SubmissionResult};
 use crate::text::{excerpt, shown_path};
 

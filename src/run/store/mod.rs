@@ -11,17 +11,16 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
 pub use manifest::{Enrolled, Manifest, Settings, Shard};
 pub use merge::merge;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::error::{Context, OrMachine, Result, bail, ensure};
 use crate::program::is_litter;
 use crate::results::CaseResult;
 use crate::stored;
 use crate::text::shown_path;
-use crate::verdict::OwnFailure;
 
 pub const FORMAT: u32 = 1;
 const MANIFEST: &str = "grade.json";
@@ -74,7 +73,10 @@ impl Store {
                 shard(earlier.shard)
             );
         }
-        write_whole(&folder.join(MANIFEST), &mut serde_json::to_vec_pretty(manifest)?.as_slice())?;
+        write_whole(
+            &folder.join(MANIFEST),
+            &mut serde_json::to_vec_pretty(manifest).expect("a manifest is plain data").as_slice(),
+        )?;
         Ok(store)
     }
 
@@ -91,19 +93,16 @@ impl Store {
             None => drop(fs::remove_file(path.with_extension("txt"))),
         }
         let stored = StoredCase { format: FORMAT, fingerprint: submission.fingerprint.clone(), case };
-        write_whole(&path, &mut serde_json::to_vec(&stored)?.as_slice())
+        write_whole(&path, &mut serde_json::to_vec(&stored).expect("a result is plain data").as_slice())
     }
 
-    pub fn cannot_store(&self) -> OwnFailure {
+    pub fn cannot_store(&self) -> String {
         cannot_store(&self.folder)
     }
 }
 
-fn cannot_store(path: &Path) -> OwnFailure {
-    OwnFailure::new(format!(
-        "finished cases are kept, and the same command carries on; cannot write {}",
-        shown_path(path)
-    ))
+fn cannot_store(path: &Path) -> String {
+    format!("finished cases are kept, and the same command carries on; cannot write {}", shown_path(path))
 }
 
 fn lock(folder: &Path) -> Result<File> {
@@ -127,7 +126,7 @@ fn write_whole(path: &Path, content: &mut dyn Read) -> Result<()> {
         io::copy(content, &mut File::create(&unfinished)?)?;
         fs::rename(&unfinished, path)
     };
-    write().inspect_err(|_| drop(fs::remove_file(&unfinished))).with_context(|| cannot_store(path))
+    write().inspect_err(|_| drop(fs::remove_file(&unfinished))).or_machine(cannot_store(path))
 }
 
 pub fn parse_json<Content: DeserializeOwned>(json: &str) -> Result<Content> {

@@ -15,12 +15,11 @@ mod tests;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
-
 use super::rules::{Answer, GuessRule, answer};
 use super::strategy::Strategy;
 use super::tree::Tree;
 use crate::dictionary::Dictionary;
+use crate::error::{Result, ensure};
 use bounds::Cost;
 use clock::{Clock, OutOfTime};
 use search::{Candidate, Depth, Search};

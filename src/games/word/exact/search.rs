@@ -5,6 +5,7 @@ use super::clock::{Clock, OutOfTime};
 use super::memo::{Key, Known, Memo};
 use super::symmetry::Symmetry;
 use super::table::{Code, Id, Table};
+use crate::error::Result;
 use crate::games::word::rules::GuessRule;
 
 /// For fewer words or guesses than this, trying every guess is quicker than looking for symmetry.
@@ -54,7 +55,7 @@ pub enum Depth {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(words: &'a [&'a str], rule: GuessRule, clock: Clock) -> anyhow::Result<Self> {
+    pub fn new(words: &'a [&'a str], rule: GuessRule, clock: Clock) -> Result<Self> {
         let table = Table::new(words)?;
         let bounds = Bounds::new(&table, pulp::Arch::new());
         let (memo, symmetry) = (Memo::new(words.len()), Symmetry::new(words));
