@@ -22,6 +22,7 @@ mod samples;
 mod session;
 mod stored;
 mod text;
+mod toml_file;
 mod transcript;
 mod units;
 mod verdict;

@@ -94,8 +94,8 @@ enum Status {
     Failed = 1,
     BadInput = 2,
     RefereeFailed = 3,
-    ValidatorAccepts = crate::run::KATTIS_ACCEPTS as isize,
-    ValidatorRejects = crate::run::KATTIS_REJECTS as isize,
+    ValidatorAccepts = crate::session::KATTIS_ACCEPTS as isize,
+    ValidatorRejects = crate::session::KATTIS_REJECTS as isize,
     Interrupted = INTERRUPTED_STATUS as isize,
 }
 

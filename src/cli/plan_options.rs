@@ -11,8 +11,9 @@ use super::venue::Venue;
 use crate::error::{Context, Result, bail, ensure};
 use crate::games::{GAMES, Game};
 use crate::process::{self, EarlyKeeper, sandbox};
-use crate::program::{Builder, Prepared, Program};
-use crate::run::{Convention, LimitOptions, OutsideProblem, Plan, Source};
+use crate::program::{Builder, LanguageTable, Prepared, Program};
+use crate::run::{LimitOptions, OutsideProblem, Plan, Source};
+use crate::session::{Convention, Judges};
 use crate::text::{self, shown_path};
 use crate::{choice, units};
 
@@ -139,7 +140,11 @@ impl PlanOptions {
                 .chain([&self.tests, &self.interactor, &self.checker].into_iter().flatten().cloned())
                 .collect()
         });
-        Ok(Venue { plan, builder: Builder::new(self.languages.as_deref(), hidden)?, _keeper })
+        Ok(Venue { plan, builder: Builder::new(&self.language_table()?, None, hidden)?, _keeper })
+    }
+
+    fn language_table(&self) -> Result<LanguageTable> {
+        Ok(self.languages.as_deref().map(LanguageTable::read).transpose()?.unwrap_or_default())
     }
 
     fn outside_problem(&self) -> Result<OutsideProblem> {
@@ -152,7 +157,7 @@ impl PlanOptions {
             "--checker goes with --convention testlib"
         );
         let tests = OutsideProblem::tests_in(tests)?;
-        let builder = Builder::new(self.languages.as_deref(), None)?;
+        let builder = Builder::new(&self.language_table()?, None, None)?;
         let build = |path: &Path| -> Result<Program> {
             match builder.prepare(&[OutsideProblem::entry_point(path)?.into()])? {
                 Prepared::Ready(program) => Ok(program),
@@ -162,10 +167,12 @@ impl PlanOptions {
             }
         };
         Ok(OutsideProblem {
-            convention,
             tests,
-            interactor: build(interactor)?,
-            checker: self.checker.as_deref().map(build).transpose()?,
+            judges: Judges {
+                convention,
+                interactor: build(interactor)?,
+                checker: self.checker.as_deref().map(build).transpose()?,
+            },
         })
     }
 

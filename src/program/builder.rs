@@ -14,12 +14,13 @@ use super::source::Source;
 use super::template::Values;
 use super::toolchain::{Toolchains, installation};
 use super::tree::unreadable;
-use super::{Prepared, Program, special_file};
+use super::{LanguageTable, Prepared, Program, special_file};
 use crate::error::{Context, Error, Result, bail, ensure};
 use crate::text::{escaped, shown_path};
 
 pub struct Builder {
     languages: OnceLock<Languages>,
+    main: Option<String>,
     hidden: Option<Vec<PathBuf>>,
     toolchains: Toolchains,
     cache: OnceLock<Option<Cache>>,
@@ -28,14 +29,15 @@ pub struct Builder {
 }
 
 impl Builder {
-    /// `languages` is the user's table. With `sandbox_hidden`, builds run in the sandbox and cannot see those paths.
-    pub fn new(languages: Option<&Path>, sandbox_hidden: Option<Vec<PathBuf>>) -> Result<Self> {
+    /// `main` names the file that starts a folder. With `sandbox_hidden`, builds run in the sandbox and cannot see those paths.
+    pub fn new(languages: &LanguageTable, main: Option<String>, sandbox_hidden: Option<Vec<PathBuf>>) -> Result<Self> {
         let hidden = sandbox_hidden.map(|given| {
             let private = cache::locations().into_iter().chain(std::env::home_dir()).chain([std::env::temp_dir()]);
             given.into_iter().chain(private).filter_map(|path| path.canonicalize().or(absolute(path)).ok()).collect()
         });
         Ok(Self {
-            languages: languages.map(Languages::with_file).transpose()?.map(OnceLock::from).unwrap_or_default(),
+            languages: if languages.is_empty() { OnceLock::new() } else { languages.languages()?.into() },
+            main,
             hidden,
             toolchains: Toolchains::default(),
             cache: OnceLock::new(),
@@ -84,7 +86,7 @@ impl Builder {
         }
         let found = found.map_err(|error| unreadable(path, error))?;
         if found.is_dir() {
-            return match folder::find(path, self.languages())? {
+            return match folder::find(path, self.main.as_deref(), self.languages())? {
                 Found::Source(source) => self.source(source),
                 Found::Executable(file) => {
                     let mut program = self.executable(&file)?;

@@ -83,7 +83,7 @@ pub fn inspect<'a>(path: &Path, languages: impl FnOnce() -> &'a Languages) -> Re
     let is_command = |word: &OsString| !word.as_bytes().starts_with(b"-") && !word.as_bytes().contains(&b'=');
     if interpreter.ends_with("env") && options.first().is_some_and(is_command) {
         interpreter = options.remove(0).into();
-        if !which::which(&interpreter).is_ok() {
+        if which::which(&interpreter).is_err() {
             return Err(missing(&interpreter));
         }
     }

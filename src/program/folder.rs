@@ -19,13 +19,19 @@ pub enum Found<'a> {
     Executable(PathBuf),
 }
 
-pub fn find<'a>(folder: &Path, languages: &'a Languages) -> Result<Found<'a>> {
+/// `main` is the name, with or without its extension, of the file to start if the folder has one.
+pub fn find<'a>(folder: &Path, main: Option<&str>, languages: &'a Languages) -> Result<Found<'a>> {
     let (folder, tree) = unwrapped(folder, Tree::of_folder(folder, MAX_SOURCE_SIZE)?);
     let ambiguous = |candidates: Vec<&PathBuf>, remedy: &str| {
         Error::Program(format!("{}: more than one program: {}; {remedy}", shown_path(&folder), listed(&candidates)))
     };
-    let projects = projects(&tree, languages);
-    let candidates = if projects.is_empty() { main_files(&tree, languages) } else { projects };
+    let mut candidates = projects(&tree, languages);
+    if candidates.is_empty() {
+        candidates = main.map(|main| files_named(main, &tree, languages)).unwrap_or_default();
+    }
+    if candidates.is_empty() {
+        candidates = main_files(&tree, languages);
+    }
     let (main, language) = match candidates[..] {
         [(main, language)] => (main.clone(), language),
         [] => {
@@ -73,6 +79,12 @@ fn projects<'t, 'a>(tree: &'t Tree, languages: &'a Languages) -> Vec<(&'t PathBu
     let top = found.iter().map(|(name, _)| name.iter().count()).min();
     found.retain(|(name, _)| Some(name.iter().count()) == top);
     found
+}
+
+fn files_named<'t, 'a>(main: &str, tree: &'t Tree, languages: &'a Languages) -> Vec<(&'t PathBuf, &'a Language)> {
+    let is_main = |part: Option<&std::ffi::OsStr>| part.is_some_and(|part| part.eq_ignore_ascii_case(main));
+    let named = tree.files.keys().filter(|name| is_main(name.file_name()) || is_main(name.file_stem()));
+    named.filter_map(|name| Some((name, languages.of_file(name)?))).collect()
 }
 
 /// The files that the program might start in.

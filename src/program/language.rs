@@ -8,8 +8,8 @@ use serde::{Deserialize, Deserializer, de};
 
 use super::is_below;
 use super::template::{CommandTemplate, Word};
-use crate::error::{Context, Result, bad_input, ensure};
-use crate::text::{self, MIB, escaped, shown_path};
+use crate::error::{Result, ensure};
+use crate::text::escaped;
 use crate::units;
 
 const BUILT_IN: &str = include_str!("languages.toml");
@@ -18,7 +18,7 @@ const DEFAULT_BUILD_TIME: Duration = Duration::from_secs(60);
 /// One table of the file. A key that is left out keeps its built-in value.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Settings {
+pub struct Settings {
     extensions: Option<Vec<String>>,
     manifest: Option<String>,
     entry: Option<Vec<String>>,
@@ -87,20 +87,11 @@ pub struct Languages(Vec<Language>);
 
 impl Languages {
     pub fn built_in() -> Self {
-        Self(Vec::new()).changed_by(BUILT_IN).expect("the built-in table is valid")
+        let tables = toml::from_str(BUILT_IN).expect("the built-in table is TOML");
+        Self(Vec::new()).changed_by(tables).expect("the built-in table is valid")
     }
 
-    pub fn with_file(path: &Path) -> Result<Self> {
-        let bytes = text::read_at_most(path, MIB)?;
-        Self::built_in().changed_by(&text::decode(&bytes)).with_context(|| shown_path(path))
-    }
-
-    fn changed_by(mut self, toml: &str) -> Result<Self> {
-        let tables: BTreeMap<String, Settings> = toml::from_str(toml).map_err(|error| {
-            let before = error.span().map_or(0, |span| span.start);
-            let line = 1 + toml.bytes().take(before).filter(|&byte| byte == b'\n').count();
-            bad_input!("line {line}: {}", escaped(error.message()))
-        })?;
+    pub fn changed_by(mut self, tables: BTreeMap<String, Settings>) -> Result<Self> {
         let mut changed = Vec::new();
         for (name, settings) in tables {
             let known = self.0.iter().position(|language| language.name == name);

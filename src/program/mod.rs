@@ -9,6 +9,7 @@ mod folder;
 mod imports;
 mod java;
 mod language;
+mod language_table;
 mod source;
 mod template;
 mod toolchain;
@@ -19,6 +20,7 @@ use std::path::{Component, Path, PathBuf};
 
 pub use builder::Builder;
 pub use class::{Submission, fingerprint, submissions};
+pub use language_table::LanguageTable;
 pub use tree::is_litter;
 
 use crate::error::Error;

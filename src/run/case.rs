@@ -1,21 +1,16 @@
 //! Sets up one case, has it played, and turns what happened into its result.
 
 use std::ffi::OsString;
-use std::fs;
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::seat::Seat;
 use super::{Plan, Source};
-use crate::error::{Error, OrMachine, Result};
-use crate::games::Deal;
-use crate::process::{Launcher, Limits, check_interrupt};
+use crate::error::Result;
 use crate::program::{Builder, Prepared};
 use crate::results::CaseResult;
-use crate::session::{self, Assessment, BuiltIn, Dialogue, ProcessReport};
-use crate::text;
-use crate::transcript;
+use crate::session::{Dialogue, Input, LaunchSpec, Test, Worker, unplayed};
 use crate::verdict::{Fault, Verdict};
+use crate::{text, transcript};
 
 pub struct Contestant {
     pub name: String,
@@ -49,16 +44,10 @@ pub struct Watch<'a> {
     pub overrun: f64,
 }
 
-/// What a worker thread plays its cases on: keepers for the contestant and an interactor, started when first needed.
 #[derive(Default)]
-pub struct Table {
-    contestant: Option<Launcher>,
-    interactor: Option<Launcher>,
-}
+pub struct Table(Worker);
 
 impl Table {
-    /// A failure of the referee is the verdict JE. An error is an interrupt, a program that cannot be started, or a
-    /// transcript that cannot be written.
     pub fn play(&mut self, plan: &Plan, index: usize, contestant: &Contestant, watch: Watch) -> Result<CaseResult> {
         let name = plan.case_name(index);
         let mut result = match &contestant.prepared {
@@ -71,76 +60,23 @@ impl Table {
                 let writer = watch
                     .transcript
                     .map(|output| transcript::Writer::new(output, plan.game_name(), &name, plan.seed, deal.as_ref()));
-                let mut dialogue = Dialogue::new(writer, watch.is_live.then(|| name.clone()));
-                let played = launcher(&mut self.contestant).and_then(|launcher| {
-                    let scratch = launcher.scratch()?;
-                    let seat = Seat {
-                        launcher,
-                        program,
-                        hidden: contestant.hidden.as_deref(),
-                        scratch: scratch.path(),
-                        overrun: watch.overrun,
-                        limits,
-                    };
-                    match (&plan.source, &deal) {
-                        (Source::Outside(problem), _) => {
-                            problem.play(index, seat, self::launcher(&mut self.interactor)?, &mut dialogue)
-                        }
-                        (_, deal) => play_deal(deal.as_ref().expect("a game has deals"), seat, &mut dialogue),
+                let dialogue = Dialogue::new(writer, watch.is_live.then(|| name.clone()));
+                let launch =
+                    LaunchSpec { program, hidden: contestant.hidden.as_deref(), limits, overrun: watch.overrun };
+                self.0.play(name, launch, dialogue, |session| match &plan.source {
+                    Source::Outside(problem) => {
+                        let test = &problem.tests[index];
+                        let test = Test { input: Input::File(test.input.clone()), answer: test.answer.clone() };
+                        session.against_interactor(&problem.judges, &test)
                     }
-                });
-                let (assessment, process) = played.or_else(|error| self.recover(error, limits))?;
-                let result = session::case_result(name, assessment, &process, dialogue.recent());
-                dialogue.into_transcript().map(|writer| writer.finish(process.fault.as_ref(), &result)).transpose()?;
-                result
+                    Source::Game { .. } => session.against_game(deal.as_ref().expect("a game has deals")),
+                })?
             }
         };
         if let Some(explanation) = &mut result.explanation {
-            explanation.again = text::escaped(format!(
-                "referee {} --case {} {}",
-                plan.options,
-                shell_words::quote(&result.name),
-                contestant.command
-            ));
+            let case = shell_words::quote(&result.name);
+            explanation.again = text::escaped(format!("referee {} --case {case} {}", plan.options, contestant.command));
         }
         Ok(result)
     }
-
-    fn recover(&mut self, error: Error, limits: Limits) -> Result<(Assessment, ProcessReport)> {
-        *self = Self::default();
-        check_interrupt()?;
-        if matches!(error, Error::Program(_)) {
-            return Err(error);
-        }
-        Ok((
-            Assessment::default(),
-            ProcessReport { fault: Some(Fault::of_referee(&error)), limits: limits.into(), ..ProcessReport::default() },
-        ))
-    }
-}
-
-fn launcher(slot: &mut Option<Launcher>) -> Result<&mut Launcher> {
-    match slot {
-        Some(launcher) => Ok(launcher),
-        None => Ok(slot.insert(Launcher::new()?)),
-    }
-}
-
-/// The result of a case that could not be played at all.
-pub(super) fn unplayed(name: String, fault: Fault, details: Vec<String>) -> CaseResult {
-    let process = ProcessReport { fault: Some(fault), ..ProcessReport::default() };
-    let mut result = session::case_result(name, Assessment::default(), &process, Vec::new());
-    result.explanation.get_or_insert_default().details = details;
-    result
-}
-
-fn play_deal(deal: &Deal, seat: Seat, dialogue: &mut Dialogue) -> Result<(Assessment, ProcessReport)> {
-    if let Some(dictionary) = deal.case.dictionary() {
-        fs::write(seat.scratch.join("dict.txt"), format!("{}\n{}", dictionary.len(), dictionary.lines()))
-            .or_machine("cannot write dict.txt")?;
-    }
-    let mut opponent = BuiltIn::new(deal, dialogue);
-    let limits = seat.limits;
-    let process = session::play(seat.start()?, limits, &mut opponent, dialogue)?;
-    Ok((opponent.assessment(), process))
 }

@@ -6,13 +6,13 @@ use std::path::Path;
 
 use tempfile::SpooledTempFile;
 
-use super::case::unplayed;
 use super::store::{Enrolled, Manifest, Store};
 use super::{Contestant, Plan, Table, Watch, pool};
 use crate::error::{Error, Result};
 use crate::process::check_interrupt;
 use crate::program::{Builder, Prepared};
 use crate::results::{CaseResult, ClassResult, SubmissionResult};
+use crate::session::unplayed;
 use crate::text;
 use crate::verdict::{Fault, Verdict};
 

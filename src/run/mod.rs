@@ -7,8 +7,8 @@ mod plan;
 mod pool;
 mod progress;
 pub mod replay;
-mod seat;
 pub mod store;
+mod test_folder;
 
 use std::fs::{self, File};
 use std::ops::ControlFlow;
@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 
 pub use case::{Contestant, Table, Watch};
 pub use grade::Grader;
-pub use outside::{Convention, KATTIS_ACCEPTS, KATTIS_REJECTS, OutsideProblem};
+pub use outside::OutsideProblem;
 pub use plan::{LimitOptions, Plan, Source};
 
 use crate::error::{Context, Error, Result};

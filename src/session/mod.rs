@@ -3,14 +3,18 @@
 mod built_in;
 mod dialogue;
 mod interactor;
+mod outside;
 mod ranking;
+mod worker;
 
 use std::time::{Duration, Instant};
 
 pub use built_in::BuiltIn;
 pub use dialogue::Dialogue;
 pub use interactor::{Accepts, Interactor, InteractorEnd};
+pub use outside::{Convention, Input, Judges, KATTIS_ACCEPTS, KATTIS_REJECTS, Test};
 pub use ranking::{Assessment, ProcessReport, case_result, fault_of, too_much_output};
+pub use worker::{LaunchSpec, Worker, unplayed};
 
 use crate::error::Result;
 use crate::process::{Child, Limits, Stop, Waiter};

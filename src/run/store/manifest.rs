@@ -61,7 +61,7 @@ impl Settings {
             digest.update(statement);
         }
         if let Source::Outside(problem) = &plan.source {
-            digest.update([problem.convention as u8]);
+            digest.update([problem.judges.convention as u8]);
             let tests = problem.tests[plan.cases.clone()]
                 .iter()
                 .flat_map(|test| std::iter::once(&test.input).chain(&test.answer));

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use super::Test;
+use super::{Input, Test};
 use crate::text;
 
 /// How much of the end of a feedback file is read.
@@ -31,7 +31,15 @@ impl Files {
         if test.answer.is_none() {
             File::create(&answer)?;
         }
-        Ok(Self { input: test.input.clone(), answer, has_answer: test.answer.is_some(), output, feedback })
+        let input = match &test.input {
+            Input::File(path) => path.clone(),
+            Input::Text(text) => {
+                let path = scratch.join("input");
+                fs::write(&path, text)?;
+                path
+            }
+        };
+        Ok(Self { input, answer, has_answer: test.answer.is_some(), output, feedback })
     }
 
     pub fn kattis_arguments(&self) -> Vec<OsString> {

@@ -1,67 +1,63 @@
-//! Someone else's interactive problem: an interactor and a folder of tests.
+//! Plays a test of someone else's problem: its interactor, and then its checker.
 
 mod convention;
 mod files;
-mod test_folder;
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 pub use convention::{Convention, KATTIS_ACCEPTS, KATTIS_REJECTS};
 use files::Files;
-use test_folder::Test;
 
-use super::seat::Seat;
-use crate::error::{Context, Result, ensure};
+use crate::error::{OrMachine, Result};
 use crate::process::{Child, Conduct, Exit, Launch, Launcher, Limits, Role, Stop};
 use crate::program::Program;
 use crate::session::{self, Assessment, Dialogue, Interactor, InteractorEnd, Opponent, ProcessReport};
-use crate::text::shown_path;
 use crate::verdict::{Fault, Verdict};
 
 const MEMORY_LIMIT_KIB: u64 = 2 << 20;
 /// The interactor and the checker get the contestant's wall limit as their time, and at least this.
 const MIN_TIME: Duration = Duration::from_secs(3);
 
-pub struct OutsideProblem {
+/// The programs that judge someone else's problem.
+pub struct Judges {
     pub convention: Convention,
     pub interactor: Program,
     pub checker: Option<Program>,
-    pub tests: Vec<Test>,
 }
 
-impl OutsideProblem {
-    pub fn tests_in(folder: &Path) -> Result<Vec<Test>> {
-        test_folder::read(folder)
-    }
+/// What the interactor is given for one case.
+#[derive(Clone)]
+pub struct Test {
+    pub input: Input,
+    pub answer: Option<PathBuf>,
+}
 
-    /// What to build or start for an interactor or checker. In a Kattis package, a folder may have a `run` script.
-    pub fn entry_point(given: &Path) -> Result<PathBuf> {
-        let script = given.join("run");
-        ensure!(
-            script.is_file() || !given.join("build").is_file(),
-            "{}: has a `build` script and no `run`; run that script in its folder first",
-            shown_path(given)
-        );
-        Ok(if script.is_file() { script } else { given.into() })
-    }
+#[derive(Clone)]
+pub enum Input {
+    File(PathBuf),
+    /// Written to a file when the case is played.
+    Text(String),
+}
 
+impl Judges {
     pub(super) fn play<'a>(
         &self,
-        index: usize,
-        seat: Seat<'a>,
+        test: &Test,
+        start_contestant: impl FnOnce() -> Result<Child<'a>>,
+        limits: Limits,
         launcher: &'a mut Launcher,
         dialogue: &mut Dialogue,
     ) -> Result<(Assessment, ProcessReport)> {
         let scratch = launcher.scratch()?;
-        let files = Files::new(&self.tests[index], scratch.path()).context("cannot write to the scratch folder")?;
-        let (limits, time) = (seat.limits, seat.limits.wall.max(MIN_TIME));
+        let files = Files::new(test, scratch.path()).or_machine("cannot write to the scratch folder")?;
+        let time = limits.wall.max(MIN_TIME);
         let own_limits = Limits { cpu: time, wall: time, memory_kib: MEMORY_LIMIT_KIB };
 
         let child = start(launcher, &self.interactor, self.convention.arguments(&files), own_limits)?;
         let mut interactor = Interactor::new(child, self.convention.accepts(), time);
-        let mut process = session::play(seat.start()?, limits, &mut interactor, dialogue)?;
+        let mut process = session::play(start_contestant()?, limits, &mut interactor, dialogue)?;
         if let Some(fault @ Fault { verdict: Verdict::Ile, .. }) = &mut process.fault {
             fault.hint.push_str("; an interactor that does not flush looks the same");
         }

@@ -1,0 +1,40 @@
+//! A user's changes to the languages, from `--languages` or from `referee.toml`.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use toml::Table;
+
+use super::language::{Languages, Settings};
+use crate::error::{Result, bad_input};
+use crate::toml_file;
+
+/// The keys that were given for each language, whatever their order, layout and comments.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct LanguageTable(BTreeMap<String, Table>);
+
+impl LanguageTable {
+    pub fn read(path: &Path) -> Result<Self> {
+        toml_file::read(path, |toml| {
+            // Read as settings first, as only then does an error know its line.
+            toml_file::parse::<BTreeMap<String, Settings>>(toml)?;
+            toml_file::parse::<Self>(toml)?.checked()
+        })
+    }
+
+    fn checked(self) -> Result<Self> {
+        self.languages().map(|_| self)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The built-in languages, with these changes.
+    pub(super) fn languages(&self) -> Result<Languages> {
+        let settings = self.0.iter().map(|(name, keys)| Ok((name.clone(), keys.clone().try_into()?)));
+        let settings = settings.collect::<Result<_, toml::de::Error>>().map_err(|error| bad_input!("{error}"))?;
+        Languages::built_in().changed_by(settings)
+    }
+}

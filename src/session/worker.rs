@@ -1,0 +1,131 @@
+//! Plays one case: starts the contestant, and turns what happened into the case's result.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::outside::{Judges, Test};
+use super::{Assessment, BuiltIn, Dialogue, ProcessReport, case_result};
+use crate::error::{Error, OrMachine, Result};
+use crate::games::Deal;
+use crate::process::sandbox::Policy;
+use crate::process::{Child, Launch, Launcher, Limits, Role, check_interrupt};
+use crate::program::Program;
+use crate::results::CaseResult;
+use crate::verdict::Fault;
+
+/// How the contestant is started for one case.
+#[derive(Clone, Copy)]
+pub struct LaunchSpec<'a> {
+    pub program: &'a Program,
+    /// What the sandbox hides from it, if it is sandboxed.
+    pub hidden: Option<&'a [PathBuf]>,
+    pub limits: Limits,
+    /// How far past its CPU limit, as a share of it, it may run before it is killed. It is TLE all the same.
+    pub overrun: f64,
+}
+
+/// What a thread needs to play cases: keepers for the contestant and an interactor, started when first needed.
+#[derive(Default)]
+pub struct Worker {
+    contestant: Option<Launcher>,
+    interactor: Option<Launcher>,
+}
+
+/// A contestant that is ready to play one case, against whatever the problem chooses.
+pub struct Session<'a, 'output> {
+    worker: &'a mut Worker,
+    launch: LaunchSpec<'a>,
+    dialogue: &'a mut Dialogue<'output>,
+}
+
+/// What happened in a case.
+pub struct Played(Assessment, ProcessReport);
+
+impl Worker {
+    /// A failure of the referee is the verdict JE. An error is an interrupt, a program that cannot be started, or a
+    /// transcript that cannot be written.
+    pub fn play(
+        &mut self,
+        name: String,
+        launch: LaunchSpec,
+        mut dialogue: Dialogue,
+        play: impl FnOnce(Session) -> Result<Played>,
+    ) -> Result<CaseResult> {
+        let played = play(Session { worker: self, launch, dialogue: &mut dialogue });
+        let Played(assessment, process) = played.or_else(|error| self.recover(error, launch.limits))?;
+        let result = case_result(name, assessment, &process, dialogue.recent());
+        dialogue.into_transcript().map(|writer| writer.finish(process.fault.as_ref(), &result)).transpose()?;
+        Ok(result)
+    }
+
+    fn recover(&mut self, error: Error, limits: Limits) -> Result<Played> {
+        *self = Self::default();
+        check_interrupt()?;
+        if let Error::Program(_) = error {
+            return Err(error);
+        }
+        let fault = Some(Fault::of_referee(&error));
+        Ok(Played(Assessment::default(), ProcessReport { fault, limits: limits.into(), ..ProcessReport::default() }))
+    }
+}
+
+impl Session<'_, '_> {
+    pub fn against_game(self, deal: &Deal) -> Result<Played> {
+        let launcher = started(&mut self.worker.contestant)?;
+        let scratch = launcher.scratch()?;
+        if let Some(dictionary) = deal.case.dictionary() {
+            fs::write(scratch.path().join("dict.txt"), format!("{}\n{}", dictionary.len(), dictionary.lines()))
+                .or_machine("cannot write dict.txt")?;
+        }
+        let mut opponent = BuiltIn::new(deal, self.dialogue);
+        let contestant = self.launch.start(launcher, scratch.path())?;
+        let process = super::play(contestant, self.launch.limits, &mut opponent, self.dialogue)?;
+        Ok(Played(opponent.assessment(), process))
+    }
+
+    pub fn against_interactor(self, judges: &Judges, test: &Test) -> Result<Played> {
+        let (launcher, for_judges) = (started(&mut self.worker.contestant)?, started(&mut self.worker.interactor)?);
+        let scratch = launcher.scratch()?;
+        let (launch, folder) = (self.launch, scratch.path());
+        let start_contestant = move || {
+            let launcher = launcher;
+            launch.start(launcher, folder)
+        };
+        let (assessment, process) =
+            judges.play(test, start_contestant, self.launch.limits, for_judges, self.dialogue)?;
+        Ok(Played(assessment, process))
+    }
+}
+
+impl LaunchSpec<'_> {
+    fn start<'keeper>(&self, launcher: &'keeper mut Launcher, scratch: &Path) -> Result<Child<'keeper>> {
+        let env = vec![
+            ("REFEREE_DIR".into(), scratch.into()),
+            ("REFEREE_TIME_LIMIT_MS".into(), self.limits.cpu.as_millis().to_string().into()),
+        ];
+        let sandbox = self.hidden.map(|hidden| Policy {
+            readable: self.program.readable.clone(),
+            writable: vec![scratch.into()],
+            hidden: hidden.to_vec(),
+        });
+        let limits = Limits { cpu: self.limits.cpu.mul_f64(1.0 + self.overrun), ..self.limits };
+        let directory = sandbox.is_some().then(|| scratch.into());
+        let argv = self.program.argv.clone();
+        Child::start(launcher, Launch { role: Role::Contestant, argv, env, directory, limits, sandbox })
+    }
+}
+
+fn started(slot: &mut Option<Launcher>) -> Result<&mut Launcher> {
+    match slot {
+        Some(launcher) => Ok(launcher),
+        None => Ok(slot.insert(Launcher::new()?)),
+    }
+}
+
+/// The result of a case that could not be played at all.
+pub fn unplayed(name: String, fault: Fault, details: Vec<String>) -> CaseResult {
+    let process = ProcessReport { fault: Some(fault), ..ProcessReport::default() };
+    let mut result = case_result(name, Assessment::default(), &process, Vec::new());
+    result.explanation.get_or_insert_default().details = details;
+    result
+}
