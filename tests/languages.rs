@@ -254,7 +254,7 @@ fn a_time_factor_scales_the_limit() {
 fn a_faulty_table_is_refused_with_its_place_and_cause() {
     let desk = Desk::new();
     let faults = [
-        ("[c]\n\nbiuld = 'gcc'", "line 3: unknown field `biuld`"),
+        ("[c]\n\nbiuld = 'gcc'", "line 3: unknown key `biuld`"),
         ("[c]\nbuild = 'gcc {mian}'", "line 2: unknown placeholder {mian}"),
         ("[c]\ntime_factor = 0", "line 2: time_factor"),
         ("[c]\nrun = 3", "line 2: a command must be"),
