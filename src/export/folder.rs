@@ -1,12 +1,11 @@
 //! A folder to which files are only ever added.
 
-use std::fs::{self, OpenOptions};
+use std::fs;
 use std::io::{ErrorKind, Write};
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 use crate::error::{Context, Result, ensure};
-use crate::process::check_interrupt;
+use crate::process::{check_interrupt, files};
 use crate::text::shown_path;
 
 pub struct NewFolder<'a>(&'a Path);
@@ -34,7 +33,7 @@ impl<'a> NewFolder<'a> {
         check_interrupt()?;
         let path = self.0.join(name);
         fs::create_dir_all(path.parent().unwrap_or(self.0))
-            .and_then(|()| OpenOptions::new().write(true).create_new(true).mode(mode).open(&path))
+            .and_then(|()| files::create_new(&path, mode))
             .and_then(|mut file| file.write_all(content))
             .with_context(|| format!("cannot write {}", shown_path(&path)))
     }

@@ -1,13 +1,12 @@
 //! Plays a deal on stdin and stdout, for a judge that runs and limits the contestant itself.
 
 use std::io::{self, BufRead, Write};
-use std::os::fd::AsFd;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
 use crate::error::Result;
 use crate::games::Deal;
-use crate::process::MAX_OUTPUT;
+use crate::process::{MAX_OUTPUT, files};
 use crate::results::CaseResult;
 use crate::session::{self, BuiltIn, Dialogue, Opponent, ProcessReport, State};
 
@@ -26,7 +25,7 @@ pub fn play(deal: &Deal) -> Result<CaseResult> {
     loop {
         let mut reply = Vec::new();
         let state = judge.exchange_fully(heard, &mut reply, &mut dialogue)?;
-        if state == State::Objects {
+        if state == State::Rejected {
             break;
         }
         if let Some(answers) = &answers {
@@ -57,8 +56,7 @@ pub fn play(deal: &Deal) -> Result<CaseResult> {
 /// Hands stdout to a thread, so that a contestant may write any number of moves before it reads. Dropping the sender
 /// closes stdout once all is written, which ends the receiver's wait.
 fn start_writer() -> io::Result<(Sender<Vec<u8>>, Receiver<()>)> {
-    let mut output = std::fs::File::from(io::stdout().as_fd().try_clone_to_owned()?);
-    rustix::stdio::dup2_stdout(io::stderr())?;
+    let mut output = files::take_stdout()?;
     let ((answers, queue), (writing, written)) = (mpsc::channel::<Vec<u8>>(), mpsc::channel());
     std::thread::Builder::new().spawn(move || {
         let _ = queue.iter().try_for_each(|answer| output.write_all(&answer));

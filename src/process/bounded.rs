@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use super::meter::{MAX_GAP, Meter};
 use super::sandbox::Policy;
-use super::{Exit, Launch, Launcher, Limits, Role, Stop, check_interrupt, os, scratch};
+use super::{Exit, Launch, Launcher, Limits, Role, StopReason, check_interrupt, os, scratch};
 use crate::error::Result;
 use crate::text::MIB;
 
@@ -77,7 +77,7 @@ fn watch(launcher: &Launcher, mut meter: Meter, writable: &[PathBuf]) -> Result<
             return Ok(None);
         }
         let stop = meter.sample();
-        return Ok(Some(if stop == Some(Stop::Memory) {
+        return Ok(Some(if stop == Some(StopReason::Memory) {
             format!("used more than {} MiB of memory", meter.limits.memory_kib >> 10)
         } else if stop.is_some() || meter.clock() > meter.limits.wall {
             format!("took more than {}", humantime::format_duration(meter.limits.wall))

@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::ioctl_fionbio;
 
-use super::link::Ending;
+use super::link::ExitReport;
 use super::meter::Meter;
 use super::stderr::HeadAndTail;
-use super::{Activity, Conduct, Launch, Launcher, MAX_OUTPUT, Stop, os};
+use super::{Activity, Launch, Launcher, MAX_OUTPUT, ProcessOutcome, StopReason, os};
 use crate::error::{OrMachine, Result};
 
 const CHUNK: usize = 64 << 10;
@@ -34,7 +34,7 @@ pub struct Child<'a> {
     buffer: Vec<u8>,
     /// Whether it has been written to since it last wrote.
     pub(super) has_turn: bool,
-    ending: Option<Ending>,
+    ending: Option<ExitReport>,
 }
 
 #[derive(Clone, Copy)]
@@ -147,7 +147,7 @@ impl<'a> Child<'a> {
     }
 
     /// Takes the keeper's report, and then all that the dead tree left in its pipes.
-    fn collect(&mut self) -> Result<Ending> {
+    fn collect(&mut self) -> Result<ExitReport> {
         let ending = self.launcher.ending()?;
         (0..MAX_PIPE_CHUNKS).take_while(|_| self.read_output()).for_each(drop);
         (0..MAX_PIPE_CHUNKS).take_while(|_| self.read_errors()).for_each(drop);
@@ -164,8 +164,8 @@ impl<'a> Child<'a> {
     }
 
     /// Time that does not count against its wall limit.
-    pub fn excuse(&mut self, time: Duration) {
-        self.meter.excused += time;
+    pub fn discount(&mut self, time: Duration) {
+        self.meter.discounted += time;
     }
 
     pub fn clock(&self) -> Duration {
@@ -177,9 +177,9 @@ impl<'a> Child<'a> {
     }
 
     /// Names a limit that it is over, or a deadlock. It looks at the tree only when a sample is due.
-    pub fn check(&mut self) -> Option<Stop> {
+    pub fn check(&mut self) -> Option<StopReason> {
         if self.output_length > MAX_OUTPUT {
-            return Some(Stop::Output);
+            return Some(StopReason::Output);
         }
         if self.has_ended() || Instant::now() < self.meter.next_sample {
             return None;
@@ -189,12 +189,14 @@ impl<'a> Child<'a> {
         }
         if self.clock() > self.meter.limits.wall {
             return match self.activity() {
-                _ if self.meter.is_computing() => Some(Stop::WallBusy),
-                Activity::Listening | Activity::Stuck => Some(Stop::WallListening),
-                Activity::Running | Activity::Asleep => (!self.meter.may_be_starved()).then_some(Stop::WallAsleep),
+                _ if self.meter.is_computing() => Some(StopReason::WallComputing),
+                Activity::Listening | Activity::Stuck => Some(StopReason::WallWaitingForInput),
+                Activity::Running | Activity::Asleep => {
+                    (!self.meter.may_be_starved()).then_some(StopReason::WallSleeping)
+                }
             };
         }
-        (self.activity() == Activity::Stuck).then_some(Stop::Deadlock)
+        (self.activity() == Activity::Stuck).then_some(StopReason::Deadlock)
     }
 
     pub fn activity(&self) -> Activity {
@@ -209,19 +211,19 @@ impl<'a> Child<'a> {
     }
 
     /// Kills what is left of the tree, for the reason given. Its last output can still be taken.
-    pub fn end(&mut self, stop: Option<Stop>) -> Result<Conduct> {
+    pub fn end(&mut self, stop: Option<StopReason>) -> Result<ProcessOutcome> {
         let ending = match self.ending {
             Some(ending) => ending,
             None => {
-                if stop == Some(Stop::Objection) {
+                if stop == Some(StopReason::Rejected) {
                     self.meter.sample();
                 }
                 self.launcher.kill()?;
                 self.collect()?
             }
         };
-        let stop = stop.or((self.output_length > MAX_OUTPUT).then_some(Stop::Output));
-        Ok(self.meter.conduct(stop, ending))
+        let stop = stop.or((self.output_length > MAX_OUTPUT).then_some(StopReason::Output));
+        Ok(self.meter.outcome(stop, ending))
     }
 
     pub fn stderr(&self) -> Vec<String> {

@@ -12,7 +12,7 @@ use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::retry_on_intr;
 use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group, setpgid};
 
-use super::link::{self, Ending, Launch, Order, Report};
+use super::link::{self, ExitReport, Launch, Request, Response};
 use super::spawn::spawn;
 use super::{Exit, Usage, os, scratch, signals};
 
@@ -52,10 +52,10 @@ impl Keeper {
     fn serve(&self, guarded: &mut Option<PathBuf>) -> io::Result<()> {
         loop {
             match link::receive(&self.worker)? {
-                (Order::Start(launch), streams) => self.run(&launch, streams)?,
-                (Order::Guard(folder), _) => *guarded = Some(folder.into()),
+                (Request::Start(launch), streams) => self.run(&launch, streams)?,
+                (Request::RemoveAtExit(folder), _) => *guarded = Some(folder.into()),
                 // It crossed the last report, and needs no answer.
-                (Order::Kill, _) => {}
+                (Request::Kill, _) => {}
             }
         }
     }
@@ -68,9 +68,9 @@ impl Keeper {
                 let ordered = self.watch(&mut tree);
                 let ending = tree.kill(!matches!(ordered, Ok(false)));
                 ordered?;
-                Report::Ended(ending)
+                Response::Ended(ending)
             }
-            Err(error) => Report::NotStarted { errno: error.raw_os_error(), cause: error.to_string() },
+            Err(error) => Response::NotStarted { errno: error.raw_os_error(), cause: error.to_string() },
         };
         link::send(&self.worker, &report, &[])
     }
@@ -81,7 +81,7 @@ impl Keeper {
             let mut events = [PollFd::new(&self.worker, PollFlags::IN), PollFd::new(&self.exits, PollFlags::IN)];
             retry_on_intr(|| poll(&mut events, None))?;
             if !events[0].revents().is_empty() {
-                return link::receive::<Order>(&self.worker).map(|_| true);
+                return link::receive::<Request>(&self.worker).map(|_| true);
             }
             let _signals = (&self.exits).read(&mut [0; 256])?;
             while let Some(pid) = next_exited() {
@@ -154,7 +154,7 @@ impl Tree {
         Reaped::One
     }
 
-    fn kill(mut self, ordered: bool) -> Ending {
+    fn kill(mut self, ordered: bool) -> ExitReport {
         self.usage.wall = self.started.elapsed();
         let mut processes = 0;
         let mut doomed = vec![self.leader];
@@ -178,7 +178,7 @@ impl Tree {
             Some((_, Some(signal))) if !(ordered && signal == libc::SIGKILL) => Exit::Signal(signal),
             _ => Exit::Killed,
         };
-        Ending { exit, usage: self.usage, processes }
+        ExitReport { exit, usage: self.usage, processes }
     }
 }
 

@@ -16,7 +16,7 @@ use rustix::io::Errno;
 use rustix::process::{Pid, WaitOptions, waitpid};
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 
-use super::link::{self, Ending, Launch, Order, Report, Role};
+use super::link::{self, ExitReport, Launch, Request, Response, Role};
 use super::{Scratch, keeper, os};
 use crate::error::{Error, OrMachine, Result};
 use crate::text::shown_path;
@@ -99,7 +99,7 @@ impl Launcher {
     /// referee's death leaves it behind. Call this only between trees, and drop the last folder first.
     pub fn scratch(&self) -> Result<Scratch> {
         let make = |path: &Path| {
-            link::send(&self.socket, &Order::Guard(path.into()), &[])?;
+            link::send(&self.socket, &Request::RemoveAtExit(path.into()), &[])?;
             fs::DirBuilder::new().mode(0o700).create(path).map(|()| Scratch::adopt(path.into()))
         };
         let mut names = tempfile::Builder::new();
@@ -126,11 +126,11 @@ impl Launcher {
 
     pub(super) fn start(&mut self, launch: Launch, streams: [BorrowedFd; 3]) -> Result<()> {
         self.started = Some((launch.role, launch.argv[0].clone()));
-        link::send(&self.socket, &Order::Start(Box::new(launch)), &streams).or_machine(KEEPER_GONE)
+        link::send(&self.socket, &Request::Start(Box::new(launch)), &streams).or_machine(KEEPER_GONE)
     }
 
     pub(super) fn kill(&self) -> Result<()> {
-        link::send(&self.socket, &Order::Kill, &[]).and_then(|()| self.wake()).or_machine(KEEPER_GONE)
+        link::send(&self.socket, &Request::Kill, &[]).and_then(|()| self.wake()).or_machine(KEEPER_GONE)
     }
 
     /// In case the contestant has sent its parent SIGSTOP.
@@ -138,13 +138,13 @@ impl Launcher {
         Ok(rustix::process::kill_process(self.keeper(), rustix::process::Signal::CONT)?)
     }
 
-    pub(super) fn ending(&mut self) -> Result<Ending> {
+    pub(super) fn ending(&mut self) -> Result<ExitReport> {
         match link::receive(&self.socket).or_machine(KEEPER_GONE)?.0 {
-            Report::Ended(ending) => {
+            Response::Ended(ending) => {
                 self.spent += ending.usage.cpu;
                 Ok(ending)
             }
-            Report::NotStarted { errno, cause } => Err(self.not_started(errno, &cause)),
+            Response::NotStarted { errno, cause } => Err(self.not_started(errno, &cause)),
         }
     }
 

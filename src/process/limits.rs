@@ -54,9 +54,9 @@ impl std::fmt::Display for Exit {
 
 /// Why the referee ended a tree.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Stop {
+pub enum StopReason {
     /// Its opponent found a fault.
-    Objection,
+    Rejected,
     Cpu,
     Memory,
     Output,
@@ -65,17 +65,17 @@ pub enum Stop {
     /// Certainly waiting for input that will never come.
     Deadlock,
     /// At the wall limit, and computing.
-    WallBusy,
+    WallComputing,
     /// At the wall limit, and waiting for input.
-    WallListening,
+    WallWaitingForInput,
     /// At the wall limit, and waiting for something else.
-    WallAsleep,
+    WallSleeping,
 }
 
 /// All that is known of a tree once it is gone.
 #[derive(Clone, Copy, Debug)]
-pub struct Conduct {
-    pub stop: Option<Stop>,
+pub struct ProcessOutcome {
+    pub stop: Option<StopReason>,
     pub exit: Exit,
     pub usage: Usage,
 }

@@ -38,26 +38,26 @@ pub enum Role {
 }
 
 #[derive(Serialize, Deserialize)]
-pub enum Order {
-    /// Comes with stdin, stdout and stderr. Gets exactly one [`Report`].
+pub enum Request {
+    /// Comes with stdin, stdout and stderr. Gets exactly one [`Response`].
     Start(Box<Launch>),
     Kill,
     /// The folder to remove when the worker is gone, in place of the last.
-    Guard(OsString),
+    RemoveAtExit(OsString),
 }
 
 #[derive(Serialize, Deserialize)]
-pub enum Report {
+pub enum Response {
     NotStarted {
         errno: Option<i32>,
         cause: String,
     },
     /// Sent when no process of the tree is left.
-    Ended(Ending),
+    Ended(ExitReport),
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Ending {
+pub struct ExitReport {
     pub exit: Exit,
     pub usage: Usage,
     /// How many processes there were at the end.

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::limits::Sample;
-use super::link::Ending;
-use super::{Activity, Conduct, Exit, Limits, MAX_PROCESSES, MAX_THREADS, Stop, Usage, os, scratch};
+use super::link::ExitReport;
+use super::{Activity, Exit, Limits, MAX_PROCESSES, MAX_THREADS, ProcessOutcome, StopReason, Usage, os, scratch};
 
 pub const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
 /// A tree is computing if it had a quarter of a core over this long.
@@ -23,8 +23,8 @@ pub struct Meter {
     confined_to: Option<PathBuf>,
     started: Instant,
     /// The referee's own time.
-    pub excused: Duration,
-    /// The time up to the last sample, without the excused.
+    pub discounted: Duration,
+    /// The time up to the last sample, without the discounted.
     watched: Duration,
     pub next_sample: Instant,
     last: Sample,
@@ -43,7 +43,7 @@ impl Meter {
             limits,
             confined_to,
             started,
-            excused: Duration::ZERO,
+            discounted: Duration::ZERO,
             watched: Duration::ZERO,
             next_sample: started + SAMPLE_INTERVAL,
             last: Sample::default(),
@@ -73,7 +73,7 @@ impl Meter {
     }
 
     /// Measures the tree, and names a limit that it is over, other than the wall limit.
-    pub fn sample(&mut self) -> Option<Stop> {
+    pub fn sample(&mut self) -> Option<StopReason> {
         let began = Instant::now();
         let sample = self.probe.sample(self.memory_kib);
         self.cpu = self.cpu.max(sample.cpu);
@@ -82,9 +82,9 @@ impl Meter {
         self.memory_kib = self.memory_kib.max(sample.single_peak_kib).max(together);
         self.starved = self.starved.max(sample.starved);
         self.last = sample;
-        let elapsed = self.started.elapsed().saturating_sub(self.excused);
+        let elapsed = self.started.elapsed().saturating_sub(self.discounted);
         self.watched = elapsed.min(self.watched + MAX_GAP);
-        self.excused += elapsed - self.watched;
+        self.discounted += elapsed - self.watched;
 
         let opportunity = self.opportunity();
         self.history.push_back((opportunity, self.cpu));
@@ -92,9 +92,9 @@ impl Meter {
             self.history.pop_front();
         }
         let stop = if self.memory_kib > self.limits.memory_kib {
-            Some(Stop::Memory)
+            Some(StopReason::Memory)
         } else if self.cpu > self.limits.cpu {
-            Some(Stop::Cpu)
+            Some(StopReason::Cpu)
         } else {
             self.sandbox_excess(sample.processes, sample.threads, os::Probe::unlinked_bytes)
         };
@@ -103,12 +103,12 @@ impl Meter {
         stop
     }
 
-    fn sandbox_excess(&self, processes: usize, threads: usize, unlinked: fn(&os::Probe) -> u64) -> Option<Stop> {
+    fn sandbox_excess(&self, processes: usize, threads: usize, unlinked: fn(&os::Probe) -> u64) -> Option<StopReason> {
         let folder = self.confined_to.as_ref()?;
         if processes > MAX_PROCESSES || threads > MAX_THREADS {
-            return Some(Stop::Tasks);
+            return Some(StopReason::Tasks);
         }
-        scratch::is_overfull(folder, unlinked(&self.probe)).then_some(Stop::Scratch)
+        scratch::is_overfull(folder, unlinked(&self.probe)).then_some(StopReason::Scratch)
     }
 
     pub fn is_computing(&self) -> bool {
@@ -122,15 +122,15 @@ impl Meter {
     }
 
     /// Joins the samples with the keeper's final figures.
-    pub fn conduct(&self, stop: Option<Stop>, ending: Ending) -> Conduct {
+    pub fn outcome(&self, stop: Option<StopReason>, ending: ExitReport) -> ProcessOutcome {
         // What a tree took between its opponent's objection and the kill must not outrank the objection.
-        let is_late = stop == Some(Stop::Objection) && ending.exit == Exit::Killed && self.memory_kib > 0;
+        let is_late = stop == Some(StopReason::Rejected) && ending.exit == Exit::Killed && self.memory_kib > 0;
         let usage = Usage {
             cpu: self.cpu.max(ending.usage.cpu),
-            wall: ending.usage.wall.saturating_sub(self.excused).max(ending.usage.cpu.min(ending.usage.wall)),
+            wall: ending.usage.wall.saturating_sub(self.discounted).max(ending.usage.cpu.min(ending.usage.wall)),
             memory_kib: if is_late { self.memory_kib } else { self.memory_kib.max(ending.usage.memory_kib) },
         };
         let stop = stop.or_else(|| self.sandbox_excess(ending.processes, 0, |_| 0));
-        Conduct { stop, exit: ending.exit, usage }
+        ProcessOutcome { stop, exit: ending.exit, usage }
     }
 }

@@ -8,6 +8,7 @@
 
 pub mod bounded;
 mod child;
+pub mod files;
 mod keeper;
 mod launcher;
 mod limits;
@@ -34,11 +35,10 @@ pub use child::Child;
 pub use keeper::serve_if_keeper;
 pub use launcher::{EarlyKeeper, Launcher};
 pub use limits::{
-    Activity, Conduct, Exit, Limits, MAX_FILE_SIZE, MAX_OUTPUT, MAX_PROCESSES, MAX_SCRATCH, MAX_SCRATCH_FILES,
-    MAX_THREADS, Stop, Usage,
+    Activity, Exit, Limits, MAX_FILE_SIZE, MAX_OUTPUT, MAX_PROCESSES, MAX_SCRATCH, MAX_SCRATCH_FILES, MAX_THREADS,
+    ProcessOutcome, StopReason, Usage,
 };
 pub use link::{Launch, Role};
-pub use os::may_hold_programs;
 pub use scratch::Scratch;
 pub use signals::{INTERRUPTED_STATUS, catch_interrupts, check_interrupt, interrupted};
 pub use waiter::Waiter;

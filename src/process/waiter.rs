@@ -63,7 +63,7 @@ impl Waiter {
         let now = Instant::now();
         self.next_poll = now + SAMPLE_INTERVAL / 2;
         let overslept = (now - began).saturating_sub(timeout + LATE);
-        children.iter_mut().for_each(|child| child.excuse(overslept));
+        children.iter_mut().for_each(|child| child.discount(overslept));
         ready.into_iter().try_for_each(|(index, channel)| children[index].serve(channel))
     }
 

@@ -2,16 +2,13 @@
 //!
 //! An entry appears by one `rename` and never changes, so referees need no lock and a killed one spoils nothing.
 
-use std::fs::{self, DirBuilder, File};
+use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use rustix::fs::{Access, access};
-
 use crate::error::{OrMachine, Result};
-use crate::process::may_hold_programs;
+use crate::process::files;
 use crate::text::shown_path;
 
 const KEPT_UNUSED: Duration = Duration::from_secs(30 * 24 * 3600);
@@ -24,17 +21,17 @@ pub struct Cache {
 pub fn locations() -> Vec<PathBuf> {
     let chosen = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
     let usual = chosen.or_else(|| Some(std::env::home_dir()?.join(".cache")));
-    let fallback = std::env::temp_dir().join(format!("referee-cache-{}", rustix::process::geteuid().as_raw()));
+    let fallback = std::env::temp_dir().join(format!("referee-cache-{}", files::user_id()));
     usual.map(|folder| folder.join("referee/builds")).into_iter().chain([fallback]).collect()
 }
 
 impl Cache {
     pub fn open() -> Option<Self> {
         let usable = |folder: &PathBuf| {
-            DirBuilder::new().recursive(true).mode(0o700).create(folder).is_ok()
-                && folder.symlink_metadata().is_ok_and(|found| found.uid() == rustix::process::geteuid().as_raw())
-                && access(folder, Access::WRITE_OK).is_ok()
-                && may_hold_programs(folder)
+            files::create_private_folders(folder).is_ok()
+                && files::is_owned(folder)
+                && files::may_write(folder)
+                && files::may_hold_programs(folder)
         };
         let cache = Self { folder: locations().into_iter().find(usable)?.canonicalize().ok()? };
         cache.sweep_daily();

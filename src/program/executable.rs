@@ -3,14 +3,12 @@
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::Read;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-
-use rustix::fs::{Access, access};
 
 use super::language::Languages;
 use super::tree::unreadable;
 use crate::error::{Error, Result};
+use crate::process::files;
 use crate::text::shown_path;
 
 /// The kernel reads no more of a `#!` line.
@@ -47,7 +45,7 @@ pub fn head(path: &Path) -> Result<Vec<u8>> {
 /// `languages` is called only to word an error.
 pub fn inspect<'a>(path: &Path, languages: impl FnOnce() -> &'a Languages) -> Result<Executable> {
     let unusable = |problem: String| Error::Program(format!("{}: {problem}", shown_path(path)));
-    let may_run = access(path, Access::EXEC_OK).is_ok();
+    let may_run = files::may_execute(path);
     let head = match head(path) {
         // A binary may be run without the right to read it.
         Err(_) if may_run => return Ok(Executable::Native),
@@ -68,7 +66,7 @@ pub fn inspect<'a>(path: &Path, languages: impl FnOnce() -> &'a Languages) -> Re
     if line.contains(&b'\r') {
         return Err(unusable(format!("its #! line has a Windows (CRLF) line ending; run: dos2unix {}", quoted())));
     }
-    let mut words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).map(OsStr::from_bytes);
+    let mut words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).map(files::name_from_bytes);
     let mut interpreter = PathBuf::from(words.next().unwrap_or_default());
     let missing = |interpreter: &Path| {
         unusable(format!(
@@ -80,7 +78,8 @@ pub fn inspect<'a>(path: &Path, languages: impl FnOnce() -> &'a Languages) -> Re
         return Err(missing(&interpreter));
     }
     let mut options: Vec<OsString> = words.map(OsStr::to_owned).collect();
-    let is_command = |word: &OsString| !word.as_bytes().starts_with(b"-") && !word.as_bytes().contains(&b'=');
+    let is_command =
+        |word: &OsString| !word.as_encoded_bytes().starts_with(b"-") && !word.as_encoded_bytes().contains(&b'=');
     if interpreter.ends_with("env") && options.first().is_some_and(is_command) {
         interpreter = options.remove(0).into();
         if which::which(&interpreter).is_err() {

@@ -2,15 +2,13 @@
 
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use crate::error::{Context, Result, bail};
-use crate::process::Launcher;
 use crate::process::bounded::{self, Job};
+use crate::process::{Launcher, files};
 use crate::text::{self, excerpt, shown_path};
 
 const ANSWER_TIME: Duration = Duration::from_secs(20);
@@ -41,7 +39,7 @@ fn behind_shim(path: PathBuf) -> Result<PathBuf> {
     if let Some(excess) = answer.excess {
         bail!("asked where {} leads, {} {excess}", shown_path(&path), shown_path(&manager));
     }
-    let lines = answer.output.split(|&byte| byte == b'\n').map(|line| Path::new(OsStr::from_bytes(line)));
+    let lines = answer.output.split(|&byte| byte == b'\n').map(|line| Path::new(files::name_from_bytes(line)));
     let real = lines.rev().find(|line| answer.succeeded() && line.is_absolute() && line.is_file());
     real.map(Path::to_owned)
         .with_context(|| format!("{} leads to no installed version: {}", shown_path(&path), excerpt(&answer.output)))
@@ -49,9 +47,8 @@ fn behind_shim(path: PathBuf) -> Result<PathBuf> {
 
 /// The program that `path` hands over to: rustup, mise, or pyenv and its kin.
 fn version_manager(path: &Path) -> Option<PathBuf> {
-    let identity = |path: &Path| path.metadata().ok().map(|found| (found.dev(), found.ino()));
     let rustup = path.with_file_name("rustup");
-    if path != rustup && identity(&rustup).is_some_and(|it| Some(it) == identity(path)) {
+    if path != rustup && files::is_same_file(&rustup, path) {
         return Some(rustup);
     }
     if !path.parent()?.ends_with("shims") {
@@ -86,6 +83,9 @@ pub fn installation(tool: &Path, hidden: &[PathBuf]) -> Vec<PathBuf> {
 
 /// Changes when the tool is replaced.
 pub fn version_stamp(tool: &Path) -> String {
-    let stamp = tool.metadata().map(|found| (found.len(), found.mtime(), found.mtime_nsec()));
-    format!("{tool:?} {:?}", stamp.ok())
+    let stamp = tool.metadata().ok().map(|found| {
+        let modified = found.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();
+        (found.len(), modified.as_secs(), modified.subsec_nanos())
+    });
+    format!("{tool:?} {stamp:?}")
 }

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::error::{Context, Error, Result};
+use crate::process::files;
 use crate::text::{self, MIB, shown_path};
 
 pub const MAX_SOURCE_SIZE: u64 = 64 * MIB;
@@ -85,7 +85,7 @@ impl Tree {
         }
         let mut bytes = Vec::with_capacity(metadata.len() as usize);
         file.take(metadata.len()).read_to_end(&mut bytes).map_err(|error| unreadable(&path, error))?;
-        self.files.insert(name.to_owned(), Content { bytes, executable: metadata.permissions().mode() & 0o111 != 0 });
+        self.files.insert(name.to_owned(), Content { bytes, executable: files::is_marked_executable(&metadata) });
         Ok(())
     }
 
@@ -95,7 +95,7 @@ impl Tree {
             let path = folder.join(name);
             fs::create_dir_all(path.parent().unwrap_or(folder))?;
             let mode = if content.executable { 0o755 } else { 0o644 };
-            OpenOptions::new().write(true).create_new(true).mode(mode).open(path)?.write_all(&content.bytes)?;
+            files::create_new(&path, mode)?.write_all(&content.bytes)?;
         }
         Ok(())
     }
@@ -120,7 +120,7 @@ impl Tree {
 /// A path that leads nowhere is the submission's fault. A failing disk or a lack of permission is ours.
 pub fn unreadable(path: &Path, error: io::Error) -> Error {
     let context = format!("cannot read {}", shown_path(path));
-    let leads_nowhere = matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::InvalidFilename)
-        || error.raw_os_error() == Some(libc::ELOOP);
+    let leads_nowhere =
+        matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::InvalidFilename) || files::is_link_loop(&error);
     if leads_nowhere { Error::Program(format!("{context}: {error}")) } else { Error::from(error).context(context) }
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::{Assessment, Dialogue, Opponent, State};
 use crate::error::Result;
 use crate::games::{Deal, Match, Words};
-use crate::process::{Child, Stop, check_interrupt};
+use crate::process::{Child, StopReason, check_interrupt};
 use crate::transcript::Speaker;
 
 /// After judging for this long it takes a break, so that the contestant is still held to its limits.
@@ -62,7 +62,7 @@ impl<'keeper> Opponent<'keeper> for BuiltIn<'_> {
         backlog.drain(..judged);
         self.backlog = backlog;
         Ok(if self.game.has_objected() {
-            State::Objects
+            State::Rejected
         } else if !self.backlog.is_empty() {
             State::Behind
         } else if self.game.is_finished() {
@@ -86,7 +86,7 @@ impl<'keeper> Opponent<'keeper> for BuiltIn<'_> {
         None
     }
 
-    fn conclude(&mut self, is_clean: bool, _stop: Option<Stop>, _dialogue: &mut Dialogue) -> Result<()> {
+    fn conclude(&mut self, is_clean: bool, _stop: Option<StopReason>, _dialogue: &mut Dialogue) -> Result<()> {
         if is_clean {
             self.game.hear_exit();
         }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::{Dialogue, Opponent, State};
 use crate::error::Result;
-use crate::process::{Activity, Child, Conduct, Exit, Stop, Waiter};
+use crate::process::{Activity, Child, Exit, ProcessOutcome, StopReason, Waiter};
 use crate::transcript::Speaker;
 
 /// How long an interactor that has already sat out the contestant's wall limit gets to show a sign of life.
@@ -30,7 +30,7 @@ pub struct Interactor<'keeper> {
 #[derive(Clone, Copy)]
 pub enum InteractorEnd {
     /// By itself, or at a limit of its own.
-    Ended(Conduct),
+    Ended(ProcessOutcome),
     /// It was still at work for a contestant that had failed.
     Dismissed,
     Hung,
@@ -48,7 +48,8 @@ impl<'keeper> Interactor<'keeper> {
     }
 
     fn listen(&mut self, dialogue: &mut Dialogue) -> Result<()> {
-        let excess = self.child.check().filter(|stop| matches!(stop, Stop::Cpu | Stop::Memory | Stop::Output));
+        let excess =
+            self.child.check().filter(|stop| matches!(stop, StopReason::Cpu | StopReason::Memory | StopReason::Output));
         if self.end.is_none() && (excess.is_some() || self.child.has_ended()) {
             self.end = Some(InteractorEnd::Ended(self.child.end(excess)?));
         }
@@ -66,12 +67,12 @@ impl<'keeper> Opponent<'keeper> for Interactor<'keeper> {
         self.listen(dialogue)?;
         reply.extend_from_slice(&self.said);
         Ok(match self.end {
-            Some(InteractorEnd::Ended(Conduct { stop: None, exit: Exit::Code(code), .. }))
+            Some(InteractorEnd::Ended(ProcessOutcome { stop: None, exit: Exit::Code(code), .. }))
                 if (self.accepts)(code, &self.child.stderr()) =>
             {
                 State::Finished
             }
-            Some(_) => State::Objects,
+            Some(_) => State::Rejected,
             None if self.child.has_closed_output() => State::Finished,
             None => State::Playing,
         })
@@ -92,8 +93,8 @@ impl<'keeper> Opponent<'keeper> for Interactor<'keeper> {
         Some(&mut self.child)
     }
 
-    fn conclude(&mut self, is_clean: bool, stop: Option<Stop>, dialogue: &mut Dialogue) -> Result<()> {
-        let kept_waiting = stop == Some(Stop::WallListening);
+    fn conclude(&mut self, is_clean: bool, stop: Option<StopReason>, dialogue: &mut Dialogue) -> Result<()> {
+        let kept_waiting = stop == Some(StopReason::WallWaitingForInput);
         let deadline = self.child.clock() + if kept_waiting { LAST_CHANCE } else { self.patience };
         let mut waiter = Waiter::new();
         let mut was_listening = false;
@@ -102,7 +103,7 @@ impl<'keeper> Opponent<'keeper> for Interactor<'keeper> {
             let wants_more = activity == Activity::Stuck || (activity == Activity::Listening && was_listening);
             was_listening = activity == Activity::Listening;
             if wants_more || self.child.clock() > deadline {
-                self.child.end(Some(Stop::Objection))?;
+                self.child.end(Some(StopReason::Rejected))?;
                 let is_to_blame = !wants_more && (is_clean || kept_waiting);
                 self.end = Some(if is_to_blame { InteractorEnd::Hung } else { InteractorEnd::Dismissed });
             } else {
@@ -111,8 +112,8 @@ impl<'keeper> Opponent<'keeper> for Interactor<'keeper> {
             }
         }
         // A contestant that floods it with moves also drives it over its own limits.
-        let was_flooded = matches!(stop, Some(Stop::Output | Stop::Cpu | Stop::WallBusy));
-        if was_flooded && matches!(self.end, Some(InteractorEnd::Ended(Conduct { stop: Some(_), .. }))) {
+        let was_flooded = matches!(stop, Some(StopReason::Output | StopReason::Cpu | StopReason::WallComputing));
+        if was_flooded && matches!(self.end, Some(InteractorEnd::Ended(ProcessOutcome { stop: Some(_), .. }))) {
             self.end = Some(InteractorEnd::Dismissed);
         }
         if self.is_mid_line {

@@ -17,7 +17,7 @@ pub use ranking::{Assessment, ProcessReport, case_result, fault_of, too_much_out
 pub use worker::{LaunchSpec, Worker, unplayed};
 
 use crate::error::Result;
-use crate::process::{Child, Limits, Stop, Waiter};
+use crate::process::{Child, Limits, StopReason, Waiter};
 
 /// The referee's side of a case: one of our games, or someone else's interactor.
 pub trait Opponent<'keeper> {
@@ -43,7 +43,7 @@ pub trait Opponent<'keeper> {
     fn child(&mut self) -> Option<&mut Child<'keeper>>;
 
     /// The contestant is gone. It left in good order if `is_clean`, and only then may its leaving be judged.
-    fn conclude(&mut self, is_clean: bool, stop: Option<Stop>, dialogue: &mut Dialogue) -> Result<()>;
+    fn conclude(&mut self, is_clean: bool, stop: Option<StopReason>, dialogue: &mut Dialogue) -> Result<()>;
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -53,7 +53,7 @@ pub enum State {
     Behind,
     /// It has no more to say, so the contestant's stdin is closed.
     Finished,
-    Objects,
+    Rejected,
 }
 
 /// Plays until the contestant is gone, and tells how it behaved as a process. The opponent knows the rest.
@@ -72,9 +72,9 @@ pub fn play<'keeper>(
         contestant.take_output(&mut heard);
         let state = opponent.exchange(&heard, &mut reply, dialogue)?;
         let cpu = opponent.child().map_or(Duration::ZERO, |child| child.cpu());
-        contestant.excuse(judging.elapsed() + cpu - std::mem::replace(&mut opponent_cpu, cpu));
-        if state == State::Objects {
-            break Some(Stop::Objection);
+        contestant.discount(judging.elapsed() + cpu - std::mem::replace(&mut opponent_cpu, cpu));
+        if state == State::Rejected {
+            break Some(StopReason::Rejected);
         }
         is_behind = state == State::Behind;
         contestant.send(&reply);
@@ -85,9 +85,9 @@ pub fn play<'keeper>(
         match contestant.check() {
             None if contestant.has_ended() => break None,
             None => {}
-            Some(Stop::Deadlock) if !opponent.is_stuck() => {}
+            Some(StopReason::Deadlock) if !opponent.is_stuck() => {}
             // Only now is it certain that a crash did not cut its last line short.
-            Some(Stop::Deadlock) if contestant.has_closed_output() && !was_output_closed => {
+            Some(StopReason::Deadlock) if contestant.has_closed_output() && !was_output_closed => {
                 was_output_closed = true;
                 opponent.hear_end_of_output(&mut reply, dialogue);
                 continue;
@@ -99,18 +99,18 @@ pub fn play<'keeper>(
         }
     };
 
-    let conduct = contestant.end(stop)?;
+    let outcome = contestant.end(stop)?;
     // What the process did while a bad line waited for the judge came after that line.
-    let is_preempted = is_behind && opponent.exchange_fully(&[], &mut reply, dialogue)? == State::Objects;
-    if stop != Some(Stop::Objection) {
+    let is_preempted = is_behind && opponent.exchange_fully(&[], &mut reply, dialogue)? == State::Rejected;
+    if stop != Some(StopReason::Rejected) {
         contestant.take_output(&mut heard);
         opponent.exchange_fully(&heard, &mut reply, dialogue)?;
     }
-    let fault = fault_of(&conduct, &limits, dialogue.unfinished_line()).filter(|_| !is_preempted);
+    let fault = fault_of(&outcome, &limits, dialogue.unfinished_line()).filter(|_| !is_preempted);
     let is_clean = fault.is_none() && stop.is_none() && !is_preempted;
     if is_clean {
         opponent.hear_end_of_output(&mut reply, dialogue);
     }
-    opponent.conclude(is_clean, conduct.stop, dialogue)?;
-    Ok(ProcessReport { fault, usage: conduct.usage.into(), limits: limits.into(), stderr: contestant.stderr() })
+    opponent.conclude(is_clean, outcome.stop, dialogue)?;
+    Ok(ProcessReport { fault, usage: outcome.usage.into(), limits: limits.into(), stderr: contestant.stderr() })
 }

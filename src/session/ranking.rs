@@ -1,7 +1,7 @@
 //! The one place that ranks faults: from what the opponent and the process layer saw, to a case's result.
 
 use crate::games::{Match, Scorecard};
-use crate::process::{self, Conduct, Exit, Limits, Stop, Usage};
+use crate::process::{self, Exit, Limits, ProcessOutcome, StopReason, Usage};
 use crate::results::{CaseLimits, CaseResult, CaseUsage, Explanation};
 use crate::text::{self, MIB};
 use crate::verdict::{Fault, Verdict};
@@ -78,11 +78,11 @@ pub fn case_result(
 }
 
 /// The fault of a process, whatever it wrote. Limits come before the exit status, and hold after the exit too.
-pub fn fault_of(conduct: &Conduct, limits: &Limits, unfinished_line: &[u8]) -> Option<Fault> {
-    let stop = match conduct.stop {
-        _ if conduct.usage.memory_kib > limits.memory_kib => Stop::Memory,
-        None | Some(Stop::Objection) if conduct.usage.cpu > limits.cpu => Stop::Cpu,
-        None => return fault_of_exit(conduct.exit),
+pub fn fault_of(outcome: &ProcessOutcome, limits: &Limits, unfinished_line: &[u8]) -> Option<Fault> {
+    let stop = match outcome.stop {
+        _ if outcome.usage.memory_kib > limits.memory_kib => StopReason::Memory,
+        None | Some(StopReason::Rejected) if outcome.usage.cpu > limits.cpu => StopReason::Cpu,
+        None => return fault_of_exit(outcome.exit),
         Some(stop) => stop,
     };
     let wall = format!("the wall limit of {:?}", limits.wall);
@@ -92,23 +92,25 @@ pub fn fault_of(conduct: &Conduct, limits: &Limits, unfinished_line: &[u8]) -> O
     };
     let faster = "look for an endless loop, or a loop that misses the end of the input; build with optimisation";
     let (verdict, message, hint) = match stop {
-        Stop::Objection => return None,
-        Stop::Memory => (
+        StopReason::Rejected => return None,
+        StopReason::Memory => (
             Verdict::Mle,
             format!("over the memory limit of {} MiB", limits.memory_kib as f64 / 1024.0),
             "look for endless recursion or a growing table; all of its processes count".into(),
         ),
-        Stop::Cpu => (Verdict::Tle, format!("over the CPU limit of {:?}", limits.cpu), faster.into()),
-        Stop::WallBusy => (Verdict::Tle, format!("still computing at {wall}"), faster.into()),
-        Stop::Deadlock => (Verdict::Ile, "deadlock: expected a move, but it is waiting for input".into(), flush()),
-        Stop::WallListening => (Verdict::Ile, format!("waiting for input at {wall}"), flush()),
-        Stop::WallAsleep => (
+        StopReason::Cpu => (Verdict::Tle, format!("over the CPU limit of {:?}", limits.cpu), faster.into()),
+        StopReason::WallComputing => (Verdict::Tle, format!("still computing at {wall}"), faster.into()),
+        StopReason::Deadlock => {
+            (Verdict::Ile, "deadlock: expected a move, but it is waiting for input".into(), flush())
+        }
+        StopReason::WallWaitingForInput => (Verdict::Ile, format!("waiting for input at {wall}"), flush()),
+        StopReason::WallSleeping => (
             Verdict::Ile,
             format!("idle at {wall}"),
             format!("look for a sleep, or a thread that keeps it from exiting; {}", flush()),
         ),
-        Stop::Output => return Some(too_much_output()),
-        Stop::Scratch => (
+        StopReason::Output => return Some(too_much_output()),
+        StopReason::Scratch => (
             Verdict::Ole,
             format!(
                 "over {} MiB or {} files in its scratch folder",
@@ -117,7 +119,7 @@ pub fn fault_of(conduct: &Conduct, limits: &Limits, unfinished_line: &[u8]) -> O
             ),
             "keep data in memory".into(),
         ),
-        Stop::Tasks => (
+        StopReason::Tasks => (
             Verdict::Rte,
             format!("over {} processes or {} threads", process::MAX_PROCESSES, process::MAX_THREADS),
             "start fewer of them".into(),
@@ -180,7 +182,7 @@ mod tests {
             (1001, 1025, Exit::Code(0), Some(Verdict::Mle)),
         ] {
             let usage = Usage { cpu: Duration::from_millis(cpu_ms), wall: limits.wall, memory_kib };
-            let fault = fault_of(&Conduct { stop: None, exit, usage }, &limits, &[]);
+            let fault = fault_of(&ProcessOutcome { stop: None, exit, usage }, &limits, &[]);
             assert_eq!(fault.map(|fault| fault.verdict), verdict, "{usage:?}");
         }
     }

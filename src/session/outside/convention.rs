@@ -70,7 +70,7 @@ impl Convention {
     }
 
     /// What an interactor that failed had to say.
-    pub(super) fn excuse(self, stderr: &[String], files: &Files) -> String {
+    pub(super) fn failure_message(self, stderr: &[String], files: &Files) -> String {
         let fallback = if stderr.is_empty() { "judgemessage.txt" } else { "judgeerror.txt" };
         self.message(&["judgeerror.txt", fallback], stderr, files)
     }

@@ -11,7 +11,7 @@ pub use convention::{Convention, KATTIS_ACCEPTS, KATTIS_REJECTS};
 use files::Files;
 
 use crate::error::{OrMachine, Result};
-use crate::process::{Child, Conduct, Exit, Launch, Launcher, Limits, Role, Stop};
+use crate::process::{Child, Exit, Launch, Launcher, Limits, ProcessOutcome, Role, StopReason};
 use crate::program::Program;
 use crate::session::{self, Assessment, Dialogue, Interactor, InteractorEnd, Opponent, ProcessReport};
 use crate::verdict::{Fault, Verdict};
@@ -100,18 +100,18 @@ fn assess(
     let ruling = match end {
         InteractorEnd::Dismissed => Ok(Assessment::default()),
         InteractorEnd::Hung => Err("neither answered nor ended in time".to_owned()),
-        InteractorEnd::Ended(Conduct { stop: None, exit: Exit::Code(code), .. }) => {
+        InteractorEnd::Ended(ProcessOutcome { stop: None, exit: Exit::Code(code), .. }) => {
             convention.ruling(code, &stderr, files)
         }
-        InteractorEnd::Ended(conduct) => {
-            let stop = conduct.stop.filter(|&stop| stop != Stop::Objection);
-            Err(session::fault_of(&Conduct { stop, ..conduct }, limits, &[])
+        InteractorEnd::Ended(outcome) => {
+            let stop = outcome.stop.filter(|&stop| stop != StopReason::Rejected);
+            Err(session::fault_of(&ProcessOutcome { stop, ..outcome }, limits, &[])
                 .map(|fault| format!("failed: {}", fault.message))
                 .unwrap_or_default())
         }
     };
     ruling.unwrap_or_else(|failure| {
-        let said = convention.excuse(&stderr, files);
+        let said = convention.failure_message(&stderr, files);
         let message =
             if said.is_empty() { format!("the {role} {failure}") } else { format!("the {role} {failure}: {said}") };
         let hint = format!("this is not the contestant's fault; check the {role} and --convention");

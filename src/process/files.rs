@@ -1,0 +1,68 @@
+//! What the rest of the program needs from files and the standard library has no portable call for.
+
+use std::ffi::OsStr;
+use std::fs::{DirBuilder, File, Metadata, OpenOptions};
+use std::io;
+use std::os::fd::AsFd;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
+use std::path::Path;
+
+use rustix::fs::{Access, access};
+
+pub use super::os::may_hold_programs;
+
+/// A name that another program has printed or written.
+pub fn name_from_bytes(bytes: &[u8]) -> &OsStr {
+    OsStr::from_bytes(bytes)
+}
+
+/// Tells this user from others, as part of a file name.
+pub fn user_id() -> u32 {
+    rustix::process::geteuid().as_raw()
+}
+
+/// Whether both paths lead to one existing file.
+pub fn is_same_file(first: &Path, second: &Path) -> bool {
+    let identity = |path: &Path| path.metadata().ok().map(|found| (found.dev(), found.ino()));
+    identity(first).is_some_and(|first| Some(first) == identity(second))
+}
+
+/// Whether this user owns the entry itself; a link is not followed.
+pub fn is_owned(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|found| found.uid() == user_id())
+}
+
+pub fn may_write(path: &Path) -> bool {
+    access(path, Access::WRITE_OK).is_ok()
+}
+
+pub fn may_execute(path: &Path) -> bool {
+    access(path, Access::EXEC_OK).is_ok()
+}
+
+/// Whether anyone at all may run the file.
+pub fn is_marked_executable(metadata: &Metadata) -> bool {
+    metadata.mode() & 0o111 != 0
+}
+
+pub fn is_link_loop(error: &io::Error) -> bool {
+    error.raw_os_error() == Some(libc::ELOOP)
+}
+
+/// Makes a folder and its missing parents, closed to other users.
+pub fn create_private_folders(path: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(path)
+}
+
+/// Makes a file that must not exist yet. `mode` holds Unix permissions, which the umask narrows.
+pub fn create_new(path: &Path, mode: u32) -> io::Result<File> {
+    OpenOptions::new().write(true).create_new(true).mode(mode).open(path)
+}
+
+/// The only handle on stdout, so that dropping it closes the stream. Later prints go to stderr.
+pub fn take_stdout() -> io::Result<File> {
+    let stdout = File::from(io::stdout().as_fd().try_clone_to_owned()?);
+    rustix::stdio::dup2_stdout(io::stderr())?;
+    Ok(stdout)
+}
