@@ -26,7 +26,7 @@ fn each_word_starter_plays_by_the_textbook() {
 }
 
 fn finds_everything(game: &str) {
-    for (language, command) in [("python", "python3"), ("cpp", "g++"), ("rust", "rustc")] {
+    for (language, command) in [("python", "python3"), ("cpp", "g++"), ("java", "javac"), ("rust", "rustc")] {
         if has_tool(command) {
             judge_starter(game, language).has_verdict("AC");
         }
@@ -57,7 +57,7 @@ fn new_copies_the_sample_and_never_overwrites() {
 #[test]
 fn new_names_the_languages_that_a_game_has() {
     let desk = Desk::new();
-    desk.run("new --game 24 --lang pascal out").exits(2).says("cpp, python, rust");
+    desk.run("new --game 24 --lang pascal out").exits(2).says("cpp, java, python, rust");
     assert!(!desk.path("out").exists());
 }
 
