@@ -45,7 +45,7 @@ fn a_word_round_counts_the_words_left_and_marks_wasted_guesses() {
     assert_eq!(browser.texts("figure tr"), ["10", "20", "30", "40", "51", "not guessed1"]);
     assert_eq!(browser.texts(".rounds h3"), ["Round 2 of 2: “our”, not guessed"]);
 
-    browser.choose(".chip", "2: our, not guessed");
+    browser.choose(".chip", "2: our, not guessed (worst)");
     browser.press("ArrowLeft");
     let cells = browser.texts(".guesses tbody td");
     let rows: Vec<_> =
@@ -67,7 +67,7 @@ fn a_boggle_round_draws_the_path_of_a_chosen_word() {
     assert_eq!(browser.texts(".board text"), ["qu", "i", "s", "e", "t", "x"]);
     assert_eq!(browser.texts(".lists .good"), ["quite"]);
     assert_eq!(browser.texts(".lists .fair"), ["quiet", "site"]);
-    assert_eq!(browser.texts(".lists .bad"), ["zebra: not on the board"]);
+    assert_eq!(browser.texts(".lists .bad"), ["zebra: no path spells it"]);
 
     let path = "document.querySelector('polyline').getAttribute('points')";
     browser.choose("button", "quiet");

@@ -1,7 +1,7 @@
 // A round of Boggle: the board and its words. Choosing a word draws its path.
 
 const PITCH = 10;
-const REJECTIONS = { short: "too short", unknown: "not in the dictionary", absent: "not on the board" };
+const REJECTIONS = { short: "too short", unknown: "not in the dictionary", absent: "no path spells it" };
 
 function drawBoard(rows, word = "", path = []) {
   const columns = rows[0]?.length ?? 1;
@@ -18,21 +18,24 @@ function drawBoard(rows, word = "", path = []) {
   return [svg("svg", frame, tiles, line, start), html("p", word ? {} : { class: "quiet" }, word || "Choose a word to see its path")];
 }
 
-const view = {
+views.boggle = {
   ...byShare,
 
   draw(round) {
     const { rows, words } = pool[round.board];
     const board = html("div", { class: "board" }, drawBoard(rows));
-    if (round.marks === null) return [board, html("p", { class: "quiet" }, "No words are listed for this round.")];
+    if (round.marks === null) return [board, note("No words are listed for this round.")];
     const lists = html("div", { class: "lists" });
     const wordList = (title, tone, mark) => {
       const chips = words.filter((_, place) => round.marks[place] === mark).map(([word, path]) => {
         const chip = html("button", { class: `chip ${tone}` }, word);
-        chip.addEventListener("click", () => {
+        const choose = () => {
           markCurrent(lists, chip);
           board.replaceChildren(...drawBoard(rows, word, path));
-        });
+          remember({ word });
+        };
+        chip.addEventListener("click", choose);
+        if (word === choices.word) choose();
         return chip;
       });
       return listing(title, chips.length, chooser(`${title} words`, chips));

@@ -4,7 +4,9 @@
 //! packed by their game's view, whose script draws one when it is chosen.
 
 mod boggle;
+mod causes;
 mod pool;
+mod terms;
 mod twenty_four;
 mod word;
 
@@ -22,12 +24,13 @@ use crate::text::{escaped, excerpt, hex};
 use crate::verdict::Verdict;
 
 const STYLE: &str = include_str!("page.css");
-const PARTS_SCRIPT: &str = include_str!("parts.js");
-const PAGE_SCRIPT: &str = include_str!("page.js");
+const ELEMENTS_SCRIPT: &str = include_str!("elements.js");
+const PAGE_SCRIPTS: [&str; 4] =
+    [include_str!("tables.js"), include_str!("ranking.js"), include_str!("rounds.js"), include_str!("page.js")];
 
 /// How a game's rounds are shown.
 trait View {
-    /// Defines `view`, with a round's `label`, `summary` and `draw`, and the `distribution` of many and its `caption`.
+    /// Adds to `views`: a round's `label`, `summary`, `loss` and `draw`, and the `distribution` of many with its `caption`.
     fn script(&self) -> &'static str;
 
     /// What the script needs of one round.
@@ -43,7 +46,7 @@ fn view(game: &str) -> Option<Box<dyn View>> {
     }
 }
 
-/// What `byShare` in `parts.js` reads.
+/// What `byShare` in `elements.js` reads.
 fn pack_tally(tally: &Tally) -> Value {
     let mut packed = json!(tally);
     packed["share"] = tally.share().min(1.0).into();
@@ -68,7 +71,7 @@ pub fn render(document: &Document) -> Result<String> {
     let entries = entries(document);
     let grid = matches!(document, Document::Class(_)).then(|| Grid::new(&entries)).transpose()?;
     let mut view = view(document.deal().0);
-    let data = data(&entries, &mut view)?;
+    let data = data(&entries, document.deal().0, &mut view)?;
     // A hash of all that contestants wrote: they cannot quote it, and the same results give the same page.
     let nonce = hex(&Sha256::digest(serde_json::to_vec(document).expect("results are plain data")));
     let view_script = view.map_or("", |view| view.script());
@@ -78,21 +81,32 @@ pub fn render(document: &Document) -> Result<String> {
 }
 
 /// JSON that cannot end the script element that holds it.
-fn data(entries: &[Entry], view: &mut Option<Box<dyn View>>) -> Result<String> {
+fn data(entries: &[Entry], game: &str, view: &mut Option<Box<dyn View>>) -> Result<String> {
     let mut pool = Pool::default();
-    let mut pack = |entry: &Entry, case: &CaseResult| -> Result<Vec<usize>> {
-        let Some(view) = view else { return Ok(Vec::new()) };
+    let mut pack = |entry: &Entry, case: &CaseResult| -> Result<Value> {
+        let Some(view) = view else { return Ok(json!({"rounds": []})) };
         let places = case.rounds.iter().zip(1..).map(|(round, number)| {
             let damaged =
                 || format!("{}, case {}: round {number} is damaged", excerpt(&entry.name), excerpt(&case.name));
             let packed = view.pack(round, case, &mut pool).map_err(|error| Error::Input(excerpt(error.to_string())));
             Ok(pool.place(&packed.with_context(damaged)?))
         });
-        places.collect()
+        let places: Vec<usize> = places.collect::<Result<_>>()?;
+        Ok(json!({"game": game, "rounds": places, "failed": failed_round(case), "dealt": rounds_dealt(case)}))
     };
-    let rounds = entries.iter().map(|entry| entry.cases.iter().map(|case| pack(entry, case)).collect());
-    let rounds: Vec<Vec<Vec<usize>>> = rounds.collect::<Result<_>>()?;
-    Ok(format!(r#"{{"rounds":{},"pool":{}}}"#, json!(rounds), pool.into_json()).replace('<', "\\u003c"))
+    let plays = entries.iter().map(|entry| entry.cases.iter().map(|case| pack(entry, case)).collect());
+    let plays: Vec<Vec<Value>> = plays.collect::<Result<_>>()?;
+    Ok(format!(r#"{{"plays":{},"pool":{}}}"#, json!(plays), pool.into_json()).replace('<', "\\u003c"))
+}
+
+/// The round in which a fault ended the case, counted from 1.
+fn failed_round(case: &CaseResult) -> Option<usize> {
+    let position = case.message.strip_prefix("round ").filter(|_| !case.verdict.is_scored())?;
+    position.split([':', ',']).next()?.parse().ok()
+}
+
+fn rounds_dealt(case: &CaseResult) -> Option<usize> {
+    failed_round(case).is_none().then_some(case.rounds.len())
 }
 
 /// Time or memory, against its limit.

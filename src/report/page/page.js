@@ -1,88 +1,104 @@
-// Sorts the tables, and shows what the address names: #entry/case/round, each counted from 1.
+// Shows what the address names: #entry/case/round, each counted from 1.
 
 const ranking = document.getElementById("ranking");
 const entries = [...document.querySelectorAll(".entry")];
-const NEARBY_ROUNDS = 100;
+const readyEntries = new Set();
+// The ranking or an entry, with the entry's case.
 let shown = {};
 
-function sortBy(heading) {
-  const order = heading.getAttribute("aria-sort");
-  const descending = order ? order === "ascending" : heading.firstChild.hasAttribute("data-descending");
-  heading.parentNode.querySelector("[aria-sort]").removeAttribute("aria-sort");
-  heading.setAttribute("aria-sort", descending ? "descending" : "ascending");
-
-  const collator = new Intl.Collator(undefined, { numeric: true });
-  const compare = (a, b) => (a.dataset.key ? a.dataset.key - b.dataset.key : collator.compare(a.textContent, b.textContent));
-  const body = heading.closest("table").tBodies[0];
-  const cells = [...body.rows].map((row) => row.cells[heading.cellIndex]);
-  cells.sort((a, b) => (descending ? compare(b, a) : compare(a, b)));
-  for (const cell of cells) body.append(cell.parentNode);
+function setUpEntry(entry, entryIndex) {
+  readyEntries.add(entry);
+  const entryPlays = plays[entryIndex].map((_, caseIndex) => playOf(entryIndex, caseIndex));
+  entry.querySelectorAll("tbody .notable").forEach((cell, caseIndex) => cell.append(notableLink(entryPlays[caseIndex])));
+  entry.querySelector(".overview").append(...distributions(entryPlays));
+  entry.querySelectorAll(".sortable").forEach(setUpTable);
 }
 
-function distribution(played) {
-  const bins = view.distribution(played);
-  const most = Math.max(...bins.map(([, count]) => count));
-  const rows = bins.map(([label, count]) =>
-    html("tr", {}, html("th", { class: "number" }, label), html("td", {}, bar(count / most)), html("td", { class: "number quiet" }, count)),
-  );
-  return html("figure", {}, html("figcaption", {}, view.caption), html("table", {}, rows));
-}
-
-// A case may have a million rounds, so only those near the chosen one get a link, and the two ends.
-function roundLinks(address, played, chosen) {
-  const link = (round, index) => {
-    const isEnd = index === 0 || index === played.length - 1;
-    if (!isEnd && Math.abs(index - chosen) > NEARBY_ROUNDS) return [];
-    const attributes = { class: `chip ${round.complete ? "good" : "fair"}`, href: `#${address}/${index + 1}` };
-    if (index === chosen) attributes["aria-current"] = "true";
-    return html("a", attributes, `${index + 1}: ${view.label(round)}`);
-  };
-  return chooser("Rounds", played.flatMap(link));
-}
-
-function showRounds(section, address, played, wanted) {
+function showRounds(section, play, wanted) {
   const hadFocus = document.activeElement.closest(".rounds") !== null;
-  document.querySelector(".rounds")?.remove();
-  if (played.length === 0) return;
-  const chosen = played[wanted] ? wanted : Math.max(0, played.findIndex((round) => !round.complete));
-  const round = played[chosen];
-  const heading = html("h3", {}, `Round ${chosen + 1} of ${played.length}: ${view.summary(round)}`);
-  const links = roundLinks(address, played, chosen);
-  section.append(html("div", { class: "rounds" }, links, heading, html("div", { class: "round" }, view.draw(round))));
-  if (hadFocus) links.querySelector("[aria-current]").focus();
+  const chosen = chooseRound(play, wanted);
+  const old = document.querySelector(".rounds");
+  if (chosen !== undefined) section.append(drawRounds(play, chosen));
+  old?.remove();
+  const link = section.querySelector(".rounds a[aria-current]");
+  if (!link) return;
+  link.parentNode.scrollTop = link.offsetTop - link.parentNode.offsetTop - 1.5 * link.offsetHeight;
+  if (hadFocus) link.focus();
 }
 
-function show() {
-  let [entryIndex, caseIndex, roundIndex] = location.hash.slice(1).split("/").map((part) => part - 1);
-  if (!ranking) entryIndex = 0;
+function showView() {
+  const [named, wantedCase, wantedRound] = location.hash.slice(1).split("/").map((part) => part - 1);
+  const entryIndex = ranking ? named : 0;
   const entry = entries[entryIndex];
   const cases = [...(entry?.querySelectorAll(".case") ?? [])];
-  const isCaseNamed = caseIndex in cases;
-  if (!isCaseNamed) caseIndex = Math.max(0, cases.findIndex((section) => !section.querySelector("h2 .AC")));
-  const before = shown;
-  shown = { entry, section: cases[caseIndex], entryIndex };
+  const caseIndex = wantedCase in cases ? wantedCase : Number(entry?.dataset.decidingCase);
+  const section = cases[caseIndex];
 
-  for (const part of [before.entry, before.section]) if (part) part.hidden = true;
-  for (const part of [shown.entry, shown.section]) if (part) part.hidden = false;
+  for (const part of [shown.view, shown.section]) if (part) part.hidden = true;
+  shown = { view: entry ?? ranking, section, entryIndex, isCaseNamed: wantedCase in cases, isRoundNamed: wantedRound >= 0 };
+  for (const part of [shown.view, shown.section]) if (part) part.hidden = false;
   if (ranking) ranking.hidden = entry !== undefined;
-  if (!entry) return ranking.querySelector(`a[href="#${before.entryIndex + 1}"]`)?.focus();
-  if (!shown.section) return;
+  if (entry && !readyEntries.has(entry)) setUpEntry(entry, entryIndex);
 
-  const address = `${entryIndex + 1}/${caseIndex + 1}`;
-  const played = (places) => places.map((place) => pool[place]);
-  markCurrent(entry.querySelector(".cases"), entry.querySelector(`.cases a[href="#${address}"]`));
-  if (!entry.querySelector("figure") && rounds[entryIndex].some((places) => places.length > 0)) {
-    entry.querySelector(".overview").append(distribution(played(rounds[entryIndex].flat())));
-  }
-  showRounds(shown.section, address, played(rounds[entryIndex][caseIndex]), roundIndex);
-  if (ranking && entry !== before.entry) scrollTo(0, 0);
-  if (isCaseNamed && shown.section !== before.section) shown.section.querySelector("h2").focus();
-  else if (ranking && entry !== before.entry) entry.querySelector("h1").focus();
+  const title = [shown.view.querySelector("h1").textContent];
+  if (shown.isCaseNamed) title.push(`case ${section.dataset.name}`);
+  if (shown.isCaseNamed && shown.isRoundNamed) title.push(`round ${wantedRound + 1}`);
+  document.title = `${title.join(", ")} · ${document.querySelector("header").dataset.deal}`;
+  if (!section) return;
+
+  const play = playOf(entryIndex, caseIndex);
+  markCurrent(entry.querySelector(".cases"), entry.querySelector(`.cases a[href="${play.address}"]`));
+  showRounds(section, play, wantedRound);
 }
 
+const scrollers = () => [document.scrollingElement, ...shown.view.querySelectorAll(".scroll")];
+const viewName = () => (shown.view === ranking ? "ranking" : shown.entryIndex);
+
+function saveScroll() {
+  choices.scroll[viewName()] = scrollers().map((box) => [box.scrollLeft, box.scrollTop]);
+  remember();
+}
+
+function restoreScroll() {
+  const saved = choices.scroll[viewName()];
+  scrollers().forEach((box, index) => box.scrollTo(...(saved?.[index] ?? [0, 0])));
+}
+
+// Brings what the address names into sight, and gives it the focus.
+function reveal() {
+  if (!shown.isCaseNamed) return shown.view.querySelector("h1").focus({ preventScroll: true });
+  const rounds = shown.isRoundNamed ? shown.section.querySelector(".rounds") : null;
+  (rounds?.querySelector("[aria-current]") ?? shown.section.querySelector("h2")).focus({ preventScroll: true });
+  (rounds ?? shown.section).scrollIntoView({ block: "nearest" });
+}
+
+function navigate() {
+  const before = shown;
+  saveScroll();
+  remember({ word: "" });
+  showView();
+  if (shown.view === ranking) {
+    ranking.querySelector(`.name a[href="#${before.entryIndex + 1}"]`)?.focus({ preventScroll: true });
+    return restoreScroll();
+  }
+  if (shown.view !== before.view) scrollTo(0, 0);
+  reveal();
+}
+
+// Going from round to round adds nothing to the history, so Back leaves the case at once.
 document.addEventListener("click", (event) => {
-  const button = event.target.closest(".sortable thead button");
-  if (button) sortBy(button.parentNode);
+  const link = event.target.closest("a");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  if (link.closest(".rounds") || link.href === location.href) history.replaceState(choices, "", link.href);
+  else history.pushState(choices, "", link.href);
+  navigate();
 });
-addEventListener("hashchange", show);
-show();
+
+history.scrollRestoration = "manual";
+addEventListener("hashchange", navigate);
+addEventListener("scrollend", saveScroll, { capture: true });
+if (ranking) setUpRanking(ranking);
+showView();
+if (viewName() in choices.scroll) restoreScroll();
+else if (shown.isCaseNamed) reveal();

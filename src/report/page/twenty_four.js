@@ -10,7 +10,7 @@ function drawCard(card) {
   return html("span", attributes, rank + symbol);
 }
 
-const view = {
+views["24"] = {
   ...byShare,
 
   draw(round) {

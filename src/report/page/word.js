@@ -1,42 +1,52 @@
 // A round of the word game: each guess, its answer, and what it left possible.
 
 const EXACT_COSTS = 12;
+const LISTED_GUESSES = 30;
 
 function guessRow(round, [guess, x, y, left], index) {
   const before = index === 0 ? round.words : round.guesses[index - 1][3];
   const letters = [...guess].map((letter, at) => (letter === round.secret[at] ? html("mark", {}, letter) : letter));
-  let note = null;
-  if (guess === round.secret) note = html("span", { class: "verdict good" }, "correct");
-  else if (left === before) note = html("span", { class: "verdict bad" }, "wasted");
+  let remark = null;
+  if (guess === round.secret) remark = html("span", { class: "verdict good" }, "correct");
+  else if (left === before) remark = html("span", { class: "verdict bad" }, "wasted");
   // A good guess divides the words that are left, so on this scale it takes an even step.
   const width = Math.log(left + 1) / Math.log((round.words ?? round.guesses[0][3]) + 1);
   const number = (value) => html("td", { class: "number" }, value);
   const cell = (content) => html("td", {}, content);
-  return html("tr", {}, number(index + 1), cell(html("code", {}, letters)), [x, y, left].map(number), cell(bar(width)), cell(note));
+  return html("tr", {}, number(index + 1), cell(html("code", {}, letters)), [x, y, left].map(number), cell(bar(width)), cell(remark));
 }
 
-const view = {
+// Results of the first release do not count the guesses of an unsolved round.
+function cutNote(round) {
+  const listed = round.guesses.length;
+  const made = round.complete ? round.cost : round.guess_count;
+  if (made > listed) return note(`Only the first ${listed} of ${made} guesses are listed.`);
+  if (made == null && listed === LISTED_GUESSES) return note(`The list stops at ${listed} guesses; there may have been more.`);
+  return null;
+}
+
+views.word = {
   label: (round) => (round.complete ? `${round.secret} in ${round.cost}` : `${round.secret}, not guessed`),
 
   summary: (round) =>
     `“${round.secret}”, ${round.complete ? `found in ${counted(round.cost, "guess", "guesses")}` : "not guessed"}`,
 
   draw(round) {
-    const note = (text) => html("p", { class: "quiet" }, text);
     if (round.guesses.length === 0) return note("No guess is listed for this round.");
     const heading = (name) => html("th", name === "guess" ? {} : { class: "number" }, name);
     const headings = html("tr", {}, ["#", "guess", "x", "y", "left"].map(heading), html("td", { colspan: 2 }));
     const rows = round.guesses.map((guess, index) => guessRow(round, guess, index));
-    const isCut = round.complete && rows.length < round.cost;
     return html(
       "div",
       { class: "lists" },
-      html("div", { class: "scroll" }, html("table", { class: "guesses" }, html("thead", {}, headings), html("tbody", {}, rows))),
-      isCut ? note(`Only the first ${rows.length} guesses are listed.`) : null,
+      html("table", { class: "guesses" }, html("thead", {}, headings), html("tbody", {}, rows)),
+      cutNote(round),
       note(`x: letters in common. y: letters in place, underlined. left: words still possible, of ${round.words ?? "all"}.
             A wasted guess ruled out none.`),
     );
   },
+
+  loss: (round) => round.cost,
 
   caption: "Rounds by guesses",
 

@@ -1,7 +1,14 @@
-// What the games' views are built from. Text only ever enters the page as a text node.
+// What the views are built from. Text only ever enters the page as a text node.
 
-// `rounds[entry][case]` lists places in `pool`, where values that repeat are stored once.
-const { rounds, pool } = JSON.parse(document.getElementById("data").textContent);
+// `plays[entry][case].rounds` lists places in `pool`, where values that repeat are stored once.
+const { plays, pool } = JSON.parse(document.getElementById("data").textContent);
+
+// Each game's script adds its view under the game's name.
+const views = {};
+
+// The reader's choices that the address does not name. They are kept in the tab's history, which outlasts a reload.
+const choices = { sort: {}, scroll: {}, name: "", verdict: "", word: "", ...history.state };
+const remember = (changes) => history.replaceState(Object.assign(choices, changes), "");
 
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
@@ -15,10 +22,26 @@ const svg = (tag, attributes, ...children) =>
 
 const counted = (count, one, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
 const bar = (share) => html("span", { class: "bar", style: `--fill:${100 * share}%` });
+const note = (text) => html("p", { class: "quiet" }, text);
+
+// A bar for each `[label, count]`.
+function histogram(caption, bins) {
+  const most = Math.max(...bins.map(([, count]) => count));
+  const rows = bins.map(([label, count]) =>
+    html("tr", {}, html("th", { class: "number" }, label), html("td", {}, bar(count / most)), html("td", { class: "number quiet" }, count)),
+  );
+  return html("figure", {}, html("figcaption", {}, caption), html("table", {}, rows));
+}
 
 function markCurrent(group, chosen) {
   group.querySelector("[aria-current]")?.removeAttribute("aria-current");
   chosen?.setAttribute("aria-current", "true");
+}
+
+// Unlike `focus` alone, this also uncovers a control that is partly under a heading, a name or the board.
+function moveFocus(control) {
+  control.focus({ preventScroll: true });
+  control.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
 // A row of choices that is one stop for Tab; the arrow keys, Home and End choose within it.
@@ -32,7 +55,7 @@ function chooser(label, chips) {
     const next = chips[{ ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: chips.length - 1 }[event.key]];
     if (!next || event.altKey || event.metaKey) return;
     event.preventDefault();
-    next.focus();
+    moveFocus(next);
     next.click();
   });
   return group;
@@ -54,6 +77,7 @@ const byShare = {
   label: (round) => `${Math.floor(100 * round.share + 1e-9)}%`,
   summary: (round) =>
     `${round.points} of ${counted(round.available, "point")}, ${round.misses} rejected`,
+  loss: (round) => 1 - round.share,
   caption: "Rounds by share of the points",
   distribution(played) {
     const counts = Array(6).fill(0);

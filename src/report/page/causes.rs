@@ -1,0 +1,76 @@
+//! Groups the submissions of a class by why they failed.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use crate::report::entry::Entry;
+use crate::results::CaseResult;
+use crate::text::escaped;
+use crate::verdict::Verdict;
+
+const MAX_CAUSES: usize = 8;
+
+pub struct Cause<'a> {
+    pub verdict: Verdict,
+    pub members: Vec<Member<'a>>,
+}
+
+pub struct Member<'a> {
+    /// Where the submission is among the entries.
+    pub place: usize,
+    case: &'a CaseResult,
+}
+
+impl Cause<'_> {
+    /// What happened to all of the members, or else to the first.
+    pub fn title(&self) -> String {
+        let first = what_happened(self.members[0].case);
+        let is_shared = self.members.iter().all(|member| what_happened(member.case) == first);
+        escaped(if is_shared { first.to_owned() } else { format!("such as: {first}") })
+    }
+}
+
+/// Where among its cases is the one that the referee failed on, or else the one that decided the verdict.
+pub fn deciding_case(entry: &Entry) -> Option<usize> {
+    let first_with = |verdict| entry.cases.iter().position(|case| case.verdict == verdict);
+    first_with(Verdict::Je).or_else(|| first_with(entry.verdict))
+}
+
+/// Largest first. A submission counts once, for the case that decided its verdict.
+pub fn commonest<'a>(entries: &[Entry<'a>]) -> Vec<Cause<'a>> {
+    let mut causes = HashMap::new();
+    for (place, entry) in entries.iter().enumerate() {
+        let case = deciding_case(entry).map(|index| &entry.cases[index]);
+        let Some(case) = case.filter(|case| case.verdict != Verdict::Ac) else { continue };
+        let key = (case.verdict as u8, without_particulars(symptom(case)));
+        let cause = causes.entry(key).or_insert_with(|| Cause { verdict: case.verdict, members: Vec::new() });
+        cause.members.push(Member { place, case });
+    }
+    let mut causes: Vec<Cause> = causes.into_values().collect();
+    causes.sort_by_key(|cause| (Reverse(cause.members.len()), cause.members[0].place));
+    causes.truncate(MAX_CAUSES);
+    causes
+}
+
+/// The message without the position before it.
+fn what_happened(case: &CaseResult) -> &str {
+    match case.message.split_once(": ") {
+        Some((position, rest)) if position.starts_with("round ") || position.starts_with("after FINISH") => rest,
+        _ => &case.message,
+    }
+}
+
+/// The text that tells causes apart. The message of a PA only counts what was missed; its hint names the likely bug.
+/// No two compile errors read alike, so they are one cause.
+fn symptom(case: &CaseResult) -> &str {
+    match &case.explanation {
+        Some(explanation) if case.verdict == Verdict::Pa => &explanation.hint,
+        _ if case.verdict == Verdict::Ce => "",
+        _ => what_happened(case),
+    }
+}
+
+/// Leaves out quotations and numbers.
+fn without_particulars(text: &str) -> String {
+    text.split('"').step_by(2).flat_map(str::chars).filter(|letter| letter.is_alphabetic()).collect()
+}

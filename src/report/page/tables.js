@@ -1,0 +1,65 @@
+// Sorts a table by a heading, and moves through it with the arrow keys.
+
+const collator = new Intl.Collator(undefined, { numeric: true });
+
+// Cells with an empty key, such as the score of a submission that has no mark, come last in either order.
+function sortRows(table, { column, descending }) {
+  const heading = table.tHead.rows[0].cells[column];
+  if (!heading) return;
+  table.querySelector("[aria-sort]").removeAttribute("aria-sort");
+  heading.setAttribute("aria-sort", descending ? "descending" : "ascending");
+
+  const isBlank = (cell) => cell.dataset.key === "";
+  const compare = (a, b) => (a.dataset.key ? a.dataset.key - b.dataset.key : collator.compare(a.textContent, b.textContent));
+  const cells = [...table.tBodies[0].rows].map((row) => row.cells[column]);
+  cells.sort((a, b) => isBlank(a) - isBlank(b) || (descending ? compare(b, a) : compare(a, b)) || a.parentNode.place - b.parentNode.place);
+  for (const cell of cells) table.tBodies[0].append(cell.parentNode);
+}
+
+function sortBy(table, heading) {
+  const order = heading.getAttribute("aria-sort");
+  const descending = order ? order === "ascending" : heading.firstChild.hasAttribute("data-descending");
+  choices.sort[table.id] = { column: heading.cellIndex, descending };
+  remember();
+  sortRows(table, choices.sort[table.id]);
+}
+
+// The link or button that a key leads to from `cell`.
+function neighbour(table, cell, key) {
+  const row = [...cell.parentNode.cells];
+  const column = [...table.rows].filter((each) => !each.hidden).map((each) => each.cells[cell.cellIndex]);
+  const after = (cells) => cells.slice(cells.indexOf(cell) + 1);
+  const cells = {
+    ArrowRight: after(row),
+    ArrowLeft: after(row.toReversed()),
+    ArrowDown: after(column),
+    ArrowUp: after(column.toReversed()),
+    Home: column.slice(1),
+    End: column.toReversed(),
+  };
+  return cells[key]?.map((each) => each.querySelector("a, button")).find(Boolean);
+}
+
+// A table is one stop for Tab.
+function setTabStop(table, stop) {
+  table.querySelector("[tabindex='0']")?.setAttribute("tabindex", -1);
+  stop.tabIndex = 0;
+}
+
+const firstControl = (table) => table.querySelector("tbody tr:not([hidden]) a") ?? table.querySelector("button");
+
+function setUpTable(table) {
+  [...table.tBodies[0].rows].forEach((row, place) => (row.place = place));
+  if (choices.sort[table.id]) sortRows(table, choices.sort[table.id]);
+  for (const control of table.querySelectorAll("a, button")) control.tabIndex = -1;
+  setTabStop(table, firstControl(table));
+
+  table.tHead.addEventListener("click", (event) => event.target.matches("button") && sortBy(table, event.target.parentNode));
+  table.addEventListener("focusin", (event) => setTabStop(table, event.target));
+  table.addEventListener("keydown", (event) => {
+    const next = neighbour(table, event.target.closest("td, th"), event.key);
+    if (!next || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    moveFocus(next);
+  });
+}
