@@ -15,9 +15,15 @@ fn assert_deadlock(case: &serde_json::Value, hint: &str) {
 #[test]
 fn a_forgotten_flush_is_found_in_any_thread_or_child() {
     let desk = Desk::with_misbehave();
-    for mode in ["no-flush", "no-flush-on-thread", "no-flush-in-child"] {
+    for mode in ["no-flush", "no-flush-on-thread"] {
         assert_deadlock(&desk.judge("", mode), "fflush(stdout)");
     }
+    desk.write(
+        "forks.c",
+        "#include <stdio.h>\n#include <sys/wait.h>\n#include <unistd.h>
+        int main(void) { if (fork() == 0) { puts(\"PASS\"); while (getchar() != EOF) {} } wait(0); }",
+    );
+    assert_deadlock(&desk.run(&format!("{GAME} --json forks.c")).json()["cases"][0], "fflush(stdout)");
     assert_deadlock(&desk.judge("", "no-newline"), "\"GUESS double\" has none");
 }
 
@@ -55,6 +61,19 @@ fn a_solver_that_can_wake_itself_is_left_alone() {
         "read-until-alarm",
     ] {
         assert_case(&desk.judge("", mode), "AC", "");
+    }
+}
+
+#[test]
+fn a_child_that_its_own_alarm_ends_is_left_alone() {
+    let desk = Desk::with_misbehave();
+    for (file, child) in [("own.c", "while (getchar() != EOF) {}"), ("inherited.c", "execlp(\"wc\", \"wc\", NULL);")] {
+        let source = format!(
+            "#include <stdio.h>\n#include <sys/wait.h>\n#include <unistd.h>
+            int main(void) {{ if (fork() == 0) {{ ualarm(100000, 0); {child} }} wait(0); puts(\"PASS\"); }}"
+        );
+        desk.write(file, source);
+        assert_case(&desk.run(&format!("{GAME} --json {file}")).json()["cases"][0], "PA", "round 1");
     }
 }
 

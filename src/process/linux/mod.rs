@@ -1,6 +1,8 @@
 //! The Linux side: subreapers and `/proc`.
 
+mod executable;
 mod idle;
+mod memory;
 mod probe;
 mod procfs;
 

@@ -8,7 +8,7 @@ use std::{fs, io};
 
 use rustix::process::Pid;
 
-use super::idle;
+use super::idle::IdleDetector;
 use super::procfs::{self, Process, Stat};
 use crate::process::Activity;
 use crate::process::limits::Sample;
@@ -17,8 +17,7 @@ pub struct Probe {
     keeper: Pid,
     /// The CPU time that the keeper had reaped before this tree.
     earlier_cpu: Duration,
-    /// The inode of the tree's stdin.
-    input: u64,
+    idle: IdleDetector,
     /// The last own CPU time of every process seen, by id and start time. A parent that ignores SIGCHLD never gets its
     /// children's time, so this is the only record of it.
     own_cpu: HashMap<(i32, u64), Duration>,
@@ -27,8 +26,8 @@ pub struct Probe {
 
 impl Probe {
     pub fn new(keeper: Pid, earlier_cpu: Duration, input: BorrowedFd) -> io::Result<Self> {
-        let input = rustix::fs::fstat(input)?.st_ino;
-        Ok(Self { keeper, earlier_cpu, input, own_cpu: HashMap::new(), processes: Vec::new() })
+        let idle = IdleDetector::new(keeper, rustix::fs::fstat(input)?.st_ino);
+        Ok(Self { keeper, earlier_cpu, idle, own_cpu: HashMap::new(), processes: Vec::new() })
     }
 
     /// The memory of several processes is only worked out, which is slow, if it might be over `known_peak_kib`.
@@ -78,6 +77,6 @@ impl Probe {
     }
 
     pub fn activity(&self) -> Activity {
-        idle::activity(self.keeper, self.input)
+        self.idle.activity()
     }
 }

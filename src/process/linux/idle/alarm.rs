@@ -1,0 +1,39 @@
+//! Whether a timer's signal may wake a blocked tree. `alarm` leaves no trace in `/proc`, so this goes by what a process
+//! is able to do.
+
+use rustix::process::Pid;
+
+use crate::process::os::executable::{Executable, Executables, Runtime};
+use crate::process::os::procfs::{self, Process};
+
+pub fn may_come(process: &Process, keeper: Pid, executables: &Executables) -> bool {
+    let Some(status) = procfs::read(format!("/proc/{}/status", process.pid)) else { return true };
+    let executable = executables.of(process.pid);
+    let parent = procfs::number(&status, "PPid:") as i32;
+    has_posix_timer(process)
+        || handles_alarm(&status, executable)
+        || (parent != keeper.as_raw_pid() && may_die_of_alarm(executable, executables.of(parent)))
+}
+
+fn has_posix_timer(process: &Process) -> bool {
+    procfs::read(format!("/proc/{}/timers", process.pid)).is_some_and(|timers| !timers.is_empty())
+}
+
+fn handles_alarm(status: &str, executable: Executable) -> bool {
+    // Go catches every signal, whether the program wants it or not.
+    if executable.runtime == Some(Runtime::Go) {
+        return executable.may_use_alarm;
+    }
+    let caught = procfs::value(status, "SigCgt:").and_then(|mask| u64::from_str_radix(mask, 16).ok());
+    caught.is_none_or(|mask| mask & 1 << (libc::SIGALRM - 1) != 0)
+}
+
+/// A child's death wakes its parent. The alarm may be the child's own, or set between `fork` and `exec`.
+fn may_die_of_alarm(child: Executable, parent: Executable) -> bool {
+    match (parent.runtime, child.runtime) {
+        // A script that starts an interpreter is common, and every interpreter has `alarm` in it.
+        (Some(Runtime::Shell), Some(Runtime::Shell | Runtime::Python)) => false,
+        (Some(Runtime::Shell), _) => child.may_use_alarm,
+        _ => child.may_use_alarm || parent.may_use_alarm,
+    }
+}

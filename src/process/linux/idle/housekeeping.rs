@@ -1,0 +1,48 @@
+//! The threads that a runtime keeps for itself. Their timers never resume the contestant's code.
+
+use super::call::Call;
+use crate::process::os::executable::{Executables, Runtime};
+use crate::process::os::memory::Memory;
+use crate::process::os::procfs::Process;
+
+/// The threads of HotSpot that idle with a timeout, by the start of their names.
+const JVM_THREADS: [&str; 11] = [
+    "VM Thread",
+    "VM Periodic Tas",
+    "C1 CompilerThre",
+    "C2 CompilerThre",
+    "Sweeper thread",
+    "Monitor Deflati",
+    "Common-Cleaner",
+    "G1 Service",
+    "G1 Young RemSet",
+    "G1 Refine#",
+    "G1 Main Marker",
+];
+
+/// Go's monitor thread sleeps until the next timer is due, and for exactly this long if there is none before.
+const GO_MONITOR_SECONDS: u64 = 60;
+
+/// Whether a thread that is blocked in `call` is such a thread, and has nothing to do.
+pub fn is_idle(process: &Process, thread: i32, call: &Call, executables: &Executables) -> bool {
+    let Some(wait) = call.futex_wait() else { return false };
+    match executables.of(process.pid).runtime {
+        Some(Runtime::Java) => {
+            let name = name_of(process, thread);
+            JVM_THREADS.iter().any(|known| name.starts_with(known)) && !is_jvm_exiting(process)
+        }
+        Some(Runtime::Go) if wait.is_relative => {
+            Memory::of(process.pid).and_then(|memory| memory.words(wait.timeout)) == Some([GO_MONITOR_SECONDS, 0])
+        }
+        _ => false,
+    }
+}
+
+/// On its way out, the JVM ends its periodic thread, and then waits a while for a thread that is reading.
+fn is_jvm_exiting(process: &Process) -> bool {
+    !process.threads.iter().any(|&thread| name_of(process, thread).starts_with("VM Periodic Tas"))
+}
+
+fn name_of(process: &Process, thread: i32) -> String {
+    process.thread_file(thread, "comm").unwrap_or_default()
+}
