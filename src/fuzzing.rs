@@ -106,7 +106,7 @@ fn play_and_replay(deal: &Deal, output: &[u8]) {
     let mut dialogue = Dialogue::new(Some(Writer::new(&mut transcript, deal.game.name(), "1", 1, Some(deal))), None);
     let mut opponent = BuiltIn::new(deal, &mut dialogue);
     opponent.exchange_fully(output, &mut reply, &mut dialogue).expect("a judge does not fail");
-    opponent.hear_end_of_output(&mut reply, &mut dialogue);
+    opponent.end_of_output(&mut reply, &mut dialogue);
     opponent.conclude(true, None, &mut dialogue).expect("a judge does not fail");
     let played = session::case_result("1".into(), opponent.assessment(), &ProcessReport::default(), dialogue.recent());
     assert_printable(&played.message);

@@ -43,3 +43,19 @@ fn imports_run_down_the_table() {
     }
     assert!(count > 100, "only {count} imports were found");
 }
+
+#[test]
+fn only_the_process_module_calls_the_system() {
+    let root = project_file("src");
+    let files = WalkDir::new(&root).into_iter().map(|entry| entry.unwrap().into_path());
+    let mut callers = 0;
+    for file in files.filter(|file| file.extension().is_some_and(|extension| extension == "rs")) {
+        let source = fs::read_to_string(&file).unwrap();
+        let names = ["std::os::", "libc::", "rustix::", "signal_hook::", "windows_sys::", "allow(unsafe_code)"];
+        if let Some(name) = names.into_iter().find(|name| source.contains(name)) {
+            assert!(file.starts_with(root.join("process")), "{} uses {name}; move that to src/process", file.display());
+            callers += 1;
+        }
+    }
+    assert!(callers > 5, "only {callers} files call the system");
+}

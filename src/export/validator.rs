@@ -21,29 +21,29 @@ pub fn play(deal: &Deal) -> Result<CaseResult> {
     let mut judge = BuiltIn::new(deal, &mut dialogue);
     let mut process = ProcessReport::default();
     let mut input = io::stdin().lock();
-    let (mut heard, mut room): (&[u8], u64) = (&[], MAX_OUTPUT);
+    let (mut received, mut room): (&[u8], u64) = (&[], MAX_OUTPUT);
     loop {
         let mut reply = Vec::new();
-        let state = judge.exchange_fully(heard, &mut reply, &mut dialogue)?;
+        let state = judge.exchange_fully(received, &mut reply, &mut dialogue)?;
         if state == State::Rejected {
             break;
         }
         if let Some(answers) = &answers {
-            // The writer is gone if the contestant has closed its stdin, which is its right.
+            // The writer is gone if the contestant has closed its stdin, which is allowed.
             let _ = answers.send(reply);
         }
         answers.take_if(|_| state == State::Finished);
-        let length = heard.len();
+        let length = received.len();
         input.consume(length);
-        heard = input.fill_buf()?;
-        if room == 0 && !heard.is_empty() {
+        received = input.fill_buf()?;
+        if room == 0 && !received.is_empty() {
             process.fault = Some(session::too_much_output());
             break;
         }
-        heard = &heard[..heard.len().min(room as usize)];
-        room -= heard.len() as u64;
-        if heard.is_empty() {
-            judge.hear_end_of_output(&mut Vec::new(), &mut dialogue);
+        received = &received[..received.len().min(room as usize)];
+        room -= received.len() as u64;
+        if received.is_empty() {
+            judge.end_of_output(&mut Vec::new(), &mut dialogue);
             judge.conclude(true, None, &mut dialogue)?;
             drop(answers);
             let _ = written.recv_timeout(LAST_ANSWERS);

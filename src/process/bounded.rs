@@ -1,15 +1,14 @@
 //! Runs a compiler or a like command to its end, within limits.
 
 use std::ffi::OsString;
-use std::fs::File;
 use std::io::{Read, Seek};
-use std::os::fd::AsFd;
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::meter::{MAX_GAP, Meter};
+use super::backend::Probe;
+use super::meter::Meter;
 use super::sandbox::Policy;
-use super::{Exit, Launch, Launcher, Limits, Role, StopReason, check_interrupt, os, scratch};
+use super::{Exit, Launch, Launcher, Limits, Role, StopReason, check_interrupt, scratch};
 use crate::error::Result;
 use crate::text::MIB;
 
@@ -19,7 +18,7 @@ const MAX_THREADS: usize = 2048;
 const MAX_WRITTEN: u64 = 2048 * MIB;
 const MAX_FILES: u64 = 50_000;
 const KEPT_OUTPUT: u64 = 64 << 10;
-const CHECK_EVERY: Duration = MAX_GAP.checked_div(2).unwrap();
+const CHECK_EVERY: Duration = Duration::from_millis(75);
 /// A compiler may keep this many cores busy until its time limit.
 const CORES: u32 = 4;
 
@@ -50,18 +49,17 @@ impl Finished {
 pub fn run(launcher: &mut Launcher, job: Job) -> Result<Finished> {
     let Job { argv, env, directory, time_limit, sandbox } = job;
     // A file, unlike a pipe, needs no draining and no end.
-    let (nothing, mut log) = (File::open("/dev/null")?, tempfile::tempfile()?);
-    let probe = os::Probe::new(launcher.keeper(), launcher.spent, nothing.as_fd())?;
+    let mut log = tempfile::tempfile()?;
     let writable = sandbox.as_ref().map(|policy| policy.writable.clone()).unwrap_or_default();
     let limits = Limits { cpu: CORES * time_limit, wall: time_limit, memory_kib: MAX_MEMORY_KIB };
     let launch = Launch { role: Role::Tool, argv, env, directory: directory.map(Into::into), limits, sandbox };
-    launcher.start(launch, [nothing.as_fd(), log.as_fd(), log.as_fd()])?;
+    let probe = launcher.start_logged(launch, &log)?;
 
-    let excess = watch(launcher, Meter::new(probe, limits, None), &writable)?;
+    let excess = watch(launcher, probe, limits, &writable)?;
     if excess.is_some() {
         launcher.kill()?;
     }
-    let exit = launcher.ending()?.exit;
+    let exit = launcher.exit_report()?.exit;
     let mut output = Vec::new();
     log.rewind()?;
     log.take(KEPT_OUTPUT).read_to_end(&mut output)?;
@@ -69,19 +67,23 @@ pub fn run(launcher: &mut Launcher, job: Job) -> Result<Finished> {
 }
 
 /// Waits until the job ends, or is over a limit.
-fn watch(launcher: &Launcher, mut meter: Meter, writable: &[PathBuf]) -> Result<Option<String>> {
+fn watch(launcher: &Launcher, mut probe: Probe, limits: Limits, writable: &[PathBuf]) -> Result<Option<String>> {
+    let mut meter = Meter::new(limits, CHECK_EVERY, Instant::now());
     loop {
         let has_ended = launcher.ends_within(CHECK_EVERY)?;
         check_interrupt()?;
         if has_ended {
             return Ok(None);
         }
-        let stop = meter.sample();
+        let began = Instant::now();
+        let sample = probe.sample(meter.memory_kib());
+        let stop = meter.record(sample, began);
+        meter.schedule(began, Instant::now());
         return Ok(Some(if stop == Some(StopReason::Memory) {
-            format!("used more than {} MiB of memory", meter.limits.memory_kib >> 10)
-        } else if stop.is_some() || meter.clock() > meter.limits.wall {
-            format!("took more than {}", humantime::format_duration(meter.limits.wall))
-        } else if meter.threads() > MAX_THREADS {
+            format!("used more than {} MiB of memory", limits.memory_kib >> 10)
+        } else if stop.is_some() || meter.wall_time() > limits.wall {
+            format!("took more than {}", humantime::format_duration(limits.wall))
+        } else if sample.threads > MAX_THREADS {
             format!("ran more than {MAX_THREADS} processes and threads")
         } else if writable.iter().any(|folder| scratch::holds_more_than(folder, MAX_WRITTEN, MAX_FILES)) {
             format!("wrote more than {} MiB or {MAX_FILES} files", MAX_WRITTEN / MIB)

@@ -43,7 +43,7 @@ impl std::fmt::Display for Exit {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match *self {
             Self::Code(code) => write!(formatter, "exited with status {code}"),
-            Self::Signal(signal) => match signal_hook::low_level::signal_name(signal) {
+            Self::Signal(signal) => match super::backend::signal_name(signal) {
                 Some(name) => write!(formatter, "killed by {name}"),
                 None => write!(formatter, "killed by signal {signal}"),
             },
@@ -52,10 +52,19 @@ impl std::fmt::Display for Exit {
     }
 }
 
+/// The usual ways in which the system ends a faulty program.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum CrashKind {
+    BadMemoryAccess,
+    Abort,
+    Arithmetic,
+    FileTooLarge,
+}
+
 /// Why the referee ended a tree.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum StopReason {
-    /// Its opponent found a fault.
+    /// Its opponent rejected its output or failed, or has no more use for it.
     Rejected,
     Cpu,
     Memory,
@@ -78,6 +87,17 @@ pub struct ProcessOutcome {
     pub stop: Option<StopReason>,
     pub exit: Exit,
     pub usage: Usage,
+    /// The peak up to the last sample. `usage` also has what it took between that sample and its end.
+    pub sampled_memory_kib: u64,
+}
+
+/// What the system says of a tree once it is gone.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct ExitReport {
+    pub exit: Exit,
+    pub usage: Usage,
+    /// How many processes there were at the end.
+    pub processes: usize,
 }
 
 /// What a tree is doing at this moment.
@@ -92,7 +112,7 @@ pub enum Activity {
     Stuck,
 }
 
-/// One look at a living tree.
+/// One measurement of a running tree.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sample {
     /// Never more than the truth.

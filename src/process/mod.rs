@@ -1,44 +1,44 @@
-//! Everything that touches the operating system's processes, and all `unsafe` code.
+//! Everything that touches the operating system, and all `unsafe` code.
 //!
-//! Every contestant and every build is started by a *keeper*: a small, single-threaded copy of this program, for the
-//! reasons that `docs/architecture.md` gives. A worker thread holds its keeper as a [`Launcher`].
-//!
-//! The worker holds the contestant's pipes itself, as a [`Child`], and samples the tree between polls.
+//! The files beside this one are the same on every system. A [`Child`] holds a [`ProcessTree`] to its limits, and a
+//! back end supplies that tree and the rest of what is imported from `backend` below. `unix` is the back end for Linux
+//! and macOS, which differ in `linux` and `macos`. Tests use the tree in `fake`.
 #![allow(unsafe_code)]
 
 pub mod bounded;
 mod child;
-pub mod files;
-mod keeper;
-mod launcher;
+#[cfg(test)]
+pub mod fake;
+mod launch;
 mod limits;
-mod link;
 mod meter;
-mod rlimits;
+mod output;
 pub mod sandbox;
 mod scratch;
-mod signals;
-mod spawn;
-mod stderr;
-mod waiter;
+mod tree;
 
 #[cfg(target_os = "linux")]
-#[path = "linux/mod.rs"]
-mod os;
+mod linux;
 #[cfg(target_os = "macos")]
-#[path = "macos.rs"]
-mod os;
+mod macos;
+#[cfg(unix)]
+mod unix;
+#[cfg(unix)]
+use unix as backend;
 #[cfg(not(any(target_os = "linux", target_os = "macos")))]
 compile_error!("referee runs on Linux and macOS; on Windows, use WSL2");
 
-pub use child::Child;
-pub use keeper::serve_if_keeper;
-pub use launcher::{EarlyKeeper, Launcher};
-pub use limits::{
-    Activity, Exit, Limits, MAX_FILE_SIZE, MAX_OUTPUT, MAX_PROCESSES, MAX_SCRATCH, MAX_SCRATCH_FILES, MAX_THREADS,
-    ProcessOutcome, StopReason, Usage,
+pub use backend::{
+    EarlyKeeper, INTERRUPTED_STATUS, Launcher, NativeTree, catch_interrupts, check_interrupt, crash_kind, files,
+    interrupted, serve_if_keeper,
 };
-pub use link::{Launch, Role};
+pub use child::Child;
+pub use launch::{Launch, Role};
+pub use limits::{
+    Activity, CrashKind, Exit, Limits, MAX_FILE_SIZE, MAX_OUTPUT, MAX_PROCESSES, MAX_SCRATCH, MAX_SCRATCH_FILES,
+    MAX_THREADS, ProcessOutcome, StopReason, Usage,
+};
 pub use scratch::Scratch;
-pub use signals::{INTERRUPTED_STATUS, catch_interrupts, check_interrupt, interrupted};
-pub use waiter::Waiter;
+pub use tree::ProcessTree;
+#[cfg(target_os = "linux")]
+use unix::rlimits;

@@ -1,13 +1,12 @@
 //! The private folder of one case or build.
 
-use std::fs::{self, Permissions};
+use std::fs;
 use std::io;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::{MAX_SCRATCH, MAX_SCRATCH_FILES};
+use super::{MAX_SCRATCH, MAX_SCRATCH_FILES, files};
 
 /// Removed when dropped.
 pub struct Scratch(PathBuf);
@@ -31,14 +30,13 @@ impl Drop for Scratch {
 /// Removes a folder, even if a contestant has locked parts of it.
 pub fn remove(folder: &Path) {
     // Once it is gone, another user may take its name.
-    let is_ours = folder.symlink_metadata().is_ok_and(|found| found.uid() == rustix::process::geteuid().as_raw());
-    if !is_ours || fs::remove_dir_all(folder).is_ok() {
+    if !files::is_owned(folder) || fs::remove_dir_all(folder).is_ok() {
         return;
     }
     let mut locked = vec![folder.to_owned()];
     while let Some(path) = locked.pop() {
         if path.symlink_metadata().is_ok_and(|metadata| metadata.is_dir()) {
-            let _ = fs::set_permissions(&path, Permissions::from_mode(0o700));
+            let _ = files::unlock_folder(&path);
             locked.extend(fs::read_dir(&path).into_iter().flatten().flatten().map(|entry| entry.path()));
         }
     }

@@ -15,8 +15,8 @@ pub struct LineSplitter {
 
 impl LineSplitter {
     /// Gives `each` the lines that `bytes` completes, without LF or CRLF. A line over [`MAX_LINE`] is given as soon as
-    /// that is certain, cut one byte past the limit.
-    pub fn split(&mut self, mut bytes: &[u8], mut each: impl FnMut(&[u8]) -> ControlFlow<()>) -> ControlFlow<()> {
+    /// that is certain, cut one byte past the limit. If `each` breaks, the bytes after that line are given back.
+    pub fn split<'a>(&mut self, mut bytes: &'a [u8], mut each: impl FnMut(&[u8]) -> ControlFlow<()>) -> &'a [u8] {
         while !bytes.is_empty() {
             let newline = memchr::memchr(b'\n', bytes);
             let piece = &bytes[..newline.unwrap_or(bytes.len())];
@@ -32,9 +32,11 @@ impl LineSplitter {
                 }
             }
             self.is_overlong &= newline.is_none();
-            flow?;
+            if flow.is_break() {
+                break;
+            }
         }
-        ControlFlow::Continue(())
+        bytes
     }
 
     /// The start of a line that has no newline yet.
@@ -52,7 +54,7 @@ mod tests {
         let (mut splitter, mut lines, mut rest) = (LineSplitter::default(), Vec::new(), stream);
         while !rest.is_empty() {
             let (piece, tail) = rest.split_at(next_size().min(rest.len()));
-            let _ = splitter.split(piece, |line| {
+            splitter.split(piece, |line| {
                 lines.push(line.to_vec());
                 ControlFlow::Continue(())
             });

@@ -3,19 +3,20 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
+use super::play::LiveOpponent;
 use super::{Assessment, Dialogue, Opponent, State};
 use crate::error::Result;
 use crate::games::{Deal, Match, Words};
-use crate::process::{Child, StopReason, check_interrupt};
+use crate::process::{StopReason, check_interrupt};
 use crate::transcript::Speaker;
 
-/// After judging for this long it takes a break, so that the contestant is still held to its limits.
-const SHIFT: Duration = Duration::from_millis(10);
+/// After judging for this long it returns to the play loop, so that the contestant is still held to its limits.
+const TIME_SLICE: Duration = Duration::from_millis(10);
 
 pub struct BuiltIn<'a> {
     game: Match<'a>,
     opening: Vec<u8>,
-    /// What it has heard and not yet judged.
+    /// What it has received and not yet judged.
     backlog: Vec<u8>,
 }
 
@@ -29,16 +30,19 @@ impl<'a> BuiltIn<'a> {
         Self { game, opening, backlog: Vec::new() }
     }
 
-    fn hear(&mut self, heard: &[u8], reply: &mut Vec<u8>, dialogue: &mut Dialogue) {
+    /// Judges lines until one is rejected or the time slice is over, and gives back the rest.
+    fn judge<'b>(&mut self, bytes: &'b [u8], reply: &mut Vec<u8>, dialogue: &mut Dialogue) -> &'b [u8] {
         if self.game.has_objected() {
-            return;
+            return &[];
         }
-        dialogue.note(Speaker::Contestant, heard, |dialogue, line| {
+        let began = Instant::now();
+        dialogue.note(Speaker::Contestant, bytes, |dialogue, line| {
             let answer = reply.len();
             self.game.hear(line, reply);
             dialogue.note_all(Speaker::Referee, &reply[answer..]);
-            if self.game.has_objected() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
+            let must_stop = self.game.has_objected() || began.elapsed() >= TIME_SLICE;
+            if must_stop { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })
     }
 
     pub fn assessment(self) -> Assessment {
@@ -46,19 +50,15 @@ impl<'a> BuiltIn<'a> {
     }
 }
 
-impl<'keeper> Opponent<'keeper> for BuiltIn<'_> {
-    fn exchange(&mut self, heard: &[u8], reply: &mut Vec<u8>, dialogue: &mut Dialogue) -> Result<State> {
+impl<Tree> LiveOpponent<Tree> for BuiltIn<'_> {}
+
+impl Opponent for BuiltIn<'_> {
+    fn exchange(&mut self, received: &[u8], reply: &mut Vec<u8>, dialogue: &mut Dialogue) -> Result<State> {
         reply.extend(std::mem::take(&mut self.opening));
         check_interrupt()?;
-        let (began, mut backlog) = (Instant::now(), std::mem::take(&mut self.backlog));
-        backlog.extend_from_slice(heard);
-        let mut judged = 0;
-        while judged < backlog.len() && (judged == 0 || began.elapsed() < SHIFT) {
-            let rest = &backlog[judged..];
-            let line = memchr::memchr(b'\n', rest).map_or(rest, |newline| &rest[..=newline]);
-            self.hear(line, reply, dialogue);
-            judged += line.len();
-        }
+        let mut backlog = std::mem::take(&mut self.backlog);
+        backlog.extend_from_slice(received);
+        let judged = backlog.len() - self.judge(&backlog, reply, dialogue).len();
         backlog.drain(..judged);
         self.backlog = backlog;
         Ok(if self.game.has_objected() {
@@ -72,18 +72,14 @@ impl<'keeper> Opponent<'keeper> for BuiltIn<'_> {
         })
     }
 
-    fn hear_end_of_output(&mut self, reply: &mut Vec<u8>, dialogue: &mut Dialogue) {
+    fn end_of_output(&mut self, reply: &mut Vec<u8>, dialogue: &mut Dialogue) {
         if !dialogue.unfinished_line().is_empty() {
-            self.hear(b"\n", reply, dialogue);
+            self.judge(b"\n", reply, dialogue);
         }
     }
 
-    fn is_stuck(&self) -> bool {
+    fn needs_input(&self) -> bool {
         self.backlog.is_empty()
-    }
-
-    fn child(&mut self) -> Option<&mut Child<'keeper>> {
-        None
     }
 
     fn conclude(&mut self, is_clean: bool, _stop: Option<StopReason>, _dialogue: &mut Dialogue) -> Result<()> {

@@ -40,14 +40,20 @@ impl<'a> Dialogue<'a> {
         }
     }
 
-    /// Notes the lines that `bytes` completes, and hands each to `then`, which may end the reading.
-    pub fn note(&mut self, speaker: Speaker, bytes: &[u8], mut then: impl FnMut(&mut Self, &[u8]) -> ControlFlow<()>) {
+    /// Notes the lines that `bytes` completes, and hands each to `then`. If that breaks, the rest is given back.
+    pub fn note<'b>(
+        &mut self,
+        speaker: Speaker,
+        bytes: &'b [u8],
+        mut then: impl FnMut(&mut Self, &[u8]) -> ControlFlow<()>,
+    ) -> &'b [u8] {
         let mut splitter = std::mem::take(self.splitter(speaker));
-        let _ = splitter.split(bytes, |line| {
+        let rest = splitter.split(bytes, |line| {
             self.note_line(speaker, line);
             then(self, line)
         });
         *self.splitter(speaker) = splitter;
+        rest
     }
 
     pub fn note_all(&mut self, speaker: Speaker, bytes: &[u8]) {

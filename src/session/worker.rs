@@ -4,11 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::outside::{Judges, Test};
-use super::{Assessment, BuiltIn, Dialogue, ProcessReport, case_result};
+use super::{Assessment, BuiltIn, Dialogue, Played, ProcessReport, case_result};
 use crate::error::{Error, OrMachine, Result};
 use crate::games::Deal;
 use crate::process::sandbox::Policy;
-use crate::process::{Child, Launch, Launcher, Limits, Role, check_interrupt};
+use crate::process::{Child, Launch, Launcher, Limits, NativeTree, Role, check_interrupt};
 use crate::program::Program;
 use crate::results::CaseResult;
 use crate::verdict::Fault;
@@ -38,9 +38,6 @@ pub struct Session<'a, 'output> {
     dialogue: &'a mut Dialogue<'output>,
 }
 
-/// What happened in a case.
-pub struct Played(Assessment, ProcessReport);
-
 impl Worker {
     /// A failure of the referee is the verdict JE. An error is an interrupt, a program that cannot be started, or a
     /// transcript that cannot be written.
@@ -52,9 +49,10 @@ impl Worker {
         play: impl FnOnce(Session) -> Result<Played>,
     ) -> Result<CaseResult> {
         let played = play(Session { worker: self, launch, dialogue: &mut dialogue });
-        let Played(assessment, process) = played.or_else(|error| self.recover(error, launch.limits))?;
-        let result = case_result(name, assessment, &process, dialogue.recent());
-        dialogue.into_transcript().map(|writer| writer.finish(process.fault.as_ref(), &result)).transpose()?;
+        let played = played.or_else(|error| self.recover(error, launch.limits))?;
+        let process_fault = played.fault_for_transcript();
+        let result = played.into_result(name, dialogue.recent());
+        dialogue.into_transcript().map(|writer| writer.finish(process_fault.as_ref(), &result)).transpose()?;
         Ok(result)
     }
 
@@ -65,7 +63,8 @@ impl Worker {
             return Err(error);
         }
         let fault = Some(Fault::of_referee(&error));
-        Ok(Played(Assessment::default(), ProcessReport { fault, limits: limits.into(), ..ProcessReport::default() }))
+        let process = ProcessReport { fault, limits: limits.into(), ..ProcessReport::default() };
+        Ok(Played { process, ..Played::default() })
     }
 }
 
@@ -79,8 +78,8 @@ impl Session<'_, '_> {
         }
         let mut opponent = BuiltIn::new(deal, self.dialogue);
         let contestant = self.launch.start(launcher, scratch.path())?;
-        let process = super::play(contestant, self.launch.limits, &mut opponent, self.dialogue)?;
-        Ok(Played(opponent.assessment(), process))
+        let played = super::play::play(contestant, self.launch.limits, &mut opponent, self.dialogue)?;
+        Ok(Played { assessment: opponent.assessment(), ..played })
     }
 
     pub fn against_interactor(self, judges: &Judges, test: &Test) -> Result<Played> {
@@ -91,14 +90,12 @@ impl Session<'_, '_> {
             let launcher = launcher;
             launch.start(launcher, folder)
         };
-        let (assessment, process) =
-            judges.play(test, start_contestant, self.launch.limits, for_judges, self.dialogue)?;
-        Ok(Played(assessment, process))
+        judges.play(test, start_contestant, self.launch.limits, for_judges, self.dialogue)
     }
 }
 
 impl LaunchSpec<'_> {
-    fn start<'keeper>(&self, launcher: &'keeper mut Launcher, scratch: &Path) -> Result<Child<'keeper>> {
+    fn start<'keeper>(&self, launcher: &'keeper mut Launcher, scratch: &Path) -> Result<Child<NativeTree<'keeper>>> {
         let env = vec![
             ("REFEREE_DIR".into(), scratch.into()),
             ("REFEREE_TIME_LIMIT_MS".into(), self.limits.cpu.as_millis().to_string().into()),

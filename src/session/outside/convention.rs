@@ -4,7 +4,8 @@ use std::ffi::OsString;
 
 use super::files::Files;
 use crate::games::{Scorecard, Shortfall};
-use crate::session::{Accepts, Assessment};
+use crate::session::Assessment;
+use crate::session::interactor::Accepts;
 use crate::text;
 use crate::verdict::{Fault, Verdict};
 

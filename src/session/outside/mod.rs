@@ -10,10 +10,13 @@ use std::time::Duration;
 pub use convention::{Convention, KATTIS_ACCEPTS, KATTIS_REJECTS};
 use files::Files;
 
+use super::blame::{self, Blame};
+use super::interactor::{Interactor, InteractorEnd};
+use super::play::play;
+use super::{Assessment, Dialogue, Opponent, Played, faults};
 use crate::error::{OrMachine, Result};
-use crate::process::{Child, Exit, Launch, Launcher, Limits, ProcessOutcome, Role, StopReason};
+use crate::process::{Child, Exit, Launch, Launcher, Limits, NativeTree, ProcessOutcome, Role};
 use crate::program::Program;
-use crate::session::{self, Assessment, Dialogue, Interactor, InteractorEnd, Opponent, ProcessReport};
 use crate::verdict::{Fault, Verdict};
 
 const MEMORY_LIMIT_KIB: u64 = 2 << 20;
@@ -46,11 +49,11 @@ impl Judges {
     pub(super) fn play<'a>(
         &self,
         test: &Test,
-        start_contestant: impl FnOnce() -> Result<Child<'a>>,
+        start_contestant: impl FnOnce() -> Result<Child<NativeTree<'a>>>,
         limits: Limits,
         launcher: &'a mut Launcher,
         dialogue: &mut Dialogue,
-    ) -> Result<(Assessment, ProcessReport)> {
+    ) -> Result<Played> {
         let scratch = launcher.scratch()?;
         let files = Files::new(test, scratch.path()).or_machine("cannot write to the scratch folder")?;
         let time = limits.wall.max(MIN_TIME);
@@ -58,25 +61,22 @@ impl Judges {
 
         let child = start(launcher, &self.interactor, self.convention.arguments(&files), own_limits)?;
         let mut interactor = Interactor::new(child, self.convention.accepts(), time);
-        let mut process = session::play(start_contestant()?, limits, &mut interactor, dialogue)?;
-        if let Some(fault @ Fault { verdict: Verdict::Ile, .. }) = &mut process.fault {
+        let mut played = play(start_contestant()?, limits, &mut interactor, dialogue)?;
+        if let Some(fault @ Fault { verdict: Verdict::Ile, .. }) = &mut played.process.fault {
             fault.hint.push_str("; an interactor that does not flush looks the same");
         }
-        let mut assessment = assess("interactor", self.convention, interactor.finish(), &files, &own_limits);
+        assess(&mut played, "interactor", self.convention, interactor.finish(), &files, &own_limits);
 
-        if let (Some(checker), None, None) = (&self.checker, &assessment.objection, &process.fault) {
+        if let (Some(checker), Blame::Nobody) = (&self.checker, played.blame()) {
             // A checker is an interactor whose contestant has already left.
-            let mut checker = Interactor::new(
-                start(launcher, checker, files.testlib_arguments(true), own_limits)?,
-                |_, _| true,
-                time,
-            );
-            let mut unheard = Dialogue::default();
-            checker.hear_end_of_output(&mut Vec::new(), &mut unheard);
-            checker.conclude(true, None, &mut unheard)?;
-            assessment = assess("checker", Convention::Testlib, checker.finish(), &files, &own_limits);
+            let child = start(launcher, checker, files.testlib_arguments(true), own_limits)?;
+            let mut checker = Interactor::new(child, |_, _| true, time);
+            let mut discarded = Dialogue::default();
+            checker.end_of_output(&mut Vec::new(), &mut discarded);
+            checker.conclude(true, None, &mut discarded)?;
+            assess(&mut played, "checker", Convention::Testlib, checker.finish(), &files, &own_limits);
         }
-        Ok((assessment, process))
+        Ok(played)
     }
 }
 
@@ -85,36 +85,36 @@ fn start<'a>(
     program: &Program,
     arguments: Vec<OsString>,
     limits: Limits,
-) -> Result<Child<'a>> {
+) -> Result<Child<NativeTree<'a>>> {
     let argv = [program.argv.clone(), arguments].concat();
     Child::start(launcher, Launch { role: Role::Judge, argv, env: Vec::new(), directory: None, limits, sandbox: None })
 }
 
+/// Records what an interactor or a checker made of the case.
 fn assess(
+    played: &mut Played,
     role: &str,
     convention: Convention,
     (end, stderr): (InteractorEnd, Vec<String>),
     files: &Files,
     limits: &Limits,
-) -> Assessment {
+) {
     let ruling = match end {
-        InteractorEnd::Dismissed => Ok(Assessment::default()),
-        InteractorEnd::Hung => Err("neither answered nor ended in time".to_owned()),
+        InteractorEnd::WaitingForInput => Ok(Assessment::default()),
+        InteractorEnd::TimedOut => Err("neither answered nor ended in time".to_owned()),
         InteractorEnd::Ended(ProcessOutcome { stop: None, exit: Exit::Code(code), .. }) => {
             convention.ruling(code, &stderr, files)
         }
-        InteractorEnd::Ended(outcome) => {
-            let stop = outcome.stop.filter(|&stop| stop != StopReason::Rejected);
-            Err(session::fault_of(&ProcessOutcome { stop, ..outcome }, limits, &[])
-                .map(|fault| format!("failed: {}", fault.message))
-                .unwrap_or_default())
-        }
+        InteractorEnd::Ended(outcome) => Err(blame::violation(&outcome, limits)
+            .map(|violation| format!("failed: {}", faults::describe(violation, limits, &[]).message))
+            .unwrap_or_default()),
     };
-    ruling.unwrap_or_else(|failure| {
+    played.circumstances.opponent_overrun = end.overrun();
+    played.assessment = ruling.unwrap_or_else(|failure| {
         let said = convention.failure_message(&stderr, files);
         let message =
             if said.is_empty() { format!("the {role} {failure}") } else { format!("the {role} {failure}: {said}") };
         let hint = format!("this is not the contestant's fault; check the {role} and --convention");
         Assessment { objection: Some(Fault::new(Verdict::Je, message, hint)), ..Assessment::default() }
-    })
+    });
 }

@@ -3,8 +3,8 @@
 
 use rustix::process::Pid;
 
-use crate::process::os::executable::{Executable, Executables, Runtime};
-use crate::process::os::procfs::{self, Process};
+use crate::process::linux::executable::{Executable, Executables, Runtime};
+use crate::process::linux::procfs::{self, Process};
 
 pub fn may_come(process: &Process, keeper: Pid, executables: &Executables) -> bool {
     let Some(status) = procfs::read(format!("/proc/{}/status", process.pid)) else { return true };

@@ -3,7 +3,7 @@
 use libc::c_long;
 
 use super::Wait;
-use crate::process::os::procfs::Process;
+use crate::process::linux::procfs::Process;
 
 pub struct Call {
     number: c_long,

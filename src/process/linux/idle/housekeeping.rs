@@ -1,9 +1,9 @@
 //! The threads that a runtime keeps for itself. Their timers never resume the contestant's code.
 
 use super::call::Call;
-use crate::process::os::executable::{Executables, Runtime};
-use crate::process::os::memory::Memory;
-use crate::process::os::procfs::Process;
+use crate::process::linux::executable::{Executables, Runtime};
+use crate::process::linux::memory::Memory;
+use crate::process::linux::procfs::Process;
 
 /// The threads of HotSpot that idle with a timeout, by the start of their names.
 const JVM_THREADS: [&str; 11] = [

@@ -5,17 +5,16 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, Timespec, poll};
 use rustix::io::Errno;
 
-use super::meter::SAMPLE_INTERVAL;
-use super::{Child, check_interrupt};
+use super::NativeTree;
 use crate::error::{OrMachine, Result};
+use crate::process::meter::SAMPLE_INTERVAL;
 
 /// A quick reply comes sooner than the kernel can put us to sleep and wake us.
 const SPIN: Duration = Duration::from_micros(50);
 /// After a spin that was wasted, we do not spin for this many times its length.
 const BACK_OFF: u32 = 10;
-/// A sleep that overruns by more than this means that the referee was starved or suspended.
-const LATE: Duration = Duration::from_millis(2);
 
+#[derive(Clone, Copy)]
 pub struct Waiter {
     next_spin: Instant,
     next_poll: Instant,
@@ -27,21 +26,12 @@ impl Waiter {
         Self { next_spin: now, next_poll: now }
     }
 
-    /// Moves bytes to and from one or two children. Returns when something has happened or a sample is due.
-    pub fn wait<'a>(&mut self, first: &mut Child<'a>, second: Option<&mut Child<'a>>) -> Result<()> {
-        check_interrupt()?;
-        let children: &mut [&mut Child] = match second {
-            Some(second) => &mut [first, second],
-            None => &mut [first],
-        };
+    /// Moves bytes to and from the children. Returns when something has happened, or at the deadline.
+    pub fn wait(&mut self, children: &mut [&mut NativeTree], deadline: Instant) -> Result<()> {
         if self.spin(children) {
             return Ok(());
         }
-        let began = Instant::now();
-        let living = children.iter().filter(|child| !child.has_ended());
-        let due = living.map(|child| child.meter.next_sample).min().unwrap_or(began);
-        let timeout = due.saturating_duration_since(began);
-
+        let timeout = deadline.saturating_duration_since(Instant::now());
         let interests = children
             .iter()
             .enumerate()
@@ -60,22 +50,19 @@ impl Waiter {
             .map(|(source, _)| source)
             .collect();
 
-        let now = Instant::now();
-        self.next_poll = now + SAMPLE_INTERVAL / 2;
-        let overslept = (now - began).saturating_sub(timeout + LATE);
-        children.iter_mut().for_each(|child| child.discount(overslept));
+        self.next_poll = Instant::now() + SAMPLE_INTERVAL / 2;
         ready.into_iter().try_for_each(|(index, channel)| children[index].serve(channel))
     }
 
     /// Tries for output without sleeping. The other pipes still get a poll every so often.
-    fn spin(&mut self, children: &mut [&mut Child]) -> bool {
+    fn spin(&mut self, children: &mut [&mut NativeTree]) -> bool {
         let began = Instant::now();
         if began < self.next_spin || began > self.next_poll {
             return false;
         }
         let is_open_turn = children.iter().all(|child| !child.has_turn);
         loop {
-            let has_output = children.iter_mut().any(|child| (child.has_turn || is_open_turn) && child.read_output());
+            let has_output = children.iter_mut().any(|child| (child.has_turn || is_open_turn) && child.read_stdout());
             let spent = began.elapsed();
             if spent > SPIN {
                 self.next_spin = began + spent * BACK_OFF;

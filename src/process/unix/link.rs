@@ -14,28 +14,8 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::sandbox::Policy;
-use super::{Exit, Limits, Usage};
-
-#[derive(Serialize, Deserialize)]
-pub struct Launch {
-    pub role: Role,
-    pub argv: Vec<OsString>,
-    pub env: Vec<(OsString, OsString)>,
-    /// The working directory, if not the user's.
-    pub directory: Option<OsString>,
-    pub limits: Limits,
-    pub sandbox: Option<Policy>,
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub enum Role {
-    Contestant,
-    /// An interactor or a checker.
-    Judge,
-    /// A compiler or the like.
-    Tool,
-}
+use crate::process::Launch;
+use crate::process::limits::ExitReport;
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
@@ -54,14 +34,6 @@ pub enum Response {
     },
     /// Sent when no process of the tree is left.
     Ended(ExitReport),
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct ExitReport {
-    pub exit: Exit,
-    pub usage: Usage,
-    /// How many processes there were at the end.
-    pub processes: usize,
 }
 
 pub fn send(mut socket: &UnixStream, message: &impl Serialize, descriptors: &[BorrowedFd]) -> io::Result<()> {

@@ -1,11 +1,12 @@
 //! A worker's handle on its keeper.
 
+use std::cell::OnceCell;
 use std::ffi::OsString;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::DirBuilderExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -16,9 +17,11 @@ use rustix::io::Errno;
 use rustix::process::{Pid, WaitOptions, waitpid};
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 
-use super::link::{self, ExitReport, Launch, Request, Response, Role};
-use super::{Scratch, keeper, os};
+use super::link::{self, Request, Response};
+use super::{Probe, keeper, os};
 use crate::error::{Error, OrMachine, Result};
+use crate::process::limits::ExitReport;
+use crate::process::{Launch, Role, Scratch};
 use crate::text::shown_path;
 
 const KEEPER_GONE: &str = "the referee's keeper process is gone";
@@ -30,7 +33,9 @@ pub struct Launcher {
     /// What was started last, for an error.
     started: Option<(Role, OsString)>,
     /// The CPU time of all earlier children, which the keeper's own figures include.
-    pub(super) spent: Duration,
+    earlier_cpu: Duration,
+    /// The real path of the temporary folder.
+    temporary_folder: OnceCell<PathBuf>,
 }
 
 static EARLY: Mutex<Option<Launcher>> = Mutex::new(None);
@@ -92,10 +97,10 @@ impl Launcher {
     fn with_keeper(start: fn(UnixStream, &UnixStream) -> io::Result<Pid>) -> Result<Self> {
         let (socket, its_end) = UnixStream::pair().or_machine("cannot make a socket")?;
         let keeper = start(its_end, &socket).or_machine("cannot start a process")?;
-        Ok(Self { socket, keeper, started: None, spent: Duration::ZERO })
+        Ok(Self { socket, keeper, started: None, earlier_cpu: Duration::ZERO, temporary_folder: OnceCell::new() })
     }
 
-    /// A fresh private folder, by its real path. The keeper hears of it before it exists, so that no moment of the
+    /// A fresh private folder, by its real path. The keeper is told of it before it exists, so that no moment of the
     /// referee's death leaves it behind. Call this only between trees, and drop the last folder first.
     pub fn scratch(&self) -> Result<Scratch> {
         let make = |path: &Path| {
@@ -104,52 +109,65 @@ impl Launcher {
         };
         let mut names = tempfile::Builder::new();
         names.prefix("referee-").rand_bytes(12).disable_cleanup(true);
-        let made = std::env::temp_dir().canonicalize().and_then(|parent| names.make_in(parent, make));
+        let made = self.temporary_folder().and_then(|parent| names.make_in(parent, make));
         Ok(made.or_machine("cannot make a scratch folder")?.into_file())
     }
 
-    pub(super) fn keeper(&self) -> Pid {
-        self.keeper
+    fn temporary_folder(&self) -> io::Result<&PathBuf> {
+        if let Some(folder) = self.temporary_folder.get() {
+            return Ok(folder);
+        }
+        let folder = std::env::temp_dir().canonicalize()?;
+        Ok(self.temporary_folder.get_or_init(|| folder))
     }
 
-    /// Readable once [`Self::ending`] will not block.
+    /// Readable once [`Self::exit_report`] will not block.
     pub(super) fn socket(&self) -> BorrowedFd<'_> {
         self.socket.as_fd()
     }
 
-    pub(super) fn ends_within(&self, time: Duration) -> Result<bool> {
+    pub(in crate::process) fn ends_within(&self, time: Duration) -> Result<bool> {
         match poll(&mut [PollFd::new(&self.socket, PollFlags::IN)], Some(&time.try_into().or_machine("cannot wait")?)) {
             Err(Errno::INTR) => Ok(false),
             ready => Ok(ready.or_machine("cannot wait")? > 0),
         }
     }
 
-    pub(super) fn start(&mut self, launch: Launch, streams: [BorrowedFd; 3]) -> Result<()> {
-        self.started = Some((launch.role, launch.argv[0].clone()));
-        link::send(&self.socket, &Request::Start(Box::new(launch)), &streams).or_machine(KEEPER_GONE)
+    /// Starts a tree with no input, and with its stdout and stderr in `log`.
+    pub(in crate::process) fn start_logged(&mut self, launch: Launch, log: &fs::File) -> Result<Probe> {
+        let nothing = fs::File::open("/dev/null")?;
+        self.start(launch, [nothing.as_fd(), log.as_fd(), log.as_fd()])
     }
 
-    pub(super) fn kill(&self) -> Result<()> {
+    /// Starts a tree on this stdin, stdout and stderr, and gives what measures it.
+    pub(super) fn start(&mut self, launch: Launch, streams: [BorrowedFd; 3]) -> Result<Probe> {
+        let probe = Probe::new(self.keeper, self.earlier_cpu, streams[0])?;
+        self.started = Some((launch.role, launch.argv[0].clone()));
+        link::send(&self.socket, &Request::Start(Box::new(launch)), &streams).or_machine(KEEPER_GONE)?;
+        Ok(probe)
+    }
+
+    pub(in crate::process) fn kill(&self) -> Result<()> {
         link::send(&self.socket, &Request::Kill, &[]).and_then(|()| self.wake()).or_machine(KEEPER_GONE)
     }
 
     /// In case the contestant has sent its parent SIGSTOP.
     fn wake(&self) -> io::Result<()> {
-        Ok(rustix::process::kill_process(self.keeper(), rustix::process::Signal::CONT)?)
+        Ok(rustix::process::kill_process(self.keeper, rustix::process::Signal::CONT)?)
     }
 
-    pub(super) fn ending(&mut self) -> Result<ExitReport> {
+    pub(in crate::process) fn exit_report(&mut self) -> Result<ExitReport> {
         match link::receive(&self.socket).or_machine(KEEPER_GONE)?.0 {
-            Response::Ended(ending) => {
-                self.spent += ending.usage.cpu;
-                Ok(ending)
+            Response::Ended(report) => {
+                self.earlier_cpu += report.usage.cpu;
+                Ok(report)
             }
             Response::NotStarted { errno, cause } => Err(self.not_started(errno, &cause)),
         }
     }
 
     fn not_started(&mut self, errno: Option<i32>, cause: &str) -> Error {
-        let (role, program) = self.started.take().expect("a report answers a start");
+        let (role, program) = self.started.take().expect("a response answers a start");
         // The file itself was there a moment ago.
         let hint = if errno == Some(libc::ENOENT) { "; its loader or interpreter may be missing" } else { "" };
         let message = format!("{} cannot be started: {cause}{hint}", shown_path(Path::new(&program)));

@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Resource, getpid};
 
-use super::{Launch, MAX_FILE_SIZE, Role, os, rlimits, sandbox};
+use super::{os, rlimits};
+use crate::process::{Launch, MAX_FILE_SIZE, Role, sandbox};
 
 pub fn spawn(launch: &Launch, streams: Vec<OwnedFd>) -> io::Result<Pid> {
     let [input, output, errors] = streams.try_into().map_err(|_| io::Error::from_raw_os_error(libc::EMFILE))?;
@@ -30,11 +31,11 @@ pub fn spawn(launch: &Launch, streams: Vec<OwnedFd>) -> io::Result<Pid> {
         // Without an errno: the failure is the referee's, whatever its cause.
         sandbox::confine(policy, &mut command).map_err(|error| io::Error::other(format!("sandbox: {error}")))?;
     }
-    let patience = Instant::now() + Duration::from_secs(1);
+    let deadline = Instant::now() + Duration::from_secs(1);
     loop {
         match command.spawn() {
             // A program written a moment ago may still be open for writing.
-            Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy && Instant::now() < patience => {
+            Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy && Instant::now() < deadline => {
                 std::thread::sleep(Duration::from_millis(5));
             }
             spawned => return spawned.map(|child| Pid::from_child(&child)),

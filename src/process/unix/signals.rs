@@ -1,12 +1,14 @@
-//! The referee's own signals.
+//! The referee's own signals, and the meaning of those that end a child.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::flag;
+pub use signal_hook::low_level::signal_name;
 
 use crate::error::{Error, Result};
+use crate::process::{CrashKind, Exit};
 
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
@@ -39,4 +41,14 @@ pub fn catch_interrupts() -> std::io::Result<()> {
     // A file size limit should be a write error, like a full disk.
     flag::register(SIGXFSZ, Arc::default())?;
     Ok(())
+}
+
+pub fn crash_kind(exit: Exit) -> Option<CrashKind> {
+    match exit {
+        Exit::Signal(libc::SIGSEGV | libc::SIGBUS) => Some(CrashKind::BadMemoryAccess),
+        Exit::Signal(libc::SIGABRT) => Some(CrashKind::Abort),
+        Exit::Signal(libc::SIGFPE) => Some(CrashKind::Arithmetic),
+        Exit::Signal(SIGXFSZ) => Some(CrashKind::FileTooLarge),
+        _ => None,
+    }
 }

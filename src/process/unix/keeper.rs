@@ -12,23 +12,31 @@ use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::retry_on_intr;
 use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group, setpgid};
 
-use super::link::{self, ExitReport, Launch, Request, Response};
+use super::link::{self, Request, Response};
 use super::spawn::spawn;
-use super::{Exit, Usage, os, scratch, signals};
+use super::{os, signals};
+use crate::process::limits::ExitReport;
+use crate::process::{Exit, Launch, Usage, scratch};
 
 /// The argument that makes this program a keeper.
 pub const FLAG: &str = "--internal-keeper";
 
 /// Does a keeper's whole job if this process was started as one, and tells whether it was.
 pub fn serve_if_keeper() -> bool {
-    std::env::args_os().nth(1).filter(|flag| flag == FLAG).inspect(|_| serve()).is_some()
+    let is_keeper = std::env::args_os().nth(1).is_some_and(|flag| flag == FLAG);
+    if is_keeper {
+        serve();
+    }
+    is_keeper
 }
 
-/// Takes orders from the socket that is stdin. The worker sees any failure as the end of that socket.
+/// Takes requests from the socket that is stdin. The worker sees any failure as the end of that socket.
 pub fn serve() {
-    let mut guarded = None;
-    let _ = Keeper::new().and_then(|keeper| keeper.serve(&mut guarded));
-    guarded.inspect(|folder| scratch::remove(folder));
+    let mut scratch_folder = None;
+    let _ = Keeper::new().and_then(|keeper| keeper.serve(&mut scratch_folder));
+    if let Some(folder) = scratch_folder {
+        scratch::remove(&folder);
+    }
 }
 
 struct Keeper {
@@ -49,12 +57,12 @@ impl Keeper {
         Ok(Self { worker, exits })
     }
 
-    fn serve(&self, guarded: &mut Option<PathBuf>) -> io::Result<()> {
+    fn serve(&self, scratch_folder: &mut Option<PathBuf>) -> io::Result<()> {
         loop {
             match link::receive(&self.worker)? {
                 (Request::Start(launch), streams) => self.run(&launch, streams)?,
-                (Request::RemoveAtExit(folder), _) => *guarded = Some(folder.into()),
-                // It crossed the last report, and needs no answer.
+                (Request::RemoveAtExit(folder), _) => *scratch_folder = Some(folder.into()),
+                // The kill request arrived after the child had exited, so its response has been sent.
                 (Request::Kill, _) => {}
             }
         }
@@ -62,20 +70,20 @@ impl Keeper {
 
     fn run(&self, launch: &Launch, streams: Vec<OwnedFd>) -> io::Result<()> {
         let started = Instant::now();
-        let report = match spawn(launch, streams) {
+        let response = match spawn(launch, streams) {
             Ok(leader) => {
                 let mut tree = Tree { leader, started, status: None, usage: Usage::default() };
-                let ordered = self.watch(&mut tree);
-                let ending = tree.kill(!matches!(ordered, Ok(false)));
-                ordered?;
-                Response::Ended(ending)
+                let kill_requested = self.watch(&mut tree);
+                let report = tree.kill(!matches!(kill_requested, Ok(false)));
+                kill_requested?;
+                Response::Ended(report)
             }
             Err(error) => Response::NotStarted { errno: error.raw_os_error(), cause: error.to_string() },
         };
-        link::send(&self.worker, &report, &[])
+        link::send(&self.worker, &response, &[])
     }
 
-    /// Waits for the leader's exit, which gives false, or for the worker's order.
+    /// Waits for the leader's exit, which gives false, or for the worker's request to kill.
     fn watch(&self, tree: &mut Tree) -> io::Result<bool> {
         loop {
             let mut events = [PollFd::new(&self.worker, PollFlags::IN), PollFd::new(&self.exits, PollFlags::IN)];
@@ -85,7 +93,7 @@ impl Keeper {
             }
             let _signals = (&self.exits).read(&mut [0; 256])?;
             while let Some(pid) = next_exited() {
-                // The leader stays unreaped for now, so that its id cannot pass to a stranger before the kill.
+                // The leader stays unreaped for now, so that its id cannot pass to another process before the kill.
                 if pid == tree.leader {
                     return Ok(false);
                 }
@@ -154,12 +162,12 @@ impl Tree {
         Reaped::One
     }
 
-    fn kill(mut self, ordered: bool) -> ExitReport {
+    fn kill(mut self, was_requested: bool) -> ExitReport {
         self.usage.wall = self.started.elapsed();
         let mut processes = 0;
-        let mut doomed = vec![self.leader];
-        // Only our own unreaped children are signalled: their ids are certain. Their children come to us in turn.
-        while doomed.into_iter().filter(|&child| kill_with_group(child)).count() > 0 {
+        let mut children = vec![self.leader];
+        // Only our own unreaped children are signalled: their ids are certain. Their orphans become ours in turn.
+        while children.into_iter().filter(|&child| kill_with_group(child)).count() > 0 {
             let mut reaped = self.reap(None, 0);
             while reaped == Reaped::One {
                 processes += 1;
@@ -168,14 +176,14 @@ impl Tree {
             if reaped == Reaped::NoneLeft {
                 break;
             }
-            doomed = os::children(getpid());
+            children = os::children(getpid());
         }
         if self.status.is_none() {
             self.reap(Some(self.leader), libc::WNOHANG);
         }
         let exit = match self.status.map(|status| (status.code(), status.signal())) {
             Some((Some(code), _)) => Exit::Code(code),
-            Some((_, Some(signal))) if !(ordered && signal == libc::SIGKILL) => Exit::Signal(signal),
+            Some((_, Some(signal))) if !(was_requested && signal == libc::SIGKILL) => Exit::Signal(signal),
             _ => Exit::Killed,
         };
         ExitReport { exit, usage: self.usage, processes }

@@ -1,11 +1,11 @@
 //! What the rest of the program needs from files and the standard library has no portable call for.
 
 use std::ffi::OsStr;
-use std::fs::{DirBuilder, File, Metadata, OpenOptions};
+use std::fs::{DirBuilder, File, Metadata, OpenOptions, Permissions};
 use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::Path;
 
 use rustix::fs::{Access, access};
@@ -53,6 +53,11 @@ pub fn is_link_loop(error: &io::Error) -> bool {
 /// Makes a folder and its missing parents, closed to other users.
 pub fn create_private_folders(path: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(path)
+}
+
+/// Lets the owner list and change a folder.
+pub fn unlock_folder(path: &Path) -> io::Result<()> {
+    std::fs::set_permissions(path, Permissions::from_mode(0o700))
 }
 
 /// Makes a file that must not exist yet. `mode` holds Unix permissions, which the umask narrows.

@@ -1,0 +1,28 @@
+//! What a back end is asked to start.
+
+use std::ffi::OsString;
+
+use serde::{Deserialize, Serialize};
+
+use super::Limits;
+use super::sandbox::Policy;
+
+#[derive(Serialize, Deserialize)]
+pub struct Launch {
+    pub role: Role,
+    pub argv: Vec<OsString>,
+    pub env: Vec<(OsString, OsString)>,
+    /// The working directory, if not the user's.
+    pub directory: Option<OsString>,
+    pub limits: Limits,
+    pub sandbox: Option<Policy>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Role {
+    Contestant,
+    /// An interactor or a checker.
+    Judge,
+    /// A compiler or the like.
+    Tool,
+}

@@ -1,0 +1,53 @@
+//! What a back end must provide of a running program.
+
+use std::time::Instant;
+
+use super::limits::{ExitReport, Sample};
+use super::output::Output;
+use super::{Activity, StopReason};
+use crate::error::Result;
+
+/// A process, all that it has started, and its three pipes. Only [`Self::wait`] and [`Self::kill`] block.
+pub trait ProcessTree {
+    /// The clock of all timing. Only a fake has one of its own.
+    fn now(&self) -> Instant {
+        Instant::now()
+    }
+
+    /// Queues bytes for its stdin, and writes as many as fit.
+    fn send(&mut self, bytes: &[u8]);
+
+    /// Closes its stdin once the queue is written.
+    fn close_input(&mut self);
+
+    /// Whether its stdin is open, and it has read all that was sent.
+    fn has_read_all_input(&self) -> bool;
+
+    /// What has been read from its stdout and stderr.
+    fn output(&self) -> &Output;
+
+    fn output_mut(&mut self) -> &mut Output;
+
+    /// Whether a read of its stdout would now give bytes or the end of the pipe.
+    fn is_output_ready(&self) -> bool;
+
+    fn has_closed_output(&self) -> bool;
+
+    /// Moves bytes to and from this tree and another. Returns when something has happened, or at the deadline.
+    fn wait(&mut self, other: Option<&mut Self>, deadline: Instant) -> Result<()>;
+
+    /// The memory of several processes, which is slow to work out, may be left out if it is below `known_peak_kib`.
+    fn sample(&mut self, known_peak_kib: u64) -> Sample;
+
+    /// What its threads are doing, whatever is in the pipes.
+    fn thread_activity(&self) -> Activity;
+
+    /// The limit of the sandbox that it was over at the last sample, or at its end.
+    fn sandbox_excess(&self) -> Option<StopReason>;
+
+    /// Present once no process is left, and all that the tree wrote has been read.
+    fn exit_report(&self) -> Option<ExitReport>;
+
+    /// Kills every process, and reads what they left in the pipes. Not called once there is an exit report.
+    fn kill(&mut self) -> Result<ExitReport>;
+}

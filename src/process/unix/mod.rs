@@ -1,0 +1,26 @@
+//! The back end for Linux and macOS.
+//!
+//! Every contestant and every build is started by a *keeper*: a small, single-threaded copy of this program, for the
+//! reasons that `docs/architecture.md` gives. A worker thread holds its keeper as a [`Launcher`], and the contestant's
+//! pipes as a [`NativeTree`].
+
+pub mod files;
+mod keeper;
+mod launcher;
+mod link;
+pub(super) mod rlimits;
+mod signals;
+mod spawn;
+mod tree;
+mod waiter;
+
+pub use keeper::serve_if_keeper;
+pub use launcher::{EarlyKeeper, Launcher};
+pub use signals::{INTERRUPTED_STATUS, catch_interrupts, check_interrupt, crash_kind, interrupted, signal_name};
+pub use tree::NativeTree;
+
+#[cfg(target_os = "linux")]
+use super::linux as os;
+#[cfg(target_os = "macos")]
+use super::macos as os;
+pub(super) use os::Probe;

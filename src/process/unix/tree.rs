@@ -1,0 +1,228 @@
+//! A running process tree and its three pipes, none of which ever blocks.
+
+use std::collections::VecDeque;
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::path::PathBuf;
+use std::time::Instant;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::ioctl_fionbio;
+
+use super::waiter::Waiter;
+use super::{Launcher, Probe, os};
+use crate::error::{OrMachine, Result};
+use crate::process::limits::{ExitReport, Sample};
+use crate::process::output::Output;
+use crate::process::{Activity, Launch, MAX_PROCESSES, MAX_THREADS, ProcessTree, StopReason, scratch};
+
+const CHUNK: usize = 64 << 10;
+/// No pipe holds more, so a process that escaped the kill cannot keep us reading.
+const MAX_PIPE_CHUNKS: usize = 256;
+
+pub struct NativeTree<'a> {
+    launcher: &'a mut Launcher,
+    probe: Probe,
+    last_sample: Sample,
+    /// Its scratch folder, if it is sandboxed.
+    confined_to: Option<PathBuf>,
+    stdin: Option<PipeWriter>,
+    /// What the pipe to its stdin has not taken yet.
+    queue: VecDeque<u8>,
+    is_input_complete: bool,
+    stdout: Option<PipeReader>,
+    stderr: Option<PipeReader>,
+    output: Output,
+    buffer: Vec<u8>,
+    /// Whether it has been written to since it last wrote.
+    pub(super) has_turn: bool,
+    waiter: Waiter,
+    report: Option<ExitReport>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Channel {
+    Stdin,
+    Stdout,
+    Stderr,
+    Keeper,
+}
+
+impl<'a> NativeTree<'a> {
+    pub fn start(launcher: &'a mut Launcher, launch: Launch) -> Result<Self> {
+        let pipe = || io::pipe().or_machine("cannot make a pipe");
+        let ((its_stdin, stdin), (stdout, its_stdout), (stderr, its_stderr)) = (pipe()?, pipe()?, pipe()?);
+        for ours in [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()] {
+            ioctl_fionbio(ours, true).or_machine("cannot set up a pipe")?;
+        }
+        let confined_to = launch.sandbox.as_ref().and(launch.directory.clone().map(Into::into));
+        let probe = launcher.start(launch, [its_stdin.as_fd(), its_stdout.as_fd(), its_stderr.as_fd()])?;
+        Ok(Self {
+            launcher,
+            probe,
+            last_sample: Sample::default(),
+            confined_to,
+            stdin: Some(stdin),
+            queue: VecDeque::new(),
+            is_input_complete: false,
+            stdout: Some(stdout),
+            stderr: Some(stderr),
+            output: Output::default(),
+            buffer: vec![0; CHUNK],
+            has_turn: false,
+            waiter: Waiter::new(),
+            report: None,
+        })
+    }
+
+    fn write_stdin(&mut self) {
+        while let (Some(stdin), false) = (&mut self.stdin, self.queue.is_empty()) {
+            match stdin.write(self.queue.as_slices().0) {
+                Ok(length) => drop(self.queue.drain(..length)),
+                Err(error) if is_transient(&error) => return,
+                // It has closed its stdin, which is allowed.
+                Err(_) => (self.stdin, self.queue) = (None, VecDeque::new()),
+            }
+            self.has_turn = true;
+        }
+        self.stdin.take_if(|_| self.is_input_complete);
+    }
+
+    /// Reads once, and tells whether anything came.
+    pub(super) fn read_stdout(&mut self) -> bool {
+        let bytes = read_some(&mut self.stdout, &mut self.buffer);
+        self.output.push_stdout(bytes);
+        self.has_turn &= bytes.is_empty();
+        !bytes.is_empty()
+    }
+
+    fn read_stderr(&mut self) -> bool {
+        let bytes = read_some(&mut self.stderr, &mut self.buffer);
+        self.output.push_stderr(bytes);
+        !bytes.is_empty()
+    }
+
+    /// The descriptors to poll, and for what.
+    pub(super) fn interests(&self) -> impl Iterator<Item = (Channel, BorrowedFd<'_>, PollFlags)> {
+        let stdin = self.stdin.as_ref().filter(|_| !self.queue.is_empty());
+        let interests = [
+            stdin.map(|pipe| (Channel::Stdin, pipe.as_fd(), PollFlags::OUT)),
+            self.stdout.as_ref().map(|pipe| (Channel::Stdout, pipe.as_fd(), PollFlags::IN)),
+            self.stderr.as_ref().map(|pipe| (Channel::Stderr, pipe.as_fd(), PollFlags::IN)),
+            self.report.is_none().then(|| (Channel::Keeper, self.launcher.socket(), PollFlags::IN)),
+        ];
+        interests.into_iter().flatten()
+    }
+
+    pub(super) fn serve(&mut self, channel: Channel) -> Result<()> {
+        match channel {
+            Channel::Stdin => self.write_stdin(),
+            Channel::Stdout => _ = self.read_stdout(),
+            Channel::Stderr => _ = self.read_stderr(),
+            Channel::Keeper => _ = self.collect()?,
+        }
+        Ok(())
+    }
+
+    /// Takes the keeper's report, and then all that the dead tree left in its pipes.
+    fn collect(&mut self) -> Result<ExitReport> {
+        let report = self.launcher.exit_report()?;
+        (0..MAX_PIPE_CHUNKS).take_while(|_| self.read_stdout()).for_each(drop);
+        (0..MAX_PIPE_CHUNKS).take_while(|_| self.read_stderr()).for_each(drop);
+        (self.stdin, self.stdout, self.stderr, self.report) = (None, None, None, Some(report));
+        Ok(report)
+    }
+}
+
+impl ProcessTree for NativeTree<'_> {
+    fn send(&mut self, bytes: &[u8]) {
+        if self.stdin.is_some() && !bytes.is_empty() {
+            let was_blocked = !self.queue.is_empty();
+            self.queue.extend(bytes);
+            if !was_blocked {
+                self.write_stdin();
+            }
+        }
+    }
+
+    fn close_input(&mut self) {
+        self.is_input_complete = true;
+        self.stdin.take_if(|_| self.queue.is_empty());
+    }
+
+    fn has_read_all_input(&self) -> bool {
+        self.queue.is_empty() && self.stdin.as_ref().is_some_and(|pipe| os::is_drained(pipe.as_fd()))
+    }
+
+    fn output(&self) -> &Output {
+        &self.output
+    }
+
+    fn output_mut(&mut self) -> &mut Output {
+        &mut self.output
+    }
+
+    fn is_output_ready(&self) -> bool {
+        let is_ready = |pipe| poll(&mut [PollFd::new(pipe, PollFlags::IN)], Some(&Timespec::default())) != Ok(0);
+        self.stdout.as_ref().is_some_and(is_ready)
+    }
+
+    fn has_closed_output(&self) -> bool {
+        self.stdout.is_none()
+    }
+
+    fn wait(&mut self, other: Option<&mut Self>, deadline: Instant) -> Result<()> {
+        let mut waiter = self.waiter;
+        let waited = match other {
+            Some(other) => waiter.wait(&mut [self, other], deadline),
+            None => waiter.wait(&mut [self], deadline),
+        };
+        self.waiter = waiter;
+        waited
+    }
+
+    fn sample(&mut self, known_peak_kib: u64) -> Sample {
+        self.last_sample = self.probe.sample(known_peak_kib);
+        self.last_sample
+    }
+
+    fn thread_activity(&self) -> Activity {
+        self.probe.activity()
+    }
+
+    fn sandbox_excess(&self) -> Option<StopReason> {
+        let folder = self.confined_to.as_ref()?;
+        let (processes, threads) = match self.report {
+            Some(report) => (report.processes, 0),
+            None => (self.last_sample.processes, self.last_sample.threads),
+        };
+        if processes > MAX_PROCESSES || threads > MAX_THREADS {
+            return Some(StopReason::Tasks);
+        }
+        let unlinked = if self.report.is_some() { 0 } else { self.probe.unlinked_bytes() };
+        scratch::is_overfull(folder, unlinked).then_some(StopReason::Scratch)
+    }
+
+    fn exit_report(&self) -> Option<ExitReport> {
+        self.report
+    }
+
+    fn kill(&mut self) -> Result<ExitReport> {
+        self.launcher.kill()?;
+        self.collect()
+    }
+}
+
+/// One read that does not block. The pipe is dropped at its end.
+fn read_some<'b>(pipe: &mut Option<PipeReader>, buffer: &'b mut [u8]) -> &'b [u8] {
+    match pipe.as_mut().map(|pipe| pipe.read(buffer)) {
+        Some(Ok(length @ 1..)) => return &buffer[..length],
+        Some(Err(error)) if is_transient(&error) => {}
+        _ => *pipe = None,
+    }
+    &[]
+}
+
+fn is_transient(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted)
+}

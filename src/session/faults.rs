@@ -1,0 +1,80 @@
+//! The verdict, message and hint for each thing that a process can do wrong.
+
+use super::blame::Violation;
+use crate::process::{self, CrashKind, Exit, Limits, StopReason};
+use crate::text::{self, MIB};
+use crate::verdict::{Fault, Verdict};
+
+const FLUSH: &str = "flush stdout after each move: fflush(stdout) in C, std::endl in C++, print(..., flush=True) in Python, \
+                     stdout().flush() in Rust; and read only the lines that are due";
+
+/// `unfinished_line` is what the process wrote after its last newline.
+pub fn describe(violation: Violation, limits: &Limits, unfinished_line: &[u8]) -> Fault {
+    match violation {
+        Violation::Limit(stop) => over_limit(stop, limits, unfinished_line),
+        Violation::Exit(exit) => bad_exit(exit),
+    }
+}
+
+fn over_limit(stop: StopReason, limits: &Limits, unfinished_line: &[u8]) -> Fault {
+    let wall = format!("the wall limit of {:?}", limits.wall);
+    let flush = || match unfinished_line {
+        [] => FLUSH.to_owned(),
+        line => format!("end the move with a newline, then flush: \"{}\" has none", text::excerpt(line)),
+    };
+    let faster = "look for an endless loop, or a loop that misses the end of the input; build with optimisation";
+    let (verdict, message, hint) = match stop {
+        StopReason::Rejected => unreachable!("a rejection is no violation"),
+        StopReason::Memory => (
+            Verdict::Mle,
+            format!("over the memory limit of {} MiB", limits.memory_kib as f64 / 1024.0),
+            "look for endless recursion or a growing table; all of its processes count".into(),
+        ),
+        StopReason::Cpu => (Verdict::Tle, format!("over the CPU limit of {:?}", limits.cpu), faster.into()),
+        StopReason::WallComputing => (Verdict::Tle, format!("still computing at {wall}"), faster.into()),
+        StopReason::Deadlock => {
+            (Verdict::Ile, "deadlock: expected a move, but it is waiting for input".into(), flush())
+        }
+        StopReason::WallWaitingForInput => (Verdict::Ile, format!("waiting for input at {wall}"), flush()),
+        StopReason::WallSleeping => (
+            Verdict::Ile,
+            format!("idle at {wall}"),
+            format!("look for a sleep, or a thread that keeps it from exiting; {}", flush()),
+        ),
+        StopReason::Output => return too_much_output(),
+        StopReason::Scratch => (
+            Verdict::Ole,
+            format!(
+                "over {} MiB or {} files in its scratch folder",
+                process::MAX_SCRATCH / MIB,
+                process::MAX_SCRATCH_FILES
+            ),
+            "keep data in memory".into(),
+        ),
+        StopReason::Tasks => (
+            Verdict::Rte,
+            format!("over {} processes or {} threads", process::MAX_PROCESSES, process::MAX_THREADS),
+            "start fewer of them".into(),
+        ),
+    };
+    Fault::new(verdict, message, hint)
+}
+
+pub fn too_much_output() -> Fault {
+    let message = format!("over {} MiB of output", process::MAX_OUTPUT / MIB);
+    Fault::new(Verdict::Ole, message, "look for a loop that prints; send debugging to stderr")
+}
+
+fn bad_exit(exit: Exit) -> Fault {
+    let hint = match (process::crash_kind(exit), exit) {
+        (Some(CrashKind::BadMemoryAccess), _) => {
+            "look for an index out of range or a bad pointer; try -fsanitize=address"
+        }
+        (Some(CrashKind::Abort), _) => "look for a failed assertion or an uncaught exception",
+        (Some(CrashKind::Arithmetic), _) => "look for a division by zero",
+        (Some(CrashKind::FileTooLarge), _) => "it wrote a file past the size limit",
+        (None, Exit::Signal(_) | Exit::Killed) => "the referee did not send this signal",
+        (None, Exit::Code(_)) => "its stderr may say why; a solver must exit with 0",
+    };
+    Fault::new(Verdict::Rte, exit.to_string(), hint)
+}

@@ -1,0 +1,89 @@
+//! The one play loop: a contestant's process against an [`Opponent`].
+
+use std::time::Duration;
+
+use super::blame::{self, Circumstances};
+use super::{Assessment, Dialogue, Opponent, Played, ProcessReport, State, faults};
+use crate::error::Result;
+use crate::process::{Child, Limits, ProcessTree, StopReason};
+
+/// An opponent in the play loop, which also serves the pipes of its process.
+pub trait LiveOpponent<Tree>: Opponent {
+    /// Its own process, if it has one.
+    fn child(&mut self) -> Option<&mut Child<Tree>> {
+        None
+    }
+}
+
+/// Plays until the contestant is gone. The assessment is left for the caller to take from the opponent.
+pub fn play<Tree: ProcessTree>(
+    mut contestant: Child<Tree>,
+    limits: Limits,
+    opponent: &mut impl LiveOpponent<Tree>,
+    dialogue: &mut Dialogue,
+) -> Result<Played> {
+    let (stop, is_behind) = exchange_until_end(&mut contestant, opponent, dialogue)?;
+    let outcome = contestant.end(stop)?;
+
+    let (mut last_output, mut unsent) = (Vec::new(), Vec::new());
+    let was_bad_line_waiting = is_behind && opponent.exchange_fully(&[], &mut unsent, dialogue)? == State::Rejected;
+    if stop != Some(StopReason::Rejected) {
+        contestant.take_output(&mut last_output);
+        opponent.exchange_fully(&last_output, &mut unsent, dialogue)?;
+    }
+    let violation = blame::violation(&outcome, &limits);
+    let fault = violation.map(|violation| faults::describe(violation, &limits, dialogue.unfinished_line()));
+    let is_clean = fault.is_none() && stop.is_none() && !was_bad_line_waiting;
+    if is_clean {
+        opponent.end_of_output(&mut unsent, dialogue);
+    }
+    opponent.conclude(is_clean, outcome.stop, dialogue)?;
+
+    let usage = blame::charged_usage(&outcome).into();
+    Ok(Played {
+        assessment: Assessment::default(),
+        process: ProcessReport { fault, usage, limits: limits.into(), stderr: contestant.stderr() },
+        circumstances: Circumstances { stop: outcome.stop, was_bad_line_waiting, opponent_overrun: None },
+    })
+}
+
+/// Gives the reason to stop the contestant, unless it has ended by itself, and whether the opponent was then behind.
+fn exchange_until_end<Tree: ProcessTree>(
+    contestant: &mut Child<Tree>,
+    opponent: &mut impl LiveOpponent<Tree>,
+    dialogue: &mut Dialogue,
+) -> Result<(Option<StopReason>, bool)> {
+    let (mut received, mut reply) = (Vec::new(), Vec::new());
+    let mut opponent_cpu = Duration::ZERO;
+    let mut was_output_closed = false;
+    loop {
+        contestant.take_output(&mut received);
+        let began = contestant.elapsed();
+        let state = opponent.exchange(&received, &mut reply, dialogue)?;
+        let judging = contestant.elapsed() - began;
+        let cpu = opponent.child().map_or(Duration::ZERO, |child| child.cpu());
+        contestant.discount(judging + cpu - std::mem::replace(&mut opponent_cpu, cpu));
+        if state == State::Rejected {
+            return Ok((Some(StopReason::Rejected), false));
+        }
+        contestant.send(&reply);
+        reply.clear();
+        if state == State::Finished {
+            contestant.close_input();
+        }
+        match contestant.check() {
+            None if !contestant.has_ended() => {}
+            Some(StopReason::Deadlock) if !opponent.needs_input() => {}
+            // Only now is it certain that a crash did not cut its last line short.
+            Some(StopReason::Deadlock) if contestant.has_closed_output() && !was_output_closed => {
+                was_output_closed = true;
+                opponent.end_of_output(&mut reply, dialogue);
+                continue;
+            }
+            stop => return Ok((stop, state == State::Behind)),
+        }
+        if state != State::Behind {
+            contestant.wait(opponent.child())?;
+        }
+    }
+}

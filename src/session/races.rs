@@ -1,0 +1,168 @@
+//! The play loop against scripted processes, so that each race happens in every run.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use super::blame::Blame;
+use super::interactor::{Interactor, InteractorEnd};
+use super::play::{LiveOpponent, play};
+use super::{Dialogue, Opponent, Played, State};
+use crate::error::Result;
+use crate::process::fake::Step::{
+    self, Allocate, Compute, ComputeUntilKill, ReadLine, Sleep, SleepUntilInspected, SuspendReferee, Write,
+};
+use crate::process::fake::{Clock, FakeTree};
+use crate::process::{Child, Exit, Limits, StopReason};
+use crate::verdict::{Fault, Verdict};
+
+const LIMITS: Limits = Limits { cpu: Duration::from_millis(500), wall: Duration::from_secs(1), memory_kib: 1000 };
+const INTERACTOR_TIME: Duration = Duration::from_secs(3);
+const SUCCEED: Step = Step::Exit(Exit::Code(0));
+const FAIL: Step = Step::Exit(Exit::Code(1));
+
+/// Judges one line at a time: rejects `bad`, takes five seconds over `slow`, and answers every other.
+struct Judge {
+    clock: Clock,
+    backlog: VecDeque<u8>,
+    has_rejected: bool,
+}
+
+impl LiveOpponent<FakeTree> for Judge {}
+
+impl Opponent for Judge {
+    fn exchange(&mut self, received: &[u8], reply: &mut Vec<u8>, _: &mut Dialogue) -> Result<State> {
+        self.backlog.extend(received);
+        if let Some(end) = self.backlog.iter().position(|&byte| byte == b'\n') {
+            let line: Vec<u8> = self.backlog.drain(..=end).collect();
+            self.has_rejected |= line == b"bad\n";
+            self.clock.advance(if line == b"slow\n" { 5000 } else { 0 });
+            reply.extend(b"ok\n");
+        }
+        Ok(if self.has_rejected {
+            State::Rejected
+        } else if self.needs_input() {
+            State::Playing
+        } else {
+            State::Behind
+        })
+    }
+
+    fn end_of_output(&mut self, _: &mut Vec<u8>, _: &mut Dialogue) {}
+
+    fn needs_input(&self) -> bool {
+        !self.backlog.contains(&b'\n')
+    }
+
+    fn conclude(&mut self, _: bool, _: Option<StopReason>, _: &mut Dialogue) -> Result<()> {
+        Ok(())
+    }
+}
+
+fn against_judge(steps: &[Step]) -> Played {
+    let clock = Clock::new();
+    let contestant = Child::new(FakeTree::new(&clock, steps), LIMITS);
+    let mut judge = Judge { clock, backlog: VecDeque::new(), has_rejected: false };
+    let mut played = play(contestant, LIMITS, &mut judge, &mut Dialogue::default()).unwrap();
+    played.assessment.objection = judge.has_rejected.then(|| Fault::new(Verdict::Wa, "", ""));
+    played
+}
+
+/// The interactor accepts with 0, rejects with 1, and has failed otherwise. Also gives how long the case took.
+fn against_interactor(contestant: &[Step], interactor: &[Step]) -> (Verdict, Duration) {
+    let clock = Clock::new();
+    let began = clock.now();
+    let own_limits = Limits { cpu: INTERACTOR_TIME, wall: INTERACTOR_TIME, ..LIMITS };
+    let child = Child::new(FakeTree::new(&clock, interactor), own_limits);
+    let mut interactor = Interactor::new(child, |code, _| code == 0, INTERACTOR_TIME);
+    let contestant = Child::new(FakeTree::new(&clock, contestant), LIMITS);
+    let mut played = play(contestant, LIMITS, &mut interactor, &mut Dialogue::default()).unwrap();
+    let (end, _) = interactor.finish();
+    let objection = match end {
+        InteractorEnd::WaitingForInput => None,
+        InteractorEnd::Ended(outcome) if outcome.exit == Exit::Code(0) => None,
+        InteractorEnd::Ended(outcome) if outcome.exit == Exit::Code(1) => Some(Verdict::Wa),
+        _ => Some(Verdict::Je),
+    };
+    played.assessment.objection = objection.map(|verdict| Fault::new(verdict, "", ""));
+    played.circumstances.opponent_overrun = end.overrun();
+    (verdict(&played), clock.now() - began)
+}
+
+fn verdict(played: &Played) -> Verdict {
+    played.fault().map_or(Verdict::Ac, |fault| fault.verdict)
+}
+
+#[test]
+fn output_between_a_sample_and_the_kill_is_judged() {
+    assert_eq!(verdict(&against_judge(&[ComputeUntilKill, Write("bad\n")])), Verdict::Wa);
+    assert_eq!(verdict(&against_judge(&[ComputeUntilKill, Write("good\n")])), Verdict::Tle);
+    assert_eq!(verdict(&against_judge(&[ComputeUntilKill, SUCCEED])), Verdict::Tle);
+    assert_eq!(against_interactor(&[ComputeUntilKill, Write("bad\n")], &[ReadLine, FAIL]).0, Verdict::Wa);
+}
+
+#[test]
+fn a_move_that_is_written_during_the_deadlock_check_prevents_a_deadlock() {
+    assert_eq!(verdict(&against_judge(&[SleepUntilInspected, Write("good\n"), ReadLine, SUCCEED])), Verdict::Ac);
+    let silent = against_judge(&[SleepUntilInspected, ReadLine, SUCCEED]);
+    assert_eq!(silent.circumstances.stop, Some(StopReason::Deadlock));
+}
+
+#[test]
+fn a_suspended_referee_costs_the_contestant_no_time() {
+    let played = against_judge(&[Sleep(900), Write("good\n"), SuspendReferee(60_000), ReadLine, Sleep(50), SUCCEED]);
+    assert_eq!(verdict(&played), Verdict::Ac);
+    assert!((950.0..970.0).contains(&played.process.usage.wall_ms), "{}", played.process.usage.wall_ms);
+
+    // The clock stops only once a sample is late, so each suspension may still cost a few milliseconds.
+    let often = [Write("good\n"), SuspendReferee(100), ReadLine].repeat(30);
+    assert_eq!(verdict(&against_judge(&[&often[..], &[SUCCEED]].concat())), Verdict::Ac);
+}
+
+#[test]
+fn limits_hold_while_the_referee_is_suspended() {
+    assert_eq!(verdict(&against_judge(&[SuspendReferee(60_000), Compute(501), SUCCEED])), Verdict::Tle);
+    assert_eq!(verdict(&against_judge(&[SuspendReferee(60_000), Sleep(5), Allocate(1000), SUCCEED])), Verdict::Mle);
+    assert_eq!(verdict(&against_judge(&[SuspendReferee(60_000)])), Verdict::Ile);
+}
+
+#[test]
+fn a_busy_judge_costs_the_contestant_no_time_and_earns_it_none() {
+    let wait_then_sleep = |time| against_judge(&[Write("slow\n"), ReadLine, Sleep(time), SUCCEED]);
+    assert_eq!(verdict(&wait_then_sleep(990)), Verdict::Ac);
+    assert_eq!(verdict(&wait_then_sleep(1020)), Verdict::Ile);
+}
+
+#[test]
+fn a_bad_line_that_waits_for_the_judge_outranks_later_memory() {
+    let played = against_judge(&[Write("slow\nbad\n"), Sleep(5), Allocate(1000)]);
+    assert_eq!((played.circumstances.stop, played.blame()), (Some(StopReason::Memory), Blame::Output));
+    assert_eq!(played.fault_for_transcript(), None);
+}
+
+#[test]
+fn memory_outranks_a_bad_line_that_was_not_yet_read() {
+    let played = against_judge(&[Write("slow\n"), Sleep(5), Allocate(1000), Write("bad\n")]);
+    assert!(played.assessment.objection.is_some());
+    assert_eq!(verdict(&played), Verdict::Mle);
+}
+
+#[test]
+fn memory_counts_up_to_a_rejection_and_not_after_it() {
+    assert_eq!(verdict(&against_judge(&[Allocate(1000), Write("bad\n")])), Verdict::Mle);
+    assert_eq!(verdict(&against_judge(&[Write("bad\n"), ComputeUntilKill, Allocate(1000)])), Verdict::Wa);
+}
+
+#[test]
+fn an_interactor_judges_the_end_of_output_only_after_a_clean_exit() {
+    assert_eq!(against_interactor(&[SUCCEED], &[ReadLine, FAIL]).0, Verdict::Wa);
+    assert_eq!(against_interactor(&[FAIL], &[ReadLine, FAIL]).0, Verdict::Rte);
+    assert_eq!(against_interactor(&[Write("bad\n"), FAIL], &[Sleep(2000), ReadLine, FAIL]).0, Verdict::Wa);
+}
+
+#[test]
+fn a_silent_interactor_is_blamed_unless_the_contestant_failed_by_itself() {
+    assert_eq!(against_interactor(&[ReadLine], &[]).0, Verdict::Je);
+    assert_eq!(against_interactor(&[SUCCEED], &[]).0, Verdict::Je);
+    assert_eq!(against_interactor(&[FAIL], &[]).0, Verdict::Rte);
+    assert_eq!(against_interactor(&[ReadLine], &[ReadLine]).0, Verdict::Ile);
+}
