@@ -1,12 +1,16 @@
-//! The report page, used in a real browser and by keyboard only.
+//! The report page, used in a real browser.
 
 mod browser;
 mod common;
 mod saved;
+mod page {
+    mod class;
+    mod rounds;
+}
 
-use browser::Browser;
+use browser::{Browser, PHONE};
 use common::Desk;
-use saved::{WORD, desk_with_words};
+use saved::desk_with_words;
 use serde_json::{Value, json};
 
 fn open(browser: &mut Browser, desk: &Desk, paths: &str) -> String {
@@ -29,72 +33,19 @@ fn a_ranking_sorts_and_leads_to_the_explanation_that_the_terminal_gives() {
 
     browser.choose(".cell a", "PE");
     assert_eq!(browser.texts("h1"), ["dee"]);
-    let explanation = browser.texts("pre").concat();
-    assert!(explanation.contains("hint: ") && desk.report("dee.json").contains(&explanation), "{explanation}");
+    let explanation = browser.value("document.querySelector('.entry:not([hidden]) pre').textContent");
+    let explanation = explanation.as_str().unwrap();
+    assert!(explanation.contains("hint: ") && desk.report("dee.json").contains(explanation), "{explanation}");
     assert!(browser.texts(".usage")[1].ends_with("MiB of 512 MiB"));
     browser.choose("a", "← Ranking");
     assert_eq!(browser.texts("h1, :focus"), ["Ranking", "dee"]);
 }
 
 #[test]
-fn a_word_round_counts_the_words_left_and_marks_wasted_guesses() {
-    let Some(mut browser) = Browser::start() else { return };
-    let desk = desk_with_words();
-    desk.save("run", WORD, "GUESS zzz\nGUESS b\nGUESS book\nGUESS host\nGUESS double\nPASS\n");
-    open(&mut browser, &desk, "run.json");
-    assert_eq!(browser.texts("figure tr"), ["10", "20", "30", "40", "51", "not guessed1"]);
-    assert_eq!(browser.texts(".rounds h3"), ["Round 2 of 2: “our”, not guessed"]);
-
-    browser.choose(".chip", "2: our, not guessed (worst)");
-    browser.press("ArrowLeft");
-    let cells = browser.texts(".guesses tbody td");
-    let rows: Vec<_> =
-        cells.chunks(7).map(|row| row.join(" ").split_whitespace().collect::<Vec<_>>().join(" ")).collect();
-    assert_eq!(
-        rows,
-        ["1 zzz 0 0 6 wasted", "2 b 1 0 1", "3 book 2 1 1 wasted", "4 host 1 1 1 wasted", "5 double 6 6 1 correct"]
-    );
-    assert_eq!(browser.texts(":focus"), ["1: double in 5"]);
-}
-
-#[test]
-fn a_boggle_round_draws_the_path_of_a_chosen_word() {
-    let Some(mut browser) = Browser::start() else { return };
-    let desk = desk_with_words();
-    desk.write("words.txt", "quite\nquiet\nsite\nzebra\n");
-    desk.save("run", "--game boggle --dict words.txt --board Quis/etx", "GUESS quite\nGUESS zebra\nPASS\n");
-    open(&mut browser, &desk, "run.json");
-    assert_eq!(browser.texts(".board text"), ["qu", "i", "s", "e", "t", "x"]);
-    assert_eq!(browser.texts(".lists .good"), ["quite"]);
-    assert_eq!(browser.texts(".lists .fair"), ["quiet", "site"]);
-    assert_eq!(browser.texts(".lists .bad"), ["zebra: no path spells it"]);
-
-    let path = "document.querySelector('polyline').getAttribute('points')";
-    browser.choose("button", "quiet");
-    assert_eq!(browser.value(path), "5,5 15,5 5,15 15,15");
-    browser.press("ArrowRight");
-    assert_eq!(browser.value(path), "25,5 15,5 15,15 5,15");
-}
-
-#[test]
-fn a_24_round_shows_the_cards_and_what_became_of_each_solution() {
-    let Some(mut browser) = Browser::start() else { return };
-    let desk = desk_with_words();
-    let run = desk.save("run", "--game 24 --hand '5C 10S 9C 4H'", "GUESS (10+5-9)*4\nGUESS 10+5+9+4\nPASS\n");
-    open(&mut browser, &desk, "run.json");
-    assert_eq!(browser.texts(".card"), ["5♣", "10♠", "9♣", "4♥"]);
-    assert_eq!(browser.texts(".lists h3"), ["Rejected (1)", "Missed (1)", "Found (1)"]);
-    assert_eq!(browser.texts(".lists .good"), ["(10+5-9)*4"]);
-    assert_eq!(json!(browser.texts(".lists .fair")), run["cases"][0]["rounds"][0]["missed"]);
-    assert!(browser.texts(".lists .bad")[0].contains("28"));
-}
-
-#[test]
 fn markup_in_names_and_output_stays_text_and_fits_a_phone() {
     const MARKUP: &str = "</script><img src=x onerror=alert(1)><!--<script>\"'&amp;";
     let Some(mut browser) = Browser::start() else { return };
-    let phone = json!({"width": 360, "height": 700, "deviceScaleFactor": 1, "mobile": false});
-    browser.call("Emulation.setDeviceMetricsOverride", phone);
+    browser.resize(PHONE);
     let desk = desk_with_words();
     let mut run = desk.save("run", "--game 24 --hand '1 2 3 4'", &format!("GUESS 1+2+3+4\n{MARKUP}\n"));
     run["name"] = MARKUP.repeat(3).into();

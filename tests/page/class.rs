@@ -1,0 +1,153 @@
+//! The ranking of a class: what it says, and that it keeps the reader's place.
+
+use serde_json::{Value, json};
+
+use crate::browser::{Browser, PHONE};
+use crate::common::Desk;
+use crate::open;
+use crate::saved::{WORD, desk_with_words};
+
+const LONG_NAME: &str = "Assignment3_submission_2026_final_version_of_";
+
+/// 38 students on six cases. Most are AC in all; the last six fail, each from the third case on.
+fn class_of_38() -> Desk {
+    let desk = desk_with_words();
+    let case = |moves| desk.save("run", WORD, moves)["cases"][0].clone();
+    let (solved, given_up) = (case("GUESS double\nGUESS our\n"), case("GUESS double\nPASS\n"));
+    let (chatty, talkative) = (case("left: 12\n"), case("GUESS double\nthinking\n"));
+    let illegal = case("GUESS r2d2\n");
+    let mut students: Vec<_> = (1..=32).map(|number| (format!("student {number}"), &solved, &solved)).collect();
+    students.extend([
+        ("Zoë".into(), &given_up, &chatty),
+        (format!("{LONG_NAME}alice"), &solved, &chatty),
+        (format!("{LONG_NAME}bob"), &solved, &talkative),
+        ("quitter".into(), &given_up, &given_up),
+        ("droid".into(), &solved, &illegal),
+        ("robot".into(), &solved, &illegal),
+    ]);
+    let submission = |(rank, (name, early, late)): (usize, (String, &Value, &Value))| {
+        let mut cases = [early, early, late, late, late, late].map(Value::clone);
+        (1..).zip(&mut cases).for_each(|(number, case)| case["name"] = format!("{number}").into());
+        json!({"name": name, "rank": rank, "verdict": late["verdict"], "score": 101 - rank, "cases": cases})
+    };
+    let submissions: Vec<_> = (1..).zip(students).map(submission).collect();
+    desk.write("class.json", json!({"format": 1, "game": "word", "seed": "1", "submissions": submissions}).to_string());
+    desk
+}
+
+fn open_class() -> Option<(Desk, Browser)> {
+    let desk = class_of_38();
+    let mut browser = Browser::start()?;
+    open(&mut browser, &desk, "class.json");
+    Some((desk, browser))
+}
+
+#[test]
+fn it_sums_up_the_scores_and_the_causes_of_failure() {
+    let Some((_desk, mut browser)) = open_class() else { return };
+    assert_eq!(browser.texts("figcaption"), ["Submissions by score; median 81.50"]);
+    let bins = browser.texts("figure tr");
+    assert_eq!(bins[..2], ["100 1", "95 to <100 5"]);
+    assert_eq!(bins.last().unwrap(), "60 to <65 2");
+    assert_eq!(
+        browser.texts(".key span"),
+        ["AC accepted", "PA partly accepted", "WA wrong answer", "PE protocol error"]
+    );
+
+    let causes = browser.texts("summary");
+    assert_eq!(causes.iter().map(|cause| &cause[..7]).collect::<Vec<_>>(), ["3 × PE", "2 × WA", "1 × PA"]);
+    assert!(causes[0].contains("such as: expected") && causes[1].contains("WA the guess \"r2d2\""), "{causes:?}");
+    browser.choose("summary", &causes[1]);
+    assert_eq!(browser.texts("details a"), ["droid", "robot"]);
+    browser.choose("details a", "robot");
+    assert_eq!(browser.texts("h1"), ["robot"]);
+}
+
+#[test]
+fn a_name_opens_the_case_that_decided_the_verdict_and_the_title_follows() {
+    let Some((_desk, mut browser)) = open_class() else { return };
+    assert_eq!(browser.value("document.title"), "Ranking · word, seed 1");
+    browser.choose(".name a", "Zoë");
+    assert_eq!(browser.texts(".case h2"), ["Case 3 PE protocol error"]);
+    assert!(browser.texts(".key")[0].contains("par: guesses that the textbook strategy needs"));
+    assert_eq!(browser.value("document.title"), "Zoë · word, seed 1");
+    browser.choose("a", "worst: round 2");
+    assert_eq!(browser.value("document.title"), "Zoë, case 1, round 2 · word, seed 1");
+}
+
+#[test]
+fn sort_filter_and_scroll_outlast_a_visit_and_a_reload() {
+    let Some((_desk, mut browser)) = open_class() else { return };
+    browser.focus("input", "");
+    browser.write("STUDENT");
+    browser.choose("button", "name");
+    browser.press("Enter");
+    browser.press("End");
+    let place = "[scrollY, document.querySelector('#ranking .scroll').scrollTop]";
+    let (names, scrolled) = (browser.texts("tbody .name"), browser.value(place));
+    assert_eq!((names.len(), names[0].as_str()), (32, "student 32"));
+    assert!(scrolled[0].as_f64() > Some(0.0) && scrolled[1].as_f64() > Some(0.0), "{scrolled}");
+
+    let ways_back: [fn(&mut Browser); 3] = [
+        |browser| browser.choose("a", "← Ranking"),
+        Browser::back,
+        |browser| {
+            browser.reload();
+            browser.back();
+        },
+    ];
+    for go_back in ways_back {
+        browser.choose("a", "student 1");
+        assert_eq!(browser.texts("h1"), ["student 1"]);
+        go_back(&mut browser);
+        assert_eq!(browser.texts(":focus"), ["student 1"]);
+        assert_eq!(browser.value(place), scrolled);
+        browser.reload();
+        assert_eq!((browser.texts("tbody .name"), browser.value(place)), (names.clone(), scrolled.clone()));
+    }
+    assert!(browser.can_see("thead th"));
+}
+
+#[test]
+fn a_student_is_a_few_keys_away() {
+    let Some((_desk, mut browser)) = open_class() else { return };
+    browser.focus("input", "");
+    browser.press("Tab");
+    browser.value(
+        "Object.assign(document.activeElement, {value: 'PA'}).dispatchEvent(new Event('input', {bubbles: true}))",
+    );
+    assert_eq!(browser.texts("output, tbody .name"), ["2 of 38", "Zoë", "quitter"]);
+    ["Tab", "ArrowDown"].into_iter().for_each(|key| browser.press(key));
+    assert_eq!(browser.texts(":focus"), ["quitter"]);
+    assert_eq!(browser.texts("table :is(a, button):not([tabindex='-1'])"), ["quitter"]);
+
+    browser.focus("input", "");
+    browser.write("zoe");
+    browser.press("Enter");
+    assert_eq!(browser.texts("h1"), ["Zoë"]);
+}
+
+#[test]
+fn names_reasons_and_the_focus_are_never_cut_off() {
+    let Some((_desk, mut browser)) = open_class() else { return };
+    browser.focus("input", "");
+    browser.write(LONG_NAME);
+    browser.value("scrollTo(0, 9999)");
+    assert!(browser.can_see(".name a, .reason"));
+
+    browser.resize(PHONE);
+    browser.value("(scrollTo(0, 9999), document.querySelector('#ranking .scroll').scrollTo(9999, 0))");
+    assert!(browser.can_see(".name a, .reason"));
+    browser.focus(".name a", &format!("{LONG_NAME}bob"));
+    for key in [["ArrowRight"; 6], ["ArrowLeft"; 6]].concat() {
+        browser.press(key);
+        assert!(browser.can_see(":focus"), "{:?}", browser.texts(":focus"));
+    }
+
+    browser.press("Enter");
+    for case in ["3", "3", "1"] {
+        browser.choose("a", &format!("case {case}"));
+        assert!(browser.texts(".case h2")[0].starts_with(&format!("Case {case}")));
+        assert!(browser.can_see(".case h2, .case pre, nav a"), "case {case}");
+    }
+}
