@@ -4,25 +4,21 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::failure::{Failure, shortage};
 use super::source::Source;
 use super::template::Values;
 use super::toolchain::{installation, version_stamp};
 use super::tree::Tree;
 use super::{executable, listed};
 use crate::error::{Error, OrMachine, Result};
-use crate::process::bounded::{self, Finished, Job};
+use crate::process::bounded::{self, Job};
 use crate::process::sandbox::{Policy, SYSTEM_PATH};
 use crate::process::{Launcher, MAX_FILE_SIZE};
 use crate::samples;
-use crate::text::{clipped, shown_path};
+use crate::text::shown_path;
 
-const SHOWN_LINES: usize = 40;
-const SHOWN_WIDTH: usize = 300;
-
-pub struct Failure {
-    pub message: String,
-    pub output: Vec<String>,
-}
+/// What the sizes in a build command follow.
+const MEMORY_KIB: u64 = 2 << 20;
 
 pub struct Build<'a> {
     pub source: &'a Source<'a>,
@@ -35,16 +31,16 @@ pub struct Build<'a> {
 impl Build<'_> {
     /// Names everything that the result depends on.
     pub fn key(&self) -> String {
-        let Source { language, tree, main, sources, .. } = self.source;
+        let Source { language, tree, main, sources, binaries, .. } = self.source;
         let tools: Vec<_> = self.tools.iter().map(|tool| version_stamp(tool)).collect();
-        let recipe = (&language.build, &language.build_env, &language.product, main, sources);
+        let recipe = (&language.build, &language.build_env, &language.product, main, sources, binaries);
         let libraries: Vec<_> = samples::libraries().collect();
         tree.digest(&format!("{recipe:?} {tools:?} {libraries:?} {}", self.hidden.is_some()))
     }
 
     /// Gives the files that the build left in `{out}`.
     pub fn run(&self) -> Result<Result<Tree, Failure>> {
-        let Source { language, main, sources, class, .. } = self.source;
+        let Source { language, main, sources, class, binaries, .. } = self.source;
         if language.build.is_empty() {
             return Ok(Ok(Tree::default()));
         }
@@ -57,18 +53,30 @@ impl Build<'_> {
         let project = main.parent().filter(|_| language.manifest.is_some()).unwrap_or(Path::new(""));
         let src: PathBuf = std::iter::once(".").chain(project.iter().map(|_| "..")).collect();
         let values = Values { base: &base, src: &src, main, sources, class };
-        let job = self.job(language.build.expand(&values), &base, base.join("src").join(project))?;
+        let argv = language.build.expand(&values).iter().map(|word| word.under(MEMORY_KIB)).collect();
+        let job = self.job(argv, &base, base.join("src").join(project))?;
         let finished = bounded::run(&mut launcher, job)?;
         if !finished.succeeded() {
-            return Ok(Err(self.failure(&finished, &base)));
+            return match shortage(&finished, &self.source.tree, &base) {
+                Some(cause) => {
+                    Err(Error::Machine(format!("this machine could not build {}: {cause}", shown_path(main))))
+                }
+                None => Ok(Err(Failure::new(&finished, main, &base))),
+            };
         }
         let product = language.product.iter().flat_map(|folder| folder.expand(&values)).next();
+        let product = product.map(|folder| folder.under(MEMORY_KIB));
         let mut built = match product {
-            Some(folder) => sole_binary(&inside(&base, &base.join("src").join(project).join(folder))?)?,
+            Some(folder) => sole_binary(&inside(&base, &base.join("src").join(project).join(folder))?, binaries)?,
             None => Tree::of_folder(&inside(&base, &base.join("out"))?, MAX_FILE_SIZE)?,
         };
         // The sandbox refuses the linker's `chmod`.
         built.files.values_mut().for_each(|content| content.executable = true);
+        for (name, content) in self.source.resources() {
+            if built.has_room_for(&name) {
+                built.files.insert(name, content.clone());
+            }
+        }
         Ok(Ok(built))
     }
 
@@ -88,6 +96,8 @@ impl Build<'_> {
         let path =
             std::env::join_paths(beside_tools.chain(std::env::split_paths(&usual))).or_machine("cannot set PATH")?;
         let mut env = vec![("TMPDIR".into(), base.join("tmp").into()), ("PATH".into(), path)];
+        // Messages are read for the first error, and for the machine's own failures.
+        env.extend([("LANGUAGE".into(), "en".into()), ("LC_MESSAGES".into(), "C".into())]);
         env.extend(language.build_env.iter().map(|(name, value)| (name.into(), value.into())));
         let sandbox = self.hidden.map(|hidden| {
             let installations = self.tools.iter().flat_map(|tool| installation(tool, hidden));
@@ -98,44 +108,6 @@ impl Build<'_> {
             }
         });
         Ok(Job { argv, env, directory: Some(directory), time_limit: language.build_time_limit, sandbox })
-    }
-
-    fn failure(&self, finished: &Finished, base: &Path) -> Failure {
-        // Without the temporary folder's name, the same fault always reads the same.
-        let base = base.to_string_lossy();
-        let text = String::from_utf8_lossy(&finished.output).replace(&format!("{base}/src/"), "");
-        let text = text.replace(&format!("{base}/"), "").replace('\t', "    ");
-        let mut output: Vec<_> = text
-            .trim_end()
-            .trim_start_matches('\n')
-            .lines()
-            .map(|line| clipped(line.as_bytes(), SHOWN_WIDTH))
-            .collect();
-        let is_error = |line: &String| {
-            let line = line.to_lowercase();
-            ["error:", "error[", "fatal:", "undefined reference", "out of memory"]
-                .iter()
-                .any(|mark| line.contains(mark))
-        };
-        let first_error = output.iter().position(is_error);
-        // Go never says "error".
-        let first_error = first_error.or_else(|| output.iter().position(|line| line.starts_with("./")));
-        let name = shown_path(&self.source.main);
-        let message = match (&finished.excess, first_error) {
-            (Some(excess), _) => format!("the build of {name} {excess}"),
-            (None, Some(at)) => {
-                format!("{name} did not compile: {}", output[at].trim().trim_start_matches("./"))
-            }
-            (None, None) => format!("{name} did not compile ({})", finished.exit),
-        };
-        // Warnings must not push the error out of sight.
-        if let Some(at) = first_error.filter(|&at| at > SHOWN_LINES / 2) {
-            output.splice(..at - SHOWN_LINES / 4, ["...".to_owned()]);
-        }
-        if output.len() > SHOWN_LINES {
-            output.splice(SHOWN_LINES.., ["...".to_owned()]);
-        }
-        Failure { message, output }
     }
 }
 
@@ -149,13 +121,17 @@ pub fn no_program() -> Error {
     Error::Program("the build succeeded but made no program".to_owned())
 }
 
-/// The one binary in `folder`, under the name `program`.
-fn sole_binary(folder: &Path) -> Result<Tree> {
+/// The one binary in `folder`, or else the first of `preferred`, under the name `program`.
+fn sole_binary(folder: &Path, preferred: &[String]) -> Result<Tree> {
     let files = folder.read_dir()?.flatten().filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()));
     let mut names: Vec<_> = files.map(|entry| PathBuf::from(entry.file_name())).collect();
     let is_binary = |name: &Path| executable::head(&folder.join(name)).is_ok_and(|head| executable::is_native(&head));
     names.retain(|name| name.extension().is_none() && is_binary(name));
     names.sort();
+    let is_built = |wanted: &String| names.iter().find(|name| name.as_os_str().eq_ignore_ascii_case(wanted)).cloned();
+    if let Some(name) = preferred.iter().find_map(is_built) {
+        names = vec![name];
+    }
     let name = match &names[..] {
         [only] => only,
         [] => return Err(no_program()),

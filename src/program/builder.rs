@@ -1,31 +1,39 @@
 //! Decides what kind of program a command names, and gets it ready.
 
-use std::collections::HashSet;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf, absolute};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
 
-use super::build::{Build, Failure, no_program};
 use super::cache::{self, Cache};
 use super::executable::{self, Executable};
-use super::folder::{self, Found};
-use super::language::{Language, Languages};
+use super::folder::Folder;
+use super::language::Languages;
 use super::source::Source;
-use super::template::Values;
 use super::toolchain::{Toolchains, installation};
-use super::tree::unreadable;
-use super::{LanguageTable, Prepared, Program, special_file};
-use crate::error::{Context, Error, Result, bail, ensure};
-use crate::text::{escaped, shown_path};
+use super::tree::{Tree, unreadable};
+use super::{Chosen, LanguageTable, Prepared, Program, class, special_file, split};
+use crate::archive;
+use crate::error::{Context, Error, Result, ensure};
+use crate::text::shown_path;
 
 pub struct Builder {
     languages: OnceLock<Languages>,
     main: Option<String>,
     hidden: Option<Vec<PathBuf>>,
-    toolchains: Toolchains,
+    pub(super) toolchains: Toolchains,
     cache: OnceLock<Option<Cache>>,
-    /// The languages whose example has been built.
-    proven: Mutex<HashSet<String>>,
+}
+
+/// Plays a case, and tells whether the program's first move was one of the protocol.
+pub type Speaks<'a> = &'a dyn Fn(&Program) -> Result<bool>;
+
+#[derive(Default)]
+pub(super) struct Request<'a> {
+    /// The name of the file that starts a folder.
+    pub main: Option<&'a str>,
+    /// Of a submission that is graded.
+    pub fingerprint: Option<&'a str>,
+    pub speaks: Option<Speaks<'a>>,
 }
 
 impl Builder {
@@ -41,7 +49,6 @@ impl Builder {
             hidden,
             toolchains: Toolchains::default(),
             cache: OnceLock::new(),
-            proven: Mutex::default(),
         })
     }
 
@@ -50,93 +57,114 @@ impl Builder {
         self.hidden.as_deref()
     }
 
-    /// `command` is PROGRAM and its arguments.
+    /// `command` is PROGRAM and its arguments. In a folder, only the sources and their names tell which is the program.
     pub fn prepare(&self, command: &[OsString]) -> Result<Prepared> {
+        Ok(self.prepare_command(command, &Request { main: self.main.as_deref(), ..Request::default() })?.prepared)
+    }
+
+    /// Prepares a contestant. Of several programs in a folder, the first that `speaks` is taken.
+    ///
+    /// A submission that is graded has a `fingerprint`. It is an error if its files no longer give that one.
+    #[allow(dead_code, reason = "the scheduler is being rewritten")]
+    pub fn choose(&self, command: &[OsString], fingerprint: Option<&str>, speaks: Speaks) -> Result<Chosen> {
+        self.prepare_command(command, &Request { main: self.main.as_deref(), fingerprint, speaks: Some(speaks) })
+    }
+
+    fn prepare_command(&self, command: &[OsString], request: &Request) -> Result<Chosen> {
         let (name, arguments) = command.split_first().context("no program was given")?;
-        let mut prepared = self.prepare_name(Path::new(name), !arguments.is_empty())?;
-        if let Prepared::Ready(program) = &mut prepared {
+        let mut chosen = self.prepare_name(Path::new(name), !arguments.is_empty(), request)?;
+        if let Prepared::Ready(program) = &mut chosen.prepared {
             for argument in arguments {
                 // A sandboxed program starts elsewhere, and may read only what it is given.
                 if self.hidden.is_some() && Path::new(argument).is_file() {
                     let file = absolute(argument)?;
-                    program.argv.push(file.clone().into());
+                    program.command.push(file.clone().into());
                     program.readable.push(file);
                 } else {
-                    program.argv.push(argument.clone());
+                    program.command.push(argument.into());
                 }
             }
         }
-        Ok(prepared)
+        Ok(chosen)
     }
 
-    fn languages(&self) -> &Languages {
+    /// Whether the program runs away from the user's working folder.
+    pub(super) fn is_apart(&self, request: &Request) -> bool {
+        self.hidden.is_some() || request.fingerprint.is_some()
+    }
+
+    pub(super) fn cache(&self) -> Result<&Cache> {
+        self.cache.get_or_init(Cache::open).as_ref().context(
+            "no folder to keep builds in; set XDG_CACHE_HOME to one without a colon that you can write and run programs in",
+        )
+    }
+
+    pub(super) fn languages(&self) -> &Languages {
         self.languages.get_or_init(Languages::built_in)
     }
 
-    fn prepare_name(&self, path: &Path, has_arguments: bool) -> Result<Prepared> {
+    fn prepare_name(&self, path: &Path, has_arguments: bool, request: &Request) -> Result<Chosen> {
         let found = path.metadata();
         let is_bare = !path.as_os_str().as_encoded_bytes().contains(&b'/');
         // A folder called `java` must not spoil `java Main`, but a solver called `sort` is meant.
         if is_bare && !found.as_ref().is_ok_and(|found| found.is_file() || !has_arguments) {
             if let Some(tool) = self.toolchains.find(path)? {
                 executable::inspect(&tool, || self.languages())?;
-                return Ok(Prepared::Ready(self.installed(tool)));
+                return Ok(Chosen::new(Prepared::Ready(self.installed(tool)), path, None));
             }
             ensure!(found.is_ok(), "{}: no such file or folder here, and no such command on PATH", shown_path(path));
         }
         let found = found.map_err(|error| unreadable(path, error))?;
-        if found.is_dir() {
-            return match folder::find(path, self.main.as_deref(), self.languages())? {
-                Found::Source(source) => self.source(source),
-                Found::Executable(file) => {
-                    let mut program = self.executable(&file)?;
-                    program.readable.push(absolute(path)?);
-                    Ok(Prepared::Ready(program))
-                }
-            };
+        if found.is_dir() || (found.is_file() && archive::is_archive(path)) {
+            let folder = Folder::new(path, read_unchanged(path, request.fingerprint)?, self.languages())?;
+            return self.choose_in(&folder, request);
         }
         if !found.is_file() {
             return Err(special_file(path));
         }
-        let Some(language) = path.extension().and_then(|_| self.languages().of_file(path)) else {
-            return self.executable(path).map(Prepared::Ready);
-        };
-        // A script that can be started has chosen its own interpreter.
-        if self.hidden.is_none()
-            && let Ok(program) = self.executable(path)
-        {
-            return Ok(Prepared::Ready(Program { time_factor: language.time_factor, ..program }));
+        if request.fingerprint.is_some() {
+            read_unchanged(path, request.fingerprint)?;
         }
-        // In the sandbox, the files beside it may be other people's.
-        self.source(Source::of_file(path, language, self.hidden.is_none())?)
+        let language = path.extension().and_then(|_| self.languages().of_file(path));
+        let prepared = match language {
+            None => Prepared::Ready(self.executable(path)?),
+            // A script that can be started has chosen its own interpreter.
+            Some(language) => match self.hidden.is_none().then(|| self.executable(path)) {
+                Some(Ok(program)) => Prepared::Ready(Program { time_factor: language.time_factor, ..program }),
+                // In the sandbox, the files beside it may be other people's.
+                _ => self.source(Source::of_file(path, language, self.hidden.is_none())?, None)?,
+            },
+        };
+        Ok(Chosen::new(prepared, split(path).1, language))
     }
 
-    fn installed(&self, tool: PathBuf) -> Program {
+    pub(super) fn installed(&self, tool: PathBuf) -> Program {
         let readable = self.hidden().map(|hidden| installation(&tool, hidden)).unwrap_or_default();
-        Program { argv: vec![tool.into()], time_factor: 1.0, readable }
+        Program { readable, ..Program::new(tool) }
     }
 
-    fn executable(&self, path: &Path) -> Result<Program> {
+    pub(super) fn executable(&self, path: &Path) -> Result<Program> {
         let kind = executable::inspect(path, || self.languages())?;
         let file = absolute(path)?;
-        let mut program = Program { argv: Vec::new(), time_factor: 1.0, readable: Vec::new() };
         if self.hidden.is_none() {
-            program.argv.push(file.into());
-            return Ok(program);
+            return Ok(Program::new(file));
         }
         let name = match &kind {
             Executable::Script { interpreter, .. } if !is_system(interpreter) => interpreter.file_name(),
             _ => None,
         };
         // The script must not choose what becomes readable, so only the name of its interpreter counts.
-        if let (Some(name), Executable::Script { options, .. }) = (name, &kind) {
+        let mut program = if let (Some(name), Executable::Script { options, .. }) = (name, &kind) {
             let outside = || Error::Program(format!("{}: its interpreter is not on PATH", shown_path(path)));
-            program = self.installed(self.toolchains.find(name)?.ok_or_else(outside)?);
-            program.argv.extend(options.iter().cloned());
+            let mut program = self.installed(self.toolchains.find(name)?.ok_or_else(outside)?);
+            program.command.extend(options.iter().map(Into::into).chain([(&file).into()]));
+            program.needs.push(file.clone());
+            program
         } else if self.is_on_path(&file) {
             return Ok(self.installed(file));
-        }
-        program.argv.push(file.clone().into());
+        } else {
+            Program::new(file.clone())
+        };
         program.readable.push(file);
         Ok(program)
     }
@@ -145,78 +173,15 @@ impl Builder {
         let path = std::env::var_os("PATH").unwrap_or_default();
         std::env::split_paths(&path).any(|folder| Some(folder.as_path()) == file.parent())
     }
+}
 
-    fn source(&self, source: Source) -> Result<Prepared> {
-        match self.built(&source)? {
-            // Only after a failure: in a program that compiles, a no-break space is meant.
-            failed @ Prepared::CompileError { .. } => {
-                source.with_plain_blanks().map_or(Ok(failed), |it| self.built(&it))
-            }
-            ready => Ok(ready),
-        }
+/// A result is stored under the fingerprint, so it must be of those very files.
+fn read_unchanged(path: &Path, fingerprint: Option<&str>) -> Result<Tree> {
+    let tree = class::read(path)?;
+    if fingerprint.is_some_and(|expected| expected != tree.digest("")) {
+        return Err(Error::Machine(format!("{} changed or was away while it was graded", shown_path(path))));
     }
-
-    fn built(&self, source: &Source) -> Result<Prepared> {
-        let Source { language, main, sources, class, .. } = source;
-        let build_tools = language.needs.iter().map(String::as_str).chain(language.build.tool());
-        let tools = build_tools.map(|name| self.tool(language, name)).collect::<Result<Vec<_>>>()?;
-        let runtime = language.run.tool().map(|name| self.tool(language, name)).transpose()?;
-        let cache = self.cache.get_or_init(Cache::open).as_ref();
-        let cache = cache
-            .context("no folder to keep builds in; set XDG_CACHE_HOME to one that you can write and run programs in")?;
-        let build = Build { source, tools: &tools, hidden: self.hidden() };
-        let key = build.key();
-        let entry = match cache.find(&key) {
-            Some(entry) => entry,
-            None => match build.run()? {
-                Ok(built) => cache.store(&key, |entry| {
-                    source.tree.write(&entry.join("src"))?;
-                    built.write(&entry.join("out"))
-                })?,
-                Err(Failure { message, output }) => {
-                    self.prove_toolchain(&build)?;
-                    return Ok(Prepared::CompileError { message, output });
-                }
-            },
-        };
-        // Where it can, a script runs in place: it finds its data, and its errors name the user's files.
-        let origin = source.origin.as_ref().filter(|_| self.hidden.is_none());
-        let src = origin.map_or(Ok(entry.join("src")), |folder| absolute(Path::new(".").join(folder)))?;
-        let argv = language.run.expand(&Values { base: &entry, src: &src, main, sources, class });
-        let mut program = match runtime {
-            Some(tool) => self.installed(tool),
-            None if Path::new(&argv[0]).is_file() => self.installed(PathBuf::from(&argv[0])),
-            None => return Err(no_program()),
-        };
-        program.argv.extend(argv.into_iter().skip(1));
-        program.readable.extend(language.readable.iter().cloned().chain([entry]));
-        Ok(Prepared::Ready(Program { time_factor: language.time_factor, ..program }))
-    }
-
-    fn tool(&self, language: &Language, name: &str) -> Result<PathBuf> {
-        self.toolchains.find(OsStr::new(name))?.with_context(|| {
-            let (name, language) = (escaped(name), escaped(&language.name));
-            format!("{name} is not installed or not on PATH; install it, or give [{language}] another command with --languages FILE")
-        })
-    }
-
-    /// A failed build is the submission's fault only if the same command can build something.
-    fn prove_toolchain(&self, failed: &Build) -> Result<()> {
-        let language = failed.source.language;
-        let mut proven = self.proven.lock().unwrap_or_else(PoisonError::into_inner);
-        if proven.contains(&language.name) {
-            return Ok(());
-        }
-        if let Some(example) = Source::example(language)
-            && let Err(Failure { output, message }) = (Build { source: &example, ..*failed }).run()?
-        {
-            let place = if self.hidden.is_some() { " in the sandbox" } else { "" };
-            let name = escaped(&language.name);
-            bail!("the {name} toolchain cannot build even an empty program{place}: {message}\n{}", output.join("\n"));
-        }
-        proven.insert(language.name.clone());
-        Ok(())
-    }
+    Ok(tree)
 }
 
 fn is_system(interpreter: &Path) -> bool {

@@ -7,11 +7,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use super::tree::Tree;
 use crate::error::{OrMachine, Result};
-use crate::process::files;
+use crate::process::{MAX_FILE_SIZE, files};
 use crate::text::shown_path;
 
 const KEPT_UNUSED: Duration = Duration::from_secs(30 * 24 * 3600);
+const CHECKSUM: &str = "checksum";
 
 pub struct Cache {
     folder: PathBuf,
@@ -33,24 +35,46 @@ impl Cache {
                 && files::may_write(folder)
                 && files::may_hold_programs(folder)
         };
-        let cache = Self { folder: locations().into_iter().find(usable)?.canonicalize().ok()? };
+        // A colon would split Java's class path.
+        let fits_in_list = |folder: &PathBuf| std::env::join_paths([folder]).is_ok();
+        let mut real = locations().into_iter().filter(usable).filter_map(|folder| folder.canonicalize().ok());
+        let cache = Self { folder: real.find(fits_in_list)? };
         cache.sweep_daily();
         Some(cache)
     }
 
+    /// An entry that has been damaged, as by a power cut, is not found.
     pub fn find(&self, key: &str) -> Option<PathBuf> {
         let entry = self.folder.join(key);
-        File::open(&entry).and_then(|folder| folder.set_modified(SystemTime::now())).ok().map(|()| entry)
+        File::open(&entry).and_then(|folder| folder.set_modified(SystemTime::now())).ok()?;
+        is_intact(&entry).then_some(entry)
     }
 
-    pub fn store(&self, key: &str, fill: impl FnOnce(&Path) -> io::Result<()>) -> Result<PathBuf> {
+    /// The entry holds `src` and `out`.
+    pub fn store(&self, key: &str, sources: &Tree, built: &Tree) -> Result<PathBuf> {
         let entry = self.folder.join(key);
         let stored = tempfile::tempdir_in(&self.folder).and_then(|draft| {
-            fill(draft.path())?;
+            sources.write(&draft.path().join("src"))?;
+            built.write(&draft.path().join("out"))?;
+            fs::write(draft.path().join(CHECKSUM), checksum(draft.path()).map_err(io::Error::other)?)?;
+            if entry.exists() && !is_intact(&entry) {
+                self.discard(&entry);
+            }
             // Another referee may have got there first, with the same result.
-            fs::rename(draft.path(), &entry).or_else(|error| if entry.is_dir() { Ok(()) } else { Err(error) })
+            fs::rename(draft.path(), &entry).or_else(|error| if is_intact(&entry) { Ok(()) } else { Err(error) })
         });
         stored.map(|()| entry).or_machine(format!("cannot store the build in {}", shown_path(&self.folder)))
+    }
+
+    /// A folder that holds these files.
+    pub fn keep_copy(&self, tree: &Tree) -> Result<PathBuf> {
+        let key = tree.digest("copy");
+        Ok(self.find(&key).map_or_else(|| self.store(&key, tree, &Tree::default()), Ok)?.join("src"))
+    }
+
+    /// It is moved away first, so that no one finds half an entry.
+    fn discard(&self, entry: &Path) {
+        let _ = tempfile::tempdir_in(&self.folder).and_then(|bin| fs::rename(entry, bin.path().join("old")));
     }
 
     /// Failures are ignored: they only leave an old entry in place.
@@ -62,8 +86,16 @@ impl Cache {
         }
         let entries = self.folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
         for entry in entries.filter(|entry| age(entry).is_some_and(|age| age > KEPT_UNUSED)) {
-            // Moved away first, so that no one finds half an entry.
-            let _ = tempfile::tempdir_in(&self.folder).and_then(|bin| fs::rename(&entry, bin.path().join("old")));
+            self.discard(&entry);
         }
     }
+}
+
+fn checksum(entry: &Path) -> Result<String> {
+    let digest = |part| Tree::of_folder(&entry.join(part), 2 * MAX_FILE_SIZE).map(|tree| tree.digest(part));
+    Ok(digest("src")? + &digest("out")?)
+}
+
+fn is_intact(entry: &Path) -> bool {
+    fs::read_to_string(entry.join(CHECKSUM)).is_ok_and(|stored| checksum(entry).is_ok_and(|now| now == stored))
 }

@@ -56,7 +56,8 @@ pub fn fingerprint(path: &Path) -> Result<String> {
     }
 }
 
-fn read(path: &Path) -> Result<Tree> {
+/// The files of a folder, or the one file.
+pub fn read(path: &Path) -> Result<Tree> {
     let metadata = path.metadata().map_err(|error| unreadable(path, error))?;
     if metadata.is_dir() {
         return Tree::of_folder(path, MAX_SOURCE_SIZE);

@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, de};
 use super::is_below;
 use super::template::{CommandTemplate, Word};
 use crate::error::{Result, ensure};
-use crate::text::escaped;
+use crate::text::{decode, escaped};
 use crate::units;
 
 const BUILT_IN: &str = include_str!("languages.toml");
@@ -23,6 +23,7 @@ pub struct Settings {
     manifest: Option<String>,
     entry: Option<Vec<String>>,
     imports: Option<Vec<String>>,
+    input: Option<Vec<String>>,
     build: Option<CommandTemplate>,
     build_env: Option<BTreeMap<String, String>>,
     #[serde(deserialize_with = "duration")]
@@ -44,6 +45,7 @@ pub struct Language {
     pub manifest: Option<String>,
     pub entry: Vec<String>,
     pub imports: Vec<String>,
+    pub input: Vec<String>,
     pub build: CommandTemplate,
     pub build_env: BTreeMap<String, String>,
     pub build_time_limit: Duration,
@@ -60,6 +62,22 @@ impl Language {
         Self { name, build_time_limit: DEFAULT_BUILD_TIME, time_factor: 1.0, ..Self::default() }
     }
 
+    pub fn has_entry(&self, source: &[u8]) -> bool {
+        has_mark(source, &self.entry)
+    }
+
+    pub fn reads_input(&self, source: &[u8]) -> bool {
+        has_mark(source, &self.input)
+    }
+
+    pub fn has_headers(&self) -> bool {
+        self.imports.iter().any(|mark| mark == "#include")
+    }
+
+    pub fn is_java(&self) -> bool {
+        self.extensions.iter().any(|extension| extension == "java")
+    }
+
     fn changed_by(self, settings: Settings) -> Self {
         let without_dots = |all: Vec<String>| all.iter().map(|one| one.trim_start_matches('.').to_owned()).collect();
         Self {
@@ -68,6 +86,7 @@ impl Language {
             manifest: settings.manifest.or(self.manifest),
             entry: settings.entry.unwrap_or(self.entry),
             imports: settings.imports.unwrap_or(self.imports),
+            input: settings.input.unwrap_or(self.input),
             build: settings.build.unwrap_or(self.build),
             build_env: settings.build_env.unwrap_or(self.build_env),
             build_time_limit: settings.build_time_limit.unwrap_or(self.build_time_limit),
@@ -79,6 +98,16 @@ impl Language {
             example: settings.example.unwrap_or(self.example),
         }
     }
+}
+
+/// Whether a line that is no comment holds one of the marks at the start of a word, however it is spaced.
+fn has_mark(source: &[u8], marks: &[String]) -> bool {
+    let code = |line: &str| !line.trim_start().starts_with(['/', '*']);
+    decode(source).lines().filter(|line| code(line)).any(|line| {
+        let line = line.split_whitespace().collect::<Vec<_>>().join(" ").replace(" (", "(");
+        let starts_word = |at: usize| !line[..at].ends_with(|letter: char| letter.is_alphanumeric() || letter == '_');
+        marks.iter().any(|mark| line.match_indices(mark.as_str()).any(|(at, _)| starts_word(at)))
+    })
 }
 
 /// The user's languages come first, so that they win an extension.

@@ -3,13 +3,23 @@
 mod build;
 mod builder;
 mod cache;
+mod candidates;
+mod choice;
 mod class;
+mod companions;
+mod compile;
 mod executable;
+mod failure;
 mod folder;
+mod headers;
 mod imports;
 mod java;
 mod language;
 mod language_table;
+mod memory;
+mod names;
+mod own_files;
+mod packed;
 mod source;
 mod template;
 mod toolchain;
@@ -23,7 +33,10 @@ pub use class::{Submission, fingerprint, submissions};
 pub use language_table::LanguageTable;
 pub use tree::is_litter;
 
-use crate::error::Error;
+use self::language::Language;
+use self::memory::Argument;
+use self::own_files::OwnFiles;
+use crate::error::{Error, Result};
 use crate::text::shown_path;
 
 /// What copying from a web page leaves in place of a blank.
@@ -33,11 +46,51 @@ const NO_BREAK_SPACE: char = '\u{a0}';
 #[derive(Clone, Debug)]
 pub struct Program {
     /// Starts with an absolute path.
-    pub argv: Vec<OsString>,
+    command: Vec<Argument>,
     /// Multiplies the time limits.
     pub time_factor: f64,
     /// Its own files and its toolchain, for the sandbox.
     pub readable: Vec<PathBuf>,
+    /// What it expects in its working folder.
+    pub own_files: OwnFiles,
+    /// Files that were there when it was prepared, and without which it must fail.
+    needs: Vec<PathBuf>,
+}
+
+impl Program {
+    fn new(file: PathBuf) -> Self {
+        let command = vec![(&file).into()];
+        Self { command, time_factor: 1.0, readable: Vec::new(), own_files: OwnFiles::default(), needs: vec![file] }
+    }
+
+    /// The command for one start, under this memory limit.
+    pub fn argv(&self, memory_kib: u64) -> Vec<OsString> {
+        self.command.iter().map(|word| word.under(memory_kib)).collect()
+    }
+
+    /// Fails if one of its files has gone. Then a failure of the program is not its author's.
+    pub fn check_present(&self) -> Result<()> {
+        match self.needs.iter().find(|path| !path.exists()) {
+            Some(path) => Err(Error::Machine(format!("{} was away when it was to be started", shown_path(path)))),
+            None => Ok(()),
+        }
+    }
+}
+
+/// A contestant, and which of its files is the program.
+#[allow(dead_code, reason = "the scheduler is being rewritten")]
+pub struct Chosen {
+    pub prepared: Prepared,
+    /// Its path in the submission.
+    pub entry: String,
+    /// None for an executable.
+    pub language: Option<String>,
+}
+
+impl Chosen {
+    fn new(prepared: Prepared, entry: &Path, language: Option<&Language>) -> Self {
+        Self { prepared, entry: shown_path(entry), language: language.map(|language| language.name.clone()) }
+    }
 }
 
 #[derive(Debug)]

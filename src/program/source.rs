@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::imports::{imports, spellings};
+use super::imports::{imports, joined, spellings};
 use super::language::Language;
 use super::tree::{Content, MAX_SOURCE_SIZE, Tree};
-use super::{NO_BREAK_SPACE, java};
+use super::{NO_BREAK_SPACE, is_below, java};
 use crate::error::Result;
 use crate::text::decode;
 
@@ -19,6 +19,8 @@ pub struct Source<'a> {
     pub class: String,
     /// The folder that `tree` was read from, unless its files had to be altered.
     pub origin: Option<PathBuf>,
+    /// Which to take, best first, if a project makes several binaries.
+    pub binaries: Vec<String>,
 }
 
 impl<'a> Source<'a> {
@@ -34,11 +36,49 @@ impl<'a> Source<'a> {
             tree.add(folder, &name, MAX_SOURCE_SIZE)?;
             if with_imports {
                 let named = imports(language, &name, &tree.files[&name]);
-                let spellings = named.iter().flat_map(|import| spellings(language, import));
+                // Rust's `mod b` in `a.rs` means `a/b.rs`.
+                let own_folder = name.with_extension("");
+                let nested: Vec<_> = named.iter().filter_map(|it| Some(own_folder.join(it.file_name()?))).collect();
+                let spellings = named.iter().chain(&nested).flat_map(|import| spellings(language, import));
                 waiting.extend(spellings.filter(|file| file.extension().is_some() && folder.join(file).is_file()));
             }
         }
-        Ok(Self::new(language, tree, main.to_owned(), vec![main.to_owned()], Some(folder)))
+        let steps_up = |name: &PathBuf| name.iter().take_while(|part| *part == "..").count();
+        let steps_up = tree.files.keys().map(steps_up).max().unwrap_or(0);
+        if steps_up == 0 {
+            return Ok(Self::new(language, tree, main.to_owned(), vec![main.to_owned()], Some(folder)));
+        }
+        // It names `../a.h`, so the copy starts further up.
+        let real = Path::new(".").join(folder).canonicalize()?;
+        let top = real.ancestors().take(steps_up + 1).last().unwrap_or(&real);
+        let below_top = |name: &Path| joined(&real, name).iter().skip(top.iter().count()).collect::<PathBuf>();
+        tree.files = tree.files.into_iter().map(|(name, content)| (below_top(&name), content)).collect();
+        tree.files.retain(|name, _| is_below(name));
+        Ok(Self::new(language, tree, below_top(main), vec![below_top(main)], Some(top)))
+    }
+
+    /// Of a project's binaries, takes the one that `main` names, or with `by_package` the one that the manifest does.
+    pub fn prefer_binary(&mut self, main: Option<&str>, by_package: bool) {
+        if self.language.product.is_none() {
+            return;
+        }
+        self.binaries.extend(main.and_then(|main| Some(Path::new(main).file_stem()?.to_str()?.to_owned())));
+        if by_package && let Ok(manifest) = toml::from_str::<toml::Table>(&decode(&self.tree.files[&self.main].bytes)) {
+            let named = ["default-run", "name"].map(|key| manifest.get("package")?.get(key)?.as_str());
+            self.binaries.extend(named.into_iter().flatten().map(str::to_owned));
+        }
+    }
+
+    /// The files that a Java program may load from its class path, by their names there.
+    pub fn resources(&self) -> impl Iterator<Item = (PathBuf, &Content)> {
+        let package_depth = self.class.matches('.').count();
+        let top = self.main.ancestors().nth(package_depth + 1).unwrap_or(Path::new(""));
+        let is_code = |name: &Path| name.extension().is_some_and(|it| it == "java" || it == "class");
+        let data = self.tree.files.iter().filter(move |(name, _)| self.language.is_java() && !is_code(name));
+        data.filter_map(move |(name, content)| {
+            let root = name.ancestors().skip(1).find(|folder| folder.ends_with("resources")).unwrap_or(top);
+            Some((name.strip_prefix(root).ok()?.to_owned(), content))
+        })
     }
 
     /// The smallest program of the language, if the table has one.
@@ -72,7 +112,8 @@ impl<'a> Source<'a> {
         origin: Option<&Path>,
     ) -> Self {
         let class = main.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let mut source = Self { language, tree, main, sources, class, origin: origin.map(Path::to_owned) };
+        let mut source =
+            Self { language, tree, main, sources, class, origin: origin.map(Path::to_owned), binaries: Vec::new() };
         for index in 0..source.sources.len() {
             source.suit_compiler(index);
         }

@@ -1,11 +1,11 @@
 //! Commands with `{placeholders}`. They are split into words first, so a path is always one word.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
 use super::NO_BREAK_SPACE;
+use super::memory::{Argument, Piece, Size};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Placeholder {
@@ -17,9 +17,10 @@ enum Placeholder {
     Out,
     Tmp,
     Include,
+    Size(Size),
 }
 
-const PLACEHOLDERS: [(&str, Placeholder); 8] = [
+const PLACEHOLDERS: [(&str, Placeholder); 13] = [
     ("main", Placeholder::Main),
     ("sources", Placeholder::Sources),
     ("siblings", Placeholder::Siblings),
@@ -28,7 +29,14 @@ const PLACEHOLDERS: [(&str, Placeholder); 8] = [
     ("out", Placeholder::Out),
     ("tmp", Placeholder::Tmp),
     ("include", Placeholder::Include),
+    ("memory", Placeholder::Size(Size::Memory)),
+    ("heap", Placeholder::Size(Size::Heap)),
+    ("young", Placeholder::Size(Size::Young)),
+    ("maxheap", Placeholder::Size(Size::MaxHeap)),
+    ("stack", Placeholder::Size(Size::Stack)),
 ];
+
+const LISTS: [Placeholder; 2] = [Placeholder::Sources, Placeholder::Siblings];
 
 /// What the placeholders stand for.
 pub struct Values<'a> {
@@ -42,9 +50,10 @@ pub struct Values<'a> {
 }
 
 impl Values<'_> {
-    fn of(&self, placeholder: Placeholder) -> Vec<PathBuf> {
+    fn of(&self, placeholder: Placeholder) -> Vec<Piece> {
         let located = |file: &PathBuf| self.src.join(file);
-        match placeholder {
+        let paths = match placeholder {
+            Placeholder::Size(size) => return vec![Piece::Size(size)],
             Placeholder::Main => vec![self.src.join(self.main)],
             Placeholder::Sources => self.sources.iter().map(located).collect(),
             Placeholder::Siblings => {
@@ -55,7 +64,8 @@ impl Values<'_> {
             Placeholder::Out => vec![self.base.join("out")],
             Placeholder::Tmp => vec![self.base.join("tmp")],
             Placeholder::Include => vec![self.base.join("include")],
-        }
+        };
+        paths.into_iter().map(|path| Piece::Text(path.into())).collect()
     }
 }
 
@@ -85,8 +95,7 @@ impl TryFrom<String> for Word {
             }
             before = piece;
         }
-        let lists = [Placeholder::Sources, Placeholder::Siblings];
-        if parts.iter().filter(|part| matches!(part, Part::Placeholder(it) if lists.contains(it))).count() > 1 {
+        if parts.iter().filter(|part| matches!(part, Part::Placeholder(it) if LISTS.contains(it))).count() > 1 {
             return Err("a word may hold only one list of files".to_owned());
         }
         Ok(Self(parts))
@@ -102,13 +111,13 @@ fn placeholder(name: &str) -> Result<Placeholder, String> {
 
 impl Word {
     /// A word with a list in it is repeated for each file.
-    pub fn expand(&self, values: &Values) -> Vec<OsString> {
-        self.0.iter().fold(vec![OsString::new()], |starts, part| {
+    pub fn expand(&self, values: &Values) -> Vec<Argument> {
+        self.0.iter().fold(vec![Argument::default()], |starts, part| {
             let ends = match part {
-                Part::Text(text) => vec![PathBuf::from(text)],
+                Part::Text(text) => vec![Piece::Text(text.into())],
                 Part::Placeholder(placeholder) => values.of(*placeholder),
             };
-            let joined = |start: &OsString, end: &PathBuf| OsString::from_iter([start.as_os_str(), end.as_os_str()]);
+            let joined = |start: &Argument, end: &Piece| Argument(start.0.iter().chain([end]).cloned().collect());
             starts.iter().flat_map(|start| ends.iter().map(move |end| joined(start, end))).collect()
         })
     }
@@ -152,7 +161,20 @@ impl CommandTemplate {
         }
     }
 
-    pub fn expand(&self, values: &Values) -> Vec<OsString> {
+    /// Whether it is given more than the main file.
+    pub fn takes_many_files(&self) -> bool {
+        self.holds(&LISTS)
+    }
+
+    pub fn takes_sources(&self) -> bool {
+        self.holds(&[Placeholder::Main, Placeholder::Src]) || self.takes_many_files()
+    }
+
+    fn holds(&self, any: &[Placeholder]) -> bool {
+        self.0.iter().flat_map(|word| &word.0).any(|part| matches!(part, Part::Placeholder(it) if any.contains(it)))
+    }
+
+    pub fn expand(&self, values: &Values) -> Vec<Argument> {
         self.0.iter().flat_map(|word| word.expand(values)).collect()
     }
 }

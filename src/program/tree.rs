@@ -45,10 +45,10 @@ pub struct Content {
 }
 
 /// Files by their path below a folder.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Tree {
     pub files: BTreeMap<PathBuf, Content>,
-    size: u64,
+    bytes_read: u64,
 }
 
 impl Tree {
@@ -79,14 +79,24 @@ impl Tree {
         };
         let file = File::open(&path).map_err(|error| unreadable(&path, error))?;
         let metadata = file.metadata()?;
-        self.size = self.size.saturating_add(metadata.len());
-        if self.size > max_size {
+        self.bytes_read = self.bytes_read.saturating_add(metadata.len());
+        if self.bytes_read > max_size {
             return Err(too_large());
         }
         let mut bytes = Vec::with_capacity(metadata.len() as usize);
         file.take(metadata.len()).read_to_end(&mut bytes).map_err(|error| unreadable(&path, error))?;
         self.files.insert(name.to_owned(), Content { bytes, executable: files::is_marked_executable(&metadata) });
         Ok(())
+    }
+
+    pub fn size(&self) -> u64 {
+        self.files.values().map(|content| content.bytes.len() as u64).sum()
+    }
+
+    /// Whether a file of this name would clash with no other file or folder.
+    pub fn has_room_for(&self, name: &Path) -> bool {
+        let next = self.files.range(name.to_owned()..).next();
+        !next.is_some_and(|(next, _)| next.starts_with(name)) && !name.ancestors().any(|it| self.files.contains_key(it))
     }
 
     pub fn write(&self, folder: &Path) -> io::Result<()> {
@@ -117,10 +127,12 @@ impl Tree {
     }
 }
 
-/// A path that leads nowhere is the submission's fault. A failing disk or a lack of permission is ours.
+/// A name that can lead nowhere is the submission's fault. A failing disk, a lack of permission or a file that is away is ours.
 pub fn unreadable(path: &Path, error: io::Error) -> Error {
     let context = format!("cannot read {}", shown_path(path));
-    let leads_nowhere =
-        matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::InvalidFilename) || files::is_link_loop(&error);
+    let leads_nowhere = match error.kind() {
+        io::ErrorKind::NotFound => path.is_symlink(),
+        kind => kind == io::ErrorKind::InvalidFilename || files::is_link_loop(&error),
+    };
     if leads_nowhere { Error::Program(format!("{context}: {error}")) } else { Error::from(error).context(context) }
 }

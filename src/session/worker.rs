@@ -49,7 +49,7 @@ impl Worker {
         play: impl FnOnce(Session) -> Result<Played>,
     ) -> Result<CaseResult> {
         let played = play(Session { worker: self, launch, dialogue: &mut dialogue });
-        let played = played.or_else(|error| self.recover(error, launch.limits))?;
+        let played = unless_away(played, launch.program).or_else(|error| self.recover(error, launch.limits))?;
         let process_fault = played.fault_for_transcript();
         let result = played.into_result(name, dialogue.recent());
         dialogue.into_transcript().map(|writer| writer.finish(process_fault.as_ref(), &result)).transpose()?;
@@ -106,10 +106,20 @@ impl LaunchSpec<'_> {
             hidden: hidden.to_vec(),
         });
         let limits = Limits { cpu: self.limits.cpu.mul_f64(1.0 + self.overrun), ..self.limits };
-        let directory = sandbox.is_some().then(|| scratch.into());
-        let argv = self.program.argv.clone();
+        let own_files = &self.program.own_files;
+        own_files.put_in(scratch).or_machine("cannot copy the program's files to its scratch folder")?;
+        let directory = (sandbox.is_some() || !own_files.is_empty()).then(|| scratch.into());
+        let argv = self.program.argv(limits.memory_kib);
         Child::start(launcher, Launch { role: Role::Contestant, argv, env, directory, limits, sandbox })
     }
+}
+
+/// A program that failed while its files were away has not been judged.
+fn unless_away(played: Result<Played>, program: &Program) -> Result<Played> {
+    if !played.as_ref().is_ok_and(|played| played.fault().is_none()) {
+        program.check_present()?;
+    }
+    played
 }
 
 fn started(slot: &mut Option<Launcher>) -> Result<&mut Launcher> {

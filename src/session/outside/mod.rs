@@ -86,7 +86,7 @@ fn start<'a>(
     arguments: Vec<OsString>,
     limits: Limits,
 ) -> Result<Child<NativeTree<'a>>> {
-    let argv = [program.argv.clone(), arguments].concat();
+    let argv = [program.argv(limits.memory_kib), arguments].concat();
     Child::start(launcher, Launch { role: Role::Judge, argv, env: Vec::new(), directory: None, limits, sandbox: None })
 }
 

@@ -1,0 +1,59 @@
+//! The words of a command that depend on the memory limit, which differs from case to case.
+
+use std::ffi::OsString;
+
+/// What a runtime is told, so that its memory use follows the limit and not the machine's size.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Size {
+    /// The limit, in MiB.
+    Memory,
+    /// In MiB, a heap that may fill with garbage and still leave room for the runtime itself.
+    Heap,
+    /// In MiB, the part of that heap for new objects.
+    Young,
+    /// In MiB, far over the limit. A program that needs too much is then measured and gets MLE, and does not crash.
+    MaxHeap,
+    /// In KiB, half the limit. Endless recursion then ends in the runtime's own error.
+    Stack,
+}
+
+impl Size {
+    fn under(self, limit_kib: u64) -> u64 {
+        const GIB_IN_MIB: u64 = 1024;
+        let limit = limit_kib / 1024;
+        match self {
+            Self::Memory => limit,
+            // The system must promise this much at the start, and the limit may be more than it has.
+            Self::Heap => (limit * 3 / 4).saturating_sub(32).clamp(8, GIB_IN_MIB),
+            Self::Young => (limit / 16).clamp(2, GIB_IN_MIB / 4),
+            Self::MaxHeap => (2 * limit).max(8 * GIB_IN_MIB),
+            Self::Stack => (limit_kib / 2).min(GIB_IN_MIB * 1024),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Piece {
+    Text(OsString),
+    Size(Size),
+}
+
+/// One word of a command, complete but for its sizes.
+#[derive(Clone, Debug, Default)]
+pub struct Argument(pub Vec<Piece>);
+
+impl<Text: Into<OsString>> From<Text> for Argument {
+    fn from(text: Text) -> Self {
+        Self(vec![Piece::Text(text.into())])
+    }
+}
+
+impl Argument {
+    pub fn under(&self, limit_kib: u64) -> OsString {
+        let texts = self.0.iter().map(|piece| match piece {
+            Piece::Text(text) => text.clone(),
+            Piece::Size(size) => size.under(limit_kib).to_string().into(),
+        });
+        texts.collect()
+    }
+}

@@ -1,0 +1,55 @@
+//! A submission's files in its working folder, so that it can open them by the relative paths that work for its author.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::tree::{Content, Tree};
+use crate::process::{MAX_SCRATCH, MAX_SCRATCH_FILES};
+
+/// Each file's path in the working folder, and its original.
+#[derive(Clone, Debug, Default)]
+pub struct OwnFiles(Vec<(PathBuf, PathBuf)>);
+
+impl OwnFiles {
+    /// `tree` is kept in `folder`, and its author had it inside the folders `wrapper`.
+    ///
+    /// The author may have started it from the folder of `main` or from any above, so all those are laid over each other.
+    pub(super) fn new(tree: &Tree, folder: &Path, wrapper: &Path, main: &Path) -> Self {
+        let mut copies = Vec::new();
+        let mut files: Vec<_> = tree.files.iter().filter(|&(name, _)| name != main).collect();
+        files.sort_by_key(|&(name, content)| (name.iter().count(), content.bytes.len()));
+        // The other half of the scratch folder is the program's.
+        let (mut bytes_left, mut entries_left) = (MAX_SCRATCH / 2, MAX_SCRATCH_FILES / 2);
+        let mut taken = Tree::default();
+        for start in wrapper.join(main).ancestors().skip(1) {
+            for &(name, content) in &files {
+                let Ok(place) = wrapper.join(name).strip_prefix(start).map(Path::to_owned) else { continue };
+                // Its folders count too.
+                let (bytes, entries) = (content.bytes.len() as u64, place.iter().count() as u64);
+                if bytes <= bytes_left && entries <= entries_left && taken.has_room_for(&place) {
+                    (bytes_left, entries_left) = (bytes_left - bytes, entries_left - entries);
+                    taken.files.insert(place.clone(), Content::default());
+                    copies.push((place, folder.join(name)));
+                }
+            }
+        }
+        Self(copies)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// A file that is already in `folder`, such as `dict.txt`, stays.
+    pub fn put_in(&self, folder: &Path) -> io::Result<()> {
+        for (place, original) in &self.0 {
+            if !folder.join(place.iter().next().unwrap_or_default()).is_file() {
+                let copy = folder.join(place);
+                fs::create_dir_all(copy.parent().unwrap_or(folder))?;
+                fs::copy(original, copy)?;
+            }
+        }
+        Ok(())
+    }
+}
