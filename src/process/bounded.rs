@@ -76,7 +76,7 @@ fn watch(launcher: &Launcher, mut probe: Probe, limits: Limits, writable: &[Path
             return Ok(None);
         }
         let began = Instant::now();
-        let sample = probe.sample(meter.memory_kib());
+        let sample = probe.sample(meter.memory_kib())?;
         let stop = meter.record(sample, began);
         meter.schedule(began, Instant::now());
         return Ok(Some(if stop == Some(StopReason::Memory) {

@@ -9,6 +9,8 @@ use crate::error::Result;
 pub struct Child<Tree> {
     tree: Tree,
     meter: Meter,
+    /// At the last sample.
+    activity: Activity,
 }
 
 impl<'a> Child<NativeTree<'a>> {
@@ -20,7 +22,7 @@ impl<'a> Child<NativeTree<'a>> {
 
 impl<Tree: ProcessTree> Child<Tree> {
     pub fn new(tree: Tree, limits: Limits) -> Self {
-        Self { meter: Meter::new(limits, SAMPLE_INTERVAL, tree.now()), tree }
+        Self { meter: Meter::new(limits, SAMPLE_INTERVAL, tree.now()), tree, activity: Activity::Running }
     }
 
     /// Queues bytes for its stdin, and never blocks.
@@ -44,6 +46,11 @@ impl<Tree: ProcessTree> Child<Tree> {
 
     pub fn has_ended(&self) -> bool {
         self.tree.exit_report().is_some()
+    }
+
+    /// Whether it has left more unread than its pipe holds.
+    pub fn is_input_full(&self) -> bool {
+        self.tree.is_input_full()
     }
 
     pub fn has_closed_output(&self) -> bool {
@@ -73,43 +80,49 @@ impl<Tree: ProcessTree> Child<Tree> {
         self.meter.wall_time()
     }
 
-    pub fn cpu(&self) -> Duration {
-        self.meter.cpu()
+    pub fn limits(&self) -> Limits {
+        self.meter.limits
+    }
+
+    /// As of the last sample.
+    pub fn was_waiting_for_input(&self) -> bool {
+        matches!(self.activity, Activity::Listening | Activity::Stuck)
     }
 
     /// Names a limit that it is over, or a deadlock. It looks at the processes only when a sample is due.
-    pub fn check(&mut self) -> Option<StopReason> {
+    pub fn check(&mut self) -> Result<Option<StopReason>> {
         if self.tree.output().is_over_limit() {
-            return Some(StopReason::Output);
+            return Ok(Some(StopReason::Output));
         }
         if self.has_ended() || self.tree.now() < self.meter.next_sample() {
-            return None;
+            return Ok(None);
         }
-        if let Some(excess) = self.sample() {
-            return Some(excess);
+        if let Some(excess) = self.sample()? {
+            return Ok(Some(excess));
         }
+        self.activity = self.activity();
         if self.wall_time() > self.meter.limits.wall {
-            return self.reason_at_wall_limit();
+            return Ok(self.reason_at_wall_limit());
         }
-        (self.activity() == Activity::Stuck).then_some(StopReason::Deadlock)
+        Ok((self.activity == Activity::Stuck).then_some(StopReason::Deadlock))
     }
 
-    fn sample(&mut self) -> Option<StopReason> {
+    fn sample(&mut self) -> Result<Option<StopReason>> {
         let began = self.tree.now();
-        let sample = self.tree.sample(self.meter.memory_kib());
+        let sample = self.tree.sample(self.meter.memory_kib())?;
         let excess = self.meter.record(sample, began).or_else(|| self.tree.sandbox_excess());
         self.meter.schedule(began, self.tree.now());
-        excess
+        Ok(excess)
     }
 
     fn reason_at_wall_limit(&self) -> Option<StopReason> {
         if self.meter.is_computing() {
             return Some(StopReason::WallComputing);
         }
-        if matches!(self.activity(), Activity::Listening | Activity::Stuck) {
+        if self.was_waiting_for_input() {
             return Some(StopReason::WallWaitingForInput);
         }
-        // A wait for a core shows in the figures only when it is over, so a runnable tree is not called idle yet.
+        // A wait for a core may show in the figures only when it is over, so a runnable tree is not called idle yet.
         let may_be_starved = self.meter.may_wait_for_core() && self.tree.thread_activity() == Activity::Running;
         (!may_be_starved).then_some(StopReason::WallSleeping)
     }
@@ -132,7 +145,7 @@ impl<Tree: ProcessTree> Child<Tree> {
             None => {
                 // Blame needs the memory at the moment of a rejection.
                 if stop == Some(StopReason::Rejected) {
-                    self.sample();
+                    self.sample()?;
                 }
                 self.tree.kill()?
             }

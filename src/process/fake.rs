@@ -11,6 +11,7 @@ use super::{Activity, Exit, ProcessTree, StopReason, Usage};
 use crate::error::Result;
 
 const MILLISECOND: Duration = Duration::from_millis(1);
+const PIPE_LINES: usize = 1000;
 
 /// What a fake does next. Times are in milliseconds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,6 +21,8 @@ pub enum Step {
     ReadLine,
     Compute(u32),
     Sleep(u32),
+    /// Waits for a core, of which the system keeps no record.
+    Starve(u32),
     /// Takes this many KiB.
     Allocate(u64),
     Exit(Exit),
@@ -73,7 +76,7 @@ impl Program {
                 Step::Allocate(kib) => self.usage.memory_kib += kib,
                 Step::Exit(exit) => self.exit = Some(exit),
                 Step::SuspendReferee(time) => clock.advance(time),
-                Step::Compute(0) | Step::Sleep(0) => {}
+                Step::Compute(0) | Step::Sleep(0) | Step::Starve(0) => {}
                 _ => return,
             }
             self.steps.pop_front();
@@ -85,10 +88,10 @@ impl Program {
         self.run_instant_steps(clock);
         while self.usage.wall < age && self.exit.is_none() {
             self.usage.wall += MILLISECOND;
-            if self.activity() == Activity::Running {
+            if let Some(Step::Compute(_) | Step::ComputeUntilKill) = self.steps.front() {
                 self.usage.cpu += MILLISECOND;
             }
-            if let Some(Step::Compute(left) | Step::Sleep(left)) = self.steps.front_mut() {
+            if let Some(Step::Compute(left) | Step::Sleep(left) | Step::Starve(left)) = self.steps.front_mut() {
                 *left -= 1;
             }
             self.run_instant_steps(clock);
@@ -104,7 +107,7 @@ impl Program {
 
     fn activity(&self) -> Activity {
         match self.steps.front() {
-            Some(Step::Compute(_) | Step::ComputeUntilKill) => Activity::Running,
+            Some(Step::Compute(_) | Step::ComputeUntilKill | Step::Starve(_)) => Activity::Running,
             Some(Step::ReadLine) => Activity::Stuck,
             _ => Activity::Asleep,
         }
@@ -164,6 +167,10 @@ impl ProcessTree for FakeTree {
         program.unread_lines == 0 && !program.is_input_closed
     }
 
+    fn is_input_full(&self) -> bool {
+        self.program().unread_lines > PIPE_LINES
+    }
+
     fn output(&self) -> &Output {
         &self.output
     }
@@ -187,9 +194,10 @@ impl ProcessTree for FakeTree {
         Ok(())
     }
 
-    fn sample(&mut self, _known_peak_kib: u64) -> Sample {
+    fn sample(&mut self, _known_peak_kib: u64) -> Result<Sample> {
         let Usage { cpu, memory_kib, .. } = self.program().usage;
-        Sample { cpu, single_peak_kib: memory_kib, processes: 1, threads: 1, ..Sample::default() }
+        let is_runnable = self.program().activity() == Activity::Running;
+        Ok(Sample { cpu, single_peak_kib: memory_kib, is_runnable, processes: 1, threads: 1, ..Sample::default() })
     }
 
     fn thread_activity(&self) -> Activity {

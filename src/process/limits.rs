@@ -81,6 +81,13 @@ pub enum StopReason {
     WallSleeping,
 }
 
+impl StopReason {
+    /// Whether a contestant that writes moves without end is stopped in this way.
+    pub fn may_be_flood(self) -> bool {
+        matches!(self, Self::Output | Self::Cpu | Self::WallComputing)
+    }
+}
+
 /// All that is known of a tree once it is gone.
 #[derive(Clone, Copy, Debug)]
 pub struct ProcessOutcome {
@@ -121,8 +128,10 @@ pub struct Sample {
     pub single_peak_kib: u64,
     /// All processes now, with shared pages counted once.
     pub together_kib: u64,
-    /// The longest that a thread has been ready to run without a core.
+    /// The longest that a living thread has been ready to run without a core.
     pub starved: Duration,
+    /// Whether it runs or waits for a core, or waits for the keeper to start or reap it.
+    pub is_runnable: bool,
     pub processes: usize,
     pub threads: usize,
 }

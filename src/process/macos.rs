@@ -12,11 +12,22 @@ use rustix::process::Pid;
 
 use super::Activity;
 use super::limits::Sample;
+use crate::error::Result;
 
 pub const MAXRSS_PER_KIB: u64 = 1024;
 
 pub fn own_program() -> io::Result<PathBuf> {
     std::env::current_exe()
+}
+
+/// Nothing needs to be mounted here.
+pub fn check_measurable() -> io::Result<()> {
+    Ok(())
+}
+
+/// The kernel refuses a stack of 64 MiB or more, and one that is not made of whole pages.
+pub fn stack_limit(memory: u64) -> u64 {
+    (memory >> 20).clamp(1, 63) << 20
 }
 
 /// There are no subreapers here.
@@ -94,17 +105,18 @@ impl Probe {
         found.into_iter().filter_map(|pid| Some((pid, task_info(pid)?)))
     }
 
-    pub fn sample(&mut self, _known_peak_kib: u64) -> Sample {
+    pub fn sample(&mut self, _known_peak_kib: u64) -> Result<Sample> {
         let mut sample = Sample::default();
         for (pid, info) in self.tasks() {
             self.own_cpu.insert(pid, from_ticks(info.pti_total_user + info.pti_total_system));
             sample.single_peak_kib = sample.single_peak_kib.max(info.pti_resident_size / 1024);
             sample.together_kib += info.pti_resident_size / 1024;
+            sample.is_runnable |= info.pti_numrunning > 0;
             sample.processes += 1;
             sample.threads += info.pti_threadnum as usize;
         }
         sample.cpu = self.own_cpu.values().sum();
-        sample
+        Ok(sample)
     }
 
     /// Only the sandbox asks, and there is none here.

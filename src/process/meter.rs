@@ -27,7 +27,12 @@ pub struct Meter {
     last: Sample,
     cpu: Duration,
     memory_kib: u64,
+    /// The time that it has waited for a core.
     starved: Duration,
+    /// The time between samples that both found it runnable.
+    runnable: Duration,
+    /// `elapsed` at the last sample.
+    last_elapsed: Duration,
     /// The available time and the CPU time at recent samples.
     history: VecDeque<(Duration, Duration)>,
 }
@@ -41,16 +46,14 @@ impl Meter {
             started: now,
             updated: now,
             elapsed: Duration::ZERO,
-            last: Sample::default(),
+            last: Sample { is_runnable: true, ..Sample::default() },
             cpu: Duration::ZERO,
             memory_kib: 0,
             starved: Duration::ZERO,
+            runnable: Duration::ZERO,
+            last_elapsed: Duration::ZERO,
             history: VecDeque::from([(Duration::ZERO, Duration::ZERO)]),
         }
-    }
-
-    pub fn cpu(&self) -> Duration {
-        self.cpu
     }
 
     /// The peak so far.
@@ -87,11 +90,15 @@ impl Meter {
     pub fn record(&mut self, sample: Sample, now: Instant) -> Option<StopReason> {
         self.advance(now);
         self.cpu = self.cpu.max(sample.cpu);
-        // A sum must be seen twice: between vfork and exec, two processes show the same memory.
+        // A sum must be seen twice, since not every system can tell which memory two processes share.
         let together = sample.together_kib.min(self.last.together_kib);
         self.memory_kib = self.memory_kib.max(sample.single_peak_kib).max(together);
-        self.starved = self.starved.max(sample.starved);
-        self.last = sample;
+        if sample.is_runnable && self.last.is_runnable {
+            self.runnable += self.elapsed.saturating_sub(self.last_elapsed);
+        }
+        // The system's record is exact, but ends with each thread. Being runnable without computing covers the rest.
+        self.starved = self.starved.max(sample.starved).max(self.runnable.saturating_sub(self.cpu));
+        (self.last, self.last_elapsed) = (sample, self.elapsed);
 
         let available = self.available_time();
         self.history.push_back((available, self.cpu));

@@ -29,8 +29,8 @@ use unix as backend;
 compile_error!("referee runs on Linux and macOS; on Windows, use WSL2");
 
 pub use backend::{
-    EarlyKeeper, INTERRUPTED_STATUS, Launcher, NativeTree, catch_interrupts, check_interrupt, crash_kind, files,
-    interrupted, serve_if_keeper,
+    EarlyKeeper, INTERRUPTED_STATUS, Launcher, NativeTree, catch_interrupts, check_interrupt, clean_environment,
+    crash_kind, files, interrupted, serve_if_keeper,
 };
 pub use child::Child;
 pub use launch::{Launch, Role};

@@ -23,6 +23,9 @@ pub trait ProcessTree {
     /// Whether its stdin is open, and it has read all that was sent.
     fn has_read_all_input(&self) -> bool;
 
+    /// Whether it has left more unread than its pipe holds.
+    fn is_input_full(&self) -> bool;
+
     /// What has been read from its stdout and stderr.
     fn output(&self) -> &Output;
 
@@ -37,7 +40,8 @@ pub trait ProcessTree {
     fn wait(&mut self, other: Option<&mut Self>, deadline: Instant) -> Result<()>;
 
     /// The memory of several processes, which is slow to work out, may be left out if it is below `known_peak_kib`.
-    fn sample(&mut self, known_peak_kib: u64) -> Sample;
+    /// It is an error if a process cannot be measured.
+    fn sample(&mut self, known_peak_kib: u64) -> Result<Sample>;
 
     /// What its threads are doing, whatever is in the pipes.
     fn thread_activity(&self) -> Activity;

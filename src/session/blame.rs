@@ -39,7 +39,7 @@ pub fn decide(objection: Option<Verdict>, process: Option<Verdict>, circumstance
     let Circumstances { stop, was_bad_line_waiting, opponent_overrun } = circumstances;
     let is_caused_by_contestant = match opponent_overrun {
         // A contestant that floods an interactor with moves also drives it over its limits.
-        Some(Overrun::Limit) => matches!(stop, Some(StopReason::Output | StopReason::Cpu | StopReason::WallComputing)),
+        Some(Overrun::Limit) => stop.is_some_and(StopReason::may_be_flood),
         // An interactor owes nothing to a contestant that failed, unless it failed by waiting for that interactor.
         Some(Overrun::Deadline) => process.is_some() && stop != Some(StopReason::WallWaitingForInput),
         None => false,

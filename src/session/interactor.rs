@@ -13,8 +13,10 @@ use crate::error::Result;
 use crate::process::{Activity, Child, Exit, ProcessOutcome, ProcessTree, StopReason};
 use crate::transcript::Speaker;
 
-/// How long an interactor that has kept the contestant waiting up to its wall limit gets to answer or end.
+/// What an interactor gets to answer or end if it has already used up its time, or is far behind a flood of moves.
 const GRACE: Duration = Duration::from_millis(200);
+/// A flood may be over before the interactor has started, so it is not ended younger than this.
+const START_UP: Duration = Duration::from_secs(1);
 
 /// Whether an exit status and the lines on stderr say that it found no fault.
 pub type Accepts = fn(i32, &[String]) -> bool;
@@ -22,7 +24,6 @@ pub type Accepts = fn(i32, &[String]) -> bool;
 pub struct Interactor<Tree> {
     child: Child<Tree>,
     accepts: Accepts,
-    time_limit: Duration,
     output: Vec<u8>,
     /// Whether its last line has no newline yet.
     is_mid_line: bool,
@@ -50,9 +51,8 @@ impl InteractorEnd {
 }
 
 impl<Tree: ProcessTree> Interactor<Tree> {
-    /// It has `time_limit` to come to an end once the contestant is gone.
-    pub fn new(child: Child<Tree>, accepts: Accepts, time_limit: Duration) -> Self {
-        Self { child, accepts, time_limit, output: Vec::new(), is_mid_line: false, end: None }
+    pub fn new(child: Child<Tree>, accepts: Accepts) -> Self {
+        Self { child, accepts, output: Vec::new(), is_mid_line: false, end: None }
     }
 
     /// How it ended, and its stderr.
@@ -60,9 +60,21 @@ impl<Tree: ProcessTree> Interactor<Tree> {
         (self.end.unwrap_or(InteractorEnd::WaitingForInput), self.child.stderr())
     }
 
+    /// By when it must end, on its own clock, now that the contestant is gone.
+    fn deadline(&self, stop: Option<StopReason>) -> Duration {
+        let now = self.child.wall_time();
+        match stop {
+            Some(StopReason::WallWaitingForInput) => now + GRACE,
+            Some(stop) if stop.may_be_flood() && self.child.is_input_full() => (now + GRACE).max(START_UP),
+            _ => now + self.child.limits().wall,
+        }
+    }
+
     fn read_output(&mut self, dialogue: &mut Dialogue) -> Result<()> {
-        let excess =
-            self.child.check().filter(|stop| matches!(stop, StopReason::Cpu | StopReason::Memory | StopReason::Output));
+        let excess = self
+            .child
+            .check()?
+            .filter(|stop| matches!(stop, StopReason::Cpu | StopReason::Memory | StopReason::Output));
         if self.end.is_none() && (excess.is_some() || self.child.has_ended()) {
             self.end = Some(InteractorEnd::Ended(self.child.end(excess)?));
         }
@@ -109,8 +121,7 @@ impl<Tree: ProcessTree> Opponent for Interactor<Tree> {
     }
 
     fn conclude(&mut self, is_clean: bool, stop: Option<StopReason>, dialogue: &mut Dialogue) -> Result<()> {
-        let kept_waiting = stop == Some(StopReason::WallWaitingForInput);
-        let deadline = self.child.wall_time() + if kept_waiting { GRACE } else { self.time_limit };
+        let deadline = self.deadline(stop);
         let mut was_listening = false;
         while self.end.is_none() {
             let activity = if is_clean { Activity::Running } else { self.child.activity() };

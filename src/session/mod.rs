@@ -11,6 +11,7 @@ mod outside;
 mod play;
 #[cfg(test)]
 mod races;
+mod reply_timer;
 mod result;
 mod worker;
 

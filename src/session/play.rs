@@ -1,8 +1,7 @@
 //! The one play loop: a contestant's process against an [`Opponent`].
 
-use std::time::Duration;
-
 use super::blame::{self, Circumstances};
+use super::reply_timer::ReplyTimer;
 use super::{Assessment, Dialogue, Opponent, Played, ProcessReport, State, faults};
 use crate::error::Result;
 use crate::process::{Child, Limits, ProcessTree, StopReason};
@@ -54,15 +53,20 @@ fn exchange_until_end<Tree: ProcessTree>(
     dialogue: &mut Dialogue,
 ) -> Result<(Option<StopReason>, bool)> {
     let (mut received, mut reply) = (Vec::new(), Vec::new());
-    let mut opponent_cpu = Duration::ZERO;
-    let mut was_output_closed = false;
+    let mut reply_timer = ReplyTimer::new();
+    let (mut was_output_closed, mut was_finished) = (false, false);
     loop {
         contestant.take_output(&mut received);
         let began = contestant.elapsed();
         let state = opponent.exchange(&received, &mut reply, dialogue)?;
         let judging = contestant.elapsed() - began;
-        let cpu = opponent.child().map_or(Duration::ZERO, |child| child.cpu());
-        contestant.discount(judging + cpu - std::mem::replace(&mut opponent_cpu, cpu));
+        contestant.discount(judging);
+        if let Some(interactor) = opponent.child() {
+            // The end of its output is a reply too, as the contestant may be waiting for that.
+            let has_replied = !reply.is_empty() || (state == State::Finished && !was_finished);
+            reply_timer.note((contestant, !received.is_empty()), (interactor, has_replied));
+        }
+        was_finished = state == State::Finished;
         if state == State::Rejected {
             return Ok((Some(StopReason::Rejected), false));
         }
@@ -71,9 +75,12 @@ fn exchange_until_end<Tree: ProcessTree>(
         if state == State::Finished {
             contestant.close_input();
         }
-        match contestant.check() {
+        match contestant.check()? {
             None if !contestant.has_ended() => {}
             Some(StopReason::Deadlock) if !opponent.needs_input() => {}
+            Some(StopReason::WallWaitingForInput)
+                if !opponent.needs_input()
+                    && opponent.child().is_some_and(|other| reply_timer.may_still_discount(contestant, other)) => {}
             // Only now is it certain that a crash did not cut its last line short.
             Some(StopReason::Deadlock) if contestant.has_closed_output() && !was_output_closed => {
                 was_output_closed = true;

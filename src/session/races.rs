@@ -9,7 +9,7 @@ use super::play::{LiveOpponent, play};
 use super::{Dialogue, Opponent, Played, State};
 use crate::error::Result;
 use crate::process::fake::Step::{
-    self, Allocate, Compute, ComputeUntilKill, ReadLine, Sleep, SleepUntilInspected, SuspendReferee, Write,
+    self, Allocate, Compute, ComputeUntilKill, ReadLine, Sleep, SleepUntilInspected, Starve, SuspendReferee, Write,
 };
 use crate::process::fake::{Clock, FakeTree};
 use crate::process::{Child, Exit, Limits, StopReason};
@@ -73,7 +73,7 @@ fn against_interactor(contestant: &[Step], interactor: &[Step]) -> (Verdict, Dur
     let began = clock.now();
     let own_limits = Limits { cpu: INTERACTOR_TIME, wall: INTERACTOR_TIME, ..LIMITS };
     let child = Child::new(FakeTree::new(&clock, interactor), own_limits);
-    let mut interactor = Interactor::new(child, |code, _| code == 0, INTERACTOR_TIME);
+    let mut interactor = Interactor::new(child, |code, _| code == 0);
     let contestant = Child::new(FakeTree::new(&clock, contestant), LIMITS);
     let mut played = play(contestant, LIMITS, &mut interactor, &mut Dialogue::default()).unwrap();
     let (end, _) = interactor.finish();
@@ -165,4 +165,51 @@ fn a_silent_interactor_is_blamed_unless_the_contestant_failed_by_itself() {
     assert_eq!(against_interactor(&[SUCCEED], &[]).0, Verdict::Je);
     assert_eq!(against_interactor(&[FAIL], &[]).0, Verdict::Rte);
     assert_eq!(against_interactor(&[ReadLine], &[ReadLine]).0, Verdict::Ile);
+}
+
+#[test]
+fn a_slow_interactor_costs_the_contestant_no_time() {
+    let play = |contestant: Vec<Step>, interactor: Vec<Step>| {
+        against_interactor(&[contestant, vec![SUCCEED]].concat(), &[interactor, vec![SUCCEED]].concat()).0
+    };
+    let (ask, answer) = (Write("?\n"), Write("!\n"));
+    let slow = |replies| [ReadLine, Sleep(100), answer].repeat(replies);
+    assert_eq!(play([ask, ReadLine].repeat(100), slow(100)), Verdict::Ac);
+    assert_eq!(play([[ask].repeat(30), [ReadLine].repeat(30)].concat(), slow(30)), Verdict::Ac);
+    assert_eq!(play([ask, ReadLine, Sleep(30)].repeat(30), slow(30)), Verdict::Ac);
+    assert_eq!(play([ask, ReadLine, Sleep(40)].repeat(30), slow(30)), Verdict::Ile);
+    assert_eq!(play(vec![Sleep(990), ask, ReadLine], vec![ReadLine, Sleep(2900), answer]), Verdict::Ac);
+    assert_eq!(play(vec![ask, ReadLine], vec![ReadLine, Sleep(3500), answer]), Verdict::Je);
+    assert_eq!(play(vec![ReadLine, ask, ReadLine], vec![Compute(2000), answer, ReadLine, Sleep(2000)]), Verdict::Ac);
+}
+
+#[test]
+fn a_talkative_interactor_earns_a_sleeping_contestant_no_time() {
+    let (verdict, time) = against_interactor(&[], &[&[Sleep(5), Write("!\n")].repeat(400)[..], &[ReadLine]].concat());
+    assert_eq!((verdict, time.as_secs()), (Verdict::Ile, 2));
+}
+
+#[test]
+fn endless_play_with_a_slow_interactor_ends() {
+    let (contestant, interactor) = ([Write("?\n"), ReadLine], [ReadLine, Sleep(100), Write("!\n")]);
+    let (verdict, time) = against_interactor(&contestant.repeat(1000), &interactor.repeat(1000));
+    assert_eq!((verdict, time.as_secs()), (Verdict::Ile, 31));
+}
+
+#[test]
+fn a_flood_of_a_slow_interactor_ends_at_the_contestants_limit() {
+    let flood = [[Write("?\n")].repeat(100), vec![Compute(10)]].concat().repeat(100);
+    let (verdict, time) = against_interactor(&flood, &[ReadLine, Compute(100), Write("!\n")].repeat(100));
+    assert_eq!(verdict, Verdict::Tle);
+    assert!(time < Duration::from_millis(1100), "{time:?}");
+}
+
+#[test]
+fn waiting_for_a_core_is_discounted_but_not_for_ever() {
+    assert_eq!(
+        verdict(&against_judge(&[&[Starve(300), Compute(10)].repeat(25)[..], &[SUCCEED]].concat())),
+        Verdict::Ac
+    );
+    assert_eq!(verdict(&against_judge(&[Starve(5000), Sleep(1100), SUCCEED])), Verdict::Ile);
+    assert_eq!(verdict(&against_judge(&[Starve(30_000), SUCCEED])), Verdict::Ile);
 }

@@ -5,15 +5,18 @@ mod idle;
 mod memory;
 mod probe;
 mod procfs;
+mod resident;
+mod stack;
 
 use std::io;
 use std::os::fd::BorrowedFd;
 use std::path::{Path, PathBuf};
 
 pub use probe::Probe;
-pub use procfs::children;
+pub use procfs::{check_measurable, children};
 use rustix::fs::{StatVfsMountFlags, statvfs};
 use rustix::process::{Pid, Signal, getpid, getppid, set_child_subreaper, set_parent_process_death_signal};
+pub use stack::limit as stack_limit;
 
 pub const MAXRSS_PER_KIB: u64 = 1;
 
@@ -27,7 +30,7 @@ pub fn become_keeper() -> io::Result<()> {
     unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) };
     // Under another name, so that it survives `pkill -9 referee` to clean up.
     rustix::thread::set_name(c"case-keeper")?;
-    Ok(set_child_subreaper(Some(getpid()))?)
+    set_child_subreaper(Some(getpid())).map_err(|error| io::Error::other(format!("cannot become a subreaper: {error}")))
 }
 
 /// Called between fork and exec.

@@ -10,6 +10,8 @@ use rustix::process::Pid;
 
 use super::idle::IdleDetector;
 use super::procfs::{self, Process, Stat};
+use super::resident::{self, Resident};
+use crate::error::{Error, Result};
 use crate::process::Activity;
 use crate::process::limits::Sample;
 
@@ -22,49 +24,52 @@ pub struct Probe {
     /// children's time, so this is the only record of it.
     own_cpu: HashMap<(i32, u64), Duration>,
     processes: Vec<Process>,
+    /// The processes that the last sample found and could not read.
+    unreadable: Vec<Pid>,
 }
 
 impl Probe {
     pub fn new(keeper: Pid, earlier_cpu: Duration, input: BorrowedFd) -> io::Result<Self> {
         let idle = IdleDetector::new(keeper, rustix::fs::fstat(input)?.st_ino);
-        Ok(Self { keeper, earlier_cpu, idle, own_cpu: HashMap::new(), processes: Vec::new() })
+        Ok(Self { keeper, earlier_cpu, idle, own_cpu: HashMap::new(), processes: Vec::new(), unreadable: Vec::new() })
     }
 
     /// The memory of several processes is only worked out, which is slow, if it might be over `known_peak_kib`.
-    pub fn sample(&mut self, known_peak_kib: u64) -> Sample {
+    pub fn sample(&mut self, known_peak_kib: u64) -> Result<Sample> {
         let mut sample = Sample::default();
         // Parents are read first, so a child that is reaped meanwhile is missed once, and never counted twice.
-        let orphans = Stat::of(self.keeper.as_raw_pid()).map_or(Duration::ZERO, |stat| stat.reaped_cpu);
-        sample.cpu = orphans.saturating_sub(self.earlier_cpu);
+        let keeper = Stat::of(self.keeper.as_raw_pid()).ok_or_else(|| hidden(self.keeper))?;
+        sample.cpu = keeper.reaped_cpu.saturating_sub(self.earlier_cpu);
         self.processes = procfs::descendants(self.keeper);
-        let mut resident = Vec::new();
+        let mut unreadable = Vec::new();
         for process in &self.processes {
-            let Some(stat) = Stat::of(process.pid) else { continue };
+            let Some(stat) = Stat::of(process.pid) else {
+                unreadable.extend(Pid::from_raw(process.pid));
+                continue;
+            };
             sample.cpu += stat.own_cpu + stat.reaped_cpu;
             self.own_cpu.insert((process.pid, stat.start_time), stat.own_cpu);
             sample.processes += 1;
             sample.threads += process.threads.len();
-            for &thread in &process.threads {
-                let waited =
-                    process.thread_file(thread, "schedstat").and_then(|line| line.split(' ').nth(1)?.parse().ok());
-                sample.starved = sample.starved.max(Duration::from_nanos(waited.unwrap_or(0)));
-            }
-            // A main thread that has exited shows no memory.
-            let mut statuses =
-                process.threads.iter().filter_map(|&thread| Some((thread, process.thread_file(thread, "status")?)));
-            if let Some((thread, status)) = statuses.find(|(_, status)| status.contains("\nVmHWM:")) {
-                sample.single_peak_kib = sample.single_peak_kib.max(procfs::number(&status, "VmHWM:"));
-                resident.push((process, thread, procfs::number(&status, "VmRSS:")));
-            }
+            sample.starved = sample.starved.max(longest_wait_for_core(process));
         }
+        self.check_visible(unreadable)?;
         sample.cpu = sample.cpu.max(self.own_cpu.values().sum());
-        if resident.len() > 1 && resident.iter().map(|&(_, _, kib)| kib).sum::<u64>() > known_peak_kib {
-            let share = |(process, thread, kib): (&Process, i32, u64)| {
-                process.thread_file(thread, "smaps_rollup").map_or(kib, |table| procfs::number(&table, "Pss:"))
-            };
-            sample.together_kib = resident.into_iter().map(share).sum();
+        let mut living = self.processes.iter().filter_map(Process::is_runnable).peekable();
+        sample.is_runnable = living.peek().is_none() || living.any(|is_runnable| is_runnable);
+
+        let resident: Vec<Resident> = self.processes.iter().filter_map(Resident::of).collect();
+        sample.single_peak_kib = resident.iter().map(Resident::peak_kib).max().unwrap_or(0);
+        if resident.len() > 1 && resident.iter().map(Resident::kib).sum::<u64>() > known_peak_kib {
+            sample.together_kib = resident::together_kib(&resident);
         }
-        sample
+        Ok(sample)
+    }
+
+    /// A process that has just been reaped is unreadable too, but it is not in its parent's list again.
+    fn check_visible(&mut self, unreadable: Vec<Pid>) -> Result<()> {
+        let earlier = std::mem::replace(&mut self.unreadable, unreadable);
+        self.unreadable.iter().find(|pid| earlier.contains(pid)).map_or(Ok(()), |&pid| Err(hidden(pid)))
     }
 
     /// The size of the files that the tree held open at the last sample, and that have no name.
@@ -79,4 +84,17 @@ impl Probe {
     pub fn activity(&self) -> Activity {
         self.idle.activity()
     }
+}
+
+fn longest_wait_for_core(process: &Process) -> Duration {
+    let waited = |&thread: &i32| process.thread_file(thread, "schedstat")?.split(' ').nth(1)?.parse().ok();
+    Duration::from_nanos(process.threads.iter().filter_map(waited).max().unwrap_or(0))
+}
+
+fn hidden(pid: Pid) -> Error {
+    Error::Machine(format!(
+        "cannot measure the program: /proc/{} cannot be read; with hidepid, /proc hides a program that is setuid, \
+         unreadable or not dumpable",
+        pid.as_raw_pid()
+    ))
 }

@@ -1,12 +1,32 @@
 //! Reads `/proc`. A process may vanish at any moment, so a missing file is no error.
 
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 use std::sync::LazyLock;
 use std::time::Duration;
 
 use rustix::process::Pid;
+
+/// Fails unless `/proc` shows the processes that our process ids name.
+pub fn check_measurable() -> io::Result<()> {
+    let pid = std::process::id().to_string();
+    // `NSpid` has our id in each namespace, from that of this `/proc` inwards. Not every kernel has the line.
+    let is_ours = |status: String| {
+        let ids = status.lines().find_map(|line| line.strip_prefix("NSpid:"));
+        ids.or(value(&status, "Pid:")).map(str::trim) == Some(&pid)
+    };
+    match fs::read_to_string("/proc/self/status").map(is_ours) {
+        Ok(true) => Ok(()),
+        Err(error) if error.kind() != io::ErrorKind::NotFound => {
+            Err(io::Error::other(format!("cannot read /proc: {error}")))
+        }
+        Err(_) if !Path::new("/proc/uptime").exists() => Err(io::Error::other("/proc is not mounted; mount it")),
+        _ => Err(io::Error::other(
+            "/proc belongs to another PID namespace; mount a new one, as `unshare --mount-proc` does",
+        )),
+    }
+}
 
 pub fn read(path: String) -> Option<String> {
     let mut bytes = Vec::with_capacity(2048);
@@ -62,6 +82,14 @@ pub struct Process {
 impl Process {
     fn new(pid: i32) -> Self {
         Self { pid, threads: numbered(format!("/proc/{pid}/task")).collect() }
+    }
+
+    /// Whether a thread runs or waits for a core. `None` if all have exited.
+    pub fn is_runnable(&self) -> Option<bool> {
+        let state = |&thread: &i32| self.thread_file(thread, "stat")?.rsplit_once(") ")?.1.chars().next();
+        let mut living = self.threads.iter().filter_map(state).filter(|state| !matches!(state, 'Z' | 'X')).peekable();
+        living.peek()?;
+        Some(living.any(|state| state == 'R'))
     }
 
     pub fn thread_file(&self, thread: i32, name: &str) -> Option<String> {

@@ -33,10 +33,29 @@ pub fn serve_if_keeper() -> bool {
 /// Takes requests from the socket that is stdin. The worker sees any failure as the end of that socket.
 pub fn serve() {
     let mut scratch_folder = None;
-    let _ = Keeper::new().and_then(|keeper| keeper.serve(&mut scratch_folder));
+    let _ = match Keeper::new() {
+        Ok(keeper) => keeper.serve(&mut scratch_folder),
+        Err(error) => refuse_to_start(&error),
+    };
     if let Some(folder) = scratch_folder {
         scratch::remove(&folder);
     }
+}
+
+/// Answers every request to start with the reason why this process cannot be a keeper.
+fn refuse_to_start(error: &io::Error) -> io::Result<()> {
+    let worker = worker_socket()?;
+    let cause = format!("the referee's keeper process failed: {error}");
+    loop {
+        if let (Request::Start(_), _) = link::receive(&worker)? {
+            link::send(&worker, &Response::NotStarted { errno: None, cause: cause.clone() }, &[])?;
+        }
+    }
+}
+
+fn worker_socket() -> io::Result<UnixStream> {
+    let worker = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    worker.local_addr().map(|_| worker)
 }
 
 struct Keeper {
@@ -50,8 +69,7 @@ impl Keeper {
         os::become_keeper()?;
         leave_terminal()?;
         signals::catch_interrupts()?;
-        let worker = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-        worker.local_addr()?;
+        let worker = worker_socket()?;
         let (exits, handler_end) = UnixStream::pair()?;
         signal_hook::low_level::pipe::register(libc::SIGCHLD, handler_end)?;
         Ok(Self { worker, exits })

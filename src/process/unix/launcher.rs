@@ -2,6 +2,8 @@
 
 use std::cell::OnceCell;
 use std::ffi::OsString;
+use std::fs;
+use std::io::{self, ErrorKind};
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::DirBuilderExt;
 use std::os::unix::net::UnixStream;
@@ -10,21 +12,18 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
-use std::{fs, io};
 
 use rustix::event::{PollFd, PollFlags, poll};
-use rustix::io::Errno;
-use rustix::process::{Pid, WaitOptions, waitpid};
+use rustix::io::{Errno, retry_on_intr};
+use rustix::process::{Pid, WaitId, WaitIdOptions, WaitOptions, waitid, waitpid};
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 
 use super::link::{self, Request, Response};
 use super::{Probe, keeper, os};
 use crate::error::{Error, OrMachine, Result};
 use crate::process::limits::ExitReport;
-use crate::process::{Launch, Role, Scratch};
+use crate::process::{Exit, Launch, Role, Scratch};
 use crate::text::shown_path;
-
-const KEEPER_GONE: &str = "the referee's keeper process is gone";
 
 /// Starts one process tree at a time. Drop it after any error: that kills what it started.
 pub struct Launcher {
@@ -95,8 +94,9 @@ impl Launcher {
     }
 
     fn with_keeper(start: fn(UnixStream, &UnixStream) -> io::Result<Pid>) -> Result<Self> {
+        os::check_measurable().or_machine("cannot measure programs")?;
         let (socket, its_end) = UnixStream::pair().or_machine("cannot make a socket")?;
-        let keeper = start(its_end, &socket).or_machine("cannot start a process")?;
+        let keeper = start(its_end, &socket).or_machine("cannot start the referee's keeper process")?;
         Ok(Self { socket, keeper, started: None, earlier_cpu: Duration::ZERO, temporary_folder: OnceCell::new() })
     }
 
@@ -104,7 +104,8 @@ impl Launcher {
     /// referee's death leaves it behind. Call this only between trees, and drop the last folder first.
     pub fn scratch(&self) -> Result<Scratch> {
         let make = |path: &Path| {
-            link::send(&self.socket, &Request::RemoveAtExit(path.into()), &[])?;
+            link::send(&self.socket, &Request::RemoveAtExit(path.into()), &[])
+                .map_err(|error| io::Error::other(self.keeper_error(&error)))?;
             fs::DirBuilder::new().mode(0o700).create(path).map(|()| Scratch::adopt(path.into()))
         };
         let mut names = tempfile::Builder::new();
@@ -143,12 +144,15 @@ impl Launcher {
     pub(super) fn start(&mut self, launch: Launch, streams: [BorrowedFd; 3]) -> Result<Probe> {
         let probe = Probe::new(self.keeper, self.earlier_cpu, streams[0])?;
         self.started = Some((launch.role, launch.argv[0].clone()));
-        link::send(&self.socket, &Request::Start(Box::new(launch)), &streams).or_machine(KEEPER_GONE)?;
+        link::send(&self.socket, &Request::Start(Box::new(launch)), &streams)
+            .map_err(|error| self.keeper_error(&error))?;
         Ok(probe)
     }
 
     pub(in crate::process) fn kill(&self) -> Result<()> {
-        link::send(&self.socket, &Request::Kill, &[]).and_then(|()| self.wake()).or_machine(KEEPER_GONE)
+        link::send(&self.socket, &Request::Kill, &[])
+            .and_then(|()| self.wake())
+            .map_err(|error| self.keeper_error(&error))
     }
 
     /// In case the contestant has sent its parent SIGSTOP.
@@ -157,13 +161,26 @@ impl Launcher {
     }
 
     pub(in crate::process) fn exit_report(&mut self) -> Result<ExitReport> {
-        match link::receive(&self.socket).or_machine(KEEPER_GONE)?.0 {
+        match link::receive(&self.socket).map_err(|error| self.keeper_error(&error))?.0 {
             Response::Ended(report) => {
                 self.earlier_cpu += report.usage.cpu;
                 Ok(report)
             }
             Response::NotStarted { errno, cause } => Err(self.not_started(errno, &cause)),
         }
+    }
+
+    /// Says how the keeper ended, as the error of its socket tells little.
+    fn keeper_error(&self, error: &io::Error) -> Error {
+        // Its socket closes a moment before its status is there. It stays unreaped, so that its id stays ours.
+        let is_closed =
+            matches!(error.kind(), ErrorKind::BrokenPipe | ErrorKind::ConnectionReset | ErrorKind::UnexpectedEof);
+        let wait = || waitid(WaitId::Pid(self.keeper), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT);
+        let status = if is_closed { retry_on_intr(wait).ok().flatten() } else { None };
+        let exit = status
+            .and_then(|status| status.exit_status().map(Exit::Code).or(status.terminating_signal().map(Exit::Signal)));
+        let cause = exit.map_or_else(|| error.to_string(), |exit| exit.to_string());
+        Error::Machine(format!("the referee's keeper process is gone: {cause}"))
     }
 
     fn not_started(&mut self, errno: Option<i32>, cause: &str) -> Error {
@@ -186,6 +203,6 @@ impl Drop for Launcher {
     fn drop(&mut self) {
         let _ = self.socket.shutdown(std::net::Shutdown::Both);
         let _ = self.wake();
-        let _ = rustix::io::retry_on_intr(|| waitpid(Some(self.keeper), WaitOptions::empty()));
+        let _ = retry_on_intr(|| waitpid(Some(self.keeper), WaitOptions::empty()));
     }
 }

@@ -24,3 +24,11 @@ use super::linux as os;
 #[cfg(target_os = "macos")]
 use super::macos as os;
 pub(super) use os::Probe;
+
+/// Takes an empty `TMPDIR` as unset, for us and for every child. Call it before any thread starts.
+pub fn clean_environment() {
+    if std::env::var_os("TMPDIR").is_some_and(|folder| folder.is_empty()) {
+        // SAFETY: there is one thread, so nothing else reads the environment.
+        unsafe { std::env::remove_var("TMPDIR") };
+    }
+}

@@ -48,7 +48,7 @@ fn kernel_limits(Launch { role, limits, .. }: &Launch) -> Vec<(Resource, u64)> {
     // The CPU limit is for when the referee is suspended or busy, and cannot sample.
     let mut all = vec![(Resource::Core, 0), (Resource::Cpu, limits.cpu.as_secs() + 2)];
     match role {
-        Role::Contestant | Role::Judge => all.push((Resource::Stack, memory)),
+        Role::Contestant | Role::Judge => all.push((Resource::Stack, os::stack_limit(memory))),
         Role::Tool => {
             all.push((Resource::Fsize, MAX_FILE_SIZE));
             // Unlike the address space, this leaves out what Java and Go only reserve.

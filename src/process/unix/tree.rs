@@ -154,6 +154,10 @@ impl ProcessTree for NativeTree<'_> {
         self.queue.is_empty() && self.stdin.as_ref().is_some_and(|pipe| os::is_drained(pipe.as_fd()))
     }
 
+    fn is_input_full(&self) -> bool {
+        !self.queue.is_empty()
+    }
+
     fn output(&self) -> &Output {
         &self.output
     }
@@ -181,9 +185,9 @@ impl ProcessTree for NativeTree<'_> {
         waited
     }
 
-    fn sample(&mut self, known_peak_kib: u64) -> Sample {
-        self.last_sample = self.probe.sample(known_peak_kib);
-        self.last_sample
+    fn sample(&mut self, known_peak_kib: u64) -> Result<Sample> {
+        self.last_sample = self.probe.sample(known_peak_kib)?;
+        Ok(self.last_sample)
     }
 
     fn thread_activity(&self) -> Activity {

@@ -60,7 +60,7 @@ impl Judges {
         let own_limits = Limits { cpu: time, wall: time, memory_kib: MEMORY_LIMIT_KIB };
 
         let child = start(launcher, &self.interactor, self.convention.arguments(&files), own_limits)?;
-        let mut interactor = Interactor::new(child, self.convention.accepts(), time);
+        let mut interactor = Interactor::new(child, self.convention.accepts());
         let mut played = play(start_contestant()?, limits, &mut interactor, dialogue)?;
         if let Some(fault @ Fault { verdict: Verdict::Ile, .. }) = &mut played.process.fault {
             fault.hint.push_str("; an interactor that does not flush looks the same");
@@ -70,7 +70,7 @@ impl Judges {
         if let (Some(checker), Blame::Nobody) = (&self.checker, played.blame()) {
             // A checker is an interactor whose contestant has already left.
             let child = start(launcher, checker, files.testlib_arguments(true), own_limits)?;
-            let mut checker = Interactor::new(child, |_, _| true, time);
+            let mut checker = Interactor::new(child, |_, _| true);
             let mut discarded = Dialogue::default();
             checker.end_of_output(&mut Vec::new(), &mut discarded);
             checker.conclude(true, None, &mut discarded)?;
