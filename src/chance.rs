@@ -22,6 +22,11 @@ impl Chance {
         ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
     }
 
+    /// A number under 2^63, which fits a signed integer in any language.
+    pub fn number(&mut self) -> u64 {
+        self.0.next_u64() >> 1
+    }
+
     /// Moves `count` items, drawn without replacement, to the front.
     pub fn draw<'a, T>(&mut self, items: &'a mut [T], count: usize) -> &'a mut [T] {
         for position in 0..count {

@@ -6,16 +6,16 @@ use std::sync::LazyLock;
 use clap::ValueEnum;
 
 use crate::dictionary::{self, Dictionary};
+use crate::engine::replay::replay;
 use crate::error::Result;
 use crate::games::Deal;
 use crate::games::boggle::files;
 use crate::report::{self, Format, saved};
-use crate::results::{CaseResult, Document};
-use crate::run::replay::replay;
-use crate::run::store::{self, Manifest, StoredCase};
+use crate::results::{self, CaseResult, Document, Saved};
 use crate::session::{self, BuiltIn, Dialogue, Opponent, ProcessReport};
+use crate::store::{self, Manifest, StoredCase};
 use crate::text;
-use crate::transcript::{Reader, Writer};
+use crate::transcript::{Reader, Writer, head};
 
 /// A contestant's output, in the games whose guesses are words. Its length picks the rules.
 pub fn moves(output: &[u8]) {
@@ -82,14 +82,14 @@ pub fn results(file: &[u8]) {
     let json = text::decode(file);
     accepted(store::parse_json::<StoredCase<CaseResult>>(&json));
     if let Some(manifest) = accepted(store::parse_json::<Manifest>(&json)) {
-        assert_eq!(manifest.settings.difference(&manifest.settings), None);
+        assert_eq!(manifest.difference(&manifest), None);
         let has_all = manifest.submissions.iter().all(|submission| manifest.is_in_shard(submission));
         assert!(has_all || manifest.shard.is_some_and(|shard| shard.count > 1));
     }
     let Some(document) = accepted(saved::parse(&json)) else { return };
     show(&document);
-    let copies = ["a", "b"].map(|origin| saved::Saved { origin: origin.into(), document: document.clone() });
-    accepted(report::merge(copies.into())).inspect(show);
+    let copies = ["a", "b"].map(|origin| Saved { origin: origin.into(), document: document.clone() });
+    accepted(results::merge(copies.into())).inspect(show);
 }
 
 fn deal(statement: &str) -> Deal {
@@ -103,7 +103,8 @@ fn deal(statement: &str) -> Deal {
 /// Whatever a contestant writes, its transcript replays to the same result.
 fn play_and_replay(deal: &Deal, output: &[u8]) {
     let (mut transcript, mut reply) = (Vec::new(), Vec::new());
-    let mut dialogue = Dialogue::new(Some(Writer::new(&mut transcript, deal.game.name(), "1", 1, Some(deal))), None);
+    let mut dialogue =
+        Dialogue::new(Some(Writer::new(&mut transcript, head(deal.game.name, "1", 1, Some(deal)))), None);
     let mut opponent = BuiltIn::new(deal, &mut dialogue);
     opponent.exchange_fully(output, &mut reply, &mut dialogue).expect("a judge does not fail");
     opponent.end_of_output(&mut reply, &mut dialogue);
@@ -112,7 +113,7 @@ fn play_and_replay(deal: &Deal, output: &[u8]) {
     assert_printable(&played.message);
     dialogue.into_transcript().and_then(|writer| writer.finish(None, &played).ok()).expect("a vector takes any write");
     let replayed = replay(&transcript[..]).expect("a true transcript replays");
-    assert_eq!(serde_json::to_string(&replayed.cases[0]).ok(), serde_json::to_string(&played).ok());
+    assert_eq!(serde_json::to_string(&replayed.submissions[0].cases[0]).ok(), serde_json::to_string(&played).ok());
 }
 
 fn show(document: &Document) {

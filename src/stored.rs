@@ -25,7 +25,10 @@ pub fn from_json<Content: DeserializeOwned>(json: &str) -> Result<Content> {
 }
 
 /// Call it before reading the rest, so that a later format is not mistaken for damage.
-pub fn ensure_format(found: u64, known: u32) -> Result<()> {
-    ensure!(found == u64::from(known), "it is in format {found}, but this version of referee reads format {known}");
+pub fn ensure_format(found: u64, latest: u32) -> Result<()> {
+    ensure!(
+        (1..=latest.into()).contains(&found),
+        "it is in format {found}, but this version of referee reads formats up to {latest}"
+    );
     Ok(())
 }

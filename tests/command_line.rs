@@ -185,7 +185,7 @@ fn bad_usage_is_refused_before_any_case() {
         ("--game 24 --dict file true", "--dict"),
         ("--game boggle --rounds all true", "--rounds"),
         ("--game word --rounds 1000000000000 true", "1 to 1000000"),
-        ("--game word --cases 1000001 true", "1..=1000000"),
+        ("--game word --cases 1000001 true", "from 1 to 1000000"),
         ("--game word --dict /dev/zero true", "64 MiB"),
         ("--game word --case x true", "no case \"x\": they run from 1 to 6"),
         ("--game word --cases 2 --case 3 true", "no case \"3\""),

@@ -120,7 +120,10 @@ fn the_manual_names_every_field() {
         value.as_array().into_iter().flatten().for_each(check);
         for (key, value) in value.as_object().into_iter().flatten() {
             assert!(MANUAL.contains(&format!("`{key}`")), "docs/formats.md lacks {key}");
-            check(value);
+            // These two are keyed by the names of options and files.
+            if !["options", "contents"].contains(&key.as_str()) {
+                check(value);
+            }
         }
     }
     let desk = samples();

@@ -118,7 +118,7 @@ fn other_settings_and_foreign_folders_are_refused() {
     desk.run(&grade("--seed 1 --out out")).exits(0);
     desk.run(&grade("--seed 2 --out out")).refuses("--seed was 1, not 2");
     desk.run(&grade("--time-limit 2s --out out")).refuses("--time-limit was the default, not 2000ms");
-    desk.run(&grade("--guesses dictionary --out out")).refuses("the cases differ");
+    desk.run(&grade("--guesses dictionary --out out")).refuses("--guesses was any, not dictionary");
     desk.run(&grade("--seed 1 --shard 1/2 --out out")).refuses("no --shard");
     desk.run(&grade("--out class/..")).refuses("holds other files");
     desk.run(&grade("--shard 1/2 --out new")).refuses("--seed");
@@ -158,7 +158,7 @@ fn a_missing_toolchain_is_our_error_and_is_retried() {
     assert_eq!(ran.json()["submissions"][1]["verdict"], "JE");
     assert!(ran.stderr.contains("odd-shell is not installed"), "{}", ran.stderr);
     let marks = desk.run("report --format csv out").exits(0).stdout;
-    assert!(marks.contains("\n1,a,AC,250,250,\n2,b,JE,,,"), "{marks}");
+    assert!(marks.contains("\n1,a,AC,250,250,\n,b,JE,,,"), "{marks}");
     let refused = desk.run("report --format gradescope out").exits(3);
     assert!(refused.stdout.is_empty() && refused.stderr.contains("b has no mark"), "{refused:?}");
     desk.script("tools/odd-shell", "exec sh \"$@\"");

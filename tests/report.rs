@@ -120,10 +120,10 @@ fn results_of_other_cases_are_not_ranked_together() {
     let desk = desk_with_words();
     desk.save("a", "--game word --cases 2 --rounds 1", "PASS\n");
     for (options, moves, cause) in [
-        ("--game 24 --cases 2 --rounds 1", "PASS\n", "b.json has game 24, but a.json has game word"),
-        ("--game word --cases 2 --rounds 1 --seed 7", "PASS\n", "b.json has seed 7, but a.json has seed 1"),
+        ("--game 24 --cases 2 --rounds 1", "PASS\n", "b.json does not match a.json: --game was 24, not word"),
+        ("--game word --cases 2 --rounds 1 --seed 7", "PASS\n", "b.json does not match a.json: --seed was 7, not 1"),
         ("--game word --cases 3 --rounds 1", "PASS\n", "a.json has 2 cases, but b.json has 3"),
-        ("--game word --cases 2 --rounds 2", "PASS\nPASS\n", "case 1 has 2 rounds in b.json, but 1 in a.json"),
+        ("--game word --cases 2 --rounds 2", "PASS\nPASS\n", "--rounds was 2, not 1"),
     ] {
         desk.save("b", options, moves);
         desk.run("report a.json b.json").refuses(cause);
@@ -138,7 +138,7 @@ fn a_damaged_file_is_refused_with_its_name_and_the_cause() {
         ("", "bad.json: the file is empty"),
         ("case  verdict", "bad.json: not a saved result"),
         (r#"{"name": "package"}"#, "bad.json: not a saved result"),
-        (r#"{"format": 2}"#, "bad.json: it is in format 2, but"),
+        (r#"{"format": 3}"#, "bad.json: it is in format 3, but"),
         (&run[..100], "bad.json: line 1, column 100: the file is cut short"),
         (&run.replace("\"PA\"", "\"OK\""), "the file is damaged: unknown variant `OK`"),
         (&format!("{run}\n{run}"), "bad.json: line 2, column 1: the file is damaged"),

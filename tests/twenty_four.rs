@@ -158,7 +158,7 @@ fn bad_options_are_usage_errors() {
     for (options, cause) in [
         ("--dict words.txt", "--dict is not an option of --game 24"),
         ("--rounds all", "--rounds all is for the word game"),
-        ("--cards 8", "2..=7"),
+        ("--cards 8", "from 2 to 7"),
         ("--hand '5C 5C'", "only one 5C"),
         ("--hand 4,6 --cards 2", "cannot be used with"),
         ("--hand 4,6 --rounds 2", "--hand sets the rounds"),

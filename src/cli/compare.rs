@@ -3,13 +3,12 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::plan_options::{DEFAULT_SEED, PlanOptions};
-use super::venue::Venue;
+use super::problem_options::ProblemOptions;
 use super::{Status, output};
+use crate::engine::{Contestant, Engine};
 use crate::error::{Context, Result, bad_input, ensure};
+use crate::problem::DEFAULT_SEED;
 use crate::process::check_interrupt;
-use crate::results::first_unjudged;
-use crate::run::{Contestant, RunOptions};
 use crate::text::escaped;
 use crate::{comparison, report};
 
@@ -24,7 +23,7 @@ pub struct Options {
     #[arg(value_name = "CMD B", value_hint = clap::ValueHint::CommandString)]
     b: String,
     #[command(flatten)]
-    plan: PlanOptions,
+    problem: ProblemOptions,
     /// Keep the programs from the user's files, the network and other processes
     #[arg(long)]
     sandbox: bool,
@@ -34,41 +33,33 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<Status> {
-    let seed = options.plan.seed.unwrap_or(DEFAULT_SEED);
-    let venue = options.plan.venue(seed, options.sandbox.then(Vec::new), comparison::default_cases)?;
-    let a = contestant(&venue, &options.a).context("solver A")?;
-    let b = contestant(&venue, &options.b).context("solver B")?;
-    let play = |contestant| -> Result<_> {
-        let run =
-            crate::run::run(&venue.plan, contestant, &RunOptions { jobs: options.plan.jobs(), ..Default::default() })?;
-        check_interrupt()?;
-        Ok(run)
-    };
-    let (a, b) = (play(&a)?, play(&b)?);
+    let environment =
+        options.problem.environment(DEFAULT_SEED, options.sandbox.then(Vec::new), comparison::default_cases)?;
+    let contestants = [contestant(&options.a).context("solver A")?, contestant(&options.b).context("solver B")?];
+    let jobs = options.problem.jobs();
+    let runs = Engine { environment: &environment, listener: &(), jobs, is_live: false, keeps_going: false }
+        .judge(&contestants)?;
+    check_interrupt()?;
 
-    let comparison = comparison::compare(&a, &b);
+    let conditions = environment.conditions(None);
+    let comparison = comparison::compare(&conditions, &runs[0], &runs[1]);
     output::print_with(!options.json, |stdout| match options.json {
         true => Ok(report::write_json(&comparison, stdout)?),
         false => Ok(report::comparison::write(&comparison, stdout)?),
     })?;
-    let has_referee_failed = first_unjudged(&a.cases).or(first_unjudged(&b.cases)).is_some();
-    Ok(if has_referee_failed { Status::RefereeFailed } else { Status::Passed })
+    Ok(if runs.iter().all(|run| run.mark().is_some()) { Status::Passed } else { Status::RefereeFailed })
 }
 
 /// It is named by its whole command, as two often differ only in their arguments.
-fn contestant(venue: &Venue, command: &str) -> Result<Contestant> {
+fn contestant(command: &str) -> Result<Contestant> {
     let contestant = if Path::new(command).exists() {
-        venue.contestant(&[command.into()])?
+        Contestant::new(vec![command.into()])
     } else if command == "reference" {
-        venue.reference()?
+        Contestant::reference()?
     } else {
-        let words: Vec<OsString> = shell_words::split(command)
-            .map_err(|error| bad_input!("{error}"))?
-            .into_iter()
-            .map(OsString::from)
-            .collect();
+        let words = shell_words::split(command).map_err(|error| bad_input!("{error}"))?;
         ensure!(!words.is_empty(), "the command is empty");
-        venue.contestant(&words)?
+        Contestant::new(words.into_iter().map(OsString::from).collect())
     };
     Ok(Contestant { name: escaped(command), ..contestant })
 }

@@ -11,6 +11,6 @@ pub fn run() -> Result<Status> {
     let (name, version): (String, u32) = (greeting.get(0)?, greeting.get(1)?);
     let game = games::named(&name).with_context(|| format!("there is no game \"{}\"", text::excerpt(&name)))?;
     ensure!(version == protocol::VERSION, "protocol version {version} needs a newer contestant");
-    game.contest(&mut wire)?;
+    (game.reference)(&mut wire)?;
     Ok(Status::Passed)
 }

@@ -1,17 +1,21 @@
 //! `referee grade`: every submission in a folder.
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::io::Read;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::Status;
-use super::output::OutputOptions;
-use super::plan_options::PlanOptions;
+use super::output::{OutputOptions, note};
+use super::problem_options::ProblemOptions;
+use crate::engine::{Contestant, Engine, Listener};
 use crate::error::{Context, Error, Result, ensure};
-use crate::results::{ClassResult, Document, first_unjudged};
-use crate::run::Grader;
-use crate::run::store::{self, Enrolled, Manifest, Settings, Shard, Store};
-use crate::text::{counted, escaped, shown_path};
-use crate::{chance, program};
+use crate::process::check_interrupt;
+use crate::results::{CaseResult, Document};
+use crate::spec::keys::SEED;
+use crate::store::{Enrolled, Manifest, Shard, Store};
+use crate::text::{counted, excerpt, shown_path};
+use crate::verdict::Verdict;
+use crate::{chance, comparison, program};
 
 const MAX_RESULTS: usize = 1_000_000;
 
@@ -23,9 +27,12 @@ pub struct Options {
     /// Where results are stored; the same command carries on from there
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Grade only part I of N, counted from 1; `referee report` merges the parts
-    #[arg(long, value_name = "I/N", requires = "seed")]
+    /// Grade only shard I of N, counted from 1; `referee report` merges the shards
+    #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// Play a submission again, or those that failed a case, or all; `all` also accepts new settings
+    #[arg(long, value_name = "NAME|failed|all")]
+    regrade: Vec<String>,
     /// Give submissions all your rights
     #[arg(long)]
     no_sandbox: bool,
@@ -33,7 +40,7 @@ pub struct Options {
     #[arg(long = "sandbox", conflicts_with = "no_sandbox")]
     _sandbox: bool,
     #[command(flatten)]
-    plan: PlanOptions,
+    problem: ProblemOptions,
     #[command(flatten)]
     output: OutputOptions,
 }
@@ -45,69 +52,126 @@ pub fn run(options: &Options) -> Result<Status> {
     ensure!(!submissions.is_empty(), "{} holds no submissions", shown_path(&options.folder));
 
     let hidden = (!options.no_sandbox).then(|| vec![options.folder.clone(), options.out.clone()]);
-    let venue = options.plan.venue(seed(options)?, hidden, |cases| cases)?;
+    let default_seed = Store::earlier_seed(&options.out).map_or_else(chance::fresh_seed, Ok)?;
+    let environment = options.problem.environment(default_seed, hidden, |cases| cases)?;
+    let plan = &environment.plan;
+    let has_seed = plan.spec.top_level().given(&SEED).is_some();
+    ensure!(options.shard.is_none() || has_seed, "--shard needs --seed, so that all shards play the same cases");
     ensure!(
-        submissions.len() * venue.plan.cases.len() <= MAX_RESULTS,
+        submissions.len() * plan.cases.len() <= MAX_RESULTS,
         "submissions x cases is over the limit of {MAX_RESULTS}"
     );
-    let judges: Vec<&Path> = options.plan.interactor.iter().chain(&options.plan.checker).map(Path::new).collect();
+
     let enrol = |submission: &program::Submission| Enrolled {
         name: submission.name.clone(),
         // Building it will fail too, and say why.
         fingerprint: program::fingerprint(&submission.path).unwrap_or_default(),
     };
-    let manifest = Manifest {
-        format: store::FORMAT,
-        settings: Settings::new(&venue.plan, &judges, options.plan.languages.as_deref())?,
-        shard: options.shard,
-        sandbox: venue.plan.sandbox.clone(),
-        submissions: submissions.iter().map(enrol).collect(),
-    };
-    let store = Store::open(&options.out, &manifest)?;
+    let languages = options.problem.languages.as_deref().map(program::fingerprint).transpose()?;
+    let manifest = Manifest::new(&environment, languages, options.shard, submissions.iter().map(enrol).collect())?;
+    let regrade = options.regrade.iter().map(|name| Regrade::new(name, &manifest)).collect::<Result<Vec<_>>>()?;
+    let store = Store::open(&options.out, manifest, regrade.contains(&Regrade::All))?;
     options.output.check()?;
 
-    let paths: Vec<&Path> = submissions.iter().map(|submission| submission.path.as_path()).collect();
-    let grader = Grader { plan: &venue.plan, builder: &venue.builder, store: &store, jobs: options.plan.jobs() };
-    let (class, played) = grader.grade(&manifest, &paths).inspect_err(|error| {
-        if matches!(error, Error::Interrupted) {
-            note("interrupted; finished cases are kept, and the same command carries on");
-        }
-    })?;
-    let kept = class.submissions.len() * venue.plan.cases.len() - played;
-    if kept > 0 {
+    let ours =
+        store.manifest().submissions.iter().zip(submissions).filter(|(each, _)| store.manifest().is_in_shard(each));
+    let (class, contestants): (Vec<_>, Vec<_>) = ours
+        .map(|(enrolled, found)| {
+            (enrolled, Contestant { name: found.name, ..Contestant::new(vec![found.path.into()]) })
+        })
+        .unzip();
+    for submission in class.iter().filter(|submission| regrade.iter().any(|which| which.covers(submission, &store))) {
+        store.forget(submission)?;
+    }
+    let listener = Grading { store: &store, class, played: AtomicUsize::new(0) };
+    let jobs = options.problem.jobs();
+    let engine = Engine { environment: &environment, listener: &listener, jobs, is_live: false, keeps_going: true };
+    let results = engine.judge(&contestants).and_then(|results| check_interrupt().map(|()| results));
+    if let Err(Error::Interrupted) = results {
+        note("interrupted; finished cases are kept, and the same command, without --regrade, carries on");
+    }
+    let document = Document::class(store.manifest().conditions(), results?);
+
+    let played = listener.played.into_inner();
+    if let kept @ 1.. = contestants.len() * plan.cases.len() - played {
         note(&format!("{} played, {kept} kept from before", counted(played, "case")));
     }
-    let unjudged = unjudged(&class);
-    options.output.write(&Document::Class(class))?;
-    unjudged.iter().for_each(|line| note(line));
-    Ok(if unjudged.is_empty() { Status::Passed } else { Status::RefereeFailed })
+    options.output.write(&document)?;
+    Ok(comment_on(&document))
 }
 
-fn seed(options: &Options) -> Result<u64> {
-    match (options.plan.seed, Store::manifest(&options.out)?) {
-        (Some(seed), _) => Ok(seed),
-        (None, Some(earlier)) => earlier
-            .settings
-            .seed
-            .parse()
-            .ok()
-            .with_context(|| format!("{}: its seed is damaged", shown_path(&options.out))),
-        (None, None) => chance::fresh_seed(),
+/// Which submissions `--regrade` names.
+#[derive(PartialEq)]
+enum Regrade<'a> {
+    All,
+    /// Those with a case that earned no score.
+    Failed,
+    Named(&'a str),
+}
+
+impl<'a> Regrade<'a> {
+    fn new(name: &'a str, manifest: &Manifest) -> Result<Self> {
+        let is_enrolled = manifest.submissions.iter().any(|submission| submission.name == name);
+        match name {
+            "all" => Ok(Self::All),
+            "failed" => Ok(Self::Failed),
+            _ => is_enrolled.then_some(Self::Named(name)).with_context(|| {
+                format!(
+                    "--regrade: no submission is named \"{}\"; give a name from the ranking, failed or all",
+                    excerpt(name)
+                )
+            }),
+        }
+    }
+
+    fn covers(&self, submission: &Enrolled, store: &Store) -> bool {
+        let mut cases = store.manifest().settings.cases.iter().filter_map(|case| store.find(submission, case));
+        match *self {
+            Self::All => true,
+            Self::Failed => cases.any(|case| !case.verdict.is_scored()),
+            Self::Named(name) => submission.name == name,
+        }
     }
 }
 
-/// A line for each submission that the referee failed on.
-fn unjudged(class: &ClassResult) -> Vec<String> {
-    let failures = class.submissions.iter().filter_map(|submission| {
-        let case = first_unjudged(&submission.cases)?;
-        Some(escaped(format!(
-            "error: {} has no valid score until this is mended and grade is run again: {}",
-            submission.name, case.message
-        )))
-    });
-    failures.collect()
+/// Keeps each case in the grade folder, and offers those that are there already.
+struct Grading<'a> {
+    store: &'a Store,
+    /// By the contestants' positions.
+    class: Vec<&'a Enrolled>,
+    played: AtomicUsize,
 }
 
-fn note(line: &str) {
-    let _ = writeln!(std::io::stderr(), "{line}");
+impl Listener for Grading<'_> {
+    fn stored(&self, contestant: usize, case: &str) -> Option<CaseResult> {
+        // The referee's own failure is no result.
+        self.store.find(self.class[contestant], case).filter(|case| case.mark().is_some())
+    }
+
+    fn wants_transcripts(&self) -> bool {
+        true
+    }
+
+    fn finished(&self, contestant: usize, case: &CaseResult, transcript: Option<&mut dyn Read>) -> Result<()> {
+        self.played.fetch_add(1, Ordering::Relaxed);
+        self.store.keep(self.class[contestant], case, transcript.filter(|_| case.verdict != Verdict::Ac))
+    }
+}
+
+/// Says what a teacher must know before using the marks.
+fn comment_on(class: &Document) -> Status {
+    if let Some(margin) = comparison::luck_margin(class) {
+        let cause = match margin {
+            f64::INFINITY => "one case cannot tell luck from skill".into(),
+            _ => format!("luck moves a mark by about {margin:.1} either way"),
+        };
+        note(&format!("warning: the cases are too few to separate this class: {cause}; give more cases or rounds"));
+    }
+    let mut status = Status::Passed;
+    for (submission, case) in class.submissions.iter().filter_map(|each| Some((each, each.first_unjudged()?))) {
+        let (name, message) = (&submission.name, &case.message);
+        note(&format!("error: {name} has no valid score until this is mended and grade is run again: {message}"));
+        status = Status::RefereeFailed;
+    }
+    status
 }

@@ -3,20 +3,20 @@
 mod compare;
 mod contestant;
 mod export;
-mod game_options;
+mod flags;
 mod grade;
+mod init;
 mod manuals;
 mod new;
 mod output;
-mod plan_options;
 mod play;
+mod problem_options;
 mod replay;
 mod report;
 mod run;
 mod solve;
 mod validator;
 mod values;
-mod venue;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -47,7 +47,8 @@ Exit status: 0 AC (or AC/PA at or over --min-score), 1 any other result of the c
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true, arg_required_else_help = true)]
 #[command(override_usage = "referee --game <GAME> [OPTIONS] [--] <PROGRAM> [ARGS]...
        referee --game <GAME> [OPTIONS] --reference
-       referee --interactor <PROG> --convention <NAME> --tests <DIR> [OPTIONS] <PROGRAM> [ARGS]...
+       referee [--problem <PATH>] [OPTIONS] <PROGRAM> [ARGS]...
+       referee --interactor <PROG> --convention <NAME> [--tests <DIR>] [OPTIONS] <PROGRAM> [ARGS]...
        referee <COMMAND>")]
 struct Arguments {
     #[command(subcommand)]
@@ -66,6 +67,8 @@ enum Command {
     /// Solve a dictionary, a board or a hand
     #[command(subcommand)]
     Solve(solve::Options),
+    /// Write a referee.toml: an assignment with weighted parts
+    Init(init::Options),
     /// Judge every submission in a folder, and rank them
     Grade(grade::Options),
     /// Print saved runs or grade folders as text, JSON, CSV, JUnit, Gradescope or a page
@@ -109,6 +112,7 @@ fn dispatch(arguments: Arguments) -> Result<Status> {
         Some(Command::Contestant) => contestant::run(),
         Some(Command::Play(options)) => play::run(&options),
         Some(Command::Solve(options)) => solve::run(&options),
+        Some(Command::Init(options)) => init::run(&options),
         Some(Command::Grade(options)) => grade::run(&options),
         Some(Command::Report(options)) => report::run(&options),
         Some(Command::Compare(options)) => compare::run(&options),

@@ -1,12 +1,12 @@
 //! `referee new`: a starter solver.
 
-use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
+use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::builder::PossibleValuesParser;
 
-use super::{Status, values};
+use super::{Status, output, values};
 use crate::error::{Context, Result, bail, ensure};
 use crate::games::Game;
 use crate::samples;
@@ -17,7 +17,7 @@ use crate::text::shown_path;
 pub struct Options {
     /// The game that it plays
     #[arg(long, value_parser = values::game())]
-    game: &'static dyn Game,
+    game: &'static Game,
     /// The language that it is written in
     #[arg(long, value_parser = PossibleValuesParser::new(samples::languages()))]
     lang: String,
@@ -26,7 +26,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<Status> {
-    let (game, language) = (options.game.name(), &options.lang);
+    let (game, language) = (options.game.name, &options.lang);
     let Some((name, text)) = samples::starter(game, language) else {
         let others: Vec<_> = samples::languages().filter(|other| samples::starter(game, other).is_some()).collect();
         ensure!(!others.is_empty(), "there is no starter for {game}");
@@ -37,12 +37,7 @@ pub fn run(options: &Options) -> Result<Status> {
     let path = Path::new(start).join(&options.dir).join(name);
     let shown = shown_path(&path);
     fs::create_dir_all(&options.dir).with_context(|| format!("cannot make the folder {}", shown_path(&options.dir)))?;
-    match File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes())) {
-        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-            bail!("{shown} exists already; choose another folder")
-        }
-        written => written.with_context(|| format!("cannot write {shown}"))?,
-    }
+    output::create_file(&path, text, "choose another folder")?;
     writeln!(
         std::io::stdout(),
         "Wrote {shown}. Judge it with:\n  referee --game {game} {}",

@@ -1,14 +1,14 @@
 //! Where results go: stdout, and perhaps a page.
 
 use std::fs::{File, OpenOptions};
-use std::io::Write;
-use std::path::PathBuf;
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
 
 use super::Status;
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Error, Result, bail};
 use crate::report::{self, Format};
-use crate::results::{Document, RunResult, first_unjudged};
-use crate::text::shown_path;
+use crate::results::{Document, Submission};
+use crate::text::{escaped, shown_path};
 use crate::verdict::Verdict;
 
 #[derive(clap::Args)]
@@ -16,7 +16,7 @@ use crate::verdict::Verdict;
 pub struct OutputOptions {
     /// Print one JSON document in place of the table
     #[arg(long, help_heading = "Output")]
-    json: bool,
+    pub json: bool,
     /// Also write a report page that works offline
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     html: Option<PathBuf>,
@@ -65,7 +65,22 @@ fn unless_reader_left(written: Result<()>) -> Result<()> {
     }
 }
 
-pub fn status_of(run: &RunResult, min_score: Option<f64>) -> Status {
+/// Never overwrites a file.
+pub fn create_file(path: &Path, content: &str, remedy: &str) -> Result<()> {
+    match File::create_new(path).and_then(|mut file| file.write_all(content.as_bytes())) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+            bail!("{} exists already; {remedy}", shown_path(path))
+        }
+        written => written.with_context(|| format!("cannot write {}", shown_path(path))),
+    }
+}
+
+/// A line for the user beside the results. A closed stderr is no reason to stop.
+pub fn note(line: &str) {
+    let _ = writeln!(std::io::stderr(), "{}", escaped(line));
+}
+
+pub fn status_of(run: &Submission, min_score: Option<f64>) -> Status {
     let has_passed = match min_score {
         // A mean of equal scores may come out a last bit short.
         Some(least) => run.verdict.is_scored() && run.score + 1e-9 >= least,
@@ -73,7 +88,7 @@ pub fn status_of(run: &RunResult, min_score: Option<f64>) -> Status {
     };
     if crate::process::interrupted() {
         Status::Interrupted
-    } else if first_unjudged(&run.cases).is_some() {
+    } else if run.mark().is_none() {
         Status::RefereeFailed
     } else if has_passed {
         Status::Passed

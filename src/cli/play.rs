@@ -2,31 +2,41 @@
 
 use std::io::Write;
 
-use super::game_options::GameOptions;
-use super::{Status, values};
+use super::{Status, flags, values};
 use crate::chance::{self, Chance};
 use crate::error::Result;
-use crate::games::{Console, Game};
+use crate::games::{Console, Game, Player};
+use crate::options;
+use crate::spec::{self, keys};
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Options {
     /// The game to play
     #[arg(value_parser = values::game())]
-    game: &'static dyn Game,
+    game: &'static Game,
     /// A seed always deals the same rounds [default: a fresh one]
     #[arg(long, value_name = "N", help_heading = "Cases")]
     seed: Option<u64>,
     #[command(flatten)]
-    dealing: GameOptions,
+    dealing: DealingFlags,
 }
 
+struct DealingFlags(options::Options);
+
+flags::as_flags!(DealingFlags, flags::add_dealing, flags::of_dealing());
+
 pub fn run(options: &Options) -> Result<Status> {
-    let dealer = options.dealing.dealer(options.game, true)?;
+    let (typed, taken) = (&options.dealing.0, keys::of_problem(Some(options.game)));
+    if let Some(stray) = typed.iter().find(|given| spec::is_stray(given, &taken)) {
+        return Err(spec::stray_error(stray, Some(options.game)));
+    }
+    typed.refuse_conflicts()?;
+    let dealer = (options.game.dealing.dealer)(typed, Player::Person)?;
     let seed = options.seed.map_or_else(chance::fresh_seed, Ok)?;
     let mut console = Console::standard();
     for index in 0.. {
-        let case = dealer.deal(index, &mut Chance::new(seed, options.game.name(), index));
+        let case = dealer.deal(index, &mut Chance::new(seed, options.game.name, index));
         for round in 0..case.rounds() {
             case.play(round, &mut console)?;
             if !wants_more(&mut console)? {

@@ -5,9 +5,8 @@ use std::path::PathBuf;
 
 use super::output::{self, OutputOptions};
 use super::{Status, values};
+use crate::engine::replay::replay;
 use crate::error::{Context, Result};
-use crate::results::Document;
-use crate::run::replay::replay;
 use crate::text::shown_path;
 
 #[derive(clap::Args)]
@@ -26,7 +25,7 @@ pub fn run(options: &Options) -> Result<Status> {
     let path = shown_path(&options.file);
     let file = File::open(&options.file).with_context(|| format!("cannot read {path}"))?;
     let run = replay(file).context(path)?;
-    let status = output::status_of(&run, options.min_score);
-    options.output.write(&Document::Run(run))?;
+    let status = output::status_of(&run.submissions[0], options.min_score);
+    options.output.write(&run)?;
     Ok(status)
 }

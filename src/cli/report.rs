@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use super::{Status, output};
 use crate::error::Result;
-use crate::report::saved::{self, Saved};
-use crate::report::{self, Format};
-use crate::results::Document;
-use crate::run::store;
+use crate::report::Format;
+use crate::report::saved;
+use crate::results::{self, Saved};
+use crate::store;
 use crate::text::shown_path;
 
 #[derive(clap::Args)]
@@ -27,9 +27,9 @@ pub fn run(options: &Options) -> Result<Status> {
     let (folders, files): (Vec<_>, Vec<_>) = options.paths.iter().cloned().partition(|path| path.is_dir());
     let mut all = files.iter().map(|path| saved::read(path)).collect::<Result<Vec<_>>>()?;
     if let Some(first) = folders.first() {
-        all.push(Saved { origin: shown_path(first), document: Document::Class(store::merge(&folders)?) });
+        all.push(Saved { origin: shown_path(first), document: store::read(&folders)? });
     }
-    let mut document = report::merge(all)?;
+    let mut document = results::merge(all)?;
     if let Some(name) = &options.submission {
         document = saved::select(document, name)?;
     }

@@ -1,14 +1,17 @@
 //! `referee --game G PROGRAM`: judges one program.
 
 use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::PathBuf;
 
 use super::output::{self, OutputOptions};
-use super::plan_options::{DEFAULT_SEED, PlanOptions};
+use super::problem_options::ProblemOptions;
 use super::{Status, values};
-use crate::error::{Context, Result};
+use crate::engine::{Contestant, Engine, Listener};
+use crate::error::{Context, Result, ensure};
+use crate::problem::DEFAULT_SEED;
 use crate::results::{CaseResult, Document};
-use crate::run::RunOptions;
 use crate::text::shown_path;
 use crate::verdict::Verdict;
 
@@ -20,7 +23,7 @@ pub struct Options {
     #[arg(value_hint = clap::ValueHint::CommandWithArguments, num_args = 1..)]
     program: Vec<OsString>,
     #[command(flatten)]
-    plan: PlanOptions,
+    problem: ProblemOptions,
     /// Judge the reference contestant in place of PROGRAM
     #[arg(long, conflicts_with = "program")]
     reference: bool,
@@ -45,24 +48,46 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<Status> {
     let hidden = options.sandbox.then(|| options.transcript.iter().cloned().collect());
-    let venue = options.plan.venue(options.plan.seed.unwrap_or(DEFAULT_SEED), hidden, |cases| cases)?;
+    let environment = options.problem.environment(DEFAULT_SEED, hidden, |cases| cases)?;
+    let conditions = environment.conditions(options.output.json.then(|| environment.plan.settings()).transpose()?);
+    ensure!(options.min_score.is_none() || !conditions.scoring.minimize, "--min-score cannot be used with --minimize");
     options.output.check()?;
-    let contestant = if options.reference { venue.reference() } else { venue.contestant(&options.program) }?;
     if let Some(folder) = &options.transcript {
-        std::fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", shown_path(folder)))?;
+        fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", shown_path(folder)))?;
     }
-    let has_failed = |case: &CaseResult| {
-        if options.min_score.is_some() { !case.verdict.is_scored() } else { case.verdict != Verdict::Ac }
-    };
-    let is_serial = venue.plan.cases.len() == 1 || (options.verbose && options.plan.jobs.is_none());
-    let run_options = RunOptions {
-        jobs: if is_serial { 1 } else { options.plan.jobs() },
-        stops_run: options.fail_fast.then_some(&has_failed),
-        transcripts: options.transcript.as_deref(),
-        is_live: options.verbose,
-    };
-    let run = crate::run::run(&venue.plan, &contestant, &run_options)?;
+
+    let contestant =
+        if options.reference { Contestant::reference()? } else { Contestant::new(options.program.clone()) };
+    let is_serial = environment.plan.cases.len() == 1 || (options.verbose && options.problem.jobs.is_none());
+    let jobs = if is_serial { 1 } else { options.problem.jobs() };
+    let engine =
+        Engine { environment: &environment, listener: options, jobs, is_live: options.verbose, keeps_going: false };
+    let run = engine.judge(&[contestant])?.remove(0);
     let status = output::status_of(&run, options.min_score);
-    options.output.write(&Document::Run(run))?;
+    options.output.write(&Document::run(conditions, run))?;
     Ok(status)
+}
+
+impl Listener for Options {
+    fn wants_transcripts(&self) -> bool {
+        self.transcript.is_some()
+    }
+
+    fn finished(&self, _contestant: usize, case: &CaseResult, transcript: Option<&mut dyn Read>) -> Result<()> {
+        let Some(folder) = &self.transcript else { return Ok(()) };
+        let path = folder.join(format!("{}.txt", case.name));
+        let Some(transcript) = transcript else {
+            // One from an earlier run would pass for this one's.
+            let _ = fs::remove_file(&path);
+            return Ok(());
+        };
+        let written = fs::create_dir_all(path.parent().unwrap_or(folder))
+            .and_then(|()| File::create(&path))
+            .and_then(|mut file| io::copy(transcript, &mut file));
+        written.map(drop).with_context(|| format!("cannot write {}", shown_path(&path)))
+    }
+
+    fn stops_at(&self, case: &CaseResult) -> bool {
+        self.fail_fast && if self.min_score.is_some() { !case.verdict.is_scored() } else { case.verdict != Verdict::Ac }
+    }
 }

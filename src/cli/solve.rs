@@ -5,18 +5,21 @@ use std::io::{BufWriter, Write};
 use clap::error::ErrorKind;
 use clap::{ArgMatches, Command, FromArgMatches, Subcommand};
 
-use super::Status;
+use super::{Status, flags};
 use crate::error::Result;
 use crate::games::{self, GAMES, Game};
+use crate::options;
 
 pub struct Options {
-    game: &'static dyn Game,
-    matches: ArgMatches,
+    game: &'static Game,
+    typed: options::Options,
 }
 
 impl Subcommand for Options {
     fn augment_subcommands(command: Command) -> Command {
-        command.subcommands(GAMES.iter().map(|game| game.solve_options(Command::new(game.name()))))
+        let subcommand =
+            |game: &&Game| flags::add(Command::new(game.name).about(game.solving.about), None, game.solving.options);
+        command.subcommands(GAMES.iter().map(subcommand))
     }
 
     fn augment_subcommands_for_update(command: Command) -> Command {
@@ -30,9 +33,9 @@ impl Subcommand for Options {
 
 impl FromArgMatches for Options {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let options = matches
-            .subcommand()
-            .and_then(|(name, matches)| Some(Self { game: games::named(name)?, matches: matches.clone() }));
+        let options = matches.subcommand().and_then(|(name, matches)| {
+            games::named(name).map(|game| Self { game, typed: flags::typed(matches, game.solving.options) })
+        });
         options.ok_or_else(|| clap::Error::new(ErrorKind::MissingSubcommand))
     }
 
@@ -44,7 +47,8 @@ impl FromArgMatches for Options {
 
 pub fn run(options: &Options) -> Result<Status> {
     let mut output = BufWriter::with_capacity(1 << 16, std::io::stdout().lock());
-    options.game.solve(&options.matches, &mut output)?;
+    options.typed.refuse_conflicts()?;
+    (options.game.solving.solve)(&options.typed, &mut output)?;
     output.flush()?;
     Ok(Status::Passed)
 }

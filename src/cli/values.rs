@@ -2,19 +2,15 @@
 
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 
-use crate::games::{self, Game, Rounds};
+use crate::games::{self, Game};
 
-pub fn game() -> impl TypedValueParser<Value = &'static dyn Game> {
-    PossibleValuesParser::new(games::GAMES.iter().map(|game| game.name()))
+pub fn game() -> impl TypedValueParser<Value = &'static Game> {
+    PossibleValuesParser::new(games::GAMES.iter().map(|game| game.name))
         .map(|name| games::named(&name).expect("it is a possible value"))
 }
 
 pub fn count_up_to(most: usize) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=most as u64)
-}
-
-pub fn rounds(value: &str) -> Result<Rounds, String> {
-    if value.eq_ignore_ascii_case("all") { Ok(Rounds::All) } else { games::parse_round_count(value).map(Rounds::Count) }
 }
 
 pub fn score(value: &str) -> Result<f64, String> {

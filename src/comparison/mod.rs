@@ -2,14 +2,20 @@
 //!
 //! Much of a score is the luck of the deal. Taking the difference case by case cancels that part.
 
+mod separation;
 #[cfg(test)]
 mod tests;
+mod worth;
 
+use std::cmp::Ordering;
+
+pub use separation::luck_margin;
 use serde::Serialize;
 use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
 use statrs::statistics::Statistics;
+use worth::Worth;
 
-use crate::results::{CaseResult, FORMAT, RunResult};
+use crate::results::{CaseResult, Conditions, GroupResult, Submission};
 use crate::verdict::Verdict;
 
 const CONFIDENCE: f64 = 0.95;
@@ -33,6 +39,9 @@ pub struct Comparison<'a> {
     pub format: u32,
     pub game: &'a str,
     pub seed: &'a str,
+    /// Whether a lower score is better.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub minimize: bool,
     pub better: Option<Side>,
     pub basis: Basis,
     pub a: Contender<'a>,
@@ -67,6 +76,10 @@ pub struct Contender<'a> {
     pub name: &'a str,
     /// As in a run: a failed case counts as 0.
     pub score: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_score: Option<f64>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    pub groups: &'a [GroupResult],
     pub failed: Vec<&'a CaseResult>,
 }
 
@@ -79,9 +92,9 @@ pub struct Difference<'a> {
 }
 
 impl<'a> Contender<'a> {
-    fn new(run: &'a RunResult) -> Self {
+    fn new(run: &'a Submission) -> Self {
         let failed = run.cases.iter().filter(|case| !case.verdict.is_scored()).collect();
-        Self { name: &run.name, score: run.score, failed }
+        Self { name: &run.name, score: run.score, max_score: run.max_score, groups: &run.groups, failed }
     }
 }
 
@@ -91,15 +104,23 @@ pub fn default_cases(in_a_run: usize) -> usize {
 }
 
 /// The runs hold the same cases in the same order.
-pub fn compare<'a>(a: &'a RunResult, b: &'a RunResult) -> Comparison<'a> {
+pub fn compare<'a>(conditions: &'a Conditions, a: &'a Submission, b: &'a Submission) -> Comparison<'a> {
     let pairs = || a.cases.iter().zip(&b.cases);
+    let worth = Worth::new(&conditions.scoring, a);
     let mut differences: Vec<Difference> = pairs()
         .filter(|(a, b)| a.verdict.is_scored() && b.verdict.is_scored())
-        .map(|(a, b)| Difference { case: &a.name, a: a.score, b: b.score, difference: a.score - b.score })
+        .map(|(a, b)| {
+            let [first, second] = [a, b].map(|case| worth.of(case));
+            Difference { case: &a.name, a: first, b: second, difference: first - second }
+        })
         .collect();
+    let minimize = conditions.scoring.minimize;
+    // What a difference is multiplied by to be A's advantage.
+    let direction = if minimize { -1.0 } else { 1.0 };
     let values: Vec<f64> = differences.iter().map(|case| case.difference).collect();
-    let wins = values.iter().filter(|&&value| value > TIE).count();
-    let losses = values.iter().filter(|&&value| value < -TIE).count();
+    let wins = values.iter().filter(|&&value| direction * value > TIE).count();
+    let losses = values.iter().filter(|&&value| direction * value < -TIE).count();
+    let ahead = |difference: f64| if direction * difference > 0.0 { Side::A } else { Side::B };
     let interval = interval(&values);
 
     let fails_alone = |one: &CaseResult, other: &CaseResult| {
@@ -110,19 +131,23 @@ pub fn compare<'a>(a: &'a RunResult, b: &'a RunResult) -> Comparison<'a> {
     let favoured = match (fails_less(only_a_fails, only_b_fails), interval) {
         (Some(side), _) => (Some(side), Basis::Failures),
         _ if wins + losses < MIN_DIFFERING => (None, Basis::TooFew),
-        (_, Some([low, _])) if low > 0.0 => (Some(Side::A), Basis::Scores),
-        (_, Some([_, high])) if high < 0.0 => (Some(Side::B), Basis::Scores),
+        (_, Some([low, high])) if low > 0.0 || high < 0.0 => (Some(ahead(low)), Basis::Scores),
         _ => (None, Basis::Chance),
     };
-    let leader = if a.score > b.score { Side::A } else { Side::B };
+    let leader = match a.failures().cmp(&b.failures()) {
+        Ordering::Less if minimize => Side::A,
+        Ordering::Greater if minimize => Side::B,
+        _ => ahead(a.score - b.score),
+    };
     let (better, basis) = if favoured.0.is_some_and(|side| side != leader) { (None, Basis::Mixed) } else { favoured };
 
     differences.sort_by(|x, y| y.difference.abs().total_cmp(&x.difference.abs()));
     differences.truncate(LISTED_DIFFERENCES.min(wins + losses));
     Comparison {
-        format: FORMAT,
-        game: &a.game,
-        seed: &a.seed,
+        format: conditions.format(),
+        game: &conditions.game,
+        seed: &conditions.seed,
+        minimize,
         better,
         basis,
         a: Contender::new(a),

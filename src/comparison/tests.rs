@@ -1,14 +1,19 @@
 //! The conclusion on worked examples, and how often it is wrong in simulated play.
 
+use std::sync::LazyLock;
+
 use serde_json::json;
 
 use super::*;
 use crate::chance::Chance;
 use crate::games::word::rules::answer;
-use crate::games::{self, Case, Request};
+use crate::games::{self, Case, Player};
+use crate::options::Options;
+
+static PLAIN: LazyLock<Conditions> = LazyLock::new(Conditions::default);
 
 /// `None` is a crash.
-fn run(scores: impl IntoIterator<Item = Option<f64>>) -> RunResult {
+fn run(scores: impl IntoIterator<Item = Option<f64>>) -> Submission {
     let crash = json!({
         "name": "", "verdict": "RTE", "score": 0, "message": "", "cpu_ms": 0, "wall_ms": 0, "memory_kib": 0, "rounds": [],
     });
@@ -19,12 +24,12 @@ fn run(scores: impl IntoIterator<Item = Option<f64>>) -> RunResult {
         score: score.unwrap_or_default(),
         ..crash.clone()
     };
-    RunResult::new("word", 1, String::new(), scores.into_iter().zip(1..).map(case).collect(), 0)
+    Submission::new(String::new(), &PLAIN.scoring, scores.into_iter().zip(1..).map(case).collect(), &[])
 }
 
 fn conclusion(a: &[Option<f64>], b: &[Option<f64>]) -> (Option<Side>, Basis) {
     let (a, b) = (run(a.iter().copied()), run(b.iter().copied()));
-    let (forward, backward) = (compare(&a, &b), compare(&b, &a));
+    let (forward, backward) = (compare(&PLAIN, &a, &b), compare(&PLAIN, &b, &a));
     assert_eq!(forward.better.map(|side| side == Side::A), backward.better.map(|side| side == Side::B));
     (forward.better, forward.basis)
 }
@@ -34,7 +39,7 @@ fn the_interval_is_that_of_the_paired_t_test() {
     // Student's own example: extra hours of sleep under two drugs.
     let a = run([0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0.0, 2.0].map(Some));
     let b = run([1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4].map(Some));
-    let comparison = compare(&a, &b);
+    let comparison = compare(&PLAIN, &a, &b);
     let [low, high] = comparison.interval.unwrap();
     assert_eq!(format!("{low:.4} {:.4} {high:.4}", comparison.difference.unwrap()), "-2.4599 -1.5800 -0.7001");
     assert_eq!((comparison.wins, comparison.ties, comparison.losses), (0, 1, 9));
@@ -88,12 +93,11 @@ fn equally_strong_random_solvers_are_called_different_one_time_in_twenty() {
     const PLAYS: usize = 8;
     const TRIALS: usize = 10_000;
     let game = games::named("word").unwrap();
-    let options = game.options(clap::Command::new("referee")).get_matches_from(["referee"]);
-    let dealer = game.dealer(&Request::default(), &options).unwrap();
+    let dealer = (game.dealing.dealer)(&Options::default(), Player::Program).unwrap();
     let mut chance = Chance::new(1, "solver", 0);
     // Each trial draws its plays from these, as playing all anew would take an hour.
     let plays: Vec<[f64; PLAYS]> = (0..DEALS)
-        .map(|index| dealer.deal(index, &mut Chance::new(1, game.name(), index)))
+        .map(|index| dealer.deal(index, &mut Chance::new(1, game.name, index)))
         .map(|case| std::array::from_fn(|_| play_at_random(&*case, &mut chance)))
         .collect();
 
@@ -107,7 +111,7 @@ fn equally_strong_random_solvers_are_called_different_one_time_in_twenty() {
             let mut play =
                 |scores: &&[f64; PLAYS]| (chance.below(100) >= crash_percent).then(|| scores[chance.below(PLAYS)]);
             let [a, b] = [(); 2].map(|()| run(deals.iter().map(&mut play)));
-            compare(&a, &b).better.is_some()
+            compare(&PLAIN, &a, &b).better.is_some()
         });
         let percent = 100.0 * false_alarms.count() as f64 / TRIALS as f64;
         println!("{cases} cases, {crash_percent}% crashes: {percent}% false alarms");

@@ -14,10 +14,11 @@ use folder::NewFolder;
 use sha2::{Digest, Sha256};
 use statement::Bounds;
 
-use crate::error::{Context, Result};
-use crate::games::Deal;
+use crate::engine::Environment;
+use crate::error::{Context, OrMachine, Result, ensure};
+use crate::games;
+use crate::problem::Case;
 use crate::process::MAX_OUTPUT;
-use crate::run::{Contestant, Plan};
 use crate::text::{self, MIB};
 use crate::transcript;
 
@@ -39,26 +40,36 @@ pub enum Judging {
 }
 
 /// Writes the plan's cases as a package, and gives its time limit.
-pub fn write(plan: &Plan, reference: &Contestant, judging: Judging, path: &Path) -> Result<Duration> {
-    let folder = NewFolder::at(path)?;
-    let sample = sample::plan(plan)?;
-    let interaction = sample::interaction(&sample, reference)?;
-    let program = std::env::current_exe().and_then(std::fs::read).context("cannot read the referee's own program")?;
+pub fn write(environment: &Environment, judging: Judging, path: &Path) -> Result<Duration> {
+    let (plan, folder) = (&environment.plan, NewFolder::at(path)?);
+    let game = games::named(plan.problem.game()).context("only a problem of one built-in game can be exported")?;
+    ensure!(
+        judging == Judging::PassFail || plan.spec.parts.is_empty(),
+        "--scoring gives the mean of the cases, and not the points of parts; leave it out, or export with --game"
+    );
+    let sample = sample::case(environment, &plan.problem.case(&plan.cases[0]))?;
+    let interaction = sample::interaction(environment, &sample)?;
+    let program =
+        std::env::current_exe().and_then(std::fs::read).or_machine("cannot read the referee's own program")?;
 
-    let (example, _) = add_case(&folder, "data/sample/1", &sample, 0)?;
+    add_case(&folder, "data/sample/1", &sample)?;
     folder.add("data/sample/1.interaction", interaction)?;
-    let (mut bounds, mut time_limit, mut digest) = (Bounds::default(), Duration::ZERO, Sha256::new());
+    let (mut bounds, mut time_limit, mut memory_kib, mut digest) =
+        (Bounds::default(), Duration::ZERO, 0, Sha256::new());
     // Judges sort cases by name.
-    let digits = plan.cases.end.to_string().len();
-    for index in plan.cases.clone() {
-        let (deal, input) = add_case(&folder, &format!("data/secret/{:0digits$}", index + 1), plan, index)?;
-        bounds.include(&deal);
-        time_limit = time_limit.max(plan.limits(Some(&deal), 1.0).cpu);
-        digest.update(input);
+    let names: Vec<_> = plan.cases.iter().map(|name| name.rsplit_once('/').unwrap_or(("", name))).collect();
+    let digits = names.iter().map(|(_, number)| number.len()).max().unwrap_or(1);
+    for (name, (part, number)) in plan.cases.iter().zip(names) {
+        let (case, place) =
+            (plan.problem.case(name), Path::new("data/secret").join(part).join(format!("{number:0>digits$}")));
+        digest.update(add_case(&folder, &place.to_string_lossy(), &case)?);
+        bounds.include(case.deal().expect("a game's case has a deal"));
+        time_limit = time_limit.max(case.limits(1.0).cpu);
+        memory_kib = case.limits.memory_kib.max(memory_kib);
     }
 
-    let statement = example.game.statement();
-    folder.add("problem_statement/problem.en.tex", statement::latex(&statement, &bounds, judging))?;
+    let statement = &game.statement;
+    folder.add("problem_statement/problem.en.tex", statement::latex(statement, &bounds, judging))?;
     let (name, source) = statement.solver;
     folder.add(&format!("{ACCEPTED}/{name}"), source)?;
     let output = if judging == Judging::Scoring { "output --scoring" } else { "output" };
@@ -77,18 +88,16 @@ pub fn write(plan: &Plan, reference: &Contestant, judging: Judging, path: &Path)
     // The format itself has no key for a time limit; this file is DOMjudge's.
     folder.add("domjudge-problem.ini", format!("timelimit = {}\n", time_limit.as_secs_f64()))?;
     // Last, so that no judge takes a package that was cut short.
-    folder.add("problem.yaml", metadata(statement.title, &digest.finalize(), judging, plan.limits.memory_kib))?;
+    folder.add("problem.yaml", metadata(statement.title, &digest.finalize(), judging, memory_kib))?;
     Ok(time_limit)
 }
 
-/// Gives the deal, and the text that states it.
-fn add_case(folder: &NewFolder, name: &str, plan: &Plan, index: usize) -> Result<(Deal, Vec<u8>)> {
-    let (deal, mut input) = (plan.deal(index).context("only a game can be exported")?, Vec::new());
-    transcript::Writer::new(&mut input, plan.game_name(), &plan.case_name(index), plan.seed, Some(&deal))
-        .finish_unplayed()?;
+/// Gives the text that states the case.
+fn add_case(folder: &NewFolder, name: &str, case: &Case) -> Result<String> {
+    let input = transcript::head(case.game(), &case.name, case.seed.unwrap_or_default(), case.deal());
     folder.add(&format!("{name}.in"), &input)?;
     folder.add(&format!("{name}.ans"), "")?;
-    Ok((deal, input))
+    Ok(input)
 }
 
 fn metadata(title: &str, digest: &[u8], judging: Judging, memory_kib: u64) -> String {

@@ -2,47 +2,34 @@
 
 use std::sync::Arc;
 
-use crate::chance::Chance;
 use crate::dictionary::Dictionary;
-use crate::error::{Context, Result, bail, ensure};
-use crate::games::{Case, Dealer, Game, Setup, Words};
-use crate::run::{Contestant, Plan, Source, Table, Watch};
+use crate::engine::{Contestant, Environment, Recording};
+use crate::error::{Context, Result, ensure};
+use crate::games::{Deal, Setup, Words};
+use crate::problem::{Case, Opponent};
+use crate::session::Worker;
+use crate::spec::keys::MAX_MISSES;
 use crate::transcript::Reader;
 
-struct SampleDealer {
-    game: &'static dyn Game,
-    setup: Setup,
-}
-
-impl Dealer for SampleDealer {
-    fn default_cases(&self) -> usize {
-        1
-    }
-
-    fn deal(&self, _index: usize, _chance: &mut Chance) -> Box<dyn Case> {
-        self.game.restore(&self.setup).expect("a game's sample suits all its rules")
-    }
-}
-
-/// A plan of one case. Its seed is not the real one, since the sample is public.
-pub fn plan(real: &Plan) -> Result<Plan> {
-    let (&Source::Game { game, max_misses, .. }, Some(first)) = (&real.source, real.deal(real.cases.start)) else {
-        bail!("only a game can be exported");
-    };
-    let statement = game.statement();
-    let (mut setup, real_setup) = (Setup::default(), first.case.setup());
-    setup.dictionary = game.has_dictionary().then(|| Arc::new(Dictionary::from_words(statement.sample_words)));
+/// Its seed is not the real one, since the sample is public.
+pub fn case<'a>(environment: &Environment, real: &Case) -> Result<Case<'a>> {
+    let Deal { game, case: real_case, .. } = real.deal().context("only a game can be exported")?;
+    let (statement, mut setup, real_setup) = (&game.statement, Setup::default(), real_case.setup());
+    setup.dictionary = game.dealing.has_dictionary.then(|| Arc::new(Dictionary::from_words(statement.sample_words)));
     let rules = real_setup.fields().filter(|(key, _)| statement.rule_keys.contains(key));
     rules.chain(statement.sample_rounds.iter().copied()).for_each(|(key, value)| setup.push(key, value));
-    let source = Source::Game { game, dealer: Box::new(SampleDealer { game, setup }), max_misses };
-    Ok(Plan { source, seed: 0, cases: 0..1, limits: real.limits, sandbox: Vec::new(), options: String::new() })
+    let case = (game.dealing.restore)(&setup).expect("a game's sample suits all its rules");
+    let max_misses = environment.plan.spec.top_level().get(&MAX_MISSES)?.unwrap_or(case.default_max_misses());
+    let opponent = Opponent::Game(Deal { game, case, max_misses });
+    Ok(Case { name: "1".into(), seed: Some(0), limits: real.limits, opponent })
 }
 
-/// The `.interaction` file of the sample's plan.
-pub fn interaction(plan: &Plan, reference: &Contestant) -> Result<String> {
+/// The `.interaction` file of the sample.
+pub fn interaction(environment: &Environment, sample: &Case) -> Result<String> {
     let mut transcript = Vec::new();
-    let watch = Watch { transcript: Some(&mut transcript), ..Watch::default() };
-    let result = Table::default().play(plan, 0, reference, watch)?;
+    let recording = Recording { transcript: Some(&mut transcript), ..Recording::default() };
+    let reference = environment.build(&Contestant::reference()?);
+    let result = environment.play(&mut Worker::default(), sample, &reference, recording)?;
     ensure!(
         result.verdict.is_scored(),
         "these rules and limits are too tight: the reference contestant gets {} on the sample case: {}",

@@ -20,7 +20,7 @@ impl Bounds {
         let case = &deal.case;
         self.rounds = self.rounds.max(case.rounds());
         self.words = self.words.max(case.dictionary().map_or(0, |dictionary| dictionary.len()));
-        self.size = self.size.max((deal.game.statement().size)(&case.setup()));
+        self.size = self.size.max((deal.game.statement.size)(&case.setup()));
         self.rules.insert(case.rules());
         self.least_misses = self.least_misses.into_iter().chain([deal.max_misses]).min();
     }

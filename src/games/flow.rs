@@ -9,7 +9,7 @@ use crate::verdict::{Fault, Verdict};
 
 /// A case of a game, with all its rules settled.
 pub struct Deal {
-    pub game: &'static dyn Game,
+    pub game: &'static Game,
     pub case: Box<dyn Case>,
     pub max_misses: u64,
 }
@@ -31,7 +31,7 @@ impl Deal {
         });
         format!(
             "GAME {} {}\n{}RULES {} {}\nROUNDS {}\n",
-            self.game.name(),
+            self.game.name,
             protocol::VERSION,
             dictionary.unwrap_or_default(),
             self.case.rules(),
@@ -138,7 +138,7 @@ impl<'a> Match<'a> {
     }
 
     fn no_move(&self, line: &[u8]) -> Fault {
-        let form = self.deal.game.guess_form();
+        let form = self.deal.game.guess_form;
         let start = line.trim_ascii().to_ascii_uppercase();
         let hint = if start.starts_with(b"GUESS") {
             format!("put a space and then the {form} after GUESS, on the same line")

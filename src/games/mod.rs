@@ -5,85 +5,94 @@
 
 pub mod boggle;
 mod console;
+mod dealing;
 mod flow;
-mod request;
 mod setup;
 pub mod share;
 mod statement;
 pub mod twenty_four;
+pub mod view;
 pub mod word;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 pub use console::Console;
+pub use dealing::{DICT, MAX_ROUNDS, Player, ROUNDS, WORDS};
 pub use flow::{Deal, Match, Words};
-pub use request::{MAX_ROUNDS, Request, Rounds, parse_round_count};
 pub use setup::Setup;
 pub use statement::Statement;
+use view::View;
 
 use crate::chance::Chance;
 use crate::dictionary::Dictionary;
 use crate::error::Result;
+use crate::options::{Definition, Options};
 use crate::protocol::Wire;
-use crate::results::{Figures, RoundResult};
+use crate::results::{Figures, RoundResult, Settings};
 use crate::verdict::Fault;
 
-pub static GAMES: &[&dyn Game] = &[&word::Word, &boggle::Boggle, &twenty_four::TwentyFour];
+pub static GAMES: &[&Game] = &[&word::GAME, &boggle::GAME, &twenty_four::GAME];
 
 /// What stands for the game in the results of someone else's problem.
 pub const OUTSIDE: &str = "interactor";
 
-pub fn named(name: &str) -> Option<&'static dyn Game> {
-    GAMES.iter().copied().find(|game| game.name() == name)
+pub fn named(name: &str) -> Option<&'static Game> {
+    GAMES.iter().copied().find(|game| game.name == name)
 }
 
-pub trait Game: Sync {
+/// A game's entry in the registry: a part for each of its jobs.
+pub struct Game {
     /// As in `--game` and on the `GAME` line.
-    fn name(&self) -> &'static str;
-
+    pub name: &'static str,
     /// What follows `GUESS`, for a message.
-    fn guess_form(&self) -> &'static str {
-        "word"
-    }
-
-    /// Whether `--dict` is one of its options.
-    fn has_dictionary(&self) -> bool {
-        false
-    }
-
-    /// The default CPU limit for up to 20 rounds.
-    fn time_limit(&self) -> Duration;
-
-    /// Adds the options that only this game has, as a derived `clap::Args::augment_args` does. No other game may
-    /// have an option of the same name.
-    fn options(&self, command: clap::Command) -> clap::Command;
-
-    /// Checks the options and loads the files that they name.
-    fn dealer(&self, request: &Request, options: &clap::ArgMatches) -> Result<Box<dyn Dealer>>;
-
-    /// The inverse of [`Case::setup`]. The setup comes from a file, so nothing in it is trusted.
-    fn restore(&self, setup: &Setup) -> Result<Box<dyn Case>>;
-
+    pub guess_form: &'static str,
+    pub dealing: Dealing,
     /// Plays as the reference contestant, from the line after `GAME` to `FINISH`.
-    fn contest(&self, wire: &mut Wire) -> Result<()>;
-
+    pub reference: fn(&mut Wire) -> Result<()>,
+    pub solving: Solving,
     /// The game as a problem on another judge.
-    fn statement(&self) -> Statement;
+    pub statement: Statement,
+    /// Shows its rounds on the report page.
+    pub view: fn() -> Box<dyn View>,
+}
 
-    /// Adds the description and options of `referee solve GAME`.
-    fn solve_options(&self, command: clap::Command) -> clap::Command;
+/// How a game's cases come about.
+pub struct Dealing {
+    /// Those that only this game has. No other game may have an option of the same name.
+    pub options: &'static [Definition],
+    /// Whether it also takes `--dict` and `--words`.
+    pub has_dictionary: bool,
+    /// The default CPU limit for up to 20 rounds.
+    pub time_limit: Duration,
+    /// Checks the options and loads the files that they name.
+    pub dealer: fn(&Options, Player) -> Result<Box<dyn Dealer>>,
+    /// The inverse of [`Case::setup`]. The setup comes from a file, so nothing in it is trusted.
+    pub restore: fn(&Setup) -> Result<Box<dyn Case>>,
+    /// The `referee.toml` that `referee init` writes.
+    pub assignment: &'static str,
+}
 
-    /// Runs `referee solve GAME`. The output is buffered stdout.
-    fn solve(&self, options: &clap::ArgMatches, output: &mut dyn std::io::Write) -> Result<()>;
+/// `referee solve GAME`.
+pub struct Solving {
+    pub about: &'static str,
+    pub options: &'static [Definition],
+    /// The output is buffered stdout.
+    pub solve: fn(&Options, &mut dyn std::io::Write) -> Result<()>,
 }
 
 pub trait Dealer: Send + Sync {
     /// The number of cases without `--cases`.
     fn default_cases(&self) -> usize;
 
-    /// Deals case `index`, counted from 0. Past the default cases, their shapes repeat.
+    /// Deals case `index`, counted from 0. More cases reuse the default sizes, with new deals.
     fn deal(&self, index: usize, chance: &mut Chance) -> Box<dyn Case>;
+
+    /// Whether another seed would deal other cases.
+    fn uses_seed(&self) -> bool;
+
+    /// All else that decides what is dealt.
+    fn settings(&self) -> Settings;
 }
 
 /// The rules and the rounds of one case. Dealing is cheap: solving waits until a judge needs it.

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use toml::Table;
+use toml::de::{DeValue, ValueDeserializer};
+use toml::{Spanned, Table};
 
 use super::language::{Languages, Settings};
-use crate::error::{Result, bad_input};
+use crate::error::{Context, Result, bad_input};
 use crate::toml_file;
 
 /// The keys that were given for each language, whatever their order, layout and comments.
@@ -21,6 +22,20 @@ impl LanguageTable {
             toml_file::parse::<BTreeMap<String, Settings>>(toml)?;
             toml_file::parse::<Self>(toml)?.checked()
         })
+    }
+
+    /// From a value of a larger file, whose text is `toml`.
+    pub fn of_value(toml: &str, value: &Spanned<DeValue>) -> Result<Self> {
+        let (reader, located) = (|| ValueDeserializer::from(value.clone()), |error| toml_file::located(toml, &error));
+        BTreeMap::<String, Settings>::deserialize(reader()).map_err(located)?;
+        let table = Self::deserialize(reader()).map_err(located)?;
+        table.checked().with_context(|| format!("line {}", toml_file::line_at(toml, value.span().start)))
+    }
+
+    pub fn override_with(&mut self, others: Self) {
+        for (name, keys) in others.0 {
+            self.0.entry(name).or_default().extend(keys);
+        }
     }
 
     fn checked(self) -> Result<Self> {

@@ -8,6 +8,7 @@ mod choice;
 mod class;
 mod companions;
 mod compile;
+mod dependencies;
 mod executable;
 mod failure;
 mod folder;
@@ -30,6 +31,7 @@ use std::path::{Component, Path, PathBuf};
 
 pub use builder::Builder;
 pub use class::{Submission, fingerprint, submissions};
+pub use dependencies::{dependencies, file_digest};
 pub use language_table::LanguageTable;
 pub use tree::is_litter;
 

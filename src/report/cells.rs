@@ -35,6 +35,16 @@ pub fn score(score: f64) -> String {
     format!("{score:.2}")
 }
 
+/// Empty where the referee failed.
+pub fn mark(mark: Option<f64>) -> String {
+    mark.map(score).unwrap_or_default()
+}
+
+/// Without needless decimals.
+pub fn number(number: f64) -> String {
+    ((number * 1e6).round() / 1e6).to_string()
+}
+
 pub fn time(milliseconds: f64) -> String {
     if milliseconds < 999.5 { format!("{milliseconds:.0} ms") } else { format!("{:.2} s", milliseconds / 1000.0) }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anstyle::Style;
 
-use super::entry::verdict_counts;
+use super::summary::verdict_counts;
 use super::table::{self, Cell};
 use super::{cells, text};
 use crate::comparison::{Basis, Comparison, Difference, MIN_DIFFERING, Side};
@@ -17,12 +17,10 @@ pub fn write(comparison: &Comparison, output: &mut dyn Write) -> io::Result<()> 
     let sides = [("A", a), ("B", b)];
     let rows = sides.iter().map(|(side, contender)| {
         let failed = verdict_counts(contender.failed.iter().map(|case| case.verdict));
-        vec![
-            ("", Cell::left(side)),
-            ("score", Cell::right(cells::score(contender.score))),
-            ("failed", Cell::left(failed.join(", "))),
-            ("solver", Cell::left(escaped(contender.name))),
-        ]
+        let mut row = vec![("", Cell::left(side)), ("score", Cell::right(cells::score(contender.score)))];
+        row.extend(contender.groups.iter().map(|part| (part.name.as_str(), Cell::right(cells::score(part.score)))));
+        row.extend([("failed", Cell::left(failed.join(", "))), ("solver", Cell::left(escaped(contender.name)))]);
+        row
     });
     table::write(rows.collect(), output)?;
     for (side, contender) in sides.iter().filter(|(_, contender)| !contender.failed.is_empty()) {
@@ -66,6 +64,6 @@ fn why(comparison: &Comparison) -> String {
         Basis::TooFew if differing + comparison.ties == 0 => ": there is no case that both played legally".into(),
         Basis::TooFew if differing == 0 => ": they scored the same in every case that both played legally".into(),
         Basis::TooFew => format!(": it takes {MIN_DIFFERING} cases that differ; play more with --cases"),
-        Basis::Mixed => ": one scores higher when it plays legally, but fails more cases".into(),
+        Basis::Mixed => ": one scores better when it plays legally, but fails more cases".into(),
     }
 }

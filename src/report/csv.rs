@@ -1,15 +1,15 @@
 //! The report for a spreadsheet.
 
-use super::cells;
-use super::entry::{Entry, Grid, entries};
+use super::cells::{self, number};
+use super::summary::{self, Grid};
 use crate::error::{OrMachine, Result};
-use crate::results::{CaseResult, Document, first_unjudged};
+use crate::results::{Document, Group, Kind, Submission};
 use crate::text::escaped;
 
 pub fn render(document: &Document) -> Result<Vec<u8>> {
-    let rows = match document {
-        Document::Run(run) => case_rows(&run.cases),
-        Document::Class(_) => submission_rows(&entries(document))?,
+    let rows = match document.kind {
+        Kind::Run => case_rows(&document.submissions[0]),
+        Kind::Class => submission_rows(&document.submissions)?,
     };
     let mut writer = csv::Writer::from_writer(Vec::new());
     rows.iter().try_for_each(|row| writer.write_record(row)).or_machine("cannot make the table")?;
@@ -26,47 +26,50 @@ fn inert(text: &str) -> String {
     escaped(text).split(';').map(guarded).collect::<Vec<_>>().join(";")
 }
 
-fn number(value: f64) -> String {
-    ((value * 1e6).round() / 1e6).to_string()
-}
-
 /// Empty after a failure of the referee, so that no gradebook takes its 0 for a mark.
-fn mark(score: f64, cases: &[CaseResult]) -> String {
-    if first_unjudged(cases).is_some() { String::new() } else { number(score) }
+fn mark(mark: Option<f64>) -> String {
+    mark.map(number).unwrap_or_default()
 }
 
-fn case_mark(case: &CaseResult) -> String {
-    mark(case.score, std::slice::from_ref(case))
-}
-
-fn case_rows(cases: &[CaseResult]) -> Vec<Vec<String>> {
-    let figures = cells::figure_names(cases);
+/// With parts, each case also has the mark of its part and of the whole.
+fn case_rows(run: &Submission) -> Vec<Vec<String>> {
+    let figures = cells::figure_names(&run.cases);
+    let of_parts: &[&str] = if run.groups.is_empty() { &[] } else { &["part", "part_score", "part_max_score", "mark"] };
     let headings = ["case", "verdict", "score", "rounds"].iter().chain(&figures);
-    let headings = headings.chain(&["cpu_ms", "wall_ms", "memory_kib", "message"]);
+    let headings = headings.chain(&["cpu_ms", "wall_ms", "memory_kib", "message"]).chain(of_parts);
     let mut rows = vec![headings.map(|heading| inert(heading)).collect()];
-    for case in cases {
-        let mut row = vec![inert(&case.name), case.verdict.to_string(), case_mark(case), case.rounds.len().to_string()];
-        row.extend(figures.iter().map(|&name| match case.figures.get(name).and_then(|figure| figure.as_f64()) {
-            Some(value) => number(value),
-            None => inert(&cells::figure(case, name)),
-        }));
+    let parts: Vec<_> = run.groups.iter().map(|part| (part, mark(run.mark_of(part)))).collect();
+    let whole = mark(run.mark());
+    for case in &run.cases {
+        let mut row =
+            vec![inert(&case.name), case.verdict.to_string(), mark(case.mark()), case.rounds.len().to_string()];
+        let exact = |name| case.figures.get(name).filter(|_| case.verdict.is_scored())?.as_f64();
+        row.extend(figures.iter().map(|&name| exact(name).map_or_else(|| inert(&cells::figure(case, name)), number)));
         row.extend([number(case.cpu_ms), number(case.wall_ms), case.memory_kib.to_string(), inert(&case.message)]);
+        if !parts.is_empty() {
+            let part = parts.iter().find(|(part, _)| Group::is_within(&case.name, &part.name));
+            let part = part.map(|(part, mark)| [inert(&part.name), mark.clone(), number(part.max_score)]);
+            row.extend(part.unwrap_or_default().into_iter().chain([whole.clone()]));
+        }
         rows.push(row);
     }
     rows
 }
 
-fn submission_rows(entries: &[Entry]) -> Result<Vec<Vec<String>>> {
-    let grid = Grid::new(entries)?;
+fn submission_rows(class: &[Submission]) -> Result<Vec<Vec<String>>> {
+    let (grid, parts) = (Grid::new(class)?, summary::groups(class));
     let mut headings = ["rank", "name", "verdict", "score"].map(String::from).to_vec();
+    headings.extend(parts.iter().map(|part| inert(&format!("part {}", part.name))));
     headings.extend(grid.names.iter().map(|name| inert(&format!("case {name}"))));
     headings.push("reason".to_owned());
     let mut rows = vec![headings];
-    for (entry, places) in entries.iter().zip(&grid.rows) {
+    for (submission, places) in class.iter().zip(&grid.rows) {
+        let rank = submission.standing().map(|rank| rank.to_string()).unwrap_or_default();
         let mut row =
-            vec![entry.rank.to_string(), inert(&entry.name), entry.verdict.to_string(), mark(entry.score, entry.cases)];
-        row.extend(places.iter().map(|place| place.map(|place| case_mark(&entry.cases[place])).unwrap_or_default()));
-        row.push(inert(&entry.reason()));
+            vec![rank, inert(&submission.shown_name()), submission.verdict.to_string(), mark(submission.mark())];
+        row.extend(parts.iter().map(|part| mark(submission.mark_in(&part.name))));
+        row.extend(places.iter().map(|place| mark(place.and_then(|place| submission.cases[place].mark()))));
+        row.push(inert(&submission.reason()));
         rows.push(row);
     }
     Ok(rows)

@@ -2,25 +2,30 @@
 
 use serde_json::{Value, json};
 
-use super::entry::{Entry, class_tally, deal, entries};
+use super::summary::{class_tally, deal};
 use super::{cells, explanation};
 use crate::error::{Error, Result};
-use crate::results::{Document, first_unjudged};
+use crate::results::{CaseResult, Document, GroupResult, Submission};
 use crate::text::escaped;
 use crate::verdict::Verdict;
 
-/// The tests are one contestant's cases. Gradescope has no file for a class, so there each submission is a test.
+const FULL_MARK: f64 = 100.0;
+
+/// The tests are one contestant's parts, or else its cases. Gradescope has no file for a class, so there each
+/// submission is a test.
 pub fn results(document: &Document) -> Result<Value> {
-    let entries = entries(document);
+    let class = &document.submissions[..];
     // Gradescope would take any file for a mark.
-    if let Some(entry) = entries.iter().find(|entry| first_unjudged(entry.cases).is_some()) {
-        return Err(Error::Machine(format!("{} has no mark, as the referee failed: {}", entry.name, entry.reason())));
+    if let Some(unjudged) = class.iter().find(|submission| submission.mark().is_none()) {
+        let (name, reason) = (unjudged.shown_name(), unjudged.reason());
+        return Err(Error::Machine(format!("{name} has no mark, as the referee failed: {reason}")));
     }
-    let (summary, tests): (String, Vec<Value>) = match entries.as_slice() {
-        [entry] => (format!("{}; {}", entry.verdict, entry.tally()), case_tests(entry)),
-        class => (class_tally(class), class.iter().map(|entry| submission_test(entry, class.len())).collect()),
+    let (summary, tests): (String, Vec<Value>) = match class {
+        [only] => (format!("{}; {}", only.verdict, only.tally()), own_tests(only)),
+        _ => (class_tally(class), class.iter().map(|each| submission_test(each, class.len() as f64)).collect()),
     };
-    let score = rounded(entries.iter().map(|entry| entry.score).sum::<f64>() / entries.len().max(1) as f64);
+    let score = rounded(class.iter().map(|submission| submission.score).sum::<f64>() / class.len().max(1) as f64);
+    let order = if document.conditions.scoring.minimize { "asc" } else { "desc" };
     // Unless told that it is text, Gradescope renders output and names as HTML.
     Ok(json!({
         "score": score,
@@ -29,31 +34,43 @@ pub fn results(document: &Document) -> Result<Value> {
         "test_output_format": "text",
         "test_name_format": "text",
         "tests": tests,
-        "leaderboard": [{"name": "Score", "value": score, "order": "desc"}],
+        "leaderboard": [{"name": "Score", "value": score, "order": order}],
     }))
 }
 
-fn case_tests(entry: &Entry) -> Vec<Value> {
-    let shares = entry.cases.len().saturating_add(entry.unplayed);
-    let tests = entry.cases.iter().map(|case| {
-        let output = format!("{}\nscore {}", explanation::plain(case), cells::score(case.score));
-        test(&format!("case {}", escaped(&case.name)), case.verdict, case.score, shares, &output)
-    });
-    tests.collect()
+fn own_tests(submission: &Submission) -> Vec<Value> {
+    if !submission.groups.is_empty() {
+        return submission.groups.iter().map(|part| part_test(submission, part)).collect();
+    }
+    let shares = submission.cases.len().saturating_add(submission.unplayed) as f64;
+    let case_test = |case: &CaseResult| {
+        let name = format!("case {}", escaped(&case.name));
+        test(&name, case.verdict, case.score / shares, FULL_MARK / shares, &case_output(case))
+    };
+    submission.cases.iter().map(case_test).collect()
 }
 
-fn submission_test(entry: &Entry, shares: usize) -> Value {
-    let output = format!("{}  score {}  {}", entry.verdict, cells::score(entry.score), entry.reason());
-    test(&entry.name, entry.verdict, entry.score, shares, output.trim_end())
+fn case_output(case: &CaseResult) -> String {
+    format!("{}\nscore {}", explanation::plain(case), cells::score(case.score))
 }
 
-/// A test that is worth one of `shares` equal parts of 100 points.
-fn test(name: &str, verdict: Verdict, score: f64, shares: usize, output: &str) -> Value {
+fn part_test(submission: &Submission, part: &GroupResult) -> Value {
+    let output: Vec<String> = submission.cases_of(part).map(case_output).collect();
+    test(&escaped(&part.name), part.verdict, part.score, part.max_score, &output.join("\n\n"))
+}
+
+fn submission_test(submission: &Submission, shares: f64) -> Value {
+    let output = format!("{}  {}  {}", submission.verdict, submission.shown_mark(), submission.reason());
+    let most = submission.max_score.unwrap_or(FULL_MARK);
+    test(&submission.shown_name(), submission.verdict, submission.score / shares, most / shares, output.trim_end())
+}
+
+fn test(name: &str, verdict: Verdict, score: f64, max_score: f64, output: &str) -> Value {
     json!({
         "name": name,
         "name_format": "text",
-        "score": rounded(score / shares as f64),
-        "max_score": rounded(100.0 / shares as f64),
+        "score": rounded(score),
+        "max_score": rounded(max_score),
         "status": if verdict == Verdict::Ac { "passed" } else { "failed" },
         "output": output,
         "output_format": "text",

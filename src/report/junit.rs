@@ -4,30 +4,40 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::entry::{Entry, deal, entries};
+use super::summary::deal;
 use super::{cells, explanation};
 use crate::error::{OrMachine, Result};
-use crate::results::{CaseResult, Document};
+use crate::results::{CaseResult, Document, Submission};
 use crate::text::{counted, escaped};
 use crate::verdict::Verdict;
 
 pub fn render(document: &Document) -> Result<String> {
     let mut report = Report::new(format!("referee: {}", deal(document)));
-    report.add_test_suites(entries(document).iter().map(suite));
+    report.add_test_suites(document.submissions.iter().map(suite));
     report.to_string().or_machine("cannot make the XML")
 }
 
-fn suite(entry: &Entry) -> TestSuite {
-    let mut tests: Vec<TestCase> = entry.cases.iter().map(test).collect();
-    if entry.unplayed > 0 {
-        tests.push(TestCase::new(format!("{} not played", counted(entry.unplayed, "case")), TestCaseStatus::skipped()));
+fn suite(submission: &Submission) -> TestSuite {
+    let mut tests: Vec<TestCase> = submission.cases.iter().map(test).collect();
+    if submission.unplayed > 0 {
+        tests.push(TestCase::new(
+            format!("{} not played", counted(submission.unplayed, "case")),
+            TestCaseStatus::skipped(),
+        ));
     }
-    let mut suite = TestSuite::new(&entry.name);
-    suite.add_property(("verdict", entry.verdict.to_string().as_str()));
-    suite.add_property(("score", cells::score(entry.score).as_str()));
+    let mut suite = TestSuite::new(submission.shown_name());
+    suite.add_property(("verdict", submission.verdict.to_string().as_str()));
+    suite.add_property(("score", cells::mark(submission.mark()).as_str()));
+    if let Some(most) = submission.max_score {
+        suite.add_property(("max_score", cells::number(most).as_str()));
+    }
+    for part in &submission.groups {
+        let points = format!("{} of {}", cells::mark(submission.mark_of(part)), cells::number(part.max_score));
+        suite.add_property((format!("part {}", escaped(&part.name)).as_str(), points.trim_start()));
+    }
     for mut test in tests {
         // GitLab keeps only one of the tests that share a class name and a name.
-        test.set_classname(&entry.name);
+        test.set_classname(submission.shown_name());
         suite.add_test_case(test);
     }
     suite
@@ -43,6 +53,6 @@ fn test(case: &CaseResult) -> TestCase {
     status.set_message(escaped(&case.message)).set_description(explanation::plain(case));
     let mut test = TestCase::new(format!("case {}", escaped(&case.name)), status);
     test.set_time(Duration::try_from_secs_f64(case.wall_ms / 1000.0).unwrap_or_default());
-    test.add_property(("score", cells::score(case.score).as_str()));
+    test.add_property(("score", cells::mark(case.mark()).as_str()));
     test
 }

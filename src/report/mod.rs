@@ -5,19 +5,16 @@
 mod cells;
 pub mod comparison;
 mod csv;
-mod entry;
 mod explanation;
 mod gradescope;
 mod junit;
-mod merge;
 mod page;
 pub mod saved;
+mod summary;
 mod table;
 mod text;
 
 use std::io::{self, Write};
-
-pub use merge::merge;
 
 use crate::error::Result;
 use crate::results::Document;

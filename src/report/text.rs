@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use super::cells::{self, verdict_style};
-use super::entry::{Entry, class_tally, deal, entries, sandbox};
 use super::explanation::{Full, Headline};
+use super::summary::{self, class_tally, deal, sandbox};
 use super::table::{self, Cell};
-use crate::results::{CaseResult, Document};
+use crate::results::{CaseResult, Document, GroupResult, Kind, Submission};
 use crate::text::{clipped, counted, escaped, excerpt};
 use crate::verdict::Verdict;
 
@@ -16,10 +16,9 @@ const MAX_HEADLINES: usize = 5;
 const REASON_WIDTH: usize = 80;
 
 pub fn write(document: &Document, output: &mut dyn Write) -> io::Result<()> {
-    let entries = entries(document);
-    match document {
-        Document::Run(_) => write_run(&entries[0], &deal(document), output),
-        Document::Class(_) => write_class(&entries, document, output),
+    match document.kind {
+        Kind::Run => write_run(&document.submissions[0], &deal(document), output),
+        Kind::Class => write_class(document, output),
     }
 }
 
@@ -27,8 +26,8 @@ fn verdict_cell(verdict: Verdict) -> Cell {
     Cell::left(verdict).styled(verdict_style(verdict))
 }
 
-fn write_run(run: &Entry, deal: &str, output: &mut dyn Write) -> io::Result<()> {
-    let figures: Vec<_> = cells::figure_names(run.cases).into_iter().map(|name| (name, escaped(name))).collect();
+fn write_run(run: &Submission, deal: &str, output: &mut dyn Write) -> io::Result<()> {
+    let figures: Vec<_> = cells::figure_names(&run.cases).into_iter().map(|name| (name, escaped(name))).collect();
     let row = |case: &CaseResult| {
         let rounds = if case.rounds.is_empty() { String::new() } else { case.rounds.len().to_string() };
         let if_ran = |text: String| Cell::right(if case.verdict == Verdict::Ce { String::new() } else { text });
@@ -40,7 +39,7 @@ fn write_run(run: &Entry, deal: &str, output: &mut dyn Write) -> io::Result<()> 
         ];
         row.extend(figures.iter().map(|(name, heading)| (heading.as_str(), Cell::right(cells::figure(case, name)))));
         row.extend([
-            ("score", Cell::right(cells::score(case.score))),
+            ("score", Cell::right(cells::mark(case.mark()))),
             ("time", if_ran(cells::time(case.cpu_ms))),
             ("memory", if_ran(cells::memory(case.memory_kib))),
             ("message", Cell::left(remark)),
@@ -49,9 +48,25 @@ fn write_run(run: &Entry, deal: &str, output: &mut dyn Write) -> io::Result<()> 
     };
     table::write(run.cases.iter().map(row).collect(), output)?;
     write_failures(run.cases.iter().filter(|case| case.verdict != Verdict::Ac), output)?;
+    write_parts(run, output)?;
     let style = verdict_style(run.verdict);
-    let score = cells::score(run.score);
-    writeln!(output, "\n{style}{}{style:#}  score {score}  ({deal}; {})", run.verdict, run.tally())
+    writeln!(output, "\n{style}{}{style:#}  {}  ({deal}; {})", run.verdict, run.shown_mark(), run.tally())
+}
+
+fn write_parts(run: &Submission, output: &mut dyn Write) -> io::Result<()> {
+    if run.groups.is_empty() {
+        return Ok(());
+    }
+    let row = |group: &GroupResult| {
+        vec![
+            ("part", Cell::left(escaped(&group.name))),
+            ("verdict", verdict_cell(group.verdict)),
+            ("points", Cell::right(cells::mark(run.mark_of(group)))),
+            ("of", Cell::right(cells::number(group.max_score))),
+        ]
+    };
+    writeln!(output)?;
+    table::write(run.groups.iter().map(row).collect(), output)
 }
 
 /// Explains the first case of each kind of failure, and gives the others a line at most.
@@ -89,18 +104,26 @@ pub fn write_failures<'a>(cases: impl Iterator<Item = &'a CaseResult>, output: &
     Ok(())
 }
 
-fn write_class(entries: &[Entry], document: &Document, output: &mut dyn Write) -> io::Result<()> {
-    let row = |entry: &Entry| {
-        let accepted = entry.cases.iter().filter(|case| case.verdict == Verdict::Ac).count();
-        vec![
-            ("rank", Cell::right(entry.rank)),
-            ("name", Cell::left(&entry.name)),
-            ("verdict", verdict_cell(entry.verdict)),
-            ("score", Cell::right(cells::score(entry.score))),
-            ("accepted", Cell::right(format!("{accepted}/{}", entry.cases.len()))),
-            ("reason", Cell::left(clipped(entry.reason().as_bytes(), REASON_WIDTH))),
-        ]
+fn write_class(document: &Document, output: &mut dyn Write) -> io::Result<()> {
+    let class = &document.submissions;
+    let heading = |group: &GroupResult| format!("{}/{}", escaped(&group.name), cells::number(group.max_score));
+    let groups: Vec<_> = summary::groups(class).into_iter().map(|group| (&group.name, heading(group))).collect();
+    let row = |submission: &Submission| {
+        let accepted = submission.cases.iter().filter(|case| case.verdict == Verdict::Ac).count();
+        let mut row = vec![
+            ("rank", Cell::right(submission.standing().map(|rank| rank.to_string()).unwrap_or_default())),
+            ("name", Cell::left(submission.shown_name())),
+            ("verdict", verdict_cell(submission.verdict)),
+            ("score", Cell::right(cells::mark(submission.mark()))),
+        ];
+        let part = |name: &str| Cell::right(cells::mark(submission.mark_in(name)));
+        row.extend(groups.iter().map(|(name, heading)| (heading.as_str(), part(name))));
+        row.extend([
+            ("accepted", Cell::right(format!("{accepted}/{}", submission.cases.len()))),
+            ("reason", Cell::left(clipped(submission.reason().as_bytes(), REASON_WIDTH))),
+        ]);
+        row
     };
-    table::write(entries.iter().map(row).collect(), output)?;
-    writeln!(output, "\n{}  ({}; {})", class_tally(entries), deal(document), sandbox(document))
+    table::write(class.iter().map(row).collect(), output)?;
+    writeln!(output, "\n{}  ({}; {})", class_tally(class), deal(document), sandbox(document))
 }

@@ -21,4 +21,4 @@ pub use faults::too_much_output;
 pub use opponent::{Opponent, State};
 pub use outside::{Convention, Input, Judges, KATTIS_ACCEPTS, KATTIS_REJECTS, Test};
 pub use result::{Assessment, Played, ProcessReport, case_result};
-pub use worker::{LaunchSpec, Worker, unplayed};
+pub use worker::{LaunchSpec, Session, Worker, unplayed};

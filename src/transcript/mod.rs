@@ -7,7 +7,7 @@ mod reader;
 mod writer;
 
 pub use reader::{Footer, Header, Reader};
-pub use writer::Writer;
+pub use writer::{Writer, head};
 
 const SIGNATURE: &str = "referee transcript";
 const VERSION: u32 = 1;

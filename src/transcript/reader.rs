@@ -130,7 +130,8 @@ impl<Input: Read> Reader<Input> {
         if setup.has("dictionary") {
             setup.dictionary = Some(dictionary_of(&setup)?);
         }
-        let deal = Deal { game, max_misses: setup.one("max-misses", u64::from_str)?, case: game.restore(&setup)? };
+        let deal =
+            Deal { game, max_misses: setup.one("max-misses", u64::from_str)?, case: (game.dealing.restore)(&setup)? };
         let case = setup.one("case", |name| Ok::<_, Error>(text::escaped(name)))?;
         Ok(Header { case, seed: setup.one("seed", u64::from_str)?, deal })
     }

@@ -19,13 +19,15 @@ pub struct Writer<'a> {
     status: io::Result<()>,
 }
 
+/// The text that states a case before it is played. An interactor's case has no deal.
+pub fn head(game: &str, case: &str, seed: u64, deal: Option<&Deal>) -> String {
+    let statement = deal.map(statement).unwrap_or_default();
+    format!("{SIGNATURE} {VERSION}\ngame {game}\ncase {case}\nseed {seed}\n{statement}\nplay\n")
+}
+
 impl<'a> Writer<'a> {
-    /// Starts a transcript. An interactor's case has no deal.
-    pub fn new(output: &'a mut dyn Write, game: &str, case: &str, seed: u64, deal: Option<&Deal>) -> Self {
-        let head = format!(
-            "{SIGNATURE} {VERSION}\ngame {game}\ncase {case}\nseed {seed}\n{}\nplay\n",
-            deal.map(statement).unwrap_or_default()
-        );
+    /// Starts a transcript with its [`head`].
+    pub fn new(output: &'a mut dyn Write, head: String) -> Self {
         Self { output, buffer: head.into_bytes(), status: Ok(()) }
     }
 
@@ -45,12 +47,6 @@ impl<'a> Writer<'a> {
         self.buffer.clear();
     }
 
-    /// Ends the head alone, which states a case that is yet to be played.
-    pub fn finish_unplayed(mut self) -> io::Result<()> {
-        self.flush();
-        self.status
-    }
-
     /// `process` is the fault of the contestant's process, which judging its lines again cannot find.
     pub fn finish(mut self, process: Option<&Fault>, result: &CaseResult) -> io::Result<()> {
         let CaseResult { cpu_ms, wall_ms, memory_kib, limits, .. } = result;
@@ -63,7 +59,8 @@ impl<'a> Writer<'a> {
             writeln!(self.buffer, "message {}", result.message)?;
         }
         write!(self.buffer, "verdict {}\nscore {}\n", result.verdict, result.score)?;
-        self.finish_unplayed()
+        self.flush();
+        self.status
     }
 }
 

@@ -6,11 +6,11 @@ use super::board::Board;
 use super::index::Lexicon;
 use super::judge::BoggleJudge;
 use super::play;
-use super::rules::{MIN_LENGTHS, Rules};
+use super::rules::{self, Rules};
 use super::search::Searcher;
 use super::turn::Turn;
-use crate::dictionary::{Dictionary, MAX_LETTERS};
-use crate::error::{Context, Result, ensure};
+use crate::dictionary::Dictionary;
+use crate::error::Result;
 use crate::games::{Case, Console, Judge, Setup};
 
 pub struct BoggleCase {
@@ -21,11 +21,7 @@ pub struct BoggleCase {
 
 impl BoggleCase {
     pub fn restore(setup: &Setup) -> Result<Self> {
-        let min_length = setup.one("min-length", |value| {
-            let length = value.parse().ok().context("not a number")?;
-            ensure!(MIN_LENGTHS.contains(&length), "not from 1 to {MAX_LETTERS}");
-            Ok(length as usize)
-        })?;
+        let min_length = setup.one("min-length", rules::min_length)?;
         let rules = Rules { scoring: setup.one("rules", str::parse)?, min_length };
         let boards = setup.all("board", |board| board.parse().map(|board| rules.lay(board)))?;
         Ok(Self { lexicon: Arc::new(Lexicon::new(setup.dictionary()?)), rules, boards })

@@ -1,46 +1,47 @@
 //! From options to cases.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-use clap::Args;
 
 use super::board::Board;
 use super::case::BoggleCase;
 use super::dice::Dice;
 use super::files;
 use super::index::Lexicon;
-use super::rules::{RuleOptions, Rules};
+use super::rules::{MIN_LENGTH, RULES, Rules};
 use super::search::Searcher;
 use crate::chance::Chance;
 use crate::dictionary::listing;
 use crate::error::{Context, Result, ensure};
-use crate::games::{Case, Dealer, Request};
+use crate::games::dealing::{record_dictionary, round_count};
+use crate::games::{Case, Dealer, Player, ROUNDS};
+use crate::options::{Definition, Given, Key, Options, Shape, from_str};
+use crate::results::Settings;
 use crate::text;
 
 const DEFAULT_ROUNDS: usize = 10;
 
-#[derive(Args)]
-pub struct BoggleOptions {
-    /// Play this board, such as pers/latg/sine/ters; Qu is one tile. Repeat it for more rounds
-    #[arg(long, value_name = "BOARD", conflicts_with = "dice")]
-    board: Vec<Board>,
-
-    /// Shake these dice: new, classic, big, or a file with one die a line [default: a case of each set]
-    #[arg(long, value_name = "SET|FILE")]
-    dice: Option<PathBuf>,
-
-    #[command(flatten)]
-    rules: RuleOptions,
-}
+const BOARD: Key<Board> = Key::new(
+    "board",
+    "BOARD",
+    "Play this board, such as pers/latg/sine/ters; Qu is one tile. Repeat it for more rounds",
+    from_str,
+)
+.shaped(Shape::Repeated)
+.conflicts_with(&["dice", "rounds"]);
+const DICE: Key<String> = Key::path(
+    "dice",
+    "SET|FILE",
+    "Shake these dice: new, classic, big, or a file with one die a line [default: a case of each set]",
+);
+pub const OPTIONS: &[Definition] = &[BOARD.definition, DICE.definition, RULES.definition, MIN_LENGTH.definition];
 
 pub struct BoggleDealer {
     lexicon: Arc<Lexicon>,
     rules: Rules,
-    source: Source,
+    boards: Boards,
 }
 
-enum Source {
+enum Boards {
     Given(Vec<Board>),
     /// Cases take turns among the sets.
     Shaken {
@@ -50,54 +51,72 @@ enum Source {
 }
 
 impl BoggleDealer {
-    pub fn new(request: &Request, options: &BoggleOptions) -> Result<Self> {
-        let rules = options.rules.rules();
-        let lexicon = Arc::new(Lexicon::load(request.dictionary.as_deref())?);
-        let source = if options.board.is_empty() {
-            let rounds = request.round_count()?.unwrap_or(DEFAULT_ROUNDS);
-            let sets = match &options.dice {
-                Some(dice) => vec![choose_dice(dice)?],
-                None if request.for_person => vec![choose_dice(Path::new("new"))?],
+    pub fn new(options: &Options, player: Player) -> Result<Self> {
+        let rules = Rules::new(options)?;
+        let given: Vec<Board> = options.all(&BOARD)?.into_iter().map(|board| rules.lay(board)).collect();
+        let lexicon = Arc::new(Lexicon::load(options)?);
+        let boards = if given.is_empty() {
+            let sets = match options.given(&DICE) {
+                Some(dice) => vec![options.about(&DICE, || choose_dice(dice))?],
+                None if player == Player::Person => Dice::built_in().take(1).map(|(_, dice)| dice).collect(),
                 None => Dice::built_in().map(|(_, dice)| dice).collect(),
             };
-            Source::Shaken { sets, rounds }
+            Boards::Shaken { sets, rounds: round_count(options, player)?.unwrap_or(DEFAULT_ROUNDS) }
         } else {
-            request.refuse_rounds_beside("--board")?;
-            let boards: Vec<Board> = options.board.iter().map(|board| rules.lay(board.clone())).collect();
             // A board that cannot be judged is bad input, and is better refused before anyone plays it.
             let mut searcher = Searcher::new(&lexicon, rules);
-            for board in &boards {
-                searcher.total(board).with_context(|| format!("board {board}"))?;
+            for board in &given {
+                options.about(&BOARD, || searcher.total(board).with_context(|| format!("board {board}")))?;
             }
-            Source::Given(boards)
+            Boards::Given(given)
         };
-        Ok(Self { lexicon, rules, source })
+        Ok(Self { lexicon, rules, boards })
     }
 }
 
-fn choose_dice(choice: &Path) -> Result<Dice> {
-    if let Some((_, dice)) = Dice::built_in().find(|(name, _)| choice.as_os_str() == *name) {
+fn choose_dice(choice: &Given) -> Result<Dice> {
+    if let Some((_, dice)) = Dice::built_in().find(|(name, _)| choice.values[0] == *name) {
         return Ok(dice);
     }
-    ensure!(choice.exists(), "--dice {}: no such file, and not new, classic or big", text::shown_path(choice));
-    listing::load(choice, files::parse_dice)
+    let path = choice.path();
+    ensure!(path.exists(), "--dice {}: no such file, and not new, classic or big", text::shown_path(&path));
+    listing::load(&path, files::parse_dice)
 }
 
 impl Dealer for BoggleDealer {
     fn default_cases(&self) -> usize {
-        match &self.source {
-            Source::Given(_) => 1,
-            Source::Shaken { sets, .. } => sets.len(),
+        match &self.boards {
+            Boards::Given(_) => 1,
+            Boards::Shaken { sets, .. } => sets.len(),
         }
     }
 
     fn deal(&self, index: usize, chance: &mut Chance) -> Box<dyn Case> {
-        let boards = match &self.source {
-            Source::Given(boards) => boards.clone(),
-            Source::Shaken { sets, rounds } => {
+        let boards = match &self.boards {
+            Boards::Given(boards) => boards.clone(),
+            Boards::Shaken { sets, rounds } => {
                 (0..*rounds).map(|_| self.rules.lay(sets[index % sets.len()].shake(chance))).collect()
             }
         };
         Box::new(BoggleCase { lexicon: self.lexicon.clone(), rules: self.rules, boards })
+    }
+
+    fn uses_seed(&self) -> bool {
+        matches!(self.boards, Boards::Shaken { .. })
+    }
+
+    fn settings(&self) -> Settings {
+        let mut settings = Settings::default();
+        settings.set(&RULES, Some(self.rules.scoring));
+        settings.set(&MIN_LENGTH, Some(self.rules.min_length));
+        match &self.boards {
+            Boards::Given(boards) => settings.set_list(&BOARD, boards),
+            Boards::Shaken { sets, rounds } => {
+                settings.set(&DICE, sets.first().filter(|_| sets.len() == 1));
+                settings.set(&ROUNDS, Some(rounds));
+            }
+        }
+        record_dictionary(&self.lexicon.dictionary, &mut settings);
+        settings
     }
 }

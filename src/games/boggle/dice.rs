@@ -69,6 +69,17 @@ impl Dice {
     }
 }
 
+/// The name of a built-in set, or else the faces of each die.
+impl std::fmt::Display for Dice {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        if let Some((name, _)) = Self::built_in().find(|(_, dice)| dice == self) {
+            return formatter.write_str(name);
+        }
+        let dice: Vec<String> = self.0.iter().map(|die| die.map(Tile::letters).concat()).collect();
+        formatter.write_str(&dice.join(" "))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

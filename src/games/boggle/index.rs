@@ -5,6 +5,8 @@ use std::sync::{Arc, OnceLock};
 use super::board::Tile;
 use crate::dictionary::{Dictionary, MAX_LETTERS, WordId};
 use crate::error::Result;
+use crate::games::dealing::given_dictionary;
+use crate::options::Options;
 
 /// A prefix. From the low bits up: the tiles that may follow it, its length if it is a word, and where its children
 /// start. They lie side by side in the order of their tiles, so counting the bits below a tile finds its child.
@@ -156,12 +158,9 @@ impl Lexicon {
         Self { dictionary, index: OnceLock::new() }
     }
 
-    /// The words of a file, or else the large English list.
-    pub fn load(path: Option<&std::path::Path>) -> Result<Self> {
-        Ok(Self::new(match path {
-            Some(path) => Arc::new(Dictionary::load(path, MAX_LETTERS)?),
-            None => Dictionary::large(),
-        }))
+    /// The words that the options give, or else the large English list.
+    pub fn load(options: &Options) -> Result<Self> {
+        Ok(Self::new(given_dictionary(options, MAX_LETTERS)?.unwrap_or_else(Dictionary::large)))
     }
 
     pub fn index(&self) -> &Index {

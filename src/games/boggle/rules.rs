@@ -1,45 +1,32 @@
 //! What counts as a word, and what it is worth.
 
-use std::ops::RangeInclusive;
-
-use clap::{Args, ValueEnum};
 use serde::{Deserialize, Serialize};
 
 use super::board::{Board, Tile};
 use crate::choice;
 use crate::dictionary::MAX_LETTERS;
+use crate::error::Result;
+use crate::options::{Key, Options, number_in};
 
-pub const MIN_LENGTHS: RangeInclusive<i64> = 1..=MAX_LETTERS as i64;
+pub const RULES: Key<Scoring> = Key::choice("rules", "RULES", "How words are scored [default: stanford]");
+pub const MIN_LENGTH: Key<usize> =
+    Key::new("min-length", "N", "The fewest letters in a word [default: 4 for stanford, 3 for hasbro]", min_length);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum)]
+pub fn min_length(value: &str) -> Result<usize, String> {
+    number_in(value, 1..=MAX_LETTERS)
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Scoring {
-    /// At least 4 letters, worth their length - 3; Q is the tile q
     #[default]
     Stanford,
-    /// At least 3 letters, worth 1, 1, 2, 3, 5 or 11; Q is the tile qu
     Hasbro,
 }
 
-choice::by_name!(Scoring);
-
-#[derive(Args)]
-pub struct RuleOptions {
-    /// How words are scored [default: stanford]
-    #[arg(long, value_name = "RULES", ignore_case = true)]
-    rules: Option<Scoring>,
-
-    /// The fewest letters in a word [default: 4 for stanford, 3 for hasbro]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(MIN_LENGTHS))]
-    min_length: Option<u8>,
-}
-
-impl RuleOptions {
-    pub fn rules(&self) -> Rules {
-        let scoring = self.rules.unwrap_or_default();
-        let usual_length = if scoring == Scoring::Stanford { 4 } else { 3 };
-        Rules { scoring, min_length: self.min_length.unwrap_or(usual_length).into() }
-    }
-}
+choice::by_name!(Scoring {
+    Stanford = "stanford": "At least 4 letters, worth their length - 3; Q is the tile q",
+    Hasbro = "hasbro": "At least 3 letters, worth 1, 1, 2, 3, 5 or 11; Q is the tile qu",
+});
 
 #[derive(Clone, Copy, Debug)]
 pub struct Rules {
@@ -48,6 +35,12 @@ pub struct Rules {
 }
 
 impl Rules {
+    pub fn new(options: &Options) -> Result<Self> {
+        let scoring = options.get(&RULES)?.unwrap_or_default();
+        let usual_length = if scoring == Scoring::Stanford { 4 } else { 3 };
+        Ok(Self { scoring, min_length: options.get(&MIN_LENGTH)?.unwrap_or(usual_length) })
+    }
+
     /// What a word of so many letters is worth: nothing if it is short, and otherwise at least a point.
     pub fn points(self, length: usize) -> u64 {
         match (self.scoring, length) {

@@ -2,56 +2,60 @@
 
 use std::io::Write;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-
-use clap::Args;
 
 use super::board::Board;
 use super::files;
 use super::index::Lexicon;
-use super::rules::{RuleOptions, Rules};
+use super::rules::{MIN_LENGTH, RULES, Rules};
 use super::search::{Searcher, Total};
 use crate::dictionary::listing;
-use crate::error::{Context, Result};
+use crate::error::{Context, Result, ensure};
+use crate::games::WORDS;
+use crate::options::{Definition, Key, Options, from_str};
 use crate::text;
 
 /// The boards that a thread takes at a time.
 const SHARE: usize = 128;
 
-#[derive(Args)]
-pub struct SolveOptions {
-    /// List each word of this board with its points. Write it as pers/latg/sine/ters; Qu is one tile
-    #[arg(long, value_name = "BOARD", required_unless_present = "boards", conflicts_with = "boards")]
-    board: Option<Board>,
+const BOARD: Key<Board> = Key::new(
+    "board",
+    "BOARD",
+    "List each word of this board with its points. Write it as pers/latg/sine/ters; Qu is one tile",
+    from_str,
+)
+.conflicts_with(&["boards"]);
+const BOARDS: Key<String> = Key::path(
+    "boards",
+    "FILE",
+    "Print WORDS POINTS for each line of this file: a board with / between its rows, or a square of letters",
+);
+const DICT: Key<String> =
+    Key::path("dict", "FILE", "A word a line, or Stanford's binary lexicon [default: the embedded English list]");
+const JOBS: Key<NonZeroUsize> = Key::new("jobs", "N", "Threads for --boards [default: all cores]", from_str).short('j');
+pub const OPTIONS: &[Definition] = &[
+    BOARD.definition,
+    BOARDS.definition,
+    DICT.definition,
+    WORDS.definition,
+    RULES.definition,
+    MIN_LENGTH.definition,
+    JOBS.definition,
+];
 
-    /// Print WORDS POINTS for each line of this file: a board with / between its rows, or a square of letters
-    #[arg(long, value_name = "FILE")]
-    boards: Option<PathBuf>,
-
-    /// A word a line, or Stanford's binary lexicon [default: the embedded English list]
-    #[arg(long, value_name = "FILE")]
-    dict: Option<PathBuf>,
-
-    #[command(flatten)]
-    rules: RuleOptions,
-
-    /// Threads for --boards [default: all cores]
-    #[arg(short, long, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
-}
-
-pub fn solve(options: &SolveOptions, output: &mut dyn Write) -> Result<()> {
-    let rules = options.rules.rules();
-    let lexicon = Lexicon::load(options.dict.as_deref())?;
-    if let Some(board) = &options.board {
-        list_words(&lexicon, rules, &rules.lay(board.clone()), output)?;
+pub fn solve(options: &Options, output: &mut dyn Write) -> Result<()> {
+    let (rules, jobs) = (Rules::new(options)?, options.get(&JOBS)?);
+    let (board, path) = (options.get(&BOARD)?, options.path(&BOARDS));
+    ensure!(board.is_some() || path.is_some(), "give --board BOARD or --boards FILE");
+    let lexicon = Lexicon::load(options)?;
+    if let Some(board) = board {
+        list_words(&lexicon, rules, &rules.lay(board), output)?;
     }
-    if let Some(path) = &options.boards {
+    if let Some(path) = &path {
         let boards: Vec<Board> = listing::load(path, files::parse_boards)?.into_iter().map(|b| rules.lay(b)).collect();
         let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-        let threads = options.jobs.map_or(cores, |jobs| jobs.min(cores));
+        let threads = jobs.map_or(cores, |jobs| jobs.min(cores));
         let totals = total_all(&lexicon, rules, &boards, threads).with_context(|| text::shown_path(path))?;
         totals.iter().try_for_each(|total| writeln!(output, "{} {}", total.words, total.points))?;
     }

@@ -1,14 +1,15 @@
 //! The options of 24, and the cases that they deal.
 
-use clap::builder::RangedU64ValueParser;
-
 use super::case::HandCase;
 use super::hand::{HAND_SIZES, Hand};
-use super::rules::{Find, Rules};
+use super::rules::{FIND, Find, Rules, TARGET};
 use super::solver::Solutions;
 use crate::chance::Chance;
 use crate::error::Result;
-use crate::games::{Case, Dealer, Request};
+use crate::games::dealing::round_count;
+use crate::games::{Case, Dealer, Player, ROUNDS};
+use crate::options::{Definition, Key, Options, Shape, from_str, number_in};
+use crate::results::Settings;
 
 const USUAL_SIZE: usize = 4;
 
@@ -36,25 +37,20 @@ const AWKWARD_HANDS: [[u8; 4]; 12] = [
 /// How often to deal again before a person gets a hand without a solution.
 const REDEALS: usize = 100;
 
-#[derive(clap::Args)]
-#[group(skip)]
-pub struct Options {
-    /// Play this hand, such as "5C 10S 9C 4H" or "3 3 8 8"; repeat it for more rounds
-    #[arg(long, value_name = "CARDS", conflicts_with = "cards")]
-    hand: Vec<Hand>,
-    /// Deal hands of this many cards, from 2 to 7
-    #[arg(long, value_name = "N", value_parser = hand_size())]
-    cards: Option<usize>,
-    #[command(flatten)]
-    rules: Rules,
-}
-
-fn hand_size() -> RangedU64ValueParser<usize> {
-    (*HAND_SIZES.start() as u64..=*HAND_SIZES.end() as u64).into()
-}
+const HAND: Key<Hand> = Key::new(
+    "hand",
+    "CARDS",
+    "Play this hand, such as \"5C 10S 9C 4H\" or \"3 3 8 8\"; repeat it for more rounds",
+    from_str,
+)
+.shaped(Shape::Repeated)
+.conflicts_with(&["cards", "rounds"]);
+const CARDS: Key<usize> =
+    Key::new("cards", "N", "Deal hands of this many cards, from 2 to 7", |value| number_in(value, HAND_SIZES));
+pub const OPTIONS: &[Definition] = &[HAND.definition, CARDS.definition, TARGET.definition, FIND.definition];
 
 /// Where the hands of a case come from.
-enum Source {
+enum Hands {
     Given(Vec<Hand>),
     Deck { size: usize },
     Awkward,
@@ -65,21 +61,19 @@ pub struct HandDealer {
     rules: Rules,
     rounds: Option<usize>,
     /// One for each default case.
-    sources: Vec<Source>,
+    cases: Vec<Hands>,
 }
 
 impl HandDealer {
-    pub fn new(request: &Request, Options { hand: hands, cards, rules }: Options) -> Result<Self> {
-        if !hands.is_empty() {
-            request.refuse_rounds_beside("--hand")?;
-        }
-        let sources = match cards {
-            _ if !hands.is_empty() => vec![Source::Given(hands)],
-            _ if request.for_person => vec![Source::Solvable { size: cards.unwrap_or(USUAL_SIZE) }],
-            Some(size) => vec![Source::Deck { size }],
-            None => vec![Source::Deck { size: USUAL_SIZE }, Source::Awkward, Source::Deck { size: 5 }],
+    pub fn new(options: &Options, player: Player) -> Result<Self> {
+        let (hands, cards) = (options.all(&HAND)?, options.get(&CARDS)?);
+        let cases = match cards {
+            _ if !hands.is_empty() => vec![Hands::Given(hands)],
+            _ if player == Player::Person => vec![Hands::Solvable { size: cards.unwrap_or(USUAL_SIZE) }],
+            Some(size) => vec![Hands::Deck { size }],
+            None => vec![Hands::Deck { size: USUAL_SIZE }, Hands::Awkward, Hands::Deck { size: 5 }],
         };
-        Ok(Self { rules, rounds: request.round_count()?, sources })
+        Ok(Self { rules: Rules::new(options)?, rounds: round_count(options, player)?, cases })
     }
 
     fn solvable_hand(&self, size: usize, chance: &mut Chance) -> Hand {
@@ -96,16 +90,16 @@ fn default_rounds(size: usize) -> usize {
 
 impl Dealer for HandDealer {
     fn default_cases(&self) -> usize {
-        self.sources.len()
+        self.cases.len()
     }
 
     fn deal(&self, index: usize, chance: &mut Chance) -> Box<dyn Case> {
         let rounds = |default: usize| 0..self.rounds.unwrap_or(default);
-        let hands = match self.sources[index % self.sources.len()] {
-            Source::Given(ref hands) => hands.clone(),
-            Source::Deck { size } => rounds(default_rounds(size)).map(|_| Hand::deal(size, chance)).collect(),
-            Source::Solvable { size } => rounds(1).map(|_| self.solvable_hand(size, chance)).collect(),
-            Source::Awkward => {
+        let hands = match self.cases[index % self.cases.len()] {
+            Hands::Given(ref hands) => hands.clone(),
+            Hands::Deck { size } => rounds(default_rounds(size)).map(|_| Hand::deal(size, chance)).collect(),
+            Hands::Solvable { size } => rounds(1).map(|_| self.solvable_hand(size, chance)).collect(),
+            Hands::Awkward => {
                 let mut hands = AWKWARD_HANDS;
                 chance.shuffle(&mut hands);
                 rounds(hands.len()).map(|round| Hand::deal_values(&hands[round % hands.len()], chance)).collect()
@@ -113,16 +107,28 @@ impl Dealer for HandDealer {
         };
         Box::new(HandCase { rules: self.rules, hands })
     }
+
+    fn uses_seed(&self) -> bool {
+        !matches!(self.cases[..], [Hands::Given(_)])
+    }
+
+    fn settings(&self) -> Settings {
+        let mut settings = Settings::default();
+        settings.set(&TARGET, Some(self.rules.target));
+        settings.set(&FIND, Some(self.rules.find));
+        match &self.cases[..] {
+            [Hands::Given(hands)] => settings.set_list(&HAND, hands),
+            [Hands::Deck { size }] => settings.set(&CARDS, Some(size)),
+            _ => {}
+        }
+        settings.set(&ROUNDS, self.rounds);
+        settings
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    fn dealer(request: &Request) -> HandDealer {
-        let rules = Rules { target: 24, find: Find::All };
-        HandDealer::new(request, Options { hand: Vec::new(), cards: None, rules }).unwrap()
-    }
 
     fn hands(dealer: &HandDealer, index: usize) -> Vec<Hand> {
         HandCase::restore(&dealer.deal(index, &mut Chance::new(1, "24", index)).setup()).unwrap().hands
@@ -130,7 +136,7 @@ mod tests {
 
     #[test]
     fn a_seed_deals_the_same_cases_for_ever() {
-        let dealer = dealer(&Request::default());
+        let dealer = HandDealer::new(&Options::default(), Player::Program).unwrap();
         let cases = [0, 1, 2, 3].map(|index| {
             let hands = hands(&dealer, index);
             format!("{}: {} ... {}", hands.len(), hands[0], hands[hands.len() - 1])
@@ -146,7 +152,7 @@ mod tests {
 
     #[test]
     fn a_person_is_dealt_one_hand_that_has_a_solution() {
-        let dealer = dealer(&Request { for_person: true, ..Request::default() });
+        let dealer = HandDealer::new(&Options::default(), Player::Person).unwrap();
         for index in 0..50 {
             let [hand] = hands(&dealer, index).try_into().unwrap();
             assert!(Solutions::new(&hand, dealer.rules).count() > 0, "{hand}");

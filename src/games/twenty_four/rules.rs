@@ -1,22 +1,31 @@
 //! What a player of 24 is asked to find.
 
 use crate::choice;
+use crate::error::Result;
+use crate::options::{Key, Options, from_str};
 
-#[derive(Clone, Copy, Debug, PartialEq, clap::Args)]
-#[group(skip)]
+pub const TARGET: Key<i64> = Key::new("target", "N", "The whole number to make [default: 24]", from_str);
+pub const FIND: Key<Find> = Key::choice("find", "all|one", "How many solutions of each hand to find [default: all]");
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rules {
-    /// The whole number to make
-    #[arg(long, value_name = "N", default_value_t = 24, allow_negative_numbers = true)]
     pub target: i64,
-    /// How many solutions of each hand to find
-    #[arg(long, value_name = "all|one", default_value_t = Find::All, hide_possible_values = true, ignore_case = true)]
     pub find: Find,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+impl Rules {
+    pub fn new(options: &Options) -> Result<Self> {
+        Ok(Self { target: options.get(&TARGET)?.unwrap_or(24), find: options.get(&FIND)?.unwrap_or(Find::All) })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Find {
     All,
     One,
 }
 
-choice::by_name!(Find);
+choice::by_name!(Find {
+    All = "all": "Every distinct solution",
+    One = "one": "Any solution",
+});

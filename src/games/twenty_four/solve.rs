@@ -3,21 +3,17 @@
 use std::io::Write;
 
 use super::hand::Hand;
-use super::rules::Rules;
+use super::rules::{FIND, Rules, TARGET};
 use super::solver::Solutions;
-use crate::error::Result;
+use crate::error::{Context, Result};
+use crate::options::{Definition, Key, Options, from_str};
 
-#[derive(clap::Args)]
-pub struct Options {
-    /// The cards, such as "5C 10S 9C 4H" or "3 3 8 8"
-    #[arg(long, value_name = "CARDS")]
-    hand: Hand,
-    #[command(flatten)]
-    rules: Rules,
-}
+const HAND: Key<Hand> = Key::new("hand", "CARDS", "The cards, such as \"5C 10S 9C 4H\" or \"3 3 8 8\"", from_str);
+pub const OPTIONS: &[Definition] = &[HAND.definition, TARGET.definition, FIND.definition];
 
-pub fn solve(Options { hand, rules }: &Options, output: &mut dyn Write) -> Result<()> {
-    let solutions = Solutions::new(hand, *rules);
+pub fn solve(options: &Options, output: &mut dyn Write) -> Result<()> {
+    let (hand, rules) = (options.get(&HAND)?.context("give --hand CARDS")?, Rules::new(options)?);
+    let solutions = Solutions::new(&hand, rules);
     if solutions.count() == 0 {
         writeln!(std::io::stderr(), "{hand} cannot make {}", rules.target)?;
     }

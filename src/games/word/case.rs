@@ -9,7 +9,8 @@ use super::play;
 use super::rules::{GuessRule, MAX_LETTERS};
 use crate::dictionary::Dictionary;
 use crate::error::{Result, bail, ensure};
-use crate::games::{Case, Console, Judge, Setup, parse_round_count};
+use crate::games::dealing::parse_round_count;
+use crate::games::{Case, Console, Judge, Setup};
 
 const SPARE_MISSES: u64 = 1000;
 

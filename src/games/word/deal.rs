@@ -8,29 +8,25 @@ use super::oracle::Secrets;
 use super::rules::{GuessRule, MAX_LETTERS};
 use crate::chance::Chance;
 use crate::dictionary::{Dictionary, WordId};
-use crate::error::{Context, Result, ensure};
-use crate::games::{Case, Dealer, Request, Rounds};
+use crate::error::{Context, Result, bail, ensure};
+use crate::games::dealing::{Rounds, given_dictionary, record_dictionary, round_count};
+use crate::games::{Case, DICT, Dealer, Player, ROUNDS};
+use crate::options::{Definition, Key, Options, Shape, from_str};
+use crate::results::Settings;
 use crate::text;
 
-/// Rounds and words.
+/// The rounds and the words of each.
 const DEFAULT_CASES: [(usize, usize); 6] = [(2, 6), (1, 400), (10, 1500), (10, 1000), (20, 3000), (20, 1600)];
 const ROUNDS_ON_A_GIVEN_DICTIONARY: usize = 20;
 
-#[derive(clap::Args)]
-#[group(skip)]
-pub struct Options {
-    /// Play one case with these secrets, in order, such as double,our
-    #[arg(long, value_name = "WORDS", value_delimiter = ',')]
-    secrets: Vec<String>,
-
-    /// Which guesses are legal [default: any]
-    #[arg(long, value_name = "RULE", ignore_case = true)]
-    guesses: Option<GuessRule>,
-
-    /// Fix no secret, and always give the answer that leaves most words possible
-    #[arg(long, conflicts_with = "secrets")]
-    adversary: bool,
-}
+const SECRETS: Key<String> =
+    Key::new("secrets", "WORDS", "Play one case with these secrets, in order, such as double,our", from_str)
+        .shaped(Shape::CommaSeparated)
+        .conflicts_with(&["rounds", "adversary"]);
+const GUESSES: Key<GuessRule> = Key::choice("guesses", "RULE", "Which guesses are legal [default: any]");
+const ADVERSARY: Key<bool> =
+    Key::flag("adversary", "Fix no secret, and always give the answer that leaves most words possible");
+pub const OPTIONS: &[Definition] = &[SECRETS.definition, GUESSES.definition, ADVERSARY.definition];
 
 pub struct WordDealer {
     /// Without one, each case draws its own from the common words.
@@ -48,41 +44,40 @@ enum Plan {
 }
 
 impl WordDealer {
-    pub fn new(request: &Request, options: &Options) -> Result<Self> {
-        let has_secrets = !options.secrets.is_empty();
-        if has_secrets {
-            request.refuse_rounds_beside("--secrets")?;
-        }
-        ensure!(
-            !options.adversary || request.rounds != Some(Rounds::All),
-            "--adversary fixes no secret, so --rounds all cannot go with it; give a number of rounds"
-        );
-        let lexicon = match &request.dictionary {
-            Some(path) => Some(Lexicon::new(Arc::new(Dictionary::load(path, MAX_LETTERS)?))),
-            None => (has_secrets || request.for_person).then(|| Lexicon::new(Dictionary::common())),
-        };
+    pub fn new(options: &Options, player: Player) -> Result<Self> {
+        let (has_secrets, is_adversary) = (options.given(&SECRETS).is_some(), options.flag(&ADVERSARY)?);
+        let plays_every_word = options.get(&ROUNDS)? == Some(Rounds::All);
+        let common = || (has_secrets || player == Player::Person).then(Dictionary::common);
+        let lexicon = given_dictionary(options, MAX_LETTERS)?.or_else(common).map(Lexicon::new);
         let plan = match &lexicon {
-            Some(lexicon) if has_secrets => Plan::Given(find_secrets(&options.secrets, lexicon, request)?),
-            _ if options.adversary => Plan::Adversary { rounds: request.round_count()? },
-            _ if request.rounds == Some(Rounds::All) => Plan::EveryWord,
-            _ => Plan::Drawn { rounds: request.round_count()? },
+            Some(lexicon) if has_secrets => Plan::Given(find_secrets(options, lexicon)?),
+            _ if is_adversary && plays_every_word => options.about(&ROUNDS, || {
+                bail!("--adversary fixes no secret, so --rounds all cannot go with it; give a number of rounds")
+            })?,
+            _ if is_adversary => Plan::Adversary { rounds: round_count(options, player)? },
+            _ if plays_every_word => Plan::EveryWord,
+            _ => Plan::Drawn { rounds: round_count(options, player)? },
         };
-        Ok(Self { lexicon, rule: options.guesses.unwrap_or_default(), plan })
+        Ok(Self { lexicon, rule: options.get(&GUESSES)?.unwrap_or_default(), plan })
     }
 }
 
-fn find_secrets(secrets: &[String], lexicon: &Lexicon, request: &Request) -> Result<Vec<WordId>> {
-    let place = match &request.dictionary {
-        Some(path) => text::shown_path(path),
+fn find_secrets(options: &Options, lexicon: &Lexicon) -> Result<Vec<WordId>> {
+    let place = match options.path(&DICT) {
+        Some(path) => text::shown_path(&path),
+        None if lexicon.dictionary.embedded_name().is_none() => "the words given".into(),
         None => "the embedded common words; give a dictionary that has it with --dict".into(),
     };
     let find = |secret: &str| {
         let found = lexicon.find(&secret.to_ascii_lowercase());
         found.with_context(|| format!("--secrets: \"{}\" is not in {place}", text::excerpt(secret)))
     };
-    let found: Vec<_> = secrets.iter().flat_map(|entry| entry.split_whitespace()).map(find).collect::<Result<_>>()?;
-    ensure!(!found.is_empty(), "--secrets: expected words, such as double,our");
-    Ok(found)
+    let secrets = options.all(&SECRETS)?;
+    let words: Vec<_> = secrets.iter().flat_map(|entry| entry.split_whitespace()).collect();
+    options.about(&SECRETS, || {
+        ensure!(!words.is_empty(), "--secrets: expected words, such as double,our");
+        words.into_iter().map(find).collect()
+    })
 }
 
 fn draw_common_words(count: usize, chance: &mut Chance) -> Arc<Lexicon> {
@@ -118,5 +113,29 @@ impl Dealer for WordDealer {
             Plan::Given(secrets) => Secrets::Fixed(secrets.clone()),
         };
         Box::new(WordCase { lexicon, rule: self.rule, secrets })
+    }
+
+    fn uses_seed(&self) -> bool {
+        self.lexicon.is_none() || matches!(self.plan, Plan::Drawn { .. } | Plan::EveryWord)
+    }
+
+    fn settings(&self) -> Settings {
+        let mut settings = Settings::default();
+        settings.set(&GUESSES, Some(self.rule));
+        settings.set(&ADVERSARY, matches!(self.plan, Plan::Adversary { .. }).then_some("on"));
+        let default_rounds = self.lexicon.as_ref().map(|_| ROUNDS_ON_A_GIVEN_DICTIONARY);
+        match (&self.plan, &self.lexicon) {
+            (Plan::Drawn { rounds } | Plan::Adversary { rounds }, _) => {
+                settings.set(&ROUNDS, rounds.filter(|_| *rounds != default_rounds));
+            }
+            (Plan::Given(secrets), Some(lexicon)) => {
+                settings.set_list(&SECRETS, secrets.iter().map(|&id| lexicon.word(id)));
+            }
+            _ => settings.set(&ROUNDS, Some(Rounds::All)),
+        }
+        if let Some(lexicon) = &self.lexicon {
+            record_dictionary(&lexicon.dictionary, &mut settings);
+        }
+        settings
     }
 }

@@ -12,7 +12,7 @@ mod lexicon;
 mod oracle;
 mod par;
 mod play;
-pub mod round;
+mod round;
 pub mod rules;
 mod solve;
 mod statement;
@@ -20,58 +20,29 @@ mod strategy;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod view;
 
 use std::time::Duration;
 
-use clap::{ArgMatches, Args, Command, FromArgMatches};
+use super::{Dealing, Game, Solving};
 
-use super::{Case, Dealer, Game, Request, Setup};
-use crate::error::Result;
-use crate::protocol::Wire;
-
-pub struct Word;
-
-impl Game for Word {
-    fn name(&self) -> &'static str {
-        "word"
-    }
-
-    fn has_dictionary(&self) -> bool {
-        true
-    }
-
-    fn time_limit(&self) -> Duration {
-        Duration::from_secs(1)
-    }
-
-    fn options(&self, command: Command) -> Command {
-        deal::Options::augment_args(command)
-    }
-
-    fn dealer(&self, request: &Request, options: &ArgMatches) -> Result<Box<dyn Dealer>> {
-        Ok(Box::new(deal::WordDealer::new(
-            request,
-            &deal::Options::from_arg_matches(options).expect("clap has checked them"),
-        )?))
-    }
-
-    fn restore(&self, setup: &Setup) -> Result<Box<dyn Case>> {
-        Ok(Box::new(case::WordCase::restore(setup)?))
-    }
-
-    fn contest(&self, wire: &mut Wire) -> Result<()> {
-        contestant::contest(wire)
-    }
-
-    fn statement(&self) -> super::Statement {
-        statement::STATEMENT
-    }
-
-    fn solve_options(&self, command: Command) -> Command {
-        solve::Options::augment_args(command)
-    }
-
-    fn solve(&self, options: &ArgMatches, output: &mut dyn std::io::Write) -> Result<()> {
-        solve::solve(&solve::Options::from_arg_matches(options).expect("clap has checked them"), output)
-    }
-}
+pub static GAME: Game = Game {
+    name: "word",
+    guess_form: "word",
+    dealing: Dealing {
+        options: deal::OPTIONS,
+        has_dictionary: true,
+        time_limit: Duration::from_secs(1),
+        dealer: |options, player| Ok(Box::new(deal::WordDealer::new(options, player)?)),
+        restore: |setup| Ok(Box::new(case::WordCase::restore(setup)?)),
+        assignment: include_str!("assignment.toml"),
+    },
+    reference: contestant::contest,
+    solving: Solving {
+        about: "Show how many guesses the reference needs for every word of a dictionary",
+        options: solve::OPTIONS,
+        solve: solve::solve,
+    },
+    statement: statement::STATEMENT,
+    view: || Box::new(view::WordView),
+};

@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use clap::ValueEnum;
-
 use crate::choice;
 
 /// The longest dictionary word.
@@ -12,18 +10,19 @@ pub const MAX_LETTERS: usize = 32;
 pub const MAX_GUESS: usize = 255;
 
 /// Which guesses are legal.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum GuessRule {
-    /// Any 1-255 letters
     #[default]
     Any,
-    /// A dictionary word
     Dictionary,
-    /// A dictionary word that could still be the secret
     Consistent,
 }
 
-choice::by_name!(GuessRule);
+choice::by_name!(GuessRule {
+    Any = "any": "Any 1-255 letters",
+    Dictionary = "dictionary": "A dictionary word",
+    Consistent = "consistent": "A dictionary word that could still be the secret",
+});
 
 /// What a guess learns. It is shown as the fields of a `RESULT` line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

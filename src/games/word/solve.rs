@@ -1,7 +1,6 @@
 //! `referee solve word`: how well the reference's strategy does on every word of a dictionary.
 
 use std::io::Write;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::Serialize;
@@ -11,45 +10,50 @@ use super::rules::{GuessRule, MAX_LETTERS};
 use super::strategy::{Strategy, lower_bound};
 use super::tree::Tree;
 use crate::dictionary::Dictionary;
-use crate::error::Result;
-use crate::results::FORMAT;
+use crate::error::{Result, ensure};
+use crate::games::WORDS;
+use crate::games::dealing::given_dictionary;
+use crate::options::{Definition, Key, Options};
+use crate::results::FIRST_FORMAT;
+use crate::units;
 
-/// Show how many guesses the reference needs for every word of a dictionary
-#[derive(clap::Args)]
-pub struct Options {
-    /// The dictionary, a word a line [default: the embedded common words]
-    #[arg(long, value_name = "FILE")]
-    dict: Option<PathBuf>,
-    /// Which guesses are legal
-    #[arg(long, value_name = "RULE", value_enum, ignore_case = true)]
-    #[arg(default_value_t, default_value_if("exact", "true", "dictionary"))]
-    guesses: GuessRule,
-    /// Find the least possible total and prove it, with dictionary guesses unless --guesses is consistent
-    #[arg(long)]
-    exact: bool,
-    /// Stop --exact after this long, such as 30s or 5m, with the best strategy and lower bound so far
-    #[arg(long, value_name = "TIME", requires = "exact", value_parser = crate::units::time)]
-    time_limit: Option<Duration>,
-    /// Also print the decision tree
-    #[arg(long)]
-    tree: bool,
-    /// Print one JSON document
-    #[arg(long)]
-    json: bool,
-}
+const DICT: Key<String> =
+    Key::path("dict", "FILE", "The dictionary, a word a line [default: the embedded common words]");
+const GUESSES: Key<GuessRule> =
+    Key::choice("guesses", "RULE", "Which guesses are legal [default: any; with --exact, dictionary]");
+const EXACT: Key<bool> = Key::flag("exact", "Find the least possible total and prove it");
+const TIME_LIMIT: Key<Duration> = Key::new(
+    "time-limit",
+    "TIME",
+    "Stop --exact after this long, such as 30s or 5m, with the best strategy and lower bound so far",
+    units::time,
+);
+const TREE: Key<bool> = Key::flag("tree", "Also print the decision tree");
+const JSON: Key<bool> = Key::flag("json", "Print one JSON document");
+pub const OPTIONS: &[Definition] = &[
+    DICT.definition,
+    WORDS.definition,
+    GUESSES.definition,
+    EXACT.definition,
+    TIME_LIMIT.definition,
+    TREE.definition,
+    JSON.definition,
+];
 
 pub fn solve(options: &Options, output: &mut dyn Write) -> Result<()> {
-    let dictionary = match &options.dict {
-        Some(path) => Dictionary::load(path, MAX_LETTERS)?.into(),
-        None => Dictionary::common(),
-    };
-    let (tree, lower_bound) = if options.exact {
-        exact::optimise(&dictionary, options.guesses, options.time_limit)?
+    let (is_exact, time_limit) = (options.flag(&EXACT)?, options.get(&TIME_LIMIT)?);
+    ensure!(is_exact || time_limit.is_none(), "--time-limit goes with --exact");
+    let rule = options.get(&GUESSES)?.unwrap_or(if is_exact { GuessRule::Dictionary } else { GuessRule::Any });
+    let dictionary = given_dictionary(options, MAX_LETTERS)?.unwrap_or_else(Dictionary::common);
+    let (tree, lower_bound) = if is_exact {
+        exact::optimise(&dictionary, rule, time_limit)?
     } else {
-        (Strategy::new(&dictionary, options.guesses, dictionary.len()).tree(Strategy::START), lower_bound(&dictionary))
+        (Strategy::new(&dictionary, rule, dictionary.len()).tree(Strategy::START), lower_bound(&dictionary))
     };
-    let summary = Summary::new(&tree, lower_bound, options);
-    if options.json {
+    let mut summary = Summary::new(&tree, lower_bound, rule);
+    summary.proven = is_exact.then_some(summary.total == lower_bound);
+    summary.tree = options.flag(&TREE)?.then_some(&tree);
+    if options.flag(&JSON)? {
         writeln!(output, "{}", serde_json::to_string(&summary).expect("a summary is plain data"))?;
     } else {
         summary.write(output)?;
@@ -76,7 +80,7 @@ struct Summary<'a> {
 }
 
 impl<'a> Summary<'a> {
-    fn new(tree: &'a Tree, lower_bound: usize, options: &Options) -> Self {
+    fn new(tree: &'a Tree, lower_bound: usize, rule: GuessRule) -> Self {
         let mut distribution = Vec::new();
         let mut level = vec![tree];
         while !level.is_empty() {
@@ -86,16 +90,16 @@ impl<'a> Summary<'a> {
         let words = distribution.iter().sum();
         let total = distribution.iter().zip(1..).map(|(words, guesses)| words * guesses).sum();
         Self {
-            format: FORMAT,
-            guesses: options.guesses.to_string(),
+            format: FIRST_FORMAT,
+            guesses: rule.to_string(),
             words,
             total,
             mean: total as f64 / words as f64,
             max: distribution.len(),
             distribution,
             lower_bound,
-            proven: options.exact.then_some(total == lower_bound),
-            tree: options.tree.then_some(tree),
+            proven: None,
+            tree: None,
         }
     }
 

@@ -7,14 +7,14 @@ use proptest::collection::{btree_set, vec};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::Word;
+use super::GAME;
 use super::case::WordCase;
 use super::lexicon::Lexicon;
 use super::oracle::Secrets;
 use super::round::Round;
 use super::rules::{GuessRule, answer};
 use crate::dictionary::Dictionary;
-use crate::games::{Case, Game, Judge, Scorecard, Setup};
+use crate::games::{Case, Judge, Scorecard, Setup};
 
 fn case(words: &[String], rule: GuessRule, secrets: Secrets) -> WordCase {
     WordCase { lexicon: Lexicon::new(Arc::new(Dictionary::from_words(words))), rule, secrets }
@@ -60,7 +60,7 @@ proptest! {
         let scorecard = play_textbook(&case);
         prop_assert_eq!(scorecard.score, 100.0);
         prop_assert!(scorecard.shortfall.is_none());
-        let restored = play_textbook(&*Word.restore(&case.setup()).unwrap());
+        let restored = play_textbook(&*(GAME.dealing.restore)(&case.setup()).unwrap());
         prop_assert_eq!(format!("{restored:?}"), format!("{scorecard:?}"));
     }
 
@@ -130,7 +130,7 @@ fn a_damaged_setup_is_refused() {
     ] {
         let mut setup = Setup::with_dictionary(Arc::new(Dictionary::from_words([word])));
         fields.split(',').filter_map(|field| field.split_once(' ')).for_each(|(key, value)| setup.push(key, value));
-        let error = Word.restore(&setup).err().expect(fields).to_string();
+        let error = (GAME.dealing.restore)(&setup).err().expect(fields).to_string();
         assert!(error.contains(cause), "{fields}: {error}");
     }
 }

@@ -25,6 +25,11 @@ pub fn interrupted() -> bool {
 
 /// Turns Ctrl-C, TERM and HUP into [`interrupted`]; a second Ctrl-C exits at once. Call it before any thread starts.
 pub fn catch_interrupts() -> std::io::Result<()> {
+    // With a second set of handlers, the first Ctrl-C would pass for the second.
+    static IS_CATCHING: AtomicBool = AtomicBool::new(false);
+    if IS_CATCHING.swap(true, Ordering::Relaxed) {
+        return Ok(());
+    }
     // SAFETY: these calls install no handler of ours, and the set is initialised before it is used.
     let under_nohup = unsafe {
         // An inherited mask or an ignored SIGCHLD would hide our children's exits.

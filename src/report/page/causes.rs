@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use crate::report::entry::Entry;
 use crate::results::CaseResult;
+use crate::results::Submission;
 use crate::text::escaped;
 use crate::verdict::Verdict;
 
@@ -31,13 +31,13 @@ impl Cause<'_> {
 }
 
 /// Where among its cases is the one that the referee failed on, or else the one that decided the verdict.
-pub fn deciding_case(entry: &Entry) -> Option<usize> {
+pub fn deciding_case(entry: &Submission) -> Option<usize> {
     let first_with = |verdict| entry.cases.iter().position(|case| case.verdict == verdict);
     first_with(Verdict::Je).or_else(|| first_with(entry.verdict))
 }
 
 /// Largest first. A submission counts once, for the case that decided its verdict.
-pub fn commonest<'a>(entries: &[Entry<'a>]) -> Vec<Cause<'a>> {
+pub fn commonest(entries: &[Submission]) -> Vec<Cause<'_>> {
     let mut causes = HashMap::new();
     for (place, entry) in entries.iter().enumerate() {
         let case = deciding_case(entry).map(|index| &entry.cases[index]);

@@ -3,23 +3,21 @@
 //! Tables and explanations come from the templates here. Rounds are too many for that: they go in as data,
 //! packed by their game's view, whose script draws one when it is chosen.
 
-mod boggle;
 mod causes;
-mod pool;
 mod terms;
-mod twenty_four;
-mod word;
+
+use std::collections::BTreeMap;
 
 use askama::Template;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use self::pool::Pool;
-use super::entry::{Entry, Grid, class_tally, deal, entries, sandbox};
+use super::summary::{Grid, class_tally, deal, sandbox};
 use super::{cells, explanation};
 use crate::error::{Context, Error, OrMachine, Result};
-use crate::games::share::Tally;
-use crate::results::{CaseResult, Document, RoundResult};
+use crate::games;
+use crate::games::view::{Pool, View};
+use crate::results::{CaseResult, Document, Kind, Submission};
 use crate::text::{escaped, excerpt, hex};
 use crate::verdict::Verdict;
 
@@ -28,63 +26,41 @@ const ELEMENTS_SCRIPT: &str = include_str!("elements.js");
 const PAGE_SCRIPTS: [&str; 4] =
     [include_str!("tables.js"), include_str!("ranking.js"), include_str!("rounds.js"), include_str!("page.js")];
 
-/// How a game's rounds are shown.
-trait View {
-    /// Adds to `views`: a round's `label`, `summary`, `loss` and `draw`, and the `distribution` of many with its `caption`.
-    fn script(&self) -> &'static str;
-
-    /// What the script needs of one round.
-    fn pack(&mut self, round: &RoundResult, case: &CaseResult, pool: &mut Pool) -> serde_json::Result<Value>;
-}
-
-fn view(game: &str) -> Option<Box<dyn View>> {
-    match game {
-        "word" => Some(Box::new(word::Word)),
-        "boggle" => Some(Box::new(boggle::Boggle::default())),
-        "24" => Some(Box::new(twenty_four::TwentyFour)),
-        _ => None,
-    }
-}
-
-/// What `byShare` in `elements.js` reads.
-fn pack_tally(tally: &Tally) -> Value {
-    let mut packed = json!(tally);
-    packed["share"] = tally.share().min(1.0).into();
-    packed
-}
-
 #[derive(Template)]
 #[template(path = "page.html", config = "src/report/page/askama.toml")]
 struct Page<'a> {
     deal: String,
     sandbox: String,
-    entries: &'a [Entry<'a>],
+    entries: &'a [Submission],
     /// Only a class has one.
     grid: Option<Grid<'a>>,
     data: String,
-    view_script: &'static str,
+    view_script: String,
     /// Only the script that bears it may run.
     nonce: String,
 }
 
 pub fn render(document: &Document) -> Result<String> {
-    let entries = entries(document);
-    let grid = matches!(document, Document::Class(_)).then(|| Grid::new(&entries)).transpose()?;
-    let mut view = view(document.deal().0);
-    let data = data(&entries, document.deal().0, &mut view)?;
+    let entries = &document.submissions;
+    let grid = (document.kind == Kind::Class).then(|| Grid::new(entries)).transpose()?;
+    let mut views = Views::new();
+    let data = data(document, &mut views)?;
     // A hash of all that contestants wrote: they cannot quote it, and the same results give the same page.
     let nonce = hex(&Sha256::digest(serde_json::to_vec(document).expect("results are plain data")));
-    let view_script = view.map_or("", |view| view.script());
-    let page =
-        Page { deal: deal(document), sandbox: sandbox(document), entries: &entries, grid, data, view_script, nonce };
+    let view_script = views.values().map(|view| view.script()).collect();
+    let page = Page { deal: deal(document), sandbox: sandbox(document), entries, grid, data, view_script, nonce };
     page.render().or_machine("cannot make the page")
 }
 
+/// Of the games that have been met so far, by name.
+type Views = BTreeMap<&'static str, Box<dyn View>>;
+
 /// JSON that cannot end the script element that holds it.
-fn data(entries: &[Entry], game: &str, view: &mut Option<Box<dyn View>>) -> Result<String> {
+fn data(Document { conditions, submissions: entries, .. }: &Document, views: &mut Views) -> Result<String> {
     let mut pool = Pool::default();
-    let mut pack = |entry: &Entry, case: &CaseResult| -> Result<Value> {
-        let Some(view) = view else { return Ok(json!({"rounds": []})) };
+    let mut pack = |entry: &Submission, case: &CaseResult| -> Result<Value> {
+        let Some(game) = games::named(conditions.game_of(&case.name)) else { return Ok(json!({"rounds": []})) };
+        let view = views.entry(game.name).or_insert_with(game.view);
         let places = case.rounds.iter().zip(1..).map(|(round, number)| {
             let damaged =
                 || format!("{}, case {}: round {number} is damaged", excerpt(&entry.name), excerpt(&case.name));
@@ -92,7 +68,7 @@ fn data(entries: &[Entry], game: &str, view: &mut Option<Box<dyn View>>) -> Resu
             Ok(pool.place(&packed.with_context(damaged)?))
         });
         let places: Vec<usize> = places.collect::<Result<_>>()?;
-        Ok(json!({"game": game, "rounds": places, "failed": failed_round(case), "dealt": rounds_dealt(case)}))
+        Ok(json!({"game": game.name, "rounds": places, "failed": failed_round(case), "dealt": rounds_dealt(case)}))
     };
     let plays = entries.iter().map(|entry| entry.cases.iter().map(|case| pack(entry, case)).collect());
     let plays: Vec<Vec<Value>> = plays.collect::<Result<_>>()?;

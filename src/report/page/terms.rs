@@ -1,6 +1,6 @@
 //! What the page's abbreviations and column headings mean.
 
-use crate::report::entry::Entry;
+use crate::results::Submission;
 use crate::verdict::Verdict;
 
 pub fn verdict(verdict: Verdict) -> &'static str {
@@ -31,8 +31,8 @@ pub fn figure(name: &str) -> Option<&'static str> {
 }
 
 /// The verdicts that the entries or their cases have, each once.
-pub fn verdicts(entries: &[Entry]) -> Vec<Verdict> {
-    let of_cases = entries.iter().flat_map(|entry| entry.cases).map(|case| case.verdict);
+pub fn verdicts(entries: &[Submission]) -> Vec<Verdict> {
+    let of_cases = entries.iter().flat_map(|entry| &entry.cases).map(|case| case.verdict);
     let mut verdicts: Vec<Verdict> = entries.iter().map(|entry| entry.verdict).chain(of_cases).collect();
     verdicts.sort_by_key(|&verdict| verdict as u8);
     verdicts.dedup();

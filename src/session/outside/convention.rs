@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 
 use super::files::Files;
+use crate::choice;
 use crate::games::{Scorecard, Shortfall};
 use crate::session::Assessment;
 use crate::session::interactor::Accepts;
@@ -16,13 +17,16 @@ const FULL_SCORE: f64 = 100.0;
 const MESSAGE_LINES: usize = 3;
 
 // The numbers go into the digest of a grade folder.
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Convention {
-    /// `INPUT ANSWER FEEDBACK_DIR/`; exit 42 accepts and 43 rejects (also DOMjudge)
     Kattis = 0,
-    /// `INPUT OUTPUT [ANSWER]`; exit 0 accepts (Codeforces, Polygon)
     Testlib = 1,
 }
+
+choice::by_name!(Convention {
+    Kattis = "kattis": "INPUT ANSWER FEEDBACK_DIR/; exit 42 accepts and 43 rejects (also DOMjudge)",
+    Testlib = "testlib": "INPUT OUTPUT [ANSWER]; exit 0 accepts (Codeforces, Polygon)",
+});
 
 /// What an interactor or a checker says of the contestant.
 enum Finding {

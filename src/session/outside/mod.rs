@@ -41,7 +41,6 @@ pub struct Test {
 pub enum Input {
     File(PathBuf),
     /// Written to a file when the case is played.
-    #[expect(dead_code)]
     Text(String),
 }
 

@@ -1,0 +1,100 @@
+//! The options of every command that judges programs: the problem, its cases and its limits.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, Command};
+
+use super::{flags, values};
+use crate::engine::Environment;
+use crate::error::{Result, ensure};
+use crate::games::GAMES;
+use crate::options::{Definition, Options};
+use crate::problem::Plan;
+use crate::program::LanguageTable;
+use crate::spec::keys::{self, GAME, INTERACTOR, MAX_MISSES, TIME_LIMIT};
+use crate::spec::{self, Spec};
+
+const MAX_JOBS: usize = 256;
+
+#[derive(Args)]
+#[group(skip)]
+pub struct ProblemOptions {
+    #[command(flatten)]
+    keys: SpecFlags,
+    /// A referee.toml, or a folder with one; other options override it [default: ./referee.toml]
+    #[arg(long, value_name = "PATH", display_order = 1)]
+    problem: Option<PathBuf>,
+    /// Play only this case or part; repeat it for more
+    #[arg(long, value_name = "NAME", help_heading = "Cases")]
+    case: Vec<String>,
+    /// Cases played at once [default: the number of cores]
+    #[arg(short, long, value_name = "N", value_parser = values::count_up_to(MAX_JOBS))]
+    pub jobs: Option<usize>,
+    /// A TOML file that extends or overrides the table of languages
+    #[arg(long, value_name = "FILE")]
+    pub languages: Option<PathBuf>,
+}
+
+/// The options that `referee.toml` has too.
+struct SpecFlags(Options);
+
+flags::as_flags!(SpecFlags, add_spec_flags, spec_definitions());
+
+fn add_spec_flags(command: Command) -> Command {
+    let command = flags::add(command, None, &[GAME.definition]);
+    let command = flags::add(command, Some("Cases"), &[keys::OF_CASES, &[MAX_MISSES.definition]].concat());
+    let command = flags::add_dealing(flags::add(command, Some("Limits"), keys::OF_LIMITS));
+    let games: Vec<_> = GAMES.iter().map(|game| format!("{:?} for {}", game.dealing.time_limit, game.name)).collect();
+    let (help, games) = (TIME_LIMIT.definition.help, games.join(", "));
+    flags::add(command, Some("Someone else's problem"), keys::OF_INTERACTORS).mut_args(|flag| {
+        if flag.get_id() == TIME_LIMIT.name() {
+            flag.help(format!("{help} [default: per 20 rounds, {games}; 2s with an interactor]"))
+        } else {
+            flag
+        }
+    })
+}
+
+/// In the order in which a command that plays a case again gives them.
+fn spec_definitions() -> impl Iterator<Item = &'static Definition> {
+    let first = [&GAME.definition, &MAX_MISSES.definition].into_iter();
+    first.chain(keys::OF_CASES).chain(keys::OF_INTERACTORS).chain(keys::OF_LIMITS).chain(flags::of_dealing())
+}
+
+impl ProblemOptions {
+    pub fn jobs(&self) -> usize {
+        self.jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
+    }
+
+    pub fn spec(&self) -> Result<Spec> {
+        let typed = &self.keys.0;
+        let mut spec = match &self.problem {
+            Some(path) => Spec::open(path)?,
+            None if typed.given(&GAME).or(typed.given(&INTERACTOR)).is_some() => Spec::default(),
+            None => {
+                let here = Path::new(spec::FILE_NAME);
+                let remedy = "give --game, --interactor or --problem, or write one with `referee init`";
+                ensure!(here.exists(), "there is no {} here; {remedy}", spec::FILE_NAME);
+                Spec::open(here)?
+            }
+        };
+        spec.command_line = typed.clone();
+        if let Some(path) = &self.languages {
+            spec.languages.override_with(LanguageTable::read(path)?);
+        }
+        Ok(spec)
+    }
+
+    /// See [`Environment::new`] and [`Plan::new`].
+    pub fn environment(
+        &self,
+        default_seed: u64,
+        hidden: Option<Vec<PathBuf>>,
+        default_cases: fn(usize) -> usize,
+    ) -> Result<Environment> {
+        Environment::new(hidden, self.languages.as_deref(), || {
+            let mut plan = Plan::new(self.spec()?, default_seed, default_cases)?;
+            plan.select(&self.case).map(|()| plan)
+        })
+    }
+}

@@ -1,0 +1,27 @@
+//! What a case is worth in an assignment, so that the parts weigh in statistics as they do in the mark.
+
+use std::collections::HashMap;
+
+use crate::results::{CaseResult, Group, Rule, Submission};
+
+pub struct Worth<'a> {
+    scoring: &'a Group,
+    /// How many times as many cases the whole has as each group.
+    dilution: HashMap<&'a str, f64>,
+}
+
+impl<'a> Worth<'a> {
+    /// `example` is any submission that played all cases.
+    pub fn new(scoring: &'a Group, example: &'a Submission) -> Self {
+        let share = |group| example.cases.len() as f64 / example.cases_of(group).count() as f64;
+        Self { scoring, dilution: example.groups.iter().map(|group| (group.name.as_str(), share(group))).collect() }
+    }
+
+    /// A case's score, scaled so that the mean over all cases is the mark, were no part capped at its points.
+    pub fn of(&self, case: &CaseResult) -> f64 {
+        let group = self.scoring.group_of(&case.name);
+        let Rule::Part { points, full_score, .. } = group.rule else { return case.score };
+        let share = if group.minimize { full_score / case.score.max(full_score) } else { case.score / full_score };
+        points * share * self.dilution[group.name.as_str()]
+    }
+}

@@ -1,0 +1,170 @@
+//! The one scheduler: these contestants on these cases. A run, `grade` and `compare` differ in their [`Listener`].
+
+mod environment;
+mod pool;
+mod progress;
+pub mod replay;
+
+use std::io::{Read, Seek};
+use std::ops::ControlFlow::{Break, Continue};
+
+use environment::Builds;
+pub use environment::{Contestant, Environment, Recording};
+use tempfile::SpooledTempFile;
+
+use crate::error::{Error, OrMachine, Result};
+use crate::process::check_interrupt;
+use crate::results::{CaseResult, Submission};
+use crate::session::{self, Worker};
+use crate::text::escaped;
+use crate::verdict::{Fault, Verdict};
+
+/// Beside other cases, a contestant may run this share past its CPU limit. If that is enough, its miss was narrow.
+const OVERRUN: f64 = 0.5;
+const TRANSCRIPT_IN_MEMORY: usize = 4 << 20;
+
+/// Follows the judging, from any of its threads. A contestant is given by its position.
+pub trait Listener: Sync {
+    /// A result from before, so that the case need not be played.
+    fn stored(&self, _contestant: usize, _case: &str) -> Option<CaseResult> {
+        None
+    }
+
+    fn wants_transcripts(&self) -> bool {
+        false
+    }
+
+    /// Called once for each case that is played, with its final result. An error ends all judging.
+    fn finished(&self, _contestant: usize, _case: &CaseResult, _transcript: Option<&mut dyn Read>) -> Result<()> {
+        Ok(())
+    }
+
+    /// Whether no case is to count after this one.
+    fn stops_at(&self, _case: &CaseResult) -> bool {
+        false
+    }
+}
+
+/// Keeps nothing.
+impl Listener for () {}
+
+pub struct Engine<'a> {
+    pub environment: &'a Environment,
+    pub listener: &'a dyn Listener,
+    pub jobs: usize,
+    /// Whether the dialogue is shown on stderr.
+    pub is_live: bool,
+    /// Whether a program that cannot be built or started gets CE or JE, as in a class, instead of ending all judging.
+    pub keeps_going: bool,
+}
+
+/// A contestant and a case, by position.
+#[derive(Clone, Copy)]
+struct Task {
+    contestant: usize,
+    case: usize,
+}
+
+impl Engine<'_> {
+    /// Gives a result for each contestant, in order. After an interrupt, they hold the cases that were finished.
+    pub fn judge(&self, contestants: &[Contestant]) -> Result<Vec<Submission>> {
+        let names = &self.environment.plan.cases;
+        let stored = |contestant| names.iter().map(|case| self.listener.stored(contestant, case)).collect();
+        let mut results: Vec<Vec<Option<CaseResult>>> = (0..contestants.len()).map(stored).collect();
+        let builds = self.build(contestants, &results)?;
+
+        let all =
+            (0..contestants.len()).flat_map(|contestant| (0..names.len()).map(move |case| Task { contestant, case }));
+        let mut tasks: Vec<Task> = all.filter(|task| results[task.contestant][task.case].is_none()).collect();
+        for (jobs, label) in [(self.jobs, "cases"), (1, "narrow misses, alone")] {
+            let is_alone = jobs.min(tasks.len()) == 1;
+            let played = pool::map(jobs, tasks.len(), (!self.is_live).then_some(label), |worker, number| {
+                let task = tasks[number];
+                let builds = builds[task.contestant].as_ref().expect("it has a case to play, so it was built");
+                let result = self.play(worker, task, &contestants[task.contestant], builds, is_alone)?;
+                let stops = result.as_ref().is_some_and(|case| self.listener.stops_at(case));
+                Ok(if stops { Break((task, result)) } else { Continue((task, result)) })
+            })?;
+            tasks = played.iter().filter(|(_, result)| result.is_none()).map(|&(task, _)| task).collect();
+            played.into_iter().for_each(|(task, result)| results[task.contestant][task.case] = result);
+        }
+        Ok(self.submissions(contestants, results))
+    }
+
+    /// Builds those that have a case to play.
+    fn build(&self, contestants: &[Contestant], results: &[Vec<Option<CaseResult>>]) -> Result<Vec<Option<Builds>>> {
+        let builds = pool::map(self.jobs, contestants.len(), Some("builds"), |(): &mut (), number| {
+            let builds =
+                results[number].iter().any(Option::is_none).then(|| self.environment.build(&contestants[number]));
+            match builds.as_ref().and_then(Builds::first_error) {
+                Some(error) if !self.keeps_going => Err(error.clone()),
+                _ => Ok(Continue(builds)),
+            }
+        })?;
+        check_interrupt().map(|()| builds)
+    }
+
+    /// Gives no result if the case must be played again alone.
+    fn play(
+        &self,
+        worker: &mut Worker,
+        task: Task,
+        contestant: &Contestant,
+        builds: &Builds,
+        is_alone: bool,
+    ) -> Result<Option<CaseResult>> {
+        let plan = &self.environment.plan;
+        let case = plan.problem.case(&plan.cases[task.case]);
+        let mut transcript = SpooledTempFile::new(TRANSCRIPT_IN_MEMORY);
+        let recording = Recording {
+            transcript: self.listener.wants_transcripts().then_some(&mut transcript),
+            is_live: self.is_live,
+            overrun: if is_alone { 0.0 } else { OVERRUN },
+        };
+        let (mut result, is_recorded) = match self.environment.play(worker, &case, builds, recording) {
+            Ok(result) => (result, transcript.stream_position().is_ok_and(|length| length > 0)),
+            Err(error) => (session::unplayed(case.name.clone(), self.fault_of(error)?, Vec::new()), false),
+        };
+        if !is_alone && is_narrow_miss(&result) {
+            return Ok(None);
+        }
+        if let Some(explanation) = &mut result.explanation {
+            explanation.again = self.environment.again(&case, contestant);
+        }
+        transcript.rewind().or_machine("cannot read a transcript back")?;
+        self.listener.finished(task.contestant, &result, is_recorded.then_some(&mut transcript))?;
+        Ok(Some(result))
+    }
+
+    fn fault_of(&self, error: Error) -> Result<Fault> {
+        match error {
+            Error::Program(message) if self.keeps_going => Ok(Fault::new(Verdict::Ce, escaped(message), "")),
+            Error::Input(_) | Error::Machine(_) | Error::Interactor(_) if self.keeps_going => {
+                Ok(Fault::of_referee(&error))
+            }
+            _ => Err(error),
+        }
+    }
+
+    fn submissions(&self, contestants: &[Contestant], results: Vec<Vec<Option<CaseResult>>>) -> Vec<Submission> {
+        let plan = &self.environment.plan;
+        let scoring = plan.problem.scoring();
+        let submission = |(contestant, mut cases): (&Contestant, Vec<Option<CaseResult>>)| {
+            // Cases that were under way beside the one that stopped the run must not make the result depend on `-j`.
+            if let Some(last) = cases.iter().position(|case| case.as_ref().is_some_and(|it| self.listener.stops_at(it)))
+            {
+                cases[last + 1..].fill(None);
+            }
+            let unplayed = plan.cases.iter().zip(&cases).filter(|(_, case)| case.is_none());
+            let unplayed: Vec<&str> = unplayed.map(|(name, _)| name.as_str()).collect();
+            Submission::new(contestant.name.clone(), &scoring, cases.into_iter().flatten().collect(), &unplayed)
+        };
+        contestants.iter().zip(results).map(submission).collect()
+    }
+}
+
+/// Over a time limit, but not stopped at the end of its overrun.
+fn is_narrow_miss(result: &CaseResult) -> bool {
+    let limit = result.limits.cpu_ms as f64;
+    (result.verdict == Verdict::Tle || result.cpu_ms > limit) && result.cpu_ms <= limit * (1.0 + OVERRUN)
+}

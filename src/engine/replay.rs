@@ -1,0 +1,70 @@
+//! Judges a transcript again.
+
+use std::fmt::Display;
+use std::io::Read;
+
+use crate::error::{Error, Result, bad_input};
+use crate::games::{Match, Words};
+use crate::process::MAX_OUTPUT;
+use crate::results::{Conditions, Document, Submission};
+use crate::session::{self, Assessment, Dialogue, ProcessReport};
+use crate::text::excerpt;
+use crate::transcript::{Footer, Header, Reader, Speaker};
+use crate::verdict::Verdict;
+
+/// Gives the result only if every line of the referee, the verdict and the score are what the judge gives.
+pub fn replay(input: impl Read) -> Result<Document> {
+    let mut reader = Reader::new(input);
+    let Header { case, seed, deal } = reader.header()?;
+    let mut due = deal.opening(Words::Folded).into_bytes();
+    let mut game = Match::start(&deal, &mut due);
+    let mut dialogue = Dialogue::default();
+    let (mut matched, mut heard) = (0, 0);
+    loop {
+        let recorded = reader.dialogue_line()?;
+        let expected = due[matched..].split(|&byte| byte == b'\n').next().filter(|_| matched < due.len());
+        match (&recorded, expected) {
+            (Some((Speaker::Referee, line)), Some(expected)) if line == expected => matched += line.len() + 1,
+            (Some((Speaker::Contestant, line)), None) if !game.has_objected() && heard <= MAX_OUTPUT => {
+                (matched, heard) = (0, heard + line.len() as u64 + 1);
+                due.clear();
+                game.hear(line, &mut due);
+            }
+            // The referee may have failed before it said anything.
+            (None, _) if expected.is_none() || (matched, heard) == (0, 0) => break,
+            _ => {
+                let shown = |speaker: Speaker, line: &[u8]| format!("\"{}{}\"", speaker.mark(), excerpt(line));
+                let recorded = recorded.map_or("no more lines".into(), |(speaker, line)| shown(speaker, &line));
+                let judged = expected.map_or("no line there".into(), |line| shown(Speaker::Referee, line));
+                return Err(disagreement(reader.line_number(), recorded, judged));
+            }
+        }
+        recorded.into_iter().for_each(|(speaker, line)| dialogue.note_line(speaker, &line));
+    }
+
+    let end = reader.line_number();
+    let Footer { process, usage, limits, verdict, score, may_be_cut } = reader.footer()?;
+    let has_failed = process.as_ref().is_some_and(|fault| fault.verdict == Verdict::Je);
+    if matched < due.len() && !has_failed {
+        return Err(disagreement(end, "no dialogue", "an opening"));
+    }
+    if process.is_none() {
+        game.hear_exit();
+    }
+    let assessment = if has_failed { Assessment::default() } else { Assessment::of_match(game) };
+    let process = ProcessReport { fault: process, usage, limits, stderr: Vec::new() };
+    let result = session::case_result(case, assessment, &process, dialogue.recent());
+    if result.verdict != verdict.0 {
+        return Err(disagreement(verdict.1, verdict.0, result.verdict));
+    }
+    if result.score != score.0 {
+        return Err(may_be_cut.unwrap_or_else(|| disagreement(score.1, format!("the score {}", score.0), result.score)));
+    }
+    let conditions = Conditions { game: deal.game.name.into(), seed: seed.to_string(), ..Conditions::default() };
+    let submission = Submission::new("transcript".into(), &conditions.scoring, vec![result], &[]);
+    Ok(Document::run(conditions, submission))
+}
+
+fn disagreement(line: usize, recorded: impl Display, judged: impl Display) -> Error {
+    bad_input!("line {line}: the transcript has {recorded}, but the judge gives {judged}")
+}

@@ -1,0 +1,51 @@
+//! Packs a round for `view.js`: the board and its words once for the whole class, then a mark for each word.
+
+use std::collections::{HashMap, HashSet};
+
+use serde_json::{Value, json};
+
+use super::round::{self, Round};
+use crate::games::view::{Pool, View, pack_tally};
+use crate::results::{CaseResult, RoundResult};
+use crate::text::escaped;
+
+#[derive(Default)]
+pub struct BoggleView {
+    /// The places of boards with their words, so that paths are searched once.
+    boards: HashMap<(String, Vec<String>), usize>,
+    /// A word without a path took a search of many paths, or was made up. The page does not wait for more of those.
+    gave_up: bool,
+}
+
+impl View for BoggleView {
+    fn script(&self) -> &'static str {
+        include_str!("view.js")
+    }
+
+    fn pack(&mut self, round: &RoundResult, _: &CaseResult, pool: &mut Pool) -> serde_json::Result<Value> {
+        let Round { tally, board, words, missed, rejected } = round.read()?;
+        let mut packed = pack_tally(&tally);
+        let missed: HashSet<&String> = missed.iter().flatten().collect();
+        let mark = |word| if missed.contains(word) { '0' } else { '1' };
+        packed["marks"] = words.as_ref().map(|words| words.iter().map(mark).collect::<String>()).into();
+        let known = self.boards.entry((board, words.unwrap_or_default()));
+        let place = known.or_insert_with_key(|(board, words)| pool.place(&pack_board(board, words, &mut self.gave_up)));
+        packed["board"] = (*place).into();
+        let rejected = rejected.iter().flatten().map(|rejected| json!([escaped(&rejected.guess), rejected.status]));
+        packed["rejected"] = pool.place(&rejected.collect()).into();
+        Ok(packed)
+    }
+}
+
+/// A path numbers the tiles in reading order.
+fn pack_board(board: &str, words: &[String], gave_up: &mut bool) -> Value {
+    let rows = round::tiles(board).unwrap_or_default();
+    let columns = rows.first().map_or(0, Vec::len);
+    let mut path = |word| {
+        let path = if *gave_up { None } else { round::path(board, word) };
+        *gave_up = path.is_none();
+        path.into_iter().flatten().map(|(row, column)| row * columns + column)
+    };
+    let words: Value = words.iter().map(|word| json!([escaped(word), path(word).collect::<Value>()])).collect();
+    json!({"rows": rows, "words": words})
+}

@@ -1,0 +1,27 @@
+//! Packs a round for `view.js`.
+
+use serde_json::{Value, json};
+
+use super::round::Round;
+use crate::games::view::{Pool, View, pack_tally};
+use crate::results::{CaseResult, RoundResult};
+use crate::text::escaped;
+
+pub struct HandView;
+
+impl View for HandView {
+    fn script(&self) -> &'static str {
+        include_str!("view.js")
+    }
+
+    fn pack(&mut self, round: &RoundResult, _: &CaseResult, pool: &mut Pool) -> serde_json::Result<Value> {
+        let Round { tally, hand, solutions, missed, rejected } = round.read()?;
+        let rejected = rejected.iter().map(|rejection| json!([escaped(&rejection.guess), escaped(&rejection.reason)]));
+        let mut packed = pack_tally(&tally);
+        packed["hand"] = escaped(hand).into();
+        packed["solutions"] = pool.place(&solutions.iter().map(escaped).collect()).into();
+        packed["missed"] = pool.place(&missed.iter().map(escaped).collect()).into();
+        packed["rejected"] = pool.place(&rejected.collect()).into();
+        Ok(packed)
+    }
+}

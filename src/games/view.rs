@@ -1,0 +1,44 @@
+//! What a game gives the report page.
+
+use std::collections::HashMap;
+
+use serde_json::{Value, json};
+
+use super::share::Tally;
+use crate::results::{CaseResult, RoundResult};
+
+/// How a game's rounds are shown.
+pub trait View {
+    /// Adds to `views`: a round's `label`, `summary`, `loss` and `draw`, and the `distribution` of many with its `caption`.
+    fn script(&self) -> &'static str;
+
+    /// What the script needs of one round.
+    fn pack(&mut self, round: &RoundResult, case: &CaseResult, pool: &mut Pool) -> serde_json::Result<Value>;
+}
+
+/// What `byShare` in `elements.js` reads.
+pub fn pack_tally(tally: &Tally) -> Value {
+    let mut packed = json!(tally);
+    packed["share"] = tally.share().min(1.0).into();
+    packed
+}
+
+/// Stores each JSON value once. A class plays the same deals, so most of what its rounds hold repeats.
+#[derive(Default)]
+pub struct Pool(HashMap<String, usize>);
+
+impl Pool {
+    /// Where the value will stand in the array.
+    pub fn place(&mut self, value: &Value) -> usize {
+        let next = self.0.len();
+        *self.0.entry(value.to_string()).or_insert(next)
+    }
+
+    pub fn into_json(self) -> String {
+        let mut values = vec![String::new(); self.0.len()];
+        for (value, place) in self.0 {
+            values[place] = value;
+        }
+        format!("[{}]", values.join(","))
+    }
+}

@@ -1,0 +1,24 @@
+//! Packs a round for `view.js`.
+
+use serde_json::{Value, json};
+
+use super::round::{Guess, Round};
+use crate::games::view::{Pool, View};
+use crate::results::{CaseResult, RoundResult};
+use crate::text::escaped;
+
+pub struct WordView;
+
+impl View for WordView {
+    fn script(&self) -> &'static str {
+        include_str!("view.js")
+    }
+
+    fn pack(&mut self, round: &RoundResult, case: &CaseResult, _: &mut Pool) -> serde_json::Result<Value> {
+        let Round { complete, secret, cost, guesses } = round.read()?;
+        let guesses: Value =
+            guesses.iter().map(|Guess { guess, x, y, left }| json!([escaped(guess), x, y, left])).collect();
+        let words = case.figures.get("words").and_then(Value::as_u64);
+        Ok(json!({"complete": complete, "secret": escaped(secret), "cost": cost, "words": words, "guesses": guesses}))
+    }
+}

@@ -1,0 +1,104 @@
+//! An assignment: a problem whose parts are problems, each worth some points.
+
+use indexmap::IndexMap;
+use sha2::{Digest, Sha256};
+
+use super::{Case, Loading, Problem, Seed};
+use crate::error::{Context, Result};
+use crate::options::Options;
+use crate::results::{Group, Rule, Settings};
+use crate::spec::keys::{ALL_OR_NOTHING, FULL_SCORE, HIDDEN, NAME, POINTS, SEED};
+
+const DEFAULT_FULL_SCORE: f64 = 100.0;
+/// What stands for the game when the parts name several.
+const MIXED: &str = "mixed";
+
+pub struct Assignment(IndexMap<String, Part>);
+
+struct Part {
+    problem: Box<dyn Problem>,
+    group: Group,
+}
+
+impl Assignment {
+    pub(super) fn new(parts: &[Options], loading: Loading) -> Result<Self> {
+        let parts = parts.iter().map(|options| Part::new(options, loading).map(|part| (part.group.name.clone(), part)));
+        parts.collect::<Result<_>>().map(Self)
+    }
+
+    /// The part of `PART/CASE`, and the name of the case in it.
+    fn locate<'a>(&self, name: &'a str) -> Option<(&dyn Problem, &'a str)> {
+        let (part, case) = name.split_once('/')?;
+        Some((&*self.0.get(part)?.problem, case))
+    }
+}
+
+impl Part {
+    fn new(options: &Options, loading: Loading) -> Result<Self> {
+        let (name, points) = (options.get(&NAME)?.expect("a part has a name"), options.get(&POINTS)?);
+        let rule = Rule::Part {
+            points: options.about(&NAME, || points.context("this part has no `points`"))?,
+            full_score: options.get(&FULL_SCORE)?.unwrap_or(DEFAULT_FULL_SCORE),
+            all_or_nothing: options.flag(&ALL_OR_NOTHING)?,
+        };
+        let given = options.get(&SEED)?.unwrap_or(loading.seed.given);
+        let problem =
+            super::load(options, Loading { seed: Seed { given, dealing: own_seed(given, &name) }, ..loading })?;
+        let (game, hidden) = (Some(problem.game().into()), options.flag(&HIDDEN)?);
+        Ok(Self { group: Group { name, rule, game, hidden, ..problem.scoring() }, problem })
+    }
+}
+
+/// Parts with like options must not deal the same cases, or a public part would give a hidden one away.
+fn own_seed(seed: u64, part: &str) -> u64 {
+    let digest = Sha256::new().chain_update(seed.to_le_bytes()).chain_update(part).finalize();
+    u64::from_le_bytes(*digest.first_chunk().expect("a digest has 32 bytes"))
+}
+
+impl Problem for Assignment {
+    fn game(&self) -> &str {
+        let first = self.0[0].problem.game();
+        if self.0.values().all(|part| part.problem.game() == first) { first } else { MIXED }
+    }
+
+    fn cases(&self) -> Vec<String> {
+        let parts = self.0.iter();
+        parts
+            .flat_map(|(name, part)| part.problem.cases().into_iter().map(move |case| format!("{name}/{case}")))
+            .collect()
+    }
+
+    fn has_case(&self, name: &str) -> bool {
+        self.locate(name).is_some_and(|(part, case)| part.has_case(case))
+    }
+
+    fn case(&self, name: &str) -> Case<'_> {
+        let (part, case) = self.locate(name).expect("it has the case");
+        Case { name: name.into(), ..part.case(case) }
+    }
+
+    fn main(&self, case: &str) -> Option<&str> {
+        self.locate(case).and_then(|(part, case)| part.main(case))
+    }
+
+    fn scoring(&self) -> Group {
+        Group { rule: Rule::Sum, groups: self.0.values().map(|part| part.group.clone()).collect(), ..Group::default() }
+    }
+
+    fn settings(&self) -> Result<Settings> {
+        let mut settings = Settings::default();
+        for (name, part) in &self.0 {
+            settings.parts.insert(name.clone(), part.problem.settings()?);
+        }
+        Ok(settings)
+    }
+
+    fn digest(&self, cases: &[&str]) -> Result<Vec<u8>> {
+        let mut digest = Sha256::new();
+        for (name, part) in &self.0 {
+            let own: Vec<&str> = cases.iter().filter_map(|case| case.strip_prefix(name)?.strip_prefix('/')).collect();
+            digest.update(part.problem.digest(&own)?);
+        }
+        Ok(digest.finalize().to_vec())
+    }
+}

@@ -1,0 +1,81 @@
+//! One case of any problem, as a value.
+
+use std::time::Duration;
+
+use crate::error::Result;
+use crate::games::{self, Deal};
+use crate::options::Options;
+use crate::process::Limits;
+use crate::results::Settings;
+use crate::session::{Judges, Played, Session, Test};
+use crate::spec::keys::{MEMORY_LIMIT, TIME_LIMIT, WALL_LIMIT};
+
+const DEFAULT_MEMORY_KIB: u64 = 512 << 10;
+const INTERACTOR_TIME_LIMIT: Duration = Duration::from_secs(2);
+const ROUNDS_PER_TIME_LIMIT: f64 = 20.0;
+
+pub struct Case<'a> {
+    pub name: String,
+    /// The `--seed` that deals it again; none for a test file.
+    pub seed: Option<u64>,
+    pub limits: LimitSpec,
+    pub opponent: Opponent<'a>,
+}
+
+pub enum Opponent<'a> {
+    Game(Deal),
+    Interactor(&'a Judges, Test),
+}
+
+/// The limits as they were given. A time limit that is absent follows from the case.
+#[derive(Clone, Copy)]
+pub struct LimitSpec {
+    pub cpu: Option<Duration>,
+    pub wall: Option<Duration>,
+    pub memory_kib: u64,
+}
+
+impl LimitSpec {
+    pub fn new(options: &Options) -> Result<Self> {
+        let memory_kib = options.get(&MEMORY_LIMIT)?.unwrap_or(DEFAULT_MEMORY_KIB);
+        Ok(Self { cpu: options.get(&TIME_LIMIT)?, wall: options.get(&WALL_LIMIT)?, memory_kib })
+    }
+
+    pub(super) fn record(&self, settings: &mut Settings) {
+        let shown = |limit: Option<Duration>| limit.map(|limit| format!("{}ms", limit.as_millis()));
+        settings.set(&TIME_LIMIT, shown(self.cpu));
+        settings.set(&WALL_LIMIT, shown(self.wall));
+        settings.set(&MEMORY_LIMIT, Some(format!("{}M", self.memory_kib as f64 / 1024.0)));
+    }
+}
+
+impl Case<'_> {
+    /// Nothing for someone else's problem.
+    pub fn deal(&self) -> Option<&Deal> {
+        match &self.opponent {
+            Opponent::Game(deal) => Some(deal),
+            Opponent::Interactor(..) => None,
+        }
+    }
+
+    pub fn game(&self) -> &'static str {
+        self.deal().map_or(games::OUTSIDE, |deal| deal.game.name)
+    }
+
+    /// Its limits in a language with this time factor.
+    pub fn limits(&self, time_factor: f64) -> Limits {
+        let of_game = |deal: &Deal| {
+            deal.game.dealing.time_limit.mul_f64((deal.case.rounds() as f64 / ROUNDS_PER_TIME_LIMIT).max(1.0))
+        };
+        let cpu = self.limits.cpu.or(self.deal().map(of_game)).unwrap_or(INTERACTOR_TIME_LIMIT).mul_f64(time_factor);
+        let wall = self.limits.wall.map_or(3 * cpu + Duration::from_secs(2), |wall| wall.mul_f64(time_factor));
+        Limits { cpu, wall, memory_kib: self.limits.memory_kib }
+    }
+
+    pub fn play(&self, session: Session) -> Result<Played> {
+        match &self.opponent {
+            Opponent::Game(deal) => session.against_game(deal),
+            Opponent::Interactor(judges, test) => session.against_interactor(judges, test),
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! One of our games as a problem.
+
+use sha2::{Digest, Sha256};
+
+use super::{Case, LimitSpec, Loading, Numbering, Opponent, Problem, Seed};
+use crate::chance::Chance;
+use crate::error::Result;
+use crate::games::{Deal, Dealer, Game, Player};
+use crate::options::Options;
+use crate::process::check_interrupt;
+use crate::results::{Group, Settings};
+use crate::spec::keys::{GAME, MAIN, MAX_MISSES, SEED};
+use crate::transcript;
+
+pub struct GameProblem {
+    game: &'static Game,
+    dealer: Box<dyn Dealer>,
+    seed: Seed,
+    numbering: Numbering,
+    max_misses: Option<u64>,
+    limits: LimitSpec,
+    main: Option<String>,
+}
+
+impl GameProblem {
+    pub(super) fn new(game: &'static Game, options: &Options, loading: Loading) -> Result<Self> {
+        let (max_misses, limits, main) = (options.get(&MAX_MISSES)?, LimitSpec::new(options)?, options.get(&MAIN)?);
+        let dealer = (game.dealing.dealer)(options, Player::Program)?;
+        let numbering = Numbering::new(options, (loading.default_cases)(dealer.default_cases()))?;
+        Ok(Self { game, dealer, seed: loading.seed, numbering, max_misses, limits, main })
+    }
+}
+
+impl Problem for GameProblem {
+    fn game(&self) -> &str {
+        self.game.name
+    }
+
+    fn cases(&self) -> Vec<String> {
+        self.numbering.names()
+    }
+
+    fn has_case(&self, name: &str) -> bool {
+        self.numbering.index(name).is_some()
+    }
+
+    fn case(&self, name: &str) -> Case<'_> {
+        let index = self.numbering.index(name).expect("it has the case");
+        let case = self.dealer.deal(index, &mut Chance::new(self.seed.dealing, self.game.name, index));
+        let max_misses = self.max_misses.unwrap_or_else(|| case.default_max_misses());
+        let opponent = Opponent::Game(Deal { game: self.game, case, max_misses });
+        Case { name: name.into(), seed: Some(self.seed.given), limits: self.limits, opponent }
+    }
+
+    fn main(&self, _case: &str) -> Option<&str> {
+        self.main.as_deref()
+    }
+
+    fn scoring(&self) -> Group {
+        Group::default()
+    }
+
+    fn settings(&self) -> Result<Settings> {
+        let mut settings = Settings::default();
+        settings.set(&GAME, Some(self.game.name));
+        settings.set(&SEED, self.dealer.uses_seed().then_some(self.seed.given));
+        settings.extend(self.dealer.settings());
+        settings.set(&MAX_MISSES, self.max_misses);
+        settings.set(&MAIN, self.main.as_ref());
+        self.limits.record(&mut settings);
+        Ok(settings)
+    }
+
+    fn digest(&self, cases: &[&str]) -> Result<Vec<u8>> {
+        let mut digest = Sha256::new();
+        for name in cases {
+            check_interrupt()?;
+            digest.update(transcript::head("", "", 0, self.case(name).deal()));
+        }
+        Ok(digest.finalize().to_vec())
+    }
+}

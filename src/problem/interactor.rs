@@ -1,0 +1,218 @@
+//! Someone else's interactor as a problem, on test files or on numbers that are dealt from the seed.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexMap;
+use sha2::{Digest, Sha256};
+
+use super::{Case, LimitSpec, Loading, Numbering, Opponent, Problem, Seed, test_folder};
+use crate::chance::Chance;
+use crate::error::{Result, bad_input, bail, ensure};
+use crate::options::{Given, Key, Options};
+use crate::process::{self, check_interrupt};
+use crate::program::{self, Builder, LanguageTable, Prepared, Program};
+use crate::results::{Group, Settings};
+use crate::session::{Convention, Input, Judges, Test};
+use crate::spec::keys::{CASES, CHECKER, CONVENTION, GAME, INTERACTOR, MAIN, MINIMIZE, SEED, TESTS};
+use crate::text::shown_path;
+use crate::{games, transcript};
+
+const DEFAULT_DEALT_CASES: usize = 20;
+
+pub struct InteractorProblem {
+    judges: Judges,
+    /// Of the interactor and any checker.
+    commands: Vec<Command>,
+    languages: LanguageTable,
+    tests: Tests,
+    minimize: bool,
+    limits: LimitSpec,
+    main: Option<String>,
+}
+
+enum Tests {
+    /// Only the first `count` are played.
+    Files {
+        by_name: IndexMap<String, test_folder::Test>,
+        count: usize,
+    },
+    Dealt(Numbering, Seed),
+}
+
+/// How an interactor or a checker was named.
+struct Command {
+    key: &'static Key<String>,
+    /// A program and its arguments. Paths among them lead from the working directory.
+    words: Vec<OsString>,
+}
+
+impl InteractorProblem {
+    pub(super) fn new(options: &Options, loading: Loading) -> Result<Self> {
+        let convention = options.get(&CONVENTION)?;
+        let convention = options.about(&INTERACTOR, || {
+            convention.ok_or(bad_input!("--interactor needs --convention kattis or --convention testlib"))
+        })?;
+        if let Some(checker) = options.given(&CHECKER).filter(|_| convention != Convention::Testlib) {
+            return Err(checker.error("--checker goes with --convention testlib"));
+        }
+        let (minimize, limits, main) = (options.flag(&MINIMIZE)?, LimitSpec::new(options)?, options.get(&MAIN)?);
+        let tests = match options.path(&TESTS) {
+            Some(folder) => {
+                let tests = options.about(&TESTS, || test_folder::read(&folder))?;
+                let by_name = tests.into_iter().map(|test| (test.name.clone(), test)).collect();
+                Tests::Files { by_name, count: options.get(&CASES)?.unwrap_or(usize::MAX) }
+            }
+            None => Tests::Dealt(Numbering::new(options, (loading.default_cases)(DEFAULT_DEALT_CASES))?, loading.seed),
+        };
+
+        process::catch_interrupts()?;
+        let builder = Builder::new(loading.languages, None, None)?;
+        let (mut commands, mut programs) = (Vec::new(), Vec::new());
+        for (key, given) in [&INTERACTOR, &CHECKER].into_iter().filter_map(|key| Some((key, options.given(key)?))) {
+            let command = Command::new(key, given)?;
+            programs.push(options.about(key, || command.build(&builder))?);
+            commands.push(command);
+        }
+        let judges = Judges { convention, interactor: programs.remove(0), checker: programs.pop() };
+        Ok(Self { judges, commands, languages: loading.languages.clone(), tests, minimize, limits, main })
+    }
+}
+
+impl Command {
+    fn new(key: &'static Key<String>, given: &Given) -> Result<Self> {
+        if given.path().exists() {
+            return Ok(Self { key, words: vec![given.path().into()] });
+        }
+        let words = shell_words::split(&given.values[0].to_string_lossy());
+        let words = words.map_err(|error| given.error(format!("{}: {error}", given.label())))?;
+        let locate = |word: String| {
+            let path = given.folder().join(&word);
+            if path.exists() { path.into() } else { word.into() }
+        };
+        if words.is_empty() {
+            return Err(given.error(format!("{} is empty", given.label())));
+        }
+        Ok(Self { key, words: words.into_iter().map(locate).collect() })
+    }
+
+    /// In a Kattis package, a folder may have a `run` script.
+    fn build(&self, builder: &Builder) -> Result<Program> {
+        let (path, mut words) = (Path::new(&self.words[0]), self.words.clone());
+        if path.join("run").is_file() {
+            words[0] = path.join("run").into();
+        } else {
+            let remedy = "has a `build` script and no `run`; run that script in its folder first";
+            ensure!(!path.join("build").is_file(), "{}: {remedy}", shown_path(path));
+        }
+        match builder.prepare(&words)? {
+            Prepared::Ready(program) => Ok(program),
+            Prepared::CompileError { message, output } => {
+                bail!("{}: {message}\n{}", shown_path(path), output.join("\n"))
+            }
+        }
+    }
+
+    /// The words that name its own files.
+    fn paths(&self) -> impl Iterator<Item = &Path> {
+        let is_own = |&(position, path): &(usize, &Path)| path.is_file() || (position == 0 && path.is_dir());
+        self.words.iter().map(Path::new).enumerate().filter(is_own).map(|(_, path)| path)
+    }
+
+    /// By what its files hold, wherever they are.
+    fn record(&self, languages: &LanguageTable, settings: &mut Settings) -> Result<()> {
+        let paths: Vec<&Path> = self.paths().collect();
+        let unlocated = self.words.iter().map(Path::new).map(|word| match word.file_name() {
+            Some(name) if paths.contains(&word) => Path::new(name),
+            _ => word,
+        });
+        settings.set(self.key, Some(shell_words::join(unlocated.map(Path::to_string_lossy))));
+        for (name, digest) in program::dependencies(&paths, languages)? {
+            settings.set_content(format!("the {}'s file {}", self.key.name(), shown_path(&name)), digest);
+        }
+        Ok(())
+    }
+}
+
+fn files(test: &test_folder::Test) -> impl Iterator<Item = &PathBuf> {
+    std::iter::once(&test.input).chain(&test.answer)
+}
+
+impl Problem for InteractorProblem {
+    fn game(&self) -> &str {
+        games::OUTSIDE
+    }
+
+    fn cases(&self) -> Vec<String> {
+        match &self.tests {
+            Tests::Files { by_name, count } => by_name.keys().take(*count).cloned().collect(),
+            Tests::Dealt(numbering, _) => numbering.names(),
+        }
+    }
+
+    fn has_case(&self, name: &str) -> bool {
+        match &self.tests {
+            Tests::Files { by_name, count } => by_name.get_index_of(name).is_some_and(|index| index < *count),
+            Tests::Dealt(numbering, _) => numbering.index(name).is_some(),
+        }
+    }
+
+    fn case(&self, name: &str) -> Case<'_> {
+        let (input, answer, seed) = match &self.tests {
+            Tests::Files { by_name, .. } => {
+                (Input::File(by_name[name].input.clone()), by_name[name].answer.clone(), None)
+            }
+            Tests::Dealt(numbering, seed) => {
+                let index = numbering.index(name).expect("it has the case");
+                let number = Chance::new(seed.dealing, games::OUTSIDE, index).number();
+                (Input::Text(format!("{number}\n")), None, Some(seed.given))
+            }
+        };
+        let opponent = Opponent::Interactor(&self.judges, Test { input, answer });
+        Case { name: name.into(), seed, limits: self.limits, opponent }
+    }
+
+    fn main(&self, _case: &str) -> Option<&str> {
+        self.main.as_deref()
+    }
+
+    fn scoring(&self) -> Group {
+        Group { minimize: self.minimize, ..Group::default() }
+    }
+
+    fn settings(&self) -> Result<Settings> {
+        let mut settings = Settings::default();
+        settings.set(&GAME, Some(games::OUTSIDE));
+        settings.set(&CONVENTION, Some(self.judges.convention));
+        self.commands.iter().try_for_each(|command| command.record(&self.languages, &mut settings))?;
+        match &self.tests {
+            Tests::Files { by_name, .. } => {
+                let mut listing = String::new();
+                for (name, path) in by_name.iter().flat_map(|(name, test)| files(test).map(move |path| (name, path))) {
+                    check_interrupt()?;
+                    listing += &format!("{name} {}\n", program::file_digest(path)?);
+                }
+                settings.set_content("the folder of tests", listing);
+            }
+            Tests::Dealt(_, seed) => settings.set(&SEED, Some(seed.given)),
+        }
+        settings.set(&MAIN, self.main.as_ref());
+        self.limits.record(&mut settings);
+        Ok(settings)
+    }
+
+    fn digest(&self, cases: &[&str]) -> Result<Vec<u8>> {
+        let mut digest = Sha256::new();
+        cases.iter().for_each(|_| digest.update(transcript::head("", "", 0, None)));
+        digest.update([self.judges.convention as u8]);
+        let tests = match &self.tests {
+            Tests::Files { by_name, .. } => cases.iter().flat_map(|&name| files(&by_name[name])).collect(),
+            Tests::Dealt(..) => Vec::new(),
+        };
+        for path in tests.into_iter().map(Path::new).chain(self.commands.iter().flat_map(Command::paths)) {
+            check_interrupt()?;
+            digest.update(program::fingerprint(path)?);
+        }
+        Ok(digest.finalize().to_vec())
+    }
+}

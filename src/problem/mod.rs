@@ -1,0 +1,90 @@
+//! What a submission is judged on. A game, an interactor and an assignment differ only behind [`Problem`].
+
+mod assignment;
+mod case;
+mod game;
+mod interactor;
+mod plan;
+mod test_folder;
+
+pub use case::{Case, LimitSpec, Opponent};
+pub use plan::{DEFAULT_SEED, Plan};
+
+use crate::error::Result;
+use crate::options::Options;
+use crate::program::LanguageTable;
+use crate::results::{Group, Settings};
+use crate::spec::keys::{CASES, GAME, MAX_CASES};
+
+pub trait Problem: Sync {
+    /// As results name it.
+    fn game(&self) -> &str;
+
+    /// The names of its cases, in order.
+    fn cases(&self) -> Vec<String>;
+
+    /// A problem that deals from the seed may have cases past those of [`Self::cases`].
+    fn has_case(&self, name: &str) -> bool;
+
+    /// Deals or finds a case that it has.
+    fn case(&self, name: &str) -> Case<'_>;
+
+    /// The name of the file that starts a submission for this case, if the problem says.
+    fn main(&self, case: &str) -> Option<&str>;
+
+    fn scoring(&self) -> Group;
+
+    /// It may read every test, so ask only for results that are stored.
+    fn settings(&self) -> Result<Settings>;
+
+    /// Of these cases. Stored folders resume only while it is made from the same bytes, which `tests/formats.rs` pins.
+    fn digest(&self, cases: &[&str]) -> Result<Vec<u8>>;
+}
+
+/// What a game or an interactor is loaded with, beside its options.
+#[derive(Clone, Copy)]
+struct Loading<'a> {
+    seed: Seed,
+    languages: &'a LanguageTable,
+    /// From a problem's own number of cases to the command's.
+    default_cases: fn(usize) -> usize,
+}
+
+#[derive(Clone, Copy)]
+struct Seed {
+    /// As `--seed` gives it.
+    given: u64,
+    /// What cases are dealt from. It differs from part to part.
+    dealing: u64,
+}
+
+fn load(options: &Options, loading: Loading) -> Result<Box<dyn Problem>> {
+    Ok(match options.get(&GAME)? {
+        Some(game) => Box::new(game::GameProblem::new(game, options, loading)?),
+        None => Box::new(interactor::InteractorProblem::new(options, loading)?),
+    })
+}
+
+/// The names of cases that are dealt: 1, 2 and so on.
+struct Numbering {
+    count: usize,
+    /// The command that a failure shows leaves `--cases` out, so without it any case is dealt that is asked for.
+    last: usize,
+}
+
+impl Numbering {
+    fn new(options: &Options, default_count: usize) -> Result<Self> {
+        let given = options.get(&CASES)?;
+        Ok(Self { count: given.unwrap_or(default_count), last: given.unwrap_or(MAX_CASES) })
+    }
+
+    fn names(&self) -> Vec<String> {
+        (1..=self.count).map(|number| number.to_string()).collect()
+    }
+
+    /// Counted from 0.
+    fn index(&self, name: &str) -> Option<usize> {
+        let number: usize = name.parse().ok().filter(|_| !name.starts_with(['0', '+']))?;
+        (number <= self.last).then(|| number - 1)
+    }
+}

@@ -1,0 +1,98 @@
+//! A loaded problem, and the cases of it that a command plays.
+
+use indexmap::IndexSet;
+
+use super::assignment::Assignment;
+use super::{Case, Loading, Problem, Seed};
+use crate::error::{Result, bail, ensure};
+use crate::results::{Group, Settings};
+use crate::spec::keys::{CASES, GAME, MAX_CASES, SEED};
+use crate::spec::{self, Spec};
+use crate::text::excerpt;
+
+pub const DEFAULT_SEED: u64 = 1;
+
+pub struct Plan {
+    pub spec: Spec,
+    pub problem: Box<dyn Problem>,
+    pub seed: u64,
+    pub cases: Vec<String>,
+}
+
+impl Plan {
+    /// Loads and checks all input. `default_seed` serves if the spec has none, and `default_cases` maps a problem's
+    /// own number of cases to the command's.
+    pub fn new(spec: Spec, default_seed: u64, default_cases: fn(usize) -> usize) -> Result<Self> {
+        let (parts, seed) = (spec.resolved()?, spec.top_level().get(&SEED)?.unwrap_or(default_seed));
+        let loading = Loading { seed: Seed { given: seed, dealing: seed }, languages: &spec.languages, default_cases };
+        let mut given_cases = 0;
+        for part in &parts {
+            given_cases += part.get(&CASES)?.unwrap_or(0);
+            part.about(&CASES, || {
+                ensure!(given_cases <= MAX_CASES, "the parts together are over the limit of {MAX_CASES} cases");
+                Ok(())
+            })?;
+        }
+        let problem: Box<dyn Problem> = if spec.parts.is_empty() {
+            super::load(&parts[0], loading)?
+        } else {
+            Box::new(Assignment::new(&parts, loading)?)
+        };
+        Ok(Self { cases: problem.cases(), spec, problem, seed })
+    }
+
+    /// Keeps only the cases and groups of these names, if there are any, in the problem's order.
+    pub fn select(&mut self, names: &[String]) -> Result<()> {
+        if names.is_empty() {
+            return Ok(());
+        }
+        let mut chosen = IndexSet::new();
+        for name in names {
+            let group = name.trim_end_matches('/');
+            let mut members =
+                self.cases.iter().filter(|case| !group.is_empty() && Group::is_within(case, group)).peekable();
+            if self.problem.has_case(name) {
+                chosen.insert(name.clone());
+            } else if members.peek().is_some() {
+                chosen.extend(members.cloned());
+            } else {
+                bail!("there is no case \"{}\": {}", excerpt(name), self.known_names());
+            }
+        }
+        self.cases.retain(|case| chosen.swap_remove(case));
+        // What is left lies past the default cases.
+        chosen.sort_by_cached_key(|case| (case.len(), case.clone()));
+        self.cases.extend(chosen);
+        Ok(())
+    }
+
+    fn known_names(&self) -> String {
+        let range = format!("they run from {} to {}", self.cases[0], self.cases[self.cases.len() - 1]);
+        let groups: Vec<String> = self.problem.scoring().groups.into_iter().map(|group| group.name).collect();
+        if groups.is_empty() { range } else { format!("{range}, and the parts are {}", groups.join(", ")) }
+    }
+
+    pub fn settings(&self) -> Result<Settings> {
+        let mut settings = self.problem.settings()?;
+        if !self.spec.languages.is_empty() {
+            let table = serde_json::to_value(&self.spec.languages).map(|mut table| {
+                table.sort_all_objects();
+                table.to_string()
+            });
+            settings.set_content("the table of languages", table.expect("TOML is plain data"));
+        }
+        Ok(settings)
+    }
+
+    /// The options that deal a case again.
+    pub fn options_of(&self, case: &Case) -> Vec<String> {
+        let (file, typed) = (self.spec.file.as_ref(), &self.spec.command_line);
+        let named = file.filter(|file| file.as_os_str() != spec::FILE_NAME || typed.iter().next().is_some());
+        let problem = named.map(|file| vec!["--problem".into(), file.to_string_lossy().into()]);
+        let seed = case.seed.map(|seed| vec!["--seed".into(), seed.to_string()]);
+        let is_needed = |name| ![GAME.name(), SEED.name()].contains(&name) && (name != CASES.name() || file.is_some());
+        let others = typed.iter().filter(|given| is_needed(given.definition.name)).map(|given| given.words());
+        let game = typed.given(&GAME).map(|game| game.words());
+        problem.into_iter().chain(game).chain(seed).chain(others).flatten().collect()
+    }
+}

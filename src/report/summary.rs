@@ -1,0 +1,122 @@
+//! The summaries that several formats give of a run or a class.
+
+use std::collections::{HashMap, HashSet};
+
+use super::cells;
+use crate::error::{Result, ensure};
+use crate::results::{Document, GroupResult, Submission};
+use crate::text::{counted, escaped};
+use crate::verdict::Verdict;
+
+/// No problem has more; the cap keeps a made-up file from giving every submission its own column.
+const MAX_GROUPS: usize = 1000;
+
+/// Such as `word, seed 1`.
+pub fn deal(Document { conditions, .. }: &Document) -> String {
+    let direction = if conditions.scoring.minimize { ", lower is better" } else { "" };
+    escaped(format!("{}, seed {}{direction}", conditions.game, conditions.seed))
+}
+
+/// The groups that any of the submissions has, in order.
+pub fn groups(submissions: &[Submission]) -> Vec<&GroupResult> {
+    let mut seen = HashSet::new();
+    submissions
+        .iter()
+        .flat_map(|submission| &submission.groups)
+        .filter(|group| seen.insert(&group.name))
+        .take(MAX_GROUPS)
+        .collect()
+}
+
+pub fn sandbox(document: &Document) -> String {
+    match &document.conditions.sandbox[..] {
+        [] => "no sandbox".to_owned(),
+        enforced => escaped(format!("sandbox: {}", enforced.join(", "))),
+    }
+}
+
+/// Such as `3 submissions: 2 AC, 1 CE`.
+pub fn class_tally(submissions: &[Submission]) -> String {
+    tally(
+        counted(submissions.len(), "submission"),
+        verdict_counts(submissions.iter().map(|submission| submission.verdict)),
+    )
+}
+
+fn tally(whole: String, parts: Vec<String>) -> String {
+    if parts.is_empty() { whole } else { format!("{whole}: {}", parts.join(", ")) }
+}
+
+/// A row of cases for each submission, with a column for each case that any of them played.
+pub struct Grid<'a> {
+    pub names: Vec<&'a str>,
+    /// Where each column's case is among the submission's cases.
+    pub rows: Vec<Vec<Option<usize>>>,
+}
+
+impl<'a> Grid<'a> {
+    const MAX_CELLS: usize = 10_000_000;
+
+    pub fn new(submissions: &'a [Submission]) -> Result<Self> {
+        let mut seen = HashSet::new();
+        let names = submissions.iter().flat_map(|submission| &submission.cases).map(|case| case.name.as_str());
+        let names: Vec<&str> = names.filter(|&name| seen.insert(name)).collect();
+        ensure!(
+            names.len() * submissions.len() <= Self::MAX_CELLS,
+            "the table would have over {} cells",
+            Self::MAX_CELLS
+        );
+        let row = |submission: &Submission| {
+            let places: HashMap<&str, usize> =
+                submission.cases.iter().map(|case| case.name.as_str()).zip(0..).collect();
+            names.iter().map(|name| places.get(name).copied()).collect()
+        };
+        Ok(Self { rows: submissions.iter().map(row).collect(), names })
+    }
+}
+
+impl Submission {
+    /// Escaped, and never empty.
+    pub fn shown_name(&self) -> String {
+        if self.name.is_empty() { "contestant".into() } else { escaped(&self.name) }
+    }
+
+    /// Such as `score 81.50 of 100`, or `no mark` if the referee failed.
+    pub fn shown_mark(&self) -> String {
+        let most = self.max_score.map(|most| format!(" of {}", cells::number(most))).unwrap_or_default();
+        self.mark().map_or("no mark".into(), |mark| format!("score {}{most}", cells::score(mark)))
+    }
+
+    /// Its mark in the group of this name.
+    pub fn mark_in(&self, group: &str) -> Option<f64> {
+        self.groups.iter().find(|own| own.name == group).and_then(|own| self.mark_of(own))
+    }
+
+    /// Such as `6 cases: 4 AC, 2 TLE`.
+    pub fn tally(&self) -> String {
+        let mut parts = verdict_counts(self.cases.iter().map(|case| case.verdict));
+        if self.unplayed > 0 {
+            parts.push(format!("{} not played", self.unplayed));
+        }
+        tally(counted(self.cases.len().saturating_add(self.unplayed), "case"), parts)
+    }
+
+    /// The message of a case that the referee failed on, or else of the one that decided the verdict; empty for AC.
+    pub fn reason(&self) -> String {
+        match self.first_unjudged().or_else(|| self.cases.iter().find(|case| case.verdict == self.verdict)) {
+            None => String::new(),
+            Some(case) => match case.verdict {
+                Verdict::Ac => String::new(),
+                Verdict::Ce => escaped(&case.message),
+                _ => escaped(format!("case {}: {}", case.name, case.message)),
+            },
+        }
+    }
+}
+
+/// Such as `4 AC` and `2 TLE`.
+pub fn verdict_counts(verdicts: impl Iterator<Item = Verdict>) -> Vec<String> {
+    let mut verdicts: Vec<Verdict> = verdicts.collect();
+    verdicts.sort_by_key(|&verdict| verdict as u8);
+    verdicts.chunk_by(|a, b| a == b).map(|alike| format!("{} {}", alike.len(), alike[0])).collect()
+}

@@ -1,0 +1,81 @@
+//! The result of one case.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use crate::verdict::Verdict;
+
+/// A game's figures for one case, such as `total` and `mean`. Each is a column of the table.
+pub type Figures = serde_json::Map<String, serde_json::Value>;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CaseResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub score: f64,
+    /// One line on what went wrong; empty for AC in a built-in game.
+    pub message: String,
+    pub cpu_ms: f64,
+    pub wall_ms: f64,
+    pub memory_kib: u64,
+    #[serde(default)]
+    pub limits: CaseLimits,
+    #[serde(flatten)]
+    pub figures: Figures,
+    /// Absent for AC.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub explanation: Option<Explanation>,
+    /// The rounds that were started.
+    pub rounds: Vec<RoundResult>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct CaseLimits {
+    pub cpu_ms: u64,
+    pub wall_ms: u64,
+    pub memory_kib: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct CaseUsage {
+    pub cpu_ms: f64,
+    pub wall_ms: f64,
+    pub memory_kib: u64,
+}
+
+/// All that helps the author with a case that was not AC. Any part may be empty.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Explanation {
+    /// The last lines of the dialogue, each after `< ` or `> `.
+    pub exchanges: Vec<String>,
+    /// What was missed or rejected, or what the compiler said.
+    pub details: Vec<String>,
+    /// The first and last lines of the contestant's stderr.
+    pub stderr: Vec<String>,
+    pub hint: String,
+    /// The command that plays this case again.
+    pub again: String,
+}
+
+/// One round, as the JSON of its game's own type, which always has `complete`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RoundResult(Box<RawValue>);
+
+impl CaseResult {
+    /// Its score, unless the referee failed on it.
+    pub fn mark(&self) -> Option<f64> {
+        (self.verdict != Verdict::Je).then_some(self.score)
+    }
+}
+
+impl RoundResult {
+    pub fn new(round: &impl Serialize) -> Self {
+        Self(serde_json::value::to_raw_value(round).expect("a round is plain data"))
+    }
+
+    pub fn read<Round: DeserializeOwned>(&self) -> serde_json::Result<Round> {
+        serde_json::from_str(self.0.get())
+    }
+}

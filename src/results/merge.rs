@@ -1,0 +1,126 @@
+//! The one rule for ranking results together: they must come from the same settings, scoring and cases.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use super::{Conditions, Document, Group, Submission};
+use crate::error::{Context, Result, bail, ensure};
+use crate::text::{counted, excerpt};
+
+const UNFAIR: &str = "only results of the same cases can be ranked together";
+
+/// A document and, for messages, where it came from.
+pub struct Saved {
+    pub origin: String,
+    pub document: Document,
+}
+
+/// One contestant's results from one document.
+struct Entry {
+    origin: String,
+    submission: Submission,
+}
+
+impl Conditions {
+    /// What keeps results under these from being ranked with those under `other`. The sandbox does not.
+    pub fn difference(&self, other: &Self) -> Option<String> {
+        let changed = |option: &str, ours: &str, theirs: &str| {
+            (ours != theirs).then(|| format!("--{option} was {}, not {}", excerpt(ours), excerpt(theirs)))
+        };
+        match (&self.settings, &other.settings) {
+            (Some(ours), Some(theirs)) => ours.difference(theirs),
+            // Where no settings were recorded, an interactor's cases did not come from the seed.
+            _ => changed("game", &self.game, &other.game)
+                .or_else(|| changed("seed", &self.seed, &other.seed).filter(|_| self.game != "interactor")),
+        }
+    }
+}
+
+/// One document stays as it is. Several become a class.
+pub fn merge(mut saved: Vec<Saved>) -> Result<Document> {
+    if saved.len() == 1 {
+        return Ok(saved.remove(0).document);
+    }
+    // One that recorded its settings is the stricter measure for the rest.
+    let first = saved.iter().find(|saved| saved.document.conditions.settings.is_some()).or(saved.first());
+    let first = first.context("no results to report")?;
+    let (mut conditions, first_origin) = (first.document.conditions.clone(), first.origin.clone());
+
+    let mut by_name: BTreeMap<String, Vec<Entry>> = BTreeMap::new();
+    for Saved { origin, document } in saved {
+        let scoring = || scoring_difference(&document.conditions.scoring, &conditions.scoring);
+        if let Some(difference) = document.conditions.difference(&conditions).or_else(scoring) {
+            bail!("{origin} does not match {first_origin}: {difference}; {UNFAIR}");
+        }
+        let enforced: BTreeSet<&String> = document.conditions.sandbox.iter().collect();
+        conditions.sandbox.retain(|guard| enforced.contains(guard));
+        for submission in document.submissions {
+            by_name.entry(submission.name.clone()).or_default().push(Entry { origin: origin.clone(), submission });
+        }
+    }
+    let entries: Vec<Entry> =
+        by_name.into_values().flat_map(|same| join_namesakes(same, &conditions.scoring)).collect();
+    ensure_same_cases(&entries)?;
+    Ok(Document::class(conditions, entries.into_iter().map(|entry| entry.submission).collect()))
+}
+
+fn scoring_difference(ours: &Group, theirs: &Group) -> Option<String> {
+    if ours.minimize != theirs.minimize {
+        return Some("only one of them has --minimize".into());
+    }
+    let changed = ours.groups.iter().zip(&theirs.groups).find(|(ours, theirs)| ours != theirs);
+    let what = changed.map_or("the whole".into(), |(group, _)| excerpt(&group.name));
+    (ours != theirs).then(|| format!("the points or the scoring of {what} differ"))
+}
+
+/// Entries of one name are one contestant if no case was played twice. Otherwise their files tell them apart.
+fn join_namesakes(mut entries: Vec<Entry>, scoring: &Group) -> Vec<Entry> {
+    if entries.len() == 1 {
+        return entries;
+    }
+    let mut played = BTreeSet::new();
+    let is_new = |entry| case_names(entry).into_iter().all(|name| played.insert(name));
+    if entries.iter().all(|entry| entry.submission.unplayed == 0) && entries.iter().all(is_new) {
+        let (origin, name) = (entries[0].origin.clone(), entries[0].submission.name.clone());
+        let mut cases: Vec<_> = entries.into_iter().flat_map(|entry| entry.submission.cases).collect();
+        cases.sort_by_cached_key(|case| {
+            let group = scoring.groups.iter().position(|group| Group::is_within(&case.name, &group.name));
+            let (folder, last) = case.name.rsplit_once('/').unwrap_or(("", &case.name));
+            (group, folder.to_owned(), last.parse::<u64>().ok(), last.to_owned())
+        });
+        return vec![Entry { origin, submission: Submission::new(name, scoring, cases, &[]) }];
+    }
+    for entry in &mut entries {
+        entry.submission.name += &format!(" ({})", entry.origin);
+    }
+    entries
+}
+
+fn case_names(entry: &Entry) -> BTreeSet<&str> {
+    entry.submission.cases.iter().map(|case| case.name.as_str()).collect()
+}
+
+/// The rounds are compared too, for results that did not record their settings.
+fn ensure_same_cases(entries: &[Entry]) -> Result<()> {
+    let dealt = |entry: &Entry| entry.submission.cases.len().saturating_add(entry.submission.unplayed);
+    let Some(fullest) = entries.iter().max_by_key(|entry| entry.submission.cases.len()) else { return Ok(()) };
+    let (names, other) = (case_names(fullest), &fullest.origin);
+    let mut rounds = HashMap::new();
+    for entry in entries {
+        let (origin, count, expected) = (&entry.origin, dealt(entry), dealt(fullest));
+        ensure!(count == expected, "{origin} has {}, but {other} has {expected}: {UNFAIR}", counted(count, "case"));
+        for case in &entry.submission.cases {
+            let name = excerpt(&case.name);
+            ensure!(
+                fullest.submission.unplayed > 0 || names.contains(&*case.name),
+                "{origin} has case {name}, but {other} has not: {UNFAIR}"
+            );
+            if case.verdict.is_scored() {
+                let count = case.rounds.len();
+                let (expected, other) = *rounds.entry(&case.name).or_insert((count, origin));
+                let its = counted(count, "round");
+                ensure!(count == expected, "case {name} has {its} in {origin}, but {expected} in {other}: {UNFAIR}");
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,94 @@
+//! What judging yields. These types are the JSON format, and all that a report reads.
+//! Text in them that a contestant wrote has been through `text::escaped`.
+
+mod case;
+mod group;
+mod merge;
+mod settings;
+mod submission;
+
+pub use case::{CaseLimits, CaseResult, CaseUsage, Explanation, Figures, RoundResult};
+pub use group::{Group, GroupResult, Rule};
+pub use merge::{Saved, merge};
+use serde::{Deserialize, Serialize, Serializer};
+pub use settings::Settings;
+pub use submission::Submission;
+
+/// The format of a document that every release reads rightly.
+pub const FIRST_FORMAT: u32 = 1;
+/// The format of one with groups, or in which a lower score is better.
+pub const LATEST_FORMAT: u32 = 2;
+
+/// What a report is made from.
+#[derive(Clone, Debug)]
+pub struct Document {
+    pub kind: Kind,
+    pub conditions: Conditions,
+    /// Best first. A run has exactly one.
+    pub submissions: Vec<Submission>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Run,
+    Class,
+}
+
+/// What all submissions of a document were judged on.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Conditions {
+    /// A game's name, `interactor` for someone else's problem, or `mixed` if the parts differ.
+    pub game: String,
+    /// In decimal: JSON numbers do not hold 64 bits.
+    pub seed: String,
+    /// What the sandbox enforced; empty without one.
+    #[serde(default)]
+    pub sandbox: Vec<String>,
+    /// Absent from a replay, and from what the first release stored.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub settings: Option<Settings>,
+    #[serde(default, skip_serializing_if = "Group::is_plain_mean")]
+    pub scoring: Group,
+}
+
+impl Conditions {
+    pub fn format(&self) -> u32 {
+        if self.scoring.is_plain_mean() { FIRST_FORMAT } else { LATEST_FORMAT }
+    }
+
+    pub fn game_of(&self, case: &str) -> &str {
+        self.scoring.group_of(case).game.as_ref().unwrap_or(&self.game)
+    }
+}
+
+impl Document {
+    pub fn run(conditions: Conditions, submission: Submission) -> Self {
+        Self { kind: Kind::Run, conditions, submissions: vec![Submission { rank: None, ..submission }] }
+    }
+
+    /// Sorts and ranks the submissions.
+    pub fn class(conditions: Conditions, mut submissions: Vec<Submission>) -> Self {
+        submission::rank(&mut submissions, conditions.scoring.minimize);
+        Self { kind: Kind::Class, conditions, submissions }
+    }
+}
+
+impl Serialize for Document {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Layout<'a> {
+            format: u32,
+            #[serde(flatten)]
+            conditions: &'a Conditions,
+            #[serde(flatten)]
+            run: Option<&'a Submission>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            submissions: Option<&'a [Submission]>,
+        }
+        let (run, submissions) = match self.kind {
+            Kind::Run => (self.submissions.first(), None),
+            Kind::Class => (None, Some(&self.submissions[..])),
+        };
+        Layout { format: self.conditions.format(), conditions: &self.conditions, run, submissions }.serialize(to)
+    }
+}

@@ -1,0 +1,97 @@
+//! All that decides the result of a case but the contestant, in words, so that a refusal can name what differs.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::options::Key;
+use crate::text::{self, excerpt};
+
+/// Holds what took effect, not how it was typed: a seed that dealt nothing is left out, and a file is its content.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    /// By the option's name. One that is absent has its default.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    options: IndexMap<String, String>,
+    /// The digest of each file or table, by what a message calls it.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    contents: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub parts: IndexMap<String, Settings>,
+}
+
+impl Settings {
+    pub fn set<T>(&mut self, key: &Key<T>, value: Option<impl Display>) {
+        self.options.extend(value.map(|value| (key.name().into(), value.to_string())));
+    }
+
+    pub fn set_list<T>(&mut self, key: &Key<T>, values: impl IntoIterator<Item: Display>) {
+        let values: Vec<String> = values.into_iter().map(|value| value.to_string()).collect();
+        self.set(key, Some(values.join(",")));
+    }
+
+    pub fn set_content(&mut self, what: impl Into<String>, content: impl AsRef<[u8]>) {
+        self.contents.insert(what.into(), short_digest(content));
+    }
+
+    pub fn extend(&mut self, other: Self) {
+        self.options.extend(other.options);
+        self.contents.extend(other.contents);
+        self.parts.extend(other.parts);
+    }
+
+    pub fn has<T>(&self, key: &Key<T>) -> bool {
+        self.options.contains_key(key.name())
+    }
+
+    /// Equal settings have equal digests, whatever their order.
+    pub fn digest(&self) -> String {
+        let mut value = serde_json::to_value(self).expect("settings are plain data");
+        value.sort_all_objects();
+        short_digest(value.to_string())
+    }
+
+    /// The first thing that is not as in `other`, such as `--dice was new, not classic`.
+    pub fn difference(&self, other: &Self) -> Option<String> {
+        self.option_difference(other).or_else(|| self.content_difference(other)).or_else(|| self.part_difference(other))
+    }
+
+    fn option_difference(&self, other: &Self) -> Option<String> {
+        let mut names = self.options.keys().chain(other.options.keys());
+        // An option that one side lacks may only follow from another, as the seed does from `--board`.
+        let differs = |name: &&String| self.options.get(*name) != other.options.get(*name);
+        let is_shared = |name: &&String| self.options.contains_key(*name) && other.options.contains_key(*name);
+        let name = names
+            .clone()
+            .filter(is_shared)
+            .find(differs)
+            .or_else(|| names.clone().filter(|name| !["seed", "rounds"].contains(&name.as_str())).find(differs));
+        let name = name.or_else(|| names.find(differs))?;
+        let [ours, theirs] = [self, other].map(|side| side.options.get(name).map_or("the default".into(), excerpt));
+        Some(format!("--{} was {ours}, not {theirs}", excerpt(name)))
+    }
+
+    fn content_difference(&self, other: &Self) -> Option<String> {
+        let mut names = self.contents.keys().chain(other.contents.keys());
+        let name = names.find(|&name| self.contents.get(name) != other.contents.get(name))?;
+        Some(format!("{} is not the same", excerpt(name)))
+    }
+
+    fn part_difference(&self, other: &Self) -> Option<String> {
+        self.parts.keys().chain(other.parts.keys()).find_map(|name| {
+            let shown = excerpt(name);
+            match (self.parts.get(name), other.parts.get(name)) {
+                (Some(ours), Some(theirs)) => Some(format!("in part {shown}, {}", ours.difference(theirs)?)),
+                _ => Some(format!("only one of them has the part {shown}")),
+            }
+        })
+    }
+}
+
+fn short_digest(content: impl AsRef<[u8]>) -> String {
+    text::hex(&Sha256::digest(content)[..16])
+}

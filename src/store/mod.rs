@@ -1,0 +1,176 @@
+//! The grade folder.
+//!
+//! `grade.json` says what is graded and how. Each finished case is `submissions/NAME/CASE.json`, with its transcript
+//! beside it unless it was AC. Every file appears whole or not at all, so the folder is sound at any moment.
+
+mod files;
+mod manifest;
+mod read;
+mod shard;
+
+use std::fs::{self, File};
+use std::io::{ErrorKind, Read};
+use std::path::{Path, PathBuf};
+
+use files::{file_name, lock, write_whole};
+pub use manifest::{Enrolled, Manifest};
+pub use read::read;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::{Deserialize, Serialize};
+pub use shard::Shard;
+use walkdir::WalkDir;
+
+use crate::error::{Context, Error, Result, bail, ensure};
+use crate::program::is_litter;
+use crate::results::{CaseResult, FIRST_FORMAT, LATEST_FORMAT};
+use crate::stored;
+use crate::text::shown_path;
+
+const MANIFEST: &str = "grade.json";
+const LOCK: &str = "grade.lock";
+const SUBMISSIONS: &str = "submissions";
+
+#[derive(Serialize, Deserialize)]
+pub struct StoredCase<Case> {
+    format: u32,
+    /// Of the submission that played it.
+    fingerprint: String,
+    /// A digest of the settings that it was played under. This and the seed outlive a lost manifest.
+    stamp: Option<String>,
+    seed: Option<String>,
+    case: Case,
+}
+
+/// A grade folder with its manifest.
+struct Folder {
+    path: PathBuf,
+    manifest: Manifest,
+    stamp: Option<String>,
+}
+
+/// A grade folder that this process alone may write to.
+pub struct Store {
+    folder: Folder,
+    _lock: File,
+}
+
+impl Folder {
+    fn new(path: &Path, manifest: Manifest) -> Self {
+        Self { path: path.into(), stamp: manifest.stamp(), manifest }
+    }
+
+    fn case_path(&self, submission: &Enrolled, case: &str) -> PathBuf {
+        self.path.join(SUBMISSIONS).join(file_name(&submission.name)).join(file_name(case) + ".json")
+    }
+
+    /// Nothing if this version of the submission has not played the case under these settings.
+    fn read_case(&self, submission: &Enrolled, case: &str) -> Result<Option<CaseResult>> {
+        let path = self.case_path(submission, case);
+        let stored: Option<StoredCase<CaseResult>> =
+            path.exists().then(|| stored::read(&path, parse_json)).transpose()?;
+        let has_our_settings = |stored: &StoredCase<_>| match (&stored.stamp, &self.stamp) {
+            (Some(its), Some(ours)) => its == ours,
+            (None, Some(_)) => self.manifest.has_unstamped_cases,
+            (_, None) => true,
+        };
+        let is_ours =
+            |stored: &StoredCase<CaseResult>| stored.fingerprint == submission.fingerprint && stored.case.name == case;
+        Ok(stored.filter(has_our_settings).filter(is_ours).map(|stored| stored.case))
+    }
+}
+
+impl Store {
+    /// The seed of an earlier grading, from its manifest or else from one of its cases.
+    pub fn earlier_seed(folder: &Path) -> Option<u64> {
+        let from_cases = || {
+            let files = WalkDir::new(folder.join(SUBMISSIONS)).sort_by_file_name().into_iter().flatten();
+            let mut cases = files.filter(|file| file.path().extension().is_some_and(|extension| extension == "json"));
+            cases.find_map(|file| stored::read(file.path(), parse_json::<StoredCase<IgnoredAny>>).ok()?.seed)
+        };
+        let manifest = read_manifest(folder).ok().flatten();
+        manifest.map(|manifest| manifest.settings.seed).or_else(from_cases)?.parse().ok()
+    }
+
+    /// Makes the folder, or takes over one with the same settings. With `starts_over`, it takes over any, and
+    /// forgets all of its cases.
+    pub fn open(path: &Path, mut manifest: Manifest, starts_over: bool) -> Result<Self> {
+        let name = shown_path(path);
+        fs::create_dir_all(path).with_context(|| format!("cannot make the folder {name}"))?;
+        if !path.join(MANIFEST).exists() && !path.join(LOCK).exists() {
+            let mut entries = fs::read_dir(path)?.flatten().map(|entry| entry.file_name());
+            let is_empty = entries.all(|name| is_litter(&name) || name == "lost+found");
+            ensure!(is_empty, "{name} holds other files; give --out a new or empty folder");
+        }
+        let _lock = lock(path)?;
+        if starts_over {
+            removed(fs::remove_dir_all(path.join(SUBMISSIONS))).with_context(|| format!("cannot clear {name}"))?;
+        } else if let Some(earlier) = read_manifest(path)? {
+            const REMEDY: &str = "repeat those, add --regrade all to play every case again, or give another --out";
+            if let Some(difference) = earlier.difference(&manifest) {
+                bail!("{name} was graded with other settings: {difference}; {REMEDY}");
+            }
+            let shard = earlier.shard.map_or("no --shard".into(), |shard| format!("--shard {shard}"));
+            ensure!(earlier.shard == manifest.shard, "{name} was graded with {shard}; give another --out");
+            manifest.has_unstamped_cases = earlier.has_unstamped_cases || earlier.settings.details.is_none();
+        }
+        let json = serde_json::to_vec_pretty(&manifest).expect("a manifest is plain data");
+        write_whole(&path.join(MANIFEST), &mut json.as_slice())?;
+        Ok(Self { folder: Folder::new(path, manifest), _lock })
+    }
+
+    pub fn manifest(&self) -> &Manifest {
+        &self.folder.manifest
+    }
+
+    /// A damaged file counts as none, so that its case is played again.
+    pub fn find(&self, submission: &Enrolled, case: &str) -> Option<CaseResult> {
+        self.folder.read_case(submission, case).ok().flatten()
+    }
+
+    /// Removes the cases of a submission, so that it is played again even if this grader is stopped.
+    pub fn forget(&self, submission: &Enrolled) -> Result<()> {
+        let path = self.folder.path.join(SUBMISSIONS).join(file_name(&submission.name));
+        removed(fs::remove_dir_all(&path)).with_context(|| format!("cannot remove {}", shown_path(&path)))
+    }
+
+    pub fn keep(&self, submission: &Enrolled, case: &CaseResult, transcript: Option<&mut dyn Read>) -> Result<()> {
+        let path = self.folder.case_path(submission, &case.name);
+        match transcript {
+            Some(transcript) => write_whole(&path.with_extension("txt"), transcript)?,
+            // An earlier version of the submission may have left one.
+            None => drop(fs::remove_file(path.with_extension("txt"))),
+        }
+        let (stamp, seed) = (self.folder.stamp.clone(), Some(self.manifest().settings.seed.clone()));
+        let stored =
+            StoredCase { format: FIRST_FORMAT, fingerprint: submission.fingerprint.clone(), stamp, seed, case };
+        write_whole(&path, &mut serde_json::to_vec(&stored).expect("a result is plain data").as_slice())
+    }
+}
+
+/// What was never there is removed too.
+fn removed(result: std::io::Result<()>) -> std::io::Result<()> {
+    result.or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
+}
+
+fn read_manifest(folder: &Path) -> Result<Option<Manifest>> {
+    const REMEDY: &str = "delete that file and run the grade command again; it keeps the cases that match its settings";
+    let path = folder.join(MANIFEST);
+    let parse = |json: &str| {
+        let is_newer = format_of(json).is_ok_and(|format| format > LATEST_FORMAT.into());
+        parse_json(json).map_err(|error| if is_newer { error } else { Error::Input(format!("{error}; {REMEDY}")) })
+    };
+    path.exists().then(|| stored::read(&path, parse)).transpose()
+}
+
+fn format_of(json: &str) -> Result<u64> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        format: u64,
+    }
+    Ok(stored::from_json::<Versioned>(json)?.format)
+}
+
+pub fn parse_json<Content: DeserializeOwned>(json: &str) -> Result<Content> {
+    stored::ensure_format(format_of(json)?, LATEST_FORMAT)?;
+    stored::from_json(json)
+}
