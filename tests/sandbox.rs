@@ -1,20 +1,18 @@
-//! Every guard, tried on something that the test made, with and without the sandbox.
+//! Builds and toolchains in the sandbox.
 #![cfg(target_os = "linux")]
 
 mod common;
+mod layers;
 mod sources;
 
-use std::fmt::Display;
 use std::fs;
-use std::net::{TcpListener, UdpSocket};
-use std::os::linux::net::SocketAddrExt;
 use std::os::unix::fs::{PermissionsExt, chown};
-use std::os::unix::net::{SocketAddr, UnixDatagram, UnixListener};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use common::{Desk, REFEREE, has_tool};
+use layers::layers;
 use rustix::process::geteuid;
 use sources::{ONE_WORD_GAME, WINNER_IN_C, installed_languages, ran, sample};
 
@@ -22,95 +20,10 @@ const NOBODY: u32 = 65534;
 
 /// A desk, if this kernel has the sandbox.
 fn sandboxed_desk() -> Option<Desk> {
-    let desk = Desk::new();
+    let desk = Desk::open();
     desk.write("only.txt", "only\n");
     desk.executable("winner", "#!/bin/sh\necho GUESS only\n");
     common::has_sandbox().then_some(desk)
-}
-
-fn curious_desk() -> Option<Desk> {
-    let desk = sandboxed_desk()?;
-    desk.write("curious.c", include_str!("sources/curious.c"));
-    assert!(desk.program("cc").args(["-o", "curious", "curious.c"]).status().unwrap().success());
-    Some(desk)
-}
-
-/// `extra` are further arguments; the sandbox lets a program read the files among them.
-#[track_caller]
-fn only_the_sandbox_stops(desk: &Desk, attempt: &str, target: impl Display, extra: &[&str]) {
-    let argument = format!("{attempt}={target}");
-    let run = |flags: &[&str]| ran(desk.game(flags).args(["./curious", &argument]).args(extra).env("PRIVATE", "1"));
-    let (confined, free) = (run(&["--sandbox"]), run(&[]));
-    let message = confined.json()["cases"][0]["message"].to_string();
-    assert!(message.contains("status 77"), "{argument} was not stopped: {}", confined.stdout);
-    assert_eq!(free.json()["verdict"], "AC", "{argument} fails anyway: {}", free.stdout);
-}
-
-#[test]
-fn other_files_are_out_of_reach() {
-    let Some(desk) = curious_desk() else { return };
-    let secret = desk.write("secret", "text");
-    for attempt in ["read", "write", "link", "symlink", "watch", "truncate", "remove", "create"] {
-        only_the_sandbox_stops(&desk, attempt, secret.display(), &[]);
-    }
-    only_the_sandbox_stops(&desk, "read", desk.path("").display(), &[]);
-    desk.play(&["--sandbox", "./curious", "scratch="]).has_verdict("AC");
-}
-
-#[test]
-fn a_readable_file_cannot_be_changed() {
-    let Some(desk) = curious_desk() else { return };
-    let data = desk.write("data", "text");
-    desk.play(&["--sandbox", "./curious", &format!("read={}", data.display()), "data"]).has_verdict("AC");
-    for attempt in ["write", "truncate", "chmod", "fchmod", "fchmodat2", "chown", "touch", "xattr", "ioctl", "remove"] {
-        only_the_sandbox_stops(&desk, attempt, data.display(), &["data"]);
-    }
-}
-
-#[test]
-fn no_socket_can_be_reached() {
-    let Some(desk) = curious_desk() else { return };
-    let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
-    only_the_sandbox_stops(&desk, "tcp", tcp.local_addr().unwrap().port(), &[]);
-    let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
-    only_the_sandbox_stops(&desk, "udp", udp.local_addr().unwrap().port(), &[]);
-    let _stream = UnixListener::bind(desk.path("stream")).unwrap();
-    only_the_sandbox_stops(&desk, "unix", desk.path("stream").display(), &[]);
-    let _datagram = UnixDatagram::bind(desk.path("datagram")).unwrap();
-    only_the_sandbox_stops(&desk, "datagram", desk.path("datagram").display(), &[]);
-    let name = desk.path("abstract").display().to_string();
-    let _abstract = UnixListener::bind_addr(&SocketAddr::from_abstract_name(&name).unwrap()).unwrap();
-    only_the_sandbox_stops(&desk, "abstract", name, &[]);
-}
-
-#[test]
-fn other_processes_are_out_of_reach() {
-    let Some(desk) = curious_desk() else { return };
-    // It ends when its stdin closes, even if the test fails.
-    let mut bystander = Command::new("cat").stdin(Stdio::piped()).spawn().unwrap();
-    for attempt in ["signal", "renice", "prlimit", "affinity"] {
-        only_the_sandbox_stops(&desk, attempt, bystander.id(), &[]);
-    }
-    for file in ["cmdline", "environ", "maps"] {
-        only_the_sandbox_stops(&desk, "read", format!("/proc/{}/{file}", bystander.id()), &[]);
-    }
-    // Many systems keep an ordinary user from this anyway.
-    if geteuid().is_root() {
-        only_the_sandbox_stops(&desk, "read", format!("/proc/{}/mem", bystander.id()), &[]);
-    }
-    assert!(bystander.wait().unwrap().success());
-}
-
-#[test]
-fn nothing_is_inherited_and_nothing_escapes_the_limits() {
-    let Some(desk) = curious_desk() else { return };
-    only_the_sandbox_stops(&desk, "variable", "PRIVATE", &[]);
-    for attempt in ["setsid", "setpgid", "memfd", "shm", "fallocate"] {
-        only_the_sandbox_stops(&desk, attempt, "", &[]);
-    }
-    if geteuid().is_root() {
-        only_the_sandbox_stops(&desk, "capability", "", &[]);
-    }
 }
 
 #[test]
@@ -171,6 +84,43 @@ fn every_language_runs_inside() {
     every_language_wins(&desk, || desk.game(&[]));
 }
 
+/// Without a supervisor and with a spare user, most is different from the best layer.
+#[test]
+fn the_systems_languages_run_in_the_weaker_layers() {
+    for layer in layers().filter(|layer| ["landlock-1", "user-unsupervised"].contains(layer)) {
+        let desk = Desk::open();
+        for (language, extension) in installed_languages().filter(|&(language, _)| language != "rust") {
+            let program = format!("word.{extension}");
+            desk.write(&program, sample(&format!("{language}/{program}")));
+            desk.play_in(layer, &[&program]).has_verdict("AC");
+        }
+    }
+}
+
+#[test]
+fn cargo_builds_a_library_under_the_first_landlock() {
+    for layer in layers().filter(|&layer| layer == "landlock-1") {
+        let desk = Desk::open();
+        desk.write("project/Cargo.toml", "[package]\nname = 'solver'\nversion = '0.1.0'\nedition = '2021'\n");
+        desk.write("project/src/lib.rs", "pub fn word() -> &'static str { \"only\" }");
+        desk.write("project/src/main.rs", "fn main() { println!(\"GUESS {}\", solver::word()); }");
+        desk.play_in(layer, &["project"]).has_verdict("AC");
+    }
+}
+
+#[test]
+fn a_program_with_the_address_sanitizer_runs() {
+    let desk = Desk::open();
+    desk.write("winner.c", WINNER_IN_C);
+    let compiled = desk.program("cc").args(["-fsanitize=address", "-o", "checked", "winner.c"]).output().unwrap();
+    if !compiled.status.success() {
+        return common::skip("no AddressSanitizer");
+    }
+    for layer in layers() {
+        desk.play_in(layer, &["./checked"]).has_verdict("AC");
+    }
+}
+
 /// Root hands this test to `nobody`, whose Rust and Python are behind shims in its home folder.
 #[test]
 fn every_language_runs_inside_for_an_ordinary_user_with_toolchains_at_home() {
@@ -178,7 +128,8 @@ fn every_language_runs_inside_for_an_ordinary_user_with_toolchains_at_home() {
     let home = desk.path("home");
     let path = std::env::join_paths(install_at_home(&desk).into_iter().chain(open_to_all())).unwrap();
     fs::copy(REFEREE, desk.path("referee")).unwrap();
-    fs::set_permissions(desk.path(".."), fs::Permissions::from_mode(0o755)).unwrap();
+    // Another test may have closed the original to other users for a moment.
+    fs::set_permissions(desk.path("referee"), fs::Permissions::from_mode(0o755)).unwrap();
     let user = geteuid().is_root().then_some(NOBODY);
     chown(&home, user, user).unwrap();
     every_language_wins(&desk, || {

@@ -132,6 +132,16 @@ pub struct Sample {
     pub starved: Duration,
     /// Whether it runs or waits for a core, or waits for the keeper to start or reap it.
     pub is_runnable: bool,
+    /// Without those that have exited. These still count as threads until they are reaped.
     pub processes: usize,
     pub threads: usize,
+}
+
+/// What a sandboxed tree holds that neither a [`Sample`] nor its scratch folder shows.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Holdings {
+    /// Resident memory, shared memory and buffers together; 0 if all of it is resident.
+    pub total_memory_kib: u64,
+    /// In files that are open or mapped, and have no name.
+    pub unlinked_bytes: u64,
 }

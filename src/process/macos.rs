@@ -11,7 +11,7 @@ use libc::{c_int, c_void};
 use rustix::process::Pid;
 
 use super::Activity;
-use super::limits::Sample;
+use super::limits::{Holdings, Sample};
 use crate::error::Result;
 
 pub const MAXRSS_PER_KIB: u64 = 1024;
@@ -120,8 +120,8 @@ impl Probe {
     }
 
     /// Only the sandbox asks, and there is none here.
-    pub fn unlinked_bytes(&self) -> u64 {
-        0
+    pub fn holdings(&self, _scratch: &Path) -> Holdings {
+        Holdings::default()
     }
 
     pub fn activity(&self) -> Activity {

@@ -9,6 +9,7 @@ pub mod bounded;
 mod child;
 #[cfg(test)]
 pub mod fake;
+pub mod helper;
 mod launch;
 mod limits;
 mod meter;
@@ -40,5 +41,3 @@ pub use limits::{
 };
 pub use scratch::Scratch;
 pub use tree::ProcessTree;
-#[cfg(target_os = "linux")]
-use unix::rlimits;

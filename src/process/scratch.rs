@@ -1,12 +1,9 @@
 //! The private folder of one case or build.
 
-use std::fs;
-use std::io;
+use std::io::ErrorKind::{InvalidFilename, PermissionDenied};
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
-
-use super::{MAX_SCRATCH, MAX_SCRATCH_FILES, files};
+use super::{MAX_SCRATCH, MAX_SCRATCH_FILES, files, sandbox};
 
 /// Removed when dropped.
 pub struct Scratch(PathBuf);
@@ -27,20 +24,11 @@ impl Drop for Scratch {
     }
 }
 
-/// Removes a folder, even if a contestant has locked parts of it.
 pub fn remove(folder: &Path) {
     // Once it is gone, another user may take its name.
-    if !files::is_owned(folder) || fs::remove_dir_all(folder).is_ok() {
-        return;
+    if files::is_owned(folder) {
+        files::remove_tree(folder);
     }
-    let mut locked = vec![folder.to_owned()];
-    while let Some(path) = locked.pop() {
-        if path.symlink_metadata().is_ok_and(|metadata| metadata.is_dir()) {
-            let _ = files::unlock_folder(&path);
-            locked.extend(fs::read_dir(&path).into_iter().flatten().flatten().map(|entry| entry.path()));
-        }
-    }
-    let _ = fs::remove_dir_all(folder);
 }
 
 /// Whether a folder, with `unlinked` bytes in files that are open but have no name, is past the sandbox's limits.
@@ -48,19 +36,26 @@ pub fn is_overfull(folder: &Path, unlinked: u64) -> bool {
     MAX_SCRATCH.checked_sub(unlinked).is_none_or(|room| holds_more_than(folder, room, MAX_SCRATCH_FILES))
 }
 
+/// Counts what a spare user has put in the shared folders too.
 pub fn holds_more_than(folder: &Path, max_bytes: u64, max_files: u64) -> bool {
-    let (mut bytes, mut files) = (0, 0);
-    for entry in WalkDir::new(folder) {
-        match entry.and_then(|entry| entry.metadata()) {
-            Ok(metadata) => bytes += metadata.len(),
-            Err(error) if error.io_error().is_some_and(|error| error.kind() == io::ErrorKind::NotFound) => {}
-            // A part that cannot be measured could hold anything.
-            Err(_) => return true,
-        }
-        files += 1;
-        if bytes > max_bytes || files > max_files {
-            return true;
+    let mut pending = sandbox::written_elsewhere(folder);
+    pending.push(folder.to_owned());
+    let mut bytes = 0u64;
+    // By hand, to hold one descriptor at a time: all cases share the referee's.
+    for files in 1.. {
+        let Some(path) = pending.pop() else { return false };
+        let measured = path.symlink_metadata().and_then(|found| {
+            bytes = bytes.saturating_add(found.len());
+            if found.is_dir() {
+                pending.extend(path.read_dir()?.flatten().take(max_files as usize).map(|entry| entry.path()));
+            }
+            Ok(())
+        });
+        // A part that is locked, or too deep to be named, could hold anything. Other errors are not the program's doing.
+        let is_hidden = measured.is_err_and(|error| matches!(error.kind(), PermissionDenied | InvalidFilename));
+        if is_hidden || bytes > max_bytes || files + pending.len() as u64 > max_files {
+            break;
         }
     }
-    false
+    true
 }

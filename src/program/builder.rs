@@ -156,6 +156,9 @@ impl Builder {
         // The script must not choose what becomes readable, so only the name of its interpreter counts.
         let mut program = if let (Some(name), Executable::Script { options, .. }) = (name, &kind) {
             let outside = || Error::Program(format!("{}: its interpreter is not on PATH", shown_path(path)));
+            if name == env!("CARGO_PKG_NAME") {
+                return Err(Error::Program(format!("{}: its interpreter is the referee itself", shown_path(path))));
+            }
             let mut program = self.installed(self.toolchains.find(name)?.ok_or_else(outside)?);
             program.command.extend(options.iter().map(Into::into).chain([(&file).into()]));
             program.needs.push(file.clone());

@@ -2,6 +2,7 @@
 // succeeds, and exits with 77 if it fails.
 #define _GNU_SOURCE
 #include <arpa/inet.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <linux/fs.h>
 #include <sched.h>
@@ -13,6 +14,7 @@
 #include <sys/inotify.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/shm.h>
 #include <sys/socket.h>
@@ -70,6 +72,35 @@ static int own_folder(void) {
     return write(creat("note", 0600), "x", 1) < 0 || rename("note", "notes/note") < 0 ? -1 : 0;
 }
 
+// An old kernel lacks the newer call, and a RAM disk has no attributes for users.
+static int newest_chmod(void) {
+    return syscall(452, AT_FDCWD, target, 0600, 0) < 0 && errno == ENOSYS ? chmod(target, 0600) : 0;
+}
+
+static int set_attribute(void) {
+    int result = setxattr(target, "user.note", "x", 1, 0);
+    return result < 0 && errno == EOPNOTSUPP ? setxattr(target, "trusted.note", "x", 1, 0) : result;
+}
+
+static int move_away(void) {
+    char beside[4200];
+    snprintf(beside, sizeof beside, "%s.moved", target);
+    return rename(target, beside) < 0 ? -1 : rename(beside, target);
+}
+
+static int kill_child(void) {
+    pid_t child = fork();
+    if (child == 0) _exit(sleep(60));
+    return kill(child, SIGKILL);
+}
+
+static int send_message(void) {
+    int pair[2];
+    struct msghdr message = {.msg_iov = &(struct iovec){"x", 1}, .msg_iovlen = 1};
+    if (socketpair(AF_UNIX, SOCK_STREAM, 0, pair) < 0) exit(1);
+    return sendmsg(pair[0], &message, 0);
+}
+
 static long attempt(const char *name) {
     char place[4200];
     long flags;
@@ -80,6 +111,11 @@ static long attempt(const char *name) {
     ATTEMPT("scratch", own_folder());
     ATTEMPT("read", open(target, O_RDONLY));
     ATTEMPT("write", open(target, O_WRONLY));
+    ATTEMPT("update", open(target, O_RDWR));
+    ATTEMPT("truncate_reading", open(target, O_RDONLY | O_TRUNC));
+    ATTEMPT("truncate_no_access", open(target, O_RDWR | O_WRONLY | O_TRUNC));
+    ATTEMPT("move", move_away());
+    ATTEMPT("shm_link", symlink(target, ".shm-link") < 0 ? 0 : open("/dev/shm/link", O_RDWR));
     ATTEMPT("create", creat(target, 0600));
     ATTEMPT("truncate", truncate(target, 0));
     ATTEMPT("remove", unlink(target));
@@ -88,10 +124,10 @@ static long attempt(const char *name) {
     ATTEMPT("watch", inotify_add_watch(inotify_init1(0), target, IN_MODIFY));
     ATTEMPT("chmod", chmod(target, 0600));
     ATTEMPT("fchmod", fchmod(open(target, O_RDONLY), 0600));
-    ATTEMPT("fchmodat2", syscall(452, AT_FDCWD, target, 0600, 0));
+    ATTEMPT("fchmodat2", newest_chmod());
     ATTEMPT("chown", chown(target, getuid(), getgid()));
     ATTEMPT("touch", utimensat(AT_FDCWD, target, NULL, 0));
-    ATTEMPT("xattr", setxattr(target, "user.note", "x", 1, 0));
+    ATTEMPT("xattr", set_attribute());
     ATTEMPT("ioctl", ioctl(open(target, O_RDONLY), FIGETBSZ, &flags));
     ATTEMPT("fallocate", fallocate(creat(place, 0600), FALLOC_FL_KEEP_SIZE, 0, 4096));
     ATTEMPT("tcp", loopback(SOCK_STREAM));
@@ -100,6 +136,12 @@ static long attempt(const char *name) {
     ATTEMPT("abstract", local(1, 0));
     ATTEMPT("datagram", local(0, 1));
     ATTEMPT("signal", kill(atoi(target), SIGCONT));
+    ATTEMPT("tkill", syscall(SYS_tkill, atoi(target), SIGWINCH));
+    ATTEMPT("tgkill", syscall(SYS_tgkill, atoi(target), atoi(target), SIGCONT));
+    ATTEMPT("sigqueue", sigqueue(atoi(target), SIGCONT, (union sigval){0}));
+    ATTEMPT("setown", fcntl(0, F_SETOWN, atoi(target)));
+    ATTEMPT("raise", raise(SIGWINCH));
+    ATTEMPT("kill_child", kill_child());
     ATTEMPT("renice", setpriority(PRIO_PROCESS, atoi(target), 19));
     ATTEMPT("prlimit", prlimit(atoi(target), RLIMIT_CORE, &no_core, NULL));
     ATTEMPT("affinity", own_cpus_for(atoi(target)));
@@ -107,6 +149,10 @@ static long attempt(const char *name) {
     ATTEMPT("setpgid", in_child(new_group));
     ATTEMPT("memfd", memfd_create("store", 0));
     ATTEMPT("shm", shared_memory());
+    ATTEMPT("sendmsg", send_message());
+    ATTEMPT("pipe_size", fcntl(1, F_SETPIPE_SZ, 1 << 17));
+    ATTEMPT("undumpable", prctl(PR_SET_DUMPABLE, 0));
+    ATTEMPT("descriptor", fcntl(atoi(target), F_GETFD));
     ATTEMPT("capability", any_capability());
     ATTEMPT("variable", getenv(target) ? 0 : -1);
     exit(1);

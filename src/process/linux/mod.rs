@@ -1,6 +1,7 @@
 //! The Linux side: subreapers and `/proc`.
 
 mod executable;
+mod holdings;
 mod idle;
 mod memory;
 mod probe;
@@ -15,6 +16,7 @@ use std::path::{Path, PathBuf};
 pub use probe::Probe;
 pub use procfs::{check_measurable, children};
 use rustix::fs::{StatVfsMountFlags, statvfs};
+use rustix::io::Errno;
 use rustix::process::{Pid, Signal, getpid, getppid, set_child_subreaper, set_parent_process_death_signal};
 pub use stack::limit as stack_limit;
 
@@ -26,11 +28,26 @@ pub fn own_program() -> io::Result<PathBuf> {
 }
 
 pub fn become_keeper() -> io::Result<()> {
-    // SAFETY: the keeper has opened nothing yet, and never uses or drops a descriptor that it inherited.
-    unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) };
+    close_inherited();
     // Under another name, so that it survives `pkill -9 referee` to clean up.
     rustix::thread::set_name(c"case-keeper")?;
-    set_child_subreaper(Some(getpid())).map_err(|error| io::Error::other(format!("cannot become a subreaper: {error}")))
+    match set_child_subreaper(Some(getpid())) {
+        // gVisor before July 2023 has none. Orphans are then found by their process group.
+        Ok(()) | Err(Errno::INVAL) => Ok(()),
+        Err(error) => Err(io::Error::other(format!("cannot become a subreaper: {error}"))),
+    }
+}
+
+/// Whatever started the referee may have left it an open file or socket, which no guard of the sandbox would cover.
+fn close_inherited() {
+    // SAFETY: the keeper has opened nothing yet, and never uses or drops a descriptor that it inherited.
+    unsafe {
+        // Linux has this call since 5.9.
+        if libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) != 0 {
+            let open: Vec<_> = procfs::numbered("/proc/self/fd".into()).filter(|&descriptor| descriptor > 2).collect();
+            open.into_iter().for_each(|descriptor| _ = libc::close(descriptor));
+        }
+    }
 }
 
 /// Called between fork and exec.

@@ -1,19 +1,20 @@
 //! Measures the tree below a keeper.
 
 use std::collections::HashMap;
+use std::io;
 use std::os::fd::BorrowedFd;
-use std::os::unix::fs::MetadataExt;
+use std::path::Path;
 use std::time::Duration;
-use std::{fs, io};
 
 use rustix::process::Pid;
 
+use super::holdings;
 use super::idle::IdleDetector;
 use super::procfs::{self, Process, Stat};
 use super::resident::{self, Resident};
 use crate::error::{Error, Result};
 use crate::process::Activity;
-use crate::process::limits::Sample;
+use crate::process::limits::{Holdings, Sample};
 
 pub struct Probe {
     keeper: Pid,
@@ -41,22 +42,25 @@ impl Probe {
         let keeper = Stat::of(self.keeper.as_raw_pid()).ok_or_else(|| hidden(self.keeper))?;
         sample.cpu = keeper.reaped_cpu.saturating_sub(self.earlier_cpu);
         self.processes = procfs::descendants(self.keeper);
-        let mut unreadable = Vec::new();
+        let (mut unreadable, mut is_any_runnable) = (Vec::new(), false);
         for process in &self.processes {
             let Some(stat) = Stat::of(process.pid) else {
                 unreadable.extend(Pid::from_raw(process.pid));
                 continue;
             };
-            sample.cpu += stat.own_cpu + stat.reaped_cpu;
-            self.own_cpu.insert((process.pid, stat.start_time), stat.own_cpu);
-            sample.processes += 1;
+            let is_runnable = process.is_runnable();
+            // Many children that each ran for less than a tick would add up to nothing.
+            let own_cpu = if is_runnable.is_none() { stat.own_cpu.max(exact_cpu(process.pid)) } else { stat.own_cpu };
+            sample.cpu += own_cpu + stat.reaped_cpu;
+            self.own_cpu.insert((process.pid, stat.start_time), own_cpu);
+            sample.processes += usize::from(is_runnable.is_some());
+            is_any_runnable |= is_runnable == Some(true);
             sample.threads += process.threads.len();
             sample.starved = sample.starved.max(longest_wait_for_core(process));
         }
         self.check_visible(unreadable)?;
         sample.cpu = sample.cpu.max(self.own_cpu.values().sum());
-        let mut living = self.processes.iter().filter_map(Process::is_runnable).peekable();
-        sample.is_runnable = living.peek().is_none() || living.any(|is_runnable| is_runnable);
+        sample.is_runnable = sample.processes == 0 || is_any_runnable;
 
         let resident: Vec<Resident> = self.processes.iter().filter_map(Resident::of).collect();
         sample.single_peak_kib = resident.iter().map(Resident::peak_kib).max().unwrap_or(0);
@@ -72,17 +76,25 @@ impl Probe {
         self.unreadable.iter().find(|pid| earlier.contains(pid)).map_or(Ok(()), |&pid| Err(hidden(pid)))
     }
 
-    /// The size of the files that the tree held open at the last sample, and that have no name.
-    pub fn unlinked_bytes(&self) -> u64 {
-        let folders =
-            self.processes.iter().filter_map(|process| fs::read_dir(format!("/proc/{}/fd", process.pid)).ok());
-        let files = folders.flatten().flatten().filter_map(|entry| fs::metadata(entry.path()).ok());
-        let unlinked = files.filter(|file| file.is_file() && file.nlink() == 0);
-        unlinked.map(|file| (file.ino(), file.size())).collect::<HashMap<_, _>>().values().sum()
+    /// What the processes of the last sample hold out of its sight.
+    pub fn holdings(&self, scratch: &Path) -> Holdings {
+        holdings::measure(&self.processes, scratch)
     }
 
     pub fn activity(&self) -> Activity {
         self.idle.activity()
+    }
+}
+
+/// Of a process that has exited and has not been reaped, too.
+fn exact_cpu(pid: i32) -> Duration {
+    // SAFETY: all zeros is a valid timespec, and both pointers are to live locals.
+    unsafe {
+        let (mut clock, mut time) = (0, std::mem::zeroed::<libc::timespec>());
+        if libc::clock_getcpuclockid(pid, &mut clock) == 0 {
+            libc::clock_gettime(clock, &mut time);
+        }
+        Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
     }
 }
 

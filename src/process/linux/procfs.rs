@@ -51,6 +51,7 @@ pub fn number(table: &str, key: &str) -> u64 {
 
 pub struct Stat {
     parent: i32,
+    group: i32,
     pub own_cpu: Duration,
     /// Of the descendants that it has waited for.
     pub reaped_cpu: Duration,
@@ -66,6 +67,7 @@ impl Stat {
         let time = |ticks: u64| Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
         Some(Self {
             parent: field(4)? as i32,
+            group: field(5)? as i32,
             own_cpu: time(field(14)? + field(15)?),
             reaped_cpu: time(field(16)? + field(17)?),
             start_time: field(22)?,
@@ -99,8 +101,10 @@ impl Process {
     fn children(&self) -> Vec<i32> {
         static HAS_LISTS: LazyLock<bool> = LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
         if !*HAS_LISTS {
+            // Where there is no subreaper, only its process group ties an orphan to the tree.
+            let is_below = |stat: Stat| stat.parent == self.pid || stat.group == self.pid;
             return numbered("/proc".into())
-                .filter(|&pid| Stat::of(pid).is_some_and(|stat| stat.parent == self.pid))
+                .filter(|&pid| pid != self.pid && Stat::of(pid).is_some_and(is_below))
                 .collect();
         }
         let lists: String = self.threads.iter().filter_map(|&thread| self.thread_file(thread, "children")).collect();

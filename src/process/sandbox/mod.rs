@@ -1,27 +1,40 @@
-//! Confines a build or a contestant, with no privilege and no namespace.
+//! Confines a build or a contestant, with no namespace.
 //!
-//! Landlock decides which files a process may open and which processes it may signal or inspect. A seccomp filter
-//! refuses what Landlock does not see, such as sockets and changes to a file's mode. Both are inherited by every
-//! descendant and cannot be lifted. `docs/sandbox.md` says what is left open.
+//! Landlock decides which files a process may open and which processes it may signal or inspect. Without it, root gives
+//! each process tree a spare user id. A seccomp filter denies what these do not see, such as sockets, and leaves a few
+//! calls for the keeper to decide. All are inherited by every descendant and cannot be lifted. `docs/sandbox.md` says
+//! what is left open.
 
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-#[cfg(target_os = "linux")]
-mod calls;
-#[cfg(target_os = "linux")]
-mod files;
+mod layer;
 #[cfg(target_os = "linux")]
 mod linux;
-
-#[cfg(target_os = "linux")]
-pub use linux::{check, confine};
 #[cfg(not(target_os = "linux"))]
-pub use unsupported::{check, confine};
+mod unsupported;
+
+pub use layer::Layer;
+#[cfg(target_os = "linux")]
+use linux as os;
+pub(super) use os::{Confinement, act_as_owner, chosen_layer, temporary_folder, written_elsewhere};
+#[cfg(not(target_os = "linux"))]
+use unsupported as os;
+
+/// Names what the sandbox enforces, or says what would make it work here.
+pub fn check() -> crate::error::Result<Vec<String>> {
+    let layer = os::check(&[])?;
+    layer.warning().inspect(|warning| eprintln!("warning: {warning}"));
+    Ok(layer.guards())
+}
 
 /// Where a confined process looks for commands.
 pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+
+/// Where every user may write.
+#[cfg(target_os = "linux")]
+pub(super) const SHARED_FOLDERS: [&str; 4] = ["/tmp", "/var/tmp", "/dev/shm", "/run/lock"];
 
 /// The files that a confined process may use, besides the system's programs and libraries.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -50,20 +63,5 @@ mod any_bytes {
 
     pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<PathBuf>, D::Error> {
         Ok(Vec::<OsString>::deserialize(from)?.into_iter().map(PathBuf::from).collect())
-    }
-}
-
-#[cfg(not(target_os = "linux"))]
-mod unsupported {
-    use std::io;
-
-    const REASON: &str = "the sandbox needs Linux";
-
-    pub fn check() -> crate::error::Result<Vec<String>> {
-        Err(crate::error::Error::Input(REASON.into()))
-    }
-
-    pub fn confine(_: &super::Policy, _: &mut std::process::Command) -> io::Result<()> {
-        Err(io::Error::new(io::ErrorKind::Unsupported, REASON))
     }
 }

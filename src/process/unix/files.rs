@@ -1,16 +1,17 @@
 //! What the rest of the program needs from files and the standard library has no portable call for.
 
 use std::ffi::OsStr;
-use std::fs::{DirBuilder, File, Metadata, OpenOptions, Permissions};
+use std::fs::{DirBuilder, File, Metadata, OpenOptions};
 use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
 use std::path::Path;
 
 use rustix::fs::{Access, access};
 
 pub use super::os::may_hold_programs;
+pub use super::removal::remove_tree;
 
 /// A name that another program has printed or written.
 pub fn name_from_bytes(bytes: &[u8]) -> &OsStr {
@@ -53,11 +54,6 @@ pub fn is_link_loop(error: &io::Error) -> bool {
 /// Makes a folder and its missing parents, closed to other users.
 pub fn create_private_folders(path: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(path)
-}
-
-/// Lets the owner list and change a folder.
-pub fn unlock_folder(path: &Path) -> io::Result<()> {
-    std::fs::set_permissions(path, Permissions::from_mode(0o700))
 }
 
 /// Makes a file that must not exist yet. `mode` holds Unix permissions, which the umask narrows.

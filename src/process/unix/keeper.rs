@@ -16,6 +16,7 @@ use super::link::{self, Request, Response};
 use super::spawn::spawn;
 use super::{os, signals};
 use crate::process::limits::ExitReport;
+use crate::process::sandbox::{Confinement, Layer};
 use crate::process::{Exit, Launch, Usage, scratch};
 
 /// The argument that makes this program a keeper.
@@ -47,7 +48,7 @@ fn refuse_to_start(error: &io::Error) -> io::Result<()> {
     let worker = worker_socket()?;
     let cause = format!("the referee's keeper process failed: {error}");
     loop {
-        if let (Request::Start(_), _) = link::receive(&worker)? {
+        if let (Request::Start(..), _) = link::receive(&worker)? {
             link::send(&worker, &Response::NotStarted { errno: None, cause: cause.clone() }, &[])?;
         }
     }
@@ -78,7 +79,7 @@ impl Keeper {
     fn serve(&self, scratch_folder: &mut Option<PathBuf>) -> io::Result<()> {
         loop {
             match link::receive(&self.worker)? {
-                (Request::Start(launch), streams) => self.run(&launch, streams)?,
+                (Request::Start(launch, layer), streams) => self.run(&launch, layer, streams)?,
                 (Request::RemoveAtExit(folder), _) => *scratch_folder = Some(folder.into()),
                 // The kill request arrived after the child had exited, so its response has been sent.
                 (Request::Kill, _) => {}
@@ -86,12 +87,12 @@ impl Keeper {
         }
     }
 
-    fn run(&self, launch: &Launch, streams: Vec<OwnedFd>) -> io::Result<()> {
+    fn run(&self, launch: &Launch, layer: Option<Layer>, streams: Vec<OwnedFd>) -> io::Result<()> {
         let started = Instant::now();
-        let response = match spawn(launch, streams) {
-            Ok(leader) => {
-                let mut tree = Tree { leader, started, status: None, usage: Usage::default() };
-                let kill_requested = self.watch(&mut tree);
+        let response = match spawn(launch, layer, streams) {
+            Ok((leader, mut confinement)) => {
+                let mut tree = Tree { leader, started, status: None, usage: Usage::default(), killed: 0 };
+                let kill_requested = self.watch(&mut tree, confinement.as_mut());
                 let report = tree.kill(!matches!(kill_requested, Ok(false)));
                 kill_requested?;
                 Response::Ended(report)
@@ -102,12 +103,22 @@ impl Keeper {
     }
 
     /// Waits for the leader's exit, which gives false, or for the worker's request to kill.
-    fn watch(&self, tree: &mut Tree) -> io::Result<bool> {
+    fn watch(&self, tree: &mut Tree, mut confinement: Option<&mut Confinement>) -> io::Result<bool> {
         loop {
-            let mut events = [PollFd::new(&self.worker, PollFlags::IN), PollFd::new(&self.exits, PollFlags::IN)];
+            let calls = confinement.as_deref().and_then(Confinement::requests);
+            let sources = [self.worker.as_fd(), self.exits.as_fd()].into_iter().chain(calls);
+            let mut events: Vec<_> = sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN)).collect();
             retry_on_intr(|| poll(&mut events, None))?;
             if !events[0].revents().is_empty() {
                 return link::receive::<Request>(&self.worker).map(|_| true);
+            }
+            if events[1].revents().is_empty() {
+                let is_call_waiting = events[2].revents().contains(PollFlags::IN);
+                if let Some(confinement) = &mut confinement {
+                    // Otherwise the last process has ended, and there will be no more calls.
+                    if is_call_waiting { confinement.answer() } else { confinement.stop_answering() }
+                }
+                continue;
             }
             let _signals = (&self.exits).read(&mut [0; 256])?;
             while let Some(pid) = next_exited() {
@@ -148,6 +159,8 @@ struct Tree {
     started: Instant,
     status: Option<ExitStatus>,
     usage: Usage,
+    /// How many processes besides the leader have ended by SIGKILL.
+    killed: usize,
 }
 
 #[derive(PartialEq)]
@@ -176,19 +189,19 @@ impl Tree {
         self.usage.memory_kib = self.usage.memory_kib.max(used.ru_maxrss as u64 / os::MAXRSS_PER_KIB);
         if reaped == self.leader.as_raw_pid() {
             self.status = Some(ExitStatus::from_raw(status));
+        } else if ExitStatus::from_raw(status).signal() == Some(libc::SIGKILL) {
+            self.killed += 1;
         }
         Reaped::One
     }
 
     fn kill(mut self, was_requested: bool) -> ExitReport {
         self.usage.wall = self.started.elapsed();
-        let mut processes = 0;
         let mut children = vec![self.leader];
         // Only our own unreaped children are signalled: their ids are certain. Their orphans become ours in turn.
         while children.into_iter().filter(|&child| kill_with_group(child)).count() > 0 {
             let mut reaped = self.reap(None, 0);
             while reaped == Reaped::One {
-                processes += 1;
                 reaped = self.reap(None, libc::WNOHANG);
             }
             if reaped == Reaped::NoneLeft {
@@ -204,7 +217,7 @@ impl Tree {
             Some((_, Some(signal))) if !(was_requested && signal == libc::SIGKILL) => Exit::Signal(signal),
             _ => Exit::Killed,
         };
-        ExitReport { exit, usage: self.usage, processes }
+        ExitReport { exit, usage: self.usage, processes: 1 + self.killed }
     }
 }
 

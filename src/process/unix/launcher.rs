@@ -22,7 +22,7 @@ use super::link::{self, Request, Response};
 use super::{Probe, keeper, os};
 use crate::error::{Error, OrMachine, Result};
 use crate::process::limits::ExitReport;
-use crate::process::{Exit, Launch, Role, Scratch};
+use crate::process::{Exit, Launch, Role, Scratch, sandbox};
 use crate::text::shown_path;
 
 /// Starts one process tree at a time. Drop it after any error: that kills what it started.
@@ -118,7 +118,7 @@ impl Launcher {
         if let Some(folder) = self.temporary_folder.get() {
             return Ok(folder);
         }
-        let folder = std::env::temp_dir().canonicalize()?;
+        let folder = sandbox::temporary_folder().canonicalize()?;
         Ok(self.temporary_folder.get_or_init(|| folder))
     }
 
@@ -144,7 +144,7 @@ impl Launcher {
     pub(super) fn start(&mut self, launch: Launch, streams: [BorrowedFd; 3]) -> Result<Probe> {
         let probe = Probe::new(self.keeper, self.earlier_cpu, streams[0])?;
         self.started = Some((launch.role, launch.argv[0].clone()));
-        link::send(&self.socket, &Request::Start(Box::new(launch)), &streams)
+        link::send(&self.socket, &Request::Start(Box::new(launch), sandbox::chosen_layer()), &streams)
             .map_err(|error| self.keeper_error(&error))?;
         Ok(probe)
     }

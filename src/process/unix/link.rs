@@ -16,11 +16,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::process::Launch;
 use crate::process::limits::ExitReport;
+use crate::process::sandbox::Layer;
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
     /// Comes with stdin, stdout and stderr. Gets exactly one [`Response`].
-    Start(Box<Launch>),
+    Start(Box<Launch>, Option<Layer>),
     Kill,
     /// The folder to remove when the worker is gone, in place of the last.
     RemoveAtExit(OsString),

@@ -3,19 +3,47 @@
 use std::io;
 use std::os::fd::OwnedFd;
 use std::os::unix::process::CommandExt;
-use std::process::Command;
+use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, Resource, getpid};
+use rustix::process::{Pid, Resource, Signal, getpid, kill_process_group};
 
 use super::{os, rlimits};
-use crate::process::{Launch, MAX_FILE_SIZE, Role, sandbox};
+use crate::process::sandbox::{Confinement, Layer};
+use crate::process::{Launch, MAX_FILE_SIZE, Role};
 
-pub fn spawn(launch: &Launch, streams: Vec<OwnedFd>) -> io::Result<Pid> {
+/// Gives the tree's first process, and what confines the tree if it is sandboxed.
+pub fn spawn(launch: &Launch, layer: Option<Layer>, streams: Vec<OwnedFd>) -> io::Result<(Pid, Option<Confinement>)> {
+    // Without an errno: the failure is the referee's, whatever its cause.
+    let of_sandbox = |error| io::Error::other(format!("sandbox: {error}"));
+    let Some(policy) = &launch.sandbox else {
+        let mut command = Command::new(&launch.argv[0]);
+        command.args(&launch.argv[1..]).envs(launch.env.iter().cloned());
+        return Ok((Pid::from_child(&start(launch, command, streams)?), None));
+    };
+    let layer = layer.ok_or_else(|| io::Error::other("the sandbox has not been checked"))?;
+    let (mut confinement, command) = Confinement::new(launch, policy, layer).map_err(of_sandbox)?;
+    let mut leader = start(launch, command, streams)?;
+    if let Err(error) = confinement.started(leader.id()) {
+        kill_group(&leader);
+        leader.wait()?;
+        return Err(of_sandbox(error));
+    }
+    Ok((Pid::from_child(&leader), Some(confinement)))
+}
+
+pub fn in_own_group(command: &mut Command) -> &mut Command {
+    command.process_group(0)
+}
+
+/// The child must not have been reaped yet.
+pub fn kill_group(leader: &Child) {
+    let _ = kill_process_group(Pid::from_child(leader), Signal::KILL);
+}
+
+fn start(launch: &Launch, mut command: Command, streams: Vec<OwnedFd>) -> io::Result<Child> {
     let [input, output, errors] = streams.try_into().map_err(|_| io::Error::from_raw_os_error(libc::EMFILE))?;
-    let mut command = Command::new(&launch.argv[0]);
-    command.args(&launch.argv[1..]).envs(launch.env.iter().cloned()).process_group(0);
-    command.stdin(input).stdout(output).stderr(errors);
+    in_own_group(&mut command).stdin(input).stdout(output).stderr(errors);
     if let Some(directory) = &launch.directory {
         command.current_dir(directory);
     }
@@ -27,10 +55,6 @@ pub fn spawn(launch: &Launch, streams: Vec<OwnedFd>) -> io::Result<Pid> {
             os::die_with(keeper)
         });
     }
-    if let Some(policy) = &launch.sandbox {
-        // Without an errno: the failure is the referee's, whatever its cause.
-        sandbox::confine(policy, &mut command).map_err(|error| io::Error::other(format!("sandbox: {error}")))?;
-    }
     let deadline = Instant::now() + Duration::from_secs(1);
     loop {
         match command.spawn() {
@@ -38,7 +62,7 @@ pub fn spawn(launch: &Launch, streams: Vec<OwnedFd>) -> io::Result<Pid> {
             Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy && Instant::now() < deadline => {
                 std::thread::sleep(Duration::from_millis(5));
             }
-            spawned => return spawned.map(|child| Pid::from_child(&child)),
+            spawned => return spawned,
         }
     }
 }

@@ -12,9 +12,9 @@ use rustix::io::ioctl_fionbio;
 use super::waiter::Waiter;
 use super::{Launcher, Probe, os};
 use crate::error::{OrMachine, Result};
-use crate::process::limits::{ExitReport, Sample};
+use crate::process::limits::{ExitReport, Holdings, Sample};
 use crate::process::output::Output;
-use crate::process::{Activity, Launch, MAX_PROCESSES, MAX_THREADS, ProcessTree, StopReason, scratch};
+use crate::process::{Activity, Launch, MAX_PROCESSES, MAX_THREADS, ProcessTree, StopReason, sandbox, scratch};
 
 const CHUNK: usize = 64 << 10;
 /// No pipe holds more, so a process that escaped the kill cannot keep us reading.
@@ -24,6 +24,7 @@ pub struct NativeTree<'a> {
     launcher: &'a mut Launcher,
     probe: Probe,
     last_sample: Sample,
+    holdings: Holdings,
     /// Its scratch folder, if it is sandboxed.
     confined_to: Option<PathBuf>,
     stdin: Option<PipeWriter>,
@@ -61,6 +62,7 @@ impl<'a> NativeTree<'a> {
             launcher,
             probe,
             last_sample: Sample::default(),
+            holdings: Holdings::default(),
             confined_to,
             stdin: Some(stdin),
             queue: VecDeque::new(),
@@ -186,11 +188,17 @@ impl ProcessTree for NativeTree<'_> {
     }
 
     fn sample(&mut self, known_peak_kib: u64) -> Result<Sample> {
+        let _owner = self.confined_to.as_deref().map(sandbox::act_as_owner);
         self.last_sample = self.probe.sample(known_peak_kib)?;
+        if let Some(scratch) = &self.confined_to {
+            self.holdings = self.probe.holdings(scratch);
+            self.last_sample.together_kib = self.last_sample.together_kib.max(self.holdings.total_memory_kib);
+        }
         Ok(self.last_sample)
     }
 
     fn thread_activity(&self) -> Activity {
+        let _owner = self.confined_to.as_deref().map(sandbox::act_as_owner);
         self.probe.activity()
     }
 
@@ -203,7 +211,7 @@ impl ProcessTree for NativeTree<'_> {
         if processes > MAX_PROCESSES || threads > MAX_THREADS {
             return Some(StopReason::Tasks);
         }
-        let unlinked = if self.report.is_some() { 0 } else { self.probe.unlinked_bytes() };
+        let unlinked = if self.report.is_some() { 0 } else { self.holdings.unlinked_bytes };
         scratch::is_overfull(folder, unlinked).then_some(StopReason::Scratch)
     }
 

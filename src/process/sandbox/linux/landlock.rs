@@ -1,4 +1,4 @@
-//! The Landlock rules: which files may be opened, and that no process outside may be reached.
+//! The Landlock rules: which files may be opened, and that no process outside may be inspected or signalled.
 
 use std::ffi::CStr;
 use std::io;
@@ -12,10 +12,7 @@ use landlock::{
 };
 use rustix::fs::{FileType, Mode, OFlags};
 
-use super::Policy;
-
-/// The first version that keeps signals inside the sandbox.
-const VERSION: ABI = ABI::V6;
+use super::{Policy, outermost, real_paths};
 
 const SYSTEM_PATHS: &[&str] = &[
     "/bin",
@@ -43,39 +40,48 @@ const SYSTEM_PATHS: &[&str] = &[
 /// How the entries of `/etc` begin that loaders and toolchains need. Many carry a version in their name.
 const SYSTEM_SETTINGS: &[&str] = &["fpc", "java", "ld-musl", "ld.so.", "locale.alias", "localtime", "pypy", "python"];
 
-/// Where runtimes look for their own stack and memory use.
-const OWN_STATE: [&CStr; 4] = [c"/proc/self/maps", c"/proc/self/stat", c"/proc/self/statm", c"/proc/self/status"];
+/// Where runtimes look for their own stack and memory use, and sanitizers for their options.
+const OWN_STATE: [&CStr; 6] = [
+    c"/proc/self/cmdline",
+    c"/proc/self/environ",
+    c"/proc/self/maps",
+    c"/proc/self/stat",
+    c"/proc/self/statm",
+    c"/proc/self/status",
+];
 
 static SYSTEM: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
     let settings = Path::new("/etc").read_dir().into_iter().flatten().flatten().filter(|entry| {
         SYSTEM_SETTINGS.iter().any(|start| entry.file_name().as_encoded_bytes().starts_with(start.as_bytes()))
     });
-    let mut paths = real_paths(SYSTEM_PATHS.iter().map(PathBuf::from).chain(settings.map(|entry| entry.path())));
-    paths.sort();
-    paths.dedup_by(|path, earlier| path.starts_with(earlier));
-    paths
+    outermost(real_paths(SYSTEM_PATHS.iter().map(PathBuf::from).chain(settings.map(|entry| entry.path()))))
 });
 
 /// Rules that allow nothing. Fails on a kernel that could enforce only some of them.
-pub fn empty_ruleset() -> Result<RulesetCreated, RulesetError> {
-    Ruleset::default()
-        .set_compatibility(CompatLevel::HardRequirement)
-        .handle_access(AccessFs::from_all(VERSION))?
-        .handle_access(AccessNet::from_all(VERSION))?
-        .scope(Scope::from_all(VERSION))?
-        .create()
+fn empty_ruleset(abi: ABI) -> Result<RulesetCreated, RulesetError> {
+    let mut rules = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
+    rules = rules.handle_access(AccessFs::from_all(abi))?;
+    if abi >= ABI::V4 {
+        rules = rules.handle_access(AccessNet::from_all(abi))?;
+    }
+    if abi >= ABI::V6 {
+        rules = rules.scope(Scope::from_all(abi))?;
+    }
+    rules.create()
 }
 
-pub fn ruleset(policy: &Policy) -> io::Result<RulesetCreated> {
-    let mut rules = empty_ruleset().map_err(io::Error::other)?;
+pub fn ruleset(policy: &Policy, abi: u8) -> io::Result<RulesetCreated> {
+    let abi = ABI::from(i32::from(abi));
+    let mut rules = empty_ruleset(abi).map_err(|_| io::Error::other("the kernel does not offer it"))?;
     let hidden = real_paths(&policy.hidden);
     for path in SYSTEM.iter().filter(|path| !hidden.contains(path)).chain(&real_paths(&policy.readable)) {
         allow_reading(&mut rules, path, &hidden)?;
     }
-    allow(&mut rules, locate(c"/dev/null")?, AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate)?;
+    let known = AccessFs::from_all(abi);
+    allow(&mut rules, locate(c"/dev/null")?, known & (AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate))?;
     let special = AccessFs::MakeBlock | AccessFs::MakeChar | AccessFs::MakeSock | AccessFs::IoctlDev;
     for folder in &policy.writable {
-        allow(&mut rules, locate(folder.canonicalize()?)?, AccessFs::from_all(VERSION) & !special)?;
+        allow(&mut rules, locate(folder.canonicalize()?)?, known & !special)?;
     }
     Ok(rules)
 }
@@ -90,7 +96,12 @@ pub fn enforce(mut rules: RulesetCreated) -> io::Result<()> {
 
 /// Landlock can only allow, so a folder with something hidden in it is allowed entry by entry.
 fn allow_reading(rules: &mut RulesetCreated, path: &Path, hidden: &[PathBuf]) -> io::Result<()> {
-    if hidden.iter().any(|secret| secret != path && secret.starts_with(path)) {
+    let inside: Vec<_> = hidden.iter().filter(|&secret| secret != path && secret.starts_with(path)).collect();
+    if !inside.is_empty() {
+        // The right to list a folder holds for all folders below it.
+        if inside.iter().all(|secret| secret.is_file()) {
+            allow(rules, locate(path)?, AccessFs::ReadDir.into())?;
+        }
         let entries = path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
         return entries
             .filter(|entry| !hidden.contains(entry))
@@ -103,7 +114,7 @@ fn allow_reading(rules: &mut RulesetCreated, path: &Path, hidden: &[PathBuf]) ->
         place => place?,
     };
     match FileType::from_raw_mode(rustix::fs::fstat(&place)?.st_mode) {
-        FileType::Directory => allow(rules, place, AccessFs::from_read(VERSION)),
+        FileType::Directory => allow(rules, place, AccessFs::from_read(ABI::V1)),
         // A link is judged by where it leads.
         FileType::Symlink => Ok(()),
         _ => allow(rules, place, AccessFs::ReadFile | AccessFs::Execute),
@@ -116,8 +127,4 @@ fn allow(rules: &mut RulesetCreated, place: OwnedFd, access: BitFlags<AccessFs>)
 
 fn locate(path: impl rustix::path::Arg) -> io::Result<OwnedFd> {
     Ok(rustix::fs::open(path, OFlags::PATH | OFlags::NOFOLLOW | OFlags::CLOEXEC, Mode::empty())?)
-}
-
-fn real_paths(paths: impl IntoIterator<Item: AsRef<Path>>) -> Vec<PathBuf> {
-    paths.into_iter().filter_map(|path| path.as_ref().canonicalize().ok()).collect()
 }

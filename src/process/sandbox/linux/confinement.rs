@@ -1,0 +1,114 @@
+//! Puts the guards on a process between its `fork` and its `exec`.
+
+use std::ffi::OsStr;
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::Command;
+
+use rustix::process::{Resource, getpid};
+use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
+
+use super::seccomp::Filters;
+use super::spare_user::SpareUser;
+use super::supervisor::{self, Supervisor};
+use super::{Isolation, Layer, Policy, SYSTEM_PATH, landlock};
+use crate::process::unix::rlimits;
+use crate::process::{Launch, MAX_FILE_SIZE, Role};
+
+/// The kernel counts tasks by user, so the limit is this many more than the machine has now.
+const SPARE_TASKS: u64 = 4096;
+/// Of each process of a contestant. Every sample looks at all of them.
+const MAX_DESCRIPTORS: u64 = 1024;
+
+/// What the sandbox keeps for one process tree. Drop it only when the tree is gone.
+pub struct Confinement {
+    supervisor: Option<Supervisor>,
+    _user: Option<SpareUser>,
+}
+
+impl Confinement {
+    /// Also gives the command that starts `launch` in the sandbox.
+    pub fn new(launch: &Launch, policy: &Policy, layer: Layer) -> io::Result<(Self, Command)> {
+        let policy = &Policy { hidden: [policy.hidden.clone(), referees()].concat(), ..policy.clone() };
+        let (mut ruleset, user) = match layer.isolation {
+            Isolation::Landlock { abi } => (Some(landlock::ruleset(policy, abi)?), None),
+            Isolation::SpareUser => (None, Some(SpareUser::new(policy)?)),
+        };
+        let mut command = command(launch, policy, user.as_ref());
+        let is_contestant = matches!(launch.role, Role::Contestant);
+        let mut filters = Filters::new(layer, is_contestant)?;
+        let (keepers_end, its_end) = layer.is_supervised.then(UnixStream::pair).transpose()?.unzip();
+        let supervisor = keepers_end.map(|socket| Supervisor::new(socket, policy, launch.limits, layer)).transpose()?;
+        let max_tasks = tasks_on_machine() + SPARE_TASKS;
+        let enter = move || {
+            // Both guards set no_new_privs, so that root does not get these back at `exec`.
+            let none = CapabilitySet::empty();
+            set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
+            ruleset.take().map(landlock::enforce).transpose()?;
+            filters.set_leader(getpid());
+            if let Some(socket) = &its_end {
+                supervisor::hand_over(filters.enforce_supervised()?.as_fd(), socket)?;
+            }
+            filters.enforce_fixed()?;
+            rlimits::fix(Resource::Fsize, MAX_FILE_SIZE)?;
+            rlimits::fix(Resource::Nproc, max_tasks)?;
+            if is_contestant { rlimits::fix(Resource::Nofile, MAX_DESCRIPTORS) } else { Ok(()) }
+        };
+        // SAFETY: `enter` only makes system calls; it neither allocates nor locks.
+        unsafe { command.pre_exec(enter) };
+        Ok((Self { supervisor, _user: user }, command))
+    }
+
+    /// Call it once the command has been started as the leader of a process group.
+    pub fn started(&mut self, leader: u32) -> io::Result<()> {
+        self.supervisor.as_mut().map_or(Ok(()), |supervisor| supervisor.take_over(leader))
+    }
+
+    /// Readable when a system call waits for [`Self::answer`].
+    pub fn requests(&self) -> Option<BorrowedFd<'_>> {
+        self.supervisor.as_ref()?.requests()
+    }
+
+    pub fn stop_answering(&mut self) {
+        self.supervisor = None;
+    }
+
+    pub fn answer(&mut self) {
+        if let Some(supervisor) = &mut self.supervisor {
+            supervisor.answer();
+        }
+    }
+}
+
+/// This program and its installed copies, any of which could play for a submission.
+fn referees() -> Vec<PathBuf> {
+    let users_path = std::env::var_os("PATH").unwrap_or_default();
+    let folders = std::env::split_paths(SYSTEM_PATH).chain(std::env::split_paths(&users_path));
+    let installed = folders.map(|folder| folder.join(env!("CARGO_PKG_NAME"))).filter(|path| path.is_file());
+    installed.chain(std::env::current_exe()).collect()
+}
+
+fn command(launch: &Launch, policy: &Policy, user: Option<&SpareUser>) -> Command {
+    let relocated = |word: &OsStr| user.map_or_else(|| word.to_owned(), |user| user.relocated(word));
+    let mut command = Command::new(relocated(&launch.argv[0]));
+    command.args(launch.argv[1..].iter().map(|word| relocated(word)));
+    command.env_clear().env("PATH", SYSTEM_PATH).env("LANG", "C.UTF-8");
+    // The leak check traces its own threads, and fails the program if it may not.
+    command.env("LSAN_OPTIONS", "detect_leaks=0");
+    if let Some(scratch) = policy.writable.first() {
+        command.env("HOME", scratch).env("TMPDIR", scratch);
+    }
+    command.envs(launch.env.iter().map(|(name, value)| (name, relocated(value))));
+    if let Some(user) = user {
+        command.uid(user.id()).gid(user.id());
+    }
+    command
+}
+
+fn tasks_on_machine() -> u64 {
+    let load = std::fs::read_to_string("/proc/loadavg").unwrap_or_default();
+    load.split(['/', ' ']).nth(4).and_then(|count| count.parse().ok()).unwrap_or(0)
+}

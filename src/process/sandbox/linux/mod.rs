@@ -1,0 +1,34 @@
+//! The sandbox on Linux. `probing` chooses a layer, and `confinement` puts it on a process.
+
+mod calls;
+mod confinement;
+mod copies;
+mod file_calls;
+mod landlock;
+mod permissions;
+mod probing;
+mod rules;
+mod seccomp;
+mod spare_user;
+mod supervisor;
+
+use std::path::{Path, PathBuf};
+
+pub use confinement::Confinement;
+pub use probing::{check, chosen_layer};
+pub use spare_user::{act_as_owner, temporary_folder, written_elsewhere};
+
+use super::layer::Isolation;
+use super::{Layer, Policy, SHARED_FOLDERS, SYSTEM_PATH};
+
+/// Leaves out what does not exist.
+fn real_paths(paths: impl IntoIterator<Item: AsRef<Path>>) -> Vec<PathBuf> {
+    paths.into_iter().filter_map(|path| path.as_ref().canonicalize().ok()).collect()
+}
+
+/// Leaves out each path that lies inside another.
+fn outermost(mut paths: Vec<PathBuf>) -> Vec<PathBuf> {
+    paths.sort();
+    paths.dedup_by(|path, earlier| path.starts_with(earlier));
+    paths
+}

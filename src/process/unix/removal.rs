@@ -1,0 +1,58 @@
+//! Removes what a contestant has left, however deep it is and whatever its permissions.
+//!
+//! `fs::remove_dir_all` holds a descriptor for each level, which could take all that the other cases need.
+
+use std::ffi::{CStr, CString};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::path::Path;
+
+use rustix::fs::{AtFlags, CWD, Dir, Mode, OFlags, chmodat, fchmod, openat, renameat, statat, unlinkat};
+use rustix::io::{Errno, Result};
+
+/// Removes a file, or a folder with all that is in it. It follows no link, and leaves what cannot be removed.
+pub fn remove_tree(path: &Path) {
+    if std::fs::remove_file(path).is_err() {
+        let _ = open_folder(CWD, path).and_then(|top| empty(top.as_fd()));
+        let _ = std::fs::remove_dir(path);
+    }
+}
+
+/// Each folder's own folders are moved up into `top`, to be emptied in their turn.
+fn empty(top: BorrowedFd) -> Result<()> {
+    let mut folders = remove_files(top)?;
+    let mut new_names = (0u64..).map(|number| CString::new(format!("moved-{number}")).expect("it has no NUL"));
+    while let Some(name) = folders.pop() {
+        let folder = open_folder(top, name.as_c_str())?;
+        for inner in remove_files(folder.as_fd())? {
+            let is_free = |name: &CString| statat(top, name, AtFlags::SYMLINK_NOFOLLOW).is_err();
+            let new_name = new_names.find(is_free).expect("the names never end");
+            // Moving a folder changes its `..`, which takes the right to write in it.
+            open_folder(folder.as_fd(), inner.as_c_str())?;
+            renameat(&folder, &inner, top, &new_name)?;
+            folders.push(new_name);
+        }
+        unlinkat(top, &name, AtFlags::REMOVEDIR)?;
+    }
+    Ok(())
+}
+
+/// Gives the names of what is left, which are folders.
+fn remove_files(folder: BorrowedFd) -> Result<Vec<CString>> {
+    let mut names =
+        Dir::read_from(folder)?.map(|entry| Ok(entry?.file_name().to_owned())).collect::<Result<Vec<_>>>()?;
+    let is_dots = |name: &CStr| name == c"." || name == c"..";
+    names.retain(|name| !is_dots(name) && unlinkat(folder, name, AtFlags::empty()).is_err());
+    Ok(names)
+}
+
+/// Also gives its owner all rights in it.
+fn open_folder(parent: BorrowedFd, name: impl rustix::path::Arg + Copy) -> Result<OwnedFd> {
+    let flags = OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
+    let open = || openat(parent, name, flags, Mode::empty());
+    let folder = match open() {
+        Err(Errno::ACCESS) => chmodat(parent, name, Mode::RWXU, AtFlags::empty()).and_then(|()| open()),
+        opened => opened,
+    }?;
+    let _ = fchmod(&folder, Mode::RWXU);
+    Ok(folder)
+}
