@@ -61,6 +61,9 @@ fn a_solver_that_can_wake_itself_is_left_alone() {
         "read-until-alarm",
     ] {
         assert_case(&desk.judge("", mode), "AC", "");
+        // With a delay that outlasts the wall limit, it is certain to be sampled while it waits.
+        let case = desk.judge("--time-limit 20 --wall-limit 0.2", &format!("{mode} 50000"));
+        assert!(case["message"].as_str().unwrap().contains("at the wall limit"), "{case}");
     }
 }
 
@@ -82,15 +85,4 @@ fn when_in_doubt_the_wall_limit_gives_the_same_hint() {
     let case = Desk::with_misbehave().judge("--wall-limit 0.3s", "no-flush-in-poll");
     assert_case(&case, "ILE", "waiting for input at the wall limit");
     assert!(case["explanation"]["hint"].as_str().unwrap().contains("fflush(stdout)"));
-}
-
-#[test]
-fn an_end_of_input_that_is_on_its_way_is_no_deadlock() {
-    let desk = Desk::new();
-    // The delays fall around the moment at which the referee first looks.
-    desk.script("closer", "sleep $(cat \"$1\"); exec >&-; read -r rest; exit 42");
-    for case in 0..100 {
-        desk.write(&format!("tests/{case}.in"), format!("0.00{case:02}"));
-    }
-    desk.run("--interactor ./closer --convention kattis --tests tests -j 8 cat").exits(0);
 }

@@ -17,6 +17,7 @@ const PIPE_LINES: usize = 1000;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Step {
     Write(&'static str),
+    CloseOutput,
     /// Blocks until a line comes or its stdin is closed.
     ReadLine,
     Compute(u32),
@@ -61,6 +62,7 @@ struct Program {
     is_input_closed: bool,
     /// Written, and not yet read by the referee.
     pipe: Vec<u8>,
+    is_output_closed: bool,
     usage: Usage,
     exit: Option<Exit>,
 }
@@ -71,6 +73,7 @@ impl Program {
         while let (Some(&step), None) = (self.steps.front(), self.exit) {
             match step {
                 Step::Write(text) => self.pipe.extend(text.bytes()),
+                Step::CloseOutput => self.is_output_closed = true,
                 Step::ReadLine if self.unread_lines > 0 => self.unread_lines -= 1,
                 Step::ReadLine if self.is_input_closed => {}
                 Step::Allocate(kib) => self.usage.memory_kib += kib,
@@ -120,6 +123,7 @@ pub struct FakeTree {
     started: Instant,
     program: RefCell<Program>,
     output: Output,
+    has_read_end_of_output: bool,
     report: Option<ExitReport>,
 }
 
@@ -127,7 +131,14 @@ impl FakeTree {
     pub fn new(clock: &Clock, steps: &[Step]) -> Self {
         let usage = Usage { memory_kib: 1, ..Usage::default() };
         let program = Program { steps: steps.iter().copied().collect(), usage, ..Program::default() }.into();
-        Self { clock: clock.clone(), started: clock.now(), program, output: Output::default(), report: None }
+        Self {
+            clock: clock.clone(),
+            started: clock.now(),
+            program,
+            output: Output::default(),
+            has_read_end_of_output: false,
+            report: None,
+        }
     }
 
     /// The program, brought up to the present.
@@ -142,10 +153,12 @@ impl FakeTree {
         let mut program = self.program();
         let written = std::mem::take(&mut program.pipe);
         let report = program.exit.map(|exit| ExitReport { exit, usage: program.usage, processes: 1 });
+        let is_closed = program.is_output_closed || report.is_some();
         drop(program);
+        let was_closed = std::mem::replace(&mut self.has_read_end_of_output, is_closed);
         self.output.push_stdout(&written);
         let was_running = std::mem::replace(&mut self.report, report).is_none();
-        !written.is_empty() || (was_running && report.is_some())
+        !written.is_empty() || was_closed != is_closed || (was_running && report.is_some())
     }
 }
 
@@ -180,11 +193,12 @@ impl ProcessTree for FakeTree {
     }
 
     fn is_output_ready(&self) -> bool {
-        !self.program().pipe.is_empty()
+        let program = self.program();
+        !program.pipe.is_empty() || program.is_output_closed != self.has_read_end_of_output
     }
 
     fn has_closed_output(&self) -> bool {
-        self.report.is_some()
+        self.has_read_end_of_output
     }
 
     fn wait(&mut self, mut other: Option<&mut Self>, deadline: Instant) -> Result<()> {

@@ -54,7 +54,7 @@ fn exchange_until_end<Tree: ProcessTree>(
 ) -> Result<(Option<StopReason>, bool)> {
     let (mut received, mut reply) = (Vec::new(), Vec::new());
     let mut reply_timer = ReplyTimer::new();
-    let (mut was_output_closed, mut was_finished) = (false, false);
+    let (mut is_behind, mut was_output_closed, mut was_finished) = (false, false, false);
     loop {
         contestant.take_output(&mut received);
         let began = contestant.elapsed();
@@ -68,8 +68,9 @@ fn exchange_until_end<Tree: ProcessTree>(
         }
         was_finished = state == State::Finished;
         if state == State::Rejected {
-            return Ok((Some(StopReason::Rejected), false));
+            return Ok((Some(StopReason::Rejected), is_behind));
         }
+        is_behind = state == State::Behind;
         contestant.send(&reply);
         reply.clear();
         if state == State::Finished {
@@ -87,9 +88,9 @@ fn exchange_until_end<Tree: ProcessTree>(
                 opponent.end_of_output(&mut reply, dialogue);
                 continue;
             }
-            stop => return Ok((stop, state == State::Behind)),
+            stop => return Ok((stop, is_behind)),
         }
-        if state != State::Behind {
+        if !is_behind {
             contestant.wait(opponent.child())?;
         }
     }

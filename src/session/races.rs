@@ -9,7 +9,8 @@ use super::play::{LiveOpponent, play};
 use super::{Dialogue, Opponent, Played, State};
 use crate::error::Result;
 use crate::process::fake::Step::{
-    self, Allocate, Compute, ComputeUntilKill, ReadLine, Sleep, SleepUntilInspected, Starve, SuspendReferee, Write,
+    self, Allocate, CloseOutput, Compute, ComputeUntilKill, ReadLine, Sleep, SleepUntilInspected, Starve,
+    SuspendReferee, Write,
 };
 use crate::process::fake::{Clock, FakeTree};
 use crate::process::{Child, Exit, Limits, StopReason};
@@ -34,8 +35,8 @@ impl Opponent for Judge {
         self.backlog.extend(received);
         if let Some(end) = self.backlog.iter().position(|&byte| byte == b'\n') {
             let line: Vec<u8> = self.backlog.drain(..=end).collect();
-            self.has_rejected |= line == b"bad\n";
-            self.clock.advance(if line == b"slow\n" { 5000 } else { 0 });
+            self.has_rejected |= line.ends_with(b"bad\n");
+            self.clock.advance(if line.starts_with(b"slow") { 5000 } else { 0 });
             reply.extend(b"ok\n");
         }
         Ok(if self.has_rejected {
@@ -108,6 +109,12 @@ fn a_move_that_is_written_during_the_deadlock_check_prevents_a_deadlock() {
 }
 
 #[test]
+fn an_end_of_input_that_is_on_its_way_prevents_a_deadlock() {
+    let interactor = [SleepUntilInspected, CloseOutput, ReadLine, SUCCEED];
+    assert_eq!(against_interactor(&[ReadLine, SUCCEED], &interactor).0, Verdict::Ac);
+}
+
+#[test]
 fn a_suspended_referee_costs_the_contestant_no_time() {
     let played = against_judge(&[Sleep(900), Write("good\n"), SuspendReferee(60_000), ReadLine, Sleep(50), SUCCEED]);
     assert_eq!(verdict(&played), Verdict::Ac);
@@ -137,6 +144,9 @@ fn a_bad_line_that_waits_for_the_judge_outranks_later_memory() {
     let played = against_judge(&[Write("slow\nbad\n"), Sleep(5), Allocate(1000)]);
     assert_eq!((played.circumstances.stop, played.blame()), (Some(StopReason::Memory), Blame::Output));
     assert_eq!(played.fault_for_transcript(), None);
+
+    let during_the_last_slice = against_judge(&[Write("good\nslow and bad\n"), Sleep(5), Allocate(1000)]);
+    assert_eq!(verdict(&during_the_last_slice), Verdict::Wa);
 }
 
 #[test]

@@ -1,0 +1,152 @@
+//! A fair solver is measured fairly on any machine, and a machine that cannot measure says so.
+#![cfg(target_os = "linux")]
+
+mod common;
+
+use common::misbehave::{GAME, assert_case};
+use common::{Desk, REFEREE, Ran, has_tool, project_file, skip};
+use serde_json::Value;
+
+/// Runs a shell command in which `$0` is the referee.
+fn shell(desk: &Desk, command: &str) -> Ran {
+    desk.program("sh").args(["-c", command, REFEREE]).output().unwrap().into()
+}
+
+fn first_case(ran: Ran) -> Value {
+    ran.json()["cases"][0].take()
+}
+
+/// The referee on a system that refuses one call.
+fn without_call(desk: &Desk, call: libc::c_long, arguments: &str) -> Ran {
+    let source = project_file("tests/contestants/without_call.c");
+    assert!(desk.program("cc").args(["-o", "without_call"]).arg(source).status().unwrap().success());
+    shell(desk, &format!("./without_call {call} \"$0\" {GAME} --json {arguments}"))
+}
+
+fn has_namespaces(desk: &Desk) -> bool {
+    let is_allowed = shell(desk, "unshare -pf --mount-proc true").status == Some(0);
+    if !is_allowed {
+        skip("no right to make a PID namespace");
+    }
+    is_allowed
+}
+
+#[track_caller]
+fn assert_mib(case: &Value, expected: std::ops::Range<u64>) {
+    assert!(expected.contains(&(case["memory_kib"].as_u64().unwrap() >> 10)), "{case}");
+}
+
+// These solvers sleep up to their wall limit, so they are certain to be sampled.
+#[test]
+fn a_child_that_runs_in_its_parents_memory_adds_nothing() {
+    let desk = Desk::with_misbehave();
+    let arguments = "--memory-limit 60M --wall-limit 0.5 ./misbehave memory-then-vfork-and-sleep 40";
+    for ran in [desk.run(&format!("{GAME} --json {arguments}")), without_call(&desk, libc::SYS_kcmp, arguments)] {
+        let case = first_case(ran);
+        assert_case(&case, "ILE", "idle");
+        assert_mib(&case, 40..44);
+    }
+}
+
+#[test]
+fn children_add_their_own_pages_and_not_those_that_they_share() {
+    let desk = Desk::with_misbehave();
+    let arguments = "--memory-limit 64M --wall-limit 1 ./misbehave memory-shared-with-children 30";
+    for ran in [desk.run(&format!("{GAME} --json {arguments}")), without_call(&desk, libc::SYS_kcmp, arguments)] {
+        let case = first_case(ran);
+        assert_case(&case, "ILE", "idle");
+        assert_mib(&case, 38..42);
+    }
+}
+
+#[test]
+fn children_that_come_and_go_during_a_sample_add_nothing() {
+    let arguments = "--json --cases 8 -j 8 --time-limit 20 ./misbehave memory-then-workers 100";
+    for case in Desk::with_misbehave().run(&format!("{GAME} {arguments}")).exits(0).json()["cases"].as_array().unwrap()
+    {
+        assert_mib(case, 100..104);
+    }
+}
+
+#[test]
+fn threads_start_however_much_the_machine_lets_them_reserve() {
+    let desk = Desk::with_misbehave();
+    assert_case(&desk.judge("--memory-limit 1024G", "start-threads"), "AC", "");
+    for mode in ["start-threads", "recurse 64"] {
+        shell(&desk, &format!("ulimit -v 2000000; \"$0\" {GAME} ./misbehave {mode}")).exits(0);
+    }
+}
+
+#[test]
+fn helpers_that_wait_for_a_core_one_after_another_are_not_charged_for_it() {
+    if has_tool("taskset") {
+        // Each case needs 0.12 s, and together they keep one core busy for three wall limits.
+        let core = rustix::thread::sched_getcpu();
+        let arguments = "--cases 12 -j 12 --wall-limit 0.5 ./misbehave compute-in-turns";
+        shell(&Desk::with_misbehave(), &format!("taskset -c {core} \"$0\" {GAME} {arguments}")).exits(0);
+    }
+}
+
+#[test]
+fn a_slow_interactor_is_not_charged_to_the_solver() {
+    let desk = Desk::with_misbehave();
+    desk.write("tests/1.in", "");
+    desk.script("judge", "while read -r question; do sleep 0.1; echo answer; done; exit 42");
+    let play = |options: &str| {
+        first_case(desk.run(&format!("--interactor ./judge --convention kattis --tests tests --json {options}")))
+    };
+    assert_case(&play("--wall-limit 0.4 ./misbehave ask 10"), "AC", "");
+
+    // By its own time limit it would have hours to work through the flood.
+    assert_case(&play("--time-limit 0.1 --wall-limit 10h ./misbehave flood-slowly"), "TLE", "CPU limit");
+}
+
+#[test]
+fn a_proc_that_does_not_show_our_processes_is_named() {
+    let desk = Desk::with_misbehave();
+    if has_namespaces(&desk) {
+        let run = format!("\"$0\" {GAME} --json ./misbehave fair");
+        assert_case(&first_case(shell(&desk, &format!("unshare -pf {run}")).exits(3)), "JE", "another PID namespace");
+        shell(&desk, &format!("unshare -pf --mount-proc {run}")).exits(0);
+        let covered = format!("unshare -m sh -c 'mount -t tmpfs none /proc && {run}' \"$0\"");
+        assert_case(&first_case(shell(&desk, &covered).exits(3)), "JE", "/proc is not mounted");
+    }
+}
+
+#[test]
+fn a_solver_that_proc_hides_is_not_guessed_at() {
+    let desk = Desk::with_misbehave();
+    if has_namespaces(&desk) && has_tool("setpriv") {
+        let referee = desk.unprivileged("").get_program().to_str().unwrap().to_owned();
+        let judge = |mode: &str| {
+            let run = format!(
+                "setpriv --reuid 65534 --regid 65534 --clear-groups {referee} {GAME} --json ./misbehave {mode}"
+            );
+            first_case(shell(&desk, &format!("unshare -pfm sh -c 'mount -t proc -o hidepid=2 proc /proc && {run}'")))
+        };
+        assert_case(&judge("no-flush"), "ILE", "deadlock");
+        assert_case(&judge("hide-and-sleep"), "JE", "hidepid");
+    }
+}
+
+#[test]
+fn a_keeper_that_cannot_start_says_why() {
+    let ran = without_call(&Desk::with_misbehave(), libc::SYS_setpgid, "--cases 2 -j 2 ./misbehave fair").exits(3);
+    for case in ran.json()["cases"].as_array().unwrap() {
+        assert_case(case, "JE", "keeper process failed: Operation not permitted");
+    }
+}
+
+#[test]
+fn a_keeper_that_dies_says_how() {
+    assert_case(&Desk::with_misbehave().judge("", "kill-parent"), "JE", "keeper process is gone: killed by SIGKILL");
+}
+
+#[test]
+fn an_empty_tmpdir_is_taken_as_unset() {
+    let desk = Desk::with_misbehave();
+    // The comment keeps the build out of the shared cache.
+    let source = "#include <stdio.h>\nint main(void) { puts(\"GUESS double\\nGUESS our\"); }";
+    desk.write("solver.c", format!("{source} // {}", desk.path("").display()));
+    shell(&desk, &format!("TMPDIR= \"$0\" {GAME} solver.c")).exits(0);
+}
