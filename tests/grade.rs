@@ -21,8 +21,13 @@ fn class(scripts: &[(&str, &str)]) -> Desk {
 }
 
 fn numbered_class(size: usize) -> Desk {
+    numbered_class_after(size, ":")
+}
+
+/// Each submission runs `first` before it plays.
+fn numbered_class_after(size: usize, first: &str) -> Desk {
     let scripts: Vec<_> = (0..size)
-        .map(|number| (format!("s{number}"), format!("yes GUESS host | head -n {}; {WIN}", number % 5)))
+        .map(|number| (format!("s{number}"), format!("{first}; yes GUESS host | head -n {}; {WIN}", number % 5)))
         .collect();
     class(&scripts.iter().map(|(name, body)| (name.as_str(), body.as_str())).collect::<Vec<_>>())
 }
@@ -83,17 +88,24 @@ fn only_changed_submissions_and_damaged_results_are_judged_again() {
 
 #[test]
 fn grading_carries_on_after_being_killed_or_interrupted() {
-    let desk = numbered_class(12);
-    let command = grade("--seed 1 --cases 5 -j 2 --out out");
+    // Past the number of runs in `allowed`, a case waits, so that each signal finds the grader at work.
+    let desk = numbered_class_after(12, "[ $(wc -l <runs) -le $(cat allowed) ] || exec sleep 60");
+    let command = grade("--seed 1 --cases 5 --wall-limit 60s -j 2 --out out");
     let stops = [Signal::KILL, Signal::INT, Signal::KILL, Signal::TERM];
-    for (number, stop) in stops.into_iter().enumerate() {
+    for stop in stops {
+        let allowed = runs(&desk) + 10;
+        desk.write("allowed", allowed.to_string());
         let mut grader = desk.command(&command).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-        eventually("more cases are played", || runs(&desk) > 10 * (number + 1));
+        eventually("a case waits", || runs(&desk) > allowed);
+        assert!(grader.try_wait().unwrap().is_none());
         signal(&grader, stop);
-        grader.wait().unwrap();
+        assert_eq!(grader.wait().unwrap().code(), (stop != Signal::KILL).then_some(130));
+        eventually("its cases are ended", || desk.is_tidy());
     }
+    desk.write("allowed", "1000");
     let resumed = desk.run(&command).exits(0).json();
-    assert!(runs(&desk) <= 60 + 2 * stops.len(), "only cases under way may be played twice");
+    let repeated = runs(&desk) - 60;
+    assert!((stops.len()..=2 * stops.len()).contains(&repeated), "{repeated} cases were played twice");
     assert_eq!(table(&resumed), table(&desk.run(&grade("--seed 1 --cases 5 --out unbroken")).json()));
     eventually("scratch folders are removed", || desk.is_tidy());
 }
@@ -140,10 +152,11 @@ fn a_second_grader_is_refused() {
 #[test]
 fn a_narrow_miss_is_tried_again_alone_and_an_endless_loop_is_not() {
     let desk = class(&[
-        ("narrow", &format!("mkdir seen && exec ./misbehave win-then-compute; {WIN}")),
+        // It goes by its own CPU clock and starts no child, so the machine's speed cannot move it out of the margin.
+        ("narrow", &format!("[ -e seen ] || {{ : >seen; exec ./misbehave win-then-compute; }}; {WIN}")),
         ("endless", "exec ./misbehave compute"),
     ]);
-    let graded = desk.run(&grade("--time-limit 0.1s -j 2 --out out")).exits(0).json();
+    let graded = desk.run(&grade("--time-limit 0.3s -j 2 --out out")).exits(0).json();
     assert_eq!(table(&graded), json!([[1, "narrow", "AC", 250.0], [2, "endless", "TLE", 0.0]]));
     assert_eq!(runs(&desk), 3);
 }

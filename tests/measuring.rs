@@ -97,8 +97,9 @@ fn a_slow_interactor_is_not_charged_to_the_solver() {
     };
     assert_case(&play("--wall-limit 0.4 ./misbehave ask 10"), "AC", "");
 
-    // By its own time limit it would have hours to work through the flood.
-    assert_case(&play("--time-limit 0.1 --wall-limit 10h ./misbehave flood-slowly"), "TLE", "CPU limit");
+    // It would reject the flood after ten seconds, which is within its own time limit.
+    desk.script("judge", "for move in $(seq 100); do read -r question; sleep 0.1; done; exit 43");
+    assert_case(&play("--time-limit 0.1 --wall-limit 60 ./misbehave flood-slowly"), "TLE", "CPU limit");
 }
 
 #[test]

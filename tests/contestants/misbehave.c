@@ -152,7 +152,7 @@ int main(int argc, char **argv) {
     MODE("half-a-line-then-crash") { say("GUE"); abort(); }
     MODE("win-then-fail") { say(WINNING); return 3; }
     MODE("win-then-memory") { say(WINNING); take_memory(mib); }
-    MODE("win-then-compute") { say(WINNING); compute(0.105); }
+    MODE("win-then-compute") { say(WINNING); compute(atoi(getenv("REFEREE_TIME_LIMIT_MS")) / 1000.0 + 0.005); }
     MODE("win-then-sleep") { say(WINNING); sleep(60); }
     MODE("abort") abort();
     MODE("segfault") raise(SIGSEGV);
