@@ -165,7 +165,10 @@ fn paths_start_from_the_file_and_the_command_line_overrides_it() {
 fn like_parts_deal_other_cases_and_the_command_in_a_failure_deals_the_same() {
     let desk = Desk::new();
     let part = |name: &str, more: &str| format!("[[part]]\nname = '{name}'\npoints = 1\n{more}\n");
-    desk.write("referee.toml", "game = 24\ncards = 4\n".to_owned() + &part("a", "") + &part("b b", "") + &part("c", "seed = 9"));
+    desk.write(
+        "referee.toml",
+        "game = 24\ncards = 4\n".to_owned() + &part("a", "") + &part("b b", "") + &part("c", "seed = 9"),
+    );
     desk.script("class/quitter", "yes PASS | head -n 20");
     for command in ["--json --rounds 20 class/quitter", "grade --json --no-sandbox --out out class"] {
         let result = desk.run(command).json();
@@ -182,7 +185,8 @@ fn like_parts_deal_other_cases_and_the_command_in_a_failure_deals_the_same() {
 fn a_part_may_name_its_own_main_file_and_the_file_may_change_a_language() {
     let desk = Desk::new();
     let languages = "[languages.shell]\nextensions = ['sh']\nrun = 'sh {main}'\ntime_factor = 2\n";
-    let parts = ASSIGNMENT.replace("game = 24", "game = 24\nmain = 'cards'").replace("secrets", "main = 'word.sh'\nsecrets");
+    let parts =
+        ASSIGNMENT.replace("game = 24", "game = 24\nmain = 'cards'").replace("secrets", "main = 'word.sh'\nsecrets");
     desk.write("referee.toml", parts + languages);
     desk.write("mine/cards.sh", "echo 'GUESS 4*6'");
     desk.write("mine/word.sh", r"printf 'GUESS double\nGUESS our\n'");
@@ -199,7 +203,11 @@ fn a_mistake_is_named_with_its_line() {
         ("find =", "fnid =", "line 2: unknown key `fnid`; did you mean `find`?"),
         ("full-score", "full_score", "line 22: unknown key `full_score`; did you mean `full-score`?"),
         ("[[part]]", "[[parts]]", "line 4: unknown key `parts`; did you mean `part`?"),
-        ("= 500", "= 500\n[languages.c]\ntime-factor = 2", "line 24: unknown key `time-factor`; did you mean `time_factor`?"),
+        (
+            "= 500",
+            "= 500\n[languages.c]\ntime-factor = 2",
+            "line 24: unknown key `time-factor`; did you mean `time_factor`?",
+        ),
         ("\"one\"", "one", "line 2: "),
         ("\"one\"", "\"two\"", "line 2: invalid value 'two' for `find`: expected all or one"),
         ("game = 24", "game = 'chess'", "line 1: invalid value 'chess' for `game`: expected word, boggle or 24"),

@@ -85,7 +85,7 @@ fn an_interactor_without_tests_gets_a_number_from_the_seed() {
         run.exits(0).json()["cases"].as_array().unwrap().iter().map(number).collect()
     };
     let all = numbers("");
-    assert_eq!((all.len(), &all[..2]), (20, &[PINNED][..]));
+    assert_eq!((all.len(), &all[..2]), (20, &[3964777308424962970, 8529031569916925637][..]));
     assert_eq!(numbers("--case 2"), all[1..2]);
     assert!(numbers("--seed 2 --cases 3").iter().all(|number| !all.contains(number)));
 }
@@ -101,7 +101,9 @@ fn minimize_turns_the_ranking_and_a_comparison_round() {
     let class = desk.run(&format!("grade {problem} --no-sandbox --out out class")).exits(0).json();
     let names: Value = class["submissions"].as_array().unwrap().iter().map(|each| each["name"].clone()).collect();
     assert_eq!((names, &class["format"]), (json!(["few", "many", "silent"]), &json!(2)));
-    for (pair, better) in [("class/few class/many", "A"), ("class/many class/few", "B"), ("class/silent class/many", "B")] {
+    for (pair, better) in
+        [("class/few class/many", "A"), ("class/many class/few", "B"), ("class/silent class/many", "B")]
+    {
         assert_eq!(desk.run(&format!("compare {problem} {pair}")).exits(0).json()["better"], better, "{pair}");
     }
     let part = "[[part]]\nname = 'all'\npoints = 50\nfull-score = 34\ncases = 2";
