@@ -10,7 +10,6 @@ use crate::error::{Result, ensure};
 use crate::games::GAMES;
 use crate::options::{Definition, Options};
 use crate::problem::Plan;
-use crate::program::LanguageTable;
 use crate::spec::keys::{self, GAME, INTERACTOR, MAX_MISSES, TIME_LIMIT};
 use crate::spec::{self, Spec};
 
@@ -80,7 +79,7 @@ impl ProblemOptions {
         };
         spec.command_line = typed.clone();
         if let Some(path) = &self.languages {
-            spec.languages.override_with(LanguageTable::read(path)?);
+            spec.languages = spec.languages.overridden_by(path)?;
         }
         Ok(spec)
     }

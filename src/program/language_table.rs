@@ -16,11 +16,15 @@ use crate::toml_file;
 pub struct LanguageTable(BTreeMap<String, Table>);
 
 impl LanguageTable {
-    pub fn read(path: &Path) -> Result<Self> {
+    /// This table, with each key of a `--languages` file in place of its own.
+    pub fn overridden_by(mut self, path: &Path) -> Result<Self> {
         toml_file::read(path, |toml| {
             // Read as settings first, as only then does an error know its line.
             toml_file::parse::<BTreeMap<String, Settings>>(toml)?;
-            toml_file::parse::<Self>(toml)?.checked()
+            for (name, keys) in toml_file::parse::<Self>(toml)?.0 {
+                self.0.entry(name).or_default().extend(keys);
+            }
+            self.checked()
         })
     }
 
@@ -30,12 +34,6 @@ impl LanguageTable {
         BTreeMap::<String, Settings>::deserialize(reader()).map_err(located)?;
         let table = Self::deserialize(reader()).map_err(located)?;
         table.checked().with_context(|| format!("line {}", toml_file::line_at(toml, value.span().start)))
-    }
-
-    pub fn override_with(&mut self, others: Self) {
-        for (name, keys) in others.0 {
-            self.0.entry(name).or_default().extend(keys);
-        }
     }
 
     fn checked(self) -> Result<Self> {
