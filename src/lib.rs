@@ -2,10 +2,10 @@
 //!
 //! This crate is a command-line program; `docs/architecture.md` maps its modules.
 
-#[allow(dead_code, reason = "its users are being written")]
 mod archive;
 mod chance;
 mod choice;
+mod class;
 mod cli;
 mod comparison;
 mod dictionary;

@@ -5,6 +5,7 @@
 //!
 //! What is wrong with an archive is an [`Error::Input`], which does not name the archive.
 
+mod listing;
 mod target;
 #[cfg(test)]
 mod tests;
@@ -17,8 +18,8 @@ use flate2::read::MultiGzDecoder;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-pub use target::Allowance;
-use target::Target;
+pub use listing::{Listed, Zip};
+pub use target::{Allowance, Target};
 
 use crate::error::{Error, Result, bad_input};
 use crate::text::MIB;
@@ -81,7 +82,7 @@ fn unpack_zip(file: BufReader<File>, target: &mut Target) -> Result<()> {
             target.link(name, Path::new(&link))?;
         } else {
             let (size, mode) = (entry.size(), entry.unix_mode().unwrap_or_default());
-            target.file(&name, size, mode, &mut entry)?;
+            target.file(&name, size, is_executable(mode), &mut entry)?;
         }
     }
     Ok(())
@@ -99,7 +100,7 @@ fn unpack_tar(stream: impl Read, target: &mut Target) -> Result<()> {
         room.set(size);
         match entry.header().entry_type() {
             tar::EntryType::Regular | tar::EntryType::Continuous | tar::EntryType::GNUSparse => {
-                target.file(&name, size, mode, &mut entry)?
+                target.file(&name, size, is_executable(mode), &mut entry)?
             }
             tar::EntryType::Directory => target.folder(&name)?,
             tar::EntryType::Symlink => target.link(name, Path::new(&link))?,
@@ -126,9 +127,13 @@ impl<R: Read> Read for Bounded<'_, R> {
 }
 
 /// A path below any folder that it is joined to. Windows' archivers may write `\`.
-fn plain_path(name: &str) -> PathBuf {
+pub fn plain_path(name: &str) -> PathBuf {
     let is_plain = |part: &&Path| matches!(part.components().next(), Some(std::path::Component::Normal(_)));
     name.split(['/', '\\']).map(Path::new).filter(is_plain).collect()
+}
+
+fn is_executable(mode: u32) -> bool {
+    mode & 0o111 != 0
 }
 
 fn zip_error(error: ZipError) -> Error {

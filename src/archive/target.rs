@@ -30,7 +30,7 @@ impl Allowance {
         Self { max_bytes, max_entries, bytes: 0, entries: 0 }
     }
 
-    pub(super) fn check(&self, bytes: u64, entries: usize) -> Result<()> {
+    pub fn check(&self, bytes: u64, entries: usize) -> Result<()> {
         let Self { max_bytes, max_entries, .. } = *self;
         ensure!(bytes <= max_bytes - self.bytes, "unpacks to over the limit of {} MiB", max_bytes / MIB);
         ensure!(entries <= max_entries - self.entries, "unpacks to over the limit of {max_entries} files and folders");
@@ -66,12 +66,12 @@ impl<'a> Target<'a> {
     }
 
     /// Reads no more than `size`, whatever `content` holds. Of two files with one name, the later stays.
-    pub fn file(&mut self, name: &Path, size: u64, mode: u32, content: &mut dyn Read) -> Result<()> {
+    pub fn file(&mut self, name: &Path, size: u64, is_executable: bool, content: &mut dyn Read) -> Result<()> {
         self.allowance.spend(size, 1)?;
         self.make_parents(name)?;
         let path = self.folder.join(name);
         let _ = fs::remove_file(&path);
-        let mode = if mode & 0o111 == 0 { 0o644 } else { 0o755 };
+        let mode = if is_executable { 0o755 } else { 0o644 };
         let mut file = files::create_new(&path, mode).map_err(|error| self.write_error(name, error))?;
         // One byte more, since a zip's checksum is only tested at its end.
         let (mut content, mut buffer, mut written) = (content.take(size + 1), [0; 1 << 16], 0);
@@ -135,8 +135,8 @@ impl<'a> Target<'a> {
             if metadata.is_dir() {
                 self.folder(&name)?;
             } else {
-                let mode = if files::is_marked_executable(&metadata) { 0o755 } else { 0o644 };
-                self.file(&name, metadata.len(), mode, &mut File::open(entry.path()).or_machine(&failed)?)?;
+                let is_executable = files::is_marked_executable(&metadata);
+                self.file(&name, metadata.len(), is_executable, &mut File::open(entry.path()).or_machine(&failed)?)?;
             }
         }
         Ok(())

@@ -1,19 +1,21 @@
-//! `referee grade`: every submission in a folder.
+//! `referee grade`: every submission in a folder or a download.
 
 use std::io::Read;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::Status;
 use super::output::{OutputOptions, note};
 use super::problem_options::ProblemOptions;
+use crate::class::{Class, CourseSystem, Submission};
 use crate::engine::{Contestant, Engine, Listener};
 use crate::error::{Context, Error, Result, ensure};
 use crate::process::check_interrupt;
-use crate::results::{CaseResult, Document};
+use crate::results::{CaseResult, Document, EntryPoint};
 use crate::spec::keys::SEED;
 use crate::store::{Enrolled, Manifest, Shard, Store};
-use crate::text::{counted, excerpt, shown_path};
+use crate::text::{counted, excerpt};
 use crate::verdict::Verdict;
 use crate::{chance, comparison, program};
 
@@ -22,8 +24,11 @@ const MAX_RESULTS: usize = 1_000_000;
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Options {
-    /// Holds a source file, a folder or an executable for each submission
+    /// Holds a source file, a folder or an executable for each submission; or a course system's zip
     folder: PathBuf,
+    /// How uploads are named: canvas, moodle or blackboard [default: found by itself in a zip]
+    #[arg(long, value_name = "SYSTEM")]
+    from: Option<CourseSystem>,
     /// Where results are stored; the same command carries on from there
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -46,10 +51,8 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<Status> {
-    let mut submissions = program::submissions(&options.folder)?;
-    let out = options.out.canonicalize().ok();
-    submissions.retain(|submission| out.is_none() || submission.path.canonicalize().ok() != out);
-    ensure!(!submissions.is_empty(), "{} holds no submissions", shown_path(&options.folder));
+    let class = Class::read(&options.folder, options.from, &options.out)?;
+    class.notes.iter().for_each(|line| note(line));
 
     let hidden = (!options.no_sandbox).then(|| vec![options.folder.clone(), options.out.clone()]);
     let default_seed = Store::earlier_seed(&options.out).map_or_else(chance::fresh_seed, Ok)?;
@@ -57,40 +60,43 @@ pub fn run(options: &Options) -> Result<Status> {
     let plan = &environment.plan;
     let has_seed = plan.spec.top_level().given(&SEED).is_some();
     ensure!(options.shard.is_none() || has_seed, "--shard needs --seed, so that all shards play the same cases");
-    ensure!(
-        submissions.len() * plan.cases.len() <= MAX_RESULTS,
-        "submissions x cases is over the limit of {MAX_RESULTS}"
-    );
+    ensure!(class.size() * plan.cases.len() <= MAX_RESULTS, "submissions x cases is over the limit of {MAX_RESULTS}");
 
-    let enrol = |submission: &program::Submission| Enrolled {
+    let reserved = Store::reserve(&options.out)?;
+    let submissions = class.unpack(&options.out)?;
+    let enrol = |submission: &Submission| Enrolled {
         name: submission.name.clone(),
-        // Building it will fail too, and say why.
-        fingerprint: program::fingerprint(&submission.path).unwrap_or_default(),
+        fingerprint: submission.fingerprint(),
+        id: submission.id.clone(),
+        late: submission.late,
     };
     let languages = options.problem.languages.as_deref().map(program::fingerprint).transpose()?;
     let manifest = Manifest::new(&environment, languages, options.shard, submissions.iter().map(enrol).collect())?;
     let regrade = options.regrade.iter().map(|name| Regrade::new(name, &manifest)).collect::<Result<Vec<_>>>()?;
-    let store = Store::open(&options.out, manifest, regrade.contains(&Regrade::All))?;
+    let store = Store::open(reserved, manifest, regrade.contains(&Regrade::All))?;
     options.output.check()?;
 
     let ours =
         store.manifest().submissions.iter().zip(submissions).filter(|(each, _)| store.manifest().is_in_shard(each));
     let (class, contestants): (Vec<_>, Vec<_>) = ours
         .map(|(enrolled, found)| {
-            (enrolled, Contestant { name: found.name, ..Contestant::new(vec![found.path.into()]) })
+            let fingerprint = Some(found.failure.map_or_else(|| Ok(enrolled.fingerprint.clone()), Err));
+            (enrolled, Contestant { name: found.name, fingerprint, ..Contestant::new(vec![found.path.into()]) })
         })
         .unzip();
     for submission in class.iter().filter(|submission| regrade.iter().any(|which| which.covers(submission, &store))) {
         store.forget(submission)?;
     }
-    let listener = Grading { store: &store, class, played: AtomicUsize::new(0) };
+    let entries = vec![OnceLock::new(); class.len()];
+    let listener = Grading { store: &store, class, entries, played: AtomicUsize::new(0) };
     let jobs = options.problem.jobs();
     let engine = Engine { environment: &environment, listener: &listener, jobs, is_live: false, keeps_going: true };
     let results = engine.judge(&contestants).and_then(|results| check_interrupt().map(|()| results));
     if let Err(Error::Interrupted) = results {
         note("interrupted; finished cases are kept, and the same command, without --regrade, carries on");
     }
-    let document = Document::class(store.manifest().conditions(), results?);
+    let described = listener.class.iter().zip(results?).map(|(enrolled, result)| store.describe(enrolled, result));
+    let document = Document::class(store.manifest().conditions(), described.collect());
 
     let played = listener.played.into_inner();
     if let kept @ 1.. = contestants.len() * plan.cases.len() - played {
@@ -139,6 +145,7 @@ struct Grading<'a> {
     store: &'a Store,
     /// By the contestants' positions.
     class: Vec<&'a Enrolled>,
+    entries: Vec<OnceLock<EntryPoint>>,
     played: AtomicUsize,
 }
 
@@ -152,9 +159,14 @@ impl Listener for Grading<'_> {
         true
     }
 
+    fn built(&self, contestant: usize, entry: EntryPoint) {
+        self.entries[contestant].get_or_init(|| entry);
+    }
+
     fn finished(&self, contestant: usize, case: &CaseResult, transcript: Option<&mut dyn Read>) -> Result<()> {
         self.played.fetch_add(1, Ordering::Relaxed);
-        self.store.keep(self.class[contestant], case, transcript.filter(|_| case.verdict != Verdict::Ac))
+        let entry = self.entries[contestant].get().cloned();
+        self.store.keep(self.class[contestant], entry, case, transcript.filter(|_| case.verdict != Verdict::Ac))
     }
 }
 

@@ -1,16 +1,19 @@
 //! All that cases are played with: the plan, the sandbox, and what builds the contestants.
 
+use std::cell::RefCell;
 use std::ffi::OsString;
-use std::io::Write;
+use std::io::{BufReader, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
+use tempfile::SpooledTempFile;
 
+use super::{OVERRUN, TRANSCRIPT_IN_MEMORY, probe};
 use crate::error::{Context, Error, OrMachine, Result};
 use crate::problem::{Case, Plan};
 use crate::process::{self, EarlyKeeper, sandbox};
-use crate::program::{Builder, Prepared};
-use crate::results::{CaseResult, Conditions, Settings};
+use crate::program::{Builder, Chosen, Prepared, Program};
+use crate::results::{CaseResult, Conditions, EntryPoint, Group, Settings};
 use crate::session::{self, Dialogue, LaunchSpec, Worker};
 use crate::text::{escaped, shown_path};
 use crate::transcript;
@@ -20,11 +23,25 @@ pub struct Environment {
     pub plan: Plan,
     /// What the sandbox enforces; empty without one.
     pub guards: Vec<String>,
-    /// One for each `main` that the cases name.
-    builders: IndexMap<Option<String>, Builder>,
+    builders: IndexMap<ProgramKind, Builder>,
+    scoring: Group,
     /// The options that a command needs, beside the plan's, to play a case in the same way.
     options: Vec<String>,
     _keeper: EarlyKeeper,
+}
+
+/// Cases that agree in this start the same file of a submission.
+#[derive(PartialEq, Eq, Hash)]
+struct ProgramKind {
+    main: Option<String>,
+    game: String,
+}
+
+impl ProgramKind {
+    fn of(case: &str, plan: &Plan, scoring: &Group) -> Self {
+        let game = scoring.group_of(case).game.as_deref().unwrap_or(plan.problem.game());
+        Self { main: plan.problem.main(case).map(String::from), game: game.into() }
+    }
 }
 
 /// A program to be judged.
@@ -35,10 +52,12 @@ pub struct Contestant {
     pub command: Vec<OsString>,
     /// How the user names it, quoted for a shell.
     pub typed: String,
+    /// In a class: what its files must match, or why they could not be unpacked.
+    pub fingerprint: Option<Result<String>>,
 }
 
 /// A contestant's program for each of the environment's builders, or why there is none.
-pub struct Builds(Vec<Result<Prepared>>);
+pub struct Builds(Vec<Result<Chosen>>);
 
 /// How a case is followed while it is played.
 #[derive(Default)]
@@ -57,7 +76,7 @@ impl Contestant {
         let name = shown_path(file.file_stem().map_or(file, Path::new));
         let separator = command[0].as_encoded_bytes().starts_with(b"-").then_some("--".into());
         let typed = shell_words::join(separator.into_iter().chain(command.iter().map(|word| word.to_string_lossy())));
-        Self { name, command, typed }
+        Self { name, command, typed, fingerprint: None }
     }
 
     pub fn reference() -> Result<Self> {
@@ -66,6 +85,7 @@ impl Contestant {
             name: "reference".into(),
             command: vec![program.into(), "contestant".into()],
             typed: "--reference".into(),
+            fingerprint: None,
         })
     }
 }
@@ -88,42 +108,81 @@ impl Environment {
         let options = languages.chain(hidden.as_ref().map(|_| "--sandbox".into())).collect();
 
         let hidden = hidden.map(|hidden| [hidden, plan.spec.paths()].concat());
-        let mut builders = IndexMap::new();
-        for main in plan.cases.iter().map(|case| plan.problem.main(case).map(String::from)) {
-            if !builders.contains_key(&main) {
-                builders.insert(main.clone(), Builder::new(&plan.spec.languages, main, hidden.clone())?);
+        let (mut builders, scoring) = (IndexMap::new(), plan.problem.scoring());
+        for kind in plan.cases.iter().map(|case| ProgramKind::of(case, &plan, &scoring)) {
+            if !builders.contains_key(&kind) {
+                let builder = Builder::new(&plan.spec.languages, kind.main.clone(), hidden.clone())?;
+                builders.insert(kind, builder);
             }
         }
-        Ok(Self { plan, guards: guards.unwrap_or_default(), builders, options, _keeper })
+        Ok(Self { plan, guards: guards.unwrap_or_default(), builders, scoring, options, _keeper })
     }
 
     pub fn conditions(&self, settings: Option<Settings>) -> Conditions {
         let Plan { problem, seed, .. } = &self.plan;
         let (game, seed, sandbox) = (problem.game().into(), seed.to_string(), self.guards.clone());
-        Conditions { game, seed, sandbox, settings, scoring: problem.scoring() }
+        Conditions { game, seed, sandbox, settings, scoring: self.scoring.clone() }
     }
 
     /// Builds it if it is source. An error shows when a case needs that program.
     pub fn build(&self, contestant: &Contestant) -> Builds {
-        Builds(self.builders.values().map(|builder| builder.prepare(&contestant.command)).collect())
+        let worker = RefCell::new(Worker::default());
+        let build = |(kind, builder): (&ProgramKind, &Builder)| {
+            let speaks = |program: &Program| self.speaks(&mut worker.borrow_mut(), kind, builder, program);
+            let fingerprint = contestant.fingerprint.clone().transpose()?;
+            builder.choose(&contestant.command, fingerprint.as_deref(), &speaks)
+        };
+        Builds(self.builders.iter().map(build).collect())
+    }
+
+    /// Tries a program on the problem's first case of its kind, so that `--case` does not change which file is chosen.
+    fn speaks(&self, worker: &mut Worker, kind: &ProgramKind, builder: &Builder, program: &Program) -> Result<bool> {
+        let Plan { problem, cases, .. } = &self.plan;
+        let mut names = problem.cases().into_iter().chain(cases.iter().cloned());
+        let first = names.find(|case| ProgramKind::of(case, &self.plan, &self.scoring) == *kind);
+        let case = problem.case(&first.expect("each kind is that of a case"));
+        let mut transcript = SpooledTempFile::new(TRANSCRIPT_IN_MEMORY);
+        let recording = Recording { transcript: Some(&mut transcript), is_live: false, overrun: OVERRUN };
+        match self.play_program(worker, &case, builder, program, recording) {
+            Err(Error::Program(_)) => Ok(false),
+            Ok(result) if result.verdict == Verdict::Je => Err(Error::Machine(result.message)),
+            result => {
+                let is_scored = result?.verdict.is_scored();
+                let is_game = case.deal().is_some();
+                let answered =
+                    transcript.rewind().and_then(|()| probe::was_answered(BufReader::new(transcript), is_game));
+                // A game of one round scores a program that exits without a word.
+                Ok(answered.or_machine("cannot read a transcript back")? || (is_scored && !is_game))
+            }
+        }
     }
 
     /// A failure of the referee in play is the verdict JE. An error is an interrupt, a program that could not be built
     /// or started, or a transcript that cannot be written.
     pub fn play(&self, worker: &mut Worker, case: &Case, builds: &Builds, recording: Recording) -> Result<CaseResult> {
-        let main = self.plan.problem.main(&case.name).map(String::from);
-        let place = self.builders.get_index_of(&main).unwrap_or_default();
-        let program = match builds.0[place].as_ref().map_err(Clone::clone)? {
-            Prepared::Ready(program) => program,
+        let place =
+            self.builders.get_index_of(&ProgramKind::of(&case.name, &self.plan, &self.scoring)).unwrap_or_default();
+        match &builds.0[place].as_ref().map_err(Clone::clone)?.prepared {
+            Prepared::Ready(program) => self.play_program(worker, case, &self.builders[place], program, recording),
             Prepared::CompileError { message, output } => {
-                return Ok(session::unplayed(case.name.clone(), Fault::new(Verdict::Ce, message, ""), output.clone()));
+                Ok(session::unplayed(case.name.clone(), Fault::new(Verdict::Ce, message, ""), output.clone()))
             }
-        };
+        }
+    }
+
+    fn play_program(
+        &self,
+        worker: &mut Worker,
+        case: &Case,
+        builder: &Builder,
+        program: &Program,
+        recording: Recording,
+    ) -> Result<CaseResult> {
         let Recording { transcript, is_live, overrun } = recording;
         let head = || transcript::head(case.game(), &case.name, case.seed.unwrap_or(self.plan.seed), case.deal());
         let writer = transcript.map(|output| transcript::Writer::new(output, head()));
         let dialogue = Dialogue::new(writer, is_live.then(|| case.name.clone()));
-        let (hidden, limits) = (self.builders[place].hidden(), case.limits(program.time_factor));
+        let (hidden, limits) = (builder.hidden(), case.limits(program.time_factor));
         let launch = LaunchSpec { program, hidden, limits, overrun };
         worker.play(case.name.clone(), launch, dialogue, |session| case.play(session))
     }
@@ -136,6 +195,14 @@ impl Environment {
 }
 
 impl Builds {
+    pub fn entry(&self) -> Option<EntryPoint> {
+        let listed = |field: fn(&Chosen) -> &str| {
+            Vec::from_iter(IndexSet::<&str>::from_iter(self.0.iter().flatten().map(field))).join(", ")
+        };
+        let entry = EntryPoint { file: listed(|it| &it.entry), language: listed(|it| &it.language) };
+        self.0.iter().any(Result::is_ok).then_some(entry)
+    }
+
     pub fn first_error(&self) -> Option<&Error> {
         self.0.iter().find_map(|build| build.as_ref().err())
     }

@@ -2,6 +2,7 @@
 
 mod environment;
 mod pool;
+mod probe;
 mod progress;
 pub mod replay;
 
@@ -14,7 +15,7 @@ use tempfile::SpooledTempFile;
 
 use crate::error::{Error, OrMachine, Result};
 use crate::process::check_interrupt;
-use crate::results::{CaseResult, Submission};
+use crate::results::{CaseResult, EntryPoint, Submission};
 use crate::session::{self, Worker};
 use crate::text::escaped;
 use crate::verdict::{Fault, Verdict};
@@ -33,6 +34,9 @@ pub trait Listener: Sync {
     fn wants_transcripts(&self) -> bool {
         false
     }
+
+    /// Called before the first case of a contestant that has a program.
+    fn built(&self, _contestant: usize, _entry: EntryPoint) {}
 
     /// Called once for each case that is played, with its final result. An error ends all judging.
     fn finished(&self, _contestant: usize, _case: &CaseResult, _transcript: Option<&mut dyn Read>) -> Result<()> {
@@ -88,7 +92,8 @@ impl Engine<'_> {
             tasks = played.iter().filter(|(_, result)| result.is_none()).map(|&(task, _)| task).collect();
             played.into_iter().for_each(|(task, result)| results[task.contestant][task.case] = result);
         }
-        Ok(self.submissions(contestants, results))
+        let submissions = self.submissions(contestants, results).into_iter().zip(builds);
+        Ok(submissions.map(|(submission, builds)| submission.started_at(builds.and_then(|it| it.entry()))).collect())
     }
 
     /// Builds those that have a case to play.
@@ -96,6 +101,9 @@ impl Engine<'_> {
         let builds = pool::map(self.jobs, contestants.len(), Some("builds"), |(): &mut (), number| {
             let builds =
                 results[number].iter().any(Option::is_none).then(|| self.environment.build(&contestants[number]));
+            if let Some(entry) = builds.as_ref().and_then(Builds::entry) {
+                self.listener.built(number, entry);
+            }
             match builds.as_ref().and_then(Builds::first_error) {
                 Some(error) if !self.keeps_going => Err(error.clone()),
                 _ => Ok(Continue(builds)),

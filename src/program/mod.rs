@@ -5,12 +5,12 @@ mod builder;
 mod cache;
 mod candidates;
 mod choice;
-mod class;
 mod companions;
 mod compile;
 mod dependencies;
 mod executable;
 mod failure;
+mod fingerprint;
 mod folder;
 mod headers;
 mod imports;
@@ -30,16 +30,18 @@ use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
 
 pub use builder::Builder;
-pub use class::{Submission, fingerprint, submissions};
+pub use fingerprint::fingerprint;
+
 pub use dependencies::{dependencies, file_digest};
 pub use language_table::LanguageTable;
-pub use tree::is_litter;
+pub use tree::{MAX_SOURCE_ENTRIES, MAX_SOURCE_SIZE, is_litter};
 
+use self::fingerprint as class;
 use self::language::Language;
 use self::memory::Argument;
 use self::own_files::OwnFiles;
 use crate::error::{Error, Result};
-use crate::text::shown_path;
+use crate::text::{escaped, shown_path};
 
 /// What copying from a web page leaves in place of a blank.
 const NO_BREAK_SPACE: char = '\u{a0}';
@@ -80,18 +82,17 @@ impl Program {
 }
 
 /// A contestant, and which of its files is the program.
-#[allow(dead_code, reason = "the scheduler is being rewritten")]
 pub struct Chosen {
     pub prepared: Prepared,
     /// Its path in the submission.
     pub entry: String,
-    /// None for an executable.
-    pub language: Option<String>,
+    /// Its name in the table of languages, or `executable`.
+    pub language: String,
 }
 
 impl Chosen {
     fn new(prepared: Prepared, entry: &Path, language: Option<&Language>) -> Self {
-        Self { prepared, entry: shown_path(entry), language: language.map(|language| language.name.clone()) }
+        Self { prepared, entry: shown_path(entry), language: escaped(language.map_or("executable", |it| &it.name)) }
     }
 }
 
@@ -120,7 +121,7 @@ fn is_below(path: &Path) -> bool {
 }
 
 /// The first few paths, for a message.
-fn listed(paths: &[impl AsRef<Path>]) -> String {
+pub fn listed(paths: &[impl AsRef<Path>]) -> String {
     const SHOWN: usize = 10;
     let names = paths.iter().take(SHOWN).map(|path| shown_path(path.as_ref())).collect::<Vec<_>>().join(", ");
     if paths.len() > SHOWN { format!("{names} and {} more", paths.len() - SHOWN) } else { names }

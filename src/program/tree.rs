@@ -14,7 +14,7 @@ use crate::process::files;
 use crate::text::{self, MIB, shown_path};
 
 pub const MAX_SOURCE_SIZE: u64 = 64 * MIB;
-const MAX_ENTRIES: usize = 10_000;
+pub const MAX_SOURCE_ENTRIES: usize = 10_000;
 
 const LITTER: [&str; 5] = ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "Icon\r"];
 
@@ -58,9 +58,9 @@ impl Tree {
         let mut tree = Self::default();
         for (count, entry) in WalkDir::new(&root).into_iter().filter_entry(belongs_to_source).enumerate() {
             let entry = entry.map_err(|error| unreadable(folder, error.into()))?;
-            if count > MAX_ENTRIES {
+            if count > MAX_SOURCE_ENTRIES {
                 return Err(Error::Program(format!(
-                    "{}: over the limit of {MAX_ENTRIES} files and folders",
+                    "{}: over the limit of {MAX_SOURCE_ENTRIES} files and folders",
                     shown_path(folder)
                 )));
             }

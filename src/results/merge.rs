@@ -80,14 +80,16 @@ fn join_namesakes(mut entries: Vec<Entry>, scoring: &Group) -> Vec<Entry> {
     let mut played = BTreeSet::new();
     let is_new = |entry| case_names(entry).into_iter().all(|name| played.insert(name));
     if entries.iter().all(|entry| entry.submission.unplayed == 0) && entries.iter().all(is_new) {
-        let (origin, name) = (entries[0].origin.clone(), entries[0].submission.name.clone());
+        let origin = entries[0].origin.clone();
+        let Submission { name, id, late, entry, language, .. } = entries[0].submission.clone();
         let mut cases: Vec<_> = entries.into_iter().flat_map(|entry| entry.submission.cases).collect();
         cases.sort_by_cached_key(|case| {
             let group = scoring.groups.iter().position(|group| Group::is_within(&case.name, &group.name));
             let (folder, last) = case.name.rsplit_once('/').unwrap_or(("", &case.name));
             (group, folder.to_owned(), last.parse::<u64>().ok(), last.to_owned())
         });
-        return vec![Entry { origin, submission: Submission::new(name, scoring, cases, &[]) }];
+        let submission = Submission { id, late, entry, language, ..Submission::new(name, scoring, cases, &[]) };
+        return vec![Entry { origin, submission }];
     }
     for entry in &mut entries {
         entry.submission.name += &format!(" ({})", entry.origin);

@@ -12,7 +12,7 @@ pub use group::{Group, GroupResult, Rule};
 pub use merge::{Saved, merge};
 use serde::{Deserialize, Serialize, Serializer};
 pub use settings::Settings;
-pub use submission::Submission;
+pub use submission::{EntryPoint, Submission};
 
 /// The format of a document that every release reads rightly.
 pub const FIRST_FORMAT: u32 = 1;

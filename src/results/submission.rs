@@ -9,6 +9,16 @@ use crate::verdict::Verdict;
 pub struct Submission {
     #[serde(default)]
     pub name: String,
+    /// From a course system, as is `late`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub late: Option<bool>,
+    /// The file that was started. It is absent, as is `language`, if there was none or the first release judged it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub entry: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub language: Option<String>,
     /// In a class. Equal scores share a rank: 1, 2, 2, 4. To show one, use [`Self::standing`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rank: Option<usize>,
@@ -27,11 +37,22 @@ pub struct Submission {
     pub cases: Vec<CaseResult>,
 }
 
+/// Which file of a submission was started. Where parts start different files, each field lists them.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct EntryPoint {
+    pub file: String,
+    pub language: String,
+}
+
 impl Submission {
     pub fn new(name: String, scoring: &Group, cases: Vec<CaseResult>, unplayed: &[&str]) -> Self {
         let (whole, groups) = scoring.assess(&cases, unplayed);
         Self {
             name,
+            id: None,
+            late: None,
+            entry: None,
+            language: None,
             rank: None,
             verdict: whole.verdict,
             score: whole.score,
@@ -40,6 +61,11 @@ impl Submission {
             unplayed: unplayed.len(),
             cases,
         }
+    }
+
+    pub fn started_at(self, entry: Option<EntryPoint>) -> Self {
+        let (entry, language) = entry.map(|EntryPoint { file, language }| (file, language)).unzip();
+        Self { entry, language, ..self }
     }
 
     /// A case that the referee failed on.

@@ -33,6 +33,10 @@ pub struct Manifest {
 pub struct Enrolled {
     pub name: String,
     pub fingerprint: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub late: Option<bool>,
 }
 
 /// All that must be equal for stored cases to count.

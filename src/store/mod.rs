@@ -22,7 +22,7 @@ use walkdir::WalkDir;
 
 use crate::error::{Context, Error, Result, bail, ensure};
 use crate::program::is_litter;
-use crate::results::{CaseResult, FIRST_FORMAT, LATEST_FORMAT};
+use crate::results::{CaseResult, EntryPoint, FIRST_FORMAT, LATEST_FORMAT, Submission};
 use crate::stored;
 use crate::text::shown_path;
 
@@ -38,6 +38,8 @@ pub struct StoredCase<Case> {
     /// A digest of the settings that it was played under. This and the seed outlive a lost manifest.
     stamp: Option<String>,
     seed: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    entry: Option<EntryPoint>,
     case: Case,
 }
 
@@ -54,6 +56,12 @@ pub struct Store {
     _lock: File,
 }
 
+/// A folder that is locked for grading, and whose manifest is yet to be written.
+pub struct Reserved {
+    path: PathBuf,
+    lock: File,
+}
+
 impl Folder {
     fn new(path: &Path, manifest: Manifest) -> Self {
         Self { path: path.into(), stamp: manifest.stamp(), manifest }
@@ -61,6 +69,15 @@ impl Folder {
 
     fn case_path(&self, submission: &Enrolled, case: &str) -> PathBuf {
         self.path.join(SUBMISSIONS).join(file_name(&submission.name)).join(file_name(case) + ".json")
+    }
+
+    /// Adds what the folder knows of a submission beside its cases, all of which are stored.
+    fn describe(&self, enrolled: &Enrolled, submission: Submission) -> Submission {
+        let stored_entry = |case: &CaseResult| {
+            stored::read(&self.case_path(enrolled, &case.name), parse_json::<StoredCase<IgnoredAny>>).ok()?.entry
+        };
+        let entry = submission.cases.iter().find_map(stored_entry);
+        Submission { id: enrolled.id.clone(), late: enrolled.late, ..submission.started_at(entry) }
     }
 
     /// Nothing if this version of the submission has not played the case under these settings.
@@ -91,9 +108,8 @@ impl Store {
         manifest.map(|manifest| manifest.settings.seed).or_else(from_cases)?.parse().ok()
     }
 
-    /// Makes the folder, or takes over one with the same settings. With `starts_over`, it takes over any, and
-    /// forgets all of its cases.
-    pub fn open(path: &Path, mut manifest: Manifest, starts_over: bool) -> Result<Self> {
+    /// Makes the folder, or takes over a grade folder.
+    pub fn reserve(path: &Path) -> Result<Reserved> {
         let name = shown_path(path);
         fs::create_dir_all(path).with_context(|| format!("cannot make the folder {name}"))?;
         if !path.join(MANIFEST).exists() && !path.join(LOCK).exists() {
@@ -101,7 +117,12 @@ impl Store {
             let is_empty = entries.all(|name| is_litter(&name) || name == "lost+found");
             ensure!(is_empty, "{name} holds other files; give --out a new or empty folder");
         }
-        let _lock = lock(path)?;
+        Ok(Reserved { path: path.into(), lock: lock(path)? })
+    }
+
+    /// An earlier grading must have had the same settings. With `starts_over` it need not, and its cases are forgotten.
+    pub fn open(Reserved { path, lock: _lock }: Reserved, mut manifest: Manifest, starts_over: bool) -> Result<Self> {
+        let (name, path) = (shown_path(&path), path.as_path());
         if starts_over {
             removed(fs::remove_dir_all(path.join(SUBMISSIONS))).with_context(|| format!("cannot clear {name}"))?;
         } else if let Some(earlier) = read_manifest(path)? {
@@ -127,13 +148,23 @@ impl Store {
         self.folder.read_case(submission, case).ok().flatten()
     }
 
+    pub fn describe(&self, enrolled: &Enrolled, submission: Submission) -> Submission {
+        self.folder.describe(enrolled, submission)
+    }
+
     /// Removes the cases of a submission, so that it is played again even if this grader is stopped.
     pub fn forget(&self, submission: &Enrolled) -> Result<()> {
         let path = self.folder.path.join(SUBMISSIONS).join(file_name(&submission.name));
         removed(fs::remove_dir_all(&path)).with_context(|| format!("cannot remove {}", shown_path(&path)))
     }
 
-    pub fn keep(&self, submission: &Enrolled, case: &CaseResult, transcript: Option<&mut dyn Read>) -> Result<()> {
+    pub fn keep(
+        &self,
+        submission: &Enrolled,
+        entry: Option<EntryPoint>,
+        case: &CaseResult,
+        transcript: Option<&mut dyn Read>,
+    ) -> Result<()> {
         let path = self.folder.case_path(submission, &case.name);
         match transcript {
             Some(transcript) => write_whole(&path.with_extension("txt"), transcript)?,
@@ -142,7 +173,7 @@ impl Store {
         }
         let (stamp, seed) = (self.folder.stamp.clone(), Some(self.manifest().settings.seed.clone()));
         let stored =
-            StoredCase { format: FIRST_FORMAT, fingerprint: submission.fingerprint.clone(), stamp, seed, case };
+            StoredCase { format: FIRST_FORMAT, fingerprint: submission.fingerprint.clone(), stamp, seed, entry, case };
         write_whole(&path, &mut serde_json::to_vec(&stored).expect("a result is plain data").as_slice())
     }
 }

@@ -74,7 +74,9 @@ fn finished(folder: &Folder) -> Result<Vec<Submission>> {
                     format!("{folder} is unfinished: {name} has no result for case {case}; run its grade command again")
                 })
             });
-            Ok(Submission::new(submission.name.clone(), &manifest.scoring, cases.collect::<Result<_>>()?, &[]))
+            let result =
+                Submission::new(submission.name.clone(), &manifest.scoring, cases.collect::<Result<_>>()?, &[]);
+            Ok(folder.describe(submission, result))
         })
         .collect()
 }
