@@ -7,14 +7,22 @@ static SAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/samples");
 /// A file's name and text.
 pub type Sample = (&'static str, &'static str);
 
-/// A working solver for `game`, as the command line names it.
-pub fn starter(game: &str, language: &str) -> Option<Sample> {
+#[derive(Clone, Copy)]
+pub enum Kind {
+    /// A working solver.
+    Starter,
+    /// Speaks the protocol, and passes every round.
+    Skeleton,
+}
+
+/// `game` is as the command line names it.
+pub fn solver(kind: Kind, game: &str, language: &str) -> Option<Sample> {
     let stem = if game == "24" { "twenty_four" } else { game };
-    SAMPLES
-        .get_dir(language)?
-        .files()
-        .find(|file| file.path().file_stem().is_some_and(|it| it == stem))
-        .and_then(sample)
+    let folder = match kind {
+        Kind::Starter => SAMPLES.get_dir(language),
+        Kind::Skeleton => SAMPLES.get_dir(format!("{language}/skeleton")),
+    };
+    folder?.files().find(|file| file.path().file_stem().is_some_and(|it| it == stem)).and_then(sample)
 }
 
 /// The languages that have a starter for some game.

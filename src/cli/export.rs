@@ -1,28 +1,43 @@
-//! `referee export --game G DIR`.
+//! `referee export`: a problem for another judge, or for students.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Status;
 use super::problem_options::ProblemOptions;
-use crate::error::Result;
-use crate::export::{self, Judging};
+use crate::chance;
+use crate::engine::Environment;
+use crate::error::{Result, ensure};
+use crate::export::kattis::{self, Judging};
+use crate::export::{gradescope, handout};
 use crate::problem::DEFAULT_SEED;
-use crate::spec::keys::SEED;
+use crate::spec::keys::{SEED, WALL_LIMIT};
 use crate::text::{counted, escaped, shown_path};
 
-/// The options of a run that a package has no place for.
-const UNUSED: [&str; 8] =
-    ["jobs", "languages", "wall-limit", "interactor", "convention", "tests", "checker", "minimize"];
+/// The options of a run that no format has a place for.
+const UNUSED: [&str; 6] = ["jobs", "interactor", "convention", "tests", "checker", "minimize"];
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// A problem package for Kattis or DOMjudge
+    Kattis,
+    /// For students: the public parts, a statement and skeletons
+    Handout,
+    /// The zip of an autograder
+    Gradescope,
+}
 
 #[derive(clap::Args)]
 #[group(skip)]
 #[command(mut_args = refuse_unused)]
 pub struct Options {
-    /// A new or empty folder; judges want its name to be of a-z and 0-9
+    /// A new or empty folder; Kattis wants its name to be of a-z and 0-9
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// Make a scoring problem, which accepts PA with its score, in place of one that accepts only AC
+    /// What to write
+    #[arg(long, default_value = "kattis")]
+    format: Format,
+    /// Make a Kattis problem that accepts PA with its score, in place of one that accepts only AC
     #[arg(long)]
     scoring: bool,
     #[command(flatten)]
@@ -33,32 +48,61 @@ fn refuse_unused(option: clap::Arg) -> clap::Arg {
     if UNUSED.contains(&option.get_id().as_str()) { option.hide(true).conflicts_with("folder") } else { option }
 }
 
-pub fn run(Options { folder, scoring, problem }: &Options) -> Result<Status> {
-    let environment = problem.environment(DEFAULT_SEED, None, |cases| cases)?;
-    let judging = if *scoring { Judging::Scoring } else { Judging::PassFail };
-    let time_limit = export::write(&environment, judging, folder)?;
+pub fn run(options: &Options) -> Result<Status> {
+    let default_seed = if options.format == Format::Gradescope { chance::fresh_seed()? } else { DEFAULT_SEED };
+    let environment = options.problem.environment(default_seed, None, |cases| cases)?;
+    if options.format != Format::Kattis {
+        ensure!(!options.scoring, "--scoring goes with --format kattis");
+        ensure!(environment.plan.cases == environment.plan.problem.cases(), "--case goes with --format kattis");
+    }
+    let lines = match options.format {
+        Format::Kattis => write_package(&environment, options)?,
+        Format::Handout => write_handout(&environment, &options.folder)?,
+        Format::Gradescope => write_autograder(&environment, &options.folder)?,
+    };
+    writeln!(std::io::stdout(), "{}", lines.join("\n"))?;
+    Ok(Status::Passed)
+}
+
+/// Like the two below, gives the lines that say what to do next.
+fn write_package(environment: &Environment, Options { folder, scoring, problem, .. }: &Options) -> Result<Vec<String>> {
+    let plan = &environment.plan;
+    ensure!(problem.languages.is_none(), "--languages cannot be used with --format kattis");
+    ensure!(plan.spec.command_line.given(&WALL_LIMIT).is_none(), "--wall-limit cannot be used with --format kattis");
+    let time_limit = kattis::write(environment, if *scoring { Judging::Scoring } else { Judging::PassFail }, folder)?;
 
     let part = |name| escaped(shell_words::quote(&folder.join(name).to_string_lossy()).as_bytes());
-    let mut output = std::io::stdout().lock();
-    let cases = counted(environment.plan.cases.len(), "secret case");
-    writeln!(
-        output,
-        "Wrote {}: a sample and {cases}, for a time limit of {time_limit:?}. Try it:",
-        shown_path(folder)
-    )?;
-    writeln!(
-        output,
-        "  referee --interactor {} --convention kattis --tests {} --time-limit {}s {}",
-        part(export::OUTPUT_VALIDATOR),
-        part("data"),
-        time_limit.as_secs_f64(),
-        part(export::ACCEPTED)
-    )?;
-    if environment.plan.spec.top_level().given(&SEED).is_none() {
-        writeln!(
-            output,
-            "Anyone can deal the cases of the default seed. For a contest, give a --seed that is hard to guess."
-        )?;
+    let cases = counted(plan.cases.len(), "secret case");
+    let mut lines = vec![
+        format!("Wrote {}: a sample and {cases}, for a time limit of {time_limit:?}. Try it:", shown_path(folder)),
+        format!(
+            "  referee --interactor {} --convention kattis --tests {} --time-limit {}s {}",
+            part(kattis::OUTPUT_VALIDATOR),
+            part("data"),
+            time_limit.as_secs_f64(),
+            part(kattis::ACCEPTED)
+        ),
+    ];
+    if plan.spec.top_level().given(&SEED).is_none() {
+        lines.push(
+            "Anyone can deal the cases of the default seed. For a contest, give a --seed that is hard to guess.".into(),
+        );
     }
-    Ok(Status::Passed)
+    Ok(lines)
+}
+
+fn write_handout(environment: &Environment, folder: &Path) -> Result<Vec<String>> {
+    handout::write(environment, folder)?;
+    Ok(vec![format!("Wrote {}, for the students. Its README.md is the statement.", shown_path(folder))])
+}
+
+fn write_autograder(Environment { plan, .. }: &Environment, folder: &Path) -> Result<Vec<String>> {
+    gradescope::write(plan, folder)?;
+    let zip = shown_path(&folder.join(gradescope::ZIP_NAME));
+    let advice = if plan.problem.scoring().groups.iter().any(|part| part.hidden) {
+        "It holds the seed and the hidden parts, so keep it from students."
+    } else {
+        "No part is hidden, so students see the seed, and could build the answers into their next upload."
+    };
+    Ok(vec![format!("Wrote {zip}, to upload as the autograder. It plays seed {}.", plan.seed), advice.into()])
 }

@@ -79,7 +79,7 @@ enum Command {
     New(new::Options),
     /// Judge a transcript again
     Replay(replay::Options),
-    /// Write a game as a Kattis problem package, for another judge
+    /// Write a problem as a Kattis package, a handout for students or a Gradescope autograder
     Export(export::Options),
     /// Print the completion script for a shell
     Completions(manuals::CompletionOptions),

@@ -9,7 +9,7 @@ use clap::builder::PossibleValuesParser;
 use super::{Status, output, values};
 use crate::error::{Context, Result, bail, ensure};
 use crate::games::Game;
-use crate::samples;
+use crate::samples::{self, Kind};
 use crate::text::shown_path;
 
 #[derive(clap::Args)]
@@ -21,16 +21,21 @@ pub struct Options {
     /// The language that it is written in
     #[arg(long, value_parser = PossibleValuesParser::new(samples::languages()))]
     lang: String,
+    /// Leave out the solving: it speaks the protocol, and passes every round
+    #[arg(long)]
+    skeleton: bool,
     /// The folder to write it in; made if it is missing
     dir: PathBuf,
 }
 
 pub fn run(options: &Options) -> Result<Status> {
     let (game, language) = (options.game.name, &options.lang);
-    let Some((name, text)) = samples::starter(game, language) else {
-        let others: Vec<_> = samples::languages().filter(|other| samples::starter(game, other).is_some()).collect();
-        ensure!(!others.is_empty(), "there is no starter for {game}");
-        bail!("there is no {language} starter for {game}; choose from {}", others.join(", "));
+    let (kind, noun) = if options.skeleton { (Kind::Skeleton, "skeleton") } else { (Kind::Starter, "starter") };
+    let Some((name, text)) = samples::solver(kind, game, language) else {
+        let others: Vec<_> =
+            samples::languages().filter(|other| samples::solver(kind, game, other).is_some()).collect();
+        ensure!(!others.is_empty(), "there is no {noun} for {game}");
+        bail!("there is no {language} {noun} for {game}; choose from {}", others.join(", "));
     };
     // Judged as it stands, a path that starts with a dash would be read as an option.
     let start = if options.dir.as_os_str().as_encoded_bytes().starts_with(b"-") { "." } else { "" };

@@ -6,26 +6,26 @@ use crate::dictionary::Dictionary;
 use crate::engine::{Contestant, Environment, Recording};
 use crate::error::{Context, Result, ensure};
 use crate::games::{Deal, Setup, Words};
+use crate::options::Options;
 use crate::problem::{Case, Opponent};
 use crate::session::Worker;
 use crate::spec::keys::MAX_MISSES;
-use crate::transcript::Reader;
+use crate::transcript::{Reader, Speaker};
 
 /// Its seed is not the real one, since the sample is public.
-pub fn case<'a>(environment: &Environment, real: &Case) -> Result<Case<'a>> {
+pub fn case<'a>(options: &Options, real: &Case) -> Result<Case<'a>> {
     let Deal { game, case: real_case, .. } = real.deal().context("only a game can be exported")?;
     let (statement, mut setup, real_setup) = (&game.statement, Setup::default(), real_case.setup());
     setup.dictionary = game.dealing.has_dictionary.then(|| Arc::new(Dictionary::from_words(statement.sample_words)));
     let rules = real_setup.fields().filter(|(key, _)| statement.rule_keys.contains(key));
     rules.chain(statement.sample_rounds.iter().copied()).for_each(|(key, value)| setup.push(key, value));
     let case = (game.dealing.restore)(&setup).expect("a game's sample suits all its rules");
-    let max_misses = environment.plan.spec.top_level().get(&MAX_MISSES)?.unwrap_or(case.default_max_misses());
+    let max_misses = options.get(&MAX_MISSES)?.unwrap_or(case.default_max_misses());
     let opponent = Opponent::Game(Deal { game, case, max_misses });
     Ok(Case { name: "1".into(), seed: Some(0), limits: real.limits, opponent })
 }
 
-/// The `.interaction` file of the sample.
-pub fn interaction(environment: &Environment, sample: &Case) -> Result<String> {
+pub fn dialogue(environment: &Environment, sample: &Case) -> Result<Vec<(Speaker, String)>> {
     let mut transcript = Vec::new();
     let recording = Recording { transcript: Some(&mut transcript), ..Recording::default() };
     let reference = environment.build(&Contestant::reference()?);
@@ -39,12 +39,12 @@ pub fn interaction(environment: &Environment, sample: &Case) -> Result<String> {
     let mut reader = Reader::new(transcript.as_slice());
     let deal = reader.header().context("cannot read the sample back")?.deal;
     // A transcript folds the dictionary away, and contestants must see it.
-    let mut lines: String = deal.opening(Words::All).lines().flat_map(|line| ["<", line, "\n"]).collect();
+    let mut lines: Vec<_> = deal.opening(Words::All).lines().map(|line| (Speaker::Referee, line.into())).collect();
     for _ in deal.opening(Words::Folded).lines() {
         reader.dialogue_line()?;
     }
     while let Some((speaker, line)) = reader.dialogue_line()? {
-        lines.extend([speaker.mark().trim_end(), &String::from_utf8_lossy(&line), "\n"]);
+        lines.push((speaker, String::from_utf8_lossy(&line).into()));
     }
     Ok(lines)
 }

@@ -1,11 +1,10 @@
-//! The statement of a package: the game's own text, with the bounds of the cases that were dealt.
+//! A statement: the game's own text, with the bounds of the cases that were dealt.
 
 use std::collections::BTreeSet;
 
-use super::Judging;
 use crate::games::{Deal, Statement};
 
-/// What holds for all secret cases.
+/// What holds for all cases that it has taken in.
 #[derive(Default)]
 pub struct Bounds {
     rounds: usize,
@@ -26,21 +25,14 @@ impl Bounds {
     }
 }
 
-pub fn latex(statement: &Statement, bounds: &Bounds, judging: Judging) -> String {
+/// The task and the protocol, in LaTeX.
+pub fn task(statement: &Statement, bounds: &Bounds) -> String {
     let numbers = [("@rounds@", bounds.rounds), ("@words@", bounds.words), ("@size@", bounds.size)];
     let text =
         numbers.iter().fold(statement.text.to_owned(), |text, (mark, most)| text.replace(mark, &most.to_string()));
     let rules: Vec<_> = bounds.rules.iter().map(|rules| format!("\\texttt{{RULES {rules}}} $m$")).collect();
-    let verdict = match judging {
-        Judging::PassFail => "To be accepted, your program must complete every round.".into(),
-        Judging::Scoring => format!(
-            "\\section*{{Scoring}}\n{}\nYour score is the mean over all test cases, if none of them is rejected.",
-            statement.scoring
-        ),
-    };
     format!(
-        "\\problemname{{{}}}\n\n{text}{}In every test case the rules are {}, with $m \\ge {}$.\n\n{verdict}\n",
-        statement.title,
+        "{text}{}In every test case the rules are {}, with $m \\ge {}$.",
         include_str!("ending.tex"),
         rules.join(" or "),
         bounds.least_misses.unwrap_or_default()

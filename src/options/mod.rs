@@ -4,7 +4,7 @@ mod key;
 
 use std::ffi::OsString;
 use std::fmt::Display;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use indexmap::IndexMap;
 pub use key::{Definition, Key, Shape, from_str, number_in};
@@ -88,6 +88,15 @@ impl Options {
         joined
     }
 
+    /// These for another machine, where the files that they name are in the working directory.
+    pub fn portable(&self) -> Self {
+        let mut options = self.clone();
+        for given in options.0.values_mut().filter(|given| given.definition.shape == Shape::Path) {
+            (given.values, given.origin) = (vec![given.portable_path().into()], Origin::CommandLine);
+        }
+        options
+    }
+
     pub fn refuse_conflicts(&self) -> Result<()> {
         for given in self.iter() {
             if let Some(other) = self.iter().find(|other| given.excludes(other)) {
@@ -131,6 +140,14 @@ impl Given {
 
     pub fn path(&self) -> PathBuf {
         self.folder().join(&self.values[0])
+    }
+
+    /// The path as it was typed, or only the file's name if the path leaves its folder.
+    pub fn portable_path(&self) -> String {
+        let steps: Vec<_> = Path::new(&self.values[0]).components().filter(|&step| step != Component::CurDir).collect();
+        let stays_inside = steps.iter().all(|step| matches!(step, Component::Normal(_)));
+        let kept = if stays_inside { &steps } else { &steps[steps.len() - 1..] };
+        kept.iter().map(|step| step.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/")
     }
 
     fn is_off(&self) -> bool {
