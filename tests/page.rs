@@ -6,6 +6,7 @@ mod saved;
 mod page {
     mod class;
     mod rounds;
+    mod scores;
 }
 
 use browser::{Browser, PHONE};

@@ -12,9 +12,14 @@ pub trait View {
     /// Adds to `views`: a round's `label`, `summary`, `loss` and `draw`, and the `distribution` of many with its `caption`.
     fn script(&self) -> &'static str;
 
+    /// What those of its figures mean whose names do not say.
+    fn meanings(&self) -> &'static [(&'static str, &'static str)];
+
     /// What the script needs of one round.
     fn pack(&mut self, round: &RoundResult, case: &CaseResult, pool: &mut Pool) -> serde_json::Result<Value>;
 }
+
+pub const TALLY_MEANINGS: &[(&str, &str)] = &[("available", "points of perfect play"), ("misses", "rejected guesses")];
 
 /// What `byShare` in `elements.js` reads.
 pub fn pack_tally(tally: &Tally) -> Value {

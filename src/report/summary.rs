@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::cells;
 use crate::error::{Result, ensure};
-use crate::results::{Document, GroupResult, Submission};
+use crate::results::{Document, Group, GroupResult, Submission};
 use crate::text::{counted, escaped};
 use crate::verdict::Verdict;
 
@@ -101,9 +101,16 @@ impl Submission {
         tally(counted(self.cases.len().saturating_add(self.unplayed), "case"), parts)
     }
 
-    /// The message of a case that the referee failed on, or else of the one that decided the verdict; empty for AC.
+    /// Where the case is that explains a group's verdict: one that the referee failed on, or else the first with it.
+    pub fn deciding_case(&self, group: &str, verdict: Verdict) -> Option<usize> {
+        let first_with =
+            |verdict| self.cases.iter().position(|case| case.verdict == verdict && Group::is_within(&case.name, group));
+        first_with(Verdict::Je).or_else(|| first_with(verdict))
+    }
+
+    /// The message of the deciding case; empty for AC.
     pub fn reason(&self) -> String {
-        match self.first_unjudged().or_else(|| self.cases.iter().find(|case| case.verdict == self.verdict)) {
+        match self.deciding_case("", self.verdict).map(|place| &self.cases[place]) {
             None => String::new(),
             Some(case) => match case.verdict {
                 Verdict::Ac => String::new(),

@@ -28,13 +28,15 @@ fn a_word_round_counts_the_words_left_and_marks_wasted_guesses() {
 fn a_boggle_round_draws_the_path_of_a_chosen_word() {
     let Some(mut browser) = Browser::start() else { return };
     let desk = desk_with_words();
-    desk.write("words.txt", "quite\nquiet\nsite\nzebra\n");
-    desk.save("run", "--game boggle --dict words.txt --board Quis/etx", "GUESS quite\nGUESS zebra\nPASS\n");
+    desk.write("words.txt", "quite\nquiet\nsite\nsits\nzebra\n");
+    desk.save("run", "--game boggle --dict words.txt --board Quis/etx", "GUESS quite\nGUESS zebra\nGUESS sits\nPASS\n");
     open(&mut browser, &desk, "run.json");
     assert_eq!(browser.texts(".board text"), ["qu", "i", "s", "e", "t", "x"]);
     assert_eq!(browser.texts(".lists .good"), ["quite"]);
     assert_eq!(browser.texts(".lists .fair"), ["quiet", "site"]);
-    assert_eq!(browser.texts(".lists .bad"), ["zebra: no path spells it"]);
+    let rejected = ["it would use a tile twice:", "sits", "the board has no z:", "zebra"];
+    assert_eq!(browser.texts(".lists :is(.label, .bad)"), rejected);
+    assert!(browser.texts("pre")[0].contains(r#""sits" as absent: it would use a tile twice"#));
 
     let path = "document.querySelector('polyline').getAttribute('points')";
     browser.choose("button", "quiet");

@@ -45,17 +45,8 @@ impl<'a> Turn<'a> {
         match status {
             Status::Short => format!("a word needs at least {}", text::counted(self.rules.min_length, "letter")),
             Status::Repeat => "already found".into(),
-            Status::Unknown if guess.iter().all(u8::is_ascii_lowercase) => "not in the dictionary".into(),
-            Status::Unknown => "not one word of the letters a-z".into(),
-            Status::Absent => {
-                let tracer = Tracer::new(self.board);
-                match tracer.lacking(guess) {
-                    Some((letter, 0)) => format!("the board has no {}", char::from(letter)),
-                    _ if tracer.starts_with_reuse(guess, self.board.cells()) != 0 => "it would use a tile twice".into(),
-                    Some((letter, count)) => format!("the board has only {count} {}", char::from(letter)),
-                    None => "no path of neighbouring tiles spells it".into(),
-                }
-            }
+            Status::Unknown => why_unknown(guess).into(),
+            Status::Absent => why_absent(self.board, guess),
             Status::Ok => "accepted".into(),
         }
     }
@@ -76,5 +67,19 @@ impl<'a> Turn<'a> {
         let points = |word: &str| self.rules.points(word.len());
         let (won, available) = (self.found().map(points).sum(), self.words().map(points).sum());
         Tally::new(won, available, self.found().count() as u64, self.misses)
+    }
+}
+
+pub fn why_unknown(guess: &[u8]) -> &'static str {
+    if guess.iter().all(u8::is_ascii_lowercase) { "not in the dictionary" } else { "not one word of the letters a-z" }
+}
+
+pub fn why_absent(board: &Board, word: &[u8]) -> String {
+    let tracer = Tracer::new(board);
+    match tracer.lacking(word) {
+        Some((letter, 0)) => format!("the board has no {}", char::from(letter)),
+        _ if tracer.starts_with_reuse(word, board.cells()) != 0 => "it would use a tile twice".into(),
+        Some((letter, count)) => format!("the board has only {count} {}", char::from(letter)),
+        None => "no path of neighbouring tiles spells it".into(),
     }
 }

@@ -1,7 +1,6 @@
 // A round of Boggle: the board and its words. Choosing a word draws its path.
 
 const PITCH = 10;
-const REJECTIONS = { short: "too short", unknown: "not in the dictionary", absent: "no path spells it" };
 
 function drawBoard(rows, word = "", path = []) {
   const columns = rows[0]?.length ?? 1;
@@ -28,21 +27,24 @@ views.boggle = {
     const lists = html("div", { class: "lists" });
     const wordList = (title, tone, mark) => {
       const chips = words.filter((_, place) => round.marks[place] === mark).map(([word, path]) => {
-        const chip = html("button", { class: `chip ${tone}` }, word);
+        const button = html("button", { class: `chip ${tone}` }, word);
         const choose = () => {
-          markCurrent(lists, chip);
+          markCurrent(lists, button);
           board.replaceChildren(...drawBoard(rows, word, path));
           remember({ word });
         };
-        chip.addEventListener("click", choose);
+        button.addEventListener("click", choose);
         if (word === choices.word) choose();
-        return chip;
+        return button;
       });
       return listing(title, chips.length, chooser(`${title} words`, chips));
     };
-    const rejected = pool[round.rejected].map(([guess, status]) => `${guess}: ${REJECTIONS[status] ?? status}`);
+    const rejected = Object.entries(pool[round.rejected]).flatMap(([reason, guesses]) => [
+      html("span", { class: "label quiet" }, `${reason}:`),
+      ...guesses.map((guess) => chip("bad", guess)),
+    ]);
     fill(lists, {}, [
-      listing("Rejected", round.misses, chipList("bad", rejected)),
+      listing("Rejected", round.misses, html("div", { class: "chips" }, rejected)),
       wordList("Missed", "fair", "0"),
       wordList("Found", "good", "1"),
     ]);

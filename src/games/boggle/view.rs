@@ -1,11 +1,13 @@
 //! Packs a round for `view.js`: the board and its words once for the whole class, then a mark for each word.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde_json::{Value, json};
 
-use super::round::{self, Round};
-use crate::games::view::{Pool, View, pack_tally};
+use super::board::Board;
+use super::round::{self, Rejected, Round, Status};
+use super::turn::{why_absent, why_unknown};
+use crate::games::view::{Pool, TALLY_MEANINGS, View, pack_tally};
 use crate::results::{CaseResult, RoundResult};
 use crate::text::escaped;
 
@@ -22,19 +24,39 @@ impl View for BoggleView {
         include_str!("view.js")
     }
 
+    fn meanings(&self) -> &'static [(&'static str, &'static str)] {
+        TALLY_MEANINGS
+    }
+
     fn pack(&mut self, round: &RoundResult, _: &CaseResult, pool: &mut Pool) -> serde_json::Result<Value> {
         let Round { tally, board, words, missed, rejected } = round.read()?;
         let mut packed = pack_tally(&tally);
         let missed: HashSet<&String> = missed.iter().flatten().collect();
         let mark = |word| if missed.contains(word) { '0' } else { '1' };
         packed["marks"] = words.as_ref().map(|words| words.iter().map(mark).collect::<String>()).into();
+        let rejected = pack_rejected(&board, &rejected.unwrap_or_default());
+        packed["rejected"] = pool.place(&rejected).into();
         let known = self.boards.entry((board, words.unwrap_or_default()));
         let place = known.or_insert_with_key(|(board, words)| pool.place(&pack_board(board, words, &mut self.gave_up)));
         packed["board"] = (*place).into();
-        let rejected = rejected.iter().flatten().map(|rejected| json!([escaped(&rejected.guess), rejected.status]));
-        packed["rejected"] = pool.place(&rejected.collect()).into();
         Ok(packed)
     }
+}
+
+/// Each reason, in the terminal's words, with its guesses.
+fn pack_rejected(board: &str, rejected: &[Rejected]) -> Value {
+    let board = board.parse::<Board>().ok();
+    let mut by_reason = BTreeMap::<String, Vec<String>>::new();
+    for Rejected { guess, status } in rejected {
+        let reason = match (status, &board) {
+            (Status::Short, _) => "too short".into(),
+            (Status::Unknown, _) => why_unknown(guess.as_bytes()).into(),
+            (Status::Absent, Some(board)) => escaped(why_absent(board, guess.as_bytes())),
+            _ => status.name().into(),
+        };
+        by_reason.entry(reason).or_default().push(escaped(guess));
+    }
+    json!(by_reason)
 }
 
 /// A path numbers the tiles in reading order.

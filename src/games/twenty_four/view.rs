@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::round::Round;
-use crate::games::view::{Pool, View, pack_tally};
+use crate::games::view::{Pool, TALLY_MEANINGS, View, pack_tally};
 use crate::results::{CaseResult, RoundResult};
 use crate::text::escaped;
 
@@ -12,6 +12,10 @@ pub struct HandView;
 impl View for HandView {
     fn script(&self) -> &'static str {
         include_str!("view.js")
+    }
+
+    fn meanings(&self) -> &'static [(&'static str, &'static str)] {
+        TALLY_MEANINGS
     }
 
     fn pack(&mut self, round: &RoundResult, _: &CaseResult, pool: &mut Pool) -> serde_json::Result<Value> {

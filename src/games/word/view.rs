@@ -14,6 +14,14 @@ impl View for WordView {
         include_str!("view.js")
     }
 
+    fn meanings(&self) -> &'static [(&'static str, &'static str)] {
+        &[
+            ("words", "size of the dictionary"),
+            ("total", "guesses in all rounds, with a penalty for each word not found"),
+            ("par", "guesses that the textbook strategy needs, which scores 100"),
+        ]
+    }
+
     fn pack(&mut self, round: &RoundResult, case: &CaseResult, _: &mut Pool) -> serde_json::Result<Value> {
         let Round { complete, secret, cost, guesses } = round.read()?;
         let guesses: Value =

@@ -3,8 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use crate::results::CaseResult;
-use crate::results::Submission;
+use crate::results::{CaseResult, Submission};
 use crate::text::escaped;
 use crate::verdict::Verdict;
 
@@ -30,17 +29,11 @@ impl Cause<'_> {
     }
 }
 
-/// Where among its cases is the one that the referee failed on, or else the one that decided the verdict.
-pub fn deciding_case(entry: &Submission) -> Option<usize> {
-    let first_with = |verdict| entry.cases.iter().position(|case| case.verdict == verdict);
-    first_with(Verdict::Je).or_else(|| first_with(entry.verdict))
-}
-
 /// Largest first. A submission counts once, for the case that decided its verdict.
 pub fn commonest(entries: &[Submission]) -> Vec<Cause<'_>> {
     let mut causes = HashMap::new();
     for (place, entry) in entries.iter().enumerate() {
-        let case = deciding_case(entry).map(|index| &entry.cases[index]);
+        let case = entry.deciding_case("", entry.verdict).map(|index| &entry.cases[index]);
         let Some(case) = case.filter(|case| case.verdict != Verdict::Ac) else { continue };
         let key = (case.verdict as u8, without_particulars(symptom(case)));
         let cause = causes.entry(key).or_insert_with(|| Cause { verdict: case.verdict, members: Vec::new() });

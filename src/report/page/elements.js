@@ -64,13 +64,13 @@ function chooser(label, chips) {
 // A headed list of `count` things, of which the results may hold only the first few.
 function listing(title, count, group) {
   if (count === 0) return null;
-  const unlisted = count - group.childElementCount;
+  const unlisted = count - group.querySelectorAll(".chip").length;
   if (unlisted > 0) group.append(html("span", { class: "quiet" }, `${unlisted} not listed`));
   return html("section", {}, html("h3", {}, `${title} (${count})`), group);
 }
 
-const chipList = (tone, texts) =>
-  html("div", { class: "chips" }, texts.map((text) => html("span", { class: `chip ${tone}` }, text)));
+const chip = (tone, text) => html("span", { class: `chip ${tone}` }, text);
+const chipList = (tone, texts) => html("div", { class: "chips" }, texts.map((text) => chip(tone, text)));
 
 // What the games share that are scored by the part of the points that was found.
 const byShare = {

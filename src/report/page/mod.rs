@@ -4,6 +4,7 @@
 //! packed by their game's view, whose script draws one when it is chosen.
 
 mod causes;
+mod scores;
 mod terms;
 
 use std::collections::BTreeMap;
@@ -12,12 +13,13 @@ use askama::Template;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::summary::{Grid, class_tally, deal, sandbox};
+use self::scores::{Breakdown, Cell};
+use super::summary::{class_tally, deal, sandbox};
 use super::{cells, explanation};
 use crate::error::{Context, Error, OrMachine, Result};
 use crate::games;
 use crate::games::view::{Pool, View};
-use crate::results::{CaseResult, Document, Kind, Submission};
+use crate::results::{CaseResult, Document, Group, Kind, Submission};
 use crate::text::{escaped, excerpt, hex};
 use crate::verdict::Verdict;
 
@@ -31,9 +33,12 @@ const PAGE_SCRIPTS: [&str; 4] =
 struct Page<'a> {
     deal: String,
     sandbox: String,
+    scoring: &'a Group,
     entries: &'a [Submission],
     /// Only a class has one.
-    grid: Option<Grid<'a>>,
+    breakdown: Option<Breakdown>,
+    /// What the games' figures mean.
+    meanings: BTreeMap<&'static str, &'static str>,
     data: String,
     view_script: String,
     /// Only the script that bears it may run.
@@ -41,14 +46,22 @@ struct Page<'a> {
 }
 
 pub fn render(document: &Document) -> Result<String> {
-    let entries = &document.submissions;
-    let grid = (document.kind == Kind::Class).then(|| Grid::new(entries)).transpose()?;
+    let breakdown = (document.kind == Kind::Class).then(|| Breakdown::new(document)).transpose()?;
     let mut views = Views::new();
     let data = data(document, &mut views)?;
     // A hash of all that contestants wrote: they cannot quote it, and the same results give the same page.
     let nonce = hex(&Sha256::digest(serde_json::to_vec(document).expect("results are plain data")));
-    let view_script = views.values().map(|view| view.script()).collect();
-    let page = Page { deal: deal(document), sandbox: sandbox(document), entries, grid, data, view_script, nonce };
+    let page = Page {
+        deal: deal(document),
+        sandbox: sandbox(document),
+        scoring: &document.conditions.scoring,
+        entries: &document.submissions,
+        breakdown,
+        meanings: views.values().flat_map(|view| view.meanings()).copied().collect(),
+        data,
+        view_script: views.values().map(|view| view.script()).collect(),
+        nonce,
+    };
     page.render().or_machine("cannot make the page")
 }
 

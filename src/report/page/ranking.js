@@ -23,7 +23,8 @@ function spread(table) {
   if (scores.length === 0) return null;
   const middle = (scores.length - 1) / 2;
   const median = (scores[Math.floor(middle)] + scores[Math.ceil(middle)]) / 2;
-  return histogram(`Submissions by score; median ${median.toFixed(2)}`, scoreBins(scores));
+  const leftOut = scores.length < keys.length ? `; ${keys.length - scores.length} left out` : "";
+  return histogram(`Submissions by score; median ${median.toFixed(2)}${leftOut}`, scoreBins(scores));
 }
 
 // Without case or accents, so that "zoe" finds "Zoë".

@@ -10,9 +10,10 @@ function sortRows(table, { column, descending }) {
   heading.setAttribute("aria-sort", descending ? "descending" : "ascending");
 
   const isBlank = (cell) => cell.dataset.key === "";
-  const compare = (a, b) => (a.dataset.key ? a.dataset.key - b.dataset.key : collator.compare(a.textContent, b.textContent));
+  const compare = (a, b) => ("key" in a.dataset ? a.dataset.key - b.dataset.key : collator.compare(a.textContent, b.textContent));
   const cells = [...table.tBodies[0].rows].map((row) => row.cells[column]);
-  cells.sort((a, b) => isBlank(a) - isBlank(b) || (descending ? compare(b, a) : compare(a, b)) || a.parentNode.place - b.parentNode.place);
+  const sign = descending ? -1 : 1;
+  cells.sort((a, b) => isBlank(a) - isBlank(b) || sign * compare(a, b) || a.parentNode.place - b.parentNode.place);
   for (const cell of cells) table.tBodies[0].append(cell.parentNode);
 }
 
@@ -49,6 +50,7 @@ function setTabStop(table, stop) {
 const firstControl = (table) => table.querySelector("tbody tr:not([hidden]) a") ?? table.querySelector("button");
 
 function setUpTable(table) {
+  // Ties keep the first order, so that a reload gives the same one.
   [...table.tBodies[0].rows].forEach((row, place) => (row.place = place));
   if (choices.sort[table.id]) sortRows(table, choices.sort[table.id]);
   for (const control of table.querySelectorAll("a, button")) control.tabIndex = -1;

@@ -1,4 +1,4 @@
-//! What the page's abbreviations and column headings mean.
+//! The page's key to the verdicts.
 
 use crate::results::Submission;
 use crate::verdict::Verdict;
@@ -19,21 +19,12 @@ pub fn verdict(verdict: Verdict) -> &'static str {
     }
 }
 
-pub fn figure(name: &str) -> Option<&'static str> {
-    Some(match name {
-        "words" => "size of the dictionary",
-        "total" => "guesses in all rounds, with a penalty for each word not found",
-        "par" => "guesses that the textbook strategy needs, which scores 100",
-        "available" => "points of perfect play",
-        "misses" => "rejected guesses",
-        _ => return None,
-    })
-}
-
-/// The verdicts that the entries or their cases have, each once.
+/// The verdicts that the entries, their groups or their cases have, each once.
 pub fn verdicts(entries: &[Submission]) -> Vec<Verdict> {
     let of_cases = entries.iter().flat_map(|entry| &entry.cases).map(|case| case.verdict);
-    let mut verdicts: Vec<Verdict> = entries.iter().map(|entry| entry.verdict).chain(of_cases).collect();
+    let of_groups = entries.iter().flat_map(|entry| &entry.groups).map(|group| group.verdict);
+    let mut verdicts: Vec<Verdict> =
+        entries.iter().map(|entry| entry.verdict).chain(of_groups).chain(of_cases).collect();
     verdicts.sort_by_key(|&verdict| verdict as u8);
     verdicts.dedup();
     verdicts

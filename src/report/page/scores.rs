@@ -1,0 +1,95 @@
+//! The cells that give a verdict and a score: of a case, or of a part or other group of cases.
+
+use crate::error::Result;
+use crate::report::cells;
+use crate::report::summary::{self, Grid};
+use crate::results::{CaseResult, Document, Group, GroupResult, Rule, Submission};
+use crate::text::escaped;
+use crate::verdict::Verdict;
+
+/// The ranking's columns, one for each group or else for each case, and each submission's cells.
+pub struct Breakdown {
+    pub headings: Vec<String>,
+    pub rows: Vec<Vec<Option<Cell>>>,
+}
+
+pub struct Cell {
+    pub verdict: Verdict,
+    pub score: String,
+    pub sort_key: String,
+    /// The case that it leads to, among the submission's. A hidden part may have none.
+    pub case: Option<usize>,
+}
+
+impl Breakdown {
+    pub fn new(Document { conditions, submissions, .. }: &Document) -> Result<Self> {
+        let scoring = &conditions.scoring;
+        let groups = summary::groups(submissions);
+        if groups.is_empty() {
+            return Self::by_case(submissions, scoring);
+        }
+        let headings = groups.iter().map(|group| escaped(&group.name)).collect();
+        let row = |submission: &Submission| {
+            let own = groups.iter().map(|group| submission.groups.iter().find(|own| own.name == group.name));
+            own.map(|own| own.map(|own| Cell::of_group(submission, own, scoring))).collect()
+        };
+        Ok(Self { headings, rows: submissions.iter().map(row).collect() })
+    }
+
+    fn by_case(submissions: &[Submission], scoring: &Group) -> Result<Self> {
+        let grid = Grid::new(submissions)?;
+        let headings = grid.names.iter().map(|name| escaped(format!("case {name}"))).collect();
+        let row = |(places, submission): (&Vec<Option<usize>>, &Submission)| {
+            places.iter().map(|place| place.map(|place| Cell::of_case(submission, place, scoring))).collect()
+        };
+        let rows = grid.rows.iter().zip(submissions).map(row).collect();
+        Ok(Self { headings, rows })
+    }
+}
+
+impl Cell {
+    fn of_case(submission: &Submission, place: usize, scoring: &Group) -> Self {
+        let case = &submission.cases[place];
+        let score = if case.verdict.is_scored() { short(case.score) } else { String::new() };
+        Self { verdict: case.verdict, score, sort_key: case_sort_key(case, scoring), case: Some(place) }
+    }
+
+    pub fn of_group(submission: &Submission, group: &GroupResult, scoring: &Group) -> Self {
+        let mark = submission.mark_of(group);
+        Self {
+            verdict: if mark.is_some() { group.verdict } else { Verdict::Je },
+            score: mark.map(short).unwrap_or_default(),
+            sort_key: sort_key(mark, scoring.minimize && !group.verdict.is_scored()),
+            case: submission.deciding_case(&group.name, group.verdict),
+        }
+    }
+}
+
+fn short(score: f64) -> String {
+    cells::number((score * 100.0).round() / 100.0)
+}
+
+/// Empty for what cannot be compared: no mark, or a failure where its 0 would pass for the best score.
+fn sort_key(mark: Option<f64>, is_low_by_failure: bool) -> String {
+    mark.filter(|_| !is_low_by_failure).map(|mark| mark.to_string()).unwrap_or_default()
+}
+
+pub fn case_sort_key(case: &CaseResult, scoring: &Group) -> String {
+    sort_key(case.mark(), scoring.group_of(&case.name).minimize && !case.verdict.is_scored())
+}
+
+pub fn submission_sort_key(submission: &Submission, scoring: &Group) -> String {
+    sort_key(submission.mark(), scoring.minimize && submission.failures() > 0)
+}
+
+/// What a reader must know of a group to make sense of its score.
+pub fn remarks(group: &GroupResult, scoring: &Group) -> String {
+    let rules = scoring.group_of(&format!("{}/", group.name));
+    let remarks = [
+        rules.game.as_deref(),
+        rules.minimize.then_some("a lower score of a case is better"),
+        matches!(rules.rule, Rule::Part { all_or_nothing: true, .. }).then_some("no points unless every case is AC"),
+        rules.hidden.then_some("cases hidden from students"),
+    ];
+    escaped(remarks.into_iter().flatten().collect::<Vec<_>>().join("; "))
+}
