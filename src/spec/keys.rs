@@ -5,9 +5,11 @@ use std::time::Duration;
 use crate::games::{self, DICT, GAMES, Game, ROUNDS, WORDS};
 use crate::options::{Definition, Key, from_str, number_in};
 use crate::session::Convention;
+use crate::text::escaped;
 use crate::{choice, units};
 
 pub const MAX_CASES: usize = 1_000_000;
+const MAX_NAME: usize = 40;
 const MAX_POINTS: f64 = 1e9;
 
 pub const GAME: Key<&Game> = Key::new("game", "GAME", "The game to referee", game)
@@ -89,9 +91,8 @@ fn game(name: &str) -> Result<&'static Game, String> {
 
 /// It becomes the name of a folder of transcripts.
 fn part_name(name: &str) -> Result<String, String> {
-    let is_allowed = |letter: char| letter.is_alphanumeric() || " -_.".contains(letter);
-    let is_name = name.starts_with(char::is_alphanumeric) && !name.ends_with(' ') && name.chars().all(is_allowed);
-    (is_name && name.chars().count() <= 40)
-        .then(|| name.into())
-        .ok_or("expected up to 40 letters, digits, blanks and - _ . that start with a letter or digit".into())
+    let name = name.trim();
+    let is_plain = !name.contains(['/', '\\']) && !name.starts_with(['.', '-']) && escaped(name) == name;
+    let name = Some(name).filter(|name| is_plain && (1..=MAX_NAME).contains(&name.chars().count()));
+    name.map(String::from).ok_or(format!("expected 1 to {MAX_NAME} characters, with no slash and no . or - in front"))
 }
