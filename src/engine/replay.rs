@@ -52,7 +52,7 @@ pub fn replay(input: impl Read) -> Result<Document> {
         game.hear_exit();
     }
     let assessment = if has_failed { Assessment::default() } else { Assessment::of_match(game) };
-    let process = ProcessReport { fault: process, usage, limits, stderr: Vec::new() };
+    let process = ProcessReport { fault: process, usage, limits, ..ProcessReport::default() };
     let result = session::case_result(case, assessment, &process, dialogue.recent());
     if result.verdict != verdict.0 {
         return Err(disagreement(verdict.1, verdict.0, result.verdict));

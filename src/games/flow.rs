@@ -7,6 +7,8 @@ use crate::protocol::{self, MAX_LINE, Move};
 use crate::text;
 use crate::verdict::{Fault, Verdict};
 
+const KEEP_PLAYING: &str = "keep playing until FINISH; send PASS to give up a round";
+
 /// A case of a game, with all its rules settled.
 pub struct Deal {
     pub game: &'static Game,
@@ -50,6 +52,7 @@ pub struct Match<'a> {
     misses: u64,
     lines: u64,
     stage: Stage,
+    has_exited_in_last_round: bool,
     objection: Option<Fault>,
 }
 
@@ -64,7 +67,16 @@ impl<'a> Match<'a> {
     /// Appends the start of the first round.
     pub fn start(deal: &'a Deal, output: &mut Vec<u8>) -> Self {
         let (judge, stage) = (deal.case.judge(), Stage::BetweenRounds);
-        let mut started = Self { deal, judge, round: 0, misses: 0, lines: 0, stage, objection: None };
+        let mut started = Self {
+            deal,
+            judge,
+            round: 0,
+            misses: 0,
+            lines: 0,
+            stage,
+            has_exited_in_last_round: false,
+            objection: None,
+        };
         started.start_round(output);
         started
     }
@@ -82,6 +94,11 @@ impl<'a> Match<'a> {
         if self.is_finished() { "after FINISH".into() } else { format!("round {}", self.round) }
     }
 
+    /// See [`Judge::reveal`].
+    pub fn reveal(&self) -> Option<String> {
+        (self.stage == Stage::InRound).then(|| self.judge.reveal()).flatten()
+    }
+
     /// Judges a line and appends the answer. Not to be called after an objection.
     pub fn hear(&mut self, line: &[u8], output: &mut Vec<u8>) {
         self.lines += 1;
@@ -93,13 +110,13 @@ impl<'a> Match<'a> {
     /// The contestant has exited with 0. That passes the last round, and is a fault before it.
     pub fn hear_exit(&mut self) {
         let rounds = self.deal.case.rounds();
+        self.has_exited_in_last_round = self.round == rounds && self.stage == Stage::InRound;
         if self.round < rounds && self.objection.is_none() {
             let message = format!(
                 "expected a move, but it exited with {} to go",
                 text::counted(rounds - self.round, "more round")
             );
-            let hint = "keep playing until FINISH; send PASS to give up a round";
-            self.objection = Some(Fault::new(Verdict::Wa, message, hint).at(&self.position()));
+            self.objection = Some(Fault::new(Verdict::Wa, message, KEEP_PLAYING).at(&self.position()));
         }
     }
 
@@ -108,7 +125,12 @@ impl<'a> Match<'a> {
         if self.stage == Stage::InRound {
             self.judge.end_round();
         }
-        (self.objection, self.judge.scorecard())
+        let mut scorecard = self.judge.scorecard();
+        if let Some(shortfall) = scorecard.shortfall.as_mut().filter(|_| self.has_exited_in_last_round) {
+            shortfall.message += &format!("; it exited in round {}, the last, which counts as PASS", self.round);
+            shortfall.hint = KEEP_PLAYING.into();
+        }
+        (self.objection, scorecard)
     }
 
     fn judge_line(&mut self, line: &[u8], output: &mut Vec<u8>) -> Result<(), Fault> {

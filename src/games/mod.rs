@@ -128,6 +128,11 @@ pub trait Judge {
     /// Judges the trimmed, non-empty text after `GUESS`, in any letter case, and appends the `RESULT` line.
     fn guess(&mut self, guess: &[u8], output: &mut Vec<u8>) -> Result<Ruling, Fault>;
 
+    /// What the contestant could not see of the round in play, to be shown if it fails there.
+    fn reveal(&self) -> Option<String> {
+        None
+    }
+
     /// Called once for every round that was started, however it ended.
     fn end_round(&mut self);
 

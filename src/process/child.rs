@@ -40,8 +40,9 @@ impl<Tree: ProcessTree> Child<Tree> {
         self.tree.output_mut().take_stdout(bytes);
     }
 
-    pub fn stderr(&self) -> Vec<String> {
-        self.tree.output().stderr_lines()
+    /// The start and the end of what it has written to stderr.
+    pub fn stderr(&self) -> &[u8] {
+        self.tree.output().stderr()
     }
 
     pub fn has_ended(&self) -> bool {

@@ -1,12 +1,10 @@
 //! What is kept of a child's stdout and stderr.
 
 use super::MAX_OUTPUT;
-use crate::text;
 
-const KEPT_BYTES: usize = 16 << 10;
-const HEAD_LINES: usize = 4;
-const TAIL_LINES: usize = 12;
-const WIDTH: usize = 200;
+const STDERR_HEAD: usize = 16 << 10;
+/// Enough for the whole report of a stack overflow, whose cause comes first.
+const STDERR_TAIL: usize = 256 << 10;
 
 #[derive(Default)]
 pub struct Output {
@@ -41,18 +39,12 @@ impl Output {
 
     pub fn push_stderr(&mut self, bytes: &[u8]) {
         self.stderr.extend_from_slice(bytes);
-        if self.stderr.len() > 4 * KEPT_BYTES {
-            self.stderr.splice(KEPT_BYTES..self.stderr.len() - KEPT_BYTES, *b"\n...\n");
+        if self.stderr.len() > STDERR_HEAD + 2 * STDERR_TAIL {
+            self.stderr.splice(STDERR_HEAD..self.stderr.len() - STDERR_TAIL, *b"\n...\n");
         }
     }
 
-    /// The first and last lines of stderr, safe to show.
-    pub fn stderr_lines(&self) -> Vec<String> {
-        let lines = self.stderr.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
-        let mut lines: Vec<&[u8]> = lines.filter(|line| !line.is_empty()).collect();
-        if lines.len() > HEAD_LINES + TAIL_LINES + 1 {
-            lines.splice(HEAD_LINES..lines.len() - TAIL_LINES, [b"...".as_slice()]);
-        }
-        lines.into_iter().map(|line| text::clipped(line, WIDTH).replace("\\t", "    ")).collect()
+    pub fn stderr(&self) -> &[u8] {
+        &self.stderr
     }
 }

@@ -41,7 +41,8 @@ impl fmt::Display for Full<'_> {
         for line in &explanation.stderr {
             write!(formatter, "\n  {QUIET}stderr:{QUIET:#} {}", escaped(line))?;
         }
-        for (label, text) in [("hint", &explanation.hint), ("again", &explanation.again)] {
+        let crash = explanation.crash.as_ref().map(ToString::to_string).unwrap_or_default();
+        for (label, text) in [("crash", &crash), ("hint", &explanation.hint), ("again", &explanation.again)] {
             if !text.is_empty() {
                 write!(formatter, "\n  {LABEL}{label}:{LABEL:#} {}", escaped(text))?;
             }

@@ -13,7 +13,7 @@ use crate::verdict::Verdict;
 /// Past this many, only a new verdict is explained in full.
 const MAX_EXPLAINED: usize = 4;
 const MAX_HEADLINES: usize = 5;
-const REASON_WIDTH: usize = 80;
+const REASON_WIDTH: usize = 120;
 
 pub fn write(document: &Document, output: &mut dyn Write) -> io::Result<()> {
     match document.kind {

@@ -52,11 +52,31 @@ pub struct Explanation {
     pub exchanges: Vec<String>,
     /// What was missed or rejected, or what the compiler said.
     pub details: Vec<String>,
-    /// The first and last lines of the contestant's stderr.
+    /// The first lines of the contestant's stderr, and the report of a crash or else the last lines.
     pub stderr: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub crash: Option<Crash>,
     pub hint: String,
     /// The command that plays this case again.
     pub again: String,
+}
+
+/// The innermost place in the contestant's own code at which it crashed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Crash {
+    pub file: String,
+    pub line: u32,
+    /// Empty if it is not known.
+    pub function: String,
+    pub cause: String,
+}
+
+impl std::fmt::Display for Crash {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { file, line, function, cause } = self;
+        let joint = if function.is_empty() { "" } else { " in " };
+        write!(formatter, "{file}:{line}{joint}{function}: {cause}")
+    }
 }
 
 /// One round, as the JSON of its game's own type, which always has `complete`.

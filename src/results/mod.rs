@@ -7,7 +7,7 @@ mod merge;
 mod settings;
 mod submission;
 
-pub use case::{CaseLimits, CaseResult, CaseUsage, Explanation, Figures, RoundResult};
+pub use case::{CaseLimits, CaseResult, CaseUsage, Crash, Explanation, Figures, RoundResult};
 pub use group::{Group, GroupResult, Rule};
 pub use merge::{Saved, merge};
 use serde::{Deserialize, Serialize, Serializer};

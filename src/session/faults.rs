@@ -78,3 +78,9 @@ fn bad_exit(exit: Exit) -> Fault {
     };
     Fault::new(Verdict::Rte, exit.to_string(), hint)
 }
+
+/// Adds what the program itself reported to the fault of a bad exit.
+pub fn with_cause(fault: Fault, cause: &str) -> Fault {
+    let hint = "--save DIR keeps its input, with which a debugger repeats this";
+    Fault::new(fault.verdict, format!("{}: {cause}", fault.message), hint)
+}

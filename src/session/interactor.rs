@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::blame::Overrun;
 use super::play::LiveOpponent;
-use super::{Dialogue, Opponent, State};
+use super::{Dialogue, Opponent, State, trace};
 use crate::error::Result;
 use crate::process::{Activity, Child, Exit, ProcessOutcome, ProcessTree, StopReason};
 use crate::transcript::Speaker;
@@ -57,7 +57,7 @@ impl<Tree: ProcessTree> Interactor<Tree> {
 
     /// How it ended, and its stderr.
     pub fn finish(self) -> (InteractorEnd, Vec<String>) {
-        (self.end.unwrap_or(InteractorEnd::WaitingForInput), self.child.stderr())
+        (self.end.unwrap_or(InteractorEnd::WaitingForInput), trace::excerpt(self.child.stderr(), false))
     }
 
     /// By when it must end, on its own clock, now that the contestant is gone.
@@ -99,7 +99,7 @@ impl<Tree: ProcessTree> Opponent for Interactor<Tree> {
         reply.extend_from_slice(&self.output);
         Ok(match self.end {
             Some(InteractorEnd::Ended(ProcessOutcome { stop: None, exit: Exit::Code(code), .. }))
-                if (self.accepts)(code, &self.child.stderr()) =>
+                if (self.accepts)(code, &trace::excerpt(self.child.stderr(), false)) =>
             {
                 State::Finished
             }

@@ -13,6 +13,7 @@ mod play;
 mod races;
 mod reply_timer;
 mod result;
+mod trace;
 mod worker;
 
 pub use built_in::BuiltIn;

@@ -1,7 +1,8 @@
 //! The one play loop: a contestant's process against an [`Opponent`].
 
-use super::blame::{self, Circumstances};
+use super::blame::{self, Circumstances, Violation};
 use super::reply_timer::ReplyTimer;
+use super::trace::{self, Diagnosis};
 use super::{Assessment, Dialogue, Opponent, Played, ProcessReport, State, faults};
 use crate::error::Result;
 use crate::process::{Child, Limits, ProcessTree, StopReason};
@@ -31,17 +32,23 @@ pub fn play<Tree: ProcessTree>(
         opponent.exchange_fully(&last_output, &mut unsent, dialogue)?;
     }
     let violation = blame::violation(&outcome, &limits);
-    let fault = violation.map(|violation| faults::describe(violation, &limits, dialogue.unfinished_line()));
+    let has_crashed = matches!(violation, Some(Violation::Exit(_)));
+    let diagnosis = has_crashed.then(|| trace::diagnose(contestant.stderr())).flatten();
+    let mut fault = violation.map(|violation| faults::describe(violation, &limits, dialogue.unfinished_line()));
+    if let Some(diagnosis) = &diagnosis {
+        fault = fault.map(|fault| faults::with_cause(fault, &diagnosis.cause));
+    }
     let is_clean = fault.is_none() && stop.is_none() && !was_bad_line_waiting;
     if is_clean {
         opponent.end_of_output(&mut unsent, dialogue);
     }
     opponent.conclude(is_clean, outcome.stop, dialogue)?;
 
+    let (stderr, crash) = (trace::excerpt(contestant.stderr(), has_crashed), diagnosis.and_then(Diagnosis::into_crash));
     let usage = blame::charged_usage(&outcome).into();
     Ok(Played {
         assessment: Assessment::default(),
-        process: ProcessReport { fault, usage, limits: limits.into(), stderr: contestant.stderr() },
+        process: ProcessReport { fault, usage, limits: limits.into(), stderr, crash },
         circumstances: Circumstances { stop: outcome.stop, was_bad_line_waiting, opponent_overrun: None },
     })
 }

@@ -1,9 +1,9 @@
 //! From what the opponent and the process layer saw, to a case's result.
 
 use super::blame::{self, Blame, Circumstances};
-use crate::games::{Match, Scorecard};
+use crate::games::{Match, Scorecard, Shortfall};
 use crate::process::{Limits, Usage};
-use crate::results::{CaseLimits, CaseResult, CaseUsage, Explanation};
+use crate::results::{CaseLimits, CaseResult, CaseUsage, Crash, Explanation};
 use crate::verdict::{Fault, Verdict};
 
 /// What the opponent made of the play.
@@ -14,15 +14,17 @@ pub struct Assessment {
     pub scorecard: Scorecard,
     /// Where the play stood at the end; may be empty.
     pub position: String,
+    /// What the contestant could not see of the round in which it failed.
+    pub revealed: Option<String>,
     /// What an interactor said of an accepted case.
     pub remark: String,
 }
 
 impl Assessment {
     pub fn of_match(game: Match) -> Self {
-        let position = game.position();
+        let (position, revealed) = (game.position(), game.reveal());
         let (objection, scorecard) = game.conclude();
-        Self { objection, scorecard, position, remark: String::new() }
+        Self { objection, scorecard, position, revealed, remark: String::new() }
     }
 }
 
@@ -33,6 +35,7 @@ pub struct ProcessReport {
     pub usage: CaseUsage,
     pub limits: CaseLimits,
     pub stderr: Vec<String>,
+    pub crash: Option<Crash>,
 }
 
 /// What happened in a case.
@@ -75,25 +78,15 @@ impl Played {
 
     pub(super) fn into_result(self, name: String, exchanges: Vec<String>) -> CaseResult {
         let fault = self.fault();
-        let Self { assessment: Assessment { scorecard, remark, .. }, process, .. } = self;
-        let explained = |hint, details| {
-            Some(Explanation {
-                exchanges: Vec::new(),
-                details,
-                stderr: process.stderr.clone(),
-                hint,
-                again: String::new(),
-            })
-        };
+        let Self { assessment: Assessment { scorecard, revealed, remark, .. }, process, .. } = self;
+        let rest = Explanation { stderr: process.stderr, crash: process.crash, ..Explanation::default() };
         let (verdict, score, message, explanation) = match (fault, scorecard.shortfall) {
-            (Some(fault), _) => (
-                fault.verdict,
-                0.0,
-                fault.message,
-                explained(fault.hint, Vec::new()).map(|rest| Explanation { exchanges, ..rest }),
-            ),
-            (None, Some(shortfall)) => {
-                (Verdict::Pa, scorecard.score, shortfall.message, explained(shortfall.hint, shortfall.details))
+            (Some(Fault { verdict, message, hint }), _) => {
+                let details = revealed.into_iter().collect();
+                (verdict, 0.0, message, Some(Explanation { exchanges, details, hint, ..rest }))
+            }
+            (None, Some(Shortfall { message, details, hint })) => {
+                (Verdict::Pa, scorecard.score, message, Some(Explanation { details, hint, ..rest }))
             }
             (None, None) => (Verdict::Ac, scorecard.score, remark, None),
         };

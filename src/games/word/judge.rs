@@ -96,6 +96,10 @@ impl Judge for WordJudge<'_> {
         Ok(if answer.correct { Ruling::EndsRound } else { Ruling::Miss })
     }
 
+    fn reveal(&self) -> Option<String> {
+        Some(format!("the secret was \"{}\"", self.lexicon.word(self.oracle.secret())))
+    }
+
     fn end_round(&mut self) {
         self.played.push(Played { secret: self.oracle.secret(), ..std::mem::take(&mut self.current) });
     }
