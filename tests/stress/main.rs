@@ -1,0 +1,134 @@
+//! Long runs. They take minutes, so they run on request: `cargo test --release --test stress -- --ignored --nocapture`.
+//! `REFEREE_STRESS_CASES` sets the number of cases in a mixed run.
+#![cfg(target_os = "linux")]
+
+#[path = "../common/mod.rs"]
+mod common;
+mod load;
+mod mix;
+
+use std::collections::HashMap;
+use std::fs;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use common::misbehave::GAME;
+use common::{Desk, eventually};
+use load::{JOBS, run_under_load};
+use mix::{Class, Mode};
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
+use serde_json::{Value, json};
+
+/// Makes the referee's command from its arguments, for one user or another.
+type Referee = fn(&Desk, &str) -> Command;
+
+fn mixed_run(referee: Referee) {
+    let total: usize = std::env::var("REFEREE_STRESS_CASES").map_or(20_000, |count| count.parse().unwrap());
+    let graded: usize = mix::classes().iter().map(|class| grade_class(referee, class, total)).sum();
+
+    let (desk, tests) = (Desk::with_misbehave(), total.div_ceil(40));
+    desk.script("judge", mix::INTERACTOR);
+    (0..tests).for_each(|test| _ = desk.write(&format!("tests/{test}.in"), ""));
+    let options = format!("--interactor ./judge --convention kattis --tests tests {}", mix::INTERACTOR_LIMITS);
+    play_modes(referee, &desk, "interactor", &options, &mix::AGAINST_INTERACTOR, tests);
+
+    let cases = total - graded - tests;
+    let options = format!("{GAME} --cases {cases} {}", mix::GAME_LIMITS);
+    play_modes(referee, &Desk::with_misbehave(), "game", &options, &mix::AGAINST_GAME, cases);
+}
+
+/// Each case draws its mode. It names that on stderr, which is kept if it fails, and in the file `drawn`.
+fn play_modes(referee: Referee, desk: &Desk, name: &str, options: &str, modes: &[Mode], count: usize) {
+    let choices: String = modes.iter().map(|(mode, number, _, weight)| format!(" {weight}:{mode}:{number}")).collect();
+    let command = referee(desk, &format!("{options} --json -j {JOBS} ./misbehave any-of drawn{choices}"));
+    let run = run_under_load(desk, &format!("{name}, {count} cases"), command, 1);
+
+    let verdicts: HashMap<&str, &str> = modes.iter().map(|&(mode, _, verdict, _)| (mode, verdict)).collect();
+    let (accepted, failed): (Vec<_>, Vec<_>) =
+        run["cases"].as_array().unwrap().iter().partition(|case| case["verdict"] == "AC");
+    assert_eq!(accepted.len() + failed.len(), count);
+    for case in failed {
+        let mode = case["explanation"]["stderr"][0].as_str().unwrap_or_else(|| panic!("{case}"));
+        assert_eq!(case["verdict"], verdicts[mode], "{case}");
+    }
+    assert_eq!(desk.read("drawn").lines().filter(|mode| verdicts[mode] == "AC").count(), accepted.len());
+}
+
+/// Gives the number of cases that were played.
+fn grade_class(referee: Referee, class: &Class, total: usize) -> usize {
+    let desk = Desk::with_misbehave();
+    desk.write("only.txt", "only\n");
+    for submission in &class.submissions {
+        desk.write(&format!("class/{}", submission.file), &submission.source);
+    }
+    let cases = total.div_ceil(class.one_case_in);
+    let count = cases * class.submissions.len();
+    let command = referee(&desk, &format!("grade {} --cases {cases} --json -j {JOBS} --out out class", class.options));
+    let graded = run_under_load(&desk, &format!("{} in the sandbox, {count} cases", class.name), command, 0);
+    for expected in &class.submissions {
+        let submission = graded["submissions"].as_array().unwrap().iter().find(|each| each["name"] == *expected.name);
+        let results = submission.unwrap()["cases"].as_array().unwrap();
+        assert_eq!(results.len(), cases);
+        results.iter().for_each(|case| assert_eq!(case["verdict"], expected.verdict, "{}: {case}", expected.name));
+    }
+    count
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn mixed_solvers_under_load() {
+    mixed_run(Desk::command);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn mixed_solvers_under_load_without_root() {
+    mixed_run(Desk::unprivileged);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn grade_survives_a_hundred_kills() {
+    let desk = Desk::with_misbehave();
+    for number in 0..200 {
+        let ending = [r"printf 'GUESS double\nGUESS our\n'", "echo GUESS double", "echo oops", "exit 1"][number % 4];
+        desk.script(
+            &format!("class/s{number}"),
+            &format!("sleep 0.02; yes GUESS host | head -n {}; {ending}", number % 7),
+        );
+    }
+    let grade = |out: &str| format!("grade {GAME} --seed 1 --cases 10 -j 4 --json --out {out} class");
+    let stored = || -> HashMap<_, _> {
+        let files =
+            walkdir::WalkDir::new(desk.path("out/submissions")).into_iter().flatten().map(|entry| entry.into_path());
+        files
+            .filter(|path| path.extension().is_some_and(|extension| extension == "json"))
+            .map(|path| (path.clone(), fs::read(path).unwrap()))
+            .collect()
+    };
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let mut before = HashMap::new();
+    for _ in 0..100 {
+        let mut grader = desk.command(&grade("out")).stdout(Stdio::null()).spawn().unwrap();
+        std::thread::sleep(Duration::from_micros(random.random_range(0..250_000)));
+        assert!(grader.try_wait().unwrap().is_none(), "the kill must find it at work");
+        grader.kill().unwrap();
+        grader.wait().unwrap();
+        let after = stored();
+        assert!(before.iter().all(|(path, content)| after.get(path) == Some(content)), "a finished case was lost");
+        before = after;
+    }
+    println!("{} of 2000 cases were stored by the last kill", before.len());
+    let table = |out: &str| -> Vec<Value> {
+        let class = desk.run(&grade(out)).exits(0).json();
+        class["submissions"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|each| json!([each["rank"], each["name"], each["verdict"], each["score"]]))
+            .collect()
+    };
+    assert_eq!(table("out"), table("unbroken"));
+    eventually("scratch folders are removed", || desk.is_tidy());
+}
