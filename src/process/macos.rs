@@ -30,8 +30,15 @@ pub fn stack_limit(memory: u64) -> u64 {
     (memory >> 20).clamp(1, 63) << 20
 }
 
-/// There are no subreapers here.
+/// There are no subreapers here. A pipe cannot be made close-on-exec in one step either, so a keeper may have inherited
+/// one of another case, which would then never be seen to close.
 pub fn become_keeper() -> io::Result<()> {
+    let names = std::fs::read_dir("/dev/fd")?.flatten().map(|entry| entry.file_name());
+    let open: Vec<c_int> = names.filter_map(|name| name.to_str()?.parse().ok()).collect();
+    for descriptor in open.into_iter().filter(|&descriptor| descriptor > 2) {
+        // SAFETY: the keeper has nothing open yet, and never uses or drops a descriptor that it inherited.
+        unsafe { libc::close(descriptor) };
+    }
     Ok(())
 }
 

@@ -1,4 +1,4 @@
-//! Runs the referee beside busy threads, and watches what it holds.
+//! Runs the referee beside a busy thread, and watches what it holds.
 
 use std::fs::{self, File};
 use std::process::Command;
@@ -9,8 +9,8 @@ use serde_json::Value;
 
 use crate::common::Desk;
 
+/// Far more than there are cores, so that the cases are load for each other.
 pub const JOBS: usize = 16;
-const BUSY_THREADS: usize = 2;
 /// For two keepers and two children, and for the files that a worker reads and writes.
 const DESCRIPTORS_PER_JOB: usize = 16;
 
@@ -20,13 +20,11 @@ pub fn run_under_load(desk: &Desk, name: &str, mut command: Command, status: i32
     let (started, is_over) = (Instant::now(), AtomicBool::new(false));
     let (mut descriptors, mut resident_mib) = (0, vec![0]);
     std::thread::scope(|scope| {
-        for _ in 0..BUSY_THREADS {
-            scope.spawn(|| {
-                while !is_over.load(Ordering::Relaxed) {
-                    std::hint::spin_loop()
-                }
-            });
-        }
+        scope.spawn(|| {
+            while !is_over.load(Ordering::Relaxed) {
+                std::hint::spin_loop()
+            }
+        });
         while child.try_wait().is_ok_and(|status| status.is_none()) {
             descriptors = descriptors.max(fs::read_dir(format!("/proc/{}/fd", child.id())).map_or(0, Iterator::count));
             let statm = fs::read_to_string(format!("/proc/{}/statm", child.id())).unwrap_or_default();

@@ -1,4 +1,4 @@
-//! Long runs. They take minutes, so they run on request: `cargo test --release --test stress -- --ignored --nocapture`.
+//! Long runs. They take minutes, so they run on request: `cargo test --release --test stress -- --ignored`.
 //! `REFEREE_STRESS_CASES` sets the number of cases in a mixed run.
 #![cfg(target_os = "linux")]
 
@@ -59,6 +59,7 @@ fn play_modes(referee: Referee, desk: &Desk, name: &str, options: &str, modes: &
 fn grade_class(referee: Referee, class: &Class, total: usize) -> usize {
     let desk = Desk::with_misbehave();
     desk.write("only.txt", "only\n");
+    desk.write("languages.toml", mix::LANGUAGES);
     for submission in &class.submissions {
         desk.write(&format!("class/{}", submission.file), &submission.source);
     }
@@ -70,7 +71,13 @@ fn grade_class(referee: Referee, class: &Class, total: usize) -> usize {
         let submission = graded["submissions"].as_array().unwrap().iter().find(|each| each["name"] == *expected.name);
         let results = submission.unwrap()["cases"].as_array().unwrap();
         assert_eq!(results.len(), cases);
-        results.iter().for_each(|case| assert_eq!(case["verdict"], expected.verdict, "{}: {case}", expected.name));
+        for case in results {
+            assert!(
+                expected.verdict.split(" or ").any(|verdict| case["verdict"] == verdict),
+                "{}: {case}",
+                expected.name
+            );
+        }
     }
     count
 }

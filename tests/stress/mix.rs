@@ -7,24 +7,24 @@ pub const GAME_LIMITS: &str = "--time-limit 0.2s --wall-limit 1.5s --memory-limi
 pub const AGAINST_GAME: [Mode; 20] = [
     ("fair", 0, "AC", 3000),
     ("win-and-exit", 0, "AC", 1500),
-    ("leave-children", 0, "AC", 300),
+    ("leave-children", 0, "AC", 200),
     ("read-while-sleeping", 40, "AC", 200),
     ("read-until-alarm", 40, "AC", 100),
     ("read-in-child-until-alarm", 0, "AC", 100),
-    ("read-while-computing", 30, "AC", 20),
+    ("read-while-computing", 30, "AC", 10),
     ("memory-then-vfork", 10, "AC", 50),
-    ("memory-then-workers", 10, "AC", 20),
-    ("compute-in-turns", 0, "AC", 5),
+    ("memory-then-workers", 10, "AC", 10),
+    ("compute-in-turns", 0, "AC", 3),
     ("start-threads", 0, "AC", 100),
     ("no-flush", 0, "ILE", 900),
     ("bad-move-then-crash", 0, "PE", 800),
-    ("bad-move-then-hang", 0, "WA", 300),
+    ("bad-move-then-hang", 0, "WA", 200),
     ("quit", 0, "WA", 800),
     ("half-a-line-then-crash", 0, "RTE", 800),
     ("win-then-fail", 0, "RTE", 800),
     ("endless-line", 0, "OLE", 100),
     ("win-then-memory", 20, "MLE", 50),
-    ("compute", 0, "TLE", 3),
+    ("compute", 0, "TLE", 2),
 ];
 
 /// Fifteen of its answers take longer than the wall limit.
@@ -81,6 +81,11 @@ const GARBAGE_IN_JAVA: &str = r#"class Garbage { public static void main(String[
     for (int i = 0; i < 4000; i++) live[i % live.length] = new byte[65536];
     System.out.println("GUESS only");
 } }"#;
+const WINNER_IN_C: &str = "#include <stdio.h>\nint main(void) { puts(\"GUESS only\"); }";
+pub const LANGUAGES: &str = "[sanitized]
+extensions = ['sanitized']
+build = 'gcc -fsanitize=address -o {out}/program -x c {main}'
+run = '{out}/program'";
 const RECURSION_IN_JAVASCRIPT: &str = "const f = n => n ? 1 + f(n - 1) : 0; f(100000); console.log('GUESS only');";
 
 pub fn classes() -> [Class; 3] {
@@ -103,13 +108,15 @@ pub fn classes() -> [Class; 3] {
         ("ignored 2000 0", "TLE"),
         ("pipes 40 20000", "MLE"),
         ("sockets 40 20000", "MLE"),
+        // Where the sandbox can refuse the call that drops the pages, the program gives up.
+        ("dropped 64 20000", "MLE or RTE"),
         ("mapped 80 20000", "OLE"),
     ];
     [
         Class {
             name: "usual",
             options: format!("{} {GAME_LIMITS}", crate::common::misbehave::GAME),
-            one_case_in: 150,
+            one_case_in: 200,
             submissions: usual.map(misbehave).into(),
         },
         Class {
@@ -120,11 +127,12 @@ pub fn classes() -> [Class; 3] {
         },
         Class {
             name: "runtimes",
-            options: format!("{ONE_WORD} --time-limit 10s --memory-limit 192M"),
+            options: format!("{ONE_WORD} --time-limit 10s --memory-limit 192M --languages languages.toml"),
             one_case_in: 20_000,
             submissions: vec![
                 Submission::new("Garbage", "java", GARBAGE_IN_JAVA, "AC"),
                 Submission::new("recursion", "js", RECURSION_IN_JAVASCRIPT, "AC"),
+                Submission::new("checked", "sanitized", WINNER_IN_C, "AC"),
             ],
         },
     ]

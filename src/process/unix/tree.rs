@@ -169,7 +169,6 @@ impl ProcessTree for NativeTree<'_> {
     }
 
     fn is_output_ready(&self) -> bool {
-        let is_ready = |pipe| poll(&mut [PollFd::new(pipe, PollFlags::IN)], Some(&Timespec::default())) != Ok(0);
         self.stdout.as_ref().is_some_and(is_ready)
     }
 
@@ -235,6 +234,27 @@ fn read_some<'b>(pipe: &mut Option<PipeReader>, buffer: &'b mut [u8]) -> &'b [u8
     &[]
 }
 
+/// Whether a read would give bytes or the end of the pipe.
+fn is_ready(pipe: &PipeReader) -> bool {
+    poll(&mut [PollFd::new(pipe, PollFlags::IN)], Some(&Timespec::default())) != Ok(0)
+}
+
 fn is_transient(error: &io::Error) -> bool {
     matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_bytes_and_the_end_of_a_pipe_are_ready() {
+        let (mut reader, mut writer) = io::pipe().unwrap();
+        assert!(!is_ready(&reader));
+        writer.write_all(b"x").unwrap();
+        assert!(is_ready(&reader));
+        drop(writer);
+        reader.read_to_end(&mut Vec::new()).unwrap();
+        assert!(is_ready(&reader));
+    }
 }
