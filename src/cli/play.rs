@@ -34,13 +34,13 @@ pub fn run(options: &Options) -> Result<Status> {
     typed.refuse_conflicts()?;
     let dealer = (options.game.dealing.dealer)(typed, Player::Person)?;
     let seed = options.seed.map_or_else(chance::fresh_seed, Ok)?;
-    let mut console = Console::standard();
+    let mut console = Console::open()?;
     for index in 0.. {
         let case = dealer.deal(index, &mut Chance::new(seed, options.game.name, index));
         for round in 0..case.rounds() {
             case.play(round, &mut console)?;
             if !wants_more(&mut console)? {
-                return Ok(Status::Passed);
+                return Ok(if console.is_interrupted { Status::Interrupted } else { Status::Passed });
             }
         }
     }

@@ -1,18 +1,27 @@
 //! The terminal at which a person plays.
 
-use std::io::{BufRead, IsTerminal, Read, Stdout, Write};
+use std::io::{self, BufRead, IsTerminal, Read, Stdout, Write};
 
 use anstream::AutoStream;
 use anstyle::{AnsiColor, Style};
+use rustyline::DefaultEditor;
+use rustyline::error::ReadlineError;
 
 use crate::text;
 
+const BANNER: &str = "Type :help for the rules, and :quit or Ctrl-D to leave.";
 const MAX_LINE: u64 = 4096;
 const WIDTH: usize = 78;
 
 /// Write to it with `writeln!`. Styles are dropped where there is no colour, so they never carry meaning alone.
 pub struct Console {
     output: AutoStream<Stdout>,
+    /// Only at a terminal.
+    editor: Option<DefaultEditor>,
+    instructions: String,
+    has_left: bool,
+    /// Whether they left by Ctrl-C, which the editor reads as a key.
+    pub is_interrupted: bool,
 }
 
 impl Console {
@@ -21,15 +30,65 @@ impl Console {
     pub const STRONG: Style = Style::new().bold();
     pub const FAINT: Style = Style::new().dimmed();
 
-    pub fn standard() -> Self {
-        Self { output: anstream::stdout() }
+    /// Prints the banner.
+    pub fn open() -> io::Result<Self> {
+        let is_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
+        let editor = is_terminal.then(DefaultEditor::new).transpose().map_err(io::Error::other)?;
+        let mut console = Self {
+            output: anstream::stdout(),
+            editor,
+            instructions: String::new(),
+            has_left: false,
+            is_interrupted: false,
+        };
+        writeln!(console, "{}{BANNER}{:#}", Self::FAINT, Self::FAINT)?;
+        Ok(console)
     }
 
-    /// Prompts, and gives the trimmed answer, or nothing at the end of the input.
-    pub fn ask(&mut self, prompt: &str) -> std::io::Result<Option<String>> {
+    /// Says how to play, now and whenever help is asked for.
+    pub fn instruct(&mut self, instructions: String) -> io::Result<()> {
+        self.instructions = instructions;
+        writeln!(self.output, "{}", self.instructions)
+    }
+
+    /// Prompts, and gives the trimmed answer, or nothing once the person has left.
+    pub fn ask(&mut self, prompt: &str) -> io::Result<Option<String>> {
+        while !self.has_left {
+            let answer = self.read_line(prompt)?;
+            // No move of any game starts with a colon.
+            match answer.as_deref().map(str::to_lowercase).as_deref() {
+                None | Some(":quit" | ":q") => self.has_left = true,
+                Some(":help" | ":h") => writeln!(self.output, "{}\n{BANNER}", self.instructions.trim_end())?,
+                Some(other) if other.starts_with(':') => {
+                    let (style, typed) = (Self::REFUSED, text::excerpt(answer.unwrap_or_default()));
+                    writeln!(self, "  {style}\"{typed}\" is no command. {BANNER}{style:#}")?;
+                }
+                Some(_) => return Ok(answer),
+            }
+        }
+        Ok(None)
+    }
+
+    fn read_line(&mut self, prompt: &str) -> io::Result<Option<String>> {
+        let Some(editor) = &mut self.editor else { return self.read_plain_line(prompt) };
+        match editor.readline(&format!("{prompt} ")) {
+            Ok(line) => {
+                editor.add_history_entry(&line).map_err(io::Error::other)?;
+                Ok(Some(line.trim().into()))
+            }
+            Err(ReadlineError::Eof) => Ok(None),
+            Err(ReadlineError::Interrupted) => {
+                self.is_interrupted = true;
+                Ok(None)
+            }
+            Err(error) => Err(io::Error::other(error)),
+        }
+    }
+
+    fn read_plain_line(&mut self, prompt: &str) -> io::Result<Option<String>> {
         write!(self, "{}{prompt}{:#} ", Self::STRONG, Self::STRONG)?;
         self.flush()?;
-        let mut input = std::io::stdin().lock();
+        let mut input = io::stdin().lock();
         let mut line = Vec::new();
         let length = (&mut input).take(MAX_LINE).read_until(b'\n', &mut line)?;
         let answer = text::decode(&line).trim().to_owned();
@@ -41,7 +100,7 @@ impl Console {
     }
 
     /// Wraps words beside a label.
-    pub fn list<'a>(&mut self, label: &str, words: impl IntoIterator<Item = &'a str>) -> std::io::Result<()> {
+    pub fn list<'a>(&mut self, label: &str, words: impl IntoIterator<Item = &'a str>) -> io::Result<()> {
         write!(self, "{}{label}{:#}", Self::FAINT, Self::FAINT)?;
         let (indent, mut column) = (label.len(), label.len());
         for word in words {
@@ -57,11 +116,11 @@ impl Console {
 }
 
 impl Write for Console {
-    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.output.write(bytes)
     }
 
-    fn flush(&mut self) -> std::io::Result<()> {
+    fn flush(&mut self) -> io::Result<()> {
         self.output.flush()
     }
 }

@@ -15,11 +15,11 @@ const ON_PATH: Style = Console::GOOD.invert();
 
 pub fn play(mut turn: Turn, console: &mut Console) -> Result<()> {
     draw(turn.board, &[], console)?;
-    writeln!(
-        console,
-        "Find words of {}+ letters. An empty line ends your turn; ? shows the board.",
-        turn.rules.min_length
-    )?;
+    let shortest = turn.rules.min_length;
+    console.instruct(format!(
+        "Find words of {shortest}+ letters. An empty line ends your turn; ? shows the board.\n\
+         A word runs along tiles that touch at a side or a corner, and uses none twice."
+    ))?;
     while let Some(typed) = console.ask("Word:")?.filter(|typed| !typed.is_empty()) {
         if typed == "?" {
             draw(turn.board, &[], console)?;
@@ -35,7 +35,7 @@ pub fn play(mut turn: Turn, console: &mut Console) -> Result<()> {
             }
             (status, _) => {
                 let (style, reason) = (Console::REFUSED, turn.reason(word.as_bytes(), status));
-                writeln!(console, "{style}{}: {reason}{style:#}", text::excerpt(&word))?;
+                writeln!(console, "{style}{}: {reason}{style:#}", text::excerpt(&typed))?;
             }
         }
     }

@@ -1,5 +1,6 @@
 //! A guess, parsed.
 
+use std::fmt;
 use std::ops::{Add, Div, Mul, Sub};
 
 use nom::character::complete::{char, space0};
@@ -85,12 +86,17 @@ enum Step<'a> {
 #[derive(Debug)]
 pub struct Expression<'a>(Vec<Step<'a>>);
 
-/// What follows a part that parsed, or the error in words.
-type Parsed<'a> = Result<&'a [u8], String>;
+#[derive(Debug)]
+pub enum SyntaxError<'a> {
+    Expected { what: &'static str, rest: &'a [u8] },
+    TooDeep,
+}
+
+/// What follows a part that parsed.
+type Parsed<'a> = Result<&'a [u8], SyntaxError<'a>>;
 
 impl<'a> Expression<'a> {
-    /// An error says what was expected, and where.
-    pub fn parse(input: &'a [u8]) -> Result<Self, String> {
+    pub fn parse(input: &'a [u8]) -> Result<Self, SyntaxError<'a>> {
         let mut expression = Self(Vec::with_capacity(16));
         let rest = expression.chain(input, Precedence::Sum, 0)?;
         token(eof, rest).map_err(|_| expected("one of + - * /", rest))?;
@@ -116,7 +122,7 @@ impl<'a> Expression<'a> {
     fn factor(&mut self, input: &'a [u8], depth: usize) -> Parsed<'a> {
         if let Ok((inside, _)) = token(char('('), input) {
             if depth == MAX_DEPTH {
-                return Err(format!("brackets nest over {MAX_DEPTH} deep"));
+                return Err(SyntaxError::TooDeep);
             }
             let rest = self.chain(inside, Precedence::Sum, depth + 1)?;
             return Ok(token(char(')'), rest).map_err(|_| expected("\")\" or one of + - * /", rest))?.0);
@@ -157,10 +163,17 @@ fn token<'a, T>(
     preceded(space0, parser).parse(input)
 }
 
-fn expected(what: &str, rest: &[u8]) -> String {
-    match rest.trim_ascii_start() {
-        [] => format!("expected {what} at the end"),
-        rest => format!("expected {what} at \"{}\"", text::clipped(rest, 20)),
+fn expected<'a>(what: &'static str, rest: &'a [u8]) -> SyntaxError<'a> {
+    SyntaxError::Expected { what, rest: rest.trim_ascii_start() }
+}
+
+impl fmt::Display for SyntaxError<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Expected { what, rest: [] } => write!(formatter, "expected {what} at the end"),
+            Self::Expected { what, rest } => write!(formatter, "expected {what} at \"{}\"", text::clipped(rest, 20)),
+            Self::TooDeep => write!(formatter, "brackets nest over {MAX_DEPTH} deep"),
+        }
     }
 }
 
@@ -171,7 +184,8 @@ mod tests {
     use super::*;
 
     fn value(text: &str) -> Result<String, String> {
-        let value = Expression::parse(text.as_bytes())?.evaluate(|value| Rational64::from(i64::from(value)));
+        let expression = Expression::parse(text.as_bytes()).map_err(|error| error.to_string())?;
+        let value = expression.evaluate(|value| Rational64::from(i64::from(value)));
         Ok(value.map_or("undefined".into(), |value| value.to_string()))
     }
 

@@ -5,7 +5,7 @@ use std::io::{Result, Write};
 use anstyle::{AnsiColor, Style};
 
 use super::attempt::{Attempt, Status};
-use super::expression::Expression;
+use super::expression::{Expression, SyntaxError};
 use super::hand::{Card, Hand};
 use super::rules::{Find, Rules};
 use super::solver::Solutions;
@@ -24,13 +24,19 @@ pub fn round(hand: &Hand, rules: Rules, console: &mut Console) -> Result<()> {
     let solutions = Solutions::new(hand, Rules { find: Find::All, ..rules });
     let mut attempt = Attempt::new(hand, rules);
     draw(hand, console)?;
-    writeln!(console, "Make {STRONG}{target}{STRONG:#} with + - * / and brackets, using each card once.")?;
-    writeln!(console, "{FAINT}A is 1, J is 11, Q is 12, K is 13. An empty line gives up.{FAINT:#}")?;
+    console.instruct(format!(
+        "Make {STRONG}{target}{STRONG:#} with + - * / and brackets, using each card once.\n\
+         {FAINT}A is 1, J is 11, Q is 12, K is 13. An empty line gives up.{FAINT:#}"
+    ))?;
 
     while let Some(line) = console.ask(&format!("{target} ="))?.filter(|line| !line.is_empty()) {
-        let line = as_on_the_wire(&line);
-        match Expression::parse(line.as_bytes()).map(|expression| attempt.guess(&expression)) {
-            Err(cause) => writeln!(console, "  {REFUSED}That is no expression: {cause}.{REFUSED:#}")?,
+        let typed = without_result(&line);
+        let plain = as_on_the_wire(typed);
+        match Expression::parse(plain.as_bytes()).map(|expression| attempt.guess(&expression)) {
+            Err(error) => {
+                let (line, cause) = (text::clipped(line.as_bytes(), 40), as_typed(error, typed));
+                writeln!(console, "  {REFUSED}\"{line}\" is no expression: {cause}.{REFUSED:#}")?;
+            }
             Ok(Status::Miss(miss)) => writeln!(console, "  {REFUSED}No: {miss}.{REFUSED:#}")?,
             Ok(Status::Repeat) => writeln!(console, "  {REFUSED}You have that one, in another form.{REFUSED:#}")?,
             Ok(Status::Ok) if rules.find == Find::One => return writeln!(console, "  {GOOD}Correct!{GOOD:#}"),
@@ -46,12 +52,16 @@ pub fn round(hand: &Hand, rules: Rules, console: &mut Console) -> Result<()> {
     reveal(&attempt, &solutions, target, console)
 }
 
-/// Takes arithmetic as people write it: with `x`, `×`, `÷`, square brackets, suit signs, or `= 24` at the end.
-fn as_on_the_wire(line: &str) -> String {
-    let expression = match line.rsplit_once('=') {
-        Some((expression, result)) if result.trim().parse::<i64>().is_ok() => expression,
+/// Drops `= 24` from the end.
+fn without_result(line: &str) -> &str {
+    match line.rsplit_once('=') {
+        Some((expression, result)) if result.trim().parse::<i64>().is_ok() => expression.trim_end(),
         _ => line,
-    };
+    }
+}
+
+/// Takes arithmetic as people write it, with `x`, `×`, `÷`, square brackets or suit signs, character for character.
+fn as_on_the_wire(expression: &str) -> String {
     let plain = expression.chars().map(|character| match character {
         'x' | 'X' | '×' | '·' => '*',
         '÷' => '/',
@@ -61,6 +71,14 @@ fn as_on_the_wire(line: &str) -> String {
         _ => SUIT_SIGNS.iter().find(|(_, sign, _)| *sign == character).map_or(character, |&(suit, ..)| suit),
     });
     plain.collect()
+}
+
+/// Makes an error in what [`as_on_the_wire`] gave quote what was typed.
+fn as_typed<'a>(error: SyntaxError, typed: &'a str) -> SyntaxError<'a> {
+    let SyntaxError::Expected { what, rest } = error else { return SyntaxError::TooDeep };
+    let characters = String::from_utf8_lossy(rest).chars().count();
+    let start = typed.char_indices().rev().take(characters).last().map_or(typed.len(), |(start, _)| start);
+    SyntaxError::Expected { what, rest: &typed.as_bytes()[start..] }
 }
 
 const SUIT_SIGNS: [(char, char, Style); 4] =

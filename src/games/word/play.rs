@@ -62,9 +62,11 @@ fn introduce(oracle: &Oracle, console: &mut Console) -> Result<()> {
         GuessRule::Dictionary => "words from my list",
         GuessRule::Consistent => "words that are still possible",
     };
-    writeln!(console, "Guess {legal}. I say how many letters your guess has in common")?;
-    writeln!(console, "with my word, and how many of those are in the right place.")?;
-    writeln!(console, "{faint}Type ? to see the possible words, or an empty line to give up.{faint:#}\n")
+    console.instruct(format!(
+        "Guess {legal}. I say how many letters your guess has in common\n\
+         with my word, and how many of those are in the right place.\n\
+         {faint}Type ? to see the possible words, or an empty line to give up.{faint:#}\n"
+    ))
 }
 
 fn show_guesses(guesses: &[Guess], console: &mut Console) -> Result<()> {
