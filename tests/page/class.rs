@@ -30,7 +30,9 @@ fn class_of_38() -> Desk {
         (1..).zip(&mut cases).for_each(|(number, case)| case["name"] = format!("{number}").into());
         json!({"name": name, "rank": rank, "verdict": late["verdict"], "score": 101 - rank, "cases": cases})
     };
-    let submissions: Vec<_> = (1..).zip(students).map(submission).collect();
+    let mut submissions: Vec<_> = (1..).zip(students).map(submission).collect();
+    let upload = json!({"id": "4711", "late": true, "entry": "src/main.py", "language": "python"});
+    submissions[37].as_object_mut().unwrap().extend(upload.as_object().unwrap().clone());
     desk.write("class.json", json!({"format": 1, "game": "word", "seed": "1", "submissions": submissions}).to_string());
     desk
 }
@@ -125,6 +127,16 @@ fn a_student_is_a_few_keys_away() {
     browser.write("zoe");
     browser.press("Enter");
     assert_eq!(browser.texts("h1"), ["Zoë"]);
+}
+
+#[test]
+fn an_id_finds_a_late_student_and_the_file_that_ran() {
+    let Some((_desk, mut browser)) = open_class() else { return };
+    browser.focus("input", "");
+    browser.write("4711");
+    assert_eq!(browser.texts("tbody .name"), ["robot id 4711 late"]);
+    browser.press("Enter");
+    assert!(browser.texts(".summary")[0].ends_with("id 4711 late ran src/main.py (python)"));
 }
 
 #[test]
