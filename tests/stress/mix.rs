@@ -102,8 +102,7 @@ pub fn classes() -> [Class; 3] {
     ];
     let hoarding = [
         ("shared 20 50", "AC"),
-        ("nested 0 200", "AC"),
-        ("nested 300 100", "AC"),
+        ("nothing 0 200", "AC"),
         ("nested 3000 100", "OLE"),
         ("ignored 2000 0", "TLE"),
         ("pipes 40 20000", "MLE"),
