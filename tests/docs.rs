@@ -1,6 +1,7 @@
 //! Runs the commands that the README and the manual show, and checks their links.
 
 mod common;
+mod course;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -31,6 +32,9 @@ fn readers_desk() -> Desk {
     desk.write("lazy.py", "import sys\nprint('GUESS host')\nsys.stdin.read()\n");
     desk.write("submissions/textbook.c", sample("c/word.c"));
     desk.write("submissions/broken.c", "int main( {");
+    let upload = ("A Student_17_assignsubmission_file/twenty_four.cpp".into(), sample("cpp/twenty_four.cpp").into());
+    desk.write("submissions.zip", course::zipped(&[upload]));
+    desk.write("roster.csv", "Identifier,Full name,Grade,Maximum Grade\nParticipant 17,A Student,,20.00\n");
     desk.script("my_solver", "exec referee contestant");
     desk
 }
@@ -78,8 +82,7 @@ fn the_commands_shown_work_and_print_what_is_shown() {
         if page.contains("\nreferee --interactor") {
             add_problems(&desk);
         }
-        // Gradescope's scripts change the machine that they run on; `report.rs` tests them in a folder of its own.
-        for script in blocks(&page, "sh").into_iter().filter(|script| !script.contains("/autograder")) {
+        for script in blocks(&page, "sh") {
             let ran = run(&desk, script);
             assert_eq!(ran.status, Some(0), "{}:\n{script}\n{}{}", path.display(), ran.stdout, ran.stderr);
             count += 1;

@@ -5,7 +5,7 @@ mod saved;
 
 use std::fs;
 
-use common::{Desk, REFEREE, Ran};
+use common::{Desk, Ran};
 use saved::{WORD, desk_with_words};
 use serde_json::{Value, json};
 
@@ -230,20 +230,4 @@ fn gradescope_tests_add_up_to_the_score() {
     }
     assert!(tests.iter().all(|test| test["status"] == "failed" && test["output_format"] == "text"));
     assert!(tests[2]["output"].as_str().unwrap().starts_with("case 3  PA  round 1: gave up"));
-}
-
-#[test]
-fn the_autograder_in_the_docs_grades_an_upload() {
-    let desk = desk_with_words();
-    let mut blocks = include_str!("../docs/reports.md").split("```").filter_map(|block| block.strip_prefix("sh\n"));
-    let script = blocks.find(|block| block.contains("results.json")).unwrap();
-    let script = script.replace("/autograder/", "").replace("referee ", "\"$REFEREE\" ");
-    let script = if cfg!(target_os = "linux") { script } else { script.replace(" grade ", " grade --no-sandbox ") };
-    desk.write("run_autograder", script);
-    desk.write("submission/word.py", include_str!("../samples/python/word.py"));
-    fs::create_dir(desk.path("results")).unwrap();
-
-    Ran::from(desk.program("sh").arg("run_autograder").env("REFEREE", REFEREE).output().unwrap()).exits(0);
-    let results = parsed(&desk.read("results/results.json"));
-    assert_eq!((&results["score"], results["tests"].as_array().unwrap().len()), (&json!(100.0), 6), "{results}");
 }

@@ -10,7 +10,7 @@ use crate::error::{Result, ensure};
 use crate::games::GAMES;
 use crate::options::{Definition, Options};
 use crate::problem::Plan;
-use crate::spec::keys::{self, GAME, INTERACTOR, MAX_MISSES, TIME_LIMIT};
+use crate::spec::keys::{self, GAME, INTERACTOR, MAIN, MAX_MISSES, TIME_LIMIT};
 use crate::spec::{self, Spec};
 
 const MAX_JOBS: usize = 256;
@@ -40,7 +40,7 @@ struct SpecFlags(Options);
 flags::as_flags!(SpecFlags, add_spec_flags, spec_definitions());
 
 fn add_spec_flags(command: Command) -> Command {
-    let command = flags::add(command, None, &[GAME.definition]);
+    let command = flags::add(command, None, &[GAME.definition, MAIN.definition]);
     let command = flags::add(command, Some("Cases"), &[keys::OF_CASES, &[MAX_MISSES.definition]].concat());
     let command = flags::add_dealing(flags::add(command, Some("Limits"), keys::OF_LIMITS));
     let games: Vec<_> = GAMES.iter().map(|game| format!("{:?} for {}", game.dealing.time_limit, game.name)).collect();
@@ -56,7 +56,7 @@ fn add_spec_flags(command: Command) -> Command {
 
 /// In the order in which a command that plays a case again gives them.
 fn spec_definitions() -> impl Iterator<Item = &'static Definition> {
-    let first = [&GAME.definition, &MAX_MISSES.definition].into_iter();
+    let first = [&GAME.definition, &MAIN.definition, &MAX_MISSES.definition].into_iter();
     first.chain(keys::OF_CASES).chain(keys::OF_INTERACTORS).chain(keys::OF_LIMITS).chain(flags::of_dealing())
 }
 

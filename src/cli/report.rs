@@ -1,29 +1,78 @@
 //! `referee report`: stored results, in any format.
 
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use super::{Status, output};
-use crate::error::Result;
-use crate::report::Format;
-use crate::report::saved;
-use crate::results::{self, Saved};
+use crate::error::{Context, Result, ensure};
+use crate::report::{self, feedback, gradebook, saved, xlsx};
+use crate::results::{self, Document, Saved};
 use crate::store;
-use crate::text::shown_path;
+use crate::text::{counted, shown_path};
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// A table, and why cases failed
+    Text,
+    /// Everything, as `--json` gives it
+    Json,
+    /// For a spreadsheet: a row per case, or per submission of a class
+    Csv,
+    /// The same table as a workbook for Excel
+    Xlsx,
+    /// JUnit XML, for a CI service
+    Junit,
+    /// Gradescope's results.json
+    Gradescope,
+    /// One page that works offline
+    Html,
+    /// The roster from Canvas, Moodle or Blackboard, with the marks filled in
+    Gradebook,
+    /// A page for each student
+    Feedback,
+}
 
 #[derive(clap::Args)]
 pub struct Options {
     /// The --json output of runs or of grade, or grade folders; several make one ranking
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
-    /// What to print on stdout
+    /// What to write
     #[arg(long, default_value = "text")]
     format: Format,
-    /// Report only this member of a class, case by case
+    /// Write to this file in place of stdout; for feedback, a folder or a .zip
+    #[arg(long, value_name = "PATH", required_if_eq_any = [("format", "xlsx"), ("format", "feedback")])]
+    out: Option<PathBuf>,
+    /// Report only this member of a class, case by case, and nothing of a hidden part
     #[arg(long, value_name = "NAME")]
     submission: Option<String>,
+    /// For gradebook: the file that the course system exported
+    #[arg(long, value_name = "FILE", required_if_eq("format", "gradebook"))]
+    roster: Option<PathBuf>,
+    /// The roster's column for the marks, if it has several
+    #[arg(long, value_name = "NAME", requires = "roster")]
+    column: Option<String>,
 }
 
 pub fn run(options: &Options) -> Result<Status> {
+    ensure!(options.roster.is_none() || options.format == Format::Gradebook, "--roster goes with --format gradebook");
+    let (document, out) = (read(options)?, options.out.as_deref());
+    match options.format {
+        Format::Text => write(report::Format::Text, &document, out),
+        Format::Json => write(report::Format::Json, &document, out),
+        Format::Csv => write(report::Format::Csv, &document, out),
+        Format::Junit => write(report::Format::Junit, &document, out),
+        Format::Html => write(report::Format::Html, &document, out),
+        Format::Gradescope => write(report::Format::Gradescope, &document, out),
+        Format::Xlsx => write_bytes(&xlsx::render(&document)?, out),
+        Format::Gradebook => write_gradebook(&document, options),
+        Format::Feedback => write_feedback(&document, out.expect("clap requires it")),
+    }?;
+    Ok(Status::Passed)
+}
+
+/// The results, as far as those who get this report may see them.
+fn read(options: &Options) -> Result<Document> {
     let (folders, files): (Vec<_>, Vec<_>) = options.paths.iter().cloned().partition(|path| path.is_dir());
     let mut all = files.iter().map(|path| saved::read(path)).collect::<Result<Vec<_>>>()?;
     if let Some(first) = folders.first() {
@@ -33,6 +82,50 @@ pub fn run(options: &Options) -> Result<Status> {
     if let Some(name) = &options.submission {
         document = saved::select(document, name)?;
     }
-    output::print(options.format, &document)?;
-    Ok(Status::Passed)
+    // Without a hidden part, `--submission` keeps the commands that work on the teacher's machine.
+    let is_for_students = matches!(options.format, Format::Feedback | Format::Gradescope)
+        || (options.submission.is_some() && document.has_hidden_part());
+    if !is_for_students {
+        return Ok(document);
+    }
+    if document.has_guessable_hidden_part() {
+        output::note("warning: students could guess this seed and deal the hidden parts; let `grade` draw the seed");
+    }
+    Ok(document.for_students())
+}
+
+fn write(format: report::Format, document: &Document, out: Option<&Path>) -> Result<()> {
+    if out.is_none() {
+        return output::print(format, document);
+    }
+    // In memory first, so that a refusal leaves no file.
+    let mut bytes = Vec::new();
+    report::write(format, document, &mut bytes)?;
+    if format == report::Format::Text {
+        bytes = anstream::adapter::strip_bytes(&bytes).into_vec();
+    }
+    write_bytes(&bytes, out)
+}
+
+fn write_bytes(bytes: &[u8], out: Option<&Path>) -> Result<()> {
+    match out {
+        Some(path) => fs::write(path, bytes).with_context(|| format!("cannot write {}", shown_path(path))),
+        None => output::print_with(false, |stdout| Ok(stdout.write_all(bytes).and_then(|()| stdout.flush())?)),
+    }
+}
+
+fn write_gradebook(document: &Document, Options { roster, column, out, .. }: &Options) -> Result<()> {
+    let filled = gradebook::fill(roster.as_deref().expect("clap requires it"), column.as_deref(), document)?;
+    write_bytes(&filled.roster, out.as_deref())?;
+    filled.notes.iter().for_each(|line| output::note(line));
+    Ok(())
+}
+
+fn write_feedback(document: &Document, out: &Path) -> Result<()> {
+    feedback::write(document, out)?;
+    output::note(&format!("Wrote {} to {}.", counted(document.submissions.len(), "page"), shown_path(out)));
+    for unjudged in document.submissions.iter().filter(|submission| submission.mark().is_none()) {
+        output::note(&format!("warning: the page of {} has no mark; run `grade` again", unjudged.shown_name()));
+    }
+    Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod environment;
 mod pool;
+mod portable;
 mod probe;
 mod progress;
 pub mod replay;
@@ -138,6 +139,8 @@ impl Engine<'_> {
         }
         if let Some(explanation) = &mut result.explanation {
             explanation.again = self.environment.again(&case, contestant);
+            explanation.again_anywhere =
+                portable::command(plan, &case, result.limits, contestant, builds.entry()).unwrap_or_default();
         }
         transcript.rewind().or_machine("cannot read a transcript back")?;
         self.listener.finished(task.contestant, &result, is_recorded.then_some(&mut transcript))?;

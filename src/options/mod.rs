@@ -36,6 +36,12 @@ impl Options {
         self.0.insert(given.definition.name, given);
     }
 
+    /// As if it had been typed.
+    pub fn set<T>(&mut self, key: &Key<T>, value: impl Display) {
+        let values = vec![value.to_string().into()];
+        self.insert(Given { definition: key.definition, values, origin: Origin::CommandLine });
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &Given> {
         self.0.values()
     }

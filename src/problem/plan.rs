@@ -2,11 +2,12 @@
 
 use indexmap::IndexSet;
 
-use super::assignment::Assignment;
+use super::assignment::{Assignment, own_seed};
 use super::{Case, Loading, Problem, Seed};
 use crate::error::{Result, bail, ensure};
+use crate::options::Options;
 use crate::results::{Group, Settings};
-use crate::spec::keys::{CASES, GAME, MAX_CASES, SEED};
+use crate::spec::keys::{CASES, GAME, MAX_CASES, NAME, OF_PARTS, SEED};
 use crate::spec::{self, Spec};
 use crate::text::excerpt;
 
@@ -82,6 +83,23 @@ impl Plan {
             settings.set_content("the table of languages", table.expect("TOML is plain data"));
         }
         Ok(settings)
+    }
+
+    /// A game's case as a problem of its own: the options that deal it on any machine, and its name under them.
+    /// They tell nothing of another part.
+    pub fn standalone<'a>(&self, case: &'a Case) -> Option<(Options, &'a str)> {
+        let (seed, parts) = (case.deal().and(case.seed)?, self.spec.resolved().ok()?);
+        let (mut options, seed, name) = match case.name.split_once('/') {
+            None => (parts[0].portable(), seed, case.name.as_str()),
+            Some((part, name)) => {
+                let options =
+                    parts.iter().find(|options| options.given(&NAME).is_some_and(|it| it.values[0] == part))?;
+                (options.portable(), own_seed(seed, part), name)
+            }
+        };
+        options.retain(|given| spec::is_stray(given, OF_PARTS) && given.definition.name != CASES.name());
+        options.set(&SEED, seed);
+        Some((options, name))
     }
 
     /// The options that deal a case again.

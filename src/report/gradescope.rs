@@ -9,8 +9,6 @@ use crate::results::{CaseResult, Document, GroupResult, Submission};
 use crate::text::escaped;
 use crate::verdict::Verdict;
 
-const FULL_MARK: f64 = 100.0;
-
 /// The tests are one contestant's parts, or else its cases. Gradescope has no file for a class, so there each
 /// submission is a test.
 pub fn results(document: &Document) -> Result<Value> {
@@ -45,7 +43,7 @@ fn own_tests(submission: &Submission) -> Vec<Value> {
     let shares = submission.cases.len().saturating_add(submission.unplayed) as f64;
     let case_test = |case: &CaseResult| {
         let name = format!("case {}", escaped(&case.name));
-        test(&name, case.verdict, case.score / shares, FULL_MARK / shares, &case_output(case))
+        test(&name, case.verdict, case.score / shares, submission.full_mark() / shares, &case_output(case))
     };
     submission.cases.iter().map(case_test).collect()
 }
@@ -56,12 +54,14 @@ fn case_output(case: &CaseResult) -> String {
 
 fn part_test(submission: &Submission, part: &GroupResult) -> Value {
     let output: Vec<String> = submission.cases_of(part).map(case_output).collect();
-    test(&escaped(&part.name), part.verdict, part.score, part.max_score, &output.join("\n\n"))
+    let output =
+        if output.is_empty() { format!("{}; its cases are hidden", part.verdict) } else { output.join("\n\n") };
+    test(&escaped(&part.name), part.verdict, part.score, part.max_score, &output)
 }
 
 fn submission_test(submission: &Submission, shares: f64) -> Value {
     let output = format!("{}  {}  {}", submission.verdict, submission.shown_mark(), submission.reason());
-    let most = submission.max_score.unwrap_or(FULL_MARK);
+    let most = submission.full_mark();
     test(&submission.shown_name(), submission.verdict, submission.score / shares, most / shares, output.trim_end())
 }
 

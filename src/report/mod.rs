@@ -6,32 +6,32 @@ mod cells;
 pub mod comparison;
 mod csv;
 mod explanation;
+pub mod feedback;
+pub mod gradebook;
 mod gradescope;
 mod junit;
 mod page;
 pub mod saved;
+mod spreadsheet;
+mod student;
 mod summary;
 mod table;
 mod text;
+pub mod xlsx;
 
 use std::io::{self, Write};
 
 use crate::error::Result;
 use crate::results::Document;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+/// The formats that are one stream of text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
-    /// A table, and why cases failed
     Text,
-    /// Everything, as `--json` gives it
     Json,
-    /// For a spreadsheet: a row per case, or per submission of a class
     Csv,
-    /// JUnit XML, for a CI service
     Junit,
-    /// Gradescope's results.json
     Gradescope,
-    /// One page that works offline
     Html,
 }
 

@@ -59,6 +59,9 @@ pub struct Explanation {
     pub hint: String,
     /// The command that plays this case again.
     pub again: String,
+    /// The same for a student's machine. It gives no hidden part away.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub again_anywhere: String,
 }
 
 /// The innermost place in the contestant's own code at which it crashed.

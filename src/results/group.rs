@@ -8,7 +8,7 @@ use super::CaseResult;
 use crate::verdict::{self, Verdict};
 
 /// The score of a case that is played perfectly, or in the word game as well as the textbook.
-const FULL_SCORE: f64 = 100.0;
+pub(super) const FULL_SCORE: f64 = 100.0;
 
 /// A case belongs to the deepest group that its name starts with, as `small/3` does with `small`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

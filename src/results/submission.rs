@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::group::FULL_SCORE;
 use super::{CaseResult, Group, GroupResult};
 use crate::verdict::Verdict;
 
@@ -76,6 +77,11 @@ impl Submission {
     /// Its score, unless the referee failed on one of its cases.
     pub fn mark(&self) -> Option<f64> {
         self.first_unjudged().is_none().then_some(self.score)
+    }
+
+    /// The score that earns full marks. Without parts, word play may pass it.
+    pub fn full_mark(&self) -> f64 {
+        self.max_score.unwrap_or(FULL_SCORE)
     }
 
     /// Its rank, if it has a mark.

@@ -30,6 +30,8 @@ pub const MAX_MISSES: Key<u64> = Key::new(
     |value| number_in(value, 0..=u64::MAX),
 );
 
+pub const MAIN: Key<String> = Key::new("main", "NAME", "The file that starts a program that is a folder", from_str);
+
 pub const TIME_LIMIT: Key<Duration> = Key::new("time-limit", "TIME", "CPU time for a case, such as 1.5s", units::time);
 pub const WALL_LIMIT: Key<Duration> =
     Key::new("wall-limit", "TIME", "Wall time for a case [default: 3 x the CPU limit + 2s]", units::time);
@@ -45,7 +47,6 @@ pub const CHECKER: Key<String> = Key::path("checker", "PROG", "A testlib checker
 pub const MINIMIZE: Key<bool> = Key::flag("minimize", "A lower score is better");
 
 // These are given in `referee.toml` only, so they need no help.
-pub const MAIN: Key<String> = Key::new("main", "", "", from_str);
 pub const NAME: Key<String> = Key::new("name", "", "", part_name);
 pub const POINTS: Key<f64> = Key::new("points", "", "", |value| {
     let points = value.parse().ok().filter(|points| (0.0..=MAX_POINTS).contains(points));

@@ -10,7 +10,6 @@ use zip::write::SimpleFileOptions;
 use super::folder::NewFolder;
 use super::{assignment, own_program};
 use crate::error::{OrMachine, Result, ensure};
-use crate::options::{Given, Origin};
 use crate::problem::Plan;
 use crate::spec::keys::SEED;
 
@@ -25,8 +24,7 @@ pub fn write(plan: &Plan, path: &Path) -> Result<()> {
     let folder = NewFolder::at(path)?;
     let mut parts = assignment::parts(&plan.spec)?;
     for part in parts.iter_mut().filter(|part| part.given(&SEED).is_none()) {
-        let values = vec![plan.seed.to_string().into()];
-        part.insert(Given { definition: SEED.definition, values, origin: Origin::CommandLine });
+        part.set(&SEED, plan.seed);
     }
     let files = assignment::files(&plan.spec, &parts, COMMENT)?;
     folder.add(ZIP_NAME, zipped(&own_program()?, &files).or_machine("cannot make the zip")?)

@@ -1,0 +1,45 @@
+//! The command that plays a case again on a student's machine, without the teacher's `referee.toml`, paths or seed.
+
+use std::fs;
+use std::path::Path;
+
+use super::Contestant;
+use crate::problem::{Case, Plan};
+use crate::results::{CaseLimits, EntryPoint};
+use crate::spec::keys::{TIME_LIMIT, WALL_LIMIT};
+use crate::text::escaped;
+
+/// `limits` are those that the case was played under. There is no command for an interactor, which students lack.
+pub fn command(
+    plan: &Plan,
+    case: &Case,
+    limits: CaseLimits,
+    contestant: &Contestant,
+    entry: Option<EntryPoint>,
+) -> Option<String> {
+    let (mut options, name) = plan.standalone(case)?;
+    // The teacher's table of languages may have given this language more time. A build that failed has no limits.
+    if limits.cpu_ms > 0 && u128::from(limits.cpu_ms) != case.limits(1.0).cpu.as_millis() {
+        options.set(&TIME_LIMIT, format!("{}ms", limits.cpu_ms));
+        options.set(&WALL_LIMIT, format!("{}ms", limits.wall_ms));
+    }
+    let words = options.iter().flat_map(|given| given.words()).chain(["--case".into(), name.into()]);
+    Some(escaped(format!("referee {} {}", shell_words::join(words), program(contestant, entry))))
+}
+
+/// PROGRAM, as seen from the folder that holds the student's files.
+fn program(contestant: &Contestant, entry: Option<EntryPoint>) -> String {
+    let path = Path::new(&contestant.command[0]);
+    if contestant.command.len() > 1 || !path.exists() {
+        return contestant.typed.clone();
+    }
+    let is_lone = |file: &str| match fs::read_dir(path) {
+        Ok(entries) => path.join(file).is_file() && entries.count() == 1 && !file.contains('/'),
+        Err(_) => path.ends_with(file),
+    };
+    match entry.filter(|entry| is_lone(&entry.file)) {
+        Some(EntryPoint { file, .. }) if file.starts_with('-') => shell_words::quote(&format!("./{file}")).into(),
+        Some(EntryPoint { file, .. }) => shell_words::quote(&file).into(),
+        None => ".".into(),
+    }
+}

@@ -1,0 +1,188 @@
+//! Where Canvas, Moodle and Blackboard keep students, marks and maximums in the files that they export.
+
+use super::sheet::{Row, Sheet};
+use crate::error::{Context, Result, bail, ensure};
+use crate::text::excerpt;
+
+/// A title or Excel's `sep=` line may stand above the headings.
+const MAX_ROWS_ABOVE_HEADINGS: usize = 10;
+
+/// The columns by which a folder or file of a class without ids may be named.
+const LOGIN_HEADINGS: [&str; 4] = ["SIS User ID", "SIS Login ID", "Student ID", "Email address"];
+
+#[derive(Clone, Copy, PartialEq)]
+enum System {
+    Canvas,
+    Moodle,
+    Blackboard,
+}
+
+pub struct Layout {
+    system: System,
+    /// The place of the headings among the rows.
+    heading_row: usize,
+    headings: Vec<String>,
+    id_column: usize,
+}
+
+/// A column that takes marks.
+pub struct Assignment {
+    pub column: usize,
+    pub title: String,
+    /// As it is written.
+    pub maximum: String,
+    /// The line that states the maximum.
+    pub line: usize,
+}
+
+pub struct Student<'a> {
+    pub row: &'a Row,
+    pub name: String,
+    /// As the system's download of submissions has it.
+    pub id: String,
+    pub logins: Vec<String>,
+    /// In Moodle, if students hand in as groups.
+    pub group: Option<String>,
+}
+
+impl Layout {
+    /// Moodle translates its headings. In another language than English, `marks_heading` identifies its worksheet.
+    pub fn find(sheet: &Sheet, marks_heading: Option<&str>) -> Option<Self> {
+        sheet.rows.iter().take(MAX_ROWS_ABOVE_HEADINGS + 1).enumerate().find_map(|(heading_row, row)| {
+            let headings = sheet.cells(row);
+            let column = |heading| position(&headings, heading);
+            let (system, id_column) = if column("Student").or(column("LastName")).is_some() {
+                (System::Canvas, column("ID")?)
+            } else if headings.iter().any(|heading| heading.contains("[Total Pts:")) {
+                (System::Blackboard, column("Username")?)
+            } else if let Some(id_column) = column("Identifier") {
+                (System::Moodle, id_column)
+            } else {
+                column(marks_heading?).filter(|&marks_column| marks_column > 0)?;
+                (System::Moodle, 0)
+            };
+            Some(Self { system, heading_row, headings, id_column })
+        })
+    }
+
+    fn column(&self, heading: &str) -> Option<usize> {
+        position(&self.headings, heading)
+    }
+
+    fn body<'a>(&self, sheet: &'a Sheet) -> &'a [Row] {
+        &sheet.rows[self.heading_row + 1..]
+    }
+
+    pub fn students<'a>(&self, sheet: &'a Sheet) -> Result<Vec<Student<'a>>> {
+        let columns =
+            |headings: &[&str]| headings.iter().filter_map(|heading| self.column(heading)).collect::<Vec<_>>();
+        let name_columns = match self.system {
+            System::Canvas => columns(&["Student", "FirstName", "LastName"]),
+            System::Moodle => vec![self.column("Full name").unwrap_or(1)],
+            System::Blackboard => columns(&["First Name", "Last Name"]),
+        };
+        let login_columns = columns(&LOGIN_HEADINGS);
+        let group_column = self.column("Group").filter(|_| self.system == System::Moodle);
+        let mut students = Vec::new();
+        for row in self.body(sheet) {
+            ensure!(
+                row.width() <= self.headings.len(),
+                "line {}: {} cells under {} headings, so a mark could land in the wrong column; export the file again",
+                sheet.line(row),
+                row.width(),
+                self.headings.len()
+            );
+            let cells = |columns: &[usize]| columns.iter().map(|&column| sheet.cell(row, column)).collect::<Vec<_>>();
+            let mut id = sheet.cell(row, self.id_column);
+            if self.system == System::Moodle {
+                // `Participant 17`, in any language.
+                id.retain(|character| character.is_ascii_digit());
+            }
+            if !id.is_empty() {
+                let (name, logins) = (cells(&name_columns).join(" "), cells(&login_columns));
+                students.push(Student {
+                    row,
+                    id,
+                    name,
+                    logins,
+                    group: group_column.map(|column| sheet.cell(row, column)),
+                });
+            }
+        }
+        ensure!(!students.is_empty(), "it lists no student");
+        Ok(students)
+    }
+
+    /// The column that `wanted` names, or else the only one that takes marks.
+    pub fn assignment(&self, sheet: &Sheet, students: &[Student], wanted: Option<&str>) -> Result<Assignment> {
+        let mut all = match self.system {
+            System::Canvas => self.canvas_assignments(sheet)?,
+            System::Moodle => vec![self.moodle_assignment(sheet, students[0].row, wanted)?],
+            System::Blackboard => self.blackboard_assignments(sheet),
+        };
+        ensure!(
+            !all.is_empty(),
+            "no column takes marks in points; make the assignment in the course, and export again"
+        );
+        // Titles may repeat, and the whole headings then tell them apart.
+        let headings: Vec<_> = all.iter().map(|each| format!("\"{}\"", excerpt(&self.headings[each.column]))).collect();
+        if let Some(wanted) = wanted {
+            all.retain(|each| is_same(&each.title, wanted) || is_same(&self.headings[each.column], wanted));
+            ensure!(
+                !all.is_empty(),
+                "no column that takes marks in points is named \"{}\"; there are {}",
+                excerpt(wanted),
+                headings.join(", ")
+            );
+        }
+        ensure!(all.len() == 1, "choose the column for the marks with --column: {}", headings.join(", "));
+        Ok(all.remove(0))
+    }
+
+    /// The heading is `Title (id)`, and the maximum is in a row of its own, where totals have `(read only)`.
+    fn canvas_assignments(&self, sheet: &Sheet) -> Result<Vec<Assignment>> {
+        let row = self.body(sheet).iter().find(|row| is_same(&sheet.cell(row, 0), "Points Possible"));
+        let row = row.context("the row \"Points Possible\" is missing; export the gradebook from Canvas again")?;
+        let line = sheet.line(row);
+        let assignments = self.headings.iter().enumerate().filter_map(|(column, heading)| {
+            let title = heading.rsplit_once(" (").map_or(heading.as_str(), |(title, _)| title).to_owned();
+            let maximum = sheet.cell(row, column);
+            starts_with_digit(&maximum).then_some(Assignment { column, title, maximum, line })
+        });
+        Ok(assignments.collect())
+    }
+
+    /// Every row has the maximum, in the column after the marks.
+    fn moodle_assignment(&self, sheet: &Sheet, row: &Row, wanted: Option<&str>) -> Result<Assignment> {
+        let Some(column) = self.column("Grade").or_else(|| self.column(wanted?)) else {
+            bail!("there is no column \"Grade\"; name the column for the marks with --column");
+        };
+        ensure!(self.column("Scale").is_none(), "the assignment is graded on a scale; set its grade type to Point");
+        let maximum = sheet.cell(row, self.column("Maximum Grade").unwrap_or(column + 1));
+        Ok(Assignment { column, title: self.headings[column].clone(), maximum, line: sheet.line(row) })
+    }
+
+    /// The heading is `Title [Total Pts: 20 Score] |id`. Totals have `up to 20`, and other displays another last word.
+    fn blackboard_assignments(&self, sheet: &Sheet) -> Vec<Assignment> {
+        let line = sheet.line(&sheet.rows[self.heading_row]);
+        let assignments = self.headings.iter().enumerate().filter_map(|(column, heading)| {
+            let (title, rest) = heading.rsplit_once("[Total Pts:")?;
+            let maximum = rest.split_once(']')?.0.trim_end_matches("Score").trim();
+            let is_in_points = starts_with_digit(maximum) && !maximum.contains(' ');
+            is_in_points.then(|| Assignment { column, title: title.trim().into(), maximum: maximum.into(), line })
+        });
+        assignments.collect()
+    }
+}
+
+fn position(headings: &[String], wanted: &str) -> Option<usize> {
+    headings.iter().position(|heading| is_same(heading, wanted))
+}
+
+fn is_same(a: &str, b: &str) -> bool {
+    a.to_lowercase() == b.to_lowercase()
+}
+
+fn starts_with_digit(text: &str) -> bool {
+    text.starts_with(|first: char| first.is_ascii_digit())
+}

@@ -1,0 +1,56 @@
+//! The report as a workbook, in which Excel takes no name for a formula, a number or another encoding.
+
+use rust_xlsxwriter::{Format, Workbook, XlsxError};
+
+use super::spreadsheet::{self, Cell, text};
+use crate::error::{OrMachine, Result, ensure};
+use crate::results::{Document, Kind, Submission};
+use crate::text::clipped;
+
+/// Excel's own limits.
+const MAX_ROWS: usize = 1 << 20;
+const MAX_COLUMNS: usize = 1 << 14;
+/// In characters; far below Excel's limit.
+const MAX_TEXT: usize = 4000;
+/// In pixels, so that one long reason does not fill the window.
+const MAX_WIDTH: u32 = 500;
+
+pub fn render(document: &Document) -> Result<Vec<u8>> {
+    let mut rows = spreadsheet::rows(document)?;
+    if document.kind == Kind::Class {
+        add_identities(&mut rows, &document.submissions);
+    }
+    ensure!(
+        rows.len() <= MAX_ROWS && rows[0].len() <= MAX_COLUMNS,
+        "the table is over Excel's limit of {MAX_ROWS} rows and {MAX_COLUMNS} columns; use --format csv"
+    );
+    workbook(&rows).or_machine("cannot make the workbook")
+}
+
+/// The columns that the CSV lacks. They follow the rank and the name.
+fn add_identities(rows: &mut [Vec<Cell>], class: &[Submission]) {
+    let identities = class.iter().map(|Submission { id, late, entry, language, .. }| {
+        let late = late.map(|is_late| if is_late { "yes" } else { "no" });
+        [id.as_deref(), late, entry.as_deref(), language.as_deref()].map(Option::unwrap_or_default)
+    });
+    for (row, identity) in rows.iter_mut().zip([["id", "late", "entry", "language"]].into_iter().chain(identities)) {
+        row.splice(2..2, identity.map(text));
+    }
+}
+
+fn workbook(rows: &[Vec<Cell>]) -> Result<Vec<u8>, XlsxError> {
+    let mut workbook = Workbook::new();
+    let sheet = workbook.add_worksheet().set_name("Results")?;
+    sheet.set_row_format(0, &Format::new().set_bold())?.set_freeze_panes(1, 0)?;
+    for (cells, row) in rows.iter().zip(0..) {
+        for (cell, column) in cells.iter().zip(0..) {
+            match cell {
+                Cell::Text(text) => sheet.write_string(row, column, clipped(text.as_bytes(), MAX_TEXT))?,
+                Cell::Number(number) => sheet.write(row, column, *number)?,
+            };
+        }
+    }
+    sheet.autofilter(0, 0, rows.len() as u32 - 1, rows[0].len() as u16 - 1)?;
+    sheet.set_autofit_max_width(MAX_WIDTH).autofit();
+    workbook.save_to_buffer()
+}
