@@ -44,7 +44,7 @@ fn prying_class() -> (Desk, usize) {
     let desk = class_desk();
     let attempts = [
         ("read_other", "cat class/fair"),
-        ("list_others", "ls class"),
+        ("list_others", "set -- class/*; [ $# -gt 1 ]"),
         ("change_other", ": >> class/fair"),
         ("read_results", "cat results/grade.json"),
         ("change_results", ": > results/mine"),
@@ -133,6 +133,7 @@ fn a_refusal_says_what_would_make_it_work() {
     ran(&mut grade(&class_desk(), "landlock")).refuses("give landlock-1 to landlock-6 or user");
     for layer in layers().filter(|layer| !has_landlock(layer)) {
         let desk = class_desk();
+        ran(grade(&desk, layer).env("HOME", desk.path("class"))).refuses("use a folder inside it");
 
         fs::create_dir_all(desk.path("closed/prefix/lib")).unwrap();
         let tool = desk.script("closed/prefix/bin/tool", "echo GUESS only");

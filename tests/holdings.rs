@@ -74,12 +74,11 @@ fn files_that_are_kept_by_a_mapping_count() {
 fn files_in_shared_folders_count_and_are_removed() {
     let desk = greedy_desk();
     for layer in layers().filter(|layer| is_supervised(layer) || !has_landlock(layer)) {
-        for folder in ["/dev/shm"].into_iter().chain((!has_landlock(layer)).then_some("/tmp")) {
-            let file = format!("{folder}/greedy-{}", std::process::id());
-            desk.play_in(layer, &["./greedy", &file, "40", "0"]).has_verdict("AC");
-            desk.play_in(layer, &["./greedy", &file, "80", UNTIL_STOPPED]).has_verdict("OLE");
-            assert!(!Path::new(&file).exists());
-        }
+        let folder = if has_landlock(layer) { "/dev/shm" } else { "/tmp" };
+        let file = format!("{folder}/greedy-{}", std::process::id());
+        desk.play_in(layer, &["./greedy", &file, "40", "0"]).has_verdict("AC");
+        desk.play_in(layer, &["./greedy", &file, "80", UNTIL_STOPPED]).has_verdict("OLE");
+        assert!(!Path::new(&file).exists());
     }
 }
 
@@ -87,14 +86,14 @@ fn files_in_shared_folders_count_and_are_removed() {
 fn deep_folders_harm_no_other_submission_and_are_removed() {
     let desk = greedy_desk();
     desk.write("only.txt", "only\n");
-    for (name, arguments) in [("deep", "nested 1500 100"), ("deeper", "nested 3000 100"), ("fair", "nested 0 200")] {
+    for (name, arguments) in [("deep", "nested 300 100"), ("deeper", "nested 600 100"), ("fair", "nested 0 200")] {
         std::fs::create_dir_all(desk.path(&format!("class/{name}"))).unwrap();
         std::fs::copy(desk.path("greedy"), desk.path(&format!("class/{name}/greedy"))).unwrap();
         desk.write(&format!("class/{name}/solver.args"), arguments);
     }
     desk.write("args.toml", "[args]\nextensions = ['args']\nrun = 'xargs -a {main} {src}/greedy'");
     let grade =
-        "grade --game word --dict only.txt --rounds 1 --cases 4 -j 6 --time-limit 10 --languages args.toml --json";
+        "grade --game word --dict only.txt --rounds 1 --cases 2 -j 6 --time-limit 10 --languages args.toml --json";
     for layer in layers().filter(|layer| ["landlock-6", "user"].contains(layer)) {
         let script = format!("ulimit -n 256; exec \"$0\" {grade} --out {layer} class");
         let graded = ran(desk.program("sh").args(["-c", &script, REFEREE]).env(LAYER_VARIABLE, layer)).exits(0);

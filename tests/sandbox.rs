@@ -109,6 +109,18 @@ fn cargo_builds_a_library_under_the_first_landlock() {
 }
 
 #[test]
+fn the_hint_says_when_the_sandbox_has_denied_something() {
+    let Some(desk) = sandboxed_desk() else { return };
+    let secret = desk.write("secret", "text");
+    desk.script("reader", &format!("cat {secret:?} && exit 1"));
+    let hint = |flags: &[&str]| desk.play(flags).json()["cases"][0]["explanation"]["hint"].to_string();
+    assert!(hint(&["--sandbox", "./reader"]).contains("the sandbox"));
+    desk.script("reader", "echo Permission denied >&2; exit 1");
+    assert!(!hint(&["./reader"]).contains("sandbox"));
+    assert!(!hint(&["--sandbox", "false"]).contains("sandbox"));
+}
+
+#[test]
 fn a_program_with_the_address_sanitizer_runs() {
     let desk = Desk::open();
     desk.write("winner.c", WINNER_IN_C);

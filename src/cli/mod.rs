@@ -2,6 +2,7 @@
 
 mod compare;
 mod contestant;
+mod doctor;
 mod export;
 mod flags;
 mod grade;
@@ -81,6 +82,8 @@ enum Command {
     Replay(replay::Options),
     /// Write a problem as a Kattis package, a handout for students or a Gradescope autograder
     Export(export::Options),
+    /// Show what this machine can measure, enforce and build
+    Doctor(doctor::Options),
     /// Print the completion script for a shell
     Completions(manuals::CompletionOptions),
     /// Print the man page, or write those of all commands
@@ -119,6 +122,7 @@ fn dispatch(arguments: Arguments) -> Result<Status> {
         Some(Command::New(options)) => new::run(&options),
         Some(Command::Replay(options)) => replay::run(&options),
         Some(Command::Export(options)) => export::run(&options),
+        Some(Command::Doctor(options)) => doctor::run(&options),
         Some(Command::Completions(options)) => manuals::completions(&options),
         Some(Command::Man(options)) => manuals::man(&options),
         Some(Command::Validator(options)) => validator::run(&options),

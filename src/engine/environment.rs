@@ -101,13 +101,11 @@ impl Environment {
         let _keeper = EarlyKeeper::fork();
         let plan = load_plan()?;
         process::catch_interrupts()?;
-        let guards = hidden.as_ref().map(|_| sandbox::check()).transpose().context(
-            "the sandbox cannot be enforced here; to go without it, leave out --sandbox or give grade --no-sandbox",
-        )?;
         let languages = languages.into_iter().flat_map(|path| ["--languages".into(), path.to_string_lossy().into()]);
         let options = languages.chain(hidden.as_ref().map(|_| "--sandbox".into())).collect();
 
         let hidden = hidden.map(|hidden| [hidden, plan.spec.paths()].concat());
+        let guards = hidden.as_deref().map(checked_guards).transpose()?;
         let (mut builders, scoring) = (IndexMap::new(), plan.problem.scoring());
         for kind in plan.cases.iter().map(|case| ProgramKind::of(case, &plan, &scoring)) {
             if !builders.contains_key(&kind) {
@@ -192,6 +190,17 @@ impl Environment {
         let options = [self.plan.options_of(case), self.options.clone(), vec!["--case".into(), case.name.clone()]];
         escaped(format!("referee {} {}", shell_words::join(options.concat()), contestant.typed))
     }
+}
+
+/// What the sandbox enforces here. It warns of what it does not.
+fn checked_guards(hidden: &[PathBuf]) -> Result<Vec<String>> {
+    let layer = sandbox::check(hidden).context(
+        "the sandbox cannot be enforced here; to go without it, leave out --sandbox or give grade --no-sandbox",
+    )?;
+    if let Some(warning) = layer.warning() {
+        let _ = writeln!(std::io::stderr(), "warning: {warning}");
+    }
+    Ok(layer.guards())
 }
 
 impl Builds {

@@ -145,3 +145,13 @@ pub struct Holdings {
     /// In files that are open or mapped, and have no name.
     pub unlinked_bytes: u64,
 }
+
+/// Something that the referee measures where the system lets it.
+#[derive(Serialize)]
+pub struct Ability {
+    pub name: &'static str,
+    #[serde(rename = "available")]
+    pub is_available: bool,
+    /// What happens without it.
+    pub otherwise: &'static str,
+}

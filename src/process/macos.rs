@@ -10,8 +10,8 @@ use std::time::Duration;
 use libc::{c_int, c_void};
 use rustix::process::Pid;
 
-use super::Activity;
 use super::limits::{Holdings, Sample};
+use super::{Ability, Activity};
 use crate::error::Result;
 
 pub const MAXRSS_PER_KIB: u64 = 1024;
@@ -134,4 +134,14 @@ impl Probe {
     pub fn activity(&self) -> Activity {
         if self.tasks().any(|(_, info)| info.pti_numrunning > 0) { Activity::Running } else { Activity::Listening }
     }
+}
+
+pub fn abilities() -> Vec<Ability> {
+    let ability = |name, is_available, otherwise| Ability { name, is_available, otherwise };
+    vec![
+        ability("CPU time and memory", true, ""),
+        ability("waits for a core", false, "a busy machine can cause ILE; give a lower -j"),
+        ability("deadlocks", false, "a missing flush is reported only at the wall limit"),
+        ability("orphans", false, "a process that leaves its group is neither counted nor killed"),
+    ]
 }

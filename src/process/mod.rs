@@ -30,14 +30,14 @@ use unix as backend;
 compile_error!("referee runs on Linux and macOS; on Windows, use WSL2");
 
 pub use backend::{
-    EarlyKeeper, INTERRUPTED_STATUS, Launcher, NativeTree, catch_interrupts, check_interrupt, clean_environment,
-    crash_kind, files, interrupted, serve_if_keeper,
+    EarlyKeeper, INTERRUPTED_STATUS, Launcher, NativeTree, abilities, catch_interrupts, check_interrupt,
+    clean_environment, crash_kind, files, interrupted, serve_if_keeper,
 };
 pub use child::Child;
 pub use launch::{Launch, Role};
 pub use limits::{
-    Activity, CrashKind, Exit, Limits, MAX_FILE_SIZE, MAX_OUTPUT, MAX_PROCESSES, MAX_SCRATCH, MAX_SCRATCH_FILES,
-    MAX_THREADS, ProcessOutcome, StopReason, Usage,
+    Ability, Activity, CrashKind, Exit, Limits, MAX_FILE_SIZE, MAX_OUTPUT, MAX_PROCESSES, MAX_SCRATCH,
+    MAX_SCRATCH_FILES, MAX_THREADS, ProcessOutcome, StopReason, Usage,
 };
 pub use scratch::Scratch;
 pub use tree::ProcessTree;

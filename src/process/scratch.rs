@@ -1,7 +1,9 @@
 //! The private folder of one case or build.
 
-use std::io::ErrorKind::{InvalidFilename, PermissionDenied};
+use std::io;
 use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
 
 use super::{MAX_SCRATCH, MAX_SCRATCH_FILES, files, sandbox};
 
@@ -38,24 +40,21 @@ pub fn is_overfull(folder: &Path, unlinked: u64) -> bool {
 
 /// Counts what a spare user has put in the shared folders too.
 pub fn holds_more_than(folder: &Path, max_bytes: u64, max_files: u64) -> bool {
-    let mut pending = sandbox::written_elsewhere(folder);
-    pending.push(folder.to_owned());
-    let mut bytes = 0u64;
-    // By hand, to hold one descriptor at a time: all cases share the referee's.
-    for files in 1.. {
-        let Some(path) = pending.pop() else { return false };
-        let measured = path.symlink_metadata().and_then(|found| {
-            bytes = bytes.saturating_add(found.len());
-            if found.is_dir() {
-                pending.extend(path.read_dir()?.flatten().take(max_files as usize).map(|entry| entry.path()));
-            }
-            Ok(())
-        });
-        // A part that is locked, or too deep to be named, could hold anything. Other errors are not the program's doing.
-        let is_hidden = measured.is_err_and(|error| matches!(error.kind(), PermissionDenied | InvalidFilename));
-        if is_hidden || bytes > max_bytes || files + pending.len() as u64 > max_files {
-            break;
+    let (mut bytes, mut files) = (0u64, 0);
+    let tops = std::iter::once(folder.to_owned()).chain(sandbox::written_elsewhere(folder));
+    // Few descriptors at a time, as all cases share the referee's.
+    for entry in tops.flat_map(|top| WalkDir::new(top).follow_root_links(false).max_open(2)) {
+        match entry.and_then(|entry| entry.metadata()).map_err(|error| io::Error::from(error).kind()) {
+            Ok(metadata) => bytes = bytes.saturating_add(metadata.len()),
+            // A part that is locked, or too deep to be named, could hold anything.
+            Err(io::ErrorKind::PermissionDenied | io::ErrorKind::InvalidFilename) => return true,
+            // It has just been removed, or the machine has failed, which is not the program's doing.
+            Err(_) => {}
+        }
+        files += 1;
+        if bytes > max_bytes || files > max_files {
+            return true;
         }
     }
-    true
+    false
 }

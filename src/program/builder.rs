@@ -14,6 +14,7 @@ use super::tree::{Tree, unreadable};
 use super::{Chosen, LanguageTable, Prepared, Program, class, special_file, split};
 use crate::archive;
 use crate::error::{Context, Error, Result, ensure};
+use crate::process::{files, sandbox};
 use crate::text::shown_path;
 
 pub struct Builder {
@@ -156,10 +157,11 @@ impl Builder {
         // The script must not choose what becomes readable, so only the name of its interpreter counts.
         let mut program = if let (Some(name), Executable::Script { options, .. }) = (name, &kind) {
             let outside = || Error::Program(format!("{}: its interpreter is not on PATH", shown_path(path)));
-            if name == env!("CARGO_PKG_NAME") {
+            let interpreter = self.toolchains.find(name)?.ok_or_else(outside)?;
+            if sandbox::referees().iter().any(|referee| files::is_same_file(referee, &interpreter)) {
                 return Err(Error::Program(format!("{}: its interpreter is the referee itself", shown_path(path))));
             }
-            let mut program = self.installed(self.toolchains.find(name)?.ok_or_else(outside)?);
+            let mut program = self.installed(interpreter);
             program.command.extend(options.iter().map(Into::into).chain([(&file).into()]));
             program.needs.push(file.clone());
             program

@@ -14,6 +14,7 @@ mod fingerprint;
 mod folder;
 mod headers;
 mod imports;
+mod inventory;
 mod java;
 mod language;
 mod language_table;
@@ -33,6 +34,7 @@ pub use builder::Builder;
 pub use fingerprint::fingerprint;
 
 pub use dependencies::{dependencies, file_digest};
+pub use inventory::{Toolchain, toolchains};
 pub use language_table::LanguageTable;
 pub use tree::{MAX_SOURCE_ENTRIES, MAX_SOURCE_SIZE, is_litter};
 

@@ -3,15 +3,13 @@
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, UNIX_EPOCH};
+use std::time::UNIX_EPOCH;
 
-use crate::error::{Context, Result, bail};
-use crate::process::bounded::{self, Job};
-use crate::process::{Launcher, files};
+use crate::error::{Context, Error, Result};
+use crate::process::{files, helper};
 use crate::text::{self, excerpt, shown_path};
-
-const ANSWER_TIME: Duration = Duration::from_secs(20);
 
 /// Remembers each answer, since asking a version manager is slow.
 #[derive(Default)]
@@ -34,13 +32,12 @@ impl Toolchains {
 /// A shim costs time in every case, and reads settings in the home folder that the sandbox hides.
 fn behind_shim(path: PathBuf) -> Result<PathBuf> {
     let Some(manager) = version_manager(&path) else { return Ok(path) };
-    let argv = vec![(&manager).into(), "which".into(), path.file_name().unwrap_or_default().into()];
-    let answer = bounded::run(&mut Launcher::new()?, Job { argv, time_limit: ANSWER_TIME, ..Job::default() })?;
-    if let Some(excess) = answer.excess {
-        bail!("asked where {} leads, {} {excess}", shown_path(&path), shown_path(&manager));
-    }
+    let question = helper::start(Command::new(&manager).arg("which").arg(path.file_name().unwrap_or_default()));
+    let answer = question.map_err(Error::from).and_then(helper::Running::finish);
+    let answer =
+        answer.with_context(|| format!("cannot ask {} where {} leads", shown_path(&manager), shown_path(&path)))?;
     let lines = answer.output.split(|&byte| byte == b'\n').map(|line| Path::new(files::name_from_bytes(line)));
-    let real = lines.rev().find(|line| answer.succeeded() && line.is_absolute() && line.is_file());
+    let real = lines.rev().find(|line| answer.status.success() && line.is_absolute() && line.is_file());
     real.map(Path::to_owned)
         .with_context(|| format!("{} leads to no installed version: {}", shown_path(&path), excerpt(&answer.output)))
 }

@@ -7,11 +7,11 @@ use super::outside::{Judges, Test};
 use super::{Assessment, BuiltIn, Dialogue, Played, ProcessReport, case_result};
 use crate::error::{Error, OrMachine, Result};
 use crate::games::Deal;
-use crate::process::sandbox::Policy;
+use crate::process::sandbox::{Policy, denial_hint};
 use crate::process::{Child, Launch, Launcher, Limits, NativeTree, Role, check_interrupt};
 use crate::program::Program;
 use crate::results::CaseResult;
-use crate::verdict::Fault;
+use crate::verdict::{Fault, Verdict};
 
 /// How the contestant is started for one case.
 #[derive(Clone, Copy)]
@@ -51,7 +51,10 @@ impl Worker {
         let played = play(Session { worker: self, launch, dialogue: &mut dialogue });
         let played = unless_away(played, launch.program).or_else(|error| self.recover(error, launch.limits))?;
         let process_fault = played.fault_for_transcript();
-        let result = played.into_result(name, dialogue.recent());
+        let mut result = played.into_result(name, dialogue.recent());
+        if launch.hidden.is_some() {
+            mention_denial(&mut result);
+        }
         dialogue.into_transcript().map(|writer| writer.finish(process_fault.as_ref(), &result)).transpose()?;
         Ok(result)
     }
@@ -112,6 +115,14 @@ impl LaunchSpec<'_> {
         let argv = self.program.argv(limits.memory_kib);
         Child::start(launcher, Launch { role: Role::Contestant, argv, env, directory, limits, sandbox })
     }
+}
+
+/// A denial explains a crash. Any other verdict may have a cause of its own, so its hint stays too.
+fn mention_denial(result: &mut CaseResult) {
+    let Some(explanation) = &mut result.explanation else { return };
+    let Some(denial) = denial_hint(&explanation.stderr) else { return };
+    let is_sole_cause = result.verdict == Verdict::Rte || explanation.hint.is_empty();
+    explanation.hint = if is_sole_cause { denial } else { format!("{}; also, {denial}", explanation.hint) };
 }
 
 /// A program that failed while its files were away has not been judged.

@@ -75,7 +75,7 @@ static void mapped_files(long mib) {
 }
 
 static void nested_folders(long depth) {
-    while (depth--) need(mkdir("d", 0700) == 0 && chdir("d") == 0);
+    while (depth--) need(mkdir("subfolder", 0700) == 0 && chdir("subfolder") == 0);
     need(mkdir("locked", 0) == 0);
 }
 

@@ -1,5 +1,6 @@
 //! The Linux side: subreapers and `/proc`.
 
+mod abilities;
 mod executable;
 mod holdings;
 mod idle;
@@ -13,6 +14,7 @@ use std::io;
 use std::os::fd::BorrowedFd;
 use std::path::{Path, PathBuf};
 
+pub use abilities::abilities;
 pub use probe::Probe;
 pub use procfs::{check_measurable, children};
 use rustix::fs::{StatVfsMountFlags, statvfs};

@@ -42,6 +42,17 @@ impl Layer {
         )
     }
 
+    /// What a fair submission may miss.
+    pub fn restrictions(self) -> Vec<&'static str> {
+        let all = [
+            (true, "handlers for SIGCHLD are never called, which Node's child_process and a shell's `wait` need"),
+            (self.isolation != Isolation::SpareUser, "Python's multiprocessing does not work"),
+            (self.has_landlock_before(6), "a submission cannot signal its own children one by one"),
+            (self.has_landlock_before(2), "a Cargo project with a library cannot be built"),
+        ];
+        all.into_iter().filter(|&(applies, _)| applies && !self.is_supervised).map(|(_, text)| text).collect()
+    }
+
     /// Whether this layer has Landlock, but in a version before `wanted`.
     pub fn has_landlock_before(self, wanted: u8) -> bool {
         matches!(self.isolation, Isolation::Landlock { abi } if abi < wanted)

@@ -9,25 +9,21 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+mod denial;
 mod layer;
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(not(target_os = "linux"))]
 mod unsupported;
 
+pub use denial::denial_hint;
 pub use layer::Layer;
 #[cfg(target_os = "linux")]
 use linux as os;
+pub use os::check;
 pub(super) use os::{Confinement, act_as_owner, chosen_layer, temporary_folder, written_elsewhere};
 #[cfg(not(target_os = "linux"))]
 use unsupported as os;
-
-/// Names what the sandbox enforces, or says what would make it work here.
-pub fn check() -> crate::error::Result<Vec<String>> {
-    let layer = os::check(&[])?;
-    layer.warning().inspect(|warning| eprintln!("warning: {warning}"));
-    Ok(layer.guards())
-}
 
 /// Where a confined process looks for commands.
 pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
@@ -48,6 +44,14 @@ pub struct Policy {
     /// Left out of any readable or system folder that holds them.
     #[serde(with = "any_bytes")]
     pub hidden: Vec<PathBuf>,
+}
+
+/// This program and its installed copies, any of which could play for a submission.
+pub fn referees() -> Vec<PathBuf> {
+    let users_path = std::env::var_os("PATH").unwrap_or_default();
+    let folders = std::env::split_paths(SYSTEM_PATH).chain(std::env::split_paths(&users_path));
+    let installed = folders.map(|folder| folder.join(env!("CARGO_PKG_NAME"))).filter(|path| path.is_file());
+    installed.chain(std::env::current_exe()).collect()
 }
 
 /// serde refuses a path that is not UTF-8, but takes any `OsString`.

@@ -5,7 +5,6 @@ use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
 use std::process::Command;
 
 use rustix::process::{Resource, getpid};
@@ -14,7 +13,7 @@ use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
 use super::seccomp::Filters;
 use super::spare_user::SpareUser;
 use super::supervisor::{self, Supervisor};
-use super::{Isolation, Layer, Policy, SYSTEM_PATH, landlock};
+use super::{Isolation, Layer, Policy, SYSTEM_PATH, landlock, referees};
 use crate::process::unix::rlimits;
 use crate::process::{Launch, MAX_FILE_SIZE, Role};
 
@@ -81,14 +80,6 @@ impl Confinement {
             supervisor.answer();
         }
     }
-}
-
-/// This program and its installed copies, any of which could play for a submission.
-fn referees() -> Vec<PathBuf> {
-    let users_path = std::env::var_os("PATH").unwrap_or_default();
-    let folders = std::env::split_paths(SYSTEM_PATH).chain(std::env::split_paths(&users_path));
-    let installed = folders.map(|folder| folder.join(env!("CARGO_PKG_NAME"))).filter(|path| path.is_file());
-    installed.chain(std::env::current_exe()).collect()
 }
 
 fn command(launch: &Launch, policy: &Policy, user: Option<&SpareUser>) -> Command {

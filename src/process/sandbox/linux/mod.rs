@@ -19,7 +19,7 @@ pub use probing::{check, chosen_layer};
 pub use spare_user::{act_as_owner, temporary_folder, written_elsewhere};
 
 use super::layer::Isolation;
-use super::{Layer, Policy, SHARED_FOLDERS, SYSTEM_PATH};
+use super::{Layer, Policy, SHARED_FOLDERS, SYSTEM_PATH, referees};
 
 /// Leaves out what does not exist.
 fn real_paths(paths: impl IntoIterator<Item: AsRef<Path>>) -> Vec<PathBuf> {

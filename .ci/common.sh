@@ -1,0 +1,26 @@
+# What the scripts in this folder share.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+export CI=true # No test may be skipped for a missing tool.
+tools=${REFEREE_CI_TOOLS:-/var/tmp/referee-ci}
+as_root=()
+((EUID == 0)) || as_root=(sudo)
+
+step() { printf '\n== %s\n' "$*"; "$@"; }
+
+# Installs those of the named Debian packages that are missing.
+install_packages() {
+    local package missing=()
+    for package in "$@"; do
+        dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    step "${as_root[@]}" apt-get update -qq
+    step "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# Builds a file of tests, and prints the path of its program.
+test_program() {
+    cargo test --locked --no-run --test "$1" --message-format json |
+        sed -n "s|.*\"executable\":\"\([^\"]*/deps/$1-[^\"]*\)\".*|\1|p"
+}

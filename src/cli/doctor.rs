@@ -1,0 +1,102 @@
+//! `referee doctor`: what this machine can measure, enforce and build.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::Status;
+use crate::error::{Error, Result};
+use crate::process::{self, Ability, sandbox};
+use crate::program::{self, LanguageTable, Toolchain};
+use crate::text::escaped;
+
+const FORMAT: u32 = 1;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// A TOML file that extends or overrides the table of languages
+    #[arg(long, value_name = "FILE")]
+    languages: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Findings {
+    format: u32,
+    version: &'static str,
+    measures: Vec<Ability>,
+    sandbox: Sandbox,
+    languages: Vec<Toolchain>,
+}
+
+#[derive(Default, Serialize)]
+struct Sandbox {
+    layer: Option<String>,
+    guards: Vec<String>,
+    /// What does not hold or work in that layer, or why there is none.
+    notes: Vec<String>,
+}
+
+pub fn run(options: &Options) -> Result<Status> {
+    let table = options.languages.iter().try_fold(LanguageTable::default(), |table, path| table.overridden_by(path))?;
+    process::catch_interrupts()?;
+    let findings = Findings {
+        format: FORMAT,
+        version: env!("CARGO_PKG_VERSION"),
+        measures: process::abilities(),
+        sandbox: examine_sandbox()?,
+        languages: program::toolchains(&table)?,
+    };
+    let mut output = io::stdout().lock();
+    if options.json {
+        serde_json::to_writer(&mut output, &findings).map_err(io::Error::from)?;
+        writeln!(output)?;
+    } else {
+        write_text(&findings, &mut output)?;
+    }
+    Ok(Status::Passed)
+}
+
+fn examine_sandbox() -> Result<Sandbox> {
+    match sandbox::check(&[]) {
+        Ok(layer) => {
+            let notes = layer.warning().into_iter().chain(layer.restrictions()).map(String::from).collect();
+            Ok(Sandbox { layer: Some(layer.to_string()), guards: layer.guards(), notes })
+        }
+        Err(Error::Interrupted) => Err(Error::Interrupted),
+        Err(error) => {
+            Ok(Sandbox { notes: error.to_string().lines().map(String::from).collect(), ..Sandbox::default() })
+        }
+    }
+}
+
+fn write_text(findings: &Findings, output: &mut impl Write) -> io::Result<()> {
+    writeln!(output, "referee {}\n\nMeasures", findings.version)?;
+    for Ability { name, is_available, otherwise } in &findings.measures {
+        let answer = if *is_available { "yes".to_owned() } else { format!("no: {otherwise}") };
+        writeln!(output, "  {name:<21}{answer}")?;
+    }
+
+    let Sandbox { layer, guards, notes } = &findings.sandbox;
+    match layer {
+        Some(layer) => {
+            writeln!(output, "\nSandbox\n  {:<21}{layer}\n  {:<21}{}", "layer", "guards", guards.join(", "))?
+        }
+        None => writeln!(output, "\nSandbox\n  none, so grade needs --no-sandbox")?,
+    }
+    notes.iter().try_for_each(|note| writeln!(output, "  {}", escaped(note)))?;
+
+    writeln!(output, "\nLanguages")?;
+    for Toolchain { language, tools } in &findings.languages {
+        for (index, tool) in tools.iter().enumerate() {
+            let language = if index == 0 { language.as_str() } else { "" };
+            let state = tool.version.as_ref().or(tool.problem.as_ref()).cloned().unwrap_or_default();
+            let place = tool.path.as_ref().map(|path| format!("  ({path})")).unwrap_or_default();
+            writeln!(output, "{}", escaped(format!("  {language:<11} {:<8} {state}{place}", tool.name)))?;
+        }
+    }
+    Ok(())
+}
