@@ -52,12 +52,13 @@ fn refusals(desk: &Desk) -> Result<()> {
         ("--game boggle --dice /dev/zero true", "64 MiB"),
         ("solve boggle --boards /dev/zero", "64 MiB"),
         ("--game word --languages /dev/zero true", "1 MiB"),
+        ("--problem /dev/zero true", "1 MiB"),
         ("report /dev/zero", "256 MiB"),
         ("replay /dev/zero", "too long"),
         ("--game word --rounds 1000000000000 true", "1000000"),
         ("--game word --cases 1000000000000 true", "1000000"),
         ("--game boggle --board abcdefghi/ true", "8x8"),
-        ("--game 24 --cards 8 true", "2..=7"),
+        ("--game 24 --cards 8 true", "2 to 7"),
     ] {
         refuse(arguments, arguments, 2, cause)?;
     }
@@ -77,6 +78,7 @@ fn refusals(desk: &Desk) -> Result<()> {
         "solve word --exact --dict input",
         "20000",
     )?;
+    refuse_file("100,000 parts", &b"[[part]]\n".repeat(100_000), "--problem input true", "100 parts")?;
     refuse_file("4,000,001 boards", &b"abc/def/ghi/jkl\n".repeat(4_000_001), boards, "4000000 lines")?;
 
     let refuse_head = |what: &str, lines: String, cause: &str| {

@@ -20,14 +20,14 @@ pub enum Secrets {
 pub struct Oracle<'a> {
     pub lexicon: &'a Lexicon,
     pub rule: GuessRule,
-    source: Source<'a>,
+    answerer: Answerer<'a>,
     /// The latest guess, in lower case.
     guess: String,
     /// This round's guesses, under `consistent` only.
     clues: Vec<(WordId, Answer)>,
 }
 
-enum Source<'a> {
+enum Answerer<'a> {
     Fixed { secrets: &'a [WordId], round: usize },
     Adversary(Adversary<'a>),
 }
@@ -65,30 +65,30 @@ impl<'a> Oracle<'a> {
         if rule != GuessRule::Any {
             lexicon.prepare();
         }
-        let source = match secrets {
-            Secrets::Fixed(secrets) => Source::Fixed { secrets, round: 0 },
-            Secrets::Adversary { .. } => Source::Adversary(Adversary::new(lexicon)),
+        let answerer = match secrets {
+            Secrets::Fixed(secrets) => Answerer::Fixed { secrets, round: 0 },
+            Secrets::Adversary { .. } => Answerer::Adversary(Adversary::new(lexicon)),
         };
-        Self { lexicon, rule, source, guess: String::new(), clues: Vec::new() }
+        Self { lexicon, rule, answerer, guess: String::new(), clues: Vec::new() }
     }
 
     pub fn is_adversary(&self) -> bool {
-        matches!(self.source, Source::Adversary(_))
+        matches!(self.answerer, Answerer::Adversary(_))
     }
 
     pub fn start_round(&mut self, number: usize) {
         self.clues.clear();
-        match &mut self.source {
-            Source::Fixed { round, .. } => *round = number,
-            Source::Adversary(adversary) => adversary.start_round(),
+        match &mut self.answerer {
+            Answerer::Fixed { round, .. } => *round = number,
+            Answerer::Adversary(adversary) => adversary.start_round(),
         }
     }
 
     /// This round's secret. The adversary's is the first word that fits its answers so far.
     pub fn secret(&self) -> WordId {
-        match &self.source {
-            Source::Fixed { secrets, round } => secrets[*round],
-            Source::Adversary(adversary) => adversary.first_possible(),
+        match &self.answerer {
+            Answerer::Fixed { secrets, round } => secrets[*round],
+            Answerer::Adversary(adversary) => adversary.first_possible(),
         }
     }
 
@@ -103,9 +103,9 @@ impl<'a> Oracle<'a> {
         };
         let clue = id.filter(|_| self.rule == GuessRule::Consistent);
         clue.map_or(Ok(()), |id| self.check_clues(id))?;
-        let answer = match &mut self.source {
-            Source::Fixed { secrets, round } => self.lexicon.answer(&self.guess, secrets[*round]),
-            Source::Adversary(adversary) => adversary.answer(&self.guess),
+        let answer = match &mut self.answerer {
+            Answerer::Fixed { secrets, round } => self.lexicon.answer(&self.guess, secrets[*round]),
+            Answerer::Adversary(adversary) => adversary.answer(&self.guess),
         };
         self.clues.extend(clue.map(|id| (id, answer)));
         Ok((&self.guess, answer))
@@ -121,9 +121,9 @@ impl<'a> Oracle<'a> {
 
     /// Par for the rounds that ended on these secrets.
     pub fn par(&self, secrets: impl ExactSizeIterator<Item = WordId>) -> u64 {
-        match self.source {
-            Source::Fixed { .. } => par::on_secrets(self.lexicon, secrets),
-            Source::Adversary(_) => par::against_adversary(self.lexicon) * secrets.len() as u64,
+        match self.answerer {
+            Answerer::Fixed { .. } => par::on_secrets(self.lexicon, secrets),
+            Answerer::Adversary(_) => par::against_adversary(self.lexicon) * secrets.len() as u64,
         }
     }
 }
