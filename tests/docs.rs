@@ -25,6 +25,7 @@ fn readers_desk() -> Desk {
     let desk = Desk::new();
     let sample = |name: &str| fs::read_to_string(project_file("samples").join(name)).unwrap();
     std::os::unix::fs::symlink(project_file("samples"), desk.path("samples")).unwrap();
+    desk.program("cp").arg("-R").arg(project_file("examples")).arg(".").status().unwrap();
     fs::create_dir(desk.path("../bin")).unwrap();
     std::os::unix::fs::symlink(REFEREE, desk.path("../bin/referee")).unwrap();
     desk.write("words.txt", "host\nhour\nour\nbook\ndouble\ncopy\n");
@@ -79,7 +80,7 @@ fn the_commands_shown_work_and_print_what_is_shown() {
     for path in pages() {
         let (page, desk) = (fs::read_to_string(&path).unwrap(), readers_desk());
         assert!(!page.contains("\n    referee "), "{}: only fenced commands are run", path.display());
-        if page.contains("\nreferee --interactor") {
+        if page.contains(" guess/") || page.contains(" --problem guess ") {
             add_problems(&desk);
         }
         for script in blocks(&page, "sh") {

@@ -8,7 +8,7 @@ use super::problem_options::ProblemOptions;
 use crate::chance;
 use crate::engine::Environment;
 use crate::error::{Result, ensure};
-use crate::export::kattis::{self, Judging};
+use crate::export::kattis::{self, Judge, Judging};
 use crate::export::{gradescope, handout};
 use crate::problem::DEFAULT_SEED;
 use crate::spec::keys::{SEED, WALL_LIMIT};
@@ -19,8 +19,10 @@ const UNUSED: [&str; 6] = ["jobs", "interactor", "convention", "tests", "checker
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
-    /// A problem package for Kattis or DOMjudge
+    /// A problem package for Kattis; without --scoring, DOMjudge takes it too
     Kattis,
+    /// A problem package for DOMjudge
+    Domjudge,
     /// For students: the public parts, a statement and skeletons
     Handout,
     /// The zip of an autograder
@@ -37,7 +39,7 @@ pub struct Options {
     /// What to write
     #[arg(long, default_value = "kattis")]
     format: Format,
-    /// Make a Kattis problem that accepts PA with its score, in place of one that accepts only AC
+    /// Make a package that accepts PA with its score, in place of one that accepts only AC
     #[arg(long)]
     scoring: bool,
     #[command(flatten)]
@@ -51,12 +53,16 @@ fn refuse_unused(option: clap::Arg) -> clap::Arg {
 pub fn run(options: &Options) -> Result<Status> {
     let default_seed = if options.format == Format::Gradescope { chance::fresh_seed()? } else { DEFAULT_SEED };
     let environment = options.problem.environment(default_seed, None, |cases| cases)?;
-    if options.format != Format::Kattis {
-        ensure!(!options.scoring, "--scoring goes with --format kattis");
-        ensure!(environment.plan.cases == environment.plan.problem.cases(), "--case goes with --format kattis");
+    ensure!(environment.plan.spec.package.is_none(), "a package cannot be exported; give a game or a referee.toml");
+    if !matches!(options.format, Format::Kattis | Format::Domjudge) {
+        ensure!(!options.scoring, "--scoring goes with --format kattis or domjudge");
+        ensure!(
+            environment.plan.cases == environment.plan.problem.cases(),
+            "--case goes with --format kattis or domjudge"
+        );
     }
     let lines = match options.format {
-        Format::Kattis => write_package(&environment, options)?,
+        Format::Kattis | Format::Domjudge => write_package(&environment, options)?,
         Format::Handout => write_handout(&environment, &options.folder)?,
         Format::Gradescope => write_autograder(&environment, &options.folder)?,
     };
@@ -65,11 +71,14 @@ pub fn run(options: &Options) -> Result<Status> {
 }
 
 /// Like the two below, gives the lines that say what to do next.
-fn write_package(environment: &Environment, Options { folder, scoring, problem, .. }: &Options) -> Result<Vec<String>> {
+fn write_package(environment: &Environment, options: &Options) -> Result<Vec<String>> {
+    let Options { folder, format, scoring, problem } = options;
     let plan = &environment.plan;
     ensure!(problem.languages.is_none(), "--languages cannot be used with --format kattis");
     ensure!(plan.spec.command_line.given(&WALL_LIMIT).is_none(), "--wall-limit cannot be used with --format kattis");
-    let time_limit = kattis::write(environment, if *scoring { Judging::Scoring } else { Judging::PassFail }, folder)?;
+    let judging = if *scoring { Judging::Scoring } else { Judging::PassFail };
+    let judge = if *format == Format::Domjudge { Judge::Domjudge } else { Judge::Kattis };
+    let time_limit = kattis::write(environment, judging, judge, folder)?;
 
     let part = |name| escaped(shell_words::quote(&folder.join(name).to_string_lossy()).as_bytes());
     let cases = counted(plan.cases.len(), "secret case");
@@ -83,6 +92,9 @@ fn write_package(environment: &Environment, Options { folder, scoring, problem, 
             part(kattis::ACCEPTED)
         ),
     ];
+    if *scoring && judge == Judge::Kattis {
+        lines.push("It is for Kattis only. For DOMjudge, add --format domjudge.".into());
+    }
     if plan.spec.top_level().given(&SEED).is_none() {
         lines.push(
             "Anyone can deal the cases of the default seed. For a contest, give a --seed that is hard to guess.".into(),

@@ -12,7 +12,7 @@ use crate::class::{Class, CourseSystem, Submission};
 use crate::engine::{Contestant, Engine, Listener};
 use crate::error::{Context, Error, Result, ensure};
 use crate::process::check_interrupt;
-use crate::results::{CaseResult, Document, EntryPoint};
+use crate::results::{CaseResult, Document, EntryPoint, GraderAnswer};
 use crate::spec::keys::SEED;
 use crate::store::{Enrolled, Manifest, Shard, Store};
 use crate::text::{counted, excerpt};
@@ -88,7 +88,7 @@ pub fn run(options: &Options) -> Result<Status> {
         store.forget(submission)?;
     }
     let entries = vec![OnceLock::new(); class.len()];
-    let listener = Grading { store: &store, class, entries, played: AtomicUsize::new(0) };
+    let listener = Grading { store: &store, class, entries, played: AtomicUsize::new(0), kept: AtomicUsize::new(0) };
     let jobs = options.problem.jobs();
     let engine = Engine { environment: &environment, listener: &listener, jobs, is_live: false, keeps_going: true };
     let results = engine.judge(&contestants).and_then(|results| check_interrupt().map(|()| results));
@@ -99,7 +99,7 @@ pub fn run(options: &Options) -> Result<Status> {
     let document = Document::class(store.manifest().conditions(), described.collect());
 
     let played = listener.played.into_inner();
-    if let kept @ 1.. = contestants.len() * plan.cases.len() - played {
+    if let kept @ 1.. = listener.kept.into_inner() {
         note(&format!("{} played, {kept} kept from before", counted(played, "case")));
     }
     options.output.write(&document)?;
@@ -147,12 +147,19 @@ struct Grading<'a> {
     class: Vec<&'a Enrolled>,
     entries: Vec<OnceLock<EntryPoint>>,
     played: AtomicUsize,
+    kept: AtomicUsize,
 }
 
 impl Listener for Grading<'_> {
     fn stored(&self, contestant: usize, case: &str) -> Option<CaseResult> {
         // The referee's own failure is no result.
-        self.store.find(self.class[contestant], case).filter(|case| case.mark().is_some())
+        let stored = self.store.find(self.class[contestant], case).filter(|case| case.mark().is_some())?;
+        self.kept.fetch_add(1, Ordering::Relaxed);
+        Some(stored)
+    }
+
+    fn graded(&self, contestant: usize, answers: Vec<GraderAnswer>) -> Result<()> {
+        self.store.keep_answers(self.class[contestant], answers)
     }
 
     fn wants_transcripts(&self) -> bool {

@@ -18,6 +18,7 @@ mod run;
 mod solve;
 mod validator;
 mod values;
+mod verify;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -76,6 +77,8 @@ enum Command {
     Report(report::Options),
     /// Tell which of two solvers is better, and how surely
     Compare(compare::Options),
+    /// Judge a problem package's own submissions, and check them against their labels
+    Verify(verify::Options),
     /// Write a starter solver
     New(new::Options),
     /// Judge a transcript again
@@ -119,6 +122,7 @@ fn dispatch(arguments: Arguments) -> Result<Status> {
         Some(Command::Grade(options)) => grade::run(&options),
         Some(Command::Report(options)) => report::run(&options),
         Some(Command::Compare(options)) => compare::run(&options),
+        Some(Command::Verify(options)) => verify::run(&options),
         Some(Command::New(options)) => new::run(&options),
         Some(Command::Replay(options)) => replay::run(&options),
         Some(Command::Export(options)) => export::run(&options),

@@ -13,17 +13,17 @@ use crate::problem::Plan;
 use crate::spec::keys::{self, GAME, INTERACTOR, MAIN, MAX_MISSES, TIME_LIMIT};
 use crate::spec::{self, Spec};
 
-const MAX_JOBS: usize = 256;
+pub const MAX_JOBS: usize = 256;
 
 #[derive(Args)]
 #[group(skip)]
 pub struct ProblemOptions {
     #[command(flatten)]
     keys: SpecFlags,
-    /// A referee.toml, or a folder with one; other options override it [default: ./referee.toml]
+    /// A referee.toml or its folder, or a Kattis or Polygon package; other options override it [default: ./referee.toml]
     #[arg(long, value_name = "PATH", display_order = 1)]
     problem: Option<PathBuf>,
-    /// Play only this case or part; repeat it for more
+    /// Play only this case, part or group; repeat it for more
     #[arg(long, value_name = "NAME", help_heading = "Cases")]
     case: Vec<String>,
     /// Cases played at once [default: the number of cores]

@@ -8,6 +8,7 @@ mod tests;
 mod worth;
 
 use std::cmp::Ordering;
+use std::collections::HashMap;
 
 pub use separation::luck_margin;
 use serde::Serialize;
@@ -69,6 +70,8 @@ pub enum Basis {
     TooFew,
     /// The evidence favours the one whose score over all cases is lower.
     Mixed,
+    /// A package has fixed tests and its own scoring, so its result decides.
+    Package,
 }
 
 #[derive(Debug, Serialize)]
@@ -103,9 +106,10 @@ pub fn default_cases(in_a_run: usize) -> usize {
     (10 * in_a_run).max(30)
 }
 
-/// The runs hold the same cases in the same order.
+/// Only the cases that both played are paired.
 pub fn compare<'a>(conditions: &'a Conditions, a: &'a Submission, b: &'a Submission) -> Comparison<'a> {
-    let pairs = || a.cases.iter().zip(&b.cases);
+    let of_b: HashMap<&str, &CaseResult> = b.cases.iter().map(|case| (case.name.as_str(), case)).collect();
+    let pairs = || a.cases.iter().filter_map(|case| Some((case, *of_b.get(case.name.as_str())?)));
     let worth = Worth::new(&conditions.scoring, a);
     let mut differences: Vec<Difference> = pairs()
         .filter(|(a, b)| a.verdict.is_scored() && b.verdict.is_scored())
@@ -139,7 +143,14 @@ pub fn compare<'a>(conditions: &'a Conditions, a: &'a Submission, b: &'a Submiss
         Ordering::Greater if minimize => Side::B,
         _ => ahead(a.score - b.score),
     };
-    let (better, basis) = if favoured.0.is_some_and(|side| side != leader) { (None, Basis::Mixed) } else { favoured };
+    let (better, basis) = if conditions.scoring.aggregation().is_some() {
+        let is_tie = (a.score - b.score).abs() <= TIE && (!minimize || a.failures() == b.failures());
+        ((!is_tie).then_some(leader), Basis::Package)
+    } else if favoured.0.is_some_and(|side| side != leader) {
+        (None, Basis::Mixed)
+    } else {
+        favoured
+    };
 
     differences.sort_by(|x, y| y.difference.abs().total_cmp(&x.difference.abs()));
     differences.truncate(LISTED_DIFFERENCES.min(wins + losses));

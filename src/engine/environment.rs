@@ -110,7 +110,7 @@ impl Environment {
         for kind in plan.cases.iter().map(|case| ProgramKind::of(case, &plan, &scoring)) {
             if !builders.contains_key(&kind) {
                 let builder = Builder::new(&plan.spec.languages, kind.main.clone(), hidden.clone())?;
-                builders.insert(kind, builder);
+                builders.insert(kind, builder.adding(plan.problem.additions()));
             }
         }
         Ok(Self { plan, guards: guards.unwrap_or_default(), builders, scoring, options, _keeper })

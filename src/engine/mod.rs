@@ -6,17 +6,20 @@ mod portable;
 mod probe;
 mod progress;
 pub mod replay;
+mod shortcuts;
 
+use std::cell::RefCell;
 use std::io::{Read, Seek};
 use std::ops::ControlFlow::{Break, Continue};
 
 use environment::Builds;
 pub use environment::{Contestant, Environment, Recording};
+use shortcuts::{Shortcuts, Step};
 use tempfile::SpooledTempFile;
 
 use crate::error::{Error, OrMachine, Result};
 use crate::process::check_interrupt;
-use crate::results::{CaseResult, EntryPoint, Submission};
+use crate::results::{CaseResult, EntryPoint, GraderAnswer, Ruling, Submission};
 use crate::session::{self, Worker};
 use crate::text::escaped;
 use crate::verdict::{Fault, Verdict};
@@ -41,6 +44,11 @@ pub trait Listener: Sync {
 
     /// Called once for each case that is played, with its final result. An error ends all judging.
     fn finished(&self, _contestant: usize, _case: &CaseResult, _transcript: Option<&mut dyn Read>) -> Result<()> {
+        Ok(())
+    }
+
+    /// Called at the end, if a package's grader had a say in the contestant's result.
+    fn graded(&self, _contestant: usize, _answers: Vec<GraderAnswer>) -> Result<()> {
         Ok(())
     }
 
@@ -77,6 +85,7 @@ impl Engine<'_> {
         let stored = |contestant| names.iter().map(|case| self.listener.stored(contestant, case)).collect();
         let mut results: Vec<Vec<Option<CaseResult>>> = (0..contestants.len()).map(stored).collect();
         let builds = self.build(contestants, &results)?;
+        let shortcuts = Shortcuts::new(&self.environment.plan, &results);
 
         let all =
             (0..contestants.len()).flat_map(|contestant| (0..names.len()).map(move |case| Task { contestant, case }));
@@ -86,14 +95,14 @@ impl Engine<'_> {
             let played = pool::map(jobs, tasks.len(), (!self.is_live).then_some(label), |worker, number| {
                 let task = tasks[number];
                 let builds = builds[task.contestant].as_ref().expect("it has a case to play, so it was built");
-                let result = self.play(worker, task, &contestants[task.contestant], builds, is_alone)?;
+                let result = self.play(worker, task, &contestants[task.contestant], builds, &shortcuts, is_alone)?;
                 let stops = result.as_ref().is_some_and(|case| self.listener.stops_at(case));
                 Ok(if stops { Break((task, result)) } else { Continue((task, result)) })
             })?;
             tasks = played.iter().filter(|(_, result)| result.is_none()).map(|&(task, _)| task).collect();
             played.into_iter().for_each(|(task, result)| results[task.contestant][task.case] = result);
         }
-        let submissions = self.submissions(contestants, results).into_iter().zip(builds);
+        let submissions = self.submissions(contestants, results)?.into_iter().zip(builds);
         Ok(submissions.map(|(submission, builds)| submission.started_at(builds.and_then(|it| it.entry()))).collect())
     }
 
@@ -113,15 +122,21 @@ impl Engine<'_> {
         check_interrupt().map(|()| builds)
     }
 
-    /// Gives no result if the case must be played again alone.
+    /// Gives no result if the case must be played again alone, or does not count.
     fn play(
         &self,
         worker: &mut Worker,
         task: Task,
         contestant: &Contestant,
         builds: &Builds,
+        shortcuts: &Shortcuts,
         is_alone: bool,
     ) -> Result<Option<CaseResult>> {
+        let reused = match shortcuts.step(task, is_alone)? {
+            Step::Play => None,
+            Step::Reuse(result) => Some(*result),
+            Step::Leave => return Ok(None),
+        };
         let plan = &self.environment.plan;
         let case = plan.problem.case(&plan.cases[task.case]);
         let mut transcript = SpooledTempFile::new(TRANSCRIPT_IN_MEMORY);
@@ -130,10 +145,11 @@ impl Engine<'_> {
             is_live: self.is_live,
             overrun: if is_alone { 0.0 } else { OVERRUN },
         };
-        let (mut result, is_recorded) = match self.environment.play(worker, &case, builds, recording) {
-            Ok(result) => (result, transcript.stream_position().is_ok_and(|length| length > 0)),
-            Err(error) => (session::unplayed(case.name.clone(), self.fault_of(error)?, Vec::new()), false),
-        };
+        let (mut result, is_recorded) =
+            match reused.map_or_else(|| self.environment.play(worker, &case, builds, recording), Ok) {
+                Ok(result) => (result, transcript.stream_position().is_ok_and(|length| length > 0)),
+                Err(error) => (session::unplayed(case.name.clone(), self.fault_of(error)?, Vec::new()), false),
+            };
         if !is_alone && is_narrow_miss(&result) {
             return Ok(None);
         }
@@ -144,6 +160,7 @@ impl Engine<'_> {
         }
         transcript.rewind().or_machine("cannot read a transcript back")?;
         self.listener.finished(task.contestant, &result, is_recorded.then_some(&mut transcript))?;
+        shortcuts.record(task, &result);
         Ok(Some(result))
     }
 
@@ -157,20 +174,37 @@ impl Engine<'_> {
         }
     }
 
-    fn submissions(&self, contestants: &[Contestant], results: Vec<Vec<Option<CaseResult>>>) -> Vec<Submission> {
+    fn submissions(
+        &self,
+        contestants: &[Contestant],
+        results: Vec<Vec<Option<CaseResult>>>,
+    ) -> Result<Vec<Submission>> {
         let plan = &self.environment.plan;
         let scoring = plan.problem.scoring();
-        let submission = |(contestant, mut cases): (&Contestant, Vec<Option<CaseResult>>)| {
+        let submission = |(number, mut cases): (usize, Vec<Option<CaseResult>>)| {
             // Cases that were under way beside the one that stopped the run must not make the result depend on `-j`.
             if let Some(last) = cases.iter().position(|case| case.as_ref().is_some_and(|it| self.listener.stops_at(it)))
             {
                 cases[last + 1..].fill(None);
             }
-            let unplayed = plan.cases.iter().zip(&cases).filter(|(_, case)| case.is_none());
-            let unplayed: Vec<&str> = unplayed.map(|(name, _)| name.as_str()).collect();
-            Submission::new(contestant.name.clone(), &scoring, cases.into_iter().flatten().collect(), &unplayed)
+            let answers = RefCell::new(Vec::new());
+            let grader = |arguments: &[String], members: &[Ruling]| {
+                let ruling = plan.problem.ask_grader(arguments, members)?;
+                answers.borrow_mut().push(GraderAnswer {
+                    arguments: arguments.into(),
+                    members: members.into(),
+                    ruling,
+                });
+                Ok(ruling)
+            };
+            let submission =
+                Submission::of_cases(contestants[number].name.clone(), &scoring, &plan.cases, cases, &grader)?;
+            if !answers.borrow().is_empty() {
+                self.listener.graded(number, answers.take())?;
+            }
+            Ok(submission)
         };
-        contestants.iter().zip(results).map(submission).collect()
+        results.into_iter().enumerate().map(submission).collect()
     }
 }
 

@@ -24,6 +24,8 @@ pub const ACCEPTED: &str = "submissions/accepted";
 
 /// An archive may have dropped the permissions.
 const BUILD_SCRIPT: &str = "#!/bin/sh\nchmod +x run referee\n";
+/// DOMjudge refuses a package whose `.timelimit` is no number, and shows the text. Kattis ignores the file.
+const NOT_FOR_DOMJUDGE: &str = "This package is for Kattis. For DOMjudge, export it with --format domjudge.\n";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Judging {
@@ -33,8 +35,14 @@ pub enum Judging {
     Scoring,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Judge {
+    Kattis,
+    Domjudge,
+}
+
 /// Writes the plan's cases as a package, and gives its time limit.
-pub fn write(environment: &Environment, judging: Judging, path: &Path) -> Result<Duration> {
+pub fn write(environment: &Environment, judging: Judging, judge: Judge, path: &Path) -> Result<Duration> {
     let (plan, folder) = (&environment.plan, NewFolder::at(path)?);
     let game = games::named(plan.problem.game()).context("only a problem of one built-in game can be exported")?;
     ensure!(
@@ -82,8 +90,14 @@ pub fn write(environment: &Environment, judging: Judging, path: &Path) -> Result
     }
     // The format itself has no key for a time limit; this file is DOMjudge's.
     folder.add("domjudge-problem.ini", format!("timelimit = {}\n", time_limit.as_secs_f64()))?;
+    // Kattis takes scores only with the word `score` in `validation`. DOMjudge would read that as not interactive, and
+    // hand the solver each case's secrets.
+    let announces_score = judging == Judging::Scoring && judge == Judge::Kattis;
+    if announces_score {
+        folder.add(".timelimit", NOT_FOR_DOMJUDGE)?;
+    }
     // Last, so that no judge takes a package that was cut short.
-    folder.add("problem.yaml", metadata(statement.title, &digest.finalize(), judging, memory_kib))?;
+    folder.add("problem.yaml", metadata(statement.title, &digest.finalize(), judging, announces_score, memory_kib))?;
     Ok(time_limit)
 }
 
@@ -106,8 +120,9 @@ fn latex(statement: &Statement, bounds: &Bounds, judging: Judging) -> String {
     format!("\\problemname{{{}}}\n\n{}\n\n{verdict}\n", statement.title, statement::task(statement, bounds))
 }
 
-fn metadata(title: &str, digest: &[u8], judging: Judging, memory_kib: u64) -> String {
-    let (kind, score) = if judging == Judging::Scoring { ("scoring", " score") } else { ("pass-fail", "") };
+fn metadata(title: &str, digest: &[u8], judging: Judging, announces_score: bool, memory_kib: u64) -> String {
+    let kind = if judging == Judging::Scoring { "scoring" } else { "pass-fail" };
+    let score = if announces_score { " score" } else { "" };
     let hex = text::hex(digest);
     // Version 8 is for an identifier of one's own making: the same cases are the same problem.
     let uuid = format!("{}-{}-8{}-8{}-{}", &hex[..8], &hex[8..12], &hex[12..15], &hex[15..18], &hex[18..30]);

@@ -11,7 +11,7 @@ use crate::session::{Judges, Played, Session, Test};
 use crate::spec::keys::{MEMORY_LIMIT, TIME_LIMIT, WALL_LIMIT};
 
 const DEFAULT_MEMORY_KIB: u64 = 512 << 10;
-const INTERACTOR_TIME_LIMIT: Duration = Duration::from_secs(2);
+pub(super) const INTERACTOR_TIME_LIMIT: Duration = Duration::from_secs(2);
 const ROUNDS_PER_TIME_LIMIT: f64 = 20.0;
 
 pub struct Case<'a> {

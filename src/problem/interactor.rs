@@ -13,7 +13,7 @@ use crate::options::{Given, Key, Options};
 use crate::process::{self, check_interrupt};
 use crate::program::{self, Builder, LanguageTable, Prepared, Program};
 use crate::results::{Group, Settings};
-use crate::session::{Convention, Input, Judges, Test};
+use crate::session::{Convention, Input, Judges, Test, TestSetup};
 use crate::spec::keys::{CASES, CHECKER, CONVENTION, GAME, INTERACTOR, MAIN, MINIMIZE, SEED, TESTS};
 use crate::text::shown_path;
 use crate::{games, transcript};
@@ -74,7 +74,7 @@ impl InteractorProblem {
             programs.push(options.about(key, || command.build(&builder))?);
             commands.push(command);
         }
-        let judges = Judges { convention, interactor: programs.remove(0), checker: programs.pop() };
+        let judges = Judges::new(convention, programs.remove(0), programs.pop(), None);
         Ok(Self { judges, commands, languages: loading.languages.clone(), tests, minimize, limits, main })
     }
 }
@@ -168,7 +168,7 @@ impl Problem for InteractorProblem {
                 (Input::Text(format!("{number}\n")), None, Some(seed.given))
             }
         };
-        let opponent = Opponent::Interactor(&self.judges, Test { input, answer });
+        let opponent = Opponent::Interactor(&self.judges, Test { input, answer, setup: TestSetup::default() });
         Case { name: name.into(), seed, limits: self.limits, opponent }
     }
 

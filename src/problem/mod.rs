@@ -4,16 +4,21 @@ mod assignment;
 mod case;
 mod game;
 mod interactor;
+mod kattis;
+mod package;
 mod plan;
+mod polygon;
 mod test_folder;
 
 pub use case::{Case, LimitSpec, Opponent};
+pub use package::label::Labelled;
+pub use package::{Package, PackageProblem};
 pub use plan::{DEFAULT_SEED, Plan};
 
-use crate::error::Result;
+use crate::error::{Result, bail};
 use crate::options::Options;
-use crate::program::LanguageTable;
-use crate::results::{Group, Settings};
+use crate::program::{Additions, LanguageTable};
+use crate::results::{CaseResult, Group, Ruling, Settings};
 use crate::spec::keys::{CASES, GAME, MAX_CASES};
 
 pub trait Problem: Sync {
@@ -39,6 +44,26 @@ pub trait Problem: Sync {
 
     /// Of these cases. Stored folders resume only while it is made from the same bytes, which `tests/formats.rs` pins.
     fn digest(&self, cases: &[&str]) -> Result<Vec<u8>>;
+
+    /// What is built with each contestant.
+    fn additions(&self) -> Option<&Additions> {
+        None
+    }
+
+    /// A number that is the same for cases that need only one play between them.
+    fn test_of(&self, _case: &str) -> Option<usize> {
+        None
+    }
+
+    /// The result of a case, from that of another on the same test; nothing if it must be played after all.
+    fn rescored(&self, _case: &str, _played: &CaseResult) -> Option<CaseResult> {
+        None
+    }
+
+    /// For a group whose rule names a grader.
+    fn ask_grader(&self, _arguments: &[String], _members: &[Ruling]) -> Result<Ruling> {
+        bail!("the problem has no grader")
+    }
 }
 
 /// What a game or an interactor is loaded with, beside its options.

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::assignment::{Assignment, own_seed};
-use super::{Case, Loading, Problem, Seed};
+use super::{Case, Loading, PackageProblem, Problem, Seed};
 use crate::error::{Result, bail, ensure};
 use crate::options::Options;
 use crate::results::{Group, Settings};
@@ -24,6 +24,10 @@ impl Plan {
     /// Loads and checks all input. `default_seed` serves if the spec has none, and `default_cases` maps a problem's
     /// own number of cases to the command's.
     pub fn new(spec: Spec, default_seed: u64, default_cases: fn(usize) -> usize) -> Result<Self> {
+        if let Some(path) = &spec.package {
+            let problem = Box::new(PackageProblem::load(&spec, path)?);
+            return Ok(Self::of(spec, problem));
+        }
         let (parts, seed) = (spec.resolved()?, spec.top_level().get(&SEED)?.unwrap_or(default_seed));
         let loading = Loading { seed: Seed { given: seed, dealing: seed }, languages: &spec.languages, default_cases };
         let mut given_cases = 0;
@@ -40,6 +44,11 @@ impl Plan {
             Box::new(Assignment::new(&parts, loading)?)
         };
         Ok(Self { cases: problem.cases(), spec, problem, seed })
+    }
+
+    /// All cases of a problem that deals nothing.
+    pub fn of(spec: Spec, problem: Box<dyn Problem>) -> Self {
+        Self { cases: problem.cases(), spec, problem, seed: DEFAULT_SEED }
     }
 
     /// Keeps only the cases and groups of these names, if there are any, in the problem's order.
@@ -104,7 +113,7 @@ impl Plan {
 
     /// The options that deal a case again.
     pub fn options_of(&self, case: &Case) -> Vec<String> {
-        let (file, typed) = (self.spec.file.as_ref(), &self.spec.command_line);
+        let (file, typed) = (self.spec.file.as_ref().or(self.spec.package.as_ref()), &self.spec.command_line);
         let named = file.filter(|file| file.as_os_str() != spec::FILE_NAME || typed.iter().next().is_some());
         let problem = named.map(|file| vec!["--problem".into(), file.to_string_lossy().into()]);
         let seed = case.seed.map(|seed| vec!["--seed".into(), seed.to_string()]);

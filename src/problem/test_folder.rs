@@ -1,5 +1,6 @@
 //! Finds the tests of someone else's problem.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
@@ -19,7 +20,7 @@ pub struct Test {
     pub answer: Option<PathBuf>,
 }
 
-/// The `*.in` files under a folder, by name. Without any, Polygon's files: `01` with the answer `01.a`, and so on.
+/// The `*.in` files under a folder, by name and number. Without any, Polygon's files: `01` with the answer `01.a`, and so on.
 pub fn read(folder: &Path) -> Result<Vec<Test>> {
     let root = std::path::absolute(folder)?;
     let entries = WalkDir::new(&root).min_depth(1).follow_links(true).into_iter();
@@ -28,7 +29,9 @@ pub fn read(folder: &Path) -> Result<Vec<Test>> {
         .map_err(std::io::Error::from)
         .with_context(|| format!("cannot read the tests in {}", shown_path(folder)))?;
     ensure!(entries.len() <= MAX_ENTRIES, "{}: over the limit of {MAX_ENTRIES} files and folders", shown_path(folder));
-    entries.sort_by(|one, other| one.path().cmp(other.path()));
+    entries.sort_by_cached_key(|entry| {
+        (entry.path().iter().map(natural_order).collect::<Vec<_>>(), entry.path().to_owned())
+    });
     let named = |is_input: fn(&Path) -> bool, answer_extension| {
         let files = entries.iter().filter(|entry| entry.file_type().is_file()).map(DirEntry::path);
         let tests = files.filter(|file| is_input(file)).map(|input| Test {
@@ -47,6 +50,14 @@ pub fn read(folder: &Path) -> Result<Vec<Test>> {
     }
     ensure!(!tests.is_empty(), "{}: expected a folder with *.in files", shown_path(folder));
     Ok(tests)
+}
+
+/// Sorts as the name does, but with each run of digits as one number: 2 comes before 10.
+fn natural_order(name: &OsStr) -> Vec<u8> {
+    const DIGITS: usize = 20;
+    let runs = name.as_encoded_bytes().chunk_by(|one, next| one.is_ascii_digit() == next.is_ascii_digit());
+    let padding = |run: &[u8]| if run[0].is_ascii_digit() { DIGITS.saturating_sub(run.len()) } else { 0 };
+    runs.flat_map(|run| std::iter::repeat_n(b'0', padding(run)).chain(run.iter().copied())).collect()
 }
 
 fn is_ignored(entry: &DirEntry) -> bool {

@@ -11,7 +11,7 @@ use super::language::Languages;
 use super::source::Source;
 use super::toolchain::{Toolchains, installation};
 use super::tree::{Tree, unreadable};
-use super::{Chosen, LanguageTable, Prepared, Program, class, special_file, split};
+use super::{Additions, Chosen, LanguageTable, Prepared, Program, class, special_file, split};
 use crate::archive;
 use crate::error::{Context, Error, Result, ensure};
 use crate::process::{files, sandbox};
@@ -21,6 +21,7 @@ pub struct Builder {
     languages: OnceLock<Languages>,
     main: Option<String>,
     hidden: Option<Vec<PathBuf>>,
+    additions: Option<Additions>,
     pub(super) toolchains: Toolchains,
     cache: OnceLock<Option<Cache>>,
 }
@@ -48,9 +49,15 @@ impl Builder {
             languages: if languages.is_empty() { OnceLock::new() } else { languages.languages()?.into() },
             main,
             hidden,
+            additions: None,
             toolchains: Toolchains::default(),
             cache: OnceLock::new(),
         })
+    }
+
+    /// Makes it build contestants as a package asks.
+    pub fn adding(self, additions: Option<&Additions>) -> Self {
+        Self { additions: additions.cloned(), ..self }
     }
 
     /// What the sandbox must hide; `None` without a sandbox.
@@ -73,7 +80,10 @@ impl Builder {
 
     fn prepare_command(&self, command: &[OsString], request: &Request) -> Result<Chosen> {
         let (name, arguments) = command.split_first().context("no program was given")?;
-        let mut chosen = self.prepare_name(Path::new(name), !arguments.is_empty(), request)?;
+        let path = Path::new(name);
+        let changed =
+            self.additions.as_ref().map_or(Ok(None), |additions| self.prepare_with(additions, path, request))?;
+        let mut chosen = changed.map_or_else(|| self.prepare_name(path, !arguments.is_empty(), request), Ok)?;
         if let Prepared::Ready(program) = &mut chosen.prepared {
             for argument in arguments {
                 // A sandboxed program starts elsewhere, and may read only what it is given.
@@ -181,7 +191,7 @@ impl Builder {
 }
 
 /// A result is stored under the fingerprint, so it must be of those very files.
-fn read_unchanged(path: &Path, fingerprint: Option<&str>) -> Result<Tree> {
+pub(super) fn read_unchanged(path: &Path, fingerprint: Option<&str>) -> Result<Tree> {
     let tree = class::read(path)?;
     if fingerprint.is_some_and(|expected| expected != tree.digest("")) {
         return Err(Error::Machine(format!("{} changed or was away while it was graded", shown_path(path))));

@@ -1,5 +1,6 @@
 //! Turns PROGRAM (an executable, a command, a source file or a folder) into something that can be started.
 
+mod additions;
 mod build;
 mod builder;
 mod cache;
@@ -30,6 +31,7 @@ mod tree;
 use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
 
+pub use additions::{Additions, with_constants};
 pub use builder::Builder;
 pub use fingerprint::fingerprint;
 

@@ -4,8 +4,13 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use walkdir::WalkDir;
+
+use super::Program;
 use super::tree::{Content, Tree};
+use crate::error::{Result, ensure};
 use crate::process::{MAX_SCRATCH, MAX_SCRATCH_FILES};
+use crate::text::{MIB, shown_path};
 
 /// Each file's path in the working folder, and its original.
 #[derive(Clone, Debug, Default)]
@@ -52,4 +57,40 @@ impl OwnFiles {
         }
         Ok(())
     }
+}
+
+impl Program {
+    /// As one test of a package starts it: with more arguments, and with the content of a folder among its own files.
+    pub fn for_test(&self, arguments: &[String], files: Option<&Path>) -> Result<Self> {
+        let mut program = self.clone();
+        if let Some(folder) = files {
+            let given = test_files(folder)?;
+            let own = &mut program.own_files.0;
+            own.retain(|(place, _)| given.iter().all(|(taken, _)| taken != place));
+            own.extend(given);
+            // It no longer starts in the user's folder.
+            for word in &mut program.command {
+                if let Some(file) = Some(PathBuf::from(word.under(0))).filter(|file| file.is_file()) {
+                    *word = std::path::absolute(file)?.into();
+                }
+            }
+        }
+        program.command.extend(arguments.iter().map(Into::into));
+        Ok(program)
+    }
+}
+
+fn test_files(folder: &Path) -> Result<Vec<(PathBuf, PathBuf)>> {
+    let (max_bytes, max_entries) = (MAX_SCRATCH / 2, MAX_SCRATCH_FILES / 2);
+    let (mut files, mut bytes) = (Vec::new(), 0);
+    for (count, entry) in (0..).zip(WalkDir::new(folder).follow_links(true)) {
+        let path = entry.map_err(io::Error::from)?.into_path();
+        if path.is_file() {
+            bytes += path.metadata()?.len();
+            files.push((path.strip_prefix(folder).expect("the walk stays below its root").to_owned(), path));
+        }
+        let is_within = bytes <= max_bytes && count <= max_entries;
+        ensure!(is_within, "{}: over the limit of {} MiB or {max_entries} files", shown_path(folder), max_bytes / MIB);
+    }
+    Ok(files)
 }

@@ -59,6 +59,8 @@ fn why(comparison: &Comparison) -> String {
     let differing = comparison.wins + comparison.losses;
     match comparison.basis {
         Basis::Scores => String::new(),
+        Basis::Package if comparison.better.is_some() => ": the package gives it the better result".into(),
+        Basis::Package => ": the package gives both the same result".into(),
         Basis::Failures => ": it fails fewer cases".into(),
         Basis::Chance => ": the difference could be luck; four times the --cases would halve the interval".into(),
         Basis::TooFew if differing + comparison.ties == 0 => ": there is no case that both played legally".into(),

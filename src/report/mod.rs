@@ -17,6 +17,7 @@ mod student;
 mod summary;
 mod table;
 mod text;
+pub mod verification;
 pub mod xlsx;
 
 use std::io::{self, Write};

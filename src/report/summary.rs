@@ -18,10 +18,10 @@ pub fn deal(Document { conditions, .. }: &Document) -> String {
 }
 
 /// The groups that any of the submissions has, in order.
-pub fn groups(submissions: &[Submission]) -> Vec<&GroupResult> {
+pub fn groups<'a>(submissions: impl IntoIterator<Item = &'a Submission>) -> Vec<&'a GroupResult> {
     let mut seen = HashSet::new();
     submissions
-        .iter()
+        .into_iter()
         .flat_map(|submission| &submission.groups)
         .filter(|group| seen.insert(&group.name))
         .take(MAX_GROUPS)
@@ -98,7 +98,10 @@ impl Submission {
         if self.unplayed > 0 {
             parts.push(format!("{} not played", self.unplayed));
         }
-        tally(counted(self.cases.len().saturating_add(self.unplayed), "case"), parts)
+        if self.skipped > 0 {
+            parts.push(format!("{} skipped", self.skipped));
+        }
+        tally(counted(self.cases.len().saturating_add(self.left_out()), "case"), parts)
     }
 
     /// Where the case is that explains a group's verdict: one that the referee failed on, or else the first with it.

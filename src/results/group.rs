@@ -2,9 +2,9 @@
 
 use std::ops::Not;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
-use super::CaseResult;
+use super::{Aggregation, CaseResult};
 use crate::verdict::{self, Verdict};
 
 /// The score of a case that is played perfectly, or in the word game as well as the textbook.
@@ -31,7 +31,7 @@ pub struct Group {
     pub groups: Vec<Group>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Rule {
     /// Of its cases.
@@ -41,6 +41,8 @@ pub enum Rule {
     Sum,
     /// A part of an assignment: the share of `points` that its mean is of `full_score`.
     Part { points: f64, full_score: f64, all_or_nothing: bool },
+    /// A group of a problem package. The order of its cases matters, so `tally` scores it.
+    Package(Aggregation),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -48,7 +50,13 @@ pub struct GroupResult {
     pub name: String,
     pub verdict: Verdict,
     pub score: f64,
+    /// Infinite, and null in JSON, if a package sets no bound.
+    #[serde(deserialize_with = "bound")]
     pub max_score: f64,
+}
+
+fn bound<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
+    Ok(Option::deserialize(from)?.unwrap_or(f64::INFINITY))
 }
 
 impl Group {
@@ -91,7 +99,7 @@ impl Group {
         // Where lower is better, the 0 of a failed case must not lower the mean.
         let mean = sum(cases.iter().map(|case| case.score)) / if self.minimize { legal } else { count }.max(1) as f64;
         let (score, max_score) = match self.rule {
-            Rule::Mean => (mean, FULL_SCORE),
+            Rule::Mean | Rule::Package(_) => (mean, FULL_SCORE),
             Rule::Sum => (sum(inner.iter().map(|group| group.score)), sum(inner.iter().map(|group| group.max_score))),
             Rule::Part { points, all_or_nothing: true, .. } if verdict != Verdict::Ac => (0.0, points),
             Rule::Part { points, full_score, .. } if self.minimize => {

@@ -79,7 +79,9 @@ fn join_namesakes(mut entries: Vec<Entry>, scoring: &Group) -> Vec<Entry> {
     }
     let mut played = BTreeSet::new();
     let is_new = |entry| case_names(entry).into_iter().all(|name| played.insert(name));
-    if entries.iter().all(|entry| entry.submission.unplayed == 0) && entries.iter().all(is_new) {
+    // A package's groups cannot be scored again without the order of its cases, and its grader.
+    let is_package = scoring.aggregation().is_some();
+    if !is_package && entries.iter().all(|entry| entry.submission.unplayed == 0) && entries.iter().all(is_new) {
         let origin = entries[0].origin.clone();
         let Submission { name, id, late, entry, language, .. } = entries[0].submission.clone();
         let mut cases: Vec<_> = entries.into_iter().flat_map(|entry| entry.submission.cases).collect();
@@ -103,7 +105,7 @@ fn case_names(entry: &Entry) -> BTreeSet<&str> {
 
 /// The rounds are compared too, for results that did not record their settings.
 fn ensure_same_cases(entries: &[Entry]) -> Result<()> {
-    let dealt = |entry: &Entry| entry.submission.cases.len().saturating_add(entry.submission.unplayed);
+    let dealt = |entry: &Entry| entry.submission.cases.len().saturating_add(entry.submission.left_out());
     let Some(fullest) = entries.iter().max_by_key(|entry| entry.submission.cases.len()) else { return Ok(()) };
     let (names, other) = (case_names(fullest), &fullest.origin);
     let mut rounds = HashMap::new();
@@ -113,7 +115,7 @@ fn ensure_same_cases(entries: &[Entry]) -> Result<()> {
         for case in &entry.submission.cases {
             let name = excerpt(&case.name);
             ensure!(
-                fullest.submission.unplayed > 0 || names.contains(&*case.name),
+                fullest.submission.left_out() > 0 || names.contains(&*case.name),
                 "{origin} has case {name}, but {other} has not: {UNFAIR}"
             );
             if case.verdict.is_scored() {

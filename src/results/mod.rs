@@ -1,12 +1,15 @@
 //! What judging yields. These types are the JSON format, and all that a report reads.
 //! Text in them that a contestant wrote has been through `text::escaped`.
 
+mod aggregation;
 mod case;
 mod group;
 mod merge;
 mod settings;
 mod submission;
+mod tally;
 
+pub use aggregation::{Aggregation, GraderAnswer, Ruling, ScoreRule, VerdictRule};
 pub use case::{CaseLimits, CaseResult, CaseUsage, Crash, Explanation, Figures, RoundResult};
 pub use group::{Group, GroupResult, Rule};
 pub use merge::{Saved, merge};

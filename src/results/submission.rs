@@ -35,6 +35,9 @@ pub struct Submission {
     /// Cases left out by an interrupt or by `--fail-fast`. They count as 0 in the score.
     #[serde(default)]
     pub unplayed: usize,
+    /// Cases that a package leaves out after a failure.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub skipped: usize,
     pub cases: Vec<CaseResult>,
 }
 
@@ -43,6 +46,10 @@ pub struct Submission {
 pub struct EntryPoint {
     pub file: String,
     pub language: String,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 impl Submission {
@@ -60,6 +67,7 @@ impl Submission {
             max_score: (!groups.is_empty()).then_some(whole.max_score),
             groups,
             unplayed: unplayed.len(),
+            skipped: 0,
             cases,
         }
     }
@@ -98,9 +106,14 @@ impl Submission {
         self.cases_of(group).all(|case| case.mark().is_some()).then_some(group.score)
     }
 
+    /// The cases that it has no result for.
+    pub fn left_out(&self) -> usize {
+        self.unplayed.saturating_add(self.skipped)
+    }
+
     /// The cases that earned no score.
     pub fn failures(&self) -> usize {
-        self.unplayed.saturating_add(self.cases.iter().filter(|case| !case.verdict.is_scored()).count())
+        self.left_out().saturating_add(self.cases.iter().filter(|case| !case.verdict.is_scored()).count())
     }
 }
 

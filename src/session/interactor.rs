@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::blame::Overrun;
 use super::play::LiveOpponent;
-use super::{Dialogue, Opponent, State, trace};
+use super::{Dialogue, Opponent, State};
 use crate::error::Result;
 use crate::process::{Activity, Child, Exit, ProcessOutcome, ProcessTree, StopReason};
 use crate::transcript::Speaker;
@@ -18,8 +18,8 @@ const GRACE: Duration = Duration::from_millis(200);
 /// A flood may be over before the interactor has started, so it is not ended younger than this.
 const START_UP: Duration = Duration::from_secs(1);
 
-/// Whether an exit status and the lines on stderr say that it found no fault.
-pub type Accepts = fn(i32, &[String]) -> bool;
+/// Whether an exit status and stderr say that it found no fault.
+pub type Accepts = fn(i32, &[u8]) -> bool;
 
 pub struct Interactor<Tree> {
     child: Child<Tree>,
@@ -27,7 +27,18 @@ pub struct Interactor<Tree> {
     output: Vec<u8>,
     /// Whether its last line has no newline yet.
     is_mid_line: bool,
+    traffic: Traffic,
     end: Option<InteractorEnd>,
+}
+
+/// What has passed between the two sides.
+#[derive(Clone, Copy, Default)]
+pub struct Traffic {
+    pub contestant_bytes: u64,
+    /// Whether the interactor has written anything.
+    pub has_spoken: bool,
+    /// Whether it was sent a byte, or the end of its input, before it ended.
+    pub has_heard: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -52,12 +63,16 @@ impl InteractorEnd {
 
 impl<Tree: ProcessTree> Interactor<Tree> {
     pub fn new(child: Child<Tree>, accepts: Accepts) -> Self {
-        Self { child, accepts, output: Vec::new(), is_mid_line: false, end: None }
+        Self { child, accepts, output: Vec::new(), is_mid_line: false, traffic: Traffic::default(), end: None }
+    }
+
+    pub fn traffic(&self) -> Traffic {
+        self.traffic
     }
 
     /// How it ended, and its stderr.
-    pub fn finish(self) -> (InteractorEnd, Vec<String>) {
-        (self.end.unwrap_or(InteractorEnd::WaitingForInput), trace::excerpt(self.child.stderr(), false))
+    pub fn finish(self) -> (InteractorEnd, Vec<u8>) {
+        (self.end.unwrap_or(InteractorEnd::WaitingForInput), self.child.stderr().into())
     }
 
     /// By when it must end, on its own clock, now that the contestant is gone.
@@ -79,6 +94,7 @@ impl<Tree: ProcessTree> Interactor<Tree> {
             self.end = Some(InteractorEnd::Ended(self.child.end(excess)?));
         }
         self.child.take_output(&mut self.output);
+        self.traffic.has_spoken |= !self.output.is_empty();
         dialogue.note_all(Speaker::Referee, &self.output);
         self.is_mid_line = self.output.last().map_or(self.is_mid_line, |&last| last != b'\n');
         Ok(())
@@ -94,12 +110,14 @@ impl<Tree: ProcessTree> LiveOpponent<Tree> for Interactor<Tree> {
 impl<Tree: ProcessTree> Opponent for Interactor<Tree> {
     fn exchange(&mut self, received: &[u8], reply: &mut Vec<u8>, dialogue: &mut Dialogue) -> Result<State> {
         self.child.send(received);
+        self.traffic.contestant_bytes += received.len() as u64;
+        self.traffic.has_heard |= self.end.is_none() && !received.is_empty();
         dialogue.note_all(Speaker::Contestant, received);
         self.read_output(dialogue)?;
         reply.extend_from_slice(&self.output);
         Ok(match self.end {
             Some(InteractorEnd::Ended(ProcessOutcome { stop: None, exit: Exit::Code(code), .. }))
-                if (self.accepts)(code, &trace::excerpt(self.child.stderr(), false)) =>
+                if (self.accepts)(code, self.child.stderr()) =>
             {
                 State::Finished
             }
@@ -113,6 +131,7 @@ impl<Tree: ProcessTree> Opponent for Interactor<Tree> {
         if !dialogue.unfinished_line().is_empty() {
             dialogue.note_all(Speaker::Contestant, b"\n");
         }
+        self.traffic.has_heard |= self.end.is_none();
         self.child.close_input();
     }
 

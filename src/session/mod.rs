@@ -20,6 +20,8 @@ pub use built_in::BuiltIn;
 pub use dialogue::Dialogue;
 pub use faults::too_much_output;
 pub use opponent::{Opponent, State};
-pub use outside::{Convention, Input, Judges, KATTIS_ACCEPTS, KATTIS_REJECTS, Test};
+pub use outside::{
+    Award, CaseScoring, Convention, Input, Judges, KATTIS_ACCEPTS, KATTIS_REJECTS, PackageRules, Test, TestSetup,
+};
 pub use result::{Assessment, Played, ProcessReport, case_result};
 pub use worker::{LaunchSpec, Session, Worker, unplayed};

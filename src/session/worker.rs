@@ -87,18 +87,16 @@ impl Session<'_, '_> {
 
     pub fn against_interactor(self, judges: &Judges, test: &Test) -> Result<Played> {
         let (launcher, for_judges) = (started(&mut self.worker.contestant)?, started(&mut self.worker.interactor)?);
-        let scratch = launcher.scratch()?;
-        let (launch, folder) = (self.launch, scratch.path());
-        let start_contestant = move || {
-            let launcher = launcher;
-            launch.start(launcher, folder)
-        };
-        judges.play(test, start_contestant, self.launch.limits, for_judges, self.dialogue)
+        judges.play(test, self.launch, launcher, for_judges, self.dialogue)
     }
 }
 
 impl LaunchSpec<'_> {
-    fn start<'keeper>(&self, launcher: &'keeper mut Launcher, scratch: &Path) -> Result<Child<NativeTree<'keeper>>> {
+    pub(super) fn start<'keeper>(
+        &self,
+        launcher: &'keeper mut Launcher,
+        scratch: &Path,
+    ) -> Result<Child<NativeTree<'keeper>>> {
         let env = vec![
             ("REFEREE_DIR".into(), scratch.into()),
             ("REFEREE_TIME_LIMIT_MS".into(), self.limits.cpu.as_millis().to_string().into()),

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use crate::archive;
 use crate::error::{Error, Result, bad_input, ensure};
 use crate::games::{GAMES, Game};
 use crate::options::{Definition, Given, Options, Shape};
@@ -14,6 +15,9 @@ use crate::program::LanguageTable;
 use crate::text::shown_path;
 
 pub const FILE_NAME: &str = "referee.toml";
+pub const KATTIS_MANIFEST: &str = "problem.yaml";
+pub const POLYGON_MANIFEST: &str = "problem.xml";
+const PACKAGE_MANIFESTS: [&str; 2] = [KATTIS_MANIFEST, POLYGON_MANIFEST];
 
 /// Serialises as a `referee.toml`, without what the command line added.
 #[derive(Clone, Default, Serialize)]
@@ -30,13 +34,23 @@ pub struct Spec {
     pub command_line: Options,
     #[serde(skip)]
     pub file: Option<PathBuf>,
+    /// A problem package, which takes the place of the file.
+    #[serde(skip)]
+    pub package: Option<PathBuf>,
 }
 
 impl Spec {
-    /// Reads a `referee.toml`, or the one in a folder.
+    /// Reads a `referee.toml`, or the one in a folder, or else names a package.
     pub fn open(path: &Path) -> Result<Self> {
         let file = if path.is_dir() { path.join(FILE_NAME) } else { path.into() };
-        ensure!(!path.is_dir() || file.exists(), "{}: holds no {FILE_NAME}", shown_path(path));
+        let is_package = archive::is_archive(path) || PACKAGE_MANIFESTS.iter().any(|name| path.join(name).exists());
+        if is_package && !path.join(FILE_NAME).exists() {
+            return Ok(Self { package: Some(path.into()), ..Self::default() });
+        }
+        let manifests = PACKAGE_MANIFESTS.join(" or ");
+        ensure!(!path.is_dir() || file.exists(), "{}: holds no {FILE_NAME}, {manifests}", shown_path(path));
+        let is_manifest = PACKAGE_MANIFESTS.iter().any(|name| path.ends_with(name));
+        ensure!(!is_manifest, "{}: name the package's folder, not this file", shown_path(path));
         file::read(&file)
     }
 
@@ -49,6 +63,7 @@ impl Spec {
     ///
     /// A default that does not go with a part's game is left out there, but it must go with some part.
     pub fn resolved(&self) -> Result<Vec<Options>> {
+        ensure!(self.package.is_none(), "this command takes a game or a {FILE_NAME}, not a package");
         [&self.defaults, &self.command_line].into_iter().chain(&self.parts).try_for_each(Options::refuse_conflicts)?;
         let no_part = [Options::default()];
         let parts = if self.parts.is_empty() { &no_part } else { &self.parts[..] };
@@ -92,7 +107,12 @@ impl Spec {
     pub fn paths(&self) -> Vec<PathBuf> {
         let layers = [&self.defaults, &self.command_line].into_iter().chain(&self.parts);
         let named = layers.flat_map(Options::iter).filter(|given| given.definition.shape == Shape::Path);
-        named.map(Given::path).chain(self.file.clone()).filter(|path| path.exists()).collect()
+        named
+            .map(Given::path)
+            .chain(self.file.clone())
+            .chain(self.package.clone())
+            .filter(|path| path.exists())
+            .collect()
     }
 }
 

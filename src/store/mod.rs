@@ -3,6 +3,7 @@
 //! `grade.json` says what is graded and how. Each finished case is `submissions/NAME/CASE.json`, with its transcript
 //! beside it unless it was AC. Every file appears whole or not at all, so the folder is sound at any moment.
 
+mod answers;
 mod files;
 mod manifest;
 mod read;

@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::{Folder, MANIFEST, Manifest, Shard};
+use super::{Enrolled, Folder, MANIFEST, Manifest, Shard};
 use crate::error::{Context, Result, bail, ensure};
-use crate::results::{self, Document, Saved, Submission};
+use crate::results::{self, Document, Ruling, Saved, Submission};
 use crate::text::{excerpt, shown_path};
 
 const NAMED_MISSING: usize = 20;
@@ -66,17 +66,24 @@ fn mismatch(manifest: &Manifest, first: &Manifest) -> Option<String> {
 fn finished(folder: &Folder) -> Result<Vec<Submission>> {
     let manifest = &folder.manifest;
     let enrolled = manifest.submissions.iter().filter(|submission| manifest.is_in_shard(submission));
-    enrolled
-        .map(|submission| {
-            let cases = manifest.settings.cases.iter().map(|case| {
-                folder.read_case(submission, case)?.with_context(|| {
-                    let (folder, name, case) = (shown_path(&folder.path), excerpt(&submission.name), excerpt(case));
-                    format!("{folder} is unfinished: {name} has no result for case {case}; run its grade command again")
-                })
-            });
-            let result =
-                Submission::new(submission.name.clone(), &manifest.scoring, cases.collect::<Result<_>>()?, &[]);
-            Ok(folder.describe(submission, result))
-        })
-        .collect()
+    enrolled.map(|submission| Ok(folder.describe(submission, scored(folder, submission)?))).collect()
+}
+
+fn scored(folder: &Folder, submission: &Enrolled) -> Result<Submission> {
+    let (names, scoring) = (&folder.manifest.settings.cases, &folder.manifest.scoring);
+    let unfinished = |what: &str| {
+        let (folder, name) = (shown_path(&folder.path), excerpt(&submission.name));
+        format!("{folder} is unfinished: {name} has no result for {what}; run its grade command again")
+    };
+    let results = names.iter().map(|case| folder.read_case(submission, case)).collect::<Result<Vec<_>>>()?;
+    let answers = folder.read_answers(submission)?;
+    let grader = |arguments: &[String], members: &[Ruling]| {
+        let answer = answers.iter().find(|answer| answer.arguments == arguments && answer.members == members);
+        answer.map(|answer| answer.ruling).with_context(|| unfinished("a group"))
+    };
+    let is_skipped = scoring.skipped(names, &results, &grader)?;
+    if let Some(missing) = (0..names.len()).find(|&case| results[case].is_none() && !is_skipped[case]) {
+        bail!("{}", unfinished(&format!("case {}", excerpt(&names[missing]))));
+    }
+    Submission::of_cases(submission.name.clone(), scoring, names, results, &grader)
 }

@@ -3,16 +3,16 @@
 use std::ffi::OsString;
 
 use super::files::Files;
+use super::{Award, CaseScoring, testlib};
 use crate::choice;
 use crate::games::{Scorecard, Shortfall};
-use crate::session::Assessment;
 use crate::session::interactor::Accepts;
+use crate::session::{Assessment, trace};
 use crate::text;
 use crate::verdict::{Fault, Verdict};
 
 pub const KATTIS_ACCEPTS: i32 = 42;
 pub const KATTIS_REJECTS: i32 = 43;
-const FULL_SCORE: f64 = 100.0;
 /// A log ends with its conclusion, so a message is its last lines.
 const MESSAGE_LINES: usize = 3;
 
@@ -29,9 +29,9 @@ choice::by_name!(Convention {
 });
 
 /// What an interactor or a checker says of the contestant.
-enum Finding {
-    Accepted(f64),
-    Partial(f64),
+pub(super) enum Finding {
+    Accepted(Award),
+    Partial(Award),
     Rejected(Verdict),
 }
 
@@ -47,24 +47,38 @@ impl Convention {
         match self {
             Self::Kattis => |code, _| code == KATTIS_ACCEPTS,
             Self::Testlib => {
-                |code, stderr| matches!(testlib(code, stderr), Ok(Finding::Accepted(_) | Finding::Partial(_)))
+                |code, stderr| matches!(testlib::finding(code, stderr), Ok(Finding::Accepted(_) | Finding::Partial(_)))
             }
         }
     }
 
     /// What an exit status says of the contestant, or how it shows that the interactor failed.
-    pub(super) fn ruling(self, code: i32, stderr: &[String], files: &Files) -> Result<Assessment, String> {
+    ///
+    /// Only a package has a `scoring` of its own. Its results keep the award, for other groups with the same test.
+    pub(super) fn ruling(
+        self,
+        code: i32,
+        stderr: &[u8],
+        files: &Files,
+        scoring: Option<CaseScoring>,
+    ) -> Result<Assessment, String> {
         let message = self.message(&["judgemessage.txt", "teammessage.txt"], stderr, files);
         let finding = match self {
             Self::Kattis => kattis(code, files),
-            Self::Testlib => testlib(code, stderr),
+            Self::Testlib => testlib::finding(code, stderr),
+        };
+        let scorecard = |award: Award| -> Result<Scorecard, String> {
+            let figures = scoring.map(|_| award.figures()).unwrap_or_default();
+            Ok(Scorecard { score: scoring.unwrap_or_default().score(award)?, figures, ..Scorecard::default() })
         };
         let mut assessment = Assessment::default();
         match finding? {
-            Finding::Accepted(score) => (assessment.scorecard.score, assessment.remark) = (score, message),
-            Finding::Partial(score) => {
+            // Only the last pass is scored.
+            Finding::Accepted(_) if files.has_next_pass() => {}
+            Finding::Accepted(award) => (assessment.scorecard, assessment.remark) = (scorecard(award)?, message),
+            Finding::Partial(award) => {
                 let shortfall = Some(Shortfall { message, ..Shortfall::default() });
-                assessment.scorecard = Scorecard { score, shortfall, ..Scorecard::default() };
+                assessment.scorecard = Scorecard { shortfall, ..scorecard(award)? };
             }
             Finding::Rejected(verdict) => {
                 let message = if message.is_empty() { "rejected without a message" } else { &message };
@@ -75,15 +89,15 @@ impl Convention {
     }
 
     /// What an interactor that failed had to say.
-    pub(super) fn failure_message(self, stderr: &[String], files: &Files) -> String {
-        let fallback = if stderr.is_empty() { "judgemessage.txt" } else { "judgeerror.txt" };
+    pub(super) fn failure_message(self, stderr: &[u8], files: &Files) -> String {
+        let fallback = if stderr.trim_ascii().is_empty() { "judgemessage.txt" } else { "judgeerror.txt" };
         self.message(&["judgeerror.txt", fallback], stderr, files)
     }
 
     /// The end of the first of these feedback files that says anything, or else of stderr, on one line.
-    fn message(self, names: &[&str], stderr: &[String], files: &Files) -> String {
+    fn message(self, names: &[&str], stderr: &[u8], files: &Files) -> String {
         let feedback = names.iter().filter_map(|name| files.feedback(name)).find(|lines| !lines.is_empty());
-        let lines = feedback.as_deref().filter(|_| self == Self::Kattis).unwrap_or(stderr);
+        let lines = feedback.filter(|_| self == Self::Kattis).unwrap_or_else(|| trace::excerpt(stderr, false));
         let (earlier, last) = lines.split_at(lines.len().saturating_sub(MESSAGE_LINES));
         format!("{}{}", if earlier.is_empty() { "" } else { "... | " }, last.join(" | "))
     }
@@ -92,38 +106,17 @@ impl Convention {
 fn kattis(code: i32, files: &Files) -> Result<Finding, String> {
     let number_in = |name| files.feedback(name).map(|lines| parse_score(&lines.join(" "))).transpose();
     match code {
-        // Accepting the first pass as the whole would be a wrong verdict.
-        KATTIS_ACCEPTS if files.feedback("nextpass.in").is_some() => {
-            Err("asked for another pass, and multi-pass problems are not supported".into())
-        }
         KATTIS_ACCEPTS => {
-            let share = number_in("score_multiplier.txt")?.unwrap_or(1.0);
-            Ok(Finding::Accepted(number_in("score.txt")?.unwrap_or(FULL_SCORE * share)))
+            let multiplier = number_in("score_multiplier.txt")?.map(Award::Multiplier);
+            Ok(Finding::Accepted(number_in("score.txt")?.map(Award::Points).or(multiplier).unwrap_or(Award::Unstated)))
         }
+        KATTIS_REJECTS if files.has_next_pass() => Err("rejected, and yet asked for another pass".into()),
         KATTIS_REJECTS => Ok(Finding::Rejected(Verdict::Wa)),
         _ => Err(format!("exited with status {code}, not {KATTIS_ACCEPTS} or {KATTIS_REJECTS}")),
     }
 }
 
-fn testlib(code: i32, stderr: &[String]) -> Result<Finding, String> {
-    let after = |prefix| stderr.iter().rev().find_map(|line| line.strip_prefix(prefix));
-    // `quitf(_pc(n), ..)` exits with n, or 50 + n under TESTSYS, so only its message tells it from any other ending.
-    let partial = after("partially correct (").and_then(|rest| rest.split_once(')')?.0.parse::<u8>().ok());
-    if let Some(points) = partial.filter(|&points| [0, 50].contains(&(code - i32::from(points)))) {
-        return Ok(Finding::Partial(points.into()));
-    }
-    match code {
-        0 => Ok(Finding::Accepted(FULL_SCORE)),
-        1 => Ok(Finding::Rejected(Verdict::Wa)),
-        2 | 4 | 8 => Ok(Finding::Rejected(Verdict::Pe)),
-        3 => Err("reported a failure of its own".into()),
-        7 => parse_score(after("points ").or(stderr.last().map(String::as_str)).unwrap_or_default())
-            .map(Finding::Partial),
-        _ => Err(format!("exited with the unknown status {code}")),
-    }
-}
-
-fn parse_score(written: &str) -> Result<f64, String> {
+pub(super) fn parse_score(written: &str) -> Result<f64, String> {
     let score = written.split_whitespace().next().and_then(|score| score.parse::<f64>().ok());
     // Bounded, so that sums of scores stay finite.
     score.filter(|score| score.abs() < 1e100).ok_or_else(|| format!("gave \"{}\" as the score", text::excerpt(written)))

@@ -11,8 +11,10 @@ use crate::text;
 /// How much of the end of a feedback file is read.
 const MAX_FEEDBACK: u64 = 16 << 10;
 const WIDTH: usize = 300;
+const NEXT_PASS: &str = "nextpass.in";
 
 pub struct Files {
+    scratch: PathBuf,
     input: PathBuf,
     /// An empty file if the test has none.
     answer: PathBuf,
@@ -39,7 +41,25 @@ impl Files {
                 path
             }
         };
-        Ok(Self { input, answer, has_answer: test.answer.is_some(), output, feedback })
+        Ok(Self { scratch: scratch.into(), input, answer, has_answer: test.answer.is_some(), output, feedback })
+    }
+
+    pub fn working_folder(&self) -> &Path {
+        &self.scratch
+    }
+
+    pub fn has_output(&self) -> bool {
+        self.output.metadata().is_ok_and(|found| found.len() > 0)
+    }
+
+    pub fn has_next_pass(&self) -> bool {
+        self.feedback.join(NEXT_PASS).is_file()
+    }
+
+    /// What the validator left for the next pass becomes the input. Its other feedback stays.
+    pub fn begin_next_pass(&mut self) -> io::Result<()> {
+        self.input = self.scratch.join("pass.in");
+        fs::rename(self.feedback.join(NEXT_PASS), &self.input)
     }
 
     pub fn kattis_arguments(&self) -> Vec<OsString> {

@@ -1,40 +1,58 @@
-//! Plays a test of someone else's problem: its interactor, and then its checker.
+//! Plays a test of someone else's problem, in one pass or in several.
 
 mod convention;
 mod files;
+mod pass;
+mod scoring;
+mod testlib;
 
-use std::ffi::OsString;
+use std::io::Write;
 use std::path::PathBuf;
+use std::sync::Once;
 use std::time::Duration;
 
 pub use convention::{Convention, KATTIS_ACCEPTS, KATTIS_REJECTS};
 use files::Files;
+use pass::Pass;
+pub use scoring::{Award, CaseScoring};
 
-use super::blame::{self, Blame};
-use super::interactor::{Interactor, InteractorEnd};
-use super::play::play;
-use super::{Assessment, Dialogue, Opponent, Played, faults};
+use super::blame::Blame;
+use super::{Assessment, Dialogue, LaunchSpec, Played};
 use crate::error::{OrMachine, Result};
-use crate::process::{Child, Exit, Launch, Launcher, Limits, NativeTree, ProcessOutcome, Role};
+use crate::process::Launcher;
 use crate::program::Program;
+use crate::results::CaseUsage;
 use crate::verdict::{Fault, Verdict};
 
-const MEMORY_LIMIT_KIB: u64 = 2 << 20;
-/// The interactor and the checker get the contestant's wall limit as their time, and at least this.
-const MIN_TIME: Duration = Duration::from_secs(3);
+const NO_CHECKER: &str = "warning: the interactor wrote to OUTPUT, but no checker reads it, so a wrong answer may get AC; \
+                          if the problem has a checker, name it with --checker";
 
 /// The programs that judge someone else's problem.
 pub struct Judges {
     pub convention: Convention,
-    pub interactor: Program,
-    pub checker: Option<Program>,
+    interactor: Program,
+    checker: Option<Program>,
+    /// Only for a package.
+    pub rules: Option<PackageRules>,
+    missing_checker: Once,
 }
 
-/// What the interactor is given for one case.
+/// What a package says of all its tests. What is absent is left to the referee.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PackageRules {
+    /// The most that a test may take, if the problem is multi-pass.
+    pub passes: Option<usize>,
+    pub output_bytes: Option<u64>,
+    pub judge_time: Option<Duration>,
+    pub judge_memory_kib: Option<u64>,
+}
+
+/// What the two sides are given for one case.
 #[derive(Clone)]
 pub struct Test {
     pub input: Input,
     pub answer: Option<PathBuf>,
+    pub setup: TestSetup,
 }
 
 #[derive(Clone)]
@@ -44,76 +62,85 @@ pub enum Input {
     Text(String),
 }
 
+/// What a package says of one test.
+#[derive(Clone, Default)]
+pub struct TestSetup {
+    pub interactor_arguments: Vec<String>,
+    pub contestant_arguments: Vec<String>,
+    /// A folder whose content the contestant finds in its working folder.
+    pub files: Option<PathBuf>,
+    pub scoring: CaseScoring,
+}
+
 impl Judges {
-    pub(super) fn play<'a>(
+    pub fn new(
+        convention: Convention,
+        interactor: Program,
+        checker: Option<Program>,
+        rules: Option<PackageRules>,
+    ) -> Self {
+        Self { convention, interactor, checker, rules, missing_checker: Once::new() }
+    }
+
+    pub(super) fn play(
         &self,
         test: &Test,
-        start_contestant: impl FnOnce() -> Result<Child<NativeTree<'a>>>,
-        limits: Limits,
-        launcher: &'a mut Launcher,
+        launch: LaunchSpec,
+        for_contestant: &mut Launcher,
+        for_judges: &mut Launcher,
         dialogue: &mut Dialogue,
     ) -> Result<Played> {
-        let scratch = launcher.scratch()?;
-        let files = Files::new(test, scratch.path()).or_machine("cannot write to the scratch folder")?;
-        let time = limits.wall.max(MIN_TIME);
-        let own_limits = Limits { cpu: time, wall: time, memory_kib: MEMORY_LIMIT_KIB };
-
-        let child = start(launcher, &self.interactor, self.convention.arguments(&files), own_limits)?;
-        let mut interactor = Interactor::new(child, self.convention.accepts());
-        let mut played = play(start_contestant()?, limits, &mut interactor, dialogue)?;
-        if let Some(fault @ Fault { verdict: Verdict::Ile, .. }) = &mut played.process.fault {
-            fault.hint.push_str("; an interactor that does not flush looks the same");
+        const UNWRITABLE: &str = "cannot write to the scratch folder";
+        let scratch = for_judges.scratch()?;
+        let mut files = Files::new(test, scratch.path()).or_machine(UNWRITABLE)?;
+        let program = launch.program.for_test(&test.setup.contestant_arguments, test.setup.files.as_deref())?;
+        let launch = LaunchSpec { program: &program, ..launch };
+        let max_passes = self.rules.and_then(|rules| rules.passes);
+        let (mut number, mut usage) = (1, CaseUsage::default());
+        loop {
+            let pass = Pass { judges: self, setup: &test.setup, files: &files, launch };
+            let mut played = pass.play(for_contestant, for_judges, dialogue)?;
+            usage = greatest(usage, played.process.usage);
+            played.process.usage = usage;
+            let has_passed = played.blame() == Blame::Nobody;
+            if has_passed && files.has_next_pass() {
+                let excess = match max_passes {
+                    Some(most) if number < most => {
+                        files.begin_next_pass().or_machine(UNWRITABLE)?;
+                        number += 1;
+                        continue;
+                    }
+                    Some(most) => format!("asked for more than the {most} passes of `validation_passes`"),
+                    None => "asked for another pass, which only a multi-pass package may".to_owned(),
+                };
+                played.assessment = self.failure("interactor", &excess, "");
+            }
+            if max_passes.is_some() {
+                let position = format!("pass {number}");
+                played.assessment.objection = played.assessment.objection.map(|fault| fault.at(&position));
+                played.assessment.position = position;
+            }
+            if has_passed && self.checker.is_none() && files.has_output() {
+                self.missing_checker.call_once(|| drop(writeln!(std::io::stderr(), "{NO_CHECKER}")));
+            }
+            return Ok(played);
         }
-        assess(&mut played, "interactor", self.convention, interactor.finish(), &files, &own_limits);
+    }
 
-        if let (Some(checker), Blame::Nobody) = (&self.checker, played.blame()) {
-            // A checker is an interactor whose contestant has already left.
-            let child = start(launcher, checker, files.testlib_arguments(true), own_limits)?;
-            let mut checker = Interactor::new(child, |_, _| true);
-            let mut discarded = Dialogue::default();
-            checker.end_of_output(&mut Vec::new(), &mut discarded);
-            checker.conclude(true, None, &mut discarded)?;
-            assess(&mut played, "checker", Convention::Testlib, checker.finish(), &files, &own_limits);
-        }
-        Ok(played)
+    /// `said` is what the interactor or the checker had to say, if anything.
+    fn failure(&self, role: &str, failure: &str, said: &str) -> Assessment {
+        let message = format!("the {role} {failure}{}{said}", if said.is_empty() { "" } else { ": " });
+        let suspects = if self.rules.is_some() { "the package" } else { &format!("the {role} and --convention") };
+        let hint = format!("this is not the contestant's fault; check {suspects}");
+        Assessment { objection: Some(Fault::new(Verdict::Je, message, hint)), ..Assessment::default() }
     }
 }
 
-fn start<'a>(
-    launcher: &'a mut Launcher,
-    program: &Program,
-    arguments: Vec<OsString>,
-    limits: Limits,
-) -> Result<Child<NativeTree<'a>>> {
-    let argv = [program.argv(limits.memory_kib), arguments].concat();
-    Child::start(launcher, Launch { role: Role::Judge, argv, env: Vec::new(), directory: None, limits, sandbox: None })
-}
-
-/// Records what an interactor or a checker made of the case.
-fn assess(
-    played: &mut Played,
-    role: &str,
-    convention: Convention,
-    (end, stderr): (InteractorEnd, Vec<String>),
-    files: &Files,
-    limits: &Limits,
-) {
-    let ruling = match end {
-        InteractorEnd::WaitingForInput => Ok(Assessment::default()),
-        InteractorEnd::TimedOut => Err("neither answered nor ended in time".to_owned()),
-        InteractorEnd::Ended(ProcessOutcome { stop: None, exit: Exit::Code(code), .. }) => {
-            convention.ruling(code, &stderr, files)
-        }
-        InteractorEnd::Ended(outcome) => Err(blame::violation(&outcome, limits)
-            .map(|violation| format!("failed: {}", faults::describe(violation, limits, &[]).message))
-            .unwrap_or_default()),
-    };
-    played.circumstances.opponent_overrun = end.overrun();
-    played.assessment = ruling.unwrap_or_else(|failure| {
-        let said = convention.failure_message(&stderr, files);
-        let message =
-            if said.is_empty() { format!("the {role} {failure}") } else { format!("the {role} {failure}: {said}") };
-        let hint = format!("this is not the contestant's fault; check the {role} and --convention");
-        Assessment { objection: Some(Fault::new(Verdict::Je, message, hint)), ..Assessment::default() }
-    });
+/// Limits hold for each pass, so a case is charged the most that any pass used.
+fn greatest(one: CaseUsage, other: CaseUsage) -> CaseUsage {
+    CaseUsage {
+        cpu_ms: one.cpu_ms.max(other.cpu_ms),
+        wall_ms: one.wall_ms.max(other.wall_ms),
+        memory_kib: one.memory_kib.max(other.memory_kib),
+    }
 }

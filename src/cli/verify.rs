@@ -1,0 +1,150 @@
+//! `referee verify`: a package's own submissions, against their labels.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::output::{self, note};
+use super::problem_options::MAX_JOBS;
+use super::{Status, flags, values};
+use crate::engine::{Contestant, Engine, Environment};
+use crate::error::{Context, Result, ensure};
+use crate::options;
+use crate::problem::{Labelled, Package, PackageProblem, Plan};
+use crate::process::check_interrupt;
+use crate::program::{Builder, LanguageTable};
+use crate::report::verification::{self, TimeLimit, Verified};
+use crate::results::{Document, Submission};
+use crate::spec::Spec;
+use crate::spec::keys::{OF_LIMITS, TIME_LIMIT};
+use crate::text::shown_path;
+
+/// For the submissions that the time limit is derived from.
+const GENEROUS_TIME_LIMIT: Duration = Duration::from_secs(60);
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Options {
+    /// A Kattis, DOMjudge or Polygon package: a folder or a zip
+    package: PathBuf,
+    #[command(flatten)]
+    limits: LimitFlags,
+    /// Cases played at once [default: the number of cores]
+    #[arg(short, long, value_name = "N", value_parser = values::count_up_to(MAX_JOBS))]
+    jobs: Option<usize>,
+    /// A TOML file that extends or overrides the table of languages
+    #[arg(long, value_name = "FILE")]
+    languages: Option<PathBuf>,
+    /// Keep the submissions from the user's files, the network and other processes
+    #[arg(long)]
+    sandbox: bool,
+    /// Print one JSON document in place of the table
+    #[arg(long)]
+    json: bool,
+}
+
+struct LimitFlags(options::Options);
+
+flags::as_flags!(
+    LimitFlags,
+    |command| flags::add(command, Some("Limits, in place of the package's"), OF_LIMITS),
+    OF_LIMITS.iter()
+);
+
+pub fn run(options: &Options) -> Result<Status> {
+    let languages =
+        options.languages.iter().try_fold(LanguageTable::default(), |table, path| table.overridden_by(path))?;
+    let command_line = options.limits.0.clone();
+    let spec = Spec { package: Some(options.package.clone()), command_line, languages, ..Spec::default() };
+    let mut opened = None;
+    let mut environment = Environment::new(options.sandbox.then(Vec::new), options.languages.as_deref(), || {
+        let (package, _) = opened.insert(open(&options.package, &spec.languages)?);
+        let problem = PackageProblem::new(package.clone(), &spec, Some(GENEROUS_TIME_LIMIT))?;
+        Ok(Plan::of(spec.clone(), Box::new(problem)))
+    })?;
+    let (package, labelled) = opened.expect("the plan was loaded");
+
+    let stated = spec.command_line.get(&TIME_LIMIT)?.or(package.limits.time);
+    let (first, rest): (Vec<_>, Vec<_>) = labelled.iter().partition(|one| one.sets_time_limit);
+    ensure!(stated.is_some() || !first.is_empty(), "no accepted submission gives a time limit; give --time-limit");
+    let first_limit = stated.unwrap_or(GENEROUS_TIME_LIMIT);
+    let mut results = judge(&environment, &first, options.jobs)?;
+    let rule = package.limits.time_rule;
+    let slowest = results.iter().map(share_of_limit).fold(0.0, f64::max);
+    let limit = stated.unwrap_or_else(|| rule.limit(first_limit.mul_f64(slowest)));
+    restate_limits(&mut results, limit.div_duration_f64(first_limit));
+    environment.plan.problem = Box::new(PackageProblem::new(package, &spec, Some(limit))?);
+    results.extend(judge(&environment, &rest, options.jobs)?);
+
+    let verified = first.iter().chain(&rest).zip(&results);
+    let verified: Vec<_> = verified
+        .map(|(one, result)| Verified { result, expected: &one.label, mismatch: one.mismatch(result) })
+        .collect();
+    let settings = options.json.then(|| environment.plan.settings()).transpose()?;
+    let class = Document::class(environment.conditions(settings), results.clone());
+    let time_limit = TimeLimit { limit, multiplier: stated.is_none().then_some(rule.multiplier) };
+    output::print_with(!options.json, |stdout| match options.json {
+        true => Ok(verification::write_json(&class, &verified, time_limit, stdout)?),
+        false => Ok(verification::write(&verified, time_limit, stdout)?),
+    })?;
+    Ok(if verified.iter().all(|one| one.mismatch.is_none()) { Status::Passed } else { Status::Failed })
+}
+
+fn open(path: &Path, languages: &LanguageTable) -> Result<(Arc<Package>, Vec<Labelled>)> {
+    let mut package = Package::open(path, languages)?;
+    let labelled = judgeable(&package, languages).with_context(|| shown_path(path))?;
+    package.additions.entries =
+        labelled.iter().filter_map(|one| Some((one.path.clone(), one.entry.clone()?))).collect();
+    Ok((package.into(), labelled))
+}
+
+fn judge(environment: &Environment, labelled: &[&Labelled], jobs: Option<usize>) -> Result<Vec<Submission>> {
+    let contestant =
+        |one: &&Labelled| Contestant { name: one.name.clone(), ..Contestant::new(vec![one.path.clone().into()]) };
+    let jobs = jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+    let engine = Engine { environment, listener: &(), jobs, is_live: false, keeps_going: true };
+    let results = engine.judge(&Vec::from_iter(labelled.iter().map(contestant)))?;
+    check_interrupt().map(|()| results)
+}
+
+/// Says which submissions are left out, and why.
+fn judgeable(package: &Package, languages: &LanguageTable) -> Result<Vec<Labelled>> {
+    let builder = Builder::new(languages, None, None)?;
+    let mut all = package.submissions()?;
+    all.retain(|one| {
+        let cause = if one.checks.is_empty() {
+            "it has no label"
+        } else if !builder.has_language_for(&one.path) {
+            "the table of languages has none for it"
+        } else if is_python_2(&one.path) {
+            "it is for Python 2"
+        } else {
+            return true;
+        };
+        note(&format!("{} is left out: {cause}", one.name));
+        false
+    });
+    ensure!(!all.is_empty(), "it has no labelled submission");
+    Ok(all)
+}
+
+fn is_python_2(path: &Path) -> bool {
+    let mut head = String::new();
+    let _ = File::open(path).and_then(|file| file.take(100).read_to_string(&mut head));
+    head.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
+}
+
+/// Of the slowest case that was within its limit. A language's time factor is in that limit.
+fn share_of_limit(result: &Submission) -> f64 {
+    let shares = result.cases.iter().map(|case| case.cpu_ms / case.limits.cpu_ms.max(1) as f64);
+    shares.filter(|&share| share <= 1.0).fold(0.0, f64::max)
+}
+
+/// Cases that were played before the time limit was known get that limit.
+fn restate_limits(results: &mut [Submission], ratio: f64) {
+    for case in results.iter_mut().flat_map(|result| &mut result.cases) {
+        case.limits.cpu_ms = (case.limits.cpu_ms as f64 * ratio).round() as u64;
+    }
+}

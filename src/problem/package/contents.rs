@@ -1,0 +1,50 @@
+//! What a package says, whatever its format.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::program::Additions;
+use crate::results::Group;
+use crate::session::{Convention, PackageRules, TestSetup};
+
+pub struct Contents {
+    pub convention: Convention,
+    pub interactor: PathBuf,
+    pub checker: Option<PathBuf>,
+    pub grader: Option<PathBuf>,
+    pub limits: PackageLimits,
+    /// In the order of play.
+    pub tests: Vec<PackageTest>,
+    pub groups: Group,
+    pub additions: Additions,
+}
+
+/// A limit that is absent is left to the referee.
+#[derive(Default)]
+pub struct PackageLimits {
+    pub time: Option<Duration>,
+    pub time_rule: TimeRule,
+    pub memory_kib: Option<u64>,
+    pub rules: PackageRules,
+}
+
+/// How a time limit follows from the slowest submission that must not be too slow.
+#[derive(Clone, Copy, Default)]
+pub struct TimeRule {
+    pub multiplier: f64,
+    pub resolution: Duration,
+}
+
+impl TimeRule {
+    pub fn limit(self, slowest: Duration) -> Duration {
+        let steps = (slowest.as_secs_f64() * self.multiplier / self.resolution.as_secs_f64()).ceil();
+        self.resolution.saturating_mul(steps.max(1.0) as u32)
+    }
+}
+
+pub struct PackageTest {
+    pub name: String,
+    pub input: PathBuf,
+    pub answer: Option<PathBuf>,
+    pub setup: TestSetup,
+}

@@ -1,0 +1,121 @@
+//! What a package expects of its own submissions.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use crate::results::{CaseResult, Submission};
+use crate::text;
+use crate::verdict::Verdict::{self, Ac, Ile, Mle, Ole, Pa, Pe, Rte, Tle, Wa};
+
+// The four verdicts of the Kattis format, in ours.
+pub const ACCEPTED: &[Verdict] = &[Ac, Pa];
+pub const WRONG: &[Verdict] = &[Wa, Pe, Ole];
+pub const TOO_SLOW: &[Verdict] = &[Tle, Ile];
+pub const CRASHED: &[Verdict] = &[Rte, Mle];
+
+/// Scores in a label are written with few digits.
+const SCORE_TOLERANCE: f64 = 1e-6;
+
+pub struct Labelled {
+    /// Such as `accepted/a.cpp`.
+    pub name: String,
+    pub path: PathBuf,
+    /// Such as `accepted`. Without checks, there is no label.
+    pub label: String,
+    pub checks: Vec<Check>,
+    /// The file that starts it, if the package names one.
+    pub entry: Option<String>,
+    /// Whether its time bounds the time limit from below.
+    pub sets_time_limit: bool,
+}
+
+#[derive(Clone)]
+pub struct Check {
+    /// A glob for the cases or groups that it is about. Without one, it is about all.
+    pub scope: Option<String>,
+    pub demand: Demand,
+}
+
+#[derive(Clone)]
+pub enum Demand {
+    /// The submission's own verdict is one of these.
+    Overall(Vec<Verdict>),
+    /// It is accepted, without the full score.
+    Partial,
+    EveryCase(Vec<Verdict>),
+    SomeCase(Vec<Verdict>),
+    Score(RangeInclusive<f64>),
+    /// Some case's message holds this text.
+    Message(String),
+}
+
+impl From<Demand> for Check {
+    fn from(demand: Demand) -> Self {
+        Self { scope: None, demand }
+    }
+}
+
+/// Whether a glob matches a path, or a folder above it.
+pub fn covers(glob: &str, path: &str) -> bool {
+    let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
+    folders.chain([path]).any(|path| fast_glob::glob_match(glob, path))
+}
+
+impl Labelled {
+    /// What is not as the label says.
+    pub fn mismatch(&self, result: &Submission) -> Option<String> {
+        if let Some(case) = result.cases.iter().find(|case| matches!(case.verdict, Verdict::Je | Verdict::Ce)) {
+            let is_expected =
+                |check: &Check| matches!(&check.demand, Demand::Overall(it) if it.contains(&case.verdict));
+            return (!self.checks.iter().any(is_expected)).then(|| described(case));
+        }
+        self.checks.iter().find_map(|check| check.mismatch(result))
+    }
+}
+
+impl Check {
+    fn mismatch(&self, result: &Submission) -> Option<String> {
+        let is_in_scope = |case: &&CaseResult| self.scope.as_ref().is_none_or(|glob| covers(glob, &case.name));
+        let mut cases = result.cases.iter().filter(is_in_scope);
+        let of_scope = self.scope.as_ref().map(|glob| format!(" of {}", text::excerpt(glob))).unwrap_or_default();
+        let overall = || match result.cases.iter().find(|case| case.verdict == result.verdict) {
+            Some(case) if !case.verdict.is_scored() => described(case),
+            _ => format!("it is {}", result.verdict),
+        };
+        match &self.demand {
+            Demand::Overall(verdicts) => (!verdicts.contains(&result.verdict)).then(overall),
+            Demand::Partial if !result.verdict.is_scored() => Some(overall()),
+            Demand::Partial => {
+                (result.verdict == Ac && result.max_score.is_some()).then(|| "it has the full score".into())
+            }
+            Demand::EveryCase(verdicts) => cases.find(|case| !verdicts.contains(&case.verdict)).map(described),
+            Demand::SomeCase(verdicts) => (!cases.any(|case| verdicts.contains(&case.verdict))).then(|| {
+                let names: Vec<_> = verdicts.iter().map(Verdict::to_string).collect();
+                format!("no case{of_scope} is {}", names.join(" or "))
+            }),
+            Demand::Message(text) => (!cases.any(|case| case.message.contains(text)))
+                .then(|| format!("no message{of_scope} holds \"{}\"", text::excerpt(text))),
+            Demand::Score(range) => {
+                let (least, most) = (*range.start(), *range.end());
+                let is_outside = |score: &f64| *score < least - SCORE_TOLERANCE || *score > most + SCORE_TOLERANCE;
+                let wanted = if least == most { least.to_string() } else { format!("{least} to {most}") };
+                let score = self.scores(result).into_iter().find(is_outside)?;
+                Some(format!("the score{of_scope} is {score}, not {wanted}"))
+            }
+        }
+    }
+
+    fn scores(&self, result: &Submission) -> Vec<f64> {
+        let Some(glob) = self.scope.as_ref().filter(|&glob| glob != "secret") else { return vec![result.score] };
+        let groups = result.groups.iter().filter(|group| fast_glob::glob_match(glob, &group.name));
+        groups.map(|group| group.score).collect()
+    }
+}
+
+fn described(case: &CaseResult) -> String {
+    match (case.verdict, &case.message[..]) {
+        (Verdict::Ce, message) => format!("CE: {message}"),
+        (verdict, "") => format!("{verdict} on {}", case.name),
+        (verdict, message) => format!("{verdict} on {}: {message}", case.name),
+    }
+}

@@ -1,0 +1,39 @@
+//! Finds the tests that several groups share, as links or as copies.
+
+use std::collections::HashMap;
+
+use super::PackageTest;
+use crate::error::Result;
+use crate::process::check_interrupt;
+use crate::program::{file_digest, fingerprint};
+
+/// For each test, the position of the first one that is played in the same way.
+///
+/// Equal tests within one folder are all played: a setter repeats a test to catch a solver that depends on luck.
+pub fn firsts(tests: &[PackageTest]) -> Result<Vec<usize>> {
+    // Only files of equal size are read.
+    let size = |test: &PackageTest| test.input.metadata().map(|found| found.len()).ok();
+    let mut sizes = HashMap::<_, usize>::new();
+    tests.iter().for_each(|test| *sizes.entry(size(test)).or_default() += 1);
+
+    let (mut repeats, mut seen, mut firsts) = (HashMap::<_, usize>::new(), HashMap::new(), Vec::new());
+    for (position, test) in tests.iter().enumerate() {
+        check_interrupt()?;
+        if sizes[&size(test)] == 1 {
+            firsts.push(position);
+            continue;
+        }
+        let (identity, folder) = (identity(test)?, test.name.rsplit_once('/').map(|(folder, _)| folder));
+        let repeat = repeats.entry((identity.clone(), folder)).or_default();
+        *repeat += 1;
+        firsts.push(*seen.entry((identity, *repeat)).or_insert(position));
+    }
+    Ok(firsts)
+}
+
+/// All that the two sides are given.
+pub fn identity(PackageTest { input, answer, setup, .. }: &PackageTest) -> Result<String> {
+    let (input, answer) = (file_digest(input)?, answer.as_deref().map(file_digest).transpose()?);
+    let files = setup.files.as_deref().map(fingerprint).transpose()?;
+    Ok(format!("{input} {answer:?} {files:?} {:?} {:?}", setup.interactor_arguments, setup.contestant_arguments))
+}
