@@ -86,6 +86,8 @@ fn a_roster_keeps_its_encoding() {
 #[test]
 fn a_roster_from_a_spreadsheet_or_another_language_is_filled_in_its_own_style() {
     let rosters = [
+        ("ID,W (7),Student\n,20,Points Possible\n11,ADA,A\n12,BOB,B\n", "", "20.00", "6.67"),
+        ("USERNAME,W [TOTAL PTS: 20 SCORE] |9\n11,ADA\n12,BOB\n", "", "20.00", "6.67"),
         ("sep=;\nStudent;ID;Section;W (7)\nPoints Possible;;;20\nA;11;;ADA\n;;;\nB;12;;BOB", "", "20,00", "6,67"),
         (
             "LastName,FirstName,ID,W (7)\nPoints Possible,,,\"1,000.00\"\nL,A,11,ADA\nO,B,12,BOB\n",
@@ -166,6 +168,8 @@ fn a_roster_that_cannot_be_filled_for_certain_is_refused() {
         (canvas.replace("20.00", "0.00"), "--column Words", "line 3: the maximum mark is \"0.00\""),
         (canvas.replace("\"Young, Cy\"", "Young, Cy"), "", "line 6: 9 cells under 8 headings"),
         (moodle.replace("\"Maximum Grade\"", "Scale"), "", "graded on a scale"),
+        (moodle.replacen("20.00", "9", 1), "", "line 4: the maximum mark in column 5 is not that of line 2"),
+        (moodle.replace("Participant 1", "Participant 1."), "", "none of its students"),
         (moodle.replace("Participant 1", "Participant 9"), "", "none of its students made any of these 2"),
         (blackboard.replace(": 20 Score", ": 1,000 Score"), "", "could be 1 or 1000"),
         (blackboard.replace(": 20 Score", ": 20 Letter"), "", "no column takes marks in points"),

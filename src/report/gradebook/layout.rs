@@ -53,7 +53,7 @@ impl Layout {
             let column = |heading| position(&headings, heading);
             let (system, id_column) = if column("Student").or(column("LastName")).is_some() {
                 (System::Canvas, column("ID")?)
-            } else if headings.iter().any(|heading| heading.contains("[Total Pts:")) {
+            } else if headings.iter().any(|heading| blackboard_heading(heading).is_some()) {
                 (System::Blackboard, column("Username")?)
             } else if let Some(id_column) = column("Identifier") {
                 (System::Moodle, id_column)
@@ -96,7 +96,7 @@ impl Layout {
             let mut id = sheet.cell(row, self.id_column);
             if self.system == System::Moodle {
                 // `Participant 17`, in any language.
-                id.retain(|character| character.is_ascii_digit());
+                id = id.trim_start_matches(|character: char| !character.is_ascii_digit()).into();
             }
             if !id.is_empty() {
                 let (name, logins) = (cells(&name_columns).join(" "), cells(&login_columns));
@@ -117,7 +117,7 @@ impl Layout {
     pub fn assignment(&self, sheet: &Sheet, students: &[Student], wanted: Option<&str>) -> Result<Assignment> {
         let mut all = match self.system {
             System::Canvas => self.canvas_assignments(sheet)?,
-            System::Moodle => vec![self.moodle_assignment(sheet, students[0].row, wanted)?],
+            System::Moodle => vec![self.moodle_assignment(sheet, students, wanted)?],
             System::Blackboard => self.blackboard_assignments(sheet),
         };
         ensure!(
@@ -141,7 +141,7 @@ impl Layout {
 
     /// The heading is `Title (id)`, and the maximum is in a row of its own, where totals have `(read only)`.
     fn canvas_assignments(&self, sheet: &Sheet) -> Result<Vec<Assignment>> {
-        let row = self.body(sheet).iter().find(|row| is_same(&sheet.cell(row, 0), "Points Possible"));
+        let row = self.body(sheet).iter().find(|row| position(&sheet.cells(row), "Points Possible").is_some());
         let row = row.context("the row \"Points Possible\" is missing; export the gradebook from Canvas again")?;
         let line = sheet.line(row);
         let assignments = self.headings.iter().enumerate().filter_map(|(column, heading)| {
@@ -153,26 +153,40 @@ impl Layout {
     }
 
     /// Every row has the maximum, in the column after the marks.
-    fn moodle_assignment(&self, sheet: &Sheet, row: &Row, wanted: Option<&str>) -> Result<Assignment> {
+    fn moodle_assignment(&self, sheet: &Sheet, students: &[Student], wanted: Option<&str>) -> Result<Assignment> {
         let Some(column) = self.column("Grade").or_else(|| self.column(wanted?)) else {
             bail!("there is no column \"Grade\"; name the column for the marks with --column");
         };
         ensure!(self.column("Scale").is_none(), "the assignment is graded on a scale; set its grade type to Point");
-        let maximum = sheet.cell(row, self.column("Maximum Grade").unwrap_or(column + 1));
-        Ok(Assignment { column, title: self.headings[column].clone(), maximum, line: sheet.line(row) })
+        let maximum_column = self.column("Maximum Grade").unwrap_or(column + 1);
+        let (maximum, line) = (sheet.cell(students[0].row, maximum_column), sheet.line(students[0].row));
+        if let Some(other) = students.iter().find(|student| sheet.cell(student.row, maximum_column) != maximum) {
+            bail!(
+                "line {}: the maximum mark in column {} is not that of line {line}",
+                sheet.line(other.row),
+                maximum_column + 1
+            );
+        }
+        Ok(Assignment { column, title: self.headings[column].clone(), maximum, line })
     }
 
-    /// The heading is `Title [Total Pts: 20 Score] |id`. Totals have `up to 20`, and other displays another last word.
+    /// In place of `20 Score`, totals have `up to 20`, and columns of letters or percentages another last word.
     fn blackboard_assignments(&self, sheet: &Sheet) -> Vec<Assignment> {
         let line = sheet.line(&sheet.rows[self.heading_row]);
         let assignments = self.headings.iter().enumerate().filter_map(|(column, heading)| {
-            let (title, rest) = heading.rsplit_once("[Total Pts:")?;
-            let maximum = rest.split_once(']')?.0.trim_end_matches("Score").trim();
+            let (title, points) = blackboard_heading(heading)?;
+            let maximum = points.trim_end_matches("score").trim();
             let is_in_points = starts_with_digit(maximum) && !maximum.contains(' ');
-            is_in_points.then(|| Assignment { column, title: title.trim().into(), maximum: maximum.into(), line })
+            is_in_points.then(|| Assignment { column, title: title.into(), maximum: maximum.into(), line })
         });
         assignments.collect()
     }
+}
+
+/// The title and `20 score` of `Title [Total Pts: 20 Score] |id`.
+fn blackboard_heading(heading: &str) -> Option<(&str, String)> {
+    let (title, rest) = heading.rsplit_once('[')?;
+    Some((title.trim(), rest.to_lowercase().strip_prefix("total pts:")?.split_once(']')?.0.into()))
 }
 
 fn position(headings: &[String], wanted: &str) -> Option<usize> {
