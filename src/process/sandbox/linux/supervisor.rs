@@ -9,6 +9,7 @@ use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
 
 use libc::c_long;
 use rustix::io::Errno;
@@ -16,7 +17,6 @@ use rustix::net::{
     RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlags,
     recvmsg, sendmsg,
 };
-use rustix::process::{Pid, getpgid};
 
 use super::calls::SIGNALLING;
 use super::file_calls::FileCalls;
@@ -31,7 +31,7 @@ pub struct Supervisor {
     /// The bytes of shared memory that the tree may still ask for.
     shared_memory_left: u64,
     files: Option<FileCalls>,
-    scratch: Option<std::path::PathBuf>,
+    scratch: Option<PathBuf>,
 }
 
 pub enum Reply {
@@ -141,12 +141,7 @@ impl Supervisor {
 
     fn decide(&mut self, call: &Call) -> Result<Reply, Errno> {
         match call.number {
-            number if SIGNALLING.contains(&number) => {
-                // No process can join the tree's group, or leave it.
-                let receiver = Pid::from_raw((call.arguments[0] as i32).max(0)).ok_or(Errno::PERM)?;
-                let is_inside = getpgid(Some(receiver))?.as_raw_pid() == self.process_group;
-                is_inside.then_some(Reply::Allow).ok_or(Errno::PERM)
-            }
+            number if SIGNALLING.contains(&number) => self.decide_signal(call.arguments[0] as i32),
             libc::SYS_rt_sigaction => keep_children_waitable(call).map(|()| Reply::Allow).ok_or(Errno::PERM),
             libc::SYS_mmap => {
                 // It lives as long as any page of it is mapped, so nothing tells when it is given back.
@@ -154,6 +149,16 @@ impl Supervisor {
                 Ok(Reply::Allow)
             }
             _ => self.files.as_ref().and_then(|files| files.make(call)).unwrap_or(Ok(Reply::Allow)),
+        }
+    }
+
+    /// No process can join the tree's group, or leave it.
+    fn decide_signal(&self, receiver: i32) -> Result<Reply, Errno> {
+        // SAFETY: the call takes no pointer. That of rustix cannot return the group 0, which some processes have.
+        match (receiver > 0).then(|| unsafe { libc::getpgid(receiver) }) {
+            Some(group) if group == self.process_group => Ok(Reply::Allow),
+            Some(-1) => Err(Errno::SRCH),
+            _ => Err(Errno::PERM),
         }
     }
 
