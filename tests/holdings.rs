@@ -46,6 +46,7 @@ fn memory_outside_the_resident_size_counts() {
         let play = |way, mib, wait| desk.play_in(layer, &["--memory-limit", "32M", "./greedy", way, mib, wait]);
         // Shared memory that is resident must not count twice.
         play("shared", "20", BRIEFLY).has_verdict("AC");
+        play("shared", "40", UNTIL_STOPPED).has_verdict("MLE");
         play("pipes", "8", BRIEFLY).has_verdict("AC");
         for way in ["pipes", "sockets"] {
             play(way, "40", UNTIL_STOPPED).has_verdict("MLE");

@@ -28,8 +28,8 @@ pub struct Supervisor {
     socket: UnixStream,
     listener: Option<OwnedFd>,
     process_group: i32,
-    /// The bytes of shared memory that the tree may still ask for.
-    shared_memory_left: u64,
+    /// The bytes of shared memory that the tree may still ask for; `None` once it has asked for too much.
+    shared_memory_left: Option<u64>,
     files: Option<FileCalls>,
     scratch: Option<PathBuf>,
 }
@@ -76,7 +76,7 @@ impl Supervisor {
             socket,
             listener: None,
             process_group: 0,
-            shared_memory_left: limits.memory_kib * 1024,
+            shared_memory_left: Some(limits.memory_kib * 1024),
             files: FileCalls::new(&policy.writable, layer)?,
             scratch: policy.writable.first().cloned(),
         })
@@ -144,8 +144,10 @@ impl Supervisor {
             number if SIGNALLING.contains(&number) => self.decide_signal(call.arguments[0] as i32),
             libc::SYS_rt_sigaction => keep_children_waitable(call).map(|()| Reply::Allow).ok_or(Errno::PERM),
             libc::SYS_mmap => {
-                // It lives as long as any page of it is mapped, so nothing tells when it is given back.
-                self.shared_memory_left = self.shared_memory_left.checked_sub(call.arguments[1]).ok_or(Errno::NOMEM)?;
+                // It lives as long as any page of it is mapped, so nothing tells when it is given back. The mapping that
+                // passes the limit is still allowed, so that the verdict is MLE and not a crash.
+                let left = self.shared_memory_left.ok_or(Errno::NOMEM)?;
+                self.shared_memory_left = left.checked_sub(call.arguments[1]);
                 Ok(Reply::Allow)
             }
             _ => self.files.as_ref().and_then(|files| files.make(call)).unwrap_or(Ok(Reply::Allow)),
