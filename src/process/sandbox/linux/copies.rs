@@ -31,7 +31,7 @@ impl Copies {
         for entry in WalkDir::new(copies.folder.path()).min_depth(1) {
             let entry = entry?;
             if !entry.file_type().is_symlink() {
-                let mode = if is_marked_executable(&entry.path().metadata()?) { 0o755 } else { 0o644 };
+                let mode = if is_marked_executable(&entry.metadata()?) { 0o755 } else { 0o644 };
                 fs::set_permissions(entry.path(), Permissions::from_mode(mode))?;
             }
         }
