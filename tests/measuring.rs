@@ -3,8 +3,10 @@
 
 mod common;
 
+use std::process::Stdio;
+
 use common::misbehave::{GAME, assert_case};
-use common::{Desk, REFEREE, Ran, has_tool, project_file, skip};
+use common::{Desk, REFEREE, Ran, eventually, has_sandbox, has_tool, project_file, skip};
 use serde_json::Value;
 
 /// Runs a shell command in which `$0` is the referee.
@@ -150,4 +152,23 @@ fn an_empty_tmpdir_is_taken_as_unset() {
     let source = "#include <stdio.h>\nint main(void) { puts(\"GUESS double\\nGUESS our\"); }";
     desk.write("solver.c", format!("{source} // {}", desk.path("").display()));
     shell(&desk, &format!("TMPDIR= \"$0\" {GAME} solver.c")).exits(0);
+}
+
+#[test]
+fn the_reference_plays_although_the_referee_has_been_replaced() {
+    for options in [""].into_iter().chain(has_sandbox().then_some("--sandbox")) {
+        let desk = Desk::with_misbehave();
+        shell(&desk, "cp \"$0\" referee").exits(0);
+        let secrets = ["double"; 200].join(",");
+        // The dialogue of so many rounds does not fit in a pipe, so the run cannot end before it is read.
+        let arguments =
+            format!("--game word --dict words.txt --secrets {secrets} --cases 8 -j 1 -v --reference {options}");
+        let mut command = desk.program("./referee");
+        let running = command.args(arguments.split_whitespace()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        let running = running.unwrap();
+        eventually("it plays", || rustix::io::ioctl_fionread(running.stderr.as_ref().unwrap()).unwrap() > 0);
+        std::fs::rename(desk.script("newer", "exit 1"), desk.path("referee")).unwrap();
+        let ran = Ran::from(running.wait_with_output().unwrap()).exits(0);
+        assert!(ran.stderr.len() > 80 << 10, "{}", ran.stderr.len());
+    }
 }

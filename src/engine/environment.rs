@@ -80,7 +80,7 @@ impl Contestant {
     }
 
     pub fn reference() -> Result<Self> {
-        let program = std::env::current_exe().or_machine("cannot find the referee's own program")?;
+        let program = process::own_program().or_machine("cannot find the referee's own program")?;
         Ok(Self {
             name: "reference".into(),
             command: vec![program.into(), "contestant".into()],

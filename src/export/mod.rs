@@ -16,5 +16,5 @@ pub const VALIDATOR_COMMAND: &str = "package-validator";
 
 /// Another judge gets a copy of this program, so that the rules exist once.
 fn own_program() -> Result<Vec<u8>> {
-    std::env::current_exe().and_then(std::fs::read).or_machine("cannot read the referee's own program")
+    crate::process::own_program().and_then(std::fs::read).or_machine("cannot read the referee's own program")
 }

@@ -31,7 +31,7 @@ compile_error!("referee runs on Linux and macOS; on Windows, use WSL2");
 
 pub use backend::{
     EarlyKeeper, INTERRUPTED_STATUS, Launcher, NativeTree, abilities, catch_interrupts, check_interrupt,
-    clean_environment, crash_kind, files, interrupted, serve_if_keeper,
+    clean_environment, crash_kind, files, interrupted, own_program, serve_if_keeper,
 };
 pub use child::Child;
 pub use launch::{Launch, Role};

@@ -14,7 +14,7 @@ use super::tree::{Tree, unreadable};
 use super::{Additions, Chosen, LanguageTable, Prepared, Program, class, special_file, split};
 use crate::archive;
 use crate::error::{Context, Error, Result, ensure};
-use crate::process::{files, sandbox};
+use crate::process::{self, files, sandbox};
 use crate::text::shown_path;
 
 pub struct Builder {
@@ -160,6 +160,7 @@ impl Builder {
         if self.hidden.is_none() {
             return Ok(Program::new(file));
         }
+        let file = if process::own_program().is_ok_and(|own| own == file) { self.copy_of(&file)? } else { file };
         let name = match &kind {
             Executable::Script { interpreter, .. } if !is_system(interpreter) => interpreter.file_name(),
             _ => None,
@@ -182,6 +183,13 @@ impl Builder {
         };
         program.readable.push(file);
         Ok(program)
+    }
+
+    /// The sandbox allows files by their real path, and the referee's own may be replaced while it runs.
+    fn copy_of(&self, program: &Path) -> Result<PathBuf> {
+        let (mut tree, name) = (Tree::default(), Path::new(program.file_name().unwrap_or_default()));
+        tree.add(program.parent().unwrap_or(program), name, process::MAX_FILE_SIZE)?;
+        Ok(self.cache()?.keep_copy(&tree)?.join(name))
     }
 
     fn is_on_path(&self, file: &Path) -> bool {

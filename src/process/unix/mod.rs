@@ -26,7 +26,7 @@ use super::linux as os;
 #[cfg(target_os = "macos")]
 use super::macos as os;
 pub(super) use os::Probe;
-pub use os::abilities;
+pub use os::{abilities, own_program};
 
 /// Takes an empty `TMPDIR` as unset, for us and for every child. Call it before any thread starts.
 pub fn clean_environment() {
