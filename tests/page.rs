@@ -5,6 +5,7 @@ mod common;
 mod saved;
 mod page {
     mod class;
+    mod failures;
     mod rounds;
     mod scores;
 }

@@ -32,7 +32,7 @@ fn play_and_replay(desk: &Desk, arguments: &str) -> Value {
 fn judged(case: &Value) -> Value {
     let mut case = case.clone();
     if let Some(explanation) = case.get_mut("explanation").and_then(Value::as_object_mut) {
-        explanation.retain(|part, _| !["again", "hint", "stderr"].contains(&part.as_str()));
+        explanation.retain(|part, _| !["again", "again_anywhere", "hint", "stderr"].contains(&part.as_str()));
     }
     case
 }

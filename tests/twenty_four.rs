@@ -138,11 +138,11 @@ fn a_guess_that_is_no_expression_is_a_protocol_error() {
 }
 
 #[test]
-fn lists_are_short_and_only_the_first_hundred_rounds_have_them() {
-    let case = scripted(&"--hand 1,2,3,4,5 ".repeat(101), &["PASS"; 101]);
-    assert_eq!(case["rounds"][99]["missed"].as_array().unwrap().len(), 30);
-    assert_eq!((&case["rounds"][100]["missed"], &case["rounds"][100]["available"]), (&Value::Null, &json!(77)));
-    assert_eq!(case["rounds"][100]["hand"], "AC 2C 3C 4C 5C");
+fn lists_are_short_and_only_the_first_hundred_rounds_and_ten_more_incomplete_ones_have_them() {
+    let case = scripted(&"--hand 1,2,3,4,5 ".repeat(111), &["PASS"; 111]);
+    assert_eq!(case["rounds"][109]["missed"].as_array().unwrap().len(), 30);
+    assert_eq!((&case["rounds"][110]["missed"], &case["rounds"][110]["available"]), (&Value::Null, &json!(77)));
+    assert_eq!(case["rounds"][110]["hand"], "AC 2C 3C 4C 5C");
 
     let solutions = Desk::new().run("solve 24 --hand 1,2,3,4,5").stdout;
     let moves: Vec<_> = solutions.lines().chain(["1"; 31]).map(|guess| format!("GUESS {guess}")).collect();

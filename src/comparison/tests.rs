@@ -7,7 +7,7 @@ use serde_json::json;
 use super::*;
 use crate::chance::Chance;
 use crate::games::word::rules::answer;
-use crate::games::{self, Case, Player};
+use crate::games::{self, Case, Ending, Player};
 use crate::options::Options;
 
 static PLAIN: LazyLock<Conditions> = LazyLock::new(Conditions::default);
@@ -82,7 +82,7 @@ fn play_at_random(case: &dyn Case, chance: &mut Chance) -> f64 {
                 fields == [answer.common, answer.placed, 0]
             });
         }
-        judge.end_round();
+        judge.end_round(Ending::Played);
     }
     judge.scorecard().score
 }

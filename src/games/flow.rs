@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::{Case, Game, Judge, Ruling, Scorecard};
+use super::{Case, Ending, Game, Judge, Ruling, Scorecard};
 use crate::protocol::{self, MAX_LINE, Move};
 use crate::text;
 use crate::verdict::{Fault, Verdict};
@@ -89,6 +89,15 @@ impl<'a> Match<'a> {
         self.objection.is_some()
     }
 
+    /// The round in play, counted from 1.
+    pub fn round(&self) -> Option<usize> {
+        (!self.is_finished()).then_some(self.round)
+    }
+
+    pub fn rounds_dealt(&self) -> usize {
+        self.deal.case.rounds()
+    }
+
     /// Where the play stands, for a message.
     pub fn position(&self) -> String {
         if self.is_finished() { "after FINISH".into() } else { format!("round {}", self.round) }
@@ -123,7 +132,7 @@ impl<'a> Match<'a> {
     /// The first fault, and the score of the rounds that were started.
     pub fn conclude(mut self) -> (Option<Fault>, Scorecard) {
         if self.stage == Stage::InRound {
-            self.judge.end_round();
+            self.judge.end_round(Ending::BrokenOff);
         }
         let mut scorecard = self.judge.scorecard();
         if let Some(shortfall) = scorecard.shortfall.as_mut().filter(|_| self.has_exited_in_last_round) {
@@ -202,7 +211,7 @@ impl<'a> Match<'a> {
     }
 
     fn end_round(&mut self, output: &mut Vec<u8>) {
-        self.judge.end_round();
+        self.judge.end_round(Ending::Played);
         self.stage = Stage::BetweenRounds;
         if self.round < self.deal.case.rounds() {
             self.start_round(output);

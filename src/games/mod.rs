@@ -7,6 +7,7 @@ pub mod boggle;
 mod console;
 mod dealing;
 mod flow;
+mod listing;
 mod setup;
 pub mod share;
 mod statement;
@@ -134,7 +135,7 @@ pub trait Judge {
     }
 
     /// Called once for every round that was started, however it ended.
-    fn end_round(&mut self);
+    fn end_round(&mut self, ending: Ending);
 
     /// Scores the rounds that were started.
     fn scorecard(self: Box<Self>) -> Scorecard;
@@ -146,6 +147,14 @@ pub enum Ruling {
     Allowed,
     Miss,
     EndsRound,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ending {
+    /// By a move.
+    Played,
+    /// By a fault or an exit, which also ends the case.
+    BrokenOff,
 }
 
 #[derive(Debug, Default)]

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Scorecard, Shortfall};
+use super::listing::Listing;
+use super::{Ending, Scorecard, Shortfall};
 use crate::results::{Figures, RoundResult};
 
 /// What a contestant made of one round.
@@ -32,33 +33,45 @@ impl Tally {
 }
 
 /// The finished rounds of one play.
-#[derive(Default)]
 pub struct Ledger {
     tallies: Vec<Tally>,
+    /// Without their lists.
     rounds: Vec<RoundResult>,
+    listing: Listing<RoundResult>,
     shortfall: Option<Shortfall>,
 }
 
 impl Ledger {
-    /// The round that is in play, counted from 1.
-    pub fn round_number(&self) -> usize {
-        self.rounds.len() + 1
+    pub fn new(listed_rounds: usize) -> Self {
+        Self { tallies: Vec::new(), rounds: Vec::new(), listing: Listing::new(listed_rounds), shortfall: None }
     }
 
-    /// Only the first incomplete round is explained. The message of `explain` does not name the round.
-    pub fn record(&mut self, tally: Tally, round: RoundResult, explain: impl FnOnce() -> Shortfall) {
+    /// Few rounds are stored `with_lists`, and only the first incomplete one is explained. The message of `explain`
+    /// does not name the round.
+    pub fn record(
+        &mut self,
+        tally: Tally,
+        ending: Ending,
+        round: RoundResult,
+        with_lists: impl FnOnce() -> RoundResult,
+        explain: impl FnOnce() -> Shortfall,
+    ) {
         if !tally.complete && self.shortfall.is_none() {
             let shortfall = explain();
-            let message = format!("round {}: {}", self.round_number(), shortfall.message);
+            let message = format!("round {}: {}", self.rounds.len() + 1, shortfall.message);
             self.shortfall = Some(Shortfall { message, ..shortfall });
         }
+        self.listing.offer(ending, tally.complete, 1.0 - tally.share(), with_lists);
         self.tallies.push(tally);
         self.rounds.push(round);
     }
 
     /// The score is 100 times the mean share.
     pub fn scorecard(self) -> Scorecard {
-        let Self { tallies, rounds, mut shortfall } = self;
+        let Self { tallies, mut rounds, listing, mut shortfall } = self;
+        for (index, with_lists) in listing.into_kept() {
+            rounds[index] = with_lists;
+        }
         if let (Some(shortfall), incomplete @ 2..) =
             (&mut shortfall, tallies.iter().filter(|tally| !tally.complete).count())
         {
@@ -90,10 +103,11 @@ mod tests {
     }
 
     fn scorecard(tallies: &[Tally]) -> Scorecard {
-        let mut ledger = Ledger::default();
+        let mut ledger = Ledger::new(0);
         for tally in tallies {
             let message = format!("{} points", tally.points);
-            ledger.record(*tally, RoundResult::new(tally), || Shortfall { message, ..Shortfall::default() });
+            let round = || RoundResult::new(tally);
+            ledger.record(*tally, Ending::Played, round(), round, || Shortfall { message, ..Shortfall::default() });
         }
         ledger.scorecard()
     }

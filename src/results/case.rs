@@ -48,6 +48,12 @@ pub struct CaseUsage {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Explanation {
+    /// The round of a game in which a fault ended the case, counted from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failed_round: Option<usize>,
+    /// After a fault in a game, which may leave rounds unstarted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rounds_dealt: Option<usize>,
     /// The last lines of the dialogue, each after `< ` or `> `.
     pub exchanges: Vec<String>,
     /// What was missed or rejected, or what the compiler said.

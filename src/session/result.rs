@@ -14,6 +14,9 @@ pub struct Assessment {
     pub scorecard: Scorecard,
     /// Where the play stood at the end; may be empty.
     pub position: String,
+    /// Of a game: the round in play at the end, and the number dealt.
+    pub round: Option<usize>,
+    pub rounds_dealt: Option<usize>,
     /// What the contestant could not see of the round in which it failed.
     pub revealed: Option<String>,
     /// What an interactor said of an accepted case.
@@ -23,8 +26,9 @@ pub struct Assessment {
 impl Assessment {
     pub fn of_match(game: Match) -> Self {
         let (position, revealed) = (game.position(), game.reveal());
+        let (round, rounds_dealt) = (game.round(), Some(game.rounds_dealt()));
         let (objection, scorecard) = game.conclude();
-        Self { objection, scorecard, position, revealed, remark: String::new() }
+        Self { objection, scorecard, position, round, rounds_dealt, revealed, remark: String::new() }
     }
 }
 
@@ -78,12 +82,18 @@ impl Played {
 
     pub(super) fn into_result(self, name: String, exchanges: Vec<String>) -> CaseResult {
         let fault = self.fault();
-        let Self { assessment: Assessment { scorecard, revealed, remark, .. }, process, .. } = self;
+        let Self { assessment: Assessment { scorecard, round, rounds_dealt, revealed, remark, .. }, process, .. } =
+            self;
         let rest = Explanation { stderr: process.stderr, crash: process.crash, ..Explanation::default() };
         let (verdict, score, message, explanation) = match (fault, scorecard.shortfall) {
             (Some(Fault { verdict, message, hint }), _) => {
                 let details = revealed.into_iter().collect();
-                (verdict, 0.0, message, Some(Explanation { exchanges, details, hint, ..rest }))
+                (
+                    verdict,
+                    0.0,
+                    message,
+                    Some(Explanation { failed_round: round, rounds_dealt, exchanges, details, hint, ..rest }),
+                )
             }
             (None, Some(Shortfall { message, details, hint })) => {
                 (Verdict::Pa, scorecard.score, message, Some(Explanation { details, hint, ..rest }))

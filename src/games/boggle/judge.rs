@@ -11,7 +11,7 @@ use super::shortfall;
 use super::turn::Turn;
 use crate::error::{Context, Result};
 use crate::games::share::Ledger;
-use crate::games::{Judge, Ruling, Scorecard};
+use crate::games::{Ending, Judge, Ruling, Scorecard};
 use crate::results::RoundResult;
 use crate::text;
 use crate::verdict::Fault;
@@ -29,7 +29,15 @@ pub struct BoggleJudge<'a> {
 impl<'a> BoggleJudge<'a> {
     pub fn new(lexicon: &'a Lexicon, rules: Rules, boards: &'a [Board]) -> Self {
         let searcher = Searcher::new(lexicon, rules);
-        Self { lexicon, rules, boards, searcher, turn: None, rejected: Vec::new(), ledger: Ledger::default() }
+        Self {
+            lexicon,
+            rules,
+            boards,
+            searcher,
+            turn: None,
+            rejected: Vec::new(),
+            ledger: Ledger::new(DETAILED_ROUNDS),
+        }
     }
 }
 
@@ -55,17 +63,20 @@ impl Judge for BoggleJudge<'_> {
         Ok(Ruling::Miss)
     }
 
-    fn end_round(&mut self) {
+    fn end_round(&mut self, ending: Ending) {
         let (turn, rejected) = (self.turn.take().expect("a round is in play"), std::mem::take(&mut self.rejected));
-        let is_detailed = self.ledger.round_number() <= DETAILED_ROUNDS;
-        let round = Round {
-            tally: turn.tally(),
-            board: turn.board.to_string(),
-            words: is_detailed.then(|| turn.words().map(String::from).collect()),
-            missed: is_detailed.then(|| turn.missed().map(String::from).collect()),
-            rejected: is_detailed.then(|| rejected.clone()),
+        let tally = turn.tally();
+        let round = Round { tally, board: turn.board.to_string(), words: None, missed: None, rejected: None };
+        let with_lists = || {
+            RoundResult::new(&Round {
+                words: Some(turn.words().map(String::from).collect()),
+                missed: Some(turn.missed().map(String::from).collect()),
+                rejected: Some(rejected.clone()),
+                ..round.clone()
+            })
         };
-        self.ledger.record(round.tally, RoundResult::new(&round), || shortfall::explain(&turn, &rejected));
+        self.ledger
+            .record(tally, ending, RoundResult::new(&round), with_lists, || shortfall::explain(&turn, &rejected));
     }
 
     fn scorecard(self: Box<Self>) -> Scorecard {

@@ -7,7 +7,7 @@ use super::path;
 pub use super::rules::Status;
 use crate::games::share::Tally;
 
-/// The rounds of a case that list their words.
+/// How many of a case's first rounds list their words.
 pub const DETAILED_ROUNDS: usize = 20;
 /// The rejected guesses that a round lists.
 pub const MAX_REJECTED: usize = 50;
@@ -18,7 +18,7 @@ pub struct Round {
     pub tally: Tally,
     /// As `--board` takes it.
     pub board: String,
-    /// All words of the board. This and the lists below are left out after [`DETAILED_ROUNDS`].
+    /// All words of the board. This and the lists below are left out of most rounds after [`DETAILED_ROUNDS`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub words: Option<Vec<String>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -10,7 +10,7 @@ use super::rules::{Find, Rules};
 use super::solver::Solutions;
 use crate::error::Result;
 use crate::games::share::{Ledger, Tally};
-use crate::games::{Judge, Ruling, Scorecard, Shortfall};
+use crate::games::{Ending, Judge, Ruling, Scorecard, Shortfall};
 use crate::results::RoundResult;
 use crate::text;
 use crate::verdict::{Fault, Verdict};
@@ -40,7 +40,7 @@ impl<'a> Progress<'a> {
 
 impl<'a> HandJudge<'a> {
     pub fn new(hands: &'a [Hand], rules: Rules) -> Self {
-        Self { hands, rules, current: Progress::new(&hands[0], rules), ledger: Ledger::default() }
+        Self { hands, rules, current: Progress::new(&hands[0], rules), ledger: Ledger::new(ROUNDS_WITH_LISTS) }
     }
 }
 
@@ -114,7 +114,7 @@ impl Judge for HandJudge<'_> {
         })
     }
 
-    fn end_round(&mut self) {
+    fn end_round(&mut self, ending: Ending) {
         let Progress { attempt, misses, solutions, rejected } = &mut self.current;
         let available = Solutions::new(attempt.hand, self.rules);
         let found = attempt.found() as u64;
@@ -125,12 +125,8 @@ impl Judge for HandJudge<'_> {
             missed: attempt.missed(&available).take(MAX_LISTED).map(|solution| solution.to_string()).collect(),
             rejected: std::mem::take(rejected),
         };
-        let kept = if self.ledger.round_number() <= ROUNDS_WITH_LISTS {
-            RoundResult::new(&round)
-        } else {
-            RoundResult::new(&Round { tally: round.tally, hand: round.hand.clone(), ..Round::default() })
-        };
-        self.ledger.record(round.tally, kept, || explain(&round, self.rules));
+        let bare = RoundResult::new(&Round { tally: round.tally, hand: round.hand.clone(), ..Round::default() });
+        self.ledger.record(round.tally, ending, bare, || RoundResult::new(&round), || explain(&round, self.rules));
     }
 
     fn scorecard(self: Box<Self>) -> Scorecard {

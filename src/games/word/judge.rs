@@ -8,7 +8,8 @@ use super::round::{Guess, Round};
 use super::rules::{Answer, MAX_GUESS};
 use crate::dictionary::WordId;
 use crate::error::Result;
-use crate::games::{Judge, Ruling, Scorecard, Shortfall};
+use crate::games::listing::Listing;
+use crate::games::{Ending, Judge, Ruling, Scorecard, Shortfall};
 use crate::results::{Figures, RoundResult};
 use crate::text;
 use crate::verdict::{Fault, Verdict};
@@ -16,6 +17,7 @@ use crate::verdict::{Fault, Verdict};
 const LISTED_ROUNDS: usize = 100;
 const LISTED_GUESSES: usize = 30;
 /// Counting the words that listed guesses leave stops after comparing this many letters, as on a huge dictionary.
+/// The worst round and one that was broken off each have as much to themselves.
 const LISTING_BUDGET: usize = 200_000_000;
 const EXPLAINED_ROUNDS: usize = 5;
 
@@ -23,33 +25,44 @@ pub struct WordJudge<'a> {
     lexicon: &'a Lexicon,
     oracle: Oracle<'a>,
     current: Played,
+    /// The first guesses of the round in play.
+    moves: Moves,
     played: Vec<Played>,
+    listing: Listing<Moves>,
 }
+
+type Moves = Vec<(String, Answer)>;
 
 #[derive(Default)]
 struct Played {
     secret: WordId,
     guesses: usize,
     complete: bool,
-    listed: Vec<(String, Answer)>,
 }
 
 impl<'a> WordJudge<'a> {
     pub fn new(oracle: Oracle<'a>) -> Self {
-        Self { lexicon: oracle.lexicon, oracle, current: Played::default(), played: Vec::new() }
+        Self {
+            lexicon: oracle.lexicon,
+            oracle,
+            current: Played::default(),
+            moves: Moves::new(),
+            played: Vec::new(),
+            listing: Listing::new(LISTED_ROUNDS),
+        }
     }
 
     fn cost(&self, round: &Played) -> u64 {
         (if round.complete { round.guesses } else { self.lexicon.len() + 1 }) as u64
     }
 
-    fn list_guesses(&self, round: &Played, budget: &mut usize) -> Vec<Guess> {
-        if round.listed.is_empty() || *budget == 0 {
+    fn list_guesses(&self, moves: &Moves, budget: &mut usize) -> Vec<Guess> {
+        if moves.is_empty() || *budget == 0 {
             return Vec::new();
         }
         let mut possible: Vec<_> = self.lexicon.ids().collect();
         let word_length = self.lexicon.dictionary.lines().len() / self.lexicon.len();
-        let guesses = round.listed.iter().map_while(|(guess, answer)| {
+        let guesses = moves.iter().map_while(|(guess, answer)| {
             (*budget > 0).then(|| {
                 *budget = budget.saturating_sub(possible.len() * (guess.len() + word_length));
                 possible.retain(|&id| self.lexicon.answer(guess, id) == *answer);
@@ -87,8 +100,8 @@ impl Judge for WordJudge<'_> {
 
     fn guess(&mut self, typed: &[u8], output: &mut Vec<u8>) -> Result<Ruling, Fault> {
         let (guess, answer) = self.oracle.answer(typed).map_err(|refusal| fault(typed, &refusal))?;
-        if self.played.len() < LISTED_ROUNDS && self.current.guesses < LISTED_GUESSES {
-            self.current.listed.push((guess.to_owned(), answer));
+        if self.moves.len() < LISTED_GUESSES {
+            self.moves.push((guess.to_owned(), answer));
         }
         self.current.guesses += 1;
         self.current.complete = answer.correct;
@@ -100,8 +113,11 @@ impl Judge for WordJudge<'_> {
         Some(format!("the secret was \"{}\"", self.lexicon.word(self.oracle.secret())))
     }
 
-    fn end_round(&mut self) {
-        self.played.push(Played { secret: self.oracle.secret(), ..std::mem::take(&mut self.current) });
+    fn end_round(&mut self, ending: Ending) {
+        let round = Played { secret: self.oracle.secret(), ..std::mem::take(&mut self.current) };
+        self.listing.offer(ending, round.complete, self.cost(&round) as f64, || std::mem::take(&mut self.moves));
+        self.moves.clear();
+        self.played.push(round);
     }
 
     fn scorecard(self: Box<Self>) -> Scorecard {
@@ -115,13 +131,16 @@ impl Judge for WordJudge<'_> {
             ("mean".into(), (total as f64 / self.played.len() as f64).into()),
             ("max".into(), costs.max().into()),
         ]);
-        let mut budget = LISTING_BUDGET;
-        let rounds = self.played.iter().map(|round| {
+        let mut shared_budget = LISTING_BUDGET;
+        let rounds = self.played.iter().enumerate().map(|(index, round)| {
+            let mut own_budget = LISTING_BUDGET;
+            let budget = if self.listing.stands_out(index) { &mut own_budget } else { &mut shared_budget };
             RoundResult::new(&Round {
                 complete: round.complete,
                 secret: self.lexicon.word(round.secret).to_owned(),
                 cost: self.cost(round),
-                guesses: self.list_guesses(round, &mut budget),
+                guess_count: (!round.complete).then_some(round.guesses),
+                guesses: self.listing.get(index).map(|moves| self.list_guesses(moves, budget)).unwrap_or_default(),
             })
         });
         let score = 100.0 * par as f64 / total as f64;

@@ -7,7 +7,10 @@ pub struct Round {
     pub complete: bool,
     pub secret: String,
     pub cost: u64,
-    /// Only the first guesses of the first rounds are listed.
+    /// Of an incomplete round, whose cost is a penalty. The first release did not store it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub guess_count: Option<usize>,
+    /// Only the first guesses of some rounds are listed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub guesses: Vec<Guess>,
 }

@@ -14,7 +14,7 @@ use super::oracle::Secrets;
 use super::round::Round;
 use super::rules::{GuessRule, answer};
 use crate::dictionary::Dictionary;
-use crate::games::{Case, Judge, Scorecard, Setup};
+use crate::games::{Case, Ending, Judge, Scorecard, Setup};
 
 fn case(words: &[String], rule: GuessRule, secrets: Secrets) -> WordCase {
     WordCase { lexicon: Lexicon::new(Arc::new(Dictionary::from_words(words))), rule, secrets }
@@ -38,7 +38,7 @@ fn play_textbook(case: &dyn Case) -> Scorecard {
             let given = ask(&mut *judge, guess).unwrap();
             possible.retain(|&word| word != guess && result(guess, word) == given);
         }
-        judge.end_round();
+        judge.end_round(Ending::Played);
     }
     judge.scorecard()
 }
@@ -88,7 +88,7 @@ proptest! {
                     break;
                 }
             }
-            judge.end_round();
+            judge.end_round(Ending::Played);
             expected_rounds.push((possible.swap_remove(0), left));
         }
         let rounds = judge.scorecard().rounds.into_iter().map(|round| round.read::<Round>().unwrap());

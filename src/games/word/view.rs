@@ -23,10 +23,13 @@ impl View for WordView {
     }
 
     fn pack(&mut self, round: &RoundResult, case: &CaseResult, _: &mut Pool) -> serde_json::Result<Value> {
-        let Round { complete, secret, cost, guesses } = round.read()?;
+        let Round { complete, secret, cost, guess_count, guesses } = round.read()?;
         let guesses: Value =
             guesses.iter().map(|Guess { guess, x, y, left }| json!([escaped(guess), x, y, left])).collect();
         let words = case.figures.get("words").and_then(Value::as_u64);
-        Ok(json!({"complete": complete, "secret": escaped(secret), "cost": cost, "words": words, "guesses": guesses}))
+        Ok(json!({
+            "complete": complete, "secret": escaped(secret), "cost": cost, "guess_count": guess_count,
+            "words": words, "guesses": guesses,
+        }))
     }
 }

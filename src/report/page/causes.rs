@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use crate::results::{CaseResult, Submission};
+use crate::results::{CaseResult, Crash, Submission};
 use crate::text::escaped;
 use crate::verdict::Verdict;
 
@@ -33,8 +33,7 @@ impl Cause<'_> {
 pub fn commonest(entries: &[Submission]) -> Vec<Cause<'_>> {
     let mut causes = HashMap::new();
     for (place, entry) in entries.iter().enumerate() {
-        let case = entry.deciding_case("", entry.verdict).map(|index| &entry.cases[index]);
-        let Some(case) = case.filter(|case| case.verdict != Verdict::Ac) else { continue };
+        let Some(case) = deciding_case(entry).filter(|case| case.verdict != Verdict::Ac) else { continue };
         let key = (case.verdict as u8, without_particulars(symptom(case)));
         let cause = causes.entry(key).or_insert_with(|| Cause { verdict: case.verdict, members: Vec::new() });
         cause.members.push(Member { place, case });
@@ -45,8 +44,27 @@ pub fn commonest(entries: &[Submission]) -> Vec<Cause<'_>> {
     causes
 }
 
-/// The message without the position before it.
+/// With the line of a crash, which the message lacks.
+pub fn reason(entry: &Submission) -> String {
+    match deciding_case(entry).and_then(crash) {
+        Some(crash) => format!("{}; {}", entry.reason(), escaped(crash.to_string())),
+        None => entry.reason(),
+    }
+}
+
+fn deciding_case(entry: &Submission) -> Option<&CaseResult> {
+    entry.deciding_case("", entry.verdict).map(|index| &entry.cases[index])
+}
+
+fn crash(case: &CaseResult) -> Option<&Crash> {
+    case.explanation.as_ref()?.crash.as_ref().filter(|_| case.verdict == Verdict::Rte)
+}
+
+/// The cause of a crash, or else the message without the position before it.
 fn what_happened(case: &CaseResult) -> &str {
+    if let Some(crash) = crash(case) {
+        return &crash.cause;
+    }
     match case.message.split_once(": ") {
         Some((position, rest)) if position.starts_with("round ") || position.starts_with("after FINISH") => rest,
         _ => &case.message,
@@ -65,5 +83,5 @@ fn symptom(case: &CaseResult) -> &str {
 
 /// Leaves out quotations and numbers.
 fn without_particulars(text: &str) -> String {
-    text.split('"').step_by(2).flat_map(str::chars).filter(|letter| letter.is_alphabetic()).collect()
+    text.split(['"', '\'']).step_by(2).flat_map(str::chars).filter(|letter| letter.is_alphabetic()).collect()
 }

@@ -88,14 +88,18 @@ fn data(Document { conditions, submissions: entries, .. }: &Document, views: &mu
     Ok(format!(r#"{{"plays":{},"pool":{}}}"#, json!(plays), pool.into_json()).replace('<', "\\u003c"))
 }
 
-/// The round in which a fault ended the case, counted from 1.
+/// The round in which a fault ended the case, counted from 1. The first release named it only in the message.
 fn failed_round(case: &CaseResult) -> Option<usize> {
-    let position = case.message.strip_prefix("round ").filter(|_| !case.verdict.is_scored())?;
-    position.split([':', ',']).next()?.parse().ok()
+    let explanation = case.explanation.as_ref().filter(|_| !case.verdict.is_scored())?;
+    explanation.failed_round.or_else(|| case.message.strip_prefix("round ")?.split([':', ',']).next()?.parse().ok())
 }
 
+/// Unknown if the first release stored a case that ended early.
 fn rounds_dealt(case: &CaseResult) -> Option<usize> {
-    failed_round(case).is_none().then_some(case.rounds.len())
+    match failed_round(case) {
+        Some(_) => case.explanation.as_ref()?.rounds_dealt,
+        None => Some(case.rounds.len()),
+    }
 }
 
 /// Time or memory, against its limit.
