@@ -148,3 +148,21 @@ fn nothing_is_overwritten_and_a_refusal_writes_nothing() {
     desk.run("export --game word --max-misses 0 new").refuses("too tight");
     assert!(!desk.path("new").exists());
 }
+
+#[test]
+fn every_package_passes_verify_and_domjudge_takes_only_one_that_is_interactive_there() {
+    if !has_tool("g++") {
+        return;
+    }
+    for (options, is_for_domjudge) in [("", true), ("--scoring", false), ("--scoring --format domjudge", true)] {
+        let desk = Desk::new();
+        desk.run(&format!("export --game word --words host,our,hour --cases 2 {options} p")).exits(0);
+        let direct = desk.run("--game word --words host,our,hour --cases 2 --json p/submissions/accepted").json();
+        let verified = desk.run("verify --json p").exits(0).json();
+        let expected = if options.is_empty() { &100.0.into() } else { &direct["score"] };
+        assert_eq!(&verified["submissions"][0]["score"], expected, "{options}");
+        // DOMjudge compares the whole value, and refuses a time limit that is no number.
+        assert_eq!(desk.read("p/problem.yaml").contains("validation: custom interactive\n"), is_for_domjudge);
+        assert_eq!(desk.path("p/.timelimit").exists(), !is_for_domjudge);
+    }
+}

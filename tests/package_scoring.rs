@@ -3,8 +3,10 @@
 mod common;
 mod package;
 
-use common::Desk;
+use common::{Desk, project_file};
 use package::{LEGACY, LEGACY_SCORING, MODERN, MODERN_SCORING, case_names, judged, kattis, summary};
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
 
 /// Two subtasks, as olympiads write them. The second repeats a test of the first.
 fn subtasks() -> Desk {
@@ -201,4 +203,56 @@ fn runs_that_stopped_at_different_cases_are_compared_and_merged() {
         desk.write(name, desk.run(&format!("--problem p --json ./solver {wrong}")).stdout);
     }
     assert_eq!(desk.run("report --format json a b").exits(0).json()["submissions"][0]["score"], 70.0);
+}
+
+#[test]
+fn a_stored_grading_of_a_package_is_still_read() {
+    let folder = project_file("tests/formats/v2/package");
+    let class = Desk::new().command("report --format json").arg(folder).output().unwrap();
+    let class = common::Ran::from(class).exits(0).json();
+    assert_eq!(summary(&class["submissions"][0]), "PA 4: secret/a WA 0, secret/b AC 4");
+}
+
+/// Writes a random group, and gives what a judge that plays one case at a time makes of it: whether it is
+/// accepted, its score, and the cases that it plays. Words repeat, so tests are shared, and the solver fails `w0`.
+fn random_group(desk: &Desk, name: &str, random: &mut ChaCha8Rng) -> (bool, u32, Vec<String>) {
+    let (stops, takes_min, accepts_any) = (random.random_bool(0.5), random.random_bool(0.5), random.random_bool(0.5));
+    let points = random.random_range(1..10);
+    let flags = format!(
+        "{} {}",
+        ["sum", "min"][usize::from(takes_min)],
+        ["", "accept_if_any_accepted"][usize::from(accepts_any)]
+    );
+    let on_reject = if stops { "break" } else { "continue" };
+    let settings = format!("on_reject: {on_reject}\ngrader_flags: {flags}\naccept_score: {points}");
+    desk.write(&format!("p/data/{name}/testdata.yaml"), settings);
+    let (mut members, mut played) = (Vec::<(bool, u32)>::new(), Vec::new());
+    for number in 0..random.random_range(1..5) {
+        let name = format!("{name}/{number}");
+        let (is_accepted, score, cases) = if name.len() < 12 && random.random_bool(0.5) {
+            random_group(desk, &name, random)
+        } else {
+            let word = random.random_range(0..5);
+            desk.write(&format!("p/data/{name}.in"), format!("w{word}\n"));
+            (word > 0, if word > 0 { points } else { 0 }, vec![name])
+        };
+        if !stops || members.iter().all(|member| member.0) {
+            members.push((is_accepted, score));
+            played.extend(cases);
+        }
+    }
+    let (mut verdicts, scores) = (members.iter().map(|member| member.0), members.iter().map(|member| member.1));
+    let is_accepted = if accepts_any { verdicts.any(|it| it) } else { verdicts.all(|it| it) };
+    (is_accepted, if takes_min { scores.min().unwrap() } else { scores.sum() }, played)
+}
+
+#[test]
+fn any_tree_of_groups_is_judged_as_if_one_case_at_a_time() {
+    for seed in 0..40 {
+        let desk = kattis(LEGACY_SCORING, &[]);
+        let (is_accepted, score, played) = random_group(&desk, "secret", &mut ChaCha8Rng::seed_from_u64(seed));
+        let run = desk.run(&format!("--problem p --json -j {} ./solver w0", 1 + seed % 4)).json();
+        assert_eq!((run["verdict"] != "WA", run["score"].as_f64()), (is_accepted, Some(score.into())), "seed {seed}");
+        assert_eq!(case_names(&run), played, "seed {seed}");
+    }
 }
