@@ -34,6 +34,14 @@ fn limits_come_from_the_package_unless_they_are_given() {
 }
 
 #[test]
+fn keys_that_were_left_empty_have_their_defaults() {
+    let metadata = "\u{feff}validation: custom interactive\r\nvalidator_flags:\nlimits:\n#  memory: 1\ngrading:\nname:\nconstants:\n";
+    let desk =
+        kattis(metadata, &[("secret/1.in", "a"), ("testdata.yaml", "# nothing"), ("secret/testdata.yaml", "range:")]);
+    assert_eq!(summary(&judged(&desk, "")), "AC 100: secret AC 100");
+}
+
+#[test]
 fn the_validator_is_built_and_run_in_folders_of_its_own() {
     let data = [("secret/1.in", "a"), ("secret/testdata.yaml", "output_validator_flags: inner")];
     let desk = kattis(&format!("{LEGACY}validator_flags: outer 2"), &data);
@@ -175,5 +183,7 @@ fn what_cannot_be_judged_is_refused_by_its_key() {
         desk.run("--problem p ./solver").refuses(cause);
     }
     kattis(LEGACY, &[("secret/gen.sh", "")]).run("--problem p ./solver").refuses("data/secret holds no *.in file");
+    let samples_only = kattis(MODERN, &[("sample/1.in", "a")]).run("--problem p ./solver").exits(0);
+    assert!(samples_only.stderr.contains("only the samples are judged"));
     kattis(LEGACY, ONE_TEST).run("--problem p --cases 3 ./solver").refuses("--cases cannot be used with a package");
 }

@@ -34,7 +34,7 @@ pub fn write(comparison: &Comparison, output: &mut dyn Write) -> io::Result<()> 
     }
 
     writeln!(output, "\n{game}, seed {seed}, {}: A wins {wins}, ties {ties}, loses {losses}", counted(*cases, "case"))?;
-    if let Some(difference) = comparison.difference {
+    if let Some(difference) = comparison.difference.filter(|_| comparison.basis != Basis::Package) {
         let interval = comparison.interval.map(|[low, high]| format!(", 95% interval {low:+.2} to {high:+.2}"));
         writeln!(output, "A - B = {difference:+.2}{}", interval.unwrap_or_default())?;
     }

@@ -95,7 +95,7 @@ impl Reader<'_> {
     }
 
     fn test(&self, name: &str, settings: &Settings) -> PackageTest {
-        let flags = [&self.metadata.validator_flags, settings.output_validator_flags.as_deref().unwrap_or_default()];
+        let flags = self.metadata.validator_flags.iter().chain(&settings.output_validator_flags);
         let scoring = match self.metadata.is_scoring() {
             true => CaseScoring::Open(self.accept_score(settings)),
             false => CaseScoring::Fixed(CaseScoring::FULL),
@@ -105,7 +105,7 @@ impl Reader<'_> {
             input: self.data.input(name),
             answer: self.data.of_test(name, "ans"),
             setup: TestSetup {
-                interactor_arguments: flags.iter().flat_map(|flags| flags.split_whitespace()).map(Into::into).collect(),
+                interactor_arguments: flags.flat_map(|flags| flags.split_whitespace()).map(Into::into).collect(),
                 contestant_arguments: Vec::new(),
                 files: self.data.of_test(name, "files"),
                 scoring,

@@ -42,8 +42,8 @@ pub struct Metadata {
     pub version: Version,
     #[serde(rename = "type")]
     types: Option<OneOrMore<String>>,
-    validation: String,
-    pub validator_flags: String,
+    validation: Option<String>,
+    pub validator_flags: Option<String>,
     limits: Limits,
     #[serde(alias = "scoring")]
     grading: Grading,
@@ -125,7 +125,8 @@ impl Metadata {
     /// The words of `type` and `validation`, each after its key. DOMjudge reads both keys in any version.
     fn traits(&self) -> impl Iterator<Item = (&'static str, &str)> {
         let types = self.types.iter().flat_map(OneOrMore::all).flat_map(|words| words.split_whitespace());
-        types.map(|word| ("type", word)).chain(self.validation.split_whitespace().map(|word| ("validation", word)))
+        let validation = self.validation.iter().flat_map(|words| words.split_whitespace());
+        types.map(|word| ("type", word)).chain(validation.map(|word| ("validation", word)))
     }
 
     fn is(&self, wanted: &str) -> bool {
@@ -202,8 +203,8 @@ fn domjudge_time_limit(root: &Path) -> Result<Option<Duration>> {
         _ => Ok(String::new()),
     };
     let settings = content(DOMJUDGE_SETTINGS)?;
-    let mut pairs = settings.lines().filter_map(|line| line.split(';').next()?.split_once('='));
-    let (file, written) = match pairs.find(|(key, _)| key.trim() == "timelimit") {
+    let mut pairs = settings.lines().filter_map(|line| line.split([';', '#']).next()?.split_once('='));
+    let (file, written) = match pairs.find(|(key, _)| key.trim().eq_ignore_ascii_case("timelimit")) {
         Some((_, value)) => (DOMJUDGE_SETTINGS, value.to_owned()),
         None => (DOMJUDGE_TIME_LIMIT, content(DOMJUDGE_TIME_LIMIT)?),
     };

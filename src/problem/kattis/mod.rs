@@ -6,6 +6,7 @@ mod legacy_groups;
 mod metadata;
 mod submissions;
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use files::entries;
@@ -19,10 +20,11 @@ use crate::results::Group;
 use crate::session::Convention;
 pub use crate::spec::KATTIS_MANIFEST as MANIFEST;
 
+const NO_SECRETS: &str = "data/secret holds no *.in file; if the package has generators, run them first";
+
 pub fn read(root: &Path) -> Result<Contents> {
     let metadata = Metadata::read(root)?;
     ensure!(!root.join("static_validator").exists(), "static_validator/: static validation is not supported");
-    ensure!(root.join("data/secret").is_dir(), "there is no folder data/secret");
     let configures = |group| root.join("data").join(group).join(legacy_groups::SETTINGS).exists();
     let (tests, groups) = match metadata.version {
         Version::Legacy => legacy_groups::read(root, &metadata)?,
@@ -30,8 +32,10 @@ pub fn read(root: &Path) -> Result<Contents> {
         Version::Draft if configures("") || configures("secret") => legacy_groups::read(root, &metadata)?,
         Version::Draft | Version::September2025 => groups::read(root, &metadata)?,
     };
-    let has_secret = tests.iter().any(|test| test.name.starts_with("secret/"));
-    ensure!(has_secret, "data/secret holds no *.in file; if the package has generators, run them first");
+    if !tests.iter().any(|test| test.name.starts_with("secret/")) {
+        ensure!(!tests.is_empty(), "{NO_SECRETS}");
+        let _ = writeln!(io::stderr(), "warning: only the samples are judged: {NO_SECRETS}");
+    }
     let grader = groups.needs_grader().then(|| only_program(root, "graders")).transpose()?;
     Ok(Contents {
         convention: Convention::Kattis,
