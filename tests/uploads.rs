@@ -50,6 +50,12 @@ fn every_student_gets_one_row_and_the_right_mark_from_each_system() {
         }
         assert_eq!(desk.run("report --format json out").json(), graded.json());
 
+        let (id, text) = (class[9].id(system), desk.run("report --format text out").stdout);
+        let late = if system == System::Canvas { " late" } else { "" };
+        let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        assert!(words.contains(&format!("{id}{late} AC 100.00 1/1 word.c")), "{text}");
+        assert!(desk.run("report --format junit out").stdout.contains(r#"name="entry" value="hw1/src/main.c""#));
+
         // The same files are the same submissions, wherever they come from.
         unpack(&desk, "unpacked/download", system.files(&class));
         let again = grade(&desk, &format!("--from {} unpacked", system.name())).exits(0);

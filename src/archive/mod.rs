@@ -11,7 +11,7 @@ mod target;
 mod tests;
 
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use flate2::read::MultiGzDecoder;
@@ -24,20 +24,8 @@ pub use target::{Allowance, Target};
 use crate::error::{Error, Result, bad_input};
 use crate::text::MIB;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Format {
-    Zip,
-    Tar,
-    TarGz,
-}
-
-const ENDINGS: [(&str, Format); 5] = [
-    (".zip", Format::Zip),
-    (".kpp", Format::Zip),
-    (".tar", Format::Tar),
-    (".tar.gz", Format::TarGz),
-    (".tgz", Format::TarGz),
-];
+/// `.kpp` is a Kattis package.
+const ENDINGS: [&str; 5] = [".zip", ".kpp", ".tar", ".tar.gz", ".tgz"];
 
 const MAX_LINK_LENGTH: u64 = 4096;
 /// Room for the headers and padding of one entry of a tar file.
@@ -45,25 +33,21 @@ const TAR_OVERHEAD: u64 = 4096;
 /// The tar crate holds a long name in memory, however long it claims to be.
 const MAX_TAR_HEADER: u64 = MIB;
 
-/// The format that a file's name announces, and the name without that ending.
-pub fn split_name(path: &Path) -> Option<(String, Format)> {
-    let name = path.file_name()?.to_string_lossy();
-    let lower = name.to_ascii_lowercase();
-    ENDINGS.iter().find_map(|&(ending, format)| Some((name[..lower.strip_suffix(ending)?.len()].to_owned(), format)))
-}
-
+/// By its name.
 pub fn is_archive(path: &Path) -> bool {
-    split_name(path).is_some()
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    ENDINGS.iter().any(|ending| name.ends_with(ending))
 }
 
-/// Unpacks into `folder`, which is made if it is missing and must hold no links. A file of no known ending is read as a zip.
+/// Unpacks into `folder`, which is made if it is missing and must hold no links.
 pub fn unpack(archive: &Path, folder: &Path, allowance: &mut Allowance) -> Result<()> {
     let mut target = Target::new(folder, allowance)?;
-    let file = BufReader::new(File::open(archive)?);
-    match split_name(archive).map_or(Format::Zip, |(_, format)| format) {
-        Format::Zip => unpack_zip(file, &mut target)?,
-        Format::Tar => unpack_tar(file, &mut target)?,
-        Format::TarGz => unpack_tar(MultiGzDecoder::new(file), &mut target)?,
+    let mut file = BufReader::new(File::open(archive)?);
+    // Not by its name, which people choose to suit an upload form.
+    match file.fill_buf()? {
+        [0x1f, 0x8b, ..] => unpack_tar(MultiGzDecoder::new(file), &mut target)?,
+        start if start.get(257..262) == Some(b"ustar") => unpack_tar(file, &mut target)?,
+        _ => unpack_zip(file, &mut target)?,
     }
     target.finish()
 }

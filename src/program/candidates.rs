@@ -5,7 +5,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::companions::Companions;
+use super::companions::{Companions, Relation};
 use super::folder::Folder;
 use super::imports::{imports, reached_from, spellings};
 use super::language::{Language, Languages};
@@ -76,7 +76,7 @@ impl Candidate<'_> {
     /// Whether it, or a file that it uses, has one of the language's marks for reading stdin.
     pub fn reads_input(&self, tree: &Tree, languages: &Languages) -> bool {
         let Self { file, language, .. } = self;
-        let sources = || Companions { tree, main: file, language, languages }.related();
+        let sources = || Companions { tree, main: file, language, languages }.related(Relation::SharedHeader);
         let sources = if language.entry.is_empty() { vec![file.clone()] } else { sources() };
         let mut used = sources.iter().flat_map(|source| reached_from(source, language, tree));
         language.input.is_empty() || used.any(|name| language.reads_input(&tree.files[&name].bytes))

@@ -9,9 +9,10 @@ use super::executable::is_native;
 use super::folder::Folder;
 use super::own_files::OwnFiles;
 use super::source::Source;
-use super::{Chosen, Prepared, listed};
+use super::{Chosen, Prepared, listed, python};
 use crate::error::{Error, Result};
 
+const MAX_EXAMINED: usize = 32;
 const MAX_TRIED: usize = 8;
 
 impl Builder {
@@ -40,7 +41,12 @@ impl Builder {
         let is_obvious = |candidate: &Candidate| likeliest == [candidate.file.as_path()];
         // One's own folder may hold a script that is not to be run by chance. And in a full one, the solver must get its turn.
         if !self.is_apart(request) || all.len() > MAX_TRIED {
-            all = all.into_iter().filter(|it| is_obvious(it) || reads_input(it)).take(MAX_TRIED).collect();
+            all = all
+                .into_iter()
+                .take(MAX_EXAMINED)
+                .filter(|it| is_obvious(it) || reads_input(it))
+                .take(MAX_TRIED)
+                .collect();
         }
         if let [only] = &all[..] {
             return self.build_in(folder, only, request);
@@ -67,6 +73,12 @@ impl Builder {
 
     fn build_in(&self, folder: &Folder, candidate: &Candidate, request: &Request) -> Result<Chosen> {
         let Candidate { file, language, .. } = candidate;
+        let entry = folder.wrapper.join(file);
+        if let Some((tree, launcher)) = python::with_launcher(folder, file) {
+            let source = Source::new(language, tree, entry.clone(), vec![entry.clone()], None);
+            let prepared = self.source(Source { launcher: Some(launcher), ..source }, Some(Path::new("")))?;
+            return Ok(Chosen::new(prepared, &entry, Some(language)));
+        }
         let is_on_disk = !folder.unpacked.iter().any(|name| self.languages().of_file(name).is_some() || name == file);
         let origin = is_on_disk.then(|| folder.origin());
         let build = |sources| {
@@ -75,20 +87,19 @@ impl Builder {
             self.source(source, (self.is_apart(request) || !is_on_disk).then_some(folder.wrapper.as_path()))
         };
         let companions = Companions { tree: &folder.tree, main: file, language, languages: self.languages() };
-        let all = companions.all();
-        let mut prepared = build(all.clone())?;
-        if matches!(prepared, Prepared::CompileError { .. })
-            && language.build.takes_many_files()
-            && let related = companions.related()
-            && related != all
+        let mut attempts = companions.attempts();
+        let mut tried = attempts.next().expect("there is a first attempt");
+        let mut prepared = build(tried.clone())?;
+        while matches!(prepared, Prepared::CompileError { .. })
+            && let Some(fewer) = attempts.find(|sources| *sources != tried)
         {
-            prepared = match build(related)? {
-                // Then a file was left out that is needed, and the first message is the true one.
-                Prepared::CompileError { message, .. } if message.contains("undefined") => prepared,
-                second => second,
-            };
+            match build(fewer.clone())? {
+                // A file that is needed was left out, so the earlier message is the true one.
+                Prepared::CompileError { message, .. } if message.contains("undefined reference") => break,
+                outcome => (prepared, tried) = (outcome, fewer),
+            }
         }
-        Ok(Chosen::new(prepared, &folder.wrapper.join(file), Some(language)))
+        Ok(Chosen::new(prepared, &entry, Some(language)))
     }
 
     fn executable_in(&self, folder: &Folder, file: &Path, request: &Request) -> Result<Chosen> {

@@ -47,7 +47,7 @@ impl Builder {
         // Where it can, a script runs in place: it finds its data, and its errors name the user's files.
         let origin = source.origin.as_ref().filter(|_| self.hidden().is_none());
         let src = origin.map_or(Ok(entry.join("src")), |folder| absolute(Path::new(".").join(folder)))?;
-        let values = Values { base: &entry, src: &src, main, sources, class };
+        let values = Values { base: &entry, src: &src, main: source.launcher.as_ref().unwrap_or(main), sources, class };
         let mut words = language.run.expand(&values).into_iter();
         let first = PathBuf::from(words.next().unwrap_or_default().under(0));
         let mut program = match runtime {

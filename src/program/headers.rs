@@ -16,6 +16,7 @@ const MAX_ADDED: usize = 1000;
 ///
 /// That for `<name>` goes at the top, where the compiler looks last. Unlike `-I`, it cannot hide a system header.
 pub fn add_forwarding_headers(tree: &mut Tree) {
+    tree.files.values_mut().for_each(use_slashes);
     let lower = |path: &Path| PathBuf::from(path.to_string_lossy().to_lowercase());
     let mut by_name = HashMap::<PathBuf, Vec<PathBuf>>::new();
     for path in tree.files.keys() {
@@ -24,7 +25,7 @@ pub fn add_forwarding_headers(tree: &mut Tree) {
     let mut added = Vec::new();
     for (file, content) in &tree.files {
         for (name, is_quoted) in include_lines(&decode(&content.bytes)) {
-            let name = PathBuf::from(name.replace('\\', "/"));
+            let name = PathBuf::from(name);
             let place = joined(if is_quoted { split(file).0 } else { Path::new("") }, &name);
             let is_ours = || samples::libraries().any(|(library, _)| Path::new(library) == name);
             if added.len() == MAX_ADDED || !is_below(&place) || !tree.has_room_for(&place) || is_ours() {
@@ -41,5 +42,14 @@ pub fn add_forwarding_headers(tree: &mut Tree) {
             let line = format!("#include \"{}{}\"\n", "../".repeat(place.iter().count() - 1), header.display());
             tree.files.insert(place, Content { bytes: line.into(), executable: false });
         }
+    }
+}
+
+/// Only on Windows may an `#include` have `\` between folders.
+fn use_slashes(content: &mut Content) {
+    let has_backslash = |line: &str| include_lines(line).iter().any(|(name, _)| name.contains('\\'));
+    if let Some(text) = str::from_utf8(&content.bytes).ok().filter(|text| has_backslash(text)) {
+        let mended = |line: &str| if has_backslash(line) { line.replace('\\', "/") } else { line.to_owned() };
+        content.bytes = text.split_inclusive('\n').map(mended).collect::<String>().into();
     }
 }

@@ -8,6 +8,9 @@ use super::split;
 use super::tree::{Content, Tree};
 use crate::text::decode;
 
+/// Past this, imports lead into a library that came along, and are not worth the time.
+const MAX_BYTES_FOLLOWED: usize = 1 << 20;
+
 /// Every word and quoted name on the import lines of the file `name`, as a path from its folder. Most of them name no file.
 pub fn imports(language: &Language, name: &Path, content: &Content) -> BTreeSet<PathBuf> {
     const MAX_WORDS: usize = 2000;
@@ -42,8 +45,13 @@ pub fn include_lines(text: &str) -> Vec<(&str, bool)> {
 /// The file `name`, and those of the tree that it imports, directly or not.
 pub fn reached_from(name: &Path, language: &Language, tree: &Tree) -> BTreeSet<PathBuf> {
     let (mut reached, mut waiting) = (BTreeSet::new(), vec![name.to_owned()]);
+    let mut bytes_read = 0;
     while let Some(name) = waiting.pop() {
         if let Some(content) = tree.files.get(&name).filter(|_| reached.insert(name.clone())) {
+            bytes_read += content.bytes.len();
+            if bytes_read > MAX_BYTES_FOLLOWED {
+                continue;
+            }
             waiting.extend(imports(language, &name, content).iter().flat_map(|import| spellings(language, import)));
         }
     }
@@ -69,9 +77,9 @@ pub fn spellings(language: &Language, import: &Path) -> Vec<PathBuf> {
     let module = module.trim_start_matches('.').replace('.', "/");
     let modules = [import.with_file_name(module.to_lowercase()), import.with_file_name(module)];
     let packages = ["mod", "__init__", "index"].map(|stem| modules[1].join(stem));
-    let files = modules
-        .iter()
-        .chain(&packages)
-        .flat_map(|module| language.extensions.iter().map(|it| module.with_extension(it)));
+    // A script may name its neighbour from the top of the project.
+    let neighbour = import.extension().map(|last| import.with_file_name(last));
+    let modules = modules.iter().chain(&packages).chain(&neighbour);
+    let files = modules.flat_map(|module| language.extensions.iter().map(|it| module.with_extension(it)));
     files.chain([import.to_owned()]).collect()
 }

@@ -23,6 +23,7 @@ mod memory;
 mod names;
 mod own_files;
 mod packed;
+mod python;
 mod source;
 mod template;
 mod toolchain;

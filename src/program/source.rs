@@ -19,6 +19,8 @@ pub struct Source<'a> {
     pub class: String,
     /// The folder that `tree` was read from, unless its files had to be altered.
     pub origin: Option<PathBuf>,
+    /// What is started in place of `main`, and starts that.
+    pub launcher: Option<PathBuf>,
     /// Which to take, best first, if a project makes several binaries.
     pub binaries: Vec<String>,
 }
@@ -112,8 +114,16 @@ impl<'a> Source<'a> {
         origin: Option<&Path>,
     ) -> Self {
         let class = main.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let mut source =
-            Self { language, tree, main, sources, class, origin: origin.map(Path::to_owned), binaries: Vec::new() };
+        let mut source = Self {
+            language,
+            tree,
+            main,
+            sources,
+            class,
+            origin: origin.map(Path::to_owned),
+            launcher: None,
+            binaries: Vec::new(),
+        };
         for index in 0..source.sources.len() {
             source.suit_compiler(index);
         }

@@ -28,6 +28,11 @@ fn suite(submission: &Submission) -> TestSuite {
     let mut suite = TestSuite::new(submission.shown_name());
     suite.add_property(("verdict", submission.verdict.to_string().as_str()));
     suite.add_property(("score", cells::mark(submission.mark()).as_str()));
+    let late = submission.late.map(|late| late.to_string());
+    let Submission { id, entry, language, .. } = submission;
+    for (name, value) in [("id", id), ("late", &late), ("entry", entry), ("language", language)] {
+        suite.add_properties(value.as_ref().map(|value| (name.to_owned(), escaped(value))));
+    }
     if let Some(most) = submission.max_score {
         suite.add_property(("max_score", cells::number(most).as_str()));
     }

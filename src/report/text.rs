@@ -1,6 +1,7 @@
 //! The report for a terminal.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use super::cells::{self, verdict_style};
 use super::explanation::{Full, Headline};
@@ -49,8 +50,19 @@ fn write_run(run: &Submission, deal: &str, output: &mut dyn Write) -> io::Result
     table::write(run.cases.iter().map(row).collect(), output)?;
     write_failures(run.cases.iter().filter(|case| case.verdict != Verdict::Ac), output)?;
     write_parts(run, output)?;
+    if let Some(entry) = run.entry.as_ref().filter(|_| has_chosen_entry(run)) {
+        writeln!(output, "\nThe program is {}.", escaped(entry))?;
+    }
     let style = verdict_style(run.verdict);
     writeln!(output, "\n{style}{}{style:#}  {}  ({deal}; {})", run.verdict, run.shown_mark(), run.tally())
+}
+
+/// Whether the file that ran is news. It is not when the user gave that very file, or a command.
+fn has_chosen_entry(submission: &Submission) -> bool {
+    let is_named = |file: &Path| file == &submission.name || file.with_extension("") == submission.name;
+    let is_source = submission.language.as_deref() != Some("executable");
+    (is_source || submission.rank.is_some())
+        && submission.entry.as_ref().is_some_and(|entry| !is_named(Path::new(entry)))
 }
 
 fn write_parts(run: &Submission, output: &mut dyn Write) -> io::Result<()> {
@@ -108,11 +120,15 @@ fn write_class(document: &Document, output: &mut dyn Write) -> io::Result<()> {
     let class = &document.submissions;
     let heading = |group: &GroupResult| format!("{}/{}", escaped(&group.name), cells::number(group.max_score));
     let groups: Vec<_> = summary::groups(class).into_iter().map(|group| (&group.name, heading(group))).collect();
+    let shows_files = class.iter().any(has_chosen_entry);
     let row = |submission: &Submission| {
+        let file = submission.entry.as_deref().filter(|_| shows_files).unwrap_or_default();
         let accepted = submission.cases.iter().filter(|case| case.verdict == Verdict::Ac).count();
         let mut row = vec![
             ("rank", Cell::right(submission.standing().map(|rank| rank.to_string()).unwrap_or_default())),
             ("name", Cell::left(submission.shown_name())),
+            ("id", Cell::left(excerpt(submission.id.as_deref().unwrap_or_default()))),
+            ("late", Cell::left(if submission.late == Some(true) { "late" } else { "" })),
             ("verdict", verdict_cell(submission.verdict)),
             ("score", Cell::right(cells::mark(submission.mark()))),
         ];
@@ -120,6 +136,7 @@ fn write_class(document: &Document, output: &mut dyn Write) -> io::Result<()> {
         row.extend(groups.iter().map(|(name, heading)| (heading.as_str(), part(name))));
         row.extend([
             ("accepted", Cell::right(format!("{accepted}/{}", submission.cases.len()))),
+            ("file", Cell::left(excerpt(file))),
             ("reason", Cell::left(clipped(submission.reason().as_bytes(), REASON_WIDTH))),
         ]);
         row
