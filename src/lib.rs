@@ -15,6 +15,7 @@ mod export;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod games;
+mod history;
 mod options;
 mod problem;
 mod process;

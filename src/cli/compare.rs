@@ -1,14 +1,16 @@
-//! `referee compare`: two programs on the same cases.
+//! `referee compare`: two programs, or earlier runs, on the same cases.
 
 use std::ffi::OsString;
 use std::path::Path;
 
+use super::earlier_run::{EarlierRun, paired};
 use super::problem_options::ProblemOptions;
 use super::{Status, output};
-use crate::engine::{Contestant, Engine};
+use crate::engine::{Contestant, Engine, Environment};
 use crate::error::{Context, Result, bad_input, ensure};
 use crate::problem::DEFAULT_SEED;
 use crate::process::check_interrupt;
+use crate::results::{Conditions, Submission};
 use crate::text::escaped;
 use crate::{comparison, report};
 
@@ -16,7 +18,8 @@ use crate::{comparison, report};
 #[group(skip)]
 #[command(mut_arg("cases", |cases| cases.help("The number of cases [default: 10 times a run's, and at least 30]")))]
 pub struct Options {
-    /// A program, source file or folder with its arguments, in one pair of quotes; or the word "reference"
+    /// A program, source file or folder with its arguments, in one pair of quotes; the word "reference"; the
+    /// number of a run in `referee history`; or a .json file that a run saved
     #[arg(value_name = "CMD A", value_hint = clap::ValueHint::CommandString)]
     a: String,
     /// The one to compare it with
@@ -33,21 +36,54 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<Status> {
-    let environment =
-        options.problem.environment(DEFAULT_SEED, options.sandbox.then(Vec::new), comparison::default_cases)?;
-    let contestants = [contestant(&options.a).context("solver A")?, contestant(&options.b).context("solver B")?];
-    let jobs = options.problem.jobs();
-    let runs = Engine { environment: &environment, listener: &(), jobs, is_live: false, keeps_going: false }
-        .judge(&contestants)?;
-    check_interrupt()?;
-
-    let conditions = environment.conditions(None);
+    let sides =
+        [EarlierRun::named(&options.a).context("solver A")?, EarlierRun::named(&options.b).context("solver B")?];
+    let (conditions, runs) = match sides {
+        [None, None] => play_both(options)?,
+        [Some(a), None] => play_after(&a, &options.b, options).and_then(|b| paired(a, b, &[]))?,
+        [None, Some(b)] => play_after(&b, &options.a, options).and_then(|a| paired(a, b, &[]))?,
+        [Some(a), Some(b)] => {
+            if options.problem.changes_problem() {
+                output::note("warning: both sides are earlier runs, so of the problem's options only --case counts");
+            }
+            paired(a, b, &options.problem.case)?
+        }
+    };
     let comparison = comparison::compare(&conditions, &runs[0], &runs[1]);
     output::print_with(!options.json, |stdout| match options.json {
         true => Ok(report::write_json(&comparison, stdout)?),
         false => Ok(report::comparison::write(&comparison, stdout)?),
     })?;
     Ok(if runs.iter().all(|run| run.mark().is_some()) { Status::Passed } else { Status::RefereeFailed })
+}
+
+fn play_both(options: &Options) -> Result<(Conditions, Vec<Submission>)> {
+    let environment =
+        options.problem.environment(DEFAULT_SEED, options.sandbox.then(Vec::new), comparison::default_cases)?;
+    let contestants = [contestant(&options.a).context("solver A")?, contestant(&options.b).context("solver B")?];
+    Ok((environment.conditions(None), play(&environment, &contestants, options)?))
+}
+
+/// Plays a program on the cases of an earlier run.
+fn play_after(earlier: &EarlierRun, command: &str, options: &Options) -> Result<EarlierRun> {
+    let seed = earlier.conditions.seed.parse().unwrap_or(DEFAULT_SEED);
+    let mut environment = options.problem.environment(seed, options.sandbox.then(Vec::new), |cases| cases)?;
+    let conditions = environment.conditions(Some(environment.plan.settings()?));
+    earlier.ensure_like(&conditions, "this command")?;
+    // A package may have skipped cases that this program must play.
+    if options.problem.case.is_empty() && conditions.scoring.aggregation().is_none() {
+        let names = earlier.run.cases.iter().map(|case| case.name.clone());
+        let names: Vec<String> = names.filter(|name| environment.plan.problem.has_case(name)).collect();
+        environment.plan.select(&names)?;
+    }
+    let run = play(&environment, &[contestant(command)?], options)?.remove(0);
+    Ok(EarlierRun { conditions, run })
+}
+
+fn play(environment: &Environment, contestants: &[Contestant], options: &Options) -> Result<Vec<Submission>> {
+    let jobs = options.problem.jobs();
+    let runs = Engine { environment, listener: &(), jobs, is_live: false, keeps_going: false }.judge(contestants)?;
+    check_interrupt().map(|()| runs)
 }
 
 /// It is named by its whole command, as two often differ only in their arguments.

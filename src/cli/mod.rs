@@ -1,17 +1,21 @@
 //! The command line: a file for each subcommand.
 
+mod check;
 mod compare;
 mod contestant;
 mod doctor;
+mod earlier_run;
 mod export;
 mod flags;
 mod grade;
+mod history;
 mod init;
 mod manuals;
 mod new;
 mod output;
 mod play;
 mod problem_options;
+mod program_options;
 mod replay;
 mod report;
 mod run;
@@ -19,6 +23,7 @@ mod solve;
 mod validator;
 mod values;
 mod verify;
+mod watch;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -75,6 +80,10 @@ enum Command {
     Grade(grade::Options),
     /// Print saved runs or grade folders as text, JSON, CSV, JUnit, Gradescope or a page
     Report(report::Options),
+    /// Play edge cases and a run's cases, and shrink the first failure
+    Check(check::Options),
+    /// List the runs that were made beside a referee.toml
+    History(history::Options),
     /// Tell which of two solvers is better, and how surely
     Compare(compare::Options),
     /// Judge a problem package's own submissions, and check them against their labels
@@ -121,6 +130,8 @@ fn dispatch(arguments: Arguments) -> Result<Status> {
         Some(Command::Init(options)) => init::run(&options),
         Some(Command::Grade(options)) => grade::run(&options),
         Some(Command::Report(options)) => report::run(&options),
+        Some(Command::Check(options)) => check::run(&options),
+        Some(Command::History(options)) => history::run(&options),
         Some(Command::Compare(options)) => compare::run(&options),
         Some(Command::Verify(options)) => verify::run(&options),
         Some(Command::New(options)) => new::run(&options),

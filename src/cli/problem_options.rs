@@ -25,7 +25,7 @@ pub struct ProblemOptions {
     problem: Option<PathBuf>,
     /// Play only this case, part or group; repeat it for more
     #[arg(long, value_name = "NAME", help_heading = "Cases")]
-    case: Vec<String>,
+    pub case: Vec<String>,
     /// Cases played at once [default: the number of cores]
     #[arg(short, long, value_name = "N", value_parser = values::count_up_to(MAX_JOBS))]
     pub jobs: Option<usize>,
@@ -63,6 +63,11 @@ fn spec_definitions() -> impl Iterator<Item = &'static Definition> {
 impl ProblemOptions {
     pub fn jobs(&self) -> usize {
         self.jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
+    }
+
+    /// Whether any option chooses a problem, or changes its cases or limits.
+    pub fn changes_problem(&self) -> bool {
+        self.problem.is_some() || self.languages.is_some() || self.keys.0.iter().next().is_some()
     }
 
     pub fn spec(&self) -> Result<Spec> {

@@ -1,35 +1,31 @@
 //! `referee --game G PROGRAM`: judges one program.
 
-use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::PathBuf;
 
 use super::output::{self, OutputOptions};
 use super::problem_options::ProblemOptions;
+use super::program_options::ProgramOptions;
+use super::watch::Watch;
 use super::{Status, values};
-use crate::engine::{Contestant, Engine, Listener};
+use crate::engine::{Engine, Environment, Listener};
 use crate::error::{Context, Result, ensure};
 use crate::problem::DEFAULT_SEED;
-use crate::results::{CaseResult, Document};
+use crate::results::{CaseResult, Document, Submission};
 use crate::text::shown_path;
 use crate::verdict::Verdict;
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Options {
-    /// An executable, a source file or a folder of sources, and its arguments
-    #[arg(value_name = "PROGRAM", trailing_var_arg = true, required_unless_present = "reference")]
-    #[arg(value_hint = clap::ValueHint::CommandWithArguments, num_args = 1..)]
-    program: Vec<OsString>,
     #[command(flatten)]
     problem: ProblemOptions,
-    /// Judge the reference contestant in place of PROGRAM
-    #[arg(long, conflicts_with = "program")]
-    reference: bool,
-    /// Keep the program from the user's files, the network and other processes
+    #[command(flatten)]
+    program: ProgramOptions,
+    /// Run again whenever a source is saved, and show what changed
     #[arg(long)]
-    sandbox: bool,
+    watch: bool,
     /// Stop at the first case that is not AC; with --min-score, PA goes on
     #[arg(long)]
     fail_fast: bool,
@@ -47,25 +43,39 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<Status> {
-    let hidden = options.sandbox.then(|| options.transcript.iter().cloned().collect());
-    let environment = options.problem.environment(DEFAULT_SEED, hidden, |cases| cases)?;
-    let conditions = environment.conditions(options.output.json.then(|| environment.plan.settings()).transpose()?);
+    let hidden = options.program.sandbox.then(|| options.transcript.iter().cloned().collect());
+    let load = || options.problem.environment(DEFAULT_SEED, hidden.clone(), |cases| cases);
+    if options.watch {
+        let (command, languages) = (&options.program.command, options.problem.languages.as_deref());
+        let watch = Watch { command, languages, shows_changes: !options.output.json };
+        return watch.run(load, |environment| judge(options, environment));
+    }
+    let document = judge(options, &load()?)?;
+    Ok(output::status_of(&document.submissions[0], options.min_score))
+}
+
+/// Plays the cases, and prints and records the run.
+fn judge(options: &Options, environment: &Environment) -> Result<Document> {
+    let is_recorded = crate::history::is_kept();
+    let needs_settings = is_recorded || options.output.json || options.watch;
+    let conditions = environment.conditions(needs_settings.then(|| environment.plan.settings()).transpose()?);
     ensure!(options.min_score.is_none() || !conditions.scoring.minimize, "--min-score cannot be used with --minimize");
     options.output.check()?;
     if let Some(folder) = &options.transcript {
         fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", shown_path(folder)))?;
     }
 
-    let contestant =
-        if options.reference { Contestant::reference()? } else { Contestant::new(options.program.clone()) };
+    let contestant = options.program.contestant()?;
     let is_serial = environment.plan.cases.len() == 1 || (options.verbose && options.problem.jobs.is_none());
     let jobs = if is_serial { 1 } else { options.problem.jobs() };
-    let engine =
-        Engine { environment: &environment, listener: options, jobs, is_live: options.verbose, keeps_going: false };
+    let engine = Engine { environment, listener: options, jobs, is_live: options.verbose, keeps_going: false };
     let run = engine.judge(&[contestant])?.remove(0);
-    let status = output::status_of(&run, options.min_score);
-    options.output.write(&Document::run(conditions, run))?;
-    Ok(status)
+    let document = Document::run(conditions, Submission { arguments: options.program.arguments(), ..run });
+    if is_recorded && !crate::process::interrupted() {
+        super::history::record(&document);
+    }
+    options.output.write(&document)?;
+    Ok(document)
 }
 
 impl Listener for Options {

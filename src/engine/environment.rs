@@ -187,7 +187,13 @@ impl Environment {
 
     /// The command that plays a case again.
     pub fn again(&self, case: &Case, contestant: &Contestant) -> String {
-        let options = [self.plan.options_of(case), self.options.clone(), vec!["--case".into(), case.name.clone()]];
+        self.command(self.plan.options_of(case), Some(&case.name), contestant)
+    }
+
+    /// The command that plays what these options deal, or one case of that, in this environment.
+    pub(super) fn command(&self, dealing: Vec<String>, case: Option<&str>, contestant: &Contestant) -> String {
+        let case = case.into_iter().flat_map(|name| ["--case".into(), name.into()]).collect();
+        let options = [dealing, self.options.clone(), case];
         escaped(format!("referee {} {}", shell_words::join(options.concat()), contestant.typed))
     }
 }

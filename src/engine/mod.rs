@@ -1,5 +1,6 @@
 //! The one scheduler: these contestants on these cases. A run, `grade` and `compare` differ in their [`Listener`].
 
+mod check;
 mod environment;
 mod pool;
 mod portable;
@@ -12,6 +13,7 @@ use std::cell::RefCell;
 use std::io::{Read, Seek};
 use std::ops::ControlFlow::{Break, Continue};
 
+pub use check::Check;
 use environment::Builds;
 pub use environment::{Contestant, Environment, Recording};
 use shortcuts::{Shortcuts, Step};

@@ -10,7 +10,7 @@ const DELAY: Duration = Duration::from_millis(500);
 const TICK: Duration = Duration::from_millis(200);
 
 /// Runs `work`, which calls its argument after each of its `steps`.
-pub fn show(label: Option<&'static str>, steps: usize, work: impl FnOnce(&(dyn Fn() + Sync))) {
+pub fn show<T>(label: Option<&'static str>, steps: usize, work: impl FnOnce(&(dyn Fn() + Sync)) -> T) -> T {
     let Some(label) = label.filter(|_| std::io::stderr().is_terminal()) else { return work(&|| {}) };
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {msg}, {elapsed}").expect("the template is valid");
     let bar = &ProgressBar::with_draw_target(Some(steps as u64), ProgressDrawTarget::hidden())
@@ -27,7 +27,8 @@ pub fn show(label: Option<&'static str>, steps: usize, work: impl FnOnce(&(dyn F
                 bar.finish_and_clear();
             }
         });
-        work(&|| bar.inc(1));
+        let result = work(&|| bar.inc(1));
         drop(working);
-    });
+        result
+    })
 }

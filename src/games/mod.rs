@@ -6,6 +6,7 @@
 pub mod boggle;
 mod console;
 mod dealing;
+mod example;
 mod flow;
 mod listing;
 mod setup;
@@ -20,6 +21,7 @@ use std::time::Duration;
 
 pub use console::Console;
 pub use dealing::{DICT, MAX_ROUNDS, Player, ROUNDS, WORDS};
+pub use example::Example;
 pub use flow::{Deal, Match, Words};
 pub use setup::Setup;
 pub use statement::Statement;
@@ -49,6 +51,8 @@ pub struct Game {
     /// What follows `GUESS`, for a message.
     pub guess_form: &'static str,
     pub dealing: Dealing,
+    /// Takes up a [`Case::setup`] for `referee check`, which asks it for edge cases and shrinks it.
+    pub example: fn(&Setup) -> Result<Box<dyn Example>>,
     /// Plays as the reference contestant, from the line after `GAME` to `FINISH`.
     pub reference: fn(&mut Wire) -> Result<()>,
     pub solving: Solving,

@@ -69,6 +69,11 @@ impl<T> Key<T> {
         self
     }
 
+    /// The words that give it this value on a command line.
+    pub fn with(&self, value: impl Display) -> Vec<String> {
+        vec![format!("--{}", self.name()), value.to_string()]
+    }
+
     pub const fn name(&self) -> &'static str {
         self.definition.name
     }

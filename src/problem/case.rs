@@ -41,6 +41,14 @@ impl LimitSpec {
         Ok(Self { cpu: options.get(&TIME_LIMIT)?, wall: options.get(&WALL_LIMIT)?, memory_kib })
     }
 
+    /// The options that give them.
+    pub fn options(&self) -> Vec<String> {
+        let times = [(TIME_LIMIT, self.cpu), (WALL_LIMIT, self.wall)].into_iter();
+        let times = times.filter_map(|(key, limit)| Some(key.with(format!("{}s", limit?.as_secs_f64()))));
+        let memory = (self.memory_kib != DEFAULT_MEMORY_KIB).then(|| format!("{}M", self.memory_kib as f64 / 1024.0));
+        times.chain(memory.map(|size| MEMORY_LIMIT.with(size))).flatten().collect()
+    }
+
     pub(super) fn record(&self, settings: &mut Settings) {
         let shown = |limit: Option<Duration>| limit.map(|limit| format!("{}ms", limit.as_millis()));
         settings.set(&TIME_LIMIT, shown(self.cpu));

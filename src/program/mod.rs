@@ -25,6 +25,7 @@ mod own_files;
 mod packed;
 mod python;
 mod source;
+mod sources;
 mod template;
 mod toolchain;
 mod tree;
@@ -39,6 +40,7 @@ pub use fingerprint::fingerprint;
 pub use dependencies::{dependencies, file_digest};
 pub use inventory::{Toolchain, toolchains};
 pub use language_table::LanguageTable;
+pub use sources::Sources;
 pub use tree::{MAX_SOURCE_ENTRIES, MAX_SOURCE_SIZE, is_litter};
 
 use self::fingerprint as class;

@@ -29,7 +29,7 @@ pub fn is_litter(name: &OsStr) -> bool {
         || LITTER.iter().any(|litter| name.eq_ignore_ascii_case(litter))
 }
 
-fn belongs_to_source(entry: &DirEntry) -> bool {
+pub fn belongs_to_source(entry: &DirEntry) -> bool {
     let holds = |marker: &&str| entry.path().join(marker).exists();
     // Cargo's `target`, a Python environment and a CMake build.
     let generated = || entry.file_type().is_dir() && ["CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache.txt"].iter().any(holds);

@@ -9,6 +9,7 @@ mod explanation;
 pub mod feedback;
 pub mod gradebook;
 mod gradescope;
+pub mod history;
 mod junit;
 mod page;
 pub mod saved;

@@ -1,6 +1,7 @@
 //! The one rule for ranking results together: they must come from the same settings, scoring and cases.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::Path;
 
 use super::{Conditions, Document, Group, Submission};
 use crate::error::{Context, Result, bail, ensure};
@@ -33,6 +34,11 @@ impl Conditions {
                 .or_else(|| changed("seed", &self.seed, &other.seed).filter(|_| self.game != "interactor")),
         }
     }
+
+    /// A [`Self::difference`], or else one in how the cases are scored.
+    pub fn mismatch(&self, other: &Self) -> Option<String> {
+        self.difference(other).or_else(|| scoring_difference(&self.scoring, &other.scoring))
+    }
 }
 
 /// One document stays as it is. Several become a class.
@@ -47,8 +53,7 @@ pub fn merge(mut saved: Vec<Saved>) -> Result<Document> {
 
     let mut by_name: BTreeMap<String, Vec<Entry>> = BTreeMap::new();
     for Saved { origin, document } in saved {
-        let scoring = || scoring_difference(&document.conditions.scoring, &conditions.scoring);
-        if let Some(difference) = document.conditions.difference(&conditions).or_else(scoring) {
+        if let Some(difference) = document.conditions.mismatch(&conditions) {
             bail!("{origin} does not match {first_origin}: {difference}; {UNFAIR}");
         }
         let enforced: BTreeSet<&String> = document.conditions.sandbox.iter().collect();
@@ -72,7 +77,8 @@ fn scoring_difference(ours: &Group, theirs: &Group) -> Option<String> {
     (ours != theirs).then(|| format!("the points or the scoring of {what} differ"))
 }
 
-/// Entries of one name are one contestant if no case was played twice. Otherwise their files tell them apart.
+/// Entries of one name are one contestant if no case was played twice. Otherwise their arguments tell them apart, or
+/// else their files.
 fn join_namesakes(mut entries: Vec<Entry>, scoring: &Group) -> Vec<Entry> {
     if entries.len() == 1 {
         return entries;
@@ -83,20 +89,35 @@ fn join_namesakes(mut entries: Vec<Entry>, scoring: &Group) -> Vec<Entry> {
     let is_package = scoring.aggregation().is_some();
     if !is_package && entries.iter().all(|entry| entry.submission.unplayed == 0) && entries.iter().all(is_new) {
         let origin = entries[0].origin.clone();
-        let Submission { name, id, late, entry, language, .. } = entries[0].submission.clone();
+        let Submission { name, arguments, id, late, entry, language, .. } = entries[0].submission.clone();
         let mut cases: Vec<_> = entries.into_iter().flat_map(|entry| entry.submission.cases).collect();
         cases.sort_by_cached_key(|case| {
             let group = scoring.groups.iter().position(|group| Group::is_within(&case.name, &group.name));
             let (folder, last) = case.name.rsplit_once('/').unwrap_or(("", &case.name));
             (group, folder.to_owned(), last.parse::<u64>().ok(), last.to_owned())
         });
-        let submission = Submission { id, late, entry, language, ..Submission::new(name, scoring, cases, &[]) };
+        let submission =
+            Submission { arguments, id, late, entry, language, ..Submission::new(name, scoring, cases, &[]) };
         return vec![Entry { origin, submission }];
+    }
+    if entries.iter().any(|entry| entry.submission.arguments != entries[0].submission.arguments) {
+        let mut by_arguments: BTreeMap<Vec<String>, Vec<Entry>> = BTreeMap::new();
+        for mut entry in entries {
+            entry.submission.name = name_with_arguments(&entry.submission);
+            by_arguments.entry(entry.submission.arguments.clone()).or_default().push(entry);
+        }
+        return by_arguments.into_values().flat_map(|same| join_namesakes(same, scoring)).collect();
     }
     for entry in &mut entries {
         entry.submission.name += &format!(" ({})", entry.origin);
     }
     entries
+}
+
+/// `solver --depth 3`, also for `python3 solver.py --depth 3`.
+fn name_with_arguments(Submission { name, arguments, .. }: &Submission) -> String {
+    let others = arguments.iter().filter(|word| Path::new(word).file_stem() != Some(name.as_ref()));
+    format!("{name} {}", shell_words::join(others)).trim_end().into()
 }
 
 fn case_names(entry: &Entry) -> BTreeSet<&str> {

@@ -10,6 +10,9 @@ use crate::verdict::Verdict;
 pub struct Submission {
     #[serde(default)]
     pub name: String,
+    /// What followed PROGRAM in a run's command.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub arguments: Vec<String>,
     /// From a course system, as is `late`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
@@ -57,6 +60,7 @@ impl Submission {
         let (whole, groups) = scoring.assess(&cases, unplayed);
         Self {
             name,
+            arguments: Vec::new(),
             id: None,
             late: None,
             entry: None,

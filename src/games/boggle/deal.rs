@@ -20,7 +20,7 @@ use crate::text;
 
 const DEFAULT_ROUNDS: usize = 10;
 
-const BOARD: Key<Board> = Key::new(
+pub const BOARD: Key<Board> = Key::new(
     "board",
     "BOARD",
     "Play this board, such as pers/latg/sine/ters; Qu is one tile. Repeat it for more rounds",

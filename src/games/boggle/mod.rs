@@ -8,6 +8,7 @@ mod case;
 mod contestant;
 mod deal;
 mod dice;
+mod example;
 pub mod files;
 mod index;
 mod judge;
@@ -37,6 +38,7 @@ pub static GAME: Game = Game {
         restore: |setup| Ok(Box::new(case::BoggleCase::restore(setup)?)),
         assignment: include_str!("assignment.toml"),
     },
+    example: |setup| Ok(Box::new(case::BoggleCase::restore(setup)?)),
     reference: contestant::contest,
     solving: Solving {
         about: "List the words of a Boggle board, or score a file of boards",

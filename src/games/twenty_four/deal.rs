@@ -37,7 +37,7 @@ const AWKWARD_HANDS: [[u8; 4]; 12] = [
 /// How often to deal again before a person gets a hand without a solution.
 const REDEALS: usize = 100;
 
-const HAND: Key<Hand> = Key::new(
+pub const HAND: Key<Hand> = Key::new(
     "hand",
     "CARDS",
     "Play this hand, such as \"5C 10S 9C 4H\" or \"3 3 8 8\"; repeat it for more rounds",

@@ -4,6 +4,7 @@ mod attempt;
 mod case;
 mod contestant;
 mod deal;
+mod example;
 mod expression;
 mod fingerprint;
 mod hand;
@@ -31,6 +32,7 @@ pub static GAME: Game = Game {
         restore: |setup| Ok(Box::new(case::HandCase::restore(setup)?)),
         assignment: include_str!("assignment.toml"),
     },
+    example: |setup| Ok(Box::new(case::HandCase::restore(setup)?)),
     reference: contestant::contest,
     solving: Solving {
         about: "List the distinct solutions of a hand, simplest first",

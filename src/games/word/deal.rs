@@ -19,12 +19,12 @@ use crate::text;
 const DEFAULT_CASES: [(usize, usize); 6] = [(2, 6), (1, 400), (10, 1500), (10, 1000), (20, 3000), (20, 1600)];
 const ROUNDS_ON_A_GIVEN_DICTIONARY: usize = 20;
 
-const SECRETS: Key<String> =
+pub const SECRETS: Key<String> =
     Key::new("secrets", "WORDS", "Play one case with these secrets, in order, such as double,our", from_str)
         .shaped(Shape::CommaSeparated)
         .conflicts_with(&["rounds", "adversary"]);
-const GUESSES: Key<GuessRule> = Key::choice("guesses", "RULE", "Which guesses are legal [default: any]");
-const ADVERSARY: Key<bool> =
+pub const GUESSES: Key<GuessRule> = Key::choice("guesses", "RULE", "Which guesses are legal [default: any]");
+pub const ADVERSARY: Key<bool> =
     Key::flag("adversary", "Fix no secret, and always give the answer that leaves most words possible");
 pub const OPTIONS: &[Definition] = &[SECRETS.definition, GUESSES.definition, ADVERSARY.definition];
 

@@ -7,6 +7,7 @@ mod case;
 mod contestant;
 mod deal;
 mod exact;
+mod example;
 mod judge;
 mod lexicon;
 mod oracle;
@@ -37,6 +38,7 @@ pub static GAME: Game = Game {
         restore: |setup| Ok(Box::new(case::WordCase::restore(setup)?)),
         assignment: include_str!("assignment.toml"),
     },
+    example: |setup| Ok(Box::new(case::WordCase::restore(setup)?)),
     reference: contestant::contest,
     solving: Solving {
         about: "Show how many guesses the reference needs for every word of a dictionary",

@@ -9,6 +9,7 @@ use super::rules::{Answer, GuessRule, MAX_GUESS};
 use crate::dictionary::WordId;
 use crate::text;
 
+#[derive(Clone)]
 pub enum Secrets {
     /// One for each round.
     Fixed(Vec<WordId>),

@@ -10,7 +10,7 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, poll};
@@ -44,10 +44,11 @@ static EARLY: Mutex<Option<Launcher>> = Mutex::new(None);
 pub struct EarlyKeeper(());
 
 impl EarlyKeeper {
-    /// Call it before any thread starts and any large file is loaded.
+    /// Only the first call forks. Make it before any thread starts and any large file is loaded.
     pub fn fork() -> Self {
+        static FIRST: Once = Once::new();
         // After a failure, the first case tries again and reports it.
-        *early() = Launcher::with_keeper(fork_keeper).ok();
+        FIRST.call_once(|| *early() = Launcher::with_keeper(fork_keeper).ok());
         Self(())
     }
 }

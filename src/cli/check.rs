@@ -1,0 +1,39 @@
+//! `referee check`: looks for the smallest case that a program fails.
+
+use super::Status;
+use super::output::{self, OutputOptions};
+use super::problem_options::ProblemOptions;
+use super::program_options::ProgramOptions;
+use crate::engine::Check;
+use crate::error::Result;
+use crate::problem::DEFAULT_SEED;
+use crate::results::Document;
+
+#[derive(clap::Args)]
+#[group(skip)]
+#[command(mut_arg("case", |case| case.help("Play only this case or part, and no edge cases; repeat it for more")))]
+pub struct Options {
+    #[command(flatten)]
+    problem: ProblemOptions,
+    #[command(flatten)]
+    program: ProgramOptions,
+    #[command(flatten)]
+    output: OutputOptions,
+}
+
+pub fn run(options: &Options) -> Result<Status> {
+    let environment =
+        options.problem.environment(DEFAULT_SEED, options.program.sandbox.then(Vec::new), |cases| cases)?;
+    options.output.check()?;
+    let check = Check {
+        environment: &environment,
+        contestant: &options.program.contestant()?,
+        jobs: options.problem.jobs(),
+        has_edge_cases: options.problem.case.is_empty(),
+        note: output::note,
+    };
+    let run = check.run()?;
+    let status = output::status_of(&run, None);
+    options.output.write(&Document::run(environment.conditions(None), run))?;
+    Ok(status)
+}

@@ -1,0 +1,43 @@
+//! `referee history`: the runs that were made beside a `referee.toml`.
+
+use serde_json::json;
+
+use super::{Status, output};
+use crate::error::{Result, ensure};
+use crate::results::{Document, FIRST_FORMAT};
+use crate::{history, report, spec};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Print one JSON document in place of the table
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(options: &Options) -> Result<Status> {
+    let (numbers, file) = (history::numbers()?, spec::FILE_NAME);
+    ensure!(
+        history::is_kept() || !numbers.is_empty(),
+        "there is no {file} here, and only runs beside one are recorded; write one with `referee init`"
+    );
+    let read = |number| history::read(number).inspect_err(|error| output::note(&format!("warning: {error}"))).ok();
+    let records: Vec<_> = numbers.into_iter().filter_map(read).collect();
+    let runs = history::standings(&records);
+    output::print_with(!options.json, |stdout| {
+        Ok(match options.json {
+            true => report::write_json(&json!({ "format": FIRST_FORMAT, "runs": runs }), stdout),
+            false if runs.is_empty() => writeln!(stdout, "No run has been recorded here yet."),
+            false => report::history::write(&runs, stdout),
+        }?)
+    })?;
+    Ok(Status::Passed)
+}
+
+/// A run that cannot be recorded, as in a read-only folder, has its result all the same.
+pub fn record(run: &Document) {
+    let arguments: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    let command = format!("referee {}", shell_words::join(arguments));
+    if let Err(error) = history::add(command, &run.conditions, &run.submissions[0]) {
+        output::note(&format!("warning: this run is not in the history: {error}"));
+    }
+}

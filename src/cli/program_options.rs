@@ -1,0 +1,32 @@
+//! The options of a command that judges one program.
+
+use std::ffi::OsString;
+
+use crate::engine::Contestant;
+use crate::error::Result;
+use crate::text::escaped;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct ProgramOptions {
+    /// An executable, a source file or a folder of sources, and its arguments
+    #[arg(value_name = "PROGRAM", trailing_var_arg = true, required_unless_present = "reference")]
+    #[arg(value_hint = clap::ValueHint::CommandWithArguments, num_args = 1..)]
+    pub command: Vec<OsString>,
+    /// Judge the reference contestant in place of PROGRAM
+    #[arg(long, conflicts_with = "command")]
+    reference: bool,
+    /// Keep the program from the user's files, the network and other processes
+    #[arg(long)]
+    pub sandbox: bool,
+}
+
+impl ProgramOptions {
+    pub fn contestant(&self) -> Result<Contestant> {
+        if self.reference { Contestant::reference() } else { Ok(Contestant::new(self.command.clone())) }
+    }
+
+    pub fn arguments(&self) -> Vec<String> {
+        self.command.iter().skip(1).map(|word| escaped(word.as_encoded_bytes())).collect()
+    }
+}

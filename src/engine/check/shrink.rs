@@ -1,0 +1,109 @@
+//! Looks for the smallest case that fails in the same way.
+
+use std::time::{Duration, Instant};
+
+use super::{Builds, Check, Failure};
+use crate::engine::{OVERRUN, Recording, is_narrow_miss, progress};
+use crate::error::{Error, Result};
+use crate::results::CaseResult;
+use crate::session::Worker;
+use crate::verdict::Verdict;
+
+const MAX_TRIES: usize = 1000;
+/// Of the contestant, so that a busy machine shrinks a case as far as an idle one.
+const MAX_CPU_MS: f64 = 10_000.0;
+const MAX_WALL: Duration = Duration::from_secs(60);
+
+/// What two failures have in common if one mistake is likely to cause both.
+#[derive(PartialEq)]
+pub enum Symptom {
+    Passed,
+    Incomplete {
+        has_misses: bool,
+    },
+    /// A hint names the cause, where a message has the particulars.
+    Fault {
+        verdict: Verdict,
+        hint: String,
+        crash: Option<(String, u32)>,
+    },
+}
+
+impl Symptom {
+    pub fn of(case: &CaseResult) -> Self {
+        match (case.verdict, &case.explanation) {
+            (Verdict::Ac, _) | (_, None) => Self::Passed,
+            (Verdict::Pa, _) => Self::Incomplete { has_misses: case.figures.get("misses").is_some_and(|n| *n != 0) },
+            (verdict, Some(explanation)) => Self::Fault {
+                verdict,
+                hint: explanation.hint.replace(char::is_numeric, ""),
+                crash: explanation.crash.as_ref().map(|crash| (crash.file.clone(), crash.line)),
+            },
+        }
+    }
+}
+
+struct Search<'a> {
+    check: &'a Check<'a>,
+    worker: &'a mut Worker,
+    builds: &'a Builds,
+    symptom: Symptom,
+    advance: &'a dyn Fn(),
+    began: Instant,
+    tries: usize,
+    cpu_ms: f64,
+}
+
+enum Step {
+    Smaller(Box<Failure>),
+    NoneSmaller,
+    OutOfTime,
+}
+
+impl Check<'_> {
+    /// Gives the smallest failure that was found, if any is smaller, and whether the search ran to its end.
+    pub(super) fn shrink(
+        &self,
+        worker: &mut Worker,
+        builds: &Builds,
+        first: &Failure,
+    ) -> Result<(Option<Failure>, bool)> {
+        let (symptom, mut smallest) = (Symptom::of(&first.result), None);
+        let is_whole = progress::show(Some("tries at most, for a smaller case"), MAX_TRIES, |advance| {
+            let began = Instant::now();
+            let mut search = Search { check: self, worker, builds, symptom, advance, began, tries: 0, cpu_ms: 0.0 };
+            // Each way is followed as far as it leads. That may open another, so they take turns until all are stuck.
+            let (ways, mut way, mut stuck) = (first.example.smaller().len(), 0, 0);
+            while stuck < ways {
+                match search.step(smallest.as_ref().unwrap_or(first), way) {
+                    Ok(Step::Smaller(failure)) => (smallest, stuck) = (Some(*failure), 0),
+                    Ok(Step::NoneSmaller) => (way, stuck) = ((way + 1) % ways, stuck + 1),
+                    Ok(Step::OutOfTime) | Err(Error::Interrupted) => return Ok(false),
+                    Err(error) => return Err(error),
+                }
+            }
+            Ok(true)
+        })?;
+        Ok((smallest, is_whole))
+    }
+}
+
+impl Search<'_> {
+    fn step(&mut self, Failure { frame, example, .. }: &Failure, way: usize) -> Result<Step> {
+        for example in example.smaller().swap_remove(way) {
+            if self.tries >= MAX_TRIES || self.cpu_ms >= MAX_CPU_MS || self.began.elapsed() >= MAX_WALL {
+                return Ok(Step::OutOfTime);
+            }
+            let recording = Recording { overrun: OVERRUN, ..Recording::default() };
+            let result = self.check.environment.play(self.worker, &frame.case(&*example), self.builds, recording)?;
+            self.tries += 1;
+            self.cpu_ms += result.cpu_ms;
+            (self.advance)();
+            // A case that is only just too slow may pass when it is repeated.
+            if Symptom::of(&result) == self.symptom && !is_narrow_miss(&result) {
+                return Ok(Step::Smaller(Box::new(Failure { frame: frame.clone(), example, result })));
+            }
+        }
+        Ok(Step::NoneSmaller)
+    }
+}
