@@ -154,8 +154,11 @@ fn a_submission_without_an_id_is_paired_by_login_or_name_unless_that_is_ambiguou
 fn a_groups_mark_goes_to_its_members_and_not_to_the_student_with_its_number() {
     let roster = "Identifier,Full name,Group,Grade,Maximum grade\n\
         Participant 1,A,Team: red,ADA,10\nParticipant 2,B,Team: red,ADA,10\nParticipant 3,C,Team blue,,10\n";
-    let ran = fill(&blank(roster), &[submission("Team red", Some("3"), "AC", 100.0)], "").exits(0);
-    assert_eq!(ran.stdout, marked(roster, "10.00", ""));
+    let translated = roster.replace("Identifier", "ID").replace("Group,Grade", "Gruppe,Bewertung");
+    for (roster, options) in [(roster, ""), (&translated, "--column Bewertung")] {
+        let ran = fill(&blank(roster), &[submission("Team red", Some("3"), "AC", 100.0)], options).exits(0);
+        assert_eq!(ran.stdout, marked(roster, "10.00", ""));
+    }
 }
 
 #[test]

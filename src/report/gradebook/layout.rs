@@ -41,8 +41,8 @@ pub struct Student<'a> {
     /// As the system's download of submissions has it.
     pub id: String,
     pub logins: Vec<String>,
-    /// In Moodle, if students hand in as groups.
-    pub group: Option<String>,
+    /// The cells that may name the group with which the student hands in to Moodle.
+    pub groups: Vec<String>,
 }
 
 impl Layout {
@@ -82,7 +82,12 @@ impl Layout {
             System::Blackboard => columns(&["First Name", "Last Name"]),
         };
         let login_columns = columns(&LOGIN_HEADINGS);
-        let group_column = self.column("Group").filter(|_| self.system == System::Moodle);
+        let group_columns = match self.system {
+            System::Moodle if self.column("Identifier").is_some() => columns(&["Group"]),
+            // In another language, it could be any column after the id and the name.
+            System::Moodle => (2..self.headings.len()).collect(),
+            System::Canvas | System::Blackboard => Vec::new(),
+        };
         let mut students = Vec::new();
         for row in self.body(sheet) {
             ensure!(
@@ -100,13 +105,7 @@ impl Layout {
             }
             if !id.is_empty() {
                 let (name, logins) = (cells(&name_columns).join(" "), cells(&login_columns));
-                students.push(Student {
-                    row,
-                    id,
-                    name,
-                    logins,
-                    group: group_column.map(|column| sheet.cell(row, column)),
-                });
+                students.push(Student { row, id, name, logins, groups: cells(&group_columns) });
             }
         }
         ensure!(!students.is_empty(), "it lists no student");

@@ -34,7 +34,7 @@ impl Index {
 pub fn pair<'a>(students: &[Student], class: &'a [Submission]) -> Result<Pairing<'a>> {
     let [mut by_group, mut by_id, mut by_any_name]: [Index; 3] = Default::default();
     for (place, student) in students.iter().enumerate() {
-        student.group.iter().for_each(|group| by_group.add(&without_punctuation(group), place));
+        student.groups.iter().for_each(|group| by_group.add(&without_punctuation(group), place));
         by_id.add(&student.id, place);
         [&student.id, &student.name].into_iter().chain(&student.logins).for_each(|name| by_any_name.add(name, place));
     }
