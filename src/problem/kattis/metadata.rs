@@ -5,8 +5,8 @@ use std::num::NonZeroU32;
 use std::path::Path;
 use std::time::Duration;
 
-use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use super::MANIFEST;
@@ -44,10 +44,12 @@ pub struct Metadata {
     types: Option<OneOrMore<String>>,
     validation: Option<String>,
     pub validator_flags: Option<String>,
+    #[serde(deserialize_with = "or_default")]
     limits: Limits,
-    #[serde(alias = "scoring")]
+    #[serde(alias = "scoring", deserialize_with = "or_default")]
     grading: Grading,
     languages: Option<OneOrMore<String>>,
+    #[serde(deserialize_with = "or_default")]
     constants: BTreeMap<String, Value>,
     allow_file_writing: IgnoredAny,
     author: IgnoredAny,
@@ -70,6 +72,7 @@ struct Limits {
     time_limit: Option<f64>,
     time_resolution: Option<f64>,
     time_multiplier: Option<f64>,
+    #[serde(deserialize_with = "or_default")]
     time_multipliers: TimeMultipliers,
     memory: Option<NonZeroU32>,
     output: Option<NonZeroU32>,
@@ -103,6 +106,11 @@ enum Objective {
     #[default]
     Max,
     Min,
+}
+
+/// A table whose keys are all commented out is null.
+fn or_default<'de, D: Deserializer<'de>, Table: Deserialize<'de> + Default>(from: D) -> Result<Table, D::Error> {
+    Ok(Option::deserialize(from)?.unwrap_or_default())
 }
 
 impl Metadata {
