@@ -130,7 +130,7 @@ fn an_interactor_that_hangs_after_the_solver_has_left_is_je() {
 }
 
 #[test]
-fn an_interactors_work_is_excused_only_once() {
+fn an_interactors_work_is_discounted_only_once() {
     let working = format!("count=0; while [ $count -lt 30000 ]; do count=$((count + 1)); done; {DOUBLER}");
     let sleeper = "read number; sleep 20; echo $((2 * number))";
     assert_case(&Problem::new(1, &working, sleeper).case("kattis", "--wall-limit 0.5"), "ILE", "wall limit");

@@ -38,27 +38,25 @@ fn assert_mib(case: &Value, expected: std::ops::Range<u64>) {
     assert!(expected.contains(&(case["memory_kib"].as_u64().unwrap() >> 10)), "{case}");
 }
 
-// These solvers sleep up to their wall limit, so they are certain to be sampled.
-#[test]
-fn a_child_that_runs_in_its_parents_memory_adds_nothing() {
-    let desk = Desk::with_misbehave();
-    let arguments = "--memory-limit 60M --wall-limit 0.5 ./misbehave memory-then-vfork-and-sleep 40";
-    for ran in [desk.run(&format!("{GAME} --json {arguments}")), without_call(&desk, libc::SYS_kcmp, arguments)] {
+/// For a solver that sleeps up to its wall limit, and so is certain to be sampled. Containers often refuse `kcmp`.
+#[track_caller]
+fn assert_sleeper_holds(mode: &str, mib: std::ops::Range<u64>) {
+    let (desk, arguments) = (Desk::with_misbehave(), format!("--memory-limit 60M --wall-limit 1 ./misbehave {mode}"));
+    for ran in [desk.run(&format!("{GAME} --json {arguments}")), without_call(&desk, libc::SYS_kcmp, &arguments)] {
         let case = first_case(ran);
         assert_case(&case, "ILE", "idle");
-        assert_mib(&case, 40..44);
+        assert_mib(&case, mib.clone());
     }
 }
 
 #[test]
+fn a_child_that_runs_in_its_parents_memory_adds_nothing() {
+    assert_sleeper_holds("memory-then-vfork-and-sleep 40", 40..44);
+}
+
+#[test]
 fn children_add_their_own_pages_and_not_those_that_they_share() {
-    let desk = Desk::with_misbehave();
-    let arguments = "--memory-limit 64M --wall-limit 1 ./misbehave memory-shared-with-children 30";
-    for ran in [desk.run(&format!("{GAME} --json {arguments}")), without_call(&desk, libc::SYS_kcmp, arguments)] {
-        let case = first_case(ran);
-        assert_case(&case, "ILE", "idle");
-        assert_mib(&case, 38..42);
-    }
+    assert_sleeper_holds("memory-shared-with-children 30", 38..42);
 }
 
 #[test]

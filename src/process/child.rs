@@ -87,7 +87,7 @@ impl<Tree: ProcessTree> Child<Tree> {
 
     /// As of the last sample.
     pub fn was_waiting_for_input(&self) -> bool {
-        matches!(self.activity, Activity::Listening | Activity::Stuck)
+        matches!(self.activity, Activity::WaitingForInput | Activity::BlockedOnInput)
     }
 
     /// Names a limit that it is over, or a deadlock. It looks at the processes only when a sample is due.
@@ -105,7 +105,7 @@ impl<Tree: ProcessTree> Child<Tree> {
         if self.wall_time() > self.meter.limits.wall {
             return Ok(self.reason_at_wall_limit());
         }
-        Ok((self.activity == Activity::Stuck).then_some(StopReason::Deadlock))
+        Ok((self.activity == Activity::BlockedOnInput).then_some(StopReason::Deadlock))
     }
 
     fn sample(&mut self) -> Result<Option<StopReason>> {
@@ -131,7 +131,7 @@ impl<Tree: ProcessTree> Child<Tree> {
     pub fn activity(&self) -> Activity {
         // The order matters: first no input is on its way, then no thread runs, then no output has come.
         if !self.tree.has_read_all_input() {
-            return Activity::Asleep;
+            return Activity::Sleeping;
         }
         let activity = self.tree.thread_activity();
         let has_written = self.tree.output().has_untaken_stdout() || self.tree.is_output_ready();

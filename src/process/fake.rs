@@ -111,8 +111,8 @@ impl Program {
     fn activity(&self) -> Activity {
         match self.steps.front() {
             Some(Step::Compute(_) | Step::ComputeUntilKill | Step::Starve(_)) => Activity::Running,
-            Some(Step::ReadLine) => Activity::Stuck,
-            _ => Activity::Asleep,
+            Some(Step::ReadLine) => Activity::BlockedOnInput,
+            _ => Activity::Sleeping,
         }
     }
 }

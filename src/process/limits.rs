@@ -112,11 +112,11 @@ pub struct ExitReport {
 pub enum Activity {
     Running,
     /// No thread runs, and none waits for input.
-    Asleep,
+    Sleeping,
     /// Waits for input, but a timer or the like may wake it.
-    Listening,
+    WaitingForInput,
     /// Waits for input, and nothing else can wake it.
-    Stuck,
+    BlockedOnInput,
 }
 
 /// One measurement of a running tree.

@@ -132,7 +132,11 @@ impl Probe {
     }
 
     pub fn activity(&self) -> Activity {
-        if self.tasks().any(|(_, info)| info.pti_numrunning > 0) { Activity::Running } else { Activity::Listening }
+        if self.tasks().any(|(_, info)| info.pti_numrunning > 0) {
+            Activity::Running
+        } else {
+            Activity::WaitingForInput
+        }
     }
 }
 

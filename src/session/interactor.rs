@@ -136,16 +136,17 @@ impl<Tree: ProcessTree> Opponent for Interactor<Tree> {
     }
 
     fn needs_input(&self) -> bool {
-        self.child.activity() == Activity::Stuck
+        self.child.activity() == Activity::BlockedOnInput
     }
 
     fn conclude(&mut self, is_clean: bool, stop: Option<StopReason>, dialogue: &mut Dialogue) -> Result<()> {
         let deadline = self.deadline(stop);
-        let mut was_listening = false;
+        let mut was_waiting = false;
         while self.end.is_none() {
             let activity = if is_clean { Activity::Running } else { self.child.activity() };
-            let wants_more = activity == Activity::Stuck || (activity == Activity::Listening && was_listening);
-            was_listening = activity == Activity::Listening;
+            let wants_more =
+                activity == Activity::BlockedOnInput || (activity == Activity::WaitingForInput && was_waiting);
+            was_waiting = activity == Activity::WaitingForInput;
             if wants_more || self.child.wall_time() > deadline {
                 self.child.end(Some(StopReason::Rejected))?;
                 self.end = Some(if wants_more { InteractorEnd::WaitingForInput } else { InteractorEnd::TimedOut });

@@ -52,12 +52,12 @@ impl IdleDetector {
         if any(Wait::NotWaiting) {
             Activity::Running
         } else if !any(Wait::ForInput) && !any(Wait::PerhapsForInput) {
-            Activity::Asleep
+            Activity::Sleeping
         } else if any(Wait::PerhapsForInput) || any(Wait::ForSomethingElse) || self.may_get_alarm() {
-            Activity::Listening
+            Activity::WaitingForInput
         } else if threads == self.look() {
             // No thread has run between two looks, so there was a moment at which all were blocked.
-            Activity::Stuck
+            Activity::BlockedOnInput
         } else {
             Activity::Running
         }
