@@ -1,0 +1,86 @@
+//! The referee with only the system calls of Linux 4.14, and the capabilities that root has in a container.
+#![cfg(target_os = "linux")]
+
+mod common;
+mod layers;
+mod sources;
+
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+
+use common::{Desk, REFEREE, skip};
+use rustix::process::geteuid;
+use sources::{ONE_WORD_GAME, WINNER_IN_C, ran};
+
+const NOBODY: u32 = 65534;
+
+fn desk() -> Desk {
+    let desk = Desk::with_program("container", include_str!("sources/old_container.c"));
+    desk.write("only.txt", "only\n");
+    // A copy, as the sandbox closes the referee's own file to other users.
+    assert!(desk.program("install").args(["-m", "755", REFEREE, "referee"]).status().unwrap().success());
+    desk
+}
+
+fn desk_for_root() -> Option<Desk> {
+    geteuid().is_root().then(desk).or_else(|| {
+        skip("no root");
+        None
+    })
+}
+
+/// The referee inherits descriptor 7.
+fn in_container(desk: &Desk, arguments: &str) -> Command {
+    let mut command = desk.program("./container");
+    command.args(["sh", "-c", &format!("exec ./referee {arguments} 7<only.txt")]);
+    command.env("PATH", "/usr/bin:/bin").env_remove(layers::LAYER_VARIABLE);
+    command
+}
+
+#[test]
+fn root_grades_with_spare_users() {
+    let Some(desk) = desk_for_root() else { return };
+    let findings = ran(&mut in_container(&desk, "doctor --json")).json();
+    assert_eq!(findings["sandbox"]["layer"], "user-unsupervised");
+
+    let other = desk.write("class/fair.c", WINNER_IN_C);
+    desk.write("class/copier.c", format!("#include {other:?}\n"));
+    desk.script("class/heir", "cat <&7 && echo GUESS only");
+    let graded =
+        ran(&mut in_container(&desk, &format!("grade {ONE_WORD_GAME} --cases 1 --out results class"))).exits(0);
+    let class = graded.json();
+    let verdicts: Vec<_> =
+        class["submissions"].as_array().unwrap().iter().map(|it| [&it["name"], &it["verdict"]]).collect();
+    assert_eq!(verdicts, [["fair", "AC"], ["copier", "CE"], ["heir", "RTE"]]);
+}
+
+#[test]
+fn root_measures_a_spare_user() {
+    let Some(desk) = desk_for_root() else { return };
+    let programs = Desk::with_program("greedy", include_str!("sources/greedy.c"));
+    let play = |program: &str| {
+        ran(&mut in_container(&desk, &format!("{ONE_WORD_GAME} --sandbox --memory-limit 32M {program}")))
+    };
+    play(&format!("{:?} dropped 64 20000", programs.path("greedy"))).has_verdict("MLE");
+    desk.script("silent", "while read line; do :; done");
+    play("./silent").has_verdict("ILE").says("deadlock");
+}
+
+#[test]
+fn an_ordinary_user_can_judge_and_is_told_what_grading_needs() {
+    let desk = desk();
+    desk.script("class/fair", "echo GUESS only");
+    assert!(desk.program("chmod").args(["-R", "a+rwX", ".."]).status().unwrap().success());
+    let as_user = |arguments: &str| {
+        let mut command = in_container(&desk, arguments);
+        if geteuid().is_root() {
+            command.uid(NOBODY).gid(NOBODY);
+        }
+        ran(&mut command)
+    };
+    as_user(&format!("{ONE_WORD_GAME} class/fair")).has_verdict("AC");
+    let refused = as_user(&format!("grade {ONE_WORD_GAME} --out results class"));
+    refused.says("`landlock` in the boot option").says("run as root");
+    refused.refuses("--no-sandbox");
+    assert!(!desk.path("results").exists());
+}
