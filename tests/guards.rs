@@ -152,7 +152,9 @@ fn its_own_processes_can_be_signalled() {
 fn nothing_is_inherited_and_nothing_escapes_the_limits() {
     let desk = curious_desk();
     only_the_sandbox_stops(&desk, "variable", "PRIVATE", &[]);
-    for attempt in ["setsid", "setpgid", "memfd", "shm", "fallocate", "sendmsg", "pipe_size", "undumpable"] {
+    for attempt in
+        ["setsid", "setpgid", "memfd", "shm", "fallocate", "sendmsg", "pipe_size", "undumpable", "unreadable"]
+    {
         only_the_sandbox_stops(&desk, attempt, "", &[]);
     }
     if geteuid().is_root() {

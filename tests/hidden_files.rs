@@ -141,6 +141,9 @@ fn a_refusal_says_what_would_make_it_work() {
         let mut judge = desk.confined(layer, &["tool"]);
         let remedy = format!("chmod o+x {}", desk.path("closed").display());
         ran(judge.env("PATH", tool.parent().unwrap())).has_verdict("JE").says(&remedy);
+        desk.write("table.toml", "[mine]\nextensions = ['mine']\nrun = 'tool'");
+        let mut doctor = desk.command("doctor --languages table.toml");
+        ran(doctor.env(LAYER_VARIABLE, layer).env("PATH", tool.parent().unwrap())).says(&remedy);
         fs::set_permissions(desk.path("closed"), Permissions::from_mode(0o701)).unwrap();
         ran(&mut judge).has_verdict("AC");
     }

@@ -52,6 +52,7 @@ fn memory_outside_the_resident_size_counts() {
             play(way, "40", UNTIL_STOPPED).has_verdict("MLE");
         }
         if is_supervised(layer) {
+            play("tables", "48", UNTIL_STOPPED).has_verdict("MLE");
             for way in ["dropped", "trimmed"] {
                 let played = play(way, "64", UNTIL_STOPPED);
                 assert!(played.json()["verdict"] == "MLE" || played.stdout.contains("status 77"), "{played:?}");

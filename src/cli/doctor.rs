@@ -1,7 +1,7 @@
 //! `referee doctor`: what this machine can measure, enforce and build.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
@@ -9,7 +9,7 @@ use super::Status;
 use crate::error::{Error, Result};
 use crate::process::{self, Ability, sandbox};
 use crate::program::{self, LanguageTable, Toolchain};
-use crate::text::escaped;
+use crate::text::{escaped, shown_path};
 
 const FORMAT: u32 = 1;
 
@@ -43,12 +43,13 @@ struct Sandbox {
 pub fn run(options: &Options) -> Result<Status> {
     let table = options.languages.iter().try_fold(LanguageTable::default(), |table, path| table.overridden_by(path))?;
     process::catch_interrupts()?;
+    let languages = program::toolchains(&table)?;
     let findings = Findings {
         format: FORMAT,
         version: env!("CARGO_PKG_VERSION"),
         measures: process::abilities(),
-        sandbox: examine_sandbox()?,
-        languages: program::toolchains(&table)?,
+        sandbox: examine_sandbox(&languages)?,
+        languages,
     };
     let mut output = io::stdout().lock();
     if options.json {
@@ -60,10 +61,11 @@ pub fn run(options: &Options) -> Result<Status> {
     Ok(Status::Passed)
 }
 
-fn examine_sandbox() -> Result<Sandbox> {
+fn examine_sandbox(languages: &[Toolchain]) -> Result<Sandbox> {
     match sandbox::check(&[]) {
         Ok(layer) => {
-            let notes = layer.warning().into_iter().chain(layer.restrictions()).map(String::from).collect();
+            let notes = layer.warning().into_iter().chain(layer.restrictions()).map(String::from);
+            let notes = notes.chain(languages.iter().filter_map(out_of_reach)).collect();
             Ok(Sandbox { layer: Some(layer.to_string()), guards: layer.guards(), notes })
         }
         Err(Error::Interrupted) => Err(Error::Interrupted),
@@ -71,6 +73,14 @@ fn examine_sandbox() -> Result<Sandbox> {
             Ok(Sandbox { notes: error.to_string().lines().map(String::from).collect(), ..Sandbox::default() })
         }
     }
+}
+
+fn out_of_reach(Toolchain { language, tools }: &Toolchain) -> Option<String> {
+    let closed = tools.iter().find_map(|tool| sandbox::closed_folder_above(Path::new(tool.path.as_ref()?)))?;
+    Some(format!(
+        "submissions cannot use {language}: install it for all users, or run: chmod o+x {}",
+        shown_path(closed)
+    ))
 }
 
 fn write_text(findings: &Findings, output: &mut impl Write) -> io::Result<()> {

@@ -35,6 +35,7 @@ pub fn start(command: &mut Command) -> io::Result<Running> {
 }
 
 impl Running {
+    #[cfg(target_os = "linux")]
     pub fn id(&self) -> u32 {
         self.child.id()
     }

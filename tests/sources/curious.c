@@ -152,6 +152,7 @@ static long attempt(const char *name) {
     ATTEMPT("sendmsg", send_message());
     ATTEMPT("pipe_size", fcntl(1, F_SETPIPE_SZ, 1 << 17));
     ATTEMPT("undumpable", prctl(PR_SET_DUMPABLE, 0));
+    ATTEMPT("unreadable", open(place, O_WRONLY | O_CREAT, 0100));
     ATTEMPT("descriptor", fcntl(atoi(target), F_GETFD));
     ATTEMPT("capability", any_capability());
     ATTEMPT("variable", getenv(target) ? 0 : -1);

@@ -60,6 +60,15 @@ static void full_buffers(int is_socket, long mib) {
     }
 }
 
+// Reading makes no page resident, but each of these reads takes a page table.
+static void page_tables(long mib) {
+    long tables = mib * MIB / 4096;
+    volatile char *memory = mmap(NULL, tables * 2 * MIB, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    need(memory != MAP_FAILED);
+    madvise((void *)memory, tables * 2 * MIB, MADV_NOHUGEPAGE);
+    while (tables--) need(memory[tables * 2 * MIB] == 0);
+}
+
 static int file_of(const char *name, long mib) {
     int file = open(name, O_RDWR | O_CREAT | O_EXCL, 0600);
     need(file >= 0 && ftruncate(file, mib * MIB) == 0);
@@ -90,6 +99,7 @@ int main(int count, char **arguments) {
     if (!strcmp(way, "trimmed")) trimmed_mappings(amount);
     if (!strcmp(way, "pipes")) full_buffers(0, amount);
     if (!strcmp(way, "sockets")) full_buffers(1, amount);
+    if (!strcmp(way, "tables")) page_tables(amount);
     if (!strcmp(way, "mapped")) mapped_files(amount);
     if (!strcmp(way, "nested")) nested_folders(amount);
     if (way[0] == '/') file_of(way, amount);

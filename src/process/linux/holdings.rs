@@ -15,6 +15,7 @@ const PIPE_KIB: u64 = 64;
 const SOCKET_KIB: u64 = 256;
 /// For its three streams, and the few pipes that a runtime makes for itself.
 const FREE_BUFFERS_KIB: u64 = 16 * PIPE_KIB;
+const FREE_PAGE_TABLES_KIB: u64 = 4096;
 
 /// The device and the inode.
 type FileId = (u64, u64);
@@ -35,7 +36,7 @@ fn look(processes: &[Process], scratch: &Path) -> (u64, u64) {
     // A library that an update has replaced is not the tree's doing.
     let may_have_made = |file: &Path| file.starts_with(scratch) || SHARED_FOLDERS.iter().any(|it| file.starts_with(it));
     let (mut buffers_kib, mut unlinked_bytes) = (HashMap::new(), HashMap::new());
-    let (mut shared_bytes, mut resident_shared_kib) = (HashMap::new(), 0);
+    let (mut shared_bytes, mut resident_shared_kib, mut page_tables_kib) = (HashMap::new(), 0, 0);
     // The files of a main thread that has exited are empty.
     let with_maps = |process: &Process| {
         let maps = |&thread: &i32| Some((thread, process.thread_file(thread, "maps").filter(|maps| !maps.is_empty())?));
@@ -50,6 +51,7 @@ fn look(processes: &[Process], scratch: &Path) -> (u64, u64) {
                 raise(&mut unlinked_bytes, id, file.size());
             }
         }
+        page_tables_kib += large_page_tables(&process.thread_file(thread, "status").unwrap_or_default());
         let mut has_shared_memory = false;
         for mapping in maps.lines().filter_map(Mapping::of_unlinked_file) {
             if mapping.path == Path::new("/dev/zero") {
@@ -65,7 +67,12 @@ fn look(processes: &[Process], scratch: &Path) -> (u64, u64) {
     }
     // Shared memory keeps its pages when a process drops them, so all of it counts.
     let absent_shared_kib = (sum(&shared_bytes) / 1024).saturating_sub(resident_shared_kib);
-    (absent_shared_kib + sum(&buffers_kib).saturating_sub(FREE_BUFFERS_KIB), sum(&unlinked_bytes))
+    (absent_shared_kib + page_tables_kib + sum(&buffers_kib).saturating_sub(FREE_BUFFERS_KIB), sum(&unlinked_bytes))
+}
+
+/// The KiB of page tables beyond what its resident pages and its libraries could need.
+fn large_page_tables(status: &str) -> u64 {
+    procfs::number(status, "VmPTE:").saturating_sub(procfs::number(status, "VmRSS:") / 100 + FREE_PAGE_TABLES_KIB)
 }
 
 fn raise(sizes: &mut HashMap<FileId, u64>, file: FileId, size: u64) {

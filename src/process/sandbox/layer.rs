@@ -37,8 +37,8 @@ impl Layer {
     /// Names the guards that do not hold.
     pub fn warning(self) -> Option<&'static str> {
         (self.isolation == Isolation::SpareUser).then_some(
-            "without Landlock, the guard `files` does not hold: the submissions, the results and the problem are \
-             closed to a submission, but it can read and write what any user can, and see command lines such as this one",
+            "without Landlock, the guard `files` does not hold: a submission cannot reach the others, the results or the \
+             problem, but it can read and write what every user can, and see this command line",
         )
     }
 

@@ -10,6 +10,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 mod denial;
+#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "no layer is ever chosen there"))]
 mod layer;
 #[cfg(target_os = "linux")]
 mod linux;
@@ -20,8 +21,8 @@ pub use denial::denial_hint;
 pub use layer::Layer;
 #[cfg(target_os = "linux")]
 use linux as os;
-pub use os::check;
 pub(super) use os::{Confinement, act_as_owner, chosen_layer, temporary_folder, written_elsewhere};
+pub use os::{check, closed_folder_above};
 #[cfg(not(target_os = "linux"))]
 use unsupported as os;
 

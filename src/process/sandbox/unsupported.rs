@@ -19,6 +19,10 @@ pub fn chosen_layer() -> Option<Layer> {
     None
 }
 
+pub fn closed_folder_above(_path: &Path) -> Option<&Path> {
+    None
+}
+
 pub fn temporary_folder() -> PathBuf {
     std::env::temp_dir()
 }

@@ -91,6 +91,15 @@ pub const OPENING: &[(c_long, u8)] = &[
     (libc::SYS_open, 1),
 ];
 
+/// The other calls that make a file, each with the index of its mode.
+pub const CREATING: &[(c_long, u8)] = &[
+    (libc::SYS_mknodat, 2),
+    #[cfg(target_arch = "x86_64")]
+    (libc::SYS_mknod, 1),
+    #[cfg(target_arch = "x86_64")]
+    (libc::SYS_creat, 1),
+];
+
 pub const LINKING: &[c_long] = &[
     libc::SYS_linkat,
     #[cfg(target_arch = "x86_64")]

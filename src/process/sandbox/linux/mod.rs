@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 
 pub use confinement::Confinement;
 pub use probing::{check, chosen_layer};
-pub use spare_user::{act_as_owner, temporary_folder, written_elsewhere};
+pub use spare_user::{act_as_owner, closed_folder_above, temporary_folder, written_elsewhere};
 
 use super::layer::Isolation;
 use super::{Layer, Policy, SHARED_FOLDERS, SYSTEM_PATH, referees};

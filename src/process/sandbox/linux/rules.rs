@@ -124,7 +124,19 @@ fn keep_memory_in_sight(rules: &mut Rules) {
     rules.add(libc::SYS_clone, [bits(0, libc::CLONE_THREAD | libc::CLONE_FILES, libc::CLONE_THREAD)]);
     rules.add(libc::SYS_prctl, [(0, Eq, libc::PR_SET_DUMPABLE), (1, Eq, 0)]);
     rules.add(libc::SYS_madvise, [(2, Eq, libc::MADV_PAGEOUT)]);
+    rules.add(libc::SYS_mmap, [bits(3, libc::MAP_HUGETLB, libc::MAP_HUGETLB)]);
     rules.add(libc::SYS_fcntl, [(1, Eq, libc::F_SETPIPE_SZ)]);
+    // `/proc` shows little of a process that runs a file which its owner may not read.
+    let only_executable = |mode| bits(mode, 0o500, 0o100);
+    rules.add(libc::SYS_umask, [bits(0, 0o400, 0o400)]);
+    for &(call, mode) in CREATING {
+        rules.add(call, [only_executable(mode)]);
+    }
+    for &(call, flags) in OPENING {
+        for creates in [libc::O_CREAT, libc::O_TMPFILE] {
+            rules.add(call, [bits(flags, creates, creates), only_executable(flags + 1)]);
+        }
+    }
 }
 
 /// The calls of a contestant that seem to succeed, and do nothing.

@@ -1,5 +1,6 @@
 //! Without Landlock, root runs each process tree under a user id that nothing else has, and file permissions do the rest.
 
+use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File, Permissions};
 use std::io;
@@ -36,10 +37,7 @@ impl SpareUser {
         let (id, lease) = lease_id()?;
         let mut secrets = real_paths(&policy.hidden);
         secrets.retain(|path| (path.is_file() || path.is_dir()) && !must_stay_open(path));
-        let mut withheld = Vec::new();
-        for secret in &secrets {
-            close(secret, &mut withheld)?;
-        }
+        let withheld = close(&secrets)?;
         let writable = outermost(real_paths(&policy.writable));
         for folder in &writable {
             hand_over(folder, id)?;
@@ -95,10 +93,13 @@ pub fn check_hidden(hidden: &[PathBuf]) -> Result<()> {
     Ok(())
 }
 
-/// Keeps other users from reading or changing a path, and from putting something else in its place.
-fn close(secret: &Path, withheld: &mut Vec<Withheld>) -> io::Result<()> {
-    let above = secret.ancestors().skip(1).filter(|folder| !is_sticky(folder)).map(|folder| (folder, WRITE));
-    for (path, rights) in above.chain([(secret, READ | WRITE | EXECUTE)]) {
+/// Keeps other users from reading or changing the secrets, and from putting something else in their place.
+fn close(secrets: &[PathBuf]) -> io::Result<Vec<Withheld>> {
+    let above = secrets.iter().flat_map(|secret| secret.ancestors().skip(1)).filter(|folder| !is_sticky(folder));
+    let mut to_take: BTreeMap<&Path, u8> = above.map(|folder| (folder, WRITE)).collect();
+    to_take.extend(secrets.iter().map(|secret| (secret.as_path(), READ | WRITE | EXECUTE)));
+    let mut withheld = Vec::new();
+    for (path, rights) in to_take {
         // Even if it is closed now: another keeper may be about to open it again.
         withheld.push(Withheld::new(path, rights)?);
         if path.metadata()?.mode() as u8 & rights != 0 && barrier(path).is_none() {
@@ -109,7 +110,7 @@ fn close(secret: &Path, withheld: &mut Vec<Withheld>) -> io::Result<()> {
             )));
         }
     }
-    Ok(())
+    Ok(withheld)
 }
 
 /// Root stays the folder's owner, so that it cannot be moved. Its group tells [`user_of`] who works in it.
@@ -148,12 +149,16 @@ fn unreachable(readable: &[PathBuf], secrets: &[PathBuf]) -> io::Result<Vec<Path
     Ok(paths)
 }
 
+/// The folder that keeps submissions from a path, if the chosen layer has spare users.
+pub fn closed_folder_above(path: &Path) -> Option<&Path> {
+    chosen_layer().filter(|layer| layer.isolation == Isolation::SpareUser).and_then(|_| barrier(path))
+}
+
 /// Where scratch folders are made: the user's choice, unless spare users are needed and cannot get there.
 pub fn temporary_folder() -> PathBuf {
     let usual = std::env::temp_dir();
-    let is_closed = || usual.canonicalize().is_ok_and(|real| barrier(&real.join("scratch")).is_some());
-    let has_spare_users = chosen_layer().is_some_and(|layer| layer.isolation == Isolation::SpareUser);
-    if has_spare_users && is_closed() { SHARED_FOLDERS[0].into() } else { usual }
+    let is_closed = usual.canonicalize().is_ok_and(|real| closed_folder_above(&real.join("scratch")).is_some());
+    if is_closed { SHARED_FOLDERS[0].into() } else { usual }
 }
 
 /// The spare user that a scratch folder has been handed to.

@@ -37,7 +37,7 @@ pub struct Supervisor {
 pub enum Reply {
     /// The kernel makes the call.
     Allow,
-    /// We have done what it asked.
+    /// The call returns 0, and the kernel does nothing.
     Done,
     Opened {
         file: OwnedFd,
@@ -142,7 +142,8 @@ impl Supervisor {
     fn decide(&mut self, call: &Call) -> Result<Reply, Errno> {
         match call.number {
             number if SIGNALLING.contains(&number) => self.decide_signal(call.arguments[0] as i32),
-            libc::SYS_rt_sigaction => keep_children_waitable(call).map(|()| Reply::Allow).ok_or(Errno::PERM),
+            // An action that we cannot read is dropped, not denied: Go does not survive a denial.
+            libc::SYS_rt_sigaction => Ok(keep_children_waitable(call).map_or(Reply::Done, |()| Reply::Allow)),
             libc::SYS_mmap => {
                 // It lives as long as any page of it is mapped, so nothing tells when it is given back. The mapping that
                 // passes the limit is still allowed, so that the verdict is MLE and not a crash.
