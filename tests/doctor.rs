@@ -48,3 +48,15 @@ fn it_says_why_there_is_no_sandbox() {
     assert_eq!((&sandbox["layer"], &sandbox["guards"]), (&Value::Null, &json!([])));
     assert!(!sandbox["notes"][0].as_str().unwrap().is_empty());
 }
+
+#[test]
+fn the_manual_names_every_field() {
+    fn check(value: &Value) {
+        value.as_array().into_iter().flatten().for_each(check);
+        for (name, value) in value.as_object().into_iter().flatten() {
+            assert!(include_str!("../docs/formats.md").contains(&format!("`{name}`")), "{name}");
+            check(value);
+        }
+    }
+    check(&doctor(&Desk::new(), "--json").json());
+}
