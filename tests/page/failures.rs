@@ -23,9 +23,9 @@ fn a_round_that_hung_is_no_success_even_if_it_had_no_solution() {
     let run = desk.save("run", &format!("--game 24 {}", "--hand '1 1 1 1' ".repeat(3)), "PASS\n");
     save_as_released(&desk, run);
     let Some(mut browser) = Browser::start() else { return };
-    for (file, heading) in [("run.json", "Round 2 of 3: failed here"), ("released.json", "Round 2: failed here")] {
+    for (file, position) in [("run.json", "Round 2 of 3"), ("released.json", "Round 2")] {
         open(&mut browser, &desk, file);
-        assert_eq!(browser.texts(".rounds > h3"), [heading]);
+        assert_eq!(browser.texts(".rounds > h3"), [format!("{position}: failed here (0 of 0 points, 0 rejected)")]);
         assert_eq!(browser.texts(".rounds :is(.good, .bad[aria-current])"), ["1: 100%", "2: failed"]);
         assert_eq!(browser.texts(".notable a"), ["failed in round 2"]);
         let chart = browser.texts("figure tr");
@@ -99,7 +99,7 @@ fn crashes_are_grouped_by_their_cause_and_name_their_line() {
     open(&mut browser, &desk, "ada.json bob.json cy.json");
     let causes = ["2 × RTE such as: KeyError: 'host'", "1 × RTE ZeroDivisionError: division by zero"];
     assert_eq!(browser.texts("summary"), causes);
-    assert!(browser.texts(".reason")[1].contains("bob.py:2"));
+    assert!(browser.texts(".reason")[1].ends_with("KeyError: 'our', at bob.py:2"));
     browser.choose(".name a", "bob");
     assert!(browser.texts("pre")[0].contains("crash: bob.py:2"));
 }

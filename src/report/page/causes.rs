@@ -47,7 +47,7 @@ pub fn commonest(entries: &[Submission]) -> Vec<Cause<'_>> {
 /// With the line of a crash, which the message lacks.
 pub fn reason(entry: &Submission) -> String {
     match deciding_case(entry).and_then(crash) {
-        Some(crash) => format!("{}; {}", entry.reason(), escaped(crash.to_string())),
+        Some(crash) => format!("{}, at {}:{}", entry.reason(), escaped(&crash.file), crash.line),
         None => entry.reason(),
     }
 }

@@ -3,7 +3,7 @@
 const ranking = document.getElementById("ranking");
 const entries = [...document.querySelectorAll(".entry")];
 const readyEntries = new Set();
-// The ranking or an entry, with the entry's case.
+// `view` is the ranking or an entry, and `section` is the entry's case.
 let shown = {};
 
 function setUpEntry(entry, entryIndex) {
@@ -74,8 +74,8 @@ function reveal() {
 
 function navigate() {
   const before = shown;
+  choices.word = "";
   saveScroll();
-  remember({ word: "" });
   showView();
   if (shown.view === ranking) {
     ranking.querySelector(`.name a[href="#${before.entryIndex + 1}"]`)?.focus({ preventScroll: true });

@@ -54,7 +54,8 @@ function chooseRound({ rounds, failed, worst }, wanted) {
 function drawRounds(play, chosen) {
   const round = play.rounds[chosen];
   const position = `Round ${chosen + 1}${play.dealt ? ` of ${play.dealt}` : ""}`;
-  const outcome = chosen === play.failed ? "failed here" : play.view.summary(round);
+  const summary = play.view.summary(round);
+  const outcome = chosen === play.failed ? `failed here (${summary})` : summary;
   const heading = html("h3", {}, `${position}: ${outcome}`);
   return html("div", { class: "rounds" }, roundLinks(play, chosen), heading, html("div", { class: "round" }, play.view.draw(round)));
 }

@@ -85,8 +85,9 @@ pub fn submission_sort_key(submission: &Submission, scoring: &Group) -> String {
 /// What a reader must know of a group to make sense of its score.
 pub fn remarks(group: &GroupResult, scoring: &Group) -> String {
     let rules = scoring.group_of(&format!("{}/", group.name));
+    let has_several_games = scoring.groups.iter().any(|part| part.game != rules.game);
     let remarks = [
-        rules.game.as_deref(),
+        rules.game.as_deref().filter(|_| has_several_games),
         rules.minimize.then_some("a lower score of a case is better"),
         matches!(rules.rule, Rule::Part { all_or_nothing: true, .. }).then_some("no points unless every case is AC"),
         rules.hidden.then_some("cases hidden from students"),
