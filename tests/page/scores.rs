@@ -52,10 +52,11 @@ fn parts_have_columns_and_lead_to_rounds_of_their_own_games() {
     assert_eq!(browser.texts(".guesses code"), ["double"]);
 
     lazy["cases"] = json!([]);
+    lazy["groups"][0]["max_score"] = Value::Null;
     desk.write("hidden.json", lazy.to_string());
     browser.resize(PHONE);
     open(&mut browser, &desk, "hidden.json");
-    assert_eq!(browser.texts(".parts tbody tr")[1], cards);
+    assert_eq!(browser.texts(".parts tbody tr"), ["words AC 30 word", cards]);
     assert!(browser.can_see(".parts tbody td") && browser.texts("a, .cases").is_empty());
 }
 
