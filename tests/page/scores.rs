@@ -56,7 +56,7 @@ fn parts_have_columns_and_lead_to_rounds_of_their_own_games() {
     desk.write("hidden.json", lazy.to_string());
     browser.resize(PHONE);
     open(&mut browser, &desk, "hidden.json");
-    assert_eq!(browser.texts(".parts tbody tr"), ["words AC 30 word", cards]);
+    assert_eq!(browser.texts(".parts tbody tr"), ["words AC 30 word; not played", cards]);
     assert!(browser.can_see(".parts tbody td") && browser.texts("a, .cases").is_empty());
 }
 

@@ -17,7 +17,7 @@ pub struct Cell {
     pub verdict: Verdict,
     pub score: String,
     pub sort_key: String,
-    /// The case that it leads to, among the submission's. A hidden part may have none.
+    /// The case that it leads to, among the submission's. A group that is hidden or was left out has none.
     pub case: Option<usize>,
 }
 
@@ -56,11 +56,12 @@ impl Cell {
 
     pub fn of_group(submission: &Submission, group: &GroupResult, scoring: &Group) -> Self {
         let mark = submission.mark_of(group);
+        let first_case = submission.cases.iter().position(|case| Group::is_within(&case.name, &group.name));
         Self {
             verdict: if mark.is_some() { group.verdict } else { Verdict::Je },
             score: mark.map(short).unwrap_or_default(),
             sort_key: sort_key(mark, scoring.minimize && !group.verdict.is_scored()),
-            case: submission.deciding_case(&group.name, group.verdict),
+            case: submission.deciding_case(&group.name, group.verdict).or(first_case),
         }
     }
 }
@@ -83,13 +84,14 @@ pub fn submission_sort_key(submission: &Submission, scoring: &Group) -> String {
 }
 
 /// What a reader must know of a group to make sense of its score.
-pub fn remarks(group: &GroupResult, scoring: &Group) -> String {
+pub fn remarks(submission: &Submission, group: &GroupResult, scoring: &Group) -> String {
     let rules = scoring.group_of(&format!("{}/", group.name));
     let has_several_games = scoring.groups.iter().any(|part| part.game != rules.game);
     let remarks = [
         rules.game.as_deref().filter(|_| has_several_games),
         rules.minimize.then_some("a lower score of a case is better"),
         matches!(rules.rule, Rule::Part { all_or_nothing: true, .. }).then_some("no points unless every case is AC"),
+        (!rules.hidden && submission.cases_of(group).next().is_none()).then_some("not played"),
         rules.hidden.then_some("cases hidden from students"),
     ];
     escaped(remarks.into_iter().flatten().collect::<Vec<_>>().join("; "))
