@@ -3,7 +3,7 @@
 mod common;
 
 use common::misbehave::{GAME, assert_case};
-use common::{Desk, has_tool};
+use common::{Desk, has_sandbox, has_tool};
 use serde_json::Value;
 
 #[track_caller]
@@ -65,4 +65,63 @@ fn the_reason_in_a_ranking_is_the_exception() {
     for report in [ranking, csv] {
         assert!(report.contains("ModuleNotFoundError: No module named 'no_such_module'"), "{report}");
     }
+}
+
+const OVERRUN: &str = "#include <stdlib.h>
+int fill(int *table, int size) {
+    for (int i = 0; i >= 0; i++) table[i] = size;
+    return table[size];
+}
+int main(int count, char **arguments) { return fill(malloc(8), count); }";
+const VECTOR: &str = "#include <vector>
+struct Solver { int play(std::vector<int> &left) { return left.at(3); } };
+int main() { std::vector<int> left; return Solver().play(left); }";
+const RUST: &str = "fn play(left: &[u8]) -> u8 {\n left[std::env::args().count()] }\nfn main() { play(&[]); }";
+const PASCAL: &str = "procedure Play(p: PLongInt);\nbegin\n p^ := 1\nend;\nbegin Play(nil) end.";
+
+#[test]
+fn a_compiled_program_is_played_again_with_symbols() {
+    let desk = Desk::with_misbehave();
+    for (tool, file, source, message, line, function, cause) in [
+        ("gcc", "crash.c", OVERRUN, "killed by SIGSEGV", 3, "fill", "heap-buffer-overflow: WRITE of size 4"),
+        ("g++", "crash.cpp", VECTOR, "killed by SIGABRT", 2, "Solver::play", "uncaught std::out_of_range"),
+        ("rustc", "crash.rs", RUST, "exited with status 101", 2, "play", "index out of bounds"),
+        ("fpc", "crash.pas", PASCAL, "exited with status 216", 3, "PLAY", "bad memory access"),
+    ] {
+        if has_tool(tool) {
+            let case = judge(&desk, "", file, source);
+            assert_crash(&case, &format!("{file}:{line}"), function, cause);
+            assert_case(&case, "RTE", message);
+        }
+    }
+}
+
+#[test]
+fn only_the_first_crash_is_played_again_and_a_class_keeps_it() {
+    let desk = Desk::new();
+    desk.write("class/ada/crash.c", OVERRUN);
+    let sandbox = if has_sandbox() { "" } else { "--no-sandbox" };
+    desk.run(&format!("grade --game 24 --cases 3 -j 3 {sandbox} --out results class")).exits(0);
+    let class = desk.run("report --format json results").json();
+    let cases = class["submissions"][0]["cases"].as_array().unwrap();
+    assert_crash(&cases[0], "crash.c:3", "fill", "heap-buffer-overflow");
+    assert!(cases[1..].iter().all(|case| case["verdict"] == "RTE" && case["explanation"]["crash"].is_null()));
+    assert!(desk.path("results/submissions/ada/1.txt").exists());
+}
+
+#[test]
+fn the_debug_build_finds_what_the_fast_one_survives() {
+    let desk = Desk::with_misbehave();
+    desk.write(
+        "lucky.c",
+        "#include <stdio.h>\n#include <stdlib.h>\nint main(int count, char **words) {
+            volatile char *one = malloc(1); if (count == 2) one[count] = 1; puts(\"GUESS double\\nGUESS our\"); }",
+    );
+    desk.run(&format!("{GAME} lucky.c argument")).exits(0);
+    desk.run(&format!("{GAME} --debug lucky.c")).exits(0);
+    let case = desk.run(&format!("{GAME} --time-limit 1 --debug --json lucky.c argument")).json()["cases"][0].take();
+    assert_crash(&case, "lucky.c:4", "main", "heap-buffer-overflow");
+    assert_eq!(case["limits"]["cpu_ms"], 10_000);
+    assert!(case["explanation"]["again"].as_str().unwrap().contains(" --debug "));
+    assert!(!case["explanation"]["stderr"].to_string().contains("Shadow"));
 }

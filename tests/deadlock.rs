@@ -15,9 +15,8 @@ fn assert_deadlock(case: &serde_json::Value, hint: &str) {
 #[test]
 fn a_forgotten_flush_is_found_in_any_thread_or_child() {
     let desk = Desk::with_misbehave();
-    for mode in ["no-flush", "no-flush-on-thread"] {
-        assert_deadlock(&desk.judge("", mode), "fflush(stdout)");
-    }
+    assert_deadlock(&desk.judge("", "no-flush"), "fflush(stdout)");
+    assert_deadlock(&desk.judge("", "no-flush-on-thread"), "no move is waiting to be flushed");
     desk.write(
         "forks.c",
         "#include <stdio.h>\n#include <sys/wait.h>\n#include <unistd.h>

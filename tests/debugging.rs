@@ -31,3 +31,41 @@ fn a_solver_that_exits_in_the_last_round_is_told_so() {
     }
     assert!(!case(&format!("{GAME} ./passes")).to_string().contains("exited"));
 }
+
+#[test]
+fn stderr_is_shown_in_its_place_among_the_moves() {
+    let desk = Desk::with_misbehave();
+    let until = |start| format!("while read -r line; do case $line in {start}*) break; esac; done");
+    let (round, result) = (until("'ROUND '"), until("RESULT"));
+    desk.script(
+        "solver",
+        &format!("{round}; echo one >&2; echo GUESS double; {round}; echo two >&2; echo GUESS our; {result}; printf '\\033[2J' >&2"),
+    );
+    let shown = desk.run(&format!("{GAME} -v ./solver")).exits(0).stderr;
+    let lines: Vec<&str> = shown.lines().filter_map(|line| line.strip_prefix("case 1  ")).collect();
+    let expected = "< ROUND 1|stderr: one|> GUESS double|< RESULT 6 6 1|< ROUND 2|stderr: two|> GUESS our|\
+                    < RESULT 3 3 1|< FINISH|stderr: \\x1b[2J";
+    assert!(lines.join("|").ends_with(expected), "{shown}");
+}
+
+#[test]
+fn the_exact_bytes_of_a_case_are_saved() {
+    let desk = Desk::with_misbehave();
+    desk.script("solver", "printf 'guess double \\r\\n\\n# \\377\\nGUESS our\\n'; printf '\\0\\377' >&2; cat >heard");
+    desk.write("saved/1.err", "from an earlier run");
+    desk.run(&format!("{GAME} --save saved ./solver")).exits(0);
+    let bytes = |name| std::fs::read(desk.path(name)).unwrap();
+    assert_eq!(desk.read("saved/1.in"), desk.read("heard"));
+    assert_eq!(bytes("saved/1.out"), b"guess double \r\n\n# \xff\nGUESS our\n");
+    assert_eq!(bytes("saved/1.err"), b"\0\xff");
+    desk.run(&format!("{GAME} --save heard ./solver")).refuses("cannot make the folder heard");
+}
+
+#[test]
+fn a_saved_file_is_cut_at_its_limit() {
+    let desk = Desk::with_misbehave();
+    desk.script("solver", "head -c 70000000 /dev/zero >&2; echo GUESS double; echo GUESS our");
+    let ran = desk.run(&format!("{GAME} --time-limit 20 --save saved ./solver")).exits(0);
+    assert_eq!(desk.path("saved/1.err").metadata().unwrap().len(), 64 << 20);
+    assert_eq!(ran.stderr.matches("1.err is cut at 64 MiB").count(), 1, "{}", ran.stderr);
+}

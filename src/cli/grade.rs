@@ -175,6 +175,10 @@ impl Listener for Grading<'_> {
         let entry = self.entries[contestant].get().cloned();
         self.store.keep(self.class[contestant], entry, case, transcript.filter(|_| case.verdict != Verdict::Ac))
     }
+
+    fn amended(&self, contestant: usize, case: &CaseResult) -> Result<()> {
+        self.store.keep_result(self.class[contestant], self.entries[contestant].get().cloned(), case)
+    }
 }
 
 /// Says what a teacher must know before using the marks.

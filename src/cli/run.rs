@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::output::{self, OutputOptions};
 use super::problem_options::ProblemOptions;
@@ -26,6 +26,9 @@ pub struct Options {
     /// Run again whenever a source is saved, and show what changed
     #[arg(long)]
     watch: bool,
+    /// Build with symbols and run-time checks, and allow ten times the time
+    #[arg(long)]
+    debug: bool,
     /// Stop at the first case that is not AC; with --min-score, PA goes on
     #[arg(long)]
     fail_fast: bool,
@@ -37,14 +40,20 @@ pub struct Options {
     /// Write a transcript of each case to this folder
     #[arg(long, value_name = "DIR", help_heading = "Output")]
     transcript: Option<PathBuf>,
-    /// Show the dialogue on stderr as it happens, a case at a time unless -j is given
+    /// Keep each case's exact input, output and stderr in this folder, as CASE.in, CASE.out and CASE.err
+    #[arg(long, value_name = "DIR", help_heading = "Output")]
+    save: Option<PathBuf>,
+    /// Show the dialogue and the program's stderr as they happen, a case at a time unless -j is given
     #[arg(short, long, help_heading = "Output")]
     verbose: bool,
 }
 
 pub fn run(options: &Options) -> Result<Status> {
-    let hidden = options.program.sandbox.then(|| options.transcript.iter().cloned().collect());
-    let load = || options.problem.environment(DEFAULT_SEED, hidden.clone(), |cases| cases);
+    let hidden = options.program.sandbox.then(|| options.transcript.iter().chain(&options.save).cloned().collect());
+    let load = || {
+        let environment = options.problem.environment(DEFAULT_SEED, hidden.clone(), |cases| cases)?;
+        Ok(if options.debug { environment.with_debug_builds() } else { environment })
+    };
     if options.watch {
         let (command, languages) = (&options.program.command, options.problem.languages.as_deref());
         let watch = Watch { command, languages, shows_changes: !options.output.json };
@@ -61,7 +70,7 @@ fn judge(options: &Options, environment: &Environment) -> Result<Document> {
     let conditions = environment.conditions(needs_settings.then(|| environment.plan.settings()).transpose()?);
     ensure!(options.min_score.is_none() || !conditions.scoring.minimize, "--min-score cannot be used with --minimize");
     options.output.check()?;
-    if let Some(folder) = &options.transcript {
+    for folder in options.transcript.iter().chain(&options.save) {
         fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", shown_path(folder)))?;
     }
 
@@ -81,6 +90,10 @@ fn judge(options: &Options, environment: &Environment) -> Result<Document> {
 impl Listener for Options {
     fn wants_transcripts(&self) -> bool {
         self.transcript.is_some()
+    }
+
+    fn save_folder(&self) -> Option<&Path> {
+        self.save.as_deref()
     }
 
     fn finished(&self, _contestant: usize, case: &CaseResult, transcript: Option<&mut dyn Read>) -> Result<()> {

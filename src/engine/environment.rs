@@ -14,10 +14,13 @@ use crate::problem::{Case, Plan};
 use crate::process::{self, EarlyKeeper, sandbox};
 use crate::program::{Builder, Chosen, Prepared, Program};
 use crate::results::{CaseResult, Conditions, EntryPoint, Group, Settings};
-use crate::session::{self, Dialogue, LaunchSpec, Worker};
+use crate::session::{self, Dialogue, LaunchSpec, SavedStreams, Worker};
 use crate::text::{escaped, shown_path};
 use crate::transcript;
 use crate::verdict::{Fault, Verdict};
+
+/// Multiplies the time limits of a debug build.
+const DEBUG_TIME_FACTOR: f64 = 10.0;
 
 pub struct Environment {
     pub plan: Plan,
@@ -27,6 +30,8 @@ pub struct Environment {
     scoring: Group,
     /// The options that a command needs, beside the plan's, to play a case in the same way.
     options: Vec<String>,
+    /// Whether every case is played on the debug build.
+    is_debug: bool,
     _keeper: EarlyKeeper,
 }
 
@@ -65,6 +70,7 @@ pub struct Recording<'a> {
     /// Stays empty for a contestant that did not compile.
     pub transcript: Option<&'a mut dyn Write>,
     pub is_live: bool,
+    pub saved: Option<SavedStreams>,
     /// See [`LaunchSpec::overrun`].
     pub overrun: f64,
 }
@@ -113,7 +119,12 @@ impl Environment {
                 builders.insert(kind, builder.adding(plan.problem.additions()));
             }
         }
-        Ok(Self { plan, guards: guards.unwrap_or_default(), builders, scoring, options, _keeper })
+        Ok(Self { plan, guards: guards.unwrap_or_default(), builders, scoring, options, is_debug: false, _keeper })
+    }
+
+    pub fn with_debug_builds(mut self) -> Self {
+        self.options.push("--debug".into());
+        Self { is_debug: true, ..self }
     }
 
     pub fn conditions(&self, settings: Option<Settings>) -> Conditions {
@@ -128,7 +139,11 @@ impl Environment {
         let build = |(kind, builder): (&ProgramKind, &Builder)| {
             let speaks = |program: &Program| self.speaks(&mut worker.borrow_mut(), kind, builder, program);
             let fingerprint = contestant.fingerprint.clone().transpose()?;
-            builder.choose(&contestant.command, fingerprint.as_deref(), &speaks)
+            let mut chosen = builder.choose(&contestant.command, fingerprint.as_deref(), &speaks)?;
+            if let (Prepared::Ready(program), true) = (&chosen.prepared, self.is_debug) {
+                chosen.prepared = slowed(builder.debug_build(program)?.unwrap_or(chosen.prepared));
+            }
+            Ok(chosen)
         };
         Builds(self.builders.iter().map(build).collect())
     }
@@ -140,7 +155,7 @@ impl Environment {
         let first = names.find(|case| ProgramKind::of(case, &self.plan, &self.scoring) == *kind);
         let case = problem.case(&first.expect("each kind is that of a case"));
         let mut transcript = SpooledTempFile::new(TRANSCRIPT_IN_MEMORY);
-        let recording = Recording { transcript: Some(&mut transcript), is_live: false, overrun: OVERRUN };
+        let recording = Recording { transcript: Some(&mut transcript), overrun: OVERRUN, ..Recording::default() };
         match self.play_program(worker, &case, builder, program, recording) {
             Err(Error::Program(_)) => Ok(false),
             Ok(result) if result.verdict == Verdict::Je => Err(Error::Machine(result.message)),
@@ -158,14 +173,26 @@ impl Environment {
     /// A failure of the referee in play is the verdict JE. An error is an interrupt, a program that could not be built
     /// or started, or a transcript that cannot be written.
     pub fn play(&self, worker: &mut Worker, case: &Case, builds: &Builds, recording: Recording) -> Result<CaseResult> {
-        let place =
-            self.builders.get_index_of(&ProgramKind::of(&case.name, &self.plan, &self.scoring)).unwrap_or_default();
+        let place = self.builder_index(case);
         match &builds.0[place].as_ref().map_err(Clone::clone)?.prepared {
             Prepared::Ready(program) => self.play_program(worker, case, &self.builders[place], program, recording),
             Prepared::CompileError { message, output } => {
                 Ok(session::unplayed(case.name.clone(), Fault::new(Verdict::Ce, message, ""), output.clone()))
             }
         }
+    }
+
+    /// `None` if there is no debug build, or it cannot be built or played here.
+    pub(super) fn play_debug_build(&self, worker: &mut Worker, case: &Case, builds: &Builds) -> Option<CaseResult> {
+        let place = self.builder_index(case);
+        let builder = &self.builders[place];
+        let Prepared::Ready(program) = &builds.0[place].as_ref().ok()?.prepared else { return None };
+        let Prepared::Ready(debug) = slowed(builder.debug_build(program).ok()??) else { return None };
+        self.play_program(worker, case, builder, &debug, Recording::default()).ok()
+    }
+
+    fn builder_index(&self, case: &Case) -> usize {
+        self.builders.get_index_of(&ProgramKind::of(&case.name, &self.plan, &self.scoring)).unwrap_or_default()
     }
 
     fn play_program(
@@ -176,10 +203,10 @@ impl Environment {
         program: &Program,
         recording: Recording,
     ) -> Result<CaseResult> {
-        let Recording { transcript, is_live, overrun } = recording;
+        let Recording { transcript, is_live, saved, overrun } = recording;
         let head = || transcript::head(case.game(), &case.name, case.seed.unwrap_or(self.plan.seed), case.deal());
         let writer = transcript.map(|output| transcript::Writer::new(output, head()));
-        let dialogue = Dialogue::new(writer, is_live.then(|| case.name.clone()));
+        let dialogue = Dialogue::new(writer, is_live.then(|| case.name.clone())).saved_to(saved);
         let (hidden, limits) = (builder.hidden(), case.limits(program.time_factor));
         let launch = LaunchSpec { program, hidden, limits, overrun };
         worker.play(case.name.clone(), launch, dialogue, |session| case.play(session))
@@ -207,6 +234,13 @@ fn checked_guards(hidden: &[PathBuf]) -> Result<Vec<String>> {
         let _ = writeln!(std::io::stderr(), "warning: {warning}");
     }
     Ok(layer.guards())
+}
+
+fn slowed(mut prepared: Prepared) -> Prepared {
+    if let Prepared::Ready(program) = &mut prepared {
+        program.time_factor *= DEBUG_TIME_FACTOR;
+    }
+    prepared
 }
 
 impl Builds {

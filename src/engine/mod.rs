@@ -1,6 +1,7 @@
 //! The one scheduler: these contestants on these cases. A run, `grade` and `compare` differ in their [`Listener`].
 
 mod check;
+mod crashes;
 mod environment;
 mod pool;
 mod portable;
@@ -12,6 +13,7 @@ mod shortcuts;
 use std::cell::RefCell;
 use std::io::{Read, Seek};
 use std::ops::ControlFlow::{Break, Continue};
+use std::path::Path;
 
 pub use check::Check;
 use environment::Builds;
@@ -22,7 +24,7 @@ use tempfile::SpooledTempFile;
 use crate::error::{Error, OrMachine, Result};
 use crate::process::check_interrupt;
 use crate::results::{CaseResult, EntryPoint, GraderAnswer, Ruling, Submission};
-use crate::session::{self, Worker};
+use crate::session::{self, SavedStreams, Worker};
 use crate::text::escaped;
 use crate::verdict::{Fault, Verdict};
 
@@ -41,6 +43,11 @@ pub trait Listener: Sync {
         false
     }
 
+    /// Where the exact bytes of each case are to be kept.
+    fn save_folder(&self) -> Option<&Path> {
+        None
+    }
+
     /// Called before the first case of a contestant that has a program.
     fn built(&self, _contestant: usize, _entry: EntryPoint) {}
 
@@ -51,6 +58,11 @@ pub trait Listener: Sync {
 
     /// Called at the end, if a package's grader had a say in the contestant's result.
     fn graded(&self, _contestant: usize, _answers: Vec<GraderAnswer>) -> Result<()> {
+        Ok(())
+    }
+
+    /// Called when the explanation of a finished case has been added to.
+    fn amended(&self, _contestant: usize, _case: &CaseResult) -> Result<()> {
         Ok(())
     }
 
@@ -104,6 +116,7 @@ impl Engine<'_> {
             tasks = played.iter().filter(|(_, result)| result.is_none()).map(|&(task, _)| task).collect();
             played.into_iter().for_each(|(task, result)| results[task.contestant][task.case] = result);
         }
+        self.locate_crashes(&builds, &mut results)?;
         let submissions = self.submissions(contestants, results)?.into_iter().zip(builds);
         Ok(submissions.map(|(submission, builds)| submission.started_at(builds.and_then(|it| it.entry()))).collect())
     }
@@ -145,6 +158,7 @@ impl Engine<'_> {
         let recording = Recording {
             transcript: self.listener.wants_transcripts().then_some(&mut transcript),
             is_live: self.is_live,
+            saved: self.listener.save_folder().map(|folder| SavedStreams::create(folder, &case.name)).transpose()?,
             overrun: if is_alone { 0.0 } else { OVERRUN },
         };
         let (mut result, is_recorded) =

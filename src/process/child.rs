@@ -3,7 +3,10 @@
 use std::time::Duration;
 
 use super::meter::{Meter, SAMPLE_INTERVAL};
-use super::{Activity, Launch, Launcher, Limits, NativeTree, ProcessOutcome, ProcessTree, StopReason, check_interrupt};
+use super::{
+    Activity, Inspection, Launch, Launcher, Limits, NativeTree, ProcessOutcome, ProcessTree, StopReason,
+    check_interrupt,
+};
 use crate::error::Result;
 
 pub struct Child<Tree> {
@@ -38,6 +41,15 @@ impl<Tree: ProcessTree> Child<Tree> {
     /// Replaces `bytes` with what it has written since the last call, up to the output limit.
     pub fn take_output(&mut self, bytes: &mut Vec<u8>) {
         self.tree.output_mut().take_stdout(bytes);
+    }
+
+    /// From now on, all of its stderr is kept until it is taken.
+    pub fn follow_stderr(&mut self) {
+        self.tree.output_mut().follow_stderr();
+    }
+
+    pub fn take_stderr(&mut self) -> Vec<u8> {
+        self.tree.output_mut().take_stderr()
     }
 
     /// The start and the end of what it has written to stderr.
@@ -136,6 +148,15 @@ impl<Tree: ProcessTree> Child<Tree> {
         let activity = self.tree.thread_activity();
         let has_written = self.tree.output().has_untaken_stdout() || self.tree.is_output_ready();
         if has_written { Activity::Running } else { activity }
+    }
+
+    /// What can be learned from a child that is about to be ended for this reason.
+    pub fn inspect(&mut self, stop: Option<StopReason>) -> Result<Inspection> {
+        match stop {
+            Some(StopReason::Deadlock) => self.tree.inspect(true),
+            Some(StopReason::WallWaitingForInput | StopReason::WallSleeping) => self.tree.inspect(false),
+            _ => Ok(Inspection::default()),
+        }
     }
 
     /// Kills what is left of the tree, for the reason given. Its last output can still be taken.

@@ -10,6 +10,7 @@ mod child;
 #[cfg(test)]
 pub mod fake;
 pub mod helper;
+mod inspection;
 mod launch;
 mod limits;
 mod meter;
@@ -34,6 +35,7 @@ pub use backend::{
     clean_environment, crash_kind, files, interrupted, own_program, serve_if_keeper,
 };
 pub use child::Child;
+pub use inspection::{Inspection, Runtime};
 pub use launch::{Launch, Role};
 pub use limits::{
     Ability, Activity, CrashKind, Exit, Limits, MAX_FILE_SIZE, MAX_OUTPUT, MAX_PROCESSES, MAX_SCRATCH,

@@ -2,6 +2,7 @@
 
 use super::MAX_OUTPUT;
 
+const STDOUT_HEAD: usize = 256 << 10;
 const STDERR_HEAD: usize = 16 << 10;
 /// Enough for the whole report of a stack overflow, whose cause comes first.
 const STDERR_TAIL: usize = 256 << 10;
@@ -11,8 +12,11 @@ pub struct Output {
     /// What has been read from stdout and not yet taken.
     stdout: Vec<u8>,
     stdout_length: u64,
+    stdout_head: Vec<u8>,
     /// The start and the end of stderr, however long it is.
     stderr: Vec<u8>,
+    /// Present while stderr is followed.
+    untaken_stderr: Option<Vec<u8>>,
 }
 
 impl Output {
@@ -21,6 +25,15 @@ impl Output {
         let allowed = MAX_OUTPUT.saturating_sub(self.stdout_length).min(bytes.len() as u64);
         self.stdout.extend_from_slice(&bytes[..allowed as usize]);
         self.stdout_length += bytes.len() as u64;
+        if self.stdout_length <= STDOUT_HEAD as u64 {
+            self.stdout_head.extend_from_slice(bytes);
+        }
+    }
+
+    /// All that it has written, unless that is too much to keep.
+    #[cfg(target_os = "linux")]
+    pub fn all_stdout(&self) -> Option<&[u8]> {
+        (self.stdout_head.len() as u64 == self.stdout_length).then_some(&self.stdout_head)
     }
 
     /// Replaces `bytes` with what has come since the last call.
@@ -38,10 +51,25 @@ impl Output {
     }
 
     pub fn push_stderr(&mut self, bytes: &[u8]) {
+        if let Some(untaken) = &mut self.untaken_stderr {
+            untaken.extend_from_slice(bytes);
+        }
         self.stderr.extend_from_slice(bytes);
         if self.stderr.len() > STDERR_HEAD + 2 * STDERR_TAIL {
             self.stderr.splice(STDERR_HEAD..self.stderr.len() - STDERR_TAIL, *b"\n...\n");
         }
+    }
+
+    pub fn follow_stderr(&mut self) {
+        self.untaken_stderr.get_or_insert_default();
+    }
+
+    pub fn is_following_stderr(&self) -> bool {
+        self.untaken_stderr.is_some()
+    }
+
+    pub fn take_stderr(&mut self) -> Vec<u8> {
+        self.untaken_stderr.as_mut().map(std::mem::take).unwrap_or_default()
     }
 
     pub fn stderr(&self) -> &[u8] {

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::limits::{ExitReport, Sample};
 use super::output::Output;
-use super::{Activity, StopReason};
+use super::{Activity, Inspection, StopReason};
 use crate::error::Result;
 
 /// A process, all that it has started, and its three pipes. Only [`Self::wait`] and [`Self::kill`] block.
@@ -45,6 +45,11 @@ pub trait ProcessTree {
 
     /// What its threads are doing, whatever is in the pipes.
     fn thread_activity(&self) -> Activity;
+
+    /// Looks inside a tree that is about to be killed for waiting. A deadlocked one may end because of it.
+    fn inspect(&mut self, _is_deadlocked: bool) -> Result<Inspection> {
+        Ok(Inspection::default())
+    }
 
     /// The limit of the sandbox that it was over at the last sample, or at its end.
     fn sandbox_excess(&self) -> Option<StopReason>;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf, absolute};
 
 use super::build::{Build, no_program};
 use super::builder::Builder;
+use super::debug::DebugRecipe;
 use super::failure::Failure;
 use super::language::Language;
 use super::own_files::OwnFiles;
@@ -56,6 +57,7 @@ impl Builder {
             None => return Err(no_program()),
         };
         program.command.extend(words);
+        program.debug_recipe = DebugRecipe::new(source, &entry.join("src"), program.command.len()).map(Box::new);
         program.needs.push(if language.run.takes_sources() { src.join(main) } else { entry.clone() });
         if let Some(wrapper) = wrapper {
             program.own_files = OwnFiles::new(&source.tree, &entry.join("src"), wrapper, main);

@@ -8,6 +8,7 @@ mod candidates;
 mod choice;
 mod companions;
 mod compile;
+mod debug;
 mod dependencies;
 mod executable;
 mod failure;
@@ -43,6 +44,7 @@ pub use language_table::LanguageTable;
 pub use sources::Sources;
 pub use tree::{MAX_SOURCE_ENTRIES, MAX_SOURCE_SIZE, is_litter};
 
+use self::debug::DebugRecipe;
 use self::fingerprint as class;
 use self::language::Language;
 use self::memory::Argument;
@@ -66,12 +68,20 @@ pub struct Program {
     pub own_files: OwnFiles,
     /// Files that were there when it was prepared, and without which it must fail.
     needs: Vec<PathBuf>,
+    debug_recipe: Option<Box<DebugRecipe>>,
 }
 
 impl Program {
     fn new(file: PathBuf) -> Self {
         let command = vec![(&file).into()];
-        Self { command, time_factor: 1.0, readable: Vec::new(), own_files: OwnFiles::default(), needs: vec![file] }
+        Self {
+            command,
+            time_factor: 1.0,
+            readable: Vec::new(),
+            own_files: OwnFiles::default(),
+            needs: vec![file],
+            debug_recipe: None,
+        }
     }
 
     /// The command for one start, under this memory limit.

@@ -153,6 +153,10 @@ impl CommandTemplate {
         self.0.is_empty()
     }
 
+    pub fn followed_by(&self, words: &Self) -> Self {
+        Self([&self.0[..], &words.0].concat())
+    }
+
     /// The installed program that the command starts, unless it starts something that was built.
     pub fn tool(&self) -> Option<&str> {
         match self.0.first()?.0.as_slice() {

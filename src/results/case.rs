@@ -62,6 +62,9 @@ pub struct Explanation {
     pub stderr: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub crash: Option<Crash>,
+    /// Whether it crashed, and a build with symbols might say more of where.
+    #[serde(skip)]
+    pub lacks_symbols: bool,
     pub hint: String,
     /// The command that plays this case again.
     pub again: String,

@@ -1,15 +1,18 @@
-//! Notes what the two sides say: for a failure's explanation, for a transcript, and for `-v`.
+//! Notes what the two sides say: for a failure's explanation, for a transcript, for `-v` and for `--save`.
 
 use std::collections::VecDeque;
 use std::io::Write;
 use std::ops::ControlFlow;
 
+use super::saved::{SavedStreams, Stream};
+use crate::error::Result;
 use crate::protocol::LineSplitter;
 use crate::text;
 use crate::transcript::{self, Speaker};
 
 const RECENT_LINES: usize = 6;
 const WIDTH: usize = 120;
+const LIVE_WIDTH: usize = 1000;
 
 #[derive(Default)]
 pub struct Dialogue<'a> {
@@ -19,11 +22,46 @@ pub struct Dialogue<'a> {
     live: Option<String>,
     from_referee: LineSplitter,
     from_contestant: LineSplitter,
+    from_stderr: LineSplitter,
+    saved: Option<SavedStreams>,
 }
 
 impl<'a> Dialogue<'a> {
     pub fn new(transcript: Option<transcript::Writer<'a>>, live: Option<String>) -> Self {
         Self { transcript, live, ..Self::default() }
+    }
+
+    pub fn saved_to(self, saved: Option<SavedStreams>) -> Self {
+        Self { saved, ..self }
+    }
+
+    pub fn save(&mut self, stream: Stream, bytes: &[u8]) -> Result<()> {
+        self.saved.as_mut().map_or(Ok(()), |saved| saved.append(stream, bytes))
+    }
+
+    pub fn wants_stderr(&self) -> bool {
+        self.live.is_some() || self.saved.is_some()
+    }
+
+    pub fn note_stderr(&mut self, bytes: &[u8]) -> Result<()> {
+        self.show_stderr(bytes);
+        self.save(Stream::Err, bytes)
+    }
+
+    /// Shows a last line that has no newline.
+    pub fn end_stderr(&mut self) {
+        if !self.from_stderr.partial().is_empty() {
+            self.show_stderr(b"\n");
+        }
+    }
+
+    fn show_stderr(&mut self, bytes: &[u8]) {
+        if let Some(case) = &self.live {
+            self.from_stderr.split(bytes, |line| {
+                show(case, "stderr: ", line);
+                ControlFlow::Continue(())
+            });
+        }
     }
 
     pub fn note_line(&mut self, speaker: Speaker, line: &[u8]) {
@@ -35,8 +73,7 @@ impl<'a> Dialogue<'a> {
             transcript.line(speaker, line);
         }
         if let Some(case) = &self.live {
-            let shown = format!("case {case}  {}{}\n", speaker.mark(), text::clipped(line, 1000));
-            let _ = std::io::stderr().write_all(shown.as_bytes());
+            show(case, speaker.mark(), line);
         }
     }
 
@@ -80,4 +117,9 @@ impl<'a> Dialogue<'a> {
     pub fn into_transcript(self) -> Option<transcript::Writer<'a>> {
         self.transcript
     }
+}
+
+fn show(case: &str, mark: &str, line: &[u8]) {
+    let shown = format!("case {case}  {mark}{}\n", text::clipped(line, LIVE_WIDTH));
+    let _ = std::io::stderr().write_all(shown.as_bytes());
 }

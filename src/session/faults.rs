@@ -1,27 +1,20 @@
 //! The verdict, message and hint for each thing that a process can do wrong.
 
 use super::blame::Violation;
+use super::waiting::Waiting;
 use crate::process::{self, CrashKind, Exit, Limits, StopReason};
-use crate::text::{self, MIB};
+use crate::text::MIB;
 use crate::verdict::{Fault, Verdict};
 
-const FLUSH: &str = "flush stdout after each move: fflush(stdout) in C, std::endl in C++, print(..., flush=True) in Python, \
-                     stdout().flush() in Rust; and read only the lines that are due";
-
-/// `unfinished_line` is what the process wrote after its last newline.
-pub fn describe(violation: Violation, limits: &Limits, unfinished_line: &[u8]) -> Fault {
+pub fn describe(violation: Violation, limits: &Limits, waiting: &Waiting) -> Fault {
     match violation {
-        Violation::Limit(stop) => over_limit(stop, limits, unfinished_line),
+        Violation::Limit(stop) => over_limit(stop, limits, waiting),
         Violation::Exit(exit) => bad_exit(exit),
     }
 }
 
-fn over_limit(stop: StopReason, limits: &Limits, unfinished_line: &[u8]) -> Fault {
+fn over_limit(stop: StopReason, limits: &Limits, waiting: &Waiting) -> Fault {
     let wall = format!("the wall limit of {:?}", limits.wall);
-    let flush = || match unfinished_line {
-        [] => FLUSH.to_owned(),
-        line => format!("end the move with a newline, then flush: \"{}\" has none", text::excerpt(line)),
-    };
     let faster = "look for an endless loop, or a loop that misses the end of the input; build with optimisation";
     let (verdict, message, hint) = match stop {
         StopReason::Rejected => unreachable!("a rejection is no violation"),
@@ -32,14 +25,16 @@ fn over_limit(stop: StopReason, limits: &Limits, unfinished_line: &[u8]) -> Faul
         ),
         StopReason::Cpu => (Verdict::Tle, format!("over the CPU limit of {:?}", limits.cpu), faster.into()),
         StopReason::WallComputing => (Verdict::Tle, format!("still computing at {wall}"), faster.into()),
-        StopReason::Deadlock => {
-            (Verdict::Ile, "deadlock: expected a move, but it is waiting for input".into(), flush())
-        }
-        StopReason::WallWaitingForInput => (Verdict::Ile, format!("waiting for input at {wall}"), flush()),
+        StopReason::Deadlock => (
+            Verdict::Ile,
+            format!("deadlock: expected a move, but it is waiting for input{}", waiting.finding()),
+            waiting.hint(),
+        ),
+        StopReason::WallWaitingForInput => (Verdict::Ile, format!("waiting for input at {wall}"), waiting.hint()),
         StopReason::WallSleeping => (
             Verdict::Ile,
             format!("idle at {wall}"),
-            format!("look for a sleep, or a thread that keeps it from exiting; {}", flush()),
+            format!("look for a sleep, or a thread that keeps it from exiting; {}", waiting.hint()),
         ),
         StopReason::Output => return too_much_output(),
         StopReason::Scratch => (

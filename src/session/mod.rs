@@ -13,7 +13,9 @@ mod play;
 mod races;
 mod reply_timer;
 mod result;
+mod saved;
 mod trace;
+mod waiting;
 mod worker;
 
 pub use built_in::BuiltIn;
@@ -24,4 +26,5 @@ pub use outside::{
     Award, CaseScoring, Convention, Input, Judges, KATTIS_ACCEPTS, KATTIS_REJECTS, PackageRules, Test, TestSetup,
 };
 pub use result::{Assessment, Played, ProcessReport, case_result};
+pub use saved::SavedStreams;
 pub use worker::{LaunchSpec, Session, Worker, unplayed};

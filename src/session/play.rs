@@ -2,10 +2,12 @@
 
 use super::blame::{self, Circumstances, Violation};
 use super::reply_timer::ReplyTimer;
+use super::saved::Stream;
 use super::trace::{self, Diagnosis};
+use super::waiting::Waiting;
 use super::{Assessment, Dialogue, Opponent, Played, ProcessReport, State, faults};
 use crate::error::Result;
-use crate::process::{Child, Limits, ProcessTree, StopReason};
+use crate::process::{Child, Exit, Limits, ProcessOutcome, ProcessTree, StopReason};
 
 /// An opponent in the play loop, which also serves the pipes of its process.
 pub trait LiveOpponent<Tree>: Opponent {
@@ -22,35 +24,56 @@ pub fn play<Tree: ProcessTree>(
     opponent: &mut impl LiveOpponent<Tree>,
     dialogue: &mut Dialogue,
 ) -> Result<Played> {
+    if dialogue.wants_stderr() {
+        contestant.follow_stderr();
+    }
     let (stop, is_behind) = exchange_until_end(&mut contestant, opponent, dialogue)?;
+    let inspection = contestant.inspect(stop)?;
     let outcome = contestant.end(stop)?;
+    dialogue.note_stderr(&contestant.take_stderr())?;
 
     let (mut last_output, mut unsent) = (Vec::new(), Vec::new());
     let was_bad_line_waiting = is_behind && opponent.exchange_fully(&[], &mut unsent, dialogue)? == State::Rejected;
+    contestant.take_output(&mut last_output);
+    dialogue.save(Stream::Out, &last_output)?;
     if stop != Some(StopReason::Rejected) {
-        contestant.take_output(&mut last_output);
         opponent.exchange_fully(&last_output, &mut unsent, dialogue)?;
     }
-    let violation = blame::violation(&outcome, &limits);
-    let has_crashed = matches!(violation, Some(Violation::Exit(_)));
-    let diagnosis = has_crashed.then(|| trace::diagnose(contestant.stderr())).flatten();
-    let mut fault = violation.map(|violation| faults::describe(violation, &limits, dialogue.unfinished_line()));
-    if let Some(diagnosis) = &diagnosis {
-        fault = fault.map(|fault| faults::with_cause(fault, &diagnosis.cause));
-    }
-    let is_clean = fault.is_none() && stop.is_none() && !was_bad_line_waiting;
+    let waiting = Waiting { inspection, unfinished_line: dialogue.unfinished_line() };
+    let process = report(&outcome, limits, contestant.stderr(), &waiting);
+    let is_clean = process.fault.is_none() && stop.is_none() && !was_bad_line_waiting;
     if is_clean {
         opponent.end_of_output(&mut unsent, dialogue);
     }
     opponent.conclude(is_clean, outcome.stop, dialogue)?;
+    dialogue.end_stderr();
 
-    let (stderr, crash) = (trace::excerpt(contestant.stderr(), has_crashed), diagnosis.and_then(Diagnosis::into_crash));
-    let usage = blame::charged_usage(&outcome).into();
     Ok(Played {
         assessment: Assessment::default(),
-        process: ProcessReport { fault, usage, limits: limits.into(), stderr, crash },
+        process,
         circumstances: Circumstances { stop: outcome.stop, was_bad_line_waiting, opponent_overrun: None },
     })
+}
+
+fn report(outcome: &ProcessOutcome, limits: Limits, stderr: &[u8], waiting: &Waiting) -> ProcessReport {
+    let violation = blame::violation(outcome, &limits);
+    let has_crashed = matches!(violation, Some(Violation::Exit(_)));
+    let diagnosis = has_crashed.then(|| trace::diagnose(stderr)).flatten();
+    let fault = violation.map(|violation| faults::describe(violation, &limits, waiting));
+    ProcessReport {
+        fault: match &diagnosis {
+            Some(diagnosis) => fault.map(|fault| faults::with_cause(fault, &diagnosis.cause)),
+            None => fault,
+        },
+        usage: blame::charged_usage(outcome).into(),
+        limits: limits.into(),
+        stderr: trace::excerpt(stderr, has_crashed),
+        lacks_symbols: match &diagnosis {
+            Some(diagnosis) => diagnosis.place.as_ref().is_none_or(|place| place.function.is_empty()),
+            None => matches!(violation, Some(Violation::Exit(Exit::Signal(_)))),
+        },
+        crash: diagnosis.and_then(Diagnosis::into_crash),
+    }
 }
 
 /// Gives the reason to stop the contestant, unless it has ended by itself, and whether the opponent was then behind.
@@ -65,6 +88,8 @@ fn exchange_until_end<Tree: ProcessTree>(
     loop {
         contestant.take_output(&mut received);
         let began = contestant.elapsed();
+        dialogue.note_stderr(&contestant.take_stderr())?;
+        dialogue.save(Stream::Out, &received)?;
         let state = opponent.exchange(&received, &mut reply, dialogue)?;
         let judging = contestant.elapsed() - began;
         contestant.discount(judging);
@@ -78,6 +103,7 @@ fn exchange_until_end<Tree: ProcessTree>(
             return Ok((Some(StopReason::Rejected), is_behind));
         }
         is_behind = state == State::Behind;
+        dialogue.save(Stream::In, &reply)?;
         contestant.send(&reply);
         reply.clear();
         if state == State::Finished {

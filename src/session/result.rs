@@ -40,6 +40,8 @@ pub struct ProcessReport {
     pub limits: CaseLimits,
     pub stderr: Vec<String>,
     pub crash: Option<Crash>,
+    /// See [`Explanation::lacks_symbols`].
+    pub lacks_symbols: bool,
 }
 
 /// What happened in a case.
@@ -84,7 +86,12 @@ impl Played {
         let fault = self.fault();
         let Self { assessment: Assessment { scorecard, round, rounds_dealt, revealed, remark, .. }, process, .. } =
             self;
-        let rest = Explanation { stderr: process.stderr, crash: process.crash, ..Explanation::default() };
+        let rest = Explanation {
+            stderr: process.stderr,
+            crash: process.crash,
+            lacks_symbols: process.lacks_symbols,
+            ..Explanation::default()
+        };
         let (verdict, score, message, explanation) = match (fault, scorecard.shortfall) {
             (Some(Fault { verdict, message, hint }), _) => {
                 let details = revealed.into_iter().collect();

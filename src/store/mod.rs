@@ -172,6 +172,12 @@ impl Store {
             // An earlier version of the submission may have left one.
             None => drop(fs::remove_file(path.with_extension("txt"))),
         }
+        self.keep_result(submission, entry, case)
+    }
+
+    /// Leaves the case's transcript as it is.
+    pub fn keep_result(&self, submission: &Enrolled, entry: Option<EntryPoint>, case: &CaseResult) -> Result<()> {
+        let path = self.folder.case_path(submission, &case.name);
         let (stamp, seed) = (self.folder.stamp.clone(), Some(self.manifest().settings.seed.clone()));
         let stored =
             StoredCase { format: FIRST_FORMAT, fingerprint: submission.fingerprint.clone(), stamp, seed, entry, case };

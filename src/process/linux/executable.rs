@@ -6,6 +6,7 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use crate::process::Runtime;
 use crate::text::MIB;
 
 const SEARCHED_BYTES: u64 = 16 * MIB;
@@ -20,19 +21,6 @@ const COMPILER_MARKS: [(&[u8], Runtime); 7] = [
     (b"GCC: (", Runtime::C),
     (b"clang version", Runtime::C),
 ];
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Runtime {
-    C,
-    Cpp,
-    Go,
-    Java,
-    Node,
-    Pascal,
-    Python,
-    Rust,
-    Shell,
-}
 
 #[derive(Clone, Copy)]
 pub struct Executable {

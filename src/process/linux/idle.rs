@@ -7,10 +7,13 @@
 mod alarm;
 mod call;
 mod housekeeping;
+mod reader;
+mod unflushed;
 
 use rustix::process::Pid;
 
 use self::call::Call;
+pub use self::reader::Reader;
 use super::executable::Executables;
 use super::procfs::{self, Process};
 use crate::process::Activity;
@@ -61,6 +64,14 @@ impl IdleDetector {
         } else {
             Activity::Running
         }
+    }
+
+    /// The process that waits for input, or else the youngest.
+    pub fn reader(&self) -> Option<Reader> {
+        let threads = self.look();
+        let reading = threads.iter().find(|thread| matches!(thread.wait, Wait::ForInput | Wait::PerhapsForInput));
+        let pid = reading.or(threads.last())?.process;
+        Some(Reader { pid, runtime: self.executables.of(pid).runtime })
     }
 
     fn may_get_alarm(&self) -> bool {

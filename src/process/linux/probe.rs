@@ -9,7 +9,7 @@ use std::time::Duration;
 use rustix::process::Pid;
 
 use super::holdings;
-use super::idle::IdleDetector;
+use super::idle::{IdleDetector, Reader};
 use super::procfs::{self, Process, Stat};
 use super::resident::{self, Resident};
 use crate::error::{Error, Result};
@@ -79,6 +79,10 @@ impl Probe {
     /// What the processes of the last sample hold out of its sight.
     pub fn holdings(&self, scratch: &Path) -> Holdings {
         holdings::measure(&self.processes, scratch)
+    }
+
+    pub fn reader(&self) -> Option<Reader> {
+        self.idle.reader()
     }
 
     pub fn activity(&self) -> Activity {

@@ -94,8 +94,13 @@ impl<'a> NativeTree<'a> {
     pub(super) fn read_stdout(&mut self) -> bool {
         let bytes = read_some(&mut self.stdout, &mut self.buffer);
         self.output.push_stdout(bytes);
-        self.has_turn &= bytes.is_empty();
-        !bytes.is_empty()
+        let has_written = !bytes.is_empty();
+        self.has_turn &= !has_written;
+        // What it wrote to stderr before these bytes must not be shown after them.
+        if has_written && self.output.is_following_stderr() {
+            self.read_stderr();
+        }
+        has_written
     }
 
     fn read_stderr(&mut self) -> bool {
@@ -199,6 +204,11 @@ impl ProcessTree for NativeTree<'_> {
     fn thread_activity(&self) -> Activity {
         let _owner = self.confined_to.as_deref().map(sandbox::act_as_owner);
         self.probe.activity()
+    }
+
+    #[cfg(target_os = "linux")]
+    fn inspect(&mut self, is_deadlocked: bool) -> Result<crate::process::Inspection> {
+        self.probe.reader().map_or(Ok(Default::default()), |reader| reader.inspect(self, is_deadlocked))
     }
 
     fn sandbox_excess(&self) -> Option<StopReason> {

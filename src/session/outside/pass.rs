@@ -94,7 +94,9 @@ impl Pass<'_> {
                 convention.ruling(code, stderr, self.files, scoring)
             }
             InteractorEnd::Ended(outcome) => Err(blame::violation(&outcome, &limits)
-                .map(|violation| format!("failed: {}", faults::describe(violation, &limits, &[]).message))
+                .map(|violation| {
+                    format!("failed: {}", faults::describe(violation, &limits, &Default::default()).message)
+                })
                 .unwrap_or_default()),
         };
         played.circumstances.opponent_overrun = end.overrun();

@@ -3,7 +3,8 @@
 
 use rustix::process::Pid;
 
-use crate::process::linux::executable::{Executable, Executables, Runtime};
+use crate::process::Runtime;
+use crate::process::linux::executable::{Executable, Executables};
 use crate::process::linux::procfs::{self, Process};
 
 pub fn may_come(process: &Process, keeper: Pid, executables: &Executables) -> bool {

@@ -1,7 +1,8 @@
 //! The threads that a runtime keeps for itself. Their timers never resume the contestant's code.
 
 use super::call::Call;
-use crate::process::linux::executable::{Executables, Runtime};
+use crate::process::Runtime;
+use crate::process::linux::executable::Executables;
 use crate::process::linux::memory::Memory;
 use crate::process::linux::procfs::Process;
 

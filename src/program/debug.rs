@@ -1,0 +1,64 @@
+//! The second build of a program, with symbols and run-time checks.
+
+use std::path::{Path, PathBuf};
+
+use super::builder::Builder;
+use super::language::Language;
+use super::source::Source;
+use super::tree::Tree;
+use super::{Prepared, Program};
+use crate::error::Result;
+use crate::process::MAX_FILE_SIZE;
+
+/// What it takes to build a program again. The sources stay in the cache meanwhile.
+#[derive(Clone, Debug)]
+pub(super) struct DebugRecipe {
+    language: Language,
+    cached_sources: PathBuf,
+    main: PathBuf,
+    sources: Vec<PathBuf>,
+    class: String,
+    launcher: Option<PathBuf>,
+    binaries: Vec<String>,
+    /// How many words of the program's command are the language's, and not the user's arguments.
+    own_words: usize,
+}
+
+impl DebugRecipe {
+    /// `None` in a language without such a build.
+    pub fn new(source: &Source, cached_sources: &Path, own_words: usize) -> Option<Self> {
+        let Source { language, main, sources, class, launcher, binaries, .. } = source;
+        (!language.debug_flags.is_empty()).then(|| Self {
+            language: Language {
+                build: language.build.followed_by(&language.debug_flags),
+                run: language.debug_run.as_ref().unwrap_or(&language.run).clone(),
+                ..(*language).clone()
+            },
+            cached_sources: cached_sources.to_owned(),
+            main: main.clone(),
+            sources: sources.clone(),
+            class: class.clone(),
+            launcher: launcher.clone(),
+            binaries: binaries.clone(),
+            own_words,
+        })
+    }
+}
+
+impl Builder {
+    /// `None` unless the program was built from source, in a language that has such a build.
+    pub fn debug_build(&self, program: &Program) -> Result<Option<Prepared>> {
+        let Some(recipe) = program.debug_recipe.as_deref().cloned() else { return Ok(None) };
+        let DebugRecipe { language, cached_sources, main, sources, class, launcher, binaries, own_words } = recipe;
+        let tree = Tree::of_folder(&cached_sources, MAX_FILE_SIZE)?;
+        let source = Source { language: &language, tree, main, sources, class, origin: None, launcher, binaries };
+        let mut prepared = self.source(source, None)?;
+        if let Prepared::Ready(debug) = &mut prepared {
+            debug.command.extend_from_slice(&program.command[own_words..]);
+            debug.readable.extend_from_slice(&program.readable);
+            debug.own_files = program.own_files.clone();
+            debug.debug_recipe = None;
+        }
+        Ok(Some(prepared))
+    }
+}
