@@ -56,6 +56,8 @@ fn every_student_gets_one_row_and_the_right_mark_from_each_system() {
         assert!(words.contains(&format!("{id}{late} AC 100.00 1/1 word.c")), "{text}");
         assert!(desk.run("report --format junit out").stdout.contains(r#"name="entry" value="hw1/src/main.c""#));
 
+        assert!(desk.run("report --format gradescope out").stdout.contains("ran hw1/src/main.c"));
+
         // The same files are the same submissions, wherever they come from.
         unpack(&desk, "unpacked/download", system.files(&class));
         let again = grade(&desk, &format!("--from {} unpacked", system.name())).exits(0);

@@ -73,7 +73,6 @@ impl Builder {
     /// Prepares a contestant. Of several programs in a folder, the first that `speaks` is taken.
     ///
     /// A submission that is graded has a `fingerprint`. It is an error if its files no longer give that one.
-    #[allow(dead_code, reason = "the scheduler is being rewritten")]
     pub fn choose(&self, command: &[OsString], fingerprint: Option<&str>, speaks: Speaks) -> Result<Chosen> {
         self.prepare_command(command, &Request { main: self.main.as_deref(), fingerprint, speaks: Some(speaks) })
     }

@@ -19,7 +19,7 @@ pub fn results(document: &Document) -> Result<Value> {
         return Err(Error::Machine(format!("{name} has no mark, as the referee failed: {reason}")));
     }
     let (summary, tests): (String, Vec<Value>) = match class {
-        [only] => (format!("{}; {}", only.verdict, only.tally()), own_tests(only)),
+        [only] => (format!("{}; {}{}", only.verdict, only.tally(), entry(only)), own_tests(only)),
         _ => (class_tally(class), class.iter().map(|each| submission_test(each, class.len() as f64)).collect()),
     };
     let score = rounded(class.iter().map(|submission| submission.score).sum::<f64>() / class.len().max(1) as f64);
@@ -34,6 +34,10 @@ pub fn results(document: &Document) -> Result<Value> {
         "tests": tests,
         "leaderboard": [{"name": "Score", "value": score, "order": order}],
     }))
+}
+
+fn entry(submission: &Submission) -> String {
+    submission.entry.as_ref().map_or(String::new(), |entry| format!("; ran {}", escaped(entry)))
 }
 
 fn own_tests(submission: &Submission) -> Vec<Value> {
@@ -60,7 +64,8 @@ fn part_test(submission: &Submission, part: &GroupResult) -> Value {
 }
 
 fn submission_test(submission: &Submission, shares: f64) -> Value {
-    let output = format!("{}  {}  {}", submission.verdict, submission.shown_mark(), submission.reason());
+    let (mark, entry) = (submission.shown_mark(), entry(submission));
+    let output = format!("{}  {mark}{entry}  {}", submission.verdict, submission.reason());
     let most = submission.full_mark();
     test(&submission.shown_name(), submission.verdict, submission.score / shares, most / shares, output.trim_end())
 }
