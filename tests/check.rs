@@ -175,6 +175,17 @@ fn a_failure_in_the_runs_own_cases_is_shrunk_and_shown_whole() {
 }
 
 #[test]
+fn a_native_crash_is_shrunk_and_names_its_line() {
+    let (desk, source) = (Desk::new(), fs::read_to_string(project_file("samples/c/word.c")).unwrap());
+    let (before, _) = source.split_once("Word guess = possible[0];").unwrap();
+    let mistake = "Word guess = possible[0]; if (!strcmp(guess.letters, \"c\")) *(volatile int *)0 = 1;";
+    desk.write("a.c", edited(&source, ["Word guess = possible[0];", mistake]));
+    let case = failure(&desk, "--game word --words a,b,c,d --secrets a,c a.c");
+    assert_eq!(size(&case), "1 round, 1 word");
+    assert_eq!(case["explanation"]["crash"]["line"], before.lines().count(), "{case}");
+}
+
+#[test]
 fn shrinking_keeps_to_one_cause() {
     if !has_tool("python3") {
         return;

@@ -40,11 +40,11 @@ impl Engine<'_> {
     }
 }
 
-fn lacks_symbols(case: &CaseResult) -> bool {
+pub(super) fn lacks_symbols(case: &CaseResult) -> bool {
     case.verdict == Verdict::Rte && case.explanation.as_ref().is_some_and(|it| it.lacks_symbols)
 }
 
-fn add_findings(first: &mut Explanation, second: Explanation) {
+pub(super) fn add_findings(first: &mut Explanation, second: Explanation) {
     let Some(found) = second.crash else { return };
     match &mut first.crash {
         None => (first.crash, first.stderr, first.hint) = (Some(found), second.stderr, HINT.into()),

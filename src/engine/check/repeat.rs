@@ -3,6 +3,7 @@
 use super::shrink::Symptom;
 use super::{Builds, Check, Failure, sibling};
 use crate::engine::Recording;
+use crate::engine::crashes::{add_findings, lacks_symbols};
 use crate::error::Result;
 use crate::games::{Deal, Words};
 use crate::problem::Plan;
@@ -18,15 +19,20 @@ const LAST_LINES: usize = 10;
 const WIDTH: usize = 120;
 
 impl Check<'_> {
-    /// Plays it once more, for all of its dialogue.
+    /// Plays it once more, for all of its dialogue and for the line of a crash.
     pub(super) fn add_dialogue(&self, worker: &mut Worker, builds: &Builds, failure: &mut Failure) -> Result<()> {
         let (case, mut written) = (failure.frame.case(&*failure.example), Vec::new());
         let recording = Recording { transcript: Some(&mut written), ..Recording::default() };
         let result = self.environment.play(worker, &case, builds, recording)?;
         if Symptom::of(&result) == Symptom::of(&failure.result) {
+            let second = lacks_symbols(&result).then(|| self.environment.play_debug_build(worker, &case, builds));
             failure.result = result;
             let deal = case.deal().expect("an example is a game's case");
-            failure.result.explanation.get_or_insert_default().exchanges = dialogue(deal, &written);
+            let explanation = failure.result.explanation.get_or_insert_default();
+            explanation.exchanges = dialogue(deal, &written);
+            if let Some(findings) = second.flatten().and_then(|second| second.explanation) {
+                add_findings(explanation, findings);
+            }
         } else {
             let remark = format!("played again, it was {}, so the solver does not always do the same", result.verdict);
             failure.result.explanation.get_or_insert_default().details.push(remark);

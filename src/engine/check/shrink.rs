@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::{Builds, Check, Failure};
+use crate::engine::crashes::lacks_symbols;
 use crate::engine::{OVERRUN, Recording, is_narrow_miss, progress};
 use crate::error::{Error, Result};
 use crate::results::CaseResult;
@@ -21,6 +22,8 @@ pub enum Symptom {
     Incomplete {
         has_misses: bool,
     },
+    /// Its line is found only at the end, since that takes a slower build.
+    NativeCrash,
     /// A hint names the cause, where a message has the particulars.
     Fault {
         verdict: Verdict,
@@ -34,6 +37,7 @@ impl Symptom {
         match (case.verdict, &case.explanation) {
             (Verdict::Ac, _) | (_, None) => Self::Passed,
             (Verdict::Pa, _) => Self::Incomplete { has_misses: case.figures.get("misses").is_some_and(|n| *n != 0) },
+            _ if lacks_symbols(case) => Self::NativeCrash,
             (verdict, Some(explanation)) => Self::Fault {
                 verdict,
                 hint: explanation.hint.replace(char::is_numeric, ""),
