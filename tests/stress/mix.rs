@@ -4,9 +4,10 @@
 pub type Mode = (&'static str, u32, &'static str, u32);
 
 pub const GAME_LIMITS: &str = "--time-limit 0.2s --wall-limit 1.5s --memory-limit 16M";
-pub const AGAINST_GAME: [Mode; 20] = [
+pub const AGAINST_GAME: [Mode; 21] = [
     ("fair", 0, "AC", 3000),
     ("win-and-exit", 0, "AC", 1500),
+    ("close-stdout-without-newline", 0, "AC", 200),
     ("leave-children", 0, "AC", 200),
     ("read-while-sleeping", 40, "AC", 200),
     ("read-until-alarm", 40, "AC", 100),

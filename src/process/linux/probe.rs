@@ -86,7 +86,10 @@ impl Probe {
     }
 
     pub fn activity(&self) -> Activity {
-        self.idle.activity()
+        let activity = self.idle.activity();
+        // Until the keeper has finished starting the tree, its copy of stdout hides that the tree has closed its own.
+        let may_hide_end = activity == Activity::BlockedOnInput && procfs::is_runnable(self.keeper);
+        if may_hide_end { Activity::Running } else { activity }
     }
 }
 

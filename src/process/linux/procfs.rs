@@ -112,6 +112,10 @@ impl Process {
     }
 }
 
+pub fn is_runnable(pid: Pid) -> bool {
+    Process::new(pid.as_raw_pid()).is_runnable() == Some(true)
+}
+
 pub fn children(parent: Pid) -> Vec<Pid> {
     Process::new(parent.as_raw_pid()).children().into_iter().filter_map(Pid::from_raw).collect()
 }

@@ -10,7 +10,7 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{Mutex, MutexGuard, Once, PoisonError, RwLock};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, poll};
@@ -36,6 +36,10 @@ pub struct Launcher {
     /// The real path of the temporary folder.
     temporary_folder: OnceCell<PathBuf>,
 }
+
+/// A new keeper holds copies of all our descriptors until its `exec`. A copy of a child's stdout would hide that the child
+/// has closed it, so a worker holds this for reading while it has the child's ends of the pipes open.
+pub(super) static SPAWNING: RwLock<()> = RwLock::new(());
 
 static EARLY: Mutex<Option<Launcher>> = Mutex::new(None);
 
@@ -85,6 +89,7 @@ fn spawn_keeper(its_end: UnixStream, _our_end: &UnixStream) -> io::Result<Pid> {
     let mut command = Command::new(os::own_program()?);
     command.arg0("case-keeper").arg(keeper::FLAG);
     command.stdin(OwnedFd::from(its_end)).stdout(Stdio::null()).stderr(Stdio::null());
+    let _no_open_pipes = SPAWNING.write();
     command.spawn().map(|keeper| Pid::from_child(&keeper))
 }
 

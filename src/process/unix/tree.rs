@@ -9,6 +9,7 @@ use std::time::Instant;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::ioctl_fionbio;
 
+use super::launcher::SPAWNING;
 use super::waiter::Waiter;
 use super::{Launcher, Probe, os};
 use crate::error::{OrMachine, Result};
@@ -51,6 +52,7 @@ pub(super) enum Channel {
 
 impl<'a> NativeTree<'a> {
     pub fn start(launcher: &'a mut Launcher, launch: Launch) -> Result<Self> {
+        let _no_new_keeper = SPAWNING.read();
         let pipe = || io::pipe().or_machine("cannot make a pipe");
         let ((its_stdin, stdin), (stdout, its_stdout), (stderr, its_stderr)) = (pipe()?, pipe()?, pipe()?);
         for ours in [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()] {
