@@ -98,9 +98,7 @@ impl Place {
 fn short_name(file: &str) -> String {
     let path = Path::new(file);
     let here = std::env::current_dir().unwrap_or_default();
-    let short = match file.rsplit_once("/src/") {
-        Some((_, name)) if path.is_absolute() => Path::new(name),
-        _ => path.strip_prefix(here).unwrap_or(path),
-    };
+    let in_copy = file.rsplit_once("/referee").and_then(|(_, below)| below.split_once("/src/"));
+    let short = in_copy.map_or(path.strip_prefix(here).unwrap_or(path), |(_, name)| Path::new(name));
     short.strip_prefix(".").unwrap_or(short).to_string_lossy().into_owned()
 }

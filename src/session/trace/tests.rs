@@ -4,9 +4,9 @@ use proptest::test_runner::{Config, RngSeed};
 use super::*;
 
 const PYTHON: &str = r#"Traceback (most recent call last):
-  File "/elsewhere/src/word.py", line 5, in <module>
+  File "/tmp/referee-x/src/word.py", line 5, in <module>
     main()
-  File "/elsewhere/src/word.py", line 3, in main
+  File "/tmp/referee-x/src/word.py", line 3, in main
     json.loads("x")
     ^^^^^^^^^^^^^^^
   File "/usr/lib/python3.11/json/__init__.py", line 346, in loads
@@ -26,9 +26,9 @@ goroutine 1 [running]:
 strings.Repeat({0x1, 0x1}, 0x1)
 \t/usr/lib/go/src/strings/strings.go:538 +0x5c5
 main.(*Round).play(...)
-\t/build/src/word.go:4
+\t/tmp/referee-x/src/word.go:4
 main.main()
-\t/build/src/word.go:5 +0x51
+\t/tmp/referee-x/src/word.go:5 +0x51
 ";
 const NODE: &str = "node:fs:573
   return binding.open(
@@ -36,11 +36,11 @@ const NODE: &str = "node:fs:573
 
 Error: ENOENT
     at Object.openSync (node:fs:573:18)
-    at async play (file:///x/src/word.mjs:7:43) {
+    at async play (file:///tmp/referee-x/src/word.mjs:7:43) {
   errno: -2
 }
 ";
-const NODE_WITHOUT_STACK: &str = "/x/src/word.js:2\nthrow \"lost\"\n^\nlost\n";
+const NODE_WITHOUT_STACK: &str = "/tmp/referee-x/src/word.js:2\nthrow \"lost\"\n^\nlost\n";
 const RUST: &str = "thread 'main' (7) panicked at /rustc/abc/library/core/src/num.rs:9:1:
 attempt to add with overflow
 stack backtrace:
@@ -48,7 +48,7 @@ stack backtrace:
    1: core::iter::sum
              at /rustc/abc/library/core/src/num.rs:9:1
    2: program::round::play
-             at ./word.rs:3:83
+             at /tmp/referee-x/src/src/main.rs:3:83
 ";
 const PASCAL: &str = "Runtime error 201 at $0000000000401090\n  $0000000000401090  PLAY,  line 5 of word.pas\n";
 const ADDRESS: &str = "==5==ERROR: AddressSanitizer: heap-buffer-overflow on address 0x60 at pc 0x56
@@ -77,7 +77,7 @@ const SAMPLES: [(&str, &str); 11] = [
     (GO, "word.go:4 (*Round).play: panic: runtime error: index out of range [3] with length 0"),
     (NODE, "word.mjs:7 play: Error: ENOENT"),
     (NODE_WITHOUT_STACK, "word.js:2 : lost"),
-    (RUST, "word.rs:3 round::play: attempt to add with overflow"),
+    (RUST, "src/main.rs:3 round::play: attempt to add with overflow"),
     (PASCAL, "word.pas:5 PLAY: runtime error 201: out of range"),
     (ADDRESS, "my word.cpp:16 Round::play: heap-buffer-overflow: WRITE of size 18"),
     (UNCAUGHT, "word.cpp:9 main: uncaught std::invalid_argument: stoi"),
