@@ -234,6 +234,17 @@ fn main_names_the_file_if_the_folder_has_it() {
 }
 
 #[test]
+fn each_game_of_an_assignment_starts_its_own_file() {
+    let desk = Desk::new();
+    let part = |game, deal| {
+        format!("[[part]]\nname = '{game}'\npoints = 1\ngame = '{game}'\n{deal}\nwords = 'only'\ncases = 1\n")
+    };
+    desk.write("referee.toml", part("word", "rounds = 1") + &part("boggle", "board = ['on/yl']"));
+    write(&desk, "class/one", &[("word.c", WINNER_IN_C), ("boggle.c", &format!("{WINNER_IN_C}\n"))]);
+    assert_eq!(graded(&desk, &format!("--json {}", sandbox()))[0]["entry"], "word.c, boggle.c");
+}
+
+#[test]
 fn a_submission_opens_its_files_by_the_paths_that_work_for_its_author() {
     let opening = |path: &str| {
         let rest = "char line[99]; puts(fgets(line, 99, file)); rewind(file); return fputs(\"spoilt\", file) < 0;";

@@ -115,7 +115,8 @@ impl Environment {
         let (mut builders, scoring) = (IndexMap::new(), plan.problem.scoring());
         for kind in plan.cases.iter().map(|case| ProgramKind::of(case, &plan, &scoring)) {
             if !builders.contains_key(&kind) {
-                let builder = Builder::new(&plan.spec.languages, kind.main.clone(), hidden.clone())?;
+                let builder =
+                    Builder::new(&plan.spec.languages, kind.main.clone(), hidden.clone())?.playing(&kind.game);
                 builders.insert(kind, builder.adding(plan.problem.additions()));
             }
         }

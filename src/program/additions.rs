@@ -122,7 +122,7 @@ impl Builder {
         if path.is_dir() || (path.is_file() && archive::is_archive(path)) {
             let folder = Folder::new(path, read_unchanged(path, request.fingerprint)?, self.languages())?;
             let main = additions.entries.get(path).map(String::as_str).or(request.main);
-            let likeliest = candidates(&folder, main, self.languages()).into_iter().next();
+            let likeliest = candidates(&folder, main, None, self.languages()).into_iter().next();
             return Ok(likeliest.map(|it| Source::new(it.language, folder.tree, it.file.clone(), vec![it.file], None)));
         }
         let Some(language) = self.languages().of_file(path).filter(|_| path.is_file()) else { return Ok(None) };

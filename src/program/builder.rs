@@ -20,6 +20,8 @@ use crate::text::shown_path;
 pub struct Builder {
     languages: OnceLock<Languages>,
     main: Option<String>,
+    /// The game that its contestants play.
+    pub(super) game: Option<String>,
     hidden: Option<Vec<PathBuf>>,
     additions: Option<Additions>,
     pub(super) toolchains: Toolchains,
@@ -48,6 +50,7 @@ impl Builder {
         Ok(Self {
             languages: if languages.is_empty() { OnceLock::new() } else { languages.languages()?.into() },
             main,
+            game: None,
             hidden,
             additions: None,
             toolchains: Toolchains::default(),
@@ -60,6 +63,11 @@ impl Builder {
         Self { additions: additions.cloned(), ..self }
     }
 
+    /// Makes it prefer a file that is named after the game. A solver of one game may make legal moves in another.
+    pub fn playing(self, game: &str) -> Self {
+        Self { game: Some(game.into()), ..self }
+    }
+
     /// What the sandbox must hide; `None` without a sandbox.
     pub fn hidden(&self) -> Option<&[PathBuf]> {
         self.hidden.as_deref()
@@ -67,7 +75,7 @@ impl Builder {
 
     /// `command` is PROGRAM and its arguments. In a folder, only the sources and their names tell which is the program.
     pub fn prepare(&self, command: &[OsString]) -> Result<Prepared> {
-        Ok(self.prepare_command(command, &Request { main: self.main.as_deref(), ..Request::default() })?.prepared)
+        Ok(self.prepare_command(command, &Request::default())?.prepared)
     }
 
     /// Prepares a contestant. Of several programs in a folder, the first that `speaks` is taken.

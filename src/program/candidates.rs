@@ -27,10 +27,16 @@ pub struct Rank {
     is_from_archive: bool,
     is_not_called_main: bool,
     is_spare: bool,
+    is_not_called_after_game: bool,
 }
 
 /// `main` is the name, with or without its extension, of the file to start if the folder has one.
-pub fn candidates<'a>(folder: &Folder, main: Option<&str>, languages: &'a Languages) -> Vec<Candidate<'a>> {
+pub fn candidates<'a>(
+    folder: &Folder,
+    main: Option<&str>,
+    game: Option<&str>,
+    languages: &'a Languages,
+) -> Vec<Candidate<'a>> {
     let tree = &folder.tree;
     let own = tree.files.keys().filter(|name| !name.iter().any(|part| part == "node_modules"));
     let files: Vec<_> = own.filter_map(|name| Some((name, languages.of_file(name)?))).collect();
@@ -57,6 +63,7 @@ pub fn candidates<'a>(folder: &Folder, main: Option<&str>, languages: &'a Langua
             is_from_archive: folder.unpacked.contains(name),
             is_not_called_main: !is_called_main(name),
             is_spare: is_spare(name),
+            is_not_called_after_game: !game.is_some_and(|game| name.to_string_lossy().to_lowercase().contains(game)),
         };
         Candidate { file: name.clone(), language, rank }
     });

@@ -17,7 +17,7 @@ const MAX_TRIED: usize = 8;
 
 impl Builder {
     pub(super) fn choose_in(&self, folder: &Folder, request: &Request) -> Result<Chosen> {
-        let mut all = candidates(folder, request.main, self.languages());
+        let mut all = candidates(folder, request.main, self.game.as_deref(), self.languages());
         if let Some(main) = request.main
             && !all.iter().any(|it| is_named(&folder.wrapper.join(&it.file), main))
             && let Some(file) = folder.executable_named(main)
