@@ -197,3 +197,13 @@ fn options_of_another_format_are_refused() {
         desk.run(&format!("report --format {format} class.json")).refuses("--out");
     }
 }
+
+#[test]
+fn a_score_without_a_maximum_above_0_is_no_mark() {
+    for (max_score, cause) in [(json!(0), "are worth no points"), (Value::Null, "sets no highest score")] {
+        let mut ada = submission("ada", Some("11"), "AC", 0.0);
+        ada["groups"] = json!([{"name": "a", "verdict": "AC", "score": 0, "max_score": max_score}]);
+        ada["max_score"] = max_score;
+        fill(&blank(MOODLE), &[ada], "").refuses(cause);
+    }
+}

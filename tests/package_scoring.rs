@@ -256,3 +256,17 @@ fn any_tree_of_groups_is_judged_as_if_one_case_at_a_time() {
         assert_eq!(case_names(&run), played, "seed {seed}");
     }
 }
+
+#[test]
+fn a_group_without_a_bound_shows_no_maximum() {
+    let desk = Desk::new();
+    let group = r#"{"name": "a", "verdict": "AC", "score": 40, "max_score": null}"#;
+    let case = r#"{"name": "a/1", "verdict": "AC", "score": 40, "message": "", "cpu_ms": 1, "wall_ms": 1,
+        "memory_kib": 1, "rounds": []}"#;
+    let ada = format!(r#"{{"name": "ada", "verdict": "AC", "score": 40, "groups": [{group}], "cases": [{case}]}}"#);
+    desk.write("class.json", format!(r#"{{"format": 2, "game": "interactor", "seed": "1", "submissions": [{ada}]}}"#));
+    for options in ["", "--submission ada", "--submission ada --format csv", "--format junit"] {
+        let shown = desk.run(&format!("report {options} class.json")).exits(0).stdout;
+        assert!(shown.contains("40") && !shown.contains("inf"), "{shown}");
+    }
+}

@@ -157,6 +157,23 @@ fn the_command_for_a_folder_keeps_its_main_file_and_its_languages_time() {
 }
 
 #[test]
+fn a_failure_names_the_students_own_files_and_not_the_graders() {
+    if !has_tool("python3") {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write("class/ada/main.py", "import lib.rules");
+    desk.write("class/ada/lib/rules.py", "1 / 0");
+    desk.write("class/bob.py", "1 / 0");
+    desk.write("class/cy/essay.docx", "");
+    let class = desk.run("grade --game 24 --cases 1 --no-sandbox --json --out results class").exits(0).json();
+    let [ada, bob, cy] = [0, 1, 2].map(|place| &class["submissions"][place]["cases"][0]);
+    assert_eq!(ada["explanation"]["crash"]["file"], "lib/rules.py");
+    assert_eq!(bob["explanation"]["crash"]["file"], "bob.py");
+    assert!(cy["message"].as_str().unwrap().starts_with("cy: holds no"), "{cy}");
+}
+
+#[test]
 fn feedback_is_laid_out_for_moodle_whatever_the_names() {
     let desk = teachers_desk();
     let mut class = grade(&desk, SEED).exits(0).json();
@@ -199,6 +216,14 @@ fn a_handout_runs_as_its_statement_says() {
             assert_eq!(run["max_score"], if game == "word" { 40.0 } else { 80.0 });
         }
     }
+}
+
+#[test]
+fn a_handout_writes_points_with_decimals_as_numbers() {
+    let desk = Desk::new();
+    desk.write("referee.toml", "game = '24'\n[[part]]\nname = '1.50'\npoints = 7.5");
+    desk.run("export --format handout handout").exits(0);
+    assert!(desk.read("handout/referee.toml").ends_with("name = \"1.50\"\npoints = 7.5\n"));
 }
 
 #[test]

@@ -169,6 +169,9 @@ impl Engine<'_> {
         if !is_alone && is_narrow_miss(&result) {
             return Ok(None);
         }
+        if contestant.fingerprint.is_some() {
+            portable::shorten_paths(&mut result, contestant);
+        }
         if let Some(explanation) = &mut result.explanation {
             explanation.again = self.environment.again(&case, contestant);
             explanation.again_anywhere =

@@ -1,15 +1,16 @@
-//! The command that plays a case again on a student's machine, without the teacher's `referee.toml`, paths or seed.
+//! A result as it reads on a student's machine, which lacks the teacher's `referee.toml`, paths and seed.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Contestant;
 use crate::problem::{Case, Plan};
-use crate::results::{CaseLimits, EntryPoint};
+use crate::results::{CaseLimits, CaseResult, EntryPoint};
 use crate::spec::keys::{TIME_LIMIT, WALL_LIMIT};
-use crate::text::escaped;
+use crate::text::{escaped, shown_path};
+use crate::verdict::Verdict;
 
-/// `limits` are those that the case was played under. There is no command for an interactor, which students lack.
+/// Plays the case again. `limits` are those that it was played under. There is no command for an interactor, which students lack.
 pub fn command(
     plan: &Plan,
     case: &Case,
@@ -41,5 +42,22 @@ fn program(contestant: &Contestant, entry: Option<EntryPoint>) -> String {
         Some(EntryPoint { file, .. }) if file.starts_with('-') => shell_words::quote(&format!("./{file}")).into(),
         Some(EntryPoint { file, .. }) => shell_words::quote(&file).into(),
         None => ".".into(),
+    }
+}
+
+/// Takes the folders in which the grader keeps a submission out of a CE's message and the file of a crash.
+pub fn shorten_paths(result: &mut CaseResult, contestant: &Contestant) {
+    let path = Path::new(&contestant.command[0]);
+    let Some(name) = path.file_name().map(Path::new) else { return };
+    if let Some(rest) = result.message.strip_prefix(&shown_path(path)).filter(|_| result.verdict == Verdict::Ce) {
+        result.message = shown_path(name) + rest;
+    }
+    if let Some(crash) = result.explanation.as_mut().and_then(|explanation| explanation.crash.as_mut()) {
+        let steps: Vec<_> = Path::new(&crash.file).iter().collect();
+        let mut endings = (0..steps.len()).map(|start| PathBuf::from_iter(&steps[start..]));
+        let is_own = |file: &PathBuf| if path.is_dir() { path.join(file).is_file() } else { file == name };
+        if let Some(file) = endings.find(|file| file.is_relative() && is_own(file)) {
+            crash.file = file.to_string_lossy().into_owned();
+        }
     }
 }

@@ -185,8 +185,9 @@ impl Serialize for Given {
             Shape::Repeated | Shape::CommaSeparated => {
                 to.collect_seq(self.values.iter().map(|value| value.to_string_lossy()))
             }
-            Shape::Single | Shape::Path => match first.parse::<i64>() {
-                Ok(number) if number.to_string() == first => to.serialize_i64(number),
+            Shape::Single | Shape::Path => match (first.parse::<i64>(), first.parse::<f64>()) {
+                (Ok(whole), _) if whole.to_string() == first => to.serialize_i64(whole),
+                (_, Ok(number)) if first.contains('.') && number.to_string() == first => to.serialize_f64(number),
                 _ => to.serialize_str(&first),
             },
         }

@@ -6,10 +6,9 @@ use sha2::{Digest, Sha256};
 use super::{Case, Loading, Problem, Seed};
 use crate::error::{Context, Result};
 use crate::options::Options;
-use crate::results::{Group, Rule, Settings};
+use crate::results::{self, Group, Rule, Settings};
 use crate::spec::keys::{ALL_OR_NOTHING, FULL_SCORE, HIDDEN, NAME, POINTS, SEED};
 
-const DEFAULT_FULL_SCORE: f64 = 100.0;
 /// What stands for the game when the parts name several.
 const MIXED: &str = "mixed";
 
@@ -38,7 +37,7 @@ impl Part {
         let (name, points) = (options.get(&NAME)?.expect("a part has a name"), options.get(&POINTS)?);
         let rule = Rule::Part {
             points: options.about(&NAME, || points.context("this part has no `points`"))?,
-            full_score: options.get(&FULL_SCORE)?.unwrap_or(DEFAULT_FULL_SCORE),
+            full_score: options.get(&FULL_SCORE)?.unwrap_or(results::FULL_SCORE),
             all_or_nothing: options.flag(&ALL_OR_NOTHING)?,
         };
         let given = options.get(&SEED)?.unwrap_or(loading.seed.given);

@@ -37,7 +37,8 @@ fn suite(submission: &Submission) -> TestSuite {
         suite.add_property(("max_score", cells::number(most).as_str()));
     }
     for part in &submission.groups {
-        let points = format!("{} of {}", cells::mark(submission.mark_of(part)), cells::number(part.max_score));
+        let most = part.maximum().map(|most| format!(" of {}", cells::number(most))).unwrap_or_default();
+        let points = cells::mark(submission.mark_of(part)) + &most;
         suite.add_property((format!("part {}", escaped(&part.name)).as_str(), points.trim_start()));
     }
     for mut test in tests {

@@ -45,7 +45,7 @@ fn case_rows(run: &Submission) -> Vec<Vec<Cell>> {
         row.extend([number(case.cpu_ms), number(case.wall_ms), number(case.memory_kib as f64), text(&case.message)]);
         if !parts.is_empty() {
             row.extend(match parts.iter().find(|(part, _)| Group::is_within(&case.name, &part.name)) {
-                Some(&(part, mark)) => [text(&part.name), Cell::Number(mark), number(part.max_score)],
+                Some(&(part, mark)) => [text(&part.name), Cell::Number(mark), Cell::Number(part.maximum())],
                 None => [text(""), text(""), text("")],
             });
             row.push(Cell::Number(whole));

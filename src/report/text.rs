@@ -74,7 +74,7 @@ fn write_parts(run: &Submission, output: &mut dyn Write) -> io::Result<()> {
             ("part", Cell::left(escaped(&group.name))),
             ("verdict", verdict_cell(group.verdict)),
             ("points", Cell::right(cells::mark(run.mark_of(group)))),
-            ("of", Cell::right(cells::number(group.max_score))),
+            ("of", Cell::right(group.maximum().map(cells::number).unwrap_or_default())),
         ]
     };
     writeln!(output)?;
@@ -118,7 +118,10 @@ pub fn write_failures<'a>(cases: impl Iterator<Item = &'a CaseResult>, output: &
 
 fn write_class(document: &Document, output: &mut dyn Write) -> io::Result<()> {
     let class = &document.submissions;
-    let heading = |group: &GroupResult| format!("{}/{}", escaped(&group.name), cells::number(group.max_score));
+    let heading = |group: &GroupResult| match group.maximum() {
+        Some(maximum) => format!("{}/{}", escaped(&group.name), cells::number(maximum)),
+        None => escaped(&group.name),
+    };
     let groups: Vec<_> = summary::groups(class).into_iter().map(|group| (&group.name, heading(group))).collect();
     let shows_files = class.iter().any(has_chosen_entry);
     let row = |submission: &Submission| {

@@ -8,7 +8,7 @@ use super::{Aggregation, CaseResult};
 use crate::verdict::{self, Verdict};
 
 /// The score of a case that is played perfectly, or in the word game as well as the textbook.
-pub(super) const FULL_SCORE: f64 = 100.0;
+pub const FULL_SCORE: f64 = 100.0;
 
 /// A case belongs to the deepest group that its name starts with, as `small/3` does with `small`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -53,6 +53,13 @@ pub struct GroupResult {
     /// Infinite, and null in JSON, if a package sets no bound.
     #[serde(deserialize_with = "bound")]
     pub max_score: f64,
+}
+
+impl GroupResult {
+    /// The most that it can earn, unless a package sets no bound.
+    pub fn maximum(&self) -> Option<f64> {
+        self.max_score.is_finite().then_some(self.max_score)
+    }
 }
 
 fn bound<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {

@@ -11,7 +11,7 @@ mod tally;
 
 pub use aggregation::{Aggregation, GraderAnswer, Ruling, ScoreRule, VerdictRule};
 pub use case::{CaseLimits, CaseResult, CaseUsage, Crash, Explanation, Figures, RoundResult};
-pub use group::{Group, GroupResult, Rule};
+pub use group::{FULL_SCORE, Group, GroupResult, Rule};
 pub use merge::{Saved, merge};
 use serde::{Deserialize, Serialize, Serializer};
 pub use settings::Settings;

@@ -32,6 +32,15 @@ pub fn fill(roster: &Path, column: Option<&str>, document: &Document) -> Result<
         !document.conditions.scoring.minimize,
         "a score in which lower is better is no mark; give the problem a [[part]] with `points` and `full-score`"
     );
+    let is_unbounded = |each: &Submission| each.max_score.is_none() && !each.groups.is_empty();
+    ensure!(
+        !document.submissions.iter().any(is_unbounded),
+        "the package sets no highest score, so no mark can be scaled from it; give it one, and grade again"
+    );
+    ensure!(
+        document.submissions.iter().all(|each| each.full_mark() > 0.0),
+        "the parts that were graded are worth no points; give them `points`, and grade again"
+    );
     let file = text::read_at_most(roster, MAX_ROSTER)?;
     fill_file(&file, column, &document.submissions).with_context(|| shown_path(roster))
 }
