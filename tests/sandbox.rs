@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use common::{Desk, REFEREE, has_tool};
-use layers::layers;
+use layers::{has_landlock, is_supervised, layers};
 use rustix::process::geteuid;
 use sources::{ONE_WORD_GAME, WINNER_IN_C, installed_languages, ran, sample};
 
@@ -106,6 +106,30 @@ fn cargo_builds_a_library_under_the_first_landlock() {
         desk.write("project/src/main.rs", "fn main() { println!(\"GUESS {}\", solver::word()); }");
         desk.play_in(layer, &["project"]).has_verdict("AC");
     }
+}
+
+#[test]
+fn multiprocessing_works_or_is_named() {
+    let Some(desk) = sandboxed_desk().filter(|_| has_tool("/usr/bin/python3")) else { return };
+    let solver = "import multiprocessing, sys
+if __name__ == '__main__':
+    context = multiprocessing.get_context(sys.argv[1])
+    shared = context.Value('i', 3)
+    with context.Pool(2) as pool:
+        assert sum(pool.map(abs, [-1, -2])) == shared.value
+    print('GUESS only')";
+    desk.write("pool.py", solver);
+    for layer in layers() {
+        for start_method in ["fork", "spawn"] {
+            let played = desk.play_in(layer, &["pool.py", start_method]);
+            if has_landlock(layer) && !is_supervised(layer) {
+                played.has_verdict("RTE").says("the sandbox").says("multiprocessing needs");
+            } else {
+                played.has_verdict("AC");
+            }
+        }
+    }
+    desk.play(&["--sandbox", "pool.py", "forkserver"]).has_verdict("RTE").says("get_context(\\\"fork\\\")");
 }
 
 #[test]

@@ -7,6 +7,7 @@ use super::trace::{self, Diagnosis};
 use super::waiting::Waiting;
 use super::{Assessment, Dialogue, Opponent, Played, ProcessReport, State, faults};
 use crate::error::Result;
+use crate::process::sandbox::denial_hint;
 use crate::process::{Child, Exit, Limits, ProcessOutcome, ProcessTree, StopReason};
 
 /// An opponent in the play loop, which also serves the pipes of its process.
@@ -51,6 +52,7 @@ pub fn play<Tree: ProcessTree>(
     Ok(Played {
         assessment: Assessment::default(),
         process,
+        denial: denial_hint(contestant.stderr()),
         circumstances: Circumstances { stop: outcome.stop, was_bad_line_waiting, opponent_overrun: None },
     })
 }

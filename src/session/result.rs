@@ -50,6 +50,8 @@ pub struct Played {
     pub(super) assessment: Assessment,
     pub(super) process: ProcessReport,
     pub(super) circumstances: Circumstances,
+    /// The hint to give if the contestant was sandboxed.
+    pub(super) denial: Option<String>,
 }
 
 /// The result of a case whose process, if it had one, was not watched here.

@@ -7,7 +7,7 @@ use super::outside::{Judges, Test};
 use super::{Assessment, BuiltIn, Dialogue, Played, ProcessReport, case_result};
 use crate::error::{Error, OrMachine, Result};
 use crate::games::Deal;
-use crate::process::sandbox::{Policy, denial_hint};
+use crate::process::sandbox::Policy;
 use crate::process::{Child, Launch, Launcher, Limits, NativeTree, Role, check_interrupt};
 use crate::program::Program;
 use crate::results::CaseResult;
@@ -51,9 +51,10 @@ impl Worker {
         let played = play(Session { worker: self, launch, dialogue: &mut dialogue });
         let played = unless_away(played, launch.program).or_else(|error| self.recover(error, launch.limits))?;
         let process_fault = played.fault_for_transcript();
+        let denial = played.denial.clone().filter(|_| launch.hidden.is_some());
         let mut result = played.into_result(name, dialogue.recent());
-        if launch.hidden.is_some() {
-            mention_denial(&mut result);
+        if let Some(denial) = denial {
+            mention_denial(&mut result, denial);
         }
         dialogue.into_transcript().map(|writer| writer.finish(process_fault.as_ref(), &result)).transpose()?;
         Ok(result)
@@ -116,9 +117,8 @@ impl LaunchSpec<'_> {
 }
 
 /// A denial explains a crash. Any other verdict may have a cause of its own, so its hint stays too.
-fn mention_denial(result: &mut CaseResult) {
+fn mention_denial(result: &mut CaseResult, denial: String) {
     let Some(explanation) = &mut result.explanation else { return };
-    let Some(denial) = denial_hint(&explanation.stderr) else { return };
     let is_sole_cause = result.verdict == Verdict::Rte || explanation.hint.is_empty();
     explanation.hint = if is_sole_cause { denial } else { format!("{}; also, {denial}", explanation.hint) };
 }

@@ -7,8 +7,8 @@
 const DENIALS: [&str; 5] =
     ["permission denied", "operation not permitted", "accessdeniedexception", "access denied", "runtime error 5 "];
 
-pub fn denial_hint(stderr: &[String]) -> Option<String> {
-    let text = stderr.join("\n").to_lowercase();
+pub fn denial_hint(stderr: &[u8]) -> Option<String> {
+    let text = String::from_utf8_lossy(stderr).to_lowercase();
     if !DENIALS.iter().any(|denial| text.contains(denial)) {
         return None;
     }
