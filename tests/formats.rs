@@ -1,4 +1,4 @@
-//! Files that the first release stored must open in every later one. Never change the samples in formats/v1.
+//! Files that a release stored must open in every later one. Never change the samples in formats/.
 
 mod common;
 
@@ -12,8 +12,12 @@ const MANUAL: &str = include_str!("../docs/formats.md");
 
 /// A desk with a copy of the samples.
 fn samples() -> Desk {
-    let desk = Desk::new();
-    assert!(desk.program("cp").arg("-R").arg(project_file("tests/formats/v1/.")).arg(".").status().unwrap().success());
+    samples_in("v1")
+}
+
+fn samples_in(folder: &str) -> Desk {
+    let (desk, samples) = (Desk::new(), project_file(&format!("tests/formats/{folder}/.")));
+    assert!(desk.program("cp").arg("-R").arg(samples).arg(".").status().unwrap().success());
     desk
 }
 
@@ -79,6 +83,30 @@ fn grading_carries_on_in_a_stored_folder() {
     let ran = desk.run("grade --json --no-sandbox --game 24 --hand '3 3 8 8' --out grade submissions").exits(0);
     assert!(ran.stderr.contains("3 kept"), "{}", ran.stderr);
     assert_keeps(&ran.json(), &stored(&desk, "class.json"));
+}
+
+/// The first release played its tests as 1, 10, 2, and drew a seed that dealt nothing.
+#[test]
+fn grading_carries_on_in_the_stored_folder_of_an_interactor() {
+    let desk = samples_in("v1-interactor");
+    let grade = "grade --json --no-sandbox --interactor ./judge --convention kattis --tests tests --out grade class";
+    for seed in ["", "--seed 5"] {
+        let ran = desk.run(&format!("{grade} {seed}")).exits(0);
+        assert!(ran.stderr.contains("0 cases played, 3 kept"), "{}", ran.stderr);
+        assert_eq!(ran.json()["submissions"][0]["verdict"], "WA");
+    }
+}
+
+#[test]
+fn the_results_of_an_assignment_open_and_its_grading_carries_on() {
+    let desk = samples_in("v2/assignment");
+    let class = stored(&desk, "class.json");
+    for path in ["class.json", "grade"] {
+        assert_keeps(&desk.run(&format!("report --format json {path}")).exits(0).json(), &class);
+    }
+    let ran = desk.run("grade --json --no-sandbox --out grade class").exits(0);
+    assert!(ran.stderr.contains("0 cases played"), "{}", ran.stderr);
+    assert_keeps(&ran.json(), &class);
 }
 
 /// A folder resumes only while its cases give the digest that it holds.

@@ -205,11 +205,15 @@ impl Problem for InteractorProblem {
         let mut digest = Sha256::new();
         cases.iter().for_each(|_| digest.update(transcript::head("", "", 0, None)));
         digest.update([self.judges.convention as u8]);
-        let tests = match &self.tests {
-            Tests::Files { by_name, .. } => cases.iter().flat_map(|&name| files(&by_name[name])).collect(),
+        let mut tests = match &self.tests {
+            Tests::Files { by_name, .. } => cases.iter().map(|&name| &by_name[name]).collect(),
             Tests::Dealt(..) => Vec::new(),
         };
-        for path in tests.into_iter().map(Path::new).chain(self.commands.iter().flat_map(Command::paths)) {
+        // Stored digests take 10 before 2, whatever the order of play.
+        tests.sort_by_key(|test| &test.input);
+        for path in
+            tests.into_iter().flat_map(files).map(Path::new).chain(self.commands.iter().flat_map(Command::paths))
+        {
             check_interrupt()?;
             digest.update(program::fingerprint(path)?);
         }

@@ -130,6 +130,8 @@ pub struct Sample {
     pub together_kib: u64,
     /// The longest that a living thread has been ready to run without a core.
     pub starved: Duration,
+    /// The same for the referee's thread, since that thread started.
+    pub referee_starved: Option<Duration>,
     /// Whether it runs or waits for a core, or waits for the keeper to start or reap it.
     pub is_runnable: bool,
     /// Without those that have exited. These still count as threads until they are reaped.

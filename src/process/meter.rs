@@ -29,6 +29,8 @@ pub struct Meter {
     memory_kib: u64,
     /// The time that it has waited for a core.
     starved: Duration,
+    /// The time that the referee has waited for one, in waits too short to make a sample late. Many exchanges add them up.
+    referee_starved: Duration,
     /// The time between samples that both found it runnable.
     runnable: Duration,
     /// `elapsed` at the last sample.
@@ -50,6 +52,7 @@ impl Meter {
             cpu: Duration::ZERO,
             memory_kib: 0,
             starved: Duration::ZERO,
+            referee_starved: Duration::ZERO,
             runnable: Duration::ZERO,
             last_elapsed: Duration::ZERO,
             history: VecDeque::from([(Duration::ZERO, Duration::ZERO)]),
@@ -78,7 +81,8 @@ impl Meter {
 
     /// The time that counts against the wall limit.
     pub fn wall_time(&self) -> Duration {
-        self.elapsed.saturating_sub(self.starved.min(self.limits.wall * MAX_STARVED_LIMITS))
+        let starved = self.starved + self.referee_starved;
+        self.elapsed.saturating_sub(starved.min(self.limits.wall * MAX_STARVED_LIMITS))
     }
 
     /// The time in which the tree could have computed.
@@ -98,6 +102,10 @@ impl Meter {
         }
         // The system's record is exact, but ends with each thread. Being runnable without computing covers the rest.
         self.starved = self.starved.max(sample.starved).max(self.runnable.saturating_sub(self.cpu));
+        if let (Some(before), Some(after)) = (self.last.referee_starved, sample.referee_starved) {
+            let stopped = now.saturating_duration_since(self.next_sample + LATE);
+            self.referee_starved += after.saturating_sub(before).saturating_sub(stopped);
+        }
         (self.last, self.last_elapsed) = (sample, self.elapsed);
 
         let available = self.available_time();
@@ -137,5 +145,31 @@ impl Meter {
             wall: reported.wall.saturating_sub(discounted).max(reported.cpu.min(reported.wall)),
             memory_kib: self.memory_kib.max(reported.memory_kib),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The wall time after 100 periods, in each of which the referee waited this long for a core.
+    fn wall_time(period_ms: u64, starved_ms: u64) -> Duration {
+        let limits = Limits { cpu: Duration::from_secs(1), wall: Duration::from_secs(5), memory_kib: 1024 };
+        let start = Instant::now();
+        let mut meter = Meter::new(limits, SAMPLE_INTERVAL, start);
+        for period in 0..=100 {
+            let now = start + Duration::from_millis(period * period_ms);
+            let referee_starved = Some(Duration::from_millis(7000 + period * starved_ms));
+            meter.record(Sample { referee_starved, ..Sample::default() }, now);
+            meter.schedule(now, now);
+        }
+        meter.wall_time()
+    }
+
+    #[test]
+    fn the_referees_waits_for_a_core_are_discounted_once() {
+        assert_eq!(wall_time(10, 0), Duration::from_millis(1000));
+        assert_eq!(wall_time(10, 9), Duration::from_millis(100));
+        assert_eq!(wall_time(50, 40), Duration::from_millis(1000));
     }
 }

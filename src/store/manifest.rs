@@ -1,5 +1,6 @@
 //! What a grade folder is about: how cases are played and scored, the shard and the class.
 
+use std::collections::BTreeSet;
 use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
@@ -136,7 +137,9 @@ impl FolderSettings {
                 format!("{unexplained}: {counts}")
             });
         }
-        match self.cases.iter().zip(&other.cases).find(|(ours, theirs)| ours != theirs) {
+        // The order of play decides nothing.
+        let [ours, theirs] = [self, other].map(|settings| BTreeSet::from_iter(&settings.cases));
+        match ours.into_iter().zip(theirs).find(|(ours, theirs)| ours != theirs) {
             Some((ours, theirs)) => Some(format!("it had case {}, not {}", text::excerpt(ours), text::excerpt(theirs))),
             None => (self.deals != other.deals).then(|| unexplained.into()),
         }

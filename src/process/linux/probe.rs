@@ -59,6 +59,7 @@ impl Probe {
             sample.starved = sample.starved.max(longest_wait_for_core(process));
         }
         self.check_visible(unreadable)?;
+        sample.referee_starved = wait_for_core(procfs::read("/proc/thread-self/schedstat".into()));
         sample.cpu = sample.cpu.max(self.own_cpu.values().sum());
         sample.is_runnable = sample.processes == 0 || is_any_runnable;
 
@@ -106,8 +107,12 @@ fn exact_cpu(pid: i32) -> Duration {
 }
 
 fn longest_wait_for_core(process: &Process) -> Duration {
-    let waited = |&thread: &i32| process.thread_file(thread, "schedstat")?.split(' ').nth(1)?.parse().ok();
-    Duration::from_nanos(process.threads.iter().filter_map(waited).max().unwrap_or(0))
+    let waited = |&thread: &i32| wait_for_core(process.thread_file(thread, "schedstat"));
+    process.threads.iter().filter_map(waited).max().unwrap_or_default()
+}
+
+fn wait_for_core(schedstat: Option<String>) -> Option<Duration> {
+    schedstat?.split(' ').nth(1)?.parse().ok().map(Duration::from_nanos)
 }
 
 fn hidden(pid: Pid) -> Error {
