@@ -25,6 +25,13 @@ pub fn solver(kind: Kind, game: &str, language: &str) -> Option<Sample> {
     folder?.files().find(|file| file.path().file_stem().is_some_and(|it| it == stem)).and_then(sample)
 }
 
+/// Whether a file is a skeleton that nobody has edited. Line ends and other blanks do not count.
+pub fn is_skeleton(text: &str) -> bool {
+    let folders = languages().filter_map(|language| SAMPLES.get_dir(format!("{language}/skeleton")));
+    let mut skeletons = folders.flat_map(Dir::files).filter_map(File::contents_utf8);
+    skeletons.any(|skeleton| skeleton.split_whitespace().eq(text.split_whitespace()))
+}
+
 /// The languages that have a starter for some game.
 pub fn languages() -> impl Iterator<Item = &'static str> {
     SAMPLES.dirs().filter_map(|folder| folder.path().to_str())

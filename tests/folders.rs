@@ -164,6 +164,18 @@ fn a_script_imports_from_its_package_or_from_the_top_of_its_project() {
 }
 
 #[test]
+fn a_skeleton_that_was_not_edited_gives_way_to_the_students_work() {
+    let skeleton = include_str!("../samples/python/skeleton/word.py");
+    let from_windows = skeleton.replace('\n', "\r\n");
+    let layouts: [Layout; 2] = [
+        (&[("word.py", skeleton), ("work/solver.c", WINNER_IN_C)], "work/solver.c"),
+        (&[("main.py", &from_windows), ("solver.c", WINNER_IN_C)], "solver.c"),
+    ];
+    all_get("AC", sandbox(), &layouts);
+    all_get("CE", sandbox(), &[(&[("word.py", skeleton), ("solver.c", "int main( {")], "solver.c")]);
+}
+
+#[test]
 fn of_several_solvers_the_first_counts_however_badly_it_ends() {
     let better = ("b.c", WINNER_IN_C);
     all_get("PA", sandbox(), &[(&[("a.c", PASSER), better], "a.c")]);

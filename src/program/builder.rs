@@ -11,7 +11,7 @@ use super::language::Languages;
 use super::source::Source;
 use super::toolchain::{Toolchains, installation};
 use super::tree::{Tree, unreadable};
-use super::{Additions, Chosen, LanguageTable, Prepared, Program, class, special_file, split};
+use super::{Additions, Chosen, LanguageTable, Prepared, Program, fingerprint, special_file, split};
 use crate::archive;
 use crate::error::{Context, Error, Result, ensure};
 use crate::process::{self, files, sandbox};
@@ -207,7 +207,7 @@ impl Builder {
 
 /// A result is stored under the fingerprint, so it must be of those very files.
 pub(super) fn read_unchanged(path: &Path, fingerprint: Option<&str>) -> Result<Tree> {
-    let tree = class::read(path)?;
+    let tree = fingerprint::read(path)?;
     if fingerprint.is_some_and(|expected| expected != tree.digest("")) {
         return Err(Error::Machine(format!("{} changed or was away while it was graded", shown_path(path))));
     }

@@ -11,6 +11,8 @@ use super::imports::{imports, reached_from, spellings};
 use super::language::{Language, Languages};
 use super::names::{is_called_main, is_spare, is_test};
 use super::tree::Tree;
+use crate::samples;
+use crate::text::decode;
 
 pub struct Candidate<'a> {
     pub file: PathBuf,
@@ -72,6 +74,8 @@ pub fn candidates<'a>(
     // A script that another imports may run by itself, but a file without a `main` function cannot.
     let can_start = |it: &Candidate| !it.rank.is_library || it.language.entry.is_empty();
     narrow(&mut all, can_start);
+    // A skeleton speaks the protocol, so one that came along from the handout would displace the student's work.
+    narrow(&mut all, |it| !samples::is_skeleton(&decode(&tree.files[&it.file].bytes)));
     if let Some(main) = main {
         narrow(&mut all, |it| !it.rank.is_not_a_project || is_named(&folder.wrapper.join(&it.file), main));
     }

@@ -45,7 +45,6 @@ pub use sources::Sources;
 pub use tree::{MAX_SOURCE_ENTRIES, MAX_SOURCE_SIZE, is_litter};
 
 use self::debug::DebugRecipe;
-use self::fingerprint as class;
 use self::language::Language;
 use self::memory::Argument;
 use self::own_files::OwnFiles;
