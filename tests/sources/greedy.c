@@ -84,6 +84,7 @@ static void mapped_files(long mib) {
 }
 
 static void nested_folders(long depth) {
+    if (depth == 0) return;
     while (depth--) need(mkdir("subfolder", 0700) == 0 && chdir("subfolder") == 0);
     need(mkdir("locked", 0) == 0);
 }
