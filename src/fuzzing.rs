@@ -3,8 +3,6 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use clap::ValueEnum;
-
 use crate::dictionary::{self, Dictionary};
 use crate::engine::replay::replay;
 use crate::error::Result;
@@ -117,7 +115,7 @@ fn play_and_replay(deal: &Deal, output: &[u8]) {
 }
 
 fn show(document: &Document) {
-    for &format in Format::value_variants() {
+    for format in [Format::Text, Format::Json, Format::Csv, Format::Junit, Format::Gradescope, Format::Html] {
         accepted(report::write(format, document, &mut std::io::sink()));
     }
 }

@@ -109,7 +109,7 @@ fn every_report_shows_the_parts_and_the_marks() {
         ("run.json", "csv", ",half,15,30,75\n"),
         ("run.json", "junit", r#"name="part half" value="15.00 of 30""#),
         ("run.json", "gradescope", r#"{"name":"half","name_format":"text","score":15.0,"max_score":30.0"#),
-        ("run.json", "html", "15.00"),
+        ("run.json", "html", r#"15 <span class="quiet">of 30"#),
         ("out", "text", "score  half/30  whole/50  words/20"),
         ("out", "csv", "\n1,ada,PA,75,15,50,10,"),
     ] {

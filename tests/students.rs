@@ -98,9 +98,19 @@ fn nothing_of_a_hidden_part_reaches_a_student() {
 
 #[test]
 fn a_seed_that_can_be_guessed_is_warned_of() {
-    let desk = teachers_desk();
-    grade(&desk, "2024").exits(0);
-    assert!(desk.run("report --format feedback --out pages results").exits(0).stderr.contains("could guess this seed"));
+    for (keys, seed, is_warned) in [
+        ("", "2024", false),
+        ("dice = 'big'", "2024", true),
+        ("dice = 'big'", SEED, false),
+        ("dice = 'big'\nseed = 7", "", true),
+    ] {
+        let desk = teachers_desk();
+        desk.write("course/referee.toml", ASSIGNMENT.replace("hidden = true", &format!("hidden = true\n{keys}")));
+        let seed = if seed.is_empty() { String::new() } else { format!("--seed {seed}") };
+        desk.run(&format!("grade --no-sandbox --problem course {seed} --out results class")).exits(0);
+        let said = desk.run("report --format feedback --out pages results").exits(0).stderr;
+        assert_eq!(said.contains("could guess this seed"), is_warned, "{keys} {seed}: {said}");
+    }
 }
 
 #[test]

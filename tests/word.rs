@@ -46,7 +46,7 @@ fn a_guessed_round_costs_its_guesses_and_a_pass_costs_more_than_every_word() {
     assert_eq!(case["message"], "round 2: gave up after 0 guesses; the secret was \"our\"");
     let listed = json!([{"guess": "host", "x": 1, "y": 1, "left": 3}, {"guess": "double", "x": 6, "y": 6, "left": 1}]);
     let guessed = json!({"complete": true, "secret": "double", "cost": 2, "guesses": listed});
-    assert_eq!(case["rounds"], json!([guessed, {"complete": false, "secret": "our", "cost": 7}]));
+    assert_eq!(case["rounds"], json!([guessed, {"complete": false, "secret": "our", "cost": 7, "guess_count": 0}]));
 }
 
 #[test]

@@ -43,7 +43,7 @@ pub fn luck_margin(Document { conditions, submissions, .. }: &Document) -> Optio
 }
 
 fn is_dealt(conditions: &Conditions, group: &str) -> bool {
-    conditions.settings.as_ref().is_some_and(|whole| whole.parts.get(group).unwrap_or(whole).has(&SEED))
+    conditions.settings.as_ref().is_some_and(|whole| whole.parts.get(group).unwrap_or(whole).get(&SEED).is_some())
 }
 
 fn squared_residuals(rows: &[Vec<f64>]) -> f64 {

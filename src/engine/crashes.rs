@@ -18,8 +18,13 @@ impl Engine<'_> {
         builds: &[Option<Builds>],
         results: &mut [Vec<Option<CaseResult>>],
     ) -> Result<()> {
+        let scoring = self.environment.plan.problem.scoring();
         let first_crash = |(contestant, cases): (usize, &Vec<Option<CaseResult>>)| {
-            Some(Task { contestant, case: cases.iter().position(|case| case.as_ref().is_some_and(lacks_symbols))? })
+            let crashes = cases.iter().zip(0..).filter_map(|(case, position)| Some((case.as_ref()?, position)));
+            let crashes = crashes.filter(|(case, _)| lacks_symbols(case));
+            // Its author will not see the explanation of a hidden case.
+            let (_, case) = crashes.min_by_key(|(case, _)| scoring.group_of(&case.name).hidden)?;
+            Some(Task { contestant, case })
         };
         let tasks: Vec<Task> = results.iter().enumerate().filter_map(first_crash).collect();
         let label = (!self.is_live).then_some("crashes, with symbols");

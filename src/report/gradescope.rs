@@ -71,7 +71,7 @@ fn submission_test(submission: &Submission, shares: f64) -> Value {
 }
 
 fn test(name: &str, verdict: Verdict, score: f64, max_score: f64, output: &str) -> Value {
-    json!({
+    let mut test = json!({
         "name": name,
         "name_format": "text",
         "score": rounded(score),
@@ -79,7 +79,10 @@ fn test(name: &str, verdict: Verdict, score: f64, max_score: f64, output: &str) 
         "status": if verdict == Verdict::Ac { "passed" } else { "failed" },
         "output": output,
         "output_format": "text",
-    })
+    });
+    // A package's group may have no bound.
+    test.as_object_mut().expect("it is an object").retain(|_, value| !value.is_null());
+    test
 }
 
 fn rounded(points: f64) -> f64 {

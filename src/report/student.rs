@@ -1,6 +1,7 @@
 //! Results as a student may see them. Every output for students is made from these.
 
-use crate::results::{CaseResult, Document, Explanation, Group, Submission};
+use crate::results::{CaseResult, Conditions, Document, Explanation, Group, Submission};
+use crate::spec::keys::SEED;
 use crate::verdict::Verdict;
 
 /// What stands for the seed, and for the name of a case of a hidden part.
@@ -14,7 +15,9 @@ impl Document {
     }
 
     pub fn has_guessable_hidden_part(&self) -> bool {
-        self.has_hidden_part() && self.conditions.seed.parse().is_ok_and(|seed: u64| seed < GUESSABLE_SEEDS)
+        let Conditions { scoring, settings, .. } = &self.conditions;
+        let seed_of = |part: &Group| settings.as_ref()?.parts.get(&part.name)?.get(&SEED)?.parse::<u64>().ok();
+        scoring.groups.iter().filter(|part| part.hidden).filter_map(seed_of).any(|seed| seed < GUESSABLE_SEEDS)
     }
 
     /// Of a hidden part, only its verdict and points are left. Commands are those for the student's own machine.

@@ -44,8 +44,8 @@ impl Settings {
         self.parts.extend(other.parts);
     }
 
-    pub fn has<T>(&self, key: &Key<T>) -> bool {
-        self.options.contains_key(key.name())
+    pub fn get<T>(&self, key: &Key<T>) -> Option<&str> {
+        self.options.get(key.name()).map(String::as_str)
     }
 
     /// Equal settings have equal digests, whatever their order.
