@@ -106,7 +106,8 @@ pub fn classes() -> [Class; 3] {
         ("nothing 0 200", "AC"),
         ("nested 3000 100", "OLE"),
         ("ignored 2000 0", "TLE"),
-        ("pipes 40 20000", "MLE"),
+        // Linux gives small pipes to a user who holds very many, and the program then runs out of descriptors.
+        ("pipes 40 20000", "MLE or RTE"),
         ("sockets 40 20000", "MLE"),
         // Where the sandbox can refuse the call that drops the pages, the program gives up.
         ("dropped 64 20000", "MLE or RTE"),
