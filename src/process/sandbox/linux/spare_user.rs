@@ -184,6 +184,8 @@ pub struct ActingAsOwner(());
 /// Root in a container lacks CAP_SYS_PTRACE, and sees another user's process in `/proc` only as that user.
 pub fn act_as_owner(scratch: &Path) -> Option<ActingAsOwner> {
     let id = user_of(scratch)?;
+    // Before Linux 6.4, rustix reads such figures from /proc/self/auxv on first use, which that user may not open.
+    let _ = rustix::param::page_size();
     set_file_ids(id, id);
     Some(ActingAsOwner(()))
 }
