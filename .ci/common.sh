@@ -24,3 +24,13 @@ test_program() {
     cargo test --locked --no-run --test "$1" --message-format json |
         sed -n "s|.*\"executable\":\"\([^\"]*/deps/$1-[^\"]*\)\".*|\1|p"
 }
+
+# Puts first on PATH a Rust that can check for macOS and build for Windows, and installs it if it is missing.
+use_cross_rust() {
+    local version=1.96.0 prefix=$tools/cross
+    if [ ! -d "$prefix/lib/rustlib/src" ]; then
+        step micromamba create -q -y -p "$prefix" -c conda-forge \
+            "rust=$version" "rust-src=$version" "rust-std-aarch64-apple-darwin=$version"
+    fi
+    PATH=$prefix/bin:$PATH
+}
