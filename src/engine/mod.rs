@@ -7,6 +7,7 @@ mod pool;
 mod portable;
 mod probe;
 mod progress;
+mod queue;
 pub mod replay;
 mod shortcuts;
 
@@ -18,6 +19,7 @@ use std::path::Path;
 pub use check::Check;
 use environment::Builds;
 pub use environment::{Contestant, Environment, Recording};
+use queue::Queue;
 use shortcuts::{Shortcuts, Step};
 use tempfile::SpooledTempFile;
 
@@ -41,6 +43,11 @@ pub trait Listener: Sync {
 
     fn wants_transcripts(&self) -> bool {
         false
+    }
+
+    /// Whether the line of a crash is worth a second build and play.
+    fn wants_crashes_located(&self) -> bool {
+        true
     }
 
     /// Where the exact bytes of each case are to be kept.
@@ -86,7 +93,7 @@ pub struct Engine<'a> {
 }
 
 /// A contestant and a case, by position.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Task {
     contestant: usize,
     case: usize,
@@ -106,17 +113,21 @@ impl Engine<'_> {
         let mut tasks: Vec<Task> = all.filter(|task| results[task.contestant][task.case].is_none()).collect();
         for (jobs, label) in [(self.jobs, "cases"), (1, "narrow misses, alone")] {
             let is_alone = jobs.min(tasks.len()) == 1;
-            let played = pool::map(jobs, tasks.len(), (!self.is_live).then_some(label), |worker, number| {
-                let task = tasks[number];
+            let queue = Queue::new(tasks.chunk_by(|one, next| one.contestant == next.contestant || !shortcuts.apply()));
+            let played = pool::map(jobs, tasks.len(), (!self.is_live).then_some(label), |(worker, sequence), _| {
+                let task = queue.take(sequence).expect("the pool asks once for each task");
                 let builds = builds[task.contestant].as_ref().expect("it has a case to play, so it was built");
                 let result = self.play(worker, task, &contestants[task.contestant], builds, &shortcuts, is_alone)?;
                 let stops = result.as_ref().is_some_and(|case| self.listener.stops_at(case));
                 Ok(if stops { Break((task, result)) } else { Continue((task, result)) })
             })?;
             tasks = played.iter().filter(|(_, result)| result.is_none()).map(|&(task, _)| task).collect();
+            tasks.sort_unstable();
             played.into_iter().for_each(|(task, result)| results[task.contestant][task.case] = result);
         }
-        self.locate_crashes(&builds, &mut results)?;
+        if self.listener.wants_crashes_located() {
+            self.locate_crashes(&builds, &mut results)?;
+        }
         let submissions = self.submissions(contestants, results)?.into_iter().zip(builds);
         Ok(submissions.map(|(submission, builds)| submission.started_at(builds.and_then(|it| it.entry()))).collect())
     }

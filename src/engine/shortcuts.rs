@@ -43,6 +43,11 @@ impl<'a> Shortcuts<'a> {
         Self { plan, scoring, progress }
     }
 
+    /// Whether the result of one case can spare another.
+    pub fn apply(&self) -> bool {
+        !self.progress.is_empty()
+    }
+
     /// A case that is played alone has no other to wait for.
     pub(super) fn step(&self, Task { contestant, case }: Task, is_alone: bool) -> Result<Step> {
         let Some(mut progress) = self.lock(contestant) else { return Ok(Step::Play) };
