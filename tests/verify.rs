@@ -4,7 +4,7 @@ mod common;
 mod package;
 
 use common::Desk;
-use package::{LEGACY_SCORING, MODERN_SCORING, c_solver, kattis};
+use package::{ECHO_VALIDATOR, LEGACY_SCORING, MODERN_SCORING, c_solver, kattis};
 
 const WRONG_ON_B: &str = "if (word[0] == 'b') word[0] = 'x';";
 const CRASH: &str = "abort();";
@@ -71,13 +71,29 @@ fn submissions_yaml_adds_rules_by_glob() {
         ("'*/c.c': {secret/b: {score: [1, 50]}}", &["mine/c.c: the score of secret/b is 0, not 1 to 50"]),
         ("wrong_answer: {required: [RTE]}", &["wrong_answer/b.c: no case is RTE or MLE"]),
         ("wrong_answer/*: {secret/*: {permitted: [AC]}}", &["wrong_answer/b.c: WA on secret/b/1: expected b"]),
+        ("mine: {use_for_time_limit: upper}", &["mine/c.c: no case is TLE or ILE"]),
         ("accepted: {message: hello}", &["accepted/a.c: no message holds \"hello\""]),
     ] {
         desk.write("p/submissions/submissions.yaml", rules);
         assert_eq!(mismatches(&desk), expected, "{rules}");
     }
+    desk.write("p/submissions/submissions.yaml", "accepted: {secret/c: {permitted: [WA]}}");
+    assert!(desk.run("verify p").exits(0).stderr.contains("`secret/c` in submissions.yaml matches no test"));
     desk.write("p/submissions/submissions.yaml", "accepted: {permited: [AC]}");
+    desk.run("--problem p ./solver").exits(0);
     desk.run("verify p").refuses("unknown key `permited`");
+}
+
+#[test]
+fn a_crash_is_played_only_once() {
+    let desk = kattis(LEGACY_SCORING, &[("secret/1.in", "a")]);
+    desk.script(
+        "p/output_validators/echo/run",
+        &format!("echo >> '{}'\n{ECHO_VALIDATOR}", desk.path("starts").display()),
+    );
+    add_submissions(&desk, &[("run_time_error/a.c", CRASH)]);
+    desk.run("verify p").exits(0);
+    assert_eq!(desk.read("starts"), "\n");
 }
 
 #[test]

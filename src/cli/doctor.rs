@@ -1,11 +1,12 @@
 //! `referee doctor`: what this machine can measure, enforce and build.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::Serialize;
 
 use super::Status;
+use super::shared_options::LanguagesFile;
 use crate::error::{Error, Result};
 use crate::process::{self, Ability, sandbox};
 use crate::program::{self, LanguageTable, Toolchain};
@@ -15,9 +16,8 @@ const FORMAT: u32 = 1;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// A TOML file that extends or overrides the table of languages
-    #[arg(long, value_name = "FILE")]
-    languages: Option<PathBuf>,
+    #[command(flatten)]
+    languages: LanguagesFile,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -41,7 +41,7 @@ struct Sandbox {
 }
 
 pub fn run(options: &Options) -> Result<Status> {
-    let table = options.languages.iter().try_fold(LanguageTable::default(), |table, path| table.overridden_by(path))?;
+    let table = options.languages.applied_to(LanguageTable::default())?;
     process::catch_interrupts()?;
     let languages = program::toolchains(&table)?;
     let findings = Findings {

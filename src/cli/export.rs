@@ -74,7 +74,7 @@ pub fn run(options: &Options) -> Result<Status> {
 fn write_package(environment: &Environment, options: &Options) -> Result<Vec<String>> {
     let Options { folder, format, scoring, problem } = options;
     let plan = &environment.plan;
-    ensure!(problem.languages.is_none(), "--languages cannot be used with --format kattis");
+    ensure!(problem.languages.path.is_none(), "--languages cannot be used with --format kattis");
     ensure!(plan.spec.command_line.given(&WALL_LIMIT).is_none(), "--wall-limit cannot be used with --format kattis");
     let judging = if *scoring { Judging::Scoring } else { Judging::PassFail };
     let judge = if *format == Format::Domjudge { Judge::Domjudge } else { Judge::Kattis };

@@ -70,7 +70,7 @@ pub fn run(options: &Options) -> Result<Status> {
         id: submission.id.clone(),
         late: submission.late,
     };
-    let languages = options.problem.languages.as_deref().map(program::fingerprint).transpose()?;
+    let languages = options.problem.languages.path.as_deref().map(program::fingerprint).transpose()?;
     let manifest = Manifest::new(&environment, languages, options.shard, submissions.iter().map(enrol).collect())?;
     let regrade = options.regrade.iter().map(|name| Regrade::new(name, &manifest)).collect::<Result<Vec<_>>>()?;
     let store = Store::open(reserved, manifest, regrade.contains(&Regrade::All))?;

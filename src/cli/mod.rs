@@ -19,6 +19,7 @@ mod program_options;
 mod replay;
 mod report;
 mod run;
+mod shared_options;
 mod solve;
 mod validator;
 mod values;

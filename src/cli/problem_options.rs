@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Command};
 
-use super::{flags, values};
+use super::flags;
+use super::shared_options::{Jobs, LanguagesFile};
 use crate::engine::Environment;
 use crate::error::{Result, ensure};
 use crate::games::GAMES;
@@ -12,8 +13,6 @@ use crate::options::{Definition, Options};
 use crate::problem::Plan;
 use crate::spec::keys::{self, GAME, INTERACTOR, MAIN, MAX_MISSES, TIME_LIMIT};
 use crate::spec::{self, Spec};
-
-pub const MAX_JOBS: usize = 256;
 
 #[derive(Args)]
 #[group(skip)]
@@ -26,12 +25,10 @@ pub struct ProblemOptions {
     /// Play only this case, part or group; repeat it for more
     #[arg(long, value_name = "NAME", help_heading = "Cases")]
     pub case: Vec<String>,
-    /// Cases played at once [default: the number of cores]
-    #[arg(short, long, value_name = "N", value_parser = values::count_up_to(MAX_JOBS))]
-    pub jobs: Option<usize>,
-    /// A TOML file that extends or overrides the table of languages
-    #[arg(long, value_name = "FILE")]
-    pub languages: Option<PathBuf>,
+    #[command(flatten)]
+    pub jobs: Jobs,
+    #[command(flatten)]
+    pub languages: LanguagesFile,
 }
 
 /// The options that `referee.toml` has too.
@@ -62,12 +59,12 @@ fn spec_definitions() -> impl Iterator<Item = &'static Definition> {
 
 impl ProblemOptions {
     pub fn jobs(&self) -> usize {
-        self.jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
+        self.jobs.count()
     }
 
     /// Whether any option chooses a problem, or changes its cases or limits.
     pub fn changes_problem(&self) -> bool {
-        self.problem.is_some() || self.languages.is_some() || self.keys.0.iter().next().is_some()
+        self.problem.is_some() || self.languages.path.is_some() || self.keys.0.iter().next().is_some()
     }
 
     pub fn spec(&self) -> Result<Spec> {
@@ -83,9 +80,7 @@ impl ProblemOptions {
             }
         };
         spec.command_line = typed.clone();
-        if let Some(path) = &self.languages {
-            spec.languages = spec.languages.overridden_by(path)?;
-        }
+        spec.languages = self.languages.applied_to(spec.languages)?;
         Ok(spec)
     }
 
@@ -96,7 +91,7 @@ impl ProblemOptions {
         hidden: Option<Vec<PathBuf>>,
         default_cases: fn(usize) -> usize,
     ) -> Result<Environment> {
-        Environment::new(hidden, self.languages.as_deref(), || {
+        Environment::new(hidden, self.languages.path.as_deref(), || {
             let mut plan = Plan::new(self.spec()?, default_seed, default_cases)?;
             plan.select(&self.case).map(|()| plan)
         })

@@ -55,7 +55,7 @@ pub fn run(options: &Options) -> Result<Status> {
         Ok(if options.debug { environment.with_debug_builds() } else { environment })
     };
     if options.watch {
-        let (command, languages) = (&options.program.command, options.problem.languages.as_deref());
+        let (command, languages) = (&options.program.command, options.problem.languages.path.as_deref());
         let watch = Watch { command, languages, shows_changes: !options.output.json };
         return watch.run(load, |environment| judge(options, environment));
     }
@@ -75,7 +75,7 @@ fn judge(options: &Options, environment: &Environment) -> Result<Document> {
     }
 
     let contestant = options.program.contestant()?;
-    let is_serial = environment.plan.cases.len() == 1 || (options.verbose && options.problem.jobs.is_none());
+    let is_serial = environment.plan.cases.len() == 1 || (options.verbose && options.problem.jobs.given.is_none());
     let jobs = if is_serial { 1 } else { options.problem.jobs() };
     let engine = Engine { environment, listener: options, jobs, is_live: options.verbose, keeps_going: false };
     let run = engine.judge(&[contestant])?.remove(0);

@@ -1,5 +1,6 @@
 //! `referee verify`: a package's own submissions, against their labels.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -7,9 +8,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::output::{self, note};
-use super::problem_options::MAX_JOBS;
-use super::{Status, flags, values};
-use crate::engine::{Contestant, Engine, Environment};
+use super::shared_options::{Jobs, LanguagesFile};
+use super::{Status, flags};
+use crate::engine::{Contestant, Engine, Environment, Listener};
 use crate::error::{Context, Result, ensure};
 use crate::options;
 use crate::problem::{Labelled, Package, PackageProblem, Plan};
@@ -19,7 +20,7 @@ use crate::report::verification::{self, TimeLimit, Verified};
 use crate::results::{Document, Submission};
 use crate::spec::Spec;
 use crate::spec::keys::{OF_LIMITS, TIME_LIMIT};
-use crate::text::shown_path;
+use crate::text::{decode, excerpt, shown_path};
 
 /// For the submissions that the time limit is derived from.
 const GENEROUS_TIME_LIMIT: Duration = Duration::from_secs(60);
@@ -31,12 +32,10 @@ pub struct Options {
     package: PathBuf,
     #[command(flatten)]
     limits: LimitFlags,
-    /// Cases played at once [default: the number of cores]
-    #[arg(short, long, value_name = "N", value_parser = values::count_up_to(MAX_JOBS))]
-    jobs: Option<usize>,
-    /// A TOML file that extends or overrides the table of languages
-    #[arg(long, value_name = "FILE")]
-    languages: Option<PathBuf>,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    languages: LanguagesFile,
     /// Keep the submissions from the user's files, the network and other processes
     #[arg(long)]
     sandbox: bool,
@@ -53,13 +52,20 @@ flags::as_flags!(
     OF_LIMITS.iter()
 );
 
+struct VerdictsOnly;
+
+impl Listener for VerdictsOnly {
+    fn wants_crashes_located(&self) -> bool {
+        false
+    }
+}
+
 pub fn run(options: &Options) -> Result<Status> {
-    let languages =
-        options.languages.iter().try_fold(LanguageTable::default(), |table, path| table.overridden_by(path))?;
+    let languages = options.languages.applied_to(LanguageTable::default())?;
     let command_line = options.limits.0.clone();
     let spec = Spec { package: Some(options.package.clone()), command_line, languages, ..Spec::default() };
     let mut opened = None;
-    let mut environment = Environment::new(options.sandbox.then(Vec::new), options.languages.as_deref(), || {
+    let mut environment = Environment::new(options.sandbox.then(Vec::new), options.languages.path.as_deref(), || {
         let (package, _) = opened.insert(open(&options.package, &spec.languages)?);
         let problem = PackageProblem::new(package.clone(), &spec, Some(GENEROUS_TIME_LIMIT))?;
         Ok(Plan::of(spec.clone(), Box::new(problem)))
@@ -67,16 +73,17 @@ pub fn run(options: &Options) -> Result<Status> {
     let (package, labelled) = opened.expect("the plan was loaded");
 
     let stated = spec.command_line.get(&TIME_LIMIT)?.or(package.limits.time);
-    let (first, rest): (Vec<_>, Vec<_>) = labelled.iter().partition(|one| one.sets_time_limit);
-    ensure!(stated.is_some() || !first.is_empty(), "no accepted submission gives a time limit; give --time-limit");
+    // With a stated limit, no submission has to wait for another.
+    let (first, rest): (Vec<_>, Vec<_>) = labelled.iter().partition(|one| one.sets_time_limit || stated.is_some());
+    ensure!(!first.is_empty(), "no accepted submission gives a time limit; give --time-limit");
     let first_limit = stated.unwrap_or(GENEROUS_TIME_LIMIT);
-    let mut results = judge(&environment, &first, options.jobs)?;
+    let mut results = judge(&environment, &first, options.jobs.count())?;
     let rule = package.limits.time_rule;
     let slowest = results.iter().map(share_of_limit).fold(0.0, f64::max);
     let limit = stated.unwrap_or_else(|| rule.limit(first_limit.mul_f64(slowest)));
     restate_limits(&mut results, limit.div_duration_f64(first_limit));
     environment.plan.problem = Box::new(PackageProblem::new(package, &spec, Some(limit))?);
-    results.extend(judge(&environment, &rest, options.jobs)?);
+    results.extend(judge(&environment, &rest, options.jobs.count())?);
 
     let verified = first.iter().chain(&rest).zip(&results);
     let verified: Vec<_> = verified
@@ -100,11 +107,10 @@ fn open(path: &Path, languages: &LanguageTable) -> Result<(Arc<Package>, Vec<Lab
     Ok((package.into(), labelled))
 }
 
-fn judge(environment: &Environment, labelled: &[&Labelled], jobs: Option<usize>) -> Result<Vec<Submission>> {
+fn judge(environment: &Environment, labelled: &[&Labelled], jobs: usize) -> Result<Vec<Submission>> {
     let contestant =
         |one: &&Labelled| Contestant { name: one.name.clone(), ..Contestant::new(vec![one.path.clone().into()]) };
-    let jobs = jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
-    let engine = Engine { environment, listener: &(), jobs, is_live: false, keeps_going: true };
+    let engine = Engine { environment, listener: &VerdictsOnly, jobs, is_live: false, keeps_going: true };
     let results = engine.judge(&Vec::from_iter(labelled.iter().map(contestant)))?;
     check_interrupt().map(|()| results)
 }
@@ -112,7 +118,8 @@ fn judge(environment: &Environment, labelled: &[&Labelled], jobs: Option<usize>)
 /// Says which submissions are left out, and why.
 fn judgeable(package: &Package, languages: &LanguageTable) -> Result<Vec<Labelled>> {
     let builder = Builder::new(languages, None, None)?;
-    let mut all = package.submissions()?;
+    let mut all = package.submissions.clone()?;
+    all.sort_by_key(|one| !one.sets_time_limit);
     all.retain(|one| {
         let cause = if one.checks.is_empty() {
             "it has no label"
@@ -126,14 +133,18 @@ fn judgeable(package: &Package, languages: &LanguageTable) -> Result<Vec<Labelle
         note(&format!("{} is left out: {cause}", one.name));
         false
     });
+    let scopes: BTreeSet<_> = all.iter().flat_map(|one| &one.checks).filter_map(|check| check.scope.as_ref()).collect();
+    for scope in scopes.into_iter().filter(|scope| !package.has_tests_in(scope)) {
+        note(&format!("warning: `{}` in submissions.yaml matches no test", excerpt(scope)));
+    }
     ensure!(!all.is_empty(), "it has no labelled submission");
     Ok(all)
 }
 
 fn is_python_2(path: &Path) -> bool {
-    let mut head = String::new();
-    let _ = File::open(path).and_then(|file| file.take(100).read_to_string(&mut head));
-    head.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
+    let mut head = Vec::new();
+    let _ = File::open(path).and_then(|file| file.take(100).read_to_end(&mut head));
+    decode(&head).lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
 }
 
 /// Of the slowest case that was within its limit. A language's time factor is in that limit.

@@ -31,8 +31,13 @@ pub struct Additions {
     pub entries: BTreeMap<PathBuf, String>,
 }
 
+/// Replaces each `{{name}}` that names a constant. A value is not searched for more names.
 pub fn with_constants(text: &str, constants: &BTreeMap<String, String>) -> String {
-    constants.iter().fold(text.to_owned(), |text, (name, value)| text.replace(&format!("{{{{{name}}}}}"), value))
+    let replaced = |piece: &str| {
+        let (before, name) = piece.strip_suffix("}}")?.rsplit_once("{{")?;
+        Some(format!("{before}{}", constants.get(name)?))
+    };
+    text.split_inclusive("}}").map(|piece| replaced(piece).unwrap_or_else(|| piece.to_owned())).collect()
 }
 
 impl Additions {
@@ -133,5 +138,16 @@ impl Builder {
     /// Whether it is a folder, or a file in one of the table's languages.
     pub fn has_language_for(&self, path: &Path) -> bool {
         path.is_dir() || self.languages().of_file(path).is_some()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn constants_are_replaced_once_and_amid_other_braces() {
+        let constants = [("a", "{{b}}"), ("b", "2")].map(|(name, value)| (name.into(), value.into())).into();
+        assert_eq!(with_constants("{{a}} {{{b}}} {{c}} }}}{{b}}{{b", &constants), "{{b}} {2} {{c}} }}}2{{b");
     }
 }

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::{Context, Result, bad_input, ensure};
+use crate::problem::package::file_name;
 use crate::program::{is_litter, with_constants};
 use crate::text::{self, MIB, shown_path};
 
@@ -59,10 +60,6 @@ pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     paths.retain(|path| !is_litter(path.file_name().unwrap_or_default()));
     paths.sort();
     Ok(paths)
-}
-
-pub fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// Both are named by their path from `data/`, a test without `.in`.

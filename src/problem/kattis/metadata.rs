@@ -184,14 +184,18 @@ impl Metadata {
         };
         let mib = |value: Option<NonZeroU32>| value.map(|mib| u64::from(mib.get()));
         let usual_multiplier = if self.version == Version::Legacy { 5.0 } else { 2.0 };
-        let multiplier = limits.time_multipliers.ac_to_time_limit.or(limits.time_multiplier);
+        let (key, multiplier) = match limits.time_multipliers.ac_to_time_limit {
+            Some(multiplier) => ("time_multipliers.ac_to_time_limit", multiplier),
+            None => ("time_multiplier", limits.time_multiplier.unwrap_or(usual_multiplier)),
+        };
+        ensure!(multiplier.is_finite() && multiplier > 0.0, "{MANIFEST}: `limits.{key}`: expected a number above 0");
         Ok(PackageLimits {
             time: match time("time_limit", limits.time_limit)? {
                 None => domjudge_time_limit(root)?,
                 stated => stated,
             },
             time_rule: TimeRule {
-                multiplier: multiplier.unwrap_or(usual_multiplier),
+                multiplier,
                 resolution: time("time_resolution", limits.time_resolution)?.unwrap_or(Duration::from_secs(1)),
             },
             memory_kib: Some(mib(limits.memory).unwrap_or(DEFAULT_MEMORY_MIB) * 1024),

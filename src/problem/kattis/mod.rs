@@ -11,7 +11,6 @@ use std::path::{Path, PathBuf};
 
 use files::entries;
 use metadata::{Metadata, Version};
-pub use submissions::submissions;
 
 use super::package::Contents;
 use crate::error::{Result, bail, ensure};
@@ -53,6 +52,7 @@ pub fn read(root: &Path) -> Result<Contents> {
             examples: Some(root.join("submissions")),
             entries: Default::default(),
         },
+        submissions: submissions::read(root, &metadata),
     })
 }
 

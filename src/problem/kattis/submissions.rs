@@ -6,9 +6,10 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::files::{OneOrMore, entries, file_name, yaml};
+use super::files::{OneOrMore, entries, yaml};
 use super::metadata::{Metadata, Version};
 use crate::error::{Context, Result, bad_input, bail, ensure};
+use crate::problem::package::file_name;
 use crate::problem::package::label::{ACCEPTED, CRASHED, Check, Demand, Labelled, TOO_SLOW, WRONG, covers};
 use crate::text::{self, escaped, excerpt};
 use crate::verdict::Verdict;
@@ -40,9 +41,8 @@ struct Rules {
     rest: IndexMap<String, Value>,
 }
 
-pub fn submissions(root: &Path) -> Result<Vec<Labelled>> {
-    let metadata = Metadata::read(root)?;
-    let rules = if metadata.version == Version::Legacy { IndexMap::new() } else { rules(root, &metadata)? };
+pub fn read(root: &Path, metadata: &Metadata) -> Result<Vec<Labelled>> {
+    let rules = if metadata.version == Version::Legacy { IndexMap::new() } else { rules(root, metadata)? };
     let mut all = Vec::new();
     for folder in entries(&root.join("submissions"))? {
         let label = file_name(&folder);
@@ -96,6 +96,8 @@ impl Rules {
             self.required.as_deref().map(verdicts).map(Demand::SomeCase),
             score.map(Demand::Score),
             self.message.clone().map(Demand::Message),
+            (self.use_for_time_limit == "lower").then(|| Demand::EveryCase([ACCEPTED, WRONG, CRASHED].concat())),
+            (self.use_for_time_limit == "upper").then(|| Demand::SomeCase(TOO_SLOW.into())),
         ];
         let checks = demands.into_iter().flatten().map(|demand| Check { scope: scope.map(Into::into), demand });
         submission.checks.extend(checks);

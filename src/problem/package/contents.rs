@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::label::Labelled;
+use crate::error::Result;
 use crate::program::Additions;
 use crate::results::Group;
 use crate::session::{Convention, PackageRules, TestSetup};
@@ -17,6 +19,8 @@ pub struct Contents {
     pub tests: Vec<PackageTest>,
     pub groups: Group,
     pub additions: Additions,
+    /// A mistake in their labels keeps only `verify` from working.
+    pub submissions: Result<Vec<Labelled>>,
 }
 
 /// A limit that is absent is left to the referee.

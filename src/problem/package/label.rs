@@ -16,6 +16,7 @@ pub const CRASHED: &[Verdict] = &[Rte, Mle];
 /// Scores in a label are written with few digits.
 const SCORE_TOLERANCE: f64 = 1e-6;
 
+#[derive(Clone)]
 pub struct Labelled {
     /// Such as `accepted/a.cpp`.
     pub name: String,

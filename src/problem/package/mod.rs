@@ -41,6 +41,7 @@ pub struct Package {
     firsts: Vec<usize>,
     groups: Group,
     pub additions: Additions,
+    pub submissions: Result<Vec<Labelled>>,
     judges: Judges,
     grader: Option<Grader>,
     /// The package's own files that the judges were built from.
@@ -71,14 +72,8 @@ impl Package {
             archive::unpack(path, &root, &mut MAX_UNPACKED.clone())?;
             root = unwrapped(root);
         }
-        let contents = if is_kattis(&root) {
-            kattis::read(&root)?
-        } else if root.join(polygon::MANIFEST).is_file() {
-            polygon::read(&root)?
-        } else {
-            bail!("holds no {} or {}", kattis::MANIFEST, polygon::MANIFEST)
-        };
-        let Contents { convention, interactor, checker, grader, limits, tests, groups, additions } = contents;
+        let Contents { convention, interactor, checker, grader, limits, tests, groups, additions, submissions } =
+            read(&root)?;
 
         let builder = Builder::new(languages, None, None)?;
         let build = |path: &PathBuf, role: &str| {
@@ -97,16 +92,28 @@ impl Package {
             limits,
             groups,
             additions,
+            submissions,
         })
     }
 
-    pub fn submissions(&self) -> Result<Vec<Labelled>> {
-        if is_kattis(&self.root) { kattis::submissions(&self.root) } else { polygon::submissions(&self.root) }
+    pub fn has_tests_in(&self, glob: &str) -> bool {
+        self.tests.keys().any(|test| label::covers(glob, test))
     }
 }
 
-fn is_kattis(root: &Path) -> bool {
-    root.join(kattis::MANIFEST).is_file()
+/// Builds and runs nothing.
+pub fn read(root: &Path) -> Result<Contents> {
+    if root.join(kattis::MANIFEST).is_file() {
+        kattis::read(root)
+    } else if root.join(polygon::MANIFEST).is_file() {
+        polygon::read(root)
+    } else {
+        bail!("holds no {} or {}", kattis::MANIFEST, polygon::MANIFEST)
+    }
+}
+
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// An archive may hold the package's folder, and not only its content.

@@ -9,7 +9,7 @@ use std::time::Duration;
 use xml::{Asset, Manifest};
 
 use super::package::label::{ACCEPTED, CRASHED, Demand, Labelled, TOO_SLOW, WRONG};
-use super::package::{Contents, PackageLimits};
+use super::package::{Contents, PackageLimits, file_name};
 use crate::error::{Context, Result, bail, ensure};
 use crate::program::Additions;
 use crate::session::Convention;
@@ -47,6 +47,7 @@ fn contents(root: &Path, Manifest { judging, files, assets }: &Manifest) -> Resu
         tests,
         groups,
         additions: Additions { examples: Some(root.into()), ..Additions::default() },
+        submissions: submissions(root, &assets.solutions.items),
     })
 }
 
@@ -56,12 +57,11 @@ fn source(root: &Path, asset: &Asset) -> Result<PathBuf> {
     Ok(path)
 }
 
-pub fn submissions(root: &Path) -> Result<Vec<Labelled>> {
+fn submissions(root: &Path, solutions: &[Asset]) -> Result<Vec<Labelled>> {
     let labelled = |solution: &Asset| -> Result<Labelled> {
         let path = source(root, solution)?;
-        let file = path.file_name().unwrap_or_default().to_string_lossy();
         Ok(Labelled {
-            name: escaped(format!("{}/{file}", solution.tag)),
+            name: escaped(format!("{}/{}", solution.tag, file_name(&path))),
             label: escaped(&solution.tag),
             checks: demands(&solution.tag)?.into_iter().map(Into::into).collect(),
             entry: None,
@@ -69,7 +69,7 @@ pub fn submissions(root: &Path) -> Result<Vec<Labelled>> {
             path,
         })
     };
-    Manifest::read(root)?.assets.solutions.items.iter().map(labelled).collect::<Result<_>>().context(MANIFEST)
+    solutions.iter().map(labelled).collect::<Result<_>>().context(MANIFEST)
 }
 
 fn demands(tag: &str) -> Result<Vec<Demand>> {
