@@ -30,10 +30,17 @@ fn the_known_optima_of_mastermind_are_proved() {
 }
 
 #[test]
-#[ignore = "takes about 15 s"]
 fn the_known_optimum_of_bulls_and_cows_is_proved() {
     let found = solve(&mastermind::bulls_and_cows().join("\n"), "");
-    assert_eq!(json!([found["total"], found["proven"]]), json!([26274, true]));
+    assert_eq!(json!([found["total"], found["lower_bound"], found["proven"]]), json!([26274, 26274, true]));
+}
+
+#[test]
+fn the_tree_is_the_same_on_one_thread_and_on_all() {
+    let words = mastermind::codes(4, 6).join("\n");
+    for options in ["--tree", "--tree --time-limit 10m"] {
+        assert_eq!(solve(&words, &format!("{options} -j 1")), solve(&words, options), "{options}");
+    }
 }
 
 #[test]
@@ -73,6 +80,8 @@ fn what_cannot_be_proved_is_refused() {
     let desk = Desk::new();
     desk.run("solve word --exact --guesses any").refuses("needs --guesses dictionary or --guesses consistent");
     desk.run("solve word --time-limit 1s").refuses("--exact");
+    desk.run("solve word -j 2").refuses("--jobs goes with --exact");
+    desk.run("solve word --exact -j 0").refuses("--jobs");
     desk.write("words.txt", mastermind::codes(5, 8).join("\n"));
     desk.run("solve word --exact --dict words.txt").refuses("at most 20000 words, and there are 32768");
 }

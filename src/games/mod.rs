@@ -16,6 +16,7 @@ pub mod twenty_four;
 pub mod view;
 pub mod word;
 
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -42,6 +43,12 @@ pub const OUTSIDE: &str = "interactor";
 
 pub fn named(name: &str) -> Option<&'static Game> {
     GAMES.iter().copied().find(|game| game.name == name)
+}
+
+/// The threads of a `solve` command: one for each core, or fewer if `-j` says so.
+fn threads(jobs: Option<NonZeroUsize>) -> NonZeroUsize {
+    let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+    jobs.map_or(cores, |jobs| jobs.min(cores))
 }
 
 /// A game's entry in the registry: a part for each of its jobs.

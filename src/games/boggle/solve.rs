@@ -12,7 +12,7 @@ use super::rules::{MIN_LENGTH, RULES, Rules};
 use super::search::{Searcher, Total};
 use crate::dictionary::listing;
 use crate::error::{Context, Result, ensure};
-use crate::games::WORDS;
+use crate::games::{WORDS, threads};
 use crate::options::{Definition, Key, Options, from_str};
 use crate::text;
 
@@ -54,9 +54,7 @@ pub fn solve(options: &Options, output: &mut dyn Write) -> Result<()> {
     }
     if let Some(path) = &path {
         let boards: Vec<Board> = listing::load(path, files::parse_boards)?.into_iter().map(|b| rules.lay(b)).collect();
-        let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-        let threads = jobs.map_or(cores, |jobs| jobs.min(cores));
-        let totals = total_all(&lexicon, rules, &boards, threads).with_context(|| text::shown_path(path))?;
+        let totals = total_all(&lexicon, rules, &boards, threads(jobs)).with_context(|| text::shown_path(path))?;
         totals.iter().try_for_each(|total| writeln!(output, "{} {}", total.words, total.points))?;
     }
     Ok(())

@@ -1,6 +1,7 @@
 //! `referee solve word`: how well the reference's strategy does on every word of a dictionary.
 
 use std::io::Write;
+use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use serde::Serialize;
@@ -11,9 +12,9 @@ use super::strategy::{Strategy, lower_bound};
 use super::tree::Tree;
 use crate::dictionary::Dictionary;
 use crate::error::{Result, ensure};
-use crate::games::WORDS;
 use crate::games::dealing::given_dictionary;
-use crate::options::{Definition, Key, Options};
+use crate::games::{WORDS, threads};
+use crate::options::{Definition, Key, Options, from_str};
 use crate::results::FIRST_FORMAT;
 use crate::units;
 
@@ -28,6 +29,7 @@ const TIME_LIMIT: Key<Duration> = Key::new(
     "Stop --exact after this long, such as 30s or 5m, with the best strategy and lower bound so far",
     units::time,
 );
+const JOBS: Key<NonZeroUsize> = Key::new("jobs", "N", "Threads for --exact [default: all cores]", from_str).short('j');
 const TREE: Key<bool> = Key::flag("tree", "Also print the decision tree");
 const JSON: Key<bool> = Key::flag("json", "Print one JSON document");
 pub const OPTIONS: &[Definition] = &[
@@ -36,6 +38,7 @@ pub const OPTIONS: &[Definition] = &[
     GUESSES.definition,
     EXACT.definition,
     TIME_LIMIT.definition,
+    JOBS.definition,
     TREE.definition,
     JSON.definition,
 ];
@@ -43,10 +46,11 @@ pub const OPTIONS: &[Definition] = &[
 pub fn solve(options: &Options, output: &mut dyn Write) -> Result<()> {
     let (is_exact, time_limit) = (options.flag(&EXACT)?, options.get(&TIME_LIMIT)?);
     ensure!(is_exact || time_limit.is_none(), "--time-limit goes with --exact");
+    ensure!(is_exact || options.given(&JOBS).is_none(), "--jobs goes with --exact");
     let rule = options.get(&GUESSES)?.unwrap_or(if is_exact { GuessRule::Dictionary } else { GuessRule::Any });
     let dictionary = given_dictionary(options, MAX_LETTERS)?.unwrap_or_else(Dictionary::common);
     let (tree, lower_bound) = if is_exact {
-        exact::optimise(&dictionary, rule, time_limit)?
+        exact::optimise(&dictionary, rule, time_limit, threads(options.get(&JOBS)?))?
     } else {
         (Strategy::new(&dictionary, rule, dictionary.len()).tree(Strategy::START), lower_bound(&dictionary))
     };

@@ -7,6 +7,10 @@ use super::table::{CORRECT, Code, Id, LANES, Table};
 /// A total of guesses over a set of secrets.
 pub type Cost = u32;
 
+/// The largest set on which all guesses can be rated at once, since each lane counts in a byte.
+pub const MAX_SWEPT: usize = u8::MAX as usize;
+
+#[derive(Clone)]
 pub struct Bounds {
     arch: Arch,
     /// The most words that the first 1, 2, 3... guesses can find, while that is under the dictionary's size.
@@ -47,11 +51,7 @@ impl Bounds {
 
     /// Sets a bound for each word of the dictionary, no greater than [`Self::of_guess`], and gives the least.
     pub fn of_every_guess(&self, table: &Table, set: &[Id], bounds: &mut Vec<Cost>) -> Cost {
-        if set.len() > usize::from(u8::MAX) {
-            bounds.clear();
-            bounds.extend((0..table.words as Id).map(|guess| self.of_guess(table, set, guess)));
-            return bounds.iter().copied().fold(Cost::MAX, Cost::min);
-        }
+        assert!(set.len() <= MAX_SWEPT);
         self.arch.dispatch(Sweep { table, set, reach: &self.reach, bounds })
     }
 }

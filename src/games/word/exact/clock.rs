@@ -1,6 +1,7 @@
 //! The time limit, and progress lines on stderr.
 
 use std::io::Write;
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use super::bounds::Cost;
@@ -13,11 +14,12 @@ const REPORT_GAPS: (Duration, Duration) = (Duration::from_secs(1), Duration::fro
 #[derive(Debug)]
 pub struct OutOfTime;
 
+/// Each thread has a clone, and all of them share the progress.
+#[derive(Clone)]
 pub struct Clock {
     start: Instant,
     pub limit: Option<Duration>,
-    pub progress: Progress,
-    next_report: Duration,
+    progress: Arc<Mutex<Progress>>,
     work: usize,
 }
 
@@ -27,11 +29,17 @@ pub struct Progress {
     pub best: Cost,
     pub bound: Cost,
     pub activity: String,
+    next_report: Duration,
 }
 
 impl Clock {
     pub fn start(limit: Option<Duration>) -> Self {
-        Self { start: Instant::now(), limit, progress: Progress::default(), next_report: REPORT_GAPS.0, work: 0 }
+        let progress = Progress { next_report: REPORT_GAPS.0, ..Progress::default() };
+        Self { start: Instant::now(), limit, progress: Arc::new(Mutex::new(progress)), work: 0 }
+    }
+
+    pub fn progress(&self) -> MutexGuard<'_, Progress> {
+        self.progress.lock().expect("no thread panics with the lock")
     }
 
     #[inline]
@@ -43,9 +51,9 @@ impl Clock {
     fn read(&mut self) -> Result<(), OutOfTime> {
         self.work = 0;
         let elapsed = self.start.elapsed();
-        if elapsed >= self.next_report {
-            self.next_report = elapsed + elapsed.min(REPORT_GAPS.1);
-            let Progress { best, bound, activity } = &self.progress;
+        let Progress { best, bound, activity, next_report } = &mut *self.progress();
+        if elapsed >= *next_report {
+            *next_report = elapsed + elapsed.min(REPORT_GAPS.1);
             let line = format!("{:>5} s  best {best}, lower bound {bound}; {activity}\n", elapsed.as_secs());
             // The proof does not depend on anyone reading this.
             let _ = std::io::stderr().write_all(line.as_bytes());

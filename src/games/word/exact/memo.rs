@@ -1,4 +1,6 @@
-//! What is known about the sets that the search has met.
+//! What is known about the sets that the search has met. All threads share it.
+
+use std::sync::{Mutex, MutexGuard};
 
 use hashbrown::HashTable;
 
@@ -6,8 +8,10 @@ use super::bounds::Cost;
 use super::table::Id;
 use crate::chance::Chance;
 
-/// As many as fit a table of 200 MiB.
-const MAX_ENTRIES: usize = 7_000_000;
+/// Each has a lock of its own, so that threads seldom wait.
+const SHARDS: usize = 256;
+/// For one shard: as many as keep the whole memo to 200 MiB.
+const MAX_ENTRIES: usize = 7_000_000 / SHARDS;
 
 /// Names a set: the XOR of its words' random keys. At 128 bits, no search is long enough to meet two sets with one key.
 pub type Key = u128;
@@ -20,6 +24,7 @@ pub struct Known {
     pub best: Option<Id>,
 }
 
+#[derive(Clone, Copy)]
 struct Entry {
     /// In halves, which need less padding.
     key: [u64; 2],
@@ -30,16 +35,21 @@ struct Entry {
 
 const NO_GUESS: Id = Id::MAX;
 
+/// A cache line to itself, or two threads would slow each other down without sharing a shard.
+#[derive(Default)]
+#[repr(align(64))]
+struct Shard(Mutex<HashTable<Entry>>);
+
 pub struct Memo {
     word_keys: Vec<Key>,
-    entries: HashTable<Entry>,
+    shards: [Shard; SHARDS],
 }
 
 impl Memo {
     pub fn new(words: usize) -> Self {
         let mut chance = Chance::new(0, "exact", 0);
         let mut draw_key = || (0..8).fold(0, |key, _| key << 16 | chance.below(1 << 16) as Key);
-        Self { word_keys: (0..words).map(|_| draw_key()).collect(), entries: HashTable::new() }
+        Self { word_keys: (0..words).map(|_| draw_key()).collect(), shards: std::array::from_fn(|_| Shard::default()) }
     }
 
     pub fn word_key(&self, word: Id) -> Key {
@@ -52,27 +62,37 @@ impl Memo {
 
     pub fn get(&self, key: Key) -> Option<Known> {
         let key = halves(key);
-        let entry = self.entries.find(key[0], |entry| entry.key == key)?;
+        let entries = self.shard(key);
+        let entry = entries.find(key[0], |entry| entry.key == key)?;
         Some(Known { bound: entry.bound, best: (entry.best != NO_GUESS).then_some(entry.best) })
     }
 
-    pub fn insert(&mut self, key: Key, size: usize, known: Known) {
-        if self.entries.len() >= MAX_ENTRIES {
-            self.forget_smallest();
-        }
+    /// Another thread may have learnt more meanwhile, and then that is kept.
+    pub fn insert(&self, key: Key, size: usize, known: Known) {
         let key = halves(key);
-        let entry = Entry { key, bound: known.bound, best: known.best.unwrap_or(NO_GUESS), size: size as u16 };
-        self.entries.entry(key[0], |entry| entry.key == key, |entry| entry.key[0]).insert(entry);
+        let mut entries = self.shard(key);
+        if entries.len() >= MAX_ENTRIES {
+            forget_smallest(&mut entries);
+        }
+        let new = Entry { key, bound: known.bound, best: known.best.unwrap_or(NO_GUESS), size: size as u16 };
+        let entry = entries.entry(key[0], |entry| entry.key == key, |entry| entry.key[0]).or_insert(new).into_mut();
+        if known.best.is_some() || known.bound > entry.bound {
+            *entry = new;
+        }
     }
 
-    /// Small sets are the cheapest to work out again.
-    fn forget_smallest(&mut self) {
-        let mut sizes: Vec<_> = self.entries.iter().map(|entry| entry.size).collect();
-        let cutoff = *sizes.select_nth_unstable(MAX_ENTRIES * 2 / 3).1;
-        let kept: Vec<_> = self.entries.drain().filter(|entry| entry.size > cutoff).collect();
-        for entry in kept {
-            self.entries.insert_unique(entry.key[0], entry, |entry| entry.key[0]);
-        }
+    fn shard(&self, key: [u64; 2]) -> MutexGuard<'_, HashTable<Entry>> {
+        self.shards[key[1] as usize % SHARDS].0.lock().expect("no thread panics with the lock")
+    }
+}
+
+/// Small sets are the cheapest to work out again.
+fn forget_smallest(entries: &mut HashTable<Entry>) {
+    let mut sizes: Vec<_> = entries.iter().map(|entry| entry.size).collect();
+    let cutoff = *sizes.select_nth_unstable(MAX_ENTRIES * 2 / 3).1;
+    let kept: Vec<_> = entries.drain().filter(|entry| entry.size > cutoff).collect();
+    for entry in kept {
+        entries.insert_unique(entry.key[0], entry, |entry| entry.key[0]);
     }
 }
 

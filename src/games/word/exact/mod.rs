@@ -1,11 +1,12 @@
 //! `solve word --exact`: the strategy with the least total, proved by branch and bound.
 //!
 //! Every first guess is tried against the best tree so far. Under a time limit that tree may be the result, so it
-//! starts as the reference's, with its small subtrees made optimal. Without one, the textbook's will do.
+//! starts as the reference's, with ever larger subtrees made optimal. Without one, the textbook's will do.
 
 mod bounds;
 mod clock;
 mod memo;
+mod queue;
 mod search;
 mod symmetry;
 mod table;
@@ -13,6 +14,7 @@ mod table;
 mod tests;
 
 use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use super::rules::{Answer, GuessRule, answer};
@@ -22,25 +24,33 @@ use crate::dictionary::Dictionary;
 use crate::error::{Result, ensure};
 use bounds::Cost;
 use clock::{Clock, OutOfTime};
-use search::{Candidate, Depth, Search};
+use queue::Candidate;
+use search::Search;
 use table::Id;
 
-/// Subtrees are made optimal up to each of these numbers of words in turn.
-const IMPROVED_SIZES: [usize; 5] = [8, 16, 32, 64, 128];
+/// Subtrees are made optimal up to each of these numbers of words in turn. The large ones can take long, so the first
+/// guesses get their bounds before them.
+const SMALL_SUBTREES: [usize; 5] = [8, 16, 32, 64, 128];
+const LARGE_SUBTREES: [usize; 4] = [256, 512, 1024, 2048];
 
 /// The best tree found, and a total that no tree is under. They meet when the proof is complete.
-pub fn optimise(dictionary: &Dictionary, rule: GuessRule, time_limit: Option<Duration>) -> Result<(Tree, usize)> {
+pub fn optimise(
+    dictionary: &Dictionary,
+    rule: GuessRule,
+    time_limit: Option<Duration>,
+    threads: NonZeroUsize,
+) -> Result<(Tree, usize)> {
     ensure!(rule != GuessRule::Any, "--exact needs --guesses dictionary or --guesses consistent");
     let words: Vec<_> = dictionary.words().collect();
-    let mut prover = Prover { words: &words, search: Search::new(&words, rule, Clock::start(time_limit))? };
+    let mut prover = Prover { words: &words, search: Search::new(&words, rule, Clock::start(time_limit), threads)? };
     let all: Vec<_> = (0..words.len() as Id).collect();
-    let (mut tree, sizes) = match time_limit {
-        Some(_) => (Strategy::new(dictionary, rule, 1).tree(Strategy::START), &IMPROVED_SIZES[..]),
-        None => (prover.grow(&all, all[0], |_, set| set[0]), &[][..]),
+    let mut tree = match time_limit {
+        Some(_) => Strategy::new(dictionary, rule, 1).tree(Strategy::START),
+        None => prover.grow(&all, all[0], |_, set| set[0]),
     };
-    let bound = match prover.prove(&mut tree, &all, sizes) {
+    let bound = match prover.prove(&mut tree, &all) {
         Ok(()) => cost(&tree),
-        Err(OutOfTime) => prover.search.clock.progress.bound,
+        Err(OutOfTime) => prover.search.clock.progress().bound,
     };
     Ok((tree, bound as usize))
 }
@@ -51,45 +61,62 @@ struct Prover<'a> {
 }
 
 impl Prover<'_> {
-    fn prove(&mut self, tree: &mut Tree, all: &[Id], improved_sizes: &[usize]) -> Result<(), OutOfTime> {
-        self.search.clock.progress.best = cost(tree);
-        self.search.clock.progress.bound = self.search.bound(all);
-        self.search.clock.progress.activity = "rating first guesses".into();
+    fn prove(&mut self, tree: &mut Tree, all: &[Id]) -> Result<(), OutOfTime> {
+        self.search.clock.progress().best = cost(tree);
+        self.search.clock.progress().bound = self.search.bound(all);
+        self.search.clock.progress().activity = "rating first guesses".into();
         let mut openings = self.search.candidates(all, cost(tree))?;
         self.raise_bound(&openings);
-        for &size in improved_sizes {
-            self.search.clock.progress.activity = format!("improving subtrees of up to {size} words");
-            self.improve(tree, all, size)?;
-        }
-        for depth in [Depth::Glance, Depth::Full] {
-            for index in 0..openings.len() {
-                let Candidate { bound, guess } = openings[index];
-                let progress = &mut self.search.clock.progress;
-                let best = progress.best;
-                if bound >= best {
-                    break;
-                }
-                let verb = if depth == Depth::Full { "searching" } else { "bounding" };
-                let word = self.words[usize::from(guess)];
-                progress.activity = format!("{verb} first guess {} of {}, {word}", index + 1, openings.len());
-                let found = self.search.evaluate(all, guess, best, depth)?;
-                if depth == Depth::Full && found < best {
-                    self.replace(tree, all, guess);
-                }
-                openings[index].bound = found;
-                self.raise_bound(&openings);
+        self.improve_if_timed(tree, all, &SMALL_SUBTREES)?;
+        self.try_openings("bounding", &mut openings, |prover, guess, _| prover.search.preview(all, guess))?;
+        self.improve_if_timed(tree, all, &LARGE_SUBTREES)?;
+        self.try_openings("searching", &mut openings, |prover, guess, best| {
+            let found = prover.search.evaluate(all, guess, best)?;
+            if found < best {
+                prover.replace(tree, all, guess);
             }
-            openings.retain(|opening| opening.bound < self.search.clock.progress.best);
-            openings.sort_unstable();
+            Ok(found)
+        })
+    }
+
+    /// Gives a new bound to each first guess that may beat the best total, and drops those that cannot.
+    fn try_openings(
+        &mut self,
+        verb: &str,
+        openings: &mut Vec<Candidate>,
+        mut new_bound: impl FnMut(&mut Self, Id, Cost) -> Result<Cost, OutOfTime>,
+    ) -> Result<(), OutOfTime> {
+        for index in 0..openings.len() {
+            let (Candidate { bound, guess }, best) = (openings[index], self.search.clock.progress().best);
+            if bound >= best {
+                openings.truncate(index);
+                break;
+            }
+            let word = self.words[usize::from(guess)];
+            self.search.clock.progress().activity =
+                format!("{verb} first guess {} of {}, {word}", index + 1, openings.len());
+            openings[index].bound = new_bound(self, guess, best)?;
+            self.raise_bound(openings);
         }
+        openings.sort_unstable();
         Ok(())
     }
 
     /// A better strategy must start with one of the openings.
-    fn raise_bound(&mut self, openings: &[Candidate]) {
-        let progress = &mut self.search.clock.progress;
+    fn raise_bound(&self, openings: &[Candidate]) {
+        let mut progress = self.search.clock.progress();
         let least = openings.iter().map(|opening| opening.bound).fold(progress.best, Cost::min);
         progress.bound = progress.bound.max(least);
+    }
+
+    /// The whole dictionary is left to [`Self::try_openings`], which keeps the lower bound up to date.
+    fn improve_if_timed(&mut self, tree: &mut Tree, all: &[Id], sizes: &[usize]) -> Result<(), OutOfTime> {
+        let is_timed = self.search.clock.limit.is_some();
+        for &size in sizes.iter().filter(|&&size| is_timed && size < all.len()) {
+            self.search.clock.progress().activity = format!("improving subtrees of up to {size} words");
+            self.improve(tree, all, size)?;
+        }
+        Ok(())
     }
 
     /// Makes every subtree of at most `size` words optimal.
@@ -113,7 +140,7 @@ impl Prover<'_> {
             search.solve(set, Cost::MAX).ok().and_then(|known| known.best).expect("a search without limits succeeds")
         });
         self.search.clock.limit = limit;
-        self.search.clock.progress.best -= cost(tree) - cost(&better);
+        self.search.clock.progress().best -= cost(tree) - cost(&better);
         *tree = better;
     }
 

@@ -1,33 +1,39 @@
 //! Branch and bound over sets of possible words. A set is a sorted list of ids.
+//!
+//! The best guess of a set is the first of its candidates that has the least cost. That does not depend on the limit,
+//! the memo or the number of threads, so neither does the tree.
+
+mod rating;
+
+use std::num::NonZeroUsize;
+use std::sync::Arc;
 
 use super::bounds::{Bounds, Cost};
 use super::clock::{Clock, OutOfTime};
 use super::memo::{Key, Known, Memo};
+use super::queue::Queue;
 use super::symmetry::Symmetry;
 use super::table::{Code, Id, Table};
 use crate::error::Result;
 use crate::games::word::rules::GuessRule;
 
-/// For fewer words or guesses than this, trying every guess is quicker than looking for symmetry.
-const WORTH_SYMMETRY: usize = 12;
+/// For fewer words times guesses than this, starting threads takes longer than they save.
+const WORTH_THREADS: usize = 2000;
 
+/// One thread's part in the search.
+#[derive(Clone)]
 pub struct Search<'a> {
-    table: Table,
+    table: Arc<Table>,
     bounds: Bounds,
-    memo: Memo,
-    symmetry: Symmetry<'a>,
+    memo: Arc<Memo>,
+    symmetry: Arc<Symmetry<'a>>,
     rule: GuessRule,
     pub clock: Clock,
+    /// One for each other thread that is idle.
+    idle: Vec<Self>,
     /// Scratch space.
     ratings: Vec<Cost>,
     tallies: Box<[(usize, Key); 256]>,
-}
-
-/// A guess, and a lower bound on the cost of starting with it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Candidate {
-    pub bound: Cost,
-    pub guess: Id,
 }
 
 /// The words that give one wrong answer, if there are over two.
@@ -46,20 +52,14 @@ enum Stage {
     Solved,
 }
 
-/// How hard to work on a guess.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Depth {
-    /// Bound each part by its best next guess.
-    Glance,
-    Full,
-}
-
 impl<'a> Search<'a> {
-    pub fn new(words: &'a [&'a str], rule: GuessRule, clock: Clock) -> Result<Self> {
-        let table = Table::new(words)?;
+    pub fn new(words: &'a [&'a str], rule: GuessRule, clock: Clock, threads: NonZeroUsize) -> Result<Self> {
+        let table = Arc::new(Table::new(words)?);
         let bounds = Bounds::new(&table, pulp::Arch::new());
-        let (memo, symmetry) = (Memo::new(words.len()), Symmetry::new(words));
-        Ok(Self { table, bounds, memo, symmetry, rule, clock, ratings: Vec::new(), tallies: Box::new([(0, 0); 256]) })
+        let (memo, symmetry) = (Arc::new(Memo::new(words.len())), Arc::new(Symmetry::new(words)));
+        let (ratings, tallies) = (Vec::new(), Box::new([(0, 0); 256]));
+        let search = Self { table, bounds, memo, symmetry, rule, clock, idle: Vec::new(), ratings, tallies };
+        Ok(Self { idle: vec![search.clone(); threads.get() - 1], ..search })
     }
 
     /// The least cost of `set` and its guess, if that is under `limit`; otherwise a bound of at least `limit`.
@@ -75,19 +75,41 @@ impl<'a> Search<'a> {
         if known.best.is_some() || known.bound >= limit {
             return Ok(known);
         }
-        let (mut limit, mut best) = (limit, None);
-        for Candidate { bound, guess } in self.candidates(set, limit)? {
-            if bound.max(known.bound) >= limit {
-                break;
-            }
-            let cost = self.evaluate(set, guess, limit, Depth::Full)?;
-            if cost < limit {
-                (limit, best) = (cost, Some(guess));
-            }
+        let candidates = self.candidates(set, limit)?;
+        let is_worth_threads = set.len() * candidates.len() >= WORTH_THREADS;
+        let queue = Queue::new(candidates, known.bound, limit);
+        // The first guess sets a tight limit for the others, so they wait for it, and threads share its parts instead.
+        self.try_guesses(set, &queue, 1)?;
+        if is_worth_threads {
+            self.on_idle_threads(|search| search.try_guesses(set, &queue, usize::MAX))?;
         }
-        let known = Known { bound: limit, best };
+        self.try_guesses(set, &queue, usize::MAX)?;
+        let known = queue.outcome();
         self.memo.insert(key, set.len(), known);
         Ok(known)
+    }
+
+    fn try_guesses(&mut self, set: &[Id], queue: &Queue, most: usize) -> Result<(), OutOfTime> {
+        for (candidate, limit) in std::iter::from_fn(|| queue.take()).take(most) {
+            let cost = self.evaluate(set, candidate.guess, limit)?;
+            if cost < limit {
+                queue.offer(candidate, cost);
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs `work` on this thread and on each idle one.
+    fn on_idle_threads(&mut self, work: impl Fn(&mut Self) -> Result<(), OutOfTime> + Sync) -> Result<(), OutOfTime> {
+        let mut others = std::mem::take(&mut self.idle);
+        others.iter_mut().for_each(|other| other.clock.limit = self.clock.limit);
+        let outcome = std::thread::scope(|scope| {
+            let threads: Vec<_> = others.iter_mut().map(|other| scope.spawn(|| work(other))).collect();
+            work(self)?;
+            threads.into_iter().try_for_each(|thread| thread.join().expect("a search cannot panic"))
+        });
+        self.idle = others;
+        outcome
     }
 
     /// The best lower bound so far on the cost of `set`.
@@ -95,36 +117,8 @@ impl<'a> Search<'a> {
         self.memo.get(self.memo.key(set)).map_or(self.bounds.of_size(set.len()), |known| known.bound)
     }
 
-    /// The legal guesses that may cost under `limit`, most promising first, and only one of any that are symmetric.
-    pub fn candidates(&mut self, set: &[Id], limit: Cost) -> Result<Vec<Candidate>, OutOfTime> {
-        self.clock.spend(set.len() * self.table.words / 8)?;
-        let mut candidates: Vec<_> = if self.rule == GuessRule::Consistent {
-            let rate = |&guess| Candidate { bound: self.bounds.of_guess(&self.table, set, guess), guess };
-            set.iter().map(rate).filter(|candidate| candidate.bound < limit).collect()
-        } else {
-            self.bounds.of_every_guess(&self.table, set, &mut self.ratings);
-            let rated = self.ratings.iter().zip(0..).map(|(&bound, guess)| Candidate { bound, guess });
-            rated.filter(|candidate| candidate.bound < limit).collect()
-        };
-        if set.len().min(candidates.len()) >= WORTH_SYMMETRY {
-            let maps = self.symmetry.maps(set);
-            if !maps.is_empty() {
-                let mut covered = vec![false; self.table.words];
-                candidates.retain(|&Candidate { guess, .. }| {
-                    let is_new = !covered[usize::from(guess)];
-                    if is_new {
-                        self.symmetry.mark_images(&maps, guess, &mut covered);
-                    }
-                    is_new
-                });
-            }
-        }
-        candidates.sort_unstable();
-        Ok(candidates)
-    }
-
-    /// A bound on the cost of starting with `guess`. At full depth, a bound under `limit` is the exact cost.
-    pub fn evaluate(&mut self, set: &[Id], guess: Id, limit: Cost, depth: Depth) -> Result<Cost, OutOfTime> {
+    /// A bound on the cost of starting with `guess`. One under `limit` is the exact cost.
+    pub fn evaluate(&mut self, set: &[Id], guess: Id, limit: Cost) -> Result<Cost, OutOfTime> {
         self.clock.spend(set.len())?;
         let (mut total, mut parts) = self.split(set, guess);
         if parts.first().is_some_and(|part| part.size == set.len()) {
@@ -148,12 +142,23 @@ impl<'a> Search<'a> {
             self.gather(set, guess, part.code, &mut words);
             total += part.learn(self.glance(&words, part.key)?);
         }
-        for part in parts.iter_mut().filter(|part| depth == Depth::Full && part.stage == Stage::Glanced) {
+        for part in parts.iter_mut().filter(|part| part.stage == Stage::Glanced) {
             if total >= limit {
                 return Ok(total);
             }
             self.gather(set, guess, part.code, &mut words);
             total += part.learn(self.solve(&words, limit - (total - part.bound))?);
+        }
+        Ok(total)
+    }
+
+    /// A bound on the cost of starting with `guess`, from a glance at each part. It is the same whatever the memo holds.
+    pub fn preview(&mut self, set: &[Id], guess: Id) -> Result<Cost, OutOfTime> {
+        let (mut total, parts) = self.split(set, guess);
+        let mut words = Vec::new();
+        for mut part in parts {
+            self.gather(set, guess, part.code, &mut words);
+            total += part.learn(self.glance(&words, part.key)?);
         }
         Ok(total)
     }
@@ -181,44 +186,6 @@ impl<'a> Search<'a> {
     fn gather(&self, set: &[Id], guess: Id, code: Code, words: &mut Vec<Id>) {
         words.clear();
         words.extend(set.iter().filter(|&&secret| self.table.code(guess, secret) == code));
-    }
-
-    /// Bounds a new set by the sizes of the parts that its best guess leaves, and remembers that.
-    fn glance(&mut self, set: &[Id], key: Key) -> Result<Known, OutOfTime> {
-        let known = self.rate(set)?;
-        self.memo.insert(key, set.len(), known);
-        Ok(known)
-    }
-
-    fn rate(&mut self, set: &[Id]) -> Result<Known, OutOfTime> {
-        // What a guess outside the set costs at best. A member that does as well leaves at most one pair.
-        let outside = 2 * set.len() as Cost;
-        let mut least = Candidate { bound: Cost::MAX, guess: set[0] };
-        let small = set.len() <= self.table.wrong_answers + 2;
-        if small || self.rule == GuessRule::Consistent {
-            self.clock.spend(set.len() * set.len())?;
-            for &guess in set {
-                let bound = if small {
-                    Bounds::of_member(&self.table, set, guess)
-                } else {
-                    self.bounds.of_guess(&self.table, set, guess)
-                };
-                least = least.min(Candidate { bound, guess });
-                if bound < outside {
-                    break;
-                }
-            }
-        }
-        if least.bound > outside && self.rule != GuessRule::Consistent {
-            self.clock.spend(set.len() * self.table.words / 8)?;
-            let bound = self.bounds.of_every_guess(&self.table, set, &mut self.ratings);
-            if bound < least.bound {
-                let guess = self.ratings.iter().position(|&rating| rating == bound).unwrap_or_default() as Id;
-                least = Candidate { bound, guess };
-            }
-        }
-        let is_exact = self.split(set, least.guess).1.is_empty();
-        Ok(Known { bound: least.bound.max(self.bounds.of_size(set.len())), best: is_exact.then_some(least.guess) })
     }
 }
 

@@ -5,6 +5,8 @@
 
 use std::collections::HashMap;
 
+use foldhash::fast::FixedState;
+
 use super::table::Id;
 use crate::games::word::rules::MAX_LETTERS;
 
@@ -12,7 +14,7 @@ use crate::games::word::rules::MAX_LETTERS;
 const MOVABLE: usize = 6;
 
 #[derive(Clone, Copy)]
-pub struct Map {
+struct Map {
     /// Where each position goes.
     positions: [u8; MOVABLE],
     /// What each letter becomes, counted from a.
@@ -29,13 +31,30 @@ impl Map {
         map.letters.swap(a.into(), b.into());
         map
     }
+
+    fn apply(&self, word: &str) -> Packed {
+        let (mut head, mut tail) = (0, 0);
+        let renamed = word.bytes().map(|letter| 1 + self.letters[usize::from(letter - b'a')]);
+        for (at, letter) in renamed.enumerate() {
+            match self.positions.get(at) {
+                Some(to) => head |= u64::from(letter) << (8 * to),
+                None => tail = 27 * tail + u128::from(letter),
+            }
+        }
+        (head, tail)
+    }
 }
+
+/// A word as numbers, which are quicker to build and to look up than text: a byte for each movable position, and the
+/// other letters in base 27.
+type Packed = (u64, u128);
+const _: () = assert!(27u128.checked_pow((MAX_LETTERS - MOVABLE) as u32).is_some());
 
 pub struct Symmetry<'a> {
     words: &'a [&'a str],
-    ids: HashMap<&'a [u8], Id>,
+    ids: HashMap<Packed, Id, FixedState>,
     /// The reorderings that keep the dictionary, other than the identity.
-    reorderings: Vec<Map>,
+    orders: Vec<Map>,
     /// Groups of two or more letters, any two of which can be swapped in the dictionary.
     alike: Vec<Vec<u8>>,
 }
@@ -45,8 +64,8 @@ type Profile = [u32; MOVABLE + 1];
 
 impl<'a> Symmetry<'a> {
     pub fn new(words: &'a [&'a str]) -> Self {
-        let ids = words.iter().map(|word| word.as_bytes()).zip(0..).collect();
-        let mut symmetry = Self { words, ids, reorderings: Vec::new(), alike: Vec::new() };
+        let ids = words.iter().map(|word| Map::identity().apply(word)).zip(0..).collect();
+        let mut symmetry = Self { words, ids, orders: Vec::new(), alike: Vec::new() };
         let all: Vec<_> = (0..words.len() as Id).collect();
         let profiles = symmetry.profiles(&all);
         let used: Vec<_> = (0..26).filter(|&letter| profiles[usize::from(letter)] != Profile::default()).collect();
@@ -59,40 +78,51 @@ impl<'a> Symmetry<'a> {
                 orders.push(order);
             }
         }
-        symmetry.reorderings = orders.into_iter().skip(1).filter(|order| symmetry.keeps(order, &all)).collect();
+        symmetry.orders = orders.into_iter().skip(1).filter(|order| symmetry.keeps(order, &all)).collect();
         symmetry
     }
 
-    /// Maps that keep both the dictionary and `set`, which is sorted.
-    pub fn maps(&self, set: &[Id]) -> Vec<Map> {
+    /// Keeps the first of any `guesses` that are images of each other under the maps that keep `set`, which is sorted.
+    pub fn keep_distinct(&self, set: &[Id], guesses: &mut Vec<Id>) {
         let profiles = self.profiles(set);
-        let groups = self.alike.iter().flat_map(|letters| self.group_alike(letters, set, &profiles));
-        let mut maps = Vec::new();
-        for group in groups {
-            maps.extend(group[1..].iter().map(|&letter| Map::swapping(group[0], letter)));
+        let (swaps, reorderings) = (self.swaps(set, &profiles), self.reorderings(set, &profiles));
+        if swaps.is_empty() && reorderings.is_empty() {
+            return;
         }
-        let reorderings = self.reorderings.iter().filter_map(|order| self.with_renaming(*order, &profiles));
-        maps.extend(reorderings.filter(|map| self.keeps(map, set)));
-        maps
+        let (mut covered, mut pending) = (vec![false; self.words.len()], Vec::new());
+        guesses.retain(|&guess| {
+            if covered[usize::from(guess)] {
+                return false;
+            }
+            // Two reorderings in a row are another of the list, but it takes many swaps to make every renaming.
+            pending.push(guess);
+            pending.extend(reorderings.iter().filter_map(|map| self.image(map, guess)));
+            while let Some(word) = pending.pop() {
+                if !std::mem::replace(&mut covered[usize::from(word)], true) {
+                    pending.extend(swaps.iter().filter_map(|map| self.image(map, word)));
+                }
+            }
+            true
+        });
     }
 
-    /// Marks `guess` and all that the maps can turn it into.
-    pub fn mark_images(&self, maps: &[Map], guess: Id, marked: &mut [bool]) {
-        let mut pending = vec![guess];
-        marked[usize::from(guess)] = true;
-        while let Some(word) = pending.pop() {
-            let images = maps.iter().filter_map(|map| self.image(map, word));
-            pending.extend(images.filter(|&image| !std::mem::replace(&mut marked[usize::from(image)], true)));
+    /// Swaps of two letters that keep both the dictionary and `set`.
+    fn swaps(&self, set: &[Id], profiles: &[Profile; 26]) -> Vec<Map> {
+        let mut swaps = Vec::new();
+        for group in self.alike.iter().flat_map(|letters| self.group_alike(letters, set, profiles)) {
+            swaps.extend(group[1..].iter().map(|&letter| Map::swapping(group[0], letter)));
         }
+        swaps
+    }
+
+    /// Reorderings that keep both the dictionary and `set`, each with the renaming that it needs for that.
+    fn reorderings(&self, set: &[Id], profiles: &[Profile; 26]) -> Vec<Map> {
+        let renamed = self.orders.iter().filter_map(|order| self.with_renaming(*order, profiles));
+        renamed.filter(|map| self.keeps(map, set)).collect()
     }
 
     fn image(&self, map: &Map, word: Id) -> Option<Id> {
-        let word = self.words[usize::from(word)];
-        let mut image = [0; MAX_LETTERS];
-        for (at, letter) in word.bytes().enumerate() {
-            image[map.positions.get(at).map_or(at, |&to| to.into())] = b'a' + map.letters[usize::from(letter - b'a')];
-        }
-        self.ids.get(&image[..word.len()]).copied()
+        self.ids.get(&map.apply(self.words[usize::from(word)])).copied()
     }
 
     fn keeps(&self, map: &Map, set: &[Id]) -> bool {

@@ -31,14 +31,14 @@ impl Table {
         let mut wrong_answers = 0;
         for (id, row) in codes.chunks_exact_mut(stride).enumerate() {
             let (common, placed) = columns.answers(words[id].as_bytes());
-            for other in (0..words.len()).filter(|&other| other != id) {
-                let code = &mut numbering[usize::from(common[other])][usize::from(placed[other])];
-                if *code == CORRECT {
+            for (other, (slot, (common, placed))) in row.iter_mut().zip(common.into_iter().zip(placed)).enumerate() {
+                let code = &mut numbering[usize::from(common)][usize::from(placed)];
+                if *code == CORRECT && other != id {
                     ensure!(wrong_answers < CORRECT, "--exact takes words that give at most {CORRECT} wrong answers");
                     *code = wrong_answers;
                     wrong_answers += 1;
                 }
-                row[other] = *code;
+                *slot = *code;
             }
             row[id] = CORRECT;
         }

@@ -1,6 +1,7 @@
 //! Each shortcut of the search, held against a plain statement.
 
 use std::collections::{BTreeMap, HashMap};
+use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use proptest::collection::btree_set;
@@ -9,8 +10,9 @@ use proptest::sample::subsequence;
 use proptest::test_runner::RngSeed;
 use pulp::Arch;
 
-use super::bounds::{Bounds, Cost};
+use super::bounds::{Bounds, Cost, MAX_SWEPT};
 use super::clock::Clock;
+use super::queue::{Candidate, Queue};
 use super::search::Search;
 use super::symmetry::Symmetry;
 use super::table::{CORRECT, Id, Table};
@@ -77,11 +79,11 @@ proptest! {
         let all: Vec<_> = (0..words.len() as Id).collect();
         for rule in [GuessRule::Dictionary, GuessRule::Consistent] {
             let expected = optimum(&words, &words, rule, &mut HashMap::new());
-            let (tree, bound) = optimise(&Dictionary::from_words(&words), rule, time_limit).unwrap();
+            let (tree, bound) = optimise(&Dictionary::from_words(&words), rule, time_limit, NonZeroUsize::MIN).unwrap();
             prop_assert_eq!((cost(&tree), bound as Cost), (expected, expected));
             assert_finds(&tree, &words, &words, rule);
             // What a search under a tight limit remembers must not mislead a later one.
-            let mut search = Search::new(&words, rule, Clock::start(None)).unwrap();
+            let mut search = Search::new(&words, rule, Clock::start(None), NonZeroUsize::MIN).unwrap();
             for limit in [expected - 1, expected, Cost::MAX] {
                 let known = search.solve(&all, limit).unwrap();
                 prop_assert!((limit.min(expected)..=expected).contains(&known.bound));
@@ -107,7 +109,7 @@ proptest! {
 
     #[test]
     fn vector_bounds_agree_with_the_plain_one(
-        set in prop_oneof![1..30usize, 1..300usize].prop_flat_map(|size| subsequence(Vec::from_iter(0..625), size)),
+        set in prop_oneof![1..30usize, 1..MAX_SWEPT + 1].prop_flat_map(|size| subsequence(Vec::from_iter(0..625), size)),
     ) {
         let words = every_string("abcde", 4);
         let table = Table::new(&borrowed(&words)).unwrap();
@@ -129,15 +131,32 @@ proptest! {
 }
 
 #[test]
+fn any_number_of_threads_grows_the_same_tree() {
+    // Symmetry would leave the threads few guesses to share, and few ties to break.
+    let uneven = Dictionary::from_words(every_string("abcde", 4).into_iter().step_by(3));
+    for rule in [GuessRule::Dictionary, GuessRule::Consistent] {
+        let prove = |threads| optimise(&uneven, rule, None, NonZeroUsize::new(threads).unwrap()).unwrap();
+        let alone = prove(1);
+        assert!([2, 3, 8].into_iter().all(|threads| prove(threads) == alone), "{rule}");
+    }
+}
+
+#[test]
+fn the_earlier_of_two_equal_guesses_wins_whichever_is_finished_first() {
+    let candidates = [7, 8, 9].map(|guess| Candidate { bound: 10, guess });
+    for order in [[0, 1, 2], [2, 1, 0], [1, 2, 0]] {
+        let queue = Queue::new(candidates.to_vec(), 10, 20);
+        order.into_iter().for_each(|index| queue.offer(candidates[index], [13, 12, 12][index]));
+        assert_eq!((queue.outcome().bound, queue.outcome().best), (12, Some(8)));
+    }
+}
+
+#[test]
 fn symmetry_is_found_in_the_words_themselves() {
     let distinct_guesses = |words: &[&str], set: Vec<Id>| {
-        let symmetry = Symmetry::new(words);
-        let (maps, mut marked, mut distinct) = (symmetry.maps(&set), vec![false; words.len()], Vec::new());
-        while let Some(guess) = marked.iter().position(|marked| !marked) {
-            symmetry.mark_images(&maps, guess as Id, &mut marked);
-            distinct.push(words[guess].to_owned());
-        }
-        distinct
+        let mut guesses = (0..words.len() as Id).collect();
+        Symmetry::new(words).keep_distinct(&set, &mut guesses);
+        guesses.into_iter().map(|guess| words[usize::from(guess)].to_owned()).collect::<Vec<_>>()
     };
     let words = every_string("kqwxyz", 4);
     assert_eq!(distinct_guesses(&borrowed(&words), (0..1296).collect()), ["kkkk", "kkkq", "kkqq", "kkqw", "kqwx"]);

@@ -1,0 +1,79 @@
+//! Rates the guesses on a set by the sizes of the parts that they leave, without searching those parts.
+
+use super::Search;
+use crate::games::word::exact::bounds::{Bounds, Cost, MAX_SWEPT};
+use crate::games::word::exact::clock::OutOfTime;
+use crate::games::word::exact::memo::{Key, Known};
+use crate::games::word::exact::queue::Candidate;
+use crate::games::word::exact::table::Id;
+use crate::games::word::rules::GuessRule;
+
+/// For fewer words or guesses than this, trying every guess is quicker than looking for symmetry.
+const WORTH_SYMMETRY: usize = 12;
+
+impl Search<'_> {
+    /// The legal guesses that may cost under `limit`, most promising first, and only one of any that are symmetric.
+    pub fn candidates(&mut self, set: &[Id], limit: Cost) -> Result<Vec<Candidate>, OutOfTime> {
+        self.clock.spend(set.len() * self.table.words / 8)?;
+        let is_swept = self.rule != GuessRule::Consistent && set.len() <= MAX_SWEPT;
+        let mut guesses: Vec<Id> = if is_swept {
+            self.bounds.of_every_guess(&self.table, set, &mut self.ratings);
+            self.ratings.iter().zip(0..).filter(|&(&bound, _)| bound < limit).map(|(_, guess)| guess).collect()
+        } else if self.rule == GuessRule::Consistent {
+            set.to_vec()
+        } else {
+            (0..self.table.words as Id).collect()
+        };
+        if set.len().min(guesses.len()) >= WORTH_SYMMETRY {
+            self.symmetry.keep_distinct(set, &mut guesses);
+        }
+        let bound_of = |guess: Id| {
+            if is_swept { self.ratings[usize::from(guess)] } else { self.bounds.of_guess(&self.table, set, guess) }
+        };
+        let rated = guesses.into_iter().map(|guess| Candidate { bound: bound_of(guess), guess });
+        let mut candidates: Vec<_> = rated.filter(|candidate| candidate.bound < limit).collect();
+        candidates.sort_unstable();
+        Ok(candidates)
+    }
+
+    /// Bounds a new set by the sizes of the parts that its best guess leaves, and remembers that.
+    pub(super) fn glance(&mut self, set: &[Id], key: Key) -> Result<Known, OutOfTime> {
+        let least = if set.len() > MAX_SWEPT { self.candidates(set, Cost::MAX)?[0] } else { self.most_promising(set)? };
+        let is_exact = self.split(set, least.guess).1.is_empty();
+        let bound = least.bound.max(self.bounds.of_size(set.len()));
+        let known = Known { bound, best: is_exact.then_some(least.guess) };
+        self.memo.insert(key, set.len(), known);
+        Ok(known)
+    }
+
+    /// The guess with the least bound, for a set of at most [`MAX_SWEPT`] words.
+    fn most_promising(&mut self, set: &[Id]) -> Result<Candidate, OutOfTime> {
+        // What a guess outside the set costs at best. A member that does as well leaves at most one pair.
+        let outside = 2 * set.len() as Cost;
+        let mut least = Candidate { bound: Cost::MAX, guess: set[0] };
+        let small = set.len() <= self.table.wrong_answers + 2;
+        if small || self.rule == GuessRule::Consistent {
+            self.clock.spend(set.len() * set.len())?;
+            for &guess in set {
+                let bound = if small {
+                    Bounds::of_member(&self.table, set, guess)
+                } else {
+                    self.bounds.of_guess(&self.table, set, guess)
+                };
+                least = least.min(Candidate { bound, guess });
+                if bound < outside {
+                    break;
+                }
+            }
+        }
+        if least.bound > outside && self.rule != GuessRule::Consistent {
+            self.clock.spend(set.len() * self.table.words / 8)?;
+            let bound = self.bounds.of_every_guess(&self.table, set, &mut self.ratings);
+            if bound < least.bound {
+                let guess = self.ratings.iter().position(|&rating| rating == bound).unwrap_or_default() as Id;
+                least = Candidate { bound, guess };
+            }
+        }
+        Ok(least)
+    }
+}
