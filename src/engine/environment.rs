@@ -113,12 +113,9 @@ impl Environment {
         let hidden = hidden.map(|hidden| [hidden, plan.spec.paths()].concat());
         let guards = hidden.as_deref().map(checked_guards).transpose()?;
         let (mut builders, scoring) = (IndexMap::new(), plan.problem.scoring());
+        let common = Builder::new(&plan.spec.languages, None, hidden)?.adding(plan.problem.additions());
         for kind in plan.cases.iter().map(|case| ProgramKind::of(case, &plan, &scoring)) {
-            if !builders.contains_key(&kind) {
-                let builder =
-                    Builder::new(&plan.spec.languages, kind.main.clone(), hidden.clone())?.playing(&kind.game);
-                builders.insert(kind, builder.adding(plan.problem.additions()));
-            }
+            builders.entry(kind).or_insert_with_key(|kind| common.playing(&kind.game, kind.main.as_deref()));
         }
         Ok(Self { plan, guards: guards.unwrap_or_default(), builders, scoring, options, is_debug: false, _keeper })
     }

@@ -12,7 +12,7 @@ use super::{Exit, Launch, Launcher, Limits, Role, StopReason, check_interrupt, s
 use crate::error::Result;
 use crate::text::MIB;
 
-const MAX_MEMORY_KIB: u64 = 2 << 20;
+pub(super) const MAX_MEMORY_KIB: u64 = 2 << 20;
 const MAX_THREADS: usize = 2048;
 // These two hold in the sandbox only.
 const MAX_WRITTEN: u64 = 2048 * MIB;

@@ -17,6 +17,7 @@ mod meter;
 mod output;
 pub mod sandbox;
 mod scratch;
+mod service;
 mod tree;
 
 #[cfg(target_os = "linux")]
@@ -42,4 +43,5 @@ pub use limits::{
     MAX_SCRATCH_FILES, MAX_THREADS, ProcessOutcome, StopReason, Usage,
 };
 pub use scratch::Scratch;
+pub use service::Service;
 pub use tree::ProcessTree;

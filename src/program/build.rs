@@ -5,6 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::failure::{Failure, shortage};
+use super::language::Language;
+use super::memory::Argument;
 use super::source::Source;
 use super::template::Values;
 use super::toolchain::{installation, version_stamp};
@@ -31,44 +33,46 @@ pub struct Build<'a> {
 impl Build<'_> {
     /// Names everything that the result depends on.
     pub fn key(&self) -> String {
-        let Source { language, tree, main, sources, binaries, .. } = self.source;
+        let Source { tree, main, sources, binaries, .. } = self.source;
+        tree.digest(&format!("{} {main:?} {sources:?} {binaries:?}", self.recipe()))
+    }
+
+    /// What the result depends on beside the sources.
+    pub fn recipe(&self) -> String {
+        let Language { build, build_env, product, .. } = self.source.language;
         let tools: Vec<_> = self.tools.iter().map(|tool| version_stamp(tool)).collect();
-        let recipe = (&language.build, &language.build_env, &language.product, main, sources, binaries);
         let libraries: Vec<_> = samples::libraries().collect();
-        tree.digest(&format!("{recipe:?} {tools:?} {libraries:?} {}", self.hidden.is_some()))
+        format!("{build:?} {build_env:?} {product:?} {tools:?} {libraries:?} {}", self.hidden.is_some())
     }
 
     /// Gives the files that the build left in `{out}`.
     pub fn run(&self) -> Result<Result<Tree, Failure>> {
-        let Source { language, main, sources, class, binaries, .. } = self.source;
+        let Source { language, tree, main, .. } = self.source;
         if language.build.is_empty() {
             return Ok(Ok(Tree::default()));
         }
         // Not in the cache: Cargo reads settings from every folder above it, and the sandbox hides the home folder.
         let mut launcher = Launcher::new()?;
         let work = launcher.scratch()?;
-        let base = work.path().to_owned();
-        self.lay_out(&base).or_machine(format!("cannot copy the sources to {}", shown_path(&base)))?;
-        // A project is built beside its manifest. The `./` keeps a file's name from being read as an option.
-        let project = main.parent().filter(|_| language.manifest.is_some()).unwrap_or(Path::new(""));
-        let src: PathBuf = std::iter::once(".").chain(project.iter().map(|_| "..")).collect();
-        let values = Values { base: &base, src: &src, main, sources, class };
-        let argv = language.build.expand(&values).iter().map(|word| word.under(MEMORY_KIB)).collect();
-        let job = self.job(argv, &base, base.join("src").join(project))?;
-        let finished = bounded::run(&mut launcher, job)?;
-        if !finished.succeeded() {
-            return match shortage(&finished, &self.source.tree, &base) {
-                Some(cause) => {
-                    Err(Error::Machine(format!("this machine could not build {}: {cause}", shown_path(main))))
-                }
-                None => Ok(Err(Failure::new(&finished, main, &base))),
-            };
+        let base = work.path();
+        lay_out(base, tree)?;
+        let finished = bounded::run(&mut launcher, self.job(base)?)?;
+        if finished.succeeded() {
+            return self.collect(base).map(Ok);
         }
-        let product = language.product.iter().flat_map(|folder| folder.expand(&values)).next();
-        let product = product.map(|folder| folder.under(MEMORY_KIB));
-        let mut built = match product {
-            Some(folder) => sole_binary(&inside(&base, &base.join("src").join(project).join(folder))?, binaries)?,
-            None => Tree::of_folder(&inside(&base, &base.join("out"))?, MAX_FILE_SIZE)?,
+        match shortage(&finished, tree, base) {
+            Some(cause) => Err(Error::Machine(format!("this machine could not build {}: {cause}", shown_path(main)))),
+            None => Ok(Err(Failure::new(&finished, main, base))),
+        }
+    }
+
+    /// What a successful build has made in `base`.
+    pub fn collect(&self, base: &Path) -> Result<Tree> {
+        let Source { language, binaries, .. } = self.source;
+        let product = self.expand(base, |values| language.product.iter().flat_map(|it| it.expand(values)).collect());
+        let mut built = match product.first() {
+            Some(folder) => sole_binary(&inside(base, &base.join("src").join(self.project()).join(folder))?, binaries)?,
+            None => Tree::of_folder(&inside(base, &base.join("out"))?, MAX_FILE_SIZE)?,
         };
         // The sandbox refuses the linker's `chmod`.
         built.files.values_mut().for_each(|content| content.executable = true);
@@ -77,17 +81,25 @@ impl Build<'_> {
                 built.files.insert(name, content.clone());
             }
         }
-        Ok(Ok(built))
+        Ok(built)
     }
 
-    fn lay_out(&self, base: &Path) -> std::io::Result<()> {
-        self.source.tree.write(&base.join("src"))?;
-        ["out", "tmp", "include"].iter().try_for_each(|folder| fs::create_dir(base.join(folder)))?;
-        samples::libraries().try_for_each(|(name, text)| fs::write(base.join("include").join(name), text))
+    /// Where in the sources the build runs: a project is built beside its manifest.
+    fn project(&self) -> &Path {
+        self.source.main.parent().filter(|_| self.source.language.manifest.is_some()).unwrap_or(Path::new(""))
     }
 
-    fn job(&self, mut argv: Vec<OsString>, base: &Path, directory: PathBuf) -> Result<Job> {
+    fn expand(&self, base: &Path, words: impl FnOnce(&Values) -> Vec<Argument>) -> Vec<OsString> {
+        let Source { main, sources, class, .. } = self.source;
+        // The `./` keeps a file's name from being read as an option.
+        let src: PathBuf = std::iter::once(".").chain(self.project().iter().map(|_| "..")).collect();
+        words(&Values { base, src: &src, main, sources, class }).iter().map(|word| word.under(MEMORY_KIB)).collect()
+    }
+
+    /// The build command, for sources that are laid out in `base`.
+    pub fn job(&self, base: &Path) -> Result<Job> {
         let language = self.source.language;
+        let mut argv = self.expand(base, |values| language.build.expand(values));
         if let Some(compiler) = self.tools.last().filter(|_| language.build.tool().is_some()) {
             argv[0] = compiler.into();
         }
@@ -107,8 +119,18 @@ impl Build<'_> {
                 hidden: hidden.to_vec(),
             }
         });
-        Ok(Job { argv, env, directory: Some(directory), time_limit: language.build_time_limit, sandbox })
+        let directory = Some(base.join("src").join(self.project()));
+        Ok(Job { argv, env, directory, time_limit: language.build_time_limit, sandbox })
     }
+}
+
+pub fn lay_out(base: &Path, sources: &Tree) -> Result<()> {
+    let write = || {
+        sources.write(&base.join("src"))?;
+        ["out", "tmp", "include"].iter().try_for_each(|folder| fs::create_dir(base.join(folder)))?;
+        samples::libraries().try_for_each(|(name, text)| fs::write(base.join("include").join(name), text))
+    };
+    write().or_machine(format!("cannot copy the sources to {}", shown_path(base)))
 }
 
 /// A build may run the submission's code, which could put a link in place of a folder that we read.

@@ -2,21 +2,24 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf, absolute};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::cache::{self, Cache};
 use super::executable::{self, Executable};
 use super::folder::Folder;
 use super::language::Languages;
+use super::precompiled::PrecompiledHeaders;
 use super::source::Source;
 use super::toolchain::{Toolchains, installation};
 use super::tree::{Tree, unreadable};
+use super::warm_javac::WarmJavac;
 use super::{Additions, Chosen, LanguageTable, Prepared, Program, fingerprint, special_file, split};
 use crate::archive;
 use crate::error::{Context, Error, Result, ensure};
 use crate::process::{self, files, sandbox};
 use crate::text::shown_path;
 
+#[derive(Clone)]
 pub struct Builder {
     languages: OnceLock<Languages>,
     main: Option<String>,
@@ -24,8 +27,10 @@ pub struct Builder {
     pub(super) game: Option<String>,
     hidden: Option<Vec<PathBuf>>,
     additions: Option<Additions>,
-    pub(super) toolchains: Toolchains,
+    pub(super) toolchains: Arc<Toolchains>,
     cache: OnceLock<Option<Cache>>,
+    pub(super) precompiled: Arc<PrecompiledHeaders>,
+    pub(super) warm_javac: Arc<WarmJavac>,
 }
 
 /// Plays a case, and tells whether the program's first move was one of the protocol.
@@ -53,8 +58,10 @@ impl Builder {
             game: None,
             hidden,
             additions: None,
-            toolchains: Toolchains::default(),
+            toolchains: Arc::default(),
             cache: OnceLock::new(),
+            precompiled: Arc::default(),
+            warm_javac: Arc::default(),
         })
     }
 
@@ -63,9 +70,10 @@ impl Builder {
         Self { additions: additions.cloned(), ..self }
     }
 
-    /// Makes it prefer a file that is named after the game. A solver of one game may make legal moves in another.
-    pub fn playing(self, game: &str) -> Self {
-        Self { game: Some(game.into()), ..self }
+    /// A builder for one game, which shares what makes this one's builds quicker. It starts a folder from the file that
+    /// `main` names, or prefers one that is named after the game: a solver of one game may make legal moves in another.
+    pub fn playing(&self, game: &str, main: Option<&str>) -> Self {
+        Self { game: Some(game.into()), main: main.map(String::from), ..self.clone() }
     }
 
     /// What the sandbox must hide; `None` without a sandbox.

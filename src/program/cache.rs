@@ -3,7 +3,7 @@
 //! An entry appears by one `rename` and never changes, so referees need no lock and a killed one spoils nothing.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -15,6 +15,7 @@ use crate::text::shown_path;
 const KEPT_UNUSED: Duration = Duration::from_secs(30 * 24 * 3600);
 const CHECKSUM: &str = "checksum";
 
+#[derive(Clone)]
 pub struct Cache {
     folder: PathBuf,
 }
@@ -70,6 +71,21 @@ impl Cache {
     pub fn keep_copy(&self, tree: &Tree) -> Result<PathBuf> {
         let key = tree.digest("copy");
         Ok(self.find(&key).map_or_else(|| self.store(&key, tree, &Tree::default()), Ok)?.join("src"))
+    }
+
+    /// How often any referee has called this with the key, now included. The count is the length of a file.
+    pub fn count_use(&self, key: &str) -> u64 {
+        let opened = File::options().create(true).append(true).open(self.tally(key));
+        let counted = opened.and_then(|mut tally| tally.write_all(b".").and_then(|()| tally.metadata()));
+        counted.map_or(0, |tally| tally.len())
+    }
+
+    pub fn forget_uses(&self, key: &str) {
+        let _ = fs::remove_file(self.tally(key));
+    }
+
+    fn tally(&self, key: &str) -> PathBuf {
+        self.folder.join(format!("{key}.uses"))
     }
 
     /// It is moved away first, so that no one finds half an entry.

@@ -11,6 +11,7 @@ use super::language::Language;
 use super::own_files::OwnFiles;
 use super::source::Source;
 use super::template::Values;
+use super::tree::Tree;
 use super::{Prepared, Program};
 use crate::error::{Context, Result, bail};
 use crate::text::escaped;
@@ -37,7 +38,7 @@ impl Builder {
         let key = build.key();
         let entry = match cache.find(&key) {
             Some(entry) => entry,
-            None => match build.run()? {
+            None => match self.run(&build)? {
                 Ok(built) => cache.store(&key, &source.tree, &built)?,
                 Err(Failure { message, output }) => {
                     self.prove_toolchain(&build)?;
@@ -64,6 +65,13 @@ impl Builder {
         }
         program.readable.extend(language.readable.iter().cloned().chain([entry]));
         Ok(Prepared::Ready(Program { time_factor: language.time_factor, ..program }))
+    }
+
+    /// Only a success is taken from the quicker ways, so every failure is that of the language's own command.
+    fn run(&self, build: &Build) -> Result<Result<Tree, Failure>> {
+        let cache = self.cache()?;
+        let quickly = self.precompiled.build(build, cache).or_else(|| self.warm_javac.build(build));
+        quickly.map_or_else(|| build.run(), |built| Ok(Ok(built)))
     }
 
     fn tool(&self, language: &Language, name: &str) -> Result<PathBuf> {

@@ -117,7 +117,7 @@ fn has_mark(source: &[u8], marks: &[String]) -> bool {
 }
 
 /// The user's languages come first, so that they win an extension.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Languages(Vec<Language>);
 
 impl Languages {

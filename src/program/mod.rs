@@ -24,12 +24,14 @@ mod memory;
 mod names;
 mod own_files;
 mod packed;
+mod precompiled;
 mod python;
 mod source;
 mod sources;
 mod template;
 mod toolchain;
 mod tree;
+mod warm_javac;
 
 use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};

@@ -9,6 +9,7 @@ use super::{NO_BREAK_SPACE, is_below, java};
 use crate::error::Result;
 use crate::text::decode;
 
+#[derive(Clone)]
 pub struct Source<'a> {
     pub language: &'a Language,
     pub tree: Tree,

@@ -69,13 +69,13 @@ impl Values<'_> {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 enum Part {
     Text(String),
     Placeholder(Placeholder),
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Word(Vec<Part>);
 
@@ -123,7 +123,7 @@ impl Word {
     }
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(try_from = "Written")]
 pub struct CommandTemplate(Vec<Word>);
 
@@ -149,6 +149,11 @@ impl TryFrom<Written> for CommandTemplate {
 }
 
 impl CommandTemplate {
+    /// Words without placeholders.
+    pub fn literal(words: &[&str]) -> Self {
+        Self(words.iter().map(|&word| Word(vec![Part::Text(word.into())])).collect())
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

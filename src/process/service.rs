@@ -1,0 +1,78 @@
+//! A tool that stays running, and answers each line with a line.
+
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use super::bounded::{Job, MAX_MEMORY_KIB};
+use super::{Child, Launch, Launcher, Limits, NativeTree, Role, Scratch};
+use crate::error::{OrMachine, Result};
+
+/// Without a request for this long, it ends and gives its memory back.
+const MAX_IDLE: Duration = Duration::from_secs(10);
+/// Each request has a time limit of its own.
+const LIFETIME: Duration = Duration::from_secs(24 * 3600);
+
+/// When it has been dropped, neither a process nor the scratch folder is left.
+pub struct Service {
+    requests: Option<Sender<String>>,
+    answers: Receiver<Vec<u8>>,
+    /// It owns the launcher, which a running child borrows. It gives that back, and the folder, at the end.
+    thread: Option<JoinHandle<(Launcher, Scratch)>>,
+}
+
+impl Service {
+    /// The job's time limit holds for each request.
+    pub fn start(mut launcher: Launcher, scratch: Scratch, job: Job) -> Result<Self> {
+        let ((requests, its_requests), (its_answers, answers)) = (mpsc::channel(), mpsc::channel());
+        let thread = std::thread::Builder::new().spawn(move || {
+            let _ = serve(&mut launcher, job, &its_requests, &its_answers);
+            (launcher, scratch)
+        });
+        Ok(Self { requests: Some(requests), answers, thread: Some(thread.or_machine("cannot start a thread")?) })
+    }
+
+    /// `None` if the tool could not be started, has ended, or was stopped at a limit.
+    pub fn ask(&mut self, line: &str) -> Option<Vec<u8>> {
+        self.requests.as_ref()?.send(format!("{line}\n")).ok()?;
+        self.answers.recv().ok()
+    }
+}
+
+impl Drop for Service {
+    fn drop(&mut self) {
+        self.requests = None;
+        let _ = self.thread.take().map(JoinHandle::join);
+    }
+}
+
+/// After an error the tree may still run, until the launcher is dropped.
+fn serve(launcher: &mut Launcher, job: Job, requests: &Receiver<String>, answers: &Sender<Vec<u8>>) -> Result<()> {
+    let Job { argv, env, directory, time_limit, sandbox } = job;
+    let limits = Limits { cpu: LIFETIME, wall: LIFETIME, memory_kib: MAX_MEMORY_KIB };
+    let launch = Launch { role: Role::Tool, argv, env, directory: directory.map(Into::into), limits, sandbox };
+    let mut child = Child::start(launcher, launch)?;
+    while let Ok(request) = requests.recv_timeout(MAX_IDLE)
+        && let Some(answer) = exchange(&mut child, &request, time_limit)?
+    {
+        let _ = answers.send(answer);
+    }
+    child.end(None).map(drop)
+}
+
+fn exchange(child: &mut Child<NativeTree>, request: &str, time_limit: Duration) -> Result<Option<Vec<u8>>> {
+    // This brings its wall time up to date.
+    child.elapsed();
+    let deadline = child.wall_time() + time_limit;
+    child.send(request.as_bytes());
+    let (mut answer, mut received) = (Vec::new(), Vec::new());
+    while !answer.ends_with(b"\n") {
+        if child.has_ended() || child.check()?.is_some() || child.wall_time() > deadline {
+            return Ok(None);
+        }
+        child.wait(None)?;
+        child.take_output(&mut received);
+        answer.extend(&received);
+    }
+    Ok(Some(answer.trim_ascii_end().to_vec()))
+}
