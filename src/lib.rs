@@ -20,6 +20,7 @@ mod options;
 mod problem;
 mod process;
 mod program;
+mod progress;
 mod protocol;
 mod report;
 mod results;

@@ -210,6 +210,15 @@ fn an_oversized_source_is_refused() {
 }
 
 #[test]
+fn a_slow_build_says_that_it_is_building_and_a_cached_one_does_not() {
+    // The build ends only once the referee has spoken.
+    let desk = desk_with_compiler("until [ -s stderr ]; do sleep 0.05; done", "");
+    ran(desk.game(&WITH_TABLE).stderr(fs::File::create(desk.path("stderr")).unwrap())).has_verdict("AC");
+    assert_eq!(desk.read("stderr"), "building a.x\n");
+    assert_eq!(desk.play(&WITH_TABLE).exits(0).stderr, "");
+}
+
+#[test]
 fn a_slow_build_is_ce_and_leaves_no_process() {
     let desk = desk_with_compiler("sleep 30 & echo $! > pid; wait", "build_time_limit = '1s'");
     desk.play(&WITH_TABLE).has_verdict("CE").says("took more than 1s");

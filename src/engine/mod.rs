@@ -6,7 +6,6 @@ mod environment;
 mod pool;
 mod portable;
 mod probe;
-mod progress;
 mod queue;
 pub mod replay;
 mod shortcuts;
@@ -134,7 +133,9 @@ impl Engine<'_> {
 
     /// Builds those that have a case to play.
     fn build(&self, contestants: &[Contestant], results: &[Vec<Option<CaseResult>>]) -> Result<Vec<Option<Builds>>> {
-        let builds = pool::map(self.jobs, contestants.len(), Some("builds"), |(): &mut (), number| {
+        // A lone build announces itself.
+        let label = (contestants.len() > 1).then_some("builds");
+        let builds = pool::map(self.jobs, contestants.len(), label, |(): &mut (), number| {
             let builds =
                 results[number].iter().any(Option::is_none).then(|| self.environment.build(&contestants[number]));
             if let Some(entry) = builds.as_ref().and_then(Builds::entry) {

@@ -14,7 +14,8 @@ use super::template::Values;
 use super::tree::Tree;
 use super::{Prepared, Program};
 use crate::error::{Context, Result, bail};
-use crate::text::escaped;
+use crate::progress;
+use crate::text::{escaped, shown_path};
 
 impl Builder {
     /// With `wrapper`, the folders that its author had around it, the program gets its files in its working folder.
@@ -38,7 +39,7 @@ impl Builder {
         let key = build.key();
         let entry = match cache.find(&key) {
             Some(entry) => entry,
-            None => match self.run(&build)? {
+            None => match progress::announce(&format!("building {}", shown_path(main)), || self.run(&build))? {
                 Ok(built) => cache.store(&key, &source.tree, &built)?,
                 Err(Failure { message, output }) => {
                     self.prove_toolchain(&build)?;

@@ -4,8 +4,9 @@ use std::time::{Duration, Instant};
 
 use super::{Builds, Check, Failure};
 use crate::engine::crashes::lacks_symbols;
-use crate::engine::{OVERRUN, Recording, is_narrow_miss, progress};
+use crate::engine::{OVERRUN, Recording, is_narrow_miss};
 use crate::error::{Error, Result};
+use crate::progress;
 use crate::results::CaseResult;
 use crate::session::Worker;
 use crate::verdict::Verdict;
