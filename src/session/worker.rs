@@ -8,7 +8,7 @@ use super::{Assessment, BuiltIn, Dialogue, Played, ProcessReport, case_result};
 use crate::error::{Error, OrMachine, Result};
 use crate::games::Deal;
 use crate::process::sandbox::Policy;
-use crate::process::{Child, Launch, Launcher, Limits, NativeTree, Role, check_interrupt};
+use crate::process::{Child, Launch, Launcher, Limits, NativeTree, Role, Scratch, check_interrupt};
 use crate::program::Program;
 use crate::results::CaseResult;
 use crate::verdict::{Fault, Verdict};
@@ -27,6 +27,8 @@ pub struct LaunchSpec<'a> {
 /// What a thread needs to play cases: keepers for the contestant and an interactor, started when first needed.
 #[derive(Default)]
 pub struct Worker {
+    /// An empty folder for the next game. It is dropped before its keeper.
+    next_scratch: Option<Scratch>,
     contestant: Option<Launcher>,
     interactor: Option<Launcher>,
 }
@@ -75,7 +77,7 @@ impl Worker {
 impl Session<'_, '_> {
     pub fn against_game(self, deal: &Deal) -> Result<Played> {
         let launcher = started(&mut self.worker.contestant)?;
-        let scratch = launcher.scratch()?;
+        let scratch = self.worker.next_scratch.take().map_or_else(|| launcher.scratch(), Ok)?;
         if let Some(dictionary) = deal.case.dictionary() {
             fs::write(scratch.path().join("dict.txt"), format!("{}\n{}", dictionary.len(), dictionary.lines()))
                 .or_machine("cannot write dict.txt")?;
@@ -83,10 +85,12 @@ impl Session<'_, '_> {
         let mut opponent = BuiltIn::new(deal, self.dialogue);
         let contestant = self.launch.start(launcher, scratch.path())?;
         let played = super::play::play(contestant, self.launch.limits, &mut opponent, self.dialogue)?;
+        self.worker.next_scratch = launcher.replace_scratch(scratch).ok();
         Ok(Played { assessment: opponent.assessment(), ..played })
     }
 
     pub fn against_interactor(self, judges: &Judges, test: &Test) -> Result<Played> {
+        self.worker.next_scratch = None;
         let (launcher, for_judges) = (started(&mut self.worker.contestant)?, started(&mut self.worker.interactor)?);
         judges.play(test, self.launch, launcher, for_judges, self.dialogue)
     }

@@ -6,6 +6,7 @@
 //! what is left open.
 
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
@@ -49,10 +50,13 @@ pub struct Policy {
 
 /// This program and its installed copies, any of which could play for a submission.
 pub fn referees() -> Vec<PathBuf> {
-    let users_path = std::env::var_os("PATH").unwrap_or_default();
-    let folders = std::env::split_paths(SYSTEM_PATH).chain(std::env::split_paths(&users_path));
-    let installed = folders.map(|folder| folder.join(env!("CARGO_PKG_NAME"))).filter(|path| path.is_file());
-    installed.chain(std::env::current_exe()).collect()
+    static FOUND: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
+        let users_path = std::env::var_os("PATH").unwrap_or_default();
+        let folders = std::env::split_paths(SYSTEM_PATH).chain(std::env::split_paths(&users_path));
+        let installed = folders.map(|folder| folder.join(env!("CARGO_PKG_NAME"))).filter(|path| path.is_file());
+        installed.chain(std::env::current_exe()).collect()
+    });
+    FOUND.clone()
 }
 
 /// serde refuses a path that is not UTF-8, but takes any `OsString`.

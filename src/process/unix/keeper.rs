@@ -1,10 +1,10 @@
 //! The keeper process: starts a contestant or a build, reaps its tree, and kills what is left of it.
 
+use std::ffi::OsString;
 use std::io::{self, Read};
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
-use std::path::PathBuf;
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
@@ -33,13 +33,13 @@ pub fn serve_if_keeper() -> bool {
 
 /// Takes requests from the socket that is stdin. The worker sees any failure as the end of that socket.
 pub fn serve() {
-    let mut scratch_folder = None;
+    let mut scratch_folders = Vec::new();
     let _ = match Keeper::new() {
-        Ok(keeper) => keeper.serve(&mut scratch_folder),
+        Ok(keeper) => keeper.serve(&mut scratch_folders),
         Err(error) => refuse_to_start(&error),
     };
-    if let Some(folder) = scratch_folder {
-        scratch::remove(&folder);
+    for folder in scratch_folders {
+        scratch::remove(folder.as_ref());
     }
 }
 
@@ -76,11 +76,11 @@ impl Keeper {
         Ok(Self { worker, exits })
     }
 
-    fn serve(&self, scratch_folder: &mut Option<PathBuf>) -> io::Result<()> {
+    fn serve(&self, scratch_folders: &mut Vec<OsString>) -> io::Result<()> {
         loop {
             match link::receive(&self.worker)? {
                 (Request::Start(launch, layer), streams) => self.run(&launch, layer, streams)?,
-                (Request::RemoveAtExit(folder), _) => *scratch_folder = Some(folder.into()),
+                (Request::RemoveAtExit(folders), _) => *scratch_folders = folders,
                 // The kill request arrived after the child had exited, so its response has been sent.
                 (Request::Kill, _) => {}
             }

@@ -19,7 +19,7 @@ use rustix::process::{Pid, WaitId, WaitIdOptions, WaitOptions, waitid, waitpid};
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 
 use super::link::{self, Request, Response};
-use super::{Probe, keeper, os};
+use super::{Probe, keeper, os, removal};
 use crate::error::{Error, OrMachine, Result};
 use crate::process::limits::ExitReport;
 use crate::process::{Exit, Launch, Role, Scratch, sandbox};
@@ -109,10 +109,27 @@ impl Launcher {
     /// A fresh private folder, by its real path. The keeper is told of it before it exists, so that no moment of the
     /// referee's death leaves it behind. Call this only between trees, and drop the last folder first.
     pub fn scratch(&self) -> Result<Scratch> {
+        self.new_scratch(None, |path| fs::DirBuilder::new().mode(0o700).create(path))
+    }
+
+    /// The same as dropping `used` and calling [`Self::scratch`]. It renames the emptied folder if it can, which on a
+    /// disk takes a quarter of the time.
+    pub fn replace_scratch(&self, used: Scratch) -> Result<Scratch> {
+        if removal::empty_as_new(used.path())
+            && let Ok(fresh) = self.new_scratch(Some(used.path()), |path| removal::rename_to_new(used.path(), path))
+        {
+            return Ok(fresh);
+        }
+        drop(used);
+        self.scratch()
+    }
+
+    fn new_scratch(&self, old_name: Option<&Path>, create: impl Fn(&Path) -> io::Result<()>) -> Result<Scratch> {
         let make = |path: &Path| {
-            link::send(&self.socket, &Request::RemoveAtExit(path.into()), &[])
+            let names = old_name.into_iter().chain([path]).map(Into::into).collect();
+            link::send(&self.socket, &Request::RemoveAtExit(names), &[])
                 .map_err(|error| io::Error::other(self.keeper_error(&error)))?;
-            fs::DirBuilder::new().mode(0o700).create(path).map(|()| Scratch::adopt(path.into()))
+            create(path).map(|()| Scratch::adopt(path.into()))
         };
         let mut names = tempfile::Builder::new();
         names.prefix("referee-").rand_bytes(12).disable_cleanup(true);

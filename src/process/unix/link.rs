@@ -23,8 +23,8 @@ pub enum Request {
     /// Comes with stdin, stdout and stderr. Gets exactly one [`Response`].
     Start(Box<Launch>, Option<Layer>),
     Kill,
-    /// The folder to remove when the worker is gone, in place of the last.
-    RemoveAtExit(OsString),
+    /// The folders to remove when the worker is gone, in place of the last ones.
+    RemoveAtExit(Vec<OsString>),
 }
 
 #[derive(Serialize, Deserialize)]

@@ -6,8 +6,13 @@ use std::ffi::{CStr, CString};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::Path;
 
-use rustix::fs::{AtFlags, CWD, Dir, Mode, OFlags, chmodat, fchmod, openat, renameat, statat, unlinkat};
+use rustix::fs::{
+    AtFlags, CWD, Dir, Mode, OFlags, RenameFlags, chmodat, fchmod, fstat, openat, renameat, renameat_with, statat,
+    unlinkat,
+};
 use rustix::io::{Errno, Result};
+
+use super::files::is_owned;
 
 /// Removes a file, or a folder with all that is in it. It follows no link, and leaves what cannot be removed.
 pub fn remove_tree(path: &Path) {
@@ -15,6 +20,21 @@ pub fn remove_tree(path: &Path) {
         let _ = open_folder(CWD, path).and_then(|top| empty(top.as_fd()));
         let _ = std::fs::remove_dir(path);
     }
+}
+
+/// Empties a folder of our own, and tells whether it is now like a new one.
+pub fn empty_as_new(path: &Path) -> bool {
+    // A folder that has held many names stays large, which would count against the next case.
+    const NEW_SIZE: u64 = 4096;
+    let is_like_new = |folder: OwnedFd| {
+        empty(folder.as_fd()).is_ok() && fstat(folder).is_ok_and(|found| found.st_size as u64 <= NEW_SIZE)
+    };
+    is_owned(path) && open_folder(CWD, path).is_ok_and(is_like_new)
+}
+
+/// Fails if the new name is taken.
+pub fn rename_to_new(old: &Path, new: &Path) -> std::io::Result<()> {
+    Ok(renameat_with(CWD, old, CWD, new, RenameFlags::NOREPLACE)?)
 }
 
 /// Each folder's own folders are moved up into `top`, to be emptied in their turn.
