@@ -175,7 +175,7 @@ fn damage_to_the_download_is_nobodys_zero() {
     let desk = Desk::new();
     let whole = System::Canvas.download(&[8, 9].map(|number| Student::new(number, files(&[("word.c", SOLVER)]))));
     desk.write("download.zip", &whole[..whole.len() - 30]);
-    grade(&desk, "download.zip").refuses("download.zip is neither a folder nor a sound zip");
+    grade(&desk, "download.zip").refuses("cannot read download.zip as a folder or a zip");
     let mut damaged = whole.clone();
     damaged[200] ^= 0xff;
     desk.write("download.zip", damaged);

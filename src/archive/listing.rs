@@ -1,12 +1,12 @@
 //! A zip whose files are taken out one by one.
 
 use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use zip::ZipArchive;
 
-use super::{is_executable, plain_path, zip_error};
+use super::{Allowance, is_executable, plain_path, zip_error};
 use crate::error::Result;
 
 pub struct Zip(ZipArchive<BufReader<File>>);
@@ -20,9 +20,34 @@ pub struct Listed {
     pub is_executable: bool,
 }
 
+/// Refuses a zip of too many entries before the crate reads them all into memory.
+pub(super) fn open(path: &Path, allowance: &Allowance) -> Result<ZipArchive<BufReader<File>>> {
+    let mut file = File::open(path)?;
+    allowance.check(0, zip64_entries(&mut file)?.unwrap_or(0))?;
+    let zip = ZipArchive::new(BufReader::new(file)).map_err(zip_error)?;
+    allowance.check(0, zip.len()).map(|()| zip)
+}
+
+/// A zip of over 65,535 entries counts them in a ZIP64 record, which a locator and the end record follow.
+fn zip64_entries(file: &mut File) -> io::Result<Option<usize>> {
+    const RECORD_AND_LOCATOR: usize = 56 + 20;
+    const COUNT_OFFSET: usize = 32;
+    // The end record may hold a comment of 64 KiB.
+    const TAIL: u64 = 65 << 10;
+    let mut tail = Vec::new();
+    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(TAIL)))?;
+    file.take(TAIL).read_to_end(&mut tail)?;
+    let count = || {
+        let record = &tail[memchr::memmem::rfind(&tail, b"PK\x05\x06")?.checked_sub(RECORD_AND_LOCATOR)?..];
+        let count = u64::from_le_bytes(*record[COUNT_OFFSET..].first_chunk()?);
+        record.starts_with(b"PK\x06\x06").then(|| count.try_into().unwrap_or(usize::MAX))
+    };
+    Ok(count())
+}
+
 impl Zip {
-    pub fn open(path: &Path) -> Result<Self> {
-        ZipArchive::new(BufReader::new(File::open(path)?)).map(Self).map_err(zip_error)
+    pub fn open(path: &Path, max_entries: usize) -> Result<Self> {
+        open(path, &Allowance::new(0, max_entries)).map(Self)
     }
 
     /// Without folders and links.

@@ -6,32 +6,29 @@
 //! What is wrong with an archive is an [`Error::Input`], which does not name the archive.
 
 mod listing;
+mod tarball;
 mod target;
 #[cfg(test)]
 mod tests;
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use flate2::read::MultiGzDecoder;
-use zip::ZipArchive;
 use zip::result::ZipError;
 
 pub use listing::{Listed, Zip};
 pub use target::{Allowance, Target};
 
 use crate::error::{Error, Result, bad_input};
-use crate::text::MIB;
+use crate::text;
 
 /// `.kpp` is a Kattis package.
 const ENDINGS: [&str; 5] = [".zip", ".kpp", ".tar", ".tar.gz", ".tgz"];
 
 const MAX_LINK_LENGTH: u64 = 4096;
-/// Room for the headers and padding of one entry of a tar file.
-const TAR_OVERHEAD: u64 = 4096;
-/// The tar crate holds a long name in memory, however long it claims to be.
-const MAX_TAR_HEADER: u64 = MIB;
 
 /// By its name.
 pub fn is_archive(path: &Path) -> bool {
@@ -42,19 +39,20 @@ pub fn is_archive(path: &Path) -> bool {
 /// Unpacks into `folder`, which is made if it is missing and must hold no links.
 pub fn unpack(archive: &Path, folder: &Path, allowance: &mut Allowance) -> Result<()> {
     let mut target = Target::new(folder, allowance)?;
-    let mut file = BufReader::new(File::open(archive)?);
+    let open = || File::open(archive).map(BufReader::new);
     // Not by its name, which people choose to suit an upload form.
-    match file.fill_buf()? {
-        [0x1f, 0x8b, ..] => unpack_tar(MultiGzDecoder::new(file), &mut target)?,
-        start if start.get(257..262) == Some(b"ustar") => unpack_tar(file, &mut target)?,
-        _ => unpack_zip(file, &mut target)?,
+    match open()?.fill_buf()? {
+        [0x1f, 0x8b, ..] => tarball::unpack(|| Ok(Box::new(MultiGzDecoder::new(open()?))), &mut target)?,
+        start if start.get(257..262) == Some(b"ustar") => tarball::unpack(|| Ok(Box::new(open()?)), &mut target)?,
+        _ => unpack_zip(archive, &mut target)?,
     }
     target.finish()
 }
 
-fn unpack_zip(file: BufReader<File>, target: &mut Target) -> Result<()> {
-    let mut zip = ZipArchive::new(file).map_err(zip_error)?;
-    target.allowance.check(0, zip.len())?;
+fn unpack_zip(archive: &Path, target: &mut Target) -> Result<()> {
+    let mut zip = listing::open(archive, target.allowance)?;
+    let sizes = (0..zip.len()).filter_map(|index| Some(zip.by_index_data(index).ok()?.size()));
+    target.allowance.check(sizes.fold(0, u64::saturating_add), 0)?;
     for index in 0..zip.len() {
         let mut entry = zip.by_index(index).map_err(zip_error)?;
         let name = plain_path(&entry.name().map_err(zip_error)?);
@@ -72,44 +70,6 @@ fn unpack_zip(file: BufReader<File>, target: &mut Target) -> Result<()> {
     Ok(())
 }
 
-fn unpack_tar(stream: impl Read, target: &mut Target) -> Result<()> {
-    let room = std::cell::Cell::new(MAX_TAR_HEADER);
-    let mut tar = tar::Archive::new(Bounded { stream, room: &room });
-    for entry in tar.entries().map_err(read_error)? {
-        let mut entry = entry.map_err(read_error)?;
-        let name = plain_path(&String::from_utf8_lossy(&entry.path_bytes()));
-        let link = entry.link_name_bytes().map(|link| String::from_utf8_lossy(&link).into_owned()).unwrap_or_default();
-        let (size, mode) = (entry.size(), entry.header().mode().unwrap_or_default());
-        target.allowance.spend((MAX_TAR_HEADER - room.get()).saturating_sub(TAR_OVERHEAD), 0)?;
-        room.set(size);
-        match entry.header().entry_type() {
-            tar::EntryType::Regular | tar::EntryType::Continuous | tar::EntryType::GNUSparse => {
-                target.file(&name, size, is_executable(mode), &mut entry)?
-            }
-            tar::EntryType::Directory => target.folder(&name)?,
-            tar::EntryType::Symlink => target.link(name, Path::new(&link))?,
-            tar::EntryType::Link => target.copy(name, plain_path(&link))?,
-            _ => target.allowance.spend(0, 1)?,
-        }
-        room.set(MAX_TAR_HEADER);
-    }
-    Ok(())
-}
-
-/// A stream that ends when `room` is used up. Its owner can give it more while the tar crate holds it.
-struct Bounded<'a, R> {
-    stream: R,
-    room: &'a std::cell::Cell<u64>,
-}
-
-impl<R: Read> Read for Bounded<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = (&mut self.stream).take(self.room.get()).read(buffer)?;
-        self.room.set(self.room.get() - count as u64);
-        Ok(count)
-    }
-}
-
 /// A path below any folder that it is joined to. Windows' archivers may write `\`.
 pub fn plain_path(name: &str) -> PathBuf {
     let is_plain = |part: &&Path| matches!(part.components().next(), Some(std::path::Component::Normal(_)));
@@ -123,7 +83,7 @@ fn is_executable(mode: u32) -> bool {
 fn zip_error(error: ZipError) -> Error {
     match error {
         ZipError::Io(error) => read_error(error),
-        other => bad_input!("cannot be unpacked: {other}"),
+        other => damaged(other),
     }
 }
 
@@ -131,6 +91,11 @@ fn zip_error(error: ZipError) -> Error {
 fn read_error(error: io::Error) -> Error {
     match error.raw_os_error() {
         Some(_) => error.into(),
-        None => bad_input!("cannot be unpacked: {error}"),
+        None => damaged(error),
     }
+}
+
+/// A crate's message may quote the archive's bytes.
+fn damaged(error: impl Display) -> Error {
+    bad_input!("cannot be unpacked: {}", text::clipped(error.to_string().as_bytes(), 300))
 }

@@ -8,6 +8,7 @@ use walkdir::WalkDir;
 use zip::write::SimpleFileOptions;
 
 use super::*;
+use crate::text::MIB;
 
 /// A text that starts with `->` makes a link.
 fn zipped(entries: &[(&str, &str)]) -> Vec<u8> {
@@ -105,6 +106,30 @@ fn an_archive_past_a_limit_is_refused() {
     is_refused(&names.iter().map(|name| (name.as_str(), "")).collect::<Vec<_>>(), "limit of 100 files");
     is_refused(&[("a", ""), ("a/b", "")], "a/b");
     assert!(unpacked("a.zip", &zipped(&[(&"a/".repeat(65), "")])).unwrap_err().to_string().contains("64 deep"));
+}
+
+#[test]
+fn an_archive_that_claims_too_much_is_refused_before_a_file_is_made() {
+    let half = "0".repeat(600_000);
+    let entries = [("a", &*half), ("b", &*half)];
+    // Only the records that end a ZIP64 file, with a count of 2^40.
+    let countless = [&b"PK\x06\x06"[..], &[0; 28], &(1_u64 << 40).to_le_bytes(), &[0; 36], b"PK\x05\x06", &[0; 18]];
+    for bytes in [zipped(&entries), tarred(&entries), countless.concat()] {
+        let base = tempfile::tempdir().unwrap();
+        let (archive, folder) = (base.path().join("archive"), base.path().join("target"));
+        fs::write(&archive, bytes).unwrap();
+        let refusal = unpack(&archive, &folder, &mut Allowance::new(MIB, 100)).unwrap_err();
+        assert!(refusal.to_string().contains("over the limit"), "{refusal}");
+        assert_eq!(folder.read_dir().unwrap().count(), 0);
+    }
+}
+
+#[test]
+fn damage_is_described_without_control_characters() {
+    let mut header = tar::Header::new_gnu();
+    header.as_old_mut().name[..4].copy_from_slice(b"\x1b[2J");
+    let refusal = unpacked("a.tar", header.as_bytes()).unwrap_err().to_string();
+    assert!(refusal.ends_with(r"\x1b[2J"), "{refusal:?}");
 }
 
 proptest! {

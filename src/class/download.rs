@@ -34,8 +34,8 @@ pub struct DownloadedFile {
 impl Download {
     /// The folder `out` is no part of it.
     pub fn open(path: &Path, out: &Path) -> Result<Self> {
-        let zip = path.is_file().then(|| Zip::open(path)).transpose();
-        let zip = zip.with_context(|| format!("{} is neither a folder nor a sound zip", shown_path(path)))?;
+        let zip = path.is_file().then(|| Zip::open(path, MAX_FILES)).transpose();
+        let zip = zip.with_context(|| format!("cannot read {} as a folder or a zip", shown_path(path)))?;
         let mut listed = match &zip {
             Some(zip) => zip.files().context(shown_path(path))?,
             None => files_in(path, out).with_context(|| format!("cannot list {}", shown_path(path)))?,
