@@ -337,3 +337,19 @@ fn a_program_that_cannot_start_is_blamed_on_its_own_side() {
     problem.0.write("judge", unstartable);
     assert_case(&grade("second").exits(3).json()["submissions"][1]["cases"][0], "JE", "judge cannot be started");
 }
+
+#[test]
+fn a_code_jam_judge_gets_only_its_own_arguments() {
+    let judge = r#"[ $# = 1 ] || { echo "Bad usage" >&2; exit 1; }; echo "$1"; read answer
+        [ "$1" = 9 ] && echo "JUDGE_ERROR! Internal judge exception" >&2 && exit 1
+        [ "$answer" = 4 ] || { echo -1; echo "Case #1 failed" >&2; exit 1; }"#;
+    let Problem(desk) = Problem::new(1, judge, SOLVER);
+    for (arguments, verdict, message) in
+        [("2", "AC", ""), ("3", "WA", "Case #1 failed"), ("9", "JE", "JUDGE_ERROR"), ("", "JE", "Bad usage")]
+    {
+        let run = desk.run(&format!("--interactor './judge {arguments}' --convention codejam --json ./solver")).json();
+        assert_eq!(column(&run, "verdict").len(), 1);
+        assert_case(&run["cases"][0], verdict, message);
+    }
+    desk.run("--interactor ./judge --convention codejam --tests tests ./solver").refuses("is given no file");
+}

@@ -51,11 +51,16 @@ impl InteractorProblem {
     pub(super) fn new(options: &Options, loading: Loading) -> Result<Self> {
         let convention = options.get(&CONVENTION)?;
         let convention = options.about(&INTERACTOR, || {
-            convention.ok_or(bad_input!("--interactor needs --convention kattis or --convention testlib"))
+            convention.ok_or(bad_input!("--interactor needs --convention kattis, testlib or codejam"))
         })?;
         if let Some(checker) = options.given(&CHECKER).filter(|_| convention != Convention::Testlib) {
             return Err(checker.error("--checker goes with --convention testlib"));
         }
+        let is_code_jam = convention == Convention::CodeJam;
+        if let Some(tests) = options.given(&TESTS).filter(|_| is_code_jam) {
+            return Err(tests.error("--tests cannot be used with --convention codejam, whose judge is given no file"));
+        }
+        let default_cases = (loading.default_cases)(if is_code_jam { 1 } else { DEFAULT_DEALT_CASES });
         let (minimize, limits, main) = (options.flag(&MINIMIZE)?, LimitSpec::new(options)?, options.get(&MAIN)?);
         let tests = match options.path(&TESTS) {
             Some(folder) => {
@@ -63,7 +68,7 @@ impl InteractorProblem {
                 let by_name = tests.into_iter().map(|test| (test.name.clone(), test)).collect();
                 Tests::Files { by_name, count: options.get(&CASES)?.unwrap_or(usize::MAX) }
             }
-            None => Tests::Dealt(Numbering::new(options, (loading.default_cases)(DEFAULT_DEALT_CASES))?, loading.seed),
+            None => Tests::Dealt(Numbering::new(options, default_cases)?, loading.seed),
         };
 
         process::catch_interrupts()?;

@@ -1,4 +1,4 @@
-//! How Kattis and testlib call an interactor, and what its exit status means.
+//! How Kattis, testlib and Code Jam call an interactor, and what its exit status means.
 
 use std::ffi::OsString;
 
@@ -21,11 +21,13 @@ const MESSAGE_LINES: usize = 3;
 pub enum Convention {
     Kattis = 0,
     Testlib = 1,
+    CodeJam = 2,
 }
 
 choice::by_name!(Convention {
     Kattis = "kattis": "INPUT ANSWER FEEDBACK_DIR/; exit 42 accepts and 43 rejects (also DOMjudge)",
     Testlib = "testlib": "INPUT OUTPUT [ANSWER]; exit 0 accepts (Codeforces, Polygon)",
+    CodeJam = "codejam": "no arguments but its own; exit 0 accepts and 1 rejects (Google Code Jam)",
 });
 
 /// What an interactor or a checker says of the contestant.
@@ -40,6 +42,7 @@ impl Convention {
         match self {
             Self::Kattis => files.kattis_arguments(),
             Self::Testlib => files.testlib_arguments(false),
+            Self::CodeJam => Vec::new(),
         }
     }
 
@@ -49,6 +52,7 @@ impl Convention {
             Self::Testlib => {
                 |code, stderr| matches!(testlib::finding(code, stderr), Ok(Finding::Accepted(_) | Finding::Partial(_)))
             }
+            Self::CodeJam => |code, _| code == 0,
         }
     }
 
@@ -66,6 +70,7 @@ impl Convention {
         let finding = match self {
             Self::Kattis => kattis(code, files),
             Self::Testlib => testlib::finding(code, stderr),
+            Self::CodeJam => code_jam(code, stderr),
         };
         let scorecard = |award: Award| -> Result<Scorecard, String> {
             let figures = scoring.map(|_| award.figures()).unwrap_or_default();
@@ -113,6 +118,17 @@ fn kattis(code: i32, files: &Files) -> Result<Finding, String> {
         KATTIS_REJECTS if files.has_next_pass() => Err("rejected, and yet asked for another pass".into()),
         KATTIS_REJECTS => Ok(Finding::Rejected(Verdict::Wa)),
         _ => Err(format!("exited with status {code}, not {KATTIS_ACCEPTS} or {KATTIS_REJECTS}")),
+    }
+}
+
+fn code_jam(code: i32, stderr: &[u8]) -> Result<Finding, String> {
+    match code {
+        0 => Ok(Finding::Accepted(Award::Unstated)),
+        1 if text::decode(stderr).lines().any(|line| line.starts_with("JUDGE_ERROR")) => {
+            Err("reported a failure of its own".into())
+        }
+        1 => Ok(Finding::Rejected(Verdict::Wa)),
+        _ => Err(format!("exited with status {code}, not 0 or 1")),
     }
 }
 

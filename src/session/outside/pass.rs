@@ -111,7 +111,7 @@ impl Pass<'_> {
         let rejection = played.assessment.objection.as_mut().filter(|fault| fault.verdict != Verdict::Je);
         if let Some(rejection) = rejection.filter(|_| !traffic.has_spoken) {
             rejection.hint = SILENT.into();
-            if !traffic.has_heard && convention == Convention::Testlib && testlib::looks_like_crash(stderr) {
+            if !traffic.has_heard && convention != Convention::Kattis && testlib::looks_like_crash(stderr) {
                 let said = convention.failure_message(stderr, self.files);
                 played.assessment = self.judges.failure("interactor", "failed before a byte had crossed", &said);
             }
