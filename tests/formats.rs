@@ -97,16 +97,39 @@ fn grading_carries_on_in_the_stored_folder_of_an_interactor() {
     }
 }
 
-#[test]
-fn the_results_of_an_assignment_open_and_its_grading_carries_on() {
-    let desk = samples_in("v2/assignment");
-    let class = stored(&desk, "class.json");
+/// The sample's `class.json` and `grade` folder open, and the same command finds nothing left to play.
+#[track_caller]
+fn assert_opens_and_carries_on(desk: &Desk, options: &str) {
+    let class = stored(desk, "class.json");
     for path in ["class.json", "grade"] {
         assert_keeps(&desk.run(&format!("report --format json {path}")).exits(0).json(), &class);
     }
-    let ran = desk.run("grade --json --no-sandbox --out grade class").exits(0);
+    let ran = desk.run(&format!("grade --json --no-sandbox {options} --out grade class")).exits(0);
     assert!(ran.stderr.contains("0 cases played"), "{}", ran.stderr);
     assert_keeps(&ran.json(), &class);
+}
+
+#[test]
+fn the_results_of_an_assignment_open_and_its_grading_carries_on() {
+    assert_opens_and_carries_on(&samples_in("v2/assignment"), "");
+}
+
+#[test]
+fn the_results_of_a_download_open_and_its_seed_deals_the_same_numbers() {
+    let desk = samples_in("v2/download");
+    assert_opens_and_carries_on(&desk, "--from canvas");
+    let class = desk.run("grade --json --no-sandbox --from canvas --regrade all --out grade class").exits(0).json();
+    assert_eq!(class["submissions"][0]["score"], 515.5);
+    let class = desk.run("report --format json class.json").exits(0).json();
+    assert_eq!(class["submissions"][1]["cases"][0]["explanation"]["crash"]["line"], 3);
+}
+
+#[test]
+fn the_results_of_a_package_open_and_its_grading_carries_on() {
+    let desk = samples_in("v2/kattis");
+    assert_opens_and_carries_on(&desk, "--problem p");
+    assert_keeps(&desk.run("report --format json run.json").exits(0).json(), &stored(&desk, "run.json"));
+    assert!(desk.run("report verify.json").exits(0).stdout.contains("accepted/echo.c"));
 }
 
 /// A folder resumes only while its cases give the digest that it holds.
