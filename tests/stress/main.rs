@@ -9,6 +9,7 @@ mod mix;
 
 use std::collections::HashMap;
 use std::fs;
+use std::io::Write;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
@@ -19,6 +20,19 @@ use mix::{Class, Mode};
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+/// Ten cases, in parts of each kind.
+const ASSIGNMENT: &str = r#"game = "word"
+dict = "words.txt"
+secrets = "double,our"
+part = [
+    { name = "plain", points = 50, cases = 4 },
+    { name = "strict", points = 30, cases = 3, all-or-nothing = true },
+    { name = "hidden", points = 20, cases = 3, hidden = true, full-score = 50 },
+]
+"#;
 
 /// Makes the referee's command from its arguments, for one user or another.
 type Referee = fn(&Desk, &str) -> Command;
@@ -94,18 +108,41 @@ fn mixed_solvers_under_load_without_root() {
     mixed_run(Desk::unprivileged);
 }
 
+/// The script of each of 200 students.
+fn scripts() -> impl Iterator<Item = (usize, String)> {
+    (0..200).map(|number| {
+        let ending = [r"printf 'GUESS double\nGUESS our\n'", "echo GUESS double", "echo oops", "exit 1"][number % 4];
+        (number, format!("sleep 0.02; yes GUESS host | head -n {}; {ending}", number % 7))
+    })
+}
+
 #[test]
 #[ignore = "takes minutes"]
 fn grade_survives_a_hundred_kills() {
     let desk = Desk::with_misbehave();
-    for number in 0..200 {
-        let ending = [r"printf 'GUESS double\nGUESS our\n'", "echo GUESS double", "echo oops", "exit 1"][number % 4];
-        desk.script(
-            &format!("class/s{number}"),
-            &format!("sleep 0.02; yes GUESS host | head -n {}; {ending}", number % 7),
-        );
+    scripts().for_each(|(number, script)| _ = desk.script(&format!("class/s{number}"), &script));
+    kill_a_hundred_times(&desk, &format!("{GAME} --cases 10"), "class");
+}
+
+/// Each start unpacks the download again, so some kills find it doing that.
+#[test]
+#[ignore = "takes minutes"]
+fn grading_an_assignment_from_a_download_survives_a_hundred_kills() {
+    let desk = Desk::with_misbehave();
+    desk.write("referee.toml", ASSIGNMENT);
+    let mut zip = ZipWriter::new(fs::File::create(desk.path("class.zip")).unwrap());
+    for (number, script) in scripts() {
+        let options = SimpleFileOptions::default().unix_permissions(0o755);
+        zip.start_file(format!("student{number}_{number}_1_solver"), options).unwrap();
+        writeln!(zip, "#!/bin/sh\n{script}").unwrap();
     }
-    let grade = |out: &str| format!("grade {GAME} --seed 1 --cases 10 -j 4 --json --out {out} class");
+    zip.finish().unwrap();
+    kill_a_hundred_times(&desk, "", "class.zip");
+}
+
+/// Kills `grade` at random times. No finished case may be lost, and the marks must be those of an unbroken run.
+fn kill_a_hundred_times(desk: &Desk, problem: &str, class: &str) {
+    let grade = |out: &str| format!("grade {problem} --seed 1 -j 4 --json --out {out} {class}");
     let stored = || -> HashMap<_, _> {
         let files =
             walkdir::WalkDir::new(desk.path("out/submissions")).into_iter().flatten().map(|entry| entry.into_path());
@@ -116,9 +153,13 @@ fn grade_survives_a_hundred_kills() {
     };
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let mut before = HashMap::new();
-    for _ in 0..100 {
+    for kill in 0..100 {
         let mut grader = desk.command(&grade("out")).stdout(Stdio::null()).spawn().unwrap();
-        std::thread::sleep(Duration::from_micros(random.random_range(0..250_000)));
+        // Half of the kills wait for play to begin, however slow the start.
+        if kill % 2 == 1 {
+            eventually("another case is stored", || stored().len() > before.len());
+        }
+        std::thread::sleep(Duration::from_micros(random.random_range(0..[250_000, 100_000][kill % 2])));
         assert!(grader.try_wait().unwrap().is_none(), "the kill must find it at work");
         grader.kill().unwrap();
         grader.wait().unwrap();
@@ -133,7 +174,7 @@ fn grade_survives_a_hundred_kills() {
             .as_array()
             .unwrap()
             .iter()
-            .map(|each| json!([each["rank"], each["name"], each["verdict"], each["score"]]))
+            .map(|each| json!([each["rank"], each["name"], each["verdict"], each["score"], each["groups"]]))
             .collect()
     };
     assert_eq!(table("out"), table("unbroken"));
