@@ -1,10 +1,14 @@
 //! How soon input past a limit is refused, and how the cost grows below the limits.
 //!
-//!     cargo bench --bench limits [-- refusals|growth]
+//!     cargo bench --bench limits [-- refusals|archives|problems|growth|class]
 //!
 //! Needs GNU time.
 
+#[path = "limits/archives.rs"]
+mod archives;
 mod desk;
+#[path = "limits/problems.rs"]
+mod problems;
 
 use std::fs;
 
@@ -18,7 +22,39 @@ const TRANSCRIPT: &str = "referee transcript 1\ngame word\ncase 1\nseed 1\nmax-m
 fn main() -> Result<()> {
     let desk = Desk::new()?;
     desk.write("two.txt", "host\ndouble\n")?;
-    desk.run(&[("refusals", refusals), ("growth", growth)])
+    println!("refusals: time and memory; work below the limits: the same, each with its ratio to a tenth of the work");
+    desk.run(&[
+        ("refusals", refusals),
+        ("archives", archives::refusals),
+        ("problems", problems::refusals),
+        ("growth", growth),
+        ("class", archives::class),
+    ])
+}
+
+/// The command must end with this status, and name the cause.
+fn refuse(desk: &Desk, what: &str, arguments: &str, status: i32, cause: &str) -> Result<()> {
+    let (time, mib) = desk.time_and_memory(&format!("referee {arguments}"), status)?;
+    let said = fs::read_to_string(desk.path("stderr"))? + &fs::read_to_string(desk.path("stdout"))?;
+    ensure!(said.contains(cause), "{what}: {said}");
+    println!("  {what:48} {:6.3} s {mib:5.0} MiB", time.as_secs_f64());
+    Ok(())
+}
+
+/// The arguments name the content as `input`.
+fn refuse_file(desk: &Desk, what: &str, content: &[u8], arguments: &str, cause: &str) -> Result<()> {
+    desk.write("input", content)?;
+    refuse(desk, what, arguments, 2, cause)
+}
+
+/// `prepare` gives the arguments for that much work.
+fn grow(desk: &Desk, what: &str, most: usize, status: i32, prepare: &dyn Fn(usize) -> Result<String>) -> Result<()> {
+    let measure = |size| desk.time_and_memory(&format!("referee {}", prepare(size)?), status);
+    let ((small_time, small_mib), (time, mib)) = (measure(most / 10)?, measure(most)?);
+    let (time_ratio, memory_ratio) = (time.div_duration_f64(small_time), mib / small_mib);
+    let seconds = time.as_secs_f64();
+    println!("  {most:8} {what:40} {seconds:6.2} s {time_ratio:5.1}x {mib:6.0} MiB {memory_ratio:5.1}x");
+    Ok(())
 }
 
 /// Distinct words in no order, each between `before` and a newline.
@@ -39,14 +75,6 @@ fn countless_words() -> Vec<u8> {
 }
 
 fn refusals(desk: &Desk) -> Result<()> {
-    println!("the time and memory until a refusal");
-    let refuse = |what: &str, arguments: &str, status: i32, cause: &str| {
-        let (time, mib) = desk.time_and_memory(&format!("referee {arguments}"), status)?;
-        let said = fs::read_to_string(desk.path("stderr"))? + &fs::read_to_string(desk.path("stdout"))?;
-        ensure!(said.contains(cause), "{what}: {said}");
-        println!("  {what:48} {:6.3} s {mib:5.0} MiB", time.as_secs_f64());
-        Ok(())
-    };
     for (arguments, cause) in [
         ("--game word --dict /dev/zero true", "64 MiB"),
         ("--game boggle --dice /dev/zero true", "64 MiB"),
@@ -60,29 +88,38 @@ fn refusals(desk: &Desk) -> Result<()> {
         ("--game boggle --board abcdefghi/ true", "8x8"),
         ("--game 24 --cards 8 true", "2 to 7"),
     ] {
-        refuse(arguments, arguments, 2, cause)?;
+        refuse(desk, arguments, arguments, 2, cause)?;
     }
 
-    let refuse_file = |what: &str, content: &[u8], arguments: &str, cause: &str| {
-        desk.write("input", content)?;
-        refuse(what, arguments, 2, cause)
-    };
     let (dictionary, boards) = ("--game boggle --dict input true", "solve boggle --boards input");
-    refuse_file("1,000,001 words of 64 letters", words(1_000_001, 64, "").as_bytes(), dictionary, "1000000 words")?;
-    refuse_file("a lexicon of 2^60 words", &countless_words(), dictionary, "1000000 words")?;
-    refuse_file("64 MiB of empty lines as a dictionary", &b"\n".repeat(64 * MIB), dictionary, "4000000 lines")?;
-    refuse_file("4,000,000 lines without a word", &b"     not a word\n".repeat(4_000_000), dictionary, "no words")?;
     refuse_file(
+        desk,
+        "1,000,001 words of 64 letters",
+        words(1_000_001, 64, "").as_bytes(),
+        dictionary,
+        "1000000 words",
+    )?;
+    refuse_file(desk, "a lexicon of 2^60 words", &countless_words(), dictionary, "1000000 words")?;
+    refuse_file(desk, "64 MiB of empty lines as a dictionary", &b"\n".repeat(64 * MIB), dictionary, "4000000 lines")?;
+    refuse_file(
+        desk,
+        "4,000,000 lines without a word",
+        &b"     not a word\n".repeat(4_000_000),
+        dictionary,
+        "no words",
+    )?;
+    refuse_file(
+        desk,
         "20,001 words for --exact",
         words(20_001, 8, "").as_bytes(),
         "solve word --exact --dict input",
         "20000",
     )?;
-    refuse_file("100,000 parts", &b"[[part]]\n".repeat(100_000), "--problem input true", "100 parts")?;
-    refuse_file("4,000,001 boards", &b"abc/def/ghi/jkl\n".repeat(4_000_001), boards, "4000000 lines")?;
+    refuse_file(desk, "4,000,001 boards", &b"abc/def/ghi/jkl\n".repeat(4_000_001), boards, "4000000 lines")?;
 
     let refuse_head = |what: &str, lines: String, cause: &str| {
         refuse_file(
+            desk,
             &format!("a transcript of {what}"),
             [TRANSCRIPT, &lines, "play\n"].concat().as_bytes(),
             "replay input",
@@ -103,63 +140,53 @@ fn refusals(desk: &Desk) -> Result<()> {
     refuse_head("too many bytes", format!("a {}\n", "b".repeat(300)).repeat(900_000), "too much")?;
 
     (0..=100_000).try_for_each(|number| desk.write(&format!("many/{number}.in"), ""))?;
-    refuse("100,001 tests", "--interactor /bin/true --convention kattis --tests many true", 2, "100000")?;
-    refuse("a program of 100,001 files", "--game word many", 2, "10000")?;
-    refuse("100,001 submissions", "grade --game word --out out many", 2, "100000")?;
+    refuse(desk, "100,001 tests", "--interactor /bin/true --convention kattis --tests many true", 2, "100000")?;
+    refuse(desk, "a program of 100,001 files", "--game word many", 2, "10000")?;
+    refuse(desk, "100,001 submissions", "grade --game word --out out many", 2, "100000")?;
     fs::remove_file(desk.path("many/0.in"))?;
-    refuse("100,000 submissions x 11 cases", "grade --game word --cases 11 --out out many", 2, "1000000")?;
+    refuse(desk, "100,000 submissions x 11 cases", "grade --game word --cases 11 --out out many", 2, "1000000")?;
 
     desk.write("deep", format!("GUESS {}\n", "(".repeat(60_000)))?;
-    refuse("brackets 60,000 deep", "--game 24 --case 1 cat deep", 1, "64 deep")?;
-    refuse("an endless line", "--game word --case 1 cat /dev/zero", 1, "64 KiB")?;
-    refuse("endless comments", "--game word --case 1 yes '# candidates left: 12'", 1, "64 MiB")
+    refuse(desk, "brackets 60,000 deep", "--game 24 --case 1 cat deep", 1, "64 deep")?;
+    refuse(desk, "an endless line", "--game word --case 1 cat /dev/zero", 1, "64 KiB")?;
+    refuse(desk, "endless comments", "--game word --case 1 yes '# candidates left: 12'", 1, "64 MiB")
 }
 
 fn growth(desk: &Desk) -> Result<()> {
-    println!("the time and memory of some work, and their ratio to those of a tenth of it");
-    // `prepare` gives the arguments for that much work.
-    let grow = |what: &str, most: usize, status: i32, prepare: &dyn Fn(usize) -> Result<String>| {
-        let measure = |size| desk.time_and_memory(&format!("referee {}", prepare(size)?), status);
-        let ((small_time, small_mib), (time, mib)) = (measure(most / 10)?, measure(most)?);
-        let (time_ratio, memory_ratio) = (time.div_duration_f64(small_time), mib / small_mib);
-        let seconds = time.as_secs_f64();
-        println!("  {most:8} {what:40} {seconds:6.2} s {time_ratio:5.1}x {mib:6.0} MiB {memory_ratio:5.1}x");
-        anyhow::Ok(())
-    };
     for (what, status, options) in [
         ("words, the reference", 0, "word --reference"),
         ("words, a solver stuck on the adversary", 1, "word --adversary yes GUESS host"),
         ("words, the reference in Boggle", 0, "boggle --case 1 --reference"),
     ] {
-        grow(what, 1_000_000, status, &|count| {
+        grow(desk, what, 1_000_000, status, &|count| {
             desk.write("input", words(count, 12, ""))?;
             Ok(format!("{PATIENT} --dict input --game {options}"))
         })?;
     }
     for (game, most) in [("word", 1_000_000), ("boggle", 100_000), ("24", 100_000)] {
         let passing = |rounds| format!("--game {game} --case 1 --rounds {rounds} sh -c 'yes PASS | head -n {rounds}'");
-        grow(&format!("rounds of {game}"), most, 1, &|rounds| Ok(passing(rounds)))?;
+        grow(desk, &format!("rounds of {game}"), most, 1, &|rounds| Ok(passing(rounds)))?;
     }
-    grow("boards to solve", 1_000_000, 0, &|count| {
+    grow(desk, "boards to solve", 1_000_000, 0, &|count| {
         desk.write("input", words(count, 16, ""))?;
         Ok("solve boggle --boards input".into())
     })?;
 
     let word = format!("{PATIENT} --game word --dict two.txt --secrets double");
-    grow("moves, with a transcript", 5_000_000, 1, &|moves| {
+    grow(desk, "moves, with a transcript", 5_000_000, 1, &|moves| {
         Ok(format!("{word} --max-misses {moves} --transcript kept{moves} yes GUESS host"))
     })?;
-    grow("moves to replay", 5_000_000, 1, &|moves| Ok(format!("replay kept{moves}/1.txt")))?;
+    grow(desk, "moves to replay", 5_000_000, 1, &|moves| Ok(format!("replay kept{moves}/1.txt")))?;
 
     let run = |cases| format!("{word} --json --cases {cases} echo GUESS host");
-    grow("cases", 10_000, 1, &|cases| Ok(run(cases)))?;
+    grow(desk, "cases", 10_000, 1, &|cases| Ok(run(cases)))?;
     for cases in [1000, 10_000] {
         desk.time(&format!("referee {}", run(cases)), 1)?;
         fs::rename(desk.path("stdout"), desk.path(&format!("{cases}.json")))?;
     }
     for format in ["text", "json", "csv", "junit", "gradescope", "html"] {
         let report = |cases| Ok(format!("report --format {format} {cases}.json"));
-        grow(&format!("cases to report as {format}"), 10_000, 0, &report)?;
+        grow(desk, &format!("cases to report as {format}"), 10_000, 0, &report)?;
     }
     Ok(())
 }
