@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, is_separator};
 
 use crate::error::{Context, Result, bad_input};
 
@@ -67,6 +67,12 @@ pub fn clipped(bytes: &[u8], width: usize) -> String {
 
 pub fn shown_path(path: &Path) -> String {
     escaped(path.as_os_str().as_encoded_bytes())
+}
+
+/// A path as it is stored, which is the same on every system.
+pub fn with_slashes(path: &Path) -> Vec<u8> {
+    let bytes = path.as_os_str().as_encoded_bytes().iter();
+    bytes.map(|&byte| if is_separator(byte.into()) { b'/' } else { byte }).collect()
 }
 
 pub fn hex(bytes: &[u8]) -> String {

@@ -9,7 +9,7 @@ use super::{Status, output};
 use crate::engine::{Contestant, Engine, Environment};
 use crate::error::{Context, Result, bad_input, ensure};
 use crate::problem::DEFAULT_SEED;
-use crate::process::check_interrupt;
+use crate::process::{check_interrupt, shell};
 use crate::results::{Conditions, Submission};
 use crate::text::escaped;
 use crate::{comparison, report};
@@ -93,7 +93,7 @@ fn contestant(command: &str) -> Result<Contestant> {
     } else if command == "reference" {
         Contestant::reference()?
     } else {
-        let words = shell_words::split(command).map_err(|error| bad_input!("{error}"))?;
+        let words = shell::split(command).map_err(|error| bad_input!("{error}"))?;
         ensure!(!words.is_empty(), "the command is empty");
         Contestant::new(words.into_iter().map(OsString::from).collect())
     };

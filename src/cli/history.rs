@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::{Status, output};
 use crate::error::{Result, ensure};
+use crate::process::shell;
 use crate::results::{Document, FIRST_FORMAT};
 use crate::{history, report, spec};
 
@@ -36,7 +37,7 @@ pub fn run(options: &Options) -> Result<Status> {
 /// A run that cannot be recorded, as in a read-only folder, has its result all the same.
 pub fn record(run: &Document) {
     let arguments: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
-    let command = format!("referee {}", shell_words::join(arguments));
+    let command = format!("referee {}", shell::join(arguments));
     if let Err(error) = history::add(command, &run.conditions, &run.submissions[0]) {
         output::note(&format!("warning: this run is not in the history: {error}"));
     }

@@ -9,6 +9,7 @@ use clap::builder::PossibleValuesParser;
 use super::{Status, output, values};
 use crate::error::{Context, Result, bail, ensure};
 use crate::games::Game;
+use crate::process::shell;
 use crate::samples::{self, Kind};
 use crate::text::shown_path;
 
@@ -43,10 +44,6 @@ pub fn run(options: &Options) -> Result<Status> {
     let shown = shown_path(&path);
     fs::create_dir_all(&options.dir).with_context(|| format!("cannot make the folder {}", shown_path(&options.dir)))?;
     output::create_file(&path, text, "choose another folder")?;
-    writeln!(
-        std::io::stdout(),
-        "Wrote {shown}. Judge it with:\n  referee --game {game} {}",
-        shell_words::quote(&shown)
-    )?;
+    writeln!(std::io::stdout(), "Wrote {shown}. Judge it with:\n  referee --game {game} {}", shell::quote(&shown))?;
     Ok(Status::Passed)
 }

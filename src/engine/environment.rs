@@ -11,7 +11,7 @@ use tempfile::SpooledTempFile;
 use super::{OVERRUN, TRANSCRIPT_IN_MEMORY, probe};
 use crate::error::{Context, Error, OrMachine, Result};
 use crate::problem::{Case, Plan};
-use crate::process::{self, EarlyKeeper, sandbox};
+use crate::process::{self, EarlyKeeper, sandbox, shell};
 use crate::program::{Builder, Chosen, Prepared, Program};
 use crate::results::{CaseResult, Conditions, EntryPoint, Group, Settings};
 use crate::session::{self, Dialogue, LaunchSpec, SavedStreams, Worker};
@@ -81,7 +81,7 @@ impl Contestant {
         let file = command.iter().map(Path::new).rfind(|path| path.is_file()).unwrap_or(Path::new(&command[0]));
         let name = shown_path(file.file_stem().map_or(file, Path::new));
         let separator = command[0].as_encoded_bytes().starts_with(b"-").then_some("--".into());
-        let typed = shell_words::join(separator.into_iter().chain(command.iter().map(|word| word.to_string_lossy())));
+        let typed = shell::join(separator.into_iter().chain(command.iter().map(|word| word.to_string_lossy())));
         Self { name, command, typed, fingerprint: None }
     }
 
@@ -219,7 +219,7 @@ impl Environment {
     pub(super) fn command(&self, dealing: Vec<String>, case: Option<&str>, contestant: &Contestant) -> String {
         let case = case.into_iter().flat_map(|name| ["--case".into(), name.into()]).collect();
         let options = [dealing, self.options.clone(), case];
-        escaped(format!("referee {} {}", shell_words::join(options.concat()), contestant.typed))
+        escaped(format!("referee {} {}", shell::join(options.concat()), contestant.typed))
     }
 }
 

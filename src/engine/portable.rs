@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::Contestant;
 use crate::problem::{Case, Plan};
+use crate::process::shell;
 use crate::results::{CaseLimits, CaseResult, EntryPoint};
 use crate::spec::keys::{TIME_LIMIT, WALL_LIMIT};
 use crate::text::{escaped, shown_path};
@@ -25,7 +26,7 @@ pub fn command(
         options.set(&WALL_LIMIT, format!("{}ms", limits.wall_ms));
     }
     let words = options.iter().flat_map(|given| given.words()).chain(["--case".into(), name.into()]);
-    Some(escaped(format!("referee {} {}", shell_words::join(words), program(contestant, entry))))
+    Some(escaped(format!("referee {} {}", shell::join(words), program(contestant, entry))))
 }
 
 /// PROGRAM, as seen from the folder that holds the student's files.
@@ -39,8 +40,8 @@ fn program(contestant: &Contestant, entry: Option<EntryPoint>) -> String {
         Err(_) => path.ends_with(file),
     };
     match entry.filter(|entry| is_lone(&entry.file)) {
-        Some(EntryPoint { file, .. }) if file.starts_with('-') => shell_words::quote(&format!("./{file}")).into(),
-        Some(EntryPoint { file, .. }) => shell_words::quote(&file).into(),
+        Some(EntryPoint { file, .. }) if file.starts_with('-') => shell::quote(&format!("./{file}")).into(),
+        Some(EntryPoint { file, .. }) => shell::quote(&file).into(),
         None => ".".into(),
     }
 }

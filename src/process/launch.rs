@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Limits;
 use super::sandbox::Policy;
+use crate::error::Error;
 
 #[derive(Serialize, Deserialize)]
 pub struct Launch {
@@ -25,4 +26,15 @@ pub enum Role {
     Judge,
     /// A compiler or the like.
     Tool,
+}
+
+impl Role {
+    /// The error for a program in this role that cannot be started, if the machine is not at fault.
+    pub(super) fn error(self, message: String) -> Error {
+        match self {
+            Self::Contestant => Error::Program(message),
+            Self::Judge => Error::Interactor(message),
+            Self::Tool => Error::Input(message),
+        }
+    }
 }

@@ -54,11 +54,15 @@ impl std::fmt::Display for Exit {
 
 /// The usual ways in which the system ends a faulty program.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(dead_code, reason = "no system has all of them")]
 pub enum CrashKind {
     BadMemoryAccess,
+    StackOverflow,
     Abort,
     Arithmetic,
     FileTooLarge,
+    /// A shared library could not be loaded.
+    Library,
 }
 
 /// Why the referee ended a tree.

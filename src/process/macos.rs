@@ -11,6 +11,7 @@ use libc::{c_int, c_void};
 use rustix::process::Pid;
 
 use super::limits::{Holdings, Sample};
+use super::programs::MAX_STACK_KIB;
 use super::{Ability, Activity};
 use crate::error::Result;
 
@@ -27,7 +28,7 @@ pub fn check_measurable() -> io::Result<()> {
 
 /// The kernel refuses a stack of 64 MiB or more, and one that is not made of whole pages.
 pub fn stack_limit(memory: u64) -> u64 {
-    (memory >> 20).clamp(1, 63) << 20
+    (memory >> 20).clamp(1, MAX_STACK_KIB >> 10) << 20
 }
 
 /// There are no subreapers here. A pipe cannot be made close-on-exec in one step either, so a keeper may have inherited

@@ -2,7 +2,7 @@
 //!
 //! The files beside this one are the same on every system. A [`Child`] holds a [`ProcessTree`] to its limits, and a
 //! back end supplies that tree and the rest of what is imported from `backend` below. `unix` is the back end for Linux
-//! and macOS, which differ in `linux` and `macos`. Tests use the tree in `fake`.
+//! and macOS, which differ in `linux` and `macos`, and `windows` is the other. Tests use the tree in `fake`.
 #![allow(unsafe_code)]
 
 pub mod bounded;
@@ -12,6 +12,7 @@ pub mod fake;
 pub mod helper;
 mod inspection;
 mod launch;
+#[cfg_attr(windows, allow(dead_code, reason = "parts serve only the sandbox"))]
 mod limits;
 mod meter;
 mod output;
@@ -28,12 +29,16 @@ mod macos;
 mod unix;
 #[cfg(unix)]
 use unix as backend;
-#[cfg(not(any(target_os = "linux", target_os = "macos")))]
-compile_error!("referee runs on Linux and macOS; on Windows, use WSL2");
+#[cfg(windows)]
+mod windows;
+#[cfg(windows)]
+use windows as backend;
+#[cfg(not(any(target_os = "linux", target_os = "macos", windows)))]
+compile_error!("referee runs on Linux, macOS and Windows");
 
 pub use backend::{
     EarlyKeeper, INTERRUPTED_STATUS, Launcher, NativeTree, abilities, catch_interrupts, check_interrupt,
-    clean_environment, crash_kind, files, interrupted, own_program, serve_if_keeper,
+    clean_environment, crash_kind, files, interrupted, own_program, programs, serve_if_keeper, shell,
 };
 pub use child::Child;
 pub use inspection::{Inspection, Runtime};

@@ -64,6 +64,7 @@ impl Output {
         self.untaken_stderr.get_or_insert_default();
     }
 
+    #[cfg(unix)]
     pub fn is_following_stderr(&self) -> bool {
         self.untaken_stderr.is_some()
     }

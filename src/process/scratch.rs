@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::{MAX_SCRATCH, MAX_SCRATCH_FILES, files, sandbox};
+use super::{files, sandbox};
 
 /// Removed when dropped.
 pub struct Scratch(PathBuf);
@@ -34,8 +34,9 @@ pub fn remove(folder: &Path) {
 }
 
 /// Whether a folder, with `unlinked` bytes in files that are open but have no name, is past the sandbox's limits.
+#[cfg(unix)]
 pub fn is_overfull(folder: &Path, unlinked: u64) -> bool {
-    MAX_SCRATCH.checked_sub(unlinked).is_none_or(|room| holds_more_than(folder, room, MAX_SCRATCH_FILES))
+    super::MAX_SCRATCH.checked_sub(unlinked).is_none_or(|room| holds_more_than(folder, room, super::MAX_SCRATCH_FILES))
 }
 
 /// Counts what a spare user has put in the shared folders too.

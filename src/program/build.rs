@@ -1,5 +1,6 @@
 //! Runs a language's build command on a copy of the sources.
 
+use std::env::consts::EXE_EXTENSION;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -15,7 +16,7 @@ use super::{executable, listed};
 use crate::error::{Error, OrMachine, Result};
 use crate::process::bounded::{self, Job};
 use crate::process::sandbox::{Policy, SYSTEM_PATH};
-use crate::process::{Launcher, MAX_FILE_SIZE};
+use crate::process::{Launcher, MAX_FILE_SIZE, files, programs};
 use crate::samples;
 use crate::text::shown_path;
 
@@ -74,8 +75,11 @@ impl Build<'_> {
             Some(folder) => sole_binary(&inside(base, &base.join("src").join(self.project()).join(folder))?, binaries)?,
             None => Tree::of_folder(&inside(base, &base.join("out"))?, MAX_FILE_SIZE)?,
         };
-        // The sandbox refuses the linker's `chmod`.
-        built.files.values_mut().for_each(|content| content.executable = true);
+        for content in built.files.values_mut() {
+            // The sandbox refuses the linker's `chmod`.
+            content.executable = true;
+            programs::enlarge_stack(&mut content.bytes);
+        }
         for (name, content) in self.source.resources() {
             if built.has_room_for(&name) {
                 built.files.insert(name, content.clone());
@@ -135,7 +139,7 @@ pub fn lay_out(base: &Path, sources: &Tree) -> Result<()> {
 
 /// A build may run the submission's code, which could put a link in place of a folder that we read.
 fn inside(base: &Path, folder: &Path) -> Result<PathBuf> {
-    let real = folder.canonicalize().ok().filter(|real| real.starts_with(base) && real.is_dir());
+    let real = files::real_path(folder).ok().filter(|real| real.starts_with(base) && real.is_dir());
     real.ok_or_else(no_program)
 }
 
@@ -148,9 +152,11 @@ fn sole_binary(folder: &Path, preferred: &[String]) -> Result<Tree> {
     let files = folder.read_dir()?.flatten().filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()));
     let mut names: Vec<_> = files.map(|entry| PathBuf::from(entry.file_name())).collect();
     let is_binary = |name: &Path| executable::head(&folder.join(name)).is_ok_and(|head| executable::is_native(&head));
-    names.retain(|name| name.extension().is_none() && is_binary(name));
+    names.retain(|name| name.extension().unwrap_or_default() == EXE_EXTENSION && is_binary(name));
     names.sort();
-    let is_built = |wanted: &String| names.iter().find(|name| name.as_os_str().eq_ignore_ascii_case(wanted)).cloned();
+    let is_built = |wanted: &String| {
+        names.iter().find(|name| name.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(wanted))).cloned()
+    };
     if let Some(name) = preferred.iter().find_map(is_built) {
         names = vec![name];
     }

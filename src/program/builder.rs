@@ -1,7 +1,7 @@
 //! Decides what kind of program a command names, and gets it ready.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf, absolute};
+use std::path::{Path, PathBuf, absolute, is_separator};
 use std::sync::{Arc, OnceLock};
 
 use super::cache::{self, Cache};
@@ -16,7 +16,7 @@ use super::warm_javac::WarmJavac;
 use super::{Additions, Chosen, LanguageTable, Prepared, Program, fingerprint, special_file, split};
 use crate::archive;
 use crate::error::{Context, Error, Result, ensure};
-use crate::process::{self, files, sandbox};
+use crate::process::{self, files, programs, sandbox};
 use crate::text::shown_path;
 
 #[derive(Clone)]
@@ -95,7 +95,7 @@ impl Builder {
 
     fn prepare_command(&self, command: &[OsString], request: &Request) -> Result<Chosen> {
         let (name, arguments) = command.split_first().context("no program was given")?;
-        let path = Path::new(name);
+        let path = &programs::file_of(name.as_ref());
         let changed =
             self.additions.as_ref().map_or(Ok(None), |additions| self.prepare_with(additions, path, request))?;
         let mut chosen = changed.map_or_else(|| self.prepare_name(path, !arguments.is_empty(), request), Ok)?;
@@ -131,7 +131,7 @@ impl Builder {
 
     fn prepare_name(&self, path: &Path, has_arguments: bool, request: &Request) -> Result<Chosen> {
         let found = path.metadata();
-        let is_bare = !path.as_os_str().as_encoded_bytes().contains(&b'/');
+        let is_bare = !path.to_string_lossy().contains(is_separator);
         // A folder called `java` must not spoil `java Main`, but a solver called `sort` is meant.
         if is_bare && !found.as_ref().is_ok_and(|found| found.is_file() || !has_arguments) {
             if let Some(tool) = self.toolchains.find(path)? {

@@ -5,7 +5,7 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use super::tree::Tree;
 use crate::error::{OrMachine, Result};
@@ -38,7 +38,7 @@ impl Cache {
         };
         // A colon would split Java's class path.
         let fits_in_list = |folder: &PathBuf| std::env::join_paths([folder]).is_ok();
-        let mut real = locations().into_iter().filter(usable).filter_map(|folder| folder.canonicalize().ok());
+        let mut real = locations().into_iter().filter(usable).filter_map(|folder| files::real_path(&folder).ok());
         let cache = Self { folder: real.find(fits_in_list)? };
         cache.sweep_daily();
         Some(cache)
@@ -47,7 +47,7 @@ impl Cache {
     /// An entry that has been damaged, as by a power cut, is not found.
     pub fn find(&self, key: &str) -> Option<PathBuf> {
         let entry = self.folder.join(key);
-        File::open(&entry).and_then(|folder| folder.set_modified(SystemTime::now())).ok()?;
+        files::touch(&entry).ok()?;
         is_intact(&entry).then_some(entry)
     }
 

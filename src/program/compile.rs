@@ -14,6 +14,7 @@ use super::template::Values;
 use super::tree::Tree;
 use super::{Prepared, Program};
 use crate::error::{Context, Result, bail};
+use crate::process::programs;
 use crate::progress;
 use crate::text::{escaped, shown_path};
 
@@ -52,7 +53,7 @@ impl Builder {
         let src = origin.map_or(Ok(entry.join("src")), |folder| absolute(Path::new(".").join(folder)))?;
         let values = Values { base: &entry, src: &src, main: source.launcher.as_ref().unwrap_or(main), sources, class };
         let mut words = language.run.expand(&values).into_iter();
-        let first = PathBuf::from(words.next().unwrap_or_default().under(0));
+        let first = programs::file_of(words.next().unwrap_or_default().under(0).as_ref());
         let mut program = match runtime {
             Some(tool) => self.installed(tool),
             None if first.is_file() => self.installed(first),

@@ -9,15 +9,11 @@ use super::language::Languages;
 use super::tree::unreadable;
 use crate::error::{Error, Result};
 use crate::process::files;
+use crate::process::programs::{self, NATIVE_MARKS, SCRIPT_ADVICE, SCRIPT_MARKS};
 use crate::text::shown_path;
 
 /// The kernel reads no more of a `#!` line.
 const HEAD_SIZE: u64 = 256;
-
-#[cfg(target_os = "macos")]
-const NATIVE_MARKS: &[&[u8]] = &[b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
-#[cfg(not(target_os = "macos"))]
-const NATIVE_MARKS: &[&[u8]] = &[b"\x7fELF"];
 
 pub enum Executable {
     Native,
@@ -29,7 +25,7 @@ pub enum Executable {
 }
 
 pub fn is_program(head: &[u8]) -> bool {
-    head.starts_with(b"#!") || is_native(head)
+    SCRIPT_MARKS.iter().any(|mark| head.starts_with(mark)) || is_native(head)
 }
 
 pub fn is_native(head: &[u8]) -> bool {
@@ -53,18 +49,18 @@ pub fn inspect<'a>(path: &Path, languages: impl FnOnce() -> &'a Languages) -> Re
     };
     if !is_program(&head) {
         return Err(unusable(format!(
-            "not a program for this system and not a source file ({}); a script needs a first line such as #!/bin/sh",
+            "not a program for this system and not a source file ({}); {SCRIPT_ADVICE}",
             languages().usual_extensions()
         )));
     }
-    let quoted = || shell_words::quote(&shown_path(path)).into_owned();
     if !may_run {
-        return Err(unusable(format!("not executable; run: chmod +x {}", quoted())));
+        return Err(unusable(format!("not executable; {}", programs::how_to_allow(&shown_path(path)))));
     }
     let Some(script) = head.strip_prefix(b"#!") else { return Ok(Executable::Native) };
     let line = script.split(|&byte| byte == b'\n').next().unwrap_or_default();
     if line.contains(&b'\r') {
-        return Err(unusable(format!("its #! line has a Windows (CRLF) line ending; run: dos2unix {}", quoted())));
+        let quoted = shell_words::quote(&shown_path(path)).into_owned();
+        return Err(unusable(format!("its #! line has a Windows (CRLF) line ending; run: dos2unix {quoted}")));
     }
     let mut words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).map(files::name_from_bytes);
     let mut interpreter = PathBuf::from(words.next().unwrap_or_default());

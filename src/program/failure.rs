@@ -1,7 +1,7 @@
 //! What a failed build says, and whether the machine is to blame.
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR as SLASH, Path};
 
 use super::tree::Tree;
 use crate::process::Exit;
@@ -42,8 +42,8 @@ impl Failure {
     pub fn new(finished: &Finished, main: &Path, base: &Path) -> Self {
         // Without the temporary folder's name, the same fault always reads the same.
         let base = base.to_string_lossy();
-        let text = String::from_utf8_lossy(&finished.output).replace(&format!("{base}/src/"), "");
-        let text = text.replace(&format!("{base}/"), "").replace('\t', "    ");
+        let text = String::from_utf8_lossy(&finished.output).replace(&format!("{base}{SLASH}src{SLASH}"), "");
+        let text = text.replace(&format!("{base}{SLASH}"), "").replace('\t', "    ");
         let mut output: Vec<_> = text
             .trim_end()
             .trim_start_matches('\n')
@@ -57,13 +57,14 @@ impl Failure {
                 .any(|mark| line.contains(mark))
         };
         let first_error = output.iter().position(is_error);
+        let here = format!(".{SLASH}");
         // Go never says "error".
-        let first_error = first_error.or_else(|| output.iter().position(|line| line.starts_with("./")));
+        let first_error = first_error.or_else(|| output.iter().position(|line| line.starts_with(&here)));
         let name = shown_path(main);
         let message = match (&finished.excess, first_error) {
             (Some(excess), _) => format!("the build of {name} {excess}"),
             (None, Some(at)) => {
-                format!("{name} did not compile: {}", output[at].trim().trim_start_matches("./"))
+                format!("{name} did not compile: {}", output[at].trim().trim_start_matches(&here))
             }
             (None, None) => format!("{name} did not compile ({})", finished.exit),
         };

@@ -11,6 +11,7 @@ use super::packed::open_archives;
 use super::tree::Tree;
 use super::{listed, split};
 use crate::error::{Error, Result};
+use crate::process::programs::has_program_name;
 use crate::text::shown_path;
 
 pub struct Folder {
@@ -73,7 +74,8 @@ impl Folder {
     }
 
     fn executables(&self) -> Vec<&PathBuf> {
-        let runnable = self.tree.files.iter().filter(|(_, it)| it.executable && is_program(&it.bytes));
+        let files = self.tree.files.iter();
+        let runnable = files.filter(|(name, it)| (it.executable || has_program_name(name)) && is_program(&it.bytes));
         runnable.map(|(name, _)| name).collect()
     }
 }

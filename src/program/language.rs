@@ -9,6 +9,7 @@ use serde::{Deserialize, Deserializer, de};
 use super::is_below;
 use super::template::{CommandTemplate, Word};
 use crate::error::{Result, ensure};
+use crate::process::programs;
 use crate::text::{decode, escaped};
 use crate::units;
 
@@ -122,8 +123,10 @@ pub struct Languages(Vec<Language>);
 
 impl Languages {
     pub fn built_in() -> Self {
-        let tables = toml::from_str(BUILT_IN).expect("the built-in table is TOML");
-        Self(Vec::new()).changed_by(tables).expect("the built-in table is valid")
+        [BUILT_IN, programs::LANGUAGES].into_iter().fold(Self(Vec::new()), |languages, text| {
+            let tables = toml::from_str(text).expect("the built-in table is TOML");
+            languages.changed_by(tables).expect("the built-in table is valid")
+        })
     }
 
     pub fn changed_by(mut self, tables: BTreeMap<String, Settings>) -> Result<Self> {

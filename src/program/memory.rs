@@ -2,6 +2,8 @@
 
 use std::ffi::OsString;
 
+use crate::process::programs::MAX_STACK_KIB;
+
 /// What a runtime is told, so that its memory use follows the limit and not the machine's size.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Size {
@@ -13,7 +15,7 @@ pub enum Size {
     Young,
     /// In MiB, far over the limit. A program that needs too much is then measured and gets MLE, and does not crash.
     MaxHeap,
-    /// In KiB, half the limit. Endless recursion then ends in the runtime's own error.
+    /// In KiB, half the stack. Endless recursion then ends in the runtime's own error.
     Stack,
 }
 
@@ -27,7 +29,7 @@ impl Size {
             Self::Heap => (limit * 3 / 4).saturating_sub(32).clamp(8, GIB_IN_MIB),
             Self::Young => (limit / 16).clamp(2, GIB_IN_MIB / 4),
             Self::MaxHeap => (2 * limit).max(8 * GIB_IN_MIB),
-            Self::Stack => (limit_kib / 2).min(GIB_IN_MIB * 1024),
+            Self::Stack => limit_kib.min(MAX_STACK_KIB) / 2,
         }
     }
 }

@@ -51,7 +51,7 @@ use self::language::Language;
 use self::memory::Argument;
 use self::own_files::OwnFiles;
 use crate::error::{Error, Result};
-use crate::text::{escaped, shown_path};
+use crate::text::{escaped, shown_path, with_slashes};
 
 /// What copying from a web page leaves in place of a blank.
 const NO_BREAK_SPACE: char = '\u{a0}';
@@ -110,7 +110,11 @@ pub struct Chosen {
 
 impl Chosen {
     fn new(prepared: Prepared, entry: &Path, language: Option<&Language>) -> Self {
-        Self { prepared, entry: shown_path(entry), language: escaped(language.map_or("executable", |it| &it.name)) }
+        Self {
+            prepared,
+            entry: escaped(with_slashes(entry)),
+            language: escaped(language.map_or("executable", |it| &it.name)),
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::UNIX_EPOCH;
 
 use crate::error::{Context, Error, Result};
-use crate::process::{files, helper};
+use crate::process::{files, helper, programs};
 use crate::text::{self, excerpt, shown_path};
 
 /// Remembers each answer, since asking a version manager is slow.
@@ -23,7 +23,7 @@ impl Toolchains {
         if let Some(found) = known.get(name) {
             return Ok(found.clone());
         }
-        let found = which::which(name).ok().map(|path| behind_shim(std::path::absolute(path)?)).transpose()?;
+        let found = programs::find_command(name).map(|path| behind_shim(std::path::absolute(path)?)).transpose()?;
         known.insert(name.to_owned(), found.clone());
         Ok(found)
     }
@@ -44,7 +44,7 @@ fn behind_shim(path: PathBuf) -> Result<PathBuf> {
 
 /// The program that `path` hands over to: rustup, mise, or pyenv and its kin.
 fn version_manager(path: &Path) -> Option<PathBuf> {
-    let rustup = path.with_file_name("rustup");
+    let rustup = programs::file_of(&path.with_file_name("rustup"));
     if path != rustup && files::is_same_file(&rustup, path) {
         return Some(rustup);
     }

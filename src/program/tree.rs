@@ -119,7 +119,7 @@ impl Tree {
         };
         add(context.as_bytes());
         for (name, content) in &self.files {
-            add(name.as_os_str().as_encoded_bytes());
+            add(&text::with_slashes(name));
             add(&[content.executable.into()]);
             add(&content.bytes);
         }

@@ -65,6 +65,10 @@ fn bad_exit(exit: Exit) -> Fault {
         (Some(CrashKind::BadMemoryAccess), _) => {
             "look for an index out of range or a bad pointer; try -fsanitize=address"
         }
+        (Some(CrashKind::StackOverflow), _) => {
+            "look for endless recursion; give the referee the source, and it builds with a large stack"
+        }
+        (Some(CrashKind::Library), _) => "link it with -static, or put the folder of its DLLs first on PATH",
         (Some(CrashKind::Abort), _) => "look for a failed assertion or an uncaught exception",
         (Some(CrashKind::Arithmetic), _) => "look for a division by zero",
         (Some(CrashKind::FileTooLarge), _) => "it wrote a file past the size limit",

@@ -15,6 +15,8 @@ mod denial;
 mod layer;
 #[cfg(target_os = "linux")]
 mod linux;
+#[cfg(target_os = "macos")]
+mod macos;
 #[cfg(not(target_os = "linux"))]
 mod unsupported;
 
@@ -22,9 +24,13 @@ pub use denial::denial_hint;
 pub use layer::Layer;
 #[cfg(target_os = "linux")]
 use linux as os;
-pub(super) use os::{Confinement, act_as_owner, chosen_layer, temporary_folder, written_elsewhere};
+#[cfg(target_os = "macos")]
+use macos as os;
+pub(super) use os::written_elsewhere;
+#[cfg(unix)]
+pub(super) use os::{Confinement, act_as_owner, chosen_layer, temporary_folder};
 pub use os::{check, closed_folder_above};
-#[cfg(not(target_os = "linux"))]
+#[cfg(windows)]
 use unsupported as os;
 
 /// Where a confined process looks for commands.

@@ -211,13 +211,11 @@ impl Launcher {
         // The file itself was there a moment ago.
         let hint = if errno == Some(libc::ENOENT) { "; its loader or interpreter may be missing" } else { "" };
         let message = format!("{} cannot be started: {cause}{hint}", shown_path(Path::new(&program)));
-        match (errno, role) {
-            (None | Some(libc::EAGAIN | libc::ENOMEM | libc::EMFILE | libc::ENFILE | libc::EIO), _) => {
+        match errno {
+            None | Some(libc::EAGAIN | libc::ENOMEM | libc::EMFILE | libc::ENFILE | libc::EIO) => {
                 Error::Machine(message)
             }
-            (_, Role::Contestant) => Error::Program(message),
-            (_, Role::Judge) => Error::Interactor(message),
-            (_, Role::Tool) => Error::Input(message),
+            _ => role.error(message),
         }
     }
 }

@@ -8,6 +8,7 @@ pub mod files;
 mod keeper;
 mod launcher;
 mod link;
+pub mod programs;
 mod removal;
 pub(super) mod rlimits;
 mod signals;
@@ -17,6 +18,7 @@ mod waiter;
 
 pub use keeper::serve_if_keeper;
 pub use launcher::{EarlyKeeper, Launcher};
+pub use shell_words as shell;
 pub use signals::{INTERRUPTED_STATUS, catch_interrupts, check_interrupt, crash_kind, interrupted, signal_name};
 pub(super) use spawn::{in_own_group, kill_group};
 pub use tree::NativeTree;

@@ -12,7 +12,7 @@ mod rust;
 mod tests;
 
 use std::ops::Range;
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 
 pub use excerpt::excerpt;
 
@@ -96,7 +96,8 @@ impl Place {
 
 /// Without the folder that the user is in, or the `src` in which the referee keeps its copy of the sources.
 fn short_name(file: &str) -> String {
-    let path = Path::new(file);
+    let file = file.replace(MAIN_SEPARATOR, "/");
+    let path = Path::new(&file);
     let here = std::env::current_dir().unwrap_or_default();
     let in_copy = file.rsplit_once("/referee").and_then(|(_, below)| below.split_once("/src/"));
     let short = in_copy.map_or(path.strip_prefix(here).unwrap_or(path), |(_, name)| Path::new(name));

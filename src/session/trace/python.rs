@@ -2,7 +2,7 @@
 
 use super::{Frame, Place, Trace};
 
-const LIBRARY_FOLDERS: [&str; 5] = ["/lib/python", "/lib64/python", "/lib/pypy", "/lib_pypy/", "-packages/"];
+const LIBRARY_FOLDERS: [&str; 6] = ["/lib/python", "/lib64/python", "/lib/pypy", "/lib_pypy/", "-packages/", r"\Lib\"];
 
 pub fn parse(lines: &[&str]) -> Option<Trace> {
     let start = lines.iter().rposition(|line| line.ends_with("Traceback (most recent call last):"))?;

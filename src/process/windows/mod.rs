@@ -1,0 +1,75 @@
+//! The back end for Windows.
+//!
+//! Each process tree is in a job object of its own, which counts what the tree uses and kills it when the last handle
+//! closes. So there is no keeper.
+
+pub mod files;
+mod job;
+mod launcher;
+mod pipe;
+mod probe;
+pub mod programs;
+pub mod shell;
+mod signals;
+mod snapshot;
+mod spawn;
+mod tree;
+
+use std::io;
+use std::os::windows::io::{FromRawHandle, OwnedHandle};
+use std::time::Duration;
+
+pub use launcher::{EarlyKeeper, Launcher};
+pub(super) use probe::Probe;
+pub use probe::abilities;
+pub use signals::{INTERRUPTED_STATUS, catch_interrupts, check_interrupt, crash_kind, interrupted, signal_name};
+pub(super) use spawn::{in_own_group, kill_group};
+pub use tree::NativeTree;
+use windows_sys::Win32::Foundation::{HANDLE, INVALID_HANDLE_VALUE, WAIT_FAILED, WAIT_TIMEOUT};
+use windows_sys::Win32::System::Threading::WaitForMultipleObjects;
+use windows_sys::core::BOOL;
+
+pub fn own_program() -> io::Result<std::path::PathBuf> {
+    std::env::current_exe()
+}
+
+pub fn clean_environment() {}
+
+pub fn serve_if_keeper() -> bool {
+    false
+}
+
+/// The result of a call that gives zero for a failure.
+fn checked(result: BOOL) -> io::Result<()> {
+    if result == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+}
+
+/// The result of a call that makes a handle.
+///
+/// # Safety
+///
+/// Nothing else may own the handle.
+unsafe fn owned(handle: HANDLE) -> io::Result<OwnedHandle> {
+    if handle.is_null() || handle == INVALID_HANDLE_VALUE {
+        return Err(io::Error::last_os_error());
+    }
+    // SAFETY: the handle is open, and the caller gives it up.
+    Ok(unsafe { OwnedHandle::from_raw_handle(handle) })
+}
+
+/// Whether one of the processes ends, or one of the events is set, within this time.
+fn wait_for_any(handles: &[HANDLE], time: Duration) -> io::Result<bool> {
+    let milliseconds = time.as_micros().div_ceil(1000) as u32;
+    // SAFETY: the list is as long as we say, and the system checks each handle.
+    match unsafe { WaitForMultipleObjects(handles.len() as u32, handles.as_ptr(), 0, milliseconds) } {
+        WAIT_FAILED => Err(io::Error::last_os_error()),
+        result => Ok(result != WAIT_TIMEOUT),
+    }
+}
+
+/// Windows counts time in units of 100 ns.
+const TICK_NANOS: u64 = 100;
+
+fn from_ticks(ticks: i64) -> Duration {
+    Duration::from_nanos(ticks as u64 * TICK_NANOS)
+}
