@@ -1,0 +1,11 @@
+//! The Windows program under Wine. `.ci/windows` builds it, sets Wine up, and runs these tests.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod builds;
+mod cleanup;
+mod commands;
+mod portability;
+mod verdicts;
+mod wine;
