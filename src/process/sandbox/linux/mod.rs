@@ -1,5 +1,6 @@
 //! The sandbox on Linux. `probing` chooses a layer, and `confinement` puts it on a process.
 
+mod bpf;
 mod calls;
 mod confinement;
 mod copies;

@@ -31,6 +31,16 @@ impl Rules {
         calls.iter().for_each(|&call| self.add(call, []));
     }
 
+    /// Each call that has a rule, and whether it matches whatever its arguments are.
+    pub fn calls(&self) -> impl Iterator<Item = (c_long, bool)> {
+        self.0.iter().map(|(&call, alternatives)| (call, alternatives.iter().any(Vec::is_empty)))
+    }
+
+    pub fn only(mut self, is_wanted: impl Fn(c_long) -> bool) -> Self {
+        self.0.retain(|&call, _| is_wanted(call));
+        self
+    }
+
     pub fn for_seccompiler(self) -> Result<BTreeMap<c_long, Vec<SeccompRule>>, BackendError> {
         // The kernel ignores the upper half of these arguments, so the filter must too. The action of `sigaction` is
         // the one pointer among them.
@@ -54,6 +64,13 @@ impl Rules {
 
 fn bits(index: u8, mask: i32, value: i32) -> Condition {
     (index, MaskedEq(mask as u64), value)
+}
+
+/// `fallocate` would fill a disk in an instant. Linkers write the file instead if it seems to be unsupported.
+pub fn unsupported() -> Rules {
+    let mut rules = Rules::default();
+    rules.add(libc::SYS_fallocate, []);
+    rules
 }
 
 /// The calls that fail with EPERM.

@@ -1,14 +1,14 @@
-//! Compiles the rules for system calls into seccomp filters, and puts those in force.
+//! The seccomp filters of a layer, and how they are put in force.
 
 use std::io;
 use std::os::fd::{FromRawFd, OwnedFd};
 
 use libc::c_long;
 use rustix::process::Pid;
-use seccompiler::{BackendError, BpfProgram, SeccompAction, SeccompFilter, sock_filter};
+use seccompiler::{BpfProgram, sock_filter};
 
-use super::Layer;
-use super::rules::{self, LEADER, Rules};
+use super::rules::{self, LEADER};
+use super::{Layer, bpf};
 
 /// Calls from this number on (Linux 5.1 and later, and all of x32) seem not to exist, and libraries fall back on
 /// older ones. That shuts out io_uring, `clone3`, `fchmodat2` and whatever a future kernel adds.
@@ -22,13 +22,15 @@ pub struct Filters {
 
 impl Filters {
     pub fn new(layer: Layer, is_contestant: bool) -> io::Result<Self> {
-        let denied = matching(rules::denied(layer, is_contestant), failure(libc::EPERM))?;
-        let ignored = matching(if is_contestant { rules::ignored(layer) } else { Rules::default() }, failure(0))?;
-        let supervised = matching(rules::supervised(layer, is_contestant), libc::SECCOMP_RET_USER_NOTIF)?;
-        let allow = || vec![instruction(libc::BPF_RET, libc::SECCOMP_RET_ALLOW)];
+        let mut fixed = vec![
+            (rules::unsupported(), failure(libc::EOPNOTSUPP)),
+            (rules::denied(layer, is_contestant), failure(libc::EPERM)),
+        ];
+        fixed.extend(is_contestant.then(|| (rules::ignored(layer), failure(0))));
+        let supervised = vec![(rules::supervised(layer, is_contestant), libc::SECCOMP_RET_USER_NOTIF)];
         Ok(Self {
-            fixed: [unsupported_calls(), denied, ignored, allow()].concat(),
-            supervised: [supervised, allow()].concat(),
+            fixed: bpf::compile(fixed, (FIRST_UNKNOWN, failure(libc::ENOSYS)))?,
+            supervised: bpf::compile(supervised, (FIRST_UNKNOWN, libc::SECCOMP_RET_ALLOW))?,
         })
     }
 
@@ -63,45 +65,6 @@ fn enforce(filter: &[sock_filter], flags: libc::c_ulong) -> io::Result<i32> {
     }
 }
 
-fn failure(error: i32) -> u32 {
+fn failure(error: i32) -> bpf::Action {
     libc::SECCOMP_RET_ERRNO | error as u32
-}
-
-fn instruction(code: u32, k: u32) -> sock_filter {
-    sock_filter { code: code as u16, jt: 0, jf: 0, k }
-}
-
-/// A part of a filter that returns `action` for a call that matches, and otherwise goes on to the next part.
-/// seccompiler makes only whole filters, and lacks the supervisor's action, so its returns are replaced.
-fn matching(rules: Rules, action: u32) -> io::Result<BpfProgram> {
-    let compile = || -> Result<BpfProgram, BackendError> {
-        let machine = std::env::consts::ARCH.try_into()?;
-        SeccompFilter::new(rules.for_seccompiler()?, SeccompAction::Allow, SeccompAction::Trap, machine)?.try_into()
-    };
-    let mut program = compile().map_err(io::Error::other)?;
-    for (to_end, step) in program.iter_mut().rev().enumerate() {
-        match (u32::from(step.code), step.k) {
-            (libc::BPF_RET, libc::SECCOMP_RET_ALLOW) => {
-                *step = instruction(libc::BPF_JMP | libc::BPF_JA, to_end as u32)
-            }
-            (libc::BPF_RET, libc::SECCOMP_RET_TRAP) => step.k = action,
-            _ => {}
-        }
-    }
-    Ok(program)
-}
-
-/// Written by hand, as seccompiler knows no ranges.
-fn unsupported_calls() -> BpfProgram {
-    let fail_if = |comparison: u32, call: c_long, error: i32| {
-        [
-            sock_filter { jf: 1, ..instruction(libc::BPF_JMP | comparison, call as u32) },
-            instruction(libc::BPF_RET, failure(error)),
-        ]
-    };
-    let mut program = vec![instruction(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, 0)];
-    program.extend(fail_if(libc::BPF_JGE, FIRST_UNKNOWN, libc::ENOSYS));
-    // It would fill a disk in an instant. Linkers write the file instead when they get this answer.
-    program.extend(fail_if(libc::BPF_JEQ, libc::SYS_fallocate, libc::EOPNOTSUPP));
-    program
 }
