@@ -10,7 +10,8 @@ for target in ${*:-$(cargo +nightly fuzz list)}; do
     mkdir -p "fuzz/corpus/$target"
     case $target in
     transcripts) cp tests/formats/v1/*.txt fuzz/corpus/transcripts ;;
-    results) find tests/formats/v1 -name '*.json' -exec cp {} fuzz/corpus/results ';' ;;
+    results) find tests/formats/v* -name '*.json' -exec sh -c 'cp "$1" "fuzz/corpus/results/$(echo "$1" | tr / -)"' sh {} ';' ;;
+    histories) cp tests/formats/history-*.json fuzz/corpus/histories ;;
     *) cp "fuzz/seeds/$target"/* "fuzz/corpus/$target" ;;
     esac
     # The parsers are safe Rust, so a sanitizer would only slow them down.

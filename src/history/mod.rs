@@ -96,20 +96,22 @@ pub fn numbers() -> Result<Vec<u64>> {
 }
 
 pub fn read(number: u64) -> Result<Record> {
-    #[derive(Deserialize)]
-    struct Outline {
-        history_format: u64,
-    }
     let path = path(number);
     if !path.exists() {
         bail!("there is no run {number} here; `referee history` lists the runs");
     }
     let size = path.metadata().with_context(|| shown_path(&path))?.len();
     ensure!(size <= MAX_RECORD, "{}: over the limit of {} MiB", shown_path(&path), MAX_RECORD / MIB);
-    stored::read(&path, |json| {
-        stored::ensure_format(stored::from_json::<Outline>(json)?.history_format, FORMAT)?;
-        Ok(Record { number, ..stored::from_json(json)? })
-    })
+    Ok(Record { number, ..stored::read(&path, parse)? })
+}
+
+pub fn parse(json: &str) -> Result<Record> {
+    #[derive(Deserialize)]
+    struct Outline {
+        history_format: u64,
+    }
+    stored::ensure_format(stored::from_json::<Outline>(json)?.history_format, FORMAT)?;
+    stored::from_json(json)
 }
 
 fn path(number: u64) -> PathBuf {

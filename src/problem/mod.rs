@@ -12,6 +12,8 @@ mod test_folder;
 
 pub use case::{Case, LimitSpec, Opponent};
 pub use package::label::Labelled;
+#[cfg(fuzzing)]
+pub use package::read as read_package;
 pub use package::{Package, PackageProblem};
 pub use plan::{DEFAULT_SEED, Plan};
 

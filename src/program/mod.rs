@@ -14,6 +14,8 @@ mod executable;
 mod failure;
 mod fingerprint;
 mod folder;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod headers;
 mod imports;
 mod inventory;

@@ -22,9 +22,13 @@ pub use built_in::BuiltIn;
 pub use dialogue::Dialogue;
 pub use faults::too_much_output;
 pub use opponent::{Opponent, State};
+#[cfg(fuzzing)]
+pub use outside::fuzzing::rulings;
 pub use outside::{
     Award, CaseScoring, Convention, Input, Judges, KATTIS_ACCEPTS, KATTIS_REJECTS, PackageRules, Test, TestSetup,
 };
 pub use result::{Assessment, Played, ProcessReport, case_result};
 pub use saved::SavedStreams;
+#[cfg(fuzzing)]
+pub use trace::{diagnose, excerpt};
 pub use worker::{LaunchSpec, Session, Worker, unplayed};

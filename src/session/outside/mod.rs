@@ -2,6 +2,8 @@
 
 mod convention;
 mod files;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod pass;
 mod scoring;
 mod testlib;

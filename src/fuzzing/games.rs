@@ -1,18 +1,14 @@
-//! What the targets in `fuzz/` call. Each takes any bytes, and panics if a parser breaks a promise.
+//! The moves and the input files of the built-in games.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
+use super::{accepted, assert_printable};
 use crate::dictionary::{self, Dictionary};
 use crate::engine::replay::replay;
-use crate::error::Result;
 use crate::games::Deal;
 use crate::games::boggle::files;
-use crate::report::{self, Format, saved};
-use crate::results::{self, CaseResult, Document, Saved};
 use crate::session::{self, BuiltIn, Dialogue, Opponent, ProcessReport};
-use crate::store::{self, Manifest, StoredCase};
-use crate::text;
 use crate::transcript::{Reader, Writer, head};
 
 /// A contestant's output, in the games whose guesses are words. Its length picks the rules.
@@ -68,28 +64,6 @@ pub fn boards(file: &[u8]) {
     }
 }
 
-pub fn transcripts(file: &[u8]) {
-    if let Some(run) = accepted(replay(file)) {
-        let json = serde_json::to_string(&run).expect("a result is plain data");
-        show(&saved::parse(&json).expect("a replay's result can be stored"));
-    }
-}
-
-/// The output of `--json`, or a file of a grade folder.
-pub fn results(file: &[u8]) {
-    let json = text::decode(file);
-    accepted(store::parse_json::<StoredCase<CaseResult>>(&json));
-    if let Some(manifest) = accepted(store::parse_json::<Manifest>(&json)) {
-        assert_eq!(manifest.difference(&manifest), None);
-        let has_all = manifest.submissions.iter().all(|submission| manifest.is_in_shard(submission));
-        assert!(has_all || manifest.shard.is_some_and(|shard| shard.count > 1));
-    }
-    let Some(document) = accepted(saved::parse(&json)) else { return };
-    show(&document);
-    let copies = ["a", "b"].map(|origin| Saved { origin: origin.into(), document: document.clone() });
-    accepted(results::merge(copies.into())).inspect(show);
-}
-
 fn deal(statement: &str) -> Deal {
     let head = format!(
         "referee transcript 1\ncase 1\nseed 1\nmax-misses 5\n{statement}\n\
@@ -112,19 +86,4 @@ fn play_and_replay(deal: &Deal, output: &[u8]) {
     dialogue.into_transcript().and_then(|writer| writer.finish(None, &played).ok()).expect("a vector takes any write");
     let replayed = replay(&transcript[..]).expect("a true transcript replays");
     assert_eq!(serde_json::to_string(&replayed.submissions[0].cases[0]).ok(), serde_json::to_string(&played).ok());
-}
-
-fn show(document: &Document) {
-    for format in [Format::Text, Format::Json, Format::Csv, Format::Junit, Format::Gradescope, Format::Html] {
-        accepted(report::write(format, document, &mut std::io::sink()));
-    }
-}
-
-/// A refusal is fine, if it is safe to print.
-fn accepted<T>(result: Result<T>) -> Option<T> {
-    result.inspect_err(|error| assert_printable(&format!("{error}"))).ok()
-}
-
-fn assert_printable(message: &str) {
-    assert!(text::escaped(message) == message && message.len() < 4096, "{message:?}");
 }

@@ -1,0 +1,112 @@
+//! What students and course systems hand to a teacher.
+
+use std::collections::HashSet;
+use std::io::{Cursor, Write};
+use std::sync::LazyLock;
+
+use tar::EntryType;
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
+
+use super::{accepted, assert_printable, bundled, files_in, folder_of};
+use crate::archive::{self, Allowance};
+use crate::class::Class;
+use crate::error::Error;
+use crate::report::gradebook;
+use crate::results::{Conditions, Document, Group, Submission};
+use crate::text::{self, MIB};
+
+const MAX_ENTRIES: usize = 100;
+
+/// A zip or a tar file.
+pub fn archives(file: &[u8]) {
+    let folder = folder_of(&[("archive".into(), file.into())]);
+    let (archive, target) = (folder.path().join("archive"), folder.path().join("a/b/target"));
+    let outcome = archive::unpack(&archive, &target, &mut Allowance::new(MIB, MAX_ENTRIES));
+    assert!(matches!(outcome, Ok(()) | Err(Error::Input(_))), "the archive is to blame for {outcome:?}");
+    accepted(outcome);
+    let mut files = files_in(folder.path());
+    files.remove(&archive);
+    assert!(files.keys().all(|path| path.starts_with(&target)), "{files:?}");
+    assert!(files.len() <= MAX_ENTRIES && files.values().sum::<u64>() <= MIB);
+}
+
+/// The entries of an archive, which thus has the right checksums. `NAME -> PATH` is a link, and `NAME => PATH` a hard one.
+pub fn archive_names(input: &[u8]) {
+    let entries = &bundled(input, "")[1..];
+    let mut tar = tar::Builder::new(Vec::new());
+    for (entry, content) in entries {
+        let (kind, name, link) = match (entry.split_once(" -> "), entry.split_once(" => ")) {
+            (Some((name, link)), _) => (EntryType::Symlink, name, link),
+            (_, Some((name, link))) => (EntryType::Link, name, link),
+            _ => (if entry.ends_with('/') { EntryType::Directory } else { EntryType::Regular }, &entry[..], ""),
+        };
+        // The crate's setters would refuse the names that matter most.
+        let mut header = tar::Header::new_gnu();
+        let fields = header.as_old_mut();
+        fields
+            .name
+            .iter_mut()
+            .zip(name.bytes())
+            .chain(fields.linkname.iter_mut().zip(link.bytes()))
+            .for_each(|(place, byte)| *place = byte);
+        header.set_entry_type(kind);
+        header.set_size(content.len() as u64);
+        header.set_cksum();
+        tar.append(&header, &content[..]).expect("a vector takes any write");
+    }
+    archives(&tar.into_inner().expect("a vector takes any write"));
+    archives(&zipped(entries));
+}
+
+/// The files of a course system's download.
+pub fn uploads(input: &[u8]) {
+    let folder = folder_of(&[("class.zip".into(), zipped(&bundled(input, "")[1..]))]);
+    let (download, out) = (folder.path().join("class.zip"), folder.path().join("a/b/out"));
+    let Some(class) = accepted(Class::read(&download, None, &out)) else { return };
+    class.notes.iter().for_each(|note| assert_printable(note));
+    let submissions = class.unpack(&out).expect("no student's files keep the others from being unpacked");
+    let (mut names, mut paths) = (HashSet::new(), HashSet::new());
+    for submission in &submissions {
+        [&submission.name].into_iter().chain(&submission.id).for_each(|text| assert_eq!(text::escaped(text), *text));
+        submission.failure.as_ref().inspect(|error| assert_printable(&error.to_string()));
+        assert!(names.insert(&submission.name) && paths.insert(&*submission.path));
+    }
+    for file in files_in(folder.path()).into_keys().filter(|file| *file != download) {
+        let is_mark = file.parent() == Some(&out.join("uploads"));
+        assert!(is_mark || file.ancestors().any(|folder| paths.contains(folder)), "{file:?} is no student's");
+    }
+}
+
+/// A course system's roster. Its length says whether a column is named.
+pub fn rosters(file: &[u8]) {
+    static CLASS: LazyLock<Document> = LazyLock::new(|| {
+        let submission = |(name, id, score): (&str, Option<&str>, f64)| {
+            let blank = Submission::new(name.into(), &Group::default(), Vec::new(), &[]);
+            Submission { id: id.map(Into::into), score, ..blank }
+        };
+        let class = [("A", Some("1"), 100.0), ("B", Some("2"), 33.3), ("c", None, 0.0), ("Team", Some("9"), 50.0)];
+        Document::class(Conditions::default(), class.map(submission).into())
+    });
+    let column = file.len().is_multiple_of(2).then_some("Words");
+    let fill = |file: &[u8]| {
+        gradebook::fill(&folder_of(&[("roster".into(), file.into())]).path().join("roster"), column, &CLASS)
+    };
+    let Some(filled) = accepted(fill(file)) else { return };
+    filled.notes.iter().for_each(|note| assert_eq!(text::escaped(note), *note));
+    accepted(fill(&filled.roster))
+        .inspect(|again| assert_eq!(again.roster, filled.roster, "the marks are there already"));
+}
+
+fn zipped(entries: &[(String, Vec<u8>)]) -> Vec<u8> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+    for (entry, content) in entries {
+        // The crate refuses a name that is there already.
+        let _ = match entry.split_once(" -> ") {
+            Some((name, link)) => zip.add_symlink(name, link, options),
+            None => zip.start_file(entry, options).and_then(|()| Ok(zip.write_all(content)?)),
+        };
+    }
+    zip.finish().expect("a vector takes any write").into_inner()
+}

@@ -1,0 +1,51 @@
+//! The files that the referee stores, and reads back.
+
+use super::accepted;
+use crate::engine::replay::replay;
+use crate::history::{self, standings};
+use crate::report::{self, Format, saved};
+use crate::results::{self, CaseResult, Document, Saved};
+use crate::store::{self, Manifest, StoredCase};
+use crate::text;
+
+pub fn transcripts(file: &[u8]) {
+    if let Some(run) = accepted(replay(file)) {
+        let json = serde_json::to_string(&run).expect("a result is plain data");
+        show(&saved::parse(&json).expect("a replay's result can be stored"));
+    }
+}
+
+/// The output of `--json`, or a file of a grade folder.
+pub fn results(file: &[u8]) {
+    let json = text::decode(file);
+    accepted(store::parse_json::<StoredCase<CaseResult>>(&json));
+    if let Some(manifest) = accepted(store::parse_json::<Manifest>(&json)) {
+        assert_eq!(manifest.difference(&manifest), None);
+        let has_all = manifest.submissions.iter().all(|submission| manifest.is_in_shard(submission));
+        assert!(has_all || manifest.shard.is_some_and(|shard| shard.count > 1));
+    }
+    let Some(document) = accepted(saved::parse(&json)) else { return };
+    show(&document);
+    let copies = ["a", "b"].map(|origin| Saved { origin: origin.into(), document: document.clone() });
+    accepted(results::merge(copies.into())).inspect(show);
+}
+
+/// Recorded runs, one a line.
+pub fn histories(file: &[u8]) {
+    let records: Vec<_> = text::decode(file).lines().filter_map(|json| accepted(history::parse(json))).collect();
+    if records.is_empty() {
+        return;
+    }
+    let (runs, mut table) = (standings(&records), Vec::new());
+    assert!(runs.iter().all(|run| (0.0..=100.0).contains(&run.percent_of_best)));
+    report::history::write(&runs, &mut table).expect("a vector takes any write");
+    let table = String::from_utf8(table).expect("a table is text");
+    // The table has colours of its own.
+    assert!(table.lines().flat_map(|line| line.split("\x1b[")).all(|piece| text::escaped(piece) == piece), "{table:?}");
+}
+
+pub(super) fn show(document: &Document) {
+    for format in [Format::Text, Format::Json, Format::Csv, Format::Junit, Format::Gradescope, Format::Html] {
+        accepted(report::write(format, document, &mut std::io::sink()));
+    }
+}
