@@ -174,6 +174,8 @@ fn what_cannot_be_judged_is_refused_by_its_key() {
         (LEGACY_SCORING, "data/testdata.yaml", "grading: custom", "graders/: expected one program, but found 0"),
         (LEGACY_SCORING, "data/testdata.yaml", "range: 5", "`range`"),
         (MODERN, "data/secret/testdata.yaml", "", "data/secret/testdata.yaml: this version reads only"),
+        (LEGACY_SCORING, group, "max_score: 5", "data/secret/test_group.yaml: this version reads only"),
+        ("validation: custom interactive\nlimits: {time_multiplier: 0}", "x", "", "`limits.time_multiplier`"),
         (MODERN, group, "max_score: 5", "`max_score`"),
         (MODERN_SCORING, group, "static_validation_score: 5", "static_validation_score"),
         (MODERN_SCORING, group, "require_pass: secret/z", "no earlier group is named `secret/z`"),

@@ -15,7 +15,7 @@ use crate::results::{Aggregation, Group, ScoreRule};
 use crate::session::{CaseScoring, TestSetup};
 use crate::text::{escaped, excerpt};
 
-const SETTINGS: &str = "test_group.yaml";
+pub const SETTINGS: &str = "test_group.yaml";
 const DEFAULT_MAX_SCORE: f64 = 100.0;
 
 /// Of a group, or of one test.

@@ -7,12 +7,13 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::files::{DataFolder, Item, yaml};
+use super::groups;
 use super::metadata::Metadata;
 use crate::error::{Context, Result, bail, ensure};
 use crate::problem::package::PackageTest;
 use crate::results::{Aggregation, Group, ScoreRule, VerdictRule};
 use crate::session::{CaseScoring, TestSetup};
-use crate::text::{escaped, excerpt};
+use crate::text::{escaped, excerpt, shown_path};
 
 pub const SETTINGS: &str = "testdata.yaml";
 
@@ -60,6 +61,12 @@ impl Reader<'_> {
     fn group(&mut self, name: &str, parent: &Settings) -> Result<Group> {
         let is_root = name.is_empty();
         let file = if is_root { format!("data/{SETTINGS}") } else { format!("data/{name}/{SETTINGS}") };
+        let unread = Path::new(&file).with_file_name(groups::SETTINGS);
+        ensure!(
+            self.root.join(&file).exists() || !self.root.join(&unread).exists(),
+            "{}: this version reads only a {SETTINGS}; check `problem_format_version`",
+            shown_path(&unread)
+        );
         let settings = yaml::<Settings>(self.root, &file, &BTreeMap::new())?.inheriting(parent.clone());
         let mut aggregation = settings.aggregation(self.metadata, is_root).with_context(|| escaped(&file))?;
         let items = match is_root {
