@@ -37,6 +37,5 @@ mod verdict;
 
 /// Runs the command line of this process and returns its exit status.
 pub fn main() -> std::process::ExitCode {
-    process::clean_environment();
-    if process::serve_if_keeper() { std::process::ExitCode::SUCCESS } else { cli::main() }
+    process::run_main(cli::main)
 }

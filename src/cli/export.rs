@@ -11,6 +11,7 @@ use crate::error::{Result, ensure};
 use crate::export::kattis::{self, Judge, Judging};
 use crate::export::{gradescope, handout};
 use crate::problem::DEFAULT_SEED;
+use crate::process::shell;
 use crate::spec::keys::{SEED, WALL_LIMIT};
 use crate::text::{counted, escaped, shown_path};
 
@@ -80,7 +81,7 @@ fn write_package(environment: &Environment, options: &Options) -> Result<Vec<Str
     let judge = if *format == Format::Domjudge { Judge::Domjudge } else { Judge::Kattis };
     let time_limit = kattis::write(environment, judging, judge, folder)?;
 
-    let part = |name| escaped(shell_words::quote(&folder.join(name).to_string_lossy()).as_bytes());
+    let part = |name| escaped(shell::quote(&folder.join(name).to_string_lossy()).as_bytes());
     let cases = counted(plan.cases.len(), "secret case");
     let mut lines = vec![
         format!("Wrote {}: a sample and {cases}, for a time limit of {time_limit:?}. Try it:", shown_path(folder)),

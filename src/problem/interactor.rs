@@ -10,12 +10,12 @@ use super::{Case, LimitSpec, Loading, Numbering, Opponent, Problem, Seed, test_f
 use crate::chance::Chance;
 use crate::error::{Result, bad_input, bail, ensure};
 use crate::options::{Given, Key, Options};
-use crate::process::{self, check_interrupt};
+use crate::process::{self, check_interrupt, programs, shell};
 use crate::program::{self, Builder, LanguageTable, Prepared, Program};
 use crate::results::{Group, Settings};
 use crate::session::{Convention, Input, Judges, Test, TestSetup};
 use crate::spec::keys::{CASES, CHECKER, CONVENTION, GAME, INTERACTOR, MAIN, MINIMIZE, SEED, TESTS};
-use crate::text::shown_path;
+use crate::text::{escaped, shown_path, with_slashes};
 use crate::{games, transcript};
 
 const DEFAULT_DEALT_CASES: usize = 20;
@@ -89,10 +89,10 @@ impl Command {
         if given.path().exists() {
             return Ok(Self { key, words: vec![given.path().into()] });
         }
-        let words = shell_words::split(&given.values[0].to_string_lossy());
+        let words = shell::split(&given.values[0].to_string_lossy());
         let words = words.map_err(|error| given.error(format!("{}: {error}", given.label())))?;
         let locate = |word: String| {
-            let path = given.folder().join(&word);
+            let path = programs::file_of(&given.folder().join(&word));
             if path.exists() { path.into() } else { word.into() }
         };
         if words.is_empty() {
@@ -133,7 +133,7 @@ impl Command {
         });
         settings.set(self.key, Some(shell_words::join(unlocated.map(Path::to_string_lossy))));
         for (name, digest) in program::dependencies(&paths, languages)? {
-            settings.set_content(format!("the {}'s file {}", self.key.name(), shown_path(&name)), digest);
+            settings.set_content(format!("the {}'s file {}", self.key.name(), escaped(with_slashes(&name))), digest);
         }
         Ok(())
     }

@@ -37,8 +37,8 @@ use windows as backend;
 compile_error!("referee runs on Linux, macOS and Windows");
 
 pub use backend::{
-    EarlyKeeper, INTERRUPTED_STATUS, Launcher, NativeTree, abilities, catch_interrupts, check_interrupt,
-    clean_environment, crash_kind, files, interrupted, own_program, programs, serve_if_keeper, shell,
+    EarlyKeeper, INTERRUPTED_STATUS, Launcher, NativeTree, abilities, catch_interrupts, check_interrupt, crash_kind,
+    files, interrupted, own_program, programs, run_main, shell,
 };
 pub use child::Child;
 pub use inspection::{Inspection, Runtime};

@@ -111,7 +111,9 @@ impl Build<'_> {
         let beside_tools = self.tools.iter().filter_map(|tool| Some(tool.parent()?.to_owned()));
         let path =
             std::env::join_paths(beside_tools.chain(std::env::split_paths(&usual))).or_machine("cannot set PATH")?;
-        let mut env = vec![("TMPDIR".into(), base.join("tmp").into()), ("PATH".into(), path)];
+        let mut env = vec![("PATH".into(), path)];
+        // Windows reads the second name.
+        env.extend(["TMPDIR", "TMP"].map(|name| (name.into(), base.join("tmp").into())));
         // Messages are read for the first error, and for the machine's own failures.
         env.extend([("LANGUAGE".into(), "en".into()), ("LC_MESSAGES".into(), "C".into())]);
         env.extend(language.build_env.iter().map(|(name, value)| (name.into(), value.into())));

@@ -1,6 +1,7 @@
 //! Finds installed compilers and interpreters, and the folders that they need.
 
 use std::collections::HashMap;
+use std::env::consts::EXE_SUFFIX;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -32,7 +33,8 @@ impl Toolchains {
 /// A shim costs time in every case, and reads settings in the home folder that the sandbox hides.
 fn behind_shim(path: PathBuf) -> Result<PathBuf> {
     let Some(manager) = version_manager(&path) else { return Ok(path) };
-    let question = helper::start(Command::new(&manager).arg("which").arg(path.file_name().unwrap_or_default()));
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let question = helper::start(Command::new(&manager).args(["which", name.trim_end_matches(EXE_SUFFIX)]));
     let answer = question.map_err(Error::from).and_then(helper::Running::finish);
     let answer =
         answer.with_context(|| format!("cannot ask {} where {} leads", shown_path(&manager), shown_path(&path)))?;

@@ -16,7 +16,8 @@ mod spawn;
 mod tree;
 mod waiter;
 
-pub use keeper::serve_if_keeper;
+use std::process::ExitCode;
+
 pub use launcher::{EarlyKeeper, Launcher};
 pub use shell_words as shell;
 pub use signals::{INTERRUPTED_STATUS, catch_interrupts, check_interrupt, crash_kind, interrupted, signal_name};
@@ -30,10 +31,12 @@ use super::macos as os;
 pub(super) use os::Probe;
 pub use os::{abilities, own_program};
 
-/// Takes an empty `TMPDIR` as unset, for us and for every child. Call it before any thread starts.
-pub fn clean_environment() {
+/// Runs `main`, unless this process is a keeper. Call it before any thread starts.
+pub fn run_main(main: fn() -> ExitCode) -> ExitCode {
+    // An empty `TMPDIR` is taken as unset, for us and for every child.
     if std::env::var_os("TMPDIR").is_some_and(|folder| folder.is_empty()) {
         // SAFETY: there is one thread, so nothing else reads the environment.
         unsafe { std::env::remove_var("TMPDIR") };
     }
+    if keeper::serve_if_keeper() { ExitCode::SUCCESS } else { main() }
 }

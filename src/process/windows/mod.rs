@@ -17,6 +17,7 @@ mod tree;
 
 use std::io;
 use std::os::windows::io::{FromRawHandle, OwnedHandle};
+use std::process::ExitCode;
 use std::time::Duration;
 
 pub use launcher::{EarlyKeeper, Launcher};
@@ -33,10 +34,10 @@ pub fn own_program() -> io::Result<std::path::PathBuf> {
     std::env::current_exe()
 }
 
-pub fn clean_environment() {}
-
-pub fn serve_if_keeper() -> bool {
-    false
+/// Runs `main` with the stack that it has on Unix, where Windows would give it 1 or 2 MiB.
+pub fn run_main(main: fn() -> ExitCode) -> ExitCode {
+    let thread = std::thread::Builder::new().name("main".into()).stack_size(8 << 20).spawn(main);
+    thread.map_or_else(|_| main(), |thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
 }
 
 /// The result of a call that gives zero for a failure.

@@ -102,6 +102,7 @@ pub fn abilities() -> Vec<Ability> {
     vec![
         ability("CPU time and memory", true, ""),
         ability("shared memory", false, "pages that processes share count once for each"),
+        ability("waits for a core", false, "a busy machine can cause ILE; give a lower -j"),
         ability("deadlocks", false, "a missing flush is reported only at the wall limit"),
         ability("orphans", true, ""),
     ]

@@ -58,7 +58,7 @@ fn fill(list: &mut Vec<u8>) -> io::Result<()> {
         // SAFETY: the buffer is as long as we say, and the other pointer is to a live local.
         match unsafe { NtQuerySystemInformation(SystemProcessInformation, start, size, &mut needed) } {
             // More processes may start before the next try.
-            STATUS_INFO_LENGTH_MISMATCH => list.resize(2 * needed.max(size) as usize, 0),
+            STATUS_INFO_LENGTH_MISMATCH => list.resize(2 * needed.max(size).max(1 << 16) as usize, 0),
             0.. => return Ok(()),
             status => return Err(io::Error::other(format!("status {status:#x}"))),
         }
