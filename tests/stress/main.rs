@@ -5,6 +5,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod load;
+mod machine;
 mod mix;
 
 use std::collections::HashMap;
@@ -37,9 +38,18 @@ part = [
 /// Makes the referee's command from its arguments, for one user or another.
 type Referee = fn(&Desk, &str) -> Command;
 
+/// A copy, since one test replaces it.
+fn as_this_user(desk: &Desk, arguments: &str) -> Command {
+    assert!(desk.program("cp").args([common::REFEREE, "../referee"]).status().unwrap().success());
+    let mut command = desk.program(desk.path("../referee"));
+    command.args(shell_words::split(arguments).unwrap());
+    command
+}
+
 fn mixed_run(referee: Referee) {
     let total: usize = std::env::var("REFEREE_STRESS_CASES").map_or(20_000, |count| count.parse().unwrap());
     let graded: usize = mix::classes().iter().map(|class| grade_class(referee, class, total)).sum();
+    let troubled = machine::grade_through_failures(referee, total) + machine::play_while_replaced(referee, total);
 
     let (desk, tests) = (Desk::with_misbehave(), total.div_ceil(40));
     desk.script("judge", mix::INTERACTOR);
@@ -47,7 +57,7 @@ fn mixed_run(referee: Referee) {
     let options = format!("--interactor ./judge --convention kattis --tests tests {}", mix::INTERACTOR_LIMITS);
     play_modes(referee, &desk, "interactor", &options, &mix::AGAINST_INTERACTOR, tests);
 
-    let cases = total - graded - tests;
+    let cases = total - graded - troubled - tests;
     let options = format!("{GAME} --cases {cases} {}", mix::GAME_LIMITS);
     play_modes(referee, &Desk::with_misbehave(), "game", &options, &mix::AGAINST_GAME, cases);
 }
@@ -99,7 +109,7 @@ fn grade_class(referee: Referee, class: &Class, total: usize) -> usize {
 #[test]
 #[ignore = "takes minutes"]
 fn mixed_solvers_under_load() {
-    mixed_run(Desk::command);
+    mixed_run(as_this_user);
 }
 
 #[test]
