@@ -55,6 +55,14 @@ fn fill_file(file: &[u8], column: Option<&str>, class: &[Submission]) -> Result<
     let assignment = layout.assignment(&sheet, &students, column)?;
     let scale =
         Scale::new(&assignment.maximum, sheet.delimiter).with_context(|| format!("line {}", assignment.line))?;
+    for student in &students {
+        ensure!(
+            !is_rewritten_number(&student.id),
+            "line {}: a spreadsheet has turned an id into \"{}\"; give the file as the course system exported it",
+            sheet.line(student.row),
+            excerpt(&student.id)
+        );
+    }
     let Pairing { submissions, strangers } = pair(&students, class)?;
 
     let mut edits = Vec::new();
@@ -96,6 +104,11 @@ fn fill_file(file: &[u8], column: Option<&str>, class: &[Submission]) -> Result<
         notes.extend(names.iter().map(|name| format!("  {name}")));
     }
     Ok(Filled { roster: sheet.edited(&edits), notes })
+}
+
+/// Such as `101.0` or `1.2E+11`. The course system would not know it again either.
+fn is_rewritten_number(id: &str) -> bool {
+    number(id).is_some() && id.contains(['.', ',', '+'])
 }
 
 fn label(name: &str, id: Option<&str>) -> String {
