@@ -18,7 +18,7 @@ impl Engine<'_> {
         builds: &[Option<Builds>],
         results: &mut [Vec<Option<CaseResult>>],
     ) -> Result<()> {
-        let scoring = self.environment.plan.problem.scoring();
+        let scoring = &self.environment.scoring;
         let first_crash = |(contestant, cases): (usize, &Vec<Option<CaseResult>>)| {
             let crashes = cases.iter().zip(0..).filter_map(|(case, position)| Some((case.as_ref()?, position)));
             let crashes = crashes.filter(|(case, _)| lacks_symbols(case));

@@ -27,7 +27,7 @@ pub struct Environment {
     /// What the sandbox enforces; empty without one.
     pub guards: Vec<String>,
     builders: IndexMap<ProgramKind, Builder>,
-    scoring: Group,
+    pub scoring: Group,
     /// The options that a command needs, beside the plan's, to play a case in the same way.
     options: Vec<String>,
     /// Whether every case is played on the debug build.

@@ -105,7 +105,7 @@ impl Engine<'_> {
         let stored = |contestant| names.iter().map(|case| self.listener.stored(contestant, case)).collect();
         let mut results: Vec<Vec<Option<CaseResult>>> = (0..contestants.len()).map(stored).collect();
         let builds = self.build(contestants, &results)?;
-        let shortcuts = Shortcuts::new(&self.environment.plan, &results);
+        let shortcuts = Shortcuts::new(self.environment, &results);
 
         let all =
             (0..contestants.len()).flat_map(|contestant| (0..names.len()).map(move |case| Task { contestant, case }));
@@ -210,8 +210,7 @@ impl Engine<'_> {
         contestants: &[Contestant],
         results: Vec<Vec<Option<CaseResult>>>,
     ) -> Result<Vec<Submission>> {
-        let plan = &self.environment.plan;
-        let scoring = plan.problem.scoring();
+        let Environment { plan, scoring, .. } = self.environment;
         let submission = |(number, mut cases): (usize, Vec<Option<CaseResult>>)| {
             // Cases that were under way beside the one that stopped the run must not make the result depend on `-j`.
             if let Some(last) = cases.iter().position(|case| case.as_ref().is_some_and(|it| self.listener.stops_at(it)))
@@ -229,7 +228,7 @@ impl Engine<'_> {
                 Ok(ruling)
             };
             let submission =
-                Submission::of_cases(contestants[number].name.clone(), &scoring, &plan.cases, cases, &grader)?;
+                Submission::of_cases(contestants[number].name.clone(), scoring, &plan.cases, cases, &grader)?;
             if !answers.borrow().is_empty() {
                 self.listener.graded(number, answers.take())?;
             }

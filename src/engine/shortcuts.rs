@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::Task;
+use super::{Environment, Task};
 use crate::error::Result;
 use crate::problem::Plan;
 use crate::results::{CaseResult, Group};
@@ -18,7 +18,7 @@ pub enum Step {
 
 pub struct Shortcuts<'a> {
     plan: &'a Plan,
-    scoring: Group,
+    scoring: &'a Group,
     /// One for each contestant; none unless the problem is a package.
     progress: Vec<Mutex<Progress>>,
 }
@@ -32,13 +32,12 @@ struct Progress {
 
 impl<'a> Shortcuts<'a> {
     /// `stored` holds each contestant's results from before.
-    pub fn new(plan: &'a Plan, stored: &[Vec<Option<CaseResult>>]) -> Self {
+    pub fn new(Environment { plan, scoring, .. }: &'a Environment, stored: &[Vec<Option<CaseResult>>]) -> Self {
         let progress = |results: &Vec<Option<CaseResult>>| {
             let played = (0..results.len()).filter(|&case| results[case].is_some());
             let started = played.filter_map(|case| Some((plan.problem.test_of(&plan.cases[case])?, case))).collect();
             Mutex::new(Progress { results: results.clone(), is_skipped: vec![false; results.len()], started })
         };
-        let scoring = plan.problem.scoring();
         let progress = scoring.aggregation().map(|_| stored.iter().map(progress).collect()).unwrap_or_default();
         Self { plan, scoring, progress }
     }

@@ -38,8 +38,7 @@ use crate::verdict::Fault;
 
 pub static GAMES: &[&Game] = &[&word::GAME, &boggle::GAME, &twenty_four::GAME];
 
-/// What stands for the game in the results of someone else's problem.
-pub const OUTSIDE: &str = "interactor";
+pub use crate::results::OUTSIDE;
 
 pub fn named(name: &str) -> Option<&'static Game> {
     GAMES.iter().copied().find(|game| game.name == name)

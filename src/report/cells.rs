@@ -35,6 +35,11 @@ pub fn score(score: f64) -> String {
     format!("{score:.2}")
 }
 
+/// With at most two decimals.
+pub fn short_score(score: f64) -> String {
+    number((score * 100.0).round() / 100.0)
+}
+
 /// Empty where the referee failed.
 pub fn mark(mark: Option<f64>) -> String {
     mark.map(score).unwrap_or_default()

@@ -35,7 +35,7 @@ pub fn write(all: &[Verified], time_limit: TimeLimit, output: &mut dyn Write) ->
         let mut row = vec![
             (first_heading.as_str(), Cell::left(format!("{:width$}", result.shown_name()))),
             ("verdict", Cell::left(result.verdict).styled(verdict_style(result.verdict))),
-            ("score", Cell::right(result.mark().map(rounded).unwrap_or_default())),
+            ("score", Cell::right(result.mark().map(cells::short_score).unwrap_or_default())),
         ];
         row.extend(groups.iter().map(|(name, heading)| (heading.as_str(), group_cell(result, name))));
         let label = match mismatch {
@@ -65,7 +65,7 @@ fn group_cell(result: &Submission, name: &str) -> Cell {
     match result.groups.iter().find(|group| group.name == name && result.cases_of(group).next().is_some()) {
         None => Cell::right("-"),
         Some(group) if group.verdict.is_scored() => {
-            Cell::right(rounded(group.score)).styled(verdict_style(group.verdict))
+            Cell::right(cells::short_score(group.score)).styled(verdict_style(group.verdict))
         }
         Some(group) => Cell::right(group.verdict).styled(verdict_style(group.verdict)),
     }
@@ -78,10 +78,6 @@ fn time_cells(result: &Submission) -> [(&'static str, Cell); 2] {
     let time = slowest.map(|case| cells::time(case.cpu_ms));
     let share = slowest.map(|case| format!("{:.0}%", 100.0 * case.cpu_ms / case.limits.cpu_ms.max(1) as f64));
     [("slowest", Cell::right(time.unwrap_or_default())), ("of limit", Cell::right(share.unwrap_or_default()))]
-}
-
-fn rounded(score: f64) -> String {
-    cells::number((score * 100.0).round() / 100.0)
 }
 
 /// The class, with what was expected of each submission.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
-use super::{Conditions, Document, Group, Submission};
+use super::{Conditions, Document, Group, OUTSIDE, Submission};
 use crate::error::{Context, Result, bail, ensure};
 use crate::text::{counted, excerpt};
 
@@ -31,7 +31,7 @@ impl Conditions {
             (Some(ours), Some(theirs)) => ours.difference(theirs),
             // Where no settings were recorded, an interactor's cases did not come from the seed.
             _ => changed("game", &self.game, &other.game)
-                .or_else(|| changed("seed", &self.seed, &other.seed).filter(|_| self.game != "interactor")),
+                .or_else(|| changed("seed", &self.seed, &other.seed).filter(|_| self.game != OUTSIDE)),
         }
     }
 

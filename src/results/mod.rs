@@ -22,6 +22,9 @@ pub const FIRST_FORMAT: u32 = 1;
 /// The format of one with groups, or in which a lower score is better.
 pub const LATEST_FORMAT: u32 = 2;
 
+/// What stands for the game in the results of someone else's problem.
+pub const OUTSIDE: &str = "interactor";
+
 /// What a report is made from.
 #[derive(Clone, Debug)]
 pub struct Document {

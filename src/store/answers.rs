@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::files::{file_name, write_whole};
-use super::{Enrolled, Folder, SUBMISSIONS, Store, parse_json};
+use super::files::write_whole;
+use super::{Enrolled, Folder, Store, parse_json};
 use crate::error::Result;
 use crate::results::{GraderAnswer, LATEST_FORMAT};
 use crate::stored;
@@ -21,7 +21,7 @@ struct StoredAnswers {
 
 impl Folder {
     fn answers_path(&self, submission: &Enrolled) -> PathBuf {
-        self.path.join(SUBMISSIONS).join(file_name(&submission.name)).join(FILE_NAME)
+        self.submission_path(submission).join(FILE_NAME)
     }
 
     pub(super) fn read_answers(&self, submission: &Enrolled) -> Result<Vec<GraderAnswer>> {

@@ -68,8 +68,12 @@ impl Folder {
         Self { path: path.into(), stamp: manifest.stamp(), manifest }
     }
 
+    fn submission_path(&self, submission: &Enrolled) -> PathBuf {
+        self.path.join(SUBMISSIONS).join(file_name(&submission.name))
+    }
+
     fn case_path(&self, submission: &Enrolled, case: &str) -> PathBuf {
-        self.path.join(SUBMISSIONS).join(file_name(&submission.name)).join(file_name(case) + ".json")
+        self.submission_path(submission).join(file_name(case) + ".json")
     }
 
     /// Adds what the folder knows of a submission beside its cases, all of which are stored.
@@ -155,7 +159,7 @@ impl Store {
 
     /// Removes the cases of a submission, so that it is played again even if this grader is stopped.
     pub fn forget(&self, submission: &Enrolled) -> Result<()> {
-        let path = self.folder.path.join(SUBMISSIONS).join(file_name(&submission.name));
+        let path = self.folder.submission_path(submission);
         removed(fs::remove_dir_all(&path)).with_context(|| format!("cannot remove {}", shown_path(&path)))
     }
 

@@ -109,13 +109,13 @@ impl Check<'_> {
         let played: HashSet<&str> = run.cases.iter().map(|case| case.name.as_str()).collect();
         let unplayed: Vec<&str> = plan.cases.iter().map(String::as_str).filter(|name| !played.contains(name)).collect();
         cases.extend(run.cases);
-        Ok(Submission::new(run.name, &plan.problem.scoring(), cases, &unplayed))
+        Ok(Submission::new(run.name, &self.environment.scoring, cases, &unplayed))
     }
 
     /// Those of each game and set of rules that the plan has.
     fn edge_cases(&self) -> Result<Vec<(Frame, Box<dyn Example>)>> {
-        let plan = &self.environment.plan;
-        let (scoring, mut groups, mut kinds) = (plan.problem.scoring(), HashSet::new(), HashSet::new());
+        let Environment { plan, scoring, .. } = self.environment;
+        let (mut groups, mut kinds) = (HashSet::new(), HashSet::new());
         let mut edge_cases = Vec::new();
         for name in plan.cases.iter().filter(|name| groups.insert(&scoring.group_of(name).name)) {
             let Some((frame, example)) = Frame::split(&plan.problem.case(name))? else { continue };

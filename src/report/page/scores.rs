@@ -50,7 +50,7 @@ impl Breakdown {
 impl Cell {
     fn of_case(submission: &Submission, place: usize, scoring: &Group) -> Self {
         let case = &submission.cases[place];
-        let score = if case.verdict.is_scored() { short(case.score) } else { String::new() };
+        let score = if case.verdict.is_scored() { cells::short_score(case.score) } else { String::new() };
         Self { verdict: case.verdict, score, sort_key: case_sort_key(case, scoring), case: Some(place) }
     }
 
@@ -59,15 +59,11 @@ impl Cell {
         let first_case = submission.cases.iter().position(|case| Group::is_within(&case.name, &group.name));
         Self {
             verdict: if mark.is_some() { group.verdict } else { Verdict::Je },
-            score: mark.map(short).unwrap_or_default(),
+            score: mark.map(cells::short_score).unwrap_or_default(),
             sort_key: sort_key(mark, scoring.minimize && !group.verdict.is_scored()),
             case: submission.deciding_case(&group.name, group.verdict).or(first_case),
         }
     }
-}
-
-fn short(score: f64) -> String {
-    cells::number((score * 100.0).round() / 100.0)
 }
 
 /// Empty for what cannot be compared: no mark, or a failure where its 0 would pass for the best score.
