@@ -32,5 +32,6 @@ use_cross_rust() {
         step micromamba create -q -y -p "$prefix" -c conda-forge \
             "rust=$version" "rust-src=$version" "rust-std-aarch64-apple-darwin=$version"
     fi
-    PATH=$prefix/bin:$PATH
+    # The second allows -Zbuild-std. It is set for macOS too, or the two would rebuild each other's macros.
+    export PATH=$prefix/bin:$PATH RUSTC_BOOTSTRAP=1
 }

@@ -8,4 +8,4 @@ source "$(dirname "$0")/../.ci/common.sh"
 install_packages gcc-mingw-w64-x86-64-win32
 use_cross_rust
 # conda-forge has no standard library for this target, so it is built from source.
-RUSTC_BOOTSTRAP=1 exec cargo "$1" --locked -Zbuild-std --target x86_64-pc-windows-gnu --target-dir target/cross "${@:2}"
+exec cargo "$1" --locked -Zbuild-std --target x86_64-pc-windows-gnu --target-dir target/cross "${@:2}"

@@ -20,7 +20,7 @@ procedure Finish;
 
 implementation
 
-uses BaseUnix;
+uses {$ifdef windows} Windows {$else} BaseUnix {$endif};
 
 var
   FromReferee, ToReferee: Text;
@@ -59,21 +59,60 @@ begin
   InRound := False;
 end;
 
-procedure Initialize;
+{$ifdef windows}
+function EnterRefereeDir: Boolean;
+var
+  Folder: array[0..MAX_PATH] of WideChar;
+begin
+  EnterRefereeDir := (GetEnvironmentVariableW('REFEREE_DIR', Folder, MAX_PATH) > 0) and SetCurrentDirectoryW(Folder);
+end;
+
+function Duplicate(Handle: THandle): THandle;
+var
+  Second: THandle;
+begin
+  DuplicateHandle(GetCurrentProcess, Handle, GetCurrentProcess, @Second, 0, False, DUPLICATE_SAME_ACCESS);
+  Duplicate := Second;
+end;
+
+procedure SendOutputToStderr;
+begin
+  StdOutputHandle := StdErrorHandle;
+  TextRec(Output).Handle := StdErrorHandle;
+  TextRec(StdOut).Handle := StdErrorHandle;
+end;
+{$else}
+function EnterRefereeDir: Boolean;
 var
   Folder: PChar;
 begin
+  Folder := FpGetEnv(PChar('REFEREE_DIR'));
+  EnterRefereeDir := (Folder <> nil) and (FpChdir(Folder) = 0);
+end;
+
+function Duplicate(Handle: THandle): THandle;
+begin
+  Duplicate := FpDup(Handle);
+end;
+
+procedure SendOutputToStderr;
+begin
+  FpDup2(StdErrorHandle, StdOutputHandle);
+end;
+{$endif}
+
+procedure Initialize;
+begin
   Require(not Initialized, 'call Initialize only once');
   Initialized := True;
-  Folder := FpGetEnv(PChar('REFEREE_DIR'));
-  Require((Folder <> nil) and (FpChdir(Folder) = 0), 'run this program with: referee --game word PROGRAM');
+  Require(EnterRefereeDir, 'run this program with: referee --game word PROGRAM');
   Assign(FromReferee, '');
   Reset(FromReferee);
-  TextRec(FromReferee).Handle := FpDup(StdInputHandle);
+  TextRec(FromReferee).Handle := Duplicate(StdInputHandle);
   Assign(ToReferee, '');
   Rewrite(ToReferee);
-  TextRec(ToReferee).Handle := FpDup(StdOutputHandle);
-  FpDup2(StdErrorHandle, StdOutputHandle);
+  TextRec(ToReferee).Handle := Duplicate(StdOutputHandle);
+  SendOutputToStderr;
   Require(Pos('word ', SkipTo('GAME ')) = 1, 'this unit plays only --game word');
   ReadStr(SkipTo('ROUNDS '), Rounds);
 end;
