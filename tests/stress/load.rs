@@ -39,7 +39,8 @@ pub fn run_under_load(desk: &Desk, name: &str, mut command: Command, status: i32
     assert_eq!(child.wait().unwrap().code(), Some(status), "{:.3000}", desk.read("run.json"));
     assert!(descriptors <= 10 + JOBS * DESCRIPTORS_PER_JOB);
     assert_eq!(survivors(desk), 0);
-    assert_eq!(desk.temporary().read_dir().unwrap().count(), 0);
+    let mut left = desk.temporary().read_dir().unwrap().map(|entry| entry.unwrap().file_name());
+    assert_eq!(left.find(|name| !name.to_string_lossy().starts_with("referee-cache-")), None);
     serde_json::from_str(&desk.read("run.json")).unwrap()
 }
 

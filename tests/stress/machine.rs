@@ -23,20 +23,23 @@ const STUDENTS: usize = 40;
 pub fn grade_through_failures(referee: Referee, total: usize) -> usize {
     let desk = Desk::with_misbehave();
     let work = desk.path("").display().to_string();
-    let compiler = format!("[ -e '{work}/repaired' ] || . \"$1\"\ncp '{work}/misbehave' \"$2/program\"");
+    // There are more students than jobs, so the last is away before its build begins.
+    let fail = format!("mv '{work}/class/away.x' '{work}/away.x' 2>/dev/null; . '{work}/troubles/'${{1##*/}}");
+    let compiler = format!("[ -e '{work}/repaired' ] || {{ {fail}; }}\ncp '{work}/misbehave' \"$2/program\"");
     let compiler = desk.write("compiler.sh", compiler);
     let language = format!("extensions = ['x']\nbuild = ['sh', {compiler:?}, '{{main}}', '{{out}}']");
     desk.write("x.toml", format!("[x]\n{language}\nrun = '{{out}}/program fair'"));
     for student in 0..STUDENTS {
-        desk.write(&format!("class/{student}.x"), format!("# {student}\n{}\n", TROUBLES[student % TROUBLES.len()].0));
+        desk.write(&format!("class/{student}.x"), student.to_string());
+        desk.write(&format!("troubles/{student}.x"), TROUBLES[student % TROUBLES.len()].0);
     }
-    desk.write("class/away.x", format!("mv '{work}/class/away.x' '{work}/away.x'\n"));
+    desk.write("class/away.x", "away");
 
     let cases = total.div_ceil(100 * STUDENTS);
     let grade = |name: &str, options: &str, status: i32| {
         let common = "--languages x.toml --no-sandbox --json --out out class";
         let mut command = referee(&desk, &format!("grade {GAME} --cases {cases} -j {JOBS} {options} {common}"));
-        command.env("XDG_CACHE_HOME", desk.path("a:b"));
+        command.env("XDG_CACHE_HOME", desk.path("cache"));
         run_under_load(&desk, name, command, status)["submissions"].as_array().unwrap().clone()
     };
     let expect = |class: Vec<Value>, verdict: fn(&str) -> &str| {
@@ -53,7 +56,7 @@ pub fn grade_through_failures(referee: Referee, total: usize) -> usize {
     fs::rename(desk.path("away.x"), desk.path("class/away.x")).unwrap();
     expect(grade("the class after the repair", "", 0), |_| "AC");
 
-    let cached = WalkDir::new(desk.path("a:b")).into_iter().flatten().filter(|entry| entry.file_name() == "program");
+    let cached = WalkDir::new(desk.path("cache")).into_iter().flatten().filter(|entry| entry.file_name() == "program");
     assert!(cached.map(|entry| fs::write(entry.path(), "").unwrap()).count() >= STUDENTS);
     expect(grade("the class with emptied files in the cache", "--regrade all", 0), |_| "AC");
     2 * cases * (STUDENTS + 1)

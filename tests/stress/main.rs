@@ -89,7 +89,10 @@ fn grade_class(referee: Referee, class: &Class, total: usize) -> usize {
     }
     let cases = total.div_ceil(class.one_case_in);
     let count = cases * class.submissions.len();
-    let command = referee(&desk, &format!("grade {} --cases {cases} --json -j {JOBS} --out out class", class.options));
+    let mut command =
+        referee(&desk, &format!("grade {} --cases {cases} --json -j {JOBS} --out out class", class.options));
+    // Java could not use this cache, so the referee must keep one in the temporary folder.
+    command.env("XDG_CACHE_HOME", desk.path("a:b"));
     let graded = run_under_load(&desk, &format!("{} in the sandbox, {count} cases", class.name), command, 0);
     for expected in &class.submissions {
         let submission = graded["submissions"].as_array().unwrap().iter().find(|each| each["name"] == *expected.name);
