@@ -15,7 +15,7 @@ const CPP_STUDENTS: usize = 12;
 const JAVA_STUDENTS: usize = 30;
 const JOBS: usize = 2;
 const DEFAULT_CASES: &str = "--game word";
-const TINY_CASES: &str = "--game word --words host,our --rounds 1 --cases 6";
+const TINY_CASES: &str = "--game word --dict tiny.txt --rounds 1 --cases 6";
 
 fn main() -> Result<()> {
     Desk::new()?.run(&[("cpp", cpp), ("java", java)])
@@ -39,6 +39,7 @@ fn cpp(desk: &Desk) -> Result<()> {
 
 fn java(desk: &Desk) -> Result<()> {
     let baseline = std::env::var_os("REFEREE_BASELINE").map(fs::canonicalize).transpose()?;
+    desk.write("tiny.txt", "host\nour\n")?;
     println!("{JAVA_STUDENTS} students in Java, against REFEREE_BASELINE if that is set");
     for (class, cases, name) in
         [("tiny", TINY_CASES, "six near-empty cases"), ("usual", DEFAULT_CASES, "the default cases")]
