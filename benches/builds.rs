@@ -12,7 +12,7 @@ use anyhow::{Result, ensure};
 use desk::Desk;
 
 const CPP_STUDENTS: usize = 12;
-const JAVA_STUDENTS: usize = 30;
+const JAVA_STUDENTS: usize = 50;
 const JOBS: usize = 2;
 const DEFAULT_CASES: &str = "--game word";
 const TINY_CASES: &str = "--game word --dict tiny.txt --rounds 1 --cases 6";

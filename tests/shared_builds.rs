@@ -219,7 +219,7 @@ fn java_is_compiled_in_one_jvm_as_if_each_submission_were_alone() {
         let write = |student: &str, rest: &str| {
             desk.write(&format!("class/{student}/Main.java"), format!("class Main {{ {WINNER} {rest} }} // {student}"))
         };
-        ["a", "b", "c", "f-compiled", "h"].iter().for_each(|student| _ = write(student, ""));
+        ["a", "c", "f-compiled", "h"].iter().for_each(|student| _ = write(student, ""));
         write("d-helper", "Helper helper;");
         desk.write("class/d-helper/Helper.java", "class Helper {}");
         write("e-borrower", "Helper helper;");
@@ -235,7 +235,7 @@ fn java_is_compiled_in_one_jvm_as_if_each_submission_were_alone() {
             let source = fs::read_to_string(file.with_file_name("../src/Main.java")).unwrap();
             let student = source.rsplit(' ').next().unwrap().to_owned();
             let is_plain = file.with_file_name("plain").exists();
-            assert_eq!(is_plain, ["a", "b", "f-compiled", "g-deep"].contains(&&student[..]), "{student} in {layer}");
+            assert_eq!(is_plain, ["a", "f-compiled", "g-deep"].contains(&&student[..]), "{student} in {layer}");
             assert_eq!(file.with_file_name("Helper.class").exists(), student == "d-helper");
             classes.insert(student, fs::read(file).unwrap());
         }

@@ -6,6 +6,7 @@
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{LazyLock, Mutex};
 
 use super::build::{Build, lay_out};
@@ -16,44 +17,54 @@ use crate::error::Result;
 use crate::process::bounded::Job;
 use crate::process::{Launcher, Service, files};
 
-/// Starting the JVM costs more than one build, so a lone program never waits for it.
-const PLAIN_BUILDS_FIRST: usize = 2;
 /// In a row. Java before 11, for one, cannot start our program from its source.
 const MAX_FAILURES: usize = 3;
-/// A warm JVM is up to about this many times as fast.
-const TIME_DIVISOR: u32 = 10;
+/// A warm JVM is about this many times as fast.
+const SPEEDUP: u32 = 10;
 const TIGHTER_LIMITS: [&str; 2] = ["-Xmx512m", "-Xss256k"];
 /// What marks an option of `javac` as one for its JVM.
 const FOR_JVM: &str = "-J";
 
 #[derive(Default)]
-pub struct WarmJavac(Mutex<State>);
+pub struct WarmJavac {
+    has_built: AtomicBool,
+    /// The builds that use the JVM or wait for it.
+    queue: AtomicU32,
+    state: Mutex<State>,
+}
 
 #[derive(Default)]
 struct State {
-    builds: usize,
     failures: usize,
     jvm: Option<Jvm>,
 }
 
 impl WarmJavac {
-    /// `None` if the build must be made in the usual way. So it is while the JVM is busy: no build waits for another.
+    /// `None` if the build must be made in the usual way.
     pub fn build(&self, build: &Build) -> Option<Tree> {
-        if !is_suitable(build.source) {
+        // Starting the JVM costs a little more than one build, so a lone program goes without.
+        if !is_suitable(build.source) || !self.has_built.swap(true, Ordering::Relaxed) {
             return None;
         }
-        let mut state = self.0.try_lock().ok()?;
-        state.builds += 1;
-        if state.builds <= PLAIN_BUILDS_FIRST || state.failures == MAX_FAILURES {
+        let is_worth_waiting = self.queue.fetch_add(1, Ordering::Relaxed) < SPEEDUP;
+        let built = is_worth_waiting.then(|| self.state.lock().ok()?.build(build)).flatten();
+        self.queue.fetch_sub(1, Ordering::Relaxed);
+        built
+    }
+}
+
+impl State {
+    fn build(&mut self, build: &Build) -> Option<Tree> {
+        if self.failures == MAX_FAILURES {
             return None;
         }
-        let jvm = state.jvm.take().or_else(|| Jvm::start(build).ok());
+        let jvm = self.jvm.take().or_else(|| Jvm::start(build).ok());
         let Some((has_compiled, jvm)) = jvm.and_then(|mut jvm| Some((jvm.compile(build)?, jvm))) else {
-            state.failures += 1;
+            self.failures += 1;
             return None;
         };
         let built = has_compiled.then(|| build.collect(&jvm.base).ok()).flatten();
-        (state.failures, state.jvm) = (0, Some(jvm));
+        *self = Self { failures: 0, jvm: Some(jvm) };
         built
     }
 }
@@ -91,7 +102,7 @@ impl Jvm {
         let java = javac.with_file_name("java").with_extension(std::env::consts::EXE_EXTENSION);
         let options = job.argv.iter().filter_map(|word| word.to_str()?.strip_prefix(FOR_JVM)).chain(TIGHTER_LIMITS);
         let argv = [java.into()].into_iter().chain(options.map(OsString::from)).chain([program.into()]).collect();
-        let job = Job { argv, time_limit: job.time_limit / TIME_DIVISOR, ..job };
+        let job = Job { argv, time_limit: job.time_limit / SPEEDUP, ..job };
         Ok(Self { service: Service::start(launcher, scratch, job)?, base })
     }
 
