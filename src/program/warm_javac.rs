@@ -98,7 +98,7 @@ impl Jvm {
 
         let job = build.job(&base)?;
         // The `java` on PATH may be of another version.
-        let javac = Path::new(&job.argv[0]).canonicalize()?;
+        let javac = files::real_path(Path::new(&job.argv[0]))?;
         let java = javac.with_file_name("java").with_extension(std::env::consts::EXE_EXTENSION);
         let options = job.argv.iter().filter_map(|word| word.to_str()?.strip_prefix(FOR_JVM)).chain(TIGHTER_LIMITS);
         let argv = [java.into()].into_iter().chain(options.map(OsString::from)).chain([program.into()]).collect();
