@@ -38,6 +38,15 @@ fn the_printed_command_accepts_the_submission_of_every_game() {
 }
 
 #[test]
+fn an_export_that_needs_the_judges_c_library_warns() {
+    let is_static = cfg!(all(target_os = "linux", target_arch = "x86_64", target_feature = "crt-static"));
+    for (format, holds_program) in [("kattis", true), ("domjudge", true), ("gradescope", true), ("handout", false)] {
+        let ran = Desk::new().run(&format!("export --game 24 --cases 1 --format {format} out")).exits(0);
+        assert_eq!(ran.stderr.contains("with a C library"), holds_program && !is_static, "{format}: {ran:?}");
+    }
+}
+
+#[test]
 fn a_scoring_package_gives_the_scores_of_the_game_itself() {
     for options in ["word --cases 3", "word --adversary --cases 2", "boggle --rules hasbro --rounds 2", "24 --find one"]
     {

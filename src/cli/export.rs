@@ -9,7 +9,7 @@ use crate::chance;
 use crate::engine::Environment;
 use crate::error::{Result, ensure};
 use crate::export::kattis::{self, Judge, Judging};
-use crate::export::{gradescope, handout};
+use crate::export::{gradescope, handout, portability_warning};
 use crate::problem::DEFAULT_SEED;
 use crate::process::shell;
 use crate::spec::keys::{SEED, WALL_LIMIT};
@@ -67,6 +67,9 @@ pub fn run(options: &Options) -> Result<Status> {
         Format::Handout => write_handout(&environment, &options.folder)?,
         Format::Gradescope => write_autograder(&environment, &options.folder)?,
     };
+    if let Some(warning) = portability_warning().filter(|_| options.format != Format::Handout) {
+        let _ = writeln!(std::io::stderr(), "warning: {warning}");
+    }
     writeln!(std::io::stdout(), "{}", lines.join("\n"))?;
     Ok(Status::Passed)
 }

@@ -9,6 +9,8 @@ mod sample;
 mod statement;
 pub mod validator;
 
+use std::env::consts::{ARCH, OS};
+
 use crate::error::{OrMachine, Result};
 
 /// The subcommand that a Kattis package's `run` scripts call.
@@ -17,4 +19,14 @@ pub const VALIDATOR_COMMAND: &str = "package-validator";
 /// Another judge gets a copy of this program, so that the rules exist once.
 fn own_program() -> Result<Vec<u8>> {
     crate::process::own_program().and_then(std::fs::read).or_machine("cannot read the referee's own program")
+}
+
+/// What a judge needs in order to run that copy, unless any will do.
+pub fn portability_warning() -> Option<String> {
+    (!crate::process::RUNS_ON_ANY_LINUX).then(|| {
+        format!(
+            "the export holds this very program, which needs {ARCH} {OS} with a C library at least as new as this \
+             machine's; for any x86-64 Linux, export with the static program that docs/install.md describes"
+        )
+    })
 }

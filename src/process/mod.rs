@@ -50,3 +50,7 @@ pub use limits::{
 pub use scratch::Scratch;
 pub use service::Service;
 pub use tree::ProcessTree;
+
+/// Whether a copy of this program runs on any x86-64 Linux, whatever C library that has.
+pub const RUNS_ON_ANY_LINUX: bool =
+    cfg!(all(target_os = "linux", target_arch = "x86_64", target_feature = "crt-static"));

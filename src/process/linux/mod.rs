@@ -29,6 +29,18 @@ pub fn own_program() -> io::Result<PathBuf> {
     Ok("/proc/self/exe".into())
 }
 
+/// glibc would otherwise load the modules that `/etc/nsswitch.conf` names, and those crash a static program.
+#[cfg(all(target_env = "gnu", target_feature = "crt-static"))]
+pub fn look_up_accounts_in_files_only() {
+    unsafe extern "C" {
+        fn __nss_configure_lookup(database: *const libc::c_char, services: *const libc::c_char) -> libc::c_int;
+    }
+    for database in [c"passwd", c"group"] {
+        // SAFETY: this is the signature in `nss.h`, and both strings end with NUL and live for ever.
+        unsafe { __nss_configure_lookup(database.as_ptr(), c"files".as_ptr()) };
+    }
+}
+
 pub fn become_keeper() -> io::Result<()> {
     close_inherited();
     // Under another name, so that it survives `pkill -9 referee` to clean up.

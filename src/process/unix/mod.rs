@@ -38,5 +38,7 @@ pub fn run_main(main: fn() -> ExitCode) -> ExitCode {
         // SAFETY: there is one thread, so nothing else reads the environment.
         unsafe { std::env::remove_var("TMPDIR") };
     }
+    #[cfg(all(target_env = "gnu", target_feature = "crt-static"))]
+    os::look_up_accounts_in_files_only();
     if keeper::serve_if_keeper() { ExitCode::SUCCESS } else { main() }
 }
