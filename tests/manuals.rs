@@ -1,8 +1,74 @@
-//! Shell completions and man pages.
+//! Help, shell completions and man pages.
 
 mod common;
 
+use std::collections::BTreeSet;
+
 use common::{Desk, Ran, has_tool};
+
+/// What a terminal of 80 columns shows.
+fn help(arguments: &str) -> String {
+    Ran::from(Desk::new().command(arguments).env("COLUMNS", "80").output().unwrap()).exits(0).stdout
+}
+
+/// The words before `-h` of every command, such as "solve word", each with its man page.
+fn commands() -> Vec<(String, String)> {
+    let desk = Desk::new();
+    desk.run("man --out man").exits(0);
+    let files = std::fs::read_dir(desk.path("man")).unwrap().map(|file| file.unwrap().file_name());
+    let command = |file: std::ffi::OsString| {
+        let file = file.to_str().unwrap();
+        let words = file.trim_start_matches("referee").trim_end_matches(".1").replace('-', " ");
+        (words.trim().to_owned(), desk.read(&format!("man/{file}")).replace(r"\-", "-"))
+    };
+    files.map(command).collect()
+}
+
+fn options_in(text: &str) -> BTreeSet<&str> {
+    let words = text.split(|letter: char| !letter.is_ascii_lowercase() && letter != '-');
+    words.filter(|word| word.len() > 2 && word.starts_with("--")).collect()
+}
+
+#[test]
+fn short_help_fits_one_screen_and_long_help_has_every_option() {
+    let commands = commands();
+    assert!(commands.len() > 15);
+    for (command, man_page) in commands {
+        let (short, long) = (help(&format!("{command} -h")), help(&format!("{command} --help")));
+        assert!(short.lines().count() < 24, "no line is left for the prompt:\n{short}");
+        assert!(short.lines().all(|line| line.chars().count() <= 80), "{short}");
+        assert!(options_in(&short).is_subset(&options_in(&long)), "{short}");
+        assert_eq!(options_in(&long), options_in(&man_page), "{command}");
+        assert_eq!(help(&format!("help {command}")), long);
+    }
+}
+
+#[test]
+fn help_lists_every_command_under_those_who_use_it() {
+    let (short, long) = (help("-h"), help("--help"));
+    for (command, _) in commands().iter().filter(|(command, _)| !command.is_empty() && !command.contains(' ')) {
+        let listed = short.split_once("Commands:").unwrap().1.split_once("\n\n").unwrap().0;
+        assert!(listed.split([' ', ',', '\n']).any(|word| word == command), "{command}: {short}");
+        assert_eq!(long.matches(&format!("\n  {command} ")).count(), 1 + usize::from(command == "export"), "{command}");
+    }
+    assert!(long.contains("Teachers:\n  init "), "{long}");
+    assert!(long.contains("5s for boggle") && help("grade --help").contains("5s for boggle"));
+    let bare = Desk::new().command("").env("COLUMNS", "80").output().unwrap();
+    assert_eq!(Ran::from(bare).exits(2).stderr, short);
+}
+
+#[test]
+fn a_misspelt_or_misplaced_word_gets_a_hint() {
+    let desk = Desk::new();
+    desk.write("a.py", "");
+    desk.run("chek --game word a.py").refuses("hint: did you mean `referee check`?");
+    desk.run("--game word check a.py").refuses("hint: a command comes before its options: `referee check ...`");
+    desk.run("a.py --game word")
+        .refuses("hint: options go before the program; --game was taken as an argument of a.py");
+    // A file of that name is a program, and the error is about something else.
+    desk.write("grader", "");
+    assert!(!desk.run("--game word --dict absent grader").exits(2).stderr.contains("hint"));
+}
 
 #[test]
 fn every_shell_is_told_the_options_of_subcommands() {

@@ -35,13 +35,13 @@ pub struct Options {
     /// Grade only shard I of N, counted from 1; `referee report` merges the shards
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
-    /// Play a submission again, or those that failed a case, or all; `all` also accepts new settings
-    #[arg(long, value_name = "NAME|failed|all")]
+    /// Play again a submission by its name, those that `failed` a case, or `all`, which also accepts new settings
+    #[arg(long, value_name = "WHICH")]
     regrade: Vec<String>,
-    /// Give submissions all your rights
+    /// Run submissions outside the sandbox, with all your rights
     #[arg(long)]
     no_sandbox: bool,
-    /// The default here
+    /// Run submissions in the sandbox, which is the default
     #[arg(long = "sandbox", conflicts_with = "no_sandbox")]
     _sandbox: bool,
     #[command(flatten)]

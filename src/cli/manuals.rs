@@ -3,10 +3,9 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::{ABOUT, Arguments, Status};
+use super::{NAME, Status, help};
 use crate::error::{Context, Result};
 use crate::text::shown_path;
 
@@ -25,24 +24,19 @@ pub struct ManOptions {
     out: Option<PathBuf>,
 }
 
-/// With a summary of one line, which both formats expect.
-fn command() -> clap::Command {
-    Arguments::command().about(ABOUT.lines().next().unwrap_or_default()).long_about(ABOUT)
-}
-
 pub fn completions(options: &CompletionOptions) -> Result<Status> {
     // The generator panics on an error in writing.
     let mut script = Vec::new();
-    clap_complete::generate(options.shell, &mut command(), env!("CARGO_PKG_NAME"), &mut script);
+    clap_complete::generate(options.shell, &mut help::for_manuals(), NAME, &mut script);
     std::io::stdout().write_all(&script)?;
     Ok(Status::Passed)
 }
 
 pub fn man(options: &ManOptions) -> Result<Status> {
     match &options.out {
-        None => clap_mangen::Man::new(command()).render(&mut std::io::stdout().lock())?,
+        None => clap_mangen::Man::new(help::for_manuals()).render(&mut std::io::stdout().lock())?,
         Some(folder) => std::fs::create_dir_all(folder)
-            .and_then(|()| clap_mangen::generate_to(command(), folder))
+            .and_then(|()| clap_mangen::generate_to(help::for_manuals(), folder))
             .with_context(|| format!("cannot write to {}", shown_path(folder)))?,
     }
     Ok(Status::Passed)

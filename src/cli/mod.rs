@@ -8,9 +8,11 @@ mod earlier_run;
 mod export;
 mod flags;
 mod grade;
+mod help;
 mod history;
 mod init;
 mod manuals;
+mod misplaced;
 mod new;
 mod output;
 mod play;
@@ -30,71 +32,44 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use anstyle::AnsiColor;
-use clap::{Parser, Subcommand};
+use clap::{ArgMatches, Args, FromArgMatches, Subcommand};
 
 use crate::error::{Error, Result};
 use crate::process::INTERRUPTED_STATUS;
 use crate::text;
 
-const ABOUT: &str = "\
-Referees word guessing, Boggle, 24 or any interactive problem against a program in any language.
-
-Examples:
-  referee --game word --reference              watch the reference contestant
-  referee new --game word --lang python mine   write a starter solver
-  referee --game word ./my_solver              judge a program, a source file or a folder
-  referee --game 24 --hand '3 3 8 8' -v a.py   one hand, with the dialogue shown
-  referee grade --game boggle --out results submissions/";
-
-const EXIT_STATUSES: &str = "\
-Exit status: 0 AC (or AC/PA at or over --min-score), 1 any other result of the contestant,
-2 bad usage or input, 3 JE, 130 interrupted.";
-
-#[derive(Parser)]
-#[command(version, about = ABOUT, after_help = EXIT_STATUSES, max_term_width = 120)]
-#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true, arg_required_else_help = true)]
-#[command(override_usage = "referee --game <GAME> [OPTIONS] [--] <PROGRAM> [ARGS]...
-       referee --game <GAME> [OPTIONS] --reference
-       referee [--problem <PATH>] [OPTIONS] <PROGRAM> [ARGS]...
-       referee --interactor <PROG> --convention <NAME> [--tests <DIR>] [OPTIONS] <PROGRAM> [ARGS]...
-       referee <COMMAND>")]
-struct Arguments {
-    #[command(subcommand)]
-    command: Option<Command>,
-    #[command(flatten)]
-    run: run::Options,
-}
+const NAME: &str = env!("CARGO_PKG_NAME");
 
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {
-    /// Be the reference contestant, on stdin and stdout
-    Contestant,
-    /// Play a game yourself
-    Play(play::Options),
-    /// Solve a dictionary, a board or a hand
-    #[command(subcommand)]
-    Solve(solve::Options),
-    /// Write a referee.toml: an assignment with weighted parts
-    Init(init::Options),
-    /// Judge every submission in a folder, and rank them
-    Grade(grade::Options),
-    /// Print saved runs or grade folders as text, JSON, CSV, JUnit, Gradescope or a page
-    Report(report::Options),
+    /// Write a solver to start from
+    New(new::Options),
     /// Play edge cases and a run's cases, and shrink the first failure
     Check(check::Options),
-    /// List the runs that were made beside a referee.toml
-    History(history::Options),
     /// Tell which of two solvers is better, and how surely
     Compare(compare::Options),
-    /// Judge a problem package's own submissions, and check them against their labels
-    Verify(verify::Options),
-    /// Write a starter solver
-    New(new::Options),
+    /// List the runs that were made beside a referee.toml
+    History(history::Options),
+    /// Show the answers for a dictionary, a board or a hand
+    #[command(subcommand)]
+    Solve(solve::Options),
+    /// Play a game yourself
+    Play(play::Options),
+    /// Be the reference contestant, on stdin and stdout
+    Contestant,
+    /// Write a referee.toml: an assignment with weighted parts
+    Init(init::Options),
+    /// Write a handout, a Gradescope autograder or a Kattis package
+    Export(export::Options),
+    /// Judge every submission in a folder or a zip, and rank them
+    Grade(grade::Options),
+    /// Turn saved results into a gradebook, feedback, a table or a page
+    Report(report::Options),
     /// Judge a transcript again
     Replay(replay::Options),
-    /// Write a problem as a Kattis package, a handout for students or a Gradescope autograder
-    Export(export::Options),
+    /// Check that a package's own submissions get the expected verdicts
+    Verify(verify::Options),
     /// Show what this machine can measure, enforce and build
     Doctor(doctor::Options),
     /// Print the completion script for a shell
@@ -119,29 +94,55 @@ enum Status {
 }
 
 pub fn main() -> ExitCode {
-    ExitCode::from(dispatch(Arguments::parse()).unwrap_or_else(|error| explain(&error)) as u8)
+    let matches = parse();
+    let status = match matches.subcommand() {
+        Some(_) => dispatch(Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())),
+        None => run::run(&run::Options::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())),
+    };
+    ExitCode::from(status.unwrap_or_else(|error| explain(&misplaced::with_hint(error, &matches))) as u8)
 }
 
-fn dispatch(arguments: Arguments) -> Result<Status> {
-    match arguments.command {
-        None => run::run(&arguments.run),
-        Some(Command::Contestant) => contestant::run(),
-        Some(Command::Play(options)) => play::run(&options),
-        Some(Command::Solve(options)) => solve::run(&options),
-        Some(Command::Init(options)) => init::run(&options),
-        Some(Command::Grade(options)) => grade::run(&options),
-        Some(Command::Report(options)) => report::run(&options),
-        Some(Command::Check(options)) => check::run(&options),
-        Some(Command::History(options)) => history::run(&options),
-        Some(Command::Compare(options)) => compare::run(&options),
-        Some(Command::Verify(options)) => verify::run(&options),
-        Some(Command::New(options)) => new::run(&options),
-        Some(Command::Replay(options)) => replay::run(&options),
-        Some(Command::Export(options)) => export::run(&options),
-        Some(Command::Doctor(options)) => doctor::run(&options),
-        Some(Command::Completions(options)) => manuals::completions(&options),
-        Some(Command::Man(options)) => manuals::man(&options),
-        Some(Command::Validator(options)) => validator::run(&options),
+/// Builds only the options of a run, or only those of one subcommand. Help and mistakes take a second pass.
+fn parse() -> ArgMatches {
+    let first = std::env::args_os().nth(1).and_then(|word| word.into_string().ok()).unwrap_or_default();
+    let bare = clap::Command::new(NAME);
+    let needed = if first == "help" || Command::has_subcommand(&first) {
+        Command::augment_subcommands(bare)
+    } else {
+        run::Options::augment_args(bare)
+    };
+    needed.try_get_matches().unwrap_or_else(|_| help::for_terminal().get_matches())
+}
+
+/// The options of a run, or else a subcommand.
+fn whole_command_line() -> clap::Command {
+    Command::augment_subcommands(run::Options::augment_args(clap::Command::new(NAME)))
+        .version(env!("CARGO_PKG_VERSION"))
+        .args_conflicts_with_subcommands(true)
+        .subcommand_negates_reqs(true)
+        .arg_required_else_help(true)
+        .max_term_width(120)
+}
+
+fn dispatch(command: Command) -> Result<Status> {
+    match command {
+        Command::Contestant => contestant::run(),
+        Command::Play(options) => play::run(&options),
+        Command::Solve(options) => solve::run(&options),
+        Command::Init(options) => init::run(&options),
+        Command::Grade(options) => grade::run(&options),
+        Command::Report(options) => report::run(&options),
+        Command::Check(options) => check::run(&options),
+        Command::History(options) => history::run(&options),
+        Command::Compare(options) => compare::run(&options),
+        Command::Verify(options) => verify::run(&options),
+        Command::New(options) => new::run(&options),
+        Command::Replay(options) => replay::run(&options),
+        Command::Export(options) => export::run(&options),
+        Command::Doctor(options) => doctor::run(&options),
+        Command::Completions(options) => manuals::completions(&options),
+        Command::Man(options) => manuals::man(&options),
+        Command::Validator(options) => validator::run(&options),
     }
 }
 

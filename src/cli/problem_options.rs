@@ -8,10 +8,9 @@ use super::flags;
 use super::shared_options::{Jobs, LanguagesFile};
 use crate::engine::Environment;
 use crate::error::{Result, ensure};
-use crate::games::GAMES;
 use crate::options::{Definition, Options};
 use crate::problem::Plan;
-use crate::spec::keys::{self, GAME, INTERACTOR, MAIN, MAX_MISSES, TIME_LIMIT};
+use crate::spec::keys::{self, GAME, INTERACTOR, MAIN, MAX_MISSES};
 use crate::spec::{self, Spec};
 
 #[derive(Args)]
@@ -19,7 +18,9 @@ use crate::spec::{self, Spec};
 pub struct ProblemOptions {
     #[command(flatten)]
     keys: SpecFlags,
-    /// A referee.toml or its folder, or a Kattis or Polygon package; other options override it [default: ./referee.toml]
+    /// A referee.toml or its folder, or a Kattis or Polygon package [default: ./referee.toml]
+    ///
+    /// Other options override what it says.
     #[arg(long, value_name = "PATH", display_order = 1)]
     problem: Option<PathBuf>,
     /// Play only this case, part or group; repeat it for more
@@ -40,15 +41,7 @@ fn add_spec_flags(command: Command) -> Command {
     let command = flags::add(command, None, &[GAME.definition, MAIN.definition]);
     let command = flags::add(command, Some("Cases"), &[keys::OF_CASES, &[MAX_MISSES.definition]].concat());
     let command = flags::add_dealing(flags::add(command, Some("Limits"), keys::OF_LIMITS));
-    let games: Vec<_> = GAMES.iter().map(|game| format!("{:?} for {}", game.dealing.time_limit, game.name)).collect();
-    let (help, games) = (TIME_LIMIT.definition.help, games.join(", "));
-    flags::add(command, Some("Someone else's problem"), keys::OF_INTERACTORS).mut_args(|flag| {
-        if flag.get_id() == TIME_LIMIT.name() {
-            flag.help(format!("{help} [default: per 20 rounds, {games}; 2s with an interactor]"))
-        } else {
-            flag
-        }
-    })
+    flags::add(command, Some("Someone else's problem"), keys::OF_INTERACTORS)
 }
 
 /// In the order in which a command that plays a case again gives them.
