@@ -117,7 +117,7 @@ fn judge(environment: &Environment, labelled: &[&Labelled], jobs: usize) -> Resu
 
 /// Says which submissions are left out, and why.
 fn judgeable(package: &Package, languages: &LanguageTable) -> Result<Vec<Labelled>> {
-    let builder = Builder::new(languages, None, None)?;
+    let builder = Builder::new(languages, None)?;
     let mut all = package.submissions.clone()?;
     all.sort_by_key(|one| !one.sets_time_limit);
     all.retain(|one| {

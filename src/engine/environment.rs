@@ -113,7 +113,7 @@ impl Environment {
         let hidden = hidden.map(|hidden| [hidden, plan.spec.paths()].concat());
         let guards = hidden.as_deref().map(checked_guards).transpose()?;
         let (mut builders, scoring) = (IndexMap::new(), plan.problem.scoring());
-        let common = Builder::new(&plan.spec.languages, None, hidden)?.adding(plan.problem.additions());
+        let common = Builder::new(&plan.spec.languages, hidden)?.adding(plan.problem.additions());
         for kind in plan.cases.iter().map(|case| ProgramKind::of(case, &plan, &scoring)) {
             builders.entry(kind).or_insert_with_key(|kind| common.playing(&kind.game, kind.main.as_deref()));
         }

@@ -72,7 +72,7 @@ impl InteractorProblem {
         };
 
         process::catch_interrupts()?;
-        let builder = Builder::new(loading.languages, None, None)?;
+        let builder = Builder::new(loading.languages, None)?;
         let (mut commands, mut programs) = (Vec::new(), Vec::new());
         for (key, given) in [&INTERACTOR, &CHECKER].into_iter().filter_map(|key| Some((key, options.given(key)?))) {
             let command = Command::new(key, given)?;

@@ -46,15 +46,15 @@ pub(super) struct Request<'a> {
 }
 
 impl Builder {
-    /// `main` names the file that starts a folder. With `sandbox_hidden`, builds run in the sandbox and cannot see those paths.
-    pub fn new(languages: &LanguageTable, main: Option<String>, sandbox_hidden: Option<Vec<PathBuf>>) -> Result<Self> {
+    /// With `sandbox_hidden`, builds run in the sandbox and cannot see those paths.
+    pub fn new(languages: &LanguageTable, sandbox_hidden: Option<Vec<PathBuf>>) -> Result<Self> {
         let hidden = sandbox_hidden.map(|given| {
             let private = cache::locations().into_iter().chain(std::env::home_dir()).chain([std::env::temp_dir()]);
             given.into_iter().chain(private).filter_map(|path| path.canonicalize().or(absolute(path)).ok()).collect()
         });
         Ok(Self {
             languages: if languages.is_empty() { OnceLock::new() } else { languages.languages()?.into() },
-            main,
+            main: None,
             game: None,
             hidden,
             additions: None,

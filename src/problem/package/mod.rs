@@ -75,7 +75,7 @@ impl Package {
         let Contents { convention, interactor, checker, grader, limits, tests, groups, additions, submissions } =
             read(&root)?;
 
-        let builder = Builder::new(languages, None, None)?;
+        let builder = Builder::new(languages, None)?;
         let build = |path: &PathBuf, role: &str| {
             let name = shown_path(path.strip_prefix(&root).unwrap_or(path));
             programs::build(path, &scratch.path().join(role), &additions.constants, &builder).context(name)

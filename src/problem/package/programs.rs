@@ -13,7 +13,7 @@ use crate::error::{Result, bail, ensure};
 use crate::process::bounded::{self, Job};
 use crate::process::{Launcher, files};
 use crate::program::{Builder, Prepared, Program, with_constants};
-use crate::text;
+use crate::{progress, text};
 
 const BUILD_TIME: Duration = Duration::from_secs(300);
 
@@ -30,7 +30,8 @@ pub fn build(path: &Path, copy: &Path, constants: &BTreeMap<String, String>, bui
     if copy.join("build").is_file() {
         let argv = ["/bin/sh", "-c", "./build"].map(Into::into).into();
         let job = Job { argv, directory: Some(copy.into()), time_limit: BUILD_TIME, ..Job::default() };
-        let finished = bounded::run(&mut Launcher::new()?, job)?;
+        let line = format!("building {}", text::shown_path(path));
+        let finished = progress::announce(&line, || bounded::run(&mut Launcher::new()?, job))?;
         let ending = finished.excess.clone().unwrap_or_else(|| finished.exit.to_string());
         ensure!(finished.succeeded(), "its `build` script {ending}\n{}", text::decode(&finished.output));
         ensure!(copy.join("run").is_file(), "its `build` script made no `run`");
