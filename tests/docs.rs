@@ -4,7 +4,7 @@ mod common;
 mod course;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use common::{Desk, REFEREE, Ran, has_tool, project_file};
 
@@ -102,13 +102,34 @@ fn the_commands_shown_work_and_print_what_is_shown() {
     assert!(count > 10, "only {count} blocks were found");
 }
 
+/// The anchors of a page's headings, as GitHub makes them.
+fn anchors(page: &str) -> Vec<String> {
+    let lines = page.split("```").step_by(2).flat_map(str::lines);
+    let headings = lines.filter(|line| line.starts_with('#')).map(|line| line.trim_start_matches('#').trim());
+    let is_dropped = |letter: char| !letter.is_alphanumeric() && !" -_".contains(letter);
+    headings.map(|heading| heading.to_lowercase().replace(is_dropped, "").replace(' ', "-")).collect()
+}
+
 #[test]
-fn links_lead_to_files() {
+fn links_lead_to_files_and_headings() {
     for path in pages() {
-        for link in fs::read_to_string(&path).unwrap().split("](").skip(1) {
-            let target = link.split([')', '#']).next().unwrap();
-            let is_there = target.starts_with("https:") || path.parent().unwrap().join(Path::new(target)).exists();
-            assert!(is_there, "{}: {target}", path.display());
+        let page = fs::read_to_string(&path).unwrap();
+        let links = page.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
+        for link in links.filter(|link| !link.starts_with("https:")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            assert!(target.exists(), "{}: {link}", path.display());
+            let has_anchor = || anchors(&fs::read_to_string(&target).unwrap()).iter().any(|heading| heading == anchor);
+            assert!(anchor.is_empty() || has_anchor(), "{}: {link}", path.display());
         }
+    }
+}
+
+#[test]
+fn the_readme_links_to_every_page() {
+    let readme = fs::read_to_string(project_file("README.md")).unwrap();
+    for path in pages().iter().filter(|path| !path.ends_with("README.md")) {
+        let link = format!("{})", path.file_name().unwrap().display());
+        assert!(readme.contains(&link), "{}", path.display());
     }
 }
