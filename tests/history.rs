@@ -143,6 +143,19 @@ fn compare_takes_recorded_runs_saved_runs_and_programs() {
 }
 
 #[test]
+fn a_large_saved_run_is_not_charged_to_the_programs_memory() {
+    let desk = Desk::new();
+    let options = "--game 24 --hand '1 1 1 1' --memory-limit 16M --json";
+    let mut saved = desk.run(&format!("{options} echo PASS")).exits(0).json();
+    saved["cases"][0]["message"] = " ".repeat(20 << 20).into();
+    desk.write("large.json", saved.to_string());
+    assert_eq!(
+        desk.run(&format!("compare {options} large.json 'echo PASS'")).exits(0).json()["b"]["failed"],
+        json!([])
+    );
+}
+
+#[test]
 fn a_program_plays_the_seed_of_the_run_that_it_is_compared_with() {
     let desk = Desk::new();
     desk.write("a.json", desk.run("--game 24 --cards 3 --cases 7 --seed 5 --json --reference").exits(0).stdout);

@@ -9,7 +9,7 @@ use super::{Status, output};
 use crate::engine::{Contestant, Engine, Environment};
 use crate::error::{Context, Result, bad_input, ensure};
 use crate::problem::DEFAULT_SEED;
-use crate::process::{check_interrupt, shell};
+use crate::process::{EarlyKeeper, check_interrupt, shell};
 use crate::results::{Conditions, Submission};
 use crate::text::escaped;
 use crate::{comparison, report};
@@ -36,6 +36,8 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<Status> {
+    // Before anything large is read, whose size would count as the contestants' memory.
+    let _keeper = EarlyKeeper::fork();
     let sides =
         [EarlierRun::named(&options.a).context("solver A")?, EarlierRun::named(&options.b).context("solver B")?];
     let (conditions, runs) = match sides {

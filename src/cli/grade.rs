@@ -11,7 +11,7 @@ use super::problem_options::ProblemOptions;
 use crate::class::{Class, CourseSystem, Submission};
 use crate::engine::{Contestant, Engine, Listener};
 use crate::error::{Context, Error, Result, ensure};
-use crate::process::check_interrupt;
+use crate::process::{EarlyKeeper, check_interrupt};
 use crate::results::{CaseResult, Document, EntryPoint, GraderAnswer};
 use crate::spec::keys::SEED;
 use crate::store::{Enrolled, Manifest, Shard, Store};
@@ -51,6 +51,8 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<Status> {
+    // Before anything large is read, whose size would count as the contestants' memory.
+    let _keeper = EarlyKeeper::fork();
     let class = Class::read(&options.folder, options.from, &options.out)?;
     class.notes.iter().for_each(|line| note(line));
 
