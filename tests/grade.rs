@@ -135,6 +135,8 @@ fn other_settings_and_foreign_folders_are_refused() {
     desk.run(&grade("--out class/..")).refuses("holds other files");
     desk.run(&grade("--shard 1/2 --out new")).refuses("--seed");
     desk.run(&grade("--seed 1 --shard 0/2 --out new")).refuses("I from 1 to N");
+    desk.run(&grade("--regrade all --html absent/page.html --out out")).refuses("absent/page.html");
+    desk.run("report out").exits(0);
     assert_eq!(runs(&desk), 1);
 }
 

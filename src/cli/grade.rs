@@ -65,6 +65,7 @@ pub fn run(options: &Options) -> Result<Status> {
     ensure!(class.size() * plan.cases.len() <= MAX_RESULTS, "submissions x cases is over the limit of {MAX_RESULTS}");
 
     let reserved = Store::reserve(&options.out)?;
+    options.output.check()?;
     let submissions = class.unpack(&options.out)?;
     let enrol = |submission: &Submission| Enrolled {
         name: submission.name.clone(),
@@ -76,7 +77,6 @@ pub fn run(options: &Options) -> Result<Status> {
     let manifest = Manifest::new(&environment, languages, options.shard, submissions.iter().map(enrol).collect())?;
     let regrade = options.regrade.iter().map(|name| Regrade::new(name, &manifest)).collect::<Result<Vec<_>>>()?;
     let store = Store::open(reserved, manifest, regrade.contains(&Regrade::All))?;
-    options.output.check()?;
 
     let ours =
         store.manifest().submissions.iter().zip(submissions).filter(|(each, _)| store.manifest().is_in_shard(each));
