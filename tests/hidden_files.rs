@@ -88,6 +88,24 @@ fn results_record_the_guards_and_one_warning_names_the_missing() {
 }
 
 #[test]
+fn results_from_two_layers_record_the_guards_that_held_in_both() {
+    let [Some(strong), Some(weak)] = [true, false].map(|wanted| layers().find(|it| has_landlock(it) == wanted)) else {
+        return;
+    };
+    let desk = class_desk();
+    let guards = |graded: &Ran| graded.json()["sandbox"].take();
+    let weaker = guards(&ran(&mut grade(&desk, weak)));
+    assert_eq!(guards(&ran(&mut grade(&desk, strong))), weaker);
+    let regraded = ran(grade(&desk, strong).args(["--regrade", "all"]));
+    assert_eq!(guards(&regraded)[0], "files");
+
+    desk.write("strong.json", &regraded.stdout);
+    desk.write("weak.json", regraded.stdout.replace("\"files\"", "\"hidden-files\""));
+    assert_eq!(guards(&desk.run("report --format json weak.json strong.json")), weaker);
+    assert!(guards(&desk.run("report --format json strong.json weak.json")).to_string().contains("hidden-files"));
+}
+
+#[test]
 fn an_installed_referee_plays_only_as_the_reference() {
     for layer in layers() {
         let desk = class_desk();

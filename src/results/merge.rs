@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
+use indexmap::IndexSet;
+
 use super::{Conditions, Document, Group, OUTSIDE, Submission};
 use crate::error::{Context, Result, bail, ensure};
 use crate::text::{counted, excerpt};
@@ -56,8 +58,7 @@ pub fn merge(mut saved: Vec<Saved>) -> Result<Document> {
         if let Some(difference) = document.conditions.mismatch(&conditions) {
             bail!("{origin} does not match {first_origin}: {difference}; {UNFAIR}");
         }
-        let enforced: BTreeSet<&String> = document.conditions.sandbox.iter().collect();
-        conditions.sandbox.retain(|guard| enforced.contains(guard));
+        conditions.sandbox = common_guards(&conditions.sandbox, &document.conditions.sandbox);
         for submission in document.submissions {
             by_name.entry(submission.name.clone()).or_default().push(Entry { origin: origin.clone(), submission });
         }
@@ -66,6 +67,15 @@ pub fn merge(mut saved: Vec<Saved>) -> Result<Document> {
         by_name.into_values().flat_map(|same| join_namesakes(same, &conditions.scoring)).collect();
     ensure_same_cases(&entries)?;
     Ok(Document::class(conditions, entries.into_iter().map(|entry| entry.submission).collect()))
+}
+
+/// The guards of the sandbox that held for both of two sets of results. `files` includes `hidden-files`.
+pub fn common_guards(ours: &[String], theirs: &[String]) -> Vec<String> {
+    let held = |guards: &[String], guard: &str| {
+        guards.iter().any(|it| it == guard || (it == "files" && guard == "hidden-files"))
+    };
+    let all: IndexSet<&String> = ours.iter().chain(theirs).collect();
+    all.into_iter().filter(|guard| held(ours, guard) && held(theirs, guard)).cloned().collect()
 }
 
 fn scoring_difference(ours: &Group, theirs: &Group) -> Option<String> {

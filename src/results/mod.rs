@@ -12,7 +12,7 @@ mod tally;
 pub use aggregation::{Aggregation, GraderAnswer, Ruling, ScoreRule, VerdictRule};
 pub use case::{CaseLimits, CaseResult, CaseUsage, Crash, Explanation, Figures, RoundResult};
 pub use group::{FULL_SCORE, Group, GroupResult, Rule};
-pub use merge::{Saved, merge};
+pub use merge::{Saved, common_guards, merge};
 use serde::{Deserialize, Serialize, Serializer};
 pub use settings::Settings;
 pub use submission::{EntryPoint, Submission};

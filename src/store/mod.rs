@@ -23,7 +23,7 @@ use walkdir::WalkDir;
 
 use crate::error::{Context, Error, Result, bail, ensure};
 use crate::program::is_litter;
-use crate::results::{CaseResult, EntryPoint, FIRST_FORMAT, LATEST_FORMAT, Submission};
+use crate::results::{CaseResult, EntryPoint, FIRST_FORMAT, LATEST_FORMAT, Submission, common_guards};
 use crate::stored;
 use crate::text::shown_path;
 
@@ -137,6 +137,7 @@ impl Store {
             }
             let shard = earlier.shard.map_or("no --shard".into(), |shard| format!("--shard {shard}"));
             ensure!(earlier.shard == manifest.shard, "{name} was graded with {shard}; give another --out");
+            manifest.sandbox = common_guards(&earlier.sandbox, &manifest.sandbox);
             manifest.has_unstamped_cases = earlier.has_unstamped_cases || earlier.settings.details.is_none();
         }
         let json = serde_json::to_vec_pretty(&manifest).expect("a manifest is plain data");
