@@ -251,3 +251,9 @@ fn a_failure_that_does_not_repeat_is_still_reported() {
     assert_eq!(case["verdict"], "RTE");
     assert!(case["explanation"]["details"].to_string().contains("played again, it was AC"), "{case}");
 }
+
+#[test]
+fn an_edge_case_is_reported_however_long_the_programs_arguments_are() {
+    let desk = Desk::new();
+    repeat(&desk, &failure(&desk, &format!("--game word false {}", "a".repeat(31_000))));
+}

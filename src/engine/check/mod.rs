@@ -158,8 +158,9 @@ impl Check<'_> {
             self.add_dialogue(worker, builds, &mut failure)?;
         }
         let mut again = self.command(&failure);
-        if again.len() > MAX_COMMAND {
-            again = self.environment.again(&self.environment.plan.problem.case(&failure.frame.name), self.contestant);
+        let (problem, name) = (&self.environment.plan.problem, &failure.frame.name);
+        if again.len() > MAX_COMMAND && problem.has_case(name) {
+            again = self.environment.again(&problem.case(name), self.contestant);
         }
         let explanation = failure.result.explanation.get_or_insert_default();
         explanation.details.push(remark);
