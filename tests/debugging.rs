@@ -69,3 +69,17 @@ fn a_saved_file_is_cut_at_its_limit() {
     assert_eq!(desk.path("saved/1.err").metadata().unwrap().len(), 64 << 20);
     assert_eq!(ran.stderr.matches("1.err is cut at 64 MiB").count(), 1, "{}", ran.stderr);
 }
+
+#[test]
+fn a_test_is_never_saved_over() {
+    let desk = Desk::new();
+    desk.script("judge", "echo hello; exit 42");
+    desk.write("tests/1.in", "secret");
+    let save =
+        |folder| desk.run(&format!("--interactor ./judge --convention kattis --tests tests --save {folder} true"));
+    save("./tests").refuses("--save would overwrite the test");
+    assert_eq!(desk.read("tests/1.in"), "secret");
+    for _ in 0..2 {
+        save("saved").exits(0);
+    }
+}

@@ -1,5 +1,6 @@
 //! `referee --game G PROGRAM`: judges one program.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -10,8 +11,8 @@ use super::program_options::ProgramOptions;
 use super::watch::Watch;
 use super::{Status, values};
 use crate::engine::{Engine, Environment, Listener};
-use crate::error::{Context, Result, ensure};
-use crate::problem::DEFAULT_SEED;
+use crate::error::{Context, Result, bail, ensure};
+use crate::problem::{DEFAULT_SEED, Plan};
 use crate::results::{CaseResult, Document, Submission};
 use crate::text::shown_path;
 use crate::verdict::Verdict;
@@ -70,6 +71,7 @@ fn judge(options: &Options, environment: &Environment) -> Result<Document> {
     let conditions = environment.conditions(needs_settings.then(|| environment.plan.settings()).transpose()?);
     ensure!(options.min_score.is_none() || !conditions.scoring.minimize, "--min-score cannot be used with --minimize");
     options.output.check()?;
+    options.save.iter().try_for_each(|folder| refuse_saving_over_tests(&environment.plan, folder))?;
     for folder in options.transcript.iter().chain(&options.save) {
         fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", shown_path(folder)))?;
     }
@@ -85,6 +87,19 @@ fn judge(options: &Options, environment: &Environment) -> Result<Document> {
     }
     options.output.write(&document)?;
     Ok(document)
+}
+
+/// A saved input has the name of a test's file, `CASE.in`.
+fn refuse_saving_over_tests(Plan { problem, cases, .. }: &Plan, folder: &Path) -> Result<()> {
+    let replaced: HashSet<_> = cases.iter().flat_map(|case| folder.join(format!("{case}.in")).canonicalize()).collect();
+    let mut tests =
+        problem.cases().into_iter().filter_map(|name| problem.case(&name).input_file()?.canonicalize().ok());
+    if !replaced.is_empty()
+        && let Some(test) = tests.find(|test| replaced.contains(test))
+    {
+        bail!("--save would overwrite the test {}; name another folder", shown_path(&test));
+    }
+    Ok(())
 }
 
 impl Listener for Options {

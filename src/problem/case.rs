@@ -1,5 +1,6 @@
 //! One case of any problem, as a value.
 
+use std::path::Path;
 use std::time::Duration;
 
 use crate::error::Result;
@@ -7,7 +8,7 @@ use crate::games::{self, Deal};
 use crate::options::Options;
 use crate::process::Limits;
 use crate::results::Settings;
-use crate::session::{Judges, Played, Session, Test};
+use crate::session::{Input, Judges, Played, Session, Test};
 use crate::spec::keys::{MEMORY_LIMIT, TIME_LIMIT, WALL_LIMIT};
 
 const DEFAULT_MEMORY_KIB: u64 = 512 << 10;
@@ -63,6 +64,14 @@ impl Case<'_> {
         match &self.opponent {
             Opponent::Game(deal) => Some(deal),
             Opponent::Interactor(..) => None,
+        }
+    }
+
+    /// The file that an interactor is given, unless the case is dealt.
+    pub fn input_file(&self) -> Option<&Path> {
+        match &self.opponent {
+            Opponent::Interactor(_, Test { input: Input::File(path), .. }) => Some(path),
+            _ => None,
         }
     }
 
