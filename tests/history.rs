@@ -224,6 +224,19 @@ fn watch_runs_again_on_each_save_and_shows_what_changed() {
 }
 
 #[test]
+fn what_a_run_writes_among_the_tests_starts_no_other() {
+    let desk = contest();
+    desk.write("tests/page.html", "");
+    let watching = Watching::start(&desk, "--html tests/page.html --transcript tests/kept ./solver 1 1");
+    for run in 2..=3 {
+        // Longer than a save is given to settle.
+        std::thread::sleep(std::time::Duration::from_millis(400));
+        fs::rename(desk.script("new", &format!("echo {run}")), desk.path("solver")).unwrap();
+        watching.shows(run, "solver was saved");
+    }
+}
+
+#[test]
 fn watch_follows_the_headers_of_a_file_and_the_sources_of_a_folder() {
     for program in ["mine/main.c", "mine"] {
         let desk = contest();

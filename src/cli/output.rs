@@ -19,7 +19,7 @@ pub struct OutputOptions {
     pub json: bool,
     /// Also write a report page that works offline
     #[arg(long, value_name = "FILE", help_heading = "Output")]
-    html: Option<PathBuf>,
+    pub html: Option<PathBuf>,
 }
 
 impl OutputOptions {

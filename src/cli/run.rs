@@ -57,7 +57,9 @@ pub fn run(options: &Options) -> Result<Status> {
     };
     if options.watch {
         let (command, languages) = (&options.program.command, options.problem.languages.path.as_deref());
-        let watch = Watch { command, languages, shows_changes: !options.output.json };
+        let outputs = [&options.output.html, &options.transcript, &options.save];
+        let outputs = outputs.into_iter().filter_map(Option::as_deref).collect();
+        let watch = Watch { command, languages, outputs, shows_changes: !options.output.json };
         return watch.run(load, |environment| judge(options, environment));
     }
     let document = judge(options, &load()?)?;

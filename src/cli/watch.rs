@@ -25,6 +25,8 @@ pub struct Watch<'a> {
     pub command: &'a [OsString],
     /// The file of `--languages`.
     pub languages: Option<&'a Path>,
+    /// The files and folders that a run writes.
+    pub outputs: Vec<&'a Path>,
     pub shows_changes: bool,
 }
 
@@ -65,7 +67,9 @@ impl Watch<'_> {
     /// Before the build, so that no save is missed. What was watched stays so, as it may be away for a moment.
     fn follow(&self, spec: &Spec, Saves { sources, watcher, .. }: &mut Saves) -> Result<()> {
         sources.add_command(self.command, &spec.languages);
-        spec.paths().iter().map(AsRef::as_ref).chain(self.languages).for_each(|path| sources.add_input(path));
+        for input in spec.paths().iter().map(AsRef::as_ref).chain(self.languages) {
+            sources.add_input(input, &self.outputs);
+        }
         for folder in sources.folders().into_iter().filter(|folder| folder.is_dir()) {
             let watched = watcher.watch(folder, RecursiveMode::NonRecursive);
             watched.or_machine(format_args!("cannot watch {}", shown_path(folder)))?;

@@ -40,9 +40,11 @@ impl Sources {
         }
     }
 
-    /// Adds a file, or all files of a folder, whatever they hold.
-    pub fn add_input(&mut self, path: &Path) {
-        self.files.extend(walk(path).filter(|path| path.is_file()));
+    /// Adds a file, or all files of a folder but the `outputs` of a run, which would start the next run.
+    pub fn add_input(&mut self, path: &Path, outputs: &[&Path]) {
+        let outputs: Vec<PathBuf> = outputs.iter().flat_map(|output| output.canonicalize()).collect();
+        let is_output = |file: &Path| path.is_dir() && outputs.iter().any(|output| file.starts_with(output));
+        self.files.extend(walk(path).filter(|file| file.is_file() && !is_output(file)));
     }
 
     /// An editor may save by replacing a file, so it is the file's folder that must be watched.
