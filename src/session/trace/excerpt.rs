@@ -6,6 +6,7 @@ use crate::text;
 const HEAD_LINES: usize = 4;
 const TAIL_LINES: usize = 12;
 const LINES_BEFORE_TRACE: usize = 3;
+const LINES_AFTER_TRACE: usize = 4;
 /// Of each end of a long trace. Languages differ in which end has the crash.
 const TRACE_END_LINES: usize = 8;
 
@@ -17,7 +18,7 @@ pub fn excerpt(stderr: &[u8], has_crashed: bool) -> Vec<String> {
     let lines: Vec<&[u8]> =
         stderr.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end).filter(|line| !line.is_empty()).collect();
     let ending: Vec<usize> = match trace {
-        Some(trace) => telling_lines(&trace),
+        Some(trace) => telling_lines(&trace, lines.len()),
         None => (lines.len().saturating_sub(TAIL_LINES)..lines.len()).collect(),
     };
     let is_kept = |index: usize| index < HEAD_LINES || ending.contains(&index);
@@ -34,8 +35,8 @@ pub fn excerpt(stderr: &[u8], has_crashed: bool) -> Vec<String> {
     shown
 }
 
-/// The trace without the frames of libraries, and what was written just before it.
-fn telling_lines(trace: &Trace) -> Vec<usize> {
+/// The trace without the frames of libraries, what was written just before it, and the program's last lines.
+fn telling_lines(trace: &Trace, line_count: usize) -> Vec<usize> {
     let mut kept = vec![true; trace.span.end];
     if trace.frames.iter().any(|frame| frame.own.is_some()) {
         for frame in trace.frames.iter().filter(|frame| frame.own.is_none()) {
@@ -47,5 +48,8 @@ fn telling_lines(trace: &Trace) -> Vec<usize> {
         indices.drain(TRACE_END_LINES..indices.len() - TRACE_END_LINES);
     }
     indices.extend(trace.span.start.saturating_sub(LINES_BEFORE_TRACE)..trace.span.start);
+    if trace.may_go_on {
+        indices.extend(trace.span.end.max(line_count.saturating_sub(LINES_AFTER_TRACE))..line_count);
+    }
     indices
 }

@@ -12,7 +12,7 @@ pub fn parse(lines: &[&str]) -> Option<Trace> {
         let location = lines[index].strip_prefix('\t')?;
         Some(Frame { span: index - 1..index + 1, own: own_place(lines[index - 1], location) })
     });
-    Some(Trace { span: start..end, cause: lines[start].to_owned(), frames: frames.collect() })
+    Some(Trace { span: start..end, cause: lines[start].to_owned(), frames: frames.collect(), may_go_on: false })
 }
 
 /// From `main.play(0x1)` and `/src/word.go:12 +0x1d`.

@@ -19,7 +19,7 @@ pub fn parse(lines: &[&str]) -> Option<Trace> {
         }
         end = index + 1;
     }
-    Some(Trace { span: start..end, cause: cause.to_owned(), frames })
+    Some(Trace { span: start..end, cause: cause.to_owned(), frames, may_go_on: true })
 }
 
 /// From `Solver.play(Solver.java:12)`. A module's name may come first, as in `java.base/java.util.List.get(...)`.

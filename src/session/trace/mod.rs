@@ -55,6 +55,8 @@ struct Trace {
     cause: String,
     /// Innermost first.
     frames: Vec<Frame>,
+    /// Whether the lines after it may be the program's own. Otherwise they are the runtime's, and tell little.
+    may_go_on: bool,
 }
 
 struct Frame {

@@ -32,12 +32,12 @@ pub fn parse(lines: &[&str]) -> Option<Trace> {
         // Go's panics have these words too.
         frames
             .push(Frame { span: start..start, own: Some(Place::at(location, "")?).filter(|_| !is_library(location)) });
-        return Some(Trace { span: start..end, cause: cause.to_owned(), frames });
+        return Some(Trace { span: start..end, cause: cause.to_owned(), frames, may_go_on: false });
     }
     let cause = address_error(&lines[start..end])?;
     Some(match abort_message(&lines[..start]).filter(|_| cause == "ABRT") {
-        Some(abort) => Trace { span: abort.span.start..end, cause: abort.cause, frames },
-        None => Trace { span: start..end, cause, frames },
+        Some(abort) => Trace { span: abort.span.start..end, cause: abort.cause, frames, may_go_on: false },
+        None => Trace { span: start..end, cause, frames, may_go_on: false },
     })
 }
 
@@ -78,11 +78,21 @@ fn abort_message(lines: &[&str]) -> Option<Trace> {
         let what = lines.get(start + 1).and_then(|line| line.trim_start().strip_prefix("what():"));
         let name = name.trim_end_matches('\'');
         let cause = what.map_or(format!("uncaught {name}"), |what| format!("uncaught {name}: {}", what.trim()));
-        return Some(Trace { span: start..start + 1 + usize::from(what.is_some()), cause, frames: Vec::new() });
+        return Some(Trace {
+            span: start..start + 1 + usize::from(what.is_some()),
+            cause,
+            frames: Vec::new(),
+            may_go_on: false,
+        });
     }
     let (origin, condition) = lines[start].split_once(": Assertion ")?;
     let frames = vec![Frame { span: start..start, own: assertion_place(origin) }];
-    Some(Trace { span: start..start + 1, cause: format!("Assertion {}", condition.trim_end_matches('.')), frames })
+    Some(Trace {
+        span: start..start + 1,
+        cause: format!("Assertion {}", condition.trim_end_matches('.')),
+        frames,
+        may_go_on: false,
+    })
 }
 
 /// From `program: word.c:14: play`.

@@ -19,7 +19,7 @@ pub fn parse(lines: &[&str]) -> Option<Trace> {
     let end = frames.last().map_or(mark + 2, |frame| frame.span.end);
     // Only an `Error` has a stack, and a deep one may be cut before the contestant's code.
     frames.push(Frame { span: start..mark + 1, own: own_place(lines[start], "") });
-    Some(Trace { span: start..end, cause: (*cause).to_owned(), frames })
+    Some(Trace { span: start..end, cause: (*cause).to_owned(), frames, may_go_on: false })
 }
 
 fn own_place(location: &str, function: &str) -> Option<Place> {

@@ -14,7 +14,7 @@ pub fn parse(lines: &[&str]) -> Option<Trace> {
         .take_while(|&index| lines[index].starts_with("  $"))
         .map(|index| Frame { span: index..index + 1, own: own_place(lines[index]) })
         .collect();
-    Some(Trace { span: start..first_frame + frames.len(), cause, frames })
+    Some(Trace { span: start..first_frame + frames.len(), cause, frames, may_go_on: false })
 }
 
 fn runtime_error(number: &str) -> String {

@@ -14,7 +14,7 @@ pub fn parse(lines: &[&str]) -> Option<Trace> {
             end = index;
         }
     }
-    Some(Trace { span: start..cause + 1, cause: lines[cause].to_owned(), frames })
+    Some(Trace { span: start..cause + 1, cause: lines[cause].to_owned(), frames, may_go_on: true })
 }
 
 /// From `word.py", line 3, in play`. A syntax error names no function.

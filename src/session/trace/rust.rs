@@ -20,7 +20,7 @@ pub fn parse(lines: &[&str]) -> Option<Trace> {
     let mut frames: Vec<Frame> = backtrace.collect();
     let end = frames.last().map_or(start + 2, |frame| frame.span.end);
     frames.push(Frame { span: start..start, own: own_place(location, "") });
-    Some(Trace { span: start..end, cause: (*cause).to_owned(), frames })
+    Some(Trace { span: start..end, cause: (*cause).to_owned(), frames, may_go_on: false })
 }
 
 fn own_place(location: &str, function: &str) -> Option<Place> {

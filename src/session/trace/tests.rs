@@ -105,6 +105,14 @@ fn the_excerpt_keeps_the_report_and_not_the_legend() {
     assert_eq!(excerpt(stderr.as_bytes(), true), expected);
 }
 
+#[test]
+fn the_excerpt_keeps_what_a_program_wrote_after_a_trace() {
+    for trace in [PYTHON, JAVA] {
+        let shown = excerpt(format!("{trace}{}giving up\n", "debug\n".repeat(9)).as_bytes(), true);
+        assert_eq!(shown[shown.len() - 5..], ["...", "debug", "debug", "debug", "giving up"]);
+    }
+}
+
 proptest! {
     #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
