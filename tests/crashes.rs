@@ -125,3 +125,14 @@ fn the_debug_build_finds_what_the_fast_one_survives() {
     assert!(case["explanation"]["again"].as_str().unwrap().contains(" --debug "));
     assert!(!case["explanation"]["stderr"].to_string().contains("Shadow"));
 }
+
+#[test]
+fn a_crash_keeps_its_path_in_a_folder_that_is_named_after_the_referee() {
+    if has_tool("python3") {
+        let desk = Desk::new();
+        desk.write("referee-homework/src/word.py", "1 / 0");
+        let mut run = desk.command("--game word --case 1 --json src/word.py");
+        let ran = common::Ran::from(run.current_dir(desk.path("referee-homework")).output().unwrap());
+        assert_crash(&ran.json()["cases"][0], "src/word.py:1", "<module>", "ZeroDivisionError");
+    }
+}

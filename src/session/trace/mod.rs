@@ -100,8 +100,10 @@ impl Place {
 fn short_name(file: &str) -> String {
     let file = file.replace(MAIN_SEPARATOR, "/");
     let path = Path::new(&file);
-    let here = std::env::current_dir().unwrap_or_default();
-    let in_copy = file.rsplit_once("/referee").and_then(|(_, below)| below.split_once("/src/"));
-    let short = in_copy.map_or(path.strip_prefix(here).unwrap_or(path), |(_, name)| Path::new(name));
+    // The user's own folder may be called `referee` too, so it is taken off first.
+    let path = path.strip_prefix(std::env::current_dir().unwrap_or_default()).unwrap_or(path);
+    let rooted = format!("/{}", path.display());
+    let in_copy = rooted.rsplit_once("/referee").and_then(|(_, below)| below.split_once("/src/"));
+    let short = in_copy.map_or(path, |(_, name)| Path::new(name));
     short.strip_prefix(".").unwrap_or(short).to_string_lossy().into_owned()
 }
