@@ -19,6 +19,9 @@ fn count(comparison: &Value, field: &str) -> u64 {
 
 #[test]
 fn the_reference_is_better_than_the_textbook_solver() {
+    if !common::has_tool("python3") {
+        return;
+    }
     // The generous limit keeps a busy machine from failing a case.
     let arguments = "compare --game word --cases 18 --time-limit 20s --json 'text book.py' reference";
     let comparison = desk().run(arguments).exits(0).json();
