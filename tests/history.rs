@@ -54,6 +54,15 @@ fn where_lower_is_better_the_lowest_legal_score_is_the_best() {
 }
 
 #[test]
+fn a_run_with_the_time_of_a_debug_build_is_not_set_against_others() {
+    let desk = contest();
+    desk.run("./solver 1 1").exits(0);
+    desk.run("--debug ./solver 9 9").exits(0);
+    assert_eq!(column(&desk, "series"), json!([1, 2]));
+    desk.run("compare 2 1").refuses("--debug was on, not the default");
+}
+
+#[test]
 fn elsewhere_nothing_is_written() {
     let desk = contest();
     fs::create_dir(desk.path("other")).unwrap();

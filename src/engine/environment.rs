@@ -10,6 +10,7 @@ use tempfile::SpooledTempFile;
 
 use super::{OVERRUN, TRANSCRIPT_IN_MEMORY, probe};
 use crate::error::{Context, Error, OrMachine, Result};
+use crate::options::Key;
 use crate::problem::{Case, Plan};
 use crate::process::{self, EarlyKeeper, sandbox, shell};
 use crate::program::{Builder, Chosen, Prepared, Program};
@@ -21,6 +22,8 @@ use crate::verdict::{Fault, Verdict};
 
 /// Multiplies the time limits of a debug build.
 const DEBUG_TIME_FACTOR: f64 = 10.0;
+/// A setting, since it changes the build and the limits.
+const DEBUG: Key<bool> = Key::flag("debug", "");
 
 pub struct Environment {
     pub plan: Plan,
@@ -125,7 +128,10 @@ impl Environment {
         Self { is_debug: true, ..self }
     }
 
-    pub fn conditions(&self, settings: Option<Settings>) -> Conditions {
+    pub fn conditions(&self, mut settings: Option<Settings>) -> Conditions {
+        if let Some(settings) = &mut settings {
+            settings.set(&DEBUG, self.is_debug.then_some("on"));
+        }
         let Plan { problem, seed, .. } = &self.plan;
         let (game, seed, sandbox) = (problem.game().into(), seed.to_string(), self.guards.clone());
         Conditions { game, seed, sandbox, settings, scoring: self.scoring.clone() }
