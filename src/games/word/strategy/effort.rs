@@ -38,6 +38,11 @@ impl Effort {
         let share = self.per_guess * self.rounds * size as Work / self.words;
         share.max(self.per_guess) >> (depth + 1).saturating_sub(FULL_EFFORT_GUESSES).min(6)
     }
+
+    /// More for a first guess that is hard to choose. It gains little, which shows only if most words are played.
+    pub fn first_guess_extra(&self) -> Work {
+        3 * PER_LEVEL.min(self.per_guess * self.rounds) * self.rounds / self.words
+    }
 }
 
 /// What one search has used: work, and random numbers.

@@ -92,8 +92,11 @@ impl Strategy {
     fn decide(&mut self, position: Position) -> (&str, bool, &[(Answer, Position)]) {
         if let Node::Open { set, depth, known } = &mut self.nodes[position.0] {
             let (set, depth, known) = (std::mem::take(set), *depth, known.take());
-            let (guess, mut plans) =
-                search::choose(&self.proposer, &set, self.effort.budget(set.len(), depth), known.map(|plan| *plan));
+            let mut budget = self.effort.budget(set.len(), depth);
+            if depth == 0 && self.proposer.has_close_choice(set.len()) {
+                budget += self.effort.first_guess_extra();
+            }
+            let (guess, mut plans) = search::choose(&self.proposer, &set, budget, known.map(|plan| *plan));
             let parts = split(&self.proposer.words, &set, &guess);
             let is_secret = parts.iter().map(|(_, part)| part.len()).sum::<usize>() < set.len();
             let mut branches = Vec::with_capacity(parts.len());

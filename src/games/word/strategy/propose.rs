@@ -16,6 +16,10 @@ use crate::games::word::rules::GuessRule;
 const MAX_POOL: usize = 16_384;
 /// Over this many words, the estimate misjudges a probe by more than polishing it would gain.
 const LARGE_SET: usize = 512;
+/// For each word of a large set: what one run of annealing needs to settle.
+const SETTLING_WORK: Work = 5000;
+/// Probes for a large set count as one if they have the same head and get the same answers from this many of its words.
+const WITNESSES: usize = 10;
 
 pub struct Proposer {
     pub words: Vec<Spelling>,
@@ -52,6 +56,11 @@ impl Proposer {
         size > if self.rule == GuessRule::Any { LARGE_SET } else { 32 }
     }
 
+    /// Whether there are many guesses that look alike by the estimate, and that only play-outs can rank.
+    pub fn has_close_choice(&self, size: usize) -> bool {
+        self.rule == GuessRule::Any && size > LARGE_SET
+    }
+
     /// A fair guess for little work.
     pub fn quick(&self, set: &[WordId], meter: &mut Meter) -> Spelling {
         let size = set.len() as Work;
@@ -61,6 +70,9 @@ impl Proposer {
     /// The most promising guess. It always shrinks the set, since any word of the set beats a guess that does not.
     pub fn best(&self, set: &[WordId], work: Work, meter: &mut Meter) -> Spelling {
         match self.rule {
+            GuessRule::Any if set.len() > LARGE_SET => {
+                self.probes(set, work.min(SETTLING_WORK * set.len() as Work), 1, meter)[0]
+            }
             GuessRule::Any => self.probes(set, work, 1, meter)[0],
             _ => self.words(set, work, 1, meter)[0],
         }
@@ -70,7 +82,8 @@ impl Proposer {
     pub fn shortlist(&self, set: &[WordId], work: Work, meter: &mut Meter) -> Vec<Spelling> {
         let play_outs = work / self.play_out_work(set.len());
         match self.rule {
-            GuessRule::Any if set.len() > LARGE_SET => self.probes(set, work * 2 / 5, 1 + play_outs * 3 / 2, meter),
+            // Long runs all end at the estimate's favourite. Short ones give a choice, and some of it plays out better.
+            GuessRule::Any if set.len() > LARGE_SET => self.probes(set, work / 5, 1 + play_outs * 3, meter),
             GuessRule::Any => self.probes(set, work * 7 / 8, 1 + (play_outs / 4).isqrt(), meter),
             _ => self.words(set, work / 2, 16 + 8 * play_outs as usize, meter),
         }
@@ -109,7 +122,9 @@ impl Proposer {
 
     /// The probes from some `runs` of annealing, and the best words of the set; best first.
     fn probes(&self, set: &[WordId], work: Work, runs: Work, meter: &mut Meter) -> Vec<Spelling> {
-        let (secrets, estimate) = self.secrets(set, ((work / runs / 3000) as usize).max(LARGE_SET));
+        // A lone run must not end early, so it makes do with fewer words.
+        let work_per_word = if runs == 1 { 3000 } else { 800 };
+        let (secrets, estimate) = self.secrets(set, ((work / runs / work_per_word) as usize).max(LARGE_SET));
         let spellings = secrets.iter().map(|&id| self.words[id as usize]).collect();
         let mut annealer = Annealer::new(spellings, estimate, work / runs, meter);
         let mut rated = Vec::new();
@@ -124,9 +139,11 @@ impl Proposer {
         rated.extend(words.into_iter().map(|word| (annealer.rate(&word) - GUESS, word)));
         rated.sort_by_key(|&(cost, _)| cost);
         if set.len() > LARGE_SET {
-            // Probes with the same head differ in rare letters, and fare alike.
-            let mut heads = HashSet::new();
-            rated.retain(|(_, guess)| heads.insert(guess.letters[..annealer.columns.width()].to_vec()));
+            let (witnesses, mut seen) = (sample(set, WITNESSES), HashSet::new());
+            rated.retain(|(_, guess)| {
+                let answers: Vec<_> = witnesses.iter().map(|&id| guess.answer(&self.words[id as usize])).collect();
+                seen.insert((guess.letters[..annealer.columns.width()].to_vec(), answers))
+            });
         }
         rated.into_iter().map(|(_, guess)| guess).collect()
     }
