@@ -6,6 +6,7 @@
 
 mod fraction;
 mod numbers;
+mod sieve;
 mod subsets;
 mod term;
 #[cfg(test)]
@@ -19,12 +20,13 @@ use std::ops::Range;
 
 use foldhash::fast::FixedState;
 
-use super::expression::Operator;
+use super::expression::{Number, Operator};
 use super::fingerprint::Fingerprint;
 use super::hand::Hand;
 use super::rules::{Find, Rules};
 use fraction::Fraction;
-use numbers::{Numbers, Roles};
+use numbers::Roles;
+use sieve::Sieve;
 use subsets::{Subset, Subsets};
 use term::{Awkwardness, Shape, Term, TermId};
 use way::{Partner, WAYS, Way};
@@ -93,8 +95,8 @@ struct Join {
 struct Search<'a> {
     subsets: &'a Subsets,
     find: Find,
-    /// Half the hand. Listing all that more cards make costs more than searching them for the goals that come up.
-    most_cards_listed: u32,
+    /// Two thirds of the hand. Making a sieve for more cards costs more than searching them for the goals that come up.
+    most_cards_sieved: u32,
     classes: HashMap<(Subset, Fraction), Class, FixedState>,
     terms: Vec<Term>,
     /// Of the fingerprints of the first terms. They are added in batches, when a division needs one.
@@ -103,8 +105,12 @@ struct Search<'a> {
 
 impl<'a> Search<'a> {
     fn new(subsets: &'a Subsets, find: Find) -> Self {
-        let most_cards_listed = subsets.whole().size().div_ceil(2);
-        Self { subsets, find, most_cards_listed, classes: HashMap::default(), terms: Vec::new(), inverses: Vec::new() }
+        let most_cards_sieved = subsets.whole().size() * 2 / 3;
+        // Enough for most hands of up to six cards, whose search is so short that growing would be a good part of it.
+        let goals = 3usize.pow(subsets.whole().size());
+        let classes = HashMap::with_capacity_and_hasher(2 * goals, FixedState::default());
+        let (terms, inverses) = (Vec::with_capacity(16 * goals), Vec::with_capacity(16 * goals));
+        Self { subsets, find, most_cards_sieved, classes, terms, inverses }
     }
 
     fn class(&mut self, subset: Subset, goal: Fraction) -> Class {
@@ -116,11 +122,11 @@ impl<'a> Search<'a> {
         class
     }
 
-    /// Appends a class to the terms. A single card must be the goal.
+    /// Appends a class to the terms.
     fn build(&mut self, subset: Subset, goal: Fraction) -> Class {
         let joins = self.joins(subset, goal);
         let start = self.terms.len() as TermId;
-        if let Some(value) = self.subsets.only_card(subset) {
+        if let Some(value) = self.subsets.only_card(subset).filter(|&value| Fraction::of_card(value) == goal) {
             self.terms.push(Term {
                 fingerprint: Fingerprint::of_card(value),
                 awkwardness: 0,
@@ -136,14 +142,14 @@ impl<'a> Search<'a> {
         let wanted = if self.find == Find::One { 1 } else { usize::MAX };
         let mut joins = Vec::new();
         for &split @ [small, large] in subsets.splits(subset) {
-            let listed = (large.size() <= self.most_cards_listed).then(|| subsets.numbers(large));
+            let sieve = (large.size() <= self.most_cards_sieved).then(|| subsets.sieve(large));
             for (known, roles) in subsets.numbers(small).with_roles() {
-                if listed.is_some_and(|numbers| !may_reach(known, roles, numbers, goal)) {
+                if sieve.is_some_and(|sieve| !may_reach(known, roles, sieve, goal)) {
                     continue;
                 }
                 for &way in WAYS.iter().filter(|way| roles.allow(way.operator)) {
                     match way.partner(known, goal) {
-                        Partner::Only(partner) if listed.is_none_or(|numbers| numbers.contains(partner)) => {
+                        Partner::Only(partner) if sieve.is_none_or(|sieve| sieve.may_contain(partner)) => {
                             joins.extend(self.join(split, way, known, partner));
                         }
                         Partner::Only(_) | Partner::None => {}
@@ -214,13 +220,10 @@ impl<'a> Search<'a> {
 }
 
 /// False only if no way joins `known` and one of `partners` to make the goal. It is the search's innermost step.
-fn may_reach(known: Fraction, roles: Roles, partners: &Numbers, goal: Fraction) -> bool {
-    WAYS.iter().any(|way| {
-        roles.allow(way.operator)
-            && match way.partner(known, goal) {
-                Partner::None => false,
-                Partner::Only(partner) => partners.may_contain(partner),
-                Partner::Any => true,
-            }
-    })
+fn may_reach(known: Fraction, roles: Roles, partners: &Sieve, goal: Fraction) -> bool {
+    let has = |partner| partners.may_contain(partner);
+    known.is_zero()
+        || goal.is_zero()
+        || roles.in_sum && (has(goal - known) || has(goal + known) || has(known - goal))
+        || roles.in_product && (has(goal / known) || has(goal * known) || has(known / goal))
 }

@@ -4,7 +4,9 @@ use std::cell::OnceCell;
 
 use super::fraction::Fraction;
 use super::numbers::Numbers;
+use super::sieve::Sieve;
 use super::way::WAYS;
+use crate::games::twenty_four::expression::Operator;
 
 /// A bit for each card of the sorted hand. Of equal cards it has the first ones, so that equal subsets are one subset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -14,20 +16,26 @@ impl Subset {
     pub fn size(self) -> u32 {
         self.0.count_ones()
     }
+
+    /// Each card multiplies the numbers that can be made by about nine.
+    fn expected_numbers(self) -> usize {
+        9usize.pow(self.size() - 1)
+    }
 }
 
 /// Everything is worked out when it is first asked for.
 pub struct Subsets {
     cards: Vec<u8>,
     splits: Vec<OnceCell<Vec<[Subset; 2]>>>,
-    numbers: Vec<OnceCell<Box<Numbers>>>,
+    numbers: Vec<OnceCell<Numbers>>,
+    sieves: Vec<OnceCell<Sieve>>,
 }
 
 impl Subsets {
     pub fn new(mut cards: Vec<u8>) -> Self {
         cards.sort_unstable();
         let count = 1 << cards.len();
-        Self { cards, splits: vec![OnceCell::new(); count], numbers: (0..count).map(|_| OnceCell::new()).collect() }
+        Self { cards, splits: empty_cells(count), numbers: empty_cells(count), sieves: empty_cells(count) }
     }
 
     pub fn whole(&self) -> Subset {
@@ -60,26 +68,42 @@ impl Subsets {
 
     #[inline]
     pub fn numbers(&self, subset: Subset) -> &Numbers {
-        self.numbers[usize::from(subset.0)].get_or_init(|| self.list_numbers(subset))
+        self.numbers[usize::from(subset.0)].get_or_init(|| {
+            let mut numbers = Numbers::with_capacity(subset.expected_numbers());
+            self.for_each_number(subset, |number, last_operator| numbers.insert(number, last_operator));
+            numbers
+        })
     }
 
-    fn list_numbers(&self, subset: Subset) -> Box<Numbers> {
-        // Each card multiplies the numbers by about nine.
-        let mut numbers = Box::new(Numbers::with_capacity(9usize.pow(subset.size() - 1)));
+    /// Of the same numbers. It is several times as quick to make as their list.
+    #[inline]
+    pub fn sieve(&self, subset: Subset) -> &Sieve {
+        self.sieves[usize::from(subset.0)].get_or_init(|| {
+            let mut sieve = Sieve::with_capacity(subset.expected_numbers());
+            self.for_each_number(subset, |number, _| sieve.insert(number));
+            sieve
+        })
+    }
+
+    /// Visits each number at least once for each last operator that makes it.
+    fn for_each_number(&self, subset: Subset, mut visit: impl FnMut(Fraction, Option<Operator>)) {
         if let Some(value) = self.only_card(subset) {
-            numbers.insert(Fraction::of_card(value), None);
+            visit(Fraction::of_card(value), None);
         }
         for &[small, large] in self.splits(subset) {
             for known in self.numbers(small).iter() {
                 for partner in self.numbers(large).iter() {
-                    for way in WAYS {
+                    for way in &WAYS {
                         if let Some(number) = way.result(known, partner) {
-                            numbers.insert(number, Some(way.operator));
+                            visit(number, Some(way.operator));
                         }
                     }
                 }
             }
         }
-        numbers
     }
+}
+
+fn empty_cells<T>(count: usize) -> Vec<OnceCell<T>> {
+    (0..count).map(|_| OnceCell::new()).collect()
 }

@@ -57,7 +57,9 @@ impl Awkwardness {
 pub fn write(terms: &[Term], id: TermId, text: &mut String) {
     match terms[id as usize].shape {
         Shape::Card(value) => {
-            text.extend((value >= 10).then_some('1'));
+            if value >= 10 {
+                text.push('1');
+            }
             text.push(char::from(b'0' + value % 10));
         }
         Shape::Joined(operator, _) => {
