@@ -2,7 +2,8 @@
 //!
 //!     cargo bench --bench overhead [-- exchange|run|cases|class|deadlock|memory]
 //!
-//! Needs a C compiler; `deadlock` needs g++, rustc and python3, and `memory` needs GNU time.
+//! Needs a C compiler; `deadlock` needs g++, rustc and python3, and `memory` needs GNU time. `cases` also runs
+//! `pahcer` if that is on PATH. `REFEREE_BASELINE` may name an earlier `referee`, to be run beside this one.
 
 mod desk;
 
@@ -16,13 +17,26 @@ const GAME: &str = "--game word --dict words.txt --secrets double";
 const EXCHANGES: u32 = 100_000;
 const CASES: u32 = 1000;
 
+const PAHCER_SETTINGS: &str = r#"general.version = "0.4.0"
+problem = { problem_name = "bare", objective = "Max", score_regex = '(?P<score>\d+)' }
+[test]
+start_seed = 0
+end_seed = CASES
+threads = JOBS
+out_dir = "pahcer"
+compile_steps = []
+test_steps = [{ program = "./scored", args = ["./solver", "0"], measure_time = true }]
+"#;
+
 fn main() -> Result<()> {
     let desk = Desk::new()?;
     desk.write("words.txt", "host\ndouble\n")?;
     desk.write("tests/1.in", "")?;
     desk.write("solver.c", include_str!("programs/solver.c"))?;
     desk.write("bare.c", include_str!("programs/bare.c"))?;
-    for build in ["-o solver solver.c", "-o bare bare.c", "-DINTERACTOR -o interactor bare.c"] {
+    for build in
+        ["-o solver solver.c", "-o bare bare.c", "-DINTERACTOR -o interactor bare.c", "-DSCORED -o scored bare.c"]
+    {
         desk.time(&format!("cc -O2 {build}"), 0)?;
     }
     desk.run(&[
@@ -37,6 +51,7 @@ fn main() -> Result<()> {
 
 /// Prints each command's median over `units`, and its ratio to the first. They take turns, to share any noise.
 fn compare(desk: &Desk, title: &str, repeats: usize, units: u32, commands: &[(&str, String)]) -> Result<()> {
+    let commands = with_baseline(commands)?;
     let mut times = vec![Vec::new(); commands.len()];
     for _ in 0..repeats {
         for ((_, command), times) in commands.iter().zip(&mut times) {
@@ -46,9 +61,23 @@ fn compare(desk: &Desk, title: &str, repeats: usize, units: u32, commands: &[(&s
     println!("{title}, median of {repeats}");
     let medians: Vec<Duration> = times.into_iter().map(median).collect();
     for ((name, _), time) in commands.iter().zip(&medians) {
-        println!("  {name:28} {:>9.2?} {:5.2}x", *time / units, time.div_duration_f64(medians[0]));
+        println!("  {name:34} {:>9.2?} {:5.2}x", *time / units, time.div_duration_f64(medians[0]));
     }
     Ok(())
+}
+
+/// After each command of the referee comes the same for `REFEREE_BASELINE`, if that is set.
+fn with_baseline(commands: &[(&str, String)]) -> Result<Vec<(String, String)>> {
+    let baseline = std::env::var_os("REFEREE_BASELINE").map(fs::canonicalize).transpose()?;
+    let mut all = Vec::new();
+    for (name, line) in commands {
+        all.push((name.to_string(), line.clone()));
+        if let (Some(baseline), Some((before, after))) = (&baseline, line.split_once("referee ")) {
+            let program = baseline.to_string_lossy();
+            all.push((format!("{name}, baseline"), format!("{before}{} {after}", shell_words::quote(&program))));
+        }
+    }
+    Ok(all)
 }
 
 fn median(mut times: Vec<Duration>) -> Duration {
@@ -87,7 +116,7 @@ fn run(desk: &Desk) -> Result<()> {
 fn cases(desk: &Desk) -> Result<()> {
     for jobs in [1, 2] {
         let referee = format!("referee {GAME} --cases {CASES} -j {jobs}");
-        let commands = [
+        let mut commands = vec![
             (
                 "bare loop under xargs",
                 format!("sh -c 'yes 0 | head -n {CASES} | xargs -n 1 -P {jobs} ./bare ./solver'"),
@@ -95,6 +124,11 @@ fn cases(desk: &Desk) -> Result<()> {
             ("referee", format!("{referee} ./solver 0")),
             ("referee --sandbox", format!("{referee} --sandbox ./solver 0")),
         ];
+        if which::which("pahcer").is_ok() {
+            let settings = PAHCER_SETTINGS.replace("CASES", &CASES.to_string()).replace("JOBS", &jobs.to_string());
+            desk.write("pahcer_config.toml", settings)?;
+            commands.push(("bare loop under pahcer", "pahcer run --no-result-file".into()));
+        }
         compare(desk, &format!("one of {CASES} near-empty cases at -j {jobs}"), 3, CASES, &commands)?;
     }
     Ok(())

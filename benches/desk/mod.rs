@@ -3,12 +3,15 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use tempfile::TempDir;
 
-const REFEREE: &str = env!("CARGO_BIN_EXE_referee");
+/// `REFEREE_BINARY` may name another build to measure, such as the static one, by its absolute path.
+static REFEREE: LazyLock<String> =
+    LazyLock::new(|| std::env::var("REFEREE_BINARY").unwrap_or_else(|_| env!("CARGO_BIN_EXE_referee").into()));
 
 pub struct Desk(TempDir);
 
@@ -40,7 +43,7 @@ impl Desk {
     /// goes to the files `stdout` and `stderr`.
     pub fn time(&self, line: &str, status: i32) -> Result<Duration> {
         let words = shell_words::split(line)?;
-        let words: Vec<&str> = words.iter().map(|word| if word == "referee" { REFEREE } else { word }).collect();
+        let words: Vec<&String> = words.iter().map(|word| if word == "referee" { &*REFEREE } else { word }).collect();
         let mut command = Command::new(words[0]);
         command.args(&words[1..]).current_dir(&self.0).stdin(Stdio::null());
         command.stdout(fs::File::create(self.path("stdout"))?).stderr(fs::File::create(self.path("stderr"))?);

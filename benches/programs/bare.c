@@ -1,5 +1,6 @@
 /* The baseline: starts a solver and answers it over blocking pipes, with no judge, limit or record.
- * Built with -DINTERACTOR, it gives the same answers on its own stdin and stdout, as a Kattis interactor. */
+ * Built with -DINTERACTOR, it gives the same answers on its own stdin and stdout, as a Kattis interactor.
+ * Built with -DSCORED, it prints a score at the end. */
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -33,6 +34,9 @@ int main(int argc, char **argv) {
     answer(from[0], to[1]);
     close(to[1]);
     wait(&status);
+#ifdef SCORED
+    say(1, "1\n");
+#endif
     return status != 0;
 }
 #endif
