@@ -2,6 +2,7 @@
 
 use std::io;
 use std::os::fd::{FromRawFd, OwnedFd};
+use std::sync::{Mutex, PoisonError};
 
 use libc::c_long;
 use rustix::process::Pid;
@@ -14,7 +15,8 @@ use super::{Layer, bpf};
 /// older ones. That shuts out io_uring, `clone3`, `fchmodat2` and whatever a future kernel adds.
 const FIRST_UNKNOWN: c_long = libc::SYS_pidfd_send_signal;
 
-/// Two, because the supervisor is handed its filter with a call that the other denies. No method but `new` allocates.
+/// Two, because the supervisor is handed its filter with a call that the other denies. Only making them allocates.
+#[derive(Clone)]
 pub struct Filters {
     fixed: BpfProgram,
     supervised: BpfProgram,
@@ -22,6 +24,17 @@ pub struct Filters {
 
 impl Filters {
     pub fn new(layer: Layer, is_contestant: bool) -> io::Result<Self> {
+        // A keeper needs the same filters for case after case.
+        static LAST: Mutex<Option<((Layer, bool), Filters)>> = Mutex::new(None);
+        let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
+        let (_, filters) = match &mut *last {
+            Some(known) if known.0 == (layer, is_contestant) => known,
+            slot => slot.insert(((layer, is_contestant), Self::compile(layer, is_contestant)?)),
+        };
+        Ok(filters.clone())
+    }
+
+    fn compile(layer: Layer, is_contestant: bool) -> io::Result<Self> {
         let mut fixed = vec![
             (rules::unsupported(), failure(libc::EOPNOTSUPP)),
             (rules::denied(layer, is_contestant), failure(libc::EPERM)),
