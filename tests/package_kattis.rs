@@ -84,6 +84,9 @@ fn included_files_are_built_with_the_submission() {
     desk.write("p/include/c/driver.c", format!("#include \"api.h\"\n{}", c_solver("solve(word);")));
     desk.write("mine.c", "#include \"api.h\"\nvoid solve(char *word) { (void)word; }\n");
     desk.run("--problem p mine.c").exits(0);
+    desk.write("folder/mine.c", desk.read("mine.c"));
+    desk.write("folder/api.h/notes.txt", "");
+    desk.run("--problem p folder").exits(0);
     desk.run("--problem p ./solver").refuses("the package has include/, so it needs a source file");
     if has_tool("python3") {
         desk.write("p/include/python3/main.py", "import mine\nprint(mine.solve(input()))\n");

@@ -116,6 +116,8 @@ impl Builder {
             starts && self.languages().of_file(name).is_some_and(|its| its.name == language.name)
         };
         let main = included.files.keys().find(is_driver).cloned().unwrap_or(main);
+        // An included file also replaces a folder of its name.
+        tree.files.retain(|name, _| *name == main || included.has_room_for(name));
         tree.files.extend(included.files);
         let sources = Companions { tree: &tree, main: &main, language, languages: self.languages() }.all();
         let prepared = self.source(Source::new(language, tree, main, sources, None), Some(Path::new("")))?;

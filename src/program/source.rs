@@ -156,7 +156,7 @@ impl<'a> Source<'a> {
             content.bytes = text.into();
             self.origin = None;
         }
-        if self.tree.files.contains_key(&new_name) {
+        if !self.tree.has_room_for(&new_name) {
             new_name.clone_from(&name);
         }
         if new_name != name {
@@ -167,5 +167,20 @@ impl<'a> Source<'a> {
         }
         self.sources[index].clone_from(&new_name);
         self.tree.files.insert(new_name, content);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::program::language::Languages;
+
+    #[test]
+    fn a_source_does_not_take_the_name_of_a_folder() {
+        let (languages, main, mut tree) = (Languages::built_in(), PathBuf::from("a.java"), Tree::default());
+        tree.files.insert(main.clone(), Content { bytes: "public class Word {}".into(), executable: false });
+        tree.files.insert("Word.java/notes.txt".into(), Content::default());
+        let source = Source::new(languages.of_file(&main).unwrap(), tree, main.clone(), vec![main.clone()], None);
+        assert_eq!(source.main, main);
     }
 }
