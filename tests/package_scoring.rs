@@ -64,6 +64,14 @@ fn a_shared_test_is_played_once_and_a_failed_group_stops_whatever_the_jobs() {
 }
 
 #[test]
+fn a_shared_test_is_saved_for_each_of_its_groups() {
+    let desk = subtasks();
+    desk.run("--problem p --save saved ./solver").exits(0);
+    assert!(desk.read("saved/secret/a/2.in").contains("two"));
+    assert_eq!(desk.read("saved/secret/b/1.in"), desk.read("saved/secret/a/2.in"));
+}
+
+#[test]
 fn a_test_that_one_group_repeats_is_played_each_time() {
     let desk = kattis(LEGACY, &[("secret/1.in", "same"), ("secret/2.in", "same")]);
     assert_eq!(summary(&judged(&desk, "")), "AC 100: secret AC 100");

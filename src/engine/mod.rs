@@ -160,8 +160,9 @@ impl Engine<'_> {
         is_alone: bool,
     ) -> Result<Option<CaseResult>> {
         let reused = match shortcuts.step(task, is_alone)? {
-            Step::Play => None,
-            Step::Reuse(result) => Some(*result),
+            // Only a play has bytes to save.
+            Step::Reuse(result) if self.listener.save_folder().is_none() => Some(*result),
+            Step::Play | Step::Reuse(_) => None,
             Step::Leave => return Ok(None),
         };
         let plan = &self.environment.plan;
