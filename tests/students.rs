@@ -153,6 +153,16 @@ fn the_command_in_feedback_plays_the_same_case_beside_the_handout() {
 }
 
 #[test]
+fn a_part_has_a_command_although_its_name_was_written_with_blanks() {
+    let desk = Desk::new();
+    desk.write("referee.toml", "game = '24'\ncases = 1\n[[part]]\nname = ' hands '\npoints = 1");
+    desk.script("class/ada", "exit 1");
+    let class = desk.run("grade --no-sandbox --json --out results class").exits(0).json();
+    let command = class["submissions"][0]["cases"][0]["explanation"]["again_anywhere"].to_string();
+    assert!(command.contains("referee --game 24"), "{command}");
+}
+
+#[test]
 fn the_command_for_a_folder_keeps_its_main_file_and_its_languages_time() {
     let desk = Desk::new();
     desk.write("referee.toml", "game = '24'\ncases = 1\ntime-limit = '4s'\nmain = 'b'\nlanguages.c.time_factor = 3");

@@ -101,8 +101,7 @@ impl Plan {
         let (mut options, seed, name) = match case.name.split_once('/') {
             None => (parts[0].portable(), seed, case.name.as_str()),
             Some((part, name)) => {
-                let options =
-                    parts.iter().find(|options| options.given(&NAME).is_some_and(|it| it.values[0] == part))?;
+                let options = parts.iter().find(|it| it.get(&NAME).is_ok_and(|name| name.as_deref() == Some(part)))?;
                 (options.portable(), own_seed(seed, part), name)
             }
         };
