@@ -65,6 +65,12 @@ pub fn clipped(bytes: &[u8], width: usize) -> String {
     shown
 }
 
+/// The number of the line that holds a byte, counted from 1.
+pub fn line_at(text: impl AsRef<[u8]>, offset: usize) -> usize {
+    let text = text.as_ref();
+    1 + memchr::memchr_iter(b'\n', &text[..offset.min(text.len())]).count()
+}
+
 pub fn shown_path(path: &Path) -> String {
     escaped(path.as_os_str().as_encoded_bytes())
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 
 use crate::error::{Context, Error, Result, bad_input};
-use crate::text::{self, MIB, clipped, shown_path};
+use crate::text::{self, MIB, clipped, line_at, shown_path};
 
 /// Names that are less alike than this are no misspelling of each other.
 const MIN_LIKENESS: f64 = 0.7;
@@ -28,11 +28,6 @@ pub fn located(toml: &str, error: &toml::de::Error) -> Error {
         None => clipped(error.message().as_bytes(), 300),
     };
     bad_input!("line {}: {cause}", line_at(toml, error.span().map_or(0, |span| span.start)))
-}
-
-/// The number of the line that holds a byte.
-pub fn line_at(toml: &str, offset: usize) -> usize {
-    1 + memchr::memchr_iter(b'\n', &toml.as_bytes()[..offset.min(toml.len())]).count()
 }
 
 /// Names the nearest right key, or all of them if none is near.

@@ -1,14 +1,13 @@
 //! All that cases are played with: the plan, the sandbox, and what builds the contestants.
 
 use std::cell::RefCell;
-use std::ffi::OsString;
 use std::io::{BufReader, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use indexmap::{IndexMap, IndexSet};
 use tempfile::SpooledTempFile;
 
-use super::{OVERRUN, TRANSCRIPT_IN_MEMORY, probe};
+use super::{Contestant, OVERRUN, TRANSCRIPT_IN_MEMORY, probe};
 use crate::error::{Context, Error, OrMachine, Result};
 use crate::options::Key;
 use crate::problem::{Case, Plan};
@@ -16,7 +15,7 @@ use crate::process::{self, EarlyKeeper, sandbox, shell};
 use crate::program::{Builder, Chosen, Prepared, Program};
 use crate::results::{CaseResult, Conditions, EntryPoint, Group, Settings};
 use crate::session::{self, Dialogue, LaunchSpec, SavedStreams, Worker};
-use crate::text::{escaped, shown_path};
+use crate::text::escaped;
 use crate::transcript;
 use crate::verdict::{Fault, Verdict};
 
@@ -52,18 +51,6 @@ impl ProgramKind {
     }
 }
 
-/// A program to be judged.
-#[derive(Clone)]
-pub struct Contestant {
-    pub name: String,
-    /// PROGRAM and its arguments.
-    pub command: Vec<OsString>,
-    /// How the user names it, quoted for a shell.
-    pub typed: String,
-    /// In a class: what its files must match, or why they could not be unpacked.
-    pub fingerprint: Option<Result<String>>,
-}
-
 /// A contestant's program for each of the environment's builders, or why there is none.
 pub struct Builds(Vec<Result<Chosen>>);
 
@@ -76,27 +63,6 @@ pub struct Recording<'a> {
     pub saved: Option<SavedStreams>,
     /// See [`LaunchSpec::overrun`].
     pub overrun: f64,
-}
-
-impl Contestant {
-    /// It is named after its last word that is a file, or else its first.
-    pub fn new(command: Vec<OsString>) -> Self {
-        let file = command.iter().map(Path::new).rfind(|path| path.is_file()).unwrap_or(Path::new(&command[0]));
-        let name = shown_path(file.file_stem().map_or(file, Path::new));
-        let separator = command[0].as_encoded_bytes().starts_with(b"-").then_some("--".into());
-        let typed = shell::join(separator.into_iter().chain(command.iter().map(|word| word.to_string_lossy())));
-        Self { name, command, typed, fingerprint: None }
-    }
-
-    pub fn reference() -> Result<Self> {
-        let program = process::own_program().or_machine("cannot find the referee's own program")?;
-        Ok(Self {
-            name: "reference".into(),
-            command: vec![program.into(), "contestant".into()],
-            typed: "--reference".into(),
-            fingerprint: None,
-        })
-    }
 }
 
 impl Environment {

@@ -1,6 +1,7 @@
 //! The one scheduler: these contestants on these cases. A run, `grade` and `compare` differ in their [`Listener`].
 
 mod check;
+mod contestant;
 mod crashes;
 mod environment;
 mod pool;
@@ -16,8 +17,9 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::path::Path;
 
 pub use check::Check;
+pub use contestant::Contestant;
 use environment::Builds;
-pub use environment::{Contestant, Environment, Recording};
+pub use environment::{Environment, Recording};
 use queue::Queue;
 use shortcuts::{Shortcuts, Step};
 use tempfile::SpooledTempFile;

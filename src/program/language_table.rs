@@ -9,7 +9,7 @@ use toml::{Spanned, Table};
 
 use super::language::{Languages, Settings};
 use crate::error::{Context, Result, bad_input};
-use crate::toml_file;
+use crate::{text, toml_file};
 
 /// The keys that were given for each language, whatever their order, layout and comments.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -33,7 +33,7 @@ impl LanguageTable {
         let (reader, located) = (|| ValueDeserializer::from(value.clone()), |error| toml_file::located(toml, &error));
         BTreeMap::<String, Settings>::deserialize(reader()).map_err(located)?;
         let table = Self::deserialize(reader()).map_err(located)?;
-        table.checked().with_context(|| format!("line {}", toml_file::line_at(toml, value.span().start)))
+        table.checked().with_context(|| format!("line {}", text::line_at(toml, value.span().start)))
     }
 
     fn checked(self) -> Result<Self> {

@@ -11,8 +11,8 @@ use super::{Spec, keys};
 use crate::error::{Context, Result, bad_input, bail, ensure};
 use crate::options::{Given, Options, Origin, Shape};
 use crate::program::LanguageTable;
-use crate::text::excerpt;
-use crate::toml_file::{self, line_at, located, unknown_key};
+use crate::text::{excerpt, line_at};
+use crate::toml_file::{self, located, unknown_key};
 
 const MAX_PARTS: usize = 100;
 const TABLES: [&str; 2] = ["part", "languages"];

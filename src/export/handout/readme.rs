@@ -38,8 +38,7 @@ fn getting_started(games: &[GameParts], skeletons: &[String]) -> Result<String> 
     Ok(text)
 }
 
-fn marks(Environment { plan, .. }: &Environment) -> String {
-    let scoring = plan.problem.scoring();
+fn marks(Environment { plan, scoring, .. }: &Environment) -> String {
     let row = |part: &Group| {
         let (points, rule) = match part.rule {
             Rule::Part { points, full_score, all_or_nothing } => {
@@ -59,7 +58,7 @@ fn marks(Environment { plan, .. }: &Environment) -> String {
         let name = if part.name.is_empty() { "all" } else { &part.name };
         format!("| {name} | {points} | {rule} | {cases} |\n")
     };
-    let parts = if scoring.groups.is_empty() { std::slice::from_ref(&scoring) } else { &scoring.groups };
+    let parts = if scoring.groups.is_empty() { std::slice::from_ref(scoring) } else { &scoring.groups };
     let mut text = format!(
         "## Marks\n\n| Part | Points | Mean score for full points | Cases |\n|---|---|---|---|\n{}\n\
          A lower mean score earns its share of the points. A case scores 0 if your program crashes, passes a limit or\n\

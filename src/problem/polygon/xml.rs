@@ -143,7 +143,7 @@ impl Manifest {
         let xml = text::decode(&bytes);
         let mut reader = quick_xml::de::Deserializer::from_str(&xml);
         Self::deserialize(&mut reader).map_err(|error| {
-            let line = crate::toml_file::line_at(&xml, reader.get_ref().get_ref().buffer_position() as usize);
+            let line = text::line_at(&*xml, reader.get_ref().get_ref().buffer_position() as usize);
             bad_input!("{MANIFEST}: line {line}: {}", text::clipped(error.to_string().as_bytes(), 300))
         })
     }

@@ -58,7 +58,7 @@ impl Sheet {
 
     /// The line on which the row starts, from 1.
     pub fn line(&self, row: &Row) -> usize {
-        1 + memchr::memchr_iter(b'\n', &self.bytes[..row.0[0].start]).count()
+        text::line_at(&self.bytes, row.0[0].start)
     }
 
     /// The file with these edits, which are in its order and one to a row.
