@@ -54,7 +54,7 @@ impl CourseSystem {
 }
 
 /// One student's work, as a file or a folder on disk.
-pub struct Submission {
+pub struct SubmittedFiles {
     /// No other has it.
     pub name: String,
     /// Only from a course system, as is `late`.
@@ -65,7 +65,7 @@ pub struct Submission {
     pub failure: Option<Error>,
 }
 
-impl Submission {
+impl SubmittedFiles {
     /// Changes when the submission does. It is empty if the files cannot be read; building them will then say why.
     pub fn fingerprint(&self) -> String {
         match self.failure {
@@ -83,7 +83,7 @@ pub struct Class {
 }
 
 enum Members {
-    InPlace(Vec<Submission>),
+    InPlace(Vec<SubmittedFiles>),
     Uploaded(Download, Vec<Upload>),
 }
 
@@ -107,7 +107,7 @@ impl Class {
     }
 
     /// Gives the submissions by name. Uploads are unpacked in the grade folder, which the caller has locked.
-    pub fn unpack(self, out: &Path) -> Result<Vec<Submission>> {
+    pub fn unpack(self, out: &Path) -> Result<Vec<SubmittedFiles>> {
         let mut submissions = match self.members {
             Members::InPlace(submissions) => submissions,
             Members::Uploaded(mut download, uploads) => {

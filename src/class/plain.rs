@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use super::Submission;
+use super::SubmittedFiles;
 use super::download::Download;
 use super::upload::Upload;
 use crate::error::{Context, Result, ensure};
@@ -15,7 +15,7 @@ use crate::text::{escaped, shown_path};
 const MAX_SUBMISSIONS: usize = 100_000;
 
 /// Every file and folder but litter and the grade folder `out`.
-pub fn submissions(folder: &Path, out: &Path) -> Result<Vec<Submission>> {
+pub fn submissions(folder: &Path, out: &Path) -> Result<Vec<SubmittedFiles>> {
     let paths = folder
         .read_dir()
         .and_then(|entries| entries.take(MAX_SUBMISSIONS + 1).map(|entry| Ok(entry?.path())).collect());
@@ -24,7 +24,7 @@ pub fn submissions(folder: &Path, out: &Path) -> Result<Vec<Submission>> {
     paths.retain(|path| path.file_name().is_some_and(|name| !is_litter(name)));
     let names = names(paths.iter().map(|path| (path.as_path(), path.is_dir())));
     let named = names.into_iter().zip(paths).filter(|(_, path)| !is_same_file(path, out));
-    Ok(named.map(|(name, path)| Submission { name, id: None, late: None, path, failure: None }).collect())
+    Ok(named.map(|(name, path)| SubmittedFiles { name, id: None, late: None, path, failure: None }).collect())
 }
 
 /// The same, for such a folder in a zip.

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::Submission;
+use super::SubmittedFiles;
 use super::download::Download;
 use crate::archive::{Allowance, Listed, Target};
 use crate::error::{Error, Result};
@@ -24,7 +24,7 @@ pub struct Upload {
 }
 
 /// Gives each upload a folder in `parent`. Only a failure of the machine stops the others.
-pub fn unpack_all(uploads: Vec<Upload>, download: &mut Download, parent: &Path) -> Result<Vec<Submission>> {
+pub fn unpack_all(uploads: Vec<Upload>, download: &mut Download, parent: &Path) -> Result<Vec<SubmittedFiles>> {
     let mut namesakes = HashMap::<String, usize>::new();
     uploads.iter().for_each(|upload| *namesakes.entry(upload.name.clone()).or_default() += 1);
     let (mut names, mut folders) = (HashSet::new(), HashSet::new());
@@ -41,7 +41,7 @@ pub fn unpack_all(uploads: Vec<Upload>, download: &mut Download, parent: &Path) 
             Err(error @ (Error::Machine(_) | Error::Interrupted)) => return Err(error),
             outcome => outcome.err(),
         };
-        submissions.push(Submission { name, id: upload.id.map(escaped), late: upload.late, path, failure });
+        submissions.push(SubmittedFiles { name, id: upload.id.map(escaped), late: upload.late, path, failure });
     }
     Ok(submissions)
 }

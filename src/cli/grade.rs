@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::Status;
 use super::output::{OutputOptions, note};
 use super::problem_options::ProblemOptions;
-use crate::class::{Class, CourseSystem, Submission};
+use crate::class::{Class, CourseSystem, SubmittedFiles};
 use crate::engine::{Contestant, Engine, Listener};
 use crate::error::{Context, Error, Result, ensure};
 use crate::process::{EarlyKeeper, check_interrupt};
@@ -67,7 +67,7 @@ pub fn run(options: &Options) -> Result<Status> {
     let reserved = Store::reserve(&options.out)?;
     options.output.check()?;
     let submissions = class.unpack(&options.out)?;
-    let enrol = |submission: &Submission| Enrolled {
+    let enrol = |submission: &SubmittedFiles| Enrolled {
         name: submission.name.clone(),
         fingerprint: submission.fingerprint(),
         id: submission.id.clone(),

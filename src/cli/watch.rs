@@ -11,7 +11,7 @@ use super::{Status, explain, output};
 use crate::engine::Environment;
 use crate::error::{OrMachine, Result};
 use crate::process::check_interrupt;
-use crate::program::Sources;
+use crate::program::WatchedFiles;
 use crate::report;
 use crate::results::Document;
 use crate::spec::Spec;
@@ -39,7 +39,7 @@ impl Watch<'_> {
     ) -> Result<Status> {
         // The first environment forks, so it must come before the watcher's thread.
         let environment = load()?;
-        let mut saves = Saves::new(Sources::new(&environment.plan.spec.languages)?)?;
+        let mut saves = Saves::new(WatchedFiles::new(&environment.plan.spec.languages)?)?;
         self.follow(&environment.plan.spec, &mut saves)?;
         let mut last = judge(&environment)?;
         drop(environment);
@@ -65,12 +65,12 @@ impl Watch<'_> {
     }
 
     /// Before the build, so that no save is missed. What was watched stays so, as it may be away for a moment.
-    fn follow(&self, spec: &Spec, Saves { sources, watcher, .. }: &mut Saves) -> Result<()> {
-        sources.add_command(self.command, &spec.languages);
+    fn follow(&self, spec: &Spec, Saves { files, watcher, .. }: &mut Saves) -> Result<()> {
+        files.add_command(self.command, &spec.languages);
         for input in spec.paths().iter().map(AsRef::as_ref).chain(self.languages) {
-            sources.add_input(input, &self.outputs);
+            files.add_input(input, &self.outputs);
         }
-        for folder in sources.folders().into_iter().filter(|folder| folder.is_dir()) {
+        for folder in files.folders().into_iter().filter(|folder| folder.is_dir()) {
             let watched = watcher.watch(folder, RecursiveMode::NonRecursive);
             watched.or_machine(format_args!("cannot watch {}", shown_path(folder)))?;
         }
@@ -79,19 +79,19 @@ impl Watch<'_> {
 }
 
 struct Saves {
-    sources: Sources,
+    files: WatchedFiles,
     watcher: RecommendedWatcher,
     events: Receiver<Event>,
 }
 
 impl Saves {
-    fn new(sources: Sources) -> Result<Self> {
+    fn new(files: WatchedFiles) -> Result<Self> {
         let (sender, events) = mpsc::channel();
         // Each case opens the sources, which is no change.
         let watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
             let _ = event.ok().filter(|event| !event.kind.is_access()).map(|event| sender.send(event));
         });
-        Ok(Self { sources, watcher: watcher.or_machine("cannot watch files")?, events })
+        Ok(Self { files, watcher: watcher.or_machine("cannot watch files")?, events })
     }
 
     /// Until a source was saved, also during the last run, and has been left alone for a moment.
@@ -100,7 +100,7 @@ impl Saves {
         loop {
             check_interrupt()?;
             let paths = self.events.recv_timeout(QUIET).map(|event| event.paths).unwrap_or_default();
-            if let Some(path) = paths.into_iter().find(|path| self.sources.contains(path)) {
+            if let Some(path) = paths.into_iter().find(|path| self.files.contains(path)) {
                 saved = Some((path, Instant::now()));
             }
             if let Some((path, _)) = saved.as_ref().filter(|(_, time)| time.elapsed() >= QUIET) {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use indexmap::{IndexMap, IndexSet};
 use tempfile::SpooledTempFile;
 
-use super::{Contestant, OVERRUN, TRANSCRIPT_IN_MEMORY, probe};
+use super::{Contestant, OVERRUN, TRANSCRIPT_IN_MEMORY, first_moves};
 use crate::error::{Context, Error, OrMachine, Result};
 use crate::options::Key;
 use crate::problem::{Case, Plan};
@@ -133,7 +133,7 @@ impl Environment {
                 let is_scored = result?.verdict.is_scored();
                 let is_game = case.deal().is_some();
                 let answered =
-                    transcript.rewind().and_then(|()| probe::was_answered(BufReader::new(transcript), is_game));
+                    transcript.rewind().and_then(|()| first_moves::was_answered(BufReader::new(transcript), is_game));
                 // A game of one round scores a program that exits without a word.
                 Ok(answered.or_machine("cannot read a transcript back")? || (is_scored && !is_game))
             }

@@ -75,16 +75,16 @@ impl Cache {
 
     /// How often any referee has called this with the key, now included. The count is the length of a file.
     pub fn count_use(&self, key: &str) -> u64 {
-        let opened = File::options().create(true).append(true).open(self.tally(key));
-        let counted = opened.and_then(|mut tally| tally.write_all(b".").and_then(|()| tally.metadata()));
-        counted.map_or(0, |tally| tally.len())
+        let opened = File::options().create(true).append(true).open(self.counter(key));
+        let counted = opened.and_then(|mut counter| counter.write_all(b".").and_then(|()| counter.metadata()));
+        counted.map_or(0, |counter| counter.len())
     }
 
     pub fn forget_uses(&self, key: &str) {
-        let _ = fs::remove_file(self.tally(key));
+        let _ = fs::remove_file(self.counter(key));
     }
 
-    fn tally(&self, key: &str) -> PathBuf {
+    fn counter(&self, key: &str) -> PathBuf {
         self.folder.join(format!("{key}.uses"))
     }
 

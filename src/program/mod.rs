@@ -29,11 +29,11 @@ mod packed;
 mod precompiled;
 mod python;
 mod source;
-mod sources;
 mod template;
 mod toolchain;
 mod tree;
 mod warm_javac;
+mod watched;
 
 use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
@@ -45,8 +45,8 @@ pub use fingerprint::fingerprint;
 pub use dependencies::{dependencies, file_digest};
 pub use inventory::{Toolchain, toolchains};
 pub use language_table::LanguageTable;
-pub use sources::Sources;
 pub use tree::{MAX_SOURCE_ENTRIES, MAX_SOURCE_SIZE, is_litter};
+pub use watched::WatchedFiles;
 
 use self::debug::DebugRecipe;
 use self::language::Language;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::summary::{class_tally, deal};
+use super::summary::{class_summary, deal};
 use super::{cells, explanation};
 use crate::error::{Error, Result};
 use crate::results::{CaseResult, Document, GroupResult, Submission};
@@ -19,8 +19,8 @@ pub fn results(document: &Document) -> Result<Value> {
         return Err(Error::Machine(format!("{name} has no mark, as the referee failed: {reason}")));
     }
     let (summary, tests): (String, Vec<Value>) = match class {
-        [only] => (format!("{}; {}{}", only.verdict, only.tally(), entry(only)), own_tests(only)),
-        _ => (class_tally(class), class.iter().map(|each| submission_test(each, class.len() as f64)).collect()),
+        [only] => (format!("{}; {}{}", only.verdict, only.case_summary(), entry(only)), own_tests(only)),
+        _ => (class_summary(class), class.iter().map(|each| submission_test(each, class.len() as f64)).collect()),
     };
     let score = rounded(class.iter().map(|submission| submission.score).sum::<f64>() / class.len().max(1) as f64);
     let order = if document.conditions.scoring.minimize { "asc" } else { "desc" };

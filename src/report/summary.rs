@@ -36,14 +36,14 @@ pub fn sandbox(document: &Document) -> String {
 }
 
 /// Such as `3 submissions: 2 AC, 1 CE`.
-pub fn class_tally(submissions: &[Submission]) -> String {
-    tally(
+pub fn class_summary(submissions: &[Submission]) -> String {
+    with_counts(
         counted(submissions.len(), "submission"),
         verdict_counts(submissions.iter().map(|submission| submission.verdict)),
     )
 }
 
-fn tally(whole: String, parts: Vec<String>) -> String {
+fn with_counts(whole: String, parts: Vec<String>) -> String {
     if parts.is_empty() { whole } else { format!("{whole}: {}", parts.join(", ")) }
 }
 
@@ -93,7 +93,7 @@ impl Submission {
     }
 
     /// Such as `6 cases: 4 AC, 2 TLE`.
-    pub fn tally(&self) -> String {
+    pub fn case_summary(&self) -> String {
         let mut parts = verdict_counts(self.cases.iter().map(|case| case.verdict));
         if self.unplayed > 0 {
             parts.push(format!("{} not played", self.unplayed));
@@ -101,7 +101,7 @@ impl Submission {
         if self.skipped > 0 {
             parts.push(format!("{} skipped", self.skipped));
         }
-        tally(counted(self.cases.len().saturating_add(self.left_out()), "case"), parts)
+        with_counts(counted(self.cases.len().saturating_add(self.left_out()), "case"), parts)
     }
 
     /// Where the case is that explains a group's verdict: one that the referee failed on, or else the first with it.

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::cells::{self, verdict_style};
 use super::explanation::{Full, Headline};
-use super::summary::{self, class_tally, deal, sandbox};
+use super::summary::{self, class_summary, deal, sandbox};
 use super::table::{self, Cell};
 use crate::results::{CaseResult, Document, GroupResult, Kind, Submission};
 use crate::text::{clipped, counted, escaped, excerpt};
@@ -54,7 +54,7 @@ fn write_run(run: &Submission, deal: &str, output: &mut dyn Write) -> io::Result
         writeln!(output, "\nThe program is {}.", escaped(entry))?;
     }
     let style = verdict_style(run.verdict);
-    writeln!(output, "\n{style}{}{style:#}  {}  ({deal}; {})", run.verdict, run.shown_mark(), run.tally())
+    writeln!(output, "\n{style}{}{style:#}  {}  ({deal}; {})", run.verdict, run.shown_mark(), run.case_summary())
 }
 
 /// Whether the file that ran is news. It is not when the user gave that very file, or a command.
@@ -145,5 +145,5 @@ fn write_class(document: &Document, output: &mut dyn Write) -> io::Result<()> {
         row
     };
     table::write(class.iter().map(row).collect(), output)?;
-    writeln!(output, "\n{}  ({}; {})", class_tally(class), deal(document), sandbox(document))
+    writeln!(output, "\n{}  ({}; {})", class_summary(class), deal(document), sandbox(document))
 }

@@ -99,7 +99,7 @@ impl Aggregation {
         let error = match self.verdict {
             _ if self.accepts_if_any && members.iter().any(|member| member.verdict.is_scored()) => None,
             VerdictRule::FirstError => errors.next(),
-            VerdictRule::WorstError => errors.min_by_key(|&verdict| gravity(verdict)),
+            VerdictRule::WorstError => errors.min_by_key(|&verdict| severity(verdict)),
             VerdictRule::AlwaysAccept => None,
         };
         let score = match self.score {
@@ -132,7 +132,7 @@ impl ScoreRule {
 }
 
 /// The order of Kattis, worst first.
-fn gravity(verdict: Verdict) -> Option<usize> {
+fn severity(verdict: Verdict) -> Option<usize> {
     use Verdict::{Ile, Mle, Ole, Pe, Rte, Tle, Wa};
     [Rte, Mle, Tle, Ile, Ole, Wa, Pe].iter().position(|&other| other == verdict)
 }

@@ -41,7 +41,7 @@ pub enum Rule {
     Sum,
     /// A part of an assignment: the share of `points` that its mean is of `full_score`.
     Part { points: f64, full_score: f64, all_or_nothing: bool },
-    /// A group of a problem package. The order of its cases matters, so `tally` scores it.
+    /// A group of a problem package. The order of its cases matters, so `package_scorer` scores it.
     Package(Aggregation),
 }
 

@@ -5,9 +5,9 @@ mod aggregation;
 mod case;
 mod group;
 mod merge;
+mod package_scorer;
 mod settings;
 mod submission;
-mod tally;
 
 pub use aggregation::{Aggregation, GraderAnswer, Ruling, ScoreRule, VerdictRule};
 pub use case::{CaseLimits, CaseResult, CaseUsage, Crash, Explanation, Figures, RoundResult};

@@ -22,12 +22,12 @@ pub struct Circumstances {
     pub stop: Option<StopReason>,
     /// Whether the rejected line had been read, but not yet judged, when the contestant's process came to its end.
     pub was_bad_line_waiting: bool,
-    pub opponent_overrun: Option<Overrun>,
+    pub opponent_excess: Option<OpponentExcess>,
 }
 
 /// A failure of an interactor that the contestant may have caused.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Overrun {
+pub enum OpponentExcess {
     /// It went over its own limit of CPU time, memory or output.
     Limit,
     /// It was still running at its deadline, after the contestant had gone.
@@ -36,12 +36,12 @@ pub enum Overrun {
 
 /// `objection` is the opponent's verdict, which is JE if it failed. `process` is that of the contestant's [`violation`].
 pub fn decide(objection: Option<Verdict>, process: Option<Verdict>, circumstances: Circumstances) -> Blame {
-    let Circumstances { stop, was_bad_line_waiting, opponent_overrun } = circumstances;
-    let is_caused_by_contestant = match opponent_overrun {
+    let Circumstances { stop, was_bad_line_waiting, opponent_excess } = circumstances;
+    let is_caused_by_contestant = match opponent_excess {
         // A contestant that floods an interactor with moves also drives it over its limits.
-        Some(Overrun::Limit) => stop.is_some_and(StopReason::may_be_flood),
+        Some(OpponentExcess::Limit) => stop.is_some_and(StopReason::may_be_flood),
         // An interactor owes nothing to a contestant that failed, unless it failed by waiting for that interactor.
-        Some(Overrun::Deadline) => process.is_some() && stop != Some(StopReason::WallWaitingForInput),
+        Some(OpponentExcess::Deadline) => process.is_some() && stop != Some(StopReason::WallWaitingForInput),
         None => false,
     };
     match (objection.filter(|_| !is_caused_by_contestant), process) {
@@ -98,8 +98,8 @@ mod tests {
     fn the_table_of_blame() {
         let plain = Circumstances::default();
         let waiting = Circumstances { was_bad_line_waiting: true, ..plain };
-        let over_limit = |stop| Circumstances { stop, opponent_overrun: Some(Overrun::Limit), ..plain };
-        let late = |stop| Circumstances { stop, opponent_overrun: Some(Overrun::Deadline), ..plain };
+        let over_limit = |stop| Circumstances { stop, opponent_excess: Some(OpponentExcess::Limit), ..plain };
+        let late = |stop| Circumstances { stop, opponent_excess: Some(OpponentExcess::Deadline), ..plain };
         for (objection, process, circumstances, blame) in [
             (None, None, plain, Blame::Nobody),
             (None, Some(Rte), plain, Blame::Process),

@@ -6,7 +6,7 @@
 
 use std::time::Duration;
 
-use super::blame::Overrun;
+use super::blame::OpponentExcess;
 use super::play::LiveOpponent;
 use super::{Dialogue, Opponent, State};
 use crate::error::Result;
@@ -52,10 +52,10 @@ pub enum InteractorEnd {
 }
 
 impl InteractorEnd {
-    pub fn overrun(self) -> Option<Overrun> {
+    pub fn excess(self) -> Option<OpponentExcess> {
         match self {
-            Self::Ended(ProcessOutcome { stop: Some(_), .. }) => Some(Overrun::Limit),
-            Self::TimedOut => Some(Overrun::Deadline),
+            Self::Ended(ProcessOutcome { stop: Some(_), .. }) => Some(OpponentExcess::Limit),
+            Self::TimedOut => Some(OpponentExcess::Deadline),
             Self::Ended(_) | Self::WaitingForInput => None,
         }
     }

@@ -53,7 +53,7 @@ pub fn play<Tree: ProcessTree>(
         assessment: Assessment::default(),
         process,
         denial: denial_hint(contestant.stderr()),
-        circumstances: Circumstances { stop: outcome.stop, was_bad_line_waiting, opponent_overrun: None },
+        circumstances: Circumstances { stop: outcome.stop, was_bad_line_waiting, opponent_excess: None },
     })
 }
 

@@ -85,7 +85,7 @@ fn against_interactor(contestant: &[Step], interactor: &[Step]) -> (Verdict, Dur
         _ => Some(Verdict::Je),
     };
     played.assessment.objection = objection.map(|verdict| Fault::new(verdict, "", ""));
-    played.circumstances.opponent_overrun = end.overrun();
+    played.circumstances.opponent_excess = end.excess();
     (verdict(&played), clock.now() - began)
 }
 

@@ -31,7 +31,7 @@ pub struct Check<'a> {
 
 /// All of a game's case that stays the same while it shrinks.
 #[derive(Clone)]
-struct Frame {
+struct CaseTemplate {
     name: String,
     game: &'static Game,
     limits: LimitSpec,
@@ -41,7 +41,7 @@ struct Frame {
 
 /// A game's case that was not AC.
 struct Failure {
-    frame: Frame,
+    template: CaseTemplate,
     example: Box<dyn Example>,
     result: CaseResult,
 }
@@ -54,13 +54,13 @@ impl Listener for UntilFailure {
     }
 }
 
-impl Frame {
+impl CaseTemplate {
     /// Nothing for someone else's problem.
     fn split(case: &Case) -> Result<Option<(Self, Box<dyn Example>)>> {
         let Some(deal) = case.deal() else { return Ok(None) };
         let max_misses = Some(deal.max_misses).filter(|&given| given != deal.case.default_max_misses());
-        let frame = Self { name: case.name.clone(), game: deal.game, limits: case.limits, max_misses };
-        Ok(Some((frame, (deal.game.example)(&deal.case.setup())?)))
+        let template = Self { name: case.name.clone(), game: deal.game, limits: case.limits, max_misses };
+        Ok(Some((template, (deal.game.example)(&deal.case.setup())?)))
     }
 
     fn case(&self, example: &dyn Example) -> Case<'static> {
@@ -83,8 +83,8 @@ impl Check<'_> {
         let plan = &environment.plan;
         let mut edge_cases = if self.has_edge_cases { self.edge_cases()? } else { Vec::new() };
         let mut cases = pool::map(jobs, edge_cases.len(), Some("edge cases"), |worker: &mut Worker, number| {
-            let (frame, example) = &edge_cases[number];
-            let result = environment.play(worker, &frame.case(&**example), builds, Recording::default())?;
+            let (template, example) = &edge_cases[number];
+            let result = environment.play(worker, &template.case(&**example), builds, Recording::default())?;
             Ok(if UntilFailure.stops_at(&result) { Break(result) } else { Continue(result) })
         })?;
         check_interrupt()?;
@@ -100,7 +100,7 @@ impl Check<'_> {
         let mut run = engine.judge(std::slice::from_ref(self.contestant))?.remove(0);
         if let Some(number) = run.cases.iter().position(|case| UntilFailure.stops_at(case)) {
             let failed = run.cases.swap_remove(number);
-            let case = Frame::split(&plan.problem.case(&failed.name))?;
+            let case = CaseTemplate::split(&plan.problem.case(&failed.name))?;
             return self.smallest(failed, case, builds);
         }
         if cases.is_empty() {
@@ -113,16 +113,23 @@ impl Check<'_> {
     }
 
     /// Those of each game and set of rules that the plan has.
-    fn edge_cases(&self) -> Result<Vec<(Frame, Box<dyn Example>)>> {
+    fn edge_cases(&self) -> Result<Vec<(CaseTemplate, Box<dyn Example>)>> {
         let Environment { plan, scoring, .. } = self.environment;
         let (mut groups, mut kinds) = (HashSet::new(), HashSet::new());
         let mut edge_cases = Vec::new();
         for name in plan.cases.iter().filter(|name| groups.insert(&scoring.group_of(name).name)) {
-            let Some((frame, example)) = Frame::split(&plan.problem.case(name))? else { continue };
-            if kinds.insert((frame.game.name, example.case().rules(), plan.problem.main(name))) {
+            let Some((template, example)) = CaseTemplate::split(&plan.problem.case(name))? else { continue };
+            if kinds.insert((template.game.name, example.case().rules(), plan.problem.main(name))) {
                 edge_cases.extend(example.edge_cases().into_iter().map(|(edge, example)| {
                     // A limit on misses was chosen for the plan's cases, and may be out of reach here.
-                    (Frame { name: sibling(name, &format!("edge-{edge}")), max_misses: None, ..frame.clone() }, example)
+                    (
+                        CaseTemplate {
+                            name: sibling(name, &format!("edge-{edge}")),
+                            max_misses: None,
+                            ..template.clone()
+                        },
+                        example,
+                    )
                 }));
             }
         }
@@ -132,20 +139,20 @@ impl Check<'_> {
     fn smallest(
         &self,
         result: CaseResult,
-        case: Option<(Frame, Box<dyn Example>)>,
+        case: Option<(CaseTemplate, Box<dyn Example>)>,
         builds: &Builds,
     ) -> Result<Submission> {
-        let Some((frame, example)) = case.filter(|_| ![Verdict::Ce, Verdict::Je].contains(&result.verdict)) else {
+        let Some((template, example)) = case.filter(|_| ![Verdict::Ce, Verdict::Je].contains(&result.verdict)) else {
             return Ok(self.run_of(result));
         };
         (self.note)(&format!("case {} is {} with {}; shrinking it", result.name, result.verdict, example.size()));
-        let (worker, first) = (&mut Worker::default(), Failure { frame, example, result });
+        let (worker, first) = (&mut Worker::default(), Failure { template, example, result });
         let (smaller, is_whole) = self.shrink(worker, builds, &first)?;
         let from = first.example.size();
         let (mut failure, mut remark) = match smaller.filter(|smaller| self.command(smaller).len() <= MAX_COMMAND) {
             Some(mut smaller) => {
-                smaller.frame.name += "-shrunk";
-                smaller.result.name.clone_from(&smaller.frame.name);
+                smaller.template.name += "-shrunk";
+                smaller.result.name.clone_from(&smaller.template.name);
                 let remark = format!("shrunk from {from} to {}", smaller.example.size());
                 (smaller, remark)
             }
@@ -158,7 +165,7 @@ impl Check<'_> {
             self.add_dialogue(worker, builds, &mut failure)?;
         }
         let mut again = self.command(&failure);
-        let (problem, name) = (&self.environment.plan.problem, &failure.frame.name);
+        let (problem, name) = (&self.environment.plan.problem, &failure.template.name);
         if again.len() > MAX_COMMAND && problem.has_case(name) {
             again = self.environment.again(&problem.case(name), self.contestant);
         }

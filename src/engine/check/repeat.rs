@@ -21,7 +21,7 @@ const WIDTH: usize = 120;
 impl Check<'_> {
     /// Plays it once more, for all of its dialogue and for the line of a crash.
     pub(super) fn add_dialogue(&self, worker: &mut Worker, builds: &Builds, failure: &mut Failure) -> Result<()> {
-        let (case, mut written) = (failure.frame.case(&*failure.example), Vec::new());
+        let (case, mut written) = (failure.template.case(&*failure.example), Vec::new());
         let recording = Recording { transcript: Some(&mut written), ..Recording::default() };
         let result = self.environment.play(worker, &case, builds, recording)?;
         if Symptom::of(&result) == Symptom::of(&failure.result) {
@@ -40,19 +40,19 @@ impl Check<'_> {
         Ok(())
     }
 
-    pub(super) fn command(&self, Failure { frame, example, .. }: &Failure) -> String {
+    pub(super) fn command(&self, Failure { template, example, .. }: &Failure) -> String {
         let Plan { spec, problem, .. } = &self.environment.plan;
         // No option can stand for the languages that a file defines.
         let file = spec.file.as_ref().filter(|_| !spec.languages.is_empty());
         let mut options = file.map_or(Vec::new(), |file| vec!["--problem".into(), file.to_string_lossy().into()]);
         if file.is_none() || spec.command_line.given(&GAME).is_some() {
-            options.extend(GAME.with(frame.game.name));
+            options.extend(GAME.with(template.game.name));
         }
-        options.extend(problem.main(&frame.name).into_iter().flat_map(|main| MAIN.with(main)));
+        options.extend(problem.main(&template.name).into_iter().flat_map(|main| MAIN.with(main)));
         options.extend(example.options());
-        options.extend(frame.max_misses.into_iter().flat_map(|given| MAX_MISSES.with(given)));
-        options.extend(frame.limits.options());
-        let case = file.map(|_| sibling(&frame.name, "1"));
+        options.extend(template.max_misses.into_iter().flat_map(|given| MAX_MISSES.with(given)));
+        options.extend(template.limits.options());
+        let case = file.map(|_| sibling(&template.name, "1"));
         self.environment.command(options, case.as_deref(), self.contestant)
     }
 }

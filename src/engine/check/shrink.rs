@@ -94,19 +94,19 @@ impl Check<'_> {
 }
 
 impl Search<'_> {
-    fn step(&mut self, Failure { frame, example, .. }: &Failure, way: usize) -> Result<Step> {
+    fn step(&mut self, Failure { template, example, .. }: &Failure, way: usize) -> Result<Step> {
         for example in example.smaller().swap_remove(way) {
             if self.tries >= MAX_TRIES || self.cpu_ms >= MAX_CPU_MS || self.began.elapsed() >= MAX_WALL {
                 return Ok(Step::OutOfTime);
             }
             let recording = Recording { overrun: OVERRUN, ..Recording::default() };
-            let result = self.check.environment.play(self.worker, &frame.case(&*example), self.builds, recording)?;
+            let result = self.check.environment.play(self.worker, &template.case(&*example), self.builds, recording)?;
             self.tries += 1;
             self.cpu_ms += result.cpu_ms;
             (self.advance)();
             // A case that is only just too slow may pass when it is repeated.
             if Symptom::of(&result) == self.symptom && !is_narrow_miss(&result) {
-                return Ok(Step::Smaller(Box::new(Failure { frame: frame.clone(), example, result })));
+                return Ok(Step::Smaller(Box::new(Failure { template: template.clone(), example, result })));
             }
         }
         Ok(Step::NoneSmaller)

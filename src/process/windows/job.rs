@@ -23,7 +23,7 @@ pub const KILLED: u32 = 0xE052_4546;
 const MAX_LISTED: usize = 1024;
 
 /// Its processes are killed when it is dropped, and when the referee ends in any way.
-pub struct Job(OwnedHandle);
+pub struct JobObject(OwnedHandle);
 
 /// `JOBOBJECT_BASIC_PROCESS_ID_LIST`, with room for more than one.
 #[repr(C)]
@@ -33,7 +33,7 @@ struct ProcessList {
     ids: [usize; MAX_LISTED],
 }
 
-impl Job {
+impl JobObject {
     /// The system kills all its processes at `cpu`, and refuses each of them memory past `memory_kib`.
     pub fn new(cpu: Option<Duration>, memory_kib: Option<u64>) -> io::Result<Self> {
         let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();

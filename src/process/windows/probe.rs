@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use windows_sys::Win32::Foundation::HANDLE;
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 
-use super::job::Job;
+use super::job::JobObject;
 use super::snapshot::{self, Threads};
 use crate::error::{OrMachine, Result};
 use crate::process::limits::Sample;
@@ -20,7 +20,7 @@ const LIST_INTERVAL: Duration = Duration::from_millis(40);
 const SETTLED: Duration = Duration::from_millis(100);
 
 pub struct Probe {
-    job: Arc<Job>,
+    job: Arc<JobObject>,
     list: Vec<u8>,
     /// When `threads` was brought up to date.
     listed: Instant,
@@ -30,7 +30,7 @@ pub struct Probe {
 }
 
 impl Probe {
-    pub(super) fn new(job: Arc<Job>) -> Self {
+    pub(super) fn new(job: Arc<JobObject>) -> Self {
         let now = Instant::now();
         let threads = Threads { is_any_runnable: true, ..Threads::default() };
         Self { job, list: Vec::new(), listed: now, threads, active: now }

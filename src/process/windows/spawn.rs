@@ -14,7 +14,7 @@ use windows_sys::Win32::System::Threading::{
     CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, GetCurrentProcess, TerminateProcess,
 };
 
-use super::job::{Job, KILLED};
+use super::job::{JobObject, KILLED};
 use super::{Probe, probe, signals, wait_for_any};
 use crate::process::limits::ExitReport;
 use crate::process::{Exit, Launch, Role, Usage};
@@ -33,7 +33,7 @@ unsafe extern "system" {
 /// A tree's first process, and its job.
 pub struct Spawned {
     leader: Child,
-    job: Arc<Job>,
+    job: Arc<JobObject>,
     started: Instant,
 }
 
@@ -44,7 +44,7 @@ impl Spawned {
         let of_job = |error| io::Error::other(format!("job object: {error}"));
         // A contestant's memory is sampled. If it were refused any, it would crash and not get MLE.
         let memory_kib = matches!(launch.role, Role::Tool).then_some(launch.limits.memory_kib);
-        let job = Job::new(Some(launch.limits.cpu + CPU_MARGIN), memory_kib).map_err(of_job)?;
+        let job = JobObject::new(Some(launch.limits.cpu + CPU_MARGIN), memory_kib).map_err(of_job)?;
 
         let mut command = Command::new(&launch.argv[0]);
         command.args(&launch.argv[1..]).envs(launch.env.iter().cloned());
@@ -115,7 +115,7 @@ pub fn kill_group(leader: &Child) {
 
 /// Does nothing after the first call.
 fn prepare_for_children() {
-    static OWN_JOB: OnceLock<io::Result<Job>> = OnceLock::new();
+    static OWN_JOB: OnceLock<io::Result<JobObject>> = OnceLock::new();
     OWN_JOB.get_or_init(|| {
         // SAFETY: these calls take and give plain numbers.
         let referee = unsafe {
@@ -126,6 +126,6 @@ fn prepare_for_children() {
             GetCurrentProcess()
         };
         // With the referee in a job, a child that is not yet in its own dies with the referee too.
-        Job::new(None, None).and_then(|job| job.add(referee).map(|()| job))
+        JobObject::new(None, None).and_then(|job| job.add(referee).map(|()| job))
     });
 }

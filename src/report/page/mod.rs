@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use self::scores::{Breakdown, Cell};
-use super::summary::{class_tally, deal, sandbox};
+use super::summary::{class_summary, deal, sandbox};
 use super::{cells, explanation};
 use crate::error::{Context, Error, OrMachine, Result};
 use crate::games;

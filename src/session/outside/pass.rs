@@ -99,7 +99,7 @@ impl Pass<'_> {
                 })
                 .unwrap_or_default()),
         };
-        played.circumstances.opponent_overrun = end.overrun();
+        played.circumstances.opponent_excess = end.excess();
         played.assessment = ruling.unwrap_or_else(|failure| {
             self.judges.failure(role, &failure, &convention.failure_message(stderr, self.files))
         });

@@ -1,8 +1,8 @@
 //! Compiles rules for system calls into a seccomp filter.
 //!
 //! seccompiler compares a call's number with each in turn. The kernel runs a new filter for every number, to learn which
-//! are always allowed, so that would take a quarter of a short case. Here a binary search comes first, and seccompiler's
-//! code gets only the calls whose arguments matter.
+//! are always allowed, so that would take a quarter of a short case. Here a binary search comes first, and
+//! seccompiler's code gets only the calls whose arguments matter.
 
 use std::collections::BTreeMap;
 use std::io;

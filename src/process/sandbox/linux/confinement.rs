@@ -49,7 +49,7 @@ impl Confinement {
             ruleset.take().map(landlock::enforce).transpose()?;
             filters.set_leader(getpid());
             if let Some(socket) = &its_end {
-                supervisor::hand_over(filters.enforce_supervised()?.as_fd(), socket)?;
+                supervisor::send_listener(filters.enforce_supervised()?.as_fd(), socket)?;
             }
             filters.enforce_fixed()?;
             rlimits::fix(Resource::Fsize, MAX_FILE_SIZE)?;
@@ -63,7 +63,7 @@ impl Confinement {
 
     /// Call it once the command has been started as the leader of a process group.
     pub fn started(&mut self, leader: u32) -> io::Result<()> {
-        self.supervisor.as_mut().map_or(Ok(()), |supervisor| supervisor.take_over(leader))
+        self.supervisor.as_mut().map_or(Ok(()), |supervisor| supervisor.receive_listener(leader))
     }
 
     /// Readable when a system call waits for [`Self::answer`].

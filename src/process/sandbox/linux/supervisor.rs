@@ -62,7 +62,7 @@ impl Call {
 }
 
 /// Runs after `fork`, so it must not allocate.
-pub fn hand_over(listener: BorrowedFd, socket: &UnixStream) -> io::Result<()> {
+pub fn send_listener(listener: BorrowedFd, socket: &UnixStream) -> io::Result<()> {
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
     let mut control = SendAncillaryBuffer::new(&mut space);
     let descriptors = [listener];
@@ -83,7 +83,7 @@ impl Supervisor {
     }
 
     /// Receives the listener. Fails on a kernel before 5.9, which lacks some of the replies.
-    pub fn take_over(&mut self, leader: u32) -> io::Result<()> {
+    pub fn receive_listener(&mut self, leader: u32) -> io::Result<()> {
         self.process_group = leader as i32;
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
         let mut control = RecvAncillaryBuffer::new(&mut space);

@@ -11,7 +11,7 @@ use crate::verdict::Verdict;
 /// Stands in for what has not been played yet.
 const PENDING: Ruling = Ruling { verdict: Verdict::Pa, score: 0.0 };
 
-struct Tally<'a> {
+struct PackageScorer<'a> {
     names: &'a [String],
     results: &'a [Option<CaseResult>],
     grader: AskGrader<'a>,
@@ -41,9 +41,9 @@ impl Group {
 
     /// For each case, whether the results so far make it certain that it does not count.
     pub fn skipped(&self, names: &[String], results: &[Option<CaseResult>], grader: AskGrader) -> Result<Vec<bool>> {
-        let mut tally = Tally::new(names, results, grader);
-        tally.group(self, 0..names.len())?;
-        Ok(tally.is_skipped)
+        let mut scorer = PackageScorer::new(names, results, grader);
+        scorer.group(self, 0..names.len())?;
+        Ok(scorer.is_skipped)
     }
 }
 
@@ -56,9 +56,9 @@ impl Submission {
         results: Vec<Option<CaseResult>>,
         grader: AskGrader,
     ) -> Result<Self> {
-        let mut tally = Tally::new(names, &results, grader);
-        let whole = scoring.aggregation().map(|_| tally.group(scoring, 0..names.len())).transpose()?;
-        let Tally { is_skipped, groups, .. } = tally;
+        let mut scorer = PackageScorer::new(names, &results, grader);
+        let whole = scoring.aggregation().map(|_| scorer.group(scoring, 0..names.len())).transpose()?;
+        let PackageScorer { is_skipped, groups, .. } = scorer;
         let (mut cases, mut unplayed) = (Vec::new(), Vec::new());
         for ((name, result), _) in names.iter().zip(results).zip(&is_skipped).filter(|(_, is_skipped)| !**is_skipped) {
             match result {
@@ -79,7 +79,7 @@ impl Submission {
     }
 }
 
-impl<'a> Tally<'a> {
+impl<'a> PackageScorer<'a> {
     fn new(names: &'a [String], results: &'a [Option<CaseResult>], grader: AskGrader<'a>) -> Self {
         let is_skipped = vec![false; names.len()];
         Self { names, results, grader, is_skipped, failures: HashMap::new(), groups: Vec::new() }

@@ -14,14 +14,14 @@ use crate::error::Result;
 const HEADERS: [&str; 5] = ["h", "hh", "hpp", "hxx", "inc"];
 
 /// Other files of a program are left out, as it may write them itself. All paths are real and absolute.
-pub struct Sources {
+pub struct WatchedFiles {
     languages: Languages,
     files: BTreeSet<PathBuf>,
     /// Any source in these counts, also a new one.
     folders: BTreeSet<PathBuf>,
 }
 
-impl Sources {
+impl WatchedFiles {
     pub fn new(languages: &LanguageTable) -> Result<Self> {
         Ok(Self { languages: languages.languages()?, files: BTreeSet::new(), folders: BTreeSet::new() })
     }
