@@ -22,7 +22,7 @@ const LIBRARY_FOLDERS: [&str; 13] = [
 pub fn parse(lines: &[&str]) -> Option<Trace> {
     let is_report = |line: &&str| line.contains("ERROR: AddressSanitizer: ") || line.contains(": runtime error: ");
     let Some(start) = lines.iter().rposition(is_report) else { return abort_message(lines) };
-    let end = (start..lines.len()).find(|&index| lines[index].starts_with("SUMMARY: ")).unwrap_or(lines.len());
+    let end = (start + 1..lines.len()).find(|&index| lines[index].starts_with("SUMMARY: ")).unwrap_or(lines.len());
     let stack = (start..end).filter_map(|index| {
         let frame = lines[index].trim_start().strip_prefix('#')?;
         Some(Frame { span: index..index + 1, own: own_place(frame) })

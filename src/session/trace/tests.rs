@@ -113,6 +113,12 @@ fn the_excerpt_keeps_what_a_program_wrote_after_a_trace() {
     }
 }
 
+#[test]
+fn a_report_may_start_as_its_summary_does() {
+    let diagnosis = diagnose(b"SUMMARY: ERROR: AddressSanitizer: SEGV on 0\n").unwrap();
+    assert_eq!(diagnosis.cause, "bad memory access");
+}
+
 proptest! {
     #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
