@@ -58,6 +58,7 @@ pub fn refusals(desk: &Desk) -> Result<()> {
         ("a tar.gz of 50,001 files", tar_of_zeros(50_001, 0)?, "50000 files"),
         ("a zip of 65 MiB of sources", zip_of_zeros(65)?, "64 MiB"),
         ("a zip of 10,001 sources", empty_files(10_001)?, "10000 files"),
+        ("a zip of 50,000 sources", empty_files(50_000)?, "10000 files"),
         ("a zip 65 folders deep", zipped([("a/".repeat(65) + "a.c", "")])?, "64 deep"),
         ("zips 4 deep", nested, "3 archives"),
     ] {
