@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::{Case, Ending, Game, Judge, Ruling, Scorecard};
+use super::{Case, Ending, Game, GuessOutcome, Judge, Scorecard};
 use crate::protocol::{self, MAX_LINE, Move};
 use crate::text;
 use crate::verdict::{Fault, Verdict};
@@ -150,20 +150,20 @@ impl<'a> Match<'a> {
                 "end each move with a newline",
             ));
         }
-        let ruling = match Move::parse(line) {
+        let outcome = match Move::parse(line) {
             Some(Move::Nothing) => return Ok(()),
             _ if self.is_finished() => {
                 let message = format!("expected no more moves, got \"{}\"", text::excerpt(line));
                 return Err(Fault::new(Verdict::Pe, message, "exit on FINISH, and print any summary to stderr"));
             }
             None => return Err(self.no_move(line)),
-            Some(Move::Pass) => Ruling::EndsRound,
+            Some(Move::Pass) => GuessOutcome::EndsRound,
             Some(Move::Guess(guess)) => self.judge.guess(guess, output)?,
         };
-        match ruling {
-            Ruling::Allowed => {}
-            Ruling::Miss => self.count_miss(line)?,
-            Ruling::EndsRound => self.end_round(output),
+        match outcome {
+            GuessOutcome::Allowed => {}
+            GuessOutcome::Miss => self.count_miss(line)?,
+            GuessOutcome::EndsRound => self.end_round(output),
         }
         Ok(())
     }

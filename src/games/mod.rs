@@ -137,7 +137,7 @@ pub trait Judge {
     fn start_round(&mut self, round: usize, output: &mut Vec<u8>) -> Result<()>;
 
     /// Judges the trimmed, non-empty text after `GUESS`, in any letter case, and appends the `RESULT` line.
-    fn guess(&mut self, guess: &[u8], output: &mut Vec<u8>) -> Result<Ruling, Fault>;
+    fn guess(&mut self, guess: &[u8], output: &mut Vec<u8>) -> Result<GuessOutcome, Fault>;
 
     /// What the contestant could not see of the round in play, to be shown if it fails there.
     fn reveal(&self) -> Option<String> {
@@ -152,7 +152,7 @@ pub trait Judge {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Ruling {
+pub enum GuessOutcome {
     /// Accepted or repeated; the round goes on.
     Allowed,
     Miss,

@@ -11,7 +11,7 @@ use super::shortfall;
 use super::turn::Turn;
 use crate::error::{Context, Result};
 use crate::games::share::Ledger;
-use crate::games::{Ending, Judge, Ruling, Scorecard};
+use crate::games::{Ending, GuessOutcome, Judge, Scorecard};
 use crate::results::RoundResult;
 use crate::text;
 use crate::verdict::Fault;
@@ -50,17 +50,17 @@ impl Judge for BoggleJudge<'_> {
         Ok(write!(output, "BOARD {} {}\n{rows}", board.height(), board.width())?)
     }
 
-    fn guess(&mut self, guess: &[u8], output: &mut Vec<u8>) -> Result<Ruling, Fault> {
+    fn guess(&mut self, guess: &[u8], output: &mut Vec<u8>) -> Result<GuessOutcome, Fault> {
         let guess = guess.to_ascii_lowercase();
         let (status, points) = self.turn.as_mut().expect("a round is in play").guess(&guess);
         writeln!(output, "RESULT {points} {}", status.name()).expect("a vector takes any write");
         if !status.is_miss() {
-            return Ok(Ruling::Allowed);
+            return Ok(GuessOutcome::Allowed);
         }
         if self.rejected.len() < MAX_REJECTED {
             self.rejected.push(Rejected { guess: text::excerpt(guess), status });
         }
-        Ok(Ruling::Miss)
+        Ok(GuessOutcome::Miss)
     }
 
     fn end_round(&mut self, ending: Ending) {

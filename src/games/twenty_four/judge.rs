@@ -10,7 +10,7 @@ use super::rules::{Find, Rules};
 use super::solver::Solutions;
 use crate::error::Result;
 use crate::games::share::{Ledger, Tally};
-use crate::games::{Ending, Judge, Ruling, Scorecard, Shortfall};
+use crate::games::{Ending, GuessOutcome, Judge, Scorecard, Shortfall};
 use crate::results::RoundResult;
 use crate::text;
 use crate::verdict::{Fault, Verdict};
@@ -83,7 +83,7 @@ impl Judge for HandJudge<'_> {
         Ok(writeln!(output, "HAND {} {hand}", hand.cards().len())?)
     }
 
-    fn guess(&mut self, guess: &[u8], output: &mut Vec<u8>) -> Result<Ruling, Fault> {
+    fn guess(&mut self, guess: &[u8], output: &mut Vec<u8>) -> Result<GuessOutcome, Fault> {
         let expression = Expression::parse(guess).map_err(|cause| {
             Fault::new(
                 Verdict::Pe,
@@ -100,16 +100,16 @@ impl Judge for HandJudge<'_> {
                 if solutions.len() < MAX_LISTED {
                     solutions.push(text::excerpt(guess));
                 }
-                if self.rules.find == Find::One { Ruling::EndsRound } else { Ruling::Allowed }
+                if self.rules.find == Find::One { GuessOutcome::EndsRound } else { GuessOutcome::Allowed }
             }
-            Status::Repeat => Ruling::Allowed,
+            Status::Repeat => GuessOutcome::Allowed,
             Status::Miss(miss) => {
                 *misses += 1;
                 if rejected.len() < MAX_LISTED {
                     let (guess, status, reason) = (text::excerpt(guess), status.word().into(), miss.to_string());
                     rejected.push(Rejection { guess, status, reason });
                 }
-                Ruling::Miss
+                GuessOutcome::Miss
             }
         })
     }

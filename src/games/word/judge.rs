@@ -9,7 +9,7 @@ use super::rules::{Answer, MAX_GUESS};
 use crate::dictionary::WordId;
 use crate::error::Result;
 use crate::games::listing::Listing;
-use crate::games::{Ending, Judge, Ruling, Scorecard, Shortfall};
+use crate::games::{Ending, GuessOutcome, Judge, Scorecard, Shortfall};
 use crate::results::{Figures, RoundResult};
 use crate::text;
 use crate::verdict::{Fault, Verdict};
@@ -98,7 +98,7 @@ impl Judge for WordJudge<'_> {
         Ok(())
     }
 
-    fn guess(&mut self, typed: &[u8], output: &mut Vec<u8>) -> Result<Ruling, Fault> {
+    fn guess(&mut self, typed: &[u8], output: &mut Vec<u8>) -> Result<GuessOutcome, Fault> {
         let (guess, answer) = self.oracle.answer(typed).map_err(|refusal| fault(typed, &refusal))?;
         if self.moves.len() < LISTED_GUESSES {
             self.moves.push((guess.to_owned(), answer));
@@ -106,7 +106,7 @@ impl Judge for WordJudge<'_> {
         self.current.guesses += 1;
         self.current.complete = answer.correct;
         writeln!(output, "RESULT {answer}").expect("a vector takes any write");
-        Ok(if answer.correct { Ruling::EndsRound } else { Ruling::Miss })
+        Ok(if answer.correct { GuessOutcome::EndsRound } else { GuessOutcome::Miss })
     }
 
     fn reveal(&self) -> Option<String> {
