@@ -32,8 +32,8 @@ fn the_printed_command_accepts_the_submission_of_every_game() {
         let desk = Desk::new();
         let printed = desk.run(&format!("export --game {game} --cases 2 'my pack'")).exits(0).stdout;
         let command = printed.lines().find_map(|line| line.strip_prefix("  referee ")).unwrap();
-        let run = desk.run(&format!("--json {command}")).exits(0).json();
-        assert_eq!(scores(&run), [100.0; 3], "{game}");
+        let verified = desk.run(&format!("{command} --json")).exits(0).json();
+        assert_eq!(scores(&verified["submissions"][0]), [100.0; 3], "{game}");
     }
 }
 

@@ -84,17 +84,10 @@ fn write_package(environment: &Environment, options: &Options) -> Result<Vec<Str
     let judge = if *format == Format::Domjudge { Judge::Domjudge } else { Judge::Kattis };
     let time_limit = kattis::write(environment, judging, judge, folder)?;
 
-    let part = |name| escaped(shell::quote(&folder.join(name).to_string_lossy()).as_bytes());
     let cases = counted(plan.cases.len(), "secret case");
     let mut lines = vec![
         format!("Wrote {}: a sample and {cases}, for a time limit of {time_limit:?}. Try it:", shown_path(folder)),
-        format!(
-            "  referee --interactor {} --convention kattis --tests {} --time-limit {}s {}",
-            part(kattis::OUTPUT_VALIDATOR),
-            part("data"),
-            time_limit.as_secs_f64(),
-            part(kattis::ACCEPTED)
-        ),
+        format!("  referee verify {}", escaped(shell::quote(&folder.to_string_lossy()).as_bytes())),
     ];
     if *scoring && judge == Judge::Kattis {
         lines.push("It is for Kattis only. For DOMjudge, add --format domjudge.".into());

@@ -41,7 +41,7 @@ fn add_spec_flags(command: Command) -> Command {
     let command = flags::add(command, None, &[GAME.definition, MAIN.definition]);
     let command = flags::add(command, Some("Cases"), &[keys::OF_CASES, &[MAX_MISSES.definition]].concat());
     let command = flags::add_dealing(flags::add(command, Some("Limits"), keys::OF_LIMITS));
-    flags::add(command, Some("Someone else's problem"), keys::OF_INTERACTORS)
+    flags::add(command, Some("A problem with an interactor"), keys::OF_INTERACTORS)
 }
 
 /// In the order in which a command that plays a case again gives them.

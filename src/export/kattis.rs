@@ -18,9 +18,9 @@ use crate::process::MAX_OUTPUT;
 use crate::text::{self, MIB};
 use crate::transcript;
 
-pub const OUTPUT_VALIDATOR: &str = "output_validators/referee";
+const OUTPUT_VALIDATOR: &str = "output_validators/referee";
 const INPUT_VALIDATOR: &str = "input_validators/referee";
-pub const ACCEPTED: &str = "submissions/accepted";
+const ACCEPTED: &str = "submissions/accepted";
 
 /// An archive may have dropped the permissions.
 const BUILD_SCRIPT: &str = "#!/bin/sh\nchmod +x run referee\n";
