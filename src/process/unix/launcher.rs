@@ -29,7 +29,7 @@ use crate::text::shown_path;
 pub struct Launcher {
     socket: UnixStream,
     keeper: Pid,
-    /// What was started last, for an error.
+    /// What has been started and has no response yet.
     started: Option<(Role, OsString)>,
     /// The CPU time of all earlier children, which the keeper's own figures include.
     earlier_cpu: Duration,
@@ -184,12 +184,14 @@ impl Launcher {
     }
 
     pub(in crate::process) fn exit_report(&mut self) -> Result<ExitReport> {
+        // There is one response for each start, so waiting for another would never end.
+        let (role, program) = self.started.take().ok_or_else(|| Error::Machine("no process is running".into()))?;
         match link::receive(&self.socket).map_err(|error| self.keeper_error(&error))?.0 {
             Response::Ended(report) => {
                 self.earlier_cpu += report.usage.cpu;
                 Ok(report)
             }
-            Response::NotStarted { errno, cause } => Err(self.not_started(errno, &cause)),
+            Response::NotStarted { errno, cause } => Err(Self::not_started(role, program.as_ref(), errno, &cause)),
         }
     }
 
@@ -206,11 +208,10 @@ impl Launcher {
         Error::Machine(format!("the referee's keeper process is gone: {cause}"))
     }
 
-    fn not_started(&mut self, errno: Option<i32>, cause: &str) -> Error {
-        let (role, program) = self.started.take().expect("a response answers a start");
+    fn not_started(role: Role, program: &Path, errno: Option<i32>, cause: &str) -> Error {
         // The file itself was there a moment ago.
         let hint = if errno == Some(libc::ENOENT) { "; its loader or interpreter may be missing" } else { "" };
-        let message = format!("{} cannot be started: {cause}{hint}", shown_path(Path::new(&program)));
+        let message = format!("{} cannot be started: {cause}{hint}", shown_path(program));
         match errno {
             None | Some(libc::EAGAIN | libc::ENOMEM | libc::EMFILE | libc::ENFILE | libc::EIO) => {
                 Error::Machine(message)
