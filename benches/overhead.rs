@@ -5,13 +5,13 @@
 //! Needs a C compiler; `deadlock` needs g++, rustc and python3, and `memory` needs GNU time. `cases` also runs
 //! `pahcer` if that is on PATH. `REFEREE_BASELINE` may name an earlier `referee`, to be run beside this one.
 
-mod desk;
+mod workdir;
 
 use std::fs;
 use std::time::Duration;
 
 use anyhow::Result;
-use desk::Desk;
+use workdir::Workdir;
 
 const GAME: &str = "--game word --dict words.txt --secrets double";
 const EXCHANGES: u32 = 100_000;
@@ -29,17 +29,17 @@ test_steps = [{ program = "./scored", args = ["./solver", "0"], measure_time = t
 "#;
 
 fn main() -> Result<()> {
-    let desk = Desk::new()?;
-    desk.write("words.txt", "host\ndouble\n")?;
-    desk.write("tests/1.in", "")?;
-    desk.write("solver.c", include_str!("programs/solver.c"))?;
-    desk.write("bare.c", include_str!("programs/bare.c"))?;
+    let workdir = Workdir::new()?;
+    workdir.write("words.txt", "host\ndouble\n")?;
+    workdir.write("tests/1.in", "")?;
+    workdir.write("solver.c", include_str!("programs/solver.c"))?;
+    workdir.write("bare.c", include_str!("programs/bare.c"))?;
     for build in
         ["-o solver solver.c", "-o bare bare.c", "-DINTERACTOR -o interactor bare.c", "-DSCORED -o scored bare.c"]
     {
-        desk.time(&format!("cc -O2 {build}"), 0)?;
+        workdir.time(&format!("cc -O2 {build}"), 0)?;
     }
-    desk.run(&[
+    workdir.run(&[
         ("exchange", exchange),
         ("run", run),
         ("cases", cases),
@@ -50,12 +50,12 @@ fn main() -> Result<()> {
 }
 
 /// Prints each command's median over `units`, and its ratio to the first. They take turns, to share any noise.
-fn compare(desk: &Desk, title: &str, repeats: usize, units: u32, commands: &[(&str, String)]) -> Result<()> {
+fn compare(workdir: &Workdir, title: &str, repeats: usize, units: u32, commands: &[(&str, String)]) -> Result<()> {
     let commands = with_baseline(commands)?;
     let mut times = vec![Vec::new(); commands.len()];
     for _ in 0..repeats {
         for ((_, command), times) in commands.iter().zip(&mut times) {
-            times.push(desk.time(command, 0)?);
+            times.push(workdir.time(command, 0)?);
         }
     }
     println!("{title}, median of {repeats}");
@@ -85,7 +85,7 @@ fn median(mut times: Vec<Duration>) -> Duration {
     times[times.len() / 2]
 }
 
-fn exchange(desk: &Desk) -> Result<()> {
+fn exchange(workdir: &Workdir) -> Result<()> {
     let rest = format!("--time-limit 60s --transcript kept ./solver {EXCHANGES}");
     let commands = [
         ("bare pipes", format!("./bare ./solver {EXCHANGES}")),
@@ -95,10 +95,10 @@ fn exchange(desk: &Desk) -> Result<()> {
             format!("referee --interactor ./interactor --convention kattis --tests tests {rest}"),
         ),
     ];
-    compare(desk, "one exchange", 5, EXCHANGES, &commands)?;
+    compare(workdir, "one exchange", 5, EXCHANGES, &commands)?;
     if cfg!(target_os = "linux") {
         compare(
-            desk,
+            workdir,
             "one exchange on one core",
             5,
             EXCHANGES,
@@ -108,12 +108,12 @@ fn exchange(desk: &Desk) -> Result<()> {
     Ok(())
 }
 
-fn run(desk: &Desk) -> Result<()> {
+fn run(workdir: &Workdir) -> Result<()> {
     let commands = [("bare loop", "./bare ./solver 0".into()), ("referee", format!("referee {GAME} ./solver 0"))];
-    compare(desk, "a whole near-empty run", 301, 1, &commands)
+    compare(workdir, "a whole near-empty run", 301, 1, &commands)
 }
 
-fn cases(desk: &Desk) -> Result<()> {
+fn cases(workdir: &Workdir) -> Result<()> {
     for jobs in [1, 2] {
         let referee = format!("referee {GAME} --cases {CASES} -j {jobs}");
         let mut commands = vec![
@@ -126,41 +126,42 @@ fn cases(desk: &Desk) -> Result<()> {
         ];
         if which::which("pahcer").is_ok() {
             let settings = PAHCER_SETTINGS.replace("CASES", &CASES.to_string()).replace("JOBS", &jobs.to_string());
-            desk.write("pahcer_config.toml", settings)?;
+            workdir.write("pahcer_config.toml", settings)?;
             commands.push(("bare loop under pahcer", "pahcer run --no-result-file".into()));
         }
-        compare(desk, &format!("one of {CASES} near-empty cases at -j {jobs}"), 3, CASES, &commands)?;
+        compare(workdir, &format!("one of {CASES} near-empty cases at -j {jobs}"), 3, CASES, &commands)?;
     }
     Ok(())
 }
 
-fn class(desk: &Desk) -> Result<()> {
+fn class(workdir: &Workdir) -> Result<()> {
     println!("grade, 6 near-empty cases a submission, sandboxed");
-    desk.write("winner.c", "#include <stdio.h>\nint main(void) { puts(\"GUESS double\"); }")?;
-    desk.time("cc -o winner winner.c", 0)?;
+    workdir.write("winner.c", "#include <stdio.h>\nint main(void) { puts(\"GUESS double\"); }")?;
+    workdir.time("cc -o winner winner.c", 0)?;
     for size in [200, 2000] {
-        let class = desk.path(&format!("class{size}"));
+        let class = workdir.path(&format!("class{size}"));
         fs::create_dir(&class)?;
-        (0..size).try_for_each(|number| fs::copy(desk.path("winner"), class.join(format!("s{number}"))).map(drop))?;
+        (0..size)
+            .try_for_each(|number| fs::copy(workdir.path("winner"), class.join(format!("s{number}"))).map(drop))?;
         let (time, mib) =
-            desk.time_and_memory(&format!("referee grade {GAME} --cases 6 --out out{size} class{size}"), 0)?;
+            workdir.time_and_memory(&format!("referee grade {GAME} --cases 6 --out out{size} class{size}"), 0)?;
         println!("  {size:5} submissions {time:9.2?} {mib:6.1} MiB");
     }
     Ok(())
 }
 
-fn deadlock(desk: &Desk) -> Result<()> {
+fn deadlock(workdir: &Workdir) -> Result<()> {
     const REPEATS: usize = 21;
     let cpp = "#include <iostream>\nint main() { std::ios::sync_with_stdio(false); std::cin.tie(nullptr);
         std::cout << \"PASS\\n\"; for (std::string word; std::cin >> word;) {} }";
-    desk.write("lazy.cpp", cpp)?;
-    desk.write("lazy.rs", "use std::io::*; fn main() { print!(\"PASS\"); stdin().lines().count(); }")?;
-    desk.write("lazy.py", "import sys\nprint('PASS')\nsys.stdin.read()\n")?;
+    workdir.write("lazy.cpp", cpp)?;
+    workdir.write("lazy.rs", "use std::io::*; fn main() { print!(\"PASS\"); stdin().lines().count(); }")?;
+    workdir.write("lazy.py", "import sys\nprint('PASS')\nsys.stdin.read()\n")?;
     println!("a whole run that ends in ILE for a forgotten flush, median and worst of {REPEATS}");
     for solver in ["./solver lazy", "lazy.cpp", "lazy.rs", "lazy.py"] {
         // The first run builds it.
         let times = (0..=REPEATS)
-            .map(|_| desk.time(&format!("referee {GAME} {solver}"), 1))
+            .map(|_| workdir.time(&format!("referee {GAME} {solver}"), 1))
             .collect::<Result<Vec<_>>>()?
             .split_off(1);
         let worst = times.iter().copied().max().unwrap_or_default();
@@ -169,10 +170,13 @@ fn deadlock(desk: &Desk) -> Result<()> {
     Ok(())
 }
 
-fn memory(desk: &Desk) -> Result<()> {
+fn memory(workdir: &Workdir) -> Result<()> {
     println!("peak memory on the default cases, of the referee or the reference, whichever is larger");
     for game in ["word", "boggle", "24"] {
-        println!("  {game:28} {:5.1} MiB", desk.time_and_memory(&format!("referee --game {game} --reference"), 0)?.1);
+        println!(
+            "  {game:28} {:5.1} MiB",
+            workdir.time_and_memory(&format!("referee --game {game} --reference"), 0)?.1
+        );
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ mod common;
 
 use std::fs;
 
-use common::{Desk, project_file};
+use common::{Workdir, project_file};
 use serde_json::{Value, json};
 
 /// `solver` scores 50 in the first part, 100 in the second, and 250 in the third.
@@ -35,11 +35,11 @@ const SOLVER: &str = r#"read -r _ game _
 [ "$game" = word ] && exec printf 'GUESS double\nGUESS our\n'
 echo 'GUESS 4*6'"#;
 
-fn assignment() -> Desk {
-    let desk = Desk::new();
-    desk.write("referee.toml", ASSIGNMENT);
-    desk.script("solver", SOLVER);
-    desk
+fn assignment() -> Workdir {
+    let workdir = Workdir::new();
+    workdir.write("referee.toml", ASSIGNMENT);
+    workdir.script("solver", SOLVER);
+    workdir
 }
 
 fn case_names(run: &Value) -> Vec<&str> {
@@ -65,10 +65,10 @@ fn each_part_earns_its_share_and_the_score_is_their_sum() {
 
 #[test]
 fn a_part_is_capped_at_its_points_and_may_be_all_or_nothing() {
-    let desk = assignment();
+    let workdir = assignment();
     let changed = ASSIGNMENT.replace("full-score = 500", "").replace("find = ", "all-or-nothing = true\nfind = ");
-    desk.write("referee.toml", changed);
-    assert_eq!(points(&desk.run("--json ./solver").json()), [0.0, 50.0, 20.0]);
+    workdir.write("referee.toml", changed);
+    assert_eq!(points(&workdir.run("--json ./solver").json()), [0.0, 50.0, 20.0]);
 }
 
 #[test]
@@ -79,30 +79,30 @@ fn cases_that_fail_fast_leaves_out_earn_nothing() {
 
 #[test]
 fn case_may_be_repeated_and_may_name_a_part() {
-    let desk = assignment();
-    let run = desk.run("--json --case words/1 --case whole --case whole/2 ./solver").exits(0).json();
+    let workdir = assignment();
+    let run = workdir.run("--json --case words/1 --case whole --case whole/2 ./solver").exits(0).json();
     assert_eq!((case_names(&run), &run["max_score"]), (vec!["whole/1", "whole/2", "words/1"], &json!(70.0)));
-    let run = desk.run("--json --game 24 --case 10 --case 2 --case 9 ./solver").json();
+    let run = workdir.run("--json --game 24 --case 10 --case 2 --case 9 ./solver").json();
     assert_eq!((case_names(&run), &run["format"]), (vec!["2", "9", "10"], &json!(1)));
-    desk.run("--case whol ./solver").refuses("the parts are half, whole, words");
-    desk.run("--case whole/3 ./solver").refuses("no case \"whole/3\"");
+    workdir.run("--case whol ./solver").refuses("the parts are half, whole, words");
+    workdir.run("--case whole/3 ./solver").refuses("no case \"whole/3\"");
 }
 
 #[test]
 fn a_run_gets_the_mark_that_grade_gives() {
-    let desk = assignment();
-    desk.script("class/ada", SOLVER);
-    let class = desk.run("grade --json --no-sandbox --out out class").exits(0).json();
-    assert_eq!(class["submissions"][0]["groups"], desk.run("--json ./solver").json()["groups"]);
-    assert_eq!(desk.run("report --format json out").exits(0).json(), class);
+    let workdir = assignment();
+    workdir.script("class/ada", SOLVER);
+    let class = workdir.run("grade --json --no-sandbox --out out class").exits(0).json();
+    assert_eq!(class["submissions"][0]["groups"], workdir.run("--json ./solver").json()["groups"]);
+    assert_eq!(workdir.run("report --format json out").exits(0).json(), class);
 }
 
 #[test]
 fn every_report_shows_the_parts_and_the_marks() {
-    let desk = assignment();
-    desk.write("run.json", desk.run("--json ./solver").stdout);
-    desk.script("class/ada", SOLVER);
-    desk.run("grade --no-sandbox --out out class").exits(0);
+    let workdir = assignment();
+    workdir.write("run.json", workdir.run("--json ./solver").stdout);
+    workdir.script("class/ada", SOLVER);
+    workdir.run("grade --no-sandbox --out out class").exits(0);
     for (path, format, shown) in [
         ("run.json", "text", "half   PA        15.00  30"),
         ("run.json", "text", "score 75.00 of 100"),
@@ -113,92 +113,92 @@ fn every_report_shows_the_parts_and_the_marks() {
         ("out", "text", "score  half/30  whole/50  words/20"),
         ("out", "csv", "\n1,ada,PA,75,15,50,10,"),
     ] {
-        let report = desk.run(&format!("report --format {format} {path}")).exits(0).stdout;
+        let report = workdir.run(&format!("report --format {format} {path}")).exits(0).stdout;
         assert!(report.contains(shown), "{format} lacks {shown}: {report}");
     }
 }
 
 #[test]
 fn runs_of_different_parts_are_joined() {
-    let desk = assignment();
-    desk.write("a.json", desk.run("--json --case words --case half ./solver").stdout);
-    desk.write("b.json", desk.run("--json --case whole ./solver").stdout);
-    let joined = &desk.run("report --format json a.json b.json").exits(0).json()["submissions"][0];
+    let workdir = assignment();
+    workdir.write("a.json", workdir.run("--json --case words --case half ./solver").stdout);
+    workdir.write("b.json", workdir.run("--json --case whole ./solver").stdout);
+    let joined = &workdir.run("report --format json a.json b.json").exits(0).json()["submissions"][0];
     assert_eq!((points(joined), case_names(joined)[1]), (vec![15.0, 50.0, 10.0], "whole/1"));
-    desk.write("referee.toml", ASSIGNMENT.replace("points = 50", "points = 60"));
-    desk.write("b.json", desk.run("--json --case whole ./solver").stdout);
-    desk.run("report a.json b.json").refuses("the points or the scoring of whole differ");
+    workdir.write("referee.toml", ASSIGNMENT.replace("points = 50", "points = 60"));
+    workdir.write("b.json", workdir.run("--json --case whole ./solver").stdout);
+    workdir.run("report a.json b.json").refuses("the points or the scoring of whole differ");
 }
 
 #[test]
 fn new_points_need_no_new_play() {
-    let desk = assignment();
-    desk.script("class/ada", SOLVER);
-    desk.run("grade --no-sandbox --out out class").exits(0);
-    desk.write("referee.toml", ASSIGNMENT.replace("points = 30", "points = 10"));
-    let ran = desk.run("grade --json --no-sandbox --out out class").exits(0);
+    let workdir = assignment();
+    workdir.script("class/ada", SOLVER);
+    workdir.run("grade --no-sandbox --out out class").exits(0);
+    workdir.write("referee.toml", ASSIGNMENT.replace("points = 30", "points = 10"));
+    let ran = workdir.run("grade --json --no-sandbox --out out class").exits(0);
     assert!(ran.stderr.contains("0 cases played"), "{}", ran.stderr);
     assert_eq!(ran.json()["submissions"][0]["score"], 65.0);
-    desk.write("referee.toml", ASSIGNMENT.replace("3 8", "2 12"));
-    desk.run("grade --no-sandbox --out out class").refuses("in part half, --hand was");
+    workdir.write("referee.toml", ASSIGNMENT.replace("3 8", "2 12"));
+    workdir.run("grade --no-sandbox --out out class").refuses("in part half, --hand was");
 }
 
 #[test]
 fn paths_start_from_the_file_and_the_command_line_overrides_it() {
-    let desk = Desk::new();
-    desk.write("course/lists/six.txt", "host\nhour\nour\nbook\ndouble\ncopy\n");
-    desk.write("course/referee.toml", "game = 'word'\ndict = 'lists/six.txt'\nrounds = 3\ntime-limit = 2\n");
-    let case = |options: &str| desk.run(&format!("--json {options} true")).json()["cases"][0].take();
+    let workdir = Workdir::new();
+    workdir.write("course/lists/six.txt", "host\nhour\nour\nbook\ndouble\ncopy\n");
+    workdir.write("course/referee.toml", "game = 'word'\ndict = 'lists/six.txt'\nrounds = 3\ntime-limit = 2\n");
+    let case = |options: &str| workdir.run(&format!("--json {options} true")).json()["cases"][0].take();
     for problem in ["course", "course/referee.toml"] {
         let case = case(&format!("--problem {problem}"));
         assert_eq!(json!([case["name"], case["words"], case["limits"]["cpu_ms"]]), json!(["1", 6, 2000]));
     }
     let case = case("--problem course --words Our,host --secrets our --time-limit 3");
     assert_eq!(json!([case["verdict"], case["words"], case["limits"]["cpu_ms"]]), json!(["PA", 2, 3000]));
-    desk.run("--problem course --hand '4 6' true").refuses("--hand is an option of --game 24");
-    desk.run("--problem course/lists true").refuses("holds no referee.toml");
-    desk.run("true").refuses("there is no referee.toml here");
-    desk.run("--game word --words our,10th true").refuses("--words: \"10th\" is not a word");
+    workdir.run("--problem course --hand '4 6' true").refuses("--hand is an option of --game 24");
+    workdir.run("--problem course/lists true").refuses("holds no referee.toml");
+    workdir.run("true").refuses("there is no referee.toml here");
+    workdir.run("--game word --words our,10th true").refuses("--words: \"10th\" is not a word");
 }
 
 #[test]
 fn like_parts_deal_other_cases_and_the_command_in_a_failure_deals_the_same() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let part = |name: &str, more: &str| format!("[[part]]\nname = '{name}'\npoints = 1\n{more}\n");
-    desk.write(
+    workdir.write(
         "referee.toml",
         "game = 24\ncards = 4\n".to_owned() + &part("a", "") + &part("b b", "") + &part("c", "seed = 9"),
     );
-    desk.script("class/quitter", "yes PASS | head -n 20");
+    workdir.script("class/quitter", "yes PASS | head -n 20");
     for command in ["--json --rounds 20 class/quitter", "grade --json --no-sandbox --out out class"] {
-        let result = desk.run(command).json();
+        let result = workdir.run(command).json();
         let cases = result["submissions"][0]["cases"].as_array().or(result["cases"].as_array()).unwrap();
         assert_ne!(cases[0]["rounds"], cases[1]["rounds"]);
         for case in cases {
             let again = case["explanation"]["again"].as_str().unwrap().replacen("referee", "--json", 1);
-            assert_eq!(desk.run(&again).json()["cases"][0]["rounds"], case["rounds"], "{again}");
+            assert_eq!(workdir.run(&again).json()["cases"][0]["rounds"], case["rounds"], "{again}");
         }
     }
 }
 
 #[test]
 fn a_part_may_name_its_own_main_file_and_the_file_may_change_a_language() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let languages = "[languages.shell]\nextensions = ['sh']\nrun = 'sh {main}'\ntime_factor = 2\n";
     let parts =
         ASSIGNMENT.replace("game = 24", "game = 24\nmain = 'cards'").replace("secrets", "main = 'word.sh'\nsecrets");
-    desk.write("referee.toml", parts + languages);
-    desk.write("mine/cards.sh", "echo 'GUESS 4*6'");
-    desk.write("mine/word.sh", r"printf 'GUESS double\nGUESS our\n'");
-    let run = desk.run("--json mine").json();
+    workdir.write("referee.toml", parts + languages);
+    workdir.write("mine/cards.sh", "echo 'GUESS 4*6'");
+    workdir.write("mine/word.sh", r"printf 'GUESS double\nGUESS our\n'");
+    let run = workdir.run("--json mine").json();
     assert_eq!((points(&run), &run["cases"][0]["limits"]["cpu_ms"]), (vec![15.0, 50.0, 10.0], &json!(10_000)));
-    desk.write("faster.toml", "[shell]\ntime_factor = 1\n");
-    assert_eq!(desk.run("--json --languages faster.toml mine").json()["cases"][0]["limits"]["cpu_ms"], 5000);
+    workdir.write("faster.toml", "[shell]\ntime_factor = 1\n");
+    assert_eq!(workdir.run("--json --languages faster.toml mine").json()["cases"][0]["limits"]["cpu_ms"], 5000);
 }
 
 #[test]
 fn a_mistake_is_named_with_its_line() {
-    let desk = assignment();
+    let workdir = assignment();
     for (right, wrong, cause) in [
         ("find =", "fnid =", "line 2: unknown key `fnid`; did you mean `find`?"),
         ("full-score", "full_score", "line 22: unknown key `full_score`; did you mean `full-score`?"),
@@ -231,31 +231,31 @@ fn a_mistake_is_named_with_its_line() {
         (ASSIGNMENT, "game = 24\npoints = 5", "line 2: `points` is a key of a [[part]]"),
         (ASSIGNMENT, "game = 24\n[part]\nname = 'a'", "line 2: start each part with [[part]]"),
     ] {
-        desk.write("referee.toml", ASSIGNMENT.replace(right, wrong));
-        desk.run("./solver").refuses(&format!("error: referee.toml: {cause}"));
+        workdir.write("referee.toml", ASSIGNMENT.replace(right, wrong));
+        workdir.run("./solver").refuses(&format!("error: referee.toml: {cause}"));
     }
 }
 
 #[test]
 fn init_writes_an_assignment_on_which_the_reference_gets_full_marks() {
     for (game, part) in [("word", "basics/1"), ("boggle", "tricky"), ("24", "tricky")] {
-        let desk = Desk::new();
-        desk.run(&format!("init --game {game}")).exits(0);
-        let run = desk.run(&format!("--json --case {part} --reference")).exits(0).json();
+        let workdir = Workdir::new();
+        workdir.run(&format!("init --game {game}")).exits(0);
+        let run = workdir.run(&format!("--json --case {part} --reference")).exits(0).json();
         assert_eq!((&run["game"], &run["score"]), (&json!(game), &run["max_score"]));
-        assert_eq!(desk.run("--json true").json()["max_score"], 100.0);
-        desk.run("init --game 24").refuses("referee.toml exists already");
+        assert_eq!(workdir.run("--json true").json()["max_score"], 100.0);
+        workdir.run("init --game 24").refuses("referee.toml exists already");
     }
 }
 
 #[test]
 fn the_word_assignment_holds_a_solver_within_three_points_over_thirty_seeds() {
-    let desk = Desk::new();
-    desk.run("init --game word").exits(0);
+    let workdir = Workdir::new();
+    workdir.run("init --game word").exits(0);
     // As strong as the textbook, but with other luck: it reads the dictionary from the end.
     let textbook = fs::read_to_string(project_file("samples/c/word.c")).unwrap();
-    desk.write("last.c", textbook.replace("words[i].letters", "words[count - 1 - i].letters"));
-    let mark = |seed| desk.run(&format!("--json --seed {seed} last.c")).exits(0).json()["score"].as_f64().unwrap();
+    workdir.write("last.c", textbook.replace("words[i].letters", "words[count - 1 - i].letters"));
+    let mark = |seed| workdir.run(&format!("--json --seed {seed} last.c")).exits(0).json()["score"].as_f64().unwrap();
     let mut marks: Vec<f64> = (1..=30).map(mark).collect();
     marks.sort_by(f64::total_cmp);
     let (least, mean, most) = (marks[0], marks.iter().sum::<f64>() / 30.0, marks[29]);
@@ -266,10 +266,10 @@ fn the_word_assignment_holds_a_solver_within_three_points_over_thirty_seeds() {
 
 #[test]
 fn grade_says_when_the_cases_are_too_few_to_separate_the_class() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let textbook = fs::read_to_string(project_file("samples/c/word.c")).unwrap();
-    desk.write("class/first.c", &textbook);
-    desk.write("class/last.c", textbook.replace("words[i].letters", "words[count - 1 - i].letters"));
+    workdir.write("class/first.c", &textbook);
+    workdir.write("class/last.c", textbook.replace("words[i].letters", "words[count - 1 - i].letters"));
     let words = "--game word --words host,hour,our,book,double,copy,most,post,ours,tour";
     for (options, warning) in [
         ("--game word".to_owned(), "luck moves a mark by about"),
@@ -277,7 +277,7 @@ fn grade_says_when_the_cases_are_too_few_to_separate_the_class() {
         (format!("{words} --cases 30 --rounds 200"), ""),
         (format!("{words} --secrets host,tour,most"), ""),
     ] {
-        let ran = desk.run(&format!("grade {options} --seed 2 --no-sandbox --regrade all --out out class")).exits(0);
+        let ran = workdir.run(&format!("grade {options} --seed 2 --no-sandbox --regrade all --out out class")).exits(0);
         let said = ran.stderr.contains("too few to separate");
         assert!(ran.stderr.contains(warning) && said != warning.is_empty(), "{options}: {ran:?}");
     }

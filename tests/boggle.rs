@@ -2,32 +2,33 @@
 
 mod common;
 
-use common::{Desk, Ran, has_tool, project_file};
+use common::{Ran, Workdir, has_tool, project_file};
 use serde_json::{Value, json};
 
 const WORDS: &str = "cat\npeps\npale\nquit\nquite\nslap\nslate\ntale\ntalk\nzebra\npals\nsale\nsalsa\nstale\n";
 /// Holds pals, slap and slate.
 const BOARD: &str = "slx/pat/xxe";
 
-fn desk() -> Desk {
-    let desk = Desk::new();
-    desk.write("words.txt", WORDS);
-    desk
+fn workdir() -> Workdir {
+    let workdir = Workdir::new();
+    workdir.write("words.txt", WORDS);
+    workdir
 }
 
 /// Plays fixed moves. Gives the case's JSON, and what the referee sent from RULES on.
 fn play_moves(options: &str, moves: &str) -> (Value, String) {
-    let desk = desk();
-    desk.write("moves", moves);
-    let ran = desk.run(&format!("--game boggle --dict words.txt --json {options} -- sh -c 'cat moves; cat > heard'"));
-    let heard = desk.read("heard");
+    let workdir = workdir();
+    workdir.write("moves", moves);
+    let ran =
+        workdir.run(&format!("--game boggle --dict words.txt --json {options} -- sh -c 'cat moves; cat > heard'"));
+    let heard = workdir.read("heard");
     (ran.json()["cases"][0].take(), heard[heard.find("RULES").unwrap_or(0)..].into())
 }
 
 fn person(options: &str, typed: &str) -> String {
-    let desk = desk();
-    let typed = std::fs::File::open(desk.write("typed", typed)).unwrap();
-    let output = desk.command(&format!("play boggle --dict words.txt {options}")).stdin(typed).output().unwrap();
+    let workdir = workdir();
+    let typed = std::fs::File::open(workdir.write("typed", typed)).unwrap();
+    let output = workdir.command(&format!("play boggle --dict words.txt {options}")).stdin(typed).output().unwrap();
     Ran::from(output).exits(0).stdout
 }
 
@@ -82,10 +83,10 @@ fn the_score_is_the_mean_share_and_an_empty_board_is_complete_when_passed() {
 #[test]
 fn misses_are_limited_and_repeats_are_not() {
     let verdict = |moves: &str| {
-        let desk = desk();
-        desk.write("moves", moves);
+        let workdir = workdir();
+        workdir.write("moves", moves);
         let options = format!("--game boggle --dict words.txt --board {BOARD} --max-misses 1 --json");
-        desk.run(&format!("{options} -- sh -c 'cat moves; cat > heard'")).json()["verdict"].take()
+        workdir.run(&format!("{options} -- sh -c 'cat moves; cat > heard'")).json()["verdict"].take()
     };
     assert_eq!(verdict(&("GUESS slap\n".repeat(9) + "GUESS cat\nPASS\n")), "PA");
     assert_eq!(verdict("GUESS cat\nGUESS cat\nPASS\n"), "WA");
@@ -106,7 +107,7 @@ fn q_is_qu_under_hasbro_and_a_written_qu_always_is() {
 
 #[test]
 fn the_reference_scores_100_on_deals_that_never_change() {
-    let run = Desk::new().run("--game boggle --reference --json").exits(0).json();
+    let run = Workdir::new().run("--game boggle --reference --json").exits(0).json();
     assert_eq!((&run["verdict"], &run["score"]), (&json!("AC"), &json!(100.0)));
     let cases = run["cases"].as_array().unwrap();
     let ends =
@@ -124,7 +125,7 @@ fn the_reference_plays_odd_boards_under_any_rules() {
     let boards =
         "--board a --board cats/ --board d/o/g/s --board Quqiu/tesa --board ".to_owned() + &"serltain".repeat(8);
     for rules in ["--rules hasbro", "--min-length 1"] {
-        let run = Desk::new().run(&format!("--game boggle --reference --json {rules} {boards}")).exits(0).json();
+        let run = Workdir::new().run(&format!("--game boggle --reference --json {rules} {boards}")).exits(0).json();
         assert_eq!(run["score"], 100.0, "{rules}");
     }
 }
@@ -134,7 +135,8 @@ fn the_python_sample_is_accepted_under_both_rules() {
     if has_tool("python3") {
         for options in ["", "--rules hasbro --board qaic/drne/etas/nnil --board pers/late/sind"] {
             let sample = project_file("samples/python/boggle.py");
-            let output = Desk::new().command(&format!("--game boggle --json {options}")).arg(sample).output().unwrap();
+            let output =
+                Workdir::new().command(&format!("--game boggle --json {options}")).arg(sample).output().unwrap();
             assert_eq!(Ran::from(output).exits(0).json()["score"], 100.0);
         }
     }
@@ -142,18 +144,18 @@ fn the_python_sample_is_accepted_under_both_rules() {
 
 #[test]
 fn only_the_first_twenty_rounds_list_their_words() {
-    let run = desk().run("--game boggle --reference --json --dict words.txt --dice big --rounds 21").exits(0).json();
+    let run = workdir().run("--game boggle --reference --json --dict words.txt --dice big --rounds 21").exits(0).json();
     let rounds = &run["cases"][0]["rounds"];
     assert!(rounds[19]["words"].is_array() && rounds[20]["words"].is_null() && rounds[20]["board"].is_string());
 }
 
 #[test]
 fn a_transcript_replays_with_its_rules_and_qu_tiles() {
-    let desk = desk();
+    let workdir = workdir();
     let options = "--dict words.txt --min-length 5 --board Qui/te --board qu/it --transcript kept";
-    let mut run = desk.run(&format!("--game boggle --reference --json {options}")).exits(0).json();
-    let transcript = std::fs::read_dir(desk.path("kept")).unwrap().next().unwrap().unwrap().path();
-    let mut replay = Ran::from(desk.command("replay --json").arg(transcript).output().unwrap()).exits(0).json();
+    let mut run = workdir.run(&format!("--game boggle --reference --json {options}")).exits(0).json();
+    let transcript = std::fs::read_dir(workdir.path("kept")).unwrap().next().unwrap().unwrap().path();
+    let mut replay = Ran::from(workdir.command("replay --json").arg(transcript).output().unwrap()).exits(0).json();
     assert_eq!(run["cases"][0]["rounds"][0]["words"], json!(["quite"]));
     assert_eq!(replay["cases"][0]["rounds"].take(), run["cases"][0]["rounds"].take());
 }
@@ -169,40 +171,40 @@ fn bad_options_are_refused_with_their_cause() {
         ("--dice huge", "not new, classic or big"),
         ("--min-length 0", "--min-length"),
     ] {
-        Desk::new().run(&format!("--game boggle --reference {options}")).refuses(cause);
+        Workdir::new().run(&format!("--game boggle --reference {options}")).refuses(cause);
     }
 }
 
 #[test]
 fn a_board_that_cannot_be_searched_is_never_the_contestants_fault() {
-    let desk = Desk::new();
-    desk.write("words.txt", "a".repeat(40) + "ba");
+    let workdir = Workdir::new();
+    workdir.write("words.txt", "a".repeat(40) + "ba");
     let board = format!("baxaaaaa/xxaaaaaa{}", "/aaaaaaaa".repeat(6));
-    desk.run(&format!("--game boggle --reference --dict words.txt --board {board}")).refuses("too many paths");
+    workdir.run(&format!("--game boggle --reference --dict words.txt --board {board}")).refuses("too many paths");
 
     // Only a shake or a transcript can bring such a board to the judge.
     let head = "referee transcript 1\ngame boggle\ncase 1\nseed 1\nmax-misses 9\nrules stanford\nmin-length 4\n";
-    let deal = format!("board ab/cd\nboard {board}\ndictionary 1\nwords {}\nplay\n", desk.read("words.txt"));
-    desk.write("1.in", head.to_owned() + &deal);
-    desk.write("moves", "PASS\nPASS\n");
-    let mut validator = desk.command("package-validator output 1.in 1.ans .");
-    validator.stdin(std::fs::File::open(desk.path("moves")).unwrap());
+    let deal = format!("board ab/cd\nboard {board}\ndictionary 1\nwords {}\nplay\n", workdir.read("words.txt"));
+    workdir.write("1.in", head.to_owned() + &deal);
+    workdir.write("moves", "PASS\nPASS\n");
+    let mut validator = workdir.command("package-validator output 1.in 1.ans .");
+    validator.stdin(std::fs::File::open(workdir.path("moves")).unwrap());
     Ran::from(validator.output().unwrap()).exits(3);
-    assert!(desk.read("judgemessage.txt").starts_with(&format!("JE: round 2: board {board}: too many paths")));
+    assert!(workdir.read("judgemessage.txt").starts_with(&format!("JE: round 2: board {board}: too many paths")));
 }
 
 #[test]
 fn solve_lists_the_words_of_a_board() {
-    let ran = desk().run(&format!("solve boggle --dict words.txt --board {BOARD}")).exits(0);
+    let ran = workdir().run(&format!("solve boggle --dict words.txt --board {BOARD}")).exits(0);
     assert_eq!((&*ran.stdout, &*ran.stderr), ("pals 1\nslap 1\nslate 2\n", "3 words, 4 points\n"));
 }
 
 #[test]
 fn solve_totals_boards_in_order_on_any_number_of_threads() {
-    let desk = desk();
-    desk.write("boards.txt", format!("{BOARD}\nqite\nxxxxxxxxx\n").repeat(200));
+    let workdir = workdir();
+    workdir.write("boards.txt", format!("{BOARD}\nqite\nxxxxxxxxx\n").repeat(200));
     for jobs in ["", "-j 1", "-j 3"] {
-        let ran = desk.run(&format!("solve boggle --dict words.txt --rules hasbro --boards boards.txt {jobs}"));
+        let ran = workdir.run(&format!("solve boggle --dict words.txt --rules hasbro --boards boards.txt {jobs}"));
         assert_eq!(ran.exits(0).stdout, "3 4\n2 3\n0 0\n".repeat(200));
     }
 }

@@ -4,7 +4,7 @@ mod common;
 
 use std::fs;
 
-use common::{Desk, has_tool, project_file};
+use common::{Workdir, has_tool, project_file};
 use serde_json::Value;
 
 /// What pieces of a starter are changed from and to, and what `check` makes of that.
@@ -74,8 +74,8 @@ fn edited(source: &str, [from, to]: [&str; 2]) -> String {
 }
 
 /// The only case of a check that failed.
-fn failure(desk: &Desk, arguments: &str) -> Value {
-    let run = desk.run(&format!("check --json {arguments}")).exits(1).json();
+fn failure(workdir: &Workdir, arguments: &str) -> Value {
+    let run = workdir.run(&format!("check --json {arguments}")).exits(1).json();
     let [case] = &run["cases"].as_array().unwrap()[..] else { panic!("{run}") };
     case.clone()
 }
@@ -86,9 +86,9 @@ fn size(case: &Value) -> &str {
 }
 
 /// Plays its command, which must fail just as it did.
-fn repeat(desk: &Desk, case: &Value) -> String {
+fn repeat(workdir: &Workdir, case: &Value) -> String {
     let command = case["explanation"]["again"].as_str().unwrap();
-    let run = desk.run(&command.replacen("referee", "--json", 1)).exits(1).json();
+    let run = workdir.run(&command.replacen("referee", "--json", 1)).exits(1).json();
     let [again] = &run["cases"].as_array().unwrap()[..] else { panic!("{command}: {run}") };
     for field in ["verdict", "message", "rounds"] {
         assert_eq!(again[field], case[field], "{command}");
@@ -100,11 +100,11 @@ fn finds(game: &str, file: &str, bugs: &[Bug]) {
     if !has_tool("python3") {
         return;
     }
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let found = bugs.iter().map(|bug| {
-        desk.write("solver.py", bug.edits.iter().fold(starter(file), |source, &edit| edited(&source, edit)));
-        let case = failure(&desk, &format!("--game {game} solver.py"));
-        repeat(&desk, &case);
+        workdir.write("solver.py", bug.edits.iter().fold(starter(file), |source, &edit| edited(&source, edit)));
+        let case = failure(&workdir, &format!("--game {game} solver.py"));
+        repeat(&workdir, &case);
         format!("{}: {}, {}\n", bug.name, case["verdict"].as_str().unwrap(), size(&case))
     });
     let found: String = found.collect();
@@ -129,7 +129,7 @@ fn bugs_in_the_starter_of_24_are_found() {
 
 #[test]
 fn every_starter_passes() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let tools = [("c", "cc"), ("cpp", "g++"), ("go", "go"), ("java", "javac"), ("javascript", "node")];
     let mut count = 0;
     for (language, tool) in tools.into_iter().chain([("pascal", "fpc"), ("python", "python3"), ("rust", "rustc")]) {
@@ -142,7 +142,8 @@ fn every_starter_passes() {
                 "twenty_four" => "24 --rounds 1",
                 _ => continue,
             };
-            let run = desk.run(&format!("check --json --game {game} --cases 1 '{}'", file.display())).exits(0).json();
+            let run =
+                workdir.run(&format!("check --json --game {game} --cases 1 '{}'", file.display())).exits(0).json();
             let names = Vec::from_iter(run["cases"].as_array().unwrap().iter().map(|case| case["name"].as_str()));
             assert!(names.len() > 9 && names[0].unwrap().starts_with("edge-") && names.last() == Some(&Some("1")));
             count += 1;
@@ -152,9 +153,9 @@ fn every_starter_passes() {
 }
 
 /// The word starter, which goes wrong under a condition on `guess`, `possible` or `words`.
-fn write_solver(desk: &Desk, name: &str, condition: &str, mistake: &str) {
+fn write_solver(workdir: &Workdir, name: &str, condition: &str, mistake: &str) {
     let step = format!("guess = possible[0]\n        if {condition}:\n            {mistake}");
-    desk.write(name, edited(&starter("word.py"), ["guess = possible[0]", &step]));
+    workdir.write(name, edited(&starter("word.py"), ["guess = possible[0]", &step]));
 }
 
 #[test]
@@ -162,25 +163,25 @@ fn a_failure_in_the_runs_own_cases_is_shrunk_and_shown_whole() {
     if !has_tool("python3") {
         return;
     }
-    let desk = Desk::new();
-    write_solver(&desk, "a.py", "guess.endswith('ing')", "print('oops', flush=True)");
-    let ran = desk.run("check --game word --guesses dictionary --time-limit 9s --max-misses 77 a.py").exits(1);
+    let workdir = Workdir::new();
+    write_solver(&workdir, "a.py", "guess.endswith('ing')", "print('oops', flush=True)");
+    let ran = workdir.run("check --game word --guesses dictionary --time-limit 9s --max-misses 77 a.py").exits(1);
     assert!(ran.stderr.contains("13 edge cases passed") && ran.stderr.contains("shrinking"), "{}", ran.stderr);
     for part in ["< GAME word 1\n", "ing\n", "< RULES dictionary 77\n", "> oops\n", " words to 1 round, "] {
         assert!(ran.stdout.contains(part), "{part}\n{}", ran.stdout);
     }
-    let case = failure(&desk, "--game word --rounds 30 --time-limit 9s --adversary --words sing,ring,a,b,c a.py");
+    let case = failure(&workdir, "--game word --rounds 30 --time-limit 9s --adversary --words sing,ring,a,b,c a.py");
     assert_eq!(size(&case), "1 round, 1 word");
-    assert!(repeat(&desk, &case).ends_with("--adversary --rounds 1 --time-limit 9s a.py"));
+    assert!(repeat(&workdir, &case).ends_with("--adversary --rounds 1 --time-limit 9s a.py"));
 }
 
 #[test]
 fn a_native_crash_is_shrunk_and_names_its_line() {
-    let (desk, source) = (Desk::new(), fs::read_to_string(project_file("samples/c/word.c")).unwrap());
+    let (workdir, source) = (Workdir::new(), fs::read_to_string(project_file("samples/c/word.c")).unwrap());
     let (before, _) = source.split_once("Word guess = possible[0];").unwrap();
     let mistake = "Word guess = possible[0]; if (!strcmp(guess.letters, \"c\")) *(volatile int *)0 = 1;";
-    desk.write("a.c", edited(&source, ["Word guess = possible[0];", mistake]));
-    let case = failure(&desk, "--game word --words a,b,c,d --secrets a,c a.c");
+    workdir.write("a.c", edited(&source, ["Word guess = possible[0];", mistake]));
+    let case = failure(&workdir, "--game word --words a,b,c,d --secrets a,c a.c");
     assert_eq!(size(&case), "1 round, 1 word");
     assert_eq!(case["explanation"]["crash"]["line"], before.lines().count(), "{case}");
 }
@@ -190,12 +191,12 @@ fn shrinking_keeps_to_one_cause() {
     if !has_tool("python3") {
         return;
     }
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     // Smaller cases crash too, but on another line.
-    write_solver(&desk, "a.py", "guess == 'c'", "[][0]");
-    let source = edited(&desk.read("a.py"), ["play_round(words)", "words[2]\n            play_round(words)"]);
-    desk.write("a.py", source);
-    let case = failure(&desk, "--game word --words a,b,c,d,e,f --secrets a,c --case 1 a.py");
+    write_solver(&workdir, "a.py", "guess == 'c'", "[][0]");
+    let source = edited(&workdir.read("a.py"), ["play_round(words)", "words[2]\n            play_round(words)"]);
+    workdir.write("a.py", source);
+    let case = failure(&workdir, "--game word --words a,b,c,d,e,f --secrets a,c --case 1 a.py");
     assert_eq!((case["name"].as_str().unwrap(), size(&case)), ("1-shrunk", "1 round, 3 words"));
 }
 
@@ -204,56 +205,56 @@ fn each_part_is_checked_under_its_own_rules_and_with_its_own_file() {
     if !has_tool("python3") {
         return;
     }
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let parts = "[[part]]\nname = 'hands'\npoints = 1\ngame = '24'\nmain = 'hands'\nhand = ['4 6']\nfind = 'one'\n\
                  [[part]]\nname = 'words'\npoints = 1\ngame = 'word'\nmain = 'words'\nrounds = 2\ncases = 1\n";
-    desk.write("task/referee.toml", parts);
-    desk.write("mine/hands.py", starter("twenty_four.py"));
-    write_solver(&desk, "mine/words.py", "guess == 'banana'", "guess = 'ba nana'");
-    let case = failure(&desk, "--problem task mine");
+    workdir.write("task/referee.toml", parts);
+    workdir.write("mine/hands.py", starter("twenty_four.py"));
+    write_solver(&workdir, "mine/words.py", "guess == 'banana'", "guess = 'ba nana'");
+    let case = failure(&workdir, "--problem task mine");
     assert_eq!(case["name"], "words/edge-repeated-letters-shrunk");
     let options = "--main words --guesses any --words banana --secrets banana";
-    assert_eq!(repeat(&desk, &case), format!("referee --game word {options} mine"));
-    desk.write("task/referee.toml", format!("[languages.python]\ntime_factor = 5\n{parts}"));
-    let case = failure(&desk, "--problem task mine");
-    assert_eq!(repeat(&desk, &case), format!("referee --problem task/referee.toml {options} --case words/1 mine"));
+    assert_eq!(repeat(&workdir, &case), format!("referee --game word {options} mine"));
+    workdir.write("task/referee.toml", format!("[languages.python]\ntime_factor = 5\n{parts}"));
+    let case = failure(&workdir, "--problem task mine");
+    assert_eq!(repeat(&workdir, &case), format!("referee --problem task/referee.toml {options} --case words/1 mine"));
 
-    desk.write("mine/words.py", starter("word.py"));
-    let run = desk.run("check --json --problem task mine").exits(0).json();
+    workdir.write("mine/words.py", starter("word.py"));
+    let run = workdir.run("check --json --problem task mine").exits(0).json();
     assert_eq!(run["cases"].as_array().unwrap().len(), 9 + 13 + 2);
 }
 
 #[test]
 fn what_cannot_be_shrunk_is_reported_as_in_a_run() {
-    let desk = Desk::new();
-    desk.script("judge", "read n < $1; echo $n; read answer; [ $answer = $n ] && exit 42; exit 43");
-    (1..=3).for_each(|n| drop(desk.write(&format!("tests/{n}.in"), format!("{n}\n"))));
-    desk.script("one", "read n; echo 1");
+    let workdir = Workdir::new();
+    workdir.script("judge", "read n < $1; echo $n; read answer; [ $answer = $n ] && exit 42; exit 43");
+    (1..=3).for_each(|n| drop(workdir.write(&format!("tests/{n}.in"), format!("{n}\n"))));
+    workdir.script("one", "read n; echo 1");
     let problem = "--interactor ./judge --convention kattis --tests tests";
-    let case = failure(&desk, &format!("{problem} ./one"));
+    let case = failure(&workdir, &format!("{problem} ./one"));
     assert_eq!((&case["name"], &case["verdict"]), (&"2".into(), &"WA".into()));
-    repeat(&desk, &case);
-    desk.run(&format!("check {problem} head -n1")).exits(0);
+    repeat(&workdir, &case);
+    workdir.run(&format!("check {problem} head -n1")).exits(0);
 
-    desk.write("broken.c", "int main( {");
-    assert_eq!(failure(&desk, "--game word broken.c")["verdict"], "CE");
-    desk.run("check --game word ./absent").refuses("absent");
+    workdir.write("broken.c", "int main( {");
+    assert_eq!(failure(&workdir, "--game word broken.c")["verdict"], "CE");
+    workdir.run("check --game word ./absent").refuses("absent");
 }
 
 #[test]
 fn a_failure_that_does_not_repeat_is_still_reported() {
-    let desk = Desk::new();
-    desk.script(
+    let workdir = Workdir::new();
+    workdir.script(
         "once",
-        &format!("mkdir '{}' && exit 1; exec '{}' contestant", desk.path("ran").display(), common::REFEREE),
+        &format!("mkdir '{}' && exit 1; exec '{}' contestant", workdir.path("ran").display(), common::REFEREE),
     );
-    let case = failure(&desk, "--game word -j1 ./once");
+    let case = failure(&workdir, "--game word -j1 ./once");
     assert_eq!(case["verdict"], "RTE");
     assert!(case["explanation"]["details"].to_string().contains("played again, it was AC"), "{case}");
 }
 
 #[test]
 fn an_edge_case_is_reported_however_long_the_programs_arguments_are() {
-    let desk = Desk::new();
-    repeat(&desk, &failure(&desk, &format!("--game word false {}", "a".repeat(31_000))));
+    let workdir = Workdir::new();
+    repeat(&workdir, &failure(&workdir, &format!("--game word false {}", "a".repeat(31_000))));
 }

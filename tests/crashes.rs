@@ -3,7 +3,7 @@
 mod common;
 
 use common::misbehave::{GAME, assert_case};
-use common::{Desk, has_sandbox, has_tool};
+use common::{Workdir, has_sandbox, has_tool};
 use serde_json::Value;
 
 #[track_caller]
@@ -15,9 +15,9 @@ fn assert_crash(case: &Value, place: &str, function: &str, cause: &str) {
     assert!(crash["cause"].as_str().unwrap().contains(cause), "{case}");
 }
 
-fn judge(desk: &Desk, options: &str, file: &str, source: &str) -> Value {
-    desk.write(file, source);
-    desk.run(&format!("{GAME} --json {options} {file}")).exits(1).json()["cases"][0].take()
+fn judge(workdir: &Workdir, options: &str, file: &str, source: &str) -> Value {
+    workdir.write(file, source);
+    workdir.run(&format!("{GAME} --json {options} {file}")).exits(1).json()["cases"][0].take()
 }
 
 const PYTHON: &str = "import json, sys
@@ -37,7 +37,7 @@ const NODE: &str = "const fs = require('fs');\nfunction play() { fs.readFileSync
 
 #[test]
 fn a_trace_gives_the_own_frame_and_the_message() {
-    let desk = Desk::with_misbehave();
+    let workdir = Workdir::with_misbehave();
     for (tool, starter, file, source, line, function, cause) in [
         ("python3", "", "crash.py", PYTHON, 4, "play", "JSONDecodeError"),
         ("pypy3", "pypy3", "crash.py", PYTHON, 4, "play", "JSONDecodeError"),
@@ -46,7 +46,7 @@ fn a_trace_gives_the_own_frame_and_the_message() {
         ("node", "", "crash.js", NODE, 2, "play", "ENOENT"),
     ] {
         if has_tool(tool) {
-            let case = judge(&desk, starter, file, source);
+            let case = judge(&workdir, starter, file, source);
             assert_crash(&case, &format!("{file}:{line}"), function, cause);
             assert_case(&case, "RTE", cause);
         }
@@ -58,10 +58,10 @@ fn the_reason_in_a_ranking_is_the_exception() {
     if !has_tool("python3") {
         return;
     }
-    let desk = Desk::with_misbehave();
-    desk.write("class/ada.py", "import no_such_module\n");
-    let ranking = desk.run(&format!("grade {GAME} --no-sandbox --out results class")).stdout;
-    let csv = desk.run("report --format csv results").exits(0).stdout;
+    let workdir = Workdir::with_misbehave();
+    workdir.write("class/ada.py", "import no_such_module\n");
+    let ranking = workdir.run(&format!("grade {GAME} --no-sandbox --out results class")).stdout;
+    let csv = workdir.run("report --format csv results").exits(0).stdout;
     for report in [ranking, csv] {
         assert!(report.contains("ModuleNotFoundError: No module named 'no_such_module'"), "{report}");
     }
@@ -81,7 +81,7 @@ const PASCAL: &str = "procedure Play(p: PLongInt);\nbegin\n p^ := 1\nend;\nbegin
 
 #[test]
 fn a_compiled_program_is_played_again_with_symbols() {
-    let desk = Desk::with_misbehave();
+    let workdir = Workdir::with_misbehave();
     for (tool, file, source, message, line, function, cause) in [
         ("gcc", "crash.c", OVERRUN, "killed by SIGSEGV", 3, "fill", "heap-buffer-overflow: WRITE of size 4"),
         ("g++", "crash.cpp", VECTOR, "killed by SIGABRT", 2, "Solver::play", "uncaught std::out_of_range"),
@@ -89,7 +89,7 @@ fn a_compiled_program_is_played_again_with_symbols() {
         ("fpc", "crash.pas", PASCAL, "exited with status 216", 3, "PLAY", "bad memory access"),
     ] {
         if has_tool(tool) {
-            let case = judge(&desk, "", file, source);
+            let case = judge(&workdir, "", file, source);
             assert_crash(&case, &format!("{file}:{line}"), function, cause);
             assert_case(&case, "RTE", message);
         }
@@ -98,28 +98,28 @@ fn a_compiled_program_is_played_again_with_symbols() {
 
 #[test]
 fn only_the_first_crash_is_played_again_and_a_class_keeps_it() {
-    let desk = Desk::new();
-    desk.write("class/ada/crash.c", OVERRUN);
+    let workdir = Workdir::new();
+    workdir.write("class/ada/crash.c", OVERRUN);
     let sandbox = if has_sandbox() { "" } else { "--no-sandbox" };
-    desk.run(&format!("grade --game 24 --cases 3 -j 3 {sandbox} --out results class")).exits(0);
-    let class = desk.run("report --format json results").json();
+    workdir.run(&format!("grade --game 24 --cases 3 -j 3 {sandbox} --out results class")).exits(0);
+    let class = workdir.run("report --format json results").json();
     let cases = class["submissions"][0]["cases"].as_array().unwrap();
     assert_crash(&cases[0], "crash.c:3", "fill", "heap-buffer-overflow");
     assert!(cases[1..].iter().all(|case| case["verdict"] == "RTE" && case["explanation"]["crash"].is_null()));
-    assert!(desk.path("results/submissions/ada/1.txt").exists());
+    assert!(workdir.path("results/submissions/ada/1.txt").exists());
 }
 
 #[test]
 fn the_debug_build_finds_what_the_fast_one_survives() {
-    let desk = Desk::with_misbehave();
-    desk.write(
+    let workdir = Workdir::with_misbehave();
+    workdir.write(
         "lucky.c",
         "#include <stdio.h>\n#include <stdlib.h>\nint main(int count, char **words) {
             volatile char *one = malloc(1); if (count == 2) one[count] = 1; puts(\"GUESS double\\nGUESS our\"); }",
     );
-    desk.run(&format!("{GAME} lucky.c argument")).exits(0);
-    desk.run(&format!("{GAME} --debug lucky.c")).exits(0);
-    let case = desk.run(&format!("{GAME} --time-limit 1 --debug --json lucky.c argument")).json()["cases"][0].take();
+    workdir.run(&format!("{GAME} lucky.c argument")).exits(0);
+    workdir.run(&format!("{GAME} --debug lucky.c")).exits(0);
+    let case = workdir.run(&format!("{GAME} --time-limit 1 --debug --json lucky.c argument")).json()["cases"][0].take();
     assert_crash(&case, "lucky.c:4", "main", "heap-buffer-overflow");
     assert_eq!(case["limits"]["cpu_ms"], 10_000);
     assert!(case["explanation"]["again"].as_str().unwrap().contains(" --debug "));
@@ -129,10 +129,10 @@ fn the_debug_build_finds_what_the_fast_one_survives() {
 #[test]
 fn a_crash_keeps_its_path_in_a_folder_that_is_named_after_the_referee() {
     if has_tool("python3") {
-        let desk = Desk::new();
-        desk.write("referee-homework/src/word.py", "1 / 0");
-        let mut run = desk.command("--game word --case 1 --json src/word.py");
-        let ran = common::Ran::from(run.current_dir(desk.path("referee-homework")).output().unwrap());
+        let workdir = Workdir::new();
+        workdir.write("referee-homework/src/word.py", "1 / 0");
+        let mut run = workdir.command("--game word --case 1 --json src/word.py");
+        let ran = common::Ran::from(run.current_dir(workdir.path("referee-homework")).output().unwrap());
         assert_crash(&ran.json()["cases"][0], "src/word.py:1", "<module>", "ZeroDivisionError");
     }
 }

@@ -4,7 +4,7 @@
 mod common;
 
 use common::misbehave::{GAME, assert_case};
-use common::{Desk, has_tool};
+use common::{Workdir, has_tool};
 
 /// Each flushes the move `GUESS host`. If it is given an argument, it then prints that as a guess and does not flush.
 /// With it are its tool, its file and a part of its hint.
@@ -72,36 +72,36 @@ print('GUESS', 'host', flush=True)
 for word in sys.argv[1:]: print('GUESS', word)
 sys.stdin.read()";
 
-fn judge(desk: &Desk, program: &str) -> serde_json::Value {
-    desk.run(&format!("{GAME} --json {program}")).exits(1).json()["cases"][0].take()
+fn judge(workdir: &Workdir, program: &str) -> serde_json::Value {
+    workdir.run(&format!("{GAME} --json {program}")).exits(1).json()["cases"][0].take()
 }
 
 #[test]
 fn an_unflushed_move_is_quoted_and_an_empty_buffer_is_told_from_it() {
-    let desk = Desk::with_misbehave();
+    let workdir = Workdir::with_misbehave();
     for (tool, file, hint, source) in SOLVERS.into_iter().chain([("pypy3", "a.py", "flush=True", PYTHON)]) {
         if !has_tool(tool) {
             continue;
         }
-        desk.write(file, source);
+        workdir.write(file, source);
         let program = if tool == "pypy3" { "pypy3 a.py" } else { file };
-        let case = judge(&desk, &format!("{program} double"));
+        let case = judge(&workdir, &format!("{program} double"));
         assert_case(&case, "ILE", "round 1: deadlock");
         assert_case(&case, "ILE", "\"GUESS double\" is still in its output buffer");
         assert!(case["explanation"]["hint"].as_str().unwrap().contains(hint), "{case}");
         assert_eq!(case["explanation"]["stderr"], serde_json::json!([]));
         let place = if file == "a.py" { " at a.py:4" } else { "" };
-        assert_case(&judge(&desk, program), "ILE", &format!("it reads a line too many{place}"));
+        assert_case(&judge(&workdir, program), "ILE", &format!("it reads a line too many{place}"));
     }
 }
 
 #[test]
 fn node_has_no_buffer_to_flush() {
     if has_tool("node") {
-        let desk = Desk::with_misbehave();
+        let workdir = Workdir::with_misbehave();
         // With a heap large enough for V8 to want to shrink it.
-        desk.write("a.js", "global.kept = Array.from({length: 1e6}, () => ({})); process.stdin.resume();");
-        let case = desk.run(&format!("{GAME} --wall-limit 7 --json a.js")).json()["cases"][0].take();
+        workdir.write("a.js", "global.kept = Array.from({length: 1e6}, () => ({})); process.stdin.resume();");
+        let case = workdir.run(&format!("{GAME} --wall-limit 7 --json a.js")).json()["cases"][0].take();
         assert_case(&case, "ILE", "it reads a line too many");
         assert!(case["explanation"]["hint"].as_str().unwrap().contains("console.log"), "{case}");
     }
@@ -110,9 +110,9 @@ fn node_has_no_buffer_to_flush() {
 #[test]
 fn nothing_is_claimed_of_a_python_solver_that_catches_the_interrupt() {
     if has_tool("python3") {
-        let desk = Desk::with_misbehave();
-        desk.write("a.py", "import sys\ntry: sys.stdin.read()\nexcept BaseException: print('GUESS double')");
-        let case = judge(&desk, "a.py");
+        let workdir = Workdir::with_misbehave();
+        workdir.write("a.py", "import sys\ntry: sys.stdin.read()\nexcept BaseException: print('GUESS double')");
+        let case = judge(&workdir, "a.py");
         assert_eq!(case["message"], "round 1: deadlock: expected a move, but it is waiting for input");
     }
 }

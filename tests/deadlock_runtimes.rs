@@ -4,7 +4,7 @@
 mod common;
 
 use common::misbehave::{GAME, assert_case};
-use common::{Desk, has_tool, project_file};
+use common::{Workdir, has_tool, project_file};
 
 const JAVA: &str = r#"import java.io.*;
 class Stuck { public static void main(String[] arguments) throws IOException {
@@ -25,7 +25,7 @@ const PYTHON: &str = "import sys\nprint('GUESS', 'book')\nsys.stdin.read()\n";
 
 #[test]
 fn a_deadlock_is_found_among_the_threads_of_a_runtime() {
-    let desk = Desk::with_misbehave();
+    let workdir = Workdir::with_misbehave();
     for (tool, starter, file, source) in [
         ("javac", "", "stuck.java", JAVA),
         // With the JVM's own choice of collector.
@@ -35,8 +35,8 @@ fn a_deadlock_is_found_among_the_threads_of_a_runtime() {
         ("pypy3", "pypy3", "stuck.py", PYTHON),
     ] {
         if has_tool(tool) {
-            desk.write(file, source);
-            let run = desk.run(&format!("{GAME} --time-limit 10 --json {starter} {file}")).exits(1).json();
+            workdir.write(file, source);
+            let run = workdir.run(&format!("{GAME} --time-limit 10 --json {starter} {file}")).exits(1).json();
             assert_case(&run["cases"][0], "ILE", "round 1: deadlock");
         }
     }
@@ -44,7 +44,7 @@ fn a_deadlock_is_found_among_the_threads_of_a_runtime() {
 
 /// Each of these solvers is blocked on its stdin in all four rounds, and passes them by other means.
 fn assert_no_false_alarm(runs: usize, jobs: usize) {
-    let desk = Desk::with_misbehave();
+    let workdir = Workdir::with_misbehave();
     for (tool, starter, file) in [
         ("go", "", "patient.go"),
         ("pypy3", "pypy3", "patient.py"),
@@ -54,9 +54,9 @@ fn assert_no_false_alarm(runs: usize, jobs: usize) {
         if !has_tool(tool) {
             continue;
         }
-        std::fs::copy(project_file("tests/contestants/patient").join(file), desk.path(file)).unwrap();
+        std::fs::copy(project_file("tests/contestants/patient").join(file), workdir.path(file)).unwrap();
         let options = format!("--game word --dict words.txt --rounds 4 --cases {runs} -j {jobs} --time-limit 20");
-        let run = desk.run(&format!("{options} --json {starter} {file}")).json();
+        let run = workdir.run(&format!("{options} --json {starter} {file}")).json();
         let cases = run["cases"].as_array().unwrap();
         assert_eq!(cases.len(), runs);
         for case in cases {

@@ -6,7 +6,7 @@ mod course;
 use std::fs;
 use std::path::PathBuf;
 
-use common::{Desk, REFEREE, Ran, has_tool, project_file};
+use common::{REFEREE, Ran, Workdir, has_tool, project_file};
 
 fn pages() -> Vec<PathBuf> {
     let manual = fs::read_dir(project_file("docs")).unwrap().map(|entry| entry.unwrap().path());
@@ -21,48 +21,48 @@ fn blocks<'a>(page: &'a str, kind: &str) -> Vec<&'a str> {
 }
 
 /// A folder with the files that the commands take for granted.
-fn readers_desk() -> Desk {
-    let desk = Desk::new();
+fn readers_workdir() -> Workdir {
+    let workdir = Workdir::new();
     let sample = |name: &str| fs::read_to_string(project_file("samples").join(name)).unwrap();
-    std::os::unix::fs::symlink(project_file("samples"), desk.path("samples")).unwrap();
-    desk.program("cp").arg("-R").arg(project_file("examples")).arg(".").status().unwrap();
-    fs::create_dir(desk.path("../bin")).unwrap();
-    std::os::unix::fs::symlink(REFEREE, desk.path("../bin/referee")).unwrap();
-    desk.write("words.txt", "host\nhour\nour\nbook\ndouble\ncopy\n");
-    desk.write("solver.cpp", sample("cpp/word.cpp"));
-    desk.write("lazy.py", "import sys\nprint('GUESS host')\nsys.stdin.read()\n");
-    desk.write("submissions/textbook.c", sample("c/word.c"));
-    desk.write("submissions/broken.c", "int main( {");
+    std::os::unix::fs::symlink(project_file("samples"), workdir.path("samples")).unwrap();
+    workdir.program("cp").arg("-R").arg(project_file("examples")).arg(".").status().unwrap();
+    fs::create_dir(workdir.path("../bin")).unwrap();
+    std::os::unix::fs::symlink(REFEREE, workdir.path("../bin/referee")).unwrap();
+    workdir.write("words.txt", "host\nhour\nour\nbook\ndouble\ncopy\n");
+    workdir.write("solver.cpp", sample("cpp/word.cpp"));
+    workdir.write("lazy.py", "import sys\nprint('GUESS host')\nsys.stdin.read()\n");
+    workdir.write("submissions/textbook.c", sample("c/word.c"));
+    workdir.write("submissions/broken.c", "int main( {");
     let upload = ("A Student_17_assignsubmission_file/twenty_four.cpp".into(), sample("cpp/twenty_four.cpp").into());
-    desk.write("submissions.zip", course::zipped(&[upload]));
-    desk.write("roster.csv", "Identifier,Full name,Grade,Maximum Grade\nParticipant 17,A Student,,20.00\n");
-    desk.script("my_solver", "exec referee contestant");
-    desk
+    workdir.write("submissions.zip", course::zipped(&[upload]));
+    workdir.write("roster.csv", "Identifier,Full name,Grade,Maximum Grade\nParticipant 17,A Student,,20.00\n");
+    workdir.script("my_solver", "exec referee contestant");
+    workdir
 }
 
 /// A Kattis package that `solver.cpp` solves, and a testlib problem: double a number.
-fn add_problems(desk: &Desk) {
-    desk.run("export --game word --case 1 guess").exits(0);
-    fs::rename(desk.path("guess/output_validators/referee"), desk.path("guess/output_validators/judge")).unwrap();
+fn add_problems(workdir: &Workdir) {
+    workdir.run("export --game word --case 1 guess").exits(0);
+    fs::rename(workdir.path("guess/output_validators/referee"), workdir.path("guess/output_validators/judge")).unwrap();
     let program = |body: &str| format!("#include <cstdio>\nint main(int, char **file) {{ int a = 0, b = 0; {body} }}");
     let read = |number: u8, into: &str| format!(r#"fscanf(fopen(file[{number}], "r"), "%d", &{into});"#);
     let talk = r#"printf("%d\n", a); fflush(stdout); scanf("%d", &b); fprintf(fopen(file[2], "w"), "%d", b);"#;
-    desk.write("interactor.cpp", program(&(read(1, "a") + talk)));
-    desk.write("check.cpp", program(&(read(2, "a") + &read(3, "b") + "return a != b;")));
-    desk.write("tests/1.in", "21\n");
-    desk.write("tests/1.ans", "42\n");
+    workdir.write("interactor.cpp", program(&(read(1, "a") + talk)));
+    workdir.write("check.cpp", program(&(read(2, "a") + &read(3, "b") + "return a != b;")));
+    workdir.write("tests/1.in", "21\n");
+    workdir.write("tests/1.ans", "42\n");
     for solver in ["solver.py", "class/ada.py"] {
-        desk.write(solver, "print(2 * int(input()))\n");
+        workdir.write(solver, "print(2 * int(input()))\n");
     }
 }
 
-fn run(desk: &Desk, script: &str) -> Ran {
-    let path = format!("{}:{}", desk.path("../bin").display(), std::env::var("PATH").unwrap());
+fn run(workdir: &Workdir, script: &str) -> Ran {
+    let path = format!("{}:{}", workdir.path("../bin").display(), std::env::var("PATH").unwrap());
     let script = script.replace("cargo run --release --", "referee");
     // Building, installing and testing is what has brought us here.
     let script: Vec<&str> = script.lines().filter(|line| !line.starts_with("cargo ")).collect();
     let slurm = [("SEED", "1"), ("SLURM_ARRAY_TASK_ID", "1"), ("SLURM_CPUS_PER_TASK", "1")];
-    desk.program("bash").args(["-ec", &script.join("\n")]).env("PATH", path).envs(slurm).output().unwrap().into()
+    workdir.program("bash").args(["-ec", &script.join("\n")]).env("PATH", path).envs(slurm).output().unwrap().into()
 }
 
 /// Times and sizes differ from run to run, and with them the widths of columns.
@@ -78,19 +78,19 @@ fn the_commands_shown_work_and_print_what_is_shown() {
     }
     let mut count = 0;
     for path in pages() {
-        let (page, desk) = (fs::read_to_string(&path).unwrap(), readers_desk());
+        let (page, workdir) = (fs::read_to_string(&path).unwrap(), readers_workdir());
         assert!(!page.contains("\n    referee "), "{}: only fenced commands are run", path.display());
         if page.contains(" guess/") || page.contains(" --problem guess ") {
-            add_problems(&desk);
+            add_problems(&workdir);
         }
         for script in blocks(&page, "sh") {
-            let ran = run(&desk, script);
+            let ran = run(&workdir, script);
             assert_eq!(ran.status, Some(0), "{}:\n{script}\n{}{}", path.display(), ran.stdout, ran.stderr);
             count += 1;
         }
         for example in blocks(&page, "console").iter().flat_map(|block| block.split("$ ").skip(1)) {
             let (command, shown) = example.split_once('\n').unwrap();
-            let ran = run(&desk, command);
+            let ran = run(&workdir, command);
             assert_eq!(
                 without_measurements(ran.stdout.trim()),
                 without_measurements(shown.trim()),

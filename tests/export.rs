@@ -6,20 +6,20 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::process::Stdio;
 
-use common::{Desk, REFEREE, Ran, eventually, has_tool};
+use common::{REFEREE, Ran, Workdir, eventually, has_tool};
 use serde_json::Value;
 
 const PASSER: &str = r#"while read word rest; do [ "$word" = ROUND ] && echo PASS; done; exit 0"#;
 
-fn exported(options: &str) -> Desk {
-    let desk = Desk::new();
-    desk.run(&format!("export {options} pack")).exits(0);
-    desk
+fn exported(options: &str) -> Workdir {
+    let workdir = Workdir::new();
+    workdir.run(&format!("export {options} pack")).exits(0);
+    workdir
 }
 
-fn judged(desk: &Desk, group: &str, program: &str) -> Value {
+fn judged(workdir: &Workdir, group: &str, program: &str) -> Value {
     let problem = format!("--interactor pack/output_validators/referee --convention kattis --tests pack/data/{group}");
-    desk.run(&format!("{problem} --json {program}")).json()
+    workdir.run(&format!("{problem} --json {program}")).json()
 }
 
 fn scores(run: &Value) -> Vec<f64> {
@@ -29,10 +29,10 @@ fn scores(run: &Value) -> Vec<f64> {
 #[test]
 fn the_printed_command_accepts_the_submission_of_every_game() {
     for game in ["word", "boggle", "24"].into_iter().filter(|_| has_tool("g++")) {
-        let desk = Desk::new();
-        let printed = desk.run(&format!("export --game {game} --cases 2 'my pack'")).exits(0).stdout;
+        let workdir = Workdir::new();
+        let printed = workdir.run(&format!("export --game {game} --cases 2 'my pack'")).exits(0).stdout;
         let command = printed.lines().find_map(|line| line.strip_prefix("  referee ")).unwrap();
-        let verified = desk.run(&format!("{command} --json")).exits(0).json();
+        let verified = workdir.run(&format!("{command} --json")).exits(0).json();
         assert_eq!(scores(&verified["submissions"][0]), [100.0; 3], "{game}");
     }
 }
@@ -41,7 +41,7 @@ fn the_printed_command_accepts_the_submission_of_every_game() {
 fn an_export_that_needs_the_judges_c_library_warns() {
     let is_static = cfg!(all(target_os = "linux", target_arch = "x86_64", target_feature = "crt-static"));
     for (format, holds_program) in [("kattis", true), ("domjudge", true), ("gradescope", true), ("handout", false)] {
-        let ran = Desk::new().run(&format!("export --game 24 --cases 1 --format {format} out")).exits(0);
+        let ran = Workdir::new().run(&format!("export --game 24 --cases 1 --format {format} out")).exits(0);
         assert_eq!(ran.stderr.contains("with a C library"), holds_program && !is_static, "{format}: {ran:?}");
     }
 }
@@ -50,12 +50,12 @@ fn an_export_that_needs_the_judges_c_library_warns() {
 fn a_scoring_package_gives_the_scores_of_the_game_itself() {
     for options in ["word --cases 3", "word --adversary --cases 2", "boggle --rules hasbro --rounds 2", "24 --find one"]
     {
-        let desk = exported(&format!("--scoring --seed 9 --game {options}"));
-        desk.script("passer", PASSER);
+        let workdir = exported(&format!("--scoring --seed 9 --game {options}"));
+        workdir.script("passer", PASSER);
         let solvers = [format!("'{REFEREE}' contestant"), "./passer".into()];
         for solver in solvers.iter().take(if options.starts_with("boggle") { 1 } else { 2 }) {
-            let direct = desk.run(&format!("--seed 9 --game {options} --json {solver}")).json();
-            let packaged = judged(&desk, "secret", solver);
+            let direct = workdir.run(&format!("--seed 9 --game {options} --json {solver}")).json();
+            let packaged = judged(&workdir, "secret", solver);
             assert_eq!(packaged["verdict"], "AC", "{packaged:#}");
             assert_eq!(scores(&packaged), scores(&direct), "{options} {solver}");
         }
@@ -64,7 +64,7 @@ fn a_scoring_package_gives_the_scores_of_the_game_itself() {
 
 #[test]
 fn a_pass_fail_package_rejects_all_but_ac() {
-    let desk = exported("--game word --cases 1");
+    let workdir = exported("--game word --cases 1");
     let solvers = [
         (PASSER, "WA", "PA, score"),
         ("echo hello", "WA", "PE: round 1, line 1"),
@@ -74,8 +74,8 @@ fn a_pass_fail_package_rejects_all_but_ac() {
         ("cat > /dev/null", "ILE", "waiting for input"),
     ];
     for (solver, verdict, message) in solvers {
-        desk.script("solver", solver);
-        let case = judged(&desk, "secret", "./solver")["cases"][0].take();
+        workdir.script("solver", solver);
+        let case = judged(&workdir, "secret", "./solver")["cases"][0].take();
         assert!(case["verdict"] == verdict && case["message"].as_str().unwrap().contains(message), "{case:#}");
     }
 }
@@ -88,54 +88,54 @@ fn the_sample_is_a_true_play_under_the_packages_rules() {
         ("24 --target 10 --max-misses 7", "<RULES 10 all 7"),
     ];
     for (options, line) in rules {
-        let desk = exported(&format!("--seed 987654321 --cases 1 --game {options}"));
-        let interaction = desk.read("pack/data/sample/1.interaction");
+        let workdir = exported(&format!("--seed 987654321 --cases 1 --game {options}"));
+        let interaction = workdir.read("pack/data/sample/1.interaction");
         assert!(interaction.lines().any(|said| said == line) && interaction.contains("\n>GUESS "), "{interaction}");
         let side = |mark| -> String {
             interaction.lines().filter_map(|line| line.strip_prefix(mark)).flat_map(|line| [line, "\n"]).collect()
         };
-        desk.write("moves", side('>'));
-        desk.script("solver", "cat moves; cat > heard");
-        assert_eq!(judged(&desk, "sample", "./solver")["verdict"], "AC");
-        assert_eq!(desk.read("heard"), side('<'));
-        assert!(!desk.read("pack/data/sample/1.in").contains("987654321"));
+        workdir.write("moves", side('>'));
+        workdir.script("solver", "cat moves; cat > heard");
+        assert_eq!(judged(&workdir, "sample", "./solver")["verdict"], "AC");
+        assert_eq!(workdir.read("heard"), side('<'));
+        assert!(!workdir.read("pack/data/sample/1.in").contains("987654321"));
     }
 }
 
 #[test]
 fn the_validator_takes_any_number_of_moves_while_nobody_reads_its_answers() {
-    let desk = exported("--game 24 --hand '4 6'");
-    let mut validator = desk.program(desk.path("pack/output_validators/referee/run"));
+    let workdir = exported("--game 24 --hand '4 6'");
+    let mut validator = workdir.program(workdir.path("pack/output_validators/referee/run"));
     validator.args(["pack/data/secret/1.in", "pack/data/secret/1.ans", "./"]);
     let mut validator = validator.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let mut input = validator.stdin.take().unwrap();
     std::thread::spawn(move || input.write_all(("GUESS 4*6\n".repeat(100_000) + "PASS").as_bytes()));
     eventually("the validator ends", || validator.try_wait().unwrap().is_some());
     assert_eq!(validator.wait().unwrap().code(), Some(42));
-    assert_eq!(desk.read("judgemessage.txt"), "AC, score 100.00\n");
+    assert_eq!(workdir.read("judgemessage.txt"), "AC, score 100.00\n");
 }
 
 #[test]
 fn a_damaged_case_fails_both_validators() {
-    let desk = exported("--game 24 --hand '3C 3D 8C 8D'");
-    let (name, case) = ("pack/data/secret/1.in", desk.read("pack/data/secret/1.in"));
+    let workdir = exported("--game 24 --hand '3C 3D 8C 8D'");
+    let (name, case) = ("pack/data/secret/1.in", workdir.read("pack/data/secret/1.in"));
     let validate = |case: &str| -> Ran {
-        let input = File::open(desk.write(name, case)).unwrap();
-        desk.program(desk.path("pack/input_validators/referee/run")).stdin(input).output().unwrap().into()
+        let input = File::open(workdir.write(name, case)).unwrap();
+        workdir.program(workdir.path("pack/input_validators/referee/run")).stdin(input).output().unwrap().into()
     };
     validate(&case).exits(42);
     validate(&format!("{case}junk\n")).refuses("text after the end");
     validate(&case.replace("8D", "99")).refuses("line 8");
-    assert_eq!(judged(&desk, "secret", "true")["verdict"], "JE");
+    assert_eq!(judged(&workdir, "secret", "true")["verdict"], "JE");
 }
 
 #[test]
 fn limits_and_bounds_are_those_of_the_cases() {
-    let desk = exported("--game 24 --cases 10 --rounds 40 --memory-limit 1G");
-    assert!(desk.read("pack/problem.yaml").contains("validation: custom interactive\nlimits:\n  memory: 1024\n"));
-    assert_eq!(desk.read("pack/domjudge-problem.ini"), "timelimit = 10\n");
-    assert!(desk.read("pack/data/secret/01.in").contains("\ncase 1\n"));
-    let statement = desk.read("pack/problem_statement/problem.en.tex");
+    let workdir = exported("--game 24 --cases 10 --rounds 40 --memory-limit 1G");
+    assert!(workdir.read("pack/problem.yaml").contains("validation: custom interactive\nlimits:\n  memory: 1024\n"));
+    assert_eq!(workdir.read("pack/domjudge-problem.ini"), "timelimit = 10\n");
+    assert!(workdir.read("pack/data/secret/01.in").contains("\ncase 1\n"));
+    let statement = workdir.read("pack/problem_statement/problem.en.tex");
     for bound in [r"r \le 40$", r"c \le 5$", r"\texttt{RULES 24 all}"] {
         assert!(statement.contains(bound) && !statement.contains('@'), "{bound}: {statement}");
     }
@@ -143,19 +143,19 @@ fn limits_and_bounds_are_those_of_the_cases() {
 
 #[test]
 fn nothing_is_overwritten_and_a_refusal_writes_nothing() {
-    let desk = Desk::new();
-    desk.write("pack/problem.yaml", "mine");
-    desk.run("export --game word pack").refuses("pack is not empty");
-    desk.run("export --game word pack/problem.yaml").refuses("cannot use the folder");
-    assert_eq!(desk.read("pack/problem.yaml"), "mine");
-    assert_eq!(fs::read_dir(desk.path("pack")).unwrap().count(), 1);
+    let workdir = Workdir::new();
+    workdir.write("pack/problem.yaml", "mine");
+    workdir.run("export --game word pack").refuses("pack is not empty");
+    workdir.run("export --game word pack/problem.yaml").refuses("cannot use the folder");
+    assert_eq!(workdir.read("pack/problem.yaml"), "mine");
+    assert_eq!(fs::read_dir(workdir.path("pack")).unwrap().count(), 1);
 
-    desk.run("export new").refuses("--game");
-    desk.run("export --game word --wall-limit 5 new").refuses("--wall-limit");
-    desk.run("export --interactor x --convention kattis --tests . new").refuses("--interactor");
-    desk.run("export --game word --dict absent new").refuses("absent");
-    desk.run("export --game word --max-misses 0 new").refuses("too tight");
-    assert!(!desk.path("new").exists());
+    workdir.run("export new").refuses("--game");
+    workdir.run("export --game word --wall-limit 5 new").refuses("--wall-limit");
+    workdir.run("export --interactor x --convention kattis --tests . new").refuses("--interactor");
+    workdir.run("export --game word --dict absent new").refuses("absent");
+    workdir.run("export --game word --max-misses 0 new").refuses("too tight");
+    assert!(!workdir.path("new").exists());
 }
 
 #[test]
@@ -164,14 +164,14 @@ fn every_package_passes_verify_and_domjudge_takes_only_one_that_is_interactive_t
         return;
     }
     for (options, is_for_domjudge) in [("", true), ("--scoring", false), ("--scoring --format domjudge", true)] {
-        let desk = Desk::new();
-        desk.run(&format!("export --game word --words host,our,hour --cases 2 {options} p")).exits(0);
-        let direct = desk.run("--game word --words host,our,hour --cases 2 --json p/submissions/accepted").json();
-        let verified = desk.run("verify --json p").exits(0).json();
+        let workdir = Workdir::new();
+        workdir.run(&format!("export --game word --words host,our,hour --cases 2 {options} p")).exits(0);
+        let direct = workdir.run("--game word --words host,our,hour --cases 2 --json p/submissions/accepted").json();
+        let verified = workdir.run("verify --json p").exits(0).json();
         let expected = if options.is_empty() { &100.0.into() } else { &direct["score"] };
         assert_eq!(&verified["submissions"][0]["score"], expected, "{options}");
         // DOMjudge compares the whole value, and refuses a time limit that is no number.
-        assert_eq!(desk.read("p/problem.yaml").contains("validation: custom interactive\n"), is_for_domjudge);
-        assert_eq!(desk.path("p/.timelimit").exists(), !is_for_domjudge);
+        assert_eq!(workdir.read("p/problem.yaml").contains("validation: custom interactive\n"), is_for_domjudge);
+        assert_eq!(workdir.path("p/.timelimit").exists(), !is_for_domjudge);
     }
 }

@@ -4,7 +4,7 @@ mod common;
 mod course;
 mod sources;
 
-use common::{Desk, has_sandbox, has_tool};
+use common::{Workdir, has_sandbox, has_tool};
 use course::{HELLO, PASSER, files, tarred, zipped};
 use serde_json::Value;
 use sources::{ONE_WORD_GAME, WINNER_IN_C};
@@ -12,16 +12,16 @@ use sources::{ONE_WORD_GAME, WINNER_IN_C};
 /// A submission's files, and the one that should be started.
 type Layout<'a> = (&'a [(&'a str, &'a str)], &'a str);
 
-fn write(desk: &Desk, folder: &str, files: &[(&str, &str)]) {
+fn write(workdir: &Workdir, folder: &str, files: &[(&str, &str)]) {
     for (name, text) in files {
-        desk.write(&format!("{folder}/{name}"), text);
+        workdir.write(&format!("{folder}/{name}"), text);
     }
 }
 
 /// The submissions in `class`, by name.
-fn graded(desk: &Desk, options: &str) -> Vec<Value> {
-    desk.write("only.txt", "only\n");
-    let mut rows = desk.run(&format!("grade {options} -j 2 --out out class")).exits(0).json()["submissions"].take();
+fn graded(workdir: &Workdir, options: &str) -> Vec<Value> {
+    workdir.write("only.txt", "only\n");
+    let mut rows = workdir.run(&format!("grade {options} -j 2 --out out class")).exits(0).json()["submissions"].take();
     let mut rows = std::mem::take(rows.as_array_mut().unwrap());
     rows.sort_by_key(|row| row["name"].to_string());
     rows
@@ -33,11 +33,11 @@ fn sandbox() -> &'static str {
 
 #[track_caller]
 fn all_get(verdict: &str, options: &str, layouts: &[Layout]) {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     for (number, (files, _)) in layouts.iter().enumerate() {
-        write(&desk, &format!("class/{number:02}"), files);
+        write(&workdir, &format!("class/{number:02}"), files);
     }
-    let rows = graded(&desk, &format!("{ONE_WORD_GAME} {options}"));
+    let rows = graded(&workdir, &format!("{ONE_WORD_GAME} {options}"));
     assert_eq!(rows.len(), layouts.len());
     for (row, &(_, entry)) in rows.iter().zip(layouts) {
         assert_eq!((row["verdict"].as_str(), row["entry"].as_str()), (Some(verdict), Some(entry)), "{row}");
@@ -196,50 +196,50 @@ fn if_none_speaks_the_fault_of_the_one_that_reads_is_shown() {
 
 #[test]
 fn a_plain_run_chooses_too_but_starts_no_script_that_never_reads() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let tidy = "#include <stdio.h>\nint main(void) { remove(\"hw/main.c\"); }";
-    write(&desk, "hw", &[("main.c", HELLO), ("tidy.c", tidy), ("solver.c", PASSER)]);
-    assert_eq!(desk.play(&["hw"]).has_verdict("PA").json()["entry"], "solver.c");
-    assert!(desk.path("hw/main.c").exists());
-    desk.run("--game word --words only --rounds 1 hw").says("The program is solver.c.");
+    write(&workdir, "hw", &[("main.c", HELLO), ("tidy.c", tidy), ("solver.c", PASSER)]);
+    assert_eq!(workdir.play(&["hw"]).has_verdict("PA").json()["entry"], "solver.c");
+    assert!(workdir.path("hw/main.c").exists());
+    workdir.run("--game word --words only --rounds 1 hw").says("The program is solver.c.");
 }
 
 #[test]
 fn an_interactor_tells_the_solver_too() {
-    let desk = Desk::new();
-    desk.script(
+    let workdir = Workdir::new();
+    workdir.script(
         "judge",
         "echo 1; read a; [ \"$a\" = one ] || { echo wrong; exit 43; }; echo 2; read b; echo bye; exit 43",
     );
     let solver = "#include <stdio.h>\nint main(void) { int n; while (scanf(\"%d\", &n) == 1) { puts(\"one\"); fflush(stdout); } }";
     let asker = "#include <stdio.h>\nint main(void) { puts(\"Your name?\"); fflush(stdout); getchar(); }";
-    write(&desk, "class/one", &[("main.c", asker), ("solver.c", solver)]);
-    let rows = graded(&desk, &format!("--interactor ./judge --convention kattis --cases 1 --json {}", sandbox()));
+    write(&workdir, "class/one", &[("main.c", asker), ("solver.c", solver)]);
+    let rows = graded(&workdir, &format!("--interactor ./judge --convention kattis --cases 1 --json {}", sandbox()));
     assert_eq!(rows[0]["entry"], "solver.c");
 }
 
 #[test]
 fn main_names_the_file_if_the_folder_has_it() {
-    let desk = Desk::new();
-    desk.write("referee.toml", "game = 'word'\nwords = 'only'\nrounds = 1\ntime-limit = '10s'\nmain = 'solver'");
+    let workdir = Workdir::new();
+    workdir.write("referee.toml", "game = 'word'\nwords = 'only'\nrounds = 1\ntime-limit = '10s'\nmain = 'solver'");
     let package = ("Cargo.toml", "package = { name = 'hw', version = '0.1.0', edition = '2021' }");
     let in_rust = |line| format!("fn main() {{ println!(\"{line}\") }}");
-    write(&desk, "class/0", &[("main.c", PASSER), ("src/Solver.c", WINNER_IN_C)]);
-    write(&desk, "class/1", &[("word.c", WINNER_IN_C)]);
-    write(&desk, "class/2", &[("main.c", &using("\"move.h\"")), ("solver.c", DEFINES_MOVE), ("move.h", MOVE)]);
-    write(&desk, "class/3", &[("main.c", PASSER)]);
-    desk.executable("class/3/solver.sh", "#!/bin/sh\necho GUESS only\n");
+    write(&workdir, "class/0", &[("main.c", PASSER), ("src/Solver.c", WINNER_IN_C)]);
+    write(&workdir, "class/1", &[("word.c", WINNER_IN_C)]);
+    write(&workdir, "class/2", &[("main.c", &using("\"move.h\"")), ("solver.c", DEFINES_MOVE), ("move.h", MOVE)]);
+    write(&workdir, "class/3", &[("main.c", PASSER)]);
+    workdir.executable("class/3/solver.sh", "#!/bin/sh\necho GUESS only\n");
     write(
-        &desk,
+        &workdir,
         "class/4",
         &[package, ("src/main.rs", &in_rust("PASS")), ("src/bin/solver.rs", &in_rust("GUESS only"))],
     );
     write(
-        &desk,
+        &workdir,
         "class/5",
         &[package, ("src/main.rs", &in_rust("GUESS only")), ("src/bin/bench.rs", &in_rust("PASS"))],
     );
-    let rows = graded(&desk, &format!("--json {}", sandbox()));
+    let rows = graded(&workdir, &format!("--json {}", sandbox()));
     let entries = ["src/Solver.c", "word.c", "main.c", "solver.sh", "Cargo.toml", "Cargo.toml"];
     assert_eq!(Vec::from_iter(rows.iter().map(|row| row["entry"].as_str().unwrap())), entries);
     assert!(rows.iter().all(|row| row["verdict"] == "AC"), "{rows:?}");
@@ -247,13 +247,13 @@ fn main_names_the_file_if_the_folder_has_it() {
 
 #[test]
 fn each_game_of_an_assignment_starts_its_own_file() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let part = |game, deal| {
         format!("[[part]]\nname = '{game}'\npoints = 1\ngame = '{game}'\n{deal}\nwords = 'only'\ncases = 1\n")
     };
-    desk.write("referee.toml", part("word", "rounds = 1") + &part("boggle", "board = ['on/yl']"));
-    write(&desk, "class/one", &[("word.c", WINNER_IN_C), ("boggle.c", &format!("{WINNER_IN_C}\n"))]);
-    assert_eq!(graded(&desk, &format!("--json {}", sandbox()))[0]["entry"], "word.c, boggle.c");
+    workdir.write("referee.toml", part("word", "rounds = 1") + &part("boggle", "board = ['on/yl']"));
+    write(&workdir, "class/one", &[("word.c", WINNER_IN_C), ("boggle.c", &format!("{WINNER_IN_C}\n"))]);
+    assert_eq!(graded(&workdir, &format!("--json {}", sandbox()))[0]["entry"], "word.c, boggle.c");
 }
 
 #[test]
@@ -283,15 +283,15 @@ fn a_submission_opens_its_files_by_the_paths_that_work_for_its_author() {
 
 #[test]
 fn an_archive_is_a_program_and_does_not_displace_the_sources_beside_it() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let program = files(&[("hw/main.c", WINNER_IN_C), ("hw/README", "")]);
-    desk.write("hw.zip", zipped(&program));
-    desk.write("hw.tgz", tarred(&program));
-    desk.write("renamed.zip", tarred(&program));
+    workdir.write("hw.zip", zipped(&program));
+    workdir.write("hw.tgz", tarred(&program));
+    workdir.write("renamed.zip", tarred(&program));
     for archive in ["hw.zip", "hw.tgz", "renamed.zip"] {
-        assert_eq!(desk.play(&[archive]).has_verdict("AC").json()["entry"], "hw/main.c");
+        assert_eq!(workdir.play(&[archive]).has_verdict("AC").json()["entry"], "hw/main.c");
     }
-    write(&desk, "beside", &[("word.c", WINNER_IN_C), ("data.zip", "no archive")]);
-    desk.write("beside/earlier.zip", zipped(&files(&[("main.c", PASSER), ("word.c", PASSER)])));
-    assert_eq!(desk.play(&["beside"]).has_verdict("AC").json()["entry"], "word.c");
+    write(&workdir, "beside", &[("word.c", WINNER_IN_C), ("data.zip", "no archive")]);
+    workdir.write("beside/earlier.zip", zipped(&files(&[("main.c", PASSER), ("word.c", PASSER)])));
+    assert_eq!(workdir.play(&["beside"]).has_verdict("AC").json()["entry"], "word.c");
 }

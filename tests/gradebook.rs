@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{Desk, Ran};
+use common::{Ran, Workdir};
 use serde_json::{Value, json};
 
 /// In the rosters, `ADA` and `BOB` stand where the marks go.
@@ -49,15 +49,15 @@ fn blank(roster: &str) -> String {
     marked(roster, "", "")
 }
 
-fn desk_with(roster: impl AsRef<[u8]>, class: &[Value]) -> Desk {
-    let desk = Desk::new();
-    desk.write("roster.csv", roster);
-    desk.write("class.json", json!({"format": 1, "game": "word", "seed": "1", "submissions": class}).to_string());
-    desk
+fn workdir_with(roster: impl AsRef<[u8]>, class: &[Value]) -> Workdir {
+    let workdir = Workdir::new();
+    workdir.write("roster.csv", roster);
+    workdir.write("class.json", json!({"format": 1, "game": "word", "seed": "1", "submissions": class}).to_string());
+    workdir
 }
 
 fn fill(roster: &str, class: &[Value], options: &str) -> Ran {
-    desk_with(roster, class).run(&format!("report --format gradebook --roster roster.csv {options} class.json"))
+    workdir_with(roster, class).run(&format!("report --format gradebook --roster roster.csv {options} class.json"))
 }
 
 #[test]
@@ -77,9 +77,9 @@ fn a_roster_keeps_its_encoding() {
     let utf16 = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
     let latin1 = |text: &str| text.chars().map(|character| character as u8).collect::<Vec<_>>();
     for encode in [utf16, latin1] {
-        let desk = desk_with(encode(&blank(&with_tabs)), &ada_and_bob());
-        desk.run("report --format gradebook --roster roster.csv --out roster.csv class.json").exits(0);
-        assert_eq!(std::fs::read(desk.path("roster.csv")).unwrap(), encode(&marked(&with_tabs, "20.00", "6.67")));
+        let workdir = workdir_with(encode(&blank(&with_tabs)), &ada_and_bob());
+        workdir.run("report --format gradebook --roster roster.csv --out roster.csv class.json").exits(0);
+        assert_eq!(std::fs::read(workdir.path("roster.csv")).unwrap(), encode(&marked(&with_tabs, "20.00", "6.67")));
     }
 }
 
@@ -182,20 +182,20 @@ fn a_roster_that_cannot_be_filled_for_certain_is_refused() {
         (",".repeat(17 << 20), "", "over the limit of 16 MiB"),
     ];
     for (roster, options, cause) in refusals {
-        let desk = desk_with(&roster, &ada_and_bob());
+        let workdir = workdir_with(&roster, &ada_and_bob());
         let command = format!("report --format gradebook --roster roster.csv --out roster.csv {options} class.json");
-        desk.run(&command).refuses(cause);
-        assert!(desk.read("roster.csv") == roster, "{cause}");
+        workdir.run(&command).refuses(cause);
+        assert!(workdir.read("roster.csv") == roster, "{cause}");
     }
 }
 
 #[test]
 fn options_of_another_format_are_refused() {
-    let desk = desk_with(CANVAS, &ada_and_bob());
-    desk.run("report --format gradebook class.json").refuses("--roster");
-    desk.run("report --format csv --roster roster.csv class.json").refuses("--format gradebook");
+    let workdir = workdir_with(CANVAS, &ada_and_bob());
+    workdir.run("report --format gradebook class.json").refuses("--roster");
+    workdir.run("report --format csv --roster roster.csv class.json").refuses("--format gradebook");
     for format in ["xlsx", "feedback"] {
-        desk.run(&format!("report --format {format} class.json")).refuses("--out");
+        workdir.run(&format!("report --format {format} class.json")).refuses("--out");
     }
 }
 

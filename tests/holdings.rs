@@ -7,7 +7,7 @@ mod sources;
 
 use std::path::Path;
 
-use common::{Desk, REFEREE};
+use common::{REFEREE, Workdir};
 use layers::{LAYER_VARIABLE, has_landlock, is_supervised, layers};
 use sources::ran;
 
@@ -15,35 +15,35 @@ use sources::ran;
 const UNTIL_STOPPED: &str = "20000";
 const BRIEFLY: &str = "100";
 
-fn greedy_desk() -> Desk {
-    Desk::with_program("greedy", include_str!("sources/greedy.c"))
+fn greedy_workdir() -> Workdir {
+    Workdir::with_program("greedy", include_str!("sources/greedy.c"))
 }
 
 #[test]
 fn children_that_nobody_waits_for_count() {
-    let desk = greedy_desk();
-    desk.write("only.txt", "only\n");
+    let workdir = greedy_workdir();
+    workdir.write("only.txt", "only\n");
     for layer in layers() {
         for way in ["ignored", "no_wait"] {
             let game = "--game word --dict only.txt --rounds 1 --time-limit 0.2 --wall-limit 60 --json --sandbox";
-            ran(desk.command(&format!("{game} ./greedy {way} 400 0")).env(LAYER_VARIABLE, layer)).has_verdict("TLE");
+            ran(workdir.command(&format!("{game} ./greedy {way} 400 0")).env(LAYER_VARIABLE, layer)).has_verdict("TLE");
         }
     }
 }
 
 #[test]
 fn a_fair_program_may_ignore_its_children() {
-    let desk = greedy_desk();
+    let workdir = greedy_workdir();
     for layer in layers().take(2) {
-        desk.play_in(layer, &["./greedy", "ignored", "500", "0"]).has_verdict("AC");
+        workdir.play_in(layer, &["./greedy", "ignored", "500", "0"]).has_verdict("AC");
     }
 }
 
 #[test]
 fn memory_outside_the_resident_size_counts() {
-    let desk = greedy_desk();
+    let workdir = greedy_workdir();
     for layer in layers() {
-        let play = |way, mib, wait| desk.play_in(layer, &["--memory-limit", "32M", "./greedy", way, mib, wait]);
+        let play = |way, mib, wait| workdir.play_in(layer, &["--memory-limit", "32M", "./greedy", way, mib, wait]);
         // Shared memory that is resident must not count twice.
         play("shared", "20", BRIEFLY).has_verdict("AC");
         play("shared", "40", UNTIL_STOPPED).has_verdict("MLE");
@@ -65,52 +65,52 @@ fn memory_outside_the_resident_size_counts() {
 
 #[test]
 fn files_that_are_kept_by_a_mapping_count() {
-    let desk = greedy_desk();
+    let workdir = greedy_workdir();
     for layer in layers() {
-        desk.play_in(layer, &["./greedy", "mapped", "40", BRIEFLY]).has_verdict("AC");
-        desk.play_in(layer, &["./greedy", "mapped", "80", UNTIL_STOPPED]).has_verdict("OLE");
+        workdir.play_in(layer, &["./greedy", "mapped", "40", BRIEFLY]).has_verdict("AC");
+        workdir.play_in(layer, &["./greedy", "mapped", "80", UNTIL_STOPPED]).has_verdict("OLE");
     }
 }
 
 #[test]
 fn files_in_shared_folders_count_and_are_removed() {
-    let desk = greedy_desk();
+    let workdir = greedy_workdir();
     for layer in layers().filter(|layer| is_supervised(layer) || !has_landlock(layer)) {
         let folder = if has_landlock(layer) { "/dev/shm" } else { "/tmp" };
         let file = format!("{folder}/greedy-{}", std::process::id());
-        desk.play_in(layer, &["./greedy", &file, "40", "0"]).has_verdict("AC");
-        desk.play_in(layer, &["./greedy", &file, "80", UNTIL_STOPPED]).has_verdict("OLE");
+        workdir.play_in(layer, &["./greedy", &file, "40", "0"]).has_verdict("AC");
+        workdir.play_in(layer, &["./greedy", &file, "80", UNTIL_STOPPED]).has_verdict("OLE");
         assert!(!Path::new(&file).exists());
     }
 }
 
 #[test]
 fn deep_folders_harm_no_other_submission_and_are_removed() {
-    let desk = greedy_desk();
-    desk.write("only.txt", "only\n");
+    let workdir = greedy_workdir();
+    workdir.write("only.txt", "only\n");
     for (name, arguments) in [("deep", "nested 300 100"), ("deeper", "nested 600 100"), ("fair", "nested 0 200")] {
-        std::fs::create_dir_all(desk.path(&format!("class/{name}"))).unwrap();
-        std::fs::copy(desk.path("greedy"), desk.path(&format!("class/{name}/greedy"))).unwrap();
-        desk.write(&format!("class/{name}/solver.args"), arguments);
+        std::fs::create_dir_all(workdir.path(&format!("class/{name}"))).unwrap();
+        std::fs::copy(workdir.path("greedy"), workdir.path(&format!("class/{name}/greedy"))).unwrap();
+        workdir.write(&format!("class/{name}/solver.args"), arguments);
     }
-    desk.write("args.toml", "[args]\nextensions = ['args']\nrun = 'xargs -a {main} {src}/greedy'");
+    workdir.write("args.toml", "[args]\nextensions = ['args']\nrun = 'xargs -a {main} {src}/greedy'");
     let grade =
         "grade --game word --dict only.txt --rounds 1 --cases 2 -j 6 --time-limit 10 --languages args.toml --json";
     for layer in layers().filter(|layer| ["landlock-6", "user"].contains(layer)) {
         let script = format!("ulimit -n 256; exec \"$0\" {grade} --out {layer} class");
-        let graded = ran(desk.program("sh").args(["-c", &script, REFEREE]).env(LAYER_VARIABLE, layer)).exits(0);
+        let graded = ran(workdir.program("sh").args(["-c", &script, REFEREE]).env(LAYER_VARIABLE, layer)).exits(0);
         let class = graded.json();
         let verdict =
             |name| &class["submissions"].as_array().unwrap().iter().find(|it| it["name"] == name).unwrap()["verdict"];
         assert_eq!([verdict("fair"), verdict("deeper")], ["AC", "OLE"], "{graded:?}");
-        assert_eq!(desk.temporary().read_dir().unwrap().count(), 0);
+        assert_eq!(workdir.temporary().read_dir().unwrap().count(), 0);
     }
 }
 
 #[test]
 fn the_usual_verdicts_hold() {
-    let desk = Desk::with_program("misbehave", include_str!("contestants/misbehave.c"));
-    desk.write("words.txt", "host\nhour\nour\nbook\ndouble\ncopy\n");
+    let workdir = Workdir::with_program("misbehave", include_str!("contestants/misbehave.c"));
+    workdir.write("words.txt", "host\nhour\nour\nbook\ndouble\ncopy\n");
     for (limits, mode, verdict) in [
         ("", "fair", "AC"),
         ("", "abort", "RTE"),
@@ -121,7 +121,7 @@ fn the_usual_verdicts_hold() {
     ] {
         for layer in layers().filter(|layer| ["landlock-6", "user-unsupervised"].contains(layer)) {
             let run = format!("{} --json --sandbox {limits} ./misbehave {mode}", common::misbehave::GAME);
-            ran(desk.command(&run).env(LAYER_VARIABLE, layer)).has_verdict(verdict);
+            ran(workdir.command(&run).env(LAYER_VARIABLE, layer)).has_verdict(verdict);
         }
     }
 }

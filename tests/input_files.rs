@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{Desk, Ran};
+use common::{Ran, Workdir};
 
 /// The same lines, saved in other ways.
 fn savings(clean: &str) -> Vec<(&'static str, Vec<u8>)> {
@@ -26,10 +26,10 @@ fn savings(clean: &str) -> Vec<(&'static str, Vec<u8>)> {
 
 /// Runs a command on a file named `input`.
 fn run_on(command: &str, content: impl AsRef<[u8]>) -> Ran {
-    let desk = Desk::new();
-    desk.write("input", content);
-    desk.write("words.txt", WORDS);
-    desk.run(command)
+    let workdir = Workdir::new();
+    workdir.write("input", content);
+    workdir.write("words.txt", WORDS);
+    workdir.run(command)
 }
 
 const WORDS: &str = "tea\neat\nquit\nate\n";
@@ -73,7 +73,7 @@ fn bad_dictionaries_are_refused_with_the_file_and_the_cause() {
     run_on(DICTIONARY, b"\xff\x00\x1b[2J").refuses("input: holds no words");
     run_on(DICTIONARY, "a".repeat(64)).exits(0);
     run_on(DICTIONARY, "tea\r\n".to_owned() + &"a".repeat(65)).refuses("input: line 2: ");
-    Desk::new().run(DICTIONARY).refuses("cannot read input");
+    Workdir::new().run(DICTIONARY).refuses("cannot read input");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{Desk, Ran, has_tool};
+use common::{Ran, Workdir, has_tool};
 use serde_json::Value;
 
 /// Says the number in the test and wants its double, in the Kattis convention.
@@ -15,16 +15,16 @@ const SOLVER: &str = "read number; echo $((2 * number))";
 /// Enough cases at once to show a race.
 const REPEATS: usize = 16;
 
-struct Problem(Desk);
+struct Problem(Workdir);
 
 impl Problem {
     /// Test `01` holds 1, and so on.
     fn new(tests: usize, interactor: &str, solver: &str) -> Self {
-        let desk = Desk::new();
-        (1..=tests).for_each(|test| _ = desk.write(&format!("tests/{test:02}.in"), format!("{test}\n")));
-        desk.script("judge", interactor);
-        desk.script("solver", solver);
-        Self(desk)
+        let workdir = Workdir::new();
+        (1..=tests).for_each(|test| _ = workdir.write(&format!("tests/{test:02}.in"), format!("{test}\n")));
+        workdir.script("judge", interactor);
+        workdir.script("solver", solver);
+        Self(workdir)
     }
 
     fn run(&self, convention: &str, options: &str) -> Ran {
@@ -343,13 +343,14 @@ fn a_code_jam_judge_gets_only_its_own_arguments() {
     let judge = r#"[ $# = 1 ] || { echo "Bad usage" >&2; exit 1; }; echo "$1"; read answer
         [ "$1" = 9 ] && echo "JUDGE_ERROR! Internal judge exception" >&2 && exit 1
         [ "$answer" = 4 ] || { echo -1; echo "Case #1 failed" >&2; exit 1; }"#;
-    let Problem(desk) = Problem::new(1, judge, SOLVER);
+    let Problem(workdir) = Problem::new(1, judge, SOLVER);
     for (arguments, verdict, message) in
         [("2", "AC", ""), ("3", "WA", "Case #1 failed"), ("9", "JE", "JUDGE_ERROR"), ("", "JE", "Bad usage")]
     {
-        let run = desk.run(&format!("--interactor './judge {arguments}' --convention codejam --json ./solver")).json();
+        let run =
+            workdir.run(&format!("--interactor './judge {arguments}' --convention codejam --json ./solver")).json();
         assert_eq!(column(&run, "verdict").len(), 1);
         assert_case(&run["cases"][0], verdict, message);
     }
-    desk.run("--interactor ./judge --convention codejam --tests tests ./solver").refuses("is given no file");
+    workdir.run("--interactor ./judge --convention codejam --tests tests ./solver").refuses("is given no file");
 }

@@ -3,7 +3,7 @@
 mod common;
 mod course;
 
-use common::{Desk, has_sandbox};
+use common::{Workdir, has_sandbox};
 use course::{GAME, SIZE, Student, System};
 
 /// The system's export, in which the assignment is worth 20 points. `mark` gives a student's cell.
@@ -30,14 +30,14 @@ fn grade_into_roster(system: System) {
     if !has_sandbox() {
         return;
     }
-    let (desk, mut students) = (Desk::new(), course::students());
-    desk.write("download.zip", system.download(&students));
+    let (workdir, mut students) = (Workdir::new(), course::students());
+    workdir.write("download.zip", system.download(&students));
     // One more is enrolled, and has handed in nothing.
     students.push(Student::new(SIZE + 1, Vec::new()));
-    desk.write("roster.csv", roster(system, &students, |_| String::new()));
+    workdir.write("roster.csv", roster(system, &students, |_| String::new()));
 
-    desk.run(&format!("grade {GAME} --out results download.zip")).exits(0);
-    let filled = desk.run("report --format gradebook --roster roster.csv results").exits(0);
+    workdir.run(&format!("grade {GAME} --out results download.zip")).exits(0);
+    let filled = workdir.run("report --format gradebook --roster roster.csv results").exits(0);
     let mark = |student: &Student| match student.number {
         ..SIZE => "20.00".into(),
         SIZE => "0.00".into(),
@@ -47,11 +47,11 @@ fn grade_into_roster(system: System) {
     let absent = format!("({})\n", students[SIZE].id(system));
     assert!(filled.stderr.contains("44 marks") && filled.stderr.contains(&absent), "{}", filled.stderr);
 
-    desk.run("report --format feedback --out feedback results").exits(0);
-    assert_eq!(std::fs::read_dir(desk.path("feedback")).unwrap().count(), SIZE);
+    workdir.run("report --format feedback --out feedback results").exits(0);
+    assert_eq!(std::fs::read_dir(workdir.path("feedback")).unwrap().count(), SIZE);
     if system == System::Moodle {
         let page =
-            desk.read(&format!("feedback/学生 例_{}_assignsubmission_file/feedback.html", students[1].id(system)));
+            workdir.read(&format!("feedback/学生 例_{}_assignsubmission_file/feedback.html", students[1].id(system)));
         assert!(page.contains("学生 例") && !page.contains("Студент"));
     }
 }

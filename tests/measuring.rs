@@ -6,12 +6,12 @@ mod common;
 use std::process::Stdio;
 
 use common::misbehave::{GAME, assert_case};
-use common::{Desk, REFEREE, Ran, eventually, has_sandbox, has_tool, project_file, skip};
+use common::{REFEREE, Ran, Workdir, eventually, has_sandbox, has_tool, project_file, skip};
 use serde_json::Value;
 
 /// Runs a shell command in which `$0` is the referee.
-fn shell(desk: &Desk, command: &str) -> Ran {
-    desk.program("sh").args(["-c", command, REFEREE]).output().unwrap().into()
+fn shell(workdir: &Workdir, command: &str) -> Ran {
+    workdir.program("sh").args(["-c", command, REFEREE]).output().unwrap().into()
 }
 
 fn first_case(ran: Ran) -> Value {
@@ -19,14 +19,14 @@ fn first_case(ran: Ran) -> Value {
 }
 
 /// The referee on a system that refuses one call.
-fn without_call(desk: &Desk, call: libc::c_long, arguments: &str) -> Ran {
+fn without_call(workdir: &Workdir, call: libc::c_long, arguments: &str) -> Ran {
     let source = project_file("tests/contestants/without_call.c");
-    assert!(desk.program("cc").args(["-o", "without_call"]).arg(source).status().unwrap().success());
-    shell(desk, &format!("./without_call {call} \"$0\" {GAME} --json {arguments}"))
+    assert!(workdir.program("cc").args(["-o", "without_call"]).arg(source).status().unwrap().success());
+    shell(workdir, &format!("./without_call {call} \"$0\" {GAME} --json {arguments}"))
 }
 
-fn has_namespaces(desk: &Desk) -> bool {
-    let is_allowed = shell(desk, "unshare -pf --mount-proc true").status == Some(0);
+fn has_namespaces(workdir: &Workdir) -> bool {
+    let is_allowed = shell(workdir, "unshare -pf --mount-proc true").status == Some(0);
     if !is_allowed {
         skip("no right to make a PID namespace");
     }
@@ -41,8 +41,10 @@ fn assert_mib(case: &Value, expected: std::ops::Range<u64>) {
 /// For a solver that sleeps up to its wall limit, and so is certain to be sampled. Containers often refuse `kcmp`.
 #[track_caller]
 fn assert_sleeper_holds(mode: &str, mib: std::ops::Range<u64>) {
-    let (desk, arguments) = (Desk::with_misbehave(), format!("--memory-limit 60M --wall-limit 1 ./misbehave {mode}"));
-    for ran in [desk.run(&format!("{GAME} --json {arguments}")), without_call(&desk, libc::SYS_kcmp, &arguments)] {
+    let (workdir, arguments) =
+        (Workdir::with_misbehave(), format!("--memory-limit 60M --wall-limit 1 ./misbehave {mode}"));
+    for ran in [workdir.run(&format!("{GAME} --json {arguments}")), without_call(&workdir, libc::SYS_kcmp, &arguments)]
+    {
         let case = first_case(ran);
         assert_case(&case, "ILE", "idle");
         assert_mib(&case, mib.clone());
@@ -62,7 +64,8 @@ fn children_add_their_own_pages_and_not_those_that_they_share() {
 #[test]
 fn children_that_come_and_go_during_a_sample_add_nothing() {
     let arguments = "--json --cases 8 -j 8 --time-limit 20 ./misbehave memory-then-workers 100";
-    for case in Desk::with_misbehave().run(&format!("{GAME} {arguments}")).exits(0).json()["cases"].as_array().unwrap()
+    for case in
+        Workdir::with_misbehave().run(&format!("{GAME} {arguments}")).exits(0).json()["cases"].as_array().unwrap()
     {
         assert_mib(case, 100..104);
     }
@@ -70,10 +73,10 @@ fn children_that_come_and_go_during_a_sample_add_nothing() {
 
 #[test]
 fn threads_start_however_much_the_machine_lets_them_reserve() {
-    let desk = Desk::with_misbehave();
-    assert_case(&desk.judge("--memory-limit 1024G", "start-threads"), "AC", "");
+    let workdir = Workdir::with_misbehave();
+    assert_case(&workdir.judge("--memory-limit 1024G", "start-threads"), "AC", "");
     for mode in ["start-threads", "recurse 64"] {
-        shell(&desk, &format!("ulimit -v 2000000; \"$0\" {GAME} ./misbehave {mode}")).exits(0);
+        shell(&workdir, &format!("ulimit -v 2000000; \"$0\" {GAME} ./misbehave {mode}")).exits(0);
     }
 }
 
@@ -83,47 +86,51 @@ fn helpers_that_wait_for_a_core_one_after_another_are_not_charged_for_it() {
         // Each case needs 0.12 s, and together they keep one core busy for three wall limits.
         let core = rustix::thread::sched_getcpu();
         let arguments = "--cases 12 -j 12 --wall-limit 0.5 ./misbehave compute-in-turns";
-        shell(&Desk::with_misbehave(), &format!("taskset -c {core} \"$0\" {GAME} {arguments}")).exits(0);
+        shell(&Workdir::with_misbehave(), &format!("taskset -c {core} \"$0\" {GAME} {arguments}")).exits(0);
     }
 }
 
 #[test]
 fn a_slow_interactor_is_not_charged_to_the_solver() {
-    let desk = Desk::with_misbehave();
-    desk.write("tests/1.in", "");
-    desk.script("judge", "while read -r question; do sleep 0.1; echo answer; done; exit 42");
+    let workdir = Workdir::with_misbehave();
+    workdir.write("tests/1.in", "");
+    workdir.script("judge", "while read -r question; do sleep 0.1; echo answer; done; exit 42");
     let play = |options: &str| {
-        first_case(desk.run(&format!("--interactor ./judge --convention kattis --tests tests --json {options}")))
+        first_case(workdir.run(&format!("--interactor ./judge --convention kattis --tests tests --json {options}")))
     };
     assert_case(&play("--wall-limit 0.4 ./misbehave ask 10"), "AC", "");
 
     // It would reject the flood after ten seconds, which is within its own time limit.
-    desk.script("judge", "for move in $(seq 100); do read -r question; sleep 0.1; done; exit 43");
+    workdir.script("judge", "for move in $(seq 100); do read -r question; sleep 0.1; done; exit 43");
     assert_case(&play("--time-limit 0.1 --wall-limit 60 ./misbehave flood-slowly"), "TLE", "CPU limit");
 }
 
 #[test]
 fn a_proc_that_does_not_show_our_processes_is_named() {
-    let desk = Desk::with_misbehave();
-    if has_namespaces(&desk) {
+    let workdir = Workdir::with_misbehave();
+    if has_namespaces(&workdir) {
         let run = format!("\"$0\" {GAME} --json ./misbehave fair");
-        assert_case(&first_case(shell(&desk, &format!("unshare -pf {run}")).exits(3)), "JE", "another PID namespace");
-        shell(&desk, &format!("unshare -pf --mount-proc {run}")).exits(0);
+        assert_case(
+            &first_case(shell(&workdir, &format!("unshare -pf {run}")).exits(3)),
+            "JE",
+            "another PID namespace",
+        );
+        shell(&workdir, &format!("unshare -pf --mount-proc {run}")).exits(0);
         let covered = format!("unshare -m sh -c 'mount -t tmpfs none /proc && {run}' \"$0\"");
-        assert_case(&first_case(shell(&desk, &covered).exits(3)), "JE", "/proc is not mounted");
+        assert_case(&first_case(shell(&workdir, &covered).exits(3)), "JE", "/proc is not mounted");
     }
 }
 
 #[test]
 fn a_solver_that_proc_hides_is_not_guessed_at() {
-    let desk = Desk::with_misbehave();
-    if has_namespaces(&desk) && has_tool("setpriv") {
-        let referee = desk.unprivileged("").get_program().to_str().unwrap().to_owned();
+    let workdir = Workdir::with_misbehave();
+    if has_namespaces(&workdir) && has_tool("setpriv") {
+        let referee = workdir.unprivileged("").get_program().to_str().unwrap().to_owned();
         let judge = |mode: &str| {
             let run = format!(
                 "setpriv --reuid 65534 --regid 65534 --clear-groups {referee} {GAME} --json ./misbehave {mode}"
             );
-            first_case(shell(&desk, &format!("unshare -pfm sh -c 'mount -t proc -o hidepid=2 proc /proc && {run}'")))
+            first_case(shell(&workdir, &format!("unshare -pfm sh -c 'mount -t proc -o hidepid=2 proc /proc && {run}'")))
         };
         assert_case(&judge("no-flush"), "ILE", "deadlock");
         assert_case(&judge("hide-and-sleep"), "JE", "hidepid");
@@ -132,7 +139,7 @@ fn a_solver_that_proc_hides_is_not_guessed_at() {
 
 #[test]
 fn a_keeper_that_cannot_start_says_why() {
-    let ran = without_call(&Desk::with_misbehave(), libc::SYS_setpgid, "--cases 2 -j 2 ./misbehave fair").exits(3);
+    let ran = without_call(&Workdir::with_misbehave(), libc::SYS_setpgid, "--cases 2 -j 2 ./misbehave fair").exits(3);
     for case in ran.json()["cases"].as_array().unwrap() {
         assert_case(case, "JE", "keeper process failed: Operation not permitted");
     }
@@ -140,32 +147,32 @@ fn a_keeper_that_cannot_start_says_why() {
 
 #[test]
 fn a_keeper_that_dies_says_how() {
-    assert_case(&Desk::with_misbehave().judge("", "kill-parent"), "JE", "keeper process is gone: killed by SIGKILL");
+    assert_case(&Workdir::with_misbehave().judge("", "kill-parent"), "JE", "keeper process is gone: killed by SIGKILL");
 }
 
 #[test]
 fn an_empty_tmpdir_is_taken_as_unset() {
-    let desk = Desk::with_misbehave();
+    let workdir = Workdir::with_misbehave();
     // The comment keeps the build out of the shared cache.
     let source = "#include <stdio.h>\nint main(void) { puts(\"GUESS double\\nGUESS our\"); }";
-    desk.write("solver.c", format!("{source} // {}", desk.path("").display()));
-    shell(&desk, &format!("TMPDIR= \"$0\" {GAME} solver.c")).exits(0);
+    workdir.write("solver.c", format!("{source} // {}", workdir.path("").display()));
+    shell(&workdir, &format!("TMPDIR= \"$0\" {GAME} solver.c")).exits(0);
 }
 
 #[test]
 fn the_reference_plays_although_the_referee_has_been_replaced() {
     for options in [""].into_iter().chain(has_sandbox().then_some("--sandbox")) {
-        let desk = Desk::with_misbehave();
-        shell(&desk, "cp \"$0\" referee").exits(0);
+        let workdir = Workdir::with_misbehave();
+        shell(&workdir, "cp \"$0\" referee").exits(0);
         let secrets = ["double"; 200].join(",");
         // The dialogue of so many rounds does not fit in a pipe, so the run cannot end before it is read.
         let arguments =
             format!("--game word --dict words.txt --secrets {secrets} --cases 8 -j 1 -v --reference {options}");
-        let mut command = desk.program("./referee");
+        let mut command = workdir.program("./referee");
         let running = command.args(arguments.split_whitespace()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
         let running = running.unwrap();
         eventually("it plays", || rustix::io::ioctl_fionread(running.stderr.as_ref().unwrap()).unwrap() > 0);
-        std::fs::rename(desk.script("newer", "exit 1"), desk.path("referee")).unwrap();
+        std::fs::rename(workdir.script("newer", "exit 1"), workdir.path("referee")).unwrap();
         let ran = Ran::from(running.wait_with_output().unwrap()).exits(0);
         assert!(ran.stderr.len() > 80 << 10, "{}", ran.stderr.len());
     }

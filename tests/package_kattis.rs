@@ -5,61 +5,61 @@ mod package;
 
 use std::io::Write;
 
-use common::{Desk, has_sandbox, has_tool};
+use common::{Workdir, has_sandbox, has_tool};
 use package::{ECHO_VALIDATOR, LEGACY, LEGACY_SCORING, MODERN, MODERN_SCORING, c_solver, judged, kattis, summary};
 
 const ONE_TEST: &[(&str, &str)] = &[("secret/1.in", "a")];
 
 #[test]
 fn limits_come_from_the_package_unless_they_are_given() {
-    let desk = kattis("validation: custom interactive\nlimits: {memory: 300}", ONE_TEST);
+    let workdir = kattis("validation: custom interactive\nlimits: {memory: 300}", ONE_TEST);
     let limits = |options: &str| {
-        let ran = desk.run(&format!("--problem p --json {options} ./solver")).exits(0);
+        let ran = workdir.run(&format!("--problem p --json {options} ./solver")).exits(0);
         let limits = &ran.json()["cases"][0]["limits"];
         (limits["cpu_ms"].as_u64().unwrap(), limits["memory_kib"].as_u64().unwrap() / 1024, ran.stderr)
     };
     let (time, memory, note) = limits("");
     assert_eq!((time, memory), (2000, 300));
     assert!(note.contains("no time limit, so it is 2s"), "{note}");
-    desk.write("p/.timelimit", "3.5\r\n");
+    workdir.write("p/.timelimit", "3.5\r\n");
     assert_eq!(limits(""), (3500, 300, String::new()));
-    desk.write("p/domjudge-problem.ini", "name = 'x'\ntimelimit='4'\n");
+    workdir.write("p/domjudge-problem.ini", "name = 'x'\ntimelimit='4'\n");
     assert_eq!(limits("").0, 4000);
     assert_eq!(limits("--time-limit 7 --memory-limit 99M"), (7000, 99, String::new()));
 
-    desk.write("p/problem.yaml", "validation: custom interactive\nlimits: {output: 1}");
-    desk.script("p/output_validators/echo/run", "cat > /dev/null; exit 42");
-    assert_eq!(desk.run("--problem p --json head -c 1048577 /dev/zero").json()["verdict"], "OLE");
-    assert_eq!(desk.run("--problem p --json head -c 1048576 /dev/zero").json()["verdict"], "AC");
+    workdir.write("p/problem.yaml", "validation: custom interactive\nlimits: {output: 1}");
+    workdir.script("p/output_validators/echo/run", "cat > /dev/null; exit 42");
+    assert_eq!(workdir.run("--problem p --json head -c 1048577 /dev/zero").json()["verdict"], "OLE");
+    assert_eq!(workdir.run("--problem p --json head -c 1048576 /dev/zero").json()["verdict"], "AC");
 }
 
 #[test]
 fn keys_that_were_left_empty_have_their_defaults() {
     let metadata = "\u{feff}validation: custom interactive\r\nvalidator_flags:\nlimits:\n#  memory: 1\ngrading:\nname:\nconstants:\n";
-    let desk =
+    let workdir =
         kattis(metadata, &[("secret/1.in", "a"), ("testdata.yaml", "# nothing"), ("secret/testdata.yaml", "range:")]);
-    assert_eq!(summary(&judged(&desk, "")), "AC 100: secret AC 100");
+    assert_eq!(summary(&judged(&workdir, "")), "AC 100: secret AC 100");
 }
 
 #[test]
 fn the_validator_is_built_and_run_in_folders_of_its_own() {
     let data = [("secret/1.in", "a"), ("secret/testdata.yaml", "output_validator_flags: inner")];
-    let desk = kattis(&format!("{LEGACY}validator_flags: outer 2"), &data);
-    std::fs::remove_file(desk.path("p/output_validators/echo/run")).unwrap();
-    desk.write("p/output_validators/echo/build", "cp template run\n");
-    desk.write("p/output_validators/echo/template", "touch litter; shift 3; echo \"$*\" >&2; exit 42\n");
-    desk.write("p/output_validators/echo/build", "cp template run; chmod +x run\n");
-    assert_eq!(desk.run("--problem p --json true").exits(0).json()["cases"][0]["message"], "outer 2 inner");
-    assert!(!desk.path("litter").exists() && !desk.path("p/output_validators/echo/run").exists());
-    assert_eq!(desk.temporary().read_dir().unwrap().count(), 0);
+    let workdir = kattis(&format!("{LEGACY}validator_flags: outer 2"), &data);
+    std::fs::remove_file(workdir.path("p/output_validators/echo/run")).unwrap();
+    workdir.write("p/output_validators/echo/build", "cp template run\n");
+    workdir.write("p/output_validators/echo/template", "touch litter; shift 3; echo \"$*\" >&2; exit 42\n");
+    workdir.write("p/output_validators/echo/build", "cp template run; chmod +x run\n");
+    assert_eq!(workdir.run("--problem p --json true").exits(0).json()["cases"][0]["message"], "outer 2 inner");
+    assert!(!workdir.path("litter").exists() && !workdir.path("p/output_validators/echo/run").exists());
+    assert_eq!(workdir.temporary().read_dir().unwrap().count(), 0);
 
-    desk.write("p/output_validators/echo/build", "echo no compiler; exit 3\n");
-    desk.run("--problem p true").refuses("its `build` script exited with status 3\nno compiler");
+    workdir.write("p/output_validators/echo/build", "echo no compiler; exit 3\n");
+    workdir.run("--problem p true").refuses("its `build` script exited with status 3\nno compiler");
 }
 
 #[test]
 fn a_test_may_have_arguments_files_and_constants() {
-    let desk = kattis(
+    let workdir = kattis(
         &format!("{MODERN}constants: {{size: 7, rate: {{value: 0.5, text: half}}}}"),
         &[
             ("secret/test_group.yaml", "output_validator_args: [group, '{{size}}']\nargs: [x]"),
@@ -70,78 +70,79 @@ fn a_test_may_have_arguments_files_and_constants() {
             ("secret/2.yaml", "output_validator_args: [own]\nargs: [y, 1]"),
         ],
     );
-    desk.script("p/output_validators/echo/run", r#"read said; shift 3; echo "$said; $* {{rate.text}}" >&2; exit 42"#);
-    desk.write("reader", "echo $* $(cat sub/note.in)\n");
-    let run = desk.run("--problem p --json sh reader").exits(0).json();
+    workdir
+        .script("p/output_validators/echo/run", r#"read said; shift 3; echo "$said; $* {{rate.text}}" >&2; exit 42"#);
+    workdir.write("reader", "echo $* $(cat sub/note.in)\n");
+    let run = workdir.run("--problem p --json sh reader").exits(0).json();
     assert_eq!(run["cases"][0]["message"], "x first; group 7 half");
     assert_eq!(run["cases"][1]["message"], "y 1 second; own half");
 }
 
 #[test]
 fn included_files_are_built_with_the_submission() {
-    let desk = kattis(LEGACY, ONE_TEST);
-    desk.write("p/include/default/api.h", "void solve(char *word);\n");
-    desk.write("p/include/c/driver.c", format!("#include \"api.h\"\n{}", c_solver("solve(word);")));
-    desk.write("mine.c", "#include \"api.h\"\nvoid solve(char *word) { (void)word; }\n");
-    desk.run("--problem p mine.c").exits(0);
-    desk.write("folder/mine.c", desk.read("mine.c"));
-    desk.write("folder/api.h/notes.txt", "");
-    desk.run("--problem p folder").exits(0);
-    desk.run("--problem p ./solver").refuses("the package has include/, so it needs a source file");
+    let workdir = kattis(LEGACY, ONE_TEST);
+    workdir.write("p/include/default/api.h", "void solve(char *word);\n");
+    workdir.write("p/include/c/driver.c", format!("#include \"api.h\"\n{}", c_solver("solve(word);")));
+    workdir.write("mine.c", "#include \"api.h\"\nvoid solve(char *word) { (void)word; }\n");
+    workdir.run("--problem p mine.c").exits(0);
+    workdir.write("folder/mine.c", workdir.read("mine.c"));
+    workdir.write("folder/api.h/notes.txt", "");
+    workdir.run("--problem p folder").exits(0);
+    workdir.run("--problem p ./solver").refuses("the package has include/, so it needs a source file");
     if has_tool("python3") {
-        desk.write("p/include/python3/main.py", "import mine\nprint(mine.solve(input()))\n");
-        desk.write("mine.py", "def solve(word):\n    return word\n");
-        desk.run("--problem p mine.py").exits(0);
-        desk.write("alone.py3", "print(input())\n");
-        std::fs::remove_dir_all(desk.path("p/include")).unwrap();
-        desk.run("--problem p alone.py3").exits(0);
+        workdir.write("p/include/python3/main.py", "import mine\nprint(mine.solve(input()))\n");
+        workdir.write("mine.py", "def solve(word):\n    return word\n");
+        workdir.run("--problem p mine.py").exits(0);
+        workdir.write("alone.py3", "print(input())\n");
+        std::fs::remove_dir_all(workdir.path("p/include")).unwrap();
+        workdir.run("--problem p alone.py3").exits(0);
     }
 }
 
 #[test]
 fn the_languages_and_the_size_of_the_code_are_limited() {
-    let desk = kattis(&format!("{MODERN}languages: [cpp, python3]"), ONE_TEST);
-    desk.write("mine.c", c_solver(&" ".repeat(1024)));
-    assert!(desk.run("--problem p mine.c").exits(1).stdout.contains("only these `languages`: cpp, python3"));
-    desk.write("p/problem.yaml", MODERN.replace("time_limit", "code: 1, time_limit"));
-    assert!(desk.run("--problem p mine.c").exits(1).stdout.contains("`code` limit of 1 KiB"));
+    let workdir = kattis(&format!("{MODERN}languages: [cpp, python3]"), ONE_TEST);
+    workdir.write("mine.c", c_solver(&" ".repeat(1024)));
+    assert!(workdir.run("--problem p mine.c").exits(1).stdout.contains("only these `languages`: cpp, python3"));
+    workdir.write("p/problem.yaml", MODERN.replace("time_limit", "code: 1, time_limit"));
+    assert!(workdir.run("--problem p mine.c").exits(1).stdout.contains("`code` limit of 1 KiB"));
 }
 
 /// Its validator asks for passes until the input, which counts down, is 1. The last pass scores 100.
-fn multi_pass(passes: usize) -> Desk {
+fn multi_pass(passes: usize) -> Workdir {
     let metadata = MODERN_SCORING.replace("interactive", "interactive, multi-pass");
-    let desk = kattis(&metadata.replace("time_limit", "validation_passes: 3, time_limit"), &[]);
-    desk.write("p/data/secret/1.in", format!("{passes}\n"));
+    let workdir = kattis(&metadata.replace("time_limit", "validation_passes: 3, time_limit"), &[]);
+    workdir.write("p/data/secret/1.in", format!("{passes}\n"));
     let next = r#"[ $left = 1 ] || echo $((left - 1)) > "$3nextpass.in"; exit 42"#;
     let check = r#"read left < "$1"; echo $left; read said; echo $said >> "$3judgemessage.txt""#;
-    desk.script("p/output_validators/echo/run", &format!("{check}; [ $said = $left ] || exit 43; {next}"));
-    desk
+    workdir.script("p/output_validators/echo/run", &format!("{check}; [ $said = $left ] || exit 43; {next}"));
+    workdir
 }
 
 #[test]
 fn each_pass_has_a_new_process_and_a_new_folder() {
-    let desk = multi_pass(3);
-    let run = judged(&desk, "");
+    let workdir = multi_pass(3);
+    let run = judged(&workdir, "");
     assert_eq!((summary(&run), &run["cases"][0]["message"]), ("AC 100: secret AC 100".into(), &"3 | 2 | 1".into()));
-    assert_eq!(judged(&desk, "2")["cases"][0]["message"], "pass 2: 3 | no");
-    desk.script("crashes", "read word; [ $word = 1 ] && exit 5; echo $word");
-    let crash = desk.run("--problem p --json ./crashes").json();
+    assert_eq!(judged(&workdir, "2")["cases"][0]["message"], "pass 2: 3 | no");
+    workdir.script("crashes", "read word; [ $word = 1 ] && exit 5; echo $word");
+    let crash = workdir.run("--problem p --json ./crashes").json();
     assert_eq!(crash["cases"][0]["message"], "pass 3: exited with status 5");
     assert!(multi_pass(4).run("--problem p ./solver").exits(3).stdout.contains("more than the 3 passes"));
 
     if has_sandbox() {
-        let secret = desk.path("p/data/secret/1.in");
+        let secret = workdir.path("p/data/secret/1.in");
         let script = format!("[ -e note ] && exit 6; echo a > note || exit 7; cat {} && exit 8", secret.display());
-        desk.script("remembers", &format!("{script}; read word; echo $word"));
-        desk.run("--problem p --sandbox ./remembers").exits(0);
+        workdir.script("remembers", &format!("{script}; read word; echo $word"));
+        workdir.run("--problem p --sandbox ./remembers").exits(0);
     }
 }
 
 #[test]
 fn a_zip_is_judged_as_its_folder_is() {
-    let desk = kattis(LEGACY, &[]);
+    let workdir = kattis(LEGACY, &[]);
     for (name, top) in [("flat.zip", ""), ("wrapped.kpp", "name/")] {
-        let mut zip = zip::ZipWriter::new(std::fs::File::create(desk.path(name)).unwrap());
+        let mut zip = zip::ZipWriter::new(std::fs::File::create(workdir.path(name)).unwrap());
         let options = zip::write::SimpleFileOptions::default();
         let script = format!("#!/bin/sh\n{ECHO_VALIDATOR}");
         for (file, content) in
@@ -152,12 +153,12 @@ fn a_zip_is_judged_as_its_folder_is() {
         }
         zip.add_symlink(format!("{top}data/sample/1.in"), "../secret/1.in", options).unwrap();
         zip.finish().unwrap();
-        let run = desk.run(&format!("--problem {name} --json ./solver")).exits(0).json();
+        let run = workdir.run(&format!("--problem {name} --json ./solver")).exits(0).json();
         assert_eq!(summary(&run), "AC 100: sample AC 100, secret AC 100");
-        let failed = desk.run(&format!("--problem {name} ./solver a")).exits(1);
+        let failed = workdir.run(&format!("--problem {name} ./solver a")).exits(1);
         assert!(failed.stdout.contains(&format!("referee --problem {name} --case sample/1 ./solver a")), "{failed:?}");
     }
-    assert_eq!(desk.temporary().read_dir().unwrap().count(), 0);
+    assert_eq!(workdir.temporary().read_dir().unwrap().count(), 0);
 }
 
 #[test]
@@ -183,9 +184,9 @@ fn what_cannot_be_judged_is_refused_by_its_key() {
         (MODERN_SCORING, group, "static_validation_score: 5", "static_validation_score"),
         (MODERN_SCORING, group, "require_pass: secret/z", "no earlier group is named `secret/z`"),
     ] {
-        let desk = kattis(metadata, ONE_TEST);
-        desk.write(&format!("p/{file}"), content);
-        desk.run("--problem p ./solver").refuses(cause);
+        let workdir = kattis(metadata, ONE_TEST);
+        workdir.write(&format!("p/{file}"), content);
+        workdir.run("--problem p ./solver").refuses(cause);
     }
     kattis(LEGACY, &[("secret/gen.sh", "")]).run("--problem p ./solver").refuses("data/secret holds no *.in file");
     let samples_only = kattis(MODERN, &[("sample/1.in", "a")]).run("--problem p ./solver").exits(0);

@@ -3,13 +3,13 @@
 mod common;
 mod package;
 
-use common::{Desk, project_file};
+use common::{Workdir, project_file};
 use package::{LEGACY, LEGACY_SCORING, MODERN, MODERN_SCORING, case_names, judged, kattis, summary};
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
 /// Two subtasks, as olympiads write them. The second repeats a test of the first.
-fn subtasks() -> Desk {
+fn subtasks() -> Workdir {
     kattis(
         LEGACY_SCORING,
         &[
@@ -30,7 +30,7 @@ fn subtasks() -> Desk {
 
 #[test]
 fn subtasks_are_scored_as_their_settings_say() {
-    let desk = subtasks();
+    let workdir = subtasks();
     for (wrong, expected) in [
         ("", "AC 100: sample AC 0, secret/a AC 30, secret/b AC 70"),
         ("s", "AC 100: sample WA 0, secret/a AC 30, secret/b AC 70"),
@@ -38,44 +38,44 @@ fn subtasks_are_scored_as_their_settings_say() {
         ("four", "PA 30: sample AC 0, secret/a AC 30, secret/b WA 0"),
         ("two", "WA 0: sample AC 0, secret/a WA 0, secret/b WA 0"),
     ] {
-        assert_eq!(summary(&judged(&desk, wrong)), expected, "{wrong}");
+        assert_eq!(summary(&judged(&workdir, wrong)), expected, "{wrong}");
     }
-    let run = judged(&desk, "");
+    let run = judged(&workdir, "");
     assert_eq!((&run["max_score"], &run["groups"][2]["max_score"]), (&100.0.into(), &70.0.into()));
-    let group = desk.run("--problem p --json --case secret/b ./solver").json();
+    let group = workdir.run("--problem p --json --case secret/b ./solver").json();
     assert_eq!(summary(&group), "PA 70: secret/b AC 70");
 }
 
 #[test]
 fn a_shared_test_is_played_once_and_a_failed_group_stops_whatever_the_jobs() {
-    let desk = subtasks();
-    desk.run("--problem p -j 1 ./solver three").exits(1);
-    assert_eq!(desk.read("played"), "s\none\ntwo\nthree\n");
+    let workdir = subtasks();
+    workdir.run("--problem p -j 1 ./solver three").exits(1);
+    assert_eq!(workdir.read("played"), "s\none\ntwo\nthree\n");
     for jobs in [1, 2, 6] {
-        desk.write("played", "");
-        let run = desk.run(&format!("--problem p --json -j {jobs} ./solver one three")).json();
+        workdir.write("played", "");
+        let run = workdir.run(&format!("--problem p --json -j {jobs} ./solver one three")).json();
         assert_eq!(case_names(&run), ["sample/1", "secret/a/1", "secret/b/1", "secret/b/2"]);
         assert_eq!(
             (&run["skipped"], &run["unplayed"], &run["cases"][2]["score"]),
             (&2.into(), &0.into(), &70.0.into())
         );
-        assert_eq!(desk.read("played").matches("two").count(), 1);
+        assert_eq!(workdir.read("played").matches("two").count(), 1);
     }
 }
 
 #[test]
 fn a_shared_test_is_saved_for_each_of_its_groups() {
-    let desk = subtasks();
-    desk.run("--problem p --save saved ./solver").exits(0);
-    assert!(desk.read("saved/secret/a/2.in").contains("two"));
-    assert_eq!(desk.read("saved/secret/b/1.in"), desk.read("saved/secret/a/2.in"));
+    let workdir = subtasks();
+    workdir.run("--problem p --save saved ./solver").exits(0);
+    assert!(workdir.read("saved/secret/a/2.in").contains("two"));
+    assert_eq!(workdir.read("saved/secret/b/1.in"), workdir.read("saved/secret/a/2.in"));
 }
 
 #[test]
 fn a_test_that_one_group_repeats_is_played_each_time() {
-    let desk = kattis(LEGACY, &[("secret/1.in", "same"), ("secret/2.in", "same")]);
-    assert_eq!(summary(&judged(&desk, "")), "AC 100: secret AC 100");
-    assert_eq!(desk.read("played"), "same\nsame\n");
+    let workdir = kattis(LEGACY, &[("secret/1.in", "same"), ("secret/2.in", "same")]);
+    assert_eq!(summary(&judged(&workdir, "")), "AC 100: secret AC 100");
+    assert_eq!(workdir.read("played"), "same\nsame\n");
 }
 
 #[test]
@@ -91,9 +91,9 @@ fn each_flag_of_the_default_grader() {
         ("range: 0 10", "", "PA 9"),
     ] {
         let data = [("secret/1.in", "a 1"), ("secret/2.in", "b 2"), ("secret/3.in", "c 6")];
-        let desk = kattis(&LEGACY_SCORING.replace("interactive", "interactive score"), &data);
-        desk.write("p/data/secret/testdata.yaml", settings);
-        assert_eq!(summary(&judged(&desk, wrong)), format!("{expected}: secret {expected}"), "{settings}");
+        let workdir = kattis(&LEGACY_SCORING.replace("interactive", "interactive score"), &data);
+        workdir.write("p/data/secret/testdata.yaml", settings);
+        assert_eq!(summary(&judged(&workdir, wrong)), format!("{expected}: secret {expected}"), "{settings}");
     }
 }
 
@@ -109,7 +109,7 @@ fn a_pass_fail_package_goes_in_the_order_of_names() {
 
 #[test]
 fn groups_of_2025_have_points_and_dependencies() {
-    let desk = kattis(
+    let workdir = kattis(
         MODERN_SCORING,
         &[
             ("sample/1.in", "s 99"),
@@ -129,23 +129,23 @@ fn groups_of_2025_have_points_and_dependencies() {
         ("s", "PA 50: sample WA 0, secret/a AC 20, secret/b PA 30, secret/c WA 0"),
         ("one", "WA 0: sample AC 0, secret/a WA 0, secret/b WA 0, secret/c WA 0"),
     ] {
-        assert_eq!(summary(&judged(&desk, wrong)), expected, "{wrong}");
+        assert_eq!(summary(&judged(&workdir, wrong)), expected, "{wrong}");
     }
-    assert!(!case_names(&judged(&desk, "one")).contains(&"secret/b/1"));
+    assert!(!case_names(&judged(&workdir, "one")).contains(&"secret/b/1"));
 
-    desk.write("p/data/secret/c/1.in", "four 31\n");
-    assert!(desk.run("--problem p ./solver").exits(3).stdout.contains("gave the score 31, outside 0 to 30"));
+    workdir.write("p/data/secret/c/1.in", "four 31\n");
+    assert!(workdir.run("--problem p ./solver").exits(3).stdout.contains("gave the score 31, outside 0 to 30"));
 }
 
 #[test]
 fn a_missing_score_is_the_validators_fault() {
-    let desk = kattis(&LEGACY_SCORING.replace("interactive", "interactive score"), &[("secret/1.in", "a")]);
-    assert!(desk.run("--problem p ./solver").exits(3).stdout.contains("wrote no score.txt"));
+    let workdir = kattis(&LEGACY_SCORING.replace("interactive", "interactive score"), &[("secret/1.in", "a")]);
+    assert!(workdir.run("--problem p ./solver").exits(3).stdout.contains("wrote no score.txt"));
 }
 
 /// Its grader gives the sum of the scores, times its flag.
-fn with_grader() -> Desk {
-    let desk = kattis(
+fn with_grader() -> Workdir {
+    let workdir = kattis(
         LEGACY_SCORING,
         &[
             ("secret/testdata.yaml", "on_reject: continue\ngrader_flags: accept_if_any_accepted"),
@@ -156,74 +156,74 @@ fn with_grader() -> Desk {
         ],
     );
     let grader = r#"verdict=AC; while read its score; do sum=$((sum + score)); [ $its = AC ] || verdict=$its; done"#;
-    desk.script("p/graders/times/run", &format!("{grader}; echo $verdict $((sum * $1))"));
-    desk
+    workdir.script("p/graders/times/run", &format!("{grader}; echo $verdict $((sum * $1))"));
+    workdir
 }
 
 #[test]
 fn a_graders_results_are_stored_for_report() {
-    let desk = with_grader();
-    desk.script("class/right", "read word; echo $word");
-    desk.script("class/three", "read word; echo three");
+    let workdir = with_grader();
+    workdir.script("class/right", "read word; echo $word");
+    workdir.script("class/three", "read word; echo three");
     let grade = "grade --problem p --no-sandbox --json --out out class";
-    let class = desk.run(grade).exits(0).json();
+    let class = workdir.run(grade).exits(0).json();
     assert_eq!(summary(&class["submissions"][0]), "AC 34: secret/a AC 30, secret/b AC 4");
     assert_eq!(summary(&class["submissions"][1]), "PA 4: secret/a WA 0, secret/b AC 4");
-    let again = desk.run(grade).exits(0);
+    let again = workdir.run(grade).exits(0);
     assert!(again.stderr.contains("0 cases played"), "{again:?}");
     assert_eq!(again.json(), class);
 
-    desk.write("p/data/secret/b/1.in", "three 5\n");
-    desk.run(grade).refuses("the package's test data is not the same");
-    std::fs::remove_dir_all(desk.path("p")).unwrap();
-    assert_eq!(desk.run("report --format json out").exits(0).json(), class);
+    workdir.write("p/data/secret/b/1.in", "three 5\n");
+    workdir.run(grade).refuses("the package's test data is not the same");
+    std::fs::remove_dir_all(workdir.path("p")).unwrap();
+    assert_eq!(workdir.run("report --format json out").exits(0).json(), class);
 }
 
 #[test]
 fn a_grader_that_fails_gives_no_score() {
-    let desk = with_grader();
+    let workdir = with_grader();
     for (script, cause) in [("echo fine", "printed \"fine\""), ("echo AC 1; exit 4", "exited with status 4")] {
-        desk.script("p/graders/times/run", script);
-        let ran = desk.run("--problem p ./solver").exits(3);
+        workdir.script("p/graders/times/run", script);
+        let ran = workdir.run("--problem p ./solver").exits(3);
         assert!(ran.stdout.is_empty() && ran.stderr.contains(cause), "{ran:?}");
     }
 }
 
 #[test]
 fn the_objective_turns_the_ranking_round() {
-    let desk = kattis(&format!("{LEGACY_SCORING}grading: {{objective: min}}"), &[("secret/1.in", "a")]);
-    desk.script("p/output_validators/echo/run", r#"read score || exit 43; echo $score > "$3score.txt"; exit 42"#);
+    let workdir = kattis(&format!("{LEGACY_SCORING}grading: {{objective: min}}"), &[("secret/1.in", "a")]);
+    workdir.script("p/output_validators/echo/run", r#"read score || exit 43; echo $score > "$3score.txt"; exit 42"#);
     for (name, script) in [("high", "echo 9"), ("low", "echo 2"), ("mute", "true")] {
-        desk.script(&format!("class/{name}"), script);
+        workdir.script(&format!("class/{name}"), script);
     }
-    let class = desk.run("grade --problem p --no-sandbox --json --out out class").json();
+    let class = workdir.run("grade --problem p --no-sandbox --json --out out class").json();
     let names: Vec<_> = class["submissions"].as_array().unwrap().iter().map(|each| &each["name"]).collect();
     assert_eq!(names, ["low", "high", "mute"]);
-    assert_eq!(desk.run("compare --problem p --json class/high class/low").json()["better"], "B");
+    assert_eq!(workdir.run("compare --problem p --json class/high class/low").json()["better"], "B");
 }
 
 #[test]
 fn runs_that_stopped_at_different_cases_are_compared_and_merged() {
-    let desk = subtasks();
-    let comparison = desk.run("compare --problem p --json './solver one' './solver three'").exits(0).json();
+    let workdir = subtasks();
+    let comparison = workdir.run("compare --problem p --json './solver one' './solver three'").exits(0).json();
     assert_eq!((&comparison["better"], &comparison["cases"]), (&"A".into(), &4.into()));
     for (name, wrong) in [("a", "one"), ("b", "two")] {
-        desk.write(name, desk.run(&format!("--problem p --json ./solver {wrong}")).stdout);
+        workdir.write(name, workdir.run(&format!("--problem p --json ./solver {wrong}")).stdout);
     }
-    assert_eq!(desk.run("report --format json a b").exits(0).json()["submissions"][0]["score"], 70.0);
+    assert_eq!(workdir.run("report --format json a b").exits(0).json()["submissions"][0]["score"], 70.0);
 }
 
 #[test]
 fn a_stored_grading_of_a_package_is_still_read() {
     let folder = project_file("tests/formats/v2/package");
-    let class = Desk::new().command("report --format json").arg(folder).output().unwrap();
+    let class = Workdir::new().command("report --format json").arg(folder).output().unwrap();
     let class = common::Ran::from(class).exits(0).json();
     assert_eq!(summary(&class["submissions"][0]), "PA 4: secret/a WA 0, secret/b AC 4");
 }
 
 /// Writes a random group, and gives what a judge that plays one case at a time makes of it: whether it is
 /// accepted, its score, and the cases that it plays. Words repeat, so tests are shared, and the solver fails `w0`.
-fn random_group(desk: &Desk, name: &str, random: &mut ChaCha8Rng) -> (bool, u32, Vec<String>) {
+fn random_group(workdir: &Workdir, name: &str, random: &mut ChaCha8Rng) -> (bool, u32, Vec<String>) {
     let (stops, takes_min, accepts_any) = (random.random_bool(0.5), random.random_bool(0.5), random.random_bool(0.5));
     let points = random.random_range(1..10);
     let flags = format!(
@@ -233,15 +233,15 @@ fn random_group(desk: &Desk, name: &str, random: &mut ChaCha8Rng) -> (bool, u32,
     );
     let on_reject = if stops { "break" } else { "continue" };
     let settings = format!("on_reject: {on_reject}\ngrader_flags: {flags}\naccept_score: {points}");
-    desk.write(&format!("p/data/{name}/testdata.yaml"), settings);
+    workdir.write(&format!("p/data/{name}/testdata.yaml"), settings);
     let (mut members, mut played) = (Vec::<(bool, u32)>::new(), Vec::new());
     for number in 0..random.random_range(1..5) {
         let name = format!("{name}/{number}");
         let (is_accepted, score, cases) = if name.len() < 12 && random.random_bool(0.5) {
-            random_group(desk, &name, random)
+            random_group(workdir, &name, random)
         } else {
             let word = random.random_range(0..5);
-            desk.write(&format!("p/data/{name}.in"), format!("w{word}\n"));
+            workdir.write(&format!("p/data/{name}.in"), format!("w{word}\n"));
             (word > 0, if word > 0 { points } else { 0 }, vec![name])
         };
         if !stops || members.iter().all(|member| member.0) {
@@ -257,9 +257,9 @@ fn random_group(desk: &Desk, name: &str, random: &mut ChaCha8Rng) -> (bool, u32,
 #[test]
 fn any_tree_of_groups_is_judged_as_if_one_case_at_a_time() {
     for seed in 0..40 {
-        let desk = kattis(LEGACY_SCORING, &[]);
-        let (is_accepted, score, played) = random_group(&desk, "secret", &mut ChaCha8Rng::seed_from_u64(seed));
-        let run = desk.run(&format!("--problem p --json -j {} ./solver w0", 1 + seed % 4)).json();
+        let workdir = kattis(LEGACY_SCORING, &[]);
+        let (is_accepted, score, played) = random_group(&workdir, "secret", &mut ChaCha8Rng::seed_from_u64(seed));
+        let run = workdir.run(&format!("--problem p --json -j {} ./solver w0", 1 + seed % 4)).json();
         assert_eq!((run["verdict"] != "WA", run["score"].as_f64()), (is_accepted, Some(score.into())), "seed {seed}");
         assert_eq!(case_names(&run), played, "seed {seed}");
     }
@@ -267,14 +267,15 @@ fn any_tree_of_groups_is_judged_as_if_one_case_at_a_time() {
 
 #[test]
 fn a_group_without_a_bound_shows_no_maximum() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let group = r#"{"name": "a", "verdict": "AC", "score": 40, "max_score": null}"#;
     let case = r#"{"name": "a/1", "verdict": "AC", "score": 40, "message": "", "cpu_ms": 1, "wall_ms": 1,
         "memory_kib": 1, "rounds": []}"#;
     let ada = format!(r#"{{"name": "ada", "verdict": "AC", "score": 40, "groups": [{group}], "cases": [{case}]}}"#);
-    desk.write("class.json", format!(r#"{{"format": 2, "game": "interactor", "seed": "1", "submissions": [{ada}]}}"#));
+    workdir
+        .write("class.json", format!(r#"{{"format": 2, "game": "interactor", "seed": "1", "submissions": [{ada}]}}"#));
     for options in ["", "--submission ada", "--submission ada --format csv", "--format junit"] {
-        let shown = desk.run(&format!("report {options} class.json")).exits(0).stdout;
+        let shown = workdir.run(&format!("report {options} class.json")).exits(0).stdout;
         assert!(shown.contains("40") && !shown.contains("inf"), "{shown}");
     }
 }

@@ -11,22 +11,22 @@ mod page {
 }
 
 use browser::{Browser, PHONE};
-use common::Desk;
-use saved::desk_with_words;
+use common::Workdir;
+use saved::workdir_with_words;
 use serde_json::{Value, json};
 
-fn open(browser: &mut Browser, desk: &Desk, paths: &str) -> String {
-    let page = desk.report(&format!("--format html {paths}"));
-    desk.write("page.html", &page);
-    browser.open(&desk.path("page.html"));
+fn open(browser: &mut Browser, workdir: &Workdir, paths: &str) -> String {
+    let page = workdir.report(&format!("--format html {paths}"));
+    workdir.write("page.html", &page);
+    browser.open(&workdir.path("page.html"));
     page
 }
 
 #[test]
 fn a_ranking_sorts_and_leads_to_the_explanation_that_the_terminal_gives() {
     let Some(mut browser) = Browser::start() else { return };
-    let desk = desk_with_words();
-    open(&mut browser, &desk, desk.save_class());
+    let workdir = workdir_with_words();
+    open(&mut browser, &workdir, workdir.save_class());
     assert_eq!(browser.texts("tbody .name"), ["ada", "bob", "cy", "dee"]);
     assert_eq!(browser.texts(".cell b"), ["AC", "AC", "PA", "PE"]);
     browser.choose("button", "score");
@@ -37,7 +37,7 @@ fn a_ranking_sorts_and_leads_to_the_explanation_that_the_terminal_gives() {
     assert_eq!(browser.texts("h1"), ["dee"]);
     let explanation = browser.value("document.querySelector('.entry:not([hidden]) pre').textContent");
     let explanation = explanation.as_str().unwrap();
-    assert!(explanation.contains("hint: ") && desk.report("dee.json").contains(explanation), "{explanation}");
+    assert!(explanation.contains("hint: ") && workdir.report("dee.json").contains(explanation), "{explanation}");
     assert!(browser.texts(".usage")[1].ends_with("MiB of 512 MiB"));
     browser.choose("a", "← Ranking");
     assert_eq!(browser.texts("h1, :focus"), ["Ranking", "dee"]);
@@ -48,13 +48,13 @@ fn markup_in_names_and_output_stays_text_and_fits_a_phone() {
     const MARKUP: &str = "</script><img src=x onerror=alert(1)><!--<script>\"'&amp;";
     let Some(mut browser) = Browser::start() else { return };
     browser.resize(PHONE);
-    let desk = desk_with_words();
-    let mut run = desk.save("run", "--game 24 --hand '1 2 3 4'", &format!("GUESS 1+2+3+4\n{MARKUP}\n"));
+    let workdir = workdir_with_words();
+    let mut run = workdir.save("run", "--game 24 --hand '1 2 3 4'", &format!("GUESS 1+2+3+4\n{MARKUP}\n"));
     run["name"] = MARKUP.repeat(3).into();
     run["cases"][0]["name"] = MARKUP.into();
     run["cases"][0]["rounds"][0]["rejected"][0]["guess"] = MARKUP.into();
-    desk.write("run.json", run.to_string());
-    open(&mut browser, &desk, "run.json ./run.json");
+    workdir.write("run.json", run.to_string());
+    open(&mut browser, &workdir, "run.json ./run.json");
 
     let is_sound = "document.images.length === 0 && document.scripts.length === 2 \
         && document.documentElement.scrollWidth <= innerWidth";
@@ -69,8 +69,8 @@ fn markup_in_names_and_output_stays_text_and_fits_a_phone() {
 
 #[test]
 fn a_class_of_200_at_boggle_stays_small() {
-    let desk = desk_with_words();
-    let run = desk.run("--game boggle --reference --json").exits(0).json();
+    let workdir = workdir_with_words();
+    let run = workdir.run("--game boggle --reference --json").exits(0).json();
     // Each misses other words and makes mistakes of its own, so that little can be shared.
     let submission = |number: usize| {
         let mut cases = run["cases"].clone();
@@ -86,13 +86,13 @@ fn a_class_of_200_at_boggle_stays_small() {
             .to_string()
     };
     let submissions = (1..=200).map(submission).collect::<Vec<_>>().join(",");
-    desk.write(
+    workdir.write(
         "class.json",
         format!(r#"{{"format": 1, "game": "boggle", "seed": "1", "submissions": [{submissions}]}}"#),
     );
 
     let Some(mut browser) = Browser::start() else { return };
-    let size = open(&mut browser, &desk, "class.json").len();
+    let size = open(&mut browser, &workdir, "class.json").len();
     println!("{size} bytes, opened in {} ms", browser.value("Math.round(performance.now())"));
     assert!(size < 20_000_000, "{size} bytes");
     browser.choose("a", "student 200");

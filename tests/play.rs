@@ -4,7 +4,7 @@ mod common;
 
 use std::fs::File;
 
-use common::{Desk, REFEREE, Ran, eventually, has_tool};
+use common::{REFEREE, Ran, Workdir, eventually, has_tool};
 
 const GAMES: [(&str, &str); 3] = [
     ("word --words quit,help --secrets help", "I say how many letters"),
@@ -13,9 +13,9 @@ const GAMES: [(&str, &str); 3] = [
 ];
 
 fn play(options: &str, typed: &str) -> String {
-    let desk = Desk::new();
-    let keyboard = File::open(desk.write("typed", typed)).unwrap();
-    Ran::from(desk.command(&format!("play {options}")).stdin(keyboard).output().unwrap()).exits(0).stdout
+    let workdir = Workdir::new();
+    let keyboard = File::open(workdir.write("typed", typed)).unwrap();
+    Ran::from(workdir.command(&format!("play {options}")).stdin(keyboard).output().unwrap()).exits(0).stdout
 }
 
 #[test]
@@ -49,7 +49,7 @@ fn errors_quote_what_was_typed() {
 }
 
 /// A tmux server of the test's own.
-struct Terminal(Desk);
+struct Terminal(Workdir);
 
 impl Terminal {
     fn tmux(&self, arguments: &[&str]) -> String {
@@ -74,7 +74,7 @@ fn arrow_keys_edit_a_line_and_recall_the_last() {
     if !has_tool("tmux") {
         return;
     }
-    let terminal = Terminal(Desk::new());
+    let terminal = Terminal(Workdir::new());
     let script = terminal.0.script("play", &format!("'{REFEREE}' play 24 --hand 3,3,8,8; echo status $?; read line"));
     terminal.tmux(&["new-session", "-d", "-x", "100", "-y", "50", script.to_str().unwrap()]);
     terminal.shows("24 =");

@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{Desk, has_tool};
+use common::{Workdir, has_tool};
 
 const PAGE: &str = include_str!("../protocol.md");
 
@@ -31,14 +31,14 @@ fn every_dialogue_is_what_the_referee_says_and_scores() {
         let lines: Vec<&str> = example.lines().collect();
         let [command, dialogue @ .., outcome] = &lines[..] else { panic!("too short: {example}") };
         let due: Vec<&str> = dialogue.iter().filter_map(|line| line.strip_prefix("< ")).collect();
-        let desk = Desk::new();
-        desk.script("solver", &script(dialogue));
+        let workdir = Workdir::new();
+        workdir.script("solver", &script(dialogue));
         if let Some(count) = due[1].strip_prefix("DICT ") {
-            desk.write("words.txt", due[2..][..count.parse().unwrap()].join("\n"));
+            workdir.write("words.txt", due[2..][..count.parse().unwrap()].join("\n"));
         }
 
-        let run = desk.run(&command.replace("$ referee", "--json")).json();
-        assert_eq!(desk.read("heard"), due.join("\n") + "\n", "{command}");
+        let run = workdir.run(&command.replace("$ referee", "--json")).json();
+        assert_eq!(workdir.read("heard"), due.join("\n") + "\n", "{command}");
         let (verdict, score) = (run["verdict"].as_str().unwrap(), run["score"].as_f64().unwrap());
         assert_eq!(&format!("{verdict}, score {score:.1}"), outcome, "{command}");
     }
@@ -49,28 +49,28 @@ fn the_solver_that_gives_up_is_legal_in_every_game() {
     if !has_tool("python3") {
         return;
     }
-    let desk = Desk::new();
-    desk.write("solver.py", blocks("python")[0]);
+    let workdir = Workdir::new();
+    workdir.write("solver.py", blocks("python")[0]);
     for game in ["word", "boggle", "24"] {
-        assert_eq!(desk.run(&format!("--json --game {game} --case 1 solver.py")).json()["verdict"], "PA", "{game}");
+        assert_eq!(workdir.run(&format!("--json --game {game} --case 1 solver.py")).json()["verdict"], "PA", "{game}");
     }
 }
 
 #[test]
 fn the_default_limits_and_the_variables_are_as_stated() {
-    let desk = Desk::new();
-    desk.script("solver", r#"echo "$REFEREE_TIME_LIMIT_MS" > limit; cat "$REFEREE_DIR/dict.txt" > dict; exit 0"#);
-    desk.write("words.txt", "our\nhost\n");
+    let workdir = Workdir::new();
+    workdir.script("solver", r#"echo "$REFEREE_TIME_LIMIT_MS" > limit; cat "$REFEREE_DIR/dict.txt" > dict; exit 0"#);
+    workdir.write("words.txt", "our\nhost\n");
     for (options, cpu_ms) in [
         ("word --rounds 3 --dict words.txt", 1000),
         ("word --rounds 50 --dict words.txt", 2500),
         ("boggle --dict words.txt", 5000),
         ("24", 5000),
     ] {
-        let run = desk.run(&format!("--json --case 1 --game {options} ./solver")).json();
+        let run = workdir.run(&format!("--json --case 1 --game {options} ./solver")).json();
         let limits = serde_json::json!({"cpu_ms": cpu_ms, "wall_ms": 3 * cpu_ms + 2000, "memory_kib": 512 << 10});
         assert_eq!(run["cases"][0]["limits"], limits, "{options}");
-        assert_eq!(desk.read("limit"), format!("{cpu_ms}\n"));
-        assert_eq!(desk.read("dict"), if options == "24" { "" } else { "2\nour\nhost\n" });
+        assert_eq!(workdir.read("limit"), format!("{cpu_ms}\n"));
+        assert_eq!(workdir.read("dict"), if options == "24" { "" } else { "2\nour\nhost\n" });
     }
 }

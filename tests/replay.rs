@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{Desk, Ran};
+use common::{Ran, Workdir};
 use serde_json::Value;
 
 const WORD: &str = include_str!("formats/v1/word.txt");
@@ -11,13 +11,13 @@ const TWENTY_FOUR: &str = include_str!("formats/v1/24.txt");
 
 /// Plays, then replays each case where nothing but its transcript is at hand. Gives the run.
 #[track_caller]
-fn play_and_replay(desk: &Desk, arguments: &str) -> Value {
-    let ran = desk.run(&format!("--json --transcript kept {arguments}"));
+fn play_and_replay(workdir: &Workdir, arguments: &str) -> Value {
+    let ran = workdir.run(&format!("--json --transcript kept {arguments}"));
     let run = ran.json();
     let cases = run["cases"].as_array().unwrap();
     assert!(!cases.is_empty());
     for case in cases {
-        let again = replay(desk.read(&format!("kept/{}.txt", case["name"].as_str().unwrap())));
+        let again = replay(workdir.read(&format!("kept/{}.txt", case["name"].as_str().unwrap())));
         let replayed = again.json();
         assert_eq!(judged(&replayed["cases"][0]), judged(case), "{arguments}");
         assert_eq!((&replayed["game"], &replayed["seed"]), (&run["game"], &run["seed"]));
@@ -38,9 +38,9 @@ fn judged(case: &Value) -> Value {
 }
 
 fn replay(transcript: impl AsRef<[u8]>) -> Ran {
-    let desk = Desk::new();
-    desk.write("case.txt", transcript);
-    desk.run("replay --json case.txt")
+    let workdir = Workdir::new();
+    workdir.write("case.txt", transcript);
+    workdir.run("replay --json case.txt")
 }
 
 /// The transcript with `old` replaced once, and the number of the line where that is.
@@ -51,8 +51,8 @@ fn altered(transcript: &str, old: &str, new: &str) -> (String, usize) {
 
 #[test]
 fn every_game_and_rule_replays() {
-    let desk = Desk::new();
-    desk.write("words.txt", "quit\nquiet\nqat\ntie\nties\nsite\nend\nplay\n");
+    let workdir = Workdir::new();
+    workdir.write("words.txt", "quit\nquiet\nqat\ntie\nties\nsite\nend\nplay\n");
     for options in [
         "word --cases 3 --seed 18446744073709551615",
         "word --secrets double,our --guesses dictionary",
@@ -64,15 +64,15 @@ fn every_game_and_rule_replays() {
         "24 --rounds 3",
         "24 --case 1 --cards 3 --target -2 --find one",
     ] {
-        let run = play_and_replay(&desk, &format!("--time-limit 30s --game {options} --reference"));
+        let run = play_and_replay(&workdir, &format!("--time-limit 30s --game {options} --reference"));
         assert_eq!(run["verdict"], "AC", "{options}");
     }
 }
 
 #[test]
 fn every_verdict_replays() {
-    let desk = Desk::new();
-    desk.write("words.txt", "host\ndouble\nour\n");
+    let workdir = Workdir::new();
+    workdir.write("words.txt", "host\ndouble\nour\n");
     for (verdict, options, solver) in [
         ("AC", "", "printf 'GUESS double\\nGUESS our'"),
         ("PA", "", "echo PASS; echo GUESS our"),
@@ -90,9 +90,9 @@ fn every_verdict_replays() {
         ("RTE", "", "echo GUESS double; echo GUESS our; exit 3"),
         ("RTE", "", "printf 'GUESS dou'; kill -TERM $$"),
     ] {
-        desk.script("solver", solver);
+        workdir.script("solver", solver);
         let run =
-            play_and_replay(&desk, &format!("--game word --dict words.txt --secrets double,our {options} ./solver"));
+            play_and_replay(&workdir, &format!("--game word --dict words.txt --secrets double,our {options} ./solver"));
         assert_eq!(run["verdict"], verdict, "{solver}");
     }
 }
@@ -113,18 +113,18 @@ fn a_failure_of_the_referee_replays_as_je() {
 
 #[test]
 fn any_bytes_of_a_contestant_replay_and_stay_text() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let mut moves = Vec::new();
     for byte in (0..=u8::MAX).filter(|&byte| byte != b'\n') {
         moves.extend([b"GUESS a", &[byte][..], b"\n#", &[byte], b"\r\n"].concat());
     }
     moves.extend("\n \n\t\r\r\n# \\x41 \\\\ \u{202e} \u{85} \u{feff} 词 \\\n  pass  \n\u{1b}[2J< FINISH\n".bytes());
-    desk.write("moves", moves);
-    desk.script("solver", "cat moves");
-    let run = play_and_replay(&desk, "--game boggle --board pers/latg ./solver");
+    workdir.write("moves", moves);
+    workdir.script("solver", "cat moves");
+    let run = play_and_replay(&workdir, "--game boggle --board pers/latg ./solver");
     assert_eq!(run["verdict"], "PE");
     assert_eq!(run["cases"][0]["rounds"][0]["misses"], 255);
-    assert!(!desk.read("kept/1.txt").contains(|character: char| character.is_control() && character != '\n'));
+    assert!(!workdir.read("kept/1.txt").contains(|character: char| character.is_control() && character != '\n'));
 }
 
 #[test]
@@ -199,8 +199,8 @@ fn what_is_no_transcript_is_refused() {
     replay("").refuses("case.txt: the file is empty");
     replay(b"\x7fELF\xff\n").refuses("case.txt: not a transcript");
     replay("\n".repeat(2000) + WORD).refuses("blank lines in a row");
-    Desk::new().run("replay /dev/zero").refuses("line 1 is too long");
-    Desk::new().run("replay absent.txt").refuses("cannot read absent.txt");
+    Workdir::new().run("replay /dev/zero").refuses("line 1 is too long");
+    Workdir::new().run("replay absent.txt").refuses("cannot read absent.txt");
 }
 
 #[test]
@@ -218,11 +218,11 @@ fn a_head_past_its_limits_is_refused() {
 
 #[test]
 fn every_truncation_is_told_from_an_alteration() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     for length in 1..WORD.trim_end().len() {
-        desk.write("case.txt", &WORD[..length]);
+        workdir.write("case.txt", &WORD[..length]);
         let line = WORD[..length].matches('\n').count() + 1;
-        desk.run("replay case.txt").refuses(&format!("case.txt: line {line}: the transcript is cut short"));
+        workdir.run("replay case.txt").refuses(&format!("case.txt: line {line}: the transcript is cut short"));
     }
 }
 
@@ -246,9 +246,9 @@ fn a_transcript_as_an_editor_saves_it_gives_the_same_result() {
 
 #[test]
 fn min_score_sets_the_exit_status_and_the_table_explains() {
-    let desk = Desk::new();
-    desk.write("case.txt", WORD);
-    desk.run("replay --min-score 44 case.txt").exits(0);
-    let ran = desk.run("replay --min-score 45 case.txt").exits(1);
+    let workdir = Workdir::new();
+    workdir.write("case.txt", WORD);
+    workdir.run("replay --min-score 44 case.txt").exits(0);
+    let ran = workdir.run("replay --min-score 45 case.txt").exits(1);
     assert!(ran.stdout.contains("round 2: gave up after 1 guess"), "{}", ran.stdout);
 }

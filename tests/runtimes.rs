@@ -6,7 +6,7 @@ mod sources;
 use std::fs;
 use std::path::PathBuf;
 
-use common::{Desk, Ran, has_tool};
+use common::{Ran, Workdir, has_tool};
 use serde_json::Value;
 use sources::{WINNER_IN_C, ran};
 use walkdir::WalkDir;
@@ -26,39 +26,40 @@ console.log('GUESS only');";
 fn garbage_does_not_count_against_the_memory_limit_but_live_data_does() {
     let programs = [("javac", "Churn.java", CHURN_IN_JAVA), ("node", "churn.js", CHURN_IN_JAVASCRIPT)];
     for (_, name, text) in programs.into_iter().filter(|(tool, _, _)| has_tool(tool)) {
-        let desk = Desk::new();
-        desk.write(name, text);
-        desk.play(&["--memory-limit", "256M", name, "90"]).has_verdict("AC");
-        desk.play(&["--memory-limit", "96M", name, "150"]).has_verdict("MLE");
+        let workdir = Workdir::new();
+        workdir.write(name, text);
+        workdir.play(&["--memory-limit", "256M", name, "90"]).has_verdict("AC");
+        workdir.play(&["--memory-limit", "96M", name, "150"]).has_verdict("MLE");
     }
 }
 
 #[test]
 fn node_recurses_as_deep_as_the_memory_limit_allows() {
     if has_tool("node") {
-        let desk = Desk::new();
-        desk.write("deep.js", "const f = n => n ? 1 + f(n - 1) : 0; f(+process.argv[2]); console.log('GUESS only');");
-        desk.play(&["deep.js", "200000"]).has_verdict("AC");
-        desk.play(&["--memory-limit", "128M", "deep.js", "1e9"]).has_verdict("RTE").says("Maximum call stack");
+        let workdir = Workdir::new();
+        workdir
+            .write("deep.js", "const f = n => n ? 1 + f(n - 1) : 0; f(+process.argv[2]); console.log('GUESS only');");
+        workdir.play(&["deep.js", "200000"]).has_verdict("AC");
+        workdir.play(&["--memory-limit", "128M", "deep.js", "1e9"]).has_verdict("RTE").says("Maximum call stack");
     }
 }
 
 #[test]
 fn the_sizes_in_a_command_follow_the_limit_without_a_new_build() {
-    let desk = Desk::new();
-    desk.write("x.toml", "[x]\nextensions = ['x']\nrun = 'sh {main} -m{memory}m {heap} {young} {maxheap} {stack}'");
-    desk.write("a.x", "echo \"$*\" >&2; exit 1");
+    let workdir = Workdir::new();
+    workdir.write("x.toml", "[x]\nextensions = ['x']\nrun = 'sh {main} -m{memory}m {heap} {young} {maxheap} {stack}'");
+    workdir.write("a.x", "echo \"$*\" >&2; exit 1");
     for (limit, sizes) in [("512M", "-m512m 352 32 8192 262144"), ("8G", "-m8192m 1024 256 16384 1048576")] {
-        desk.play(&["--languages", "x.toml", "--memory-limit", limit, "a.x"]).says(sizes);
+        workdir.play(&["--languages", "x.toml", "--memory-limit", limit, "a.x"]).says(sizes);
     }
 }
 
 #[test]
 fn a_lone_file_finds_its_headers_however_it_names_them() {
-    let desk = Desk::new();
-    desk.write("top/move.h", "#define MOVE \"GUESS only\"");
-    desk.write("top/my move.h", "#include \"move.h\"");
-    desk.write("top/sub/up.h", "#include \"../move.h\"");
+    let workdir = Workdir::new();
+    workdir.write("top/move.h", "#define MOVE \"GUESS only\"");
+    workdir.write("top/my move.h", "#include \"move.h\"");
+    workdir.write("top/sub/up.h", "#include \"../move.h\"");
     let includes = [
         ("top/a.c", "#  include \"move.h\""),
         ("top/b.c", "#include\"sub/up.h\""),
@@ -67,61 +68,61 @@ fn a_lone_file_finds_its_headers_however_it_names_them() {
         ("other/deep/e.c", "\t#\tinclude \"../../top/move.h\""),
     ];
     for (name, line) in includes {
-        desk.write(name, format!("#include <stdio.h>\n{line}\nint main(void) {{ puts(MOVE); }}"));
-        desk.play(&[name]).has_verdict("AC");
+        workdir.write(name, format!("#include <stdio.h>\n{line}\nint main(void) {{ puts(MOVE); }}"));
+        workdir.play(&[name]).has_verdict("AC");
     }
-    desk.write("rust/main.rs", "mod outer;\nfn main() { println!(\"{}\", outer::inner::leaf::MOVE) }");
-    desk.write("rust/outer/mod.rs", "pub mod inner;");
-    desk.write("rust/outer/inner.rs", "pub mod leaf;");
-    desk.write("rust/outer/inner/leaf.rs", "pub const MOVE: &str = \"GUESS only\";");
-    desk.play(&["rust/main.rs"]).has_verdict("AC");
+    workdir.write("rust/main.rs", "mod outer;\nfn main() { println!(\"{}\", outer::inner::leaf::MOVE) }");
+    workdir.write("rust/outer/mod.rs", "pub mod inner;");
+    workdir.write("rust/outer/inner.rs", "pub mod leaf;");
+    workdir.write("rust/outer/inner/leaf.rs", "pub const MOVE: &str = \"GUESS only\";");
+    workdir.play(&["rust/main.rs"]).has_verdict("AC");
 }
 
-fn cached(desk: &Desk, name: &str) -> PathBuf {
-    let mut paths = WalkDir::new(desk.path("cache")).into_iter().map(|entry| entry.unwrap().into_path());
+fn cached(workdir: &Workdir, name: &str) -> PathBuf {
+    let mut paths = WalkDir::new(workdir.path("cache")).into_iter().map(|entry| entry.unwrap().into_path());
     paths.find(|path| path.ends_with(name)).unwrap()
 }
 
 #[test]
 fn a_damaged_build_is_made_again() {
-    let desk = Desk::new();
-    desk.write("a.c", WINNER_IN_C);
-    desk.play(&["a.c"]).has_verdict("AC");
-    let program = cached(&desk, "program");
+    let workdir = Workdir::new();
+    workdir.write("a.c", WINNER_IN_C);
+    workdir.play(&["a.c"]).has_verdict("AC");
+    let program = cached(&workdir, "program");
     let whole = fs::read(&program).unwrap();
     for damaged in [Vec::new(), vec![0; whole.len()], whole[..whole.len() / 2].to_vec()] {
         fs::write(&program, damaged).unwrap();
-        desk.play(&["a.c"]).has_verdict("AC");
+        workdir.play(&["a.c"]).has_verdict("AC");
     }
     fs::remove_file(&program).unwrap();
-    desk.play(&["a.c"]).has_verdict("AC");
+    workdir.play(&["a.c"]).has_verdict("AC");
 }
 
 #[test]
 fn a_colon_in_the_caches_path_does_not_stop_java() {
     if has_tool("javac") {
-        let desk = Desk::new();
-        desk.write("Churn.java", CHURN_IN_JAVA);
-        ran(desk.game(&["Churn.java", "0"]).env("XDG_CACHE_HOME", desk.path("a:b"))).has_verdict("AC");
+        let workdir = Workdir::new();
+        workdir.write("Churn.java", CHURN_IN_JAVA);
+        ran(workdir.game(&["Churn.java", "0"]).env("XDG_CACHE_HOME", workdir.path("a:b"))).has_verdict("AC");
     }
 }
 
 /// A class of one, in a language whose compiler runs the file `trouble` first, if there is one.
-fn troubled_class(trouble: &str) -> Desk {
-    let desk = Desk::new();
-    let script = format!("cd '{}' && if [ -e trouble ]; then . ./trouble; fi", desk.path("").display());
-    let script = desk.write("build.sh", script);
-    desk.write("x.toml", format!("[x]\nextensions = ['x']\nbuild = ['sh', {script:?}]\nrun = 'cat {{main}}'"));
-    desk.write("class/one.x", "GUESS only\n");
-    desk.write("only.txt", "only\n");
-    desk.write("trouble", trouble);
-    desk
+fn troubled_class(trouble: &str) -> Workdir {
+    let workdir = Workdir::new();
+    let script = format!("cd '{}' && if [ -e trouble ]; then . ./trouble; fi", workdir.path("").display());
+    let script = workdir.write("build.sh", script);
+    workdir.write("x.toml", format!("[x]\nextensions = ['x']\nbuild = ['sh', {script:?}]\nrun = 'cat {{main}}'"));
+    workdir.write("class/one.x", "GUESS only\n");
+    workdir.write("only.txt", "only\n");
+    workdir.write("trouble", trouble);
+    workdir
 }
 
-fn grade(desk: &Desk) -> Ran {
+fn grade(workdir: &Workdir) -> Ran {
     let options =
         "grade --game word --dict only.txt --rounds 1 --languages x.toml --no-sandbox -j 1 --json --out out class";
-    ran(desk.command(options).env("XDG_CACHE_HOME", desk.path("cache")))
+    ran(workdir.command(options).env("XDG_CACHE_HOME", workdir.path("cache")))
 }
 
 fn verdict_of(name: &str, graded: &Ran) -> Value {
@@ -137,28 +138,28 @@ fn a_build_that_the_machine_stops_is_je_and_is_made_again() {
         "kill -KILL $$",
     ];
     for trouble in troubles {
-        let desk = troubled_class(trouble);
-        assert_eq!(verdict_of("one", &grade(&desk).exits(3)), "JE");
-        fs::remove_file(desk.path("trouble")).unwrap();
-        assert_eq!(verdict_of("one", &grade(&desk).exits(0)), "AC");
+        let workdir = troubled_class(trouble);
+        assert_eq!(verdict_of("one", &grade(&workdir).exits(3)), "JE");
+        fs::remove_file(workdir.path("trouble")).unwrap();
+        assert_eq!(verdict_of("one", &grade(&workdir).exits(0)), "AC");
     }
 }
 
 #[test]
 fn a_source_cannot_blame_the_machine() {
-    let desk = Desk::new();
-    desk.write("a.c", "#error No space left on device");
-    desk.play(&["a.c"]).has_verdict("CE");
+    let workdir = Workdir::new();
+    workdir.write("a.c", "#error No space left on device");
+    workdir.play(&["a.c"]).has_verdict("CE");
 }
 
 #[test]
 fn a_submission_that_is_away_for_a_moment_is_je_and_is_played_again() {
     // One is away when it is to be built, and one when it is to be started.
     for (name, file) in [("two", "class/two.x"), ("one", "class/one.x")] {
-        let desk = troubled_class(&format!("mv {file} away; rm trouble"));
-        desk.write("class/two.x", "GUESS only\n\n");
-        assert_eq!(verdict_of(name, &grade(&desk).exits(3)), "JE");
-        fs::rename(desk.path("away"), desk.path(file)).unwrap();
-        assert_eq!(verdict_of(name, &grade(&desk).exits(0)), "AC");
+        let workdir = troubled_class(&format!("mv {file} away; rm trouble"));
+        workdir.write("class/two.x", "GUESS only\n\n");
+        assert_eq!(verdict_of(name, &grade(&workdir).exits(3)), "JE");
+        fs::rename(workdir.path("away"), workdir.path(file)).unwrap();
+        assert_eq!(verdict_of(name, &grade(&workdir).exits(0)), "AC");
     }
 }

@@ -11,45 +11,49 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use common::{Desk, REFEREE, has_tool};
+use common::{REFEREE, Workdir, has_tool};
 use layers::{has_landlock, is_supervised, layers};
 use rustix::process::geteuid;
 use sources::{ONE_WORD_GAME, WINNER_IN_C, installed_languages, ran, sample};
 
 const NOBODY: u32 = 65534;
 
-/// A desk, if this kernel has the sandbox.
-fn sandboxed_desk() -> Option<Desk> {
-    let desk = Desk::open();
-    desk.write("only.txt", "only\n");
-    desk.executable("winner", "#!/bin/sh\necho GUESS only\n");
-    common::has_sandbox().then_some(desk)
+/// A working directory, if this kernel has the sandbox.
+fn sandboxed_workdir() -> Option<Workdir> {
+    let workdir = Workdir::open();
+    workdir.write("only.txt", "only\n");
+    workdir.executable("winner", "#!/bin/sh\necho GUESS only\n");
+    common::has_sandbox().then_some(workdir)
 }
 
 #[test]
 fn a_build_cannot_read_other_files() {
-    let Some(desk) = sandboxed_desk() else { return };
-    let other = desk.write("class/alice.c", WINNER_IN_C);
-    desk.write("class/absolute.c", format!("#include {other:?}\n"));
-    desk.write("class/beside.c", "#include \"alice.c\"\n");
+    let Some(workdir) = sandboxed_workdir() else { return };
+    let other = workdir.write("class/alice.c", WINNER_IN_C);
+    workdir.write("class/absolute.c", format!("#include {other:?}\n"));
+    workdir.write("class/beside.c", "#include \"alice.c\"\n");
     for copier in ["class/absolute.c", "class/beside.c"] {
-        desk.play(&[copier]).has_verdict("AC");
-        desk.play(&["--sandbox", copier]).has_verdict("CE").says("alice.c");
+        workdir.play(&[copier]).has_verdict("AC");
+        workdir.play(&["--sandbox", copier]).has_verdict("CE").says("alice.c");
     }
 }
 
 #[test]
 fn a_hidden_folder_is_carved_out_of_a_readable_one() {
-    let Some(desk) = sandboxed_desk() else { return };
-    let (open, private) = (desk.write("course/notes", "GUESS only"), desk.write("course/home/notes", "GUESS only"));
+    let Some(workdir) = sandboxed_workdir() else { return };
+    let (open, private) =
+        (workdir.write("course/notes", "GUESS only"), workdir.write("course/home/notes", "GUESS only"));
     let table = format!(
         "[lookup]\nextensions = ['path']\nrun = 'xargs -0 -a {{main}} cat'\nreadable = [{:?}]",
-        desk.path("course")
+        workdir.path("course")
     );
-    desk.write("table.toml", table);
+    workdir.write("table.toml", table);
     let look_up = |file: &Path, flags: &[&str]| {
-        desk.write("wanted.path", file.to_str().unwrap());
-        ran(desk.game(flags).args(["--languages", "table.toml", "wanted.path"]).env("HOME", desk.path("course/home")))
+        workdir.write("wanted.path", file.to_str().unwrap());
+        ran(workdir
+            .game(flags)
+            .args(["--languages", "table.toml", "wanted.path"])
+            .env("HOME", workdir.path("course/home")))
     };
     look_up(&open, &["--sandbox"]).has_verdict("AC");
     look_up(&private, &["--sandbox"]).has_verdict("RTE");
@@ -58,20 +62,20 @@ fn a_hidden_folder_is_carved_out_of_a_readable_one() {
 
 #[test]
 fn an_interpreter_can_be_named_in_the_command_or_the_script() {
-    let Some(desk) = sandboxed_desk().filter(|_| has_tool("python3")) else { return };
-    desk.executable("solver", "#!/usr/bin/env python3\nprint('GUESS only')\n");
-    desk.play(&["--sandbox", "python3", "solver"]).has_verdict("AC");
-    desk.play(&["--sandbox", "./solver"]).has_verdict("AC");
+    let Some(workdir) = sandboxed_workdir().filter(|_| has_tool("python3")) else { return };
+    workdir.executable("solver", "#!/usr/bin/env python3\nprint('GUESS only')\n");
+    workdir.play(&["--sandbox", "python3", "solver"]).has_verdict("AC");
+    workdir.play(&["--sandbox", "./solver"]).has_verdict("AC");
 }
 
 /// Plays the word starter of each installed language, and a Cargo project.
-fn every_language_wins(desk: &Desk, referee: impl Fn() -> Command) {
+fn every_language_wins(workdir: &Workdir, referee: impl Fn() -> Command) {
     let mut programs = vec!["project".to_owned()];
-    desk.write("project/Cargo.toml", "[package]\nname = 'solver'\nversion = '0.1.0'\nedition = '2021'\n");
-    desk.write("project/src/main.rs", sample("rust/word.rs"));
+    workdir.write("project/Cargo.toml", "[package]\nname = 'solver'\nversion = '0.1.0'\nedition = '2021'\n");
+    workdir.write("project/src/main.rs", sample("rust/word.rs"));
     for (language, extension) in installed_languages() {
         programs.push(format!("word.{extension}"));
-        desk.write(&format!("word.{extension}"), sample(&format!("{language}/word.{extension}")));
+        workdir.write(&format!("word.{extension}"), sample(&format!("{language}/word.{extension}")));
     }
     for program in programs {
         ran(referee().args(["--sandbox", &program])).has_verdict("AC");
@@ -80,19 +84,19 @@ fn every_language_wins(desk: &Desk, referee: impl Fn() -> Command) {
 
 #[test]
 fn every_language_runs_inside() {
-    let Some(desk) = sandboxed_desk() else { return };
-    every_language_wins(&desk, || desk.game(&[]));
+    let Some(workdir) = sandboxed_workdir() else { return };
+    every_language_wins(&workdir, || workdir.game(&[]));
 }
 
 /// Without a supervisor and with a spare user, most is different from the best layer.
 #[test]
 fn the_systems_languages_run_in_the_weaker_layers() {
     for layer in layers().filter(|layer| ["landlock-1", "user-unsupervised"].contains(layer)) {
-        let desk = Desk::open();
+        let workdir = Workdir::open();
         for (language, extension) in installed_languages().filter(|&(language, _)| language != "rust") {
             let program = format!("word.{extension}");
-            desk.write(&program, sample(&format!("{language}/{program}")));
-            desk.play_in(layer, &[&program]).has_verdict("AC");
+            workdir.write(&program, sample(&format!("{language}/{program}")));
+            workdir.play_in(layer, &[&program]).has_verdict("AC");
         }
     }
 }
@@ -100,17 +104,17 @@ fn the_systems_languages_run_in_the_weaker_layers() {
 #[test]
 fn cargo_builds_a_library_under_the_first_landlock() {
     for layer in layers().filter(|&layer| layer == "landlock-1") {
-        let desk = Desk::open();
-        desk.write("project/Cargo.toml", "[package]\nname = 'solver'\nversion = '0.1.0'\nedition = '2021'\n");
-        desk.write("project/src/lib.rs", "pub fn word() -> &'static str { \"only\" }");
-        desk.write("project/src/main.rs", "fn main() { println!(\"GUESS {}\", solver::word()); }");
-        desk.play_in(layer, &["project"]).has_verdict("AC");
+        let workdir = Workdir::open();
+        workdir.write("project/Cargo.toml", "[package]\nname = 'solver'\nversion = '0.1.0'\nedition = '2021'\n");
+        workdir.write("project/src/lib.rs", "pub fn word() -> &'static str { \"only\" }");
+        workdir.write("project/src/main.rs", "fn main() { println!(\"GUESS {}\", solver::word()); }");
+        workdir.play_in(layer, &["project"]).has_verdict("AC");
     }
 }
 
 #[test]
 fn multiprocessing_works_or_is_named() {
-    let Some(desk) = sandboxed_desk().filter(|_| has_tool("/usr/bin/python3")) else { return };
+    let Some(workdir) = sandboxed_workdir().filter(|_| has_tool("/usr/bin/python3")) else { return };
     let solver = "import multiprocessing, sys
 if __name__ == '__main__':
     context = multiprocessing.get_context(sys.argv[1])
@@ -118,10 +122,10 @@ if __name__ == '__main__':
     with context.Pool(2) as pool:
         assert sum(pool.map(abs, [-1, -2])) == shared.value
     print('GUESS only')";
-    desk.write("pool.py", solver);
+    workdir.write("pool.py", solver);
     for layer in layers() {
         for start_method in ["fork", "spawn"] {
-            let played = desk.play_in(layer, &["pool.py", start_method]);
+            let played = workdir.play_in(layer, &["pool.py", start_method]);
             if has_landlock(layer) && !is_supervised(layer) {
                 played.has_verdict("RTE").says("the sandbox").says("multiprocessing needs");
             } else {
@@ -129,48 +133,48 @@ if __name__ == '__main__':
             }
         }
     }
-    desk.play(&["--sandbox", "pool.py", "forkserver"]).has_verdict("RTE").says("get_context(\\\"fork\\\")");
+    workdir.play(&["--sandbox", "pool.py", "forkserver"]).has_verdict("RTE").says("get_context(\\\"fork\\\")");
 }
 
 #[test]
 fn the_hint_says_when_the_sandbox_has_denied_something() {
-    let Some(desk) = sandboxed_desk() else { return };
-    let secret = desk.write("secret", "text");
-    desk.script("reader", &format!("cat {secret:?} && exit 1"));
-    let hint = |flags: &[&str]| desk.play(flags).json()["cases"][0]["explanation"]["hint"].to_string();
+    let Some(workdir) = sandboxed_workdir() else { return };
+    let secret = workdir.write("secret", "text");
+    workdir.script("reader", &format!("cat {secret:?} && exit 1"));
+    let hint = |flags: &[&str]| workdir.play(flags).json()["cases"][0]["explanation"]["hint"].to_string();
     assert!(hint(&["--sandbox", "./reader"]).contains("the sandbox"));
-    desk.script("reader", "echo Permission denied >&2; exit 1");
+    workdir.script("reader", "echo Permission denied >&2; exit 1");
     assert!(!hint(&["./reader"]).contains("sandbox"));
     assert!(!hint(&["--sandbox", "false"]).contains("sandbox"));
 }
 
 #[test]
 fn a_program_with_the_address_sanitizer_runs() {
-    let desk = Desk::open();
-    desk.write("winner.c", WINNER_IN_C);
-    let compiled = desk.program("cc").args(["-fsanitize=address", "-o", "checked", "winner.c"]).output().unwrap();
+    let workdir = Workdir::open();
+    workdir.write("winner.c", WINNER_IN_C);
+    let compiled = workdir.program("cc").args(["-fsanitize=address", "-o", "checked", "winner.c"]).output().unwrap();
     if !compiled.status.success() {
         return common::skip("no AddressSanitizer");
     }
     for layer in layers() {
-        desk.play_in(layer, &["./checked"]).has_verdict("AC");
+        workdir.play_in(layer, &["./checked"]).has_verdict("AC");
     }
 }
 
 /// Root hands this test to `nobody`, whose Rust and Python are behind shims in its home folder.
 #[test]
 fn every_language_runs_inside_for_an_ordinary_user_with_toolchains_at_home() {
-    let Some(desk) = sandboxed_desk().filter(|_| has_tool("/usr/bin/python3")) else { return };
-    let home = desk.path("home");
-    let path = std::env::join_paths(install_at_home(&desk).into_iter().chain(open_to_all())).unwrap();
-    fs::copy(REFEREE, desk.path("referee")).unwrap();
+    let Some(workdir) = sandboxed_workdir().filter(|_| has_tool("/usr/bin/python3")) else { return };
+    let home = workdir.path("home");
+    let path = std::env::join_paths(install_at_home(&workdir).into_iter().chain(open_to_all())).unwrap();
+    fs::copy(REFEREE, workdir.path("referee")).unwrap();
     // Another test may have closed the original to other users for a moment.
-    fs::set_permissions(desk.path("referee"), fs::Permissions::from_mode(0o755)).unwrap();
+    fs::set_permissions(workdir.path("referee"), fs::Permissions::from_mode(0o755)).unwrap();
     let user = geteuid().is_root().then_some(NOBODY);
     chown(&home, user, user).unwrap();
-    every_language_wins(&desk, || {
+    every_language_wins(&workdir, || {
         // Through `env`, as another test's child may still hold the fresh copy open for writing.
-        let mut referee = desk.program("env");
+        let mut referee = workdir.program("env");
         referee.arg("./referee").args(ONE_WORD_GAME.split(' ')).env_clear().env("HOME", &home).env("PATH", &path);
         if let Some(user) = user {
             referee.uid(user).gid(user);
@@ -181,15 +185,15 @@ fn every_language_runs_inside_for_an_ordinary_user_with_toolchains_at_home() {
 }
 
 /// Lays out Rust as rustup does and Python as pyenv does, and gives the folders of their shims.
-fn install_at_home(desk: &Desk) -> [PathBuf; 2] {
+fn install_at_home(workdir: &Workdir) -> [PathBuf; 2] {
     let succeeds = |command: &mut Command| command.stderr(Stdio::null()).status().unwrap().success();
     let manager = |name: &str, toolchain: &Path| {
-        desk.executable(name, &format!("#!/bin/sh\n[ \"$1\" = which ] && echo '{}'/bin/$2\n", toolchain.display()))
+        workdir.executable(name, &format!("#!/bin/sh\n[ \"$1\" = which ] && echo '{}'/bin/$2\n", toolchain.display()))
     };
     let sysroot =
         String::from_utf8(Command::new("rustc").args(["--print", "sysroot"]).output().unwrap().stdout).unwrap();
     let sysroot = Path::new(sysroot.trim_end());
-    let rust = desk.path("home/.rustup/toolchains/stable");
+    let rust = workdir.path("home/.rustup/toolchains/stable");
     if sysroot.parent().is_some_and(|folder| folder.ends_with("toolchains")) {
         fs::create_dir_all(&rust).unwrap();
         let copy =
@@ -200,11 +204,11 @@ fn install_at_home(desk: &Desk) -> [PathBuf; 2] {
             fs::hard_link(&rustup, rustup.with_file_name(proxy)).unwrap();
         }
     }
-    let python = desk.path("home/.pyenv/versions/3");
+    let python = workdir.path("home/.pyenv/versions/3");
     assert!(succeeds(Command::new("/usr/bin/python3").args(["-m", "venv", "--without-pip", "--copies"]).arg(&python)));
     let pyenv = manager("home/.pyenv/libexec/pyenv", &python);
-    desk.executable("home/.pyenv/shims/python3", &format!("#!/bin/sh\nexec {pyenv:?} exec python3 \"$@\"\n"));
-    [desk.path("home/.cargo/bin"), desk.path("home/.pyenv/shims")]
+    workdir.executable("home/.pyenv/shims/python3", &format!("#!/bin/sh\nexec {pyenv:?} exec python3 \"$@\"\n"));
+    [workdir.path("home/.cargo/bin"), workdir.path("home/.pyenv/shims")]
 }
 
 fn open_to_all() -> Vec<PathBuf> {
@@ -215,9 +219,9 @@ fn open_to_all() -> Vec<PathBuf> {
 
 #[test]
 fn a_build_that_fills_its_folder_is_stopped() {
-    let Some(desk) = sandboxed_desk() else { return };
+    let Some(workdir) = sandboxed_workdir() else { return };
     // Sparse files, which take no room on the disk.
-    desk.write("x.toml", "[x]\nextensions = ['x']\nbuild = 'sh {main}'\nrun = 'echo GUESS only'");
-    desk.write("a.x", "truncate -s 250M 1 2 3 4 5 6 7 8 9; sleep 30");
-    desk.play(&["--sandbox", "--languages", "x.toml", "a.x"]).has_verdict("CE").says("wrote more than 2048 MiB");
+    workdir.write("x.toml", "[x]\nextensions = ['x']\nbuild = 'sh {main}'\nrun = 'echo GUESS only'");
+    workdir.write("a.x", "truncate -s 250M 1 2 3 4 5 6 7 8 9; sleep 30");
+    workdir.play(&["--sandbox", "--languages", "x.toml", "a.x"]).has_verdict("CE").says("wrote more than 2048 MiB");
 }

@@ -9,7 +9,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use common::{Desk, Ran, has_tool};
+use common::{Ran, Workdir, has_tool};
 use layers::{LAYER_VARIABLE, layers};
 use serde_json::Value;
 use sources::ran;
@@ -30,12 +30,12 @@ static const char *origin = __builtin_strstr(__BASE_FILE__, ".hpp") ? "precompil
 const TELLS_ORIGIN: &str = "int main() { printf(\"%s-%s\\n\", origin, VERSION); }\n";
 const WINNER: &str = "public static void main(String[] a) { System.out.println(\"GUESS only\"); }";
 
-impl Desk {
+impl Workdir {
     fn with_small_header() -> Self {
-        let desk = Self::open();
-        desk.write("system/bits/stdc++.h", SMALL_HEADER);
-        desk.set_flags("");
-        desk
+        let workdir = Self::open();
+        workdir.write("system/bits/stdc++.h", SMALL_HEADER);
+        workdir.set_flags("");
+        workdir
     }
 
     fn set_flags(&self, flags: &str) {
@@ -105,17 +105,17 @@ fn the_header_is_precompiled_once_it_pays_and_follows_the_flags_and_the_system()
     if !has_tool("g++") {
         return;
     }
-    let desk = Desk::with_small_header();
-    desk.make_header_due();
-    assert!(desk.cached(".gch").is_empty());
-    ran(&mut desk.usual_cpp()).says("precompiled-one");
+    let workdir = Workdir::with_small_header();
+    workdir.make_header_due();
+    assert!(workdir.cached(".gch").is_empty());
+    ran(&mut workdir.usual_cpp()).says("precompiled-one");
 
-    desk.write("system/bits/stdc++.h", SMALL_HEADER.replace("\"one\"", "\"two\""));
-    ran(&mut desk.usual_cpp()).says("precompiled-two");
-    desk.set_flags("-O1");
-    desk.make_header_due();
-    ran(&mut desk.usual_cpp()).says("precompiled-two");
-    assert_eq!(desk.cached(".gch").len(), 3);
+    workdir.write("system/bits/stdc++.h", SMALL_HEADER.replace("\"one\"", "\"two\""));
+    ran(&mut workdir.usual_cpp()).says("precompiled-two");
+    workdir.set_flags("-O1");
+    workdir.make_header_due();
+    ran(&mut workdir.usual_cpp()).says("precompiled-two");
+    assert_eq!(workdir.cached(".gch").len(), 3);
 }
 
 #[test]
@@ -123,14 +123,14 @@ fn a_new_compiler_gets_a_new_header() {
     if !has_tool("g++") {
         return;
     }
-    let desk = Desk::with_small_header();
-    desk.write("languages.toml", desk.read("languages.toml").replace("g++ ", "bin/g++ "));
+    let workdir = Workdir::with_small_header();
+    workdir.write("languages.toml", workdir.read("languages.toml").replace("g++ ", "bin/g++ "));
     for release in ["first", "second"] {
-        desk.script("bin/g++", &format!("exec {:?} \"$@\" # {release}", which::which("g++").unwrap()));
-        desk.make_header_due();
-        ran(&mut desk.usual_cpp()).says("precompiled-one");
+        workdir.script("bin/g++", &format!("exec {:?} \"$@\" # {release}", which::which("g++").unwrap()));
+        workdir.make_header_due();
+        ran(&mut workdir.usual_cpp()).says("precompiled-one");
     }
-    assert_eq!(desk.cached(".gch").len(), 2);
+    assert_eq!(workdir.cached(".gch").len(), 2);
 }
 
 #[test]
@@ -138,12 +138,13 @@ fn a_damaged_header_is_made_again_even_by_several_referees_at_once() {
     if !has_tool("g++") {
         return;
     }
-    let desk = Desk::with_small_header();
-    desk.make_header_due();
+    let workdir = Workdir::with_small_header();
+    workdir.make_header_due();
     for _ in 0..2 {
-        let running = [(); 3].map(|()| desk.usual_cpp().stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
+        let running =
+            [(); 3].map(|()| workdir.usual_cpp().stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
         running.into_iter().for_each(|it| _ = Ran::from(it.wait_with_output().unwrap()).says("precompiled-one"));
-        let [header] = &desk.cached(".gch")[..] else { panic!("not exactly one header") };
+        let [header] = &workdir.cached(".gch")[..] else { panic!("not exactly one header") };
         // GCC would not notice this.
         let mut bytes = fs::read(header).unwrap();
         let places: Vec<_> = memchr::memmem::find_iter(&bytes, b"\"one\"").collect();
@@ -156,27 +157,27 @@ fn a_damaged_header_is_made_again_even_by_several_referees_at_once() {
 #[test]
 fn the_header_is_kept_from_a_submission_that_could_change_its_meaning() {
     for layer in both_kinds_of_layer().filter(|_| has_tool("g++")) {
-        let desk = Desk::with_small_header();
+        let workdir = Workdir::with_small_header();
         let usual = format!("{INCLUDE}{TELLS_ORIGIN}");
-        (0..3).for_each(|number| _ = desk.write(&format!("class/a{number}.cpp"), format!("// {number}\n{usual}")));
+        (0..3).for_each(|number| _ = workdir.write(&format!("class/a{number}.cpp"), format!("// {number}\n{usual}")));
         // This one makes the header due, and its file must not get into it.
-        desk.write("class/b-extra/main.cpp", &usual);
-        desk.write("class/b-extra/extra.h", "");
-        desk.write("class/c-usual.cpp", &usual);
-        desk.write("class/twice.cpp", format!("{INCLUDE}{usual}"));
-        desk.write("class/notes/main.cpp", &usual);
-        desk.write("class/notes/notes.txt", "Homework 1");
-        desk.write("class/macro.cpp", format!("#define LOCAL\n{usual}"));
-        desk.write("class/pragma.cpp", format!("#pragma GCC optimize(\"O3\")\n{usual}"));
-        desk.write("class/own/main.cpp", format!("#include \"bits/stdc++.h\"\n{TELLS_ORIGIN}"));
-        desk.write("class/own/bits/stdc++.h", SMALL_HEADER.replace("\"one\"", "\"own\""));
-        desk.write("class/indirect/first.cpp", INCLUDE);
-        desk.write("class/indirect/main.cpp", format!("#include \"all.h\"\n{TELLS_ORIGIN}"));
-        desk.write("class/indirect/all.h", format!("#pragma GCC optimize(\"O3\")\n{INCLUDE}"));
-        desk.write("class/without.cpp", TELLS_ORIGIN);
-        desk.write("class/wrong.cpp", format!("{INCLUDE}int origin;\n"));
+        workdir.write("class/b-extra/main.cpp", &usual);
+        workdir.write("class/b-extra/extra.h", "");
+        workdir.write("class/c-usual.cpp", &usual);
+        workdir.write("class/twice.cpp", format!("{INCLUDE}{usual}"));
+        workdir.write("class/notes/main.cpp", &usual);
+        workdir.write("class/notes/notes.txt", "Homework 1");
+        workdir.write("class/macro.cpp", format!("#define LOCAL\n{usual}"));
+        workdir.write("class/pragma.cpp", format!("#pragma GCC optimize(\"O3\")\n{usual}"));
+        workdir.write("class/own/main.cpp", format!("#include \"bits/stdc++.h\"\n{TELLS_ORIGIN}"));
+        workdir.write("class/own/bits/stdc++.h", SMALL_HEADER.replace("\"one\"", "\"own\""));
+        workdir.write("class/indirect/first.cpp", INCLUDE);
+        workdir.write("class/indirect/main.cpp", format!("#include \"all.h\"\n{TELLS_ORIGIN}"));
+        workdir.write("class/indirect/all.h", format!("#pragma GCC optimize(\"O3\")\n{INCLUDE}"));
+        workdir.write("class/without.cpp", TELLS_ORIGIN);
+        workdir.write("class/wrong.cpp", format!("{INCLUDE}int origin;\n"));
 
-        let class = desk.grade("class", layer, "--languages languages.toml");
+        let class = workdir.grade("class", layer, "--languages languages.toml");
         ["c-usual", "twice", "notes"].iter().for_each(|name| assert_says(&class[*name], "precompiled-one"));
         ["macro", "pragma", "indirect"].iter().for_each(|name| assert_says(&class[*name], "plain-one"));
         assert_says(&class["b-extra"], "plain-extra");
@@ -193,45 +194,46 @@ fn the_systems_header_gives_the_same_program_when_it_is_precompiled() {
     if !has_tool("g++") {
         return;
     }
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let solver =
         format!("{INCLUDE}int main() {{ std::cout << std::set<std::string>{{\"GUESS only\"}}.begin()->data(); }}");
     let build = |number: usize, source: &str| {
-        desk.write("a.cpp", format!("{source} // {number}\n"));
-        desk.play(&["a.cpp"]).has_verdict("AC");
+        workdir.write("a.cpp", format!("{source} // {number}\n"));
+        workdir.play(&["a.cpp"]).has_verdict("AC");
     };
     build(0, &solver);
-    let plain = fs::read(&desk.cached("out/program")[0]).unwrap();
+    let plain = fs::read(&workdir.cached("out/program")[0]).unwrap();
     // Two quick builds that count as uses.
-    desk.write("bits/stdc++.h", "#include <stdio.h>\n");
+    workdir.write("bits/stdc++.h", "#include <stdio.h>\n");
     (1..3).for_each(|number| build(number, "#include \"bits/stdc++.h\"\nint main() { puts(\"GUESS only\"); }"));
-    fs::remove_dir_all(desk.path("bits")).unwrap();
+    fs::remove_dir_all(workdir.path("bits")).unwrap();
     build(3, &solver);
-    assert_eq!(desk.cached(".gch").len(), 1);
-    assert_eq!(desk.cached("out/program").iter().filter(|it| fs::read(it).unwrap() == plain).count(), 2);
+    assert_eq!(workdir.cached(".gch").len(), 1);
+    assert_eq!(workdir.cached("out/program").iter().filter(|it| fs::read(it).unwrap() == plain).count(), 2);
 }
 
 #[test]
 fn java_is_compiled_in_one_jvm_as_if_each_submission_were_alone() {
     for layer in both_kinds_of_layer().filter(|_| has_tool("javac")) {
-        let desk = Desk::open();
-        desk.install_marking_jdk();
+        let workdir = Workdir::open();
+        workdir.install_marking_jdk();
         let write = |student: &str, rest: &str| {
-            desk.write(&format!("class/{student}/Main.java"), format!("class Main {{ {WINNER} {rest} }} // {student}"))
+            workdir
+                .write(&format!("class/{student}/Main.java"), format!("class Main {{ {WINNER} {rest} }} // {student}"))
         };
         ["a", "c", "f-compiled", "h"].iter().for_each(|student| _ = write(student, ""));
         write("d-helper", "Helper helper;");
-        desk.write("class/d-helper/Helper.java", "class Helper {}");
+        workdir.write("class/d-helper/Helper.java", "class Helper {}");
         write("e-borrower", "Helper helper;");
-        desk.write("class/f-compiled/Old.class", "");
+        workdir.write("class/f-compiled/Old.class", "");
         // Too deep for the shared JVM's stack, and not for `javac`'s.
         write("g-deep", &format!("int f(int a) {{ return {}a; }}", "a + ".repeat(700)));
 
-        let class = desk.grade("class", layer, "--languages languages.toml");
+        let class = workdir.grade("class", layer, "--languages languages.toml");
         assert_says(&class["e-borrower"], "cannot find symbol");
         assert!(class.iter().all(|(name, case)| name == "e-borrower" || case["verdict"] == "AC"), "{class:?}");
         let mut classes = BTreeMap::new();
-        for file in desk.cached("out/Main.class") {
+        for file in workdir.cached("out/Main.class") {
             let source = fs::read_to_string(file.with_file_name("../src/Main.java")).unwrap();
             let student = source.rsplit(' ').next().unwrap().to_owned();
             let is_plain = file.with_file_name("plain").exists();
@@ -248,15 +250,15 @@ fn java_is_compiled_in_one_jvm_as_if_each_submission_were_alone() {
 fn a_class_is_graded_even_if_the_shared_jvm_cannot_start_or_never_answers() {
     for layer in layers().take(1) {
         for java in ["#!/no/such/shell\n", "#!/bin/sh\nexec sleep 600\n", "#!/bin/sh\necho 0 warnings\n"] {
-            let desk = Desk::open();
-            desk.script("jdk/bin/javac", "echo >../out/plain");
-            desk.executable("jdk/bin/java", java);
-            desk.write("jdk/lib/empty", "");
-            desk.write("languages.toml", "[java]\nrun = 'echo GUESS only'\nbuild_time_limit = '10s'\n");
-            (0..3).for_each(|number| _ = desk.write(&format!("class/a{number}.java"), format!("// {number}")));
-            let class = desk.grade("class", layer, "--languages languages.toml");
+            let workdir = Workdir::open();
+            workdir.script("jdk/bin/javac", "echo >../out/plain");
+            workdir.executable("jdk/bin/java", java);
+            workdir.write("jdk/lib/empty", "");
+            workdir.write("languages.toml", "[java]\nrun = 'echo GUESS only'\nbuild_time_limit = '10s'\n");
+            (0..3).for_each(|number| _ = workdir.write(&format!("class/a{number}.java"), format!("// {number}")));
+            let class = workdir.grade("class", layer, "--languages languages.toml");
             assert!(class.values().all(|case| case["verdict"] == "AC"), "{class:?}");
-            assert_eq!(desk.cached("out/plain").len(), 3);
+            assert_eq!(workdir.cached("out/plain").len(), 3);
         }
     }
 }

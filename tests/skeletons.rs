@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{Desk, has_tool};
+use common::{Workdir, has_tool};
 
 /// A language, its extension and the command that it needs.
 const LANGUAGES: [(&str, &str, &str); 4] =
@@ -14,19 +14,19 @@ fn check(game: &str, stem: &str, options: &str, fillings: [&str; 4]) {
         if !has_tool(tool) {
             continue;
         }
-        let (desk, file) = (Desk::new(), format!("mine/{stem}.{extension}"));
-        desk.write("words.txt", "our\nquiet\ntie\n");
-        desk.run(&format!("new --skeleton --game {game} --lang {language} mine")).exits(0);
-        let judge = || desk.run(&format!("--game {game} {options} --time-limit 20s --json mine")).json();
+        let (workdir, file) = (Workdir::new(), format!("mine/{stem}.{extension}"));
+        workdir.write("words.txt", "our\nquiet\ntie\n");
+        workdir.run(&format!("new --skeleton --game {game} --lang {language} mine")).exits(0);
+        let judge = || workdir.run(&format!("--game {game} {options} --time-limit 20s --json mine")).json();
 
         let run = judge();
         let rounds = run["cases"][0]["rounds"].as_array().unwrap();
         assert!(run["verdict"] == "PA" && rounds.len() == 2, "{language}: {run}");
         assert!(rounds.iter().all(|round| round["complete"] == false), "{language}: {run}");
 
-        let skeleton = desk.read(&file);
+        let skeleton = workdir.read(&file);
         let gap = skeleton.lines().find(|line| line.ends_with("TODO")).unwrap().trim();
-        desk.write(&file, skeleton.replace(gap, filling));
+        workdir.write(&file, skeleton.replace(gap, filling));
         let run = judge();
         assert_eq!(run["verdict"], "AC", "{language}: {run}");
     }
@@ -74,5 +74,5 @@ fn the_24_skeletons_pass_on_the_values_and_stop_at_a_solution() {
 
 #[test]
 fn new_names_the_languages_that_have_a_skeleton() {
-    Desk::new().run("new --skeleton --game word --lang go mine").refuses("choose from cpp, java, python, rust");
+    Workdir::new().run("new --skeleton --game word --lang go mine").refuses("choose from cpp, java, python, rust");
 }

@@ -5,17 +5,17 @@ mod sources;
 
 use std::fs;
 
-use common::{Desk, Ran, has_tool};
+use common::{Ran, Workdir, has_tool};
 use sources::{installed_languages, ran, sample};
 
 /// Writes a starter, and judges it on the default cases by the command that `new` prints.
 fn judge_starter(game: &str, language: &str) -> Ran {
-    let desk = Desk::new();
-    let written = desk.run(&format!("new --game {game} --lang {language} 'my solver'"));
+    let workdir = Workdir::new();
+    let written = workdir.run(&format!("new --game {game} --lang {language} 'my solver'"));
     assert_eq!(written.status, Some(0), "{}", written.stdout);
     let command = shell_words::split(written.stdout.lines().last().unwrap()).unwrap();
     assert_eq!(command[0], "referee");
-    ran(desk.command("--json").args(&command[1..]))
+    ran(workdir.command("--json").args(&command[1..]))
 }
 
 #[test]
@@ -45,20 +45,20 @@ fn each_24_starter_finds_every_solution() {
 
 #[test]
 fn new_copies_the_sample_and_never_overwrites() {
-    let desk = Desk::new();
-    let new = || desk.run("new --game word --lang c .");
+    let workdir = Workdir::new();
+    let new = || workdir.run("new --game word --lang c .");
     new();
-    assert_eq!(fs::read_to_string(desk.path("word.c")).unwrap(), sample("c/word.c"));
-    desk.write("word.c", "my work");
+    assert_eq!(fs::read_to_string(workdir.path("word.c")).unwrap(), sample("c/word.c"));
+    workdir.write("word.c", "my work");
     new().exits(2).says("word.c").says("exists");
-    assert_eq!(fs::read_to_string(desk.path("word.c")).unwrap(), "my work");
+    assert_eq!(fs::read_to_string(workdir.path("word.c")).unwrap(), "my work");
 }
 
 #[test]
 fn new_names_the_languages_that_a_game_has() {
-    let desk = Desk::new();
-    desk.run("new --game 24 --lang pascal out").exits(2).says("cpp, java, python, rust");
-    assert!(!desk.path("out").exists());
+    let workdir = Workdir::new();
+    workdir.run("new --game 24 --lang pascal out").exits(2).says("cpp, java, python, rust");
+    assert!(!workdir.path("out").exists());
 }
 
 #[test]
@@ -68,10 +68,10 @@ fn guesslib_serves_programs_that_read_the_dictionary_on_stdin() {
         ("OLD.PAS", "fpc", include_str!("sources/old_style.pas")),
     ];
     for (name, _, text) in programs.into_iter().filter(|(_, compiler, _)| has_tool(compiler)) {
-        let desk = Desk::new();
-        desk.write(name, text);
-        desk.run(&format!("--game word --json {name}")).is_textbook_play();
-        assert!(!desk.path("dict.txt").exists());
+        let workdir = Workdir::new();
+        workdir.write(name, text);
+        workdir.run(&format!("--game word --json {name}")).is_textbook_play();
+        assert!(!workdir.path("dict.txt").exists());
     }
 }
 
@@ -82,11 +82,11 @@ fn guesslib_passes_a_round_that_is_left_and_explains_misuse() {
         ("a.pas", "fpc", "uses GuessLib; begin Initialize(); CALLS Finish(); end.", '\''),
     ];
     for (name, _, frame, quote) in programs.into_iter().filter(|(_, compiler, _, _)| has_tool(compiler)) {
-        let desk = Desk::new();
-        desk.write("only.txt", "only\n");
+        let workdir = Workdir::new();
+        workdir.write("only.txt", "only\n");
         let play = |calls: &str| {
-            desk.write(name, frame.replace("CALLS", &calls.replace('\'', &quote.to_string())));
-            desk.run(&format!("--game word --dict only.txt --rounds 3 --json {name}"))
+            workdir.write(name, frame.replace("CALLS", &calls.replace('\'', &quote.to_string())));
+            workdir.run(&format!("--game word --dict only.txt --rounds 3 --json {name}"))
         };
         let run = play("StartRound(); Guess('no'); StartRound(); Guess('only'); StartRound();");
         let json = run.has_verdict("PA").json();

@@ -4,7 +4,7 @@ mod common;
 
 use std::fs::{self, File};
 
-use common::{Desk, Ran, has_sandbox, has_tool};
+use common::{Ran, Workdir, has_sandbox, has_tool};
 use serde_json::Value;
 use walkdir::WalkDir;
 use zip::ZipArchive;
@@ -39,22 +39,22 @@ const SECRETS: [&str; 6] = [SEED, "syzygy", "s y z", "syz/ygy", "rare.txt", "sec
 const TELLTALE: &str =
     r#"while read line; do echo "$line" >&2; case $line in ROUND\ *) echo PASS;; esac; done; exit 1"#;
 
-fn teachers_desk() -> Desk {
-    let desk = Desk::new();
-    desk.write("course/referee.toml", ASSIGNMENT);
-    desk.write("course/private/rare.txt", "syzygy\n");
-    desk.write("words.txt", "late\ntone\n");
-    desk.script("class/tell_tale", TELLTALE);
-    desk
+fn teachers_workdir() -> Workdir {
+    let workdir = Workdir::new();
+    workdir.write("course/referee.toml", ASSIGNMENT);
+    workdir.write("course/private/rare.txt", "syzygy\n");
+    workdir.write("words.txt", "late\ntone\n");
+    workdir.script("class/tell_tale", TELLTALE);
+    workdir
 }
 
-fn grade(desk: &Desk, seed: &str) -> Ran {
-    desk.run(&format!("grade --problem course --no-sandbox --seed {seed} --json --out results class"))
+fn grade(workdir: &Workdir, seed: &str) -> Ran {
+    workdir.run(&format!("grade --problem course --no-sandbox --seed {seed} --json --out results class"))
 }
 
 /// The names and contents of all files in a folder.
-fn everything_in(desk: &Desk, folder: &str) -> String {
-    let entries = WalkDir::new(desk.path(folder)).into_iter().map(|entry| entry.unwrap().into_path());
+fn everything_in(workdir: &Workdir, folder: &str) -> String {
+    let entries = WalkDir::new(workdir.path(folder)).into_iter().map(|entry| entry.unwrap().into_path());
     let files = entries.filter(|path| path.is_file());
     files.map(|path| format!("{}\n{}", path.display(), fs::read_to_string(&path).unwrap())).collect()
 }
@@ -72,28 +72,28 @@ fn again_line(output: &str) -> &str {
 
 #[test]
 fn nothing_of_a_hidden_part_reaches_a_student() {
-    let desk = teachers_desk();
-    let teachers = grade(&desk, SEED).exits(0).stdout;
+    let workdir = teachers_workdir();
+    let teachers = grade(&workdir, SEED).exits(0).stdout;
     for secret in SECRETS.iter().filter(|&&secret| secret != "rare.txt") {
         assert!(teachers.contains(secret), "the teacher does not see {secret}");
     }
 
     for format in ["text", "json", "csv", "junit", "gradescope", "html"] {
-        let ran = desk.run(&format!("report --format {format} --submission tell_tale results")).exits(0);
+        let ran = workdir.run(&format!("report --format {format} --submission tell_tale results")).exits(0);
         assert!(ran.stdout.contains("open/1"), "{format}: {}", ran.stdout);
         assert_no_secret(&(ran.stdout + &ran.stderr));
     }
-    let gradescope = desk.run("report --format gradescope results").exits(0);
+    let gradescope = workdir.run("report --format gradescope results").exits(0);
     assert_no_secret(&gradescope.stdout);
     let part = &gradescope.json()["tests"][0];
     assert!(part["name"] == "secret" && part["max_score"] == 70.0 && part["output"] == "RTE; its cases are hidden");
 
-    desk.run("report --format feedback --out feedback results").exits(0);
-    assert!(desk.read("feedback/tell_tale/feedback.html").contains("secret"));
-    assert_no_secret(&everything_in(&desk, "feedback"));
+    workdir.run("report --format feedback --out feedback results").exits(0);
+    assert!(workdir.read("feedback/tell_tale/feedback.html").contains("secret"));
+    assert_no_secret(&everything_in(&workdir, "feedback"));
 
-    desk.run(&format!("export --format handout --problem course --seed {SEED} handout")).exits(0);
-    assert_no_secret(&everything_in(&desk, "handout"));
+    workdir.run(&format!("export --format handout --problem course --seed {SEED} handout")).exits(0);
+    assert_no_secret(&everything_in(&workdir, "handout"));
 }
 
 #[test]
@@ -104,47 +104,47 @@ fn a_seed_that_can_be_guessed_is_warned_of() {
         ("dice = 'big'", SEED, false),
         ("dice = 'big'\nseed = 7", "", true),
     ] {
-        let desk = teachers_desk();
-        desk.write("course/referee.toml", ASSIGNMENT.replace("hidden = true", &format!("hidden = true\n{keys}")));
+        let workdir = teachers_workdir();
+        workdir.write("course/referee.toml", ASSIGNMENT.replace("hidden = true", &format!("hidden = true\n{keys}")));
         let seed = if seed.is_empty() { String::new() } else { format!("--seed {seed}") };
-        desk.run(&format!("grade --no-sandbox --problem course {seed} --out results class")).exits(0);
-        let said = desk.run("report --format feedback --out pages results").exits(0).stderr;
+        workdir.run(&format!("grade --no-sandbox --problem course {seed} --out results class")).exits(0);
+        let said = workdir.run("report --format feedback --out pages results").exits(0).stderr;
         assert_eq!(said.contains("could guess this seed"), is_warned, "{keys} {seed}: {said}");
     }
 }
 
 #[test]
 fn a_hidden_part_that_was_not_played_says_why() {
-    let desk = teachers_desk();
-    desk.write("class/typo.c", "int main( {");
-    let mut class = grade(&desk, SEED).exits(0).json();
-    let text = desk.run("report --submission typo results").exits(0).stdout;
+    let workdir = teachers_workdir();
+    workdir.write("class/typo.c", "int main( {");
+    let mut class = grade(&workdir, SEED).exits(0).json();
+    let text = workdir.run("report --submission typo results").exits(0).stdout;
     assert!(text.contains("secret/hidden") && text.contains("error"), "{text}");
     assert_no_secret(&text);
 
     let telltale = class["submissions"].as_array_mut().unwrap().iter_mut().find(|each| each["name"] == "tell_tale");
     telltale.unwrap()["cases"][0]["verdict"] = "JE".into();
-    desk.write("class.json", class.to_string());
-    let text = desk.run("report --submission tell_tale class.json").exits(0).stdout;
+    workdir.write("class.json", class.to_string());
+    let text = workdir.run("report --submission tell_tale class.json").exits(0).stdout;
     assert!(text.contains("no mark"), "{text}");
     assert_no_secret(&text);
-    desk.run("report --format gradescope --submission tell_tale --out results.json class.json").exits(3);
-    assert!(!desk.path("results.json").exists());
+    workdir.run("report --format gradescope --submission tell_tale --out results.json class.json").exits(3);
+    assert!(!workdir.path("results.json").exists());
 }
 
 #[test]
 fn the_command_in_feedback_plays_the_same_case_beside_the_handout() {
-    let desk = teachers_desk();
-    let graded = grade(&desk, SEED).exits(0).json()["submissions"][0]["cases"][1].take();
-    desk.run("report --format feedback --out feedback results").exits(0);
-    desk.run("export --format handout --problem course laptop").exits(0);
-    let text = desk.run("report --submission tell_tale results").exits(0).stdout;
+    let workdir = teachers_workdir();
+    let graded = grade(&workdir, SEED).exits(0).json()["submissions"][0]["cases"][1].take();
+    workdir.run("report --format feedback --out feedback results").exits(0);
+    workdir.run("export --format handout --problem course laptop").exits(0);
+    let text = workdir.run("report --submission tell_tale results").exits(0).stdout;
     let command = again_line(&text);
-    assert!(desk.read("feedback/tell_tale/feedback.html").contains(command));
+    assert!(workdir.read("feedback/tell_tale/feedback.html").contains(command));
 
-    let laptop = Desk::new();
-    fs::rename(desk.path("laptop"), laptop.path("")).unwrap();
-    drop(desk);
+    let laptop = Workdir::new();
+    fs::rename(workdir.path("laptop"), laptop.path("")).unwrap();
+    drop(workdir);
     laptop.script("tell_tale", TELLTALE);
     let again = laptop.run(&format!("--json {command}")).exits(1).json()["cases"][0].take();
     assert_eq!(graded["name"], "open/1");
@@ -154,24 +154,24 @@ fn the_command_in_feedback_plays_the_same_case_beside_the_handout() {
 
 #[test]
 fn a_part_has_a_command_although_its_name_was_written_with_blanks() {
-    let desk = Desk::new();
-    desk.write("referee.toml", "game = '24'\ncases = 1\n[[part]]\nname = ' hands '\npoints = 1");
-    desk.script("class/ada", "exit 1");
-    let class = desk.run("grade --no-sandbox --json --out results class").exits(0).json();
+    let workdir = Workdir::new();
+    workdir.write("referee.toml", "game = '24'\ncases = 1\n[[part]]\nname = ' hands '\npoints = 1");
+    workdir.script("class/ada", "exit 1");
+    let class = workdir.run("grade --no-sandbox --json --out results class").exits(0).json();
     let command = class["submissions"][0]["cases"][0]["explanation"]["again_anywhere"].to_string();
     assert!(command.contains("referee --game 24"), "{command}");
 }
 
 #[test]
 fn the_command_for_a_folder_keeps_its_main_file_and_its_languages_time() {
-    let desk = Desk::new();
-    desk.write("referee.toml", "game = '24'\ncases = 1\ntime-limit = '4s'\nmain = 'b'\nlanguages.c.time_factor = 3");
-    desk.write("class/ada/a.c", "int main(void) { return 5; }");
-    desk.write("class/ada/b.c", "int main(void) { return 6; }");
-    desk.run("grade --no-sandbox --out results class").exits(0);
-    let results = desk.run("report --format gradescope results").exits(0).json();
+    let workdir = Workdir::new();
+    workdir.write("referee.toml", "game = '24'\ncases = 1\ntime-limit = '4s'\nmain = 'b'\nlanguages.c.time_factor = 3");
+    workdir.write("class/ada/a.c", "int main(void) { return 5; }");
+    workdir.write("class/ada/b.c", "int main(void) { return 6; }");
+    workdir.run("grade --no-sandbox --out results class").exits(0);
+    let results = workdir.run("report --format gradescope results").exits(0).json();
     let command = again_line(results["tests"][0]["output"].as_str().unwrap());
-    let again = desk.command(&format!("--json {command}")).current_dir(desk.path("class/ada")).output();
+    let again = workdir.command(&format!("--json {command}")).current_dir(workdir.path("class/ada")).output();
     let again = Ran::from(again.unwrap()).exits(1).json();
     assert!(again["entry"] == "b.c" && again["cases"][0]["limits"]["cpu_ms"] == 12000, "{command}: {again}");
 }
@@ -181,12 +181,12 @@ fn a_failure_names_the_students_own_files_and_not_the_graders() {
     if !has_tool("python3") {
         return;
     }
-    let desk = Desk::new();
-    desk.write("class/ada/main.py", "import lib.rules");
-    desk.write("class/ada/lib/rules.py", "1 / 0");
-    desk.write("class/bob.py", "1 / 0");
-    desk.write("class/cy/essay.docx", "");
-    let class = desk.run("grade --game 24 --cases 1 --no-sandbox --json --out results class").exits(0).json();
+    let workdir = Workdir::new();
+    workdir.write("class/ada/main.py", "import lib.rules");
+    workdir.write("class/ada/lib/rules.py", "1 / 0");
+    workdir.write("class/bob.py", "1 / 0");
+    workdir.write("class/cy/essay.docx", "");
+    let class = workdir.run("grade --game 24 --cases 1 --no-sandbox --json --out results class").exits(0).json();
     let [ada, bob, cy] = [0, 1, 2].map(|place| &class["submissions"][place]["cases"][0]);
     assert_eq!(ada["explanation"]["crash"]["file"], "lib/rules.py");
     assert_eq!(bob["explanation"]["crash"]["file"], "bob.py");
@@ -195,8 +195,8 @@ fn a_failure_names_the_students_own_files_and_not_the_graders() {
 
 #[test]
 fn feedback_is_laid_out_for_moodle_whatever_the_names() {
-    let desk = teachers_desk();
-    let mut class = grade(&desk, SEED).exits(0).json();
+    let workdir = teachers_workdir();
+    let mut class = grade(&workdir, SEED).exits(0).json();
     let students = [("Zoë van_Dyk", Some("17")), ("../../up", Some("../8")), ("a/b", None), ("AB", None), ("..", None)];
     let students = students.map(|(name, id)| {
         let mut student = class["submissions"][0].clone();
@@ -204,33 +204,33 @@ fn feedback_is_laid_out_for_moodle_whatever_the_names() {
         student
     });
     class["submissions"] = students.into();
-    desk.write("class.json", class.to_string());
-    desk.run("report --format feedback --out pages.zip class.json").exits(0);
+    workdir.write("class.json", class.to_string());
+    workdir.run("report --format feedback --out pages.zip class.json").exits(0);
 
-    let mut zip = ZipArchive::new(File::open(desk.path("pages.zip")).unwrap()).unwrap();
-    zip.extract(desk.path("pages")).unwrap();
+    let mut zip = ZipArchive::new(File::open(workdir.path("pages.zip")).unwrap()).unwrap();
+    zip.extract(workdir.path("pages")).unwrap();
     let folders = ["student", "up_8_assignsubmission_file", "AB", "Zoë van Dyk_17_assignsubmission_file", "ab (2)"];
     assert_eq!(zip.len(), folders.len());
-    let pages = folders.map(|folder| desk.read(&format!("pages/{folder}/feedback.html")));
+    let pages = folders.map(|folder| workdir.read(&format!("pages/{folder}/feedback.html")));
     assert_eq!(pages.map(|page| page.contains("Dyk")), [false, false, false, true, false]);
 }
 
 #[test]
 fn a_handout_runs_as_its_statement_says() {
     for game in ["word", "boggle", "24"] {
-        let desk = Desk::new();
-        desk.run(&format!("init --game {game}")).exits(0);
-        desk.write("words.txt", "late\ntone\n");
-        let assignment = desk.read("referee.toml").replace("# hidden", "hidden").replace("# dict", "dict");
-        desk.write("referee.toml", assignment.replace("# main", "main"));
-        desk.run("export --format handout handout").exits(0);
+        let workdir = Workdir::new();
+        workdir.run(&format!("init --game {game}")).exits(0);
+        workdir.write("words.txt", "late\ntone\n");
+        let assignment = workdir.read("referee.toml").replace("# hidden", "hidden").replace("# dict", "dict");
+        workdir.write("referee.toml", assignment.replace("# main", "main"));
+        workdir.run("export --format handout handout").exits(0);
 
-        let statement = desk.read("handout/README.md");
+        let statement = workdir.read("handout/README.md");
         assert!(statement.contains(&format!("\n< GAME {game} 1\n")) && statement.contains("\n> GUESS "), "{statement}");
         assert!(statement.contains("| hidden |") && !statement.contains(['\\', '{', '$', '@']), "{statement}");
         if has_tool("g++") {
             let command = statement.lines().find_map(|line| line.strip_prefix("referee ")).unwrap();
-            let ran = desk.command(&format!("--json {command}")).current_dir(desk.path("handout")).output();
+            let ran = workdir.command(&format!("--json {command}")).current_dir(workdir.path("handout")).output();
             let run = Ran::from(ran.unwrap()).exits(1).json();
             assert!(run["verdict"] == "PA" && run["entry"] == "solver.cpp", "{run}");
             assert_eq!(run["max_score"], if game == "word" { 40.0 } else { 80.0 });
@@ -240,16 +240,16 @@ fn a_handout_runs_as_its_statement_says() {
 
 #[test]
 fn a_handout_writes_points_with_decimals_as_numbers() {
-    let desk = Desk::new();
-    desk.write("referee.toml", "game = '24'\n[[part]]\nname = '1.50'\npoints = 7.5");
-    desk.run("export --format handout handout").exits(0);
-    assert!(desk.read("handout/referee.toml").ends_with("name = \"1.50\"\npoints = 7.5\n"));
+    let workdir = Workdir::new();
+    workdir.write("referee.toml", "game = '24'\n[[part]]\nname = '1.50'\npoints = 7.5");
+    workdir.run("export --format handout handout").exits(0);
+    assert!(workdir.read("handout/referee.toml").ends_with("name = \"1.50\"\npoints = 7.5\n"));
 }
 
 #[test]
 fn an_assignment_that_cannot_be_handed_out_is_refused() {
-    let desk = teachers_desk();
-    desk.write("course/words.txt", "other\n");
+    let workdir = teachers_workdir();
+    workdir.write("course/words.txt", "other\n");
     let refusals = [
         (
             "handout",
@@ -261,16 +261,16 @@ fn an_assignment_that_cannot_be_handed_out_is_refused() {
         ("handout --case open", ASSIGNMENT.into(), "--case goes with --format kattis"),
     ];
     for (format, assignment, cause) in refusals {
-        desk.write("course/referee.toml", assignment);
-        desk.run(&format!("export --problem course --format {format} out")).refuses(cause);
-        assert!(!desk.path("out").exists());
+        workdir.write("course/referee.toml", assignment);
+        workdir.run(&format!("export --problem course --format {format} out")).refuses(cause);
+        assert!(!workdir.path("out").exists());
     }
 }
 
 /// Lays the zip out as Gradescope does, and runs it on an upload.
-fn autograde(desk: &Desk, upload: &str) -> Value {
-    let mut zip = ZipArchive::new(File::open(desk.path("out/autograder.zip")).unwrap()).unwrap();
-    let container = Desk::new();
+fn autograde(workdir: &Workdir, upload: &str) -> Value {
+    let mut zip = ZipArchive::new(File::open(workdir.path("out/autograder.zip")).unwrap()).unwrap();
+    let container = Workdir::new();
     zip.extract(container.path("source")).unwrap();
     fs::copy(container.path("source/run_autograder"), container.path("run_autograder")).unwrap();
     fs::create_dir(container.path("results")).unwrap();
@@ -284,17 +284,17 @@ fn the_autograder_gives_every_upload_the_same_cases_and_hides_the_hidden_ones() 
     if !has_sandbox() {
         return;
     }
-    let desk = teachers_desk();
-    let printed = desk.run("export --format gradescope --problem course out").exits(0).stdout;
+    let workdir = teachers_workdir();
+    let printed = workdir.run("export --format gradescope --problem course out").exits(0).stdout;
     let seed = printed.split("seed ").nth(1).unwrap().split('.').next().unwrap();
-    fs::remove_dir_all(desk.path("course")).unwrap();
+    fs::remove_dir_all(workdir.path("course")).unwrap();
 
-    let results = autograde(&desk, TELLTALE);
+    let results = autograde(&workdir, TELLTALE);
     assert_no_secret(&results.to_string());
     assert!(seed.len() > 9 && !results.to_string().contains(seed), "{results}");
     assert!(again_line(results["tests"][1]["output"].as_str().unwrap()).ends_with("--case 1 solver"), "{results}");
-    assert_eq!(autograde(&desk, TELLTALE), results);
+    assert_eq!(autograde(&workdir, TELLTALE), results);
 
     let knowing = r#"while read line; do case $line in "s y z") echo GUESS syzygy; echo PASS;; "BOARD 4 4") echo PASS;; esac; done"#;
-    assert_eq!(autograde(&desk, knowing)["tests"][0]["score"], 70.0);
+    assert_eq!(autograde(&workdir, knowing)["tests"][0]["score"], 70.0);
 }

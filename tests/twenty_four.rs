@@ -4,11 +4,11 @@ mod common;
 
 use std::fs::File;
 
-use common::{Desk, Ran, has_tool, project_file};
+use common::{Ran, Workdir, has_tool, project_file};
 use serde_json::{Value, json};
 
 fn run(arguments: &str) -> Value {
-    Desk::new().run(&format!("--game 24 --json {arguments}")).json()
+    Workdir::new().run(&format!("--game 24 --json {arguments}")).json()
 }
 
 /// The only case of a contestant that sends these moves. Its stderr is all that it heard.
@@ -144,7 +144,7 @@ fn lists_are_short_and_only_the_first_hundred_rounds_and_ten_more_incomplete_one
     assert_eq!((&case["rounds"][110]["missed"], &case["rounds"][110]["available"]), (&Value::Null, &json!(77)));
     assert_eq!(case["rounds"][110]["hand"], "AC 2C 3C 4C 5C");
 
-    let solutions = Desk::new().run("solve 24 --hand 1,2,3,4,5").stdout;
+    let solutions = Workdir::new().run("solve 24 --hand 1,2,3,4,5").stdout;
     let moves: Vec<_> = solutions.lines().chain(["1"; 31]).map(|guess| format!("GUESS {guess}")).collect();
     let moves: Vec<_> = moves.iter().map(String::as_str).chain(["PASS"]).collect();
     let round = scripted("--hand 1,2,3,4,5", &moves)["rounds"][0].take();
@@ -153,8 +153,8 @@ fn lists_are_short_and_only_the_first_hundred_rounds_and_ten_more_incomplete_one
 
 #[test]
 fn bad_options_are_usage_errors() {
-    let desk = Desk::new();
-    desk.write("words.txt", "host\n");
+    let workdir = Workdir::new();
+    workdir.write("words.txt", "host\n");
     for (options, cause) in [
         ("--dict words.txt", "--dict is not an option of --game 24"),
         ("--rounds all", "--rounds all is for the word game"),
@@ -164,13 +164,13 @@ fn bad_options_are_usage_errors() {
         ("--hand 4,6 --rounds 2", "--hand sets the rounds"),
         ("--target 2.5", "invalid value '2.5'"),
     ] {
-        desk.run(&format!("--game 24 --reference {options}")).refuses(cause);
+        workdir.run(&format!("--game 24 --reference {options}")).refuses(cause);
     }
 }
 
 #[test]
 fn solve_prints_the_solutions_and_nothing_else() {
-    let solve = |options| Desk::new().run(&format!("solve 24 --hand {options}")).exits(0).stdout;
+    let solve = |options| Workdir::new().run(&format!("solve 24 --hand {options}")).exits(0).stdout;
     assert_eq!(solve("'3 3 8 8'"), "8/(3-8/3)\n");
     assert_eq!(solve("1,1,1,1"), "");
     assert_eq!(solve("a,k --target -12"), "1-13\n");
@@ -179,9 +179,9 @@ fn solve_prints_the_solutions_and_nothing_else() {
 }
 
 fn play(options: &str, typed: &str) -> String {
-    let desk = Desk::new();
-    let keyboard = File::open(desk.write("typed", typed)).unwrap();
-    Ran::from(desk.command(&format!("play 24 {options}")).stdin(keyboard).output().unwrap()).exits(0).stdout
+    let workdir = Workdir::new();
+    let keyboard = File::open(workdir.write("typed", typed)).unwrap();
+    Ran::from(workdir.command(&format!("play 24 {options}")).stdin(keyboard).output().unwrap()).exits(0).stdout
 }
 
 #[test]

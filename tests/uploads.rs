@@ -5,13 +5,13 @@ mod course;
 
 use std::fs;
 
-use common::{Desk, Ran, has_sandbox};
+use common::{Ran, Workdir, has_sandbox};
 use course::{GAME, PASSER, SIZE, SOLVER, SYSTEMS, Student, System, files, students, zipped};
 use serde_json::Value;
 
-fn grade(desk: &Desk, arguments: &str) -> Ran {
+fn grade(workdir: &Workdir, arguments: &str) -> Ran {
     let sandbox = if has_sandbox() { "" } else { "--no-sandbox" };
-    desk.run(&format!("grade {GAME} {sandbox} -j 2 --json --out out {arguments}"))
+    workdir.run(&format!("grade {GAME} {sandbox} -j 2 --json --out out {arguments}"))
 }
 
 fn rows(graded: &Ran) -> Vec<Value> {
@@ -23,9 +23,9 @@ fn row(graded: &Ran, field: &str, value: &str) -> Value {
     rows(graded).into_iter().find(|row| row[field] == value).unwrap_or_else(|| panic!("no {value} in {graded:?}"))
 }
 
-fn unpack(desk: &Desk, folder: &str, files: course::Files) {
+fn unpack(workdir: &Workdir, folder: &str, files: course::Files) {
     for (name, bytes) in files {
-        desk.write(&format!("{folder}/{name}"), bytes);
+        workdir.write(&format!("{folder}/{name}"), bytes);
     }
 }
 
@@ -33,9 +33,9 @@ fn unpack(desk: &Desk, folder: &str, files: course::Files) {
 fn every_student_gets_one_row_and_the_right_mark_from_each_system() {
     let class = students();
     for system in SYSTEMS {
-        let desk = Desk::new();
-        desk.write("download.zip", system.download(&class));
-        let graded = grade(&desk, "download.zip").exits(0);
+        let workdir = Workdir::new();
+        workdir.write("download.zip", system.download(&class));
+        let graded = grade(&workdir, "download.zip").exits(0);
         assert_eq!(rows(&graded).len(), SIZE);
         for student in &class {
             let (id, name) = (student.id(system), student.name_in(system));
@@ -48,19 +48,19 @@ fn every_student_gets_one_row_and_the_right_mark_from_each_system() {
                 (student.entry, student.entry.and(Some("c")))
             );
         }
-        assert_eq!(desk.run("report --format json out").json(), graded.json());
+        assert_eq!(workdir.run("report --format json out").json(), graded.json());
 
-        let (id, text) = (class[9].id(system), desk.run("report --format text out").stdout);
+        let (id, text) = (class[9].id(system), workdir.run("report --format text out").stdout);
         let late = if system == System::Canvas { " late" } else { "" };
         let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
         assert!(words.contains(&format!("{id}{late} AC 100.00 1/1 word.c")), "{text}");
-        assert!(desk.run("report --format junit out").stdout.contains(r#"name="entry" value="hw1/src/main.c""#));
+        assert!(workdir.run("report --format junit out").stdout.contains(r#"name="entry" value="hw1/src/main.c""#));
 
-        assert!(desk.run("report --format gradescope out").stdout.contains("ran hw1/src/main.c"));
+        assert!(workdir.run("report --format gradescope out").stdout.contains("ran hw1/src/main.c"));
 
         // The same files are the same submissions, wherever they come from.
-        unpack(&desk, "unpacked/download", system.files(&class));
-        let again = grade(&desk, &format!("--from {} unpacked", system.name())).exits(0);
+        unpack(&workdir, "unpacked/download", system.files(&class));
+        let again = grade(&workdir, &format!("--from {} unpacked", system.name())).exits(0);
         assert!(again.stderr.contains("0 cases played, 44 kept"), "{}", again.stderr);
         assert_eq!(again.json(), graded.json());
     }
@@ -70,9 +70,9 @@ fn every_student_gets_one_row_and_the_right_mark_from_each_system() {
 fn a_folder_without_from_is_read_entry_by_entry_with_a_hint() {
     let class = [Student::new(8, files(&[("word.c", SOLVER), ("report.pdf", "")]))];
     for (system, entries) in SYSTEMS.into_iter().zip([2, 1, 3]) {
-        let desk = Desk::new();
-        unpack(&desk, "class", system.files(&class));
-        let graded = grade(&desk, "class").exits(0);
+        let workdir = Workdir::new();
+        unpack(&workdir, "class", system.files(&class));
+        let graded = grade(&workdir, "class").exits(0);
         assert!(graded.stderr.contains(&format!("add --from {}", system.name())), "{}", graded.stderr);
         assert_eq!(rows(&graded).len(), entries);
         assert!(rows(&graded).iter().all(|row| row.get("id").is_none()));
@@ -81,54 +81,54 @@ fn a_folder_without_from_is_read_entry_by_entry_with_a_hint() {
 
 #[test]
 fn a_zip_of_a_plain_folder_is_that_class() {
-    let desk = Desk::new();
-    desk.write(
+    let workdir = Workdir::new();
+    workdir.write(
         "class.zip",
         zipped(&files(&[("class/one.c", SOLVER), ("class/two/word.c", SOLVER), ("__MACOSX/x", "")])),
     );
-    let graded = grade(&desk, "class.zip").exits(0);
+    let graded = grade(&workdir, "class.zip").exits(0);
     let marks: Vec<_> = rows(&graded).iter().map(|row| format!("{} {}", row["name"], row["score"])).collect();
     assert_eq!(marks, ["\"one\" 100.0", "\"two\" 100.0"]);
 }
 
 #[test]
 fn the_latest_upload_counts_even_if_it_is_worse() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let start = "HW_user_attempt_2031-01";
     let attempts =
         [(&*format!("{start}-09-00-00-00_main.c"), SOLVER), (&*format!("{start}-10-00-00-00_word.c"), PASSER)];
     let versions = [("ab_7_99_word.c", SOLVER), ("ab_LATE_7_100_word-1.c", PASSER)];
     for (download, id) in [(attempts, "user"), (versions, "7")] {
-        desk.write("download.zip", zipped(&files(&download)));
-        let row = row(&grade(&desk, "download.zip").exits(0), "id", id);
+        workdir.write("download.zip", zipped(&files(&download)));
+        let row = row(&grade(&workdir, "download.zip").exits(0), "id", id);
         assert_eq!((&row["verdict"], &row["entry"]), (&"PA".into(), &"word.c".into()));
     }
 }
 
 #[test]
 fn a_receipt_gives_back_a_name_that_blackboard_altered() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let start = "HW_user_attempt_2031-01-01-00-00-00";
     let receipt = format!("姓名：学生 (user)\n\n文件：\n\t原始文件名：解.c\n\t文件名：{start}_e8a7a3.c\n");
-    desk.write(
+    workdir.write(
         "download.zip",
         zipped(&files(&[(&format!("{start}.txt"), &receipt), (&format!("{start}_e8a7a3.c"), SOLVER)])),
     );
-    assert_eq!(row(&grade(&desk, "download.zip").exits(0), "name", "学生")["entry"], "解.c");
+    assert_eq!(row(&grade(&workdir, "download.zip").exits(0), "name", "学生")["entry"], "解.c");
 }
 
 #[test]
 fn a_new_download_plays_only_who_has_changed_and_the_again_line_works() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let class = |second| [Student::new(4, files(&[("word.c", SOLVER)])), Student::new(5, files(&[("word.c", second)]))];
-    desk.write("first.zip", System::Moodle.download(&class(PASSER)));
-    let passer = row(&grade(&desk, "first.zip").exits(0), "verdict", "PA");
+    workdir.write("first.zip", System::Moodle.download(&class(PASSER)));
+    let passer = row(&grade(&workdir, "first.zip").exits(0), "verdict", "PA");
     let again = passer["cases"][0]["explanation"]["again"].as_str().unwrap();
-    let replayed = desk.run(&again.replacen("referee", "--json", 1)).exits(1).json();
+    let replayed = workdir.run(&again.replacen("referee", "--json", 1)).exits(1).json();
     assert_eq!((&replayed["score"], &replayed["entry"]), (&passer["score"], &passer["entry"]));
 
-    desk.write("second.zip", System::Moodle.download(&class(SOLVER)));
-    let graded = grade(&desk, "second.zip").exits(0);
+    workdir.write("second.zip", System::Moodle.download(&class(SOLVER)));
+    let graded = grade(&workdir, "second.zip").exits(0);
     assert!(graded.stderr.contains("1 case played, 1 kept"), "{}", graded.stderr);
     assert!(rows(&graded).iter().all(|row| row["score"] == 100.0));
 }
@@ -143,10 +143,10 @@ fn claiming(size: u32, mut zip: Vec<u8>) -> Vec<u8> {
 
 #[test]
 fn a_bad_archive_is_its_students_ce_and_writes_nowhere_else() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let solver = zipped(&files(&[("word.c", SOLVER)]));
     let nested = (0..3).fold(solver.clone(), |inner, _| zipped(&[("inner.zip".into(), inner)]));
-    let outside = desk.path("outside.txt");
+    let outside = workdir.path("outside.txt");
     let escaping = files(&[("word.c", SOLVER), ("../../../../outside.txt", ""), (outside.to_str().unwrap(), "")]);
     let archives = [
         (solver.clone(), "over the limit of 64 MiB"),
@@ -160,49 +160,49 @@ fn a_bad_archive_is_its_students_ce_and_writes_nowhere_else() {
     let upload =
         |(number, (zip, _)): (usize, &(Vec<u8>, &str))| Student::new(number + 10, vec![("hw.zip".into(), zip.clone())]);
     let class: Vec<_> = archives.iter().enumerate().map(upload).collect();
-    desk.write("download.zip", claiming(1 << 30, System::Canvas.download(&class)));
-    let graded = grade(&desk, "download.zip").exits(0);
+    workdir.write("download.zip", claiming(1 << 30, System::Canvas.download(&class)));
+    let graded = grade(&workdir, "download.zip").exits(0);
     for (student, (_, cause)) in class.iter().zip(archives) {
         let case = &row(&graded, "id", &student.id(System::Canvas))["cases"][0];
         assert_eq!(case["verdict"], if cause.is_empty() { "AC" } else { "CE" }, "{case}");
         assert!(case["message"].as_str().unwrap().contains(cause), "{case}");
     }
-    assert!(!outside.exists() && desk.temporary().read_dir().unwrap().next().is_none());
+    assert!(!outside.exists() && workdir.temporary().read_dir().unwrap().next().is_none());
 }
 
 #[test]
 fn damage_to_the_download_is_nobodys_zero() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let whole = System::Canvas.download(&[8, 9].map(|number| Student::new(number, files(&[("word.c", SOLVER)]))));
-    desk.write("download.zip", &whole[..whole.len() - 30]);
-    grade(&desk, "download.zip").refuses("cannot read download.zip as a folder or a zip");
+    workdir.write("download.zip", &whole[..whole.len() - 30]);
+    grade(&workdir, "download.zip").refuses("cannot read download.zip as a folder or a zip");
     let mut damaged = whole.clone();
     damaged[200] ^= 0xff;
-    desk.write("download.zip", damaged);
-    let graded = grade(&desk, "download.zip").exits(3);
+    workdir.write("download.zip", damaged);
+    let graded = grade(&workdir, "download.zip").exits(3);
     assert_eq!(
         [row(&graded, "id", "7008"), row(&graded, "id", "7009")].map(|row| row["verdict"].clone()),
         ["JE", "AC"]
     );
-    desk.write("download.zip", whole);
-    assert_eq!(row(&grade(&desk, "download.zip").exits(0), "id", "7008")["verdict"], "AC");
+    workdir.write("download.zip", whole);
+    assert_eq!(row(&grade(&workdir, "download.zip").exits(0), "id", "7008")["verdict"], "AC");
 }
 
 #[test]
 fn what_is_no_upload_is_named_and_the_teachers_own_files_are_safe() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     unpack(
-        &desk,
+        &workdir,
         "class",
         System::Canvas.files(&[8, 9].map(|number| Student::new(number, files(&[("word.c", SOLVER)])))),
     );
-    desk.write("class/notes.txt", "");
-    grade(&desk, "--from moodle class").refuses("try --from canvas");
-    let graded = grade(&desk, "--from canvas class").exits(0);
+    workdir.write("class/notes.txt", "");
+    grade(&workdir, "--from moodle class").refuses("try --from canvas");
+    let graded = grade(&workdir, "--from canvas class").exits(0);
     assert!(rows(&graded).len() == 2 && graded.stderr.contains("no student's upload: notes.txt"), "{graded:?}");
 
-    fs::remove_dir_all(desk.path("out/uploads")).unwrap();
-    desk.write("out/uploads/mine.txt", "kept");
-    grade(&desk, "--from canvas class").refuses("move your files");
-    assert_eq!(desk.read("out/uploads/mine.txt"), "kept");
+    fs::remove_dir_all(workdir.path("out/uploads")).unwrap();
+    workdir.write("out/uploads/mine.txt", "kept");
+    grade(&workdir, "--from canvas class").refuses("move your files");
+    assert_eq!(workdir.read("out/uploads/mine.txt"), "kept");
 }

@@ -2,19 +2,19 @@
 
 mod common;
 
-use common::Desk;
+use common::Workdir;
 use common::misbehave::{GAME, assert_case};
 
 #[track_caller]
 fn check(options: &str, mode: &str, verdict: &str, message: &str) -> serde_json::Value {
-    let case = Desk::with_misbehave().judge(options, mode);
+    let case = Workdir::with_misbehave().judge(options, mode);
     assert_case(&case, verdict, message);
     case
 }
 
 #[test]
 fn two_hundred_runs_give_one_verdict() {
-    let desk = Desk::with_misbehave();
+    let workdir = Workdir::with_misbehave();
     for (mode, verdict) in [
         ("bad-move-then-crash", "PE"),
         ("bad-move-then-hang", "WA"),
@@ -25,7 +25,7 @@ fn two_hundred_runs_give_one_verdict() {
         ("endless-line", "OLE"),
         ("no-flush", "ILE"),
     ] {
-        let run = desk.run(&format!("{GAME} --json --cases 200 -j 8 ./misbehave {mode}")).json();
+        let run = workdir.run(&format!("{GAME} --json --cases 200 -j 8 ./misbehave {mode}")).json();
         let cases = run["cases"].as_array().unwrap();
         assert_eq!(cases.len(), 200);
         cases.iter().for_each(|case| assert_case(case, verdict, cases[0]["message"].as_str().unwrap()));
@@ -66,8 +66,10 @@ fn a_signal_is_named() {
 
 #[test]
 fn one_that_never_reads_does_not_block_the_referee() {
-    let run =
-        Desk::with_misbehave().run("--game boggle --case 1 --json --wall-limit 0.3s ./misbehave sleep").exits(1).json();
+    let run = Workdir::with_misbehave()
+        .run("--game boggle --case 1 --json --wall-limit 0.3s ./misbehave sleep")
+        .exits(1)
+        .json();
     assert_case(&run["cases"][0], "ILE", "idle at the wall limit");
 }
 
@@ -121,56 +123,56 @@ fn the_stack_may_fill_the_memory_limit() {
 
 #[test]
 fn the_peak_memory_is_the_contestants_own() {
-    let desk = Desk::with_misbehave();
+    let workdir = Workdir::with_misbehave();
     let word =
         |number: usize| -> String { (0..30).map(|place| (b'a' + (number >> place & 1) as u8) as char).collect() };
-    desk.write(
+    workdir.write(
         "words.txt",
         (0..400_000).map(word).chain(["double".into(), "our".into()]).collect::<Vec<_>>().join("\n"),
     );
-    let kib = |mode| desk.judge("", mode)["memory_kib"].as_u64().unwrap();
+    let kib = |mode| workdir.judge("", mode)["memory_kib"].as_u64().unwrap();
     assert!(kib("win-and-exit") < 4 << 10);
     assert!((40 << 10..44 << 10).contains(&kib("memory 40")));
 }
 
 #[test]
 fn lines_are_read_tolerantly() {
-    let desk = Desk::with_misbehave();
-    desk.script("loose", r"printf '\n# hello\r\n  guess \t DOUBLE \r\n\nGuess our'");
-    desk.run(&format!("{GAME} ./loose")).exits(0);
+    let workdir = Workdir::with_misbehave();
+    workdir.script("loose", r"printf '\n# hello\r\n  guess \t DOUBLE \r\n\nGuess our'");
+    workdir.run(&format!("{GAME} ./loose")).exits(0);
 }
 
 #[test]
 fn a_line_may_have_64_kib_and_no_more() {
-    let desk = Desk::with_misbehave();
+    let workdir = Workdir::with_misbehave();
     for (length, verdict) in [(64 << 10, "AC"), ((64 << 10) + 1, "OLE")] {
-        desk.write("moves", "#".repeat(length) + "\r\nGUESS double\nGUESS our\n");
-        assert_eq!(desk.run(&format!("{GAME} --json cat moves")).json()["verdict"], verdict);
+        workdir.write("moves", "#".repeat(length) + "\r\nGUESS double\nGUESS our\n");
+        assert_eq!(workdir.run(&format!("{GAME} --json cat moves")).json()["verdict"], verdict);
     }
 }
 
 #[test]
 fn an_exit_passes_only_the_last_round() {
-    let desk = Desk::with_misbehave();
-    let run = desk.run(&format!("{GAME} --json echo GUESS double")).exits(1).json();
+    let workdir = Workdir::with_misbehave();
+    let run = workdir.run(&format!("{GAME} --json echo GUESS double")).exits(1).json();
     assert_eq!((&run["verdict"], &run["cases"][0]["total"]), (&"PA".into(), &8.into()));
-    assert_case(&desk.judge("", "quit"), "WA", "round 1: expected a move, but it exited");
+    assert_case(&workdir.judge("", "quit"), "WA", "round 1: expected a move, but it exited");
 }
 
 #[test]
 fn only_comments_may_follow_finish() {
-    let desk = Desk::with_misbehave();
-    desk.run(&format!(r"{GAME} printf 'GUESS double\nGUESS our\n# bye\n'")).exits(0);
-    let run = desk.run(&format!(r"{GAME} --json printf 'GUESS double\nGUESS our\nPASS\n'")).json();
+    let workdir = Workdir::with_misbehave();
+    workdir.run(&format!(r"{GAME} printf 'GUESS double\nGUESS our\n# bye\n'")).exits(0);
+    let run = workdir.run(&format!(r"{GAME} --json printf 'GUESS double\nGUESS our\nPASS\n'")).json();
     assert_case(&run["cases"][0], "PE", "after FINISH, line 3");
 }
 
 #[test]
 fn odd_bytes_stay_text() {
-    let desk = Desk::with_misbehave();
-    desk.script("odd", &format!(r"printf '\033[2J\377' >&2; printf '\033]0;x\007\377{}\n'", "词".repeat(300)));
-    let ran = desk.run(&format!("{GAME} -v --transcript kept ./odd")).exits(1);
-    for shown in [&ran.stdout, &ran.stderr, &desk.read("kept/1.txt")] {
+    let workdir = Workdir::with_misbehave();
+    workdir.script("odd", &format!(r"printf '\033[2J\377' >&2; printf '\033]0;x\007\377{}\n'", "词".repeat(300)));
+    let ran = workdir.run(&format!("{GAME} -v --transcript kept ./odd")).exits(1);
+    for shown in [&ran.stdout, &ran.stderr, &workdir.read("kept/1.txt")] {
         assert!(shown.contains(r"\x1b]0;x\x07\xff词词"), "{shown}");
         assert!(!shown.contains(|character: char| character.is_control() && character != '\n'), "{shown:?}");
     }
@@ -180,11 +182,11 @@ fn odd_bytes_stay_text() {
 /// Hands of seven cards keep the judge busy. The moves go in one write, so a first answer shows that all were read.
 #[test]
 fn a_busy_judge_still_holds_the_limits_and_keeps_the_order_of_faults() {
-    let desk = Desk::with_misbehave();
+    let workdir = Workdir::with_misbehave();
     let case = |passes: usize, then: &str| {
-        desk.write("moves", "PASS\n".repeat(passes) + then);
+        workdir.write("moves", "PASS\n".repeat(passes) + then);
         let solver = "./misbehave moves-then-memory 400";
-        desk.run(&format!("--game 24 --cards 7 --rounds 40 --memory-limit 30M --json {solver}")).json()["cases"][0]
+        workdir.run(&format!("--game 24 --cards 7 --rounds 40 --memory-limit 30M --json {solver}")).json()["cases"][0]
             .take()
     };
     assert_case(&case(20, "oops\n"), "PE", "round 21");

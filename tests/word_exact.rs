@@ -3,13 +3,13 @@
 mod common;
 mod mastermind;
 
-use common::Desk;
+use common::Workdir;
 use serde_json::{Value, json};
 
 fn solve(dictionary: &str, options: &str) -> Value {
-    let desk = Desk::new();
-    desk.write("words.txt", dictionary);
-    desk.run(&format!("solve word --dict words.txt --exact --json {options}")).exits(0).json()
+    let workdir = Workdir::new();
+    workdir.write("words.txt", dictionary);
+    workdir.run(&format!("solve word --dict words.txt --exact --json {options}")).exits(0).json()
 }
 
 #[test]
@@ -53,23 +53,23 @@ fn the_optimum_depends_on_neither_the_letters_nor_the_order() {
 
 #[test]
 fn a_time_limit_leaves_a_whole_strategy_and_a_true_bound() {
-    let desk = Desk::new();
-    desk.write("words.txt", mastermind::bulls_and_cows().join("\n"));
-    let found = desk.run("solve word --dict words.txt --exact --time-limit 1ms --json").exits(0).json();
+    let workdir = Workdir::new();
+    workdir.write("words.txt", mastermind::bulls_and_cows().join("\n"));
+    let found = workdir.run("solve word --dict words.txt --exact --time-limit 1ms --json").exits(0).json();
     assert_eq!(json!([found["words"], found["proven"]]), json!([5040, false]));
     let (bound, total) = (found["lower_bound"].as_u64().unwrap(), found["total"].as_u64().unwrap());
     assert!((2 * 5040..26274).contains(&bound) && (26274..28024).contains(&total), "{found}");
 
-    let ran = desk.run("solve word --exact --time-limit 1500ms").exits(0);
+    let ran = workdir.run("solve word --exact --time-limit 1500ms").exits(0);
     assert!(ran.stdout.contains("unproven"), "{}", ran.stdout);
     assert!(ran.stderr.contains(" s  best ") && ran.stderr.contains("lower bound"), "{}", ran.stderr);
 }
 
 #[test]
 fn the_proved_tree_is_printed() {
-    let desk = Desk::new();
-    desk.write("words.txt", "a\nb\nab\n");
-    let shown = desk.run("solve word --dict words.txt --exact --tree").exits(0).stdout;
+    let workdir = Workdir::new();
+    workdir.write("words.txt", "a\nb\nab\n");
+    let shown = workdir.run("solve word --dict words.txt --exact --tree").exits(0).stdout;
     assert!(shown.contains("total        5\n") && shown.contains("optimum      proven\n"), "{shown}");
     assert_eq!(shown.lines().filter(|line| line.ends_with(" *")).count(), 3, "{shown}");
     assert_eq!(solve("only", "--tree")["tree"]["guess"], "only");
@@ -77,11 +77,11 @@ fn the_proved_tree_is_printed() {
 
 #[test]
 fn what_cannot_be_proved_is_refused() {
-    let desk = Desk::new();
-    desk.run("solve word --exact --guesses any").refuses("needs --guesses dictionary or --guesses consistent");
-    desk.run("solve word --time-limit 1s").refuses("--exact");
-    desk.run("solve word -j 2").refuses("--jobs goes with --exact");
-    desk.run("solve word --exact -j 0").refuses("--jobs");
-    desk.write("words.txt", mastermind::codes(5, 8).join("\n"));
-    desk.run("solve word --exact --dict words.txt").refuses("at most 20000 words, and there are 32768");
+    let workdir = Workdir::new();
+    workdir.run("solve word --exact --guesses any").refuses("needs --guesses dictionary or --guesses consistent");
+    workdir.run("solve word --time-limit 1s").refuses("--exact");
+    workdir.run("solve word -j 2").refuses("--jobs goes with --exact");
+    workdir.run("solve word --exact -j 0").refuses("--jobs");
+    workdir.write("words.txt", mastermind::codes(5, 8).join("\n"));
+    workdir.run("solve word --exact --dict words.txt").refuses("at most 20000 words, and there are 32768");
 }

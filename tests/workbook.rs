@@ -5,7 +5,7 @@ mod common;
 use std::fs::File;
 use std::io::read_to_string;
 
-use common::Desk;
+use common::Workdir;
 use serde_json::json;
 
 /// The text between each `open` and the next `close`.
@@ -21,11 +21,11 @@ fn names_and_ids_stay_text_and_marks_are_numbers() {
         json!({"name": name, "id": id, "late": true, "verdict": verdict, "score": score, "cases": [case]})
     };
     let class = [submission("李雷", "007", "AC", 87.5), submission("=1+1", "8", "JE", 0.0)];
-    let desk = Desk::new();
-    desk.write("class.json", json!({"format": 1, "game": "word", "seed": "1", "submissions": class}).to_string());
-    desk.run("report --format xlsx --out marks.xlsx class.json").exits(0);
+    let workdir = Workdir::new();
+    workdir.write("class.json", json!({"format": 1, "game": "word", "seed": "1", "submissions": class}).to_string());
+    workdir.run("report --format xlsx --out marks.xlsx class.json").exits(0);
 
-    let mut workbook = zip::ZipArchive::new(File::open(desk.path("marks.xlsx")).unwrap()).unwrap();
+    let mut workbook = zip::ZipArchive::new(File::open(workdir.path("marks.xlsx")).unwrap()).unwrap();
     let [strings, sheet] = ["xl/sharedStrings.xml", "xl/worksheets/sheet1.xml"]
         .map(|name| read_to_string(workbook.by_name(name).unwrap()).unwrap());
     let strings = between(&strings, "<si>", "</si>");

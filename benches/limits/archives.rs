@@ -8,7 +8,7 @@ use flate2::write::GzEncoder;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use crate::desk::Desk;
+use crate::workdir::Workdir;
 use crate::{MIB, grow, refuse, refuse_file};
 
 const GAME: &str = "--game word --dict two.txt --secrets double";
@@ -49,7 +49,7 @@ fn tar_of_zeros(count: usize, size: usize) -> Result<Vec<u8>> {
     Ok(tar.into_inner()?.finish()?)
 }
 
-pub fn refusals(desk: &Desk) -> Result<()> {
+pub fn refusals(workdir: &Workdir) -> Result<()> {
     let nested = (0..4).try_fold(Vec::new(), |inner, _| zipped([("a.zip".into(), inner)]))?;
     for (what, archive, cause) in [
         ("a zip of 513 MiB", zip_of_zeros(513)?, "512 MiB"),
@@ -62,47 +62,48 @@ pub fn refusals(desk: &Desk) -> Result<()> {
         ("a zip 65 folders deep", zipped([("a/".repeat(65) + "a.c", "")])?, "64 deep"),
         ("zips 4 deep", nested, "3 archives"),
     ] {
-        desk.write("input.zip", archive)?;
-        refuse(desk, &format!("a program: {what}"), &format!("{GAME} input.zip"), 2, cause)?;
+        workdir.write("input.zip", archive)?;
+        refuse(workdir, &format!("a program: {what}"), &format!("{GAME} input.zip"), 2, cause)?;
     }
     for (what, archive, cause) in [
         ("a zip of 4097 MiB", zip_of_zeros(4097)?, "4096 MiB"),
         ("a zip of 100,001 files", empty_files(100_001)?, "100000 files"),
     ] {
-        desk.write("input.zip", archive)?;
-        refuse(desk, &format!("a package: {what}"), "--problem input.zip true", 2, cause)?;
+        workdir.write("input.zip", archive)?;
+        refuse(workdir, &format!("a package: {what}"), "--problem input.zip true", 2, cause)?;
     }
     let grade = format!("grade {GAME} --out out input");
-    refuse_file(desk, "a download of 1,000,001 files", &empty_files(1_000_001)?, &grade, "1000000 files")?;
+    refuse_file(workdir, "a download of 1,000,001 files", &empty_files(1_000_001)?, &grade, "1000000 files")?;
     let upload = zipped((0..=10_000).map(|number| (format!("a_1_{number}_{number}.c"), "")))?;
-    desk.write("input", upload)?;
-    refuse(desk, "a student's upload of 10,001 files", &format!("{grade} --json"), 0, "10000 files")
+    workdir.write("input", upload)?;
+    refuse(workdir, "a student's upload of 10,001 files", &format!("{grade} --json"), 0, "10000 files")
 }
 
 /// Each student has a script of their own, which is played in the sandbox on an assignment of two parts.
-pub fn class(desk: &Desk) -> Result<()> {
+pub fn class(workdir: &Workdir) -> Result<()> {
     let part = |name| format!("[[part]]\nname = \"{name}\"\npoints = 50\nsecrets = \"{name}\"\n");
-    desk.write("course.toml", format!("game = \"word\"\nwords = \"host,our\"\n{}{}", part("host"), part("our")))?;
-    grow(desk, "students, from one zip", 2000, 0, &|count| {
+    workdir.write("course.toml", format!("game = \"word\"\nwords = \"host,our\"\n{}{}", part("host"), part("our")))?;
+    grow(workdir, "students, from one zip", 2000, 0, &|count| {
         let upload = |number| {
             let script = format!("#!/bin/sh\n# {number}\necho GUESS host; read a; read a; echo GUESS our\n");
             (format!("Student {number}_{number}_assignsubmission_file/solver"), script)
         };
-        desk.write("class.zip", zipped((0..count).map(upload))?)?;
+        workdir.write("class.zip", zipped((0..count).map(upload))?)?;
         Ok(format!("grade --problem course.toml --seed 1 --json --out graded{count} class.zip"))
     })?;
-    let class: serde_json::Value = serde_json::from_slice(&std::fs::read(desk.path("stdout"))?)?;
+    let class: serde_json::Value = serde_json::from_slice(&std::fs::read(workdir.path("stdout"))?)?;
     let scored = class["submissions"].as_array().into_iter().flatten().filter(|it| it["score"].as_f64() > Some(0.0));
     ensure!(scored.count() == 2000, "not every student has a score");
 
-    grow(desk, "students, into a roster", 2000, 0, &|count| {
+    grow(workdir, "students, into a roster", 2000, 0, &|count| {
         let rows = (0..count).map(|number| format!("Participant {number},Student {number},,20.00\n"));
-        desk.write("roster.csv", format!("Identifier,Full name,Grade,Maximum Grade\n{}", rows.collect::<String>()))?;
+        workdir
+            .write("roster.csv", format!("Identifier,Full name,Grade,Maximum Grade\n{}", rows.collect::<String>()))?;
         Ok(format!("report --format gradebook --roster roster.csv graded{count}"))
     })?;
     for format in ["feedback", "xlsx"] {
         let report = |count| Ok(format!("report --format {format} --out {format}{count} graded{count}"));
-        grow(desk, &format!("students, to report as {format}"), 2000, 0, &report)?;
+        grow(workdir, &format!("students, to report as {format}"), 2000, 0, &report)?;
     }
     Ok(())
 }

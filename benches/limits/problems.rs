@@ -4,32 +4,32 @@ use std::fs;
 
 use anyhow::Result;
 
-use crate::desk::Desk;
+use crate::workdir::Workdir;
 use crate::{MIB, refuse, refuse_file};
 
 const KATTIS: &str = "validation: custom interactive\nlimits: {time_limit: 1}\n";
 
-pub fn refusals(desk: &Desk) -> Result<()> {
+pub fn refusals(workdir: &Workdir) -> Result<()> {
     let assignment = "--problem input true";
-    refuse_file(desk, "100,000 parts", &b"[[part]]\n".repeat(100_000), assignment, "100 parts")?;
+    refuse_file(workdir, "100,000 parts", &b"[[part]]\n".repeat(100_000), assignment, "100 parts")?;
     let parts = (0..100).map(|name| format!("[[part]]\nname = \"{name}\"\npoints = 1\ncases = 1000000\n"));
     let parts = format!("game = 24\n{}", parts.collect::<String>());
-    refuse_file(desk, "100 parts of 1,000,000 cases", parts.as_bytes(), assignment, "1000000 cases")?;
-    packages(desk)?;
+    refuse_file(workdir, "100 parts of 1,000,000 cases", parts.as_bytes(), assignment, "1000000 cases")?;
+    packages(workdir)?;
 
     let run = "referee --game word --dict two.txt --secrets host --json echo GUESS host";
-    desk.time(run, 0)?;
-    fs::rename(desk.path("stdout"), desk.path("run.json"))?;
-    refuse(desk, "/dev/zero as a roster", "report --format gradebook --roster /dev/zero run.json", 2, "16 MiB")?;
-    desk.write(".referee/1.json", vec![b' '; 4 * MIB + 1])?;
-    refuse(desk, "a recorded run of over 4 MiB", "history", 0, "4 MiB")
+    workdir.time(run, 0)?;
+    fs::rename(workdir.path("stdout"), workdir.path("run.json"))?;
+    refuse(workdir, "/dev/zero as a roster", "report --format gradebook --roster /dev/zero run.json", 2, "16 MiB")?;
+    workdir.write(".referee/1.json", vec![b' '; 4 * MIB + 1])?;
+    refuse(workdir, "a recorded run of over 4 MiB", "history", 0, "4 MiB")
 }
 
-fn packages(desk: &Desk) -> Result<()> {
+fn packages(workdir: &Workdir) -> Result<()> {
     let package = |what: &str, files: &[(&str, &str)], cause: &str| {
-        files.iter().try_for_each(|(name, content)| desk.write(&format!("package/{name}"), content))?;
-        refuse(desk, what, "--problem package true", 2, cause)?;
-        anyhow::Ok(fs::remove_dir_all(desk.path("package"))?)
+        files.iter().try_for_each(|(name, content)| workdir.write(&format!("package/{name}"), content))?;
+        refuse(workdir, what, "--problem package true", 2, cause)?;
+        anyhow::Ok(fs::remove_dir_all(workdir.path("package"))?)
     };
     package("a problem.yaml of over 1 MiB", &[("problem.yaml", &"#".repeat(MIB + 1))], "1 MiB")?;
     let aliases = (1..30).map(|level| format!("  a{level}: &a{level} [*a{0}, *a{0}]\n", level - 1));
@@ -37,7 +37,7 @@ fn packages(desk: &Desk) -> Result<()> {
     package("a problem.yaml of 2^30 values, by aliases", &[("problem.yaml", &aliases)], "250001")?;
     let deep = format!("data/secret/{}1.in", "a/".repeat(16));
     package("17 levels of groups", &[("problem.yaml", KATTIS), (&deep, "")], "16 levels")?;
-    (0..=100_000).try_for_each(|number| desk.write(&format!("package/data/secret/{number}.in"), ""))?;
+    (0..=100_000).try_for_each(|number| workdir.write(&format!("package/data/secret/{number}.in"), ""))?;
     package("a package of 100,001 tests", &[("problem.yaml", KATTIS)], "100000 files")?;
 
     package("a problem.xml of over 16 MiB", &[("problem.xml", &" ".repeat(16 * MIB + 1))], "16 MiB")?;

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
-use super::{Desk, REFEREE, eventually, project_file};
+use super::{REFEREE, Workdir, eventually, project_file};
 
 pub const GAME: &str = "--game word --dict words.txt --secrets double,our";
 
@@ -21,13 +21,13 @@ static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
     program
 });
 
-impl Desk {
+impl Workdir {
     /// Holds `words.txt` and `./misbehave`.
     pub fn with_misbehave() -> Self {
-        let desk = Self::new();
-        desk.write("words.txt", "host\nhour\nour\nbook\ndouble\ncopy\n");
-        std::fs::copy(&*PROGRAM, desk.path("misbehave")).unwrap();
-        desk
+        let workdir = Self::new();
+        workdir.write("words.txt", "host\nhour\nour\nbook\ndouble\ncopy\n");
+        std::fs::copy(&*PROGRAM, workdir.path("misbehave")).unwrap();
+        workdir
     }
 
     /// The only case of a run of `./misbehave`.

@@ -26,7 +26,7 @@ pub fn has_tool(tool: &str) -> bool {
 
 /// Whether this kernel can enforce the sandbox. If not, says what is skipped.
 pub fn has_sandbox() -> bool {
-    let is_there = !Desk::new().run("--game word --case 1 --sandbox true").stderr.contains("needs Linux");
+    let is_there = !Workdir::new().run("--game word --case 1 --sandbox true").stderr.contains("needs Linux");
     if !is_there {
         skip("no sandbox in this kernel");
     }
@@ -51,14 +51,14 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
 }
 
 /// A working directory, with a folder beside it for the referee's temporary files.
-pub struct Desk(TempDir);
+pub struct Workdir(TempDir);
 
-impl Desk {
+impl Workdir {
     pub fn new() -> Self {
-        let desk = Self(TempDir::new().unwrap());
-        fs::create_dir(desk.path("")).unwrap();
-        fs::create_dir(desk.temporary()).unwrap();
-        desk
+        let workdir = Self(TempDir::new().unwrap());
+        fs::create_dir(workdir.path("")).unwrap();
+        fs::create_dir(workdir.temporary()).unwrap();
+        workdir
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::sync::{LazyLock, Mutex};
 
-use crate::common::{Desk, Ran, skip};
+use crate::common::{Ran, Workdir, skip};
 use crate::sources::ran;
 
 pub const LAYER_VARIABLE: &str = "REFEREE_SANDBOX_LAYER";
@@ -29,7 +29,7 @@ const LAYERS: [&str; 8] = [
 pub fn layers() -> impl Iterator<Item = &'static str> {
     static OFFERED: LazyLock<Vec<String>> = LazyLock::new(|| {
         let is_offered = |layer: &&str| {
-            let trial = ran(Desk::new().game(&["--sandbox", "true"]).env(LAYER_VARIABLE, layer));
+            let trial = ran(Workdir::new().game(&["--sandbox", "true"]).env(LAYER_VARIABLE, layer));
             let is_refused = trial.stderr.contains(LAYER_VARIABLE);
             if is_refused {
                 skip(&format!("no {layer} layer"));
@@ -50,12 +50,12 @@ pub fn is_supervised(layer: &str) -> bool {
     !layer.ends_with("unsupervised")
 }
 
-impl Desk {
+impl Workdir {
     /// Open to all users, so that only the sandbox keeps a spare user from its files.
     pub fn open() -> Self {
-        let desk = Self::new();
-        fs::set_permissions(desk.path(".."), fs::Permissions::from_mode(0o755)).unwrap();
-        desk
+        let workdir = Self::new();
+        fs::set_permissions(workdir.path(".."), fs::Permissions::from_mode(0o755)).unwrap();
+        workdir
     }
 
     /// Holds a program that is compiled once for all test runs, so that a machine without a compiler can be given it.
@@ -64,17 +64,17 @@ impl Desk {
         let mut hasher = DefaultHasher::new();
         source.hash(&mut hasher);
         let program = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(format!("sandbox-{name}-{:x}", hasher.finish()));
-        let (desk, _turn) = (Self::open(), COMPILING.lock().unwrap());
+        let (workdir, _turn) = (Self::open(), COMPILING.lock().unwrap());
         if !program.exists() {
             let fresh = program.with_extension(std::process::id().to_string());
             let mut compiler = Command::new("cc");
-            compiler.args(["-pthread", "-o"]).arg(&fresh).arg(desk.write("program.c", source));
+            compiler.args(["-pthread", "-o"]).arg(&fresh).arg(workdir.write("program.c", source));
             assert!(compiler.status().unwrap().success());
             fs::rename(fresh, &program).unwrap();
         }
         // By another process, or a child of another test could hold the copy open for writing.
-        assert!(desk.program("cp").arg(program).arg(name).status().unwrap().success());
-        desk
+        assert!(workdir.program("cp").arg(program).arg(name).status().unwrap().success());
+        workdir
     }
 
     /// The one-word game in the sandbox, with the system's own toolchains, which every user can reach.

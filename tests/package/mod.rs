@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 
-use crate::common::Desk;
+use crate::common::Workdir;
 
 /// Sends the first word of the input, and wants it back. A second word is the score.
 pub const ECHO_VALIDATOR: &str = r#"read word score < "$1"; echo "$word"; read answer
@@ -18,19 +18,19 @@ pub const MODERN_SCORING: &str =
 
 /// The package `p`, with these files below `data/`. Beside it is `solver WORD...`, which echoes all but those words,
 /// and adds a line to `played` each time.
-pub fn kattis(metadata: &str, data: &[(&str, &str)]) -> Desk {
-    let desk = Desk::new();
-    desk.write("p/problem.yaml", metadata);
-    desk.script("p/output_validators/echo/run", ECHO_VALIDATOR);
+pub fn kattis(metadata: &str, data: &[(&str, &str)]) -> Workdir {
+    let workdir = Workdir::new();
+    workdir.write("p/problem.yaml", metadata);
+    workdir.script("p/output_validators/echo/run", ECHO_VALIDATOR);
     for (name, content) in data {
-        desk.write(&format!("p/data/{name}"), format!("{content}\n"));
+        workdir.write(&format!("p/data/{name}"), format!("{content}\n"));
     }
-    add_solver(&desk);
-    desk
+    add_solver(&workdir);
+    workdir
 }
 
-pub fn add_solver(desk: &Desk) {
-    desk.script(
+pub fn add_solver(workdir: &Workdir) {
+    workdir.script(
         "solver",
         r#"read word; echo "$word" >> played; for bad; do [ "$bad" = "$word" ] && word=no; done; echo "$word""#,
     );
@@ -55,6 +55,6 @@ pub fn case_names(run: &Value) -> Vec<&str> {
 }
 
 /// Runs `solver` on `p`, failing these words.
-pub fn judged(desk: &Desk, wrong_words: &str) -> Value {
-    desk.run(&format!("--problem p --json ./solver {wrong_words}")).json()
+pub fn judged(workdir: &Workdir, wrong_words: &str) -> Value {
+    workdir.run(&format!("--problem p --json ./solver {wrong_words}")).json()
 }

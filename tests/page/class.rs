@@ -3,16 +3,16 @@
 use serde_json::{Value, json};
 
 use crate::browser::{Browser, PHONE};
-use crate::common::Desk;
+use crate::common::Workdir;
 use crate::open;
-use crate::saved::{WORD, desk_with_words};
+use crate::saved::{WORD, workdir_with_words};
 
 const LONG_NAME: &str = "Assignment3_submission_2026_final_version_of_";
 
 /// 38 students on six cases. Most are AC in all; the last six fail, each from the third case on.
-fn class_of_38() -> Desk {
-    let desk = desk_with_words();
-    let case = |moves| desk.save("run", WORD, moves)["cases"][0].clone();
+fn class_of_38() -> Workdir {
+    let workdir = workdir_with_words();
+    let case = |moves| workdir.save("run", WORD, moves)["cases"][0].clone();
     let (solved, given_up) = (case("GUESS double\nGUESS our\n"), case("GUESS double\nPASS\n"));
     let (chatty, talkative) = (case("left: 12\n"), case("GUESS double\nthinking\n"));
     let illegal = case("GUESS r2d2\n");
@@ -33,20 +33,21 @@ fn class_of_38() -> Desk {
     let mut submissions: Vec<_> = (1..).zip(students).map(submission).collect();
     let upload = json!({"id": "4711", "late": true, "entry": "src/main.py", "language": "python"});
     submissions[37].as_object_mut().unwrap().extend(upload.as_object().unwrap().clone());
-    desk.write("class.json", json!({"format": 1, "game": "word", "seed": "1", "submissions": submissions}).to_string());
-    desk
+    workdir
+        .write("class.json", json!({"format": 1, "game": "word", "seed": "1", "submissions": submissions}).to_string());
+    workdir
 }
 
-fn open_class() -> Option<(Desk, Browser)> {
-    let desk = class_of_38();
+fn open_class() -> Option<(Workdir, Browser)> {
+    let workdir = class_of_38();
     let mut browser = Browser::start()?;
-    open(&mut browser, &desk, "class.json");
-    Some((desk, browser))
+    open(&mut browser, &workdir, "class.json");
+    Some((workdir, browser))
 }
 
 #[test]
 fn it_sums_up_the_scores_and_the_causes_of_failure() {
-    let Some((_desk, mut browser)) = open_class() else { return };
+    let Some((_workdir, mut browser)) = open_class() else { return };
     assert_eq!(browser.texts("figcaption"), ["Submissions by score; median 81.50"]);
     let bins = browser.texts("figure tr");
     assert_eq!(bins[..2], ["100 1", "95 to <100 5"]);
@@ -67,7 +68,7 @@ fn it_sums_up_the_scores_and_the_causes_of_failure() {
 
 #[test]
 fn a_name_opens_the_case_that_decided_the_verdict_and_the_title_follows() {
-    let Some((_desk, mut browser)) = open_class() else { return };
+    let Some((_workdir, mut browser)) = open_class() else { return };
     assert_eq!(browser.value("document.title"), "Ranking · word, seed 1");
     browser.choose(".name a", "Zoë");
     assert_eq!(browser.texts(".case h2"), ["Case 3 PE protocol error"]);
@@ -79,7 +80,7 @@ fn a_name_opens_the_case_that_decided_the_verdict_and_the_title_follows() {
 
 #[test]
 fn sort_filter_and_scroll_outlast_a_visit_and_a_reload() {
-    let Some((_desk, mut browser)) = open_class() else { return };
+    let Some((_workdir, mut browser)) = open_class() else { return };
     browser.focus("input", "");
     browser.write("STUDENT");
     browser.choose("button", "name");
@@ -112,7 +113,7 @@ fn sort_filter_and_scroll_outlast_a_visit_and_a_reload() {
 
 #[test]
 fn a_student_is_a_few_keys_away() {
-    let Some((_desk, mut browser)) = open_class() else { return };
+    let Some((_workdir, mut browser)) = open_class() else { return };
     browser.focus("input", "");
     browser.press("Tab");
     browser.value(
@@ -131,7 +132,7 @@ fn a_student_is_a_few_keys_away() {
 
 #[test]
 fn an_id_finds_a_late_student_and_the_file_that_ran() {
-    let Some((_desk, mut browser)) = open_class() else { return };
+    let Some((_workdir, mut browser)) = open_class() else { return };
     browser.focus("input", "");
     browser.write("4711");
     assert_eq!(browser.texts("tbody .name"), ["robot id 4711 late"]);
@@ -141,7 +142,7 @@ fn an_id_finds_a_late_student_and_the_file_that_ran() {
 
 #[test]
 fn names_reasons_and_the_focus_are_never_cut_off() {
-    let Some((_desk, mut browser)) = open_class() else { return };
+    let Some((_workdir, mut browser)) = open_class() else { return };
     browser.focus("input", "");
     browser.write(LONG_NAME);
     browser.value("scrollTo(0, 9999)");

@@ -3,28 +3,28 @@
 use serde_json::Value;
 
 use crate::browser::Browser;
-use crate::common::{Desk, has_tool};
+use crate::common::{Workdir, has_tool};
 use crate::open;
-use crate::saved::{WORD, desk_with_words};
+use crate::saved::{WORD, workdir_with_words};
 
 /// Saves a run as the first release would have.
-fn save_as_released(desk: &Desk, mut run: Value) {
+fn save_as_released(workdir: &Workdir, mut run: Value) {
     let case = &mut run["cases"][0];
     case["explanation"].as_object_mut().unwrap().retain(|key, _| !["failed_round", "rounds_dealt"].contains(&&key[..]));
     for round in case["rounds"].as_array_mut().unwrap() {
         round.as_object_mut().unwrap().remove("guess_count");
     }
-    desk.write("released.json", run.to_string());
+    workdir.write("released.json", run.to_string());
 }
 
 #[test]
 fn a_round_that_hung_is_no_success_even_if_it_had_no_solution() {
-    let desk = Desk::new();
-    let run = desk.save("run", &format!("--game 24 {}", "--hand '1 1 1 1' ".repeat(3)), "PASS\n");
-    save_as_released(&desk, run);
+    let workdir = Workdir::new();
+    let run = workdir.save("run", &format!("--game 24 {}", "--hand '1 1 1 1' ".repeat(3)), "PASS\n");
+    save_as_released(&workdir, run);
     let Some(mut browser) = Browser::start() else { return };
     for (file, position) in [("run.json", "Round 2 of 3"), ("released.json", "Round 2")] {
-        open(&mut browser, &desk, file);
+        open(&mut browser, &workdir, file);
         assert_eq!(browser.texts(".rounds > h3"), [format!("{position}: failed here (0 of 0 points, 0 rejected)")]);
         assert_eq!(browser.texts(".rounds :is(.good, .bad[aria-current])"), ["1: 100%", "2: failed"]);
         assert_eq!(browser.texts(".notable a"), ["failed in round 2"]);
@@ -32,30 +32,30 @@ fn a_round_that_hung_is_no_success_even_if_it_had_no_solution() {
         assert_eq!([&chart[0], &chart[6]], ["100% 1", "failed 1"]);
     }
 
-    desk.save("late", "--game 24 --hand '1 1 1 1'", "PASS\nbye\n");
-    open(&mut browser, &desk, "late.json");
+    workdir.save("late", "--game 24 --hand '1 1 1 1'", "PASS\nbye\n");
+    open(&mut browser, &workdir, "late.json");
     assert_eq!(browser.texts(".case h2 b, .rounds .good"), ["PE", "1: 100%"]);
 }
 
 #[test]
 fn an_unsolved_round_says_that_its_list_is_cut() {
-    let desk = desk_with_words();
-    let run = desk.save("run", WORD, &format!("{}PASS\nGUESS our\n", "GUESS zzz\n".repeat(35)));
-    save_as_released(&desk, run);
+    let workdir = workdir_with_words();
+    let run = workdir.save("run", WORD, &format!("{}PASS\nGUESS our\n", "GUESS zzz\n".repeat(35)));
+    save_as_released(&workdir, run);
     let Some(mut browser) = Browser::start() else { return };
-    open(&mut browser, &desk, "run.json");
+    open(&mut browser, &workdir, "run.json");
     assert_eq!(browser.texts(".lists p")[0], "Only the first 30 of 35 guesses are listed.");
-    open(&mut browser, &desk, "released.json");
+    open(&mut browser, &workdir, "released.json");
     assert_eq!(browser.texts(".lists p")[0], "The list stops at 30 guesses; there may have been more.");
 }
 
 #[test]
 fn the_worst_round_of_a_thousand_is_one_click_from_the_table() {
-    let desk = desk_with_words();
+    let workdir = workdir_with_words();
     let moves = format!("{}GUESS host\nGUESS book\n{}", "GUESS our\n".repeat(970), "GUESS our\n".repeat(30));
-    desk.save("run", &format!("--game word --dict words.txt --secrets {}", ["our"; 1000].join(",")), &moves);
+    workdir.save("run", &format!("--game word --dict words.txt --secrets {}", ["our"; 1000].join(",")), &moves);
     let Some(mut browser) = Browser::start() else { return };
-    open(&mut browser, &desk, "run.json");
+    open(&mut browser, &workdir, "run.json");
     browser.choose("a", "worst: round 971");
     assert_eq!(browser.texts(":focus, .guesses code"), ["971: our in 3 (worst)", "host", "book", "our"]);
     assert!(browser.can_see(":focus, .guesses td"));
@@ -65,7 +65,7 @@ fn the_worst_round_of_a_thousand_is_one_click_from_the_table() {
 
 #[test]
 fn each_game_lists_the_moves_of_late_rounds_only_if_they_stand_out() {
-    let desk = desk_with_words();
+    let workdir = workdir_with_words();
     let secrets = format!("word --dict words.txt --secrets {}", ["our"; 130].join(","));
     let boards = format!("boggle --dict words.txt {}", "--board ho/st ".repeat(130));
     let hands = format!("24 {}", "--hand '3 3 8 8' ".repeat(130));
@@ -76,7 +76,7 @@ fn each_game_lists_the_moves_of_late_rounds_only_if_they_stand_out() {
     ] {
         let first_guess = poor.lines().next().unwrap();
         let moves = format!("{}{poor}{good}{worst}{good}{first_guess}\noops\n", good.repeat(110));
-        let case = &desk.save("run", &format!("--game {game}"), &moves)["cases"][0];
+        let case = &workdir.save("run", &format!("--game {game}"), &moves)["cases"][0];
         let rounds = (1..).zip(case["rounds"].as_array().unwrap()).skip(100);
         let listed: Vec<usize> = rounds.filter(|(_, round)| round[list].is_array()).map(|(number, _)| number).collect();
         // A word round that takes two guesses is complete all the same.
@@ -90,13 +90,13 @@ fn crashes_are_grouped_by_their_cause_and_name_their_line() {
     if !has_tool("python3") {
         return;
     }
-    let desk = desk_with_words();
+    let workdir = workdir_with_words();
     for (name, source) in [("ada", "{}['host']"), ("bob", "\n{}['our']"), ("cy", "1 / 0")] {
-        desk.write(&format!("{name}.py"), source);
-        desk.write(&format!("{name}.json"), desk.run(&format!("{WORD} --json {name}.py")).stdout);
+        workdir.write(&format!("{name}.py"), source);
+        workdir.write(&format!("{name}.json"), workdir.run(&format!("{WORD} --json {name}.py")).stdout);
     }
     let Some(mut browser) = Browser::start() else { return };
-    open(&mut browser, &desk, "ada.json bob.json cy.json");
+    open(&mut browser, &workdir, "ada.json bob.json cy.json");
     let causes = ["2 × RTE such as: KeyError: 'host'", "1 × RTE ZeroDivisionError: division by zero"];
     assert_eq!(browser.texts("summary"), causes);
     assert!(browser.texts(".reason")[1].ends_with("KeyError: 'our', at bob.py:2"));

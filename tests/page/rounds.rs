@@ -4,14 +4,14 @@ use serde_json::json;
 
 use crate::browser::{Browser, PHONE};
 use crate::open;
-use crate::saved::{WORD, desk_with_words};
+use crate::saved::{WORD, workdir_with_words};
 
 #[test]
 fn a_word_round_counts_the_words_left_and_marks_wasted_guesses() {
     let Some(mut browser) = Browser::start() else { return };
-    let desk = desk_with_words();
-    desk.save("run", WORD, "GUESS zzz\nGUESS b\nGUESS book\nGUESS host\nGUESS double\nPASS\n");
-    open(&mut browser, &desk, "run.json");
+    let workdir = workdir_with_words();
+    workdir.save("run", WORD, "GUESS zzz\nGUESS b\nGUESS book\nGUESS host\nGUESS double\nPASS\n");
+    open(&mut browser, &workdir, "run.json");
     assert_eq!(browser.texts("figure tr"), ["1 0", "2 0", "3 0", "4 0", "5 1", "not guessed 1"]);
     assert_eq!(browser.texts(".rounds h3"), ["Round 2 of 2: “our”, not guessed"]);
 
@@ -27,10 +27,14 @@ fn a_word_round_counts_the_words_left_and_marks_wasted_guesses() {
 #[test]
 fn a_boggle_round_draws_the_path_of_a_chosen_word() {
     let Some(mut browser) = Browser::start() else { return };
-    let desk = desk_with_words();
-    desk.write("words.txt", "quite\nquiet\nsite\nsits\nzebra\n");
-    desk.save("run", "--game boggle --dict words.txt --board Quis/etx", "GUESS quite\nGUESS zebra\nGUESS sits\nPASS\n");
-    open(&mut browser, &desk, "run.json");
+    let workdir = workdir_with_words();
+    workdir.write("words.txt", "quite\nquiet\nsite\nsits\nzebra\n");
+    workdir.save(
+        "run",
+        "--game boggle --dict words.txt --board Quis/etx",
+        "GUESS quite\nGUESS zebra\nGUESS sits\nPASS\n",
+    );
+    open(&mut browser, &workdir, "run.json");
     assert_eq!(browser.texts(".board text"), ["qu", "i", "s", "e", "t", "x"]);
     assert_eq!(browser.texts(".lists .good"), ["quite"]);
     assert_eq!(browser.texts(".lists .fair"), ["quiet", "site"]);
@@ -50,9 +54,9 @@ fn a_boggle_round_draws_the_path_of_a_chosen_word() {
 #[test]
 fn a_24_round_shows_the_cards_and_what_became_of_each_solution() {
     let Some(mut browser) = Browser::start() else { return };
-    let desk = desk_with_words();
-    let run = desk.save("run", "--game 24 --hand '5C 10S 9C 4H'", "GUESS (10+5-9)*4\nGUESS 10+5+9+4\nPASS\n");
-    open(&mut browser, &desk, "run.json");
+    let workdir = workdir_with_words();
+    let run = workdir.save("run", "--game 24 --hand '5C 10S 9C 4H'", "GUESS (10+5-9)*4\nGUESS 10+5+9+4\nPASS\n");
+    open(&mut browser, &workdir, "run.json");
     assert_eq!(browser.texts(".card"), ["5♣", "10♠", "9♣", "4♥"]);
     assert_eq!(browser.texts(".lists h3"), ["Rejected (1)", "Missed (1)", "Found (1)"]);
     assert_eq!(browser.texts(".lists .good"), ["(10+5-9)*4"]);
@@ -63,9 +67,9 @@ fn a_24_round_shows_the_cards_and_what_became_of_each_solution() {
 #[test]
 fn back_leaves_the_rounds_at_once() {
     let Some(mut browser) = Browser::start() else { return };
-    let desk = desk_with_words();
-    desk.save("run", "--game word --dict words.txt --rounds all", &"PASS\n".repeat(6));
-    open(&mut browser, &desk, "run.json ./run.json");
+    let workdir = workdir_with_words();
+    workdir.save("run", "--game word --dict words.txt --rounds all", &"PASS\n".repeat(6));
+    open(&mut browser, &workdir, "run.json ./run.json");
     browser.value("document.querySelector('.cell a').click()");
     browser.value("document.querySelector('.rounds a').focus()");
     (0..5).for_each(|_| browser.press("ArrowRight"));
@@ -79,14 +83,14 @@ fn back_leaves_the_rounds_at_once() {
 fn a_phone_shows_a_whole_guess_and_the_chosen_word_below_the_board() {
     let Some(mut browser) = Browser::start() else { return };
     browser.resize(PHONE);
-    let desk = desk_with_words();
-    desk.save("word", WORD, &format!("GUESS {}\nGUESS double\nGUESS our\n", "z".repeat(32)));
-    open(&mut browser, &desk, "word.json");
+    let workdir = workdir_with_words();
+    workdir.save("word", WORD, &format!("GUESS {}\nGUESS double\nGUESS our\n", "z".repeat(32)));
+    open(&mut browser, &workdir, "word.json");
     browser.choose("a", "worst: round 1");
     assert!(browser.can_see(".guesses td"));
 
-    desk.save("boggle", "--game boggle --board pers/latg/sine/ters", "PASS\n");
-    open(&mut browser, &desk, "boggle.json");
+    workdir.save("boggle", "--game boggle --board pers/latg/sine/ters", "PASS\n");
+    open(&mut browser, &workdir, "boggle.json");
     browser.value("document.querySelector('button.chip').focus()");
     for key in ["End", "Home"] {
         browser.press(key);

@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use crate::browser::{Browser, PHONE};
-use crate::common::Desk;
+use crate::common::Workdir;
 use crate::open;
-use crate::saved::desk_with_words;
+use crate::saved::workdir_with_words;
 
 const ASSIGNMENT: &str = r#"
 [[part]]
@@ -25,23 +25,23 @@ all-or-nothing = true
 "#;
 
 /// Plays both games, and gives up at 24 if it is `lazy`.
-fn save_assignment(desk: &Desk, name: &str) -> Value {
+fn save_assignment(workdir: &Workdir, name: &str) -> Value {
     let cards = if name == "lazy" { "PASS" } else { r"GUESS 8/(3-8/3)\nPASS" };
     let moves = format!(r"case $game in *word*) printf 'GUESS double\nGUESS our\n';; *) printf '{cards}\n';; esac");
-    desk.script(name, &format!("read game; {moves}; cat >/dev/null"));
-    desk.write("referee.toml", ASSIGNMENT);
-    let run = desk.run(&format!("--json ./{name}")).json();
-    desk.write(&format!("{name}.json"), run.to_string());
+    workdir.script(name, &format!("read game; {moves}; cat >/dev/null"));
+    workdir.write("referee.toml", ASSIGNMENT);
+    let run = workdir.run(&format!("--json ./{name}")).json();
+    workdir.write(&format!("{name}.json"), run.to_string());
     run
 }
 
 #[test]
 fn parts_have_columns_and_lead_to_rounds_of_their_own_games() {
-    let desk = desk_with_words();
-    save_assignment(&desk, "keen");
-    let mut lazy = save_assignment(&desk, "lazy");
+    let workdir = workdir_with_words();
+    save_assignment(&workdir, "keen");
+    let mut lazy = save_assignment(&workdir, "lazy");
     let Some(mut browser) = Browser::start() else { return };
-    open(&mut browser, &desk, "keen.json lazy.json");
+    open(&mut browser, &workdir, "keen.json lazy.json");
     assert_eq!(browser.texts(".cell"), ["words", "cards", "AC 30", "AC 70", "AC 30", "PA 0"]);
     browser.choose(".cell a", "PA 0");
     let cards = "cards PA 0 of 70 24; no points unless every case is AC; cases hidden from students";
@@ -53,9 +53,9 @@ fn parts_have_columns_and_lead_to_rounds_of_their_own_games() {
 
     lazy["cases"] = json!([]);
     lazy["groups"][0]["max_score"] = Value::Null;
-    desk.write("hidden.json", lazy.to_string());
+    workdir.write("hidden.json", lazy.to_string());
     browser.resize(PHONE);
-    open(&mut browser, &desk, "hidden.json");
+    open(&mut browser, &workdir, "hidden.json");
     assert_eq!(browser.texts(".parts tbody tr"), ["words AC 30 word; not played", cards]);
     assert!(browser.can_see(".parts tbody td") && browser.texts("a, .cases").is_empty());
 }
@@ -74,10 +74,10 @@ fn neither_a_judge_error_nor_a_failure_passes_for_a_low_score() {
     let class = json!({
         "format": 2, "game": "interactor", "seed": "1", "scoring": {"minimize": true}, "submissions": submissions,
     });
-    let desk = Desk::new();
-    desk.write("class.json", class.to_string());
+    let workdir = Workdir::new();
+    workdir.write("class.json", class.to_string());
     let Some(mut browser) = Browser::start() else { return };
-    open(&mut browser, &desk, "class.json");
+    open(&mut browser, &workdir, "class.json");
     let rows = browser.texts(".sortable tbody tr");
     assert_eq!(rows[0], "1 low AC 0.25 AC 0.25");
     assert!(rows[3].starts_with("unjudged JE no mark JE"), "{rows:?}");

@@ -2,17 +2,17 @@
 
 use serde_json::Value;
 
-use crate::common::Desk;
+use crate::common::Workdir;
 
 pub const WORD: &str = "--game word --dict words.txt --secrets double,our";
 
-pub fn desk_with_words() -> Desk {
-    let desk = Desk::new();
-    desk.write("words.txt", "host\ndouble\nour\nbook\nbooks\nslate\n");
-    desk
+pub fn workdir_with_words() -> Workdir {
+    let workdir = Workdir::new();
+    workdir.write("words.txt", "host\ndouble\nour\nbook\nbooks\nslate\n");
+    workdir
 }
 
-impl Desk {
+impl Workdir {
     #[track_caller]
     pub fn report(&self, arguments: &str) -> String {
         self.run(&format!("report {arguments}")).exits(0).stdout

@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::process::Command;
 
-use crate::common::{Desk, Ran, has_tool, project_file};
+use crate::common::{Ran, Workdir, has_tool, project_file};
 
 /// Each language with its extension and the command that it needs.
 const LANGUAGES: [(&str, &str, &str); 8] = [
@@ -38,7 +38,7 @@ pub fn ran(command: &mut Command) -> Ran {
     command.output().unwrap().into()
 }
 
-impl Desk {
+impl Workdir {
     pub fn executable(&self, name: &str, text: &str) -> PathBuf {
         let path = self.write(name, text);
         fs::set_permissions(&path, fs::Permissions::from_mode(0o755)).unwrap();

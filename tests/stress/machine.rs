@@ -7,7 +7,7 @@ use walkdir::WalkDir;
 
 use crate::Referee;
 use crate::common::misbehave::GAME;
-use crate::common::{Desk, eventually};
+use crate::common::{Workdir, eventually};
 use crate::load::{JOBS, run_under_load};
 
 /// What happens during the build of a student, as a shell command, and the verdict until it is repaired.
@@ -21,26 +21,26 @@ const STUDENTS: usize = 40;
 
 /// Gives the number of cases that were played.
 pub fn grade_through_failures(referee: Referee, total: usize) -> usize {
-    let desk = Desk::with_misbehave();
-    let work = desk.path("").display().to_string();
+    let workdir = Workdir::with_misbehave();
+    let work = workdir.path("").display().to_string();
     // There are more students than jobs, so the last is away before its build begins.
     let fail = format!("mv '{work}/class/away.x' '{work}/away.x' 2>/dev/null; . '{work}/troubles/'${{1##*/}}");
     let compiler = format!("[ -e '{work}/repaired' ] || {{ {fail}; }}\ncp '{work}/misbehave' \"$2/program\"");
-    let compiler = desk.write("compiler.sh", compiler);
+    let compiler = workdir.write("compiler.sh", compiler);
     let language = format!("extensions = ['x']\nbuild = ['sh', {compiler:?}, '{{main}}', '{{out}}']");
-    desk.write("x.toml", format!("[x]\n{language}\nrun = '{{out}}/program fair'"));
+    workdir.write("x.toml", format!("[x]\n{language}\nrun = '{{out}}/program fair'"));
     for student in 0..STUDENTS {
-        desk.write(&format!("class/{student}.x"), student.to_string());
-        desk.write(&format!("troubles/{student}.x"), TROUBLES[student % TROUBLES.len()].0);
+        workdir.write(&format!("class/{student}.x"), student.to_string());
+        workdir.write(&format!("troubles/{student}.x"), TROUBLES[student % TROUBLES.len()].0);
     }
-    desk.write("class/away.x", "away");
+    workdir.write("class/away.x", "away");
 
     let cases = total.div_ceil(100 * STUDENTS);
     let grade = |name: &str, options: &str, status: i32| {
         let common = "--languages x.toml --no-sandbox --json --out out class";
-        let mut command = referee(&desk, &format!("grade {GAME} --cases {cases} -j {JOBS} {options} {common}"));
-        command.env("XDG_CACHE_HOME", desk.path("cache"));
-        run_under_load(&desk, name, command, status)["submissions"].as_array().unwrap().clone()
+        let mut command = referee(&workdir, &format!("grade {GAME} --cases {cases} -j {JOBS} {options} {common}"));
+        command.env("XDG_CACHE_HOME", workdir.path("cache"));
+        run_under_load(&workdir, name, command, status)["submissions"].as_array().unwrap().clone()
     };
     let expect = |class: Vec<Value>, verdict: fn(&str) -> &str| {
         assert_eq!(class.len(), STUDENTS + 1);
@@ -52,11 +52,12 @@ pub fn grade_through_failures(referee: Referee, total: usize) -> usize {
     expect(grade("a class on a failing machine", "", 3), |name| {
         name.parse().map_or("JE", |student: usize| TROUBLES[student % TROUBLES.len()].1)
     });
-    desk.write("repaired", "");
-    fs::rename(desk.path("away.x"), desk.path("class/away.x")).unwrap();
+    workdir.write("repaired", "");
+    fs::rename(workdir.path("away.x"), workdir.path("class/away.x")).unwrap();
     expect(grade("the class after the repair", "", 0), |_| "AC");
 
-    let cached = WalkDir::new(desk.path("cache")).into_iter().flatten().filter(|entry| entry.file_name() == "program");
+    let cached =
+        WalkDir::new(workdir.path("cache")).into_iter().flatten().filter(|entry| entry.file_name() == "program");
     assert!(cached.map(|entry| fs::write(entry.path(), "").unwrap()).count() >= STUDENTS);
     expect(grade("the class with emptied files in the cache", "--regrade all", 0), |_| "AC");
     2 * cases * (STUDENTS + 1)
@@ -64,19 +65,20 @@ pub fn grade_through_failures(referee: Referee, total: usize) -> usize {
 
 /// Plays the reference with an empty `TMPDIR`, while the referee's file is replaced. Gives the number of cases.
 pub fn play_while_replaced(referee: Referee, total: usize) -> usize {
-    let (desk, cases) = (Desk::with_misbehave(), total.div_ceil(200).max(200));
-    let mut command = referee(&desk, &format!("{GAME} --cases {cases} -j {JOBS} --json --transcript kept --reference"));
+    let (workdir, cases) = (Workdir::with_misbehave(), total.div_ceil(200).max(200));
+    let mut command =
+        referee(&workdir, &format!("{GAME} --cases {cases} -j {JOBS} --json --transcript kept --reference"));
     command.env("TMPDIR", "");
     let program = command.get_program().to_owned();
-    let finished = || desk.path("kept").read_dir().map_or(0, Iterator::count);
+    let finished = || workdir.path("kept").read_dir().map_or(0, Iterator::count);
     std::thread::scope(|scope| {
         scope.spawn(|| {
-            let newer = desk.script("newer", "exit 1");
+            let newer = workdir.script("newer", "exit 1");
             eventually("it plays", || finished() > 0);
             fs::rename(newer, program).unwrap();
             assert!(finished() < cases - JOBS, "it must be replaced before the last case starts");
         });
-        let run = run_under_load(&desk, &format!("the reference, {cases} cases"), command, 0);
+        let run = run_under_load(&workdir, &format!("the reference, {cases} cases"), command, 0);
         assert_eq!(run["cases"].as_array().unwrap().len(), cases);
     });
     cases

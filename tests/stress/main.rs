@@ -15,7 +15,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use common::misbehave::GAME;
-use common::{Desk, eventually};
+use common::{Workdir, eventually};
 use load::{JOBS, run_under_load};
 use mix::{Class, Mode};
 use rand::rngs::ChaCha8Rng;
@@ -36,12 +36,12 @@ part = [
 "#;
 
 /// Makes the referee's command from its arguments, for one user or another.
-type Referee = fn(&Desk, &str) -> Command;
+type Referee = fn(&Workdir, &str) -> Command;
 
 /// A copy, since one test replaces it.
-fn as_this_user(desk: &Desk, arguments: &str) -> Command {
-    assert!(desk.program("cp").args([common::REFEREE, "../referee"]).status().unwrap().success());
-    let mut command = desk.program(desk.path("../referee"));
+fn as_this_user(workdir: &Workdir, arguments: &str) -> Command {
+    assert!(workdir.program("cp").args([common::REFEREE, "../referee"]).status().unwrap().success());
+    let mut command = workdir.program(workdir.path("../referee"));
     command.args(shell_words::split(arguments).unwrap());
     command
 }
@@ -51,22 +51,22 @@ fn mixed_run(referee: Referee) {
     let graded: usize = mix::classes().iter().map(|class| grade_class(referee, class, total)).sum();
     let troubled = machine::grade_through_failures(referee, total) + machine::play_while_replaced(referee, total);
 
-    let (desk, tests) = (Desk::with_misbehave(), total.div_ceil(40));
-    desk.script("judge", mix::INTERACTOR);
-    (0..tests).for_each(|test| _ = desk.write(&format!("tests/{test}.in"), ""));
+    let (workdir, tests) = (Workdir::with_misbehave(), total.div_ceil(40));
+    workdir.script("judge", mix::INTERACTOR);
+    (0..tests).for_each(|test| _ = workdir.write(&format!("tests/{test}.in"), ""));
     let options = format!("--interactor ./judge --convention kattis --tests tests {}", mix::INTERACTOR_LIMITS);
-    play_modes(referee, &desk, "interactor", &options, &mix::AGAINST_INTERACTOR, tests);
+    play_modes(referee, &workdir, "interactor", &options, &mix::AGAINST_INTERACTOR, tests);
 
     let cases = total - graded - troubled - tests;
     let options = format!("{GAME} --cases {cases} {}", mix::GAME_LIMITS);
-    play_modes(referee, &Desk::with_misbehave(), "game", &options, &mix::AGAINST_GAME, cases);
+    play_modes(referee, &Workdir::with_misbehave(), "game", &options, &mix::AGAINST_GAME, cases);
 }
 
 /// Each case draws its mode. It names that on stderr, which is kept if it fails, and in the file `drawn`.
-fn play_modes(referee: Referee, desk: &Desk, name: &str, options: &str, modes: &[Mode], count: usize) {
+fn play_modes(referee: Referee, workdir: &Workdir, name: &str, options: &str, modes: &[Mode], count: usize) {
     let choices: String = modes.iter().map(|(mode, number, _, weight)| format!(" {weight}:{mode}:{number}")).collect();
-    let command = referee(desk, &format!("{options} --json -j {JOBS} ./misbehave any-of drawn{choices}"));
-    let run = run_under_load(desk, &format!("{name}, {count} cases"), command, 1);
+    let command = referee(workdir, &format!("{options} --json -j {JOBS} ./misbehave any-of drawn{choices}"));
+    let run = run_under_load(workdir, &format!("{name}, {count} cases"), command, 1);
 
     let verdicts: HashMap<&str, &str> = modes.iter().map(|&(mode, _, verdict, _)| (mode, verdict)).collect();
     let (accepted, failed): (Vec<_>, Vec<_>) =
@@ -76,24 +76,24 @@ fn play_modes(referee: Referee, desk: &Desk, name: &str, options: &str, modes: &
         let mode = case["explanation"]["stderr"][0].as_str().unwrap_or_else(|| panic!("{case}"));
         assert_eq!(case["verdict"], verdicts[mode], "{case}");
     }
-    assert_eq!(desk.read("drawn").lines().filter(|mode| verdicts[mode] == "AC").count(), accepted.len());
+    assert_eq!(workdir.read("drawn").lines().filter(|mode| verdicts[mode] == "AC").count(), accepted.len());
 }
 
 /// Gives the number of cases that were played.
 fn grade_class(referee: Referee, class: &Class, total: usize) -> usize {
-    let desk = Desk::with_misbehave();
-    desk.write("only.txt", "only\n");
-    desk.write("languages.toml", mix::LANGUAGES);
+    let workdir = Workdir::with_misbehave();
+    workdir.write("only.txt", "only\n");
+    workdir.write("languages.toml", mix::LANGUAGES);
     for submission in &class.submissions {
-        desk.write(&format!("class/{}", submission.file), &submission.source);
+        workdir.write(&format!("class/{}", submission.file), &submission.source);
     }
     let cases = total.div_ceil(class.one_case_in);
     let count = cases * class.submissions.len();
     let mut command =
-        referee(&desk, &format!("grade {} --cases {cases} --json -j {JOBS} --out out class", class.options));
+        referee(&workdir, &format!("grade {} --cases {cases} --json -j {JOBS} --out out class", class.options));
     // Java could not use this cache, so the referee must keep one in the temporary folder.
-    command.env("XDG_CACHE_HOME", desk.path("a:b"));
-    let graded = run_under_load(&desk, &format!("{} in the sandbox, {count} cases", class.name), command, 0);
+    command.env("XDG_CACHE_HOME", workdir.path("a:b"));
+    let graded = run_under_load(&workdir, &format!("{} in the sandbox, {count} cases", class.name), command, 0);
     for expected in &class.submissions {
         let submission = graded["submissions"].as_array().unwrap().iter().find(|each| each["name"] == *expected.name);
         let results = submission.unwrap()["cases"].as_array().unwrap();
@@ -118,7 +118,7 @@ fn mixed_solvers_under_load() {
 #[test]
 #[ignore = "takes minutes"]
 fn mixed_solvers_under_load_without_root() {
-    mixed_run(Desk::unprivileged);
+    mixed_run(Workdir::unprivileged);
 }
 
 /// The script of each of 200 students.
@@ -132,33 +132,33 @@ fn scripts() -> impl Iterator<Item = (usize, String)> {
 #[test]
 #[ignore = "takes minutes"]
 fn grade_survives_a_hundred_kills() {
-    let desk = Desk::with_misbehave();
-    scripts().for_each(|(number, script)| _ = desk.script(&format!("class/s{number}"), &script));
-    kill_a_hundred_times(&desk, &format!("{GAME} --cases 10"), "class");
+    let workdir = Workdir::with_misbehave();
+    scripts().for_each(|(number, script)| _ = workdir.script(&format!("class/s{number}"), &script));
+    kill_a_hundred_times(&workdir, &format!("{GAME} --cases 10"), "class");
 }
 
 /// Each start unpacks the download again, so some kills find it doing that.
 #[test]
 #[ignore = "takes minutes"]
 fn grading_an_assignment_from_a_download_survives_a_hundred_kills() {
-    let desk = Desk::with_misbehave();
-    desk.write("referee.toml", ASSIGNMENT);
-    let mut zip = ZipWriter::new(fs::File::create(desk.path("class.zip")).unwrap());
+    let workdir = Workdir::with_misbehave();
+    workdir.write("referee.toml", ASSIGNMENT);
+    let mut zip = ZipWriter::new(fs::File::create(workdir.path("class.zip")).unwrap());
     for (number, script) in scripts() {
         let options = SimpleFileOptions::default().unix_permissions(0o755);
         zip.start_file(format!("student{number}_{number}_1_solver"), options).unwrap();
         writeln!(zip, "#!/bin/sh\n{script}").unwrap();
     }
     zip.finish().unwrap();
-    kill_a_hundred_times(&desk, "", "class.zip");
+    kill_a_hundred_times(&workdir, "", "class.zip");
 }
 
 /// Kills `grade` at random times. No finished case may be lost, and the marks must be those of an unbroken run.
-fn kill_a_hundred_times(desk: &Desk, problem: &str, class: &str) {
+fn kill_a_hundred_times(workdir: &Workdir, problem: &str, class: &str) {
     let grade = |out: &str| format!("grade {problem} --seed 1 -j 4 --json --out {out} {class}");
     let stored = || -> HashMap<_, _> {
         let files =
-            walkdir::WalkDir::new(desk.path("out/submissions")).into_iter().flatten().map(|entry| entry.into_path());
+            walkdir::WalkDir::new(workdir.path("out/submissions")).into_iter().flatten().map(|entry| entry.into_path());
         files
             .filter(|path| path.extension().is_some_and(|extension| extension == "json"))
             .map(|path| (path.clone(), fs::read(path).unwrap()))
@@ -167,7 +167,7 @@ fn kill_a_hundred_times(desk: &Desk, problem: &str, class: &str) {
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let mut before = HashMap::new();
     for kill in 0..100 {
-        let mut grader = desk.command(&grade("out")).stdout(Stdio::null()).spawn().unwrap();
+        let mut grader = workdir.command(&grade("out")).stdout(Stdio::null()).spawn().unwrap();
         // Half of the kills wait for play to begin, however slow the start.
         if kill % 2 == 1 {
             eventually("another case is stored", || stored().len() > before.len());
@@ -182,7 +182,7 @@ fn kill_a_hundred_times(desk: &Desk, problem: &str, class: &str) {
     }
     println!("{} of 2000 cases were stored by the last kill", before.len());
     let table = |out: &str| -> Vec<Value> {
-        let class = desk.run(&grade(out)).exits(0).json();
+        let class = workdir.run(&grade(out)).exits(0).json();
         class["submissions"]
             .as_array()
             .unwrap()
@@ -191,5 +191,5 @@ fn kill_a_hundred_times(desk: &Desk, problem: &str, class: &str) {
             .collect()
     };
     assert_eq!(table("out"), table("unbroken"));
-    eventually("scratch folders are removed", || desk.is_tidy());
+    eventually("scratch folders are removed", || workdir.is_tidy());
 }

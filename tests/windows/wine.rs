@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use serde_json::Value;
 
 use crate::common::misbehave::GAME;
-use crate::common::{Desk, Ran, project_file};
+use crate::common::{Ran, Workdir, project_file};
 
 /// Wine is slow to start a process, and the referee is not optimised.
 pub const AMPLE_TIME: &str = "--time-limit 30";
@@ -36,23 +36,23 @@ pub fn windows_path(path: &Path) -> String {
     format!("Z:{}", path.display()).replace('/', "\\")
 }
 
-/// A desk that holds `words.txt` and `misbehave.exe`. Its own methods run the Linux program.
-pub struct Wine(Desk);
+/// A working directory that holds `words.txt` and `misbehave.exe`. Its own methods run the Linux program.
+pub struct Wine(Workdir);
 
 impl Deref for Wine {
-    type Target = Desk;
+    type Target = Workdir;
 
-    fn deref(&self) -> &Desk {
+    fn deref(&self) -> &Workdir {
         &self.0
     }
 }
 
 impl Wine {
     pub fn new() -> Self {
-        let desk = Self(Desk::new());
-        desk.write("words.txt", "host\r\nhour\r\nour\r\nbook\r\ndouble\r\ncopy\r\n");
-        desk.copy(&MISBEHAVE, "misbehave.exe");
-        desk
+        let workdir = Self(Workdir::new());
+        workdir.write("words.txt", "host\r\nhour\r\nour\r\nbook\r\ndouble\r\ncopy\r\n");
+        workdir.copy(&MISBEHAVE, "misbehave.exe");
+        workdir
     }
 
     pub fn copy(&self, file: &Path, name: &str) {

@@ -13,11 +13,11 @@ use tempfile::TempDir;
 static REFEREE: LazyLock<String> =
     LazyLock::new(|| std::env::var("REFEREE_BINARY").unwrap_or_else(|_| env!("CARGO_BIN_EXE_referee").into()));
 
-pub struct Desk(TempDir);
+pub struct Workdir(TempDir);
 
-pub type Section = fn(&Desk) -> Result<()>;
+pub type Section = fn(&Workdir) -> Result<()>;
 
-impl Desk {
+impl Workdir {
     pub fn new() -> Result<Self> {
         Ok(Self(TempDir::new()?))
     }
