@@ -18,6 +18,8 @@ use crate::process::output::Output;
 use crate::process::{Activity, Launch, MAX_PROCESSES, MAX_THREADS, ProcessTree, StopReason, sandbox, scratch};
 
 const CHUNK: usize = 64 << 10;
+/// A read this long comes from a buffer, or from a writer that might fill the pipe during a pause.
+const MAX_PIECE: usize = 4096;
 /// No pipe holds more, so a process that escaped the kill cannot keep us reading.
 const MAX_PIPE_CHUNKS: usize = 256;
 
@@ -38,6 +40,8 @@ pub struct NativeTree<'a> {
     buffer: Vec<u8>,
     /// Whether it has been written to since it last wrote.
     pub(super) has_turn: bool,
+    /// How many short reads in a row, since it was last written to, have left its line unfinished.
+    pub(super) line_pieces: u32,
     waiter: Waiter,
     report: Option<ExitReport>,
 }
@@ -74,6 +78,7 @@ impl<'a> NativeTree<'a> {
             output: Output::default(),
             buffer: vec![0; CHUNK],
             has_turn: false,
+            line_pieces: 0,
             waiter: Waiter::new(),
             report: None,
         })
@@ -87,7 +92,7 @@ impl<'a> NativeTree<'a> {
                 // It has closed its stdin, which is allowed.
                 Err(_) => (self.stdin, self.queue) = (None, VecDeque::new()),
             }
-            self.has_turn = true;
+            (self.has_turn, self.line_pieces) = (true, 0);
         }
         self.stdin.take_if(|_| self.is_input_complete);
     }
@@ -98,6 +103,10 @@ impl<'a> NativeTree<'a> {
         self.output.push_stdout(bytes);
         let has_written = !bytes.is_empty();
         self.has_turn &= !has_written;
+        if has_written {
+            let is_piece = bytes.len() < MAX_PIECE && !bytes.ends_with(b"\n");
+            self.line_pieces = if is_piece { self.line_pieces + 1 } else { 0 };
+        }
         // What it wrote to stderr before these bytes must not be shown after them.
         if has_written && self.output.is_following_stderr() {
             self.read_stderr();

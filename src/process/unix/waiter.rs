@@ -13,6 +13,10 @@ use crate::process::meter::SAMPLE_INTERVAL;
 const SPIN: Duration = Duration::from_micros(50);
 /// After a spin that was wasted, we do not spin for this many times its length.
 const BACK_OFF: u32 = 10;
+/// An unbuffered program writes a long line word by word. After this many pieces we let more gather between reads,
+/// since waking us costs the writer more than the write does.
+const MANY_PIECES: u32 = 8;
+const GATHERING: Duration = Duration::from_micros(200);
 
 #[derive(Clone, Copy)]
 pub struct Waiter {
@@ -28,7 +32,9 @@ impl Waiter {
 
     /// Moves bytes to and from the children. Returns when something has happened, or at the deadline.
     pub fn wait(&mut self, children: &mut [&mut NativeTree], deadline: Instant) -> Result<()> {
-        if self.spin(children) {
+        if children.iter().any(|child| child.line_pieces >= MANY_PIECES) {
+            std::thread::sleep(GATHERING);
+        } else if self.spin(children) {
             return Ok(());
         }
         let timeout = deadline.saturating_duration_since(Instant::now());
