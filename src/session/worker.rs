@@ -29,6 +29,7 @@ pub struct LaunchSpec<'a> {
 pub struct Worker {
     /// An empty folder for the next game. It is dropped before its keeper.
     next_scratch: Option<Scratch>,
+    has_played: bool,
     contestant: Option<Launcher>,
     interactor: Option<Launcher>,
 }
@@ -85,7 +86,10 @@ impl Session<'_, '_> {
         let mut opponent = BuiltIn::new(deal, self.dialogue);
         let contestant = self.launch.start(launcher, scratch.path())?;
         let played = super::play::play(contestant, self.launch.limits, &mut opponent, self.dialogue)?;
-        self.worker.next_scratch = launcher.replace_scratch(scratch).ok();
+        // A run of one case would only lose time by it.
+        if std::mem::replace(&mut self.worker.has_played, true) {
+            self.worker.next_scratch = launcher.replace_scratch(scratch).ok();
+        }
         Ok(Played { assessment: opponent.assessment(), ..played })
     }
 
