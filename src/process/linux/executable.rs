@@ -3,13 +3,17 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::process::Runtime;
 use crate::text::MIB;
 
 const SEARCHED_BYTES: u64 = 16 * MIB;
+const PIECE_BYTES: usize = 64 << 10;
+
+const ALARM_CALLS: [&[u8]; 2] = [b"alarm\0", b"setitimer\0"];
+const GO_SIGNALS: &[u8] = b"os/signal.signal_recv";
 
 /// Text that a compiler leaves in what it builds. The first match counts, as most of them link C as well.
 const COMPILER_MARKS: [(&[u8], Runtime); 7] = [
@@ -57,15 +61,43 @@ fn interpreter(path: &Path) -> Option<Runtime> {
 }
 
 fn compiled(path: &Path) -> Executable {
-    let mut bytes = Vec::new();
-    if File::open(path).and_then(|file| file.take(SEARCHED_BYTES).read_to_end(&mut bytes)).is_err() {
+    let marks = COMPILER_MARKS.into_iter().map(|(mark, _)| mark).chain(ALARM_CALLS).chain([GO_SIGNALS]);
+    let Ok((found, length)) = File::open(path).and_then(|file| search(file.take(SEARCHED_BYTES), marks.collect()))
+    else {
         return Executable { runtime: None, may_use_alarm: true };
-    }
-    let has = |text: &[u8]| memchr::memmem::find(&bytes, text).is_some();
-    let runtime = COMPILER_MARKS.into_iter().find(|(mark, _)| has(mark)).map(|(_, runtime)| runtime);
+    };
+    let runtime = COMPILER_MARKS.into_iter().find(|(mark, _)| found.contains(mark)).map(|(_, runtime)| runtime);
     let may_use_alarm = match runtime {
-        Some(Runtime::Go) => has(b"os/signal.signal_recv") || bytes.len() as u64 == SEARCHED_BYTES,
-        _ => has(b"alarm\0") || has(b"setitimer\0"),
+        Some(Runtime::Go) => found.contains(&GO_SIGNALS) || length == SEARCHED_BYTES,
+        _ => ALARM_CALLS.iter().any(|call| found.contains(call)),
     };
     Executable { runtime, may_use_alarm }
+}
+
+/// The marks that a file holds, and its length. It is read piece by piece, as every worker may be reading one.
+fn search(mut file: impl Read, mut missing: Vec<&[u8]>) -> io::Result<(Vec<&[u8]>, u64)> {
+    let overlap = missing.iter().map(|mark| mark.len()).max().unwrap_or(0);
+    let (mut found, mut length, mut window) = (Vec::new(), 0, Vec::with_capacity(overlap + PIECE_BYTES));
+    loop {
+        match file.by_ref().take(PIECE_BYTES as u64).read_to_end(&mut window)? {
+            0 => return Ok((found, length)),
+            read => length += read as u64,
+        }
+        found.extend(missing.extract_if(.., |mark| memchr::memmem::find(&window, mark).is_some()));
+        window.drain(..window.len().saturating_sub(overlap));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mark_is_found_across_two_pieces() {
+        for start in PIECE_BYTES - 7..=PIECE_BYTES {
+            let file = [&vec![0; start][..], b"needle", &[0; 100]].concat();
+            let (found, length) = search(&file[..], vec![b"absent", b"needle"]).unwrap();
+            assert_eq!((found, length), (vec![&b"needle"[..]], file.len() as u64));
+        }
+    }
 }
