@@ -5,7 +5,7 @@ use include_dir::{Dir, File, include_dir};
 static SAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/samples");
 
 /// A file's name and text.
-pub type Sample = (&'static str, &'static str);
+pub type SampleFile = (&'static str, &'static str);
 
 #[derive(Clone, Copy)]
 pub enum Kind {
@@ -16,7 +16,7 @@ pub enum Kind {
 }
 
 /// `game` is as the command line names it.
-pub fn solver(kind: Kind, game: &str, language: &str) -> Option<Sample> {
+pub fn solver(kind: Kind, game: &str, language: &str) -> Option<SampleFile> {
     let stem = if game == "24" { "twenty_four" } else { game };
     let folder = match kind {
         Kind::Starter => SAMPLES.get_dir(language),
@@ -38,10 +38,10 @@ pub fn languages() -> impl Iterator<Item = &'static str> {
 }
 
 /// What every build may include.
-pub fn libraries() -> impl Iterator<Item = Sample> {
+pub fn libraries() -> impl Iterator<Item = SampleFile> {
     ["cpp/GuessLib.h", "pascal/guesslib.pas"].into_iter().filter_map(|path| sample(SAMPLES.get_file(path)?))
 }
 
-fn sample(file: &'static File) -> Option<Sample> {
+fn sample(file: &'static File) -> Option<SampleFile> {
     Some((file.path().file_name()?.to_str()?, file.contents_utf8()?))
 }

@@ -8,7 +8,7 @@ use super::problem_options::ProblemOptions;
 use crate::chance;
 use crate::engine::Environment;
 use crate::error::{Result, ensure};
-use crate::export::kattis::{self, Judge, Judging};
+use crate::export::kattis::{self, ContestSystem, Judging};
 use crate::export::{gradescope, handout, portability_warning};
 use crate::problem::DEFAULT_SEED;
 use crate::process::shell;
@@ -81,7 +81,7 @@ fn write_package(environment: &Environment, options: &Options) -> Result<Vec<Str
     ensure!(problem.languages.path.is_none(), "--languages cannot be used with --format kattis");
     ensure!(plan.spec.command_line.given(&WALL_LIMIT).is_none(), "--wall-limit cannot be used with --format kattis");
     let judging = if *scoring { Judging::Scoring } else { Judging::PassFail };
-    let judge = if *format == Format::Domjudge { Judge::Domjudge } else { Judge::Kattis };
+    let judge = if *format == Format::Domjudge { ContestSystem::Domjudge } else { ContestSystem::Kattis };
     let time_limit = kattis::write(environment, judging, judge, folder)?;
 
     let cases = counted(plan.cases.len(), "secret case");
@@ -89,7 +89,7 @@ fn write_package(environment: &Environment, options: &Options) -> Result<Vec<Str
         format!("Wrote {}: a sample and {cases}, for a time limit of {time_limit:?}. Try it:", shown_path(folder)),
         format!("  referee verify {}", escaped(shell::quote(&folder.to_string_lossy()).as_bytes())),
     ];
-    if *scoring && judge == Judge::Kattis {
+    if *scoring && judge == ContestSystem::Kattis {
         lines.push("It is for Kattis only. For DOMjudge, add --format domjudge.".into());
     }
     if plan.spec.top_level().given(&SEED).is_none() {

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::*;
 use crate::chance::Chance;
 use crate::games::word::rules::answer;
-use crate::games::{self, Case, Ending, Player};
+use crate::games::{self, Ending, GameCase, Player};
 use crate::options::Options;
 
 static PLAIN: LazyLock<Conditions> = LazyLock::new(Conditions::default);
@@ -67,7 +67,7 @@ fn failing_is_no_way_to_win() {
 }
 
 /// The score of a solver that guesses at random among the words that are still possible.
-fn play_at_random(case: &dyn Case, chance: &mut Chance) -> f64 {
+fn play_at_random(case: &dyn GameCase, chance: &mut Chance) -> f64 {
     let mut judge = case.judge();
     for round in 0..case.rounds() {
         judge.start_round(round, &mut Vec::new()).unwrap();

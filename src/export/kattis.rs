@@ -36,13 +36,13 @@ pub enum Judging {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Judge {
+pub enum ContestSystem {
     Kattis,
     Domjudge,
 }
 
 /// Writes the plan's cases as a package, and gives its time limit.
-pub fn write(environment: &Environment, judging: Judging, judge: Judge, path: &Path) -> Result<Duration> {
+pub fn write(environment: &Environment, judging: Judging, judge: ContestSystem, path: &Path) -> Result<Duration> {
     let (plan, folder) = (&environment.plan, NewFolder::at(path)?);
     let game = games::named(plan.problem.game()).context("only a problem of one built-in game can be exported")?;
     ensure!(
@@ -92,7 +92,7 @@ pub fn write(environment: &Environment, judging: Judging, judge: Judge, path: &P
     folder.add("domjudge-problem.ini", format!("timelimit = {}\n", time_limit.as_secs_f64()))?;
     // Kattis takes scores only with the word `score` in `validation`. DOMjudge would read that as not interactive, and
     // hand the solver each case's secrets.
-    let announces_score = judging == Judging::Scoring && judge == Judge::Kattis;
+    let announces_score = judging == Judging::Scoring && judge == ContestSystem::Kattis;
     if announces_score {
         folder.add(".timelimit", NOT_FOR_DOMJUDGE)?;
     }

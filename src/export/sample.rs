@@ -7,7 +7,7 @@ use crate::engine::{Contestant, Environment, Recording};
 use crate::error::{Context, Result, ensure};
 use crate::games::{Deal, Setup, Words};
 use crate::options::Options;
-use crate::problem::{Case, Opponent};
+use crate::problem::{Case, CaseOpponent};
 use crate::session::Worker;
 use crate::spec::keys::MAX_MISSES;
 use crate::transcript::{Reader, Speaker};
@@ -21,7 +21,7 @@ pub fn case<'a>(options: &Options, real: &Case) -> Result<Case<'a>> {
     rules.chain(statement.sample_rounds.iter().copied()).for_each(|(key, value)| setup.push(key, value));
     let case = (game.dealing.restore)(&setup).expect("a game's sample suits all its rules");
     let max_misses = options.get(&MAX_MISSES)?.unwrap_or(case.default_max_misses());
-    let opponent = Opponent::Game(Deal { game, case, max_misses });
+    let opponent = CaseOpponent::Game(Deal { game, case, max_misses });
     Ok(Case { name: "1".into(), seed: Some(0), limits: real.limits, opponent })
 }
 

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::Case;
+use super::GameCase;
 use crate::dictionary::Dictionary;
 
 /// A case that can be made smaller, and be given on a command line.
 pub trait Example: Sync {
-    fn case(&self) -> Box<dyn Case>;
+    fn case(&self) -> Box<dyn GameCase>;
 
     /// Small cases under the same rules, each named after the mistake that it catches.
     fn edge_cases(&self) -> Vec<(&'static str, Box<dyn Example>)>;

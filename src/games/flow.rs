@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::{Case, Ending, Game, GuessOutcome, Judge, Scorecard};
+use super::{Ending, Game, GameCase, GuessOutcome, Judge, Scorecard};
 use crate::protocol::{self, MAX_LINE, Move};
 use crate::text;
 use crate::verdict::{Fault, Verdict};
@@ -12,7 +12,7 @@ const KEEP_PLAYING: &str = "keep playing until FINISH; send PASS to give up a ro
 /// A case of a game, with all its rules settled.
 pub struct Deal {
     pub game: &'static Game,
-    pub case: Box<dyn Case>,
+    pub case: Box<dyn GameCase>,
     pub max_misses: u64,
 }
 

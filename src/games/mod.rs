@@ -1,6 +1,6 @@
 //! What a game is, and the registry of games.
 //!
-//! A [`Game`] makes a [`Dealer`] from its options, which deals [`Case`]s. Each play of a case has a [`Judge`].
+//! A [`Game`] makes a [`Dealer`] from its options, which deals [`GameCase`]s. Each play of a case has a [`Judge`].
 //! What all games share (`GAME`, `DICT`, `ROUNDS`, `ROUND`, `PASS`, misses, `FINISH`) is in [`Match`].
 
 pub mod boggle;
@@ -57,7 +57,7 @@ pub struct Game {
     /// What follows `GUESS`, for a message.
     pub guess_form: &'static str,
     pub dealing: Dealing,
-    /// Takes up a [`Case::setup`] for `referee check`, which asks it for edge cases and shrinks it.
+    /// Takes up a [`GameCase::setup`] for `referee check`, which asks it for edge cases and shrinks it.
     pub example: fn(&Setup) -> Result<Box<dyn Example>>,
     /// Plays as the reference contestant, from the line after `GAME` to `FINISH`.
     pub reference: fn(&mut Wire) -> Result<()>,
@@ -78,8 +78,8 @@ pub struct Dealing {
     pub time_limit: Duration,
     /// Checks the options and loads the files that they name.
     pub dealer: fn(&Options, Player) -> Result<Box<dyn Dealer>>,
-    /// The inverse of [`Case::setup`]. The setup comes from a file, so nothing in it is trusted.
-    pub restore: fn(&Setup) -> Result<Box<dyn Case>>,
+    /// The inverse of [`GameCase::setup`]. The setup comes from a file, so nothing in it is trusted.
+    pub restore: fn(&Setup) -> Result<Box<dyn GameCase>>,
     /// The `referee.toml` that `referee init` writes.
     pub assignment: &'static str,
 }
@@ -97,7 +97,7 @@ pub trait Dealer: Send + Sync {
     fn default_cases(&self) -> usize;
 
     /// Deals case `index`, counted from 0. More cases reuse the default sizes, with new deals.
-    fn deal(&self, index: usize, chance: &mut Chance) -> Box<dyn Case>;
+    fn deal(&self, index: usize, chance: &mut Chance) -> Box<dyn GameCase>;
 
     /// Whether another seed would deal other cases.
     fn uses_seed(&self) -> bool;
@@ -107,7 +107,7 @@ pub trait Dealer: Send + Sync {
 }
 
 /// The rules and the rounds of one case. Dealing is cheap: solving waits until a judge needs it.
-pub trait Case: Send + Sync {
+pub trait GameCase: Send + Sync {
     fn rounds(&self) -> usize;
 
     fn dictionary(&self) -> Option<&Arc<Dictionary>> {

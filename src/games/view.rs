@@ -16,7 +16,7 @@ pub trait View {
     fn meanings(&self) -> &'static [(&'static str, &'static str)];
 
     /// What the script needs of one round.
-    fn pack(&mut self, round: &RoundResult, case: &CaseResult, pool: &mut Pool) -> serde_json::Result<Value>;
+    fn pack(&mut self, round: &RoundResult, case: &CaseResult, pool: &mut ValuePool) -> serde_json::Result<Value>;
 }
 
 pub const TALLY_MEANINGS: &[(&str, &str)] = &[("available", "points of perfect play"), ("misses", "rejected guesses")];
@@ -30,9 +30,9 @@ pub fn pack_tally(tally: &Tally) -> Value {
 
 /// Stores each JSON value once. A class plays the same deals, so most of what its rounds hold repeats.
 #[derive(Default)]
-pub struct Pool(HashMap<String, usize>);
+pub struct ValuePool(HashMap<String, usize>);
 
-impl Pool {
+impl ValuePool {
     /// Where the value will stand in the array.
     pub fn place(&mut self, value: &Value) -> usize {
         let next = self.0.len();

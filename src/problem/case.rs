@@ -20,10 +20,10 @@ pub struct Case<'a> {
     /// The `--seed` that deals it again; none for a test file.
     pub seed: Option<u64>,
     pub limits: LimitSpec,
-    pub opponent: Opponent<'a>,
+    pub opponent: CaseOpponent<'a>,
 }
 
-pub enum Opponent<'a> {
+pub enum CaseOpponent<'a> {
     Game(Deal),
     Interactor(&'a Judges, Test),
 }
@@ -62,15 +62,15 @@ impl Case<'_> {
     /// Nothing for someone else's problem.
     pub fn deal(&self) -> Option<&Deal> {
         match &self.opponent {
-            Opponent::Game(deal) => Some(deal),
-            Opponent::Interactor(..) => None,
+            CaseOpponent::Game(deal) => Some(deal),
+            CaseOpponent::Interactor(..) => None,
         }
     }
 
     /// The file that an interactor is given, unless the case is dealt.
     pub fn input_file(&self) -> Option<&Path> {
         match &self.opponent {
-            Opponent::Interactor(_, Test { input: Input::File(path), .. }) => Some(path),
+            CaseOpponent::Interactor(_, Test { input: Input::File(path), .. }) => Some(path),
             _ => None,
         }
     }
@@ -91,8 +91,8 @@ impl Case<'_> {
 
     pub fn play(&self, session: Session) -> Result<Played> {
         match &self.opponent {
-            Opponent::Game(deal) => session.against_game(deal),
-            Opponent::Interactor(judges, test) => session.against_interactor(judges, test),
+            CaseOpponent::Game(deal) => session.against_game(deal),
+            CaseOpponent::Interactor(judges, test) => session.against_interactor(judges, test),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use sha2::{Digest, Sha256};
 
-use super::{Case, LimitSpec, Loading, Numbering, Opponent, Problem, Seed};
+use super::{Case, CaseOpponent, LimitSpec, Loading, Numbering, Problem, Seed};
 use crate::chance::Chance;
 use crate::error::Result;
 use crate::games::{Deal, Dealer, Game, Player};
@@ -48,7 +48,7 @@ impl Problem for GameProblem {
         let index = self.numbering.index(name).expect("it has the case");
         let case = self.dealer.deal(index, &mut Chance::new(self.seed.dealing, self.game.name, index));
         let max_misses = self.max_misses.unwrap_or_else(|| case.default_max_misses());
-        let opponent = Opponent::Game(Deal { game: self.game, case, max_misses });
+        let opponent = CaseOpponent::Game(Deal { game: self.game, case, max_misses });
         Case { name: name.into(), seed: Some(self.seed.given), limits: self.limits, opponent }
     }
 

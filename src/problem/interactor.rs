@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexMap;
 use sha2::{Digest, Sha256};
 
-use super::{Case, LimitSpec, Loading, Numbering, Opponent, Problem, Seed, test_folder};
+use super::{Case, CaseOpponent, LimitSpec, Loading, Numbering, Problem, Seed, test_folder};
 use crate::chance::Chance;
 use crate::error::{Result, bad_input, bail, ensure};
 use crate::options::{Given, Key, Options};
@@ -23,7 +23,7 @@ const DEFAULT_DEALT_CASES: usize = 20;
 pub struct InteractorProblem {
     judges: Judges,
     /// Of the interactor and any checker.
-    commands: Vec<Command>,
+    commands: Vec<JudgeCommand>,
     languages: LanguageTable,
     tests: Tests,
     minimize: bool,
@@ -34,14 +34,14 @@ pub struct InteractorProblem {
 enum Tests {
     /// Only the first `count` are played.
     Files {
-        by_name: IndexMap<String, test_folder::Test>,
+        by_name: IndexMap<String, test_folder::TestFiles>,
         count: usize,
     },
     Dealt(Numbering, Seed),
 }
 
 /// How an interactor or a checker was named.
-struct Command {
+struct JudgeCommand {
     key: &'static Key<String>,
     /// A program and its arguments. Paths among them lead from the working directory.
     words: Vec<OsString>,
@@ -75,7 +75,7 @@ impl InteractorProblem {
         let builder = Builder::new(loading.languages, None)?;
         let (mut commands, mut programs) = (Vec::new(), Vec::new());
         for (key, given) in [&INTERACTOR, &CHECKER].into_iter().filter_map(|key| Some((key, options.given(key)?))) {
-            let command = Command::new(key, given)?;
+            let command = JudgeCommand::new(key, given)?;
             programs.push(options.about(key, || command.build(&builder))?);
             commands.push(command);
         }
@@ -84,7 +84,7 @@ impl InteractorProblem {
     }
 }
 
-impl Command {
+impl JudgeCommand {
     fn new(key: &'static Key<String>, given: &Given) -> Result<Self> {
         if given.path().exists() {
             return Ok(Self { key, words: vec![given.path().into()] });
@@ -139,7 +139,7 @@ impl Command {
     }
 }
 
-fn files(test: &test_folder::Test) -> impl Iterator<Item = &PathBuf> {
+fn files(test: &test_folder::TestFiles) -> impl Iterator<Item = &PathBuf> {
     std::iter::once(&test.input).chain(&test.answer)
 }
 
@@ -173,7 +173,7 @@ impl Problem for InteractorProblem {
                 (Input::Text(format!("{number}\n")), None, Some(seed.given))
             }
         };
-        let opponent = Opponent::Interactor(&self.judges, Test { input, answer, setup: TestSetup::default() });
+        let opponent = CaseOpponent::Interactor(&self.judges, Test { input, answer, setup: TestSetup::default() });
         Case { name: name.into(), seed, limits: self.limits, opponent }
     }
 
@@ -217,7 +217,7 @@ impl Problem for InteractorProblem {
         // Stored digests take 10 before 2, whatever the order of play.
         tests.sort_by_key(|test| &test.input);
         for path in
-            tests.into_iter().flat_map(files).map(Path::new).chain(self.commands.iter().flat_map(Command::paths))
+            tests.into_iter().flat_map(files).map(Path::new).chain(self.commands.iter().flat_map(JudgeCommand::paths))
         {
             check_interrupt()?;
             digest.update(program::fingerprint(path)?);

@@ -10,7 +10,7 @@ mod plan;
 mod polygon;
 mod test_folder;
 
-pub use case::{Case, LimitSpec, Opponent};
+pub use case::{Case, CaseOpponent, LimitSpec};
 pub use package::label::Labelled;
 #[cfg(fuzzing)]
 pub use package::read as read_package;

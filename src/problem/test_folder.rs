@@ -13,7 +13,7 @@ const MAX_ENTRIES: usize = 100_000;
 /// The folders in which a Kattis package tests its own validators.
 const NO_TESTS: [&str; 4] = ["invalid_input", "invalid_answer", "invalid_output", "valid_output"];
 
-pub struct Test {
+pub struct TestFiles {
     /// Its path below the folder of tests, without `.in`.
     pub name: String,
     pub input: PathBuf,
@@ -21,7 +21,7 @@ pub struct Test {
 }
 
 /// The `*.in` files under a folder, by name and number. Without any, Polygon's files: `01` with the answer `01.a`, and so on.
-pub fn read(folder: &Path) -> Result<Vec<Test>> {
+pub fn read(folder: &Path) -> Result<Vec<TestFiles>> {
     let root = std::path::absolute(folder)?;
     let entries = WalkDir::new(&root).min_depth(1).follow_links(true).into_iter();
     let entries = entries.filter_entry(|entry| !is_ignored(entry)).take(MAX_ENTRIES + 1).collect::<Result<Vec<_>, _>>();
@@ -34,7 +34,7 @@ pub fn read(folder: &Path) -> Result<Vec<Test>> {
     });
     let named = |is_input: fn(&Path) -> bool, answer_extension| {
         let files = entries.iter().filter(|entry| entry.file_type().is_file()).map(DirEntry::path);
-        let tests = files.filter(|file| is_input(file)).map(|input| Test {
+        let tests = files.filter(|file| is_input(file)).map(|input| TestFiles {
             name: shown_path(&input.strip_prefix(&root).unwrap_or(input).with_extension("")),
             input: input.into(),
             answer: Some(input.with_extension(answer_extension)).filter(|answer| answer.is_file()),

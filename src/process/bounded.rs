@@ -5,7 +5,7 @@ use std::io::{Read, Seek};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::backend::Probe;
+use super::backend::Sampler;
 use super::meter::Meter;
 use super::sandbox::Policy;
 use super::{Exit, Launch, Launcher, Limits, Role, StopReason, check_interrupt, scratch};
@@ -53,9 +53,9 @@ pub fn run(launcher: &mut Launcher, job: Job) -> Result<Finished> {
     let writable = sandbox.as_ref().map(|policy| policy.writable.clone()).unwrap_or_default();
     let limits = Limits { cpu: CORES * time_limit, wall: time_limit, memory_kib: MAX_MEMORY_KIB };
     let launch = Launch { role: Role::Tool, argv, env, directory: directory.map(Into::into), limits, sandbox };
-    let probe = launcher.start_logged(launch, &log)?;
+    let sampler = launcher.start_logged(launch, &log)?;
 
-    let excess = watch(launcher, probe, limits, &writable)?;
+    let excess = watch(launcher, sampler, limits, &writable)?;
     if excess.is_some() {
         launcher.kill()?;
     }
@@ -67,7 +67,7 @@ pub fn run(launcher: &mut Launcher, job: Job) -> Result<Finished> {
 }
 
 /// Waits until the job ends, or is over a limit.
-fn watch(launcher: &Launcher, mut probe: Probe, limits: Limits, writable: &[PathBuf]) -> Result<Option<String>> {
+fn watch(launcher: &Launcher, mut sampler: Sampler, limits: Limits, writable: &[PathBuf]) -> Result<Option<String>> {
     let mut meter = Meter::new(limits, CHECK_EVERY, Instant::now());
     loop {
         let has_ended = launcher.ends_within(CHECK_EVERY)?;
@@ -76,7 +76,7 @@ fn watch(launcher: &Launcher, mut probe: Probe, limits: Limits, writable: &[Path
             return Ok(None);
         }
         let began = Instant::now();
-        let sample = probe.sample(meter.memory_kib())?;
+        let sample = sampler.sample(meter.memory_kib())?;
         let stop = meter.record(sample, began);
         meter.schedule(began, Instant::now());
         return Ok(Some(if stop == Some(StopReason::Memory) {

@@ -5,8 +5,9 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use super::limits::{ExitReport, Sample};
+use super::outcome::ExitReport;
 use super::output::Output;
+use super::sample::Sample;
 use super::{Activity, Exit, ProcessTree, StopReason, Usage};
 use crate::error::Result;
 
@@ -56,7 +57,7 @@ impl Clock {
 
 /// The program's side of the pipes.
 #[derive(Default)]
-struct Program {
+struct FakeProgram {
     steps: VecDeque<Step>,
     unread_lines: usize,
     is_input_closed: bool,
@@ -67,7 +68,7 @@ struct Program {
     exit: Option<Exit>,
 }
 
-impl Program {
+impl FakeProgram {
     /// Does the steps that take no time, up to the next that does.
     fn run_instant_steps(&mut self, clock: &Clock) {
         while let (Some(&step), None) = (self.steps.front(), self.exit) {
@@ -121,7 +122,7 @@ impl Program {
 pub struct FakeTree {
     clock: Clock,
     started: Instant,
-    program: RefCell<Program>,
+    program: RefCell<FakeProgram>,
     output: Output,
     has_read_end_of_output: bool,
     report: Option<ExitReport>,
@@ -130,7 +131,7 @@ pub struct FakeTree {
 impl FakeTree {
     pub fn new(clock: &Clock, steps: &[Step]) -> Self {
         let usage = Usage { memory_kib: 1, ..Usage::default() };
-        let program = Program { steps: steps.iter().copied().collect(), usage, ..Program::default() }.into();
+        let program = FakeProgram { steps: steps.iter().copied().collect(), usage, ..FakeProgram::default() }.into();
         Self {
             clock: clock.clone(),
             started: clock.now(),
@@ -142,7 +143,7 @@ impl FakeTree {
     }
 
     /// The program, brought up to the present.
-    fn program(&self) -> RefMut<'_, Program> {
+    fn program(&self) -> RefMut<'_, FakeProgram> {
         let mut program = self.program.borrow_mut();
         program.run_until(self.now() - self.started, &self.clock);
         program

@@ -21,7 +21,7 @@ pub struct Running {
     log: File,
 }
 
-pub struct Answer {
+pub struct HelperOutput {
     pub status: ExitStatus,
     /// The beginning of its stdout and stderr.
     pub output: Vec<u8>,
@@ -40,7 +40,7 @@ impl Running {
         self.child.id()
     }
 
-    pub fn finish(mut self) -> Result<Answer> {
+    pub fn finish(mut self) -> Result<HelperOutput> {
         let deadline = Instant::now() + TIME_LIMIT;
         let status = loop {
             if let Some(status) = self.child.wait_timeout(INTERRUPT_CHECK).or_machine("cannot wait for a process")? {
@@ -52,7 +52,7 @@ impl Running {
         let mut output = Vec::new();
         self.log.rewind()?;
         (&self.log).take(KEPT_OUTPUT).read_to_end(&mut output)?;
-        Ok(Answer { status, output })
+        Ok(HelperOutput { status, output })
     }
 }
 

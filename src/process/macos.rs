@@ -10,8 +10,8 @@ use std::time::Duration;
 use libc::{c_int, c_void};
 use rustix::process::Pid;
 
-use super::limits::{Holdings, Sample};
 use super::programs::MAX_STACK_KIB;
+use super::sample::{Holdings, Sample};
 use super::{Ability, Activity};
 use crate::error::Result;
 
@@ -88,13 +88,13 @@ fn from_ticks(ticks: u64) -> Duration {
     Duration::from_nanos(ticks) * base.numer / base.denom
 }
 
-pub struct Probe {
+pub struct Sampler {
     keeper: Pid,
     /// The last CPU time of every process seen.
     own_cpu: HashMap<Pid, Duration>,
 }
 
-impl Probe {
+impl Sampler {
     pub fn new(keeper: Pid, _earlier_cpu: Duration, _input: BorrowedFd) -> io::Result<Self> {
         Ok(Self { keeper, own_cpu: HashMap::new() })
     }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use super::limits::Sample;
+use super::sample::Sample;
 use super::{Limits, StopReason, Usage};
 
 pub const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);

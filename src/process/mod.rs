@@ -12,10 +12,13 @@ pub mod fake;
 pub mod helper;
 mod inspection;
 mod launch;
-#[cfg_attr(windows, allow(dead_code, reason = "parts serve only the sandbox"))]
 mod limits;
 mod meter;
+#[cfg_attr(windows, allow(dead_code, reason = "parts serve only the sandbox"))]
+mod outcome;
 mod output;
+#[cfg_attr(windows, allow(dead_code, reason = "parts serve only the sandbox"))]
+mod sample;
 pub mod sandbox;
 mod scratch;
 mod service;
@@ -43,10 +46,9 @@ pub use backend::{
 pub use child::Child;
 pub use inspection::{Inspection, Runtime};
 pub use launch::{Launch, Role};
-pub use limits::{
-    Ability, Activity, CrashKind, Exit, Limits, MAX_FILE_SIZE, MAX_OUTPUT, MAX_PROCESSES, MAX_SCRATCH,
-    MAX_SCRATCH_FILES, MAX_THREADS, ProcessOutcome, StopReason, Usage,
-};
+pub use limits::{Limits, MAX_FILE_SIZE, MAX_OUTPUT, MAX_PROCESSES, MAX_SCRATCH, MAX_SCRATCH_FILES, MAX_THREADS};
+pub use outcome::{CrashKind, Exit, ProcessOutcome, StopReason, Usage};
+pub use sample::{Ability, Activity};
 pub use scratch::Scratch;
 pub use service::Service;
 pub use tree::ProcessTree;

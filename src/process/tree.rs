@@ -2,8 +2,9 @@
 
 use std::time::Instant;
 
-use super::limits::{ExitReport, Sample};
+use super::outcome::ExitReport;
 use super::output::Output;
+use super::sample::Sample;
 use super::{Activity, Inspection, StopReason};
 use crate::error::Result;
 

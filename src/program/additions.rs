@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::builder::{Builder, Request, read_unchanged};
+use super::builder::{BuildRequest, Builder, read_unchanged};
 use super::candidates::candidates;
 use super::companions::Companions;
 use super::folder::Folder;
 use super::language::Language;
 use super::source::Source;
-use super::tree::{MAX_SOURCE_SIZE, Tree};
+use super::tree::{FileTree, MAX_SOURCE_SIZE};
 use super::{Chosen, Prepared};
 use crate::archive;
 use crate::error::{Error, Result};
@@ -45,7 +45,7 @@ impl Additions {
         self.examples.as_ref().is_some_and(|folder| path.starts_with(folder))
     }
 
-    fn fill_in(&self, tree: &mut Tree) {
+    fn fill_in(&self, tree: &mut FileTree) {
         for content in tree.files.values_mut() {
             if let Ok(text) = str::from_utf8(&content.bytes) {
                 content.bytes = with_constants(text, &self.constants).into();
@@ -54,11 +54,11 @@ impl Additions {
     }
 
     /// The files for a language, over those for all.
-    fn included(&self, language: &Language) -> Result<Tree> {
-        let mut tree = Tree::default();
+    fn included(&self, language: &Language) -> Result<FileTree> {
+        let mut tree = FileTree::default();
         let folders = self.include.iter().flat_map(|include| ["default", code(language)].map(|it| include.join(it)));
         for folder in folders.filter(|folder| folder.is_dir()) {
-            tree.files.extend(Tree::of_folder(&folder, MAX_SOURCE_SIZE)?.files);
+            tree.files.extend(FileTree::of_folder(&folder, MAX_SOURCE_SIZE)?.files);
         }
         self.fill_in(&mut tree);
         Ok(tree)
@@ -84,7 +84,12 @@ fn code(language: &Language) -> &str {
 
 impl Builder {
     /// Gives nothing if the package leaves this program as it is.
-    pub(super) fn prepare_with(&self, additions: &Additions, path: &Path, request: &Request) -> Result<Option<Chosen>> {
+    pub(super) fn prepare_with(
+        &self,
+        additions: &Additions,
+        path: &Path,
+        request: &BuildRequest,
+    ) -> Result<Option<Chosen>> {
         let needs_source = additions.include.is_some() || additions.languages.is_some();
         if !needs_source && additions.max_size.is_none() && !additions.is_example(path) {
             return Ok(None);
@@ -125,7 +130,7 @@ impl Builder {
     }
 
     /// Gives nothing for an executable or a command.
-    fn read_source(&self, additions: &Additions, path: &Path, request: &Request) -> Result<Option<Source<'_>>> {
+    fn read_source(&self, additions: &Additions, path: &Path, request: &BuildRequest) -> Result<Option<Source<'_>>> {
         if path.is_dir() || (path.is_file() && archive::is_archive(path)) {
             let folder = Folder::new(path, read_unchanged(path, request.fingerprint)?, self.languages())?;
             let main = additions.entries.get(path).map(String::as_str).or(request.main);

@@ -5,13 +5,13 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::failure::{Failure, shortage};
+use super::failure::{BuildFailure, shortage};
 use super::language::Language;
 use super::memory::Argument;
 use super::source::Source;
 use super::template::Values;
 use super::toolchain::{installation, version_stamp};
-use super::tree::Tree;
+use super::tree::FileTree;
 use super::{executable, listed};
 use crate::error::{Error, OrMachine, Result};
 use crate::process::bounded::{self, Job};
@@ -47,10 +47,10 @@ impl Build<'_> {
     }
 
     /// Gives the files that the build left in `{out}`.
-    pub fn run(&self) -> Result<Result<Tree, Failure>> {
+    pub fn run(&self) -> Result<Result<FileTree, BuildFailure>> {
         let Source { language, tree, main, .. } = self.source;
         if language.build.is_empty() {
-            return Ok(Ok(Tree::default()));
+            return Ok(Ok(FileTree::default()));
         }
         // Not in the cache: Cargo reads settings from every folder above it, and the sandbox hides the home folder.
         let mut launcher = Launcher::new()?;
@@ -63,17 +63,17 @@ impl Build<'_> {
         }
         match shortage(&finished, tree, base) {
             Some(cause) => Err(Error::Machine(format!("this machine could not build {}: {cause}", shown_path(main)))),
-            None => Ok(Err(Failure::new(&finished, main, base))),
+            None => Ok(Err(BuildFailure::new(&finished, main, base))),
         }
     }
 
     /// What a successful build has made in `base`.
-    pub fn collect(&self, base: &Path) -> Result<Tree> {
+    pub fn collect(&self, base: &Path) -> Result<FileTree> {
         let Source { language, binaries, .. } = self.source;
         let product = self.expand(base, |values| language.product.iter().flat_map(|it| it.expand(values)).collect());
         let mut built = match product.first() {
             Some(folder) => sole_binary(&inside(base, &base.join("src").join(self.project()).join(folder))?, binaries)?,
-            None => Tree::of_folder(&inside(base, &base.join("out"))?, MAX_FILE_SIZE)?,
+            None => FileTree::of_folder(&inside(base, &base.join("out"))?, MAX_FILE_SIZE)?,
         };
         for content in built.files.values_mut() {
             // The sandbox refuses the linker's `chmod`.
@@ -130,7 +130,7 @@ impl Build<'_> {
     }
 }
 
-pub fn lay_out(base: &Path, sources: &Tree) -> Result<()> {
+pub fn lay_out(base: &Path, sources: &FileTree) -> Result<()> {
     let write = || {
         sources.write(&base.join("src"))?;
         ["out", "tmp", "include"].iter().try_for_each(|folder| fs::create_dir(base.join(folder)))?;
@@ -150,7 +150,7 @@ pub fn no_program() -> Error {
 }
 
 /// The one binary in `folder`, or else the first of `preferred`, under the name `program`.
-fn sole_binary(folder: &Path, preferred: &[String]) -> Result<Tree> {
+fn sole_binary(folder: &Path, preferred: &[String]) -> Result<FileTree> {
     let files = folder.read_dir()?.flatten().filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()));
     let mut names: Vec<_> = files.map(|entry| PathBuf::from(entry.file_name())).collect();
     let is_binary = |name: &Path| executable::head(&folder.join(name)).is_ok_and(|head| executable::is_native(&head));
@@ -172,7 +172,7 @@ fn sole_binary(folder: &Path, preferred: &[String]) -> Result<Tree> {
             )));
         }
     };
-    let mut tree = Tree::default();
+    let mut tree = FileTree::default();
     tree.add(folder, name, MAX_FILE_SIZE)?;
     tree.files = tree.files.into_values().map(|content| ("program".into(), content)).collect();
     Ok(tree)

@@ -11,7 +11,7 @@ use super::language::Languages;
 use super::precompiled::PrecompiledHeaders;
 use super::source::Source;
 use super::toolchain::{Toolchains, installation};
-use super::tree::{Tree, unreadable};
+use super::tree::{FileTree, unreadable};
 use super::warm_javac::WarmJavac;
 use super::{Additions, Chosen, LanguageTable, Prepared, Program, fingerprint, special_file, split};
 use crate::archive;
@@ -37,7 +37,7 @@ pub struct Builder {
 pub type Speaks<'a> = &'a dyn Fn(&Program) -> Result<bool>;
 
 #[derive(Default)]
-pub(super) struct Request<'a> {
+pub(super) struct BuildRequest<'a> {
     /// The name of the file that starts a folder.
     pub main: Option<&'a str>,
     /// Of a submission that is graded.
@@ -83,17 +83,17 @@ impl Builder {
 
     /// `command` is PROGRAM and its arguments. In a folder, only the sources and their names tell which is the program.
     pub fn prepare(&self, command: &[OsString]) -> Result<Prepared> {
-        Ok(self.prepare_command(command, &Request::default())?.prepared)
+        Ok(self.prepare_command(command, &BuildRequest::default())?.prepared)
     }
 
     /// Prepares a contestant. Of several programs in a folder, the first that `speaks` is taken.
     ///
     /// A submission that is graded has a `fingerprint`. It is an error if its files no longer give that one.
     pub fn choose(&self, command: &[OsString], fingerprint: Option<&str>, speaks: Speaks) -> Result<Chosen> {
-        self.prepare_command(command, &Request { main: self.main.as_deref(), fingerprint, speaks: Some(speaks) })
+        self.prepare_command(command, &BuildRequest { main: self.main.as_deref(), fingerprint, speaks: Some(speaks) })
     }
 
-    fn prepare_command(&self, command: &[OsString], request: &Request) -> Result<Chosen> {
+    fn prepare_command(&self, command: &[OsString], request: &BuildRequest) -> Result<Chosen> {
         let (name, arguments) = command.split_first().context("no program was given")?;
         let path = &programs::file_of(name.as_ref());
         let changed =
@@ -115,7 +115,7 @@ impl Builder {
     }
 
     /// Whether the program runs away from the user's working folder.
-    pub(super) fn is_apart(&self, request: &Request) -> bool {
+    pub(super) fn is_apart(&self, request: &BuildRequest) -> bool {
         self.hidden.is_some() || request.fingerprint.is_some()
     }
 
@@ -129,7 +129,7 @@ impl Builder {
         self.languages.get_or_init(Languages::built_in)
     }
 
-    fn prepare_name(&self, path: &Path, has_arguments: bool, request: &Request) -> Result<Chosen> {
+    fn prepare_name(&self, path: &Path, has_arguments: bool, request: &BuildRequest) -> Result<Chosen> {
         let found = path.metadata();
         let is_bare = !path.to_string_lossy().contains(is_separator);
         // A folder called `java` must not spoil `java Main`, but a solver called `sort` is meant.
@@ -202,7 +202,7 @@ impl Builder {
 
     /// The sandbox allows files by their real path, and the referee's own may be replaced while it runs.
     fn copy_of(&self, program: &Path) -> Result<PathBuf> {
-        let (mut tree, name) = (Tree::default(), Path::new(program.file_name().unwrap_or_default()));
+        let (mut tree, name) = (FileTree::default(), Path::new(program.file_name().unwrap_or_default()));
         tree.add(program.parent().unwrap_or(program), name, process::MAX_FILE_SIZE)?;
         Ok(self.cache()?.keep_copy(&tree)?.join(name))
     }
@@ -214,7 +214,7 @@ impl Builder {
 }
 
 /// A result is stored under the fingerprint, so it must be of those very files.
-pub(super) fn read_unchanged(path: &Path, fingerprint: Option<&str>) -> Result<Tree> {
+pub(super) fn read_unchanged(path: &Path, fingerprint: Option<&str>) -> Result<FileTree> {
     let tree = fingerprint::read(path)?;
     if fingerprint.is_some_and(|expected| expected != tree.digest("")) {
         return Err(Error::Machine(format!("{} changed or was away while it was graded", shown_path(path))));

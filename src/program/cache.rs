@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::tree::Tree;
+use super::tree::FileTree;
 use crate::error::{OrMachine, Result};
 use crate::process::{MAX_FILE_SIZE, files};
 use crate::text::shown_path;
@@ -52,7 +52,7 @@ impl Cache {
     }
 
     /// The entry holds `src` and `out`.
-    pub fn store(&self, key: &str, sources: &Tree, built: &Tree) -> Result<PathBuf> {
+    pub fn store(&self, key: &str, sources: &FileTree, built: &FileTree) -> Result<PathBuf> {
         let entry = self.folder.join(key);
         let stored = tempfile::tempdir_in(&self.folder).and_then(|draft| {
             sources.write(&draft.path().join("src"))?;
@@ -68,9 +68,9 @@ impl Cache {
     }
 
     /// A folder that holds these files.
-    pub fn keep_copy(&self, tree: &Tree) -> Result<PathBuf> {
+    pub fn keep_copy(&self, tree: &FileTree) -> Result<PathBuf> {
         let key = tree.digest("copy");
-        Ok(self.find(&key).map_or_else(|| self.store(&key, tree, &Tree::default()), Ok)?.join("src"))
+        Ok(self.find(&key).map_or_else(|| self.store(&key, tree, &FileTree::default()), Ok)?.join("src"))
     }
 
     /// How often any referee has called this with the key, now included. The count is the length of a file.
@@ -108,7 +108,7 @@ impl Cache {
 }
 
 fn checksum(entry: &Path) -> Result<String> {
-    let digest = |part| Tree::of_folder(&entry.join(part), 2 * MAX_FILE_SIZE).map(|tree| tree.digest(part));
+    let digest = |part| FileTree::of_folder(&entry.join(part), 2 * MAX_FILE_SIZE).map(|tree| tree.digest(part));
     Ok(digest("src")? + &digest("out")?)
 }
 

@@ -10,7 +10,7 @@ use super::folder::Folder;
 use super::imports::{imports, reached_from, spellings};
 use super::language::{Language, Languages};
 use super::names::{is_called_main, is_spare, is_test};
-use super::tree::Tree;
+use super::tree::FileTree;
 use crate::samples;
 use crate::text::decode;
 
@@ -85,7 +85,7 @@ pub fn candidates<'a>(
 
 impl Candidate<'_> {
     /// Whether it, or a file that it uses, has one of the language's marks for reading stdin.
-    pub fn reads_input(&self, tree: &Tree, languages: &Languages) -> bool {
+    pub fn reads_input(&self, tree: &FileTree, languages: &Languages) -> bool {
         let Self { file, language, .. } = self;
         let sources = || Companions { tree, main: file, language, languages }.related(Relation::SharedHeader);
         let sources = if language.entry.is_empty() { vec![file.clone()] } else { sources() };
@@ -101,7 +101,7 @@ pub fn is_named(path: &Path, main: &str) -> bool {
 }
 
 /// The manifests that are nearest to the top.
-fn projects<'a>(tree: &Tree, languages: &'a Languages) -> Vec<Candidate<'a>> {
+fn projects<'a>(tree: &FileTree, languages: &'a Languages) -> Vec<Candidate<'a>> {
     let owner =
         |name: &Path| languages.all().iter().find(|it| it.manifest.as_ref().is_some_and(|it| name.ends_with(it)));
     let mut found: Vec<_> = tree.files.keys().filter_map(|name| Some((name, owner(name)?))).collect();

@@ -2,7 +2,7 @@
 
 use std::path::{Path, absolute};
 
-use super::builder::{Builder, Request};
+use super::builder::{BuildRequest, Builder};
 use super::candidates::{Candidate, candidates, is_named};
 use super::companions::Companions;
 use super::executable::is_native;
@@ -16,7 +16,7 @@ const MAX_EXAMINED: usize = 32;
 const MAX_TRIED: usize = 8;
 
 impl Builder {
-    pub(super) fn choose_in(&self, folder: &Folder, request: &Request) -> Result<Chosen> {
+    pub(super) fn choose_in(&self, folder: &Folder, request: &BuildRequest) -> Result<Chosen> {
         let mut all = candidates(folder, request.main, self.game.as_deref(), self.languages());
         if let Some(main) = request.main
             && !all.iter().any(|it| is_named(&folder.wrapper.join(&it.file), main))
@@ -71,7 +71,7 @@ impl Builder {
         meant.map_or_else(|| Err(ambiguous()), |at| silent.swap_remove(at))
     }
 
-    fn build_in(&self, folder: &Folder, candidate: &Candidate, request: &Request) -> Result<Chosen> {
+    fn build_in(&self, folder: &Folder, candidate: &Candidate, request: &BuildRequest) -> Result<Chosen> {
         let Candidate { file, language, .. } = candidate;
         let entry = folder.wrapper.join(file);
         if let Some((tree, launcher)) = python::with_launcher(folder, file) {
@@ -102,7 +102,7 @@ impl Builder {
         Ok(Chosen::new(prepared, &entry, Some(language)))
     }
 
-    fn executable_in(&self, folder: &Folder, file: &Path, request: &Request) -> Result<Chosen> {
+    fn executable_in(&self, folder: &Folder, file: &Path, request: &BuildRequest) -> Result<Chosen> {
         let is_on_disk = !folder.unpacked.contains(file);
         let place = if is_on_disk { absolute(folder.origin())? } else { self.cache()?.keep_copy(&folder.tree)? };
         let mut program = self.executable(&place.join(file))?;

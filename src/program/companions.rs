@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::imports::{imports, reached_from};
 use super::language::{Language, Languages};
 use super::names::{distance, is_spare, is_test};
-use super::tree::Tree;
+use super::tree::FileTree;
 use crate::text::decode;
 
 const MAX_EXAMINED: usize = 100;
@@ -20,7 +20,7 @@ pub enum Relation {
 }
 
 pub struct Companions<'a> {
-    pub tree: &'a Tree,
+    pub tree: &'a FileTree,
     pub main: &'a Path,
     pub language: &'a Language,
     pub languages: &'a Languages,

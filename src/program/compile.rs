@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf, absolute};
 use super::build::{Build, no_program};
 use super::builder::Builder;
 use super::debug::DebugRecipe;
-use super::failure::Failure;
+use super::failure::BuildFailure;
 use super::language::Language;
 use super::own_files::OwnFiles;
 use super::source::Source;
 use super::template::Values;
-use super::tree::Tree;
+use super::tree::FileTree;
 use super::{Prepared, Program};
 use crate::error::{Context, Result, bail};
 use crate::process::programs;
@@ -42,7 +42,7 @@ impl Builder {
             Some(entry) => entry,
             None => match progress::announce(&format!("building {}", shown_path(main)), || self.run(&build))? {
                 Ok(built) => cache.store(&key, &source.tree, &built)?,
-                Err(Failure { message, output }) => {
+                Err(BuildFailure { message, output }) => {
                     self.prove_toolchain(&build)?;
                     return Ok(Prepared::CompileError { message, output });
                 }
@@ -70,7 +70,7 @@ impl Builder {
     }
 
     /// Only a success is taken from the quicker ways, so every failure is that of the language's own command.
-    fn run(&self, build: &Build) -> Result<Result<Tree, Failure>> {
+    fn run(&self, build: &Build) -> Result<Result<FileTree, BuildFailure>> {
         let cache = self.cache()?;
         let quickly = self.precompiled.build(build, cache).or_else(|| self.warm_javac.build(build));
         quickly.map_or_else(|| build.run(), |built| Ok(Ok(built)))
@@ -87,7 +87,7 @@ impl Builder {
     fn prove_toolchain(&self, failed: &Build) -> Result<()> {
         let language = failed.source.language;
         let Some(example) = Source::example(language) else { return Ok(()) };
-        if let Err(Failure { output, message }) = (Build { source: &example, ..*failed }).run()? {
+        if let Err(BuildFailure { output, message }) = (Build { source: &example, ..*failed }).run()? {
             let place = if self.hidden().is_some() { " in the sandbox" } else { "" };
             let name = escaped(&language.name);
             bail!("the {name} toolchain cannot build even an empty program{place}: {message}\n{}", output.join("\n"));

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::builder::Builder;
 use super::language::Language;
 use super::source::Source;
-use super::tree::Tree;
+use super::tree::FileTree;
 use super::{Prepared, Program};
 use crate::error::Result;
 use crate::process::MAX_FILE_SIZE;
@@ -50,7 +50,7 @@ impl Builder {
     pub fn debug_build(&self, program: &Program) -> Result<Option<Prepared>> {
         let Some(recipe) = program.debug_recipe.as_deref().cloned() else { return Ok(None) };
         let DebugRecipe { language, cached_sources, main, sources, class, launcher, binaries, own_words } = recipe;
-        let tree = Tree::of_folder(&cached_sources, MAX_FILE_SIZE)?;
+        let tree = FileTree::of_folder(&cached_sources, MAX_FILE_SIZE)?;
         let source = Source { language: &language, tree, main, sources, class, origin: None, launcher, binaries };
         let mut prepared = self.source(source, None)?;
         if let Prepared::Ready(debug) = &mut prepared {

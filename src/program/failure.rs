@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::{MAIN_SEPARATOR as SLASH, Path};
 
-use super::tree::Tree;
+use super::tree::FileTree;
 use crate::process::Exit;
 use crate::process::bounded::Finished;
 use crate::text::{MIB, clipped, shown_path};
@@ -32,12 +32,12 @@ const SHORTAGES: [&str; 11] = [
 /// SIGHUP, SIGINT, SIGKILL and SIGTERM, which no source can make a compiler raise.
 const SENT_FROM_OUTSIDE: [i32; 4] = [1, 2, 9, 15];
 
-pub struct Failure {
+pub struct BuildFailure {
     pub message: String,
     pub output: Vec<String>,
 }
 
-impl Failure {
+impl BuildFailure {
     /// `base` is the folder of the build.
     pub fn new(finished: &Finished, main: &Path, base: &Path) -> Self {
         // Without the temporary folder's name, the same fault always reads the same.
@@ -80,7 +80,7 @@ impl Failure {
 }
 
 /// What the machine lacked, if a build in the folder `base` failed through no fault of its `sources`.
-pub fn shortage(finished: &Finished, sources: &Tree, base: &Path) -> Option<String> {
+pub fn shortage(finished: &Finished, sources: &FileTree, base: &Path) -> Option<String> {
     // The build has passed a limit of ours.
     if finished.excess.is_some() {
         return None;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::special_file;
-use super::tree::{MAX_SOURCE_SIZE, Tree, unreadable};
+use super::tree::{FileTree, MAX_SOURCE_SIZE, unreadable};
 use crate::error::{Error, Result};
 use crate::process::MAX_FILE_SIZE;
 
@@ -11,22 +11,22 @@ use crate::process::MAX_FILE_SIZE;
 pub fn fingerprint(path: &Path) -> Result<String> {
     match read(path) {
         Ok(tree) => Ok(tree.digest("")),
-        Err(Error::Program(_)) => Ok(Tree::default().digest("unusable")),
+        Err(Error::Program(_)) => Ok(FileTree::default().digest("unusable")),
         Err(error) => Err(error),
     }
 }
 
 /// The files of a folder, or the one file.
-pub fn read(path: &Path) -> Result<Tree> {
+pub fn read(path: &Path) -> Result<FileTree> {
     let metadata = path.metadata().map_err(|error| unreadable(path, error))?;
     if metadata.is_dir() {
-        return Tree::of_folder(path, MAX_SOURCE_SIZE);
+        return FileTree::of_folder(path, MAX_SOURCE_SIZE);
     }
     if !metadata.is_file() {
         return Err(special_file(path));
     }
     let (folder, name) = super::split(path);
-    let mut tree = Tree::default();
+    let mut tree = FileTree::default();
     tree.add(folder, name, MAX_FILE_SIZE)?;
     Ok(tree)
 }

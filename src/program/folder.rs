@@ -8,7 +8,7 @@ use super::executable::is_program;
 use super::headers::add_forwarding_headers;
 use super::language::Languages;
 use super::packed::open_archives;
-use super::tree::Tree;
+use super::tree::FileTree;
 use super::{listed, split};
 use crate::error::{Error, Result};
 use crate::process::programs::has_program_name;
@@ -20,14 +20,14 @@ pub struct Folder {
     /// The folders at its top that hold nothing but one folder, as in an unpacked archive.
     pub wrapper: PathBuf,
     /// What is inside the wrapper.
-    pub tree: Tree,
+    pub tree: FileTree,
     /// The files of `tree` that came out of an archive.
     pub unpacked: BTreeSet<PathBuf>,
 }
 
 impl Folder {
     /// `tree` holds the files of the folder `path`, or that one archive.
-    pub fn new(path: &Path, mut tree: Tree, languages: &Languages) -> Result<Self> {
+    pub fn new(path: &Path, mut tree: FileTree, languages: &Languages) -> Result<Self> {
         let unpacked = open_archives(&mut tree, languages)?;
         let mut parents = tree.files.keys().map(|name| split(name).0);
         let first = parents.next().unwrap_or(Path::new(""));

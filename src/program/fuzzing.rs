@@ -9,14 +9,14 @@ use super::folder::Folder;
 use super::language::Languages;
 use super::python;
 use super::source::Source;
-use super::tree::{MAX_SOURCE_SIZE, Tree};
+use super::tree::{FileTree, MAX_SOURCE_SIZE};
 use crate::error::Result;
 
 /// For each build that would be tried of a folder, the paths of the files that would be written.
 pub fn planned_files(path: &Path) -> Result<Vec<Vec<PathBuf>>> {
     static LANGUAGES: LazyLock<Languages> = LazyLock::new(Languages::built_in);
     let languages = &*LANGUAGES;
-    let folder = Folder::new(path, Tree::of_folder(path, MAX_SOURCE_SIZE)?, languages)?;
+    let folder = Folder::new(path, FileTree::of_folder(path, MAX_SOURCE_SIZE)?, languages)?;
     let mut trees = Vec::new();
     for candidate in candidates(&folder, Some("solver"), Some("word"), languages).iter().take(3) {
         let Candidate { file, language, .. } = candidate;

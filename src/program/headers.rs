@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::imports::{include_lines, joined};
 use super::names::{distance, is_spare};
-use super::tree::{Content, Tree};
+use super::tree::{Content, FileTree};
 use super::{is_below, split};
 use crate::samples;
 use crate::text::decode;
@@ -15,7 +15,7 @@ const MAX_ADDED: usize = 1000;
 /// Where an `#include` names a file that is in another folder or letter case, adds a file of that name that includes it.
 ///
 /// That for `<name>` goes at the top, where the compiler looks last. Unlike `-I`, it cannot hide a system header.
-pub fn add_forwarding_headers(tree: &mut Tree) {
+pub fn add_forwarding_headers(tree: &mut FileTree) {
     tree.files.values_mut().for_each(use_slashes);
     let lower = |path: &Path| PathBuf::from(path.to_string_lossy().to_lowercase());
     let mut by_name = HashMap::<PathBuf, Vec<PathBuf>>::new();

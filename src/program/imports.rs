@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use super::language::Language;
 use super::split;
-use super::tree::{Content, Tree};
+use super::tree::{Content, FileTree};
 use crate::text::decode;
 
 /// Past this, imports lead into a library that came along, and are not worth the time.
@@ -43,7 +43,7 @@ pub fn include_lines(text: &str) -> Vec<(&str, bool)> {
 }
 
 /// The file `name`, and those of the tree that it imports, directly or not.
-pub fn reached_from(name: &Path, language: &Language, tree: &Tree) -> BTreeSet<PathBuf> {
+pub fn reached_from(name: &Path, language: &Language, tree: &FileTree) -> BTreeSet<PathBuf> {
     let (mut reached, mut waiting) = (BTreeSet::new(), vec![name.to_owned()]);
     let mut bytes_read = 0;
     while let Some(name) = waiting.pop() {

@@ -19,7 +19,7 @@ const DEFAULT_BUILD_TIME: Duration = Duration::from_secs(60);
 /// One table of the file. A key that is left out keeps its built-in value.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Settings {
+pub struct LanguageKeys {
     extensions: Option<Vec<String>>,
     manifest: Option<String>,
     entry: Option<Vec<String>>,
@@ -83,7 +83,7 @@ impl Language {
         self.extensions.iter().any(|extension| extension == "java")
     }
 
-    fn changed_by(self, settings: Settings) -> Self {
+    fn changed_by(self, settings: LanguageKeys) -> Self {
         let without_dots = |all: Vec<String>| all.iter().map(|one| one.trim_start_matches('.').to_owned()).collect();
         Self {
             name: self.name,
@@ -129,7 +129,7 @@ impl Languages {
         })
     }
 
-    pub fn changed_by(mut self, tables: BTreeMap<String, Settings>) -> Result<Self> {
+    pub fn changed_by(mut self, tables: BTreeMap<String, LanguageKeys>) -> Result<Self> {
         let mut changed = Vec::new();
         for (name, settings) in tables {
             let known = self.0.iter().position(|language| language.name == name);

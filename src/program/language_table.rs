@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use toml::de::{DeValue, ValueDeserializer};
 use toml::{Spanned, Table};
 
-use super::language::{Languages, Settings};
+use super::language::{LanguageKeys, Languages};
 use crate::error::{Context, Result, bad_input};
 use crate::{text, toml_file};
 
@@ -20,7 +20,7 @@ impl LanguageTable {
     pub fn overridden_by(mut self, path: &Path) -> Result<Self> {
         toml_file::read(path, |toml| {
             // Read as settings first, as only then does an error know its line.
-            toml_file::parse::<BTreeMap<String, Settings>>(toml)?;
+            toml_file::parse::<BTreeMap<String, LanguageKeys>>(toml)?;
             for (name, keys) in toml_file::parse::<Self>(toml)?.0 {
                 self.0.entry(name).or_default().extend(keys);
             }
@@ -31,7 +31,7 @@ impl LanguageTable {
     /// From a value of a larger file, whose text is `toml`.
     pub fn of_value(toml: &str, value: &Spanned<DeValue>) -> Result<Self> {
         let (reader, located) = (|| ValueDeserializer::from(value.clone()), |error| toml_file::located(toml, &error));
-        BTreeMap::<String, Settings>::deserialize(reader()).map_err(located)?;
+        BTreeMap::<String, LanguageKeys>::deserialize(reader()).map_err(located)?;
         let table = Self::deserialize(reader()).map_err(located)?;
         table.checked().with_context(|| format!("line {}", text::line_at(toml, value.span().start)))
     }

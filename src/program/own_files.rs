@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::Program;
-use super::tree::{Content, Tree};
+use super::tree::{Content, FileTree};
 use crate::error::{Result, ensure};
 use crate::process::{MAX_SCRATCH, MAX_SCRATCH_FILES};
 use crate::text::{MIB, shown_path};
@@ -20,13 +20,13 @@ impl OwnFiles {
     /// `tree` is kept in `folder`, and its author had it inside the folders `wrapper`.
     ///
     /// The author may have started it from the folder of `main` or from any above, so all those are laid over each other.
-    pub(super) fn new(tree: &Tree, folder: &Path, wrapper: &Path, main: &Path) -> Self {
+    pub(super) fn new(tree: &FileTree, folder: &Path, wrapper: &Path, main: &Path) -> Self {
         let mut copies = Vec::new();
         let mut files: Vec<_> = tree.files.iter().filter(|&(name, _)| name != main).collect();
         files.sort_by_key(|&(name, content)| (name.iter().count(), content.bytes.len()));
         // The other half of the scratch folder is the program's.
         let (mut bytes_left, mut entries_left) = (MAX_SCRATCH / 2, MAX_SCRATCH_FILES / 2);
-        let mut taken = Tree::default();
+        let mut taken = FileTree::default();
         for start in wrapper.join(main).ancestors().skip(1) {
             for &(name, content) in &files {
                 let Ok(place) = wrapper.join(name).strip_prefix(start).map(Path::to_owned) else { continue };

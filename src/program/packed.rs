@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::language::Languages;
 use super::names::is_spare;
-use super::tree::{MAX_SOURCE_SIZE, Tree};
+use super::tree::{FileTree, MAX_SOURCE_SIZE};
 use crate::archive::{self, Allowance};
 use crate::error::{Error, OrMachine, Result};
 use crate::process::Launcher;
@@ -19,7 +19,7 @@ const MAX_DEPTH: usize = 3;
 /// Adds the files of each archive in `tree`, and gives their names.
 ///
 /// An archive with sources beside it may be their data. It then stays, and need not be one that can be opened.
-pub fn open_archives(tree: &mut Tree, languages: &Languages) -> Result<BTreeSet<PathBuf>> {
+pub fn open_archives(tree: &mut FileTree, languages: &Languages) -> Result<BTreeSet<PathBuf>> {
     if !tree.files.keys().any(|name| archive::is_archive(name)) {
         return Ok(BTreeSet::new());
     }
@@ -36,7 +36,7 @@ struct Opener<'a> {
 }
 
 impl Opener<'_> {
-    fn open_all(&mut self, tree: &mut Tree, depth: usize) -> Result<BTreeSet<PathBuf>> {
+    fn open_all(&mut self, tree: &mut FileTree, depth: usize) -> Result<BTreeSet<PathBuf>> {
         let has_sources = tree.files.keys().any(|name| self.languages.of_file(name).is_some());
         let mut archives: Vec<_> = tree.files.keys().filter(|name| archive::is_archive(name)).cloned().collect();
         archives.sort_by_key(|name| (is_spare(name), name.as_os_str().len()));
@@ -55,7 +55,7 @@ impl Opener<'_> {
         Ok(added)
     }
 
-    fn open(&mut self, name: &Path, bytes: &[u8], depth: usize) -> Result<Tree> {
+    fn open(&mut self, name: &Path, bytes: &[u8], depth: usize) -> Result<FileTree> {
         if depth > MAX_DEPTH {
             return Err(Error::Program(format!("over the limit of {MAX_DEPTH} archives inside one another")));
         }
@@ -64,20 +64,21 @@ impl Opener<'_> {
         let (file, folder) = (base.join(super::split(name).1), base.join("files"));
         fs::create_dir(&base).and_then(|()| fs::write(&file, bytes)).or_machine("cannot write a temporary file")?;
         let read = archive::unpack(&file, &folder, &mut self.allowance);
-        let mut tree = read.and_then(|()| Tree::of_folder(&folder, MAX_SOURCE_SIZE)).map_err(|error| match error {
-            Error::Input(message) | Error::Program(message) => {
-                let folder = shown_path(&folder);
-                Error::Program(message.replace(&format!("{folder}: "), "").replace(&format!("{folder}/"), ""))
-            }
-            other => other,
-        })?;
+        let mut tree =
+            read.and_then(|()| FileTree::of_folder(&folder, MAX_SOURCE_SIZE)).map_err(|error| match error {
+                Error::Input(message) | Error::Program(message) => {
+                    let folder = shown_path(&folder);
+                    Error::Program(message.replace(&format!("{folder}: "), "").replace(&format!("{folder}/"), ""))
+                }
+                other => other,
+            })?;
         self.open_all(&mut tree, depth + 1)?;
         Ok(tree)
     }
 }
 
 /// Puts the files beside their archive. Those of a second copy go into a folder of its name.
-fn merge(inner: Tree, archive: &Path, tree: &mut Tree) -> Result<Vec<PathBuf>> {
+fn merge(inner: FileTree, archive: &Path, tree: &mut FileTree) -> Result<Vec<PathBuf>> {
     if tree.size() + inner.size() > MAX_SOURCE_SIZE {
         return Err(Error::Program(format!("takes the program over the limit of {} MiB", MAX_SOURCE_SIZE / MIB)));
     }

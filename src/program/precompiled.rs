@@ -15,7 +15,7 @@ use super::imports::include_lines;
 use super::language::Language;
 use super::source::Source;
 use super::template::CommandTemplate;
-use super::tree::{Content, Tree};
+use super::tree::{Content, FileTree};
 use crate::text::decode;
 
 const HEADER: &str = "bits/stdc++.h";
@@ -28,10 +28,10 @@ const GCC_MAGIC: &[u8] = b"gpch";
 
 /// For each recipe, the header that this run has checked, or that there is none.
 #[derive(Default)]
-pub struct PrecompiledHeaders(Mutex<HashMap<String, Option<Header>>>);
+pub struct PrecompiledHeaders(Mutex<HashMap<String, Option<CachedHeader>>>);
 
 #[derive(Clone)]
-struct Header {
+struct CachedHeader {
     key: String,
     /// To be searched before the system's headers.
     folder: PathBuf,
@@ -39,7 +39,7 @@ struct Header {
 
 impl PrecompiledHeaders {
     /// `None` if the build must be made in the usual way.
-    pub fn build(&self, build: &Build, cache: &Cache) -> Option<Tree> {
+    pub fn build(&self, build: &Build, cache: &Cache) -> Option<FileTree> {
         if !is_suitable(build.source) {
             return None;
         }
@@ -52,8 +52,8 @@ impl PrecompiledHeaders {
         run_with(build, build.source, &["-isystem", header.folder.to_str()?], Some(&header.folder))
     }
 
-    fn header(&self, build: &Build, cache: &Cache) -> Option<Header> {
-        let recipe = Tree::default().digest(&build.recipe());
+    fn header(&self, build: &Build, cache: &Cache) -> Option<CachedHeader> {
+        let recipe = FileTree::default().digest(&build.recipe());
         // Other builds wait here, as they would take longer without the header.
         let mut known = self.0.lock().ok()?;
         if !known.contains_key(&recipe) && cache.count_use(&recipe) > PLAIN_BUILDS_FIRST {
@@ -67,35 +67,36 @@ impl PrecompiledHeaders {
     }
 }
 
-fn find_or_make(build: &Build, cache: &Cache) -> Option<Header> {
-    let key = key(build, Tree::default())?;
+fn find_or_make(build: &Build, cache: &Cache) -> Option<CachedHeader> {
+    let key = key(build, FileTree::default())?;
     let entry = cache.find(&key).or_else(|| {
-        let compiled = compile_header(build, Tree::default(), &["-c"]).filter(|it| it.bytes.starts_with(GCC_MAGIC))?;
+        let compiled =
+            compile_header(build, FileTree::default(), &["-c"]).filter(|it| it.bytes.starts_with(GCC_MAGIC))?;
         // GCC reads this one if it declines the other, and when the header is included again.
         let forwarding = Content { bytes: format!("#include_next <{HEADER}>\n").into(), executable: false };
-        let mut files = Tree::default();
+        let mut files = FileTree::default();
         files.files.extend([(format!("{HEADER}.gch").into(), compiled), (HEADER.into(), forwarding)]);
-        cache.store(&key, &Tree::default(), &files).ok()
+        cache.store(&key, &FileTree::default(), &files).ok()
     })?;
-    Some(Header { key, folder: entry.join("out") })
+    Some(CachedHeader { key, folder: entry.join("out") })
 }
 
 /// A hash of the recipe, and of what the header says among these files.
-fn key(build: &Build, files: Tree) -> Option<String> {
-    let mut text = Tree::default();
+fn key(build: &Build, files: FileTree) -> Option<String> {
+    let mut text = FileTree::default();
     text.files.insert(HEADER.into(), compile_header(build, files, &PREPROCESS)?);
     Some(text.digest(&build.recipe()))
 }
 
 /// What the build command, with more flags, makes of a file among these that only includes the header.
-fn compile_header(build: &Build, mut files: Tree, flags: &[&str]) -> Option<Content> {
+fn compile_header(build: &Build, mut files: FileTree, flags: &[&str]) -> Option<Content> {
     let main = PathBuf::from("precompiled.hpp");
     files.files.insert(main.clone(), Content { bytes: format!("#include <{HEADER}>\n").into(), executable: false });
     let source = Source::new(build.source.language, files, main.clone(), vec![main], None);
     run_with(build, &source, flags, None)?.files.into_values().next()
 }
 
-fn run_with(build: &Build, source: &Source, flags: &[&str], readable: Option<&Path>) -> Option<Tree> {
+fn run_with(build: &Build, source: &Source, flags: &[&str], readable: Option<&Path>) -> Option<FileTree> {
     let mut language = source.language.clone();
     language.build = language.build.followed_by(&CommandTemplate::literal(flags));
     language.readable.extend(readable.map(Path::to_owned));

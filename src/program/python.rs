@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use super::folder::Folder;
 use super::split;
-use super::tree::{Content, Tree};
+use super::tree::{Content, FileTree};
 use crate::text::decode;
 
 const LAUNCHER: &str = "referee_launcher.py";
 
 /// If the imports of `script` need it: all files of the folder with a launcher among them, and the launcher's path.
-pub fn with_launcher(folder: &Folder, script: &Path) -> Option<(Tree, PathBuf)> {
+pub fn with_launcher(folder: &Folder, script: &Path) -> Option<(FileTree, PathBuf)> {
     let text =
         decode(&folder.tree.files.get(script).filter(|_| script.extension().is_some_and(|it| it == "py"))?.bytes);
     let script = folder.wrapper.join(script);
@@ -27,7 +27,7 @@ pub fn with_launcher(folder: &Folder, script: &Path) -> Option<(Tree, PathBuf)> 
          sys.path.insert(1, os.path.join(os.path.dirname(os.path.abspath(__file__)), {own_folder}))\n\
          runpy.run_module({module}, run_name='__main__', alter_sys=True)\n"
     );
-    let (mut tree, path) = (Tree::default(), root.join(LAUNCHER));
+    let (mut tree, path) = (FileTree::default(), root.join(LAUNCHER));
     tree.files.extend(names.iter().cloned().zip(folder.tree.files.values().cloned()));
     tree.has_room_for(&path).then(|| {
         tree.files.insert(path.clone(), Content { bytes: launcher.into(), executable: false });

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::imports::{imports, joined, spellings};
 use super::language::Language;
-use super::tree::{Content, MAX_SOURCE_SIZE, Tree};
+use super::tree::{Content, FileTree, MAX_SOURCE_SIZE};
 use super::{NO_BREAK_SPACE, is_below, java};
 use crate::error::Result;
 use crate::text::decode;
@@ -12,7 +12,7 @@ use crate::text::decode;
 #[derive(Clone)]
 pub struct Source<'a> {
     pub language: &'a Language,
-    pub tree: Tree,
+    pub tree: FileTree,
     pub main: PathBuf,
     /// `main` and the files that are compiled with it.
     pub sources: Vec<PathBuf>,
@@ -30,7 +30,7 @@ impl<'a> Source<'a> {
     /// `with_imports` brings along the files beside it that it names, such as a header.
     pub fn of_file(path: &Path, language: &'a Language, with_imports: bool) -> Result<Self> {
         let (folder, main) = super::split(path);
-        let mut tree = Tree::default();
+        let mut tree = FileTree::default();
         let mut waiting = vec![main.to_owned()];
         while let Some(name) = waiting.pop() {
             if tree.files.contains_key(&name) {
@@ -87,7 +87,7 @@ impl<'a> Source<'a> {
     /// The smallest program of the language, if the table has one.
     pub fn example(language: &'a Language) -> Option<Self> {
         let main = language.example.keys().next()?.clone();
-        let mut tree = Tree::default();
+        let mut tree = FileTree::default();
         for (name, text) in &language.example {
             tree.files.insert(name.clone(), Content { bytes: text.clone().into(), executable: false });
         }
@@ -109,7 +109,7 @@ impl<'a> Source<'a> {
 
     pub fn new(
         language: &'a Language,
-        tree: Tree,
+        tree: FileTree,
         main: PathBuf,
         sources: Vec<PathBuf>,
         origin: Option<&Path>,
@@ -177,7 +177,7 @@ mod tests {
 
     #[test]
     fn a_source_does_not_take_the_name_of_a_folder() {
-        let (languages, main, mut tree) = (Languages::built_in(), PathBuf::from("a.java"), Tree::default());
+        let (languages, main, mut tree) = (Languages::built_in(), PathBuf::from("a.java"), FileTree::default());
         tree.files.insert(main.clone(), Content { bytes: "public class Word {}".into(), executable: false });
         tree.files.insert("Word.java/notes.txt".into(), Content::default());
         let source = Source::new(languages.of_file(&main).unwrap(), tree, main.clone(), vec![main.clone()], None);

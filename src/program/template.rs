@@ -70,14 +70,14 @@ impl Values<'_> {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-enum Part {
+enum Segment {
     Text(String),
     Placeholder(Placeholder),
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "String")]
-pub struct Word(Vec<Part>);
+pub struct Word(Vec<Segment>);
 
 impl TryFrom<String> for Word {
     type Error = String;
@@ -86,16 +86,18 @@ impl TryFrom<String> for Word {
     fn try_from(word: String) -> Result<Self, String> {
         let mut pieces = word.split('{');
         let mut before = pieces.next().unwrap_or_default();
-        let mut parts = vec![Part::Text(before.to_owned())];
+        let mut parts = vec![Segment::Text(before.to_owned())];
         for piece in pieces {
             let is_name = |name: &str| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphabetic());
             match piece.split_once('}').filter(|(name, _)| is_name(name) && !before.ends_with('$')) {
-                Some((name, rest)) => parts.extend([Part::Placeholder(placeholder(name)?), Part::Text(rest.into())]),
-                None => parts.push(Part::Text(format!("{{{piece}"))),
+                Some((name, rest)) => {
+                    parts.extend([Segment::Placeholder(placeholder(name)?), Segment::Text(rest.into())])
+                }
+                None => parts.push(Segment::Text(format!("{{{piece}"))),
             }
             before = piece;
         }
-        if parts.iter().filter(|part| matches!(part, Part::Placeholder(it) if LISTS.contains(it))).count() > 1 {
+        if parts.iter().filter(|part| matches!(part, Segment::Placeholder(it) if LISTS.contains(it))).count() > 1 {
             return Err("a word may hold only one list of files".to_owned());
         }
         Ok(Self(parts))
@@ -114,8 +116,8 @@ impl Word {
     pub fn expand(&self, values: &Values) -> Vec<Argument> {
         self.0.iter().fold(vec![Argument::default()], |starts, part| {
             let ends = match part {
-                Part::Text(text) => vec![Piece::Text(text.into())],
-                Part::Placeholder(placeholder) => values.of(*placeholder),
+                Segment::Text(text) => vec![Piece::Text(text.into())],
+                Segment::Placeholder(placeholder) => values.of(*placeholder),
             };
             let joined = |start: &Argument, end: &Piece| Argument(start.0.iter().chain([end]).cloned().collect());
             starts.iter().flat_map(|start| ends.iter().map(move |end| joined(start, end))).collect()
@@ -151,7 +153,7 @@ impl TryFrom<Written> for CommandTemplate {
 impl CommandTemplate {
     /// Words without placeholders.
     pub fn literal(words: &[&str]) -> Self {
-        Self(words.iter().map(|&word| Word(vec![Part::Text(word.into())])).collect())
+        Self(words.iter().map(|&word| Word(vec![Segment::Text(word.into())])).collect())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -165,7 +167,7 @@ impl CommandTemplate {
     /// The installed program that the command starts, unless it starts something that was built.
     pub fn tool(&self) -> Option<&str> {
         match self.0.first()?.0.as_slice() {
-            [Part::Text(name)] => Some(name),
+            [Segment::Text(name)] => Some(name),
             _ => None,
         }
     }
@@ -180,7 +182,7 @@ impl CommandTemplate {
     }
 
     fn holds(&self, any: &[Placeholder]) -> bool {
-        self.0.iter().flat_map(|word| &word.0).any(|part| matches!(part, Part::Placeholder(it) if any.contains(it)))
+        self.0.iter().flat_map(|word| &word.0).any(|part| matches!(part, Segment::Placeholder(it) if any.contains(it)))
     }
 
     pub fn expand(&self, values: &Values) -> Vec<Argument> {

@@ -46,12 +46,12 @@ pub struct Content {
 
 /// Files by their path below a folder.
 #[derive(Clone, Default)]
-pub struct Tree {
+pub struct FileTree {
     pub files: BTreeMap<PathBuf, Content>,
     bytes_read: u64,
 }
 
-impl Tree {
+impl FileTree {
     /// Leaves out litter, special files, and links that lead anywhere but to a file of the folder.
     pub fn of_folder(folder: &Path, max_size: u64) -> Result<Self> {
         let root = folder.canonicalize().with_context(|| format!("cannot read {}", shown_path(folder)))?;

@@ -12,7 +12,7 @@ use std::sync::{LazyLock, Mutex};
 use super::build::{Build, lay_out};
 use super::language::{Language, Languages};
 use super::source::Source;
-use super::tree::Tree;
+use super::tree::FileTree;
 use crate::error::Result;
 use crate::process::bounded::Job;
 use crate::process::{Launcher, Service, files};
@@ -41,7 +41,7 @@ struct State {
 
 impl WarmJavac {
     /// `None` if the build must be made in the usual way.
-    pub fn build(&self, build: &Build) -> Option<Tree> {
+    pub fn build(&self, build: &Build) -> Option<FileTree> {
         // Starting the JVM costs a little more than one build, so a lone program goes without.
         if !is_suitable(build.source) || !self.has_built.swap(true, Ordering::Relaxed) {
             return None;
@@ -54,7 +54,7 @@ impl WarmJavac {
 }
 
 impl State {
-    fn build(&mut self, build: &Build) -> Option<Tree> {
+    fn build(&mut self, build: &Build) -> Option<FileTree> {
         if self.failures == MAX_FAILURES {
             return None;
         }
@@ -92,7 +92,7 @@ impl Jvm {
         let launcher = Launcher::new()?;
         let scratch = launcher.scratch()?;
         let base = scratch.path().to_owned();
-        lay_out(&base, &Tree::default())?;
+        lay_out(&base, &FileTree::default())?;
         let program = base.join("WarmJavac.java");
         fs::write(&program, include_str!("WarmJavac.java"))?;
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::files::write_whole;
-use super::{Enrolled, Folder, Store, parse_json};
+use super::{Enrolled, GradeFolder, Store, parse_json};
 use crate::error::Result;
 use crate::results::{GraderAnswer, LATEST_FORMAT};
 use crate::stored;
@@ -19,7 +19,7 @@ struct StoredAnswers {
     answers: Vec<GraderAnswer>,
 }
 
-impl Folder {
+impl GradeFolder {
     fn answers_path(&self, submission: &Enrolled) -> PathBuf {
         self.submission_path(submission).join(FILE_NAME)
     }

@@ -45,7 +45,7 @@ pub struct StoredCase<Case> {
 }
 
 /// A grade folder with its manifest.
-struct Folder {
+struct GradeFolder {
     path: PathBuf,
     manifest: Manifest,
     stamp: Option<String>,
@@ -53,7 +53,7 @@ struct Folder {
 
 /// A grade folder that this process alone may write to.
 pub struct Store {
-    folder: Folder,
+    folder: GradeFolder,
     _lock: File,
 }
 
@@ -63,7 +63,7 @@ pub struct Reserved {
     lock: File,
 }
 
-impl Folder {
+impl GradeFolder {
     fn new(path: &Path, manifest: Manifest) -> Self {
         Self { path: path.into(), stamp: manifest.stamp(), manifest }
     }
@@ -142,7 +142,7 @@ impl Store {
         }
         let json = serde_json::to_vec_pretty(&manifest).expect("a manifest is plain data");
         write_whole(&path.join(MANIFEST), &mut json.as_slice())?;
-        Ok(Self { folder: Folder::new(path, manifest), _lock })
+        Ok(Self { folder: GradeFolder::new(path, manifest), _lock })
     }
 
     pub fn manifest(&self) -> &Manifest {

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::{Enrolled, Folder, MANIFEST, Manifest, Shard};
+use super::{Enrolled, GradeFolder, MANIFEST, Manifest, Shard};
 use crate::error::{Context, Result, bail, ensure};
 use crate::results::{self, Document, Ruling, Saved, Submission};
 use crate::text::{excerpt, shown_path};
@@ -29,7 +29,7 @@ pub fn read(folders: &[PathBuf]) -> Result<Document> {
         if let Some(other) = places.insert(shard.number, name.clone()) {
             bail!("{other} and {name} both hold shard {shard}");
         }
-        let document = Document::class(manifest.conditions(), finished(&Folder::new(folder, manifest))?);
+        let document = Document::class(manifest.conditions(), finished(&GradeFolder::new(folder, manifest))?);
         shards.push(Saved { origin: name, document });
     }
     let count = shard_of(&first).count;
@@ -63,13 +63,13 @@ fn mismatch(manifest: &Manifest, first: &Manifest) -> Option<String> {
     })
 }
 
-fn finished(folder: &Folder) -> Result<Vec<Submission>> {
+fn finished(folder: &GradeFolder) -> Result<Vec<Submission>> {
     let manifest = &folder.manifest;
     let enrolled = manifest.submissions.iter().filter(|submission| manifest.is_in_shard(submission));
     enrolled.map(|submission| Ok(folder.describe(submission, scored(folder, submission)?))).collect()
 }
 
-fn scored(folder: &Folder, submission: &Enrolled) -> Result<Submission> {
+fn scored(folder: &GradeFolder, submission: &Enrolled) -> Result<Submission> {
     let (names, scoring) = (&folder.manifest.settings.cases, &folder.manifest.scoring);
     let unfinished = |what: &str| {
         let (folder, name) = (shown_path(&folder.path), excerpt(&submission.name));

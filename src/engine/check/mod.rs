@@ -10,7 +10,7 @@ use super::environment::Builds;
 use super::{Contestant, Engine, Environment, Listener, Recording, pool};
 use crate::error::Result;
 use crate::games::{Deal, Example, Game};
-use crate::problem::{Case, LimitSpec, Opponent};
+use crate::problem::{Case, CaseOpponent, LimitSpec};
 use crate::process::{check_interrupt, interrupted};
 use crate::results::{CaseResult, Group, Submission};
 use crate::session::Worker;
@@ -40,7 +40,7 @@ struct CaseTemplate {
 }
 
 /// A game's case that was not AC.
-struct Failure {
+struct FailedCase {
     template: CaseTemplate,
     example: Box<dyn Example>,
     result: CaseResult,
@@ -66,7 +66,7 @@ impl CaseTemplate {
     fn case(&self, example: &dyn Example) -> Case<'static> {
         let case = example.case();
         let max_misses = self.max_misses.unwrap_or_else(|| case.default_max_misses());
-        let opponent = Opponent::Game(Deal { game: self.game, case, max_misses });
+        let opponent = CaseOpponent::Game(Deal { game: self.game, case, max_misses });
         Case { name: self.name.clone(), seed: None, limits: self.limits, opponent }
     }
 }
@@ -146,7 +146,7 @@ impl Check<'_> {
             return Ok(self.run_of(result));
         };
         (self.note)(&format!("case {} is {} with {}; shrinking it", result.name, result.verdict, example.size()));
-        let (worker, first) = (&mut Worker::default(), Failure { template, example, result });
+        let (worker, first) = (&mut Worker::default(), FailedCase { template, example, result });
         let (smaller, is_whole) = self.shrink(worker, builds, &first)?;
         let from = first.example.size();
         let (mut failure, mut remark) = match smaller.filter(|smaller| self.command(smaller).len() <= MAX_COMMAND) {

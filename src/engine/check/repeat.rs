@@ -1,7 +1,7 @@
 //! What lets an author repeat a failure: its dialogue, and a command that needs no other file.
 
 use super::shrink::Symptom;
-use super::{Builds, Check, Failure, sibling};
+use super::{Builds, Check, FailedCase, sibling};
 use crate::engine::Recording;
 use crate::engine::crashes::{add_findings, lacks_symbols};
 use crate::error::Result;
@@ -20,7 +20,7 @@ const WIDTH: usize = 120;
 
 impl Check<'_> {
     /// Plays it once more, for all of its dialogue and for the line of a crash.
-    pub(super) fn add_dialogue(&self, worker: &mut Worker, builds: &Builds, failure: &mut Failure) -> Result<()> {
+    pub(super) fn add_dialogue(&self, worker: &mut Worker, builds: &Builds, failure: &mut FailedCase) -> Result<()> {
         let (case, mut written) = (failure.template.case(&*failure.example), Vec::new());
         let recording = Recording { transcript: Some(&mut written), ..Recording::default() };
         let result = self.environment.play(worker, &case, builds, recording)?;
@@ -40,7 +40,7 @@ impl Check<'_> {
         Ok(())
     }
 
-    pub(super) fn command(&self, Failure { template, example, .. }: &Failure) -> String {
+    pub(super) fn command(&self, FailedCase { template, example, .. }: &FailedCase) -> String {
         let Plan { spec, problem, .. } = &self.environment.plan;
         // No option can stand for the languages that a file defines.
         let file = spec.file.as_ref().filter(|_| !spec.languages.is_empty());

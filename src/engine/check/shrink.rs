@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Builds, Check, Failure};
+use super::{Builds, Check, FailedCase};
 use crate::engine::crashes::lacks_symbols;
 use crate::engine::{OVERRUN, Recording, is_narrow_miss};
 use crate::error::{Error, Result};
@@ -60,7 +60,7 @@ struct Search<'a> {
 }
 
 enum Step {
-    Smaller(Box<Failure>),
+    Smaller(Box<FailedCase>),
     NoneSmaller,
     OutOfTime,
 }
@@ -71,8 +71,8 @@ impl Check<'_> {
         &self,
         worker: &mut Worker,
         builds: &Builds,
-        first: &Failure,
-    ) -> Result<(Option<Failure>, bool)> {
+        first: &FailedCase,
+    ) -> Result<(Option<FailedCase>, bool)> {
         let (symptom, mut smallest) = (Symptom::of(&first.result), None);
         let is_whole = progress::show(Some("tries at most, for a smaller case"), MAX_TRIES, |advance| {
             let began = Instant::now();
@@ -94,7 +94,7 @@ impl Check<'_> {
 }
 
 impl Search<'_> {
-    fn step(&mut self, Failure { template, example, .. }: &Failure, way: usize) -> Result<Step> {
+    fn step(&mut self, FailedCase { template, example, .. }: &FailedCase, way: usize) -> Result<Step> {
         for example in example.smaller().swap_remove(way) {
             if self.tries >= MAX_TRIES || self.cpu_ms >= MAX_CPU_MS || self.began.elapsed() >= MAX_WALL {
                 return Ok(Step::OutOfTime);
@@ -106,7 +106,7 @@ impl Search<'_> {
             (self.advance)();
             // A case that is only just too slow may pass when it is repeated.
             if Symptom::of(&result) == self.symptom && !is_narrow_miss(&result) {
-                return Ok(Step::Smaller(Box::new(Failure { template: template.clone(), example, result })));
+                return Ok(Step::Smaller(Box::new(FailedCase { template: template.clone(), example, result })));
             }
         }
         Ok(Step::NoneSmaller)

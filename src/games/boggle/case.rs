@@ -11,7 +11,7 @@ use super::search::Searcher;
 use super::turn::Turn;
 use crate::dictionary::Dictionary;
 use crate::error::Result;
-use crate::games::{Case, Console, Judge, Setup};
+use crate::games::{Console, GameCase, Judge, Setup};
 
 pub struct BoggleCase {
     pub lexicon: Arc<Lexicon>,
@@ -28,7 +28,7 @@ impl BoggleCase {
     }
 }
 
-impl Case for BoggleCase {
+impl GameCase for BoggleCase {
     fn rounds(&self) -> usize {
         self.boards.len()
     }

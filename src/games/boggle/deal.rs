@@ -13,7 +13,7 @@ use crate::chance::Chance;
 use crate::dictionary::listing;
 use crate::error::{Context, Result, ensure};
 use crate::games::dealing::{record_dictionary, round_count};
-use crate::games::{Case, Dealer, Player, ROUNDS};
+use crate::games::{Dealer, GameCase, Player, ROUNDS};
 use crate::options::{Definition, Given, Key, Options, Shape, from_str};
 use crate::results::Settings;
 use crate::text;
@@ -91,7 +91,7 @@ impl Dealer for BoggleDealer {
         }
     }
 
-    fn deal(&self, index: usize, chance: &mut Chance) -> Box<dyn Case> {
+    fn deal(&self, index: usize, chance: &mut Chance) -> Box<dyn GameCase> {
         let boards = match &self.boards {
             Boards::Given(boards) => boards.clone(),
             Boards::Shaken { sets, rounds } => {

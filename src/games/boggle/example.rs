@@ -9,7 +9,7 @@ use super::index::Lexicon;
 use super::rules::{MIN_LENGTH, RULES};
 use super::search::Searcher;
 use crate::dictionary::{Dictionary, WordId};
-use crate::games::Case;
+use crate::games::GameCase;
 use crate::games::example::{Candidates, Example, candidates, cuts, shorter, words_option};
 use crate::text::counted;
 
@@ -91,7 +91,7 @@ fn smaller_boards(board: &Board) -> Vec<Board> {
 }
 
 impl Example for BoggleCase {
-    fn case(&self) -> Box<dyn Case> {
+    fn case(&self) -> Box<dyn GameCase> {
         Box::new(self.with_boards(self.boards.clone()))
     }
 

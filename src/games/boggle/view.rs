@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::board::Board;
 use super::round::{self, Rejected, Round, Status};
 use super::turn::{why_absent, why_unknown};
-use crate::games::view::{Pool, TALLY_MEANINGS, View, pack_tally};
+use crate::games::view::{TALLY_MEANINGS, ValuePool, View, pack_tally};
 use crate::results::{CaseResult, RoundResult};
 use crate::text::escaped;
 
@@ -28,7 +28,7 @@ impl View for BoggleView {
         TALLY_MEANINGS
     }
 
-    fn pack(&mut self, round: &RoundResult, _: &CaseResult, pool: &mut Pool) -> serde_json::Result<Value> {
+    fn pack(&mut self, round: &RoundResult, _: &CaseResult, pool: &mut ValuePool) -> serde_json::Result<Value> {
         let Round { tally, board, words, missed, rejected } = round.read()?;
         let mut packed = pack_tally(&tally);
         let missed: HashSet<&String> = missed.iter().flatten().collect();

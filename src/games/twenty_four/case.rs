@@ -7,7 +7,7 @@ use super::judge::HandJudge;
 use super::play;
 use super::rules::{Find, Rules};
 use crate::error::Result;
-use crate::games::{Case, Console, Judge, Setup};
+use crate::games::{Console, GameCase, Judge, Setup};
 
 pub struct HandCase {
     pub rules: Rules,
@@ -21,7 +21,7 @@ impl HandCase {
     }
 }
 
-impl Case for HandCase {
+impl GameCase for HandCase {
     fn rounds(&self) -> usize {
         self.hands.len()
     }

@@ -7,7 +7,7 @@ use super::solver::Solutions;
 use crate::chance::Chance;
 use crate::error::Result;
 use crate::games::dealing::round_count;
-use crate::games::{Case, Dealer, Player, ROUNDS};
+use crate::games::{Dealer, GameCase, Player, ROUNDS};
 use crate::options::{Definition, Key, Options, Shape, from_str, number_in};
 use crate::results::Settings;
 
@@ -93,7 +93,7 @@ impl Dealer for HandDealer {
         self.cases.len()
     }
 
-    fn deal(&self, index: usize, chance: &mut Chance) -> Box<dyn Case> {
+    fn deal(&self, index: usize, chance: &mut Chance) -> Box<dyn GameCase> {
         let rounds = |default: usize| 0..self.rounds.unwrap_or(default);
         let hands = match self.cases[index % self.cases.len()] {
             Hands::Given(ref hands) => hands.clone(),

@@ -4,7 +4,7 @@ use super::case::HandCase;
 use super::deal::HAND;
 use super::hand::{Card, Hand};
 use super::rules::{FIND, TARGET};
-use crate::games::Case;
+use crate::games::GameCase;
 use crate::games::example::{Candidates, Example, candidates, shorter};
 use crate::text::counted;
 
@@ -55,7 +55,7 @@ fn smaller_hands(cards: &[Card]) -> Vec<Hand> {
 }
 
 impl Example for HandCase {
-    fn case(&self) -> Box<dyn Case> {
+    fn case(&self) -> Box<dyn GameCase> {
         Box::new(self.with_hands(self.hands.clone()))
     }
 

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::round::Round;
-use crate::games::view::{Pool, TALLY_MEANINGS, View, pack_tally};
+use crate::games::view::{TALLY_MEANINGS, ValuePool, View, pack_tally};
 use crate::results::{CaseResult, RoundResult};
 use crate::text::escaped;
 
@@ -18,7 +18,7 @@ impl View for HandView {
         TALLY_MEANINGS
     }
 
-    fn pack(&mut self, round: &RoundResult, _: &CaseResult, pool: &mut Pool) -> serde_json::Result<Value> {
+    fn pack(&mut self, round: &RoundResult, _: &CaseResult, pool: &mut ValuePool) -> serde_json::Result<Value> {
         let Round { tally, hand, solutions, missed, rejected } = round.read()?;
         let rejected = rejected.iter().map(|rejection| json!([escaped(&rejection.guess), escaped(&rejection.reason)]));
         let mut packed = pack_tally(&tally);

@@ -10,7 +10,7 @@ use super::rules::{GuessRule, MAX_LETTERS};
 use crate::dictionary::Dictionary;
 use crate::error::{Result, bail, ensure};
 use crate::games::dealing::parse_round_count;
-use crate::games::{Case, Console, Judge, Setup};
+use crate::games::{Console, GameCase, Judge, Setup};
 
 const SPARE_MISSES: u64 = 1000;
 
@@ -41,7 +41,7 @@ impl WordCase {
     }
 }
 
-impl Case for WordCase {
+impl GameCase for WordCase {
     fn rounds(&self) -> usize {
         match &self.secrets {
             Secrets::Fixed(secrets) => secrets.len(),

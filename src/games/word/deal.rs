@@ -10,7 +10,7 @@ use crate::chance::Chance;
 use crate::dictionary::{Dictionary, WordId};
 use crate::error::{Context, Result, bail, ensure};
 use crate::games::dealing::{Rounds, given_dictionary, record_dictionary, round_count};
-use crate::games::{Case, DICT, Dealer, Player, ROUNDS};
+use crate::games::{DICT, Dealer, GameCase, Player, ROUNDS};
 use crate::options::{Definition, Key, Options, Shape, from_str};
 use crate::results::Settings;
 use crate::text;
@@ -32,11 +32,11 @@ pub struct WordDealer {
     /// Without one, each case draws its own from the common words.
     lexicon: Option<Arc<Lexicon>>,
     rule: GuessRule,
-    plan: Plan,
+    source: SecretSource,
 }
 
 /// Where a case's secrets come from. Without a number of rounds, it has its default.
-enum Plan {
+enum SecretSource {
     Drawn { rounds: Option<usize> },
     Adversary { rounds: Option<usize> },
     EveryWord,
@@ -49,16 +49,16 @@ impl WordDealer {
         let plays_every_word = options.get(&ROUNDS)? == Some(Rounds::All);
         let common = || (has_secrets || player == Player::Person).then(Dictionary::common);
         let lexicon = given_dictionary(options, MAX_LETTERS)?.or_else(common).map(Lexicon::new);
-        let plan = match &lexicon {
-            Some(lexicon) if has_secrets => Plan::Given(find_secrets(options, lexicon)?),
+        let source = match &lexicon {
+            Some(lexicon) if has_secrets => SecretSource::Given(find_secrets(options, lexicon)?),
             _ if is_adversary && plays_every_word => options.about(&ROUNDS, || {
                 bail!("--adversary fixes no secret, so --rounds all cannot go with it; give a number of rounds")
             })?,
-            _ if is_adversary => Plan::Adversary { rounds: round_count(options, player)? },
-            _ if plays_every_word => Plan::EveryWord,
-            _ => Plan::Drawn { rounds: round_count(options, player)? },
+            _ if is_adversary => SecretSource::Adversary { rounds: round_count(options, player)? },
+            _ if plays_every_word => SecretSource::EveryWord,
+            _ => SecretSource::Drawn { rounds: round_count(options, player)? },
         };
-        Ok(Self { lexicon, rule: options.get(&GUESSES)?.unwrap_or_default(), plan })
+        Ok(Self { lexicon, rule: options.get(&GUESSES)?.unwrap_or_default(), source })
     }
 }
 
@@ -92,7 +92,7 @@ impl Dealer for WordDealer {
         if self.lexicon.is_some() { 1 } else { DEFAULT_CASES.len() }
     }
 
-    fn deal(&self, index: usize, chance: &mut Chance) -> Box<dyn Case> {
+    fn deal(&self, index: usize, chance: &mut Chance) -> Box<dyn GameCase> {
         let (default_rounds, lexicon) = match &self.lexicon {
             Some(lexicon) => (ROUNDS_ON_A_GIVEN_DICTIONARY, lexicon.clone()),
             None => {
@@ -100,35 +100,35 @@ impl Dealer for WordDealer {
                 (rounds, draw_common_words(words, chance))
             }
         };
-        let secrets = match &self.plan {
-            Plan::Drawn { rounds } => Secrets::Fixed(
+        let secrets = match &self.source {
+            SecretSource::Drawn { rounds } => Secrets::Fixed(
                 (0..rounds.unwrap_or(default_rounds)).map(|_| chance.below(lexicon.len()) as WordId).collect(),
             ),
-            Plan::Adversary { rounds } => Secrets::Adversary { rounds: rounds.unwrap_or(default_rounds) },
-            Plan::EveryWord => {
+            SecretSource::Adversary { rounds } => Secrets::Adversary { rounds: rounds.unwrap_or(default_rounds) },
+            SecretSource::EveryWord => {
                 let mut secrets: Vec<_> = lexicon.ids().collect();
                 chance.shuffle(&mut secrets);
                 Secrets::Fixed(secrets)
             }
-            Plan::Given(secrets) => Secrets::Fixed(secrets.clone()),
+            SecretSource::Given(secrets) => Secrets::Fixed(secrets.clone()),
         };
         Box::new(WordCase { lexicon, rule: self.rule, secrets })
     }
 
     fn uses_seed(&self) -> bool {
-        self.lexicon.is_none() || matches!(self.plan, Plan::Drawn { .. } | Plan::EveryWord)
+        self.lexicon.is_none() || matches!(self.source, SecretSource::Drawn { .. } | SecretSource::EveryWord)
     }
 
     fn settings(&self) -> Settings {
         let mut settings = Settings::default();
         settings.set(&GUESSES, Some(self.rule));
-        settings.set(&ADVERSARY, matches!(self.plan, Plan::Adversary { .. }).then_some("on"));
+        settings.set(&ADVERSARY, matches!(self.source, SecretSource::Adversary { .. }).then_some("on"));
         let default_rounds = self.lexicon.as_ref().map(|_| ROUNDS_ON_A_GIVEN_DICTIONARY);
-        match (&self.plan, &self.lexicon) {
-            (Plan::Drawn { rounds } | Plan::Adversary { rounds }, _) => {
+        match (&self.source, &self.lexicon) {
+            (SecretSource::Drawn { rounds } | SecretSource::Adversary { rounds }, _) => {
                 settings.set(&ROUNDS, rounds.filter(|_| *rounds != default_rounds));
             }
-            (Plan::Given(secrets), Some(lexicon)) => {
+            (SecretSource::Given(secrets), Some(lexicon)) => {
                 settings.set_list(&SECRETS, secrets.iter().map(|&id| lexicon.word(id)));
             }
             _ => settings.set(&ROUNDS, Some(Rounds::All)),

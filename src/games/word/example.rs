@@ -9,7 +9,7 @@ use super::lexicon::Lexicon;
 use super::oracle::Secrets;
 use crate::dictionary::{Dictionary, WordId};
 use crate::games::example::{Candidates, Example, candidates, cuts, shorter, words_option};
-use crate::games::{Case, ROUNDS};
+use crate::games::{GameCase, ROUNDS};
 use crate::text::counted;
 
 const PLAIN: &str = "book copy double host hour our";
@@ -76,7 +76,7 @@ impl WordCase {
 }
 
 impl Example for WordCase {
-    fn case(&self) -> Box<dyn Case> {
+    fn case(&self) -> Box<dyn GameCase> {
         Box::new(self.with_secrets(self.secrets.clone()))
     }
 

@@ -24,17 +24,17 @@ const EXPLAINED_ROUNDS: usize = 5;
 pub struct WordJudge<'a> {
     lexicon: &'a Lexicon,
     oracle: Oracle<'a>,
-    current: Played,
+    current: PlayedRound,
     /// The first guesses of the round in play.
     moves: Moves,
-    played: Vec<Played>,
+    played: Vec<PlayedRound>,
     listing: Listing<Moves>,
 }
 
 type Moves = Vec<(String, Answer)>;
 
 #[derive(Default)]
-struct Played {
+struct PlayedRound {
     secret: WordId,
     guesses: usize,
     complete: bool,
@@ -45,14 +45,14 @@ impl<'a> WordJudge<'a> {
         Self {
             lexicon: oracle.lexicon,
             oracle,
-            current: Played::default(),
+            current: PlayedRound::default(),
             moves: Moves::new(),
             played: Vec::new(),
             listing: Listing::new(LISTED_ROUNDS),
         }
     }
 
-    fn cost(&self, round: &Played) -> u64 {
+    fn cost(&self, round: &PlayedRound) -> u64 {
         (if round.complete { round.guesses } else { self.lexicon.len() + 1 }) as u64
     }
 
@@ -114,7 +114,7 @@ impl Judge for WordJudge<'_> {
     }
 
     fn end_round(&mut self, ending: Ending) {
-        let round = Played { secret: self.oracle.secret(), ..std::mem::take(&mut self.current) };
+        let round = PlayedRound { secret: self.oracle.secret(), ..std::mem::take(&mut self.current) };
         self.listing.offer(ending, round.complete, self.cost(&round) as f64, || std::mem::take(&mut self.moves));
         self.moves.clear();
         self.played.push(round);

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::exact;
 use super::rules::{GuessRule, MAX_LETTERS};
 use super::strategy::{Strategy, lower_bound};
-use super::tree::Tree;
+use super::tree::DecisionTree;
 use crate::dictionary::Dictionary;
 use crate::error::{Result, ensure};
 use crate::games::dealing::given_dictionary;
@@ -80,11 +80,11 @@ struct Summary<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     proven: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    tree: Option<&'a Tree>,
+    tree: Option<&'a DecisionTree>,
 }
 
 impl<'a> Summary<'a> {
-    fn new(tree: &'a Tree, lower_bound: usize, rule: GuessRule) -> Self {
+    fn new(tree: &'a DecisionTree, lower_bound: usize, rule: GuessRule) -> Self {
         let mut distribution = Vec::new();
         let mut level = vec![tree];
         while !level.is_empty() {
@@ -131,7 +131,7 @@ impl<'a> Summary<'a> {
     }
 }
 
-fn write_tree(tree: &Tree, depth: usize, output: &mut dyn Write) -> Result<()> {
+fn write_tree(tree: &DecisionTree, depth: usize, output: &mut dyn Write) -> Result<()> {
     writeln!(output, "{}{}", tree.guess, if tree.is_secret { " *" } else { "" })?;
     for (answer, next) in &tree.branches {
         write!(output, "{}{} {}: ", "  ".repeat(depth), answer.common, answer.placed)?;

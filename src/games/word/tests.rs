@@ -14,7 +14,7 @@ use super::oracle::Secrets;
 use super::round::Round;
 use super::rules::{GuessRule, answer};
 use crate::dictionary::Dictionary;
-use crate::games::{Case, Ending, Judge, Scorecard, Setup};
+use crate::games::{Ending, GameCase, Judge, Scorecard, Setup};
 
 fn case(words: &[String], rule: GuessRule, secrets: Secrets) -> WordCase {
     WordCase { lexicon: Lexicon::new(Arc::new(Dictionary::from_words(words))), rule, secrets }
@@ -29,7 +29,7 @@ fn ask(judge: &mut dyn Judge, guess: &str) -> Option<String> {
     judge.guess(guess.as_bytes(), &mut output).ok().map(|_| String::from_utf8(output).unwrap())
 }
 
-fn play_textbook(case: &dyn Case) -> Scorecard {
+fn play_textbook(case: &dyn GameCase) -> Scorecard {
     let mut judge = case.judge();
     for round in 0..case.rounds() {
         judge.start_round(round, &mut Vec::new()).unwrap();

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::round::{Guess, Round};
-use crate::games::view::{Pool, View};
+use crate::games::view::{ValuePool, View};
 use crate::results::{CaseResult, RoundResult};
 use crate::text::escaped;
 
@@ -22,7 +22,7 @@ impl View for WordView {
         ]
     }
 
-    fn pack(&mut self, round: &RoundResult, case: &CaseResult, _: &mut Pool) -> serde_json::Result<Value> {
+    fn pack(&mut self, round: &RoundResult, case: &CaseResult, _: &mut ValuePool) -> serde_json::Result<Value> {
         let Round { complete, secret, cost, guess_count, guesses } = round.read()?;
         let guesses: Value =
             guesses.iter().map(|Guess { guess, x, y, left }| json!([escaped(guess), x, y, left])).collect();

@@ -21,7 +21,7 @@ const DEFAULT_MAX_SCORE: f64 = 100.0;
 /// Of a group, or of one test.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Settings {
+struct GroupKeys {
     max_score: Option<MaxScore>,
     score_aggregation: Option<ScoreAggregation>,
     require_pass: Option<OneOrMore<String>>,
@@ -70,9 +70,9 @@ pub fn read(root: &Path, metadata: &Metadata) -> Result<(Vec<PackageTest>, Group
         earlier: Vec::new(),
     };
     reader.refuse_settings_in("", &[SETTINGS, legacy_groups::SETTINGS])?;
-    let sample = reader.group("sample", &Settings::default())?;
+    let sample = reader.group("sample", &GroupKeys::default())?;
     let has_sample = !reader.tests.is_empty();
-    let secret = reader.group("secret", &Settings::default())?;
+    let secret = reader.group("secret", &GroupKeys::default())?;
     let max_score = secret.aggregation().and_then(|secret| secret.max_score);
     let whole = match metadata.is_scoring() {
         true => Aggregation { ignores_sample: true, ..Aggregation::new(ScoreRule::Sum, max_score) },
@@ -82,7 +82,7 @@ pub fn read(root: &Path, metadata: &Metadata) -> Result<(Vec<PackageTest>, Group
 }
 
 impl Reader<'_> {
-    fn group(&mut self, name: &str, parent: &Settings) -> Result<Group> {
+    fn group(&mut self, name: &str, parent: &GroupKeys) -> Result<Group> {
         self.refuse_settings_in(name, &[legacy_groups::SETTINGS])?;
         let file = format!("data/{name}/{SETTINGS}");
         let settings = self.settings(&file, parent)?;
@@ -126,9 +126,9 @@ impl Reader<'_> {
     }
 
     /// Only arguments are inherited.
-    fn settings(&self, file: &str, parent: &Settings) -> Result<Settings> {
-        let own: Settings = yaml(self.root, file, &self.constants)?;
-        Ok(Settings {
+    fn settings(&self, file: &str, parent: &GroupKeys) -> Result<GroupKeys> {
+        let own: GroupKeys = yaml(self.root, file, &self.constants)?;
+        Ok(GroupKeys {
             args: own.args.or_else(|| parent.args.clone()),
             output_validator_args: own.output_validator_args.or_else(|| parent.output_validator_args.clone()),
             ..own
@@ -158,8 +158,8 @@ impl Reader<'_> {
         bail!("{path}: this version reads only a {SETTINGS} in sample, in secret, or one level below secret")
     }
 
-    fn aggregation(&self, name: &str, settings: &Settings) -> Result<Aggregation> {
-        let Settings { max_score, score_aggregation, require_pass, .. } = settings;
+    fn aggregation(&self, name: &str, settings: &GroupKeys) -> Result<Aggregation> {
+        let GroupKeys { max_score, score_aggregation, require_pass, .. } = settings;
         if !self.is_scoring || name == "sample" {
             let is_plain = max_score.is_none() && score_aggregation.is_none() && require_pass.is_none();
             ensure!(is_plain, "`max_score`, `score_aggregation` and `require_pass` are for secret data that is scored");

@@ -19,9 +19,9 @@ pub const SETTINGS: &str = "testdata.yaml";
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Settings {
+struct LegacyGroupKeys {
     on_reject: Option<OnReject>,
-    grading: Option<Grading>,
+    grading: Option<GraderChoice>,
     grader_flags: Option<String>,
     output_validator_flags: Option<String>,
     accept_score: Option<f64>,
@@ -39,7 +39,7 @@ enum OnReject {
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Grading {
+enum GraderChoice {
     Default,
     Custom,
 }
@@ -53,12 +53,12 @@ struct Reader<'a> {
 
 pub fn read(root: &Path, metadata: &Metadata) -> Result<(Vec<PackageTest>, Group)> {
     let mut reader = Reader { root, metadata, data: DataFolder::new(root), tests: Vec::new() };
-    let group = reader.group("", &Settings::default())?;
+    let group = reader.group("", &LegacyGroupKeys::default())?;
     Ok((reader.tests, group))
 }
 
 impl Reader<'_> {
-    fn group(&mut self, name: &str, parent: &Settings) -> Result<Group> {
+    fn group(&mut self, name: &str, parent: &LegacyGroupKeys) -> Result<Group> {
         let is_root = name.is_empty();
         let file = if is_root { format!("data/{SETTINGS}") } else { format!("data/{name}/{SETTINGS}") };
         let unread = Path::new(&file).with_file_name(groups::SETTINGS);
@@ -67,7 +67,7 @@ impl Reader<'_> {
             "{}: this version reads only a {SETTINGS}; check `problem_format_version`",
             shown_path(&unread)
         );
-        let settings = yaml::<Settings>(self.root, &file, &BTreeMap::new())?.inheriting(parent.clone());
+        let settings = yaml::<LegacyGroupKeys>(self.root, &file, &BTreeMap::new())?.inheriting(parent.clone());
         let mut aggregation = settings.aggregation(self.metadata, is_root).with_context(|| escaped(&file))?;
         let items = match is_root {
             true => ["sample", "secret"].map(|name| Item::Folder(name.into())).into(),
@@ -97,11 +97,11 @@ impl Reader<'_> {
     }
 
     /// Absent if the validator gives every score.
-    fn accept_score(&self, settings: &Settings) -> Option<f64> {
+    fn accept_score(&self, settings: &LegacyGroupKeys) -> Option<f64> {
         (!self.metadata.requires_score()).then(|| settings.accept_score.unwrap_or(1.0))
     }
 
-    fn test(&self, name: &str, settings: &Settings) -> PackageTest {
+    fn test(&self, name: &str, settings: &LegacyGroupKeys) -> PackageTest {
         let flags = self.metadata.validator_flags.iter().chain(&settings.output_validator_flags);
         let scoring = match self.metadata.is_scoring() {
             true => CaseScoring::Open(self.accept_score(settings)),
@@ -121,7 +121,7 @@ impl Reader<'_> {
     }
 }
 
-impl Settings {
+impl LegacyGroupKeys {
     fn inheriting(self, parent: Self) -> Self {
         Self {
             on_reject: self.on_reject.or(parent.on_reject),
@@ -144,7 +144,7 @@ impl Settings {
         };
         let mut scores = self.accept_score.iter().chain(&self.reject_score);
         ensure!(scores.all(|score| score.abs() < 1e100), "`accept_score` and `reject_score` must be finite");
-        if self.grading == Some(Grading::Custom) {
+        if self.grading == Some(GraderChoice::Custom) {
             aggregation.grader = Some(flags.map(Into::into).collect());
         } else {
             for flag in flags {

@@ -45,9 +45,9 @@ pub struct Metadata {
     validation: Option<String>,
     pub validator_flags: Option<String>,
     #[serde(deserialize_with = "or_default")]
-    limits: Limits,
+    limits: LimitKeys,
     #[serde(alias = "scoring", deserialize_with = "or_default")]
-    grading: Grading,
+    grading: ScoringKeys,
     languages: Option<OneOrMore<String>>,
     #[serde(deserialize_with = "or_default")]
     constants: BTreeMap<String, Value>,
@@ -68,7 +68,7 @@ pub struct Metadata {
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Limits {
+struct LimitKeys {
     time_limit: Option<f64>,
     time_resolution: Option<f64>,
     time_multiplier: Option<f64>,
@@ -95,7 +95,7 @@ struct TimeMultipliers {
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Grading {
+struct ScoringKeys {
     objective: Objective,
     show_test_data_groups: IgnoredAny,
 }

@@ -10,7 +10,7 @@ use super::files::{OneOrMore, entries, yaml};
 use super::metadata::{Metadata, Version};
 use crate::error::{Context, Result, bad_input, bail, ensure};
 use crate::problem::package::file_name;
-use crate::problem::package::label::{ACCEPTED, CRASHED, Check, Demand, Labelled, TOO_SLOW, WRONG, covers};
+use crate::problem::package::label::{ACCEPTED, CRASHED, Demand, LabelCheck, Labelled, TOO_SLOW, WRONG, covers};
 use crate::text::{self, escaped, excerpt};
 use crate::verdict::Verdict;
 
@@ -19,7 +19,7 @@ const DOMJUDGE_TAGS: [&str; 2] = ["@EXPECTED_RESULTS@:", "@EXPECTED_SCORE@:"];
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
-enum Outcome {
+enum KattisVerdict {
     Ac,
     Wa,
     Tle,
@@ -29,9 +29,9 @@ enum Outcome {
 /// What is asked of the submissions that a glob matches.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Rules {
-    permitted: Option<Vec<Outcome>>,
-    required: Option<Vec<Outcome>>,
+struct Expectations {
+    permitted: Option<Vec<KattisVerdict>>,
+    required: Option<Vec<KattisVerdict>>,
     score: Option<OneOrMore<f64>>,
     message: Option<String>,
     use_for_time_limit: Value,
@@ -66,9 +66,9 @@ pub fn read(root: &Path, metadata: &Metadata) -> Result<Vec<Labelled>> {
 }
 
 /// The rules of the file, over those of the standard folders.
-fn rules(root: &Path, metadata: &Metadata) -> Result<IndexMap<String, Rules>> {
-    use Outcome::{Ac, Rte, Tle, Wa};
-    let mut rules: IndexMap<String, Rules> = yaml(root, SETTINGS, &metadata.constants())?;
+fn rules(root: &Path, metadata: &Metadata) -> Result<IndexMap<String, Expectations>> {
+    use KattisVerdict::{Ac, Rte, Tle, Wa};
+    let mut rules: IndexMap<String, Expectations> = yaml(root, SETTINGS, &metadata.constants())?;
     for (folder, permitted, required) in [
         ("accepted", Some(vec![Ac]), None),
         ("rejected", None, Some(vec![Wa, Tle, Rte])),
@@ -83,7 +83,7 @@ fn rules(root: &Path, metadata: &Metadata) -> Result<IndexMap<String, Rules>> {
     Ok(rules)
 }
 
-impl Rules {
+impl Expectations {
     fn apply(&self, submission: &mut Labelled, scope: Option<&str>) -> Result<()> {
         let score = match self.score.as_ref().map(OneOrMore::all) {
             None => None,
@@ -99,10 +99,10 @@ impl Rules {
             (self.use_for_time_limit == "lower").then(|| Demand::EveryCase([ACCEPTED, WRONG, CRASHED].concat())),
             (self.use_for_time_limit == "upper").then(|| Demand::SomeCase(TOO_SLOW.into())),
         ];
-        let checks = demands.into_iter().flatten().map(|demand| Check { scope: scope.map(Into::into), demand });
+        let checks = demands.into_iter().flatten().map(|demand| LabelCheck { scope: scope.map(Into::into), demand });
         submission.checks.extend(checks);
         submission.entry = self.entrypoint.clone().or(submission.entry.take());
-        let must_be_fast = self.permitted.as_ref().is_some_and(|permitted| !permitted.contains(&Outcome::Tle));
+        let must_be_fast = self.permitted.as_ref().is_some_and(|permitted| !permitted.contains(&KattisVerdict::Tle));
         submission.sets_time_limit |= scope.is_none()
             && (self.use_for_time_limit == "lower" || (must_be_fast && self.use_for_time_limit != false));
 
@@ -117,12 +117,12 @@ impl Rules {
     }
 }
 
-fn verdicts(outcomes: &[Outcome]) -> Vec<Verdict> {
-    let ours = |outcome: &Outcome| match outcome {
-        Outcome::Ac => ACCEPTED,
-        Outcome::Wa => WRONG,
-        Outcome::Tle => TOO_SLOW,
-        Outcome::Rte => CRASHED,
+fn verdicts(outcomes: &[KattisVerdict]) -> Vec<Verdict> {
+    let ours = |outcome: &KattisVerdict| match outcome {
+        KattisVerdict::Ac => ACCEPTED,
+        KattisVerdict::Wa => WRONG,
+        KattisVerdict::Tle => TOO_SLOW,
+        KattisVerdict::Rte => CRASHED,
     };
     outcomes.iter().flat_map(ours).copied().collect()
 }

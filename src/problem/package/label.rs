@@ -23,7 +23,7 @@ pub struct Labelled {
     pub path: PathBuf,
     /// Such as `accepted`. Without checks, there is no label.
     pub label: String,
-    pub checks: Vec<Check>,
+    pub checks: Vec<LabelCheck>,
     /// The file that starts it, if the package names one.
     pub entry: Option<String>,
     /// Whether its time bounds the time limit from below.
@@ -31,7 +31,7 @@ pub struct Labelled {
 }
 
 #[derive(Clone)]
-pub struct Check {
+pub struct LabelCheck {
     /// A glob for the cases or groups that it is about. Without one, it is about all.
     pub scope: Option<String>,
     pub demand: Demand,
@@ -50,7 +50,7 @@ pub enum Demand {
     Message(String),
 }
 
-impl From<Demand> for Check {
+impl From<Demand> for LabelCheck {
     fn from(demand: Demand) -> Self {
         Self { scope: None, demand }
     }
@@ -67,14 +67,14 @@ impl Labelled {
     pub fn mismatch(&self, result: &Submission) -> Option<String> {
         if let Some(case) = result.cases.iter().find(|case| matches!(case.verdict, Verdict::Je | Verdict::Ce)) {
             let is_expected =
-                |check: &Check| matches!(&check.demand, Demand::Overall(it) if it.contains(&case.verdict));
+                |check: &LabelCheck| matches!(&check.demand, Demand::Overall(it) if it.contains(&case.verdict));
             return (!self.checks.iter().any(is_expected)).then(|| described(case));
         }
         self.checks.iter().find_map(|check| check.mismatch(result))
     }
 }
 
-impl Check {
+impl LabelCheck {
     fn mismatch(&self, result: &Submission) -> Option<String> {
         let is_in_scope = |case: &&CaseResult| self.scope.as_ref().is_none_or(|glob| covers(glob, &case.name));
         let mut cases = result.cases.iter().filter(is_in_scope);

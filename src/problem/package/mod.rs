@@ -17,7 +17,7 @@ use indexmap::IndexMap;
 use label::Labelled;
 
 use super::case::INTERACTOR_TIME_LIMIT;
-use super::{Case, LimitSpec, Opponent, Problem, kattis, polygon};
+use super::{Case, CaseOpponent, LimitSpec, Problem, kattis, polygon};
 use crate::archive::{self, Allowance};
 use crate::error::{Context, Result, bail};
 use crate::games;
@@ -168,7 +168,7 @@ impl Problem for PackageProblem {
         let test = &self.package.tests[name];
         let test =
             Test { input: Input::File(test.input.clone()), answer: test.answer.clone(), setup: test.setup.clone() };
-        let opponent = Opponent::Interactor(&self.package.judges, test);
+        let opponent = CaseOpponent::Interactor(&self.package.judges, test);
         Case { name: name.into(), seed: None, limits: self.limits, opponent }
     }
 

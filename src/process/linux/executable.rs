@@ -27,7 +27,7 @@ const COMPILER_MARKS: [(&[u8], Runtime); 7] = [
 ];
 
 #[derive(Clone, Copy)]
-pub struct Executable {
+pub struct ExecutableTraits {
     pub runtime: Option<Runtime>,
     /// Whether it has the functions that a program needs to set an alarm or, in Go, to hear one.
     pub may_use_alarm: bool,
@@ -35,15 +35,15 @@ pub struct Executable {
 
 /// Reads each executable once.
 #[derive(Default)]
-pub struct Executables(RefCell<HashMap<PathBuf, Executable>>);
+pub struct Executables(RefCell<HashMap<PathBuf, ExecutableTraits>>);
 
 impl Executables {
-    pub fn of(&self, pid: i32) -> Executable {
+    pub fn of(&self, pid: i32) -> ExecutableTraits {
         let link = PathBuf::from(format!("/proc/{pid}/exe"));
         // A zombie has none.
-        let Ok(path) = fs::read_link(&link) else { return Executable { runtime: None, may_use_alarm: false } };
+        let Ok(path) = fs::read_link(&link) else { return ExecutableTraits { runtime: None, may_use_alarm: false } };
         *self.0.borrow_mut().entry(path).or_insert_with_key(|path| match interpreter(path) {
-            Some(runtime) => Executable { runtime: Some(runtime), may_use_alarm: runtime == Runtime::Python },
+            Some(runtime) => ExecutableTraits { runtime: Some(runtime), may_use_alarm: runtime == Runtime::Python },
             None => compiled(&link),
         })
     }
@@ -60,18 +60,18 @@ fn interpreter(path: &Path) -> Option<Runtime> {
     }
 }
 
-fn compiled(path: &Path) -> Executable {
+fn compiled(path: &Path) -> ExecutableTraits {
     let marks = COMPILER_MARKS.into_iter().map(|(mark, _)| mark).chain(ALARM_CALLS).chain([GO_SIGNALS]);
     let Ok((found, length)) = File::open(path).and_then(|file| search(file.take(SEARCHED_BYTES), marks.collect()))
     else {
-        return Executable { runtime: None, may_use_alarm: true };
+        return ExecutableTraits { runtime: None, may_use_alarm: true };
     };
     let runtime = COMPILER_MARKS.into_iter().find(|(mark, _)| found.contains(mark)).map(|(_, runtime)| runtime);
     let may_use_alarm = match runtime {
         Some(Runtime::Go) => found.contains(&GO_SIGNALS) || length == SEARCHED_BYTES,
         _ => ALARM_CALLS.iter().any(|call| found.contains(call)),
     };
-    Executable { runtime, may_use_alarm }
+    ExecutableTraits { runtime, may_use_alarm }
 }
 
 /// The marks that a file holds, and its length. It is read piece by piece, as every worker may be reading one.

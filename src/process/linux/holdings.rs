@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::procfs::{self, Process};
 use super::resident::{self, Resident};
-use crate::process::limits::Holdings;
+use crate::process::sample::Holdings;
 use crate::process::sandbox::SHARED_FOLDERS;
 
 /// The most that each can hold. The sandbox lets neither grow.

@@ -13,7 +13,7 @@ mod unflushed;
 use rustix::process::Pid;
 
 use self::call::Call;
-pub use self::reader::Reader;
+pub use self::reader::StdinReader;
 use super::executable::Executables;
 use super::procfs::{self, Process};
 use crate::process::Activity;
@@ -67,11 +67,11 @@ impl IdleDetector {
     }
 
     /// The process that waits for input, or else the youngest.
-    pub fn reader(&self) -> Option<Reader> {
+    pub fn reader(&self) -> Option<StdinReader> {
         let threads = self.look();
         let reading = threads.iter().find(|thread| matches!(thread.wait, Wait::ForInput | Wait::PerhapsForInput));
         let pid = reading.or(threads.last())?.process;
-        Some(Reader { pid, runtime: self.executables.of(pid).runtime })
+        Some(StdinReader { pid, runtime: self.executables.of(pid).runtime })
     }
 
     fn may_get_alarm(&self) -> bool {

@@ -5,9 +5,9 @@ mod executable;
 mod holdings;
 mod idle;
 mod memory;
-mod probe;
 mod procfs;
 mod resident;
+mod sampler;
 mod stack;
 
 use std::io;
@@ -15,11 +15,11 @@ use std::os::fd::BorrowedFd;
 use std::path::{Path, PathBuf};
 
 pub use abilities::abilities;
-pub use probe::Probe;
 pub use procfs::{check_measurable, children};
 use rustix::fs::{StatVfsMountFlags, statvfs};
 use rustix::io::Errno;
 use rustix::process::{Pid, Signal, getpid, getppid, set_child_subreaper, set_parent_process_death_signal};
+pub use sampler::Sampler;
 pub use stack::limit as stack_limit;
 
 pub const MAXRSS_PER_KIB: u64 = 1;

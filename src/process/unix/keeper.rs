@@ -15,7 +15,7 @@ use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group, set
 use super::link::{self, Request, Response};
 use super::spawn::spawn;
 use super::{os, signals};
-use crate::process::limits::ExitReport;
+use crate::process::outcome::ExitReport;
 use crate::process::sandbox::{Confinement, Layer};
 use crate::process::{Exit, Launch, Usage, scratch};
 
@@ -91,7 +91,7 @@ impl Keeper {
         let started = Instant::now();
         let response = match spawn(launch, layer, streams) {
             Ok((leader, mut confinement)) => {
-                let mut tree = Tree { leader, started, status: None, usage: Usage::default(), killed: 0 };
+                let mut tree = StartedTree { leader, started, status: None, usage: Usage::default(), killed: 0 };
                 let kill_requested = self.watch(&mut tree, confinement.as_mut());
                 let report = tree.kill(!matches!(kill_requested, Ok(false)));
                 kill_requested?;
@@ -103,7 +103,7 @@ impl Keeper {
     }
 
     /// Waits for the leader's exit, which gives false, or for the worker's request to kill.
-    fn watch(&self, tree: &mut Tree, mut confinement: Option<&mut Confinement>) -> io::Result<bool> {
+    fn watch(&self, tree: &mut StartedTree, mut confinement: Option<&mut Confinement>) -> io::Result<bool> {
         loop {
             let calls = confinement.as_deref().and_then(Confinement::requests);
             let sources = [self.worker.as_fd(), self.exits.as_fd()].into_iter().chain(calls);
@@ -154,7 +154,7 @@ fn next_exited() -> Option<Pid> {
 }
 
 /// All children of the keeper belong to it, so waiting for any child is safe here, and only here.
-struct Tree {
+struct StartedTree {
     leader: Pid,
     started: Instant,
     status: Option<ExitStatus>,
@@ -170,7 +170,7 @@ enum Reaped {
     NoneLeft,
 }
 
-impl Tree {
+impl StartedTree {
     fn reap(&mut self, pid: Option<Pid>, options: i32) -> Reaped {
         let mut status = 0;
         // SAFETY: all zeros is a valid rusage, and both pointers are to live locals.

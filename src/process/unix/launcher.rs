@@ -19,9 +19,9 @@ use rustix::process::{Pid, WaitId, WaitIdOptions, WaitOptions, waitid, waitpid};
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 
 use super::link::{self, Request, Response};
-use super::{Probe, keeper, os, removal};
+use super::{Sampler, keeper, os, removal};
 use crate::error::{Error, OrMachine, Result};
-use crate::process::limits::ExitReport;
+use crate::process::outcome::ExitReport;
 use crate::process::{Exit, Launch, Role, Scratch, sandbox};
 use crate::text::shown_path;
 
@@ -158,18 +158,18 @@ impl Launcher {
     }
 
     /// Starts a tree with no input, and with its stdout and stderr in `log`.
-    pub(in crate::process) fn start_logged(&mut self, launch: Launch, log: &fs::File) -> Result<Probe> {
+    pub(in crate::process) fn start_logged(&mut self, launch: Launch, log: &fs::File) -> Result<Sampler> {
         let nothing = fs::File::open("/dev/null")?;
         self.start(launch, [nothing.as_fd(), log.as_fd(), log.as_fd()])
     }
 
     /// Starts a tree on this stdin, stdout and stderr, and gives what measures it.
-    pub(super) fn start(&mut self, launch: Launch, streams: [BorrowedFd; 3]) -> Result<Probe> {
-        let probe = Probe::new(self.keeper, self.earlier_cpu, streams[0])?;
+    pub(super) fn start(&mut self, launch: Launch, streams: [BorrowedFd; 3]) -> Result<Sampler> {
+        let sampler = Sampler::new(self.keeper, self.earlier_cpu, streams[0])?;
         self.started = Some((launch.role, launch.argv[0].clone()));
         link::send(&self.socket, &Request::Start(Box::new(launch), sandbox::chosen_layer()), &streams)
             .map_err(|error| self.keeper_error(&error))?;
-        Ok(probe)
+        Ok(sampler)
     }
 
     pub(in crate::process) fn kill(&self) -> Result<()> {

@@ -15,7 +15,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::process::Launch;
-use crate::process::limits::ExitReport;
+use crate::process::outcome::ExitReport;
 use crate::process::sandbox::Layer;
 
 #[derive(Serialize, Deserialize)]

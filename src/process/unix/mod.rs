@@ -28,7 +28,7 @@ pub use tree::NativeTree;
 use super::linux as os;
 #[cfg(target_os = "macos")]
 use super::macos as os;
-pub(super) use os::Probe;
+pub(super) use os::Sampler;
 pub use os::{abilities, own_program};
 
 /// Runs `main`, unless this process is a keeper. Call it before any thread starts.

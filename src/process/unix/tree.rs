@@ -11,10 +11,11 @@ use rustix::io::ioctl_fionbio;
 
 use super::launcher::SPAWNING;
 use super::waiter::Waiter;
-use super::{Launcher, Probe, os};
+use super::{Launcher, Sampler, os};
 use crate::error::{OrMachine, Result};
-use crate::process::limits::{ExitReport, Holdings, Sample};
+use crate::process::outcome::ExitReport;
 use crate::process::output::Output;
+use crate::process::sample::{Holdings, Sample};
 use crate::process::{Activity, Launch, MAX_PROCESSES, MAX_THREADS, ProcessTree, StopReason, sandbox, scratch};
 
 const CHUNK: usize = 64 << 10;
@@ -25,7 +26,7 @@ const MAX_PIPE_CHUNKS: usize = 256;
 
 pub struct NativeTree<'a> {
     launcher: &'a mut Launcher,
-    probe: Probe,
+    sampler: Sampler,
     last_sample: Sample,
     holdings: Holdings,
     /// Its scratch folder, if it is sandboxed.
@@ -63,10 +64,10 @@ impl<'a> NativeTree<'a> {
             ioctl_fionbio(ours, true).or_machine("cannot set up a pipe")?;
         }
         let confined_to = launch.sandbox.as_ref().and(launch.directory.clone().map(Into::into));
-        let probe = launcher.start(launch, [its_stdin.as_fd(), its_stdout.as_fd(), its_stderr.as_fd()])?;
+        let sampler = launcher.start(launch, [its_stdin.as_fd(), its_stdout.as_fd(), its_stderr.as_fd()])?;
         Ok(Self {
             launcher,
-            probe,
+            sampler,
             last_sample: Sample::default(),
             holdings: Holdings::default(),
             confined_to,
@@ -204,9 +205,9 @@ impl ProcessTree for NativeTree<'_> {
 
     fn sample(&mut self, known_peak_kib: u64) -> Result<Sample> {
         let _owner = self.confined_to.as_deref().map(sandbox::act_as_owner);
-        self.last_sample = self.probe.sample(known_peak_kib)?;
+        self.last_sample = self.sampler.sample(known_peak_kib)?;
         if let Some(scratch) = &self.confined_to {
-            self.holdings = self.probe.holdings(scratch);
+            self.holdings = self.sampler.holdings(scratch);
             self.last_sample.together_kib = self.last_sample.together_kib.max(self.holdings.total_memory_kib);
         }
         Ok(self.last_sample)
@@ -214,12 +215,12 @@ impl ProcessTree for NativeTree<'_> {
 
     fn thread_activity(&self) -> Activity {
         let _owner = self.confined_to.as_deref().map(sandbox::act_as_owner);
-        self.probe.activity()
+        self.sampler.activity()
     }
 
     #[cfg(target_os = "linux")]
     fn inspect(&mut self, is_deadlocked: bool) -> Result<crate::process::Inspection> {
-        self.probe.reader().map_or(Ok(Default::default()), |reader| reader.inspect(self, is_deadlocked))
+        self.sampler.reader().map_or(Ok(Default::default()), |reader| reader.inspect(self, is_deadlocked))
     }
 
     fn sandbox_excess(&self) -> Option<StopReason> {

@@ -12,9 +12,9 @@ use windows_sys::Win32::Foundation::{
 };
 
 use super::spawn::Spawned;
-use super::{Probe, files, wait_for_any};
+use super::{Sampler, files, wait_for_any};
 use crate::error::{Error, OrMachine, Result};
-use crate::process::limits::ExitReport;
+use crate::process::outcome::ExitReport;
 use crate::process::{Launch, Scratch};
 use crate::text::shown_path;
 
@@ -59,15 +59,15 @@ impl Launcher {
     }
 
     /// Starts a tree with no input, and with its stdout and stderr in `log`.
-    pub(in crate::process) fn start_logged(&mut self, launch: Launch, log: &File) -> Result<Probe> {
+    pub(in crate::process) fn start_logged(&mut self, launch: Launch, log: &File) -> Result<Sampler> {
         self.start(&launch, [Stdio::null(), log.try_clone()?.into(), log.try_clone()?.into()])
     }
 
     /// Starts a tree on this stdin, stdout and stderr, and gives what measures it.
-    pub(super) fn start(&mut self, launch: &Launch, streams: [Stdio; 3]) -> Result<Probe> {
+    pub(super) fn start(&mut self, launch: &Launch, streams: [Stdio; 3]) -> Result<Sampler> {
         assert!(launch.sandbox.is_none(), "the check of the sandbox always fails here");
         let spawned = Spawned::start(launch, streams).map_err(|error| not_started(launch, &error))?;
-        Ok(self.running.insert(spawned).probe())
+        Ok(self.running.insert(spawned).sampler())
     }
 
     /// The first process of the running tree, to wait for.

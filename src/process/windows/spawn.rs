@@ -15,8 +15,8 @@ use windows_sys::Win32::System::Threading::{
 };
 
 use super::job::{JobObject, KILLED};
-use super::{Probe, probe, signals, wait_for_any};
-use crate::process::limits::ExitReport;
+use super::{Sampler, sampler, signals, wait_for_any};
+use crate::process::outcome::ExitReport;
 use crate::process::{Exit, Launch, Role, Usage};
 
 /// The system's own CPU limit is for when the referee is suspended or busy, and cannot sample.
@@ -60,8 +60,8 @@ impl Spawned {
         Ok(Self { leader, job: Arc::new(job), started: Instant::now() })
     }
 
-    pub fn probe(&self) -> Probe {
-        Probe::new(self.job.clone())
+    pub fn sampler(&self) -> Sampler {
+        Sampler::new(self.job.clone())
     }
 
     /// Can be waited for, as long as this lives.
@@ -83,7 +83,7 @@ impl Spawned {
         let mut memory_kib = 0;
         for process in living.iter().map(AsRawHandle::as_raw_handle).chain([self.leader()]) {
             wait_for_any(&[process], deadline.saturating_duration_since(Instant::now()))?;
-            memory_kib = memory_kib.max(probe::memory(process).peak_kib);
+            memory_kib = memory_kib.max(sampler::memory(process).peak_kib);
         }
         let exit = match self.leader.try_wait()?.and_then(|status| status.code()) {
             Some(code) if code != KILLED as i32 => signals::exit_of(code),

@@ -6,10 +6,11 @@ use std::time::{Duration, Instant};
 use windows_sys::Win32::Foundation::HANDLE;
 
 use super::pipe::Pipe;
-use super::{Launcher, Probe, wait_for_any};
+use super::{Launcher, Sampler, wait_for_any};
 use crate::error::{OrMachine, Result};
-use crate::process::limits::{ExitReport, Sample};
+use crate::process::outcome::ExitReport;
 use crate::process::output::Output;
+use crate::process::sample::Sample;
 use crate::process::{Activity, Launch, ProcessTree, StopReason};
 
 /// The pipes of a dead tree end at once, unless it has handed them to a process outside its job.
@@ -17,7 +18,7 @@ const TIME_TO_DRAIN: Duration = Duration::from_secs(2);
 
 pub struct NativeTree<'a> {
     launcher: &'a mut Launcher,
-    probe: Probe,
+    sampler: Sampler,
     stdin: Option<Pipe>,
     /// What the pipe to its stdin has not taken yet.
     queue: VecDeque<u8>,
@@ -33,10 +34,10 @@ impl<'a> NativeTree<'a> {
         let (stdin, its_stdin) = Pipe::to_child().or_machine("cannot make a pipe")?;
         let (stdout, its_stdout) = Pipe::from_child().or_machine("cannot make a pipe")?;
         let (stderr, its_stderr) = Pipe::from_child().or_machine("cannot make a pipe")?;
-        let probe = launcher.start(&launch, [its_stdin, its_stdout, its_stderr].map(Into::into))?;
+        let sampler = launcher.start(&launch, [its_stdin, its_stdout, its_stderr].map(Into::into))?;
         Ok(Self {
             launcher,
-            probe,
+            sampler,
             stdin: Some(stdin),
             queue: VecDeque::new(),
             is_input_complete: false,
@@ -56,10 +57,10 @@ impl<'a> NativeTree<'a> {
                 // It has closed its stdin, which is allowed.
                 Err(_) => (self.stdin, self.queue) = (None, VecDeque::new()),
             }
-            self.probe.note_traffic();
+            self.sampler.note_traffic();
         }
         if self.stdin.take_if(|_| self.is_input_complete).is_some() {
-            self.probe.note_traffic();
+            self.sampler.note_traffic();
         }
     }
 
@@ -67,7 +68,7 @@ impl<'a> NativeTree<'a> {
     fn read_output(&mut self) -> bool {
         let has_written = read_some(&mut self.stdout, |bytes| self.output.push_stdout(bytes));
         if has_written {
-            self.probe.note_traffic();
+            self.sampler.note_traffic();
         }
         has_written | read_some(&mut self.stderr, |bytes| self.output.push_stderr(bytes))
     }
@@ -148,11 +149,11 @@ impl ProcessTree for NativeTree<'_> {
     }
 
     fn sample(&mut self, known_peak_kib: u64) -> Result<Sample> {
-        self.probe.sample(known_peak_kib)
+        self.sampler.sample(known_peak_kib)
     }
 
     fn thread_activity(&self) -> Activity {
-        self.probe.activity()
+        self.sampler.activity()
     }
 
     fn sandbox_excess(&self) -> Option<StopReason> {

@@ -26,7 +26,7 @@ pub struct Layout {
 }
 
 /// A column that takes marks.
-pub struct Assignment {
+pub struct MarkColumn {
     pub column: usize,
     pub title: String,
     /// As it is written.
@@ -113,7 +113,7 @@ impl Layout {
     }
 
     /// The column that `wanted` names, or else the only one that takes marks.
-    pub fn assignment(&self, sheet: &Sheet, students: &[Student], wanted: Option<&str>) -> Result<Assignment> {
+    pub fn assignment(&self, sheet: &Sheet, students: &[Student], wanted: Option<&str>) -> Result<MarkColumn> {
         let mut all = match self.system {
             System::Canvas => self.canvas_assignments(sheet)?,
             System::Moodle => vec![self.moodle_assignment(sheet, students, wanted)?],
@@ -139,20 +139,20 @@ impl Layout {
     }
 
     /// The heading is `Title (id)`, and the maximum is in a row of its own, where totals have `(read only)`.
-    fn canvas_assignments(&self, sheet: &Sheet) -> Result<Vec<Assignment>> {
+    fn canvas_assignments(&self, sheet: &Sheet) -> Result<Vec<MarkColumn>> {
         let row = self.body(sheet).iter().find(|row| position(&sheet.cells(row), "Points Possible").is_some());
         let row = row.context("the row \"Points Possible\" is missing; export the gradebook from Canvas again")?;
         let line = sheet.line(row);
         let assignments = self.headings.iter().enumerate().filter_map(|(column, heading)| {
             let title = heading.rsplit_once(" (").map_or(heading.as_str(), |(title, _)| title).to_owned();
             let maximum = sheet.cell(row, column);
-            starts_with_digit(&maximum).then_some(Assignment { column, title, maximum, line })
+            starts_with_digit(&maximum).then_some(MarkColumn { column, title, maximum, line })
         });
         Ok(assignments.collect())
     }
 
     /// Every row has the maximum, in the column after the marks.
-    fn moodle_assignment(&self, sheet: &Sheet, students: &[Student], wanted: Option<&str>) -> Result<Assignment> {
+    fn moodle_assignment(&self, sheet: &Sheet, students: &[Student], wanted: Option<&str>) -> Result<MarkColumn> {
         let Some(column) = self.column("Grade").or_else(|| self.column(wanted?)) else {
             bail!("there is no column \"Grade\"; name the column for the marks with --column");
         };
@@ -166,17 +166,17 @@ impl Layout {
                 maximum_column + 1
             );
         }
-        Ok(Assignment { column, title: self.headings[column].clone(), maximum, line })
+        Ok(MarkColumn { column, title: self.headings[column].clone(), maximum, line })
     }
 
     /// In place of `20 Score`, totals have `up to 20`, and columns of letters or percentages another last word.
-    fn blackboard_assignments(&self, sheet: &Sheet) -> Vec<Assignment> {
+    fn blackboard_assignments(&self, sheet: &Sheet) -> Vec<MarkColumn> {
         let line = sheet.line(&sheet.rows[self.heading_row]);
         let assignments = self.headings.iter().enumerate().filter_map(|(column, heading)| {
             let (title, points) = blackboard_heading(heading)?;
             let maximum = points.trim_end_matches("score").trim();
             let is_in_points = starts_with_digit(maximum) && !maximum.contains(' ');
-            is_in_points.then(|| Assignment { column, title: title.into(), maximum: maximum.into(), line })
+            is_in_points.then(|| MarkColumn { column, title: title.into(), maximum: maximum.into(), line })
         });
         assignments.collect()
     }

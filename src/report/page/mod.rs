@@ -18,7 +18,7 @@ use super::summary::{class_summary, deal, sandbox};
 use super::{cells, explanation};
 use crate::error::{Context, Error, OrMachine, Result};
 use crate::games;
-use crate::games::view::{Pool, View};
+use crate::games::view::{ValuePool, View};
 use crate::results::{CaseResult, Document, Group, Kind, Submission};
 use crate::text::{escaped, excerpt, hex};
 use crate::verdict::Verdict;
@@ -70,7 +70,7 @@ type Views = BTreeMap<&'static str, Box<dyn View>>;
 
 /// JSON that cannot end the script element that holds it.
 fn data(Document { conditions, submissions: entries, .. }: &Document, views: &mut Views) -> Result<String> {
-    let mut pool = Pool::default();
+    let mut pool = ValuePool::default();
     let mut pack = |entry: &Submission, case: &CaseResult| -> Result<Value> {
         let Some(game) = games::named(conditions.game_of(&case.name)) else { return Ok(json!({"rounds": []})) };
         let view = views.entry(game.name).or_insert_with(game.view);
@@ -103,14 +103,14 @@ fn rounds_dealt(case: &CaseResult) -> Option<usize> {
 }
 
 /// Time or memory, against its limit.
-struct Usage {
+struct UsageBar {
     amount: f64,
     used: String,
     /// The limit, and the percentage of it that was used.
     limit: Option<(String, f64)>,
 }
 
-impl Usage {
+impl UsageBar {
     fn of(case: &CaseResult) -> [Self; 2] {
         [
             Self::new(case.cpu_ms, case.limits.cpu_ms as f64, cells::time),

@@ -35,7 +35,7 @@ use way::{Partner, WAYS, Way};
 #[derive(Default)]
 pub struct Solutions {
     terms: Vec<Term>,
-    roots: Class,
+    roots: TermClass,
 }
 
 #[derive(Clone, Copy)]
@@ -83,12 +83,12 @@ impl fmt::Display for Solution<'_> {
 }
 
 /// The terms that make one number of one subset.
-type Class = Range<TermId>;
+type TermClass = Range<TermId>;
 
 /// Any term of the first class, joined to any of the second, meets a goal.
 struct Join {
     operator: Operator,
-    classes: [Class; 2],
+    classes: [TermClass; 2],
     awkwardness: Awkwardness,
 }
 
@@ -97,7 +97,7 @@ struct Search<'a> {
     find: Find,
     /// Two thirds of the hand. Making a sieve for more cards costs more than searching them for the goals that come up.
     most_cards_sieved: u32,
-    classes: HashMap<(Subset, Fraction), Class, FixedState>,
+    classes: HashMap<(Subset, Fraction), TermClass, FixedState>,
     terms: Vec<Term>,
     /// Of the fingerprints of the first terms. They are added in batches, when a division needs one.
     inverses: Vec<Fingerprint>,
@@ -113,7 +113,7 @@ impl<'a> Search<'a> {
         Self { subsets, find, most_cards_sieved, classes, terms, inverses }
     }
 
-    fn class(&mut self, subset: Subset, goal: Fraction) -> Class {
+    fn class(&mut self, subset: Subset, goal: Fraction) -> TermClass {
         if let Some(class) = self.classes.get(&(subset, goal)) {
             return class.clone();
         }
@@ -123,7 +123,7 @@ impl<'a> Search<'a> {
     }
 
     /// Appends a class to the terms.
-    fn build(&mut self, subset: Subset, goal: Fraction) -> Class {
+    fn build(&mut self, subset: Subset, goal: Fraction) -> TermClass {
         let joins = self.joins(subset, goal);
         let start = self.terms.len() as TermId;
         if let Some(value) = self.subsets.only_card(subset).filter(|&value| Fraction::of_card(value) == goal) {

@@ -38,18 +38,18 @@ const NO_GUESS: Id = Id::MAX;
 /// A cache line to itself, or two threads would slow each other down without sharing a shard.
 #[derive(Default)]
 #[repr(align(64))]
-struct Shard(Mutex<HashTable<Entry>>);
+struct Stripe(Mutex<HashTable<Entry>>);
 
 pub struct Memo {
     word_keys: Vec<Key>,
-    shards: [Shard; SHARDS],
+    shards: [Stripe; SHARDS],
 }
 
 impl Memo {
     pub fn new(words: usize) -> Self {
         let mut chance = Chance::new(0, "exact", 0);
         let mut draw_key = || (0..8).fold(0, |key, _| key << 16 | chance.below(1 << 16) as Key);
-        Self { word_keys: (0..words).map(|_| draw_key()).collect(), shards: std::array::from_fn(|_| Shard::default()) }
+        Self { word_keys: (0..words).map(|_| draw_key()).collect(), shards: std::array::from_fn(|_| Stripe::default()) }
     }
 
     pub fn word_key(&self, word: Id) -> Key {

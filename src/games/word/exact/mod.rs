@@ -19,7 +19,7 @@ use std::time::Duration;
 
 use super::rules::{Answer, GuessRule, answer};
 use super::strategy::Strategy;
-use super::tree::Tree;
+use super::tree::DecisionTree;
 use crate::dictionary::Dictionary;
 use crate::error::{Result, ensure};
 use bounds::Cost;
@@ -39,7 +39,7 @@ pub fn optimise(
     rule: GuessRule,
     time_limit: Option<Duration>,
     threads: NonZeroUsize,
-) -> Result<(Tree, usize)> {
+) -> Result<(DecisionTree, usize)> {
     ensure!(rule != GuessRule::Any, "--exact needs --guesses dictionary or --guesses consistent");
     let words: Vec<_> = dictionary.words().collect();
     let mut prover = Prover { words: &words, search: Search::new(&words, rule, Clock::start(time_limit), threads)? };
@@ -61,7 +61,7 @@ struct Prover<'a> {
 }
 
 impl Prover<'_> {
-    fn prove(&mut self, tree: &mut Tree, all: &[Id]) -> Result<(), OutOfTime> {
+    fn prove(&mut self, tree: &mut DecisionTree, all: &[Id]) -> Result<(), OutOfTime> {
         self.search.clock.progress().best = cost(tree);
         self.search.clock.progress().bound = self.search.bound(all);
         self.search.clock.progress().activity = "rating first guesses".into();
@@ -110,7 +110,7 @@ impl Prover<'_> {
     }
 
     /// The whole dictionary is left to [`Self::try_openings`], which keeps the lower bound up to date.
-    fn improve_if_timed(&mut self, tree: &mut Tree, all: &[Id], sizes: &[usize]) -> Result<(), OutOfTime> {
+    fn improve_if_timed(&mut self, tree: &mut DecisionTree, all: &[Id], sizes: &[usize]) -> Result<(), OutOfTime> {
         let is_timed = self.search.clock.limit.is_some();
         for &size in sizes.iter().filter(|&&size| is_timed && size < all.len()) {
             self.search.clock.progress().activity = format!("improving subtrees of up to {size} words");
@@ -120,7 +120,7 @@ impl Prover<'_> {
     }
 
     /// Makes every subtree of at most `size` words optimal.
-    fn improve(&mut self, tree: &mut Tree, set: &[Id], size: usize) -> Result<(), OutOfTime> {
+    fn improve(&mut self, tree: &mut DecisionTree, set: &[Id], size: usize) -> Result<(), OutOfTime> {
         if set.len() > size {
             let parts = self.split(set, &tree.guess);
             return tree.branches.iter_mut().try_for_each(|(answer, next)| self.improve(next, &parts[answer], size));
@@ -134,7 +134,7 @@ impl Prover<'_> {
     }
 
     /// Puts in the best tree that starts with `guess`. The search has found it already, so no time limit applies.
-    fn replace(&mut self, tree: &mut Tree, set: &[Id], guess: Id) {
+    fn replace(&mut self, tree: &mut DecisionTree, set: &[Id], guess: Id) {
         let limit = self.search.clock.limit.take();
         let better = self.grow(set, guess, |search, set| {
             search.solve(set, Cost::MAX).ok().and_then(|known| known.best).expect("a search without limits succeeds")
@@ -145,13 +145,13 @@ impl Prover<'_> {
     }
 
     /// The tree that starts with `guess` and goes on as `choose` says.
-    fn grow(&mut self, set: &[Id], guess: Id, choose: fn(&mut Search, &[Id]) -> Id) -> Tree {
+    fn grow(&mut self, set: &[Id], guess: Id, choose: fn(&mut Search, &[Id]) -> Id) -> DecisionTree {
         let word = self.words[usize::from(guess)];
         let branches = self.split(set, word).into_iter().map(|(answer, part)| {
             let next = choose(&mut self.search, &part);
             (answer, self.grow(&part, next, choose))
         });
-        Tree { guess: word.to_owned(), is_secret: set.contains(&guess), branches: branches.collect() }
+        DecisionTree { guess: word.to_owned(), is_secret: set.contains(&guess), branches: branches.collect() }
     }
 
     /// The words of `set` by their wrong answers.
@@ -166,8 +166,8 @@ impl Prover<'_> {
 }
 
 /// The guesses that it takes to find each of a tree's words, in all.
-fn cost(tree: &Tree) -> Cost {
-    fn from_depth(tree: &Tree, depth: Cost) -> Cost {
+fn cost(tree: &DecisionTree) -> Cost {
+    fn from_depth(tree: &DecisionTree, depth: Cost) -> Cost {
         let below: Cost = tree.branches.iter().map(|(_, next)| from_depth(next, depth + 1)).sum();
         below + if tree.is_secret { depth } else { 0 }
     }

@@ -19,7 +19,7 @@ use super::table::{CORRECT, Id, Table};
 use super::{cost, optimise};
 use crate::dictionary::Dictionary;
 use crate::games::word::rules::{Answer, GuessRule, answer};
-use crate::games::word::tree::Tree;
+use crate::games::word::tree::DecisionTree;
 
 fn parts<'a>(set: &[&'a str], guess: &str) -> BTreeMap<Answer, Vec<&'a str>> {
     let mut parts = BTreeMap::<_, Vec<_>>::new();
@@ -40,7 +40,7 @@ fn optimum<'a>(set: &[&'a str], words: &[&str], rule: GuessRule, seen: &mut Hash
     *seen.entry(set.to_vec()).or_insert(set.len() as Cost + below.unwrap())
 }
 
-fn assert_finds(tree: &Tree, set: &[&str], words: &[&str], rule: GuessRule) {
+fn assert_finds(tree: &DecisionTree, set: &[&str], words: &[&str], rule: GuessRule) {
     assert!(words.contains(&&*tree.guess));
     assert_eq!(tree.is_secret, set.contains(&&*tree.guess));
     assert!(tree.is_secret || rule != GuessRule::Consistent);

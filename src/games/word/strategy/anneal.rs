@@ -2,7 +2,7 @@
 
 use pulp::{Arch, Simd, WithSimd};
 
-use super::effort::{Meter, Work};
+use super::effort::{Spending, Work};
 use super::endgame::Endgames;
 use super::estimate::{Cost, Estimate, GUESS};
 use super::probe::{Columns, Probe};
@@ -41,19 +41,19 @@ struct Rating {
 }
 
 impl<'a> Annealer<'a> {
-    pub fn new(words: Vec<Spelling>, estimate: &'a Estimate, work: Work, meter: &mut Meter) -> Self {
+    pub fn new(words: Vec<Spelling>, estimate: &'a Estimate, work: Work, spending: &mut Spending) -> Self {
         let size = words.len() as Work;
         let steps = work / (100 + size);
         let endgames =
             (steps > MIN_STEPS_FOR_ENDGAMES && Endgames::SIZES.contains(&words.len())).then(|| Endgames::new(&words));
-        meter.spent += 3000 + 100 * size + if endgames.is_some() { 5 * size * size } else { 0 };
+        spending.spent += 3000 + 100 * size + if endgames.is_some() { 5 * size * size } else { 0 };
         let ratings = vec![Rating::default(); (steps as usize / 8).next_power_of_two().min(MAX_RATINGS)];
         Self { columns: Columns::new(words), estimate, endgames, work, ratings }
     }
 
     /// The best probe of one run, and its cost.
-    pub fn run(&mut self, meter: &mut Meter, arch: Arch) -> (Cost, Spelling) {
-        arch.dispatch(Run { annealer: self, meter })
+    pub fn run(&mut self, spending: &mut Spending, arch: Arch) -> (Cost, Spelling) {
+        arch.dispatch(Run { annealer: self, spending })
     }
 
     /// The cost of a probe that tells all the words apart.
@@ -71,7 +71,7 @@ impl<'a> Annealer<'a> {
 
 struct Run<'a, 'b> {
     annealer: &'a mut Annealer<'b>,
-    meter: &'a mut Meter,
+    spending: &'a mut Spending,
 }
 
 impl WithSimd for Run<'_, '_> {
@@ -81,7 +81,7 @@ impl WithSimd for Run<'_, '_> {
     fn with_simd<S: Simd>(self, _: S) -> Self::Output {
         let least_cost = self.annealer.least_cost();
         let Annealer { columns, estimate, endgames, work, ratings } = self.annealer;
-        let Meter { spent, random } = self.meter;
+        let Spending { spent, random } = self.spending;
         let size = columns.words.len() as Work;
         let mut probe = Probe::random(columns, random);
         let (mut next, mut best) = (probe.clone(), probe.clone());

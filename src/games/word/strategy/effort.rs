@@ -46,12 +46,12 @@ impl Effort {
 }
 
 /// What one search has used: work, and random numbers.
-pub struct Meter {
+pub struct Spending {
     pub spent: Work,
     pub random: Random,
 }
 
-impl Meter {
+impl Spending {
     pub fn new(seed: u64) -> Self {
         Self { spent: 0, random: Random::new(seed) }
     }

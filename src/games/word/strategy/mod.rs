@@ -21,11 +21,11 @@ mod spelling;
 use pulp::Arch;
 
 use super::rules::{Answer, GuessRule};
-use super::tree::Tree;
+use super::tree::DecisionTree;
 use crate::dictionary::{Dictionary, WordId};
 use effort::Effort;
 use propose::Proposer;
-use search::Plan;
+use search::GuessPlan;
 use spelling::{Spelling, split};
 
 pub struct Strategy {
@@ -44,7 +44,7 @@ enum Node {
     Open {
         set: Vec<WordId>,
         depth: u32,
-        known: Option<Box<Plan>>,
+        known: Option<Box<GuessPlan>>,
     },
     Decided {
         guess: Box<str>,
@@ -81,11 +81,11 @@ impl Strategy {
     }
 
     /// Grows the whole tree below `position`.
-    pub fn tree(&mut self, position: Position) -> Tree {
+    pub fn tree(&mut self, position: Position) -> DecisionTree {
         let (guess, is_secret, branches) = self.decide(position);
         let (guess, branches) = (guess.to_string(), branches.to_vec());
         let branches = branches.into_iter().map(|(answer, next)| (answer, self.tree(next))).collect();
-        Tree { guess, is_secret, branches }
+        DecisionTree { guess, is_secret, branches }
     }
 
     /// The guess, whether it may be the secret, and the branches.
@@ -139,7 +139,7 @@ mod tests {
     const RULES: [GuessRule; 3] = [GuessRule::Any, GuessRule::Dictionary, GuessRule::Consistent];
 
     /// Checks by the plain rules that `tree` finds each of the `possible` words legally, and gives its total.
-    fn total(tree: &Tree, possible: &[&str], dictionary: &Dictionary, rule: GuessRule) -> usize {
+    fn total(tree: &DecisionTree, possible: &[&str], dictionary: &Dictionary, rule: GuessRule) -> usize {
         assert_eq!(tree.is_secret, possible.contains(&tree.guess.as_str()));
         assert!(match rule {
             GuessRule::Any => crate::dictionary::is_word(&tree.guess, MAX_GUESS),

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use pulp::Arch;
 
 use super::anneal::Annealer;
-use super::effort::{Meter, Work};
+use super::effort::{Spending, Work};
 use super::estimate::{Cost, Estimate, GUESS, MAX_SAMPLE};
 use super::scan::{Pool, Secrets};
 use super::spelling::{Spelling, sample};
@@ -62,30 +62,30 @@ impl Proposer {
     }
 
     /// A fair guess for little work.
-    pub fn quick(&self, set: &[WordId], meter: &mut Meter) -> Spelling {
+    pub fn quick(&self, set: &[WordId], spending: &mut Spending) -> Spelling {
         let size = set.len() as Work;
-        self.best(set, if self.rule == GuessRule::Any { 2000 * (60 + size) } else { 4000 * size }, meter)
+        self.best(set, if self.rule == GuessRule::Any { 2000 * (60 + size) } else { 4000 * size }, spending)
     }
 
     /// The most promising guess. It always shrinks the set, since any word of the set beats a guess that does not.
-    pub fn best(&self, set: &[WordId], work: Work, meter: &mut Meter) -> Spelling {
+    pub fn best(&self, set: &[WordId], work: Work, spending: &mut Spending) -> Spelling {
         match self.rule {
             GuessRule::Any if set.len() > LARGE_SET => {
-                self.probes(set, work.min(SETTLING_WORK * set.len() as Work), 1, meter)[0]
+                self.probes(set, work.min(SETTLING_WORK * set.len() as Work), 1, spending)[0]
             }
-            GuessRule::Any => self.probes(set, work, 1, meter)[0],
-            _ => self.words(set, work, 1, meter)[0],
+            GuessRule::Any => self.probes(set, work, 1, spending)[0],
+            _ => self.words(set, work, 1, spending)[0],
         }
     }
 
     /// Guesses to play out, best first. It leaves some of `work` for that.
-    pub fn shortlist(&self, set: &[WordId], work: Work, meter: &mut Meter) -> Vec<Spelling> {
+    pub fn shortlist(&self, set: &[WordId], work: Work, spending: &mut Spending) -> Vec<Spelling> {
         let play_outs = work / self.play_out_work(set.len());
         match self.rule {
             // Long runs all end at the estimate's favourite. Short ones give a choice, and some of it plays out better.
-            GuessRule::Any if set.len() > LARGE_SET => self.probes(set, work / 5, 1 + play_outs * 3, meter),
-            GuessRule::Any => self.probes(set, work * 7 / 8, 1 + (play_outs / 4).isqrt(), meter),
-            _ => self.words(set, work / 2, 16 + 8 * play_outs as usize, meter),
+            GuessRule::Any if set.len() > LARGE_SET => self.probes(set, work / 5, 1 + play_outs * 3, spending),
+            GuessRule::Any => self.probes(set, work * 7 / 8, 1 + (play_outs / 4).isqrt(), spending),
+            _ => self.words(set, work / 2, 16 + 8 * play_outs as usize, spending),
         }
     }
 
@@ -97,23 +97,23 @@ impl Proposer {
     }
 
     /// Up to `count` dictionary words, best first.
-    fn words(&self, set: &[WordId], work: Work, count: usize, meter: &mut Meter) -> Vec<Spelling> {
+    fn words(&self, set: &[WordId], work: Work, count: usize, spending: &mut Spending) -> Vec<Spelling> {
         let (secrets, estimate) = self.secrets(set, (work.isqrt() as usize / 2).max(64));
         let secrets = Secrets::new(&self.words, &secrets);
         let affordable = ((work / secrets.work_per_guess()) as usize).max(64);
         let members = Pool::new(&self.words, sample(set, affordable.min(MAX_POOL)));
         let mut rated = members.rate(affordable, &secrets, estimate, self.arch);
-        meter.spent += 1000 + 300 * rated.len() as Work;
+        spending.spent += 1000 + 300 * rated.len() as Work;
         // The scan charged a guess for the word itself, which is found at once.
         rated.iter_mut().for_each(|(cost, _)| *cost -= GUESS);
         if set.len() < self.words.len() {
             rated.extend(self.outsiders.rate(affordable - rated.len(), &secrets, estimate, self.arch));
         }
-        meter.spent += secrets.work_per_guess() * rated.len() as Work;
+        spending.spent += secrets.work_per_guess() * rated.len() as Work;
         if count == 1 {
             rated = rated.into_iter().min().into_iter().collect();
         }
-        meter.spent += 40 * rated.len() as Work;
+        spending.spent += 40 * rated.len() as Work;
         rank(&mut rated, set.len());
         let mut seen = HashSet::new();
         let distinct = rated.into_iter().filter(|&(_, id)| seen.insert(id));
@@ -121,21 +121,21 @@ impl Proposer {
     }
 
     /// The probes from some `runs` of annealing, and the best words of the set; best first.
-    fn probes(&self, set: &[WordId], work: Work, runs: Work, meter: &mut Meter) -> Vec<Spelling> {
+    fn probes(&self, set: &[WordId], work: Work, runs: Work, spending: &mut Spending) -> Vec<Spelling> {
         // A lone run must not end early, so it makes do with fewer words.
         let work_per_word = if runs == 1 { 3000 } else { 800 };
         let (secrets, estimate) = self.secrets(set, ((work / runs / work_per_word) as usize).max(LARGE_SET));
         let spellings = secrets.iter().map(|&id| self.words[id as usize]).collect();
-        let mut annealer = Annealer::new(spellings, estimate, work / runs, meter);
+        let mut annealer = Annealer::new(spellings, estimate, work / runs, spending);
         let mut rated = Vec::new();
         for _ in 0..runs {
-            let (cost, probe) = annealer.run(meter, self.arch);
+            let (cost, probe) = annealer.run(spending, self.arch);
             if cost == annealer.least_cost() {
                 return vec![probe];
             }
             rated.push((cost, probe));
         }
-        let words = self.words(&secrets, work / 32, runs.min(4) as usize, meter);
+        let words = self.words(&secrets, work / 32, runs.min(4) as usize, spending);
         rated.extend(words.into_iter().map(|word| (annealer.rate(&word) - GUESS, word)));
         rated.sort_by_key(|&(cost, _)| cost);
         if set.len() > LARGE_SET {

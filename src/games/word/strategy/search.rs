@@ -3,7 +3,7 @@
 //! The most promising guesses are played out to the end with quick choices. The best of these plans go into a
 //! knockout: each is improved by this same search on its parts, and the worse half is dropped, until one is left.
 
-use super::effort::{Meter, Work};
+use super::effort::{Spending, Work};
 use super::endgame::{least_total, perfect_word};
 use super::propose::Proposer;
 use super::spelling::{Spelling, split};
@@ -15,12 +15,12 @@ const MAX_FINALISTS: Work = 8;
 const PLAY_OUTS_PER_FINALIST: Work = 8;
 
 /// A complete way to find every word of a set.
-pub struct Plan {
+pub struct GuessPlan {
     pub guess: Spelling,
     /// The guesses for all the words together.
     total: usize,
     /// For the parts that have no perfect word.
-    pub branches: Vec<(Answer, Plan)>,
+    pub branches: Vec<(Answer, GuessPlan)>,
 }
 
 /// The guess for `set`, and plans for its parts if the budget allowed. It is no worse than a `known` plan.
@@ -28,20 +28,20 @@ pub fn choose(
     proposer: &Proposer,
     set: &[WordId],
     budget: Work,
-    known: Option<Plan>,
-) -> (Spelling, Vec<(Answer, Plan)>) {
+    known: Option<GuessPlan>,
+) -> (Spelling, Vec<(Answer, GuessPlan)>) {
     if let Some(word) = perfect_word(&proposer.words, set) {
         return (proposer.words[word as usize], Vec::new());
     }
-    let mut search = Search { proposer, meter: Meter::new(u64::from(set[0])) };
+    let mut search = Search { proposer, spending: Spending::new(u64::from(set[0])) };
     let plan = match known {
         Some(plan) => search.improve(set, budget, plan),
         None => {
             let has_time = budget >= 4 * proposer.play_out_work(set.len());
-            let guess = proposer.best(set, if has_time { budget / 16 } else { budget }, &mut search.meter);
+            let guess = proposer.best(set, if has_time { budget / 16 } else { budget }, &mut search.spending);
             let plan = has_time.then(|| search.play_out(set, guess, usize::MAX, budget)).flatten();
             let Some(plan) = plan else { return (guess, Vec::new()) };
-            search.improve(set, budget.saturating_sub(search.meter.spent), plan)
+            search.improve(set, budget.saturating_sub(search.spending.spent), plan)
         }
     };
     (plan.guess, plan.branches)
@@ -54,12 +54,12 @@ fn unbeatable(set: &[WordId]) -> usize {
 
 struct Search<'a> {
     proposer: &'a Proposer,
-    meter: Meter,
+    spending: Spending,
 }
 
 impl Search<'_> {
     /// The best plan that `budget` finds for a set without a perfect word.
-    fn improve(&mut self, set: &[WordId], budget: Work, known: Plan) -> Plan {
+    fn improve(&mut self, set: &[WordId], budget: Work, known: GuessPlan) -> GuessPlan {
         let play_outs = budget / self.proposer.play_out_work(set.len());
         if known.total == unbeatable(set) || play_outs == 0 {
             return known;
@@ -67,12 +67,12 @@ impl Search<'_> {
         let most = if self.proposer.rewards_knockout(set.len()) { MAX_FINALISTS } else { 1 };
         let places = (play_outs / PLAY_OUTS_PER_FINALIST).clamp(1, most) as usize;
         let trials = if places > 1 { budget * 9 / 20 } else { budget };
-        let (trials_end, deadline) = (self.meter.spent + trials, self.meter.spent + budget);
+        let (trials_end, deadline) = (self.spending.spent + trials, self.spending.spent + budget);
 
         let known_guess = known.guess;
         let mut plans = vec![known];
-        for guess in self.proposer.shortlist(set, trials, &mut self.meter) {
-            if self.meter.spent >= trials_end || plans[0].total == unbeatable(set) {
+        for guess in self.proposer.shortlist(set, trials, &mut self.spending) {
+            if self.spending.spent >= trials_end || plans[0].total == unbeatable(set) {
                 break;
             }
             let bound = plans.get(places - 1).map_or(usize::MAX, |last| last.total);
@@ -87,10 +87,10 @@ impl Search<'_> {
     }
 
     /// The winner among `plans`, which come best first.
-    fn knockout(&mut self, set: &[WordId], mut plans: Vec<Plan>, deadline: Work) -> Plan {
+    fn knockout(&mut self, set: &[WordId], mut plans: Vec<GuessPlan>, deadline: Work) -> GuessPlan {
         while plans.len() > 1 && plans[0].total > unbeatable(set) {
             let share =
-                deadline.saturating_sub(self.meter.spent) / Work::from(plans.len().ilog2()) / plans.len() as Work;
+                deadline.saturating_sub(self.spending.spent) / Work::from(plans.len().ilog2()) / plans.len() as Work;
             plans = plans.into_iter().map(|plan| self.improve_parts(set, share, plan)).collect();
             plans.sort_by_key(|plan| plan.total);
             plans.truncate(plans.len() / 2);
@@ -98,7 +98,7 @@ impl Search<'_> {
         plans.swap_remove(0)
     }
 
-    fn improve_parts(&mut self, set: &[WordId], budget: Work, mut plan: Plan) -> Plan {
+    fn improve_parts(&mut self, set: &[WordId], budget: Work, mut plan: GuessPlan) -> GuessPlan {
         let mut parts = self.split(set, &plan.guess).into_iter();
         for (answer, known) in std::mem::take(&mut plan.branches) {
             let (_, part) = parts.find(|part| part.0 == answer).expect("branches are in the order of the parts");
@@ -111,7 +111,7 @@ impl Search<'_> {
     }
 
     /// Follows `guess` with quick choices. None if the total reaches `bound`, or the work passes `deadline`.
-    fn play_out(&mut self, set: &[WordId], guess: Spelling, bound: usize, deadline: Work) -> Option<Plan> {
+    fn play_out(&mut self, set: &[WordId], guess: Spelling, bound: usize, deadline: Work) -> Option<GuessPlan> {
         let mut parts = self.split(set, &guess);
         let mut total = set.len() + parts.iter().map(|(_, part)| least_total(part)).sum::<usize>();
         if total >= bound || parts.iter().any(|(_, part)| part.len() == set.len()) {
@@ -121,20 +121,20 @@ impl Search<'_> {
         total += parts.len();
         let mut branches = Vec::with_capacity(parts.len());
         for (answer, part) in parts {
-            if total >= bound || self.meter.spent > deadline {
+            if total >= bound || self.spending.spent > deadline {
                 return None;
             }
             total -= unbeatable(&part);
-            let guess = self.proposer.quick(&part, &mut self.meter);
+            let guess = self.proposer.quick(&part, &mut self.spending);
             let plan = self.play_out(&part, guess, bound - total, deadline)?;
             total += plan.total;
             branches.push((answer, plan));
         }
-        Some(Plan { guess, total, branches })
+        Some(GuessPlan { guess, total, branches })
     }
 
     fn split(&mut self, set: &[WordId], guess: &Spelling) -> Vec<(Answer, Vec<WordId>)> {
-        self.meter.spent += 200 + 100 * set.len() as Work;
+        self.spending.spent += 200 + 100 * set.len() as Work;
         split(&self.proposer.words, set, guess)
     }
 }

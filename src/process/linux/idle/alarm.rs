@@ -4,7 +4,7 @@
 use rustix::process::Pid;
 
 use crate::process::Runtime;
-use crate::process::linux::executable::{Executable, Executables};
+use crate::process::linux::executable::{ExecutableTraits, Executables};
 use crate::process::linux::procfs::{self, Process};
 
 pub fn may_come(process: &Process, keeper: Pid, executables: &Executables) -> bool {
@@ -20,7 +20,7 @@ fn has_posix_timer(process: &Process) -> bool {
     procfs::read(format!("/proc/{}/timers", process.pid)).is_some_and(|timers| !timers.is_empty())
 }
 
-fn handles_alarm(status: &str, executable: Executable) -> bool {
+fn handles_alarm(status: &str, executable: ExecutableTraits) -> bool {
     // Go catches every signal, whether the program wants it or not.
     if executable.runtime == Some(Runtime::Go) {
         return executable.may_use_alarm;
@@ -30,7 +30,7 @@ fn handles_alarm(status: &str, executable: Executable) -> bool {
 }
 
 /// A child's death wakes its parent. The alarm may be the child's own, or set between `fork` and `exec`.
-fn may_die_of_alarm(child: Executable, parent: Executable) -> bool {
+fn may_die_of_alarm(child: ExecutableTraits, parent: ExecutableTraits) -> bool {
     match (parent.runtime, child.runtime) {
         // A script that starts an interpreter is common, and every interpreter has `alarm` in it.
         (Some(Runtime::Shell), Some(Runtime::Shell | Runtime::Python)) => false,

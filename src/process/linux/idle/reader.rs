@@ -13,12 +13,12 @@ const EXIT_TIME: Duration = Duration::from_secs(2);
 const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 /// The process of a tree that reads its stdin.
-pub struct Reader {
+pub struct StdinReader {
     pub pid: i32,
     pub runtime: Option<Runtime>,
 }
 
-impl Reader {
+impl StdinReader {
     /// Only in a deadlock is the buffer certain to stay as it is.
     pub fn inspect(&self, tree: &mut impl ProcessTree, is_deadlocked: bool) -> Result<Inspection> {
         let (unflushed, traceback) = match self.runtime {

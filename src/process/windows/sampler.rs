@@ -11,7 +11,7 @@ use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS
 use super::job::JobObject;
 use super::snapshot::{self, Threads};
 use crate::error::{OrMachine, Result};
-use crate::process::limits::Sample;
+use crate::process::sample::Sample;
 use crate::process::{Ability, Activity};
 
 /// The list of all threads is slow to make, so it is not asked for with every sample.
@@ -19,7 +19,7 @@ const LIST_INTERVAL: Duration = Duration::from_millis(40);
 /// A read of the disk looks like a read of stdin, but does not last this long.
 const SETTLED: Duration = Duration::from_millis(100);
 
-pub struct Probe {
+pub struct Sampler {
     job: Arc<JobObject>,
     list: Vec<u8>,
     /// When `threads` was brought up to date.
@@ -29,7 +29,7 @@ pub struct Probe {
     active: Instant,
 }
 
-impl Probe {
+impl Sampler {
     pub(super) fn new(job: Arc<JobObject>) -> Self {
         let now = Instant::now();
         let threads = Threads { is_any_runnable: true, ..Threads::default() };

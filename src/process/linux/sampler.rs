@@ -9,14 +9,14 @@ use std::time::Duration;
 use rustix::process::Pid;
 
 use super::holdings;
-use super::idle::{IdleDetector, Reader};
+use super::idle::{IdleDetector, StdinReader};
 use super::procfs::{self, Process, Stat};
 use super::resident::{self, Resident};
 use crate::error::{Error, Result};
 use crate::process::Activity;
-use crate::process::limits::{Holdings, Sample};
+use crate::process::sample::{Holdings, Sample};
 
-pub struct Probe {
+pub struct Sampler {
     keeper: Pid,
     /// The CPU time that the keeper had reaped before this tree.
     earlier_cpu: Duration,
@@ -29,7 +29,7 @@ pub struct Probe {
     unreadable: Vec<Pid>,
 }
 
-impl Probe {
+impl Sampler {
     pub fn new(keeper: Pid, earlier_cpu: Duration, input: BorrowedFd) -> io::Result<Self> {
         let idle = IdleDetector::new(keeper, rustix::fs::fstat(input)?.st_ino);
         Ok(Self { keeper, earlier_cpu, idle, own_cpu: HashMap::new(), processes: Vec::new(), unreadable: Vec::new() })
@@ -82,7 +82,7 @@ impl Probe {
         holdings::measure(&self.processes, scratch)
     }
 
-    pub fn reader(&self) -> Option<Reader> {
+    pub fn reader(&self) -> Option<StdinReader> {
         self.idle.reader()
     }
 

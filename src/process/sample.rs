@@ -1,0 +1,56 @@
+//! What can be measured of a running process tree.
+
+use std::time::Duration;
+
+use serde::Serialize;
+
+/// What a tree is doing at this moment.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Activity {
+    Running,
+    /// No thread runs, and none waits for input.
+    Sleeping,
+    /// Waits for input, but a timer or the like may wake it.
+    WaitingForInput,
+    /// Waits for input, and nothing else can wake it.
+    BlockedOnInput,
+}
+
+/// One measurement of a running tree.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sample {
+    /// Never more than the truth.
+    pub cpu: Duration,
+    /// The highest that any one process has been.
+    pub single_peak_kib: u64,
+    /// All processes now, with shared pages counted once.
+    pub together_kib: u64,
+    /// The longest that a living thread has been ready to run without a core.
+    pub starved: Duration,
+    /// The same for the referee's thread, since that thread started.
+    pub referee_starved: Option<Duration>,
+    /// Whether it runs or waits for a core, or waits for the keeper to start or reap it.
+    pub is_runnable: bool,
+    /// Without those that have exited. These still count as threads until they are reaped.
+    pub processes: usize,
+    pub threads: usize,
+}
+
+/// What a sandboxed tree holds that neither a [`Sample`] nor its scratch folder shows.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Holdings {
+    /// Resident memory, shared memory and buffers together; 0 if all of it is resident.
+    pub total_memory_kib: u64,
+    /// In files that are open or mapped, and have no name.
+    pub unlinked_bytes: u64,
+}
+
+/// Something that the referee measures where the system lets it.
+#[derive(Serialize)]
+pub struct Ability {
+    pub name: &'static str,
+    #[serde(rename = "available")]
+    pub is_available: bool,
+    /// What happens without it.
+    pub otherwise: &'static str,
+}
