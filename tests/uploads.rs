@@ -206,3 +206,23 @@ fn what_is_no_upload_is_named_and_the_teachers_own_files_are_safe() {
     grade(&workdir, "--from canvas class").refuses("move your files");
     assert_eq!(workdir.read("out/uploads/mine.txt"), "kept");
 }
+
+#[test]
+fn an_empty_folder_is_a_row_in_a_zip_as_it_is_on_disk() {
+    for (from, [worker, idler]) in
+        [("", ["A", "B"]), ("--from moodle", ["A_1_assignsubmission_file", "B_2_assignsubmission_file"])]
+    {
+        let workdir = Workdir::new();
+        let class = files(&[(&format!("{worker}/word.c"), SOLVER)]);
+        let mut zip = zip::ZipWriter::new_append(std::io::Cursor::new(zipped(&class))).unwrap();
+        zip.add_directory(idler, zip::write::SimpleFileOptions::default()).unwrap();
+        workdir.write("class.zip", zip.finish().unwrap().into_inner());
+        unpack(&workdir, "class", class);
+        fs::create_dir(workdir.path("class").join(idler)).unwrap();
+        for class in ["class.zip".into(), format!("{from} class")] {
+            let graded = grade(&workdir, &class).exits(0);
+            let verdicts = ["A", "B"].map(|name| row(&graded, "name", name)["verdict"].clone());
+            assert_eq!(verdicts, ["AC", "CE"], "{class}");
+        }
+    }
+}

@@ -18,6 +18,7 @@ pub struct Listed {
     pub index: usize,
     pub size: u64,
     pub is_executable: bool,
+    pub is_folder: bool,
 }
 
 /// Refuses a zip of too many entries before the crate reads them all into memory.
@@ -50,18 +51,22 @@ impl Zip {
         open(path, &Allowance::new(0, max_entries)).map(Self)
     }
 
-    /// Without folders and links.
-    pub fn files(&self) -> Result<Vec<Listed>> {
-        let mut files = Vec::new();
+    /// Without links.
+    pub fn list(&self) -> Result<Vec<Listed>> {
+        let mut listed = Vec::new();
         for index in 0..self.0.len() {
             let entry = self.0.by_index_data(index).map_err(zip_error)?;
-            if entry.is_file() {
-                let (name, mode) =
-                    (plain_path(&entry.name().map_err(zip_error)?), entry.unix_mode().unwrap_or_default());
-                files.push(Listed { name, index, size: entry.size(), is_executable: is_executable(mode) });
+            if !entry.is_symlink() {
+                listed.push(Listed {
+                    name: plain_path(&entry.name().map_err(zip_error)?),
+                    index,
+                    size: entry.size(),
+                    is_executable: is_executable(entry.unix_mode().unwrap_or_default()),
+                    is_folder: entry.is_dir(),
+                });
             }
         }
-        Ok(files)
+        Ok(listed)
     }
 
     pub fn content(&mut self, file: &Listed) -> Result<impl Read + use<'_>> {

@@ -20,6 +20,7 @@ pub struct Download {
     path: PathBuf,
     zip: Option<Zip>,
     files: Vec<DownloadedFile>,
+    entries: BTreeSet<String>,
 }
 
 #[derive(Clone)]
@@ -37,12 +38,12 @@ impl Download {
         let zip = path.is_file().then(|| Zip::open(path, MAX_FILES)).transpose();
         let zip = zip.with_context(|| format!("cannot read {} as a folder or a zip", shown_path(path)))?;
         let mut listed = match &zip {
-            Some(zip) => zip.files().context(shown_path(path))?,
-            None => files_in(path, out).with_context(|| format!("cannot list {}", shown_path(path)))?,
+            Some(zip) => zip.list().context(shown_path(path))?,
+            None => list_folder(path, out).with_context(|| format!("cannot list {}", shown_path(path)))?,
         };
-        ensure!(listed.len() <= MAX_FILES, "{}: over the limit of {MAX_FILES} files", shown_path(path));
+        ensure!(listed.len() <= MAX_FILES, "{}: over the limit of {MAX_FILES} files and folders", shown_path(path));
         let mut depth = 0;
-        let files = loop {
+        let mut files = loop {
             listed.retain(|file| file.name.iter().nth(depth).is_some_and(|entry| !is_litter(entry)));
             let files: Vec<_> = listed.iter().map(|file| DownloadedFile::new(file, depth)).collect();
             // Whoever zips a folder gets that folder around its entries.
@@ -55,7 +56,9 @@ impl Download {
             }
             depth += 1;
         };
-        Ok(Self { path: path.into(), zip, files })
+        let entries = files.iter().map(|file| file.entry.clone()).collect();
+        files.retain(|file| !file.listed.is_folder);
+        Ok(Self { path: path.into(), zip, files, entries })
     }
 
     pub fn path(&self) -> &Path {
@@ -66,9 +69,9 @@ impl Download {
         &self.files
     }
 
-    /// The names of the files and folders at its top.
+    /// The names of the files and folders at its top, empty folders included.
     pub fn entries(&self) -> Vec<String> {
-        self.files.iter().map(|file| file.entry.clone()).collect::<BTreeSet<_>>().into_iter().collect()
+        self.entries.iter().cloned().collect()
     }
 
     pub fn read_start(&mut self, file: &Listed, length: u64) -> Result<Vec<u8>> {
@@ -101,8 +104,9 @@ impl DownloadedFile {
         Self { entry, inner: parts.collect(), listed: listed.clone() }
     }
 
+    /// Whether it is a file at the top of the download.
     pub fn is_entry(&self) -> bool {
-        self.inner.as_os_str().is_empty()
+        self.inner.as_os_str().is_empty() && !self.listed.is_folder
     }
 
     /// Its path if the entry had the name `name`.
@@ -112,15 +116,16 @@ impl DownloadedFile {
 }
 
 /// Links are left out: a student's could lead to another's work.
-fn files_in(folder: &Path, out: &Path) -> Result<Vec<Listed>> {
+fn list_folder(folder: &Path, out: &Path) -> Result<Vec<Listed>> {
     let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
     let mut files = Vec::new();
     for entry in walk.filter_entry(|entry| !(entry.file_type().is_dir() && is_same_file(entry.path(), out))) {
         let entry = entry.map_err(std::io::Error::from)?;
-        if entry.file_type().is_file() {
+        if entry.file_type().is_file() || entry.file_type().is_dir() {
             let (metadata, index) = (entry.path().metadata()?, files.len());
             let name = entry.path().strip_prefix(folder).expect("the walk stays below its root").into();
-            files.push(Listed { name, index, size: metadata.len(), is_executable: is_marked_executable(&metadata) });
+            let (is_executable, is_folder) = (is_marked_executable(&metadata), metadata.is_dir());
+            files.push(Listed { name, index, size: metadata.len(), is_executable, is_folder });
         }
         if files.len() > MAX_FILES {
             break;

@@ -22,11 +22,15 @@ pub fn parse(entry: &str) -> Option<Entry<'_>> {
 }
 
 pub fn uploads(download: &Download) -> Vec<Upload> {
-    let mut students = BTreeMap::new();
+    let entries = download.entries();
+    let students = entries.iter().filter_map(|entry| parse(entry));
+    let mut students: BTreeMap<_, _> =
+        students.map(|Entry { name, id, .. }| ((name, id), Upload::of(name, id, false))).collect();
     for file in download.files() {
         let Some(Entry { name, id, file: own_name }) = parse(&file.entry) else { continue };
-        let upload = students.entry((name, id)).or_insert_with(|| Upload::of(name, id, false));
-        upload.files.push((file.renamed(own_name), file.listed.clone()));
+        students
+            .entry((name, id))
+            .and_modify(|upload| upload.files.push((file.renamed(own_name), file.listed.clone())));
     }
     students.into_values().collect()
 }

@@ -34,6 +34,13 @@ pub fn uploads(download: &Download) -> Vec<Upload> {
         let path = if file.is_entry() { file.renamed(&file.entry) } else { file.inner.clone() };
         entries.entry((Path::new(&file.entry), !file.is_entry())).or_default().push((path, file.listed.clone()));
     }
+    let all_entries = download.entries();
+    for entry in all_entries.iter().map(Path::new) {
+        // What has no file is an empty folder.
+        if !entries.contains_key(&(entry, false)) {
+            entries.entry((entry, true)).or_default();
+        }
+    }
     let names = names(entries.keys().copied());
     names
         .into_iter()
