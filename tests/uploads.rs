@@ -226,3 +226,18 @@ fn an_empty_folder_is_a_row_in_a_zip_as_it_is_on_disk() {
         }
     }
 }
+
+#[test]
+fn the_assignment_and_its_report_are_no_submissions() {
+    let workdir = Workdir::new();
+    workdir.write("referee.toml", "game = \"word\"\ndict = \"words.txt\"\n");
+    workdir.write("words.txt", "host\nour\n");
+    let command = "grade --no-sandbox --json --html page.html --out out .";
+    workdir.run(command).refuses("holds no submissions");
+    workdir.write("ada.c", SOLVER);
+    for _ in 0..2 {
+        let graded = workdir.run(command).exits(0);
+        assert_eq!(rows(&graded).iter().map(|row| &row["name"]).collect::<Vec<_>>(), ["ada"]);
+        assert!(graded.stderr.contains("left out") && graded.stderr.contains("words.txt"), "{}", graded.stderr);
+    }
+}

@@ -15,6 +15,7 @@ use upload::Upload;
 
 use crate::choice::by_name;
 use crate::error::{Context, Error, OrMachine, Result, ensure};
+use crate::process::files::is_same_file;
 use crate::program::{self, listed};
 use crate::text::shown_path;
 
@@ -90,19 +91,28 @@ enum Members {
 impl Class {
     /// `path` is a folder or a zip. The grade folder `out` is no part of it.
     pub fn read(path: &Path, system: Option<CourseSystem>, out: &Path) -> Result<Self> {
-        let class = if path.is_file() || system.is_some() {
+        if path.is_file() || system.is_some() {
             Self::downloaded(Download::open(path, out)?, system)
         } else {
             Self::in_place(path, out)
-        }?;
-        ensure!(class.size() > 0, "{} holds no submissions", shown_path(path));
-        Ok(class)
+        }
     }
 
     pub fn size(&self) -> usize {
         match &self.members {
             Members::InPlace(submissions) => submissions.len(),
             Members::Uploaded(_, uploads) => uploads.len(),
+        }
+    }
+
+    /// Takes out the teacher's own files, such as a `referee.toml` that lies among the submissions.
+    pub fn leave_out(&mut self, own_files: &[PathBuf]) {
+        let Members::InPlace(submissions) = &mut self.members else { return };
+        // Not by where a link leads: a student's link to the dictionary is still that student's submission.
+        let is_own = |path: &Path| !path.is_symlink() && own_files.iter().any(|own| is_same_file(own, path));
+        let left_out: Vec<_> = submissions.extract_if(.., |each| is_own(&each.path)).map(|each| each.path).collect();
+        if !left_out.is_empty() {
+            self.notes.push(format!("note: left out, as a part of the problem or its report: {}", listed(&left_out)));
         }
     }
 

@@ -15,7 +15,7 @@ use crate::process::{EarlyKeeper, check_interrupt};
 use crate::results::{CaseResult, Document, EntryPoint, GraderAnswer};
 use crate::spec::keys::SEED;
 use crate::store::{Enrolled, Manifest, Shard, Store};
-use crate::text::{counted, excerpt};
+use crate::text::{counted, excerpt, shown_path};
 use crate::verdict::Verdict;
 use crate::{chance, comparison, program};
 
@@ -53,13 +53,16 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<Status> {
     // Before anything large is read, whose size would count as the contestants' memory.
     let _keeper = EarlyKeeper::fork();
-    let class = Class::read(&options.folder, options.from, &options.out)?;
-    class.notes.iter().for_each(|line| note(line));
+    let mut class = Class::read(&options.folder, options.from, &options.out)?;
 
     let hidden = (!options.no_sandbox).then(|| vec![options.folder.clone(), options.out.clone()]);
     let default_seed = Store::earlier_seed(&options.out).map_or_else(chance::fresh_seed, Ok)?;
     let environment = options.problem.environment(default_seed, hidden, |cases| cases)?;
     let plan = &environment.plan;
+    let other_files = [&options.problem.languages.path, &options.output.html].into_iter().flatten().cloned();
+    class.leave_out(&plan.spec.paths().into_iter().chain(other_files).collect::<Vec<_>>());
+    class.notes.iter().for_each(|line| note(line));
+    ensure!(class.size() > 0, "{} holds no submissions", shown_path(&options.folder));
     let has_seed = plan.spec.top_level().given(&SEED).is_some();
     ensure!(options.shard.is_none() || has_seed, "--shard needs --seed, so that all shards play the same cases");
     ensure!(class.size() * plan.cases.len() <= MAX_RESULTS, "submissions x cases is over the limit of {MAX_RESULTS}");
