@@ -1,6 +1,6 @@
 //! The tests of a testset, with their groups and points.
 
-use std::path::Path;
+use std::path::{Component, Path};
 
 use indexmap::IndexMap;
 
@@ -23,6 +23,12 @@ pub fn read(root: &Path, testset: &Testset, points_are_percent: bool) -> Result<
     let mut members = Members::new();
     for (number, test) in (1..=count).zip(listed.iter().chain(std::iter::repeat(&unlisted))) {
         members.entry(test.group.as_deref().unwrap_or_default()).or_default().push((number, test));
+    }
+    if let Some(name) = members.keys().find(|name| !name.is_empty() && !is_folder_name(name)) {
+        bail!(
+            "`group` \"{}\": it becomes the name of a folder, so it cannot hold a slash or be . or ..",
+            excerpt(name)
+        );
     }
     let stated = listed.iter().map(|test| test.points).chain(testset.groups.items.iter().map(|group| group.points));
     let stated: Vec<_> = stated.flatten().collect();
@@ -64,6 +70,10 @@ pub fn read(root: &Path, testset: &Testset, points_are_percent: bool) -> Result<
         false => Aggregation::new(ScoreRule::Min, Some(CaseScoring::FULL)),
     };
     Ok((tests, whole.of(String::new(), groups)))
+}
+
+fn is_folder_name(name: &str) -> bool {
+    !name.contains(['/', '\\']) && matches!(Path::new(name).components().next(), Some(Component::Normal(_)))
 }
 
 fn declaration<'a>(testset: &'a Testset, name: &str) -> Option<&'a xml::Group> {
