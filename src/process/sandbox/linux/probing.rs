@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use super::{Confinement, Isolation, Layer, Policy, spare_user};
-use crate::error::{Context, Error, Result, bad_input, bail, ensure};
+use crate::error::{Error, Result, bad_input, bail, ensure};
 use crate::process::{Launch, Limits, Role, helper};
 use crate::text::{escaped, excerpt};
 
@@ -72,7 +72,11 @@ fn try_layer(layer: Layer, hidden: &[PathBuf]) -> Result<()> {
     let (mut confinement, mut command) = Confinement::new(&launch, &policy, layer).map_err(unavailable)?;
     let shell = helper::start(command.current_dir("/")).map_err(unavailable)?;
     let supervision = confinement.started(shell.id());
-    let answer = shell.finish().context("a shell in the sandbox")?;
+    let answer = shell.finish().map_err(|error| match error {
+        // A machine that is too busy to answer must not get a weaker layer either.
+        Error::Input(cause) => Error::Machine(format!("a shell in the sandbox: {cause}")),
+        other => other,
+    })?;
     supervision.map_err(unavailable)?;
     ensure!(answer.status.success(), "a shell fails in the sandbox ({}): {}", answer.status, excerpt(&answer.output));
     Ok(())
