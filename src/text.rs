@@ -85,6 +85,13 @@ pub fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
+/// The first few paths or names, for a message.
+pub fn listed(paths: &[impl AsRef<Path>]) -> String {
+    const SHOWN: usize = 10;
+    let names = paths.iter().take(SHOWN).map(|path| shown_path(path.as_ref())).collect::<Vec<_>>().join(", ");
+    if paths.len() > SHOWN { format!("{names} and {} more", paths.len() - SHOWN) } else { names }
+}
+
 /// `1 word`, `2 words`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -51,7 +51,7 @@ fn cases_that_fail_alike_are_explained_once() {
     let mut run = workdir.save("run", "--game word --dict words.txt --cases 40", "hello\n");
     let text = workdir.report("run.json");
     assert_eq!(text.matches("hint:").count(), 1);
-    assert!(text.contains("39 more cases with the same message"), "{text}");
+    assert!(text.contains("(the same message in cases 2, 3, 4, 5, 6, 7, 8, 9, 10, 11 and 29 more)"), "{text}");
 
     for (number, case) in run["cases"].as_array_mut().unwrap().iter_mut().enumerate() {
         case["message"] = format!("trouble {number}").into();

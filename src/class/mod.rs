@@ -16,8 +16,8 @@ use upload::Upload;
 use crate::choice::by_name;
 use crate::error::{Context, Error, OrMachine, Result, ensure};
 use crate::process::files::is_same_file;
-use crate::program::{self, listed};
-use crate::text::shown_path;
+use crate::program;
+use crate::text::{listed, shown_path};
 
 /// The folder, in a grade folder, that uploads are unpacked into.
 const UPLOADS: &str = "uploads";

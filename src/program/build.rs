@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::executable;
 use super::failure::{BuildFailure, shortage};
 use super::language::Language;
 use super::memory::Argument;
@@ -12,13 +13,12 @@ use super::source::Source;
 use super::template::Values;
 use super::toolchain::{installation, version_stamp};
 use super::tree::FileTree;
-use super::{executable, listed};
 use crate::error::{Error, OrMachine, Result};
 use crate::process::bounded::{self, Job};
 use crate::process::sandbox::{Policy, SYSTEM_PATH};
 use crate::process::{Launcher, MAX_FILE_SIZE, files, programs};
 use crate::samples;
-use crate::text::shown_path;
+use crate::text::{listed, shown_path};
 
 /// What the sizes in a build command follow.
 const MEMORY_KIB: u64 = 2 << 20;

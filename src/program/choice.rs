@@ -9,8 +9,9 @@ use super::executable::is_native;
 use super::folder::Folder;
 use super::own_files::OwnFiles;
 use super::source::Source;
-use super::{Chosen, Prepared, listed, python};
+use super::{Chosen, Prepared, python};
 use crate::error::{Error, Result};
+use crate::text::listed;
 
 const MAX_EXAMINED: usize = 32;
 const MAX_TRIED: usize = 8;

@@ -8,11 +8,11 @@ use super::executable::is_program;
 use super::headers::add_forwarding_headers;
 use super::language::Languages;
 use super::packed::open_archives;
+use super::split;
 use super::tree::FileTree;
-use super::{listed, split};
 use crate::error::{Error, Result};
 use crate::process::programs::has_program_name;
-use crate::text::shown_path;
+use crate::text::{listed, shown_path};
 
 pub struct Folder {
     /// As the user named it.

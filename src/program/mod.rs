@@ -143,10 +143,3 @@ fn split(file: &Path) -> (&Path, &Path) {
 fn is_below(path: &Path) -> bool {
     path.components().all(|part| matches!(part, Component::Normal(_)))
 }
-
-/// The first few paths, for a message.
-pub fn listed(paths: &[impl AsRef<Path>]) -> String {
-    const SHOWN: usize = 10;
-    let names = paths.iter().take(SHOWN).map(|path| shown_path(path.as_ref())).collect::<Vec<_>>().join(", ");
-    if paths.len() > SHOWN { format!("{names} and {} more", paths.len() - SHOWN) } else { names }
-}

@@ -8,7 +8,7 @@ use super::explanation::{Full, Headline};
 use super::summary::{self, class_summary, deal, sandbox};
 use super::table::{self, Cell};
 use crate::results::{CaseResult, Document, GroupResult, Kind, Submission};
-use crate::text::{clipped, counted, escaped, excerpt};
+use crate::text::{clipped, counted, escaped, excerpt, listed};
 use crate::verdict::Verdict;
 
 /// Past this many, only a new verdict is explained in full.
@@ -84,36 +84,38 @@ fn write_parts(run: &Submission, output: &mut dyn Write) -> io::Result<()> {
 /// Explains the first case of each kind of failure, and gives the others a line at most.
 pub fn write_failures<'a>(cases: impl Iterator<Item = &'a CaseResult>, output: &mut dyn Write) -> io::Result<()> {
     let hint = |case: &'a CaseResult| case.explanation.as_ref().map(|explanation| &explanation.hint);
-    let (mut explained, mut others) = (Vec::<&CaseResult>::new(), Vec::new());
+    // Each with the names of the later cases that have its message.
+    let (mut explained, mut others) = (Vec::<(&CaseResult, Vec<&str>)>::new(), Vec::new());
     for case in cases {
         let is_full = explained.len() >= MAX_EXPLAINED;
-        if explained.iter().any(|shown| shown.verdict == case.verdict && (is_full || hint(shown) == hint(case))) {
-            others.push(case);
-        } else {
-            writeln!(output, "\n{}", Full(case))?;
-            explained.push(case);
+        let is_alike = |shown: &'a CaseResult| shown.verdict == case.verdict && (is_full || hint(shown) == hint(case));
+        if !explained.iter().any(|(shown, _)| is_alike(shown)) {
+            explained.push((case, Vec::new()));
+            continue;
+        }
+        match explained.iter_mut().find(|(shown, _)| is_alike(shown) && shown.message == case.message) {
+            Some((_, repeats)) => repeats.push(&case.name),
+            None => others.push(case),
+        }
+    }
+    for (case, repeats) in explained {
+        writeln!(output, "\n{}", Full(case))?;
+        if !repeats.is_empty() {
+            let cases = if repeats.len() == 1 { "case" } else { "cases" };
+            writeln!(output, "  (the same message in {cases} {})", listed(&repeats))?;
         }
     }
     if others.is_empty() {
         return Ok(());
     }
     writeln!(output)?;
-    let count = others.len();
-    others
-        .retain(|case| explained.iter().all(|shown| (shown.verdict, &shown.message) != (case.verdict, &case.message)));
-    if count > others.len() {
-        writeln!(output, "{} with the same message", counted(count - others.len(), "more case"))?;
-    }
     for case in others.iter().take(MAX_HEADLINES) {
         writeln!(output, "{}", Headline(case))?;
     }
     if others.len() > MAX_HEADLINES {
         writeln!(output, "and {}", counted(others.len() - MAX_HEADLINES, "more case"))?;
     }
-    if !others.is_empty() {
-        writeln!(output, "(to see one of these in full, play it alone with --case NAME)")?;
-    }
-    Ok(())
+    writeln!(output, "(to see one of these in full, play it alone with --case NAME)")
 }
 
 fn write_class(document: &Document, output: &mut dyn Write) -> io::Result<()> {
