@@ -84,3 +84,14 @@ fn a_test_is_never_saved_over() {
         save("saved").exits(0);
     }
 }
+
+#[test]
+fn debug_builds_a_program_once() {
+    let workdir = Workdir::new();
+    workdir.script("bin/counting-cc", &format!("echo \"$1\" >> {:?}; exec cc \"$@\"", workdir.path("builds")));
+    let build = format!("{} {{main}} -o {{out}}/program", workdir.path("bin/counting-cc").display());
+    workdir.write("languages.toml", format!("[c]\nbuild = {build:?}\ndebug_flags = \"-DCHECKED\"\n"));
+    workdir.write("a.c", "#include <stdio.h>\nint main(void) {\n#ifdef CHECKED\nputs(\"GUESS only\");\n#endif\n}");
+    workdir.run("--game word --words only --rounds 1 --languages languages.toml --debug a.c").exits(0);
+    assert_eq!(workdir.read("builds").lines().count(), 1);
+}

@@ -91,6 +91,7 @@ impl Environment {
 
     pub fn with_debug_builds(mut self) -> Self {
         self.options.push("--debug".into());
+        self.builders.values_mut().for_each(|builder| *builder = builder.with_debug_builds(true));
         Self { is_debug: true, ..self }
     }
 
@@ -111,6 +112,7 @@ impl Environment {
             let fingerprint = contestant.fingerprint.clone().transpose()?;
             let mut chosen = builder.choose(&contestant.command, fingerprint.as_deref(), &speaks)?;
             if let (Prepared::Ready(program), true) = (&chosen.prepared, self.is_debug) {
+                // A program that was chosen by trial has only its usual build so far.
                 chosen.prepared = slowed(builder.debug_build(program)?.unwrap_or(chosen.prepared));
             }
             Ok(chosen)

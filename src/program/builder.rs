@@ -27,6 +27,8 @@ pub struct Builder {
     pub(super) game: Option<String>,
     hidden: Option<Vec<PathBuf>>,
     additions: Option<Additions>,
+    /// Whether it makes debug builds in place of the usual ones.
+    pub(super) is_debug: bool,
     pub(super) toolchains: Arc<Toolchains>,
     cache: OnceLock<Option<Cache>>,
     pub(super) precompiled: Arc<PrecompiledHeaders>,
@@ -58,6 +60,7 @@ impl Builder {
             game: None,
             hidden,
             additions: None,
+            is_debug: false,
             toolchains: Arc::default(),
             cache: OnceLock::new(),
             precompiled: Arc::default(),
@@ -74,6 +77,10 @@ impl Builder {
     /// `main` names, or prefers one that is named after the game: a solver of one game may make legal moves in another.
     pub fn playing(&self, game: &str, main: Option<&str>) -> Self {
         Self { game: Some(game.into()), main: main.map(String::from), ..self.clone() }
+    }
+
+    pub fn with_debug_builds(&self, is_debug: bool) -> Self {
+        Self { is_debug, ..self.clone() }
     }
 
     /// What the sandbox must hide; `None` without a sandbox.

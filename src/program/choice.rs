@@ -52,9 +52,10 @@ impl Builder {
         if let [only] = &all[..] {
             return self.build_in(folder, only, request);
         }
-        let mut silent = Vec::new();
+        // A run-time check could stop the solver before its first move, and so have another file chosen.
+        let (usual, mut silent) = (self.with_debug_builds(false), Vec::new());
         for candidate in &all {
-            let built = self.build_in(folder, candidate, request);
+            let built = usual.build_in(folder, candidate, request);
             let is_settled = match &built {
                 Ok(Chosen { prepared: Prepared::Ready(program), .. }) => speaks(program)?,
                 Ok(_) | Err(Error::Program(_)) => false,

@@ -21,6 +21,8 @@ use crate::text::{escaped, shown_path};
 impl Builder {
     /// With `wrapper`, the folders that its author had around it, the program gets its files in its working folder.
     pub(super) fn source(&self, source: Source, wrapper: Option<&Path>) -> Result<Prepared> {
+        let for_debugging = source.language.for_debugging().filter(|_| self.is_debug);
+        let source = Source { language: for_debugging.as_ref().unwrap_or(source.language), ..source };
         match self.built(&source, wrapper)? {
             // Only after a failure: in a program that compiles, a no-break space is meant.
             failed @ Prepared::CompileError { .. } => {

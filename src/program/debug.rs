@@ -1,10 +1,11 @@
-//! The second build of a program, with symbols and run-time checks.
+//! The build of a program with symbols and run-time checks: a second one after a crash, or the only one.
 
 use std::path::{Path, PathBuf};
 
 use super::builder::Builder;
 use super::language::Language;
 use super::source::Source;
+use super::template::CommandTemplate;
 use super::tree::FileTree;
 use super::{Prepared, Program};
 use crate::error::Result;
@@ -24,16 +25,24 @@ pub(super) struct DebugRecipe {
     own_words: usize,
 }
 
+impl Language {
+    /// `None` if it has no such build, or is that build already.
+    pub(super) fn for_debugging(&self) -> Option<Self> {
+        (!self.debug_flags.is_empty()).then(|| Self {
+            build: self.build.followed_by(&self.debug_flags),
+            run: self.debug_run.as_ref().unwrap_or(&self.run).clone(),
+            debug_flags: CommandTemplate::default(),
+            ..self.clone()
+        })
+    }
+}
+
 impl DebugRecipe {
     /// `None` in a language without such a build.
     pub fn new(source: &Source, cached_sources: &Path, own_words: usize) -> Option<Self> {
         let Source { language, main, sources, class, launcher, binaries, .. } = source;
-        (!language.debug_flags.is_empty()).then(|| Self {
-            language: Language {
-                build: language.build.followed_by(&language.debug_flags),
-                run: language.debug_run.as_ref().unwrap_or(&language.run).clone(),
-                ..(*language).clone()
-            },
+        Some(Self {
+            language: language.for_debugging()?,
             cached_sources: cached_sources.to_owned(),
             main: main.clone(),
             sources: sources.clone(),
@@ -46,7 +55,7 @@ impl DebugRecipe {
 }
 
 impl Builder {
-    /// `None` unless the program was built from source, in a language that has such a build.
+    /// `None` unless the program is the usual build of a source, in a language that has a debug build.
     pub fn debug_build(&self, program: &Program) -> Result<Option<Prepared>> {
         let Some(recipe) = program.debug_recipe.as_deref().cloned() else { return Ok(None) };
         let DebugRecipe { language, cached_sources, main, sources, class, launcher, binaries, own_words } = recipe;
@@ -57,7 +66,6 @@ impl Builder {
             debug.command.extend_from_slice(&program.command[own_words..]);
             debug.readable.extend_from_slice(&program.readable);
             debug.own_files = program.own_files.clone();
-            debug.debug_recipe = None;
         }
         Ok(Some(prepared))
     }
