@@ -295,3 +295,22 @@ fn an_archive_is_a_program_and_does_not_displace_the_sources_beside_it() {
     workdir.write("beside/earlier.zip", zipped(&files(&[("main.c", PASSER), ("word.c", PASSER)])));
     assert_eq!(workdir.play(&["beside"]).has_verdict("AC").json()["entry"], "word.c");
 }
+
+#[test]
+fn only_an_archives_sources_count_towards_their_limit() {
+    let workdir = Workdir::new();
+    let archive = |folder: &str, mark: &str| {
+        let mut all = files(&[("main.c", WINNER_IN_C), (mark, "")]);
+        all.extend((0..10_000).map(|number| (format!("{folder}/{number}"), Vec::new())));
+        all
+    };
+    for pack in [zipped, tarred] {
+        // It cannot be unpacked, since `main.c` is no folder. So the limit was found from the names alone.
+        workdir.write("hw.zip", pack(&archive("main.c", "README")));
+        workdir.play(&["hw.zip"]).refuses("hw.zip: takes the program over the limit of 10000 files and folders");
+    }
+    for (folder, mark) in [(".git", "README"), ("env/lib", "env/pyvenv.cfg")] {
+        workdir.write("hw.zip", zipped(&archive(folder, mark)));
+        workdir.play(&["hw.zip"]).has_verdict("AC");
+    }
+}

@@ -46,27 +46,31 @@ fn zip64_entries(file: &mut File) -> io::Result<Option<usize>> {
     Ok(count())
 }
 
+/// Without links.
+pub(super) fn list(zip: &ZipArchive<BufReader<File>>) -> Result<Vec<Listed>> {
+    let mut listed = Vec::new();
+    for index in 0..zip.len() {
+        let entry = zip.by_index_data(index).map_err(zip_error)?;
+        if !entry.is_symlink() {
+            listed.push(Listed {
+                name: plain_path(&entry.name().map_err(zip_error)?),
+                index,
+                size: entry.size(),
+                is_executable: is_executable(entry.unix_mode().unwrap_or_default()),
+                is_folder: entry.is_dir(),
+            });
+        }
+    }
+    Ok(listed)
+}
+
 impl Zip {
     pub fn open(path: &Path, max_entries: usize) -> Result<Self> {
         open(path, &Allowance::new(0, max_entries)).map(Self)
     }
 
-    /// Without links.
     pub fn list(&self) -> Result<Vec<Listed>> {
-        let mut listed = Vec::new();
-        for index in 0..self.0.len() {
-            let entry = self.0.by_index_data(index).map_err(zip_error)?;
-            if !entry.is_symlink() {
-                listed.push(Listed {
-                    name: plain_path(&entry.name().map_err(zip_error)?),
-                    index,
-                    size: entry.size(),
-                    is_executable: is_executable(entry.unix_mode().unwrap_or_default()),
-                    is_folder: entry.is_dir(),
-                });
-            }
-        }
-        Ok(listed)
+        list(&self.0)
     }
 
     pub fn content(&mut self, file: &Listed) -> Result<impl Read + use<'_>> {

@@ -36,23 +36,39 @@ pub fn is_archive(path: &Path) -> bool {
     ENDINGS.iter().any(|ending| name.ends_with(ending))
 }
 
+/// The name and size of each file and folder in an archive, as it states them.
+pub type Contents = [(PathBuf, u64)];
+
 /// Unpacks into `folder`, which is made if it is missing and must hold no links.
 pub fn unpack(archive: &Path, folder: &Path, allowance: &mut Allowance) -> Result<()> {
+    unpack_if(archive, folder, allowance, |_| Ok(()))
+}
+
+/// The same, unless `check` fails. Making files is slow, so all that can be refused without it is refused first.
+pub fn unpack_if(
+    archive: &Path,
+    folder: &Path,
+    allowance: &mut Allowance,
+    check: impl FnOnce(&Contents) -> Result<()>,
+) -> Result<()> {
     let mut target = Target::new(folder, allowance)?;
     let open = || File::open(archive).map(BufReader::new);
     // Not by its name, which people choose to suit an upload form.
     match open()?.fill_buf()? {
-        [0x1f, 0x8b, ..] => tarball::unpack(|| Ok(Box::new(MultiGzDecoder::new(open()?))), &mut target)?,
-        start if start.get(257..262) == Some(b"ustar") => tarball::unpack(|| Ok(Box::new(open()?)), &mut target)?,
-        _ => unpack_zip(archive, &mut target)?,
+        [0x1f, 0x8b, ..] => tarball::unpack(|| Ok(Box::new(MultiGzDecoder::new(open()?))), &mut target, check)?,
+        start if start.get(257..262) == Some(b"ustar") => {
+            tarball::unpack(|| Ok(Box::new(open()?)), &mut target, check)?
+        }
+        _ => unpack_zip(archive, &mut target, check)?,
     }
     target.finish()
 }
 
-fn unpack_zip(archive: &Path, target: &mut Target) -> Result<()> {
+fn unpack_zip(archive: &Path, target: &mut Target, check: impl FnOnce(&Contents) -> Result<()>) -> Result<()> {
     let mut zip = listing::open(archive, target.allowance)?;
-    let sizes = (0..zip.len()).filter_map(|index| Some(zip.by_index_data(index).ok()?.size()));
-    target.allowance.check(sizes.fold(0, u64::saturating_add), 0)?;
+    let contents: Vec<_> = listing::list(&zip)?.into_iter().map(|listed| (listed.name, listed.size)).collect();
+    target.allowance.check(contents.iter().map(|&(_, size)| size).fold(0, u64::saturating_add), 0)?;
+    check(&contents)?;
     for index in 0..zip.len() {
         let mut entry = zip.by_index(index).map_err(zip_error)?;
         let name = plain_path(&entry.name().map_err(zip_error)?);

@@ -2,11 +2,11 @@
 
 use std::cell::Cell;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use tar::EntryType;
 
-use super::{Target, is_executable, plain_path, read_error};
+use super::{Contents, Target, is_executable, plain_path, read_error};
 use crate::error::Result;
 use crate::text::MIB;
 
@@ -18,16 +18,24 @@ const MAX_TAR_HEADER: u64 = MIB;
 type Entry<'a, 'room> = tar::Entry<'a, Bounded<'room>>;
 
 /// `open` gives the file from its start. It is measured first, since reading is far quicker than making files.
-pub fn unpack(open: impl Fn() -> Result<Box<dyn Read>>, target: &mut Target) -> Result<()> {
-    let mut trial = target.allowance.clone();
+pub fn unpack(
+    open: impl Fn() -> Result<Box<dyn Read>>,
+    target: &mut Target,
+    check: impl FnOnce(&Contents) -> Result<()>,
+) -> Result<()> {
+    let (mut trial, mut contents) = (target.allowance.clone(), Vec::new());
     for_each_entry(open()?, |entry, extra_header| {
         trial.spend(extra_header, 0)?;
         trial.spend(entry.size(), 1)?;
+        if entry.header().entry_type().is_file() || entry.header().entry_type().is_dir() {
+            contents.push((name_of(entry), entry.size()));
+        }
         io::copy(entry, &mut io::sink()).map(drop).map_err(read_error)
     })?;
+    check(&contents)?;
     for_each_entry(open()?, |entry, extra_header| {
         target.allowance.spend(extra_header, 0)?;
-        let name = plain_path(&String::from_utf8_lossy(&entry.path_bytes()));
+        let name = name_of(entry);
         let link = entry.link_name_bytes().map(|link| String::from_utf8_lossy(&link).into_owned()).unwrap_or_default();
         let (size, mode) = (entry.size(), entry.header().mode().unwrap_or_default());
         match entry.header().entry_type() {
@@ -40,6 +48,10 @@ pub fn unpack(open: impl Fn() -> Result<Box<dyn Read>>, target: &mut Target) -> 
             _ => target.allowance.spend(0, 1),
         }
     })
+}
+
+fn name_of(entry: &Entry) -> PathBuf {
+    plain_path(&String::from_utf8_lossy(&entry.path_bytes()))
 }
 
 /// `visit` is also told by how many bytes the entry's headers are longer than usual.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::language::Languages;
 use super::names::is_spare;
-use super::tree::{FileTree, MAX_SOURCE_SIZE};
+use super::tree::{FileTree, MAX_SOURCE_SIZE, check_limits, check_size};
 use crate::archive::{self, Allowance};
 use crate::error::{Error, OrMachine, Result};
 use crate::process::Launcher;
@@ -63,7 +63,7 @@ impl Opener<'_> {
         let base = self.scratch.join(self.opened.to_string());
         let (file, folder) = (base.join(super::split(name).1), base.join("files"));
         fs::create_dir(&base).and_then(|()| fs::write(&file, bytes)).or_machine("cannot write a temporary file")?;
-        let read = archive::unpack(&file, &folder, &mut self.allowance);
+        let read = archive::unpack_if(&file, &folder, &mut self.allowance, check_size);
         let mut tree =
             read.and_then(|()| FileTree::of_folder(&folder, MAX_SOURCE_SIZE)).map_err(|error| match error {
                 Error::Input(message) | Error::Program(message) => {
@@ -79,9 +79,7 @@ impl Opener<'_> {
 
 /// Puts the files beside their archive. Those of a second copy go into a folder of its name.
 fn merge(inner: FileTree, archive: &Path, tree: &mut FileTree) -> Result<Vec<PathBuf>> {
-    if tree.size() + inner.size() > MAX_SOURCE_SIZE {
-        return Err(Error::Program(format!("takes the program over the limit of {} MiB", MAX_SOURCE_SIZE / MIB)));
-    }
+    check_limits(tree.files.len() + inner.files.len(), tree.size() + inner.size())?;
     let (beside, name) = super::split(archive);
     let places = [beside.to_owned(), beside.join(name.to_string_lossy().replace('.', "_"))];
     let mut places = places.into_iter().skip(usize::from(is_spare(name)));

@@ -1,6 +1,6 @@
 //! A submission's files, read once: what is hashed is what is built.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 use walkdir::{DirEntry, WalkDir};
 
+use crate::archive;
 use crate::error::{Context, Error, Result};
 use crate::process::files;
 use crate::text::{self, MIB, shown_path};
@@ -17,6 +18,8 @@ pub const MAX_SOURCE_SIZE: u64 = 64 * MIB;
 pub const MAX_SOURCE_ENTRIES: usize = 10_000;
 
 const LITTER: [&str; 5] = ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "Icon\r"];
+/// Those of Cargo's `target`, a Python environment and a CMake build.
+const MARKS_OF_GENERATED_FOLDERS: [&str; 3] = ["CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache.txt"];
 
 /// What systems, archivers and editors leave lying about.
 pub fn is_litter(name: &OsStr) -> bool {
@@ -31,11 +34,36 @@ pub fn is_litter(name: &OsStr) -> bool {
 
 pub fn belongs_to_source(entry: &DirEntry) -> bool {
     let holds = |marker: &&str| entry.path().join(marker).exists();
-    // Cargo's `target`, a Python environment and a CMake build.
-    let generated = || entry.file_type().is_dir() && ["CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache.txt"].iter().any(holds);
+    let is_generated = || entry.file_type().is_dir() && MARKS_OF_GENERATED_FOLDERS.iter().any(holds);
+    entry.depth() == 0 || is_source(entry.file_name(), is_generated)
+}
+
+fn is_source(name: &OsStr, is_generated: impl FnOnce() -> bool) -> bool {
     // Cargo's settings and checksums are how a project brings its dependencies along.
-    let cargo_settings = entry.file_name().as_encoded_bytes().starts_with(b".cargo");
-    entry.depth() == 0 || cargo_settings || !(is_litter(entry.file_name()) || generated())
+    name.as_encoded_bytes().starts_with(b".cargo") || !(is_litter(name) || is_generated())
+}
+
+/// Refuses an archive that [`FileTree::of_folder`] would refuse once it was unpacked.
+pub fn check_size(contents: &archive::Contents) -> Result<()> {
+    let marks = contents.iter().filter(|(name, _)| MARKS_OF_GENERATED_FOLDERS.iter().any(|mark| name.ends_with(mark)));
+    let generated: HashSet<&Path> = marks.filter_map(|(name, _)| name.parent()).collect();
+    let is_kept = |path: &Path| path.file_name().is_none_or(|name| is_source(name, || generated.contains(path)));
+    let sources = contents.iter().filter(|(name, _)| name.file_name().is_some() && name.ancestors().all(is_kept));
+    // Of two files with one name, the later stays.
+    let sizes: HashMap<&PathBuf, u64> = sources.map(|(name, size)| (name, *size)).collect();
+    check_limits(sizes.len(), sizes.values().sum())
+}
+
+/// For the sources of a program, wherever they come from.
+pub fn check_limits(entries: usize, bytes: u64) -> Result<()> {
+    let limit = if entries > MAX_SOURCE_ENTRIES {
+        format!("{MAX_SOURCE_ENTRIES} files and folders")
+    } else if bytes > MAX_SOURCE_SIZE {
+        format!("{} MiB", MAX_SOURCE_SIZE / MIB)
+    } else {
+        return Ok(());
+    };
+    Err(Error::Program(format!("takes the program over the limit of {limit}")))
 }
 
 #[derive(Clone, Default)]
