@@ -73,7 +73,7 @@ fn without_measurements(output: &str) -> Vec<Vec<&str>> {
 
 #[test]
 fn the_commands_shown_work_and_print_what_is_shown() {
-    if !["bash", "g++", "python3", "parallel"].into_iter().all(has_tool) || !common::has_sandbox() {
+    if !["bash", "g++", "python3", "parallel", "jq"].into_iter().all(has_tool) || !common::has_sandbox() {
         return;
     }
     let mut count = 0;

@@ -54,7 +54,7 @@ fn the_manual_names_every_field() {
     fn check(value: &Value) {
         value.as_array().into_iter().flatten().for_each(check);
         for (name, value) in value.as_object().into_iter().flatten() {
-            assert!(include_str!("../docs/formats.md").contains(&format!("`{name}`")), "{name}");
+            assert!(include_str!("../docs/json.md").contains(&format!("`{name}`")), "{name}");
             check(value);
         }
     }

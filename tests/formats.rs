@@ -8,7 +8,11 @@ use common::{Workdir, project_file};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-const MANUAL: &str = include_str!("../docs/formats.md");
+const MANUAL: &str = concat!(
+    include_str!("../docs/formats.md"),
+    include_str!("../docs/json.md"),
+    include_str!("../docs/transcripts.md")
+);
 
 /// A working directory with a copy of the samples.
 fn samples() -> Workdir {
@@ -173,7 +177,7 @@ fn the_manual_names_every_field() {
     fn check(value: &Value) {
         value.as_array().into_iter().flatten().for_each(check);
         for (key, value) in value.as_object().into_iter().flatten() {
-            assert!(MANUAL.contains(&format!("`{key}`")), "docs/formats.md lacks {key}");
+            assert!(MANUAL.contains(&format!("`{key}`")), "the manual lacks {key}");
             // These two are keyed by the names of options and files.
             if !["options", "contents"].contains(&key.as_str()) {
                 check(value);
