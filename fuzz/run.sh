@@ -1,12 +1,12 @@
 #!/bin/sh
-# Fuzzes the given targets, or all of them, one after another. Needs cargo-fuzz and a nightly toolchain.
+# Fuzzes the given targets, or all of them, one after another. Needs cargo-fuzz.
 # Usage: fuzz/run.sh [SECONDS [TARGET...]]
 set -eu
 cd "$(dirname "$0")/.."
 seconds=${1:-300}
 [ $# -eq 0 ] || shift
 
-for target in ${*:-$(cargo +nightly fuzz list)}; do
+for target in ${*:-$(cargo fuzz list)}; do
     mkdir -p "fuzz/corpus/$target"
     case $target in
     transcripts) cp tests/formats/v1/*.txt fuzz/corpus/transcripts ;;
@@ -14,7 +14,7 @@ for target in ${*:-$(cargo +nightly fuzz list)}; do
     histories) cp tests/formats/history-*.json fuzz/corpus/histories ;;
     *) cp "fuzz/seeds/$target"/* "fuzz/corpus/$target" ;;
     esac
-    # The parsers are safe Rust, so a sanitizer would only slow them down.
-    cargo +nightly fuzz run --dev --sanitizer none --codegen-units 16 "$target" -- \
+    # The parsers are safe Rust, so a sanitizer would only slow them down. Without one, stable Rust will do.
+    cargo fuzz run --dev --sanitizer none --codegen-units 16 "$target" -- \
         -max_total_time="$seconds" -timeout=20 -rss_limit_mb=2048 -print_final_stats=1
 done
