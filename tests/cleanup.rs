@@ -4,6 +4,8 @@
 mod common;
 
 use std::process::Stdio;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use common::misbehave::{GAME, assert_case, signal};
@@ -22,6 +24,8 @@ fn children_that_hold_the_pipes_or_left_the_session_are_killed() {
 
 #[test]
 fn an_interrupt_keeps_finished_cases_and_leaves_nothing() {
+    // Under `nohup` the referee would inherit an ignored HUP, and rightly keep to that. A handler is not inherited.
+    signal_hook::flag::register(libc::SIGHUP, Arc::new(AtomicBool::new(false))).unwrap();
     for interrupt in [Signal::INT, Signal::TERM, Signal::HUP] {
         let workdir = Workdir::with_misbehave();
         workdir.script("second", "mkdir seen && exec ./misbehave fair; exec ./misbehave leave-children-and-wait");
