@@ -339,6 +339,15 @@ fn a_program_that_cannot_start_is_blamed_on_its_own_side() {
 }
 
 #[test]
+fn a_reply_to_the_end_of_a_failing_judges_output_is_not_the_cause() {
+    // It exits only once the solver has answered, which is otherwise a race.
+    let judge = "exec >&-; read answer; echo 'Bad usage' >&2; exit 1";
+    let Problem(workdir) = Problem::new(1, judge, SOLVER);
+    let run = workdir.run("--interactor ./judge --convention codejam --json ./solver").json();
+    assert_case(&run["cases"][0], "JE", "Bad usage");
+}
+
+#[test]
 fn a_code_jam_judge_gets_only_its_own_arguments() {
     let judge = r#"[ $# = 1 ] || { echo "Bad usage" >&2; exit 1; }; echo "$1"; read answer
         [ "$1" = 9 ] && echo "JUDGE_ERROR! Internal judge exception" >&2 && exit 1

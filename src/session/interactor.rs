@@ -37,7 +37,7 @@ pub struct Traffic {
     pub contestant_bytes: u64,
     /// Whether the interactor has written anything.
     pub has_spoken: bool,
-    /// Whether it was sent a byte, or the end of its input, before it ended.
+    /// Whether it was sent a byte, or the end of its input, while it could still answer.
     pub has_heard: bool,
 }
 
@@ -73,6 +73,11 @@ impl<Tree: ProcessTree> Interactor<Tree> {
     /// How it ended, and its stderr.
     pub fn finish(self) -> (InteractorEnd, Vec<u8>) {
         (self.end.unwrap_or(InteractorEnd::WaitingForInput), self.child.stderr().into())
+    }
+
+    /// Its output closes a moment before its exit is known, and the contestant may react to that first.
+    fn can_answer(&self) -> bool {
+        self.end.is_none() && !self.child.has_closed_output()
     }
 
     /// By when it must end, on its own clock, now that the contestant is gone.
@@ -111,7 +116,7 @@ impl<Tree: ProcessTree> Opponent for Interactor<Tree> {
     fn exchange(&mut self, received: &[u8], reply: &mut Vec<u8>, dialogue: &mut Dialogue) -> Result<State> {
         self.child.send(received);
         self.traffic.contestant_bytes += received.len() as u64;
-        self.traffic.has_heard |= self.end.is_none() && !received.is_empty();
+        self.traffic.has_heard |= self.can_answer() && !received.is_empty();
         dialogue.note_all(Speaker::Contestant, received);
         self.read_output(dialogue)?;
         reply.extend_from_slice(&self.output);
@@ -131,7 +136,7 @@ impl<Tree: ProcessTree> Opponent for Interactor<Tree> {
         if !dialogue.unfinished_line().is_empty() {
             dialogue.note_all(Speaker::Contestant, b"\n");
         }
-        self.traffic.has_heard |= self.end.is_none();
+        self.traffic.has_heard |= self.can_answer();
         self.child.close_input();
     }
 
