@@ -282,3 +282,18 @@ fn grade_says_when_the_cases_are_too_few_to_separate_the_class() {
         assert!(ran.stderr.contains(warning) && said != warning.is_empty(), "{options}: {ran:?}");
     }
 }
+
+#[test]
+fn luck_in_a_part_that_all_have_in_full_is_not_warned_of() {
+    let workdir = Workdir::new();
+    let textbook = fs::read_to_string(project_file("samples/c/word.c")).unwrap();
+    workdir.write("class/first.c", &textbook);
+    workdir.write("class/last.c", textbook.replace("words[i].letters", "words[count - 1 - i].letters"));
+    let given = "[[part]]\nname = 'given'\npoints = 10\nfull-score = 200\nwords = 'host,hour,our'\nsecrets = 'host'\n";
+    for (full_score, is_warned_of) in [(20, false), (200, true)] {
+        let dealt = format!("[[part]]\nname = 'dealt'\npoints = 90\nfull-score = {full_score}\n");
+        workdir.write("referee.toml", format!("game = 'word'\nseed = 2\n{given}{dealt}"));
+        let ran = workdir.run("grade --no-sandbox --out out class").exits(0);
+        assert_eq!(ran.stderr.contains("too few to separate"), is_warned_of, "{ran:?}");
+    }
+}

@@ -29,7 +29,9 @@ pub fn luck_margin(Document { conditions, submissions, .. }: &Document) -> Optio
         let row = |each: &&Submission| group.iter().map(|&case| worth.of(&each.cases[case])).collect();
         let degrees = (complete.len() - 1) * (group.len() - 1);
         let per_case = squared_residuals(&Vec::from_iter(complete.iter().map(row))) / degrees as f64;
-        variance += per_case * group.len() as f64 / (cases.len() as f64).powi(2);
+        let uncapped = complete.iter().filter(|each| !has_full_points(each, group_of(group[0]))).count();
+        let exposure = uncapped as f64 / complete.len() as f64;
+        variance += exposure * per_case * group.len() as f64 / (cases.len() as f64).powi(2);
         freedom += degrees;
     }
     let margin = match StudentsT::new(0.0, 1.0, freedom as f64) {
@@ -44,6 +46,11 @@ pub fn luck_margin(Document { conditions, submissions, .. }: &Document) -> Optio
 
 fn is_dealt(conditions: &Conditions, group: &str) -> bool {
     conditions.settings.as_ref().is_some_and(|whole| whole.parts.get(group).unwrap_or(whole).get(&SEED).is_some())
+}
+
+/// A part is capped at its points, so luck above that does not reach the mark.
+fn has_full_points(submission: &Submission, part: &str) -> bool {
+    submission.groups.iter().any(|group| group.name == part && group.score >= group.max_score - TIE)
 }
 
 fn squared_residuals(rows: &[Vec<f64>]) -> f64 {
