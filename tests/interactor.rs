@@ -105,6 +105,14 @@ fn both_sides_waiting_is_ile_at_once() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_deadlock_before_the_first_byte_points_to_the_interactor() {
+    let case = Problem::new(1, "read answer", SOLVER).case("kattis", "--wall-limit 1h");
+    assert_case(&case, "ILE", "neither side has written anything");
+    assert!(case["explanation"]["hint"].as_str().unwrap().starts_with("if the interactor speaks first"), "{case:#}");
+}
+
+#[test]
 fn an_interactor_that_thinks_is_no_deadlock() {
     assert_always(&format!("sleep 0.1; {DOUBLER}"), SOLVER, "", "AC", "");
 }

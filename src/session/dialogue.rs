@@ -109,6 +109,10 @@ impl<'a> Dialogue<'a> {
         self.from_contestant.partial()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.recent.is_empty() && self.from_referee.partial().is_empty() && self.unfinished_line().is_empty()
+    }
+
     /// The last lines, safe to show.
     pub fn recent(&self) -> Vec<String> {
         self.recent.iter().map(|(speaker, line)| format!("{}{}", speaker.mark(), text::clipped(line, WIDTH))).collect()

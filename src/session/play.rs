@@ -40,7 +40,7 @@ pub fn play<Tree: ProcessTree>(
     if stop != Some(StopReason::Rejected) {
         opponent.exchange_fully(&last_output, &mut unsent, dialogue)?;
     }
-    let waiting = Waiting { inspection, unfinished_line: dialogue.unfinished_line() };
+    let waiting = Waiting { inspection, unfinished_line: dialogue.unfinished_line(), is_silent: dialogue.is_empty() };
     let process = report(&outcome, limits, contestant.stderr(), &waiting);
     let is_clean = process.fault.is_none() && stop.is_none() && !was_bad_line_waiting;
     if is_clean {

@@ -11,11 +11,14 @@ pub struct Waiting<'a> {
     pub inspection: Inspection,
     /// What it wrote after its last newline.
     pub unfinished_line: &'a [u8],
+    /// Whether neither side has written a byte, which can happen only with an outside interactor.
+    pub is_silent: bool,
 }
 
 enum Cause {
     Unflushed(Vec<u8>),
     NoNewline(Vec<u8>),
+    NeitherHasBegun,
     ReadsTooMuch,
     Unknown,
 }
@@ -25,6 +28,7 @@ impl Waiting<'_> {
     pub fn finding(&self) -> String {
         match self.cause() {
             Cause::Unflushed(line) => format!("; \"{}\" is still in its output buffer", excerpt(line)),
+            Cause::NeitherHasBegun => "; neither side has written anything".into(),
             Cause::ReadsTooMuch => match trace::diagnose(&self.inspection.traceback).and_then(|it| it.place) {
                 Some(place) => format!("; it reads a line too many at {}:{}", place.file, place.line),
                 None => "; it reads a line too many".into(),
@@ -50,6 +54,9 @@ impl Waiting<'_> {
             Cause::NoNewline(line) => {
                 format!("end the move with a newline, then flush: \"{}\" has none", excerpt(line))
             }
+            Cause::NeitherHasBegun => {
+                format!("if the interactor speaks first, it must flush its output; if the solver does, {flush}")
+            }
             Cause::ReadsTooMuch => {
                 let how = if self.inspection.runtime == Some(Runtime::Node) { " with console.log" } else { "" };
                 format!(
@@ -67,6 +74,7 @@ impl Waiting<'_> {
         match lines.find(|line| !matches!(Move::parse(line.trim_ascii()), Some(Move::Nothing))) {
             Some(line) if line.ends_with(b"\n") => Cause::Unflushed(line.trim_ascii().to_vec()),
             Some(line) => Cause::NoNewline(line.to_vec()),
+            None if self.is_silent => Cause::NeitherHasBegun,
             None if unflushed.is_some() => Cause::ReadsTooMuch,
             None => Cause::Unknown,
         }

@@ -43,7 +43,9 @@ impl Pass<'_> {
         let mut interactor = Interactor::new(self.start(for_judges, interactor, arguments)?, convention.accepts());
         let contestant = self.launch.start(for_contestant, scratch.path())?;
         let mut played = play(contestant, self.launch.limits, &mut interactor, dialogue)?;
-        if let Some(fault @ Fault { verdict: Verdict::Ile, .. }) = &mut played.process.fault {
+        if let Some(fault @ Fault { verdict: Verdict::Ile, .. }) = &mut played.process.fault
+            && !dialogue.is_empty()
+        {
             fault.hint.push_str("; an interactor that does not flush looks the same");
         }
         let traffic = interactor.traffic();
