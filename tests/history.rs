@@ -141,6 +141,8 @@ fn compare_takes_recorded_runs_saved_runs_and_programs() {
         assert_eq!((&comparison["cases"], &comparison["difference"]), (&json!(cases), &json!(difference)), "{sides}");
     }
     assert_eq!(column(&workdir, "number"), json!([1, 2, 3]));
+    let warns = |sides: &str| workdir.run(&format!("compare {sides}")).stderr.contains("has only 1 case, so not all 2");
+    assert!(warns("3 './solver 1 1'") && !warns("1 './solver 1 1'"));
 
     workdir.run("--time-limit 9s ./solver 1 1");
     workdir.run("--case 1 ./solver 1 1");

@@ -11,7 +11,7 @@ use crate::error::{Context, Result, bad_input, ensure};
 use crate::problem::DEFAULT_SEED;
 use crate::process::{EarlyKeeper, check_interrupt, shell};
 use crate::results::{Conditions, Submission};
-use crate::text::escaped;
+use crate::text::{counted, escaped};
 use crate::{comparison, report};
 
 #[derive(clap::Args)]
@@ -76,6 +76,11 @@ fn play_after(earlier: &EarlierRun, command: &str, options: &Options) -> Result<
     if options.problem.case.is_empty() && conditions.scoring.aggregation().is_none() {
         let names = earlier.run.cases.iter().map(|case| case.name.clone());
         let names: Vec<String> = names.filter(|name| environment.plan.problem.has_case(name)).collect();
+        let planned = environment.plan.cases.len();
+        if (1..planned).contains(&names.len()) {
+            let stored = counted(names.len(), "case");
+            output::note(&format!("warning: the earlier run has only {stored}, so not all {planned} are played"));
+        }
         environment.plan.select(&names)?;
     }
     let run = play(&environment, &[contestant(command)?], options)?.remove(0);
