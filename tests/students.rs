@@ -190,6 +190,7 @@ fn a_failure_names_the_students_own_files_and_not_the_graders() {
     let [ada, bob, cy] = [0, 1, 2].map(|place| &class["submissions"][place]["cases"][0]);
     assert_eq!(ada["explanation"]["crash"]["file"], "lib/rules.py");
     assert_eq!(bob["explanation"]["crash"]["file"], "bob.py");
+    assert!(ada["explanation"]["stderr"].to_string().contains(r#"File \"lib/rules.py\""#), "{ada:#}");
     assert!(cy["message"].as_str().unwrap().starts_with("cy: holds no"), "{cy}");
 }
 
