@@ -62,7 +62,7 @@ fn marks(Environment { plan, scoring, .. }: &Environment) -> String {
     let mut text = format!(
         "## Marks\n\n| Part | Points | Mean score for full points | Cases |\n|---|---|---|---|\n{}\n\
          A lower mean score earns its share of the points. A case scores 0 if your program crashes, passes a limit or\n\
-         gives a wrong answer. Cases that are dealt at random are dealt anew for grading; `--seed N` gives you others.",
+         breaks a rule. Cases that are dealt at random are dealt anew for grading; `--seed N` gives you others.",
         parts.iter().map(row).collect::<String>()
     );
     if parts.iter().any(|part| part.hidden) {
