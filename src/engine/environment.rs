@@ -224,6 +224,13 @@ impl Builds {
         self.0.iter().any(Result::is_ok).then_some(entry)
     }
 
+    pub(super) fn source_folders(&self) -> impl Iterator<Item = &Path> {
+        self.0.iter().flatten().filter_map(|chosen| match &chosen.prepared {
+            Prepared::Ready(program) => program.source_folder.as_deref(),
+            Prepared::CompileError { .. } => None,
+        })
+    }
+
     pub fn first_error(&self) -> Option<&Error> {
         self.0.iter().find_map(|build| build.as_ref().err())
     }

@@ -185,7 +185,7 @@ impl Engine<'_> {
             return Ok(None);
         }
         if contestant.fingerprint.is_some() {
-            portable::shorten_paths(&mut result, contestant);
+            portable::shorten_paths(&mut result, contestant, builds);
         }
         if let Some(explanation) = &mut result.explanation {
             explanation.again = self.environment.again(&case, contestant);

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::Contestant;
+use super::environment::Builds;
 use crate::problem::{Case, Plan};
 use crate::process::shell;
 use crate::results::{CaseLimits, CaseResult, EntryPoint, Explanation};
@@ -46,21 +47,23 @@ fn program(contestant: &Contestant, entry: Option<EntryPoint>) -> String {
     }
 }
 
-/// Takes the folders in which the grader keeps a submission out of a CE's message, and out of a crash and its trace.
-pub fn shorten_paths(result: &mut CaseResult, contestant: &Contestant) {
+/// Takes the folders in which the grader keeps a submission out of a CE's message, the file of a crash, and stderr.
+pub fn shorten_paths(result: &mut CaseResult, contestant: &Contestant, builds: &Builds) {
     let path = Path::new(&contestant.command[0]);
     let Some(name) = path.file_name().map(Path::new) else { return };
     if let Some(rest) = result.message.strip_prefix(&shown_path(path)).filter(|_| result.verdict == Verdict::Ce) {
         result.message = shown_path(name) + rest;
     }
-    let Some(Explanation { crash: Some(crash), stderr, .. }) = &mut result.explanation else { return };
-    let steps: Vec<_> = Path::new(&crash.file).iter().collect();
-    let mut endings = (0..steps.len()).map(|start| PathBuf::from_iter(&steps[start..]));
-    let is_own = |file: &PathBuf| if path.is_dir() { path.join(file).is_file() } else { file == name };
-    let Some(file) = endings.find(|file| file.is_relative() && is_own(file)) else { return };
-    let file = file.to_string_lossy().into_owned();
-    if let Some(folder) = crash.file.strip_suffix(&file).filter(|folder| Path::new(folder).is_absolute()) {
-        stderr.iter_mut().for_each(|line| *line = line.replace(folder, ""));
+    let Some(Explanation { crash, stderr, .. }) = &mut result.explanation else { return };
+    for folder in builds.source_folders().map(|folder| shown_path(&folder.join(""))) {
+        stderr.iter_mut().for_each(|line| *line = line.replace(&folder, ""));
     }
-    crash.file = file;
+    if let Some(crash) = crash {
+        let steps: Vec<_> = Path::new(&crash.file).iter().collect();
+        let mut endings = (0..steps.len()).map(|start| PathBuf::from_iter(&steps[start..]));
+        let is_own = |file: &PathBuf| if path.is_dir() { path.join(file).is_file() } else { file == name };
+        if let Some(file) = endings.find(|file| file.is_relative() && is_own(file)) {
+            crash.file = file.to_string_lossy().into_owned();
+        }
+    }
 }

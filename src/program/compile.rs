@@ -68,7 +68,7 @@ impl Builder {
             program.own_files = OwnFiles::new(&source.tree, &entry.join("src"), wrapper, main);
         }
         program.readable.extend(language.readable.iter().cloned().chain([entry]));
-        Ok(Prepared::Ready(Program { time_factor: language.time_factor, ..program }))
+        Ok(Prepared::Ready(Program { time_factor: language.time_factor, source_folder: Some(src), ..program }))
     }
 
     /// Only a success is taken from the quicker ways, so every failure is that of the language's own command.

@@ -67,6 +67,8 @@ pub struct Program {
     pub time_factor: f64,
     /// Its own files and its toolchain, for the sandbox.
     pub readable: Vec<PathBuf>,
+    /// Where it finds its sources when it runs, if it has any.
+    pub source_folder: Option<PathBuf>,
     /// What it expects in its working folder.
     pub own_files: OwnFiles,
     /// Files that were there when it was prepared, and without which it must fail.
@@ -81,6 +83,7 @@ impl Program {
             command,
             time_factor: 1.0,
             readable: Vec::new(),
+            source_folder: None,
             own_files: OwnFiles::default(),
             needs: vec![file],
             debug_recipe: None,
