@@ -109,7 +109,7 @@ impl Class {
     pub fn leave_out(&mut self, own_files: &[PathBuf]) {
         let Members::InPlace(submissions) = &mut self.members else { return };
         // Not by where a link leads: a student's link to the dictionary is still that student's submission.
-        let is_own = |path: &Path| !path.is_symlink() && own_files.iter().any(|own| is_same_file(own, path));
+        let is_own = |path: &Path| own_files.iter().any(|own| is_same_file(own, path)) && !path.is_symlink();
         let left_out: Vec<_> = submissions.extract_if(.., |each| is_own(&each.path)).map(|each| each.path).collect();
         if !left_out.is_empty() {
             self.notes.push(format!("note: left out, as a part of the problem or its report: {}", listed(&left_out)));

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsStr;
+use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
 
 use super::SubmittedFiles;
@@ -16,15 +17,19 @@ const MAX_SUBMISSIONS: usize = 100_000;
 
 /// Every file and folder but litter and the grade folder `out`.
 pub fn submissions(folder: &Path, out: &Path) -> Result<Vec<SubmittedFiles>> {
-    let paths = folder
-        .read_dir()
-        .and_then(|entries| entries.take(MAX_SUBMISSIONS + 1).map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = paths.with_context(|| format!("cannot list {}", shown_path(folder)))?;
-    ensure!(paths.len() <= MAX_SUBMISSIONS, "{}: over the limit of {MAX_SUBMISSIONS} entries", shown_path(folder));
-    paths.retain(|path| path.file_name().is_some_and(|name| !is_litter(name)));
-    let names = names(paths.iter().map(|path| (path.as_path(), path.is_dir())));
-    let named = names.into_iter().zip(paths).filter(|(_, path)| !is_same_file(path, out));
-    Ok(named.map(|(name, path)| SubmittedFiles { name, id: None, late: None, path, failure: None }).collect())
+    let entries = folder.read_dir().and_then(|entries| entries.take(MAX_SUBMISSIONS + 1).collect());
+    let mut entries: Vec<DirEntry> = entries.with_context(|| format!("cannot list {}", shown_path(folder)))?;
+    ensure!(entries.len() <= MAX_SUBMISSIONS, "{}: over the limit of {MAX_SUBMISSIONS} entries", shown_path(folder));
+    entries.retain(|entry| !is_litter(&entry.file_name()));
+    let found: Vec<(PathBuf, bool)> = entries.iter().map(|entry| (entry.path(), is_folder(entry))).collect();
+    let names = names(found.iter().map(|(path, is_folder)| (path.as_path(), *is_folder)));
+    let named = names.into_iter().zip(found).filter(|(_, (path, is_folder))| !(*is_folder && is_same_file(path, out)));
+    Ok(named.map(|(name, (path, _))| SubmittedFiles { name, id: None, late: None, path, failure: None }).collect())
+}
+
+/// It follows a link. The listing already tells a plain file, which saves a system call for each.
+fn is_folder(entry: &DirEntry) -> bool {
+    !entry.file_type().is_ok_and(|kind| kind.is_file()) && entry.path().is_dir()
 }
 
 /// The same, for such a folder in a zip.
