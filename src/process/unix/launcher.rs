@@ -29,6 +29,8 @@ use crate::text::shown_path;
 pub struct Launcher {
     socket: UnixStream,
     keeper: Pid,
+    /// Whether an [`EarlyKeeper`] forked it.
+    is_early: bool,
     /// What has been started and has no response yet.
     started: Option<(Role, OsString)>,
     /// The CPU time of all earlier children, which the keeper's own figures include.
@@ -42,6 +44,8 @@ pub struct Launcher {
 pub(super) static SPAWNING: RwLock<()> = RwLock::new(());
 
 static EARLY: Mutex<Option<Launcher>> = Mutex::new(None);
+/// The early keeper, once it has been told to exit. It does so while the results are written.
+static EXITING: Mutex<Option<Pid>> = Mutex::new(None);
 
 /// Holds a keeper for the first [`Launcher::new`]. It is forked, which costs far less than starting the program again,
 /// but is only right while the referee is still small and has one thread.
@@ -52,19 +56,26 @@ impl EarlyKeeper {
     pub fn fork() -> Self {
         static FIRST: Once = Once::new();
         // After a failure, the first case tries again and reports it.
-        FIRST.call_once(|| *early() = Launcher::with_keeper(fork_keeper).ok());
+        FIRST.call_once(|| *locked(&EARLY) = Launcher::with_keeper(true).ok());
         Self(())
     }
 }
 
 impl Drop for EarlyKeeper {
     fn drop(&mut self) {
-        early().take();
+        locked(&EARLY).take();
+        if let Some(keeper) = locked(&EXITING).take() {
+            reap(keeper);
+        }
     }
 }
 
-fn early() -> MutexGuard<'static, Option<Launcher>> {
-    EARLY.lock().unwrap_or_else(PoisonError::into_inner)
+fn locked<T>(value: &Mutex<T>) -> MutexGuard<'_, T> {
+    value.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn reap(keeper: Pid) {
+    let _ = retry_on_intr(|| waitpid(Some(keeper), WaitOptions::empty()));
 }
 
 fn fork_keeper(its_end: UnixStream, our_end: &UnixStream) -> io::Result<Pid> {
@@ -85,7 +96,7 @@ fn fork_keeper(its_end: UnixStream, our_end: &UnixStream) -> io::Result<Pid> {
     }
 }
 
-fn spawn_keeper(its_end: UnixStream, _our_end: &UnixStream) -> io::Result<Pid> {
+fn spawn_keeper(its_end: UnixStream) -> io::Result<Pid> {
     let mut command = Command::new(os::own_program()?);
     command.arg0("case-keeper").arg(keeper::FLAG);
     command.stdin(OwnedFd::from(its_end)).stdout(Stdio::null()).stderr(Stdio::null());
@@ -95,15 +106,23 @@ fn spawn_keeper(its_end: UnixStream, _our_end: &UnixStream) -> io::Result<Pid> {
 
 impl Launcher {
     pub fn new() -> Result<Self> {
-        let early = early().take();
-        early.map_or_else(|| Self::with_keeper(spawn_keeper), Ok)
+        let early = locked(&EARLY).take();
+        early.map_or_else(|| Self::with_keeper(false), Ok)
     }
 
-    fn with_keeper(start: fn(UnixStream, &UnixStream) -> io::Result<Pid>) -> Result<Self> {
+    fn with_keeper(is_early: bool) -> Result<Self> {
         os::check_measurable().or_machine("cannot measure programs")?;
         let (socket, its_end) = UnixStream::pair().or_machine("cannot make a socket")?;
-        let keeper = start(its_end, &socket).or_machine("cannot start the referee's keeper process")?;
-        Ok(Self { socket, keeper, started: None, earlier_cpu: Duration::ZERO, temporary_folder: OnceCell::new() })
+        let keeper = if is_early { fork_keeper(its_end, &socket) } else { spawn_keeper(its_end) };
+        let keeper = keeper.or_machine("cannot start the referee's keeper process")?;
+        Ok(Self {
+            socket,
+            keeper,
+            is_early,
+            started: None,
+            earlier_cpu: Duration::ZERO,
+            temporary_folder: OnceCell::new(),
+        })
     }
 
     /// A fresh private folder, by its real path. The keeper is told of it before it exists, so that no moment of the
@@ -225,6 +244,10 @@ impl Drop for Launcher {
     fn drop(&mut self) {
         let _ = self.socket.shutdown(std::net::Shutdown::Both);
         let _ = self.wake();
-        let _ = retry_on_intr(|| waitpid(Some(self.keeper), WaitOptions::empty()));
+        if self.is_early && self.started.is_none() {
+            *locked(&EXITING) = Some(self.keeper);
+        } else {
+            reap(self.keeper);
+        }
     }
 }

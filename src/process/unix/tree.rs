@@ -1,13 +1,14 @@
 //! A running process tree and its three pipes, none of which ever blocks.
 
 use std::collections::VecDeque;
-use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::io::{self, PipeReader, PipeWriter, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::path::PathBuf;
 use std::time::Instant;
 
+use rustix::buffer::spare_capacity;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::io::ioctl_fionbio;
+use rustix::io::{Errno, ioctl_fionbio, read};
 
 use super::launcher::SPAWNING;
 use super::waiter::Waiter;
@@ -77,7 +78,7 @@ impl<'a> NativeTree<'a> {
             stdout: Some(stdout),
             stderr: Some(stderr),
             output: Output::default(),
-            buffer: vec![0; CHUNK],
+            buffer: Vec::with_capacity(CHUNK),
             has_turn: false,
             line_pieces: 0,
             waiter: Waiter::new(),
@@ -247,13 +248,14 @@ impl ProcessTree for NativeTree<'_> {
 }
 
 /// One read that does not block. The pipe is dropped at its end.
-fn read_some<'b>(pipe: &mut Option<PipeReader>, buffer: &'b mut [u8]) -> &'b [u8] {
-    match pipe.as_mut().map(|pipe| pipe.read(buffer)) {
-        Some(Ok(length @ 1..)) => return &buffer[..length],
-        Some(Err(error)) if is_transient(&error) => {}
+fn read_some<'b>(pipe: &mut Option<PipeReader>, buffer: &'b mut Vec<u8>) -> &'b [u8] {
+    buffer.clear();
+    // Into spare capacity, as zeroing the buffer would touch pages that a short case never needs.
+    match pipe.as_ref().map(|pipe| read(pipe, spare_capacity(buffer))) {
+        Some(Ok(1..) | Err(Errno::AGAIN | Errno::INTR)) => {}
         _ => *pipe = None,
     }
-    &[]
+    buffer
 }
 
 /// Whether a read would give bytes or the end of the pipe.
@@ -267,6 +269,8 @@ fn is_transient(error: &io::Error) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use std::io::Read;
+
     use super::*;
 
     #[test]
