@@ -248,14 +248,21 @@ fn init_writes_an_assignment_on_which_the_reference_gets_full_marks() {
     }
 }
 
+/// `class/first.c` is the textbook solver. `class/last.c` has other luck: it reads the dictionary from the end.
+fn equally_strong_class() -> Workdir {
+    let workdir = Workdir::new();
+    let textbook = fs::read_to_string(project_file("samples/c/word.c")).unwrap();
+    workdir.write("class/first.c", &textbook);
+    workdir.write("class/last.c", textbook.replace("words[i].letters", "words[count - 1 - i].letters"));
+    workdir
+}
+
 #[test]
 fn the_word_assignment_holds_a_solver_within_three_points_over_thirty_seeds() {
-    let workdir = Workdir::new();
+    let workdir = equally_strong_class();
     workdir.run("init --game word").exits(0);
-    // As strong as the textbook, but with other luck: it reads the dictionary from the end.
-    let textbook = fs::read_to_string(project_file("samples/c/word.c")).unwrap();
-    workdir.write("last.c", textbook.replace("words[i].letters", "words[count - 1 - i].letters"));
-    let mark = |seed| workdir.run(&format!("--json --seed {seed} last.c")).exits(0).json()["score"].as_f64().unwrap();
+    let mark =
+        |seed| workdir.run(&format!("--json --seed {seed} class/last.c")).exits(0).json()["score"].as_f64().unwrap();
     let mut marks: Vec<f64> = (1..=30).map(mark).collect();
     marks.sort_by(f64::total_cmp);
     let (least, mean, most) = (marks[0], marks.iter().sum::<f64>() / 30.0, marks[29]);
@@ -266,10 +273,7 @@ fn the_word_assignment_holds_a_solver_within_three_points_over_thirty_seeds() {
 
 #[test]
 fn grade_says_when_the_cases_are_too_few_to_separate_the_class() {
-    let workdir = Workdir::new();
-    let textbook = fs::read_to_string(project_file("samples/c/word.c")).unwrap();
-    workdir.write("class/first.c", &textbook);
-    workdir.write("class/last.c", textbook.replace("words[i].letters", "words[count - 1 - i].letters"));
+    let workdir = equally_strong_class();
     let words = "--game word --words host,hour,our,book,double,copy,most,post,ours,tour";
     for (options, warning) in [
         ("--game word".to_owned(), "luck moves a mark by about"),
@@ -285,10 +289,7 @@ fn grade_says_when_the_cases_are_too_few_to_separate_the_class() {
 
 #[test]
 fn luck_in_a_part_that_all_have_in_full_is_not_warned_of() {
-    let workdir = Workdir::new();
-    let textbook = fs::read_to_string(project_file("samples/c/word.c")).unwrap();
-    workdir.write("class/first.c", &textbook);
-    workdir.write("class/last.c", textbook.replace("words[i].letters", "words[count - 1 - i].letters"));
+    let workdir = equally_strong_class();
     let given = "[[part]]\nname = 'given'\npoints = 10\nfull-score = 200\nwords = 'host,hour,our'\nsecrets = 'host'\n";
     for (full_score, is_warned_of) in [(20, false), (200, true)] {
         let dealt = format!("[[part]]\nname = 'dealt'\npoints = 90\nfull-score = {full_score}\n");
