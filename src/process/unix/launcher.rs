@@ -29,14 +29,21 @@ use crate::text::shown_path;
 pub struct Launcher {
     socket: UnixStream,
     keeper: Pid,
-    /// Whether an [`EarlyKeeper`] forked it.
-    is_early: bool,
+    origin: Origin,
     /// What has been started and has no response yet.
     started: Option<(Role, OsString)>,
     /// The CPU time of all earlier children, which the keeper's own figures include.
     earlier_cpu: Duration,
     /// The real path of the temporary folder.
     temporary_folder: OnceCell<PathBuf>,
+}
+
+/// How a keeper was started.
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    /// By [`EarlyKeeper`].
+    Forked,
+    Spawned,
 }
 
 /// A new keeper holds copies of all our descriptors until its `exec`. A copy of a child's stdout would hide that the child
@@ -56,7 +63,7 @@ impl EarlyKeeper {
     pub fn fork() -> Self {
         static FIRST: Once = Once::new();
         // After a failure, the first case tries again and reports it.
-        FIRST.call_once(|| *locked(&EARLY) = Launcher::with_keeper(true).ok());
+        FIRST.call_once(|| *locked(&EARLY) = Launcher::with_keeper(Origin::Forked).ok());
         Self(())
     }
 }
@@ -107,18 +114,21 @@ fn spawn_keeper(its_end: UnixStream) -> io::Result<Pid> {
 impl Launcher {
     pub fn new() -> Result<Self> {
         let early = locked(&EARLY).take();
-        early.map_or_else(|| Self::with_keeper(false), Ok)
+        early.map_or_else(|| Self::with_keeper(Origin::Spawned), Ok)
     }
 
-    fn with_keeper(is_early: bool) -> Result<Self> {
+    fn with_keeper(origin: Origin) -> Result<Self> {
         os::check_measurable().or_machine("cannot measure programs")?;
         let (socket, its_end) = UnixStream::pair().or_machine("cannot make a socket")?;
-        let keeper = if is_early { fork_keeper(its_end, &socket) } else { spawn_keeper(its_end) };
+        let keeper = match origin {
+            Origin::Forked => fork_keeper(its_end, &socket),
+            Origin::Spawned => spawn_keeper(its_end),
+        };
         let keeper = keeper.or_machine("cannot start the referee's keeper process")?;
         Ok(Self {
             socket,
             keeper,
-            is_early,
+            origin,
             started: None,
             earlier_cpu: Duration::ZERO,
             temporary_folder: OnceCell::new(),
@@ -244,7 +254,7 @@ impl Drop for Launcher {
     fn drop(&mut self) {
         let _ = self.socket.shutdown(std::net::Shutdown::Both);
         let _ = self.wake();
-        if self.is_early && self.started.is_none() {
+        if self.origin == Origin::Forked && self.started.is_none() {
             *locked(&EXITING) = Some(self.keeper);
         } else {
             reap(self.keeper);

@@ -1,14 +1,14 @@
 //! A running process tree and its three pipes, none of which ever blocks.
 
 use std::collections::VecDeque;
-use std::io::{self, PipeReader, PipeWriter, Write};
+use std::io::{self, PipeReader, PipeWriter};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::path::PathBuf;
 use std::time::Instant;
 
 use rustix::buffer::spare_capacity;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::io::{Errno, ioctl_fionbio, read};
+use rustix::io::{Errno, ioctl_fionbio, read, write};
 
 use super::launcher::SPAWNING;
 use super::waiter::Waiter;
@@ -87,10 +87,10 @@ impl<'a> NativeTree<'a> {
     }
 
     fn write_stdin(&mut self) {
-        while let (Some(stdin), false) = (&mut self.stdin, self.queue.is_empty()) {
-            match stdin.write(self.queue.as_slices().0) {
+        while let (Some(stdin), false) = (&self.stdin, self.queue.is_empty()) {
+            match write(stdin, self.queue.as_slices().0) {
                 Ok(length) => drop(self.queue.drain(..length)),
-                Err(error) if is_transient(&error) => return,
+                Err(error) if is_transient(error) => return,
                 // It has closed its stdin, which is allowed.
                 Err(_) => (self.stdin, self.queue) = (None, VecDeque::new()),
             }
@@ -252,7 +252,8 @@ fn read_some<'b>(pipe: &mut Option<PipeReader>, buffer: &'b mut Vec<u8>) -> &'b 
     buffer.clear();
     // Into spare capacity, as zeroing the buffer would touch pages that a short case never needs.
     match pipe.as_ref().map(|pipe| read(pipe, spare_capacity(buffer))) {
-        Some(Ok(1..) | Err(Errno::AGAIN | Errno::INTR)) => {}
+        Some(Ok(1..)) => {}
+        Some(Err(error)) if is_transient(error) => {}
         _ => *pipe = None,
     }
     buffer
@@ -263,13 +264,13 @@ fn is_ready(pipe: &PipeReader) -> bool {
     poll(&mut [PollFd::new(pipe, PollFlags::IN)], Some(&Timespec::default())) != Ok(0)
 }
 
-fn is_transient(error: &io::Error) -> bool {
-    matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted)
+fn is_transient(error: Errno) -> bool {
+    matches!(error, Errno::AGAIN | Errno::INTR)
 }
 
 #[cfg(test)]
 mod tests {
-    use std::io::Read;
+    use std::io::{Read, Write};
 
     use super::*;
 
