@@ -30,8 +30,8 @@ pub fn luck_margin(Document { conditions, submissions, .. }: &Document) -> Optio
         let degrees = (complete.len() - 1) * (group.len() - 1);
         let per_case = squared_residuals(&Vec::from_iter(complete.iter().map(row))) / degrees as f64;
         let uncapped = complete.iter().filter(|each| !has_full_points(each, group_of(group[0]))).count();
-        let exposure = uncapped as f64 / complete.len() as f64;
-        variance += exposure * per_case * group.len() as f64 / (cases.len() as f64).powi(2);
+        let uncapped_share = uncapped as f64 / complete.len() as f64;
+        variance += uncapped_share * per_case * group.len() as f64 / (cases.len() as f64).powi(2);
         freedom += degrees;
     }
     let margin = match StudentsT::new(0.0, 1.0, freedom as f64) {
