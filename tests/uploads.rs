@@ -57,6 +57,8 @@ fn every_student_gets_one_row_and_the_right_mark_from_each_system() {
         assert!(workdir.run("report --format junit out").stdout.contains(r#"name="entry" value="hw1/src/main.c""#));
 
         assert!(workdir.run("report --format gradescope out").stdout.contains("ran hw1/src/main.c"));
+        let member = |key: &str| workdir.run(&format!("report --submission \"{key}\" out")).exits(0).stdout;
+        assert_eq!(member(&id), member(&class[9].name_in(system)));
 
         // The same files are the same submissions, wherever they come from.
         unpack(&workdir, "unpacked/download", system.files(&class));

@@ -43,7 +43,7 @@ pub struct Options {
     /// Write to this file in place of stdout; for feedback, a folder or a .zip
     #[arg(long, value_name = "PATH", required_if_eq_any = [("format", "xlsx"), ("format", "feedback")])]
     out: Option<PathBuf>,
-    /// Report only this member of a class, case by case, and nothing of a hidden part
+    /// Report only the member of a class with this name or id, case by case, and nothing of a hidden part
     #[arg(long, value_name = "NAME")]
     submission: Option<String>,
     /// For gradebook: the file that the course system exported

@@ -41,9 +41,11 @@ pub fn parse(json: &str) -> Result<Document> {
     }
 }
 
-/// One member of a class, as a run.
-pub fn select(Document { conditions, submissions, .. }: Document, name: &str) -> Result<Document> {
-    let found = submissions.into_iter().find(|submission| submission.name == name);
+/// One member of a class, as a run. A name comes before a course system's id.
+pub fn select(Document { conditions, mut submissions, .. }: Document, name: &str) -> Result<Document> {
+    let by_name = submissions.iter().position(|submission| submission.name == name);
+    let by_id = || submissions.iter().position(|submission| submission.id.as_deref() == Some(name));
+    let found = by_name.or_else(by_id).map(|index| submissions.swap_remove(index));
     let absent = || format!("no submission is named \"{}\"; the ranking shows the names", excerpt(name));
     Ok(Document::run(conditions, found.with_context(absent)?))
 }
