@@ -104,13 +104,10 @@ impl<Tree: ProcessTree> Child<Tree> {
 
     /// Names a limit that it is over, or a deadlock. It looks at the processes only when a sample is due.
     pub fn check(&mut self) -> Result<Option<StopReason>> {
-        if self.tree.output().is_over_limit() {
-            return Ok(Some(StopReason::Output));
+        if !self.is_sample_due() {
+            return Ok(self.output_excess());
         }
-        if self.has_ended() || self.tree.now() < self.meter.next_sample() {
-            return Ok(None);
-        }
-        if let Some(excess) = self.sample()? {
+        if let Some(excess) = self.check_usage()? {
             return Ok(Some(excess));
         }
         self.activity = self.activity();
@@ -118,6 +115,22 @@ impl<Tree: ProcessTree> Child<Tree> {
             return Ok(self.reason_at_wall_limit());
         }
         Ok((self.activity == Activity::BlockedOnInput).then_some(StopReason::Deadlock))
+    }
+
+    /// Like [`Self::check`], but leaves out the wall limit and deadlocks, which cost the most to look for.
+    pub fn check_usage(&mut self) -> Result<Option<StopReason>> {
+        match self.output_excess() {
+            None if self.is_sample_due() => self.sample(),
+            excess => Ok(excess),
+        }
+    }
+
+    fn is_sample_due(&self) -> bool {
+        !self.has_ended() && self.tree.now() >= self.meter.next_sample()
+    }
+
+    fn output_excess(&self) -> Option<StopReason> {
+        self.tree.output().is_over_limit().then_some(StopReason::Output)
     }
 
     fn sample(&mut self) -> Result<Option<StopReason>> {
@@ -172,9 +185,8 @@ impl<Tree: ProcessTree> Child<Tree> {
                 self.tree.kill()?
             }
         };
-        let over_output = self.tree.output().is_over_limit().then_some(StopReason::Output);
         Ok(ProcessOutcome {
-            stop: stop.or(over_output).or_else(|| self.tree.sandbox_excess()),
+            stop: stop.or(self.output_excess()).or_else(|| self.tree.sandbox_excess()),
             exit: report.exit,
             usage: self.meter.final_usage(report.usage),
             sampled_memory_kib: self.meter.memory_kib(),

@@ -91,10 +91,7 @@ impl<Tree: ProcessTree> Interactor<Tree> {
     }
 
     fn read_output(&mut self, dialogue: &mut Dialogue) -> Result<()> {
-        let excess = self
-            .child
-            .check()?
-            .filter(|stop| matches!(stop, StopReason::Cpu | StopReason::Memory | StopReason::Output));
+        let excess = self.child.check_usage()?;
         if self.end.is_none() && (excess.is_some() || self.child.has_ended()) {
             self.end = Some(InteractorEnd::Ended(self.child.end(excess)?));
         }
