@@ -16,6 +16,7 @@ use workdir::Workdir;
 const GAME: &str = "--game word --dict words.txt --secrets double";
 const EXCHANGES: u32 = 100_000;
 const CASES: u32 = 1000;
+const REPEATS: usize = 21;
 
 const PAHCER_SETTINGS: &str = r#"general.version = "0.4.0"
 problem = { problem_name = "bare", objective = "Max", score_regex = '(?P<score>\d+)' }
@@ -95,15 +96,10 @@ fn exchange(workdir: &Workdir) -> Result<()> {
             format!("referee --interactor ./interactor --convention kattis --tests tests {rest}"),
         ),
     ];
-    compare(workdir, "one exchange", 5, EXCHANGES, &commands)?;
+    compare(workdir, "one exchange", REPEATS, EXCHANGES, &commands)?;
     if cfg!(target_os = "linux") {
-        compare(
-            workdir,
-            "one exchange on one core",
-            5,
-            EXCHANGES,
-            &commands.map(|(name, line)| (name, format!("taskset -c 0 {line}"))),
-        )?;
+        let pinned = commands.map(|(name, line)| (name, format!("taskset -c 0 {line}")));
+        compare(workdir, "one exchange on one core", REPEATS, EXCHANGES, &pinned)?;
     }
     Ok(())
 }
@@ -129,7 +125,7 @@ fn cases(workdir: &Workdir) -> Result<()> {
             workdir.write("pahcer_config.toml", settings)?;
             commands.push(("bare loop under pahcer", "pahcer run --no-result-file".into()));
         }
-        compare(workdir, &format!("one of {CASES} near-empty cases at -j {jobs}"), 3, CASES, &commands)?;
+        compare(workdir, &format!("one of {CASES} near-empty cases at -j {jobs}"), REPEATS, CASES, &commands)?;
     }
     Ok(())
 }
@@ -151,7 +147,6 @@ fn class(workdir: &Workdir) -> Result<()> {
 }
 
 fn deadlock(workdir: &Workdir) -> Result<()> {
-    const REPEATS: usize = 21;
     let cpp = "#include <iostream>\nint main() { std::ios::sync_with_stdio(false); std::cin.tie(nullptr);
         std::cout << \"PASS\\n\"; for (std::string word; std::cin >> word;) {} }";
     workdir.write("lazy.cpp", cpp)?;
