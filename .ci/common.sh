@@ -19,10 +19,10 @@ install_packages() {
     step "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
-# Builds a file of tests, and prints the path of its program.
+# Builds the tests, and prints the path of their program.
 test_program() {
-    cargo test --locked --no-run --test "$1" --message-format json |
-        sed -n "s|.*\"executable\":\"\([^\"]*/deps/$1-[^\"]*\)\".*|\1|p"
+    cargo test --locked --no-run --test main --message-format json |
+        sed -n "s|.*\"executable\":\"\([^\"]*/deps/main-[^\"]*\)\".*|\1|p"
 }
 
 # Puts first on PATH a Rust that can check for macOS and build for Windows, and installs it if it is missing.

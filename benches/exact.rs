@@ -1,7 +1,7 @@
 //! Times `referee solve word --exact` on Mastermind and on Bulls and Cows, with one thread and with two, and checks that
 //! both print the same tree. If `MMSTRAT` names that program, it is timed in turn.
 
-#[path = "../tests/mastermind/mod.rs"]
+#[path = "../tests/common/mastermind.rs"]
 mod mastermind;
 
 use std::process::{Command, Stdio};

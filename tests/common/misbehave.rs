@@ -15,7 +15,7 @@ static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
     // Under a name of its own at first, as other test programs may be running the last one.
     let fresh = program.with_extension(std::process::id().to_string());
     let mut compiler = Command::new("cc");
-    compiler.args(["-O0", "-pthread", "-o"]).arg(&fresh).arg(project_file("tests/contestants/misbehave.c"));
+    compiler.args(["-O0", "-pthread", "-o"]).arg(&fresh).arg(project_file("tests/programs/misbehave.c"));
     assert!(compiler.status().unwrap().success());
     std::fs::rename(fresh, &program).unwrap();
     program

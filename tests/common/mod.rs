@@ -1,7 +1,13 @@
 //! Runs the real binary in a folder of the test's own.
-#![allow(dead_code, reason = "each test file uses a part")]
 
+pub mod browser;
+pub mod course;
+pub mod layers;
+pub mod mastermind;
 pub mod misbehave;
+pub mod package;
+pub mod saved;
+pub mod sources;
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;

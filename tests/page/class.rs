@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::browser::{Browser, PHONE};
+use crate::common::browser::{Browser, PHONE};
 use crate::common::Workdir;
-use crate::open;
-use crate::saved::{WORD, workdir_with_words};
+use super::open;
+use crate::common::saved::{WORD, workdir_with_words};
 
 const LONG_NAME: &str = "Assignment3_submission_2026_final_version_of_";
 

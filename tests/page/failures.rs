@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use crate::browser::Browser;
+use crate::common::browser::Browser;
 use crate::common::{Workdir, has_tool};
-use crate::open;
-use crate::saved::{WORD, workdir_with_words};
+use super::open;
+use crate::common::saved::{WORD, workdir_with_words};
 
 /// Saves a run as the first release would have.
 fn save_as_released(workdir: &Workdir, mut run: Value) {

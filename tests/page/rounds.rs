@@ -2,9 +2,9 @@
 
 use serde_json::json;
 
-use crate::browser::{Browser, PHONE};
-use crate::open;
-use crate::saved::{WORD, workdir_with_words};
+use crate::common::browser::{Browser, PHONE};
+use super::open;
+use crate::common::saved::{WORD, workdir_with_words};
 
 #[test]
 fn a_word_round_counts_the_words_left_and_marks_wasted_guesses() {

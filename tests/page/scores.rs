@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::browser::{Browser, PHONE};
+use crate::common::browser::{Browser, PHONE};
 use crate::common::Workdir;
-use crate::open;
-use crate::saved::workdir_with_words;
+use super::open;
+use crate::common::saved::workdir_with_words;
 
 const ASSIGNMENT: &str = r#"
 [[part]]

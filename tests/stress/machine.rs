@@ -5,10 +5,10 @@ use std::fs;
 use serde_json::Value;
 use walkdir::WalkDir;
 
-use crate::Referee;
+use super::Referee;
 use crate::common::misbehave::GAME;
 use crate::common::{Workdir, eventually};
-use crate::load::{JOBS, run_under_load};
+use super::load::{JOBS, run_under_load};
 
 /// What happens during the build of a student, as a shell command, and the verdict until it is repaired.
 const TROUBLES: [(&str, &str); 4] = [

@@ -91,8 +91,8 @@ const RECURSION_IN_JAVASCRIPT: &str = "const f = n => n ? 1 + f(n - 1) : 0; f(10
 
 pub fn classes() -> [Class; 3] {
     let misbehave =
-        |(mode, verdict)| Submission::with_arguments(include_str!("../contestants/misbehave.c"), mode, verdict);
-    let greedy = |(way, verdict)| Submission::with_arguments(include_str!("../sources/greedy.c"), way, verdict);
+        |(mode, verdict)| Submission::with_arguments(include_str!("../programs/misbehave.c"), mode, verdict);
+    let greedy = |(way, verdict)| Submission::with_arguments(include_str!("../programs/greedy.c"), way, verdict);
     let usual = [
         ("fair", "AC"),
         ("win-and-exit", "AC"),

@@ -2,7 +2,7 @@
 
 use crate::common::misbehave::{GAME, assert_case};
 use crate::common::project_file;
-use crate::wine::{AMPLE_TIME, Wine, compile, windows_path};
+use super::wine::{AMPLE_TIME, Wine, compile, windows_path};
 
 #[test]
 #[ignore = "run by .ci/windows"]
@@ -69,6 +69,6 @@ fn a_built_program_gets_a_large_stack_and_is_kept() {
 #[ignore = "run by .ci/windows"]
 fn guesslib_works_with_mingw() {
     let wine = Wine::new();
-    compile("g++", &project_file("tests/sources/old_style.cpp"), &wine.path("old.exe"));
+    compile("g++", &project_file("tests/programs/old_style.cpp"), &wine.path("old.exe"));
     wine.on_windows(&format!("--game word --case 1 {AMPLE_TIME} old.exe")).exits(0);
 }

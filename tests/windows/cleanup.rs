@@ -6,7 +6,7 @@ use rustix::process::Signal;
 
 use crate::common::misbehave::{GAME, assert_case, signal};
 use crate::common::{Ran, eventually};
-use crate::wine::{AMPLE_TIME, Wine, setting};
+use super::wine::{AMPLE_TIME, Wine, setting};
 
 impl Wine {
     fn living_processes(&self) -> usize {

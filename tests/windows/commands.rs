@@ -4,7 +4,7 @@ use std::fs::File;
 
 use crate::common::misbehave::GAME;
 use crate::common::{Ran, project_file};
-use crate::wine::{AMPLE_TIME, Wine};
+use super::wine::{AMPLE_TIME, Wine};
 
 #[track_caller]
 fn assert_says(ran: Ran, text: &str) {

@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::common::{Ran, project_file};
-use crate::wine::{AMPLE_TIME, Wine};
+use super::wine::{AMPLE_TIME, Wine};
 
 type System = fn(&Wine, &str) -> Ran;
 

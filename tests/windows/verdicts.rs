@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::common::misbehave::assert_case;
-use crate::wine::{AMPLE_TIME, Wine};
+use super::wine::{AMPLE_TIME, Wine};
 
 #[track_caller]
 fn check(options: &str, mode: &str, verdict: &str, message: &str) -> Value {

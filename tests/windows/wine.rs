@@ -16,7 +16,7 @@ pub const AMPLE_TIME: &str = "--time-limit 30";
 
 static MISBEHAVE: LazyLock<PathBuf> = LazyLock::new(|| {
     let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join("misbehave.exe");
-    compile("gcc", &project_file("tests/windows/misbehave.c"), &program);
+    compile("gcc", &project_file("tests/programs/windows/misbehave.c"), &program);
     program
 });
 

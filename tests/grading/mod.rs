@@ -1,0 +1,9 @@
+//! Grading a class, from the download to the marks and the feedback.
+
+mod assignment;
+mod grade;
+mod gradebook;
+mod marks;
+mod settings;
+mod students;
+mod uploads;

@@ -1,0 +1,156 @@
+//! Polygon packages, and what testlib's interactors say.
+
+
+use crate::common::Workdir;
+use crate::common::package::{add_solver, c_solver, case_names, judged, summary};
+
+const SOLUTIONS: &str = r#"<solutions>
+    <solution tag="main"><source path="solutions/right.c"/></solution>
+    <solution tag="wrong-answer"><source path="solutions/wrong.c"/></solution>
+    <solution tag="time-limit-exceeded"><source path="solutions/wrong.c"/></solution>
+    <solution tag="do-not-run"><source path="solutions/wrong.c"/></solution>
+</solutions>"#;
+
+/// Test N holds N, and the checker wants it back. `tests` has the attributes of each.
+fn polygon(tests: &[&str], groups: &str) -> Workdir {
+    let workdir = Workdir::new();
+    let listed: String = tests.iter().map(|attributes| format!("<test {attributes}/>")).collect();
+    let xml = format!(
+        r#"<?xml version="1.0" encoding="utf-8"?>
+        <problem><judging input-file="" output-file=""><testset name="tests">
+            <time-limit>9000</time-limit><memory-limit>268435456</memory-limit>
+            <input-path-pattern>tests/%02d</input-path-pattern><answer-path-pattern>tests/%02d.a</answer-path-pattern>
+            <tests>{listed}</tests><groups>{groups}</groups>
+        </testset></judging><assets>
+            <checker type="testlib"><source path="files/check"/></checker>
+            <interactor><source path="files/interactor"/></interactor>{SOLUTIONS}
+        </assets></problem>"#
+    );
+    workdir.write("p/problem.xml", xml);
+    workdir.script("p/files/interactor", r#"cat "$1"; read answer; echo $answer > "$2""#);
+    workdir.script("p/files/check", r#"cmp -s "$1" "$2" || { echo wrong answer >&2; exit 1; }"#);
+    (1..=tests.len()).for_each(|number| drop(workdir.write(&format!("p/tests/{number:02}"), format!("{number}\n"))));
+    add_solver(&workdir);
+    workdir
+}
+
+fn edit(workdir: &Workdir, old: &str, new: &str) {
+    workdir.write("p/problem.xml", workdir.read("p/problem.xml").replace(old, new));
+}
+
+#[test]
+fn tests_run_by_number_under_the_packages_limits() {
+    let workdir = polygon(&[""; 101], "");
+    let run = judged(&workdir, "7");
+    let in_order: Vec<_> = (1..=101).map(|number| format!("{number:02}")).collect();
+    assert_eq!((summary(&run), case_names(&run)), ("WA 0: ".into(), in_order.iter().map(String::as_str).collect()));
+    let limits = &run["cases"][0]["limits"];
+    assert_eq!((&limits["cpu_ms"], &limits["memory_kib"]), (&9000.into(), &262_144.into()));
+
+    workdir.script("accepts", "exit 0");
+    let loose = workdir.run("--interactor accepts --convention testlib --tests p/tests --json true").json();
+    assert_eq!(case_names(&loose), in_order);
+}
+
+#[test]
+fn groups_have_points_policies_and_dependencies() {
+    let tests = [
+        r#"group="b" points="20""#,
+        r#"group="a" points="10""#,
+        r#"group="a" points="5""#,
+        r#"group="b" points="45""#,
+        r#"group="c" points="20""#,
+    ];
+    let groups = r#"<group name="a" points-policy="each-test"/><group name="c" points-policy="each-test"/>
+        <group name="b" points-policy="complete-group"><dependencies><dependency group="a"/></dependencies></group>"#;
+    let workdir = polygon(&tests, groups);
+    for (wrong, expected) in [
+        ("", "AC 100: a AC 15, b AC 65, c AC 20"),
+        ("4", "PA 35: a AC 15, b WA 0, c AC 20"),
+        ("2", "PA 25: a PA 5, b WA 0, c AC 20"),
+    ] {
+        assert_eq!(summary(&judged(&workdir, wrong)), expected, "{wrong}");
+    }
+    workdir.script("p/files/check", "echo points 4 >&2; exit 7");
+    assert_eq!(summary(&judged(&workdir, "")), "PA 16: a PA 8, b PA 4, c PA 4");
+    edit(&workdir, "<judging", r#"<judging treat-points-from-checker-as-percent="true""#);
+    workdir.script("p/files/check", "echo points 20 >&2; exit 7");
+    assert_eq!(summary(&judged(&workdir, "")), "PA 20: a PA 3, b PA 13, c PA 4");
+}
+
+#[test]
+fn solutions_are_verified_by_their_tags() {
+    let workdir = polygon(&["", ""], "");
+    workdir.write("p/solutions/right.c", c_solver(""));
+    workdir.write("p/solutions/wrong.c", c_solver("word[0] = '1';"));
+    let class = workdir.run("verify --json p").exits(1).json();
+    let outcome = |each: &serde_json::Value| format!("{} {}", each["name"].as_str().unwrap(), each["matches"]);
+    let outcomes: Vec<_> = class["submissions"].as_array().unwrap().iter().map(outcome).collect();
+    assert_eq!(outcomes, ["main/right.c true", "time-limit-exceeded/wrong.c false", "wrong-answer/wrong.c true"]);
+}
+
+#[test]
+fn what_cannot_be_judged_is_refused() {
+    for (old, new, cause) in [
+        (r#"<interactor><source path="files/interactor"/></interactor>"#, "", "there is no `<interactor>`"),
+        ("<judging", r#"<judging run-count="2""#, "`run-count`"),
+        (r#"input-file="""#, r#"input-file="input.txt""#, "`input-file`"),
+        ("<assets>", "<assets><scorer/>", "`<scorer>`"),
+        ("</tests>", r#"<test cmd="gen 5"/></tests>"#, "tests/02 was left to be generated by `gen 5`"),
+        ("<test />", r#"<test group=".."/>"#, r#"`group` "..""#),
+        ("<test />", r#"<test group="/a"/>"#, r#"`group` "/a""#),
+        ("9000", "soon", "problem.xml: line 3"),
+        ("</problem>", "", "problem.xml: line"),
+    ] {
+        let workdir = polygon(&[""], "");
+        edit(&workdir, old, new);
+        workdir.run("--problem p ./solver").refuses(cause);
+    }
+}
+
+#[test]
+fn points_are_found_however_the_interactor_logs() {
+    let workdir = Workdir::new();
+    let many_lines = "seq 40 >&2";
+    for (before, verdict, after, status, expected) in [
+        ("printf 'thinking... ' >&2", "partially correct (0) none", "", 0, "PA 0: "),
+        ("seq 200000 >&2", "partially correct (0) none", many_lines, 0, "PA 0: "),
+        ("echo 'partially correct (0) so far' >&2", "ok fine", "", 0, "AC 100: "),
+        ("printf '%0300d' 1 >&2", "points 37.5 used points 3", "", 7, "PA 37.5: "),
+        ("echo points 1 >&2; seq 99 >&2", "points 37.5", many_lines, 7, "PA 37.5: "),
+        ("true", "points points_info=12 fine", "", 7, "PA 12: "),
+        ("true", "points points_info=gold", "", 7, "PA 0: "),
+        ("true", "points many", "", 7, "JE 0: "),
+    ] {
+        workdir.script("judge", &format!("{before}\necho '{verdict}' >&2\n{after}\nexit {status}"));
+        let run = workdir.run("--interactor judge --convention testlib --cases 1 --json true").json();
+        assert_eq!(summary(&run), expected, "{before}; {verdict}");
+    }
+}
+
+#[test]
+fn output_that_no_checker_reads_is_warned_of_once() {
+    let workdir = polygon(&["", ""], "");
+    let run = "--interactor p/files/interactor --convention testlib --tests p/tests";
+    assert_eq!(workdir.run(&format!("{run} ./solver 1")).exits(0).stderr.matches("name it with --checker").count(), 1);
+    assert_eq!(workdir.run(&format!("{run} --checker p/files/check ./solver")).exits(0).stderr, "");
+}
+
+#[test]
+fn an_interactor_that_dies_at_its_start_is_the_suspect() {
+    let workdir = Workdir::new();
+    let case = |judge: &str, solver: &str| {
+        workdir.script("judge", judge);
+        workdir.run(&format!("--interactor judge --convention testlib --cases 1 --json {solver}")).json()["cases"][0]
+            .take()
+    };
+    let crash = case("echo 'usage: judge N' >&2; exit 1", "cat");
+    assert_eq!(crash["verdict"], "JE");
+    assert_eq!(crash["message"], "the interactor failed before a byte had crossed: usage: judge N");
+    // One that listens first may reject without a word.
+    for solver in ["echo 1", "true"] {
+        let rejection = case("read move; echo bad move >&2; exit 1", solver);
+        assert_eq!(rejection["verdict"], "WA");
+        assert!(rejection["explanation"]["hint"].as_str().unwrap().contains("check its arguments"));
+    }
+}

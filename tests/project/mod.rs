@@ -1,0 +1,4 @@
+//! The project itself: its layout and its manual.
+
+mod architecture;
+mod docs;

@@ -1,0 +1,204 @@
+//! Files that a release stored must open in every later one. Never change the samples in tests/stored.
+
+
+use std::fs;
+
+use crate::common::{Workdir, project_file};
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+const MANUAL: &str = concat!(
+    include_str!("../../docs/formats.md"),
+    include_str!("../../docs/json.md"),
+    include_str!("../../docs/transcripts.md")
+);
+
+/// A working directory with a copy of the samples.
+fn samples() -> Workdir {
+    samples_in("v1")
+}
+
+fn samples_in(folder: &str) -> Workdir {
+    let (workdir, samples) = (Workdir::new(), project_file(&format!("tests/stored/{folder}/.")));
+    assert!(workdir.program("cp").arg("-R").arg(samples).arg(".").status().unwrap().success());
+    workdir
+}
+
+fn stored(workdir: &Workdir, name: &str) -> Value {
+    serde_json::from_str(&workdir.read(name)).unwrap()
+}
+
+/// Whether `new` has all that `old` has. It may have more fields, and other wording.
+fn keeps(new: &Value, old: &Value) -> bool {
+    match (new, old) {
+        (Value::Object(new), Value::Object(old)) => old.iter().all(|(key, old)| {
+            new.get(key).is_some_and(|new| ["message", "explanation"].contains(&key.as_str()) || keeps(new, old))
+        }),
+        (Value::Array(new), Value::Array(old)) => {
+            new.len() == old.len() && new.iter().zip(old).all(|(new, old)| keeps(new, old))
+        }
+        _ => new == old,
+    }
+}
+
+#[track_caller]
+fn assert_keeps(new: &Value, old: &Value) {
+    assert!(keeps(new, old), "\nnew: {new}\nold: {old}");
+}
+
+#[test]
+fn transcripts_replay() {
+    let workdir = samples();
+    for (file, verdict, score) in [
+        ("word.txt", "PA", 400.0 / 9.0),
+        ("adversary.txt", "AC", 150.0),
+        ("boggle.txt", "PA", 50.0 * (4.0 / 7.0 + 6.0 / 11.0)),
+        ("embedded.txt", "AC", 100.0),
+        ("24.txt", "RTE", 0.0),
+        ("grade/submissions/chatty/1.txt", "PE", 0.0),
+    ] {
+        let run = workdir.run(&format!("replay --json {file}")).json();
+        assert_eq!(run["verdict"], verdict, "{file}");
+        assert!((run["score"].as_f64().unwrap() - score).abs() < 1e-9, "{file}: {run}");
+    }
+    assert_keeps(&workdir.run("replay --json word.txt").json()["cases"], &stored(&workdir, "run.json")["cases"]);
+}
+
+#[test]
+fn results_open_in_every_report_format() {
+    let workdir = samples();
+    for (path, document, part) in [
+        ("run.json", "run.json", "gave up"),
+        ("class.json", "class.json", "Near Miss"),
+        ("grade", "class.json", "chatty"),
+    ] {
+        assert_keeps(
+            &workdir.run(&format!("report --format json {path}")).exits(0).json(),
+            &stored(&workdir, document),
+        );
+        for format in ["text", "csv", "junit", "gradescope", "html"] {
+            let report = workdir.run(&format!("report --format {format} {path}")).exits(0).stdout;
+            assert!(report.contains(part), "{path}: {report}");
+        }
+    }
+}
+
+#[test]
+fn grading_carries_on_in_a_stored_folder() {
+    let workdir = samples();
+    let ran = workdir.run("grade --json --no-sandbox --game 24 --hand '3 3 8 8' --out grade submissions").exits(0);
+    assert!(ran.stderr.contains("3 kept"), "{}", ran.stderr);
+    assert_keeps(&ran.json(), &stored(&workdir, "class.json"));
+}
+
+/// The first release played its tests as 1, 10, 2, and drew a seed that dealt nothing.
+#[test]
+fn grading_carries_on_in_the_stored_folder_of_an_interactor() {
+    let workdir = samples_in("v1-interactor");
+    let grade = "grade --json --no-sandbox --interactor ./judge --convention kattis --tests tests --out grade class";
+    for seed in ["", "--seed 5"] {
+        let ran = workdir.run(&format!("{grade} {seed}")).exits(0);
+        assert!(ran.stderr.contains("0 cases played, 3 kept"), "{}", ran.stderr);
+        assert_eq!(ran.json()["submissions"][0]["verdict"], "WA");
+    }
+}
+
+/// The sample's `class.json` and `grade` folder open, and the same command finds nothing left to play.
+#[track_caller]
+fn assert_opens_and_carries_on(workdir: &Workdir, options: &str) {
+    let class = stored(workdir, "class.json");
+    for path in ["class.json", "grade"] {
+        assert_keeps(&workdir.run(&format!("report --format json {path}")).exits(0).json(), &class);
+    }
+    let ran = workdir.run(&format!("grade --json --no-sandbox {options} --out grade class")).exits(0);
+    assert!(ran.stderr.contains("0 cases played"), "{}", ran.stderr);
+    assert_keeps(&ran.json(), &class);
+}
+
+#[test]
+fn the_results_of_an_assignment_open_and_its_grading_carries_on() {
+    assert_opens_and_carries_on(&samples_in("v2/assignment"), "");
+}
+
+#[test]
+fn the_results_of_a_download_open_and_its_seed_deals_the_same_numbers() {
+    let workdir = samples_in("v2/download");
+    assert_opens_and_carries_on(&workdir, "--from canvas");
+    let class = workdir.run("grade --json --no-sandbox --from canvas --regrade all --out grade class").exits(0).json();
+    assert_eq!(class["submissions"][0]["score"], 515.5);
+    let class = workdir.run("report --format json class.json").exits(0).json();
+    assert_eq!(class["submissions"][1]["cases"][0]["explanation"]["crash"]["line"], 3);
+}
+
+#[test]
+fn the_results_of_a_package_open_and_its_grading_carries_on() {
+    let workdir = samples_in("v2/kattis");
+    assert_opens_and_carries_on(&workdir, "--problem p");
+    assert_keeps(&workdir.run("report --format json run.json").exits(0).json(), &stored(&workdir, "run.json"));
+    assert!(workdir.run("report verify.json").exits(0).stdout.contains("accepted/echo.c"));
+}
+
+/// A folder resumes only while its cases give the digest that it holds.
+#[test]
+fn the_digest_of_the_same_cases_never_changes() {
+    let workdir = samples();
+    let words: Vec<String> = (1..=32).map(|length| "a".repeat(length)).collect();
+    workdir.write("words.txt", words.join("\n"));
+    workdir.write("tests/1.in", "1\n");
+    workdir.script("judge", "exit 1");
+    workdir.script("class/quitter", "");
+    let problems = [
+        "--game word",
+        "--game word --dict words.txt --adversary",
+        "--game boggle --rules hasbro",
+        "--game 24",
+        "--interactor ./judge --convention testlib --tests tests",
+    ];
+    let digests = problems.map(|problem| {
+        let _ = fs::remove_dir_all(workdir.path("out"));
+        workdir.run(&format!("grade --no-sandbox --seed 1 {problem} --out out class")).exits(0);
+        stored(&workdir, "out/grade.json")["settings"]["deals"].as_str().unwrap()[..12].to_owned()
+    });
+    assert_eq!(digests, ["a46badab3aa3", "fdabd909f577", "d154ad49224a", "f61aeec866fc", "8b4c15268ef5"]);
+}
+
+/// Transcripts name these lists, and seeds draw from them.
+#[test]
+fn the_embedded_word_lists_never_change() {
+    for (list, expected) in [("common", "a1e63b9fd866b3f9"), ("large", "6b8e005d181e3fc0")] {
+        let digest = Sha256::digest(fs::read(project_file(&format!("src/dictionary/lists/{list}.txt"))).unwrap());
+        assert_eq!(digest[..8].iter().map(|byte| format!("{byte:02x}")).collect::<String>(), expected, "{list}");
+    }
+}
+
+#[test]
+fn the_manual_names_every_field() {
+    fn check(value: &Value) {
+        value.as_array().into_iter().flatten().for_each(check);
+        for (key, value) in value.as_object().into_iter().flatten() {
+            assert!(MANUAL.contains(&format!("`{key}`")), "the manual lacks {key}");
+            // These two are keyed by the names of options and files.
+            if !["options", "contents"].contains(&key.as_str()) {
+                check(value);
+            }
+        }
+    }
+    let workdir = samples();
+    for game in ["word", "boggle", "24"] {
+        check(&workdir.run(&format!("replay --json {game}.txt")).json());
+    }
+    check(&workdir.run("grade --json --no-sandbox --game 24 --hand '3 3 8 8' --out new submissions").json());
+    check(&stored(&workdir, "new/grade.json"));
+    check(&stored(&workdir, "new/submissions/exact/1.json"));
+}
+
+#[test]
+fn the_manuals_transcript_replays_and_its_error_is_real() {
+    let transcript = MANUAL.split("```transcript\n").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
+    let error = MANUAL.lines().map(str::trim).find(|line| line.starts_with("error: ")).unwrap();
+    let workdir = Workdir::new();
+    workdir.write("kept/3.txt", transcript);
+    workdir.run("replay kept/3.txt").exits(0);
+    workdir.write("kept/3.txt", transcript.replace("RESULT 1 1 0", "RESULT 1 1 1"));
+    workdir.run("replay kept/3.txt").refuses(error);
+}

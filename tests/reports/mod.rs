@@ -1,0 +1,5 @@
+//! Reports, and the stored formats that they are made from.
+
+mod formats;
+mod report;
+mod workbook;

@@ -1,0 +1,9 @@
+//! A run: its options, its verdicts, its limits, and what it leaves behind.
+
+mod cleanup;
+mod command_line;
+mod doctor;
+mod engine;
+mod manuals;
+mod measuring;
+mod verdicts;

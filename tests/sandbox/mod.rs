@@ -1,0 +1,7 @@
+//! What the sandbox enforces, in each of its layers.
+
+mod builds;
+mod guards;
+mod hidden_files;
+mod holdings;
+mod old_container;

@@ -1,0 +1,9 @@
+//! The Windows program under Wine. `.ci/windows` builds it, sets Wine up, and runs these tests.
+
+
+mod builds;
+mod cleanup;
+mod commands;
+mod portability;
+mod verdicts;
+mod wine;
