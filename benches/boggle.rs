@@ -21,7 +21,7 @@ const REPEATS: usize = 7;
 fn main() -> Result<()> {
     let mut paths = std::env::args_os().skip(1).filter(|argument| argument != "--bench").map(PathBuf::from);
     let dictionary =
-        paths.next().unwrap_or(Path::new(env!("CARGO_MANIFEST_DIR")).join("src/dictionary/lists/large.txt"));
+        paths.next().unwrap_or(Path::new(env!("CARGO_MANIFEST_DIR")).join("src/games/dictionary/lists/large.txt"));
     let scratch = tempfile::NamedTempFile::new()?;
     let boards = match paths.next() {
         Some(path) => path,

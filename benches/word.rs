@@ -22,7 +22,9 @@ const MAX_GREEDY: usize = 10_000;
 fn main() -> Result<()> {
     let text = match std::env::args_os().skip(1).find(|argument| argument != "--bench").map(PathBuf::from) {
         Some(path) => std::fs::read_to_string(&path).with_context(|| path.display().to_string())?,
-        None => include_str!("../src/dictionary/lists/common.txt").lines().step_by(3).collect::<Vec<_>>().join("\n"),
+        None => {
+            include_str!("../src/games/dictionary/lists/common.txt").lines().step_by(3).collect::<Vec<_>>().join("\n")
+        }
     };
     let words: Vec<&str> =
         text.split_whitespace().filter(|word| word.bytes().all(|b| b.is_ascii_lowercase())).collect();

@@ -4,7 +4,7 @@
 set -eu
 export LC_ALL=C
 scowl=/usr/share/dict/scowl
-lists=$(dirname "$0")/../src/dictionary/lists
+lists=$(dirname "$0")/../src/games/dictionary/lists
 
 words_up_to_level() {
     for file in "$scowl"/english-words.* "$scowl"/american-words.*; do

@@ -4,8 +4,8 @@ use super::Status;
 use super::output::{self, OutputOptions};
 use super::problem_options::ProblemOptions;
 use super::program_options::ProgramOptions;
+use crate::base::error::Result;
 use crate::engine::Check;
-use crate::error::Result;
 use crate::problem::DEFAULT_SEED;
 use crate::results::Document;
 

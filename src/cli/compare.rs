@@ -6,13 +6,14 @@ use std::path::Path;
 use super::earlier_run::{EarlierRun, paired};
 use super::problem_options::ProblemOptions;
 use super::{Status, output};
+use crate::base::error::{Context, Result, bad_input, ensure};
+use crate::base::text::{counted, escaped};
 use crate::engine::{Contestant, Engine, Environment};
-use crate::error::{Context, Result, bad_input, ensure};
 use crate::problem::DEFAULT_SEED;
 use crate::process::{EarlyKeeper, check_interrupt, shell};
+use crate::report;
+use crate::results::comparison;
 use crate::results::{Conditions, Submission};
-use crate::text::{counted, escaped};
-use crate::{comparison, report};
 
 #[derive(clap::Args)]
 #[group(skip)]

@@ -1,9 +1,10 @@
 //! `referee contestant`: the reference, for the game that the first line names.
 
 use super::Status;
-use crate::error::{Context, Result, ensure};
-use crate::protocol::{self, Wire};
-use crate::{games, text};
+use crate::base::error::{Context, Result, ensure};
+use crate::base::text;
+use crate::games;
+use crate::games::protocol::{self, Wire};
 
 pub fn run() -> Result<Status> {
     let mut wire = Wire::standard();

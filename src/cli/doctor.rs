@@ -7,10 +7,10 @@ use serde::Serialize;
 
 use super::Status;
 use super::shared_options::LanguagesFile;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::text::{escaped, shown_path};
+use crate::build::{self, LanguageTable, Toolchain};
 use crate::process::{self, Ability, sandbox};
-use crate::program::{self, LanguageTable, Toolchain};
-use crate::text::{escaped, shown_path};
 
 const FORMAT: u32 = 1;
 
@@ -43,7 +43,7 @@ struct Sandbox {
 pub fn run(options: &Options) -> Result<Status> {
     let table = options.languages.applied_to(LanguageTable::default())?;
     process::catch_interrupts()?;
-    let languages = program::toolchains(&table)?;
+    let languages = build::toolchains(&table)?;
     let findings = Findings {
         format: FORMAT,
         version: env!("CARGO_PKG_VERSION"),

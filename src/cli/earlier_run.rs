@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::output;
-use crate::error::{Result, bail, ensure};
-use crate::history;
+use crate::base::error::{Result, bail, ensure};
+use crate::base::text::{counted, escaped};
 use crate::report::saved;
+use crate::results::history;
 use crate::results::{Conditions, Group, Kind, Submission};
-use crate::text::{counted, escaped};
 
 pub struct EarlierRun {
     pub conditions: Conditions,

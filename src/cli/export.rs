@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 
 use super::Status;
 use super::problem_options::ProblemOptions;
-use crate::chance;
+use crate::base::chance;
+use crate::base::error::{Result, ensure};
+use crate::base::text::{counted, escaped, shown_path};
+use crate::course::{gradescope, handout};
 use crate::engine::Environment;
-use crate::error::{Result, ensure};
 use crate::export::kattis::{self, ContestSystem, Judging};
-use crate::export::{gradescope, handout, portability_warning};
+use crate::export::portability_warning;
 use crate::problem::DEFAULT_SEED;
+use crate::problem::spec::keys::{SEED, WALL_LIMIT};
 use crate::process::shell;
-use crate::spec::keys::{SEED, WALL_LIMIT};
-use crate::text::{counted, escaped, shown_path};
 
 /// The options of a run that no format has a place for.
 const UNUSED: [&str; 6] = ["jobs", "interactor", "convention", "tests", "checker", "minimize"];

@@ -6,9 +6,9 @@ use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint, value_parser};
 
+use crate::base::options::{Definition, Given, Options, Origin, Shape};
 use crate::games::{GAMES, ROUNDS};
-use crate::options::{Definition, Given, Options, Origin, Shape};
-use crate::spec::keys;
+use crate::problem::spec::keys;
 
 pub fn add(command: Command, heading: Option<&str>, definitions: &[Definition]) -> Command {
     let heading = heading.map(|heading| clap::builder::Str::from(heading.to_owned()));

@@ -8,16 +8,18 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::Status;
 use super::output::{OutputOptions, note};
 use super::problem_options::ProblemOptions;
-use crate::class::{Class, CourseSystem, SubmittedFiles};
+use crate::base::chance;
+use crate::base::error::{Context, Error, Result, ensure};
+use crate::base::text::{counted, excerpt, shown_path};
+use crate::base::verdict::Verdict;
+use crate::build;
+use crate::course::download::{Class, CourseSystem, SubmittedFiles};
 use crate::engine::{Contestant, Engine, Listener};
-use crate::error::{Context, Error, Result, ensure};
+use crate::problem::spec::keys::SEED;
 use crate::process::{EarlyKeeper, check_interrupt};
+use crate::results::comparison;
+use crate::results::grade_folder::{Enrolled, Manifest, Shard, Store};
 use crate::results::{CaseResult, Document, EntryPoint, GraderAnswer};
-use crate::spec::keys::SEED;
-use crate::store::{Enrolled, Manifest, Shard, Store};
-use crate::text::{counted, excerpt, shown_path};
-use crate::verdict::Verdict;
-use crate::{chance, comparison, program};
 
 const MAX_RESULTS: usize = 1_000_000;
 
@@ -76,7 +78,7 @@ pub fn run(options: &Options) -> Result<Status> {
         id: submission.id.clone(),
         late: submission.late,
     };
-    let languages = options.problem.languages.path.as_deref().map(program::fingerprint).transpose()?;
+    let languages = options.problem.languages.path.as_deref().map(build::fingerprint).transpose()?;
     let manifest = Manifest::new(&environment, languages, options.shard, submissions.iter().map(enrol).collect())?;
     let regrade = options.regrade.iter().map(|name| Regrade::new(name, &manifest)).collect::<Result<Vec<_>>>()?;
     let store = Store::open(reserved, manifest, regrade.contains(&Regrade::All))?;

@@ -6,7 +6,7 @@ use clap::{Arg, Command};
 
 use super::whole_command_line;
 use crate::games::GAMES;
-use crate::spec::keys::{INTERACTOR, TIME_LIMIT};
+use crate::problem::spec::keys::{INTERACTOR, TIME_LIMIT};
 
 const ABOUT: &str = "Judges a program at word guessing, Boggle, 24 or any interactive problem.";
 

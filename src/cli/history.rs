@@ -3,10 +3,12 @@
 use serde_json::json;
 
 use super::{Status, output};
-use crate::error::{Result, ensure};
+use crate::base::error::{Result, ensure};
+use crate::problem::spec;
 use crate::process::shell;
+use crate::report;
+use crate::results::history;
 use crate::results::{Document, FIRST_FORMAT};
-use crate::{history, report, spec};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -18,7 +20,7 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<Status> {
     let (numbers, file) = (history::numbers()?, spec::FILE_NAME);
     ensure!(
-        history::is_kept() || !numbers.is_empty(),
+        is_kept() || !numbers.is_empty(),
         "there is no {file} here, and only runs beside one are recorded; write one with `referee init`"
     );
     let read = |number| history::read(number).inspect_err(|error| output::note(&format!("warning: {error}"))).ok();
@@ -41,4 +43,9 @@ pub fn record(run: &Document) {
     if let Err(error) = history::add(command, &run.conditions, &run.submissions[0]) {
         output::note(&format!("warning: this run is not in the history: {error}"));
     }
+}
+
+/// Whether runs in the working folder are recorded.
+pub fn is_kept() -> bool {
+    std::path::Path::new(crate::problem::spec::FILE_NAME).is_file()
 }

@@ -4,9 +4,9 @@ use std::io::Write;
 use std::path::Path;
 
 use super::{Status, output, values};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::games::Game;
-use crate::spec::FILE_NAME;
+use crate::problem::spec::FILE_NAME;
 
 #[derive(clap::Args)]
 #[group(skip)]

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use clap_complete::Shell;
 
 use super::{NAME, Status, help};
-use crate::error::{Context, Result};
-use crate::text::shown_path;
+use crate::base::error::{Context, Result};
+use crate::base::text::shown_path;
 
 #[derive(clap::Args)]
 #[group(skip)]

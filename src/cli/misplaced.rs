@@ -6,7 +6,7 @@ use std::path::Path;
 use clap::ArgMatches;
 
 use super::whole_command_line;
-use crate::error::Error;
+use crate::base::error::Error;
 
 /// Without one of these, or a `referee.toml`, a run has nothing to play.
 const PROBLEM_OPTIONS: [&str; 3] = ["--game", "--problem", "--interactor"];

@@ -14,6 +14,7 @@ mod init;
 mod manuals;
 mod misplaced;
 mod new;
+mod notices;
 mod output;
 mod play;
 mod problem_options;
@@ -34,9 +35,9 @@ use std::process::ExitCode;
 use anstyle::AnsiColor;
 use clap::{ArgMatches, Args, FromArgMatches, Subcommand};
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::text;
 use crate::process::INTERRUPTED_STATUS;
-use crate::text;
 
 const NAME: &str = env!("CARGO_PKG_NAME");
 
@@ -88,12 +89,13 @@ enum Status {
     Failed = 1,
     BadInput = 2,
     RefereeFailed = 3,
-    ValidatorAccepts = crate::session::KATTIS_ACCEPTS as isize,
-    ValidatorRejects = crate::session::KATTIS_REJECTS as isize,
+    ValidatorAccepts = crate::play::KATTIS_ACCEPTS as isize,
+    ValidatorRejects = crate::play::KATTIS_REJECTS as isize,
     Interrupted = INTERRUPTED_STATUS as isize,
 }
 
 pub fn main() -> ExitCode {
+    notices::start();
     let matches = parse();
     let status = match matches.subcommand() {
         Some(_) => dispatch(Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())),

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use clap::builder::PossibleValuesParser;
 
 use super::{Status, output, values};
-use crate::error::{Context, Result, bail, ensure};
+use crate::base::error::{Context, Result, bail, ensure};
+use crate::base::text::shown_path;
 use crate::games::Game;
+use crate::games::starters::{self, Kind};
 use crate::process::shell;
-use crate::samples::{self, Kind};
-use crate::text::shown_path;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -20,7 +20,7 @@ pub struct Options {
     #[arg(long, value_parser = values::game())]
     game: &'static Game,
     /// The language that it is written in
-    #[arg(long, value_parser = PossibleValuesParser::new(samples::languages()))]
+    #[arg(long, value_parser = PossibleValuesParser::new(starters::languages()))]
     lang: String,
     /// Leave out the solving: it speaks the protocol, and passes every round
     #[arg(long)]
@@ -32,9 +32,9 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<Status> {
     let (game, language) = (options.game.name, &options.lang);
     let (kind, noun) = if options.skeleton { (Kind::Skeleton, "skeleton") } else { (Kind::Starter, "starter") };
-    let Some((name, text)) = samples::solver(kind, game, language) else {
+    let Some((name, text)) = starters::solver(kind, game, language) else {
         let others: Vec<_> =
-            samples::languages().filter(|other| samples::solver(kind, game, other).is_some()).collect();
+            starters::languages().filter(|other| starters::solver(kind, game, other).is_some()).collect();
         ensure!(!others.is_empty(), "there is no {noun} for {game}");
         bail!("there is no {language} {noun} for {game}; choose from {}", others.join(", "));
     };

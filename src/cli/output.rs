@@ -5,11 +5,11 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use super::Status;
-use crate::error::{Context, Error, Result, bail};
+use crate::base::error::{Context, Error, Result, bail};
+use crate::base::text::{escaped, shown_path};
+use crate::base::verdict::Verdict;
 use crate::report::{self, Format};
 use crate::results::{Document, Submission};
-use crate::text::{escaped, shown_path};
-use crate::verdict::Verdict;
 
 #[derive(clap::Args)]
 #[group(skip)]

@@ -3,11 +3,11 @@
 use std::io::Write;
 
 use super::{Status, flags, values};
-use crate::chance::{self, Chance};
-use crate::error::Result;
+use crate::base::chance::{self, Chance};
+use crate::base::error::Result;
+use crate::base::options;
 use crate::games::{Console, Game, Player};
-use crate::options;
-use crate::spec::{self, keys};
+use crate::problem::spec::{self, keys};
 
 #[derive(clap::Args)]
 #[group(skip)]

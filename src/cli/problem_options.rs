@@ -6,12 +6,12 @@ use clap::{Args, Command};
 
 use super::flags;
 use super::shared_options::{Jobs, LanguagesFile};
+use crate::base::error::{Result, ensure};
+use crate::base::options::{Definition, Options};
 use crate::engine::Environment;
-use crate::error::{Result, ensure};
-use crate::options::{Definition, Options};
 use crate::problem::Plan;
-use crate::spec::keys::{self, GAME, INTERACTOR, MAIN, MAX_MISSES};
-use crate::spec::{self, Spec};
+use crate::problem::spec::keys::{self, GAME, INTERACTOR, MAIN, MAX_MISSES};
+use crate::problem::spec::{self, Spec};
 
 #[derive(Args)]
 #[group(skip)]

@@ -2,9 +2,9 @@
 
 use std::ffi::OsString;
 
+use crate::base::error::Result;
+use crate::base::text::escaped;
 use crate::engine::Contestant;
-use crate::error::Result;
-use crate::text::escaped;
 
 #[derive(clap::Args)]
 #[group(skip)]

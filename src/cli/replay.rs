@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use super::output::{self, OutputOptions};
 use super::{Status, values};
+use crate::base::error::{Context, Result};
+use crate::base::text::shown_path;
 use crate::engine::replay::replay;
-use crate::error::{Context, Result};
-use crate::text::shown_path;
 
 #[derive(clap::Args)]
 #[group(skip)]

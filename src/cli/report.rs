@@ -4,11 +4,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{Status, output};
-use crate::error::{Context, Result, ensure};
-use crate::report::{self, feedback, gradebook, saved, xlsx};
+use crate::base::error::{Context, Result, ensure};
+use crate::base::text::{counted, shown_path};
+use crate::course::{feedback, gradebook};
+use crate::report::{self, saved, xlsx};
+use crate::results::grade_folder;
 use crate::results::{self, Document, Saved};
-use crate::store;
-use crate::text::{counted, shown_path};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
@@ -76,7 +77,7 @@ fn read(options: &Options) -> Result<Document> {
     let (folders, files): (Vec<_>, Vec<_>) = options.paths.iter().cloned().partition(|path| path.is_dir());
     let mut all = files.iter().map(|path| saved::read(path)).collect::<Result<Vec<_>>>()?;
     if let Some(first) = folders.first() {
-        all.push(Saved { origin: shown_path(first), document: store::read(&folders)? });
+        all.push(Saved { origin: shown_path(first), document: grade_folder::read(&folders)? });
     }
     let mut document = results::merge(all)?;
     if let Some(name) = &options.submission {

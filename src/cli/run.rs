@@ -10,12 +10,12 @@ use super::problem_options::ProblemOptions;
 use super::program_options::ProgramOptions;
 use super::watch::Watch;
 use super::{Status, values};
+use crate::base::error::{Context, Result, bail, ensure};
+use crate::base::text::shown_path;
+use crate::base::verdict::Verdict;
 use crate::engine::{Engine, Environment, Listener};
-use crate::error::{Context, Result, bail, ensure};
 use crate::problem::{DEFAULT_SEED, Plan};
 use crate::results::{CaseResult, Document, Submission};
-use crate::text::shown_path;
-use crate::verdict::Verdict;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -68,7 +68,7 @@ pub fn run(options: &Options) -> Result<Status> {
 
 /// Plays the cases, and prints and records the run.
 fn judge(options: &Options, environment: &Environment) -> Result<Document> {
-    let is_recorded = crate::history::is_kept();
+    let is_recorded = super::history::is_kept();
     let needs_settings = is_recorded || options.output.json || options.watch;
     let conditions = environment.conditions(needs_settings.then(|| environment.plan.settings()).transpose()?);
     ensure!(options.min_score.is_none() || !conditions.scoring.minimize, "--min-score cannot be used with --minimize");

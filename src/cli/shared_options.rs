@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::values;
-use crate::error::Result;
-use crate::program::LanguageTable;
+use crate::base::error::Result;
+use crate::build::LanguageTable;
 
 const MAX_JOBS: usize = 256;
 

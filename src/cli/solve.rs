@@ -6,9 +6,9 @@ use clap::error::ErrorKind;
 use clap::{ArgMatches, Command, FromArgMatches, Subcommand};
 
 use super::{Status, flags};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::options;
 use crate::games::{self, GAMES, Game};
-use crate::options;
 
 pub struct Options {
     game: &'static Game,

@@ -5,11 +5,11 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use super::Status;
-use crate::error::{Context, Result};
+use crate::base::error::{Context, Result};
+use crate::base::text::shown_path;
+use crate::base::verdict::Verdict;
 use crate::export::validator;
-use crate::text::shown_path;
-use crate::transcript::Reader;
-use crate::verdict::Verdict;
+use crate::play::transcript::Reader;
 
 #[derive(clap::Subcommand)]
 pub enum Options {

@@ -10,17 +10,17 @@ use std::time::Duration;
 use super::output::{self, note};
 use super::shared_options::{Jobs, LanguagesFile};
 use super::{Status, flags};
+use crate::base::error::{Context, Result, ensure};
+use crate::base::options;
+use crate::base::text::{decode, excerpt, shown_path};
+use crate::build::{Builder, LanguageTable};
 use crate::engine::{Contestant, Engine, Environment, Listener};
-use crate::error::{Context, Result, ensure};
-use crate::options;
+use crate::problem::spec::Spec;
+use crate::problem::spec::keys::{OF_LIMITS, TIME_LIMIT};
 use crate::problem::{Labelled, Package, PackageProblem, Plan};
 use crate::process::check_interrupt;
-use crate::program::{Builder, LanguageTable};
 use crate::report::verification::{self, TimeLimit, Verified};
 use crate::results::{Document, Submission};
-use crate::spec::Spec;
-use crate::spec::keys::{OF_LIMITS, TIME_LIMIT};
-use crate::text::{decode, excerpt, shown_path};
 
 /// For the submissions that the time limit is derived from.
 const GENEROUS_TIME_LIMIT: Duration = Duration::from_secs(60);

@@ -8,14 +8,14 @@ use std::time::{Duration, Instant};
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::{Status, explain, output};
+use crate::base::error::{OrMachine, Result};
+use crate::base::text::shown_path;
+use crate::build::WatchedFiles;
 use crate::engine::Environment;
-use crate::error::{OrMachine, Result};
+use crate::problem::spec::Spec;
 use crate::process::check_interrupt;
-use crate::program::WatchedFiles;
 use crate::report;
 use crate::results::Document;
-use crate::spec::Spec;
-use crate::text::shown_path;
 
 /// One save may take several writes. It is also how soon an interrupt is seen.
 const QUIET: Duration = Duration::from_millis(100);

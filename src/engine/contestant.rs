@@ -3,9 +3,9 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use crate::error::{OrMachine, Result};
+use crate::base::error::{OrMachine, Result};
+use crate::base::text::shown_path;
 use crate::process::{self, shell};
-use crate::text::shown_path;
 
 /// A program to be judged.
 #[derive(Clone)]
@@ -15,6 +15,8 @@ pub struct Contestant {
     pub command: Vec<OsString>,
     /// How the user names it, quoted for a shell.
     pub typed: String,
+    /// The file that the teacher has chosen to start. It comes before the problem's `main`.
+    pub main: Option<String>,
     /// In a class: what its files must match, or why they could not be unpacked.
     pub fingerprint: Option<Result<String>>,
 }
@@ -26,7 +28,7 @@ impl Contestant {
         let name = shown_path(file.file_stem().map_or(file, Path::new));
         let separator = command[0].as_encoded_bytes().starts_with(b"-").then_some("--".into());
         let typed = shell::join(separator.into_iter().chain(command.iter().map(|word| word.to_string_lossy())));
-        Self { name, command, typed, fingerprint: None }
+        Self { name, command, typed, main: None, fingerprint: None }
     }
 
     pub fn reference() -> Result<Self> {
@@ -35,6 +37,7 @@ impl Contestant {
             name: "reference".into(),
             command: vec![program.into(), "contestant".into()],
             typed: "--reference".into(),
+            main: None,
             fingerprint: None,
         })
     }

@@ -4,10 +4,10 @@ use std::ops::ControlFlow::Continue;
 
 use super::environment::Builds;
 use super::{Engine, Task, pool};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::verdict::Verdict;
+use crate::play::Worker;
 use crate::results::{CaseResult, Explanation};
-use crate::session::Worker;
-use crate::verdict::Verdict;
 
 const HINT: &str = "this is from a second play, on a build with run-time checks; --debug uses that build throughout";
 

@@ -8,16 +8,16 @@ use indexmap::{IndexMap, IndexSet};
 use tempfile::SpooledTempFile;
 
 use super::{Contestant, OVERRUN, TRANSCRIPT_IN_MEMORY, first_moves};
-use crate::error::{Context, Error, OrMachine, Result};
-use crate::options::Key;
+use crate::base::error::{Context, Error, OrMachine, Result};
+use crate::base::options::Key;
+use crate::base::text::escaped;
+use crate::base::verdict::{Fault, Verdict};
+use crate::build::{Builder, Chosen, Prepared, Program};
+use crate::play::transcript;
+use crate::play::{self, Dialogue, LaunchSpec, SavedStreams, Worker};
 use crate::problem::{Case, Plan};
 use crate::process::{self, EarlyKeeper, sandbox, shell};
-use crate::program::{Builder, Chosen, Prepared, Program};
 use crate::results::{CaseResult, Conditions, EntryPoint, Group, Settings};
-use crate::session::{self, Dialogue, LaunchSpec, SavedStreams, Worker};
-use crate::text::escaped;
-use crate::transcript;
-use crate::verdict::{Fault, Verdict};
 
 /// Multiplies the time limits of a debug build.
 const DEBUG_TIME_FACTOR: f64 = 10.0;
@@ -149,7 +149,7 @@ impl Environment {
         match &builds.0[place].as_ref().map_err(Clone::clone)?.prepared {
             Prepared::Ready(program) => self.play_program(worker, case, &self.builders[place], program, recording),
             Prepared::CompileError { message, output } => {
-                Ok(session::unplayed(case.name.clone(), Fault::new(Verdict::Ce, message, ""), output.clone()))
+                Ok(play::unplayed(case.name.clone(), Fault::new(Verdict::Ce, message, ""), output.clone()))
             }
         }
     }
@@ -220,7 +220,8 @@ impl Builds {
         let listed = |field: fn(&Chosen) -> &str| {
             Vec::from_iter(IndexSet::<&str>::from_iter(self.0.iter().flatten().map(field))).join(", ")
         };
-        let entry = EntryPoint { file: listed(|it| &it.entry), language: listed(|it| &it.language) };
+        let entry =
+            EntryPoint { file: listed(|it| &it.entry), language: listed(|it| &it.language), ..EntryPoint::default() };
         self.0.iter().any(Result::is_ok).then_some(entry)
     }
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead};
 
-use crate::transcript::Speaker;
+use crate::play::transcript::Speaker;
 
 /// A judge of ours answers nothing but a legal move. An interactor may still be opening when a stray line comes, or
 /// answer it with an error.

@@ -24,12 +24,12 @@ use queue::Queue;
 use shortcuts::{Shortcuts, Step};
 use tempfile::SpooledTempFile;
 
-use crate::error::{Error, OrMachine, Result};
+use crate::base::error::{Error, OrMachine, Result};
+use crate::base::text::escaped;
+use crate::base::verdict::{Fault, Verdict};
+use crate::play::{self, SavedStreams, Worker};
 use crate::process::check_interrupt;
 use crate::results::{CaseResult, EntryPoint, GraderAnswer, Ruling, Submission};
-use crate::session::{self, SavedStreams, Worker};
-use crate::text::escaped;
-use crate::verdict::{Fault, Verdict};
 
 /// Beside other cases, a contestant may run this share past its CPU limit. If that is enough, its miss was narrow.
 const OVERRUN: f64 = 0.5;
@@ -179,7 +179,7 @@ impl Engine<'_> {
         let (mut result, is_recorded) =
             match reused.map_or_else(|| self.environment.play(worker, &case, builds, recording), Ok) {
                 Ok(result) => (result, transcript.stream_position().is_ok_and(|length| length > 0)),
-                Err(error) => (session::unplayed(case.name.clone(), self.fault_of(error)?, Vec::new()), false),
+                Err(error) => (play::unplayed(case.name.clone(), self.fault_of(error)?, Vec::new()), false),
             };
         if !is_alone && is_narrow_miss(&result) {
             return Ok(None);

@@ -4,9 +4,9 @@ use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::progress;
 use crate::process::interrupted;
-use crate::progress;
 
 /// Gives the results in task order. Tasks start in order too, and no more start after an error, a `Break` or an
 /// interrupt; an interrupted task has no result. Each thread has a `State` of its own. A label turns on the progress bar.

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use super::Contestant;
 use super::environment::Builds;
+use crate::base::text::{escaped, shown_path};
+use crate::base::verdict::Verdict;
+use crate::problem::spec::keys::{TIME_LIMIT, WALL_LIMIT};
 use crate::problem::{Case, Plan};
 use crate::process::shell;
 use crate::results::{CaseLimits, CaseResult, EntryPoint, Explanation};
-use crate::spec::keys::{TIME_LIMIT, WALL_LIMIT};
-use crate::text::{escaped, shown_path};
-use crate::verdict::Verdict;
 
 /// Plays the case again. `limits` are those that it was played under. There is no command for an interactor, which students lack.
 pub fn command(

@@ -3,14 +3,14 @@
 use std::fmt::Display;
 use std::io::Read;
 
-use crate::error::{Error, Result, bad_input};
+use crate::base::error::{Error, Result, bad_input};
+use crate::base::text::excerpt;
+use crate::base::verdict::Verdict;
 use crate::games::{Match, Words};
+use crate::play::transcript::{Footer, Header, Reader, Speaker};
+use crate::play::{self, Assessment, Dialogue, ProcessReport};
 use crate::process::MAX_OUTPUT;
 use crate::results::{Conditions, Document, Submission};
-use crate::session::{self, Assessment, Dialogue, ProcessReport};
-use crate::text::excerpt;
-use crate::transcript::{Footer, Header, Reader, Speaker};
-use crate::verdict::Verdict;
 
 /// Gives the result only if every line of the referee, the verdict and the score are what the judge gives.
 pub fn replay(input: impl Read) -> Result<Document> {
@@ -53,7 +53,7 @@ pub fn replay(input: impl Read) -> Result<Document> {
     }
     let assessment = if has_failed { Assessment::default() } else { Assessment::of_match(game) };
     let process = ProcessReport { fault: process, usage, limits, ..ProcessReport::default() };
-    let result = session::case_result(case, assessment, &process, dialogue.recent());
+    let result = play::case_result(case, assessment, &process, dialogue.recent());
     if result.verdict != verdict.0 {
         return Err(disagreement(verdict.1, verdict.0, result.verdict));
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::{Environment, Task};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::problem::Plan;
 use crate::results::{CaseResult, Group};
 

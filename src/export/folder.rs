@@ -4,9 +4,9 @@ use std::fs;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 
-use crate::error::{Context, Result, ensure};
+use crate::base::error::{Context, Result, ensure};
+use crate::base::text::shown_path;
 use crate::process::{check_interrupt, files};
-use crate::text::shown_path;
 
 pub struct NewFolder<'a>(&'a Path);
 

@@ -10,13 +10,13 @@ use sha2::{Digest, Sha256};
 use super::folder::NewFolder;
 use super::statement::{self, Bounds};
 use super::{VALIDATOR_COMMAND, own_program, sample};
+use crate::base::error::{Context, Result, ensure};
+use crate::base::text::{self, MIB};
 use crate::engine::Environment;
-use crate::error::{Context, Result, ensure};
 use crate::games::{self, Statement};
+use crate::play::transcript;
 use crate::problem::Case;
 use crate::process::MAX_OUTPUT;
-use crate::text::{self, MIB};
-use crate::transcript;
 
 const OUTPUT_VALIDATOR: &str = "output_validators/referee";
 const INPUT_VALIDATOR: &str = "input_validators/referee";

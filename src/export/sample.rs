@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use crate::dictionary::Dictionary;
+use crate::base::error::{Context, Result, ensure};
+use crate::base::options::Options;
 use crate::engine::{Contestant, Environment, Recording};
-use crate::error::{Context, Result, ensure};
+use crate::games::dictionary::Dictionary;
 use crate::games::{Deal, Setup, Words};
-use crate::options::Options;
+use crate::play::Worker;
+use crate::play::transcript::{Reader, Speaker};
+use crate::problem::spec::keys::MAX_MISSES;
 use crate::problem::{Case, CaseOpponent};
-use crate::session::Worker;
-use crate::spec::keys::MAX_MISSES;
-use crate::transcript::{Reader, Speaker};
 
 /// Its seed is not the real one, since the sample is public.
 pub fn case<'a>(options: &Options, real: &Case) -> Result<Case<'a>> {

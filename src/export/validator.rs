@@ -4,11 +4,11 @@ use std::io::{self, BufRead, Write};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::games::Deal;
+use crate::play::{self, BuiltIn, Dialogue, Opponent, ProcessReport, State};
 use crate::process::{MAX_OUTPUT, files};
 use crate::results::CaseResult;
-use crate::session::{self, BuiltIn, Dialogue, Opponent, ProcessReport, State};
 
 /// How long a contestant that has closed its stdout gets to read the last answers. Kattis keeps the pipe open even
 /// after its exit, so there may be nobody to read them.
@@ -37,7 +37,7 @@ pub fn play(deal: &Deal) -> Result<CaseResult> {
         input.consume(length);
         received = input.fill_buf()?;
         if room == 0 && !received.is_empty() {
-            process.fault = Some(session::too_much_output());
+            process.fault = Some(play::too_much_output());
             break;
         }
         received = &received[..received.len().min(room as usize)];
@@ -50,7 +50,7 @@ pub fn play(deal: &Deal) -> Result<CaseResult> {
             break;
         }
     }
-    Ok(session::case_result(String::new(), judge.assessment(), &process, Vec::new()))
+    Ok(play::case_result(String::new(), judge.assessment(), &process, Vec::new()))
 }
 
 /// Hands stdout to a thread, so that a contestant may write any number of moves before it reads. Dropping the sender

@@ -9,12 +9,12 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 use super::{accepted, assert_printable, bundled, files_in, folder_of};
-use crate::archive::{self, Allowance};
-use crate::class::Class;
-use crate::error::Error;
-use crate::report::gradebook;
+use crate::base::error::Error;
+use crate::base::text::{self, MIB};
+use crate::build::archive::{self, Allowance};
+use crate::course::download::Class;
+use crate::course::gradebook;
 use crate::results::{Conditions, Document, Group, Submission};
-use crate::text::{self, MIB};
 
 const MAX_ENTRIES: usize = 100;
 

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use super::{accepted, assert_printable};
-use crate::dictionary::{self, Dictionary};
 use crate::engine::replay::replay;
 use crate::games::Deal;
 use crate::games::boggle::files;
-use crate::session::{self, BuiltIn, Dialogue, Opponent, ProcessReport};
-use crate::transcript::{Reader, Writer, head};
+use crate::games::dictionary::{self, Dictionary};
+use crate::play::transcript::{Reader, Writer, head};
+use crate::play::{self, BuiltIn, Dialogue, Opponent, ProcessReport};
 
 /// A contestant's output, in the games whose guesses are words. Its length picks the rules.
 pub fn moves(output: &[u8]) {
@@ -51,7 +51,7 @@ pub fn lexicon(rest: &[u8]) {
 pub fn dice(file: &[u8]) {
     if let Some(parsed) = accepted(files::parse_dice(file)) {
         parsed.warnings.iter().for_each(|warning| assert_printable(warning));
-        let board = parsed.content.shake(&mut crate::chance::Chance::new(1, "fuzzing", 0));
+        let board = parsed.content.shake(&mut crate::base::chance::Chance::new(1, "fuzzing", 0));
         assert_eq!(board.height(), board.width());
     }
 }
@@ -81,7 +81,7 @@ fn play_and_replay(deal: &Deal, output: &[u8]) {
     opponent.exchange_fully(output, &mut reply, &mut dialogue).expect("a judge does not fail");
     opponent.end_of_output(&mut reply, &mut dialogue);
     opponent.conclude(true, None, &mut dialogue).expect("a judge does not fail");
-    let played = session::case_result("1".into(), opponent.assessment(), &ProcessReport::default(), dialogue.recent());
+    let played = play::case_result("1".into(), opponent.assessment(), &ProcessReport::default(), dialogue.recent());
     assert_printable(&played.message);
     dialogue.into_transcript().and_then(|writer| writer.finish(None, &played).ok()).expect("a vector takes any write");
     let replayed = replay(&transcript[..]).expect("a true transcript replays");

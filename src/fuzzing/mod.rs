@@ -19,9 +19,9 @@ pub use programs::*;
 pub use stored::*;
 use tempfile::TempDir;
 
-use crate::archive::plain_path;
-use crate::error::Result;
-use crate::text;
+use crate::base::error::Result;
+use crate::base::text;
+use crate::build::archive::plain_path;
 
 /// Several files in one input: a line `--- NAME` starts each. What comes before the first has the name `first`.
 fn bundled(input: &[u8], first: &str) -> Vec<(String, Vec<u8>)> {

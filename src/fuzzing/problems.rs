@@ -6,13 +6,13 @@ use std::path::Path;
 
 use super::stored::show;
 use super::{accepted, assert_printable, bundled, folder_of};
+use crate::base::verdict::{Fault, Verdict};
+use crate::play;
+use crate::problem::spec::keys::GAME;
+use crate::problem::spec::{self, KATTIS_MANIFEST, POLYGON_MANIFEST, Spec};
 use crate::problem::{self, Plan};
 use crate::report::saved;
 use crate::results::{CaseResult, Conditions, Document, Group, Ruling, Submission};
-use crate::session;
-use crate::spec::keys::GAME;
-use crate::spec::{self, KATTIS_MANIFEST, POLYGON_MANIFEST, Spec};
-use crate::verdict::{Fault, Verdict};
 
 /// Scoring more cases would only slow the search.
 const MAX_CASES: usize = 200;
@@ -64,7 +64,7 @@ fn package(root: &Path, input: &[u8]) {
 /// Scores the cases, of which the input's length picks some to fail. The result must be fit to store and to show.
 fn scored(names: &[String], scoring: Group, input: &[u8]) -> Option<Submission> {
     let result = |(number, name): (usize, &String)| {
-        let failed = session::unplayed(name.clone(), Fault::new(Verdict::Wa, "wrong", ""), Vec::new());
+        let failed = play::unplayed(name.clone(), Fault::new(Verdict::Wa, "wrong", ""), Vec::new());
         let passes = input.len() >> (number % 8) & 1 == 1;
         Some(if passes { CaseResult { verdict: Verdict::Ac, score: 1.0, ..failed } } else { failed })
     };

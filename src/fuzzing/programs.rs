@@ -3,8 +3,9 @@
 use std::path::Component;
 
 use super::{accepted, assert_printable, bundled, folder_of};
-use crate::archive::{is_archive, plain_path};
-use crate::{program, session};
+use crate::build;
+use crate::build::archive::{is_archive, plain_path};
+use crate::play;
 
 /// The files of a submission.
 pub fn sources(input: &[u8]) {
@@ -12,7 +13,7 @@ pub fn sources(input: &[u8]) {
     // Opening one would start a keeper, and archives have targets of their own.
     files.retain(|(name, _)| !plain_path(name).ancestors().any(is_archive));
     let folder = folder_of(&files);
-    for paths in accepted(program::fuzzing::planned_files(folder.path())).unwrap_or_default() {
+    for paths in accepted(build::fuzzing::planned_files(folder.path())).unwrap_or_default() {
         for (path, next) in paths.iter().zip(paths.iter().skip(1)) {
             assert!(!next.starts_with(path), "{path:?} is a file and a folder");
         }
@@ -23,12 +24,12 @@ pub fn sources(input: &[u8]) {
 
 /// The stderr of a contestant that crashed.
 pub fn traces(stderr: &[u8]) {
-    if let Some(diagnosis) = session::diagnose(stderr) {
+    if let Some(diagnosis) = play::diagnose(stderr) {
         assert_printable(&diagnosis.cause);
         diagnosis.into_crash().inspect(|crash| assert_printable(&crash.to_string()));
     }
     for has_crashed in [false, true] {
-        let lines = session::excerpt(stderr, has_crashed);
+        let lines = play::excerpt(stderr, has_crashed);
         assert!(lines.len() <= 50, "{} lines", lines.len());
         lines.iter().for_each(|line| assert_printable(line));
     }
@@ -39,10 +40,10 @@ pub fn rulings(input: &[u8]) {
     let Some((&status, rest)) = input.split_first() else { return };
     let files = bundled(rest, "");
     let (feedback, scratch) = (folder_of(&files), folder_of(&[]));
-    for ruling in session::rulings(status.into(), &files[0].1, feedback.path(), scratch.path()) {
+    for ruling in play::rulings(status.into(), &files[0].1, feedback.path(), scratch.path()) {
         match ruling {
             Err(failure) => assert_printable(&failure),
-            Ok(session::Assessment { objection, scorecard, remark, .. }) => {
+            Ok(play::Assessment { objection, scorecard, remark, .. }) => {
                 assert!(scorecard.score.is_finite());
                 let messages = [objection.map(|it| it.message), scorecard.shortfall.map(|it| it.message), Some(remark)];
                 messages.iter().flatten().for_each(|message| assert_printable(message));

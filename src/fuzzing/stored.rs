@@ -1,12 +1,12 @@
 //! The files that the referee stores, and reads back.
 
 use super::accepted;
+use crate::base::text;
 use crate::engine::replay::replay;
-use crate::history::{self, standings};
 use crate::report::{self, Format, saved};
+use crate::results::grade_folder::{self, Manifest, StoredCase};
+use crate::results::history::{self, standings};
 use crate::results::{self, CaseResult, Document, Saved};
-use crate::store::{self, Manifest, StoredCase};
-use crate::text;
 
 pub fn transcripts(file: &[u8]) {
     if let Some(run) = accepted(replay(file)) {
@@ -18,8 +18,8 @@ pub fn transcripts(file: &[u8]) {
 /// The output of `--json`, or a file of a grade folder.
 pub fn results(file: &[u8]) {
     let json = text::decode(file);
-    accepted(store::parse_json::<StoredCase<CaseResult>>(&json));
-    if let Some(manifest) = accepted(store::parse_json::<Manifest>(&json)) {
+    accepted(grade_folder::parse_json::<StoredCase<CaseResult>>(&json));
+    if let Some(manifest) = accepted(grade_folder::parse_json::<Manifest>(&json)) {
         assert_eq!(manifest.difference(&manifest), None);
         let has_all = manifest.submissions.iter().all(|submission| manifest.is_in_shard(submission));
         assert!(has_all || manifest.shard.is_some_and(|shard| shard.count > 1));

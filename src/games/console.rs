@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 
-use crate::text;
+use crate::base::text;
 
 const BANNER: &str = "Type :help for the rules, and :quit or Ctrl-D to leave.";
 const MAX_LINE: u64 = 4096;

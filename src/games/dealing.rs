@@ -3,11 +3,11 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::dictionary::{self, Dictionary};
-use crate::error::{Result, bail, ensure};
-use crate::options::{Key, Options, Shape, from_str};
+use crate::base::error::{Result, bail, ensure};
+use crate::base::options::{Key, Options, Shape, from_str};
+use crate::base::text;
+use crate::games::dictionary::{self, Dictionary};
 use crate::results::Settings;
-use crate::text;
 
 pub const MAX_ROUNDS: usize = 1_000_000;
 

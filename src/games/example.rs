@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::GameCase;
-use crate::dictionary::Dictionary;
+use crate::games::dictionary::Dictionary;
 
 /// A case that can be made smaller, and be given on a command line.
 pub trait Example: Sync {

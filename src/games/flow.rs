@@ -3,9 +3,9 @@
 use std::io::Write;
 
 use super::{Ending, Game, GameCase, GuessOutcome, Judge, Scorecard};
-use crate::protocol::{self, MAX_LINE, Move};
-use crate::text;
-use crate::verdict::{Fault, Verdict};
+use crate::base::text;
+use crate::base::verdict::{Fault, Verdict};
+use crate::games::protocol::{self, MAX_LINE, Move};
 
 const KEEP_PLAYING: &str = "keep playing until FINISH; send PASS to give up a round";
 

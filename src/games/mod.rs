@@ -6,11 +6,14 @@
 pub mod boggle;
 mod console;
 mod dealing;
+pub mod dictionary;
 mod example;
 mod flow;
 mod listing;
+pub mod protocol;
 mod setup;
 pub mod share;
+pub mod starters;
 mod statement;
 pub mod twenty_four;
 pub mod view;
@@ -28,13 +31,13 @@ pub use setup::Setup;
 pub use statement::Statement;
 use view::View;
 
-use crate::chance::Chance;
-use crate::dictionary::Dictionary;
-use crate::error::Result;
-use crate::options::{Definition, Options};
-use crate::protocol::Wire;
+use crate::base::chance::Chance;
+use crate::base::error::Result;
+use crate::base::options::{Definition, Options};
+use crate::base::verdict::Fault;
+use crate::games::dictionary::Dictionary;
+use crate::games::protocol::Wire;
 use crate::results::{Figures, RoundResult, Settings};
-use crate::verdict::Fault;
 
 pub static GAMES: &[&Game] = &[&word::GAME, &boggle::GAME, &twenty_four::GAME];
 

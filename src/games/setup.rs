@@ -6,9 +6,9 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::MAX_ROUNDS;
-use crate::dictionary::Dictionary;
-use crate::error::{Result, bad_input, ensure};
-use crate::text;
+use crate::base::error::{Result, bad_input, ensure};
+use crate::base::text;
+use crate::games::dictionary::Dictionary;
 
 const MAX_KEYS: usize = 1000;
 

@@ -4,10 +4,10 @@ use indexmap::IndexMap;
 use sha2::{Digest, Sha256};
 
 use super::{Case, Loading, Problem, Seed};
-use crate::error::{Context, Result};
-use crate::options::Options;
+use crate::base::error::{Context, Result};
+use crate::base::options::Options;
+use crate::problem::spec::keys::{ALL_OR_NOTHING, FULL_SCORE, HIDDEN, NAME, POINTS, SEED};
 use crate::results::{self, Group, Rule, Settings};
-use crate::spec::keys::{ALL_OR_NOTHING, FULL_SCORE, HIDDEN, NAME, POINTS, SEED};
 
 /// What stands for the game when the parts name several.
 const MIXED: &str = "mixed";

@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::time::Duration;
 
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::options::Options;
 use crate::games::{self, Deal};
-use crate::options::Options;
+use crate::play::{Input, Judges, Played, Session, Test};
+use crate::problem::spec::keys::{MEMORY_LIMIT, TIME_LIMIT, WALL_LIMIT};
 use crate::process::Limits;
 use crate::results::Settings;
-use crate::session::{Input, Judges, Played, Session, Test};
-use crate::spec::keys::{MEMORY_LIMIT, TIME_LIMIT, WALL_LIMIT};
 
 const DEFAULT_MEMORY_KIB: u64 = 512 << 10;
 pub(super) const INTERACTOR_TIME_LIMIT: Duration = Duration::from_secs(2);

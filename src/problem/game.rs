@@ -3,14 +3,14 @@
 use sha2::{Digest, Sha256};
 
 use super::{Case, CaseOpponent, LimitSpec, Loading, Numbering, Problem, Seed};
-use crate::chance::Chance;
-use crate::error::Result;
+use crate::base::chance::Chance;
+use crate::base::error::Result;
+use crate::base::options::Options;
 use crate::games::{Deal, Dealer, Game, Player};
-use crate::options::Options;
+use crate::play::transcript;
+use crate::problem::spec::keys::{GAME, MAIN, MAX_MISSES, SEED};
 use crate::process::check_interrupt;
 use crate::results::{Group, Settings};
-use crate::spec::keys::{GAME, MAIN, MAX_MISSES, SEED};
-use crate::transcript;
 
 pub struct GameProblem {
     game: &'static Game,

@@ -7,16 +7,17 @@ use indexmap::IndexMap;
 use sha2::{Digest, Sha256};
 
 use super::{Case, CaseOpponent, LimitSpec, Loading, Numbering, Problem, Seed, test_folder};
-use crate::chance::Chance;
-use crate::error::{Result, bad_input, bail, ensure};
-use crate::options::{Given, Key, Options};
+use crate::base::chance::Chance;
+use crate::base::error::{Result, bad_input, bail, ensure};
+use crate::base::options::{Given, Key, Options};
+use crate::base::text::{escaped, shown_path, with_slashes};
+use crate::build::{self, Builder, LanguageTable, Prepared, Program};
+use crate::games;
+use crate::play::transcript;
+use crate::play::{Convention, Input, Judges, Test, TestSetup};
+use crate::problem::spec::keys::{CASES, CHECKER, CONVENTION, GAME, INTERACTOR, MAIN, MINIMIZE, SEED, TESTS};
 use crate::process::{self, check_interrupt, programs, shell};
-use crate::program::{self, Builder, LanguageTable, Prepared, Program};
 use crate::results::{Group, Settings};
-use crate::session::{Convention, Input, Judges, Test, TestSetup};
-use crate::spec::keys::{CASES, CHECKER, CONVENTION, GAME, INTERACTOR, MAIN, MINIMIZE, SEED, TESTS};
-use crate::text::{escaped, shown_path, with_slashes};
-use crate::{games, transcript};
 
 const DEFAULT_DEALT_CASES: usize = 20;
 
@@ -132,7 +133,7 @@ impl JudgeCommand {
             _ => word,
         });
         settings.set(self.key, Some(shell_words::join(unlocated.map(Path::to_string_lossy))));
-        for (name, digest) in program::dependencies(&paths, languages)? {
+        for (name, digest) in build::dependencies(&paths, languages)? {
             settings.set_content(format!("the {}'s file {}", self.key.name(), escaped(with_slashes(&name))), digest);
         }
         Ok(())
@@ -195,7 +196,7 @@ impl Problem for InteractorProblem {
                 let mut listing = String::new();
                 for (name, path) in by_name.iter().flat_map(|(name, test)| files(test).map(move |path| (name, path))) {
                     check_interrupt()?;
-                    listing += &format!("{name} {}\n", program::file_digest(path)?);
+                    listing += &format!("{name} {}\n", build::file_digest(path)?);
                 }
                 settings.set_content("the folder of tests", listing);
             }
@@ -220,7 +221,7 @@ impl Problem for InteractorProblem {
             tests.into_iter().flat_map(files).map(Path::new).chain(self.commands.iter().flat_map(JudgeCommand::paths))
         {
             check_interrupt()?;
-            digest.update(program::fingerprint(path)?);
+            digest.update(build::fingerprint(path)?);
         }
         Ok(digest.finalize().to_vec())
     }

@@ -4,10 +4,9 @@ mod assignment;
 mod case;
 mod game;
 mod interactor;
-mod kattis;
 mod package;
 mod plan;
-mod polygon;
+pub mod spec;
 mod test_folder;
 
 pub use case::{Case, CaseOpponent, LimitSpec};
@@ -17,11 +16,11 @@ pub use package::read as read_package;
 pub use package::{Package, PackageProblem};
 pub use plan::{DEFAULT_SEED, Plan};
 
-use crate::error::{Result, bail};
-use crate::options::Options;
-use crate::program::{Additions, LanguageTable};
+use crate::base::error::{Result, bail};
+use crate::base::options::Options;
+use crate::build::{Additions, LanguageTable};
+use crate::problem::spec::keys::{CASES, GAME, MAX_CASES};
 use crate::results::{CaseResult, Group, Ruling, Settings};
-use crate::spec::keys::{CASES, GAME, MAX_CASES};
 
 pub trait Problem: Sync {
     /// As results name it.

@@ -4,12 +4,12 @@ use indexmap::IndexSet;
 
 use super::assignment::{Assignment, own_seed};
 use super::{Case, Loading, PackageProblem, Problem, Seed};
-use crate::error::{Result, bail, ensure};
-use crate::options::Options;
+use crate::base::error::{Result, bail, ensure};
+use crate::base::options::Options;
+use crate::base::text::excerpt;
+use crate::problem::spec::keys::{CASES, GAME, MAX_CASES, NAME, OF_PARTS, SEED};
+use crate::problem::spec::{self, Spec};
 use crate::results::{Group, Settings};
-use crate::spec::keys::{CASES, GAME, MAX_CASES, NAME, OF_PARTS, SEED};
-use crate::spec::{self, Spec};
-use crate::text::excerpt;
 
 pub const DEFAULT_SEED: u64 = 1;
 

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::error::{Context, Result, ensure};
-use crate::program::is_litter;
-use crate::text::shown_path;
+use crate::base::error::{Context, Result, ensure};
+use crate::base::litter::is_litter;
+use crate::base::text::shown_path;
 
 const MAX_ENTRIES: usize = 100_000;
 /// The folders in which a Kattis package tests its own validators.

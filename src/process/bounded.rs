@@ -9,8 +9,8 @@ use super::backend::Sampler;
 use super::meter::Meter;
 use super::sandbox::Policy;
 use super::{Exit, Launch, Launcher, Limits, Role, StopReason, check_interrupt, scratch};
-use crate::error::Result;
-use crate::text::MIB;
+use crate::base::error::Result;
+use crate::base::text::MIB;
 
 pub(super) const MAX_MEMORY_KIB: u64 = 2 << 20;
 const MAX_THREADS: usize = 2048;

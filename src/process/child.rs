@@ -7,7 +7,7 @@ use super::{
     Activity, Inspection, Launch, Launcher, Limits, NativeTree, ProcessOutcome, ProcessTree, StopReason,
     check_interrupt,
 };
-use crate::error::Result;
+use crate::base::error::Result;
 
 pub struct Child<Tree> {
     tree: Tree,

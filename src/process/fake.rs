@@ -9,7 +9,7 @@ use super::outcome::ExitReport;
 use super::output::Output;
 use super::sample::Sample;
 use super::{Activity, Exit, ProcessTree, StopReason, Usage};
-use crate::error::Result;
+use crate::base::error::Result;
 
 const MILLISECOND: Duration = Duration::from_millis(1);
 const PIPE_LINES: usize = 1000;

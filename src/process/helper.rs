@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use wait_timeout::ChildExt;
 
 use super::{backend, check_interrupt};
-use crate::error::{OrMachine, Result, ensure};
+use crate::base::error::{OrMachine, Result, ensure};
 
 const TIME_LIMIT: Duration = Duration::from_secs(20);
 const INTERRUPT_CHECK: Duration = Duration::from_millis(50);

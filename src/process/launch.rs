@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Limits;
 use super::sandbox::Policy;
-use crate::error::Error;
+use crate::base::error::Error;
 
 #[derive(Serialize, Deserialize)]
 pub struct Launch {

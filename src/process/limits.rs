@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::text::MIB;
+use crate::base::text::MIB;
 
 pub const MAX_OUTPUT: u64 = 64 * MIB;
 /// Of a file that a build or a sandboxed contestant writes.

@@ -13,7 +13,7 @@ use rustix::process::Pid;
 use super::programs::MAX_STACK_KIB;
 use super::sample::{Holdings, Sample};
 use super::{Ability, Activity};
-use crate::error::Result;
+use crate::base::error::Result;
 
 pub const MAXRSS_PER_KIB: u64 = 1024;
 

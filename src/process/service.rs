@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::bounded::{Job, MAX_MEMORY_KIB};
 use super::{Child, Launch, Launcher, Limits, NativeTree, Role, Scratch};
-use crate::error::{OrMachine, Result};
+use crate::base::error::{OrMachine, Result};
 
 /// Without a request for this long, it ends and gives its memory back.
 const MAX_IDLE: Duration = Duration::from_secs(10);

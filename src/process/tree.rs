@@ -6,7 +6,7 @@ use super::outcome::ExitReport;
 use super::output::Output;
 use super::sample::Sample;
 use super::{Activity, Inspection, StopReason};
-use crate::error::Result;
+use crate::base::error::Result;
 
 /// A process, all that it has started, and its three pipes. Only [`Self::wait`] and [`Self::kill`] block.
 pub trait ProcessTree {

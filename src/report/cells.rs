@@ -3,9 +3,9 @@
 use anstyle::{AnsiColor, Style};
 use serde_json::Value;
 
+use crate::base::text::escaped;
+use crate::base::verdict::Verdict;
 use crate::results::CaseResult;
-use crate::text::escaped;
-use crate::verdict::Verdict;
 
 /// No game has more; the cap keeps a made-up file from giving every case its own column.
 const MAX_FIGURES: usize = 16;

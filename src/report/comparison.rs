@@ -7,8 +7,8 @@ use anstyle::Style;
 use super::summary::verdict_counts;
 use super::table::{self, Cell};
 use super::{cells, text};
-use crate::comparison::{Basis, Comparison, Difference, MIN_DIFFERING, Side};
-use crate::text::{counted, escaped};
+use crate::base::text::{counted, escaped};
+use crate::results::comparison::{Basis, Comparison, Difference, MIN_DIFFERING, Side};
 
 const BOLD: Style = Style::new().bold();
 

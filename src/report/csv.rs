@@ -2,9 +2,9 @@
 
 use super::cells::number;
 use super::spreadsheet::{self, Cell};
-use crate::error::{OrMachine, Result};
+use crate::base::error::{OrMachine, Result};
+use crate::base::text::escaped;
 use crate::results::Document;
-use crate::text::escaped;
 
 pub fn render(document: &Document) -> Result<Vec<u8>> {
     let written = |cell: &Cell| match cell {

@@ -5,8 +5,8 @@ use std::fmt;
 use anstyle::{AnsiColor, Style};
 
 use super::cells::verdict_style;
+use crate::base::text::escaped;
 use crate::results::CaseResult;
-use crate::text::escaped;
 
 const LABEL: Style = AnsiColor::Cyan.on_default().bold();
 const QUIET: Style = Style::new().dimmed();

@@ -4,10 +4,10 @@ use serde_json::{Value, json};
 
 use super::summary::{class_summary, deal};
 use super::{cells, explanation};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::text::escaped;
+use crate::base::verdict::Verdict;
 use crate::results::{CaseResult, Document, GroupResult, Submission};
-use crate::text::escaped;
-use crate::verdict::Verdict;
 
 /// The tests are one contestant's parts, or else its cases. Gradescope has no file for a class, so there each
 /// submission is a test.

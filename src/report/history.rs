@@ -5,10 +5,10 @@ use std::io::{self, Write};
 
 use super::cells::{self, verdict_style};
 use super::table::{self, Cell};
-use crate::history::{BestCase, Standing};
+use crate::base::text::{counted, escaped};
+use crate::base::verdict::Verdict;
+use crate::results::history::{BestCase, Standing};
 use crate::results::{CaseResult, Document};
-use crate::text::{counted, escaped};
-use crate::verdict::Verdict;
 
 const MAX_LISTED_CASES: usize = 10;
 

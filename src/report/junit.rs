@@ -6,10 +6,10 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::summary::deal;
 use super::{cells, explanation};
-use crate::error::{OrMachine, Result};
+use crate::base::error::{OrMachine, Result};
+use crate::base::text::{counted, escaped};
+use crate::base::verdict::Verdict;
 use crate::results::{CaseResult, Document, Submission};
-use crate::text::{counted, escaped};
-use crate::verdict::Verdict;
 
 pub fn render(document: &Document) -> Result<String> {
     let mut report = Report::new(format!("referee: {}", deal(document)));

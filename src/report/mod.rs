@@ -6,12 +6,10 @@ mod cells;
 pub mod comparison;
 mod csv;
 mod explanation;
-pub mod feedback;
-pub mod gradebook;
 mod gradescope;
 pub mod history;
 mod junit;
-mod page;
+pub mod page;
 pub mod saved;
 mod spreadsheet;
 mod student;
@@ -23,7 +21,7 @@ pub mod xlsx;
 
 use std::io::{self, Write};
 
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::results::Document;
 
 /// The formats that are one stream of text.

@@ -5,13 +5,13 @@ use std::path::Path;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::error::{Context, Result, bail, ensure};
+use crate::base::error::{Context, Result, bail, ensure};
+use crate::base::json_file::{self, from_json};
+use crate::base::text::{excerpt, shown_path};
 use crate::results::{Document, Kind, LATEST_FORMAT, Saved, Submission};
-use crate::stored::{self, from_json};
-use crate::text::{excerpt, shown_path};
 
 pub fn read(path: &Path) -> Result<Saved> {
-    let mut document = stored::read(path, parse)?;
+    let mut document = json_file::read(path, parse)?;
     if document.kind == Kind::Run && document.submissions[0].name.is_empty() {
         document.submissions[0].name = shown_path(Path::new(path.file_stem().unwrap_or_default()));
     }
@@ -33,7 +33,7 @@ pub fn parse(json: &str) -> Result<Document> {
     ensure!(!json.trim().is_empty(), "the file is empty");
     ensure!(json.trim_start().starts_with('{'), "{FOREIGN}");
     let outline: Outline = from_json(json)?;
-    stored::ensure_format(outline.format.context(FOREIGN)?, LATEST_FORMAT)?;
+    json_file::ensure_format(outline.format.context(FOREIGN)?, LATEST_FORMAT)?;
     match (outline.submissions, outline.cases) {
         (Some(_), _) => Ok(Document::class(from_json(json)?, from_json::<Class>(json)?.submissions)),
         (None, Some(_)) => Ok(Document::run(from_json(json)?, from_json(json)?)),

@@ -2,7 +2,7 @@
 
 use super::cells;
 use super::summary::{self, Grid};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::results::{Document, Group, Kind, Submission};
 
 #[derive(Clone)]

@@ -1,8 +1,8 @@
 //! Results as a student may see them. Every output for students is made from these.
 
+use crate::base::verdict::Verdict;
+use crate::problem::spec::keys::SEED;
 use crate::results::{CaseResult, Conditions, Document, Explanation, Group, Submission};
-use crate::spec::keys::SEED;
-use crate::verdict::Verdict;
 
 /// What stands for the seed, and for the name of a case of a hidden part.
 const HIDDEN: &str = "hidden";
@@ -49,6 +49,7 @@ fn conceal(submission: &mut Submission, part: &Group) {
         verdict,
         score: 0.0,
         message: message.into(),
+        student_message: None,
         cpu_ms: 0.0,
         wall_ms: 0.0,
         memory_kib: 0,

@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 
 use super::cells;
-use crate::error::{Result, ensure};
+use crate::base::error::{Result, ensure};
+use crate::base::text::{counted, escaped};
+use crate::base::verdict::Verdict;
 use crate::results::{Document, Group, GroupResult, Submission};
-use crate::text::{counted, escaped};
-use crate::verdict::Verdict;
 
 /// No problem has more; the cap keeps a made-up file from giving every submission its own column.
 const MAX_GROUPS: usize = 1000;

@@ -7,9 +7,9 @@ use super::cells::{self, verdict_style};
 use super::explanation::{Full, Headline};
 use super::summary::{self, class_summary, deal, sandbox};
 use super::table::{self, Cell};
+use crate::base::text::{clipped, counted, escaped, excerpt, listed};
+use crate::base::verdict::Verdict;
 use crate::results::{CaseResult, Document, GroupResult, Kind, Submission};
-use crate::text::{clipped, counted, escaped, excerpt, listed};
-use crate::verdict::Verdict;
 
 /// Past this many, only a new verdict is explained in full.
 const MAX_EXPLAINED: usize = 4;

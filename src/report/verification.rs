@@ -6,9 +6,9 @@ use std::time::Duration;
 use super::cells::{self, verdict_style};
 use super::summary;
 use super::table::{self, Cell};
+use crate::base::text::{counted, escaped};
+use crate::base::verdict::Verdict;
 use crate::results::{Document, GroupResult, Submission};
-use crate::text::{counted, escaped};
-use crate::verdict::Verdict;
 
 pub struct Verified<'a> {
     pub result: &'a Submission,

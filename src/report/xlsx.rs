@@ -3,9 +3,9 @@
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
 
 use super::spreadsheet::{self, Cell, text};
-use crate::error::{OrMachine, Result, ensure};
+use crate::base::error::{OrMachine, Result, ensure};
+use crate::base::text::clipped;
 use crate::results::{Document, Kind, Submission};
-use crate::text::clipped;
 
 /// Excel's own limits.
 const MAX_ROWS: usize = 1 << 20;

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Group, Rule};
-use crate::error::Result;
-use crate::verdict::Verdict;
+use crate::base::error::Result;
+use crate::base::verdict::Verdict;
 
 /// A sum of shares may fall short of the whole by this much.
 const ROUNDING: f64 = 1e-9;

@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::verdict::Verdict;
+use crate::base::verdict::Verdict;
 
 /// A game's figures for one case, such as `total` and `mean`. Each is a column of the table.
 pub type Figures = serde_json::Map<String, serde_json::Value>;
@@ -16,6 +16,9 @@ pub struct CaseResult {
     pub score: f64,
     /// One line on what went wrong; empty for AC in a built-in game.
     pub message: String,
+    /// What students read in place of `message`, if that quotes someone else's judge, which may give a secret away.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub student_message: Option<String>,
     pub cpu_ms: f64,
     pub wall_ms: f64,
     pub memory_kib: u64,
@@ -65,6 +68,9 @@ pub struct Explanation {
     /// Whether it crashed, and a build with symbols might say more of where.
     #[serde(skip)]
     pub lacks_symbols: bool,
+    /// Whether it was ended by a signal that neither the referee nor the program itself is known to have sent.
+    #[serde(skip)]
+    pub was_killed_from_outside: bool,
     pub hint: String,
     /// The command that plays this case again.
     pub again: String,

@@ -5,7 +5,7 @@ use std::ops::Not;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Aggregation, CaseResult};
-use crate::verdict::{self, Verdict};
+use crate::base::verdict::{self, Verdict};
 
 /// The score of a case that is played perfectly, or in the word game as well as the textbook.
 pub const FULL_SCORE: f64 = 100.0;

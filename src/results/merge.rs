@@ -6,8 +6,8 @@ use std::path::Path;
 use indexmap::IndexSet;
 
 use super::{Conditions, Document, Group, OUTSIDE, Submission};
-use crate::error::{Context, Result, bail, ensure};
-use crate::text::{counted, excerpt};
+use crate::base::error::{Context, Result, bail, ensure};
+use crate::base::text::{counted, excerpt};
 
 const UNFAIR: &str = "only results of the same cases can be ranked together";
 

@@ -3,7 +3,11 @@
 
 mod aggregation;
 mod case;
+pub mod comparison;
+mod entry;
+pub mod grade_folder;
 mod group;
+pub mod history;
 mod merge;
 mod package_scorer;
 mod settings;
@@ -11,11 +15,12 @@ mod submission;
 
 pub use aggregation::{Aggregation, GraderAnswer, Ruling, ScoreRule, VerdictRule};
 pub use case::{CaseLimits, CaseResult, CaseUsage, Crash, Explanation, Figures, RoundResult};
+pub use entry::EntryPoint;
 pub use group::{FULL_SCORE, Group, GroupResult, Rule};
 pub use merge::{Saved, common_guards, merge};
 use serde::{Deserialize, Serialize, Serializer};
 pub use settings::Settings;
-pub use submission::{EntryPoint, Submission};
+pub use submission::Submission;
 
 /// The format of a document that every release reads rightly.
 pub const FIRST_FORMAT: u32 = 1;

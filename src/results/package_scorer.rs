@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use super::aggregation::{Aggregation, AskGrader, Ruling};
 use super::{CaseResult, Group, GroupResult, Rule, Submission};
-use crate::error::Result;
-use crate::verdict::Verdict;
+use crate::base::error::Result;
+use crate::base::verdict::Verdict;
 
 /// Stands in for what has not been played yet.
 const PENDING: Ruling = Ruling { verdict: Verdict::Pa, score: 0.0 };

@@ -7,8 +7,8 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::options::Key;
-use crate::text::{self, excerpt};
+use crate::base::options::Key;
+use crate::base::text::{self, excerpt};
 
 /// Holds what took effect, not how it was typed: a seed that dealt nothing is left out, and a file is its content.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -46,6 +46,11 @@ impl Settings {
 
     pub fn get<T>(&self, key: &Key<T>) -> Option<&str> {
         self.options.get(key.name()).map(String::as_str)
+    }
+
+    /// Nothing if no case is dealt from it.
+    pub fn seed(&self) -> Option<&str> {
+        self.options.get("seed").map(String::as_str)
     }
 
     /// Equal settings have equal digests, whatever their order.

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::group::FULL_SCORE;
-use super::{CaseResult, Group, GroupResult};
-use crate::verdict::Verdict;
+use super::{CaseResult, EntryPoint, Group, GroupResult};
+use crate::base::verdict::Verdict;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Submission {
@@ -23,6 +23,18 @@ pub struct Submission {
     pub entry: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub language: Option<String>,
+    /// Why it is held for review. It has no mark until the teacher decides.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub review: Option<String>,
+    /// The files among which the teacher may choose one to start.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub candidates: Vec<String>,
+    /// Each change that was made to a copy of its sources so that they would build.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub repairs: Vec<String>,
+    /// Whose work the teacher says it is, each by an id, a login or an email address of the roster.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub students: Vec<String>,
     /// In a class. Equal scores share a rank: 1, 2, 2, 4. To show one, use [`Self::standing`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rank: Option<usize>,
@@ -44,13 +56,6 @@ pub struct Submission {
     pub cases: Vec<CaseResult>,
 }
 
-/// Which file of a submission was started. Where parts start different files, each field lists them.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct EntryPoint {
-    pub file: String,
-    pub language: String,
-}
-
 fn is_zero(count: &usize) -> bool {
     *count == 0
 }
@@ -65,6 +70,10 @@ impl Submission {
             late: None,
             entry: None,
             language: None,
+            review: None,
+            candidates: Vec::new(),
+            repairs: Vec::new(),
+            students: Vec::new(),
             rank: None,
             verdict: whole.verdict,
             score: whole.score,
@@ -77,8 +86,9 @@ impl Submission {
     }
 
     pub fn started_at(self, entry: Option<EntryPoint>) -> Self {
-        let (entry, language) = entry.map(|EntryPoint { file, language }| (file, language)).unzip();
-        Self { entry, language, ..self }
+        let EntryPoint { file, language, review, candidates, repairs } = entry.unwrap_or_default();
+        let (entry, language) = (!file.is_empty()).then_some((file, language)).unzip();
+        Self { entry, language, review, candidates, repairs, ..self }
     }
 
     /// A case that the referee failed on.
@@ -86,9 +96,9 @@ impl Submission {
         self.cases.iter().find(|case| case.mark().is_none())
     }
 
-    /// Its score, unless the referee failed on one of its cases.
+    /// Its score, unless the referee failed on one of its cases or it is held for review.
     pub fn mark(&self) -> Option<f64> {
-        self.first_unjudged().is_none().then_some(self.score)
+        (self.first_unjudged().is_none() && self.review.is_none()).then_some(self.score)
     }
 
     /// The score that earns full marks. Without parts, word play may pass it.

@@ -1,10 +1,9 @@
 //! Folders as students leave them: which file is the program, what is built with it, and the data that it opens.
 
-
-use crate::common::{Workdir, has_sandbox, has_tool};
 use crate::common::course::{HELLO, PASSER, files, tarred, zipped};
-use serde_json::Value;
 use crate::common::sources::{ONE_WORD_GAME, WINNER_IN_C};
+use crate::common::{Workdir, has_sandbox, has_tool};
+use serde_json::Value;
 
 /// A submission's files, and the one that should be started.
 type Layout<'a> = (&'a [(&'a str, &'a str)], &'a str);

@@ -1,13 +1,12 @@
 //! PROGRAM as a source file or a folder: finding it, building it, and saying what is wrong with it.
 
-
 use std::fs;
 use std::os::unix::fs::symlink;
 use std::process::Stdio;
 
+use crate::common::sources::{WINNER_IN_C, installed_languages, ran};
 use crate::common::{Workdir, eventually, has_tool};
 use rustix::process::{Pid, Signal, kill_process};
-use crate::common::sources::{WINNER_IN_C, installed_languages, ran};
 
 /// A table for `.x` files, which are copied by `build.sh` and whose text is their play.
 fn workdir_with_compiler(script: &str, settings: &str) -> Workdir {

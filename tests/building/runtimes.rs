@@ -1,12 +1,11 @@
 //! Builds and runtimes: their memory follows the limit, and the machine's failures are not a submission's.
 
-
 use std::fs;
 use std::path::PathBuf;
 
+use crate::common::sources::{WINNER_IN_C, ran};
 use crate::common::{Ran, Workdir, has_tool};
 use serde_json::Value;
-use crate::common::sources::{WINNER_IN_C, ran};
 use walkdir::WalkDir;
 
 /// Keeps as many MiB alive as its argument says, and makes eight times as much garbage.

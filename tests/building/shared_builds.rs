@@ -1,15 +1,14 @@
 //! What builds share to be quicker: a precompiled C++ header, and a JVM for `javac`. Neither may change a result.
 
-
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use crate::common::{Ran, Workdir, has_tool};
 use crate::common::layers::{LAYER_VARIABLE, layers};
-use serde_json::Value;
 use crate::common::sources::ran;
+use crate::common::{Ran, Workdir, has_tool};
+use serde_json::Value;
 use walkdir::WalkDir;
 
 const INCLUDE: &str = "#include <bits/stdc++.h>\n";

@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::sync::{LazyLock, Mutex};
 
-use crate::common::{Ran, Workdir, skip};
 use crate::common::sources::ran;
+use crate::common::{Ran, Workdir, skip};
 
 pub const LAYER_VARIABLE: &str = "REFEREE_SANDBOX_LAYER";
 

@@ -1,6 +1,5 @@
 //! `referee check` finds bugs that are seeded into the starters, and shrinks them.
 
-
 use std::fs;
 
 use crate::common::{Workdir, has_tool, project_file};

@@ -1,6 +1,5 @@
 //! `referee compare`, with real solvers. The rate of false alarms is tested beside the statistics.
 
-
 use crate::common::Workdir;
 use serde_json::{Value, json};
 

@@ -1,6 +1,5 @@
 //! A crash is traced to a line of the contestant's own code, in every language.
 
-
 use crate::common::misbehave::{GAME, assert_case};
 use crate::common::{Workdir, has_sandbox, has_tool};
 use serde_json::Value;

@@ -1,7 +1,6 @@
 //! A forgotten flush is told from an endless loop, and from a solver that is only waiting for itself.
 #![cfg(target_os = "linux")]
 
-
 use crate::common::misbehave::{GAME, assert_case};
 use crate::common::{Ran, Workdir, has_tool};
 

@@ -1,7 +1,6 @@
 //! A move in the output buffer is told from reading a line too many, and the hint is in the solver's language.
 #![cfg(target_os = "linux")]
 
-
 use crate::common::misbehave::{GAME, assert_case};
 use crate::common::{Workdir, has_tool};
 

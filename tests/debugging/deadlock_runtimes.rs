@@ -1,7 +1,6 @@
 //! Runtimes with threads and timers of their own: a deadlock is found at once, and never where there is none.
 #![cfg(target_os = "linux")]
 
-
 use crate::common::misbehave::{GAME, assert_case};
 use crate::common::{Workdir, has_tool, project_file};
 

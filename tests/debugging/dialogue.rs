@@ -1,6 +1,5 @@
 //! What an author can see of a case: `-v`, `--save`, the secret, and an early exit.
 
-
 use crate::common::Workdir;
 use crate::common::misbehave::{GAME, assert_case};
 

@@ -1,6 +1,5 @@
 //! The loop of a contest: `history`, `compare` on earlier runs, `--watch`, and runs of one program in a report.
 
-
 use std::fs::{self, File};
 use std::process::Child;
 
@@ -65,8 +64,9 @@ fn a_run_with_the_time_of_a_debug_build_is_not_set_against_others() {
 fn elsewhere_nothing_is_written() {
     let workdir = contest();
     fs::create_dir(workdir.path("other")).unwrap();
-    let elsewhere =
-        |arguments| crate::common::Ran::from(workdir.command(arguments).current_dir(workdir.path("other")).output().unwrap());
+    let elsewhere = |arguments| {
+        crate::common::Ran::from(workdir.command(arguments).current_dir(workdir.path("other")).output().unwrap())
+    };
     elsewhere("--problem .. ../solver 1 2").exits(0);
     elsewhere("history").refuses("there is no referee.toml here");
     assert!(!workdir.path(".referee").exists() && fs::read_dir(workdir.path("other")).unwrap().next().is_none());

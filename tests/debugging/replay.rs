@@ -1,6 +1,5 @@
 //! `referee replay`: a true transcript gives the run's result again, and no other gives any.
 
-
 use crate::common::{Ran, Workdir};
 use serde_json::Value;
 

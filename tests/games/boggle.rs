@@ -1,6 +1,5 @@
 //! Boggle, through the real binary.
 
-
 use crate::common::{Ran, Workdir, has_tool, project_file};
 use serde_json::{Value, json};
 

@@ -1,6 +1,5 @@
 //! Dictionaries, dice and boards, as people save them.
 
-
 use crate::common::{Ran, Workdir};
 
 /// The same lines, saved in other ways.

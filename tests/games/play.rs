@@ -1,6 +1,5 @@
 //! What `referee play` has in every game: its commands, and line editing at a terminal.
 
-
 use std::fs::File;
 
 use crate::common::{REFEREE, Ran, Workdir, eventually, has_tool};

@@ -1,6 +1,5 @@
 //! Plays the examples of protocol.md against the real binary, so that the page cannot drift.
 
-
 use crate::common::{Workdir, has_tool};
 
 const PAGE: &str = include_str!("../../protocol.md");

@@ -1,6 +1,5 @@
 //! `referee new --skeleton`: each passes every round, and plays once its gap is filled.
 
-
 use crate::common::{Workdir, has_tool};
 
 /// A language, its extension and the command that it needs.

@@ -1,10 +1,9 @@
 //! `referee new`, the starters that it writes, and GuessLib.
 
-
 use std::fs;
 
-use crate::common::{Ran, Workdir, has_tool};
 use crate::common::sources::{installed_languages, ran, sample};
+use crate::common::{Ran, Workdir, has_tool};
 
 /// Writes a starter, and judges it on the default cases by the command that `new` prints.
 fn judge_starter(game: &str, language: &str) -> Ran {

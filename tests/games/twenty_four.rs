@@ -1,6 +1,5 @@
 //! The game of 24 through the real binary: refereed, solved and played.
 
-
 use std::fs::File;
 
 use crate::common::{Ran, Workdir, has_tool, project_file};

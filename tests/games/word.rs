@@ -1,6 +1,5 @@
 //! The word game: its rules, scores and deals, and a person playing it.
 
-
 use std::fs::File;
 
 use crate::common::{Ran, Workdir};
@@ -86,7 +85,9 @@ fn an_illegal_guess_is_explained() {
 
 #[test]
 fn par_over_every_word_is_the_known_textbook_total() {
-    for (words, total) in [(crate::common::mastermind::codes(4, 6), 7471), (crate::common::mastermind::bulls_and_cows(), 28024)] {
+    for (words, total) in
+        [(crate::common::mastermind::codes(4, 6), 7471), (crate::common::mastermind::bulls_and_cows(), 28024)]
+    {
         let case =
             judge(&workdir_with(&words.join("\n")), "--dict words.txt --rounds all", &"PASS\n".repeat(words.len()));
         assert_eq!(case["par"], total);

@@ -1,6 +1,5 @@
 //! `referee solve word --exact`.
 
-
 use crate::common::Workdir;
 use serde_json::{Value, json};
 

@@ -1,6 +1,5 @@
 //! The word game's reference contestant, and `referee solve word`.
 
-
 use crate::common::{Workdir, project_file};
 use serde_json::{Value, json};
 
@@ -16,7 +15,7 @@ fn workdir_with(words: impl IntoIterator<Item = impl AsRef<str>>) -> Workdir {
 }
 
 fn workdir_with_english(stride: usize) -> Workdir {
-    let common = std::fs::read_to_string(project_file("src/dictionary/lists/common.txt")).unwrap();
+    let common = std::fs::read_to_string(project_file("src/games/dictionary/lists/common.txt")).unwrap();
     workdir_with(common.lines().step_by(stride))
 }
 

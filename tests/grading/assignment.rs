@@ -1,6 +1,5 @@
 //! `referee.toml`: parts and their marks, defaults and overrides, mistakes, and what `init` writes.
 
-
 use std::fs;
 
 use crate::common::{Workdir, project_file};

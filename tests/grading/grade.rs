@@ -1,6 +1,5 @@
 //! Grading a class: ranking, resuming, shards, and what is refused.
 
-
 use std::process::Stdio;
 
 use crate::common::misbehave::{GAME, signal};

@@ -1,6 +1,5 @@
 //! `report --format gradebook`, on rosters as the course systems write them and as teachers save them.
 
-
 use crate::common::{Ran, Workdir};
 use serde_json::{Value, json};
 

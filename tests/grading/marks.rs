@@ -1,8 +1,7 @@
 //! A whole class, from each course system's download into its roster.
 
-
-use crate::common::{Workdir, has_sandbox};
 use crate::common::course::{GAME, SIZE, Student, System};
+use crate::common::{Workdir, has_sandbox};
 
 /// The system's export, in which the assignment is worth 20 points. `mark` gives a student's cell.
 fn roster(system: System, students: &[Student], mark: impl Fn(&Student) -> String) -> String {

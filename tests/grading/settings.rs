@@ -1,6 +1,5 @@
 //! Results are kept, or ranked together, only if all that decides them is the same; and a refusal names what is not.
 
-
 use std::fs;
 
 use crate::common::{Ran, Workdir, has_tool};

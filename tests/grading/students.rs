@@ -1,6 +1,5 @@
 //! What reaches students: feedback, `--submission`, the handout and Gradescope's autograder.
 
-
 use std::fs::{self, File};
 
 use crate::common::{Ran, Workdir, has_sandbox, has_tool};

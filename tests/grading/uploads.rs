@@ -1,10 +1,9 @@
 //! `grade` on what a course system hands to a teacher.
 
-
 use std::fs;
 
-use crate::common::{Ran, Workdir, has_sandbox};
 use crate::common::course::{GAME, PASSER, SIZE, SOLVER, SYSTEMS, Student, System, files, students, zipped};
+use crate::common::{Ran, Workdir, has_sandbox};
 use serde_json::Value;
 
 fn grade(workdir: &Workdir, arguments: &str) -> Ran {

@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use crate::common::browser::Browser;
-use crate::common::{Workdir, has_tool};
 use super::open;
+use crate::common::browser::Browser;
 use crate::common::saved::{WORD, workdir_with_words};
+use crate::common::{Workdir, has_tool};
 
 /// Saves a run as the first release would have.
 fn save_as_released(workdir: &Workdir, mut run: Value) {

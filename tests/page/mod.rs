@@ -5,8 +5,8 @@ mod failures;
 mod rounds;
 mod scores;
 
-use crate::common::browser::{Browser, PHONE};
 use crate::common::Workdir;
+use crate::common::browser::{Browser, PHONE};
 use crate::common::saved::workdir_with_words;
 use serde_json::{Value, json};
 

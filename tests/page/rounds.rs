@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::common::browser::{Browser, PHONE};
 use super::open;
+use crate::common::browser::{Browser, PHONE};
 use crate::common::saved::{WORD, workdir_with_words};
 
 #[test]

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::common::browser::{Browser, PHONE};
-use crate::common::Workdir;
 use super::open;
+use crate::common::Workdir;
+use crate::common::browser::{Browser, PHONE};
 use crate::common::saved::workdir_with_words;
 
 const ASSIGNMENT: &str = r#"

@@ -1,6 +1,5 @@
 //! Exported packages: their files, and their validators under `--interactor` and on bare pipes.
 
-
 use std::fs::{self, File};
 use std::io::Write;
 use std::process::Stdio;

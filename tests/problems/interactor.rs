@@ -1,6 +1,5 @@
 //! Someone else's interactive problem: the conventions, and which side is to blame.
 
-
 use crate::common::{Ran, Workdir, has_tool};
 use serde_json::Value;
 

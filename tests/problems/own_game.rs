@@ -1,6 +1,5 @@
 //! The sample game of `docs/your-own-game.md`.
 
-
 use crate::common::{Workdir, has_tool, project_file};
 
 #[test]

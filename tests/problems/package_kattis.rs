@@ -1,10 +1,11 @@
 //! What a Kattis package gives its validator and its contestants, and what is refused.
 
-
 use std::io::Write;
 
+use crate::common::package::{
+    ECHO_VALIDATOR, LEGACY, LEGACY_SCORING, MODERN, MODERN_SCORING, c_solver, judged, kattis, summary,
+};
 use crate::common::{Workdir, has_sandbox, has_tool};
-use crate::common::package::{ECHO_VALIDATOR, LEGACY, LEGACY_SCORING, MODERN, MODERN_SCORING, c_solver, judged, kattis, summary};
 
 const ONE_TEST: &[(&str, &str)] = &[("secret/1.in", "a")];
 

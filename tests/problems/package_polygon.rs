@@ -1,6 +1,5 @@
 //! Polygon packages, and what testlib's interactors say.
 
-
 use crate::common::Workdir;
 use crate::common::package::{add_solver, c_solver, case_names, judged, summary};
 

@@ -1,8 +1,7 @@
 //! The groups of Kattis packages: scores, early stops, dependencies, shared tests and graders.
 
-
-use crate::common::{Workdir, project_file};
 use crate::common::package::{LEGACY, LEGACY_SCORING, MODERN, MODERN_SCORING, case_names, judged, kattis, summary};
+use crate::common::{Workdir, project_file};
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 

@@ -1,6 +1,5 @@
 //! `referee verify`.
 
-
 use crate::common::Workdir;
 use crate::common::package::{ECHO_VALIDATOR, LEGACY_SCORING, MODERN_SCORING, c_solver, kattis};
 

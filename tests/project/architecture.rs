@@ -1,6 +1,5 @@
 //! Holds the source to the table of modules in docs/architecture.md.
 
-
 use std::collections::{BTreeSet, HashMap};
 use std::fs;
 

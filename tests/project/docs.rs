@@ -1,6 +1,5 @@
 //! Runs the commands that the README and the manual show, and checks their links.
 
-
 use std::fs;
 use std::path::PathBuf;
 

@@ -1,6 +1,5 @@
 //! Files that a release stored must open in every later one. Never change the samples in tests/stored.
 
-
 use std::fs;
 
 use crate::common::{Workdir, project_file};
@@ -166,7 +165,7 @@ fn the_digest_of_the_same_cases_never_changes() {
 #[test]
 fn the_embedded_word_lists_never_change() {
     for (list, expected) in [("common", "a1e63b9fd866b3f9"), ("large", "6b8e005d181e3fc0")] {
-        let digest = Sha256::digest(fs::read(project_file(&format!("src/dictionary/lists/{list}.txt"))).unwrap());
+        let digest = Sha256::digest(fs::read(project_file(&format!("src/games/dictionary/lists/{list}.txt"))).unwrap());
         assert_eq!(digest[..8].iter().map(|byte| format!("{byte:02x}")).collect::<String>(), expected, "{list}");
     }
 }

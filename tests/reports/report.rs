@@ -1,10 +1,9 @@
 //! `referee report`, and the text that a run prints.
 
-
 use std::fs;
 
-use crate::common::{Ran, Workdir};
 use crate::common::saved::{WORD, workdir_with_words};
+use crate::common::{Ran, Workdir};
 use serde_json::{Value, json};
 
 const FORMATS: [&str; 6] = ["text", "json", "csv", "junit", "gradescope", "html"];

@@ -1,6 +1,5 @@
 //! `report --format xlsx`.
 
-
 use std::fs::File;
 use std::io::read_to_string;
 

@@ -1,7 +1,6 @@
 //! Nothing is left running or lying about, however a case or the referee ends.
 #![cfg(target_os = "linux")]
 
-
 use std::process::Stdio;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;

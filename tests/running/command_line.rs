@@ -1,6 +1,5 @@
 //! Options, exit statuses, and what a run prints.
 
-
 use crate::common::misbehave::GAME;
 use crate::common::{Ran, Workdir};
 use serde_json::{Value, json};

@@ -1,6 +1,5 @@
 //! `referee doctor` against what runs really do.
 
-
 use crate::common::{Ran, Workdir};
 use serde_json::{Value, json};
 

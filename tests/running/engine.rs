@@ -1,6 +1,5 @@
 //! What a run, `grade` and `compare` do alike, and how their output and exit status stay true.
 
-
 use crate::common::misbehave::GAME;
 use crate::common::{REFEREE, Ran, Workdir};
 use serde_json::{Value, json};

@@ -1,6 +1,5 @@
 //! Help, shell completions and man pages.
 
-
 use std::collections::BTreeSet;
 
 use crate::common::{Ran, Workdir, has_tool};

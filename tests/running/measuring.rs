@@ -1,7 +1,6 @@
 //! A fair solver is measured fairly on any machine, and a machine that cannot measure says so.
 #![cfg(target_os = "linux")]
 
-
 use std::process::Stdio;
 
 use crate::common::misbehave::{GAME, assert_case};

@@ -1,6 +1,5 @@
 //! Which verdict a misbehaving contestant gets, and that it always gets the same one.
 
-
 use crate::common::Workdir;
 use crate::common::misbehave::{GAME, assert_case};
 

@@ -1,17 +1,16 @@
 //! Builds and toolchains in the sandbox.
 #![cfg(target_os = "linux")]
 
-
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, chown};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use crate::common::{REFEREE, Workdir, has_tool};
 use crate::common::layers::{has_landlock, is_supervised, layers};
-use rustix::process::geteuid;
 use crate::common::sources::{ONE_WORD_GAME, WINNER_IN_C, installed_languages, ran, sample};
+use crate::common::{REFEREE, Workdir, has_tool};
+use rustix::process::geteuid;
 
 const NOBODY: u32 = 65534;
 

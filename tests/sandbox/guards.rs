@@ -3,7 +3,6 @@
 //! These tests need no compiler once they have run, so `.ci/old-kernel` runs them in a virtual machine too.
 #![cfg(target_os = "linux")]
 
-
 use std::fmt::Display;
 use std::fs;
 use std::net::{TcpListener, UdpSocket};
@@ -11,10 +10,10 @@ use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::{SocketAddr, UnixDatagram, UnixListener};
 use std::process::{Command, Stdio};
 
-use crate::common::{REFEREE, Workdir};
 use crate::common::layers::{has_landlock, is_supervised, layers};
-use rustix::process::geteuid;
 use crate::common::sources::ran;
+use crate::common::{REFEREE, Workdir};
+use rustix::process::geteuid;
 
 fn curious_workdir() -> Workdir {
     Workdir::with_program("curious", include_str!("../programs/curious.c"))

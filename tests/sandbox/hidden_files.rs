@@ -1,15 +1,14 @@
 //! What `grade` must keep from a submission in every layer, and when it goes ahead.
 #![cfg(target_os = "linux")]
 
-
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::process::{Command, Stdio};
 
-use crate::common::{REFEREE, Ran, Workdir, eventually};
 use crate::common::layers::{LAYER_VARIABLE, has_landlock, layers};
-use serde_json::json;
 use crate::common::sources::ran;
+use crate::common::{REFEREE, Ran, Workdir, eventually};
+use serde_json::json;
 
 const GRADE: &str = "grade --game word --dict only.txt --rounds 1 --cases 1 --time-limit 10 --json --out results class";
 

@@ -1,12 +1,11 @@
 //! In the sandbox, CPU time, memory and files are counted or denied, however they are held.
 #![cfg(target_os = "linux")]
 
-
 use std::path::Path;
 
-use crate::common::{REFEREE, Workdir};
 use crate::common::layers::{LAYER_VARIABLE, has_landlock, is_supervised, layers};
 use crate::common::sources::ran;
+use crate::common::{REFEREE, Workdir};
 
 /// In milliseconds. A program that is over a limit is stopped long before.
 const UNTIL_STOPPED: &str = "20000";

@@ -1,13 +1,12 @@
 //! The referee with only the system calls of Linux 4.14, and the capabilities that root has in a container.
 #![cfg(target_os = "linux")]
 
-
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
+use crate::common::sources::{ONE_WORD_GAME, WINNER_IN_C, ran};
 use crate::common::{REFEREE, Workdir, skip};
 use rustix::process::geteuid;
-use crate::common::sources::{ONE_WORD_GAME, WINNER_IN_C, ran};
 
 const NOBODY: u32 = 65534;
 

@@ -6,9 +6,9 @@ use serde_json::Value;
 use walkdir::WalkDir;
 
 use super::Referee;
+use super::load::{JOBS, run_under_load};
 use crate::common::misbehave::GAME;
 use crate::common::{Workdir, eventually};
-use super::load::{JOBS, run_under_load};
 
 /// What happens during the build of a student, as a shell command, and the verdict until it is repaired.
 const TROUBLES: [(&str, &str); 4] = [

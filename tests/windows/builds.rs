@@ -1,8 +1,8 @@
 //! Finding, building and starting programs.
 
+use super::wine::{AMPLE_TIME, Wine, compile, windows_path};
 use crate::common::misbehave::{GAME, assert_case};
 use crate::common::project_file;
-use super::wine::{AMPLE_TIME, Wine, compile, windows_path};
 
 #[test]
 #[ignore = "run by .ci/windows"]

@@ -4,9 +4,9 @@ use std::process::{Child, Stdio};
 
 use rustix::process::Signal;
 
+use super::wine::{AMPLE_TIME, Wine, setting};
 use crate::common::misbehave::{GAME, assert_case, signal};
 use crate::common::{Ran, eventually};
-use super::wine::{AMPLE_TIME, Wine, setting};
 
 impl Wine {
     fn living_processes(&self) -> usize {

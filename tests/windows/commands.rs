@@ -2,9 +2,9 @@
 
 use std::fs::File;
 
+use super::wine::{AMPLE_TIME, Wine};
 use crate::common::misbehave::GAME;
 use crate::common::{Ran, project_file};
-use super::wine::{AMPLE_TIME, Wine};
 
 #[track_caller]
 fn assert_says(ran: Ran, text: &str) {

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use crate::common::{Ran, project_file};
 use super::wine::{AMPLE_TIME, Wine};
+use crate::common::{Ran, project_file};
 
 type System = fn(&Wine, &str) -> Ran;
 

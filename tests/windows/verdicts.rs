@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::common::misbehave::assert_case;
 use super::wine::{AMPLE_TIME, Wine};
+use crate::common::misbehave::assert_case;
 
 #[track_caller]
 fn check(options: &str, mode: &str, verdict: &str, message: &str) -> Value {

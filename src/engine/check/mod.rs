@@ -8,14 +8,14 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use super::environment::Builds;
 use super::{Contestant, Engine, Environment, Listener, Recording, pool};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::text::counted;
+use crate::base::verdict::Verdict;
 use crate::games::{Deal, Example, Game};
+use crate::play::Worker;
 use crate::problem::{Case, CaseOpponent, LimitSpec};
 use crate::process::{check_interrupt, interrupted};
 use crate::results::{CaseResult, Group, Submission};
-use crate::session::Worker;
-use crate::text::counted;
-use crate::verdict::Verdict;
 
 /// Systems take only so long a command. A case that needs more is left as the plan deals it.
 const MAX_COMMAND: usize = 30_000;

@@ -2,15 +2,15 @@
 
 use super::shrink::Symptom;
 use super::{Builds, Check, FailedCase, sibling};
+use crate::base::error::Result;
+use crate::base::text::{clipped, counted};
 use crate::engine::Recording;
 use crate::engine::crashes::{add_findings, lacks_symbols};
-use crate::error::Result;
 use crate::games::{Deal, Words};
+use crate::play::Worker;
+use crate::play::transcript::{self, Speaker};
 use crate::problem::Plan;
-use crate::session::Worker;
-use crate::spec::keys::{GAME, MAIN, MAX_MISSES};
-use crate::text::{clipped, counted};
-use crate::transcript::{self, Speaker};
+use crate::problem::spec::keys::{GAME, MAIN, MAX_MISSES};
 
 /// A larger dictionary is shown as one line.
 const SHOWN_WORDS: usize = 12;

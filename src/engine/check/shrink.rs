@@ -3,13 +3,13 @@
 use std::time::{Duration, Instant};
 
 use super::{Builds, Check, FailedCase};
+use crate::base::error::{Error, Result};
+use crate::base::progress;
+use crate::base::verdict::Verdict;
 use crate::engine::crashes::lacks_symbols;
 use crate::engine::{OVERRUN, Recording, is_narrow_miss};
-use crate::error::{Error, Result};
-use crate::progress;
+use crate::play::Worker;
 use crate::results::CaseResult;
-use crate::session::Worker;
-use crate::verdict::Verdict;
 
 const MAX_TRIES: usize = 1000;
 /// Of the contestant, so that a busy machine shrinks a case as far as an idle one.

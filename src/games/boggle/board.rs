@@ -3,8 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::error::{Error, Result, bail, ensure};
-use crate::text;
+use crate::base::error::{Error, Result, bail, ensure};
+use crate::base::text;
 
 pub const MAX_SIDE: usize = 8;
 pub const MAX_TILES: usize = MAX_SIDE * MAX_SIDE;
@@ -226,7 +226,7 @@ pub fn is_tile_by_tile(written: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::chance::Chance;
+    use crate::base::chance::Chance;
 
     #[test]
     fn reads_the_ways_in_which_people_write_a_board() {

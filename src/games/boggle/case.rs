@@ -9,8 +9,8 @@ use super::play;
 use super::rules::{self, Rules};
 use super::search::Searcher;
 use super::turn::Turn;
-use crate::dictionary::Dictionary;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::games::dictionary::Dictionary;
 use crate::games::{Console, GameCase, Judge, Setup};
 
 pub struct BoggleCase {

@@ -6,9 +6,9 @@ use super::board::{Board, MAX_SIDE};
 use super::index::Lexicon;
 use super::rules::Rules;
 use super::search::Searcher;
-use crate::dictionary::MAX_LETTERS;
-use crate::error::{Context, Result, ensure};
-use crate::protocol::Wire;
+use crate::base::error::{Context, Result, ensure};
+use crate::games::dictionary::MAX_LETTERS;
+use crate::games::protocol::Wire;
 
 /// The guesses sent before their answers are read. Those answers fit in any pipe.
 const GUESSES_IN_FLIGHT: usize = 256;

@@ -9,14 +9,14 @@ use super::files;
 use super::index::Lexicon;
 use super::rules::{MIN_LENGTH, RULES, Rules};
 use super::search::Searcher;
-use crate::chance::Chance;
-use crate::dictionary::listing;
-use crate::error::{Context, Result, ensure};
+use crate::base::chance::Chance;
+use crate::base::error::{Context, Result, ensure};
+use crate::base::options::{Definition, Given, Key, Options, Shape, from_str};
+use crate::base::text;
 use crate::games::dealing::{record_dictionary, round_count};
+use crate::games::dictionary::listing;
 use crate::games::{Dealer, GameCase, Player, ROUNDS};
-use crate::options::{Definition, Given, Key, Options, Shape, from_str};
 use crate::results::Settings;
-use crate::text;
 
 const DEFAULT_ROUNDS: usize = 10;
 

@@ -1,9 +1,9 @@
 //! Sets of dice, and shaking them.
 
 use super::board::{self, Board, MAX_SIDE, Tile};
-use crate::chance::Chance;
-use crate::error::{Result, bad_input, ensure};
-use crate::text;
+use crate::base::chance::Chance;
+use crate::base::error::{Result, bad_input, ensure};
+use crate::base::text;
 
 const FACES: usize = 6;
 

@@ -8,10 +8,10 @@ use super::deal::BOARD;
 use super::index::Lexicon;
 use super::rules::{MIN_LENGTH, RULES};
 use super::search::Searcher;
-use crate::dictionary::{Dictionary, WordId};
+use crate::base::text::counted;
 use crate::games::GameCase;
+use crate::games::dictionary::{Dictionary, WordId};
 use crate::games::example::{Candidates, Example, candidates, cuts, shorter, words_option};
-use crate::text::counted;
 
 const PLAIN: &str = "abcd/efgh/ijkl/mnop";
 const LARGEST: &str = "abcdefgh/ijklmnop/rstuvwxy/zabcdefg/hijklmno/prstuvwx/yzabcdef/ghijklmn";

@@ -5,9 +5,9 @@
 
 use super::board::{self, Board};
 use super::dice::{self, Dice};
-use crate::dictionary::listing::{self, Count, Parsed, Skipped};
-use crate::error::{Context, Result, bad_input, ensure};
-use crate::text;
+use crate::base::error::{Context, Result, bad_input, ensure};
+use crate::base::text;
+use crate::games::dictionary::listing::{self, Count, Parsed, Skipped};
 
 const MAX_TITLE_LINES: usize = 10;
 

@@ -3,10 +3,10 @@
 use std::sync::{Arc, OnceLock};
 
 use super::board::Tile;
-use crate::dictionary::{Dictionary, MAX_LETTERS, WordId};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::options::Options;
 use crate::games::dealing::given_dictionary;
-use crate::options::Options;
+use crate::games::dictionary::{Dictionary, MAX_LETTERS, WordId};
 
 /// A prefix. From the low bits up: the tiles that may follow it, its length if it is a word, and where its children
 /// start. They lie side by side in the order of their tiles, so counting the bits below a tile finds its child.

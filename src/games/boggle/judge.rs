@@ -9,12 +9,12 @@ use super::rules::Rules;
 use super::search::Searcher;
 use super::shortfall;
 use super::turn::Turn;
-use crate::error::{Context, Result};
+use crate::base::error::{Context, Result};
+use crate::base::text;
+use crate::base::verdict::Fault;
 use crate::games::share::Ledger;
 use crate::games::{Ending, GuessOutcome, Judge, Scorecard};
 use crate::results::RoundResult;
-use crate::text;
-use crate::verdict::Fault;
 
 pub struct BoggleJudge<'a> {
     lexicon: &'a Lexicon,

@@ -1,7 +1,7 @@
 //! The rule of the board, for one word: a path of neighbouring tiles spells it, and uses each once.
 
 use super::board::{Board, Cells, Tile, around, each_cell};
-use crate::error::Error;
+use crate::base::error::Error;
 
 /// The steps that tracing may take on one board. No English word list comes near; but with a board and words of
 /// nearly all one letter, finding a path is as hard as finding a Hamiltonian one.

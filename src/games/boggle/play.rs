@@ -8,8 +8,8 @@ use super::board::{self, Board, Tile};
 use super::path;
 use super::rules::Status;
 use super::turn::Turn;
+use crate::base::text;
 use crate::games::Console;
-use crate::text;
 
 const ON_PATH: Style = Console::GOOD.invert();
 

@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::board::{Board, Tile};
-use crate::choice;
-use crate::dictionary::MAX_LETTERS;
-use crate::error::Result;
-use crate::options::{Key, Options, number_in};
+use crate::base::choice;
+use crate::base::error::Result;
+use crate::base::options::{Key, Options, number_in};
+use crate::games::dictionary::MAX_LETTERS;
 
 pub const RULES: Key<Scoring> = Key::choice("rules", "RULES", "How words are scored [default: stanford]");
 pub const MIN_LENGTH: Key<usize> =

@@ -6,7 +6,7 @@ use super::board::{Board, Tile};
 use super::index::Lexicon;
 use super::path::{TooManyPaths, Tracer};
 use super::rules::Rules;
-use crate::dictionary::{MAX_LETTERS, WordId};
+use crate::games::dictionary::{MAX_LETTERS, WordId};
 use walk::Walk;
 
 pub struct Searcher<'a> {

@@ -5,8 +5,8 @@ use super::path;
 use super::round::Rejected;
 use super::rules::Status;
 use super::turn::Turn;
+use crate::base::text;
 use crate::games::Shortfall;
-use crate::text;
 
 const EXAMPLES: usize = 4;
 

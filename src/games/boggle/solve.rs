@@ -10,11 +10,11 @@ use super::files;
 use super::index::Lexicon;
 use super::rules::{MIN_LENGTH, RULES, Rules};
 use super::search::{Searcher, Total};
-use crate::dictionary::listing;
-use crate::error::{Context, Result, ensure};
+use crate::base::error::{Context, Result, ensure};
+use crate::base::options::{Definition, Key, Options, from_str};
+use crate::base::text;
+use crate::games::dictionary::listing;
 use crate::games::{WORDS, threads};
-use crate::options::{Definition, Key, Options, from_str};
-use crate::text;
 
 /// The boards that a thread takes at a time.
 const SHARE: usize = 128;

@@ -4,9 +4,9 @@ use super::board::Board;
 use super::index::Lexicon;
 use super::path::Tracer;
 use super::rules::{Rules, Status};
-use crate::dictionary::WordId;
+use crate::base::text;
+use crate::games::dictionary::WordId;
 use crate::games::share::Tally;
-use crate::text;
 
 pub struct Turn<'a> {
     pub board: &'a Board,

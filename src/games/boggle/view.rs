@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use super::board::Board;
 use super::round::{self, Rejected, Round, Status};
 use super::turn::{why_absent, why_unknown};
+use crate::base::text::escaped;
 use crate::games::view::{TALLY_MEANINGS, ValuePool, View, pack_tally};
 use crate::results::{CaseResult, RoundResult};
-use crate::text::escaped;
 
 #[derive(Default)]
 pub struct BoggleView {

@@ -10,7 +10,7 @@ use super::fingerprint::Fingerprint;
 use super::hand::{Card, Hand};
 use super::rules::Rules;
 use super::solver::{Solution, Solutions};
-use crate::text;
+use crate::base::text;
 
 #[derive(Debug)]
 pub enum Status<'a> {

@@ -6,7 +6,7 @@ use super::hand::Hand;
 use super::judge::HandJudge;
 use super::play;
 use super::rules::{Find, Rules};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::games::{Console, GameCase, Judge, Setup};
 
 pub struct HandCase {

@@ -3,8 +3,8 @@
 use super::hand::Hand;
 use super::rules::{Find, Rules};
 use super::solver::Solutions;
-use crate::error::{Context, Result};
-use crate::protocol::Wire;
+use crate::base::error::{Context, Result};
+use crate::games::protocol::Wire;
 
 pub fn contest(wire: &mut Wire) -> Result<()> {
     let fields = wire.expect("RULES")?;

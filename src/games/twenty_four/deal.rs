@@ -4,11 +4,11 @@ use super::case::HandCase;
 use super::hand::{HAND_SIZES, Hand};
 use super::rules::{FIND, Find, Rules, TARGET};
 use super::solver::Solutions;
-use crate::chance::Chance;
-use crate::error::Result;
+use crate::base::chance::Chance;
+use crate::base::error::Result;
+use crate::base::options::{Definition, Key, Options, Shape, from_str, number_in};
 use crate::games::dealing::round_count;
 use crate::games::{Dealer, GameCase, Player, ROUNDS};
-use crate::options::{Definition, Key, Options, Shape, from_str, number_in};
 use crate::results::Settings;
 
 const USUAL_SIZE: usize = 4;

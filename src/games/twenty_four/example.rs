@@ -4,9 +4,9 @@ use super::case::HandCase;
 use super::deal::HAND;
 use super::hand::{Card, Hand};
 use super::rules::{FIND, TARGET};
+use crate::base::text::counted;
 use crate::games::GameCase;
 use crate::games::example::{Candidates, Example, candidates, shorter};
-use crate::text::counted;
 
 /// The name and the hands. They are chosen for the target 24.
 const EDGE_CASES: &[(&str, &[&str])] = &[

@@ -9,7 +9,7 @@ use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use super::hand::CardName;
-use crate::text;
+use crate::base::text;
 
 const MAX_DEPTH: usize = 64;
 

@@ -9,9 +9,9 @@ use nom::character::complete::{digit1, satisfy};
 use nom::combinator::{all_consuming, map_opt, opt};
 use nom::{IResult, Parser};
 
-use crate::chance::Chance;
-use crate::error::{Error, Result, bad_input, ensure};
-use crate::text;
+use crate::base::chance::Chance;
+use crate::base::error::{Error, Result, bad_input, ensure};
+use crate::base::text;
 
 pub const HAND_SIZES: RangeInclusive<usize> = 2..=7;
 pub const KING: u8 = 13;

@@ -8,12 +8,12 @@ use super::hand::Hand;
 use super::round::{MAX_LISTED, ROUNDS_WITH_LISTS, Rejection, Round};
 use super::rules::{Find, Rules};
 use super::solver::Solutions;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::text;
+use crate::base::verdict::{Fault, Verdict};
 use crate::games::share::{Ledger, Tally};
 use crate::games::{Ending, GuessOutcome, Judge, Scorecard, Shortfall};
 use crate::results::RoundResult;
-use crate::text;
-use crate::verdict::{Fault, Verdict};
 
 /// How many missed solutions, and how many rejected guesses, an explanation shows.
 const EXAMPLES: usize = 3;

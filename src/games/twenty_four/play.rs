@@ -9,8 +9,8 @@ use super::expression::{Expression, SyntaxError};
 use super::hand::{Card, Hand};
 use super::rules::{Find, Rules};
 use super::solver::Solutions;
+use crate::base::text;
 use crate::games::Console;
-use crate::text;
 
 const MAX_REVEALED: usize = 20;
 const RED_SUIT: Style = AnsiColor::Red.on_default().bold();

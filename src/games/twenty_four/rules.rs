@@ -1,8 +1,8 @@
 //! What a player of 24 is asked to find.
 
-use crate::choice;
-use crate::error::Result;
-use crate::options::{Key, Options, from_str};
+use crate::base::choice;
+use crate::base::error::Result;
+use crate::base::options::{Key, Options, from_str};
 
 pub const TARGET: Key<i64> = Key::new("target", "N", "The whole number to make [default: 24]", from_str);
 pub const FIND: Key<Find> = Key::choice("find", "all|one", "How many solutions of each hand to find [default: all]");

@@ -5,8 +5,8 @@ use std::io::Write;
 use super::hand::Hand;
 use super::rules::{FIND, Rules, TARGET};
 use super::solver::Solutions;
-use crate::error::{Context, Result};
-use crate::options::{Definition, Key, Options, from_str};
+use crate::base::error::{Context, Result};
+use crate::base::options::{Definition, Key, Options, from_str};
 
 const HAND: Key<Hand> = Key::new("hand", "CARDS", "The cards, such as \"5C 10S 9C 4H\" or \"3 3 8 8\"", from_str);
 pub const OPTIONS: &[Definition] = &[HAND.definition, TARGET.definition, FIND.definition];

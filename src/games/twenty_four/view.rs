@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::round::Round;
+use crate::base::text::escaped;
 use crate::games::view::{TALLY_MEANINGS, ValuePool, View, pack_tally};
 use crate::results::{CaseResult, RoundResult};
-use crate::text::escaped;
 
 pub struct HandView;
 

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::lexicon::Lexicon;
 use super::rules::{Answer, MAX_LETTERS};
-use crate::dictionary::WordId;
+use crate::games::dictionary::WordId;
 
 /// Gives the answer that leaves most words possible. Of equal answers it gives the one with the smallest x, and then
 /// the smallest y; it says `correct` only when no other word is left.

@@ -7,9 +7,9 @@ use super::lexicon::Lexicon;
 use super::oracle::{Oracle, Secrets};
 use super::play;
 use super::rules::{GuessRule, MAX_LETTERS};
-use crate::dictionary::Dictionary;
-use crate::error::{Result, bail, ensure};
+use crate::base::error::{Result, bail, ensure};
 use crate::games::dealing::parse_round_count;
+use crate::games::dictionary::Dictionary;
 use crate::games::{Console, GameCase, Judge, Setup};
 
 const SPARE_MISSES: u64 = 1000;

@@ -2,8 +2,8 @@
 
 use super::rules::{Answer, MAX_LETTERS};
 use super::strategy::Strategy;
-use crate::error::{Result, bad_input};
-use crate::protocol::Wire;
+use crate::base::error::{Result, bad_input};
+use crate::games::protocol::Wire;
 
 /// Plays from the line after `GAME` to `FINISH`.
 pub fn contest(wire: &mut Wire) -> Result<()> {

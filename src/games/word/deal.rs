@@ -6,14 +6,14 @@ use super::case::WordCase;
 use super::lexicon::Lexicon;
 use super::oracle::Secrets;
 use super::rules::{GuessRule, MAX_LETTERS};
-use crate::chance::Chance;
-use crate::dictionary::{Dictionary, WordId};
-use crate::error::{Context, Result, bail, ensure};
+use crate::base::chance::Chance;
+use crate::base::error::{Context, Result, bail, ensure};
+use crate::base::options::{Definition, Key, Options, Shape, from_str};
+use crate::base::text;
 use crate::games::dealing::{Rounds, given_dictionary, record_dictionary, round_count};
+use crate::games::dictionary::{Dictionary, WordId};
 use crate::games::{DICT, Dealer, GameCase, Player, ROUNDS};
-use crate::options::{Definition, Key, Options, Shape, from_str};
 use crate::results::Settings;
-use crate::text;
 
 /// The rounds and the words of each.
 const DEFAULT_CASES: [(usize, usize); 6] = [(2, 6), (1, 400), (10, 1500), (10, 1000), (20, 3000), (20, 1600)];

@@ -7,10 +7,10 @@ use super::case::WordCase;
 use super::deal::{ADVERSARY, GUESSES, SECRETS};
 use super::lexicon::Lexicon;
 use super::oracle::Secrets;
-use crate::dictionary::{Dictionary, WordId};
+use crate::base::text::counted;
+use crate::games::dictionary::{Dictionary, WordId};
 use crate::games::example::{Candidates, Example, candidates, cuts, shorter, words_option};
 use crate::games::{GameCase, ROUNDS};
-use crate::text::counted;
 
 const PLAIN: &str = "book copy double host hour our";
 const LONGEST: &str = "a abcdefghijklmnopqrstuvwxyzabcdef abcdefghijklmnopqrstuvwxyzabcdeg";

@@ -6,13 +6,13 @@ use super::lexicon::Lexicon;
 use super::oracle::{Oracle, Refusal};
 use super::round::{Guess, Round};
 use super::rules::{Answer, MAX_GUESS};
-use crate::dictionary::WordId;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::text;
+use crate::base::verdict::{Fault, Verdict};
+use crate::games::dictionary::WordId;
 use crate::games::listing::Listing;
 use crate::games::{Ending, GuessOutcome, Judge, Scorecard, Shortfall};
 use crate::results::{Figures, RoundResult};
-use crate::text;
-use crate::verdict::{Fault, Verdict};
 
 const LISTED_ROUNDS: usize = 100;
 const LISTED_GUESSES: usize = 30;

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use hashbrown::HashTable;
 
 use super::rules::{self, Answer};
-use crate::dictionary::{Dictionary, WordId};
+use crate::games::dictionary::{Dictionary, WordId};
 
 pub struct Lexicon {
     pub dictionary: Arc<Dictionary>,

@@ -6,8 +6,8 @@ use super::adversary::Adversary;
 use super::lexicon::Lexicon;
 use super::par;
 use super::rules::{Answer, GuessRule, MAX_GUESS};
-use crate::dictionary::WordId;
-use crate::text;
+use crate::base::text;
+use crate::games::dictionary::WordId;
 
 #[derive(Clone)]
 pub enum Secrets {

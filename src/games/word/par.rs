@@ -3,7 +3,7 @@
 use super::adversary::Adversary;
 use super::lexicon::Lexicon;
 use super::rules::Answer;
-use crate::dictionary::WordId;
+use crate::games::dictionary::WordId;
 
 #[derive(Clone, Copy)]
 struct Candidate {

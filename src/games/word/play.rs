@@ -6,9 +6,9 @@ use super::lexicon::Lexicon;
 use super::oracle::Oracle;
 use super::round::Guess;
 use super::rules::{GuessRule, MAX_LETTERS};
-use crate::dictionary::WordId;
+use crate::base::text;
 use crate::games::Console;
-use crate::text;
+use crate::games::dictionary::WordId;
 
 const SHOWN_GUESSES: usize = 15;
 const SHOWN_WORDS: usize = 40;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::choice;
+use crate::base::choice;
 
 /// The longest dictionary word.
 pub const MAX_LETTERS: usize = 32;

@@ -10,13 +10,13 @@ use super::exact;
 use super::rules::{GuessRule, MAX_LETTERS};
 use super::strategy::{Strategy, lower_bound};
 use super::tree::DecisionTree;
-use crate::dictionary::Dictionary;
-use crate::error::{Result, ensure};
+use crate::base::error::{Result, ensure};
+use crate::base::options::{Definition, Key, Options, from_str};
+use crate::base::units;
 use crate::games::dealing::given_dictionary;
+use crate::games::dictionary::Dictionary;
 use crate::games::{WORDS, threads};
-use crate::options::{Definition, Key, Options, from_str};
 use crate::results::FIRST_FORMAT;
-use crate::units;
 
 const DICT: Key<String> =
     Key::path("dict", "FILE", "The dictionary, a word a line [default: the embedded common words]");

@@ -13,7 +13,7 @@ use super::lexicon::Lexicon;
 use super::oracle::Secrets;
 use super::round::Round;
 use super::rules::{GuessRule, answer};
-use crate::dictionary::Dictionary;
+use crate::games::dictionary::Dictionary;
 use crate::games::{Ending, GameCase, Judge, Scorecard, Setup};
 
 fn case(words: &[String], rule: GuessRule, secrets: Secrets) -> WordCase {

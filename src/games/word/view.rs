@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::round::{Guess, Round};
+use crate::base::text::escaped;
 use crate::games::view::{ValuePool, View};
 use crate::results::{CaseResult, RoundResult};
-use crate::text::escaped;
 
 pub struct WordView;
 

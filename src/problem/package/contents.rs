@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::label::Labelled;
-use crate::error::Result;
-use crate::program::Additions;
+use crate::base::error::Result;
+use crate::build::Additions;
+use crate::play::{Convention, PackageRules, TestSetup};
 use crate::results::Group;
-use crate::session::{Convention, PackageRules, TestSetup};
 
 pub struct Contents {
     pub convention: Convention,

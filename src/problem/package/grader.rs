@@ -5,12 +5,12 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use super::label::{ACCEPTED, CRASHED, TOO_SLOW, WRONG};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::text::{self, escaped, excerpt};
+use crate::base::verdict::Verdict;
+use crate::build::Program;
 use crate::process::{Child, Exit, Launch, Launcher, Limits, Role, StopReason};
-use crate::program::Program;
 use crate::results::Ruling;
-use crate::text::{self, escaped, excerpt};
-use crate::verdict::Verdict;
 
 const TIME: Duration = Duration::from_secs(30);
 const LIMITS: Limits = Limits { cpu: TIME, wall: TIME, memory_kib: 2 << 20 };

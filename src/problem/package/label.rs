@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use crate::base::text;
+use crate::base::verdict::Verdict::{self, Ac, Ile, Mle, Ole, Pa, Pe, Rte, Tle, Wa};
 use crate::results::{CaseResult, Submission};
-use crate::text;
-use crate::verdict::Verdict::{self, Ac, Ile, Mle, Ole, Pa, Pe, Rte, Tle, Wa};
 
 // The four verdicts of the Kattis format, in ours.
 pub const ACCEPTED: &[Verdict] = &[Ac, Pa];

@@ -2,7 +2,9 @@
 
 mod contents;
 mod grader;
+mod kattis;
 pub mod label;
+mod polygon;
 mod programs;
 mod sharing;
 
@@ -17,18 +19,19 @@ use indexmap::IndexMap;
 use label::Labelled;
 
 use super::case::INTERACTOR_TIME_LIMIT;
-use super::{Case, CaseOpponent, LimitSpec, Problem, kattis, polygon};
-use crate::archive::{self, Allowance};
-use crate::error::{Context, Result, bail};
+use super::{Case, CaseOpponent, LimitSpec, Problem};
+use crate::base::error::{Context, Result, bail};
+use crate::base::litter::is_litter;
+use crate::base::text::{MIB, shown_path};
+use crate::base::verdict::Verdict;
+use crate::build::archive::{self, Allowance};
+use crate::build::{self, Additions, Builder, LanguageTable};
 use crate::games;
+use crate::play::{Award, Input, Judges, Test};
+use crate::problem::spec::keys::{self, GAME, MEMORY_LIMIT};
+use crate::problem::spec::{self, Spec};
 use crate::process::{self, Launcher, Scratch, check_interrupt};
-use crate::program::{self, Additions, Builder, LanguageTable, is_litter};
 use crate::results::{CaseResult, Group, Ruling, Settings};
-use crate::session::{Award, Input, Judges, Test};
-use crate::spec::keys::{self, GAME, MEMORY_LIMIT};
-use crate::spec::{self, Spec};
-use crate::text::{MIB, shown_path};
-use crate::verdict::Verdict;
 
 const MAX_UNPACKED: Allowance = Allowance::new(4096 * MIB, 100_000);
 
@@ -185,7 +188,7 @@ impl Problem for PackageProblem {
         let mut settings = Settings::default();
         settings.set(&GAME, Some(games::OUTSIDE));
         for source in sources {
-            let files = program::dependencies(&[source], &self.languages)?;
+            let files = build::dependencies(&[source], &self.languages)?;
             let name = shown_path(source.strip_prefix(root).unwrap_or(source));
             settings.set_content(format!("the package's {name}"), format!("{files:?}"));
         }

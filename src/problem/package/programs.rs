@@ -9,11 +9,12 @@ use std::time::Duration;
 
 use walkdir::WalkDir;
 
-use crate::error::{Result, bail, ensure};
+use crate::base::error::{Result, bail, ensure};
+use crate::base::progress;
+use crate::base::text;
+use crate::build::{Builder, Prepared, Program, with_constants};
 use crate::process::bounded::{self, Job};
 use crate::process::{Launcher, files};
-use crate::program::{Builder, Prepared, Program, with_constants};
-use crate::{progress, text};
 
 const BUILD_TIME: Duration = Duration::from_secs(300);
 

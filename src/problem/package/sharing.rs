@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::PackageTest;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::build::{file_digest, fingerprint};
 use crate::process::check_interrupt;
-use crate::program::{file_digest, fingerprint};
 
 /// For each test, the position of the first one that is played in the same way.
 ///

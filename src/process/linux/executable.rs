@@ -6,8 +6,8 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use crate::base::text::MIB;
 use crate::process::Runtime;
-use crate::text::MIB;
 
 const SEARCHED_BYTES: u64 = 16 * MIB;
 const PIECE_BYTES: usize = 64 << 10;

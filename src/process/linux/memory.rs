@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::os::unix::fs::FileExt;
 
 use super::procfs;
-use crate::text::MIB;
+use crate::base::text::MIB;
 
 /// A larger mapping is a reserve, such as a sanitizer's shadow, and too slow to go through.
 const MAX_MAPPING: u64 = 4096 * MIB;

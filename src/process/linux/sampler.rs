@@ -12,7 +12,7 @@ use super::holdings;
 use super::idle::{IdleDetector, StdinReader};
 use super::procfs::{self, Process, Stat};
 use super::resident::{self, Resident};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::process::Activity;
 use crate::process::sample::{Holdings, Sample};
 

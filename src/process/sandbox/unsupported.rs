@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Layer;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 pub const REASON: &str = "it needs Linux";
 

@@ -20,10 +20,10 @@ use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 
 use super::link::{self, Request, Response};
 use super::{Sampler, keeper, os, removal};
-use crate::error::{Error, OrMachine, Result};
+use crate::base::error::{Error, OrMachine, Result};
+use crate::base::text::shown_path;
 use crate::process::outcome::ExitReport;
 use crate::process::{Exit, Launch, Role, Scratch, sandbox};
-use crate::text::shown_path;
 
 /// Starts one process tree at a time. Drop it after any error: that kills what it started.
 pub struct Launcher {

@@ -7,7 +7,7 @@ use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::flag;
 pub use signal_hook::low_level::signal_name;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::process::{CrashKind, Exit};
 
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);

@@ -13,7 +13,7 @@ use rustix::io::{Errno, ioctl_fionbio, read, write};
 use super::launcher::SPAWNING;
 use super::waiter::Waiter;
 use super::{Launcher, Sampler, os};
-use crate::error::{OrMachine, Result};
+use crate::base::error::{OrMachine, Result};
 use crate::process::outcome::ExitReport;
 use crate::process::output::Output;
 use crate::process::sample::{Holdings, Sample};

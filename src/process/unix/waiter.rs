@@ -6,7 +6,7 @@ use rustix::event::{PollFd, Timespec, poll};
 use rustix::io::Errno;
 
 use super::NativeTree;
-use crate::error::{OrMachine, Result};
+use crate::base::error::{OrMachine, Result};
 use crate::process::meter::SAMPLE_INTERVAL;
 
 /// A quick reply comes sooner than the kernel can put us to sleep and wake us.

@@ -13,10 +13,10 @@ use windows_sys::Win32::Foundation::{
 
 use super::spawn::Spawned;
 use super::{Sampler, files, wait_for_any};
-use crate::error::{Error, OrMachine, Result};
+use crate::base::error::{Error, OrMachine, Result};
+use crate::base::text::shown_path;
 use crate::process::outcome::ExitReport;
 use crate::process::{Launch, Scratch};
-use crate::text::shown_path;
 
 /// The machine's own reasons for not starting a program.
 const SHORTAGES: [u32; 5] = [

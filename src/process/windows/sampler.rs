@@ -10,7 +10,7 @@ use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS
 
 use super::job::JobObject;
 use super::snapshot::{self, Threads};
-use crate::error::{OrMachine, Result};
+use crate::base::error::{OrMachine, Result};
 use crate::process::sample::Sample;
 use crate::process::{Ability, Activity};
 

@@ -9,7 +9,7 @@ use windows_sys::Win32::System::Console::{CTRL_C_EVENT, SetConsoleCtrlHandler};
 use windows_sys::core::BOOL;
 
 use super::checked;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::process::{CrashKind, Exit};
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);

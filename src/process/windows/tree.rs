@@ -7,7 +7,7 @@ use windows_sys::Win32::Foundation::HANDLE;
 
 use super::pipe::Pipe;
 use super::{Launcher, Sampler, wait_for_any};
-use crate::error::{OrMachine, Result};
+use crate::base::error::{OrMachine, Result};
 use crate::process::outcome::ExitReport;
 use crate::process::output::Output;
 use crate::process::sample::Sample;

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
+use crate::base::text::escaped;
+use crate::base::verdict::Verdict;
 use crate::results::{CaseResult, Crash, Submission};
-use crate::text::escaped;
-use crate::verdict::Verdict;
 
 const MAX_CAUSES: usize = 8;
 

@@ -16,12 +16,12 @@ use sha2::{Digest, Sha256};
 use self::scores::{Breakdown, Cell};
 use super::summary::{class_summary, deal, sandbox};
 use super::{cells, explanation};
-use crate::error::{Context, Error, OrMachine, Result};
+use crate::base::error::{Context, Error, OrMachine, Result};
+use crate::base::text::{escaped, excerpt, hex};
+use crate::base::verdict::Verdict;
 use crate::games;
 use crate::games::view::{ValuePool, View};
 use crate::results::{CaseResult, Document, Group, Kind, Submission};
-use crate::text::{escaped, excerpt, hex};
-use crate::verdict::Verdict;
 
 const STYLE: &str = include_str!("page.css");
 const ELEMENTS_SCRIPT: &str = include_str!("elements.js");

@@ -1,11 +1,11 @@
 //! The cells that give a verdict and a score: of a case, or of a part or other group of cases.
 
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::text::escaped;
+use crate::base::verdict::Verdict;
 use crate::report::cells;
 use crate::report::summary::{self, Grid};
 use crate::results::{CaseResult, Document, Group, GroupResult, Rule, Submission};
-use crate::text::escaped;
-use crate::verdict::Verdict;
 
 /// The ranking's columns, one for each group or else for each case, and each submission's cells.
 pub struct Breakdown {

@@ -1,7 +1,7 @@
 //! The page's key to the verdicts.
 
+use crate::base::verdict::Verdict;
 use crate::results::Submission;
-use crate::verdict::Verdict;
 
 pub fn verdict(verdict: Verdict) -> &'static str {
     match verdict {

@@ -2,12 +2,12 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::*;
-use crate::chance::Chance;
-use crate::dictionary::Dictionary;
+use crate::base::chance::Chance;
 use crate::games::boggle::board::{MAX_TILES, position};
 use crate::games::boggle::dice::Dice;
 use crate::games::boggle::path;
 use crate::games::boggle::rules::Scoring;
+use crate::games::dictionary::Dictionary;
 
 const ANY_LENGTH: Rules = Rules { scoring: Scoring::Stanford, min_length: 1 };
 

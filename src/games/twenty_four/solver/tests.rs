@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use num_rational::Rational64;
 
 use super::*;
-use crate::chance::Chance;
+use crate::base::chance::Chance;
 use crate::games::twenty_four::attempt::{Attempt, Status};
 use crate::games::twenty_four::expression::Expression;
 

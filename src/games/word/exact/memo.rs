@@ -6,7 +6,7 @@ use hashbrown::HashTable;
 
 use super::bounds::Cost;
 use super::table::Id;
-use crate::chance::Chance;
+use crate::base::chance::Chance;
 
 /// Each has a lock of its own, so that threads seldom wait.
 const SHARDS: usize = 256;

@@ -14,7 +14,7 @@ use super::memo::{Key, Known, Memo};
 use super::queue::Queue;
 use super::symmetry::Symmetry;
 use super::table::{Code, Id, Table};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::games::word::rules::GuessRule;
 
 /// For fewer words times guesses than this, starting threads takes longer than they save.

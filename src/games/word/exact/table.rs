@@ -1,6 +1,6 @@
 //! The answer of every word to every other, a byte each.
 
-use crate::error::{Result, ensure};
+use crate::base::error::{Result, ensure};
 use crate::games::word::rules::MAX_LETTERS;
 
 /// The table takes the square of this in bytes.

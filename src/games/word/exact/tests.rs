@@ -17,7 +17,7 @@ use super::search::Search;
 use super::symmetry::Symmetry;
 use super::table::{CORRECT, Id, Table};
 use super::{cost, optimise};
-use crate::dictionary::Dictionary;
+use crate::games::dictionary::Dictionary;
 use crate::games::word::rules::{Answer, GuessRule, answer};
 use crate::games::word::tree::DecisionTree;
 

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::estimate::{Cost, Estimate, GUESS};
 use super::spelling::Spelling;
-use crate::dictionary::WordId;
+use crate::games::dictionary::WordId;
 use crate::games::word::rules::MAX_LETTERS;
 
 /// How many pairs of x and y there are with y <= x < `common`.

@@ -22,7 +22,7 @@ use pulp::Arch;
 
 use super::rules::{Answer, GuessRule};
 use super::tree::DecisionTree;
-use crate::dictionary::{Dictionary, WordId};
+use crate::games::dictionary::{Dictionary, WordId};
 use effort::Effort;
 use propose::Proposer;
 use search::GuessPlan;
@@ -142,7 +142,7 @@ mod tests {
     fn total(tree: &DecisionTree, possible: &[&str], dictionary: &Dictionary, rule: GuessRule) -> usize {
         assert_eq!(tree.is_secret, possible.contains(&tree.guess.as_str()));
         assert!(match rule {
-            GuessRule::Any => crate::dictionary::is_word(&tree.guess, MAX_GUESS),
+            GuessRule::Any => crate::games::dictionary::is_word(&tree.guess, MAX_GUESS),
             GuessRule::Dictionary => dictionary.words().any(|word| word == tree.guess),
             GuessRule::Consistent => tree.is_secret,
         });

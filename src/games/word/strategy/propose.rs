@@ -9,7 +9,7 @@ use super::effort::{Spending, Work};
 use super::estimate::{Cost, Estimate, GUESS, MAX_SAMPLE};
 use super::scan::{Pool, Secrets};
 use super::spelling::{Spelling, sample};
-use crate::dictionary::WordId;
+use crate::games::dictionary::WordId;
 use crate::games::word::rules::GuessRule;
 
 /// The most words in a pool of guesses.

@@ -5,7 +5,7 @@ use pulp::{Arch, Simd, WithSimd};
 use super::effort::Work;
 use super::estimate::{Cost, Estimate, GUESS};
 use super::spelling::{ALPHABET, COMMON_STEP, Spelling};
-use crate::dictionary::WordId;
+use crate::games::dictionary::WordId;
 use crate::games::word::rules::MAX_LETTERS;
 
 const LANES: usize = 64;

@@ -7,7 +7,7 @@ use super::effort::{Spending, Work};
 use super::endgame::{least_total, perfect_word};
 use super::propose::Proposer;
 use super::spelling::{Spelling, split};
-use crate::dictionary::WordId;
+use crate::games::dictionary::WordId;
 use crate::games::word::rules::Answer;
 
 const MAX_FINALISTS: Work = 8;

@@ -1,6 +1,6 @@
 //! Words in the fixed-size form that the search compares, and how a guess splits them.
 
-use crate::dictionary::WordId;
+use crate::games::dictionary::WordId;
 use crate::games::word::rules::{Answer, MAX_LETTERS};
 
 pub const ALPHABET: usize = 26;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::unflushed;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::process::{Activity, Inspection, ProcessTree, Runtime};
 
 /// How long Python is given to leave after an interrupt.

@@ -5,9 +5,9 @@
 
 use memchr::memmem;
 
+use crate::base::text::MIB;
 use crate::process::Runtime;
 use crate::process::linux::memory::Memory;
-use crate::text::MIB;
 
 const MAX_SEARCHED: u64 = 256 * MIB;
 const PIECE: u64 = MIB;

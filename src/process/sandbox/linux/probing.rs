@@ -5,9 +5,9 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use super::{Confinement, Isolation, Layer, Policy, spare_user};
-use crate::error::{Error, Result, bad_input, bail, ensure};
+use crate::base::error::{Error, Result, bad_input, bail, ensure};
+use crate::base::text::{escaped, excerpt};
 use crate::process::{Launch, Limits, Role, helper};
-use crate::text::{escaped, excerpt};
 
 /// Names a layer to use in place of the best, so that one kernel can test them all.
 const LAYER_VARIABLE: &str = "REFEREE_SANDBOX_LAYER";

@@ -14,9 +14,9 @@ use walkdir::WalkDir;
 use super::copies::Copies;
 use super::permissions::{EXECUTE, READ, WRITE, Withheld, barrier, lock_file, others_may};
 use super::{Isolation, Policy, SHARED_FOLDERS, chosen_layer, outermost, real_paths};
-use crate::error::{Result, ensure};
+use crate::base::error::{Result, ensure};
+use crate::base::text::shown_path;
 use crate::process::files::remove_tree;
-use crate::text::shown_path;
 
 /// Neither distributions nor systemd hand these out, and a container's range of ids still holds them.
 const IDS: RangeInclusive<u32> = 60_706..=61_183;

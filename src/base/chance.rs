@@ -1,0 +1,46 @@
+//! The randomness of dealing.
+
+use rand::rngs::ChaCha8Rng;
+use rand::{Rng, SeedableRng};
+
+use crate::base::error::{OrMachine, Result};
+
+/// Draws from ChaCha's raw words only: rand's own ranges and shuffles may change between versions, and deals may not.
+pub struct Chance(ChaCha8Rng);
+
+impl Chance {
+    pub fn new(seed: u64, game: &str, case: usize) -> Self {
+        let mut key = [0; 32];
+        key[..8].copy_from_slice(&seed.to_le_bytes());
+        key[8..16].copy_from_slice(&(case as u64).to_le_bytes());
+        key[16..].iter_mut().zip(game.bytes()).for_each(|(slot, byte)| *slot = byte);
+        Self(ChaCha8Rng::from_seed(key))
+    }
+
+    /// A number in `0..bound`. The bias is under `bound` / 2^64.
+    pub fn below(&mut self, bound: usize) -> usize {
+        ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
+    }
+
+    /// A number under 2^63, which fits a signed integer in any language.
+    pub fn number(&mut self) -> u64 {
+        self.0.next_u64() >> 1
+    }
+
+    /// Moves `count` items, drawn without replacement, to the front.
+    pub fn draw<'a, T>(&mut self, items: &'a mut [T], count: usize) -> &'a mut [T] {
+        for position in 0..count {
+            items.swap(position, position + self.below(items.len() - position));
+        }
+        &mut items[..count]
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        self.draw(items, items.len());
+    }
+}
+
+/// A seed that nobody can have known.
+pub fn fresh_seed() -> Result<u64> {
+    rand::TryRng::try_next_u64(&mut rand::rngs::SysRng).or_machine("cannot draw a seed")
+}

@@ -1,0 +1,116 @@
+//! The only code that writes or removes a file that a user keeps. Each file appears whole or not at all.
+//!
+//! Whether a path that the user named may be written is decided in [`super::outputs`]. Scratch folders and the build
+//! cache hold only our own files, and do not come through here.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+/// Ends the name of a file that is still being written.
+const UNFINISHED: &str = ".part";
+const MAX_LINKS: usize = 40;
+
+/// A file that takes its place when it is committed, and vanishes if it is dropped before that.
+pub struct Draft {
+    destination: PathBuf,
+    file: DraftFile,
+}
+
+enum DraftFile {
+    Beside(NamedTempFile),
+    /// A device or a pipe cannot be replaced, so it is written directly.
+    Stream(File),
+}
+
+impl Draft {
+    /// The folder of `path` must exist. A link stays, and what it leads to is replaced.
+    pub fn new(path: &Path) -> io::Result<Self> {
+        let earlier = path.metadata().ok();
+        if earlier.as_ref().is_some_and(|found| !found.is_file()) {
+            let stream = File::options().write(true).open(path)?;
+            return Ok(Self { destination: path.into(), file: DraftFile::Stream(stream) });
+        }
+        let destination = link_target(path);
+        let folder = destination.parent().unwrap_or(&destination);
+        // `tempfile_in` would make a file that only its owner can read.
+        let file = tempfile::Builder::new().suffix(UNFINISHED).make_in(folder, |path| File::create_new(path))?;
+        if let Some(earlier) = earlier {
+            file.as_file().set_permissions(earlier.permissions())?;
+        }
+        Ok(Self { destination, file: DraftFile::Beside(file) })
+    }
+
+    pub fn commit(self) -> io::Result<()> {
+        match self.file {
+            DraftFile::Beside(file) => file.persist(self.destination).map(drop).map_err(|failure| failure.error),
+            DraftFile::Stream(_) => Ok(()),
+        }
+    }
+
+    /// Fails with [`ErrorKind::AlreadyExists`] if anything has the name.
+    pub fn commit_new(self) -> io::Result<()> {
+        match self.file {
+            DraftFile::Beside(file) => file.persist_noclobber(self.destination).map(drop).map_err(|it| it.error),
+            DraftFile::Stream(_) => Err(ErrorKind::AlreadyExists.into()),
+        }
+    }
+
+    fn file(&mut self) -> &mut File {
+        match &mut self.file {
+            DraftFile::Beside(file) => file.as_file_mut(),
+            DraftFile::Stream(stream) => stream,
+        }
+    }
+}
+
+impl Write for Draft {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file().flush()
+    }
+}
+
+/// Writes a file, and makes the folders above it.
+pub fn write_whole(path: &Path, mut content: impl io::Read) -> io::Result<()> {
+    make_parent(path)?;
+    let mut draft = Draft::new(path)?;
+    io::copy(&mut content, &mut draft)?;
+    draft.commit()
+}
+
+/// Like [`write_whole`], but it never replaces a file.
+pub fn write_new(path: &Path, content: &[u8]) -> io::Result<()> {
+    if path.symlink_metadata().is_ok() {
+        return Err(ErrorKind::AlreadyExists.into());
+    }
+    make_parent(path)?;
+    let mut draft = Draft::new(path)?;
+    draft.write_all(content)?;
+    draft.commit_new()
+}
+
+pub fn make_parent(path: &Path) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)
+}
+
+/// Removes a file that the caller knows to be ours. It is no error if there is none.
+pub fn remove(path: &Path) -> io::Result<()> {
+    fs::remove_file(path).or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
+}
+
+/// Removes a folder unless it holds anything. There is no way to remove a whole tree, as it may hold a user's files.
+pub fn remove_if_empty(folder: &Path) {
+    let _ = fs::remove_dir(folder);
+}
+
+/// Where a file of this name would be made, even through a link that leads to nothing yet.
+fn link_target(path: &Path) -> PathBuf {
+    let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    std::iter::successors(Some(path.to_owned()), follow).take(MAX_LINKS).last().unwrap_or_default()
+}

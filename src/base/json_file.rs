@@ -1,0 +1,34 @@
+//! Reads the JSON that the referee stored: saved results, and the files of a grade folder.
+
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+
+use crate::base::error::{Context, Result, bad_input, ensure};
+use crate::base::text::{self, MIB};
+
+const MAX_FILE: u64 = 256 * MIB;
+
+/// Errors name the file.
+pub fn read<Content>(path: &Path, parse: impl FnOnce(&str) -> Result<Content>) -> Result<Content> {
+    parse(&text::decode(&text::read_at_most(path, MAX_FILE)?)).with_context(|| text::shown_path(path))
+}
+
+pub fn from_json<Content: DeserializeOwned>(json: &str) -> Result<Content> {
+    serde_json::from_str(json).map_err(|error| {
+        // serde quotes the value that it did not expect, which may be long.
+        let cause = error.to_string();
+        let cause = text::clipped(cause.rsplit_once(" at line ").map_or(&*cause, |parts| parts.0).as_bytes(), 200);
+        let state = if error.is_eof() { "cut short" } else { "damaged" };
+        bad_input!("line {}, column {}: the file is {state}: {cause}", error.line(), error.column())
+    })
+}
+
+/// Call it before reading the rest, so that a later format is not mistaken for damage.
+pub fn ensure_format(found: u64, latest: u32) -> Result<()> {
+    ensure!(
+        (1..=latest.into()).contains(&found),
+        "it is in format {found}, but this version of referee reads formats up to {latest}"
+    );
+    Ok(())
+}

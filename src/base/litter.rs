@@ -1,0 +1,16 @@
+//! Files that are nobody's work.
+
+use std::ffi::OsStr;
+
+const LITTER: [&str; 5] = ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "Icon\r"];
+
+/// What systems, archivers and editors leave lying about.
+pub fn is_litter(name: &OsStr) -> bool {
+    let name = name.to_string_lossy();
+    name.starts_with('.')
+        || name.starts_with("~$")
+        || name.ends_with('~')
+        || name.ends_with(":Zone.Identifier")
+        || (name.starts_with('#') && name.ends_with('#'))
+        || LITTER.iter().any(|litter| name.eq_ignore_ascii_case(litter))
+}

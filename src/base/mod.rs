@@ -1,0 +1,14 @@
+//! What every other module needs: errors, verdicts, text, units, options, and reading and writing files.
+
+pub mod chance;
+pub mod choice;
+pub mod error;
+pub mod files;
+pub mod json_file;
+pub mod litter;
+pub mod options;
+pub mod progress;
+pub mod text;
+pub mod toml_file;
+pub mod units;
+pub mod verdict;

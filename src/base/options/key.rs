@@ -1,0 +1,109 @@
+//! What an option is called and what it takes. Flags, help texts and the keys of `referee.toml` all come from this.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use crate::base::choice::{self, Choice};
+
+/// An option whose values are of type `T`.
+pub struct Key<T> {
+    pub definition: Definition,
+    pub(super) parse: fn(&str) -> Result<T, String>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Definition {
+    /// Without the dashes.
+    pub name: &'static str,
+    pub short: Option<char>,
+    pub value_name: &'static str,
+    pub help: &'static str,
+    pub shape: Shape,
+    /// The values that it takes, each with its meaning. Empty if they cannot be listed.
+    pub choices: fn() -> Vec<(&'static str, &'static str)>,
+    /// Options that cannot be given beside it. One that is only a default gives way.
+    pub conflicts: &'static [&'static str],
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shape {
+    Flag,
+    Single,
+    /// In a file, it is relative to that file.
+    Path,
+    /// Given once for each value.
+    Repeated,
+    CommaSeparated,
+}
+
+impl<T> Key<T> {
+    pub const fn new(
+        name: &'static str,
+        value_name: &'static str,
+        help: &'static str,
+        parse: fn(&str) -> Result<T, String>,
+    ) -> Self {
+        let definition =
+            Definition { name, short: None, value_name, help, shape: Shape::Single, choices: Vec::new, conflicts: &[] };
+        Self { definition, parse }
+    }
+
+    pub const fn shaped(mut self, shape: Shape) -> Self {
+        self.definition.shape = shape;
+        self
+    }
+
+    pub const fn short(mut self, letter: char) -> Self {
+        self.definition.short = Some(letter);
+        self
+    }
+
+    pub const fn with_choices(mut self, choices: fn() -> Vec<(&'static str, &'static str)>) -> Self {
+        self.definition.choices = choices;
+        self
+    }
+
+    pub const fn conflicts_with(mut self, others: &'static [&'static str]) -> Self {
+        self.definition.conflicts = others;
+        self
+    }
+
+    /// The words that give it this value on a command line.
+    pub fn with(&self, value: impl Display) -> Vec<String> {
+        vec![format!("--{}", self.name()), value.to_string()]
+    }
+
+    pub const fn name(&self) -> &'static str {
+        self.definition.name
+    }
+}
+
+impl<T: Choice> Key<T> {
+    pub const fn choice(name: &'static str, value_name: &'static str, help: &'static str) -> Self {
+        Self::new(name, value_name, help, choice::parse).with_choices(choice::described::<T>)
+    }
+}
+
+impl Key<bool> {
+    pub const fn flag(name: &'static str, help: &'static str) -> Self {
+        Self::new(name, "", help, |value| value.parse().map_err(|_| "expected true or false".into()))
+            .shaped(Shape::Flag)
+    }
+}
+
+impl Key<String> {
+    /// Its value as it was typed; `Options::path` gives where that leads.
+    pub const fn path(name: &'static str, value_name: &'static str, help: &'static str) -> Self {
+        Self::new(name, value_name, help, from_str).shaped(Shape::Path)
+    }
+}
+
+pub fn from_str<T: FromStr<Err: Display>>(value: &str) -> Result<T, String> {
+    value.parse().map_err(|error: T::Err| error.to_string())
+}
+
+pub fn number_in<T: FromStr + PartialOrd + Display>(value: &str, range: RangeInclusive<T>) -> Result<T, String> {
+    let number = value.parse().ok().filter(|number| range.contains(number));
+    number.ok_or_else(|| format!("expected a whole number from {} to {}", range.start(), range.end()))
+}

@@ -1,0 +1,117 @@
+//! Unpacks zip and tar files that others made.
+//!
+//! Only plain files and folders are made, so nothing can be written outside the target folder. A path loses its root and
+//! its `..` parts. A link becomes a copy of what it leads to in the archive, or is left out.
+//!
+//! What is wrong with an archive is an [`Error::Input`], which does not name the archive.
+
+mod listing;
+mod tarball;
+mod target;
+#[cfg(test)]
+mod tests;
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use flate2::read::MultiGzDecoder;
+use zip::result::ZipError;
+
+pub use listing::{Listed, Zip};
+pub use target::{Allowance, Target};
+
+use crate::base::error::{Error, Result, bad_input};
+use crate::base::text;
+
+/// `.kpp` is a Kattis package.
+const ENDINGS: [&str; 5] = [".zip", ".kpp", ".tar", ".tar.gz", ".tgz"];
+
+const MAX_LINK_LENGTH: u64 = 4096;
+
+/// By its name.
+pub fn is_archive(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    ENDINGS.iter().any(|ending| name.ends_with(ending))
+}
+
+/// The name and size of each file and folder in an archive, as it states them.
+pub type Contents = [(PathBuf, u64)];
+
+/// Unpacks into `folder`, which is made if it is missing and must hold no links.
+pub fn unpack(archive: &Path, folder: &Path, allowance: &mut Allowance) -> Result<()> {
+    unpack_if(archive, folder, allowance, |_| Ok(()))
+}
+
+/// The same, unless `check` fails. Making files is slow, so all that can be refused without it is refused first.
+pub fn unpack_if(
+    archive: &Path,
+    folder: &Path,
+    allowance: &mut Allowance,
+    check: impl FnOnce(&Contents) -> Result<()>,
+) -> Result<()> {
+    let mut target = Target::new(folder, allowance)?;
+    let open = || File::open(archive).map(BufReader::new);
+    // Not by its name, which people choose to suit an upload form.
+    match open()?.fill_buf()? {
+        [0x1f, 0x8b, ..] => tarball::unpack(|| Ok(Box::new(MultiGzDecoder::new(open()?))), &mut target, check)?,
+        start if start.get(257..262) == Some(b"ustar") => {
+            tarball::unpack(|| Ok(Box::new(open()?)), &mut target, check)?
+        }
+        _ => unpack_zip(archive, &mut target, check)?,
+    }
+    target.finish()
+}
+
+fn unpack_zip(archive: &Path, target: &mut Target, check: impl FnOnce(&Contents) -> Result<()>) -> Result<()> {
+    let mut zip = listing::open(archive, target.allowance)?;
+    let contents: Vec<_> = listing::list(&zip)?.into_iter().map(|listed| (listed.name, listed.size)).collect();
+    target.allowance.check(contents.iter().map(|&(_, size)| size).fold(0, u64::saturating_add), 0)?;
+    check(&contents)?;
+    for index in 0..zip.len() {
+        let mut entry = zip.by_index(index).map_err(zip_error)?;
+        let name = plain_path(&entry.name().map_err(zip_error)?);
+        if entry.is_dir() {
+            target.folder(&name)?;
+        } else if entry.is_symlink() {
+            let mut link = String::new();
+            entry.take(MAX_LINK_LENGTH).read_to_string(&mut link).map_err(read_error)?;
+            target.link(name, Path::new(&link))?;
+        } else {
+            let (size, mode) = (entry.size(), entry.unix_mode().unwrap_or_default());
+            target.file(&name, size, is_executable(mode), &mut entry)?;
+        }
+    }
+    Ok(())
+}
+
+/// A path below any folder that it is joined to. Windows' archivers may write `\`.
+pub fn plain_path(name: &str) -> PathBuf {
+    let is_plain = |part: &&Path| matches!(part.components().next(), Some(std::path::Component::Normal(_)));
+    name.split(['/', '\\']).map(Path::new).filter(is_plain).collect()
+}
+
+fn is_executable(mode: u32) -> bool {
+    mode & 0o111 != 0
+}
+
+fn zip_error(error: ZipError) -> Error {
+    match error {
+        ZipError::Io(error) => read_error(error),
+        other => damaged(other),
+    }
+}
+
+/// A decoder's complaint is about the archive. Only a failing disk is not.
+fn read_error(error: io::Error) -> Error {
+    match error.raw_os_error() {
+        Some(_) => error.into(),
+        None => damaged(error),
+    }
+}
+
+/// A crate's message may quote the archive's bytes.
+fn damaged(error: impl Display) -> Error {
+    bad_input!("cannot be unpacked: {}", text::clipped(error.to_string().as_bytes(), 300))
+}

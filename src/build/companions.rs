@@ -1,0 +1,109 @@
+//! Which other files of a folder are compiled with a main file.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+
+use super::imports::{imports, reached_from};
+use super::language::{Language, Languages};
+use super::names::{distance, is_spare, is_test};
+use super::tree::FileTree;
+use crate::base::text::decode;
+
+const MAX_EXAMINED: usize = 100;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Relation {
+    /// The one names the other: by its class, or by a header of the same stem.
+    Name,
+    /// That, or both include the same header.
+    SharedHeader,
+}
+
+pub struct Companions<'a> {
+    pub tree: &'a FileTree,
+    pub main: &'a Path,
+    pub language: &'a Language,
+    pub languages: &'a Languages,
+}
+
+impl Companions<'_> {
+    /// Ever smaller sets of sources to try, each with `main` first. The later ones leave out second copies and scratch files.
+    pub fn attempts(&self) -> impl Iterator<Item = Vec<PathBuf>> {
+        let narrower = [Relation::SharedHeader, Relation::Name].into_iter().map(|relation| self.related(relation));
+        std::iter::once(self.all()).chain(narrower.take(if self.language.build.takes_many_files() { 2 } else { 0 }))
+    }
+
+    /// `main`, and the files of its language that are neither tests, other programs nor included as text.
+    pub fn all(&self) -> Vec<PathBuf> {
+        let others = self.others().filter(|name| is_test(self.main) || !is_test(name));
+        self.with_main(others.filter(|name| !self.is_program(name)))
+    }
+
+    /// `main`, and only the files that are related to it, directly or not.
+    pub fn related(&self, relation: Relation) -> Vec<PathBuf> {
+        let remoteness = |name: &Path| (is_spare(name), distance(self.main, name));
+        let mut nearest = BTreeMap::new();
+        // Any Java class may have a `main` of its own.
+        for name in self.others().filter(|name| self.language.is_java() || !self.is_program(name)) {
+            let best = nearest.entry(name.file_name()).or_insert(name);
+            *best = std::cmp::min_by_key(*best, name, |name| remoteness(name));
+        }
+        nearest.remove(&self.main.file_name());
+        let mut nearest = Vec::from_iter(nearest.into_values());
+        nearest.sort_by_cached_key(|name| remoteness(name));
+        nearest.truncate(MAX_EXAMINED);
+        let mut waiting: Vec<_> = nearest.into_iter().map(|name| (name, self.headers_of(name))).collect();
+        let (mut chosen, mut next) = (Vec::new(), vec![self.main.to_owned()]);
+        while let Some(file) = next.pop() {
+            let (headers, names) = (self.headers_of(&file), self.names_in(&file));
+            let is_related = |(name, its_headers): &mut (&PathBuf, BTreeSet<PathBuf>)| {
+                let is_named = name.file_stem().is_some_and(|stem| names.contains(&*stem.to_string_lossy()));
+                let shares_header = relation == Relation::SharedHeader && !its_headers.is_disjoint(&headers);
+                is_named || (shares_header && !is_spare(name) && !is_test(name))
+            };
+            for (name, _) in waiting.extract_if(.., is_related) {
+                next.push(name.clone());
+                chosen.push(name);
+            }
+        }
+        chosen.sort();
+        self.with_main(chosen.into_iter())
+    }
+
+    fn others(&self) -> impl Iterator<Item = &PathBuf> {
+        let Self { tree, language, .. } = self;
+        let included: HashSet<_> =
+            tree.files.iter().flat_map(|(name, content)| imports(language, name, content)).collect();
+        tree.files.keys().filter(move |&name| {
+            name != self.main
+                && self.languages.of_file(name).is_some_and(|its| its.name == language.name)
+                && !included.contains(name)
+        })
+    }
+
+    fn is_program(&self, name: &Path) -> bool {
+        self.language.has_entry(&self.tree.files[name].bytes)
+    }
+
+    fn with_main<'n>(&self, others: impl Iterator<Item = &'n PathBuf>) -> Vec<PathBuf> {
+        std::iter::once(self.main.to_owned()).chain(others.cloned()).collect()
+    }
+
+    fn headers_of(&self, name: &Path) -> BTreeSet<PathBuf> {
+        let mut headers = reached_from(name, self.language, self.tree);
+        headers.remove(name);
+        headers
+    }
+
+    /// The stems of the files that a source may mean: those of its headers, or in a language without any, all its words.
+    fn names_in(&self, name: &Path) -> HashSet<String> {
+        if self.language.imports.is_empty() {
+            let text = decode(&self.tree.files[name].bytes);
+            return text.split(|letter: char| !letter.is_alphanumeric() && letter != '_').map(str::to_owned).collect();
+        }
+        self.headers_of(name)
+            .iter()
+            .filter_map(|header| Some(header.file_stem()?.to_string_lossy().into_owned()))
+            .collect()
+    }
+}

@@ -1,0 +1,99 @@
+//! From sources to a program, by way of the cache. A failed build is the author's fault only once the machine is cleared.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf, absolute};
+
+use super::builder::Builder;
+use super::debug::DebugRecipe;
+use super::failure::BuildFailure;
+use super::language::Language;
+use super::own_files::OwnFiles;
+use super::source::Source;
+use super::template::Values;
+use super::tree::FileTree;
+use super::workspace::{Build, no_program};
+use super::{Prepared, Program};
+use crate::base::error::{Context, Result, bail};
+use crate::base::progress;
+use crate::base::text::{escaped, shown_path};
+use crate::process::programs;
+
+impl Builder {
+    /// With `wrapper`, the folders that its author had around it, the program gets its files in its working folder.
+    pub(super) fn source(&self, source: Source, wrapper: Option<&Path>) -> Result<Prepared> {
+        let for_debugging = source.language.for_debugging().filter(|_| self.is_debug);
+        let source = Source { language: for_debugging.as_ref().unwrap_or(source.language), ..source };
+        match self.built(&source, wrapper)? {
+            // Only after a failure: in a program that compiles, a no-break space is meant.
+            failed @ Prepared::CompileError { .. } => {
+                source.with_plain_blanks().map_or(Ok(failed), |it| self.built(&it, wrapper))
+            }
+            ready => Ok(ready),
+        }
+    }
+
+    fn built(&self, source: &Source, wrapper: Option<&Path>) -> Result<Prepared> {
+        let Source { language, main, sources, class, .. } = source;
+        let build_tools = language.needs.iter().map(String::as_str).chain(language.build.tool());
+        let tools = build_tools.map(|name| self.tool(language, name)).collect::<Result<Vec<_>>>()?;
+        let runtime = language.run.tool().map(|name| self.tool(language, name)).transpose()?;
+        let cache = self.cache()?;
+        let build = Build { source, tools: &tools, hidden: self.hidden() };
+        let key = build.key();
+        let entry = match cache.find(&key) {
+            Some(entry) => entry,
+            None => match progress::announce(&format!("building {}", shown_path(main)), || self.run(&build))? {
+                Ok(built) => cache.store(&key, &source.tree, &built)?,
+                Err(BuildFailure { message, output }) => {
+                    self.prove_toolchain(&build)?;
+                    return Ok(Prepared::CompileError { message, output });
+                }
+            },
+        };
+        // Where it can, a script runs in place: it finds its data, and its errors name the user's files.
+        let origin = source.origin.as_ref().filter(|_| self.hidden().is_none());
+        let src = origin.map_or(Ok(entry.join("src")), |folder| absolute(Path::new(".").join(folder)))?;
+        let values = Values { base: &entry, src: &src, main: source.launcher.as_ref().unwrap_or(main), sources, class };
+        let mut words = language.run.expand(&values).into_iter();
+        let first = programs::file_of(words.next().unwrap_or_default().under(0).as_ref());
+        let mut program = match runtime {
+            Some(tool) => self.installed(tool),
+            None if first.is_file() => self.installed(first),
+            None => return Err(no_program()),
+        };
+        program.command.extend(words);
+        program.debug_recipe = DebugRecipe::new(source, &entry.join("src"), program.command.len()).map(Box::new);
+        program.needs.push(if language.run.takes_sources() { src.join(main) } else { entry.clone() });
+        if let Some(wrapper) = wrapper {
+            program.own_files = OwnFiles::new(&source.tree, &entry.join("src"), wrapper, main);
+        }
+        program.readable.extend(language.readable.iter().cloned().chain([entry]));
+        Ok(Prepared::Ready(Program { time_factor: language.time_factor, source_folder: Some(src), ..program }))
+    }
+
+    /// Only a success is taken from the quicker ways, so every failure is that of the language's own command.
+    fn run(&self, build: &Build) -> Result<Result<FileTree, BuildFailure>> {
+        let cache = self.cache()?;
+        let quickly = self.precompiled.build(build, cache).or_else(|| self.warm_javac.build(build));
+        quickly.map_or_else(|| build.run(), |built| Ok(Ok(built)))
+    }
+
+    fn tool(&self, language: &Language, name: &str) -> Result<PathBuf> {
+        self.toolchains.find(OsStr::new(name))?.with_context(|| {
+            let (name, language) = (escaped(name), escaped(&language.name));
+            format!("{name} is not installed or not on PATH; install it, or give [{language}] another command with --languages FILE")
+        })
+    }
+
+    /// A failed build is the submission's fault only if the same command can build something, and can do so now.
+    fn prove_toolchain(&self, failed: &Build) -> Result<()> {
+        let language = failed.source.language;
+        let Some(example) = Source::example(language) else { return Ok(()) };
+        if let Err(BuildFailure { output, message }) = (Build { source: &example, ..*failed }).run()? {
+            let place = if self.hidden().is_some() { " in the sandbox" } else { "" };
+            let name = escaped(&language.name);
+            bail!("the {name} toolchain cannot build even an empty program{place}: {message}\n{}", output.join("\n"));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,109 @@
+//! What a failed build says, and whether the machine is to blame.
+
+use std::io::{self, Write};
+use std::path::{MAIN_SEPARATOR as SLASH, Path};
+
+use super::tree::FileTree;
+use crate::base::text::{MIB, clipped, shown_path};
+use crate::process::Exit;
+use crate::process::bounded::Finished;
+
+const SHOWN_LINES: usize = 40;
+const SHOWN_WIDTH: usize = 300;
+
+/// With less, a compiler may have failed for lack of room without saying so, or without room to say so.
+const MIN_FREE_SPACE: u64 = 16 * MIB;
+
+/// What compilers and runtimes say when the system refuses them room, a process or a descriptor. In lower case.
+const SHORTAGES: [&str; 11] = [
+    "no space left on device",
+    "disk quota exceeded",
+    "disk full",
+    "input/output error",
+    "too many open files",
+    "resource temporarily unavailable",
+    "cannot fork",
+    "unable to create native thread",
+    "failed to create new os thread",
+    "killed signal terminated program",
+    "terminated with signal 9",
+];
+
+/// SIGHUP, SIGINT, SIGKILL and SIGTERM, which no source can make a compiler raise.
+const SENT_FROM_OUTSIDE: [i32; 4] = [1, 2, 9, 15];
+
+pub struct BuildFailure {
+    pub message: String,
+    pub output: Vec<String>,
+}
+
+impl BuildFailure {
+    /// `base` is the folder of the build.
+    pub fn new(finished: &Finished, main: &Path, base: &Path) -> Self {
+        // Without the temporary folder's name, the same fault always reads the same.
+        let base = base.to_string_lossy();
+        let text = String::from_utf8_lossy(&finished.output).replace(&format!("{base}{SLASH}src{SLASH}"), "");
+        let text = text.replace(&format!("{base}{SLASH}"), "").replace('\t', "    ");
+        let mut output: Vec<_> = text
+            .trim_end()
+            .trim_start_matches('\n')
+            .lines()
+            .map(|line| clipped(line.as_bytes(), SHOWN_WIDTH))
+            .collect();
+        let is_error = |line: &String| {
+            let line = line.to_lowercase();
+            ["error:", "error[", "fatal:", "undefined reference", "out of memory"]
+                .iter()
+                .any(|mark| line.contains(mark))
+        };
+        let first_error = output.iter().position(is_error);
+        let here = format!(".{SLASH}");
+        // Go never says "error".
+        let first_error = first_error.or_else(|| output.iter().position(|line| line.starts_with(&here)));
+        let name = shown_path(main);
+        let message = match (&finished.excess, first_error) {
+            (Some(excess), _) => format!("the build of {name} {excess}"),
+            (None, Some(at)) => {
+                format!("{name} did not compile: {}", output[at].trim().trim_start_matches(&here))
+            }
+            (None, None) => format!("{name} did not compile ({})", finished.exit),
+        };
+        // Warnings must not push the error out of sight.
+        if let Some(at) = first_error.filter(|&at| at > SHOWN_LINES / 2) {
+            output.splice(..at - SHOWN_LINES / 4, ["...".to_owned()]);
+        }
+        if output.len() > SHOWN_LINES {
+            output.splice(SHOWN_LINES.., ["...".to_owned()]);
+        }
+        Self { message, output }
+    }
+}
+
+/// What the machine lacked, if a build in the folder `base` failed through no fault of its `sources`.
+pub fn shortage(finished: &Finished, sources: &FileTree, base: &Path) -> Option<String> {
+    // The build has passed a limit of ours.
+    if finished.excess.is_some() {
+        return None;
+    }
+    // A compiler quotes its sources, which may say anything.
+    let is_quoted = |words: &str| {
+        sources
+            .files
+            .values()
+            .any(|it| memchr::memmem::find(&it.bytes.to_ascii_lowercase(), words.as_bytes()).is_some())
+    };
+    let output = String::from_utf8_lossy(&finished.output).to_lowercase();
+    if let Some(words) = SHORTAGES.iter().find(|words| output.contains(*words) && !is_quoted(words)) {
+        return Some(format!("the compiler says \"{words}\""));
+    }
+    if let Err(error) = try_writing(base.parent()?) {
+        return Some(format!("cannot write {} MiB in {}: {error}", MIN_FREE_SPACE / MIB, shown_path(base.parent()?)));
+    }
+    matches!(finished.exit, Exit::Signal(signal) if SENT_FROM_OUTSIDE.contains(&signal))
+        .then(|| format!("the compiler was {}", finished.exit))
+}
+
+/// Unlike asking for the free space, this also meets a quota.
+fn try_writing(folder: &Path) -> io::Result<()> {
+    tempfile::tempfile_in(folder)?.write_all(&vec![1; MIN_FREE_SPACE as usize])
+}

@@ -1,0 +1,53 @@
+//! Tells whether a submission is still the one that stored results are of.
+
+use std::path::Path;
+
+use super::special_file;
+use super::tree::{FileTree, MAX_SOURCE_SIZE, unreadable};
+use crate::base::error::{Error, Result};
+use crate::process::MAX_FILE_SIZE;
+
+/// Changes when the submission does. One that is unusable has a fingerprint too, so that it can be given CE.
+pub fn fingerprint(path: &Path) -> Result<String> {
+    match read(path) {
+        Ok(tree) => Ok(tree.digest("")),
+        Err(Error::Program(_)) => Ok(FileTree::default().digest("unusable")),
+        Err(error) => Err(error),
+    }
+}
+
+/// The files of a folder, or the one file.
+pub fn read(path: &Path) -> Result<FileTree> {
+    let metadata = path.metadata().map_err(|error| unreadable(path, error))?;
+    if metadata.is_dir() {
+        return FileTree::of_folder(path, MAX_SOURCE_SIZE);
+    }
+    if !metadata.is_file() {
+        return Err(special_file(path));
+    }
+    let (folder, name) = super::split(path);
+    let mut tree = FileTree::default();
+    tree.add(folder, name, MAX_FILE_SIZE)?;
+    Ok(tree)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn a_fingerprint_follows_names_and_contents_but_not_litter() {
+        let folder = tempfile::tempdir().unwrap();
+        let after_writing = |name: &str, text: &str| {
+            fs::write(folder.path().join(name), text).unwrap();
+            fingerprint(folder.path()).unwrap()
+        };
+        let first = after_writing("a.c", "one");
+        assert_eq!(after_writing(".DS_Store", "litter"), first);
+        assert_ne!(after_writing("a.c", "two"), first);
+        assert_eq!(after_writing("a.c", "one"), first);
+        assert_ne!(after_writing("b.h", ""), first);
+    }
+}

@@ -1,0 +1,85 @@
+//! The files that a source may name on its `#include`, `mod`, `uses` or `import` lines.
+
+use std::collections::BTreeSet;
+use std::path::{Component, Path, PathBuf};
+
+use super::language::Language;
+use super::split;
+use super::tree::{Content, FileTree};
+use crate::base::text::decode;
+
+/// Past this, imports lead into a library that came along, and are not worth the time.
+const MAX_BYTES_FOLLOWED: usize = 1 << 20;
+
+/// Every word and quoted name on the import lines of the file `name`, as a path from its folder. Most of them name no file.
+pub fn imports(language: &Language, name: &Path, content: &Content) -> BTreeSet<PathBuf> {
+    const MAX_WORDS: usize = 2000;
+    let text = decode(&content.bytes);
+    let mut is_open = false;
+    // A list may go on after `uses` or a comma.
+    let lines = text.lines().filter(|line| {
+        let line = line.trim().to_lowercase();
+        let line = line.strip_prefix('#').map_or(line.clone(), |directive| format!("#{}", directive.trim_start()));
+        let is_import = is_open || language.imports.iter().any(|mark| line.contains(mark));
+        is_open = is_import && (line.ends_with(',') || language.imports.iter().any(|mark| line.ends_with(mark)));
+        is_import
+    });
+    let words = lines.flat_map(|line| {
+        let quoted = line.split(['"', '\'']).skip(1).step_by(2);
+        quoted.chain(line.split(|letter: char| !letter.is_alphanumeric() && !"_-./".contains(letter)))
+    });
+    let paths = words.filter(|word| !word.is_empty()).take(MAX_WORDS).map(Path::new);
+    let relative = paths.filter(|path| !path.has_root() && path.file_name().is_some());
+    relative.map(|path| joined(split(name).0, path)).collect()
+}
+
+/// What each `#include` names, and whether in quotes.
+pub fn include_lines(text: &str) -> Vec<(&str, bool)> {
+    let named = text.lines().filter_map(|line| {
+        let rest = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?.trim_start();
+        Some((rest.strip_prefix(['"', '<'])?.split_once(['"', '>'])?.0, rest.starts_with('"')))
+    });
+    named.collect()
+}
+
+/// The file `name`, and those of the tree that it imports, directly or not.
+pub fn reached_from(name: &Path, language: &Language, tree: &FileTree) -> BTreeSet<PathBuf> {
+    let (mut reached, mut waiting) = (BTreeSet::new(), vec![name.to_owned()]);
+    let mut bytes_read = 0;
+    while let Some(name) = waiting.pop() {
+        if let Some(content) = tree.files.get(&name).filter(|_| reached.insert(name.clone())) {
+            bytes_read += content.bytes.len();
+            if bytes_read > MAX_BYTES_FOLLOWED {
+                continue;
+            }
+            waiting.extend(imports(language, &name, content).iter().flat_map(|import| spellings(language, import)));
+        }
+    }
+    reached
+}
+
+/// Without `.`, and with `..` only at its start.
+pub fn joined(folder: &Path, path: &Path) -> PathBuf {
+    let mut joined = folder.to_owned();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if joined.file_name().is_some() => _ = joined.pop(),
+            _ => joined.push(part),
+        }
+    }
+    joined
+}
+
+/// The files that an import may mean: `a.h`, or `a.py` for `a`, or `a/b.py` for `a.b`, or `a/mod.rs` for `a`.
+pub fn spellings(language: &Language, import: &Path) -> Vec<PathBuf> {
+    let module = import.file_name().unwrap_or_default().to_string_lossy();
+    let module = module.trim_start_matches('.').replace('.', "/");
+    let modules = [import.with_file_name(module.to_lowercase()), import.with_file_name(module)];
+    let packages = ["mod", "__init__", "index"].map(|stem| modules[1].join(stem));
+    // A script may name its neighbour from the top of the project.
+    let neighbour = import.extension().map(|last| import.with_file_name(last));
+    let modules = modules.iter().chain(&packages).chain(&neighbour);
+    let files = modules.flat_map(|module| language.extensions.iter().map(|it| module.with_extension(it)));
+    files.chain([import.to_owned()]).collect()
+}

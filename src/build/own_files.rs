@@ -1,0 +1,96 @@
+//! A submission's files in its working folder, so that it can open them by the relative paths that work for its author.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::Program;
+use super::tree::{Content, FileTree};
+use crate::base::error::{Result, ensure};
+use crate::base::text::{MIB, shown_path};
+use crate::process::{MAX_SCRATCH, MAX_SCRATCH_FILES};
+
+/// Each file's path in the working folder, and its original.
+#[derive(Clone, Debug, Default)]
+pub struct OwnFiles(Vec<(PathBuf, PathBuf)>);
+
+impl OwnFiles {
+    /// `tree` is kept in `folder`, and its author had it inside the folders `wrapper`.
+    ///
+    /// The author may have started it from the folder of `main` or from any above, so all those are laid over each other.
+    pub(super) fn new(tree: &FileTree, folder: &Path, wrapper: &Path, main: &Path) -> Self {
+        let mut copies = Vec::new();
+        let mut files: Vec<_> = tree.files.iter().filter(|&(name, _)| name != main).collect();
+        files.sort_by_key(|&(name, content)| (name.iter().count(), content.bytes.len()));
+        // The other half of the scratch folder is the program's.
+        let (mut bytes_left, mut entries_left) = (MAX_SCRATCH / 2, MAX_SCRATCH_FILES / 2);
+        let mut taken = FileTree::default();
+        for start in wrapper.join(main).ancestors().skip(1) {
+            for &(name, content) in &files {
+                let Ok(place) = wrapper.join(name).strip_prefix(start).map(Path::to_owned) else { continue };
+                // Its folders count too.
+                let (bytes, entries) = (content.bytes.len() as u64, place.iter().count() as u64);
+                if bytes <= bytes_left && entries <= entries_left && taken.has_room_for(&place) {
+                    (bytes_left, entries_left) = (bytes_left - bytes, entries_left - entries);
+                    taken.files.insert(place.clone(), Content::default());
+                    copies.push((place, folder.join(name)));
+                }
+            }
+        }
+        Self(copies)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// A file that is already in `folder`, such as `dict.txt`, stays.
+    pub fn put_in(&self, folder: &Path) -> io::Result<()> {
+        for (place, original) in &self.0 {
+            if !folder.join(place.iter().next().unwrap_or_default()).is_file() {
+                let copy = folder.join(place);
+                fs::create_dir_all(copy.parent().unwrap_or(folder))?;
+                fs::copy(original, copy)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Program {
+    /// As one test of a package starts it: with more arguments, and with the content of a folder among its own files.
+    pub fn for_test(&self, arguments: &[String], files: Option<&Path>) -> Result<Self> {
+        let mut program = self.clone();
+        if let Some(folder) = files {
+            let given = test_files(folder)?;
+            let own = &mut program.own_files.0;
+            own.retain(|(place, _)| given.iter().all(|(taken, _)| taken != place));
+            own.extend(given);
+            // It no longer starts in the user's folder.
+            for word in &mut program.command {
+                if let Some(file) = Some(PathBuf::from(word.under(0))).filter(|file| file.is_file()) {
+                    *word = std::path::absolute(file)?.into();
+                }
+            }
+        }
+        program.command.extend(arguments.iter().map(Into::into));
+        Ok(program)
+    }
+}
+
+fn test_files(folder: &Path) -> Result<Vec<(PathBuf, PathBuf)>> {
+    let (max_bytes, max_entries) = (MAX_SCRATCH / 2, MAX_SCRATCH_FILES / 2);
+    let (mut files, mut bytes) = (Vec::new(), 0);
+    for (count, entry) in (0..).zip(WalkDir::new(folder).follow_links(true)) {
+        let path = entry.map_err(io::Error::from)?.into_path();
+        if path.is_file() {
+            bytes += path.metadata()?.len();
+            files.push((path.strip_prefix(folder).expect("the walk stays below its root").to_owned(), path));
+        }
+        let is_within = bytes <= max_bytes && count <= max_entries;
+        ensure!(is_within, "{}: over the limit of {} MiB or {max_entries} files", shown_path(folder), max_bytes / MIB);
+    }
+    Ok(files)
+}

@@ -1,0 +1,159 @@
+//! Precompiles `bits/stdc++.h`, on which most of a C++ build's time is spent.
+//!
+//! The header is compiled by the language's own command, away from any submission, and kept in the cache under a hash of
+//! that command and of the header's preprocessed text. It is offered only to a build that would see that very text.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use memchr::memmem;
+
+use super::cache::Cache;
+use super::imports::include_lines;
+use super::language::Language;
+use super::source::Source;
+use super::template::CommandTemplate;
+use super::tree::{Content, FileTree};
+use super::workspace::Build;
+use crate::base::text::decode;
+
+const HEADER: &str = "bits/stdc++.h";
+/// Precompiling costs what three builds then save, so it waits until that many have gone without.
+const PLAIN_BUILDS_FIRST: u64 = 3;
+/// With the macros, and without the name of the build's folder.
+const PREPROCESS: [&str; 3] = ["-E", "-dD", "-fno-working-directory"];
+/// How GCC's precompiled headers begin. Clang, which macOS calls `g++`, makes others.
+const GCC_MAGIC: &[u8] = b"gpch";
+
+/// For each recipe, the header that this run has checked, or that there is none.
+#[derive(Default)]
+pub struct PrecompiledHeaders(Mutex<HashMap<String, Option<CachedHeader>>>);
+
+#[derive(Clone)]
+struct CachedHeader {
+    key: String,
+    /// To be searched before the system's headers.
+    folder: PathBuf,
+}
+
+impl PrecompiledHeaders {
+    /// `None` if the build must be made in the usual way.
+    pub fn build(&self, build: &Build, cache: &Cache) -> Option<FileTree> {
+        if !is_suitable(build.source) {
+            return None;
+        }
+        let header = self.header(build, cache)?;
+        // A file of the submission's may stand in for one that the header includes, or looks for.
+        let Source { tree, sources, .. } = build.source;
+        if tree.files.len() > sources.len() && key(build, tree.clone())? != header.key {
+            return None;
+        }
+        run_with(build, build.source, &["-isystem", header.folder.to_str()?], Some(&header.folder))
+    }
+
+    fn header(&self, build: &Build, cache: &Cache) -> Option<CachedHeader> {
+        let recipe = FileTree::default().digest(&build.recipe());
+        // Other builds wait here, as they would take longer without the header.
+        let mut known = self.0.lock().ok()?;
+        if !known.contains_key(&recipe) && cache.count_use(&recipe) > PLAIN_BUILDS_FIRST {
+            let header = find_or_make(build, cache);
+            if header.is_none() {
+                cache.forget_uses(&recipe);
+            }
+            known.insert(recipe.clone(), header);
+        }
+        known.get(&recipe)?.clone()
+    }
+}
+
+fn find_or_make(build: &Build, cache: &Cache) -> Option<CachedHeader> {
+    let key = key(build, FileTree::default())?;
+    let entry = cache.find(&key).or_else(|| {
+        let compiled =
+            compile_header(build, FileTree::default(), &["-c"]).filter(|it| it.bytes.starts_with(GCC_MAGIC))?;
+        // GCC reads this one if it declines the other, and when the header is included again.
+        let forwarding = Content { bytes: format!("#include_next <{HEADER}>\n").into(), executable: false };
+        let mut files = FileTree::default();
+        files.files.extend([(format!("{HEADER}.gch").into(), compiled), (HEADER.into(), forwarding)]);
+        cache.store(&key, &FileTree::default(), &files).ok()
+    })?;
+    Some(CachedHeader { key, folder: entry.join("out") })
+}
+
+/// A hash of the recipe, and of what the header says among these files.
+fn key(build: &Build, files: FileTree) -> Option<String> {
+    let mut text = FileTree::default();
+    text.files.insert(HEADER.into(), compile_header(build, files, &PREPROCESS)?);
+    Some(text.digest(&build.recipe()))
+}
+
+/// What the build command, with more flags, makes of a file among these that only includes the header.
+fn compile_header(build: &Build, mut files: FileTree, flags: &[&str]) -> Option<Content> {
+    let main = PathBuf::from("precompiled.hpp");
+    files.files.insert(main.clone(), Content { bytes: format!("#include <{HEADER}>\n").into(), executable: false });
+    let source = Source::new(build.source.language, files, main.clone(), vec![main], None);
+    run_with(build, &source, flags, None)?.files.into_values().next()
+}
+
+fn run_with(build: &Build, source: &Source, flags: &[&str], readable: Option<&Path>) -> Option<FileTree> {
+    let mut language = source.language.clone();
+    language.build = language.build.followed_by(&CommandTemplate::literal(flags));
+    language.readable.extend(readable.map(Path::to_owned));
+    Build { source: &Source { language: &language, ..source.clone() }, ..*build }.run().ok()?.ok()
+}
+
+/// A macro, a pragma or another header could change what the header means, so no source may have one before it.
+fn is_suitable(Source { language, tree, sources, .. }: &Source) -> bool {
+    let Language { build, manifest, .. } = language;
+    let is_gcc = build.tool().and_then(|tool| Path::new(tool).file_name()?.to_str()).is_some_and(is_gcc);
+    let texts = sources.iter().filter_map(|name| Some(&tree.files.get(name)?.bytes));
+    let mut users = texts.filter(|text| memmem::find(text, HEADER.as_bytes()).is_some()).peekable();
+    is_gcc && manifest.is_none() && users.peek().is_some() && users.all(|text| starts_with_header(&decode(text)))
+}
+
+/// Such as `g++-14` or `x86_64-linux-gnu-g++`.
+fn is_gcc(command: &str) -> bool {
+    command.split('-').any(|part| part == "g++")
+}
+
+/// Whether only blanks and comments come before the `#include`.
+fn starts_with_header(source: &str) -> bool {
+    let mut rest = source.trim_ascii_start();
+    while let Some(after) = after_comment(rest) {
+        rest = after.trim_ascii_start();
+    }
+    // A backslash may join two lines, and so move the end of a comment.
+    let has_joined_lines = source[..source.len() - rest.len()].contains('\\');
+    let first_line = rest.lines().next().unwrap_or_default();
+    !has_joined_lines && include_lines(first_line).first().is_some_and(|&(name, _)| name == HEADER)
+}
+
+fn after_comment(text: &str) -> Option<&str> {
+    let line = || text.strip_prefix("//")?.split_once(['\r', '\n']);
+    let block = || text.strip_prefix("/*")?.split_once("*/");
+    line().or_else(block).map(|(_, after)| after)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn only_blanks_and_comments_may_precede_the_header(
+            before in r"([ \t\r\n]|//[a-zé#/* ]{0,9}(\n|\r|\r\n)|/\*[a-zé#/\n ]{0,9}\*/){0,6}",
+            obstacle in r"#define int long\n|#pragma GCC optimize 3\n|#include <map>\n|int a;|// \\\n|/\* \*\\\n/",
+            include in r##"# ?include ?(<bits/stdc\+\+\.h>|"bits/stdc\+\+\.h")"##,
+        ) {
+            let (plain, hindered) = (format!("{before}{include}\n"), format!("{before}{obstacle}{include}\n"));
+            prop_assert!(starts_with_header(&plain));
+            prop_assert!(!starts_with_header(&hindered));
+        }
+    }
+}

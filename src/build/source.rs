@@ -1,0 +1,186 @@
+//! The sources of one program, made fit for its compiler.
+
+use std::path::{Path, PathBuf};
+
+use super::imports::{imports, joined, spellings};
+use super::language::Language;
+use super::tree::{Content, FileTree, MAX_SOURCE_SIZE};
+use super::{NO_BREAK_SPACE, is_below, java};
+use crate::base::error::Result;
+use crate::base::text::decode;
+
+#[derive(Clone)]
+pub struct Source<'a> {
+    pub language: &'a Language,
+    pub tree: FileTree,
+    pub main: PathBuf,
+    /// `main` and the files that are compiled with it.
+    pub sources: Vec<PathBuf>,
+    /// The Java class to start; elsewhere the stem of `main`.
+    pub class: String,
+    /// The folder that `tree` was read from, unless its files had to be altered.
+    pub origin: Option<PathBuf>,
+    /// What is started in place of `main`, and starts that.
+    pub launcher: Option<PathBuf>,
+    /// Which to take, best first, if a project makes several binaries.
+    pub binaries: Vec<String>,
+}
+
+impl<'a> Source<'a> {
+    /// `with_imports` brings along the files beside it that it names, such as a header.
+    pub fn of_file(path: &Path, language: &'a Language, with_imports: bool) -> Result<Self> {
+        let (folder, main) = super::split(path);
+        let mut tree = FileTree::default();
+        let mut waiting = vec![main.to_owned()];
+        while let Some(name) = waiting.pop() {
+            if tree.files.contains_key(&name) {
+                continue;
+            }
+            tree.add(folder, &name, MAX_SOURCE_SIZE)?;
+            if with_imports {
+                let named = imports(language, &name, &tree.files[&name]);
+                // Rust's `mod b` in `a.rs` means `a/b.rs`.
+                let own_folder = name.with_extension("");
+                let nested: Vec<_> = named.iter().filter_map(|it| Some(own_folder.join(it.file_name()?))).collect();
+                let spellings = named.iter().chain(&nested).flat_map(|import| spellings(language, import));
+                waiting.extend(spellings.filter(|file| file.extension().is_some() && folder.join(file).is_file()));
+            }
+        }
+        let steps_up = |name: &PathBuf| name.iter().take_while(|part| *part == "..").count();
+        let steps_up = tree.files.keys().map(steps_up).max().unwrap_or(0);
+        if steps_up == 0 {
+            return Ok(Self::new(language, tree, main.to_owned(), vec![main.to_owned()], Some(folder)));
+        }
+        // It names `../a.h`, so the copy starts further up.
+        let real = Path::new(".").join(folder).canonicalize()?;
+        let top = real.ancestors().take(steps_up + 1).last().unwrap_or(&real);
+        let below_top = |name: &Path| joined(&real, name).iter().skip(top.iter().count()).collect::<PathBuf>();
+        tree.files = tree.files.into_iter().map(|(name, content)| (below_top(&name), content)).collect();
+        tree.files.retain(|name, _| is_below(name));
+        Ok(Self::new(language, tree, below_top(main), vec![below_top(main)], Some(top)))
+    }
+
+    /// Of a project's binaries, takes the one that `main` names, or with `by_package` the one that the manifest does.
+    pub fn prefer_binary(&mut self, main: Option<&str>, by_package: bool) {
+        if self.language.product.is_none() {
+            return;
+        }
+        self.binaries.extend(main.and_then(|main| Some(Path::new(main).file_stem()?.to_str()?.to_owned())));
+        if by_package && let Ok(manifest) = toml::from_str::<toml::Table>(&decode(&self.tree.files[&self.main].bytes)) {
+            let named = ["default-run", "name"].map(|key| manifest.get("package")?.get(key)?.as_str());
+            self.binaries.extend(named.into_iter().flatten().map(str::to_owned));
+        }
+    }
+
+    /// The files that a Java program may load from its class path, by their names there.
+    pub fn resources(&self) -> impl Iterator<Item = (PathBuf, &Content)> {
+        let package_depth = self.class.matches('.').count();
+        let top = self.main.ancestors().nth(package_depth + 1).unwrap_or(Path::new(""));
+        let is_code = |name: &Path| name.extension().is_some_and(|it| it == "java" || it == "class");
+        let data = self.tree.files.iter().filter(move |(name, _)| self.language.is_java() && !is_code(name));
+        data.filter_map(move |(name, content)| {
+            let root = name.ancestors().skip(1).find(|folder| folder.ends_with("resources")).unwrap_or(top);
+            Some((name.strip_prefix(root).ok()?.to_owned(), content))
+        })
+    }
+
+    /// The smallest program of the language, if the table has one.
+    pub fn example(language: &'a Language) -> Option<Self> {
+        let main = language.example.keys().next()?.clone();
+        let mut tree = FileTree::default();
+        for (name, text) in &language.example {
+            tree.files.insert(name.clone(), Content { bytes: text.clone().into(), executable: false });
+        }
+        Some(Self::new(language, tree, main.clone(), vec![main], None))
+    }
+
+    /// The same program with plain blanks, if it has the no-break spaces that copying from a web page leaves.
+    pub fn with_plain_blanks(mut self) -> Option<Self> {
+        let mut changed = false;
+        for name in &self.sources {
+            let content = self.tree.files.get_mut(name)?;
+            if let Some(text) = str::from_utf8(&content.bytes).ok().filter(|text| text.contains(NO_BREAK_SPACE)) {
+                content.bytes = text.replace(NO_BREAK_SPACE, " ").into();
+                changed = true;
+            }
+        }
+        changed.then_some(Self { origin: None, ..self })
+    }
+
+    pub fn new(
+        language: &'a Language,
+        tree: FileTree,
+        main: PathBuf,
+        sources: Vec<PathBuf>,
+        origin: Option<&Path>,
+    ) -> Self {
+        let class = main.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let mut source = Self {
+            language,
+            tree,
+            main,
+            sources,
+            class,
+            origin: origin.map(Path::to_owned),
+            launcher: None,
+            binaries: Vec::new(),
+        };
+        for index in 0..source.sources.len() {
+            source.suit_compiler(index);
+        }
+        source
+    }
+
+    /// Compilers refuse byte-order marks, `.CPP`, and a public Java class in a file of another name.
+    fn suit_compiler(&mut self, index: usize) {
+        let name = self.sources[index].clone();
+        let Some(mut content) = self.tree.files.remove(&name) else { return };
+        let mut new_name = name.clone();
+        let extension = name.extension().unwrap_or_default().to_string_lossy();
+        if !self.language.extensions.iter().any(|known| *known == extension) && self.language.manifest.is_none() {
+            new_name.set_extension(extension.to_lowercase());
+        }
+        let is_java = extension.eq_ignore_ascii_case("java");
+        if is_java || encoding_rs::Encoding::for_bom(&content.bytes).is_some() {
+            let text = decode(&content.bytes).into_owned();
+            if is_java {
+                let outline = java::outline(&text);
+                if let Some(class) = outline.public_class.filter(|class| class.len() < 200) {
+                    new_name.set_file_name(format!("{class}.java"));
+                }
+                if name == self.main {
+                    let class = outline.main_class.as_deref().or(outline.public_class).unwrap_or(&self.class);
+                    self.class = outline.package.map_or(class.to_owned(), |package| format!("{package}.{class}"));
+                }
+            }
+            content.bytes = text.into();
+            self.origin = None;
+        }
+        if !self.tree.has_room_for(&new_name) {
+            new_name.clone_from(&name);
+        }
+        if new_name != name {
+            self.origin = None;
+        }
+        if self.main == name {
+            self.main.clone_from(&new_name);
+        }
+        self.sources[index].clone_from(&new_name);
+        self.tree.files.insert(new_name, content);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::build::language::Languages;
+
+    #[test]
+    fn a_source_does_not_take_the_name_of_a_folder() {
+        let (languages, main, mut tree) = (Languages::built_in(), PathBuf::from("a.java"), FileTree::default());
+        tree.files.insert(main.clone(), Content { bytes: "public class Word {}".into(), executable: false });
+        tree.files.insert("Word.java/notes.txt".into(), Content::default());
+        let source = Source::new(languages.of_file(&main).unwrap(), tree, main.clone(), vec![main.clone()], None);
+        assert_eq!(source.main, main);
+    }
+}

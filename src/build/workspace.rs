@@ -1,0 +1,179 @@
+//! Runs a language's build command on a copy of the sources.
+
+use std::env::consts::EXE_EXTENSION;
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::executable;
+use super::failure::{BuildFailure, shortage};
+use super::language::Language;
+use super::memory::Argument;
+use super::source::Source;
+use super::template::Values;
+use super::toolchain::{installation, version_stamp};
+use super::tree::FileTree;
+use crate::base::error::{Error, OrMachine, Result};
+use crate::base::text::{listed, shown_path};
+use crate::games::starters;
+use crate::process::bounded::{self, Job};
+use crate::process::sandbox::{Policy, SYSTEM_PATH};
+use crate::process::{Launcher, MAX_FILE_SIZE, files, programs};
+
+/// What the sizes in a build command follow.
+const MEMORY_KIB: u64 = 2 << 20;
+
+pub struct Build<'a> {
+    pub source: &'a Source<'a>,
+    /// What the language `needs`, and then the compiler if that is an installed program.
+    pub tools: &'a [PathBuf],
+    /// `Some` in the sandbox.
+    pub hidden: Option<&'a [PathBuf]>,
+}
+
+impl Build<'_> {
+    /// Names everything that the result depends on.
+    pub fn key(&self) -> String {
+        let Source { tree, main, sources, binaries, .. } = self.source;
+        tree.digest(&format!("{} {main:?} {sources:?} {binaries:?}", self.recipe()))
+    }
+
+    /// What the result depends on beside the sources.
+    pub fn recipe(&self) -> String {
+        let Language { build, build_env, product, .. } = self.source.language;
+        let tools: Vec<_> = self.tools.iter().map(|tool| version_stamp(tool)).collect();
+        let libraries: Vec<_> = starters::libraries().collect();
+        format!("{build:?} {build_env:?} {product:?} {tools:?} {libraries:?} {}", self.hidden.is_some())
+    }
+
+    /// Gives the files that the build left in `{out}`.
+    pub fn run(&self) -> Result<Result<FileTree, BuildFailure>> {
+        let Source { language, tree, main, .. } = self.source;
+        if language.build.is_empty() {
+            return Ok(Ok(FileTree::default()));
+        }
+        // Not in the cache: Cargo reads settings from every folder above it, and the sandbox hides the home folder.
+        let mut launcher = Launcher::new()?;
+        let work = launcher.scratch()?;
+        let base = work.path();
+        lay_out(base, tree)?;
+        let finished = bounded::run(&mut launcher, self.job(base)?)?;
+        if finished.succeeded() {
+            return self.collect(base).map(Ok);
+        }
+        match shortage(&finished, tree, base) {
+            Some(cause) => Err(Error::Machine(format!("this machine could not build {}: {cause}", shown_path(main)))),
+            None => Ok(Err(BuildFailure::new(&finished, main, base))),
+        }
+    }
+
+    /// What a successful build has made in `base`.
+    pub fn collect(&self, base: &Path) -> Result<FileTree> {
+        let Source { language, binaries, .. } = self.source;
+        let product = self.expand(base, |values| language.product.iter().flat_map(|it| it.expand(values)).collect());
+        let mut built = match product.first() {
+            Some(folder) => sole_binary(&inside(base, &base.join("src").join(self.project()).join(folder))?, binaries)?,
+            None => FileTree::of_folder(&inside(base, &base.join("out"))?, MAX_FILE_SIZE)?,
+        };
+        for content in built.files.values_mut() {
+            // The sandbox refuses the linker's `chmod`.
+            content.executable = true;
+            programs::enlarge_stack(&mut content.bytes);
+        }
+        for (name, content) in self.source.resources() {
+            if built.has_room_for(&name) {
+                built.files.insert(name, content.clone());
+            }
+        }
+        Ok(built)
+    }
+
+    /// Where in the sources the build runs: a project is built beside its manifest.
+    fn project(&self) -> &Path {
+        self.source.main.parent().filter(|_| self.source.language.manifest.is_some()).unwrap_or(Path::new(""))
+    }
+
+    fn expand(&self, base: &Path, words: impl FnOnce(&Values) -> Vec<Argument>) -> Vec<OsString> {
+        let Source { main, sources, class, .. } = self.source;
+        // The `./` keeps a file's name from being read as an option.
+        let src: PathBuf = std::iter::once(".").chain(self.project().iter().map(|_| "..")).collect();
+        words(&Values { base, src: &src, main, sources, class }).iter().map(|word| word.under(MEMORY_KIB)).collect()
+    }
+
+    /// The build command, for sources that are laid out in `base`.
+    pub fn job(&self, base: &Path) -> Result<Job> {
+        let language = self.source.language;
+        let mut argv = self.expand(base, |values| language.build.expand(values));
+        if let Some(compiler) = self.tools.last().filter(|_| language.build.tool().is_some()) {
+            argv[0] = compiler.into();
+        }
+        let usual = std::env::var_os("PATH").filter(|_| self.hidden.is_none()).unwrap_or(SYSTEM_PATH.into());
+        let beside_tools = self.tools.iter().filter_map(|tool| Some(tool.parent()?.to_owned()));
+        let path =
+            std::env::join_paths(beside_tools.chain(std::env::split_paths(&usual))).or_machine("cannot set PATH")?;
+        let mut env = vec![("PATH".into(), path)];
+        // Windows reads the second name.
+        env.extend(["TMPDIR", "TMP"].map(|name| (name.into(), base.join("tmp").into())));
+        // Messages are read for the first error, and for the machine's own failures.
+        env.extend([("LANGUAGE".into(), "en".into()), ("LC_MESSAGES".into(), "C".into())]);
+        env.extend(language.build_env.iter().map(|(name, value)| (name.into(), value.into())));
+        let sandbox = self.hidden.map(|hidden| {
+            let installations = self.tools.iter().flat_map(|tool| installation(tool, hidden));
+            Policy {
+                readable: installations.chain(language.readable.clone()).collect(),
+                writable: vec![base.join("tmp"), base.to_owned()],
+                hidden: hidden.to_vec(),
+            }
+        });
+        let directory = Some(base.join("src").join(self.project()));
+        Ok(Job { argv, env, directory, time_limit: language.build_time_limit, sandbox })
+    }
+}
+
+pub fn lay_out(base: &Path, sources: &FileTree) -> Result<()> {
+    let write = || {
+        sources.write(&base.join("src"))?;
+        ["out", "tmp", "include"].iter().try_for_each(|folder| fs::create_dir(base.join(folder)))?;
+        starters::libraries().try_for_each(|(name, text)| fs::write(base.join("include").join(name), text))
+    };
+    write().or_machine(format!("cannot copy the sources to {}", shown_path(base)))
+}
+
+/// A build may run the submission's code, which could put a link in place of a folder that we read.
+fn inside(base: &Path, folder: &Path) -> Result<PathBuf> {
+    let real = files::real_path(folder).ok().filter(|real| real.starts_with(base) && real.is_dir());
+    real.ok_or_else(no_program)
+}
+
+pub fn no_program() -> Error {
+    Error::Program("the build succeeded but made no program".to_owned())
+}
+
+/// The one binary in `folder`, or else the first of `preferred`, under the name `program`.
+fn sole_binary(folder: &Path, preferred: &[String]) -> Result<FileTree> {
+    let files = folder.read_dir()?.flatten().filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()));
+    let mut names: Vec<_> = files.map(|entry| PathBuf::from(entry.file_name())).collect();
+    let is_binary = |name: &Path| executable::head(&folder.join(name)).is_ok_and(|head| executable::is_native(&head));
+    names.retain(|name| name.extension().unwrap_or_default() == EXE_EXTENSION && is_binary(name));
+    names.sort();
+    let is_built = |wanted: &String| {
+        names.iter().find(|name| name.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(wanted))).cloned()
+    };
+    if let Some(name) = preferred.iter().find_map(is_built) {
+        names = vec![name];
+    }
+    let name = match &names[..] {
+        [only] => only,
+        [] => return Err(no_program()),
+        _ => {
+            return Err(Error::Program(format!(
+                "the build made more than one program: {}; keep only one",
+                listed(&names)
+            )));
+        }
+    };
+    let mut tree = FileTree::default();
+    tree.add(folder, name, MAX_FILE_SIZE)?;
+    tree.files = tree.files.into_values().map(|content| ("program".into(), content)).collect();
+    Ok(tree)
+}

@@ -1,0 +1,46 @@
+//! An assignment as files that work on another machine: its `referee.toml`, and what that names.
+
+use std::collections::BTreeMap;
+
+use crate::base::error::{OrMachine, Result, ensure};
+use crate::base::options::{Given, Options, Shape};
+use crate::base::text::{self, excerpt};
+use crate::problem::spec::keys::{GAME, OF_PARTS};
+use crate::problem::spec::{self, Spec};
+
+/// The content of each file, by its path.
+pub type Files = BTreeMap<String, Vec<u8>>;
+
+/// The options of each part, or of the whole problem if it has no parts.
+pub fn parts(spec: &Spec) -> Result<Vec<Options>> {
+    let parts = spec.resolved()?;
+    ensure!(parts.iter().all(|part| part.given(&GAME).is_some()), "only built-in games can be exported");
+    Ok(parts)
+}
+
+/// The assignment of just these parts. Defaults are found anew, so none remains that only another part used.
+pub fn files(spec: &Spec, parts: &[Options], comment: &str) -> Result<Files> {
+    let mut files = Files::new();
+    let paths = parts.iter().flat_map(Options::iter).filter(|given| given.definition.shape == Shape::Path);
+    // `dice` may also name a built-in set.
+    for given in paths.filter(|given| given.path().is_file()) {
+        let (name, content) = (given.portable_path(), text::read_input(&given.path())?);
+        if *files.entry(name.clone()).or_insert_with(|| content.clone()) != content || name == spec::FILE_NAME {
+            return Err(given.error(format!("another file is named {} too; rename one", excerpt(name))));
+        }
+    }
+
+    let mut parts: Vec<Options> = parts.iter().map(Options::portable).collect();
+    let is_in = |part: &Options, given: &Given| {
+        part.iter().any(|other| other.definition.name == given.definition.name && other.values == given.values)
+    };
+    let mut defaults = parts[0].clone();
+    defaults.retain(|given| spec::is_stray(given, OF_PARTS) && parts.iter().all(|part| is_in(part, given)));
+    parts.iter_mut().for_each(|part| part.retain(|given| !is_in(&defaults, given)));
+    parts.truncate(spec.parts.len());
+
+    let spec = Spec { defaults, parts, languages: spec.languages.clone(), ..Spec::default() };
+    let toml = toml::to_string(&spec).or_machine("cannot write the assignment as TOML")?;
+    files.insert(spec::FILE_NAME.into(), format!("# {comment}\n\n{toml}").into());
+    Ok(files)
+}

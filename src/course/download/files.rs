@@ -1,0 +1,135 @@
+//! The files of a download, whether it is still a zip or has been unpacked.
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::CourseSystem;
+use crate::base::error::{Context, Result, ensure};
+use crate::base::litter::is_litter;
+use crate::base::text::shown_path;
+use crate::build::archive::{Listed, Target, Zip};
+use crate::process::files::{is_marked_executable, is_same_file};
+
+const MAX_FILES: usize = 1_000_000;
+
+pub struct Download {
+    path: PathBuf,
+    zip: Option<Zip>,
+    files: Vec<DownloadedFile>,
+    entries: BTreeSet<String>,
+}
+
+#[derive(Clone)]
+pub struct DownloadedFile {
+    /// The file or folder at the top of the download that it is, or is in.
+    pub entry: String,
+    /// Its path in that folder; empty if it is the entry itself.
+    pub inner: PathBuf,
+    pub listed: Listed,
+}
+
+impl Download {
+    /// The folder `out` is no part of it.
+    pub fn open(path: &Path, out: &Path) -> Result<Self> {
+        let zip = path.is_file().then(|| Zip::open(path, MAX_FILES)).transpose();
+        let zip = zip.with_context(|| format!("cannot read {} as a folder or a zip", shown_path(path)))?;
+        let mut listed = match &zip {
+            Some(zip) => zip.list().context(shown_path(path))?,
+            None => list_folder(path, out).with_context(|| format!("cannot list {}", shown_path(path)))?,
+        };
+        ensure!(listed.len() <= MAX_FILES, "{}: over the limit of {MAX_FILES} files and folders", shown_path(path));
+        let mut depth = 0;
+        let mut files = loop {
+            listed.retain(|file| file.name.iter().nth(depth).is_some_and(|entry| !is_litter(entry)));
+            let files: Vec<_> = listed.iter().map(|file| DownloadedFile::new(file, depth)).collect();
+            // Whoever zips a folder gets that folder around its entries.
+            let is_wrapped = files.first().is_some_and(|first| {
+                CourseSystem::of_entries(std::slice::from_ref(&first.entry)).is_none()
+                    && files.iter().all(|file| file.entry == first.entry && !file.is_entry())
+            });
+            if !is_wrapped {
+                break files;
+            }
+            depth += 1;
+        };
+        let entries = files.iter().map(|file| file.entry.clone()).collect();
+        files.retain(|file| !file.listed.is_folder);
+        Ok(Self { path: path.into(), zip, files, entries })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn files(&self) -> &[DownloadedFile] {
+        &self.files
+    }
+
+    /// The names of the files and folders at its top, empty folders included.
+    pub fn entries(&self) -> Vec<String> {
+        self.entries.iter().cloned().collect()
+    }
+
+    pub fn read_start(&mut self, file: &Listed, length: u64) -> Result<Vec<u8>> {
+        let context = format!("cannot read {} in {}", shown_path(&file.name), shown_path(&self.path));
+        let mut bytes = Vec::new();
+        self.content(file).and_then(|content| Ok(content.take(length).read_to_end(&mut bytes)?)).context(context)?;
+        Ok(bytes)
+    }
+
+    pub fn copy(&mut self, file: &Listed, target: &mut Target, name: &Path) -> Result<()> {
+        let context = format!("cannot copy {} from {}", shown_path(&file.name), shown_path(&self.path));
+        let copied =
+            self.content(file).and_then(|mut content| target.file(name, file.size, file.is_executable, &mut content));
+        copied.context(context)
+    }
+
+    fn content(&mut self, file: &Listed) -> Result<Box<dyn Read + '_>> {
+        Ok(match &mut self.zip {
+            Some(zip) => Box::new(zip.content(file)?),
+            None => Box::new(File::open(self.path.join(&file.name))?),
+        })
+    }
+}
+
+impl DownloadedFile {
+    /// `depth` folders are around the download's entries.
+    fn new(listed: &Listed, depth: usize) -> Self {
+        let mut parts = listed.name.iter().skip(depth);
+        let entry = parts.next().unwrap_or_default().to_string_lossy().into_owned();
+        Self { entry, inner: parts.collect(), listed: listed.clone() }
+    }
+
+    /// Whether it is a file at the top of the download.
+    pub fn is_entry(&self) -> bool {
+        self.inner.as_os_str().is_empty() && !self.listed.is_folder
+    }
+
+    /// Its path if the entry had the name `name`.
+    pub fn renamed(&self, name: &str) -> PathBuf {
+        crate::build::archive::plain_path(name).iter().chain(&self.inner).collect()
+    }
+}
+
+/// Links are left out: a student's could lead to another's work.
+fn list_folder(folder: &Path, out: &Path) -> Result<Vec<Listed>> {
+    let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
+    let mut files = Vec::new();
+    for entry in walk.filter_entry(|entry| !(entry.file_type().is_dir() && is_same_file(entry.path(), out))) {
+        let entry = entry.map_err(std::io::Error::from)?;
+        if entry.file_type().is_file() || entry.file_type().is_dir() {
+            let (metadata, index) = (entry.path().metadata()?, files.len());
+            let name = entry.path().strip_prefix(folder).expect("the walk stays below its root").into();
+            let (is_executable, is_folder) = (is_marked_executable(&metadata), metadata.is_dir());
+            files.push(Listed { name, index, size: metadata.len(), is_executable, is_folder });
+        }
+        if files.len() > MAX_FILES {
+            break;
+        }
+    }
+    Ok(files)
+}

@@ -1,0 +1,98 @@
+//! A class in which each file or folder is one submission, and is named after its author.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ffi::OsStr;
+use std::fs::DirEntry;
+use std::path::{Path, PathBuf};
+
+use super::SubmittedFiles;
+use super::files::Download;
+use super::upload::Upload;
+use crate::base::error::{Context, Result, ensure};
+use crate::base::litter::is_litter;
+use crate::base::text::{escaped, shown_path};
+use crate::process::files::is_same_file;
+
+const MAX_SUBMISSIONS: usize = 100_000;
+
+/// Every file and folder but litter and the grade folder `out`.
+pub fn submissions(folder: &Path, out: &Path) -> Result<Vec<SubmittedFiles>> {
+    let entries = folder.read_dir().and_then(|entries| entries.take(MAX_SUBMISSIONS + 1).collect());
+    let mut entries: Vec<DirEntry> = entries.with_context(|| format!("cannot list {}", shown_path(folder)))?;
+    ensure!(entries.len() <= MAX_SUBMISSIONS, "{}: over the limit of {MAX_SUBMISSIONS} entries", shown_path(folder));
+    entries.retain(|entry| !is_litter(&entry.file_name()));
+    let found: Vec<(PathBuf, bool)> = entries.iter().map(|entry| (entry.path(), is_folder(entry))).collect();
+    let names = names(found.iter().map(|(path, is_folder)| (path.as_path(), *is_folder)));
+    let named = names.into_iter().zip(found).filter(|(_, (path, is_folder))| !(*is_folder && is_same_file(path, out)));
+    Ok(named.map(|(name, (path, _))| SubmittedFiles { name, id: None, late: None, path, failure: None }).collect())
+}
+
+/// It follows a link. The listing already tells a plain file, which saves a system call for each.
+fn is_folder(entry: &DirEntry) -> bool {
+    !entry.file_type().is_ok_and(|kind| kind.is_file()) && entry.path().is_dir()
+}
+
+/// The same, for such a folder in a zip.
+pub fn uploads(download: &Download) -> Vec<Upload> {
+    let mut entries = BTreeMap::<_, Vec<_>>::new();
+    for file in download.files() {
+        let path = if file.is_entry() { file.renamed(&file.entry) } else { file.inner.clone() };
+        entries.entry((Path::new(&file.entry), !file.is_entry())).or_default().push((path, file.listed.clone()));
+    }
+    let all_entries = download.entries();
+    for entry in all_entries.iter().map(Path::new) {
+        // What has no file is an empty folder.
+        if !entries.contains_key(&(entry, false)) {
+            entries.entry((entry, true)).or_default();
+        }
+    }
+    let names = names(entries.keys().copied());
+    names
+        .into_iter()
+        .zip(entries.into_values())
+        .map(|(name, files)| Upload { name, files, ..Upload::default() })
+        .collect()
+}
+
+/// For each path, and whether it is a folder. Files lose their extensions, unless they would then share a name.
+fn names<'a>(entries: impl Iterator<Item = (&'a Path, bool)>) -> Vec<String> {
+    let names: Vec<_> = entries
+        .map(|(path, is_folder)| {
+            (name(if is_folder { path.file_name() } else { path.file_stem() }), name(path.file_name()))
+        })
+        .collect();
+    let mut claims = HashMap::<&str, usize>::new();
+    for (short, full) in &names {
+        *claims.entry(short).or_default() += 1;
+        *claims.entry(full).or_default() += usize::from(full != short);
+    }
+    names.iter().map(|(short, full)| if claims[short.as_str()] == 1 { short } else { full }).cloned().collect()
+}
+
+/// No file name holds a `/`, so marking the names that are not UTF-8 with one keeps all names different.
+fn name(name: Option<&OsStr>) -> String {
+    let name = name.unwrap_or_default();
+    name.to_str().map_or_else(|| escaped(name.as_encoded_bytes()).replace("\\x", "/x"), str::to_owned)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn litter_is_ignored_and_equal_names_are_told_apart() {
+        let class = tempfile::tempdir().unwrap();
+        for file in ["bo.c", "bo.py", "bo.c.rs", "al.cpp", "cy.zip", ".DS_Store", "al.cpp~", "Thumbs.db"] {
+            fs::write(class.path().join(file), "").unwrap();
+        }
+        for folder in ["bo", "di.v2", "__MACOSX"] {
+            fs::create_dir(class.path().join(folder)).unwrap();
+        }
+        let found = submissions(class.path(), Path::new("out")).unwrap();
+        let mut names: Vec<_> = found.into_iter().map(|it| it.name).collect();
+        names.sort();
+        assert_eq!(names, ["al", "bo", "bo.c", "bo.c.rs", "bo.py", "cy", "di.v2"]);
+    }
+}

@@ -1,0 +1,91 @@
+//! What all files of one entry a line have in common: dictionaries, dice and boards.
+
+use std::io::Write;
+use std::path::Path;
+
+use crate::base::error::{Context, Result, ensure};
+use crate::base::text;
+
+const MAX_LINES: usize = 4_000_000;
+
+/// What a file holds, and what its user should hear about it.
+pub struct Parsed<T> {
+    pub content: T,
+    pub warnings: Vec<String>,
+}
+
+/// Reads and parses a file. Errors and warnings name it; the warnings go to stderr.
+pub fn load<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<Parsed<T>>) -> Result<T> {
+    let parsed = parse(&text::read_input(path)?).with_context(|| text::shown_path(path))?;
+    for warning in parsed.warnings {
+        // A closed stderr is no reason to stop.
+        let _ = writeln!(std::io::stderr(), "warning: {}: {warning}", text::shown_path(path));
+    }
+    Ok(parsed.content)
+}
+
+/// The number of lines. Too many are refused here, far sooner than by reading them.
+pub fn checked_line_count(content: &str) -> Result<usize> {
+    let [feeds, returns] = [b'\n', b'\r'].map(|end| memchr::memchr_iter(end, content.as_bytes()).count());
+    ensure!(feeds.max(returns) <= MAX_LINES, "over the limit of {MAX_LINES} lines");
+    Ok(feeds.max(returns))
+}
+
+/// The entries and their line numbers. A line ends in LF, CRLF or CR.
+pub fn entries(content: &str) -> impl Iterator<Item = (usize, &str)> {
+    let bytes = content.as_bytes();
+    let (mut start, mut next_line) = (0, 1);
+    memchr::memchr2_iter(b'\n', b'\r', bytes).chain([bytes.len()]).filter_map(move |end| {
+        let (line, entry) = (next_line, content[start..end].trim_matches(is_padding));
+        next_line += usize::from(!bytes[end..].starts_with(b"\r\n"));
+        start = end + 1;
+        (!entry.is_empty()).then_some((line, entry))
+    })
+}
+
+/// Blanks, the quotes and empty cells of a spreadsheet, and the marks that joining files leaves.
+fn is_padding(character: char) -> bool {
+    !character.is_ascii_alphabetic()
+        && (character.is_whitespace() || matches!(character, '"' | ',' | ';' | '\u{feff}' | '\x1a'))
+}
+
+/// A line that says how many entries follow.
+pub struct Count<'a> {
+    line: usize,
+    digits: &'a str,
+}
+
+impl<'a> Count<'a> {
+    pub fn parse(line: usize, entry: &'a str) -> Option<Self> {
+        entry.bytes().all(|byte| byte.is_ascii_digit()).then_some(Self { line, digits: entry })
+    }
+
+    /// Refuses a count over the entries that follow, and gives a warning for one under those that are used.
+    pub fn check(&self, following: usize, used: usize) -> Result<Option<String>> {
+        let count = self.digits.parse().unwrap_or(usize::MAX);
+        let stated = format!("line {}: the count is {}", self.line, text::excerpt(self.digits));
+        let found = if following == 1 { "1 entry follows".into() } else { format!("{following} entries follow") };
+        ensure!(count <= following, "{stated}, but only {found}; is the file cut short?");
+        Ok((count < used).then(|| format!("{stated}, but {found}; all are used")))
+    }
+}
+
+/// The entries that were passed over.
+#[derive(Default)]
+pub struct Skipped<'a> {
+    count: usize,
+    first: Option<(usize, &'a str)>,
+}
+
+impl<'a> Skipped<'a> {
+    pub fn add(&mut self, line: usize, entry: &'a str) {
+        self.count += 1;
+        self.first.get_or_insert((line, entry));
+    }
+
+    pub fn warning(&self, reason: &str) -> Option<String> {
+        let (line, entry) = self.first?;
+        let skipped = if self.count == 1 { "1 entry,".into() } else { format!("{} entries, the first", self.count) };
+        Some(format!("skipped {skipped} on line {line}: \"{}\" is {reason}", text::excerpt(entry)))
+    }
+}

@@ -1,0 +1,148 @@
+//! Plays a test of someone else's problem, in one pass or in several.
+
+mod convention;
+mod files;
+#[cfg(fuzzing)]
+pub mod fuzzing;
+mod pass;
+mod scoring;
+mod testlib;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::Once;
+use std::time::Duration;
+
+pub use convention::{Convention, KATTIS_ACCEPTS, KATTIS_REJECTS};
+use files::Files;
+use pass::Pass;
+pub use scoring::{Award, CaseScoring};
+
+use super::blame::Blame;
+use super::{Assessment, Dialogue, LaunchSpec, Played};
+use crate::base::error::{OrMachine, Result};
+use crate::base::verdict::{Fault, Verdict};
+use crate::build::Program;
+use crate::process::Launcher;
+use crate::results::CaseUsage;
+
+const NO_CHECKER: &str = "warning: the interactor wrote to OUTPUT, but no checker reads it, so a wrong answer may get AC; \
+                          if the problem has a checker, name it with --checker";
+
+/// The programs that judge someone else's problem.
+pub struct Judges {
+    pub convention: Convention,
+    interactor: Program,
+    checker: Option<Program>,
+    /// Only for a package.
+    pub rules: Option<PackageRules>,
+    missing_checker: Once,
+}
+
+/// What a package says of all its tests. What is absent is left to the referee.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PackageRules {
+    /// The most that a test may take, if the problem is multi-pass.
+    pub passes: Option<usize>,
+    pub output_bytes: Option<u64>,
+    pub judge_time: Option<Duration>,
+    pub judge_memory_kib: Option<u64>,
+}
+
+/// What the two sides are given for one case.
+#[derive(Clone)]
+pub struct Test {
+    pub input: Input,
+    pub answer: Option<PathBuf>,
+    pub setup: TestSetup,
+}
+
+#[derive(Clone)]
+pub enum Input {
+    File(PathBuf),
+    /// Written to a file when the case is played.
+    Text(String),
+}
+
+/// What a package says of one test.
+#[derive(Clone, Default)]
+pub struct TestSetup {
+    pub interactor_arguments: Vec<String>,
+    pub contestant_arguments: Vec<String>,
+    /// A folder whose content the contestant finds in its working folder.
+    pub files: Option<PathBuf>,
+    pub scoring: CaseScoring,
+}
+
+impl Judges {
+    pub fn new(
+        convention: Convention,
+        interactor: Program,
+        checker: Option<Program>,
+        rules: Option<PackageRules>,
+    ) -> Self {
+        Self { convention, interactor, checker, rules, missing_checker: Once::new() }
+    }
+
+    pub(super) fn play(
+        &self,
+        test: &Test,
+        launch: LaunchSpec,
+        for_contestant: &mut Launcher,
+        for_judges: &mut Launcher,
+        dialogue: &mut Dialogue,
+    ) -> Result<Played> {
+        const UNWRITABLE: &str = "cannot write to the scratch folder";
+        let scratch = for_judges.scratch()?;
+        let mut files = Files::new(test, scratch.path()).or_machine(UNWRITABLE)?;
+        let program = launch.program.for_test(&test.setup.contestant_arguments, test.setup.files.as_deref())?;
+        let launch = LaunchSpec { program: &program, ..launch };
+        let max_passes = self.rules.and_then(|rules| rules.passes);
+        let (mut number, mut usage) = (1, CaseUsage::default());
+        loop {
+            let pass = Pass { judges: self, setup: &test.setup, files: &files, launch };
+            let mut played = pass.play(for_contestant, for_judges, dialogue)?;
+            usage = greatest(usage, played.process.usage);
+            played.process.usage = usage;
+            let has_passed = played.blame() == Blame::Nobody;
+            if has_passed && files.has_next_pass() {
+                let excess = match max_passes {
+                    Some(most) if number < most => {
+                        files.begin_next_pass().or_machine(UNWRITABLE)?;
+                        number += 1;
+                        continue;
+                    }
+                    Some(most) => format!("asked for more than the {most} passes of `validation_passes`"),
+                    None => "asked for another pass, which only a multi-pass package may".to_owned(),
+                };
+                played.assessment = self.failure("interactor", &excess, "");
+            }
+            if max_passes.is_some() {
+                let position = format!("pass {number}");
+                played.assessment.objection = played.assessment.objection.map(|fault| fault.at(&position));
+                played.assessment.position = position;
+            }
+            if has_passed && self.checker.is_none() && files.has_output() {
+                self.missing_checker.call_once(|| drop(writeln!(std::io::stderr(), "{NO_CHECKER}")));
+            }
+            return Ok(played);
+        }
+    }
+
+    /// `said` is what the interactor or the checker had to say, if anything.
+    fn failure(&self, role: &str, failure: &str, said: &str) -> Assessment {
+        let message = format!("the {role} {failure}{}{said}", if said.is_empty() { "" } else { ": " });
+        let suspects = if self.rules.is_some() { "the package" } else { &format!("the {role} and --convention") };
+        let hint = format!("this is not the contestant's fault; check {suspects}");
+        Assessment { objection: Some(Fault::new(Verdict::Je, message, hint)), ..Assessment::default() }
+    }
+}
+
+/// Limits hold for each pass, so a case is charged the most that any pass used.
+fn greatest(one: CaseUsage, other: CaseUsage) -> CaseUsage {
+    CaseUsage {
+        cpu_ms: one.cpu_ms.max(other.cpu_ms),
+        wall_ms: one.wall_ms.max(other.wall_ms),
+        memory_kib: one.memory_kib.max(other.memory_kib),
+    }
+}

@@ -1,0 +1,58 @@
+//! Reads the verdict of a testlib interactor or checker from its exit status and all that is kept of its stderr.
+//!
+//! testlib prints its verdict last, but not always at the start of a line, and its message may have more lines.
+
+use super::convention::{Finding, parse_score};
+use super::scoring::Award;
+use crate::base::text;
+use crate::base::verdict::Verdict;
+
+const PARTIAL: &str = "partially correct (";
+const POINTS: &str = "points ";
+const POINTS_INFO: &str = "points_info=";
+const REJECTIONS: [&str; 3] = ["wrong answer", "wrong output format", "unexpected eof"];
+
+/// An error completes a sentence that starts with "the interactor".
+pub fn finding(code: i32, stderr: &[u8]) -> Result<Finding, String> {
+    let stderr = text::decode(stderr);
+    // `quitf(_pc(n), ..)` exits with n, or 50 + n under TESTSYS, so only its message tells it from any other ending.
+    if let Some(points) = partial(&stderr).filter(|&points| [0, 50].contains(&(code - i32::from(points)))) {
+        return Ok(Finding::Partial(Award::Points(points.into())));
+    }
+    match code {
+        0 => Ok(Finding::Accepted(Award::Unstated)),
+        1 => Ok(Finding::Rejected(Verdict::Wa)),
+        2 | 4 | 8 => Ok(Finding::Rejected(Verdict::Pe)),
+        3 => Err("reported a failure of its own".into()),
+        7 => points(&stderr).map(|points| Finding::Partial(Award::Points(points))),
+        _ => Err(format!("exited with the unknown status {code}")),
+    }
+}
+
+/// Whether it said something, and not what testlib says when it rejects. Statuses 1 and 2 are also those of a crash.
+pub fn looks_like_crash(stderr: &[u8]) -> bool {
+    let stderr = text::decode(stderr);
+    !stderr.trim().is_empty() && !REJECTIONS.iter().any(|words| stderr.contains(words))
+}
+
+fn partial(stderr: &str) -> Option<u8> {
+    let (_, rest) = stderr.rsplit_once(PARTIAL)?;
+    let was_only_logged = rest.lines().skip(1).any(|line| line.starts_with("ok "));
+    rest.split_once(')')?.0.parse().ok().filter(|_| !was_only_logged)
+}
+
+fn points(stderr: &str) -> Result<f64, String> {
+    // `quitpi` gives a word for the judge's own use, which need not be a number.
+    let number = |rest: &str| match rest.strip_prefix(POINTS_INFO) {
+        Some(info) => Some(parse_score(info).unwrap_or_default()),
+        None => parse_score(rest).ok(),
+    };
+    let mut lines = stderr.lines().rev().filter(|line| !line.trim().is_empty());
+    let at_start = lines.clone().find_map(|line| number(line.strip_prefix(POINTS)?));
+    let within = || lines.clone().find_map(|line| line.split(POINTS).skip(1).find_map(number));
+    match at_start.or_else(within) {
+        Some(points) => Ok(points),
+        // Without testlib, the last line may be the score alone.
+        None => parse_score(lines.next().map_or("", |last| last.strip_prefix(POINTS).unwrap_or(last))),
+    }
+}

@@ -1,0 +1,225 @@
+//! Reads a transcript a line at a time. Errors name the line; the caller names the file.
+
+use std::io::{BufRead, BufReader, Read};
+use std::str::FromStr;
+use std::sync::Arc;
+
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+
+use super::escape::unescape;
+use super::{SIGNATURE, Speaker, VERSION};
+use crate::base::error::{Context, Error, Result, bad_input, bail, ensure};
+use crate::base::text::{self, MIB};
+use crate::base::verdict::{Fault, Verdict};
+use crate::games::dictionary::{self, Dictionary, DistinctWords};
+use crate::games::protocol::MAX_LINE;
+use crate::games::{self, Deal, Setup};
+use crate::results::{CaseLimits, CaseUsage};
+
+/// An escaped byte takes at most four.
+const MAX_ESCAPED_LINE: u64 = 5 * MAX_LINE as u64;
+/// The most that the head or the foot may hold. A million of the largest boards and of the longest words take 204 MiB.
+const MAX_SECTION_BYTES: u64 = 210 * MIB;
+const MAX_SECTION_LINES: usize = 3 * games::MAX_ROUNDS;
+const MAX_BLANK_LINES: usize = 1000;
+const BUFFER: usize = 64 << 10;
+
+pub struct Reader<Input> {
+    input: BufReader<DecodeReaderBytes<Input, Vec<u8>>>,
+    line: String,
+    line_number: usize,
+    bytes: u64,
+}
+
+pub struct Header {
+    pub case: String,
+    pub seed: u64,
+    pub deal: Deal,
+}
+
+pub struct Footer {
+    pub process: Option<Fault>,
+    pub usage: CaseUsage,
+    pub limits: CaseLimits,
+    /// Each with its line number.
+    pub verdict: (Verdict, usize),
+    pub score: (f64, usize),
+    /// What to say of a wrong score, if no newline follows it.
+    pub may_be_cut: Option<Error>,
+}
+
+impl<Input: Read> Reader<Input> {
+    /// The input is UTF-8, or what a byte-order mark announces.
+    pub fn new(input: Input) -> Self {
+        let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
+        Self { input: BufReader::with_capacity(BUFFER, decoded), line: String::new(), line_number: 0, bytes: 0 }
+    }
+
+    pub fn line_number(&self) -> usize {
+        self.line_number
+    }
+
+    /// Moves to the next line that is not blank. At the end of the file, the line is empty.
+    fn advance(&mut self) -> Result<()> {
+        for _ in 0..=MAX_BLANK_LINES {
+            self.line.clear();
+            self.line_number += 1;
+            let number = self.line_number;
+            let read = (&mut self.input).take(MAX_ESCAPED_LINE).read_line(&mut self.line);
+            let length = read.with_context(|| format!("line {number}"))? as u64;
+            ensure!(length < MAX_ESCAPED_LINE, "line {number} is too long for a transcript");
+            self.bytes += length;
+            if length == 0 || !self.line.trim_ascii().is_empty() {
+                return Ok(());
+            }
+        }
+        bail!("line {}: over {MAX_BLANK_LINES} blank lines in a row", self.line_number)
+    }
+
+    fn ensure_whole_line(&self) -> Result<()> {
+        ensure!(self.line.ends_with('\n'), "line {}: the transcript is cut short", self.line_number);
+        Ok(())
+    }
+
+    /// The `key value` lines up to the one whose key is `last`.
+    fn section(&mut self, last: &str) -> Result<Setup> {
+        let mut setup = Setup::default();
+        let (byte_limit, line_limit) = (self.bytes + MAX_SECTION_BYTES, self.line_number + MAX_SECTION_LINES);
+        loop {
+            self.advance()?;
+            let (number, line) = (self.line_number, self.line.trim());
+            let (key, value) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+            // An editor may drop the last newline. Only the judge can tell whether digits went with it.
+            if key != "score" || value.is_empty() {
+                self.ensure_whole_line()?;
+            }
+            let is_key = key.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
+            ensure!(is_key, "line {number}: expected \"key value\" or \"{last}\", got \"{}\"", text::excerpt(line));
+            ensure!(self.bytes < byte_limit && number < line_limit, "line {number}: too much before \"{last}\"");
+            setup.try_push(key, value.trim(), number)?;
+            if key == last {
+                return Ok(setup);
+            }
+        }
+    }
+
+    fn signature(&mut self) -> Result<()> {
+        self.advance().context("not a transcript")?;
+        ensure!(!self.line.is_empty(), "the file is empty");
+        let (number, expected) = (self.line_number, format!("{SIGNATURE} {VERSION}"));
+        if expected.starts_with(self.line.trim()) {
+            self.ensure_whole_line()?;
+        }
+        match self.line.trim().strip_prefix(SIGNATURE).and_then(|version| version.trim().parse().ok()) {
+            Some(VERSION) => Ok(()),
+            Some(later) if later > VERSION => bail!("line {number}: transcript version {later} needs a newer referee"),
+            _ if self.line.starts_with(&format!("{expected}\r")) => {
+                bail!("its lines end in CR; save it with LF or CRLF")
+            }
+            _ => bail!("line {number}: not a transcript: expected \"{expected}\""),
+        }
+    }
+
+    pub fn header(&mut self) -> Result<Header> {
+        self.signature()?;
+        let mut setup = self.section("play")?;
+        let game = setup.one("game", |name| match games::named(name) {
+            None if name == games::OUTSIDE => Err("only the interactor itself can judge this case again"),
+            game => game.ok_or("no such game"),
+        })?;
+        if setup.has("dictionary") {
+            setup.dictionary = Some(dictionary_of(&setup)?);
+        }
+        let deal =
+            Deal { game, max_misses: setup.one("max-misses", u64::from_str)?, case: (game.dealing.restore)(&setup)? };
+        let case = setup.one("case", |name| Ok::<_, Error>(text::escaped(name)))?;
+        Ok(Header { case, seed: setup.one("seed", u64::from_str)?, deal })
+    }
+
+    /// The next line of the dialogue, if it has not ended.
+    pub fn dialogue_line(&mut self) -> Result<Option<(Speaker, Vec<u8>)>> {
+        self.advance()?;
+        self.ensure_whole_line()?;
+        let (number, line) = (self.line_number, self.line.trim_ascii_start());
+        // Blanks at the end of a contestant's line may be its own.
+        let is_contestants = line.starts_with(Speaker::Contestant.mark());
+        let line = if is_contestants { line.trim_end_matches(['\n', '\r']) } else { line.trim_ascii_end() };
+        if line == "end" {
+            return Ok(None);
+        }
+        for speaker in [Speaker::Referee, Speaker::Contestant] {
+            // An editor may have trimmed the blank after the mark of an empty line.
+            if let Some(said) = line.strip_prefix(speaker.mark()).or((line == speaker.mark().trim_end()).then_some(""))
+            {
+                return Ok(Some((
+                    speaker,
+                    unescape(said).with_context(|| format!("line {number}: a damaged escape"))?,
+                )));
+            }
+        }
+        bail!("line {number}: expected \"<\", \">\" or \"end\", got \"{}\"", text::excerpt(line))
+    }
+
+    /// Checks that no text is left.
+    pub fn end(&mut self) -> Result<()> {
+        self.advance()?;
+        ensure!(self.line.is_empty(), "line {}: text after the end of the transcript", self.line_number);
+        Ok(())
+    }
+
+    pub fn footer(&mut self) -> Result<Footer> {
+        let foot = self.section("score")?;
+        let score_line = self.line_number;
+        let may_be_cut = self.ensure_whole_line().err();
+        self.end()?;
+        let (cpu_ms, cpu_limit) = foot.one("cpu-ms", used_of_limit)?;
+        let (wall_ms, wall_limit) = foot.one("wall-ms", used_of_limit)?;
+        let (memory_kib, memory_limit) = foot.one("memory-kib", used_of_limit)?;
+        Ok(Footer {
+            process: foot.one("process", process_fault)?,
+            usage: CaseUsage { cpu_ms, wall_ms, memory_kib },
+            limits: CaseLimits { cpu_ms: cpu_limit, wall_ms: wall_limit, memory_kib: memory_limit },
+            verdict: (
+                foot.one("verdict", Verdict::from_str)?,
+                foot.values("verdict").next().map_or(0, |(line, _)| line),
+            ),
+            score: (foot.one("score", f64::from_str)?, score_line),
+            may_be_cut,
+        })
+    }
+}
+
+fn used_of_limit<Used: FromStr>(value: &str) -> Result<(Used, u64)> {
+    let parsed = value.split_once(" of ").and_then(|(used, limit)| Some((used.parse().ok()?, limit.parse().ok()?)));
+    let is_amount = |used: &str| used.parse().is_ok_and(|used: f64| used.is_finite() && used.is_sign_positive());
+    parsed.filter(|_| value.split(' ').next().is_some_and(is_amount)).context("expected \"USED of LIMIT\"")
+}
+
+fn process_fault(value: &str) -> Result<Option<Fault>> {
+    if value == "ok" {
+        return Ok(None);
+    }
+    let (verdict, message) = value.split_once(' ').context("expected \"ok\", or a verdict and its cause")?;
+    let verdict: Verdict = verdict.parse().map_err(|error| bad_input!("{error}"))?;
+    ensure!(!verdict.is_scored(), "{verdict} is no fault");
+    Ok(Some(Fault::new(verdict, text::escaped(message), "")))
+}
+
+fn dictionary_of(setup: &Setup) -> Result<Arc<Dictionary>> {
+    setup.one("dictionary", |value| {
+        let Ok(count) = value.parse::<usize>() else {
+            return Dictionary::embedded(value).context("no such embedded list");
+        };
+        ensure!((1..=dictionary::MAX_WORDS).contains(&count), "expected 1 to {} words", dictionary::MAX_WORDS);
+        let mut words = DistinctWords::with_capacity(count);
+        for (line, value) in setup.values("words") {
+            for word in value.split_whitespace() {
+                let is_new_word = dictionary::is_word(word, dictionary::MAX_LETTERS) && words.insert(word);
+                ensure!(is_new_word, "line {line}: \"{}\" is no word, or a repeated one", text::excerpt(word));
+                ensure!(words.len() <= count, "more words follow");
+            }
+        }
+        ensure!(words.len() == count, "{} follow", text::counted(words.len(), "word"));
+        Ok(Arc::new(words.into_dictionary()))
+    })
+}

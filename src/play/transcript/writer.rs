@@ -1,0 +1,89 @@
+//! Writes a transcript as the case is played.
+
+use std::io::{self, Write};
+
+use super::escape::escape;
+use super::{SIGNATURE, Speaker, VERSION};
+use crate::base::verdict::Fault;
+use crate::games::Deal;
+use crate::games::dictionary::Dictionary;
+use crate::results::CaseResult;
+
+const BUFFER: usize = 32 << 10;
+const WIDTH: usize = 116;
+
+pub struct Writer<'a> {
+    output: &'a mut dyn Write,
+    buffer: Vec<u8>,
+    /// Play goes on after an error, which [`Self::finish`] gives.
+    status: io::Result<()>,
+}
+
+/// The text that states a case before it is played. An interactor's case has no deal.
+pub fn head(game: &str, case: &str, seed: u64, deal: Option<&Deal>) -> String {
+    let statement = deal.map(statement).unwrap_or_default();
+    format!("{SIGNATURE} {VERSION}\ngame {game}\ncase {case}\nseed {seed}\n{statement}\nplay\n")
+}
+
+impl<'a> Writer<'a> {
+    /// Starts a transcript with its [`head`].
+    pub fn new(output: &'a mut dyn Write, head: String) -> Self {
+        Self { output, buffer: head.into_bytes(), status: Ok(()) }
+    }
+
+    pub fn line(&mut self, speaker: Speaker, line: &[u8]) {
+        self.buffer.extend_from_slice(speaker.mark().as_bytes());
+        escape(line, &mut self.buffer);
+        self.buffer.push(b'\n');
+        if self.buffer.len() > BUFFER {
+            self.flush();
+        }
+    }
+
+    fn flush(&mut self) {
+        if self.status.is_ok() {
+            self.status = self.output.write_all(&self.buffer);
+        }
+        self.buffer.clear();
+    }
+
+    /// `process` is the fault of the contestant's process, which judging its lines again cannot find.
+    pub fn finish(mut self, process: Option<&Fault>, result: &CaseResult) -> io::Result<()> {
+        let CaseResult { cpu_ms, wall_ms, memory_kib, limits, .. } = result;
+        let process = process.map_or("ok".into(), |fault| format!("{} {}", fault.verdict, fault.message));
+        write!(self.buffer, "end\n\nprocess {process}\n")?;
+        writeln!(self.buffer, "cpu-ms {cpu_ms} of {}", limits.cpu_ms)?;
+        writeln!(self.buffer, "wall-ms {wall_ms} of {}", limits.wall_ms)?;
+        writeln!(self.buffer, "memory-kib {memory_kib} of {}", limits.memory_kib)?;
+        if !result.message.is_empty() {
+            writeln!(self.buffer, "message {}", result.message)?;
+        }
+        write!(self.buffer, "verdict {}\nscore {}\n", result.verdict, result.score)?;
+        self.flush();
+        self.status
+    }
+}
+
+fn statement(deal: &Deal) -> String {
+    let setup = deal.case.setup();
+    let mut lines = format!("max-misses {}\n", deal.max_misses);
+    lines.extend(setup.fields().flat_map(|(key, value)| [key, " ", value, "\n"]));
+    lines + &setup.dictionary.as_deref().map(dictionary).unwrap_or_default()
+}
+
+fn dictionary(dictionary: &Dictionary) -> String {
+    if let Some(name) = dictionary.embedded_name() {
+        return format!("dictionary {name}\n");
+    }
+    let mut lines = format!("dictionary {}", dictionary.len());
+    let mut column = WIDTH;
+    for word in dictionary.words() {
+        if column + word.len() >= WIDTH {
+            lines.push_str("\nwords");
+            column = "words".len();
+        }
+        lines.extend([" ", word]);
+        column += word.len() + 1;
+    }
+    lines + "\n"
+}

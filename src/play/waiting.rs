@@ -1,0 +1,82 @@
+//! Says why a contestant was waiting when it should have moved, in the terms of its own language.
+
+use super::trace;
+use crate::base::text::excerpt;
+use crate::games::protocol::Move;
+use crate::process::{Inspection, Runtime};
+
+/// What is known of a contestant that was ended for waiting.
+#[derive(Default)]
+pub struct Waiting<'a> {
+    pub inspection: Inspection,
+    /// What it wrote after its last newline.
+    pub unfinished_line: &'a [u8],
+    /// Whether neither side has written a byte, which can happen only with an outside interactor.
+    pub is_silent: bool,
+}
+
+enum Cause {
+    Unflushed(Vec<u8>),
+    NoNewline(Vec<u8>),
+    NeitherHasBegun,
+    ReadsTooMuch,
+    Unknown,
+}
+
+impl Waiting<'_> {
+    /// What follows the message of a deadlock. May be empty.
+    pub fn finding(&self) -> String {
+        match self.cause() {
+            Cause::Unflushed(line) => format!("; \"{}\" is still in its output buffer", excerpt(line)),
+            Cause::NeitherHasBegun => "; neither side has written anything".into(),
+            Cause::ReadsTooMuch => match trace::diagnose(&self.inspection.traceback).and_then(|it| it.place) {
+                Some(place) => format!("; it reads a line too many at {}:{}", place.file, place.line),
+                None => "; it reads a line too many".into(),
+            },
+            Cause::NoNewline(_) | Cause::Unknown => String::new(),
+        }
+    }
+
+    pub fn hint(&self) -> String {
+        let flush = match self.inspection.runtime {
+            Some(Runtime::C) => "call fflush(stdout) after each move",
+            Some(Runtime::Cpp) => "end each move with std::endl, or call fflush(stdout) after printf",
+            Some(Runtime::Go) => "call Flush() on the bufio.Writer after each move",
+            Some(Runtime::Java) => "call flush() on the PrintWriter or BufferedWriter after each move",
+            Some(Runtime::Node) => "send each move at once with console.log, as the input ends only after FINISH",
+            Some(Runtime::Pascal) => "call flush(output) after each move",
+            Some(Runtime::Python) => "print each move with print(..., flush=True)",
+            Some(Runtime::Rust) => "call flush() on the BufWriter after each move",
+            Some(Runtime::Shell) | None => "flush stdout after each move",
+        };
+        match self.cause() {
+            Cause::Unflushed(_) => flush.into(),
+            Cause::NoNewline(line) => {
+                format!("end the move with a newline, then flush: \"{}\" has none", excerpt(line))
+            }
+            Cause::NeitherHasBegun => {
+                format!("if the interactor speaks first, it must flush its output; if the solver does, {flush}")
+            }
+            Cause::ReadsTooMuch => {
+                let how = if self.inspection.runtime == Some(Runtime::Node) { " with console.log" } else { "" };
+                format!(
+                    "no move is waiting to be flushed; the last line above needs one, so send it{how} before reading on"
+                )
+            }
+            Cause::Unknown => format!("{flush}; and read only the lines that are due"),
+        }
+    }
+
+    fn cause(&self) -> Cause {
+        let unflushed = self.inspection.unflushed.as_deref();
+        let unsent = [self.unfinished_line, unflushed.unwrap_or_default()].concat();
+        let mut lines = unsent.split_inclusive(|&byte| byte == b'\n');
+        match lines.find(|line| !matches!(Move::parse(line.trim_ascii()), Some(Move::Nothing))) {
+            Some(line) if line.ends_with(b"\n") => Cause::Unflushed(line.trim_ascii().to_vec()),
+            Some(line) => Cause::NoNewline(line.to_vec()),
+            None if self.is_silent => Cause::NeitherHasBegun,
+            None if unflushed.is_some() => Cause::ReadsTooMuch,
+            None => Cause::Unknown,
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! Which of two contestants is better, from their scores on the same cases.
+//!
+//! Much of a score is the luck of the deal. Taking the difference case by case cancels that part.
+
+mod separation;
+#[cfg(test)]
+mod tests;
+mod worth;
+
+use std::cmp::Ordering;
+use std::collections::HashMap;
+
+pub use separation::luck_margin;
+use serde::Serialize;
+use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
+use statrs::statistics::Statistics;
+use worth::Worth;
+
+use crate::base::verdict::Verdict;
+use crate::results::{CaseResult, Conditions, GroupResult, Submission};
+
+const CONFIDENCE: f64 = 0.95;
+/// Five tosses of a coin all fall the same way more than 5% of the time, so five differences prove nothing.
+pub const MIN_DIFFERING: usize = 6;
+/// Small, since it adds to the chance of a false alarm.
+const FAILURE_SIGNIFICANCE: f64 = 0.01;
+/// Scores this close are a tie.
+const TIE: f64 = 1e-9;
+const LISTED_DIFFERENCES: usize = 5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub enum Side {
+    A,
+    B,
+}
+
+/// The JSON of `compare`. Differences are A's score less B's, on the cases that neither failed.
+#[derive(Debug, Serialize)]
+pub struct Comparison<'a> {
+    pub format: u32,
+    pub game: &'a str,
+    pub seed: &'a str,
+    /// Whether a lower score is better.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub minimize: bool,
+    pub better: Option<Side>,
+    pub basis: Basis,
+    pub a: Contender<'a>,
+    pub b: Contender<'a>,
+    pub cases: usize,
+    pub difference: Option<f64>,
+    pub interval: Option<[f64; 2]>,
+    pub wins: usize,
+    pub ties: usize,
+    pub losses: usize,
+    pub largest: Vec<Difference<'a>>,
+}
+
+/// Why the conclusion is what it is.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Basis {
+    /// The interval lies to one side of 0.
+    Scores,
+    /// One fails more cases than chance explains.
+    Failures,
+    /// The interval holds 0.
+    Chance,
+    /// Fewer than [`MIN_DIFFERING`] cases differ.
+    TooFew,
+    /// The evidence favours the one whose score over all cases is lower.
+    Mixed,
+    /// A package has fixed tests and its own scoring, so its result decides.
+    Package,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Contender<'a> {
+    pub name: &'a str,
+    /// As in a run: a failed case counts as 0.
+    pub score: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_score: Option<f64>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    pub groups: &'a [GroupResult],
+    pub failed: Vec<&'a CaseResult>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Difference<'a> {
+    pub case: &'a str,
+    pub a: f64,
+    pub b: f64,
+    pub difference: f64,
+}
+
+impl<'a> Contender<'a> {
+    fn new(run: &'a Submission) -> Self {
+        let failed = run.cases.iter().filter(|case| !case.verdict.is_scored()).collect();
+        Self { name: &run.name, score: run.score, max_score: run.max_score, groups: &run.groups, failed }
+    }
+}
+
+/// How many cases to play, for a game whose runs have `in_a_run`. One run is mostly luck.
+pub fn default_cases(in_a_run: usize) -> usize {
+    (10 * in_a_run).max(30)
+}
+
+/// Only the cases that both played are paired.
+pub fn compare<'a>(conditions: &'a Conditions, a: &'a Submission, b: &'a Submission) -> Comparison<'a> {
+    let of_b: HashMap<&str, &CaseResult> = b.cases.iter().map(|case| (case.name.as_str(), case)).collect();
+    let pairs = || a.cases.iter().filter_map(|case| Some((case, *of_b.get(case.name.as_str())?)));
+    let worth = Worth::new(&conditions.scoring, a);
+    let mut differences: Vec<Difference> = pairs()
+        .filter(|(a, b)| a.verdict.is_scored() && b.verdict.is_scored())
+        .map(|(a, b)| {
+            let [first, second] = [a, b].map(|case| worth.of(case));
+            Difference { case: &a.name, a: first, b: second, difference: first - second }
+        })
+        .collect();
+    let minimize = conditions.scoring.minimize;
+    // What a difference is multiplied by to be A's advantage.
+    let direction = if minimize { -1.0 } else { 1.0 };
+    let values: Vec<f64> = differences.iter().map(|case| case.difference).collect();
+    let wins = values.iter().filter(|&&value| direction * value > TIE).count();
+    let losses = values.iter().filter(|&&value| direction * value < -TIE).count();
+    let ahead = |difference: f64| if direction * difference > 0.0 { Side::A } else { Side::B };
+    let interval = interval(&values);
+
+    let fails_alone = |one: &CaseResult, other: &CaseResult| {
+        !one.verdict.is_scored() && one.verdict != Verdict::Je && other.verdict.is_scored()
+    };
+    let only_a_fails = pairs().filter(|(a, b)| fails_alone(a, b)).count();
+    let only_b_fails = pairs().filter(|(a, b)| fails_alone(b, a)).count();
+    let favoured = match (fails_less(only_a_fails, only_b_fails), interval) {
+        (Some(side), _) => (Some(side), Basis::Failures),
+        _ if wins + losses < MIN_DIFFERING => (None, Basis::TooFew),
+        (_, Some([low, high])) if low > 0.0 || high < 0.0 => (Some(ahead(low)), Basis::Scores),
+        _ => (None, Basis::Chance),
+    };
+    let leader = match a.failures().cmp(&b.failures()) {
+        Ordering::Less if minimize => Side::A,
+        Ordering::Greater if minimize => Side::B,
+        _ => ahead(a.score - b.score),
+    };
+    let (better, basis) = if conditions.scoring.aggregation().is_some() {
+        let is_tie = (a.score - b.score).abs() <= TIE && (!minimize || a.failures() == b.failures());
+        ((!is_tie).then_some(leader), Basis::Package)
+    } else if favoured.0.is_some_and(|side| side != leader) {
+        (None, Basis::Mixed)
+    } else {
+        favoured
+    };
+
+    differences.sort_by(|x, y| y.difference.abs().total_cmp(&x.difference.abs()));
+    differences.truncate(LISTED_DIFFERENCES.min(wins + losses));
+    Comparison {
+        format: conditions.format(),
+        game: &conditions.game,
+        seed: &conditions.seed,
+        minimize,
+        better,
+        basis,
+        a: Contender::new(a),
+        b: Contender::new(b),
+        cases: pairs().count(),
+        difference: (!values.is_empty()).then(|| values.iter().mean()),
+        interval,
+        wins,
+        ties: values.len() - wins - losses,
+        losses,
+        largest: differences,
+    }
+}
+
+/// Student's interval for the mean, which takes two values or more.
+fn interval(values: &[f64]) -> Option<[f64; 2]> {
+    let count = values.len() as f64;
+    let quantile = StudentsT::new(0.0, 1.0, count - 1.0).ok()?.inverse_cdf(0.5 + CONFIDENCE / 2.0);
+    let margin = quantile * values.std_dev() / count.sqrt();
+    Some([values.mean() - margin, values.mean() + margin])
+}
+
+/// An exact sign test on the cases that only one side failed.
+fn fails_less(only_a: usize, only_b: usize) -> Option<Side> {
+    let chance = 2.0 * Binomial::new(0.5, (only_a + only_b) as u64).ok()?.cdf(only_a.min(only_b) as u64);
+    (chance < FAILURE_SIGNIFICANCE).then_some(if only_a < only_b { Side::A } else { Side::B })
+}

@@ -1,0 +1,62 @@
+//! Whether a class played enough cases for its ranking to mean something.
+
+use statrs::distribution::{ContinuousCDF, StudentsT};
+use statrs::statistics::Statistics;
+
+use super::{CONFIDENCE, TIE, Worth};
+use crate::base::verdict::Verdict;
+use crate::results::{Conditions, Document, Submission};
+
+/// Luck that moves a mark by less than this share of the best one is not worth a word.
+const TOLERATED: f64 = 0.03;
+
+/// How far the luck of the deal moves one mark against the others, if that is enough to change the ranking.
+/// It is infinite if a single case gives nothing to estimate it from.
+///
+/// It is the margin of error of a mean, from the scores that are left once each submission's level and each case's
+/// difficulty are taken out. Only submissions that completed every round take part, as a bug is not luck.
+pub fn luck_margin(Document { conditions, submissions, .. }: &Document) -> Option<f64> {
+    let complete: Vec<&Submission> = submissions.iter().filter(|each| each.verdict == Verdict::Ac).collect();
+    let smallest_gap = complete.windows(2).map(|pair| (pair[0].score - pair[1].score).abs()).filter(|&gap| gap > TIE);
+    let smallest_gap = smallest_gap.min_by(f64::total_cmp)?;
+
+    let (worth, cases) = (Worth::new(&conditions.scoring, complete[0]), &complete[0].cases);
+    let group_of = |case: usize| conditions.scoring.group_of(&cases[case].name).name.as_str();
+    let dealt: Vec<usize> = (0..cases.len()).filter(|&case| is_dealt(conditions, group_of(case))).collect();
+    let (mut variance, mut freedom) = (0.0, 0);
+    for group in dealt.chunk_by(|&one, &other| group_of(one) == group_of(other)).filter(|group| group.len() > 1) {
+        let row = |each: &&Submission| group.iter().map(|&case| worth.of(&each.cases[case])).collect();
+        let degrees = (complete.len() - 1) * (group.len() - 1);
+        let per_case = squared_residuals(&Vec::from_iter(complete.iter().map(row))) / degrees as f64;
+        let uncapped = complete.iter().filter(|each| !has_full_points(each, group_of(group[0]))).count();
+        let uncapped_share = uncapped as f64 / complete.len() as f64;
+        variance += uncapped_share * per_case * group.len() as f64 / (cases.len() as f64).powi(2);
+        freedom += degrees;
+    }
+    let margin = match StudentsT::new(0.0, 1.0, freedom as f64) {
+        Ok(distribution) => distribution.inverse_cdf(0.5 + CONFIDENCE / 2.0) * variance.sqrt(),
+        Err(_) if dealt.is_empty() => 0.0,
+        Err(_) => f64::INFINITY,
+    };
+    let best = complete.iter().map(|each| each.score.abs()).fold(0.0, f64::max);
+    // The difference of two marks has the luck of both.
+    (margin > TOLERATED * best && margin * 2f64.sqrt() > smallest_gap).then_some(margin)
+}
+
+fn is_dealt(conditions: &Conditions, group: &str) -> bool {
+    conditions.settings.as_ref().is_some_and(|whole| whole.parts.get(group).unwrap_or(whole).seed().is_some())
+}
+
+/// A part is capped at its points, so luck above that does not reach the mark.
+fn has_full_points(submission: &Submission, part: &str) -> bool {
+    submission.groups.iter().any(|group| group.name == part && group.score >= group.max_score - TIE)
+}
+
+fn squared_residuals(rows: &[Vec<f64>]) -> f64 {
+    let column_means: Vec<f64> = (0..rows[0].len()).map(|column| rows.iter().map(|row| row[column]).mean()).collect();
+    let of_row = |row: &Vec<f64>| {
+        let above_the_class: Vec<f64> = row.iter().zip(&column_means).map(|(score, mean)| score - mean).collect();
+        above_the_class.iter().population_variance() * row.len() as f64
+    };
+    rows.iter().map(of_row).sum()
+}

@@ -1,0 +1,42 @@
+//! What a package's grader said of a submission's groups, so that the folder can be scored without the package.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::files::write_whole;
+use super::{Enrolled, GradeFolder, Store, parse_json};
+use crate::base::error::Result;
+use crate::base::json_file;
+use crate::results::{GraderAnswer, LATEST_FORMAT};
+
+/// No case's file has this extension.
+const FILE_NAME: &str = "grader.answers";
+
+#[derive(Serialize, Deserialize)]
+struct StoredAnswers {
+    format: u32,
+    answers: Vec<GraderAnswer>,
+}
+
+impl GradeFolder {
+    fn answers_path(&self, submission: &Enrolled) -> PathBuf {
+        self.submission_path(submission).join(FILE_NAME)
+    }
+
+    pub(super) fn read_answers(&self, submission: &Enrolled) -> Result<Vec<GraderAnswer>> {
+        let path = self.answers_path(submission);
+        if !path.exists() {
+            return Ok(Vec::new());
+        }
+        Ok(json_file::read(&path, parse_json::<StoredAnswers>)?.answers)
+    }
+}
+
+impl Store {
+    pub fn keep_answers(&self, submission: &Enrolled, answers: Vec<GraderAnswer>) -> Result<()> {
+        let json =
+            serde_json::to_vec(&StoredAnswers { format: LATEST_FORMAT, answers }).expect("answers are plain data");
+        write_whole(&self.folder.answers_path(submission), &mut json.as_slice())
+    }
+}

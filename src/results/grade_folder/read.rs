@@ -1,0 +1,89 @@
+//! Reads grade folders back as one class.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use super::{Enrolled, GradeFolder, MANIFEST, Manifest, Shard};
+use crate::base::error::{Context, Result, bail, ensure};
+use crate::base::text::{excerpt, shown_path};
+use crate::results::{self, Document, Ruling, Saved, Submission};
+
+const NAMED_MISSING: usize = 20;
+
+/// One whole grading, or all of its shards.
+pub fn read(folders: &[PathBuf]) -> Result<Document> {
+    let open = |folder: &Path| {
+        super::read_manifest(folder)?
+            .with_context(|| format!("{}: not a grade folder: it has no {MANIFEST}", shown_path(folder)))
+    };
+    let first_folder = folders.first().context("no grade folder was given")?;
+    let first = open(first_folder)?;
+    let mut places = HashMap::new();
+    let mut shards = Vec::new();
+    for folder in folders {
+        let (name, manifest) = (shown_path(folder), open(folder)?);
+        let shard = shard_of(&manifest);
+        if let Some(difference) = mismatch(&manifest, &first) {
+            bail!("{name} (shard {shard}) does not match {}: {difference}", shown_path(first_folder));
+        }
+        if let Some(other) = places.insert(shard.number, name.clone()) {
+            bail!("{other} and {name} both hold shard {shard}");
+        }
+        let document = Document::class(manifest.conditions(), finished(&GradeFolder::new(folder, manifest))?);
+        shards.push(Saved { origin: name, document });
+    }
+    let count = shard_of(&first).count;
+    let missing = (1..=count).filter(|number| !places.contains_key(number));
+    let missing: Vec<String> = missing.take(NAMED_MISSING).map(|number| Shard { number, count }.to_string()).collect();
+    ensure!(
+        missing.is_empty(),
+        "missing shard {}{}",
+        missing.join(", "),
+        if missing.len() == NAMED_MISSING { ", ..." } else { "" }
+    );
+    results::merge(shards)
+}
+
+fn shard_of(manifest: &Manifest) -> Shard {
+    manifest.shard.unwrap_or(Shard { number: 1, count: 1 })
+}
+
+fn mismatch(manifest: &Manifest, first: &Manifest) -> Option<String> {
+    manifest.difference(first).or_else(|| {
+        let (count, expected) = (shard_of(manifest).count, shard_of(first).count);
+        if count != expected {
+            return Some(format!("it is one of {count} shards, not of {expected}"));
+        }
+        let [ours, theirs] = [manifest, first].map(|manifest| {
+            manifest.submissions.iter().map(|each| (&each.name, &each.fingerprint)).collect::<HashSet<_>>()
+        });
+        ours.symmetric_difference(&theirs).min().map(|(name, _)| {
+            format!("they saw different versions of the submission {}, or only one saw it", excerpt(name))
+        })
+    })
+}
+
+fn finished(folder: &GradeFolder) -> Result<Vec<Submission>> {
+    let manifest = &folder.manifest;
+    let enrolled = manifest.submissions.iter().filter(|submission| manifest.is_in_shard(submission));
+    enrolled.map(|submission| Ok(folder.describe(submission, scored(folder, submission)?))).collect()
+}
+
+fn scored(folder: &GradeFolder, submission: &Enrolled) -> Result<Submission> {
+    let (names, scoring) = (&folder.manifest.settings.cases, &folder.manifest.scoring);
+    let unfinished = |what: &str| {
+        let (folder, name) = (shown_path(&folder.path), excerpt(&submission.name));
+        format!("{folder} is unfinished: {name} has no result for {what}; run its grade command again")
+    };
+    let results = names.iter().map(|case| folder.read_case(submission, case)).collect::<Result<Vec<_>>>()?;
+    let answers = folder.read_answers(submission)?;
+    let grader = |arguments: &[String], members: &[Ruling]| {
+        let answer = answers.iter().find(|answer| answer.arguments == arguments && answer.members == members);
+        answer.map(|answer| answer.ruling).with_context(|| unfinished("a group"))
+    };
+    let is_skipped = scoring.skipped(names, &results, &grader)?;
+    if let Some(missing) = (0..names.len()).find(|&case| results[case].is_none() && !is_skipped[case]) {
+        bail!("{}", unfinished(&format!("case {}", excerpt(&names[missing]))));
+    }
+    Submission::of_cases(submission.name.clone(), scoring, names, results, &grader)
+}

@@ -1,0 +1,114 @@
+//! The runs that were made beside a `referee.toml`: a file each, in a folder of the working directory.
+
+mod standing;
+
+use std::fs;
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+pub use standing::{BestCase, Standing, standings};
+use tempfile::NamedTempFile;
+
+use crate::base::error::{Context, Result, bail, ensure};
+use crate::base::json_file;
+use crate::base::text::{MIB, shown_path};
+use crate::results::{CaseResult, Conditions, Explanation, Submission};
+
+/// Its dot keeps it out of a submission's files, and so out of a fingerprint.
+const FOLDER: &str = ".referee";
+const FORMAT: u32 = 1;
+const MAX_RUNS: u64 = 1000;
+const MAX_RECORD: u64 = 4 * MIB;
+
+#[derive(Serialize, Deserialize)]
+pub struct Record {
+    history_format: u32,
+    /// The name of its file.
+    #[serde(skip)]
+    pub number: u64,
+    /// In UTC, as RFC 3339 writes it.
+    pub time: String,
+    pub command: String,
+    pub conditions: Conditions,
+    pub run: Submission,
+}
+
+/// Records a run without its rounds, and drops the runs that are too old.
+pub fn add(command: String, conditions: &Conditions, run: &Submission) -> Result<()> {
+    let time = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
+    let mut run = run.clone();
+    run.cases.iter_mut().for_each(abridge);
+    let record = Record { history_format: FORMAT, number: 0, time, command, conditions: conditions.clone(), run };
+    let json = serde_json::to_string(&record).expect("a record is plain data") + "\n";
+    ensure!(json.len() as u64 <= MAX_RECORD, "it is over the limit of {} MiB", MAX_RECORD / MIB);
+
+    let number = write(&json).with_context(|| format!("cannot write in {FOLDER}"))?;
+    for old in numbers()?.into_iter().filter(|old| number.saturating_sub(*old) >= MAX_RUNS) {
+        // Another run may be removing it too.
+        let _ = fs::remove_file(path(old));
+    }
+    Ok(())
+}
+
+fn abridge(case: &mut CaseResult) {
+    case.rounds.clear();
+    if let Some(Explanation { hint, again, .. }) = case.explanation.take() {
+        case.explanation = Some(Explanation { hint, again, ..Explanation::default() });
+    }
+}
+
+/// The file appears whole, and runs that end together get different numbers.
+fn write(json: &str) -> Result<u64> {
+    match fs::create_dir(FOLDER) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
+        made => made.and_then(|()| fs::write(Path::new(FOLDER).join(".gitignore"), "*\n"))?,
+    }
+    let mut file = NamedTempFile::new_in(FOLDER)?;
+    file.write_all(json.as_bytes())?;
+    let mut number = numbers()?.pop().unwrap_or(0);
+    loop {
+        number = number.checked_add(1).context("no number is left for a run")?;
+        match file.persist_noclobber(path(number)) {
+            Ok(_) => return Ok(number),
+            Err(taken) if taken.error.kind() == ErrorKind::AlreadyExists => file = taken.file,
+            Err(failure) => return Err(failure.error.into()),
+        }
+    }
+}
+
+/// Of the recorded runs, oldest first.
+pub fn numbers() -> Result<Vec<u64>> {
+    let entries = match fs::read_dir(FOLDER) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+        entries => entries.with_context(|| format!("cannot read {FOLDER}"))?,
+    };
+    let number = |entry: fs::DirEntry| entry.file_name().to_str()?.strip_suffix(".json")?.parse().ok();
+    let mut numbers: Vec<u64> = entries.flatten().filter_map(number).collect();
+    numbers.sort_unstable();
+    Ok(numbers)
+}
+
+pub fn read(number: u64) -> Result<Record> {
+    let path = path(number);
+    if !path.exists() {
+        bail!("there is no run {number} here; `referee history` lists the runs");
+    }
+    let size = path.metadata().with_context(|| shown_path(&path))?.len();
+    ensure!(size <= MAX_RECORD, "{}: over the limit of {} MiB", shown_path(&path), MAX_RECORD / MIB);
+    Ok(Record { number, ..json_file::read(&path, parse)? })
+}
+
+pub fn parse(json: &str) -> Result<Record> {
+    #[derive(Deserialize)]
+    struct Outline {
+        history_format: u64,
+    }
+    json_file::ensure_format(json_file::from_json::<Outline>(json)?.history_format, FORMAT)?;
+    json_file::from_json(json)
+}
+
+fn path(number: u64) -> PathBuf {
+    Path::new(FOLDER).join(format!("{number}.json"))
+}

@@ -1,0 +1,102 @@
+//! Each recorded run against the best score that each of its cases has had.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+
+use super::Record;
+use crate::base::verdict::Verdict;
+use crate::results::CaseResult;
+
+#[derive(Serialize)]
+pub struct Standing<'a> {
+    pub number: u64,
+    pub time: &'a str,
+    pub command: &'a str,
+    pub verdict: Verdict,
+    /// None if the referee failed.
+    pub score: Option<f64>,
+    /// Runs with the same number played under the same settings, and only they are set against each other.
+    pub series: usize,
+    /// The mean share of each case's best, from 0 to 100.
+    pub percent_of_best: f64,
+    pub cases: Vec<BestCase<'a>>,
+}
+
+#[derive(Serialize)]
+pub struct BestCase<'a> {
+    pub name: &'a str,
+    pub verdict: Verdict,
+    pub score: f64,
+    /// None while no run has played it legally.
+    pub best: Option<f64>,
+    /// The first run that had the best.
+    pub best_run: Option<u64>,
+    /// From 0 to 1.
+    #[serde(skip)]
+    pub share: f64,
+}
+
+#[derive(Clone, Copy)]
+struct Best {
+    score: f64,
+    run: u64,
+}
+
+pub fn standings(records: &[Record]) -> Vec<Standing<'_>> {
+    let series = series(records);
+    let minimizes = |record: &Record, case: &CaseResult| record.conditions.scoring.group_of(&case.name).minimize;
+    let mut bests: HashMap<(usize, &str), Best> = HashMap::new();
+    for (record, &series) in records.iter().zip(&series) {
+        for case in record.run.cases.iter().filter(|case| case.verdict.is_scored()) {
+            let this = Best { score: case.score, run: record.number };
+            let best = bests.entry((series, &case.name)).or_insert(this);
+            if if minimizes(record, case) { this.score < best.score } else { this.score > best.score } {
+                *best = this;
+            }
+        }
+    }
+    let standings = records.iter().zip(series).map(|(record, series)| {
+        let cases = record.run.cases.iter().map(|case| {
+            let best = bests.get(&(series, case.name.as_str()));
+            let share = best.map_or(0.0, |best| share(case, best.score, minimizes(record, case)));
+            let (best, best_run) = best.map(|best| (best.score, best.run)).unzip();
+            BestCase { name: &case.name, verdict: case.verdict, score: case.score, best, best_run, share }
+        });
+        let cases: Vec<BestCase> = cases.collect();
+        let dealt = cases.len().saturating_add(record.run.left_out()).max(1);
+        Standing {
+            number: record.number,
+            time: &record.time,
+            command: &record.command,
+            verdict: record.run.verdict,
+            score: record.run.mark(),
+            series,
+            percent_of_best: 100.0 * cases.iter().fold(0.0, |sum, case| sum + case.share) / dealt as f64,
+            cases,
+        }
+    });
+    standings.collect()
+}
+
+/// The series of each run, counted from 1.
+fn series(records: &[Record]) -> Vec<usize> {
+    let mut firsts: Vec<&Record> = Vec::new();
+    let numbers = records.iter().map(|record| {
+        let known = firsts.iter().position(|first| first.conditions.mismatch(&record.conditions).is_none());
+        1 + known.unwrap_or_else(|| {
+            firsts.push(record);
+            firsts.len() - 1
+        })
+    });
+    numbers.collect()
+}
+
+fn share(case: &CaseResult, best: f64, minimize: bool) -> f64 {
+    let (lower, higher) = if minimize { (best, case.score) } else { (case.score, best) };
+    match case.verdict.is_scored() {
+        true if lower == higher => 1.0,
+        true if lower > 0.0 => lower / higher,
+        _ => 0.0,
+    }
+}
