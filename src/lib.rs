@@ -16,6 +16,7 @@ mod problem;
 mod process;
 mod report;
 mod results;
+mod scoring;
 
 /// Runs the command line of this process and returns its exit status.
 pub fn main() -> std::process::ExitCode {

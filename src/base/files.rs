@@ -95,6 +95,15 @@ pub fn write_new(path: &Path, content: &[u8]) -> io::Result<()> {
     draft.commit_new()
 }
 
+/// Moves a file, but never onto another.
+pub fn move_new(from: &Path, to: &Path) -> io::Result<()> {
+    if to.symlink_metadata().is_ok() {
+        return Err(ErrorKind::AlreadyExists.into());
+    }
+    make_parent(to)?;
+    fs::rename(from, to)
+}
+
 pub fn make_parent(path: &Path) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)
 }

@@ -57,7 +57,7 @@ pub fn run(options: &Options) -> Result<Status> {
         true => Ok(report::write_json(&comparison, stdout)?),
         false => Ok(report::comparison::write(&comparison, stdout)?),
     })?;
-    Ok(if runs.iter().all(|run| run.mark().is_some()) { Status::Passed } else { Status::RefereeFailed })
+    Ok(if runs.iter().any(Submission::is_unjudged) { Status::RefereeFailed } else { Status::Passed })
 }
 
 fn play_both(options: &Options) -> Result<(Conditions, Vec<Submission>)> {
@@ -74,7 +74,7 @@ fn play_after(earlier: &EarlierRun, command: &str, options: &Options) -> Result<
     let conditions = environment.conditions(Some(environment.plan.settings()?));
     earlier.ensure_like(&conditions, "this command")?;
     // A package may have skipped cases that this program must play.
-    if options.problem.case.is_empty() && conditions.scoring.aggregation().is_none() {
+    if options.problem.case.is_empty() && conditions.scoring.scores_any_selection() {
         let names = earlier.run.cases.iter().map(|case| case.name.clone());
         let names: Vec<String> = names.filter(|name| environment.plan.problem.has_case(name)).collect();
         let planned = environment.plan.cases.len();

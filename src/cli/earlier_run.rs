@@ -50,7 +50,7 @@ impl EarlierRun {
 /// Both runs, with only the cases that both played, in one order. `chosen` may name some cases or parts.
 pub fn paired(mut a: EarlierRun, mut b: EarlierRun, chosen: &[String]) -> Result<(Conditions, Vec<Submission>)> {
     a.ensure_like(&b.conditions, &format!("\"{}\"", b.run.name))?;
-    if a.conditions.scoring.aggregation().is_some() {
+    if !a.conditions.scoring.scores_any_selection() {
         let dealt = |run: &Submission| run.cases.len().saturating_add(run.left_out());
         let is_whole = chosen.is_empty() && dealt(&a.run) == dealt(&b.run);
         ensure!(is_whole, "a package scores a run as a whole, so only whole runs of the same cases can be compared");

@@ -77,6 +77,8 @@ pub fn run(options: &Options) -> Result<Status> {
         fingerprint: submission.fingerprint(),
         id: submission.id.clone(),
         late: submission.late,
+        system: None,
+        other_id: None,
     };
     let languages = options.problem.languages.path.as_deref().map(build::fingerprint).transpose()?;
     let manifest = Manifest::new(&environment, languages, options.shard, submissions.iter().map(enrol).collect())?;

@@ -83,12 +83,12 @@ pub fn note(line: &str) {
 pub fn status_of(run: &Submission, min_score: Option<f64>) -> Status {
     let has_passed = match min_score {
         // A mean of equal scores may come out a last bit short.
-        Some(least) => run.verdict.is_scored() && run.score + 1e-9 >= least,
+        Some(least) => run.verdict.is_scored() && run.score.is_some_and(|score| score + 1e-9 >= least),
         None => run.verdict == Verdict::Ac,
     };
     if crate::process::interrupted() {
         Status::Interrupted
-    } else if run.mark().is_none() {
+    } else if run.is_unjudged() {
         Status::RefereeFailed
     } else if has_passed {
         Status::Passed

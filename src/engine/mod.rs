@@ -11,7 +11,6 @@ mod queue;
 pub mod replay;
 mod shortcuts;
 
-use std::cell::RefCell;
 use std::io::{Read, Seek};
 use std::ops::ControlFlow::{Break, Continue};
 use std::path::Path;
@@ -29,7 +28,8 @@ use crate::base::text::escaped;
 use crate::base::verdict::{Fault, Verdict};
 use crate::play::{self, SavedStreams, Worker};
 use crate::process::check_interrupt;
-use crate::results::{CaseResult, EntryPoint, GraderAnswer, Ruling, Submission};
+use crate::results::{CaseResult, EntryPoint, GraderAnswer, Submission};
+use crate::scoring::Layout;
 
 /// Beside other cases, a contestant may run this share past its CPU limit. If that is enough, its miss was narrow.
 const OVERRUN: f64 = 0.5;
@@ -107,7 +107,9 @@ impl Engine<'_> {
         let stored = |contestant| names.iter().map(|case| self.listener.stored(contestant, case)).collect();
         let mut results: Vec<Vec<Option<CaseResult>>> = (0..contestants.len()).map(stored).collect();
         let builds = self.build(contestants, &results)?;
-        let shortcuts = Shortcuts::new(self.environment, &results);
+        let Environment { plan, scoring, .. } = self.environment;
+        let layout = Layout::new(scoring, names).sharing_tests(|case| plan.problem.test_of(&names[case]));
+        let shortcuts = Shortcuts::new(plan, &layout, &results);
 
         let all =
             (0..contestants.len()).flat_map(|contestant| (0..names.len()).map(move |case| Task { contestant, case }));
@@ -129,7 +131,7 @@ impl Engine<'_> {
         if self.listener.wants_crashes_located() {
             self.locate_crashes(&builds, &mut results)?;
         }
-        let submissions = self.submissions(contestants, results)?.into_iter().zip(builds);
+        let submissions = self.submissions(contestants, results, &shortcuts)?.into_iter().zip(builds);
         Ok(submissions.map(|(submission, builds)| submission.started_at(builds.and_then(|it| it.entry()))).collect())
     }
 
@@ -161,7 +163,7 @@ impl Engine<'_> {
         shortcuts: &Shortcuts,
         is_alone: bool,
     ) -> Result<Option<CaseResult>> {
-        let reused = match shortcuts.step(task, is_alone)? {
+        let reused = match shortcuts.step(task, is_alone) {
             // Only a play has bytes to save.
             Step::Reuse(result) if self.listener.save_folder().is_none() => Some(*result),
             Step::Play | Step::Reuse(_) => None,
@@ -212,28 +214,23 @@ impl Engine<'_> {
         &self,
         contestants: &[Contestant],
         results: Vec<Vec<Option<CaseResult>>>,
+        shortcuts: &Shortcuts,
     ) -> Result<Vec<Submission>> {
-        let Environment { plan, scoring, .. } = self.environment;
         let submission = |(number, mut cases): (usize, Vec<Option<CaseResult>>)| {
             // Cases that were under way beside the one that stopped the run must not make the result depend on `-j`.
             if let Some(last) = cases.iter().position(|case| case.as_ref().is_some_and(|it| self.listener.stops_at(it)))
             {
                 cases[last + 1..].fill(None);
             }
-            let answers = RefCell::new(Vec::new());
-            let grader = |arguments: &[String], members: &[Ruling]| {
-                let ruling = plan.problem.ask_grader(arguments, members)?;
-                answers.borrow_mut().push(GraderAnswer {
-                    arguments: arguments.into(),
-                    members: members.into(),
-                    ruling,
-                });
-                Ok(ruling)
-            };
-            let submission =
-                Submission::of_cases(contestants[number].name.clone(), scoring, &plan.cases, cases, &grader)?;
-            if !answers.borrow().is_empty() {
-                self.listener.graded(number, answers.take())?;
+            let (submission, grader) = shortcuts.score(number, contestants[number].name.clone(), cases);
+            if let Some(failure) = grader.first_failure() {
+                check_interrupt()?;
+                if !self.keeps_going {
+                    return Err(Error::Interactor(failure));
+                }
+            }
+            if !grader.answers().is_empty() {
+                self.listener.graded(number, grader.answers().clone())?;
             }
             Ok(submission)
         };

@@ -1,12 +1,12 @@
-//! Spares the cases of a package that need no play: those after an early stop, and tests that groups share.
+//! Each contestant's results so far, which workers share. The scoring tree says from them what each case still needs.
 
-use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::{Environment, Task};
-use crate::base::error::Result;
+use super::Task;
+use crate::base::text::escaped;
 use crate::problem::Plan;
-use crate::results::{CaseResult, Group};
+use crate::results::{CaseResult, GraderLog, Submission};
+use crate::scoring::{self, Layout, Outcome, Tally};
 
 pub enum Step {
     Play,
@@ -18,28 +18,29 @@ pub enum Step {
 
 pub struct Shortcuts<'a> {
     plan: &'a Plan,
-    scoring: &'a Group,
-    /// One for each contestant; none unless the problem is a package.
-    progress: Vec<Mutex<Progress>>,
+    layout: &'a Layout<'a>,
+    /// One for each contestant, unless no play can be spared.
+    progress: Vec<Mutex<Progress<'a>>>,
+    graders: Vec<GraderLog>,
 }
 
-struct Progress {
+struct Progress<'a> {
     results: Vec<Option<CaseResult>>,
-    is_skipped: Vec<bool>,
-    /// For each test, the case that was last started on it.
-    started: HashMap<usize, usize>,
+    tally: Tally<'a>,
 }
 
 impl<'a> Shortcuts<'a> {
     /// `stored` holds each contestant's results from before.
-    pub fn new(Environment { plan, scoring, .. }: &'a Environment, stored: &[Vec<Option<CaseResult>>]) -> Self {
-        let progress = |results: &Vec<Option<CaseResult>>| {
-            let played = (0..results.len()).filter(|&case| results[case].is_some());
-            let started = played.filter_map(|case| Some((plan.problem.test_of(&plan.cases[case])?, case))).collect();
-            Mutex::new(Progress { results: results.clone(), is_skipped: vec![false; results.len()], started })
-        };
-        let progress = scoring.aggregation().map(|_| stored.iter().map(progress).collect()).unwrap_or_default();
-        Self { plan, scoring, progress }
+    pub fn new(plan: &'a Plan, layout: &'a Layout<'a>, stored: &[Vec<Option<CaseResult>>]) -> Self {
+        let blank = |_| Mutex::new(Progress { results: vec![None; plan.cases.len()], tally: Tally::new(layout) });
+        let progress = stored.iter().filter(|_| layout.can_spare_plays()).map(blank).collect();
+        let shortcuts = Self { plan, layout, progress, graders: stored.iter().map(|_| GraderLog::default()).collect() };
+        for (contestant, results) in stored.iter().enumerate() {
+            for (case, result) in results.iter().enumerate() {
+                result.iter().for_each(|result| shortcuts.record(Task { contestant, case }, result));
+            }
+        }
+        shortcuts
     }
 
     /// Whether the result of one case can spare another.
@@ -48,36 +49,42 @@ impl<'a> Shortcuts<'a> {
     }
 
     /// A case that is played alone has no other to wait for.
-    pub(super) fn step(&self, Task { contestant, case }: Task, is_alone: bool) -> Result<Step> {
-        let Some(mut progress) = self.lock(contestant) else { return Ok(Step::Play) };
-        let Plan { problem, cases, .. } = self.plan;
-        let has_failed = progress.results.iter().flatten().any(|result| !result.verdict.is_scored());
-        if has_failed && !progress.is_skipped[case] {
-            let grader = |arguments: &[_], members: &[_]| problem.ask_grader(arguments, members);
-            progress.is_skipped = self.scoring.skipped(cases, &progress.results, &grader)?;
+    pub(super) fn step(&self, Task { contestant, case }: Task, is_alone: bool) -> Step {
+        let Some(mut progress) = self.lock(contestant) else { return Step::Play };
+        match progress.tally.begin(case) {
+            scoring::Step::Skip => Step::Leave,
+            scoring::Step::Wait if !is_alone => Step::Leave,
+            scoring::Step::Wait | scoring::Step::Play => Step::Play,
+            scoring::Step::Reuse(other) => {
+                let played = progress.results[other].as_ref();
+                let reused = played.and_then(|played| self.plan.problem.rescored(&self.plan.cases[case], played));
+                reused.map_or(Step::Play, |result| Step::Reuse(result.into()))
+            }
         }
-        if progress.is_skipped[case] {
-            return Ok(Step::Leave);
-        }
-        let Some(test) = problem.test_of(&cases[case]) else { return Ok(Step::Play) };
-        let other = progress.started.get(&test).map(|&other| progress.results[other].as_ref());
-        if let Some(result) = other.flatten().and_then(|played| problem.rescored(&cases[case], played)) {
-            return Ok(Step::Reuse(result.into()));
-        }
-        if matches!(other, Some(None)) && !is_alone {
-            return Ok(Step::Leave);
-        }
-        progress.started.insert(test, case);
-        Ok(Step::Play)
     }
 
     pub(super) fn record(&self, Task { contestant, case }: Task, result: &CaseResult) {
         if let Some(mut progress) = self.lock(contestant) {
+            progress.tally.record(case, result.outcome(), &self.grader(contestant));
             progress.results[case] = Some(result.clone());
         }
     }
 
-    fn lock(&self, contestant: usize) -> Option<MutexGuard<'_, Progress>> {
+    /// Scores a contestant's results, and gives what the package's grader has said of them.
+    pub fn score(&self, contestant: usize, name: String, results: Vec<Option<CaseResult>>) -> (Submission, &GraderLog) {
+        let submission = Submission::of_cases(name, self.layout, results, &self.grader(contestant));
+        let log = &self.graders[contestant];
+        let grader_failure = log.first_failure().filter(|_| submission.is_unjudged()).map(escaped);
+        (Submission { grader_failure, ..submission }, log)
+    }
+
+    fn grader(&self, contestant: usize) -> impl Fn(&[String], &[Outcome]) -> Outcome {
+        move |arguments, members| {
+            self.graders[contestant].answer(arguments, members, || self.plan.problem.ask_grader(arguments, members))
+        }
+    }
+
+    fn lock(&self, contestant: usize) -> Option<MutexGuard<'_, Progress<'a>>> {
         Some(self.progress.get(contestant)?.lock().unwrap_or_else(PoisonError::into_inner))
     }
 }

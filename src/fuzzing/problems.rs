@@ -13,6 +13,7 @@ use crate::problem::spec::{self, KATTIS_MANIFEST, POLYGON_MANIFEST, Spec};
 use crate::problem::{self, Plan};
 use crate::report::saved;
 use crate::results::{CaseResult, Conditions, Document, Group, Ruling, Submission};
+use crate::scoring::Layout;
 
 /// Scoring more cases would only slow the search.
 const MAX_CASES: usize = 200;
@@ -69,9 +70,9 @@ fn scored(names: &[String], scoring: Group, input: &[u8]) -> Option<Submission> 
         Some(if passes { CaseResult { verdict: Verdict::Ac, score: 1.0, ..failed } } else { failed })
     };
     let results = (names.len() <= MAX_CASES).then(|| names.iter().enumerate().map(result).collect())?;
-    let grader = |_: &[String], _: &[Ruling]| Ok(Ruling { verdict: Verdict::Ac, score: 1.0 });
-    let submission = Submission::of_cases("a".into(), &scoring, names, results, &grader).expect("this grader answers");
-    assert!(submission.score.is_finite() && submission.cases.len() + submission.skipped == names.len());
+    let grader = |_: &[String], _: &[Ruling]| Ruling { verdict: Verdict::Ac, score: 1.0 };
+    let submission = Submission::of_cases("a".into(), &Layout::new(&scoring, names), results, &grader);
+    assert!(submission.score.is_none_or(f64::is_finite) && submission.cases.len() + submission.skipped == names.len());
     let conditions = Conditions { game: "interactor".into(), seed: "1".into(), scoring, ..Conditions::default() };
     let json = serde_json::to_string(&Document::run(conditions, submission.clone())).expect("a result is plain data");
     show(&saved::parse(&json).expect("a result reads back"));

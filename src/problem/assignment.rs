@@ -35,11 +35,11 @@ impl Assignment {
 impl Part {
     fn new(options: &Options, loading: Loading) -> Result<Self> {
         let (name, points) = (options.get(&NAME)?.expect("a part has a name"), options.get(&POINTS)?);
-        let rule = Rule::Part {
+        let rule = Rule::Part(crate::scoring::Part {
             points: options.about(&NAME, || points.context("this part has no `points`"))?,
             full_score: options.get(&FULL_SCORE)?.unwrap_or(results::FULL_SCORE),
             all_or_nothing: options.flag(&ALL_OR_NOTHING)?,
-        };
+        });
         let given = options.get(&SEED)?.unwrap_or(loading.seed.given);
         let problem =
             super::load(options, Loading { seed: Seed { given, dealing: own_seed(given, &name) }, ..loading })?;

@@ -17,7 +17,8 @@ pub fn write(comparison: &Comparison, output: &mut dyn Write) -> io::Result<()> 
     let sides = [("A", a), ("B", b)];
     let rows = sides.iter().map(|(side, contender)| {
         let failed = verdict_counts(contender.failed.iter().map(|case| case.verdict));
-        let mut row = vec![("", Cell::left(side)), ("score", Cell::right(cells::score(contender.score)))];
+        let mut row =
+            vec![("", Cell::left(side)), ("score", Cell::right(contender.score.map_or("none".into(), cells::score)))];
         row.extend(contender.groups.iter().map(|part| (part.name.as_str(), Cell::right(cells::score(part.score)))));
         row.extend([("failed", Cell::left(failed.join(", "))), ("solver", Cell::left(escaped(contender.name)))]);
         row

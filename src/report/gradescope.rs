@@ -22,7 +22,8 @@ pub fn results(document: &Document) -> Result<Value> {
         [only] => (format!("{}; {}{}", only.verdict, only.case_summary(), entry(only)), own_tests(only)),
         _ => (class_summary(class), class.iter().map(|each| submission_test(each, class.len() as f64)).collect()),
     };
-    let score = rounded(class.iter().map(|submission| submission.score).sum::<f64>() / class.len().max(1) as f64);
+    let score =
+        rounded(class.iter().filter_map(|submission| submission.score).sum::<f64>() / class.len().max(1) as f64);
     let order = if document.conditions.scoring.minimize { "asc" } else { "desc" };
     // Unless told that it is text, Gradescope renders output and names as HTML.
     Ok(json!({
@@ -67,7 +68,13 @@ fn submission_test(submission: &Submission, shares: f64) -> Value {
     let (mark, entry) = (submission.shown_mark(), entry(submission));
     let output = format!("{}  {mark}{entry}  {}", submission.verdict, submission.reason());
     let most = submission.full_mark();
-    test(&submission.shown_name(), submission.verdict, submission.score / shares, most / shares, output.trim_end())
+    test(
+        &submission.shown_name(),
+        submission.verdict,
+        submission.score.unwrap_or_default() / shares,
+        most / shares,
+        output.trim_end(),
+    )
 }
 
 fn test(name: &str, verdict: Verdict, score: f64, max_score: f64, output: &str) -> Value {

@@ -65,9 +65,10 @@ pub fn write_changes(before: &Document, now: &Document, output: &mut dyn Write) 
     if changed.is_empty() {
         return writeln!(output, "\nSince the last run, no case has changed.");
     }
-    let (old, new) = (outcome(before.verdict, before.score), outcome(now.verdict, now.score));
-    let (count, change) = (counted(changed.len(), "case"), now.score - before.score);
-    writeln!(output, "\nSince the last run, {count} changed: {old} -> {new} ({change:+.2})")?;
+    let [old, new] =
+        [before, now].map(|run| run.score.map_or(run.verdict.to_string(), |score| outcome(run.verdict, score)));
+    let change = before.score.zip(now.score).map(|(old, new)| format!(" ({:+.2})", new - old)).unwrap_or_default();
+    writeln!(output, "\nSince the last run, {} changed: {old} -> {new}{change}", counted(changed.len(), "case"))?;
     changed.sort_by(|a, b| (b.1.score - b.0.score).abs().total_cmp(&(a.1.score - a.0.score).abs()));
     let row = |(old, new): &(&CaseResult, &CaseResult)| {
         vec![

@@ -113,6 +113,9 @@ impl Submission {
 
     /// The message of the deciding case; empty for AC.
     pub fn reason(&self) -> String {
+        if let Some(failure) = &self.grader_failure {
+            return escaped(failure);
+        }
         match self.deciding_case("", self.verdict).map(|place| &self.cases[place]) {
             None => String::new(),
             Some(case) => match case.verdict {

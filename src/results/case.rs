@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::base::verdict::Verdict;
+use crate::scoring::Outcome;
 
 /// A game's figures for one case, such as `total` and `mean`. Each is a column of the table.
 pub type Figures = serde_json::Map<String, serde_json::Value>;
@@ -102,6 +103,10 @@ impl std::fmt::Display for Crash {
 pub struct RoundResult(Box<RawValue>);
 
 impl CaseResult {
+    pub fn outcome(&self) -> Outcome {
+        Outcome { verdict: self.verdict, score: self.score }
+    }
+
     /// Its score, unless the referee failed on it.
     pub fn mark(&self) -> Option<f64> {
         (self.verdict != Verdict::Je).then_some(self.score)

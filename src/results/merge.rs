@@ -95,19 +95,29 @@ fn join_namesakes(mut entries: Vec<Entry>, scoring: &Group) -> Vec<Entry> {
     }
     let mut played = BTreeSet::new();
     let is_new = |entry| case_names(entry).into_iter().all(|name| played.insert(name));
-    // A package's groups cannot be scored again without the order of its cases, and its grader.
-    let is_package = scoring.aggregation().is_some();
-    if !is_package && entries.iter().all(|entry| entry.submission.unplayed == 0) && entries.iter().all(is_new) {
+    let is_plain = |Entry { submission, .. }: &Entry| {
+        submission.unplayed == 0 && submission.review.is_none() && submission.decision.is_none()
+    };
+    if scoring.scores_any_selection() && entries.iter().all(is_plain) && entries.iter().all(is_new) {
         let origin = entries[0].origin.clone();
-        let Submission { name, arguments, id, late, entry, language, .. } = entries[0].submission.clone();
+        let Submission { name, arguments, id, late, system, other_id, entry, language, .. } =
+            entries[0].submission.clone();
         let mut cases: Vec<_> = entries.into_iter().flat_map(|entry| entry.submission.cases).collect();
         cases.sort_by_cached_key(|case| {
             let group = scoring.groups.iter().position(|group| Group::is_within(&case.name, &group.name));
             let (folder, last) = case.name.rsplit_once('/').unwrap_or(("", &case.name));
             (group, folder.to_owned(), last.parse::<u64>().ok(), last.to_owned())
         });
-        let submission =
-            Submission { arguments, id, late, entry, language, ..Submission::new(name, scoring, cases, &[]) };
+        let submission = Submission {
+            arguments,
+            id,
+            late,
+            system,
+            other_id,
+            entry,
+            language,
+            ..Submission::new(name, scoring, cases, &[])
+        };
         return vec![Entry { origin, submission }];
     }
     if entries.iter().any(|entry| entry.submission.arguments != entries[0].submission.arguments) {

@@ -1,26 +1,29 @@
 //! What judging yields. These types are the JSON format, and all that a report reads.
 //! Text in them that a contestant wrote has been through `text::escaped`.
 
-mod aggregation;
 mod case;
 pub mod comparison;
+mod decision;
 mod entry;
 pub mod grade_folder;
-mod group;
+mod grader_log;
 pub mod history;
 mod merge;
-mod package_scorer;
 mod settings;
 mod submission;
 
-pub use aggregation::{Aggregation, GraderAnswer, Ruling, ScoreRule, VerdictRule};
 pub use case::{CaseLimits, CaseResult, CaseUsage, Crash, Explanation, Figures, RoundResult};
+pub use decision::Decision;
 pub use entry::EntryPoint;
-pub use group::{FULL_SCORE, Group, GroupResult, Rule};
+pub use grader_log::{GraderAnswer, GraderLog};
 pub use merge::{Saved, common_guards, merge};
 use serde::{Deserialize, Serialize, Serializer};
 pub use settings::Settings;
 pub use submission::Submission;
+
+pub use crate::scoring::{
+    Aggregation, FULL_SCORE, Group, GroupResult, Outcome as Ruling, Rule, ScoreRule, VerdictRule,
+};
 
 /// The format of a document that every release reads rightly.
 pub const FIRST_FORMAT: u32 = 1;

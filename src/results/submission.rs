@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::group::FULL_SCORE;
-use super::{CaseResult, EntryPoint, Group, GroupResult};
+use super::{CaseResult, Decision, EntryPoint};
 use crate::base::verdict::Verdict;
+use crate::scoring::{AskGrader, FULL_SCORE, Group, GroupResult, Layout, Outcome, Summary};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Submission {
@@ -18,7 +18,13 @@ pub struct Submission {
     pub id: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub late: Option<bool>,
-    /// The file that was started. It is absent, as is `language`, if there was none or the first release judged it.
+    /// The course system that gave the id: `canvas`, `moodle` or `blackboard`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub system: Option<String>,
+    /// Where Canvas's file names can be read in two ways, the id of the other reading. The roster settles it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub other_id: Option<String>,
+    /// The file that was started. It is absent, as is `language`, if that is not known.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub entry: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -35,12 +41,25 @@ pub struct Submission {
     /// Whose work the teacher says it is, each by an id, a login or an email address of the roster.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub students: Vec<String>,
-    /// In a class. Equal scores share a rank: 1, 2, 2, 4. To show one, use [`Self::standing`].
+    /// What the teacher has decided. The score includes it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub decision: Option<Decision>,
+    /// Set on all submissions that have the very same files: the first of their names.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub identical: Option<String>,
+    /// In a class, if it has a mark. Equal scores share a rank: 1, 2, 2, 4.
+    #[serde(default)]
     pub rank: Option<usize>,
     pub verdict: Verdict,
-    /// To show it, use [`Self::mark`].
-    pub score: f64,
+    /// Its mark. There is none if the referee failed, if it is held for review, or if it failed a case where lower
+    /// scores are better.
+    pub score: Option<f64>,
+    /// What its cases earned, if a review or a decision keeps that from being its score.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub measured: Option<f64>,
+    /// How a package's grader failed on it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub grader_failure: Option<String>,
     /// Only with groups.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_score: Option<f64>,
@@ -61,34 +80,89 @@ fn is_zero(count: &usize) -> bool {
 }
 
 impl Submission {
+    /// For scoring that needs no grader. `unplayed` names the cases that have no result.
     pub fn new(name: String, scoring: &Group, cases: Vec<CaseResult>, unplayed: &[&str]) -> Self {
-        let (whole, groups) = scoring.assess(&cases, unplayed);
-        Self {
+        let names: Vec<&str> = cases.iter().map(|case| case.name.as_str()).chain(unplayed.iter().copied()).collect();
+        let layout = Layout::new(scoring, &names);
+        let results = cases.into_iter().map(Some).chain(unplayed.iter().map(|_| None)).collect();
+        Self::of_cases(name, &layout, results, &|_, _| Outcome::failed(Verdict::Je))
+    }
+
+    /// `results` has a place for each case of the layout. Those that do not count are dropped, even if they were played.
+    pub fn of_cases(name: String, layout: &Layout, results: Vec<Option<CaseResult>>, grader: AskGrader) -> Self {
+        let outcomes = results.iter().map(|result| result.as_ref().map(CaseResult::outcome));
+        let Summary { outcome, max_score, groups, is_skipped } = Summary::new(layout, outcomes, grader);
+        let skipped = is_skipped.iter().filter(|&&is_skipped| is_skipped).count();
+        let counted = results.into_iter().zip(&is_skipped).filter(|(_, is_skipped)| !**is_skipped);
+        let cases: Vec<CaseResult> = counted.filter_map(|(result, _)| result).collect();
+        let mut submission = Self {
             name,
             arguments: Vec::new(),
             id: None,
             late: None,
+            system: None,
+            other_id: None,
             entry: None,
             language: None,
             review: None,
             candidates: Vec::new(),
             repairs: Vec::new(),
             students: Vec::new(),
+            decision: None,
+            identical: None,
             rank: None,
-            verdict: whole.verdict,
-            score: whole.score,
-            max_score: (!groups.is_empty()).then_some(whole.max_score),
+            verdict: outcome.verdict,
+            score: Some(outcome.score),
+            measured: None,
+            grader_failure: None,
+            max_score,
             groups,
-            unplayed: unplayed.len(),
-            skipped: 0,
+            unplayed: is_skipped.len() - skipped - cases.len(),
+            skipped,
             cases,
+        };
+        submission.drop_meaningless_score(layout.root());
+        submission
+    }
+
+    /// A case that the referee failed on has no score. Where lower is better, neither has a case that failed: its 0
+    /// would improve the mean, and so might leaving it out.
+    pub(super) fn drop_meaningless_score(&mut self, scoring: &Group) {
+        let is_flattering = scoring.minimize && (self.failures() > 0 || !self.verdict.is_scored());
+        if self.is_unjudged() || is_flattering {
+            self.score = None;
         }
     }
 
+    /// Adds what was found when its program was looked for. That may hold it for review.
     pub fn started_at(self, entry: Option<EntryPoint>) -> Self {
         let EntryPoint { file, language, review, candidates, repairs } = entry.unwrap_or_default();
         let (entry, language) = (!file.is_empty()).then_some((file, language)).unzip();
-        Self { entry, language, review, candidates, repairs, ..self }
+        let mut submission = Self { entry, language, candidates, repairs, ..self };
+        review.into_iter().for_each(|reason| submission.hold(reason));
+        submission
+    }
+
+    pub fn hold(&mut self, reason: String) {
+        self.measured = self.score.take().or(self.measured);
+        self.review = Some(reason);
+    }
+
+    pub fn apply(&mut self, decision: Decision) {
+        let measured = self.measured.or(self.score);
+        if decision.accept || decision.mark.is_some() {
+            self.review = None;
+        }
+        let mark = decision.mark.or(measured).filter(|_| self.review.is_none());
+        // A penalty takes a mark down to 0 and no further.
+        self.score = mark.map(|mark| (mark + decision.adjust.unwrap_or(0.0)).max(mark.min(0.0)));
+        self.measured = measured.filter(|_| measured != self.score);
+        self.decision = Some(decision);
+    }
+
+    /// Whether the referee, an interactor or a grader failed on it.
+    pub fn is_unjudged(&self) -> bool {
+        self.verdict == Verdict::Je || self.first_unjudged().is_some()
     }
 
     /// A case that the referee failed on.
@@ -96,9 +170,8 @@ impl Submission {
         self.cases.iter().find(|case| case.mark().is_none())
     }
 
-    /// Its score, unless the referee failed on one of its cases or it is held for review.
     pub fn mark(&self) -> Option<f64> {
-        (self.first_unjudged().is_none() && self.review.is_none()).then_some(self.score)
+        self.score
     }
 
     /// The score that earns full marks. Without parts, word play may pass it.
@@ -106,9 +179,8 @@ impl Submission {
         self.max_score.unwrap_or(FULL_SCORE)
     }
 
-    /// Its rank, if it has a mark.
     pub fn standing(&self) -> Option<usize> {
-        self.mark().and(self.rank)
+        self.rank
     }
 
     pub fn cases_of<'a>(&'a self, group: &'a GroupResult) -> impl Iterator<Item = &'a CaseResult> {
@@ -117,7 +189,8 @@ impl Submission {
 
     /// The score of one of its groups, unless the referee failed on a case there.
     pub fn mark_of(&self, group: &GroupResult) -> Option<f64> {
-        self.cases_of(group).all(|case| case.mark().is_some()).then_some(group.score)
+        let is_judged = group.verdict != Verdict::Je && self.cases_of(group).all(|case| case.mark().is_some());
+        is_judged.then_some(group.score)
     }
 
     /// The cases that it has no result for.
@@ -135,18 +208,18 @@ impl Submission {
 pub(super) fn rank(submissions: &mut [Submission], minimize: bool) {
     let place = |submission: &Submission| {
         // Sums of the same scores in another order may differ in their last bits.
-        let score = submission.mark().map(|mark| (mark * 1e9).round() as i128);
+        let score = submission.score.map(|mark| (mark * 1e9).round() as i128);
         match score {
-            None => (usize::MAX, 0),
-            // Failing a case must not be a way to a low score.
-            Some(score) if minimize => (submission.failures(), score),
+            Some(score) if minimize => (0, score),
             Some(score) => (0, score.saturating_neg()),
+            None if submission.is_unjudged() || submission.review.is_some() => (2, 0),
+            None => (1, submission.failures() as i128),
         }
     };
     submissions.sort_by_cached_key(|submission| (place(submission), submission.name.clone()));
     let mut ahead = 0;
     for tied in submissions.chunk_by_mut(|a, b| place(a) == place(b)) {
-        tied.iter_mut().for_each(|submission| submission.rank = Some(ahead + 1));
+        tied.iter_mut().for_each(|submission| submission.rank = submission.score.map(|_| ahead + 1));
         ahead += tied.len();
     }
 }
@@ -159,7 +232,7 @@ mod tests {
     fn only_rounding_errors_are_ties() {
         let scores = [("a", 0.3), ("b", 0.1 + 0.2), ("c", 0.3001), ("d", 0.0)];
         let blank = |name: &str| Submission::new(name.into(), &Group::default(), Vec::new(), &[]);
-        let mut class = scores.map(|(name, score)| Submission { score, ..blank(name) });
+        let mut class = scores.map(|(name, score)| Submission { score: Some(score), ..blank(name) });
         rank(&mut class, false);
         assert_eq!(class.map(|each| format!("{} {}", each.rank.unwrap(), each.name)), ["1 c", "2 a", "2 b", "4 d"]);
     }

@@ -41,7 +41,7 @@ fn getting_started(games: &[GameParts], skeletons: &[String]) -> Result<String> 
 fn marks(Environment { plan, scoring, .. }: &Environment) -> String {
     let row = |part: &Group| {
         let (points, rule) = match part.rule {
-            Rule::Part { points, full_score, all_or_nothing } => {
+            Rule::Part(crate::scoring::Part { points, full_score, all_or_nothing }) => {
                 let condition = if all_or_nothing { "; no points unless every round is complete" } else { "" };
                 (points, format!("{full_score}{condition}"))
             }

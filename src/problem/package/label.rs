@@ -107,7 +107,9 @@ impl LabelCheck {
     }
 
     fn scores(&self, result: &Submission) -> Vec<f64> {
-        let Some(glob) = self.scope.as_ref().filter(|&glob| glob != "secret") else { return vec![result.score] };
+        let Some(glob) = self.scope.as_ref().filter(|&glob| glob != "secret") else {
+            return Vec::from_iter(result.score);
+        };
         let groups = result.groups.iter().filter(|group| fast_glob::glob_match(glob, &group.name));
         groups.map(|group| group.score).collect()
     }

@@ -75,8 +75,8 @@ pub fn case_sort_key(case: &CaseResult, scoring: &Group) -> String {
     sort_key(case.mark(), scoring.group_of(&case.name).minimize && !case.verdict.is_scored())
 }
 
-pub fn submission_sort_key(submission: &Submission, scoring: &Group) -> String {
-    sort_key(submission.mark(), scoring.minimize && submission.failures() > 0)
+pub fn submission_sort_key(submission: &Submission) -> String {
+    sort_key(submission.score, false)
 }
 
 /// What a reader must know of a group to make sense of its score.
@@ -86,7 +86,7 @@ pub fn remarks(submission: &Submission, group: &GroupResult, scoring: &Group) ->
     let remarks = [
         rules.game.as_deref().filter(|_| has_several_games),
         rules.minimize.then_some("a lower score of a case is better"),
-        matches!(rules.rule, Rule::Part { all_or_nothing: true, .. }).then_some("no points unless every case is AC"),
+        matches!(&rules.rule, Rule::Part(part) if part.all_or_nothing).then_some("no points unless every case is AC"),
         (!rules.hidden && submission.cases_of(group).next().is_none()).then_some("not played"),
         rules.hidden.then_some("cases hidden from students"),
     ];

@@ -77,8 +77,8 @@ pub enum Basis {
 #[derive(Debug, Serialize)]
 pub struct Contender<'a> {
     pub name: &'a str,
-    /// As in a run: a failed case counts as 0.
-    pub score: f64,
+    /// As in a run.
+    pub score: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_score: Option<f64>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
@@ -138,13 +138,17 @@ pub fn compare<'a>(conditions: &'a Conditions, a: &'a Submission, b: &'a Submiss
         (_, Some([low, high])) if low > 0.0 || high < 0.0 => (Some(ahead(low)), Basis::Scores),
         _ => (None, Basis::Chance),
     };
+    let lead = match (a.score, b.score) {
+        (Some(a), Some(b)) => a - b,
+        _ => values.iter().sum(),
+    };
     let leader = match a.failures().cmp(&b.failures()) {
         Ordering::Less if minimize => Side::A,
         Ordering::Greater if minimize => Side::B,
-        _ => ahead(a.score - b.score),
+        _ => ahead(lead),
     };
-    let (better, basis) = if conditions.scoring.aggregation().is_some() {
-        let is_tie = (a.score - b.score).abs() <= TIE && (!minimize || a.failures() == b.failures());
+    let (better, basis) = if !conditions.scoring.scores_any_selection() {
+        let is_tie = lead.abs() <= TIE && (!minimize || a.failures() == b.failures());
         ((!is_tie).then_some(leader), Basis::Package)
     } else if favoured.0.is_some_and(|side| side != leader) {
         (None, Basis::Mixed)

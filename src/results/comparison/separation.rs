@@ -16,8 +16,10 @@ const TOLERATED: f64 = 0.03;
 /// It is the margin of error of a mean, from the scores that are left once each submission's level and each case's
 /// difficulty are taken out. Only submissions that completed every round take part, as a bug is not luck.
 pub fn luck_margin(Document { conditions, submissions, .. }: &Document) -> Option<f64> {
-    let complete: Vec<&Submission> = submissions.iter().filter(|each| each.verdict == Verdict::Ac).collect();
-    let smallest_gap = complete.windows(2).map(|pair| (pair[0].score - pair[1].score).abs()).filter(|&gap| gap > TIE);
+    let complete: Vec<&Submission> =
+        submissions.iter().filter(|each| each.verdict == Verdict::Ac && each.measured.is_none()).collect();
+    let marks: Vec<f64> = complete.iter().filter_map(|each| each.score).collect();
+    let smallest_gap = marks.windows(2).map(|pair| (pair[0] - pair[1]).abs()).filter(|&gap| gap > TIE);
     let smallest_gap = smallest_gap.min_by(f64::total_cmp)?;
 
     let (worth, cases) = (Worth::new(&conditions.scoring, complete[0]), &complete[0].cases);
@@ -38,7 +40,7 @@ pub fn luck_margin(Document { conditions, submissions, .. }: &Document) -> Optio
         Err(_) if dealt.is_empty() => 0.0,
         Err(_) => f64::INFINITY,
     };
-    let best = complete.iter().map(|each| each.score.abs()).fold(0.0, f64::max);
+    let best = marks.iter().map(|mark| mark.abs()).fold(0.0, f64::max);
     // The difference of two marks has the luck of both.
     (margin > TOLERATED * best && margin * 2f64.sqrt() > smallest_gap).then_some(margin)
 }

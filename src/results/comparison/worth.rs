@@ -20,8 +20,7 @@ impl<'a> Worth<'a> {
     /// A case's score, scaled so that the mean over all cases is the mark, were no part capped at its points.
     pub fn of(&self, case: &CaseResult) -> f64 {
         let group = self.scoring.group_of(&case.name);
-        let Rule::Part { points, full_score, .. } = group.rule else { return case.score };
-        let share = if group.minimize { full_score / case.score.max(full_score) } else { case.score / full_score };
-        points * share * self.dilution[group.name.as_str()]
+        let Rule::Part(part) = &group.rule else { return case.score };
+        part.points * part.share(case.score, group.minimize) * self.dilution[group.name.as_str()]
     }
 }

@@ -38,6 +38,12 @@ pub struct Enrolled {
     pub id: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub late: Option<bool>,
+    /// The course system that gave the id: `canvas`, `moodle` or `blackboard`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub system: Option<String>,
+    /// Where Canvas's file names can be read in two ways, the id of the other reading. The roster settles it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub other_id: Option<String>,
 }
 
 /// All that must be equal for stored cases to count.

@@ -82,7 +82,13 @@ impl GradeFolder {
             json_file::read(&self.case_path(enrolled, &case.name), parse_json::<StoredCase<IgnoredAny>>).ok()?.entry
         };
         let entry = submission.cases.iter().find_map(stored_entry);
-        Submission { id: enrolled.id.clone(), late: enrolled.late, ..submission.started_at(entry) }
+        Submission {
+            id: enrolled.id.clone(),
+            late: enrolled.late,
+            system: enrolled.system.clone(),
+            other_id: enrolled.other_id.clone(),
+            ..submission.started_at(entry)
+        }
     }
 
     /// Nothing if this version of the submission has not played the case under these settings.

@@ -1,12 +1,14 @@
 //! Reads grade folders back as one class.
 
+use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::{Enrolled, GradeFolder, MANIFEST, Manifest, Shard};
 use crate::base::error::{Context, Result, bail, ensure};
-use crate::base::text::{excerpt, shown_path};
-use crate::results::{self, Document, Ruling, Saved, Submission};
+use crate::base::text::{counted, escaped, excerpt, shown_path};
+use crate::results::{self, Document, GraderLog, Saved, Submission};
+use crate::scoring::{Layout, Outcome};
 
 const NAMED_MISSING: usize = 20;
 
@@ -66,24 +68,33 @@ fn mismatch(manifest: &Manifest, first: &Manifest) -> Option<String> {
 fn finished(folder: &GradeFolder) -> Result<Vec<Submission>> {
     let manifest = &folder.manifest;
     let enrolled = manifest.submissions.iter().filter(|submission| manifest.is_in_shard(submission));
-    enrolled.map(|submission| Ok(folder.describe(submission, scored(folder, submission)?))).collect()
+    let layout = Layout::new(&manifest.scoring, &manifest.settings.cases);
+    enrolled.map(|submission| Ok(folder.describe(submission, scored(folder, &layout, submission)?))).collect()
 }
 
-fn scored(folder: &GradeFolder, submission: &Enrolled) -> Result<Submission> {
-    let (names, scoring) = (&folder.manifest.settings.cases, &folder.manifest.scoring);
+fn scored(folder: &GradeFolder, layout: &Layout, submission: &Enrolled) -> Result<Submission> {
+    let names = &folder.manifest.settings.cases;
     let unfinished = |what: &str| {
         let (folder, name) = (shown_path(&folder.path), excerpt(&submission.name));
         format!("{folder} is unfinished: {name} has no result for {what}; run its grade command again")
     };
     let results = names.iter().map(|case| folder.read_case(submission, case)).collect::<Result<Vec<_>>>()?;
-    let answers = folder.read_answers(submission)?;
-    let grader = |arguments: &[String], members: &[Ruling]| {
-        let answer = answers.iter().find(|answer| answer.arguments == arguments && answer.members == members);
-        answer.map(|answer| answer.ruling).with_context(|| unfinished("a group"))
+    let missing: Vec<&String> =
+        names.iter().zip(&results).filter(|(_, result)| result.is_none()).map(|it| it.0).collect();
+    let (log, lacks_answer) = (GraderLog::of(folder.read_answers(submission)?), Cell::new(false));
+    let grader = |arguments: &[String], members: &[Outcome]| {
+        log.answer(arguments, members, || {
+            lacks_answer.set(true);
+            bail!("the grader was not asked")
+        })
     };
-    let is_skipped = scoring.skipped(names, &results, &grader)?;
-    if let Some(missing) = (0..names.len()).find(|&case| results[case].is_none() && !is_skipped[case]) {
-        bail!("{}", unfinished(&format!("case {}", excerpt(&names[missing]))));
+    let scored = Submission::of_cases(submission.name.clone(), layout, results, &grader);
+    ensure!(!lacks_answer.get(), "{}", unfinished("a group"));
+    match (scored.unplayed, scored.skipped) {
+        (0, _) => {}
+        (_, 0) => bail!("{}", unfinished(&format!("case {}", excerpt(missing[0])))),
+        (unplayed, _) => bail!("{}", unfinished(&counted(unplayed, "case"))),
     }
-    Submission::of_cases(submission.name.clone(), scoring, names, results, &grader)
+    let grader_failure = log.first_failure().filter(|_| scored.is_unjudged()).map(escaped);
+    Ok(Submission { grader_failure, ..scored })
 }

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Group, Rule};
-use crate::base::error::Result;
+use super::rule::Members;
+use super::{AskGrader, Group, Outcome, Rule, sum};
 use crate::base::verdict::Verdict;
 
 /// A sum of shares may fall short of the whole by this much.
@@ -50,24 +50,6 @@ pub enum ScoreRule {
     AllOrNothing,
 }
 
-/// The result of a case or a group, as its parent sees it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Ruling {
-    pub verdict: Verdict,
-    pub score: f64,
-}
-
-/// What a package's grader was asked, and what it said.
-#[derive(Serialize, Deserialize)]
-pub struct GraderAnswer {
-    pub arguments: Vec<String>,
-    pub members: Vec<Ruling>,
-    pub ruling: Ruling,
-}
-
-/// Asks a package's grader, with these arguments, about the members of a group.
-pub type AskGrader<'a> = &'a dyn Fn(&[String], &[Ruling]) -> Result<Ruling>;
-
 impl Aggregation {
     pub fn new(score: ScoreRule, max_score: Option<f64>) -> Self {
         Self { score, max_score, ..Self::default() }
@@ -77,23 +59,25 @@ impl Aggregation {
         Group { name, rule: Rule::Package(self), groups, ..Group::default() }
     }
 
-    /// Unless `is_final`, some members are still to be played, and the group is at best PA.
-    pub(super) fn ruling(&self, members: &[Ruling], is_final: bool, grader: AskGrader) -> Result<Ruling> {
-        if let Some(unjudged) = members.iter().find(|member| matches!(member.verdict, Verdict::Je | Verdict::Ce)) {
-            return Ok(Ruling { score: 0.0, ..*unjudged });
+    /// While some members are still to be played, the group is at best PA, and no grader is asked.
+    pub(super) fn combine(&self, members: &Members, grader: AskGrader) -> Outcome {
+        let is_met = |verdict: &Verdict| members.outcomes.iter().any(|member| member.verdict == *verdict);
+        if let Some(unjudged) = [Verdict::Je, Verdict::Ce].into_iter().find(is_met) {
+            return Outcome::failed(unjudged);
         }
-        let members = if self.ignores_sample { &members[members.len().saturating_sub(1)..] } else { members };
-        let Ruling { verdict, score } = match &self.grader {
-            Some(arguments) if is_final => grader(arguments, members)?,
-            None if is_final || self.score != ScoreRule::AllOrNothing => self.combine(members),
-            _ => Ruling { score: 0.0, ..self.combine(members) },
+        let is_final = members.are_final;
+        let ignored = if self.ignores_sample { members.outcomes.len().saturating_sub(1) } else { 0 };
+        let members = &members.outcomes[ignored..];
+        let Outcome { verdict, score } = match &self.grader {
+            Some(arguments) if is_final => grader(arguments, members),
+            None if is_final || self.score != ScoreRule::AllOrNothing => self.by_built_in_rules(members),
+            _ => Outcome { score: 0.0, ..self.by_built_in_rules(members) },
         };
         let accepted = if is_final && self.is_full(score, members) { Verdict::Ac } else { Verdict::Pa };
-        Ok(Ruling { verdict: if verdict.is_scored() { accepted } else { verdict }, score })
+        Outcome { verdict: if verdict.is_scored() { accepted } else { verdict }, score }
     }
 
-    /// By the built-in rules.
-    fn combine(&self, members: &[Ruling]) -> Ruling {
+    fn by_built_in_rules(&self, members: &[Outcome]) -> Outcome {
         let mut errors = members.iter().map(|member| member.verdict).filter(|verdict| !verdict.is_scored());
         let is_clean = errors.clone().next().is_none();
         let error = match self.verdict {
@@ -106,11 +90,11 @@ impl Aggregation {
             ScoreRule::AllOrNothing => self.max_score.filter(|_| is_clean).unwrap_or_default(),
             rule => rule.apply(&Vec::from_iter(members.iter().map(|member| member.score))),
         };
-        Ruling { verdict: error.unwrap_or(Verdict::Ac), score }
+        Outcome { verdict: error.unwrap_or(Verdict::Ac), score }
     }
 
     /// Whether an accepted group is AC, and not PA.
-    fn is_full(&self, score: f64, members: &[Ruling]) -> bool {
+    fn is_full(&self, score: f64, members: &[Outcome]) -> bool {
         match self.max_score {
             Some(most) if most > 0.0 => score >= most * (1.0 - ROUNDING),
             _ => members.iter().all(|member| member.verdict == Verdict::Ac),
@@ -121,7 +105,7 @@ impl Aggregation {
 impl ScoreRule {
     /// Of members that were all accepted. For `AllOrNothing`, each is worth what the group is.
     pub fn apply(self, scores: &[f64]) -> f64 {
-        let sum = scores.iter().fold(0.0, |sum, score| sum + score);
+        let sum = sum(scores.iter().copied());
         match self {
             Self::Sum => sum,
             Self::Mean => sum / scores.len().max(1) as f64,

@@ -1,0 +1,107 @@
+//! Places the cases of one command in the tree of groups. This is done once, and serves every contestant.
+
+use std::collections::HashMap;
+
+use super::Group;
+
+pub struct Layout<'a> {
+    /// The root comes first, and each group before those below it.
+    pub(super) groups: Vec<PlacedGroup<'a>>,
+    pub(super) cases: Vec<Place>,
+    /// For each case, a number that it shares with the cases that need only one play between them.
+    pub(super) tests: Vec<Option<usize>>,
+}
+
+pub(super) struct PlacedGroup<'a> {
+    pub group: &'a Group,
+    parent: Option<usize>,
+    /// None for the root, and for a group that holds none of the cases.
+    pub place: Option<Place>,
+    /// In the order of their first cases.
+    pub members: Vec<Member>,
+    /// The later groups that are skipped unless this one is passed.
+    pub dependants: Vec<usize>,
+}
+
+/// A case or a group, by its index in the layout.
+#[derive(Clone, Copy)]
+pub(super) enum Member {
+    Case(usize),
+    Group(usize),
+}
+
+/// Where a case or a group is among the members of its parent.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub parent: usize,
+    pub position: usize,
+}
+
+impl<'a> Layout<'a> {
+    pub(super) const ROOT: usize = 0;
+
+    pub fn new(root: &'a Group, cases: &[impl AsRef<str>]) -> Self {
+        let mut layout = Self { groups: Vec::new(), cases: Vec::new(), tests: vec![None; cases.len()] };
+        layout.add_group(root, None);
+        let by_name: HashMap<&str, usize> =
+            layout.groups.iter().enumerate().map(|(index, placed)| (placed.group.name.as_str(), index)).collect();
+        for (case, name) in cases.iter().map(AsRef::as_ref).enumerate() {
+            let mut folders = name.rmatch_indices('/').map(|(end, _)| &name[..end]);
+            let group = folders.find_map(|folder| by_name.get(folder)).copied().unwrap_or(Self::ROOT);
+            let place = layout.add_member(group, Member::Case(case));
+            layout.cases.push(place);
+        }
+        for dependant in 0..layout.groups.len() {
+            let requires = layout.groups[dependant].group.aggregation().map_or(&[][..], |rule| &rule.requires);
+            for &required in requires.iter().filter_map(|name| by_name.get(name.as_str())) {
+                let is_above = layout.upwards_from(dependant).any(|above| above == required);
+                if layout.groups[dependant].place.is_some() && required < dependant && !is_above {
+                    layout.groups[required].dependants.push(dependant);
+                }
+            }
+        }
+        layout
+    }
+
+    pub fn root(&self) -> &Group {
+        self.groups[Self::ROOT].group
+    }
+
+    /// Says which cases are the same test in several groups. `test_of` takes the index of a case.
+    pub fn sharing_tests(self, test_of: impl Fn(usize) -> Option<usize>) -> Self {
+        Self { tests: (0..self.cases.len()).map(test_of).collect(), ..self }
+    }
+
+    /// Whether the outcome of one case can spare the play of another.
+    pub fn can_spare_plays(&self) -> bool {
+        let can_skip = |placed: &PlacedGroup| placed.stops_early() || !placed.dependants.is_empty();
+        self.groups.iter().any(can_skip) || self.tests.iter().any(Option::is_some)
+    }
+
+    /// A group and all those above it.
+    pub(super) fn upwards_from(&self, group: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(group), |&group| self.groups[group].parent)
+    }
+
+    fn add_group(&mut self, group: &'a Group, parent: Option<usize>) {
+        let index = self.groups.len();
+        self.groups.push(PlacedGroup { group, parent, place: None, members: Vec::new(), dependants: Vec::new() });
+        group.groups.iter().for_each(|inner| self.add_group(inner, Some(index)));
+    }
+
+    /// A group joins its own parent when it gets its first member.
+    fn add_member(&mut self, group: usize, member: Member) -> Place {
+        if let (Some(parent), None) = (self.groups[group].parent, self.groups[group].place) {
+            self.groups[group].place = Some(self.add_member(parent, Member::Group(group)));
+        }
+        let members = &mut self.groups[group].members;
+        members.push(member);
+        Place { parent: group, position: members.len() - 1 }
+    }
+}
+
+impl PlacedGroup<'_> {
+    pub fn stops_early(&self) -> bool {
+        self.group.aggregation().is_some_and(|rule| rule.stops_early)
+    }
+}

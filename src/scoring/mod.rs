@@ -1,0 +1,50 @@
+//! How the outcomes of cases become a submission's score, and which cases need a play at all.
+//!
+//! Runs, assignments and packages all use the same tree of [`Group`]s. Nothing here reads a file or a clock.
+//!
+//! To add a rule, give it a variant of [`Rule`], and say in `Rule::combine` how it combines a group's members.
+
+mod aggregation;
+mod group;
+mod layout;
+mod part;
+mod rule;
+mod summary;
+mod tally;
+#[cfg(test)]
+mod tests;
+
+pub use aggregation::{Aggregation, ScoreRule, VerdictRule};
+pub use group::{Group, GroupResult};
+pub use layout::Layout;
+pub use part::Part;
+pub use rule::Rule;
+use serde::{Deserialize, Serialize};
+pub use summary::Summary;
+pub use tally::{Step, Tally};
+
+use crate::base::verdict::Verdict;
+
+/// The score of a case that is played perfectly, or in the word game as well as the textbook.
+pub const FULL_SCORE: f64 = 100.0;
+
+/// The verdict and the score of a case or a group, which is all that its parent needs to know.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Outcome {
+    pub verdict: Verdict,
+    pub score: f64,
+}
+
+/// Asks a package's grader, with these arguments, to combine the members of a group. A grader that fails gives JE.
+pub type AskGrader<'a> = &'a dyn Fn(&[String], &[Outcome]) -> Outcome;
+
+impl Outcome {
+    pub fn failed(verdict: Verdict) -> Self {
+        Self { verdict, score: 0.0 }
+    }
+}
+
+/// `Iterator::sum` gives -0.0 for no numbers.
+fn sum(numbers: impl Iterator<Item = f64>) -> f64 {
+    numbers.fold(0.0, |sum, number| sum + number)
+}

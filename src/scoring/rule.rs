@@ -1,0 +1,67 @@
+//! How a group combines the outcomes of its members, which are its own cases and the groups directly below it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Aggregation, AskGrader, FULL_SCORE, Outcome, Part, sum};
+use crate::base::verdict::{self, Verdict};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Rule {
+    /// The mean of its cases.
+    #[default]
+    Mean,
+    /// The sum of its groups.
+    Sum,
+    /// A part of an assignment.
+    Part(Part),
+    /// A group of a problem package.
+    Package(Aggregation),
+}
+
+/// The outcomes of a group's members so far, in order. Those that are skipped are not among them.
+pub struct Members {
+    /// A case that has not been played is PA with no score.
+    pub outcomes: Vec<Outcome>,
+    /// Whether no case that is still to be played can change them.
+    pub are_final: bool,
+}
+
+impl Rule {
+    /// With `minimize`, a lower score of a case is better.
+    pub(super) fn combine(&self, members: &Members, minimize: bool, grader: AskGrader) -> Outcome {
+        let verdict = verdict::of_run(members.outcomes.iter().map(|member| member.verdict));
+        let score = match self {
+            Self::Mean => members.mean(),
+            Self::Sum => members.sum(),
+            Self::Part(part) => part.points_for(members, verdict == Verdict::Ac, minimize),
+            Self::Package(aggregation) => return aggregation.combine(members, grader),
+        };
+        Outcome { verdict, score }
+    }
+
+    /// The most that a group can earn, given the same for the groups below it. It is infinite if there is no bound.
+    pub(super) fn max_score(&self, of_groups: impl Iterator<Item = f64>) -> f64 {
+        match self {
+            Self::Mean => FULL_SCORE,
+            Self::Sum => sum(of_groups),
+            Self::Part(part) => part.points,
+            Self::Package(aggregation) => aggregation.max_score.unwrap_or(f64::INFINITY),
+        }
+    }
+}
+
+impl Members {
+    pub fn mean(&self) -> f64 {
+        self.sum() / self.outcomes.len().max(1) as f64
+    }
+
+    /// Whether all have been played, and none has failed.
+    pub fn are_all_scored(&self) -> bool {
+        self.are_final && self.outcomes.iter().all(|member| member.verdict.is_scored())
+    }
+
+    fn sum(&self) -> f64 {
+        sum(self.outcomes.iter().map(|member| member.score))
+    }
+}

@@ -1,0 +1,67 @@
+//! What a contestant has earned, once no more is played.
+
+use super::layout::{Layout, Member};
+use super::{AskGrader, GroupResult, Outcome, Rule, Tally};
+
+#[derive(Debug, PartialEq)]
+pub struct Summary {
+    pub outcome: Outcome,
+    /// None for a plain mean, which may pass 100, and for a package that sets no bound.
+    pub max_score: Option<f64>,
+    /// The groups that reports show.
+    pub groups: Vec<GroupResult>,
+    /// For each case, whether it does not count, even if it was played.
+    pub is_skipped: Vec<bool>,
+}
+
+impl Summary {
+    /// `outcomes` has an item for each case of the layout. They are taken in that order, as a judge that plays one case
+    /// at a time would, so the summary does not depend on the order in which they were really played.
+    pub fn new(layout: &Layout, outcomes: impl Iterator<Item = Option<Outcome>>, grader: AskGrader) -> Self {
+        let mut tally = Tally::new(layout);
+        for (case, outcome) in outcomes.enumerate() {
+            outcome.into_iter().for_each(|outcome| tally.record(case, outcome, grader));
+        }
+        let mut groups = Vec::new();
+        list_below(&tally, Layout::ROOT, grader, &mut groups);
+        let has_bound = layout.groups[Layout::ROOT].group.rule != Rule::Mean;
+        Self {
+            outcome: tally.outcome_so_far(Layout::ROOT, grader),
+            max_score: Some(max_score(layout, Layout::ROOT)).filter(|most| has_bound && most.is_finite()),
+            groups,
+            is_skipped: (0..layout.cases.len()).map(|case| tally.is_skipped(case)).collect(),
+        }
+    }
+}
+
+/// Reports show the outermost groups that hold cases. A subtask that only rescales one inner group is shown in its place.
+fn list_below(tally: &Tally, parent: usize, grader: AskGrader, listed: &mut Vec<GroupResult>) {
+    for index in inner_groups(tally.layout, parent) {
+        let placed = &tally.layout.groups[index];
+        let holds_cases = placed.members.iter().any(|member| matches!(member, Member::Case(_)));
+        let only_rescales = placed.group.groups.len() == 1 && placed.group.name.contains('/');
+        if holds_cases || only_rescales {
+            let Outcome { verdict, score } = tally.outcome_so_far(index, grader);
+            let name = placed.group.name.clone();
+            listed.push(GroupResult { name, verdict, score, max_score: max_score(tally.layout, index) });
+        } else {
+            list_below(tally, index, grader, listed);
+        }
+    }
+}
+
+fn max_score(layout: &Layout, group: usize) -> f64 {
+    let of_groups = inner_groups(layout, group).into_iter().map(|inner| max_score(layout, inner));
+    layout.groups[group].group.rule.max_score(of_groups)
+}
+
+/// Those that hold any of the cases, in the problem's order.
+fn inner_groups(layout: &Layout, parent: usize) -> Vec<usize> {
+    let groups = layout.groups[parent].members.iter().filter_map(|member| match member {
+        Member::Group(group) => Some(*group),
+        Member::Case(_) => None,
+    });
+    let mut groups: Vec<usize> = groups.collect();
+    groups.sort_unstable();
+    groups
+}
