@@ -5,7 +5,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
@@ -28,16 +28,15 @@ enum DraftFile {
 impl Draft {
     /// The folder of `path` must exist. A link stays, and what it leads to is replaced.
     pub fn new(path: &Path) -> io::Result<Self> {
-        let earlier = path.metadata().ok();
-        if earlier.as_ref().is_some_and(|found| !found.is_file()) {
-            let stream = File::options().write(true).open(path)?;
+        if is_stream(path) {
+            let stream = File::options().append(true).open(path)?;
             return Ok(Self { destination: path.into(), file: DraftFile::Stream(stream) });
         }
         let destination = link_target(path);
         let folder = destination.parent().unwrap_or(&destination);
         // `tempfile_in` would make a file that only its owner can read.
         let file = tempfile::Builder::new().suffix(UNFINISHED).make_in(folder, |path| File::create_new(path))?;
-        if let Some(earlier) = earlier {
+        if let Ok(earlier) = destination.metadata() {
             file.as_file().set_permissions(earlier.permissions())?;
         }
         Ok(Self { destination, file: DraftFile::Beside(file) })
@@ -116,6 +115,31 @@ pub fn remove(path: &Path) -> io::Result<()> {
 /// Removes a folder unless it holds anything. There is no way to remove a whole tree, as it may hold a user's files.
 pub fn remove_if_empty(folder: &Path) {
     let _ = fs::remove_dir(folder);
+}
+
+/// Whether it is a device or a pipe. `/dev/stdout` is one even while the shell has sent it to a file.
+pub fn is_stream(path: &Path) -> bool {
+    let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|name| path.starts_with(name));
+    is_descriptor || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
+}
+
+/// The absolute path without links or `..`, also of something that does not exist yet.
+pub fn resolved(path: &Path) -> PathBuf {
+    if let Ok(real) = path.canonicalize() {
+        return real;
+    }
+    let mut real = PathBuf::new();
+    for step in std::path::absolute(path).unwrap_or_else(|_| path.into()).components() {
+        match step {
+            Component::ParentDir => _ = real.pop(),
+            Component::Normal(name) => {
+                let next = link_target(&real.join(name));
+                real = next.canonicalize().unwrap_or(next);
+            }
+            _ => real.push(step),
+        }
+    }
+    real
 }
 
 /// Where a file of this name would be made, even through a link that leads to nothing yet.

@@ -7,6 +7,7 @@ pub mod files;
 pub mod json_file;
 pub mod litter;
 pub mod options;
+pub mod outputs;
 pub mod progress;
 pub mod text;
 pub mod toml_file;

@@ -53,6 +53,10 @@ impl WatchedFiles {
         self.files.iter().map(|file| split(file).0).chain(self.folders.iter().map(PathBuf::as_path)).collect()
     }
 
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(PathBuf::as_path)
+    }
+
     pub fn contains(&self, path: &Path) -> bool {
         let (folder, name) = split(path);
         let is_in_folder = || self.folders.contains(folder) && !is_litter(name.as_os_str());

@@ -24,7 +24,9 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<Status> {
     let environment =
         options.problem.environment(DEFAULT_SEED, options.program.sandbox.then(Vec::new), |cases| cases)?;
-    options.output.check()?;
+    let add_inputs =
+        |outputs: &mut _| options.problem.protect(outputs, &environment.plan.spec, &options.program.command);
+    let reporter = options.output.claim(&mut options.output.outputs(false, add_inputs))?;
     let check = Check {
         environment: &environment,
         contestant: &options.program.contestant()?,
@@ -34,6 +36,6 @@ pub fn run(options: &Options) -> Result<Status> {
     };
     let run = check.run()?;
     let status = output::status_of(&run, None);
-    options.output.write(&Document::run(environment.conditions(None), run))?;
+    reporter.write(&Document::run(environment.conditions(None), run))?;
     Ok(status)
 }

@@ -6,8 +6,8 @@ use std::path::Path;
 use super::output;
 use crate::base::error::{Result, bail, ensure};
 use crate::base::text::{counted, escaped};
-use crate::report::saved;
 use crate::results::history;
+use crate::results::json;
 use crate::results::{Conditions, Group, Kind, Submission};
 
 pub struct EarlierRun {
@@ -29,7 +29,7 @@ impl EarlierRun {
         if !is_path || !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
             return Ok(None);
         }
-        let mut document = saved::read(path)?.document;
+        let mut document = json::read(path)?.document;
         ensure!(
             document.kind == Kind::Run,
             "{word} holds a class; save one member with `referee report --format json --submission NAME`"

@@ -7,8 +7,11 @@ use crate::base::error::{Result, ensure};
 use crate::problem::spec;
 use crate::process::shell;
 use crate::report;
+use crate::results::Document;
 use crate::results::history;
-use crate::results::{Document, FIRST_FORMAT};
+
+/// The version of what `--json` prints.
+const JSON_FORMAT: u32 = 1;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -28,7 +31,7 @@ pub fn run(options: &Options) -> Result<Status> {
     let runs = history::standings(&records);
     output::print_with(!options.json, |stdout| {
         Ok(match options.json {
-            true => report::write_json(&json!({ "format": FIRST_FORMAT, "runs": runs }), stdout),
+            true => report::write_json(&json!({ "format": JSON_FORMAT, "runs": runs }), stdout),
             false if runs.is_empty() => writeln!(stdout, "No run has been recorded here yet."),
             false => report::history::write(&runs, stdout),
         }?)

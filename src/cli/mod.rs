@@ -1,5 +1,6 @@
 //! The command line: a file for each subcommand.
 
+mod case_files;
 mod check;
 mod compare;
 mod contestant;
@@ -11,6 +12,7 @@ mod grade;
 mod help;
 mod history;
 mod init;
+mod inputs;
 mod manuals;
 mod misplaced;
 mod new;

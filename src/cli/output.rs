@@ -1,11 +1,12 @@
 //! Where results go: stdout, and perhaps a page.
 
-use std::fs::{File, OpenOptions};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use super::Status;
 use crate::base::error::{Context, Error, Result, bail};
+use crate::base::files;
+use crate::base::outputs::{OutputFile, Outputs};
 use crate::base::text::{escaped, shown_path};
 use crate::base::verdict::Verdict;
 use crate::report::{self, Format};
@@ -20,28 +21,39 @@ pub struct OutputOptions {
     /// Also write a report page that works offline
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub html: Option<PathBuf>,
+    /// Let an output replace a file that we did not write; an input is never replaced
+    #[arg(long, help_heading = "Output")]
+    force: bool,
+}
+
+/// The outputs of a command that prints results, after they have been claimed.
+pub struct Reporter {
+    format: Format,
+    page: Option<OutputFile>,
 }
 
 impl OutputOptions {
-    /// Finds a destination that cannot be written before the work is done, and changes no file.
-    pub fn check(&self) -> Result<()> {
-        let Some(path) = &self.html else { return Ok(()) };
-        let was_there = path.symlink_metadata().is_ok();
-        OpenOptions::new()
-            .append(true)
-            .create(true)
-            .open(path)
-            .with_context(|| format!("cannot write {}", shown_path(path)))?;
-        Ok(if was_there { Ok(()) } else { std::fs::remove_file(path) }?)
+    /// Looking for a command's inputs takes time, so `add_inputs` is called only if it writes a file.
+    pub fn outputs(&self, has_other_outputs: bool, add_inputs: impl FnOnce(&mut Outputs)) -> Outputs {
+        let mut outputs = Outputs::new(self.force);
+        if has_other_outputs || self.html.is_some() {
+            add_inputs(&mut outputs);
+        }
+        outputs
     }
 
+    /// Call it before anything is played.
+    pub fn claim(&self, outputs: &mut Outputs) -> Result<Reporter> {
+        let page = self.html.as_ref().map(|path| outputs.claim(path, Format::Html.kind())).transpose()?;
+        Ok(Reporter { format: if self.json { Format::Json } else { Format::Text }, page })
+    }
+}
+
+impl Reporter {
     pub fn write(&self, document: &Document) -> Result<()> {
-        let printed = print(if self.json { Format::Json } else { Format::Text }, document);
-        if let Some(path) = &self.html {
-            let written = File::create(path)
-                .map_err(Into::into)
-                .and_then(|mut file| report::write(Format::Html, document, &mut file));
-            unless_reader_left(written).with_context(|| format!("cannot write {}", shown_path(path)))?;
+        let printed = print(self.format, document);
+        if let Some(page) = &self.page {
+            page.write(report::page::render(document)?.as_bytes())?;
         }
         printed
     }
@@ -67,7 +79,7 @@ fn unless_reader_left(written: Result<()>) -> Result<()> {
 
 /// Never overwrites a file.
 pub fn create_file(path: &Path, content: &str, remedy: &str) -> Result<()> {
-    match File::create_new(path).and_then(|mut file| file.write_all(content.as_bytes())) {
+    match files::write_new(path, content.as_bytes()) {
         Err(error) if error.kind() == ErrorKind::AlreadyExists => {
             bail!("{} exists already; {remedy}", shown_path(path))
         }

@@ -1,13 +1,15 @@
 //! The options of every command that judges programs: the problem, its cases and its limits.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Command};
 
-use super::flags;
 use super::shared_options::{Jobs, LanguagesFile};
+use super::{flags, inputs};
 use crate::base::error::{Result, ensure};
 use crate::base::options::{Definition, Options};
+use crate::base::outputs::Outputs;
 use crate::engine::Environment;
 use crate::problem::Plan;
 use crate::problem::spec::keys::{self, GAME, INTERACTOR, MAIN, MAX_MISSES};
@@ -75,6 +77,12 @@ impl ProblemOptions {
         spec.command_line = typed.clone();
         spec.languages = self.languages.applied_to(spec.languages)?;
         Ok(spec)
+    }
+
+    /// Keeps outputs away from the problem's files, and from those of a program if the command has one.
+    pub fn protect(&self, outputs: &mut Outputs, spec: &Spec, command: &[OsString]) {
+        inputs::add_problem(outputs, spec, self.languages.path.as_deref());
+        inputs::add_program(outputs, command, spec);
     }
 
     /// See [`Environment::new`] and [`Plan::new`].

@@ -24,8 +24,9 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<Status> {
     let path = shown_path(&options.file);
     let file = File::open(&options.file).with_context(|| format!("cannot read {path}"))?;
+    let reporter = options.output.claim(&mut options.output.outputs(false, |outputs| outputs.reads(&options.file)))?;
     let run = replay(file).context(path)?;
     let status = output::status_of(&run.submissions[0], options.min_score);
-    options.output.write(&run)?;
+    reporter.write(&run)?;
     Ok(status)
 }

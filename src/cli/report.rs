@@ -1,15 +1,20 @@
 //! `referee report`: stored results, in any format.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::{Status, output};
-use crate::base::error::{Context, Result, ensure};
+use crate::base::error::{Result, ensure};
+use crate::base::outputs::{Kind, Outputs};
 use crate::base::text::{counted, shown_path};
+use crate::course::decisions::Decisions;
 use crate::course::{feedback, gradebook};
-use crate::report::{self, saved, xlsx};
+use crate::report::{self, xlsx};
 use crate::results::grade_folder;
-use crate::results::{self, Document, Saved};
+use crate::results::json;
+use crate::results::{self, Document, SourcedDocument};
+
+/// A filled roster looks like any other, and a teacher may have typed marks into it, so none is known to be ours.
+const GRADEBOOK: Kind = Kind { name: "an unchanged gradebook", is_ours: |_| false };
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
@@ -53,35 +58,51 @@ pub struct Options {
     /// The roster's column for the marks, if it has several
     #[arg(long, value_name = "NAME", requires = "roster")]
     column: Option<String>,
+    /// Let --out replace a file that we did not write; an input is never replaced
+    #[arg(long)]
+    force: bool,
 }
 
 pub fn run(options: &Options) -> Result<Status> {
     ensure!(options.roster.is_none() || options.format == Format::Gradebook, "--roster goes with --format gradebook");
-    let (document, out) = (read(options)?, options.out.as_deref());
+    let document = read(options)?;
+    let write_as = |format| write(format, &document, options);
     match options.format {
-        Format::Text => write(report::Format::Text, &document, out),
-        Format::Json => write(report::Format::Json, &document, out),
-        Format::Csv => write(report::Format::Csv, &document, out),
-        Format::Junit => write(report::Format::Junit, &document, out),
-        Format::Html => write(report::Format::Html, &document, out),
-        Format::Gradescope => write(report::Format::Gradescope, &document, out),
-        Format::Xlsx => write_bytes(&xlsx::render(&document)?, out),
+        Format::Text => write_as(report::Format::Text),
+        Format::Json => write_as(report::Format::Json),
+        Format::Csv => write_as(report::Format::Csv),
+        Format::Junit => write_as(report::Format::Junit),
+        Format::Html => write_as(report::Format::Html),
+        Format::Gradescope => write_as(report::Format::Gradescope),
+        Format::Xlsx => write_bytes(&xlsx::render(&document)?, report::WORKBOOK, options),
         Format::Gradebook => write_gradebook(&document, options),
-        Format::Feedback => write_feedback(&document, out.expect("clap requires it")),
+        Format::Feedback => write_feedback(&document, options),
     }?;
     Ok(Status::Passed)
 }
 
-/// The results, as far as those who get this report may see them.
+impl Options {
+    fn outputs(&self) -> Outputs {
+        let mut outputs = Outputs::new(self.force);
+        for path in self.paths.iter().chain(&self.roster) {
+            if path.is_dir() { grade_folder::protect(path, &mut outputs) } else { outputs.reads(path) }
+        }
+        outputs
+    }
+}
+
+/// The results with the teacher's decisions, as far as those who get this report may see them.
 fn read(options: &Options) -> Result<Document> {
     let (folders, files): (Vec<_>, Vec<_>) = options.paths.iter().cloned().partition(|path| path.is_dir());
-    let mut all = files.iter().map(|path| saved::read(path)).collect::<Result<Vec<_>>>()?;
+    let mut all = files.iter().map(|path| json::read(path)).collect::<Result<Vec<_>>>()?;
     if let Some(first) = folders.first() {
-        all.push(Saved { origin: shown_path(first), document: grade_folder::read(&folders)? });
+        let (class, enrolled) = grade_folder::read(&folders)?;
+        let document = Decisions::read(&folders, &enrolled)?.apply(class)?;
+        all.push(SourcedDocument { origin: shown_path(first), document });
     }
     let mut document = results::merge(all)?;
     if let Some(name) = &options.submission {
-        document = saved::select(document, name)?;
+        document = json::select(document, name)?;
     }
     // Without a hidden part, `--submission` keeps the commands that work on the teacher's machine.
     let is_for_students = matches!(options.format, Format::Feedback | Format::Gradescope)
@@ -95,34 +116,35 @@ fn read(options: &Options) -> Result<Document> {
     Ok(document.for_students())
 }
 
-fn write(format: report::Format, document: &Document, out: Option<&Path>) -> Result<()> {
-    if out.is_none() {
+fn write(format: report::Format, document: &Document, options: &Options) -> Result<()> {
+    if options.out.is_none() {
         return output::print(format, document);
     }
-    // In memory first, so that a refusal leaves no file.
     let mut bytes = Vec::new();
     report::write(format, document, &mut bytes)?;
     if format == report::Format::Text {
         bytes = anstream::adapter::strip_bytes(&bytes).into_vec();
     }
-    write_bytes(&bytes, out)
+    write_bytes(&bytes, format.kind(), options)
 }
 
-fn write_bytes(bytes: &[u8], out: Option<&Path>) -> Result<()> {
-    match out {
-        Some(path) => fs::write(path, bytes).with_context(|| format!("cannot write {}", shown_path(path))),
+fn write_bytes(bytes: &[u8], kind: Kind, options: &Options) -> Result<()> {
+    match &options.out {
+        Some(path) => options.outputs().claim_for(path, kind, bytes)?.write(bytes),
         None => output::print_with(false, |stdout| Ok(stdout.write_all(bytes).and_then(|()| stdout.flush())?)),
     }
 }
 
-fn write_gradebook(document: &Document, Options { roster, column, out, .. }: &Options) -> Result<()> {
+fn write_gradebook(document: &Document, options: &Options) -> Result<()> {
+    let Options { roster, column, .. } = options;
     let filled = gradebook::fill(roster.as_deref().expect("clap requires it"), column.as_deref(), document)?;
-    write_bytes(&filled.roster, out.as_deref())?;
+    write_bytes(&filled.roster, GRADEBOOK, options)?;
     filled.notes.iter().for_each(|line| output::note(line));
     Ok(())
 }
 
-fn write_feedback(document: &Document, out: &Path) -> Result<()> {
+fn write_feedback(document: &Document, options: &Options) -> Result<()> {
+    let out = options.out.as_deref().expect("clap requires it");
     feedback::write(document, out)?;
     output::note(&format!("Wrote {} to {}.", counted(document.submissions.len(), "page"), shown_path(out)));
     for unjudged in document.submissions.iter().filter(|submission| submission.mark().is_none()) {

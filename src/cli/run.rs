@@ -1,19 +1,18 @@
 //! `referee --game G PROGRAM`: judges one program.
 
-use std::collections::HashSet;
-use std::fs::{self, File};
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::io::Read;
+use std::path::PathBuf;
 
+use super::case_files::CaseFiles;
 use super::output::{self, OutputOptions};
 use super::problem_options::ProblemOptions;
 use super::program_options::ProgramOptions;
 use super::watch::Watch;
 use super::{Status, values};
-use crate::base::error::{Context, Result, bail, ensure};
-use crate::base::text::shown_path;
+use crate::base::error::{Result, ensure};
 use crate::base::verdict::Verdict;
 use crate::engine::{Engine, Environment, Listener};
+use crate::play::StreamFiles;
 use crate::problem::{DEFAULT_SEED, Plan};
 use crate::results::{CaseResult, Document, Submission};
 
@@ -72,62 +71,47 @@ fn judge(options: &Options, environment: &Environment) -> Result<Document> {
     let needs_settings = is_recorded || options.output.json || options.watch;
     let conditions = environment.conditions(needs_settings.then(|| environment.plan.settings()).transpose()?);
     ensure!(options.min_score.is_none() || !conditions.scoring.minimize, "--min-score cannot be used with --minimize");
-    options.output.check()?;
-    options.save.iter().try_for_each(|folder| refuse_saving_over_tests(&environment.plan, folder))?;
-    for folder in options.transcript.iter().chain(&options.save) {
-        fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", shown_path(folder)))?;
-    }
+    let Plan { spec, cases, .. } = &environment.plan;
+    let has_folders = options.transcript.is_some() || options.save.is_some();
+    let mut outputs =
+        options.output.outputs(has_folders, |outputs| options.problem.protect(outputs, spec, &options.program.command));
+    let reporter = options.output.claim(&mut outputs)?;
+    let files = CaseFiles::claim(&mut outputs, cases, options.transcript.as_deref(), options.save.as_deref())?;
 
     let contestant = options.program.contestant()?;
     let is_serial = environment.plan.cases.len() == 1 || (options.verbose && options.problem.jobs.given.is_none());
     let jobs = if is_serial { 1 } else { options.problem.jobs() };
-    let engine = Engine { environment, listener: options, jobs, is_live: options.verbose, keeps_going: false };
+    let engine =
+        Engine { environment, listener: &Run { options, files }, jobs, is_live: options.verbose, keeps_going: false };
     let run = engine.judge(&[contestant])?.remove(0);
     let document = Document::run(conditions, Submission { arguments: options.program.arguments(), ..run });
     if is_recorded && !crate::process::interrupted() {
         super::history::record(&document);
     }
-    options.output.write(&document)?;
+    reporter.write(&document)?;
     Ok(document)
 }
 
-/// A saved input has the name of a test's file, `CASE.in`.
-fn refuse_saving_over_tests(Plan { problem, cases, .. }: &Plan, folder: &Path) -> Result<()> {
-    let replaced: HashSet<_> = cases.iter().flat_map(|case| folder.join(format!("{case}.in")).canonicalize()).collect();
-    let mut tests =
-        problem.cases().into_iter().filter_map(|name| problem.case(&name).input_file()?.canonicalize().ok());
-    if !replaced.is_empty()
-        && let Some(test) = tests.find(|test| replaced.contains(test))
-    {
-        bail!("--save would overwrite the test {}; name another folder", shown_path(&test));
-    }
-    Ok(())
+struct Run<'a> {
+    options: &'a Options,
+    files: CaseFiles,
 }
 
-impl Listener for Options {
+impl Listener for Run<'_> {
     fn wants_transcripts(&self) -> bool {
-        self.transcript.is_some()
+        self.options.transcript.is_some()
     }
 
-    fn save_folder(&self) -> Option<&Path> {
-        self.save.as_deref()
+    fn stream_files(&self, case: &str) -> Option<&StreamFiles> {
+        self.files.streams(case)
     }
 
     fn finished(&self, _contestant: usize, case: &CaseResult, transcript: Option<&mut dyn Read>) -> Result<()> {
-        let Some(folder) = &self.transcript else { return Ok(()) };
-        let path = folder.join(format!("{}.txt", case.name));
-        let Some(transcript) = transcript else {
-            // One from an earlier run would pass for this one's.
-            let _ = fs::remove_file(&path);
-            return Ok(());
-        };
-        let written = fs::create_dir_all(path.parent().unwrap_or(folder))
-            .and_then(|()| File::create(&path))
-            .and_then(|mut file| io::copy(transcript, &mut file));
-        written.map(drop).with_context(|| format!("cannot write {}", shown_path(&path)))
+        self.files.write_transcript(&case.name, transcript)
     }
 
     fn stops_at(&self, case: &CaseResult) -> bool {
-        self.fail_fast && if self.min_score.is_some() { !case.verdict.is_scored() } else { case.verdict != Verdict::Ac }
+        let Options { fail_fast, min_score, .. } = self.options;
+        *fail_fast && if min_score.is_some() { !case.verdict.is_scored() } else { case.verdict != Verdict::Ac }
     }
 }

@@ -1,11 +1,12 @@
 //! The hidden subcommand that is the two validators of an exported package.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use super::Status;
 use crate::base::error::{Context, Result};
+use crate::base::files;
 use crate::base::text::shown_path;
 use crate::base::verdict::Verdict;
 use crate::export::validator;
@@ -45,7 +46,8 @@ fn judge(input: &Path, feedback: &Path, is_scoring: bool) -> Result<Status> {
     let result = validator::play(&header.deal)?;
     let tell = |name: &str, line: String| {
         let path = feedback.join(name);
-        fs::write(&path, line + "\n").with_context(|| format!("cannot write {}", shown_path(&path)))
+        files::write_whole(&path, (line + "\n").as_bytes())
+            .with_context(|| format!("cannot write {}", shown_path(&path)))
     };
     let score = if result.verdict.is_scored() { format!(", score {:.2}", result.score) } else { String::new() };
     let colon = if result.message.is_empty() { "" } else { ": " };

@@ -1,7 +1,9 @@
 //! A teacher's side of grading: downloads, rosters, feedback, the handout and Gradescope.
 
 mod assignment_copy;
+pub mod decisions;
 pub mod download;
+pub mod enrolment;
 pub mod feedback;
 pub mod gradebook;
 pub mod gradescope;

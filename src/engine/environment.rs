@@ -149,6 +149,8 @@ impl Environment {
         match &builds.0[place].as_ref().map_err(Clone::clone)?.prepared {
             Prepared::Ready(program) => self.play_program(worker, case, &self.builders[place], program, recording),
             Prepared::CompileError { message, output } => {
+                // The streams of an earlier run must not pass for this one's.
+                recording.saved.map(SavedStreams::finish).transpose()?;
                 Ok(play::unplayed(case.name.clone(), Fault::new(Verdict::Ce, message, ""), output.clone()))
             }
         }

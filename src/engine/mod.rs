@@ -13,7 +13,6 @@ mod shortcuts;
 
 use std::io::{Read, Seek};
 use std::ops::ControlFlow::{Break, Continue};
-use std::path::Path;
 
 pub use check::Check;
 pub use contestant::Contestant;
@@ -26,7 +25,7 @@ use tempfile::SpooledTempFile;
 use crate::base::error::{Error, OrMachine, Result};
 use crate::base::text::escaped;
 use crate::base::verdict::{Fault, Verdict};
-use crate::play::{self, SavedStreams, Worker};
+use crate::play::{self, SavedStreams, StreamFiles, Worker};
 use crate::process::check_interrupt;
 use crate::results::{CaseResult, EntryPoint, GraderAnswer, Submission};
 use crate::scoring::Layout;
@@ -51,8 +50,8 @@ pub trait Listener: Sync {
         true
     }
 
-    /// Where the exact bytes of each case are to be kept.
-    fn save_folder(&self) -> Option<&Path> {
+    /// Where the exact bytes of a case are to be kept.
+    fn stream_files(&self, _case: &str) -> Option<&StreamFiles> {
         None
     }
 
@@ -163,9 +162,10 @@ impl Engine<'_> {
         shortcuts: &Shortcuts,
         is_alone: bool,
     ) -> Result<Option<CaseResult>> {
+        let stream_files = self.listener.stream_files(&self.environment.plan.cases[task.case]);
         let reused = match shortcuts.step(task, is_alone) {
-            // Only a play has bytes to save.
-            Step::Reuse(result) if self.listener.save_folder().is_none() => Some(*result),
+            // A reused result has no streams for --save, so the case is then played again.
+            Step::Reuse(result) if stream_files.is_none() => Some(*result),
             Step::Play | Step::Reuse(_) => None,
             Step::Leave => return Ok(None),
         };
@@ -175,7 +175,7 @@ impl Engine<'_> {
         let recording = Recording {
             transcript: self.listener.wants_transcripts().then_some(&mut transcript),
             is_live: self.is_live,
-            saved: self.listener.save_folder().map(|folder| SavedStreams::create(folder, &case.name)).transpose()?,
+            saved: stream_files.map(SavedStreams::create).transpose()?,
             overrun: if is_alone { 0.0 } else { OVERRUN },
         };
         let (mut result, is_recorded) =

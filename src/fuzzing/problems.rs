@@ -11,7 +11,7 @@ use crate::play;
 use crate::problem::spec::keys::GAME;
 use crate::problem::spec::{self, KATTIS_MANIFEST, POLYGON_MANIFEST, Spec};
 use crate::problem::{self, Plan};
-use crate::report::saved;
+use crate::results::json;
 use crate::results::{CaseResult, Conditions, Document, Group, Ruling, Submission};
 use crate::scoring::Layout;
 
@@ -75,6 +75,6 @@ fn scored(names: &[String], scoring: Group, input: &[u8]) -> Option<Submission> 
     assert!(submission.score.is_none_or(f64::is_finite) && submission.cases.len() + submission.skipped == names.len());
     let conditions = Conditions { game: "interactor".into(), seed: "1".into(), scoring, ..Conditions::default() };
     let json = serde_json::to_string(&Document::run(conditions, submission.clone())).expect("a result is plain data");
-    show(&saved::parse(&json).expect("a result reads back"));
+    show(&json::parse(&json).expect("a result reads back"));
     Some(submission)
 }

@@ -3,15 +3,16 @@
 use super::accepted;
 use crate::base::text;
 use crate::engine::replay::replay;
-use crate::report::{self, Format, saved};
+use crate::report::{self, Format};
 use crate::results::grade_folder::{self, Manifest, StoredCase};
 use crate::results::history::{self, standings};
-use crate::results::{self, CaseResult, Document, Saved};
+use crate::results::json;
+use crate::results::{self, CaseResult, Document, SourcedDocument};
 
 pub fn transcripts(file: &[u8]) {
     if let Some(run) = accepted(replay(file)) {
         let json = serde_json::to_string(&run).expect("a result is plain data");
-        show(&saved::parse(&json).expect("a replay's result can be stored"));
+        show(&json::parse(&json).expect("a replay's result can be stored"));
     }
 }
 
@@ -24,9 +25,9 @@ pub fn results(file: &[u8]) {
         let has_all = manifest.submissions.iter().all(|submission| manifest.is_in_shard(submission));
         assert!(has_all || manifest.shard.is_some_and(|shard| shard.count > 1));
     }
-    let Some(document) = accepted(saved::parse(&json)) else { return };
+    let Some(document) = accepted(json::parse(&json)) else { return };
     show(&document);
-    let copies = ["a", "b"].map(|origin| Saved { origin: origin.into(), document: document.clone() });
+    let copies = ["a", "b"].map(|origin| SourcedDocument { origin: origin.into(), document: document.clone() });
     accepted(results::merge(copies.into())).inspect(show);
 }
 

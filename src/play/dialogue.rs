@@ -118,6 +118,10 @@ impl<'a> Dialogue<'a> {
         self.recent.iter().map(|(speaker, line)| format!("{}{}", speaker.mark(), text::clipped(line, WIDTH))).collect()
     }
 
+    pub(super) fn finish_saving(&mut self) -> Result<()> {
+        self.saved.take().map_or(Ok(()), SavedStreams::finish)
+    }
+
     pub fn into_transcript(self) -> Option<transcript::Writer<'a>> {
         self.transcript
     }

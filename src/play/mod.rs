@@ -29,7 +29,7 @@ pub use outside::{
     Award, CaseScoring, Convention, Input, Judges, KATTIS_ACCEPTS, KATTIS_REJECTS, PackageRules, Test, TestSetup,
 };
 pub use result::{Assessment, Played, ProcessReport, case_result};
-pub use saved::SavedStreams;
+pub use saved::{SavedStreams, StreamFiles};
 #[cfg(fuzzing)]
 pub use trace::{diagnose, excerpt};
 pub use worker::{LaunchSpec, Session, Worker, unplayed};

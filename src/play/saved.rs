@@ -1,15 +1,25 @@
 //! Keeps the exact bytes of a case's three streams, for `--save`.
+//!
+//! Those bytes could be any file's, so a hidden file beside them holds their digests. By it a later run knows that it may
+//! replace them.
 
-use std::fs::{self, File};
-use std::io::Write;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 
-use crate::base::error::{Context, Result};
-use crate::base::text::{MIB, shown_path};
+use sha2::{Digest, Sha256};
+
+use crate::base::error::Result;
+use crate::base::files::Draft;
+use crate::base::outputs::{Kind, OutputFile, Outputs, start_of};
+use crate::base::text::{MIB, hex, shown_path};
 use crate::process::MAX_OUTPUT;
 
 /// A contestant's stdout always fits.
 const MAX_FILE: u64 = MAX_OUTPUT;
+const DIGESTS_HEADING: &str = "referee saved streams 1\n";
+const DIGESTS: Kind = Kind { name: "a list of digests", is_ours: |path| start_of(path).starts_with(DIGESTS_HEADING) };
+const STREAM: Kind = Kind { name: "a saved stream", is_ours: is_listed };
 
 #[derive(Clone, Copy)]
 pub enum Stream {
@@ -18,37 +28,80 @@ pub enum Stream {
     Err,
 }
 
-pub struct SavedStreams([SavedFile; 3]);
+/// `CASE.in`, `CASE.out` and `CASE.err`, and the file of their digests.
+#[derive(Clone)]
+pub struct StreamFiles {
+    streams: [OutputFile; 3],
+    digests: OutputFile,
+}
 
-struct SavedFile {
-    path: PathBuf,
-    file: File,
+/// The streams of a case that is being played. Their files change only when it has ended.
+pub struct SavedStreams {
+    files: StreamFiles,
+    drafts: Vec<StreamDraft>,
+}
+
+struct StreamDraft {
+    draft: Draft,
+    digest: Sha256,
     /// With what was left out.
     length: u64,
 }
 
-impl SavedStreams {
-    /// Makes `CASE.in`, `CASE.out` and `CASE.err`, and empties those of an earlier run.
-    pub fn create(folder: &Path, case: &str) -> Result<Self> {
-        let create = |extension| {
-            let path = folder.join(format!("{case}.{extension}"));
-            let file = fs::create_dir_all(path.parent().unwrap_or(folder)).and_then(|()| File::create(&path));
-            file.with_context(|| unwritable(&path)).map(|file| SavedFile { path, file, length: 0 })
-        };
-        Ok(Self([create("in")?, create("out")?, create("err")?]))
-    }
-
-    pub fn append(&mut self, stream: Stream, bytes: &[u8]) -> Result<()> {
-        let SavedFile { path, file, length } = &mut self.0[stream as usize];
-        let Some(room) = MAX_FILE.checked_sub(*length) else { return Ok(()) };
-        *length += bytes.len() as u64;
-        if *length > MAX_FILE {
-            let _ = writeln!(std::io::stderr(), "warning: {} is cut at {} MiB", shown_path(path), MAX_FILE / MIB);
-        }
-        file.write_all(&bytes[..bytes.len().min(room as usize)]).with_context(|| unwritable(path))
+impl StreamFiles {
+    pub fn claim(outputs: &mut Outputs, folder: &Path, case: &str) -> Result<Self> {
+        let [input, output, errors] = ["in", "out", "err"].map(|extension| folder.join(format!("{case}.{extension}")));
+        let streams =
+            [outputs.claim(&input, STREAM)?, outputs.claim(&output, STREAM)?, outputs.claim(&errors, STREAM)?];
+        Ok(Self { streams, digests: outputs.claim(&digests_path(&input), DIGESTS)? })
     }
 }
 
-fn unwritable(path: &Path) -> String {
-    format!("cannot write {}", shown_path(path))
+impl SavedStreams {
+    pub fn create(files: &StreamFiles) -> Result<Self> {
+        let draft = |file: &OutputFile| Ok(StreamDraft { draft: file.draft()?, digest: Sha256::new(), length: 0 });
+        Ok(Self { files: files.clone(), drafts: files.streams.iter().map(draft).collect::<Result<_>>()? })
+    }
+
+    pub fn append(&mut self, stream: Stream, bytes: &[u8]) -> Result<()> {
+        let (file, StreamDraft { draft, digest, length }) =
+            (&self.files.streams[stream as usize], &mut self.drafts[stream as usize]);
+        let Some(room) = MAX_FILE.checked_sub(*length) else { return Ok(()) };
+        *length += bytes.len() as u64;
+        if *length > MAX_FILE {
+            log::warn!("{} is cut at {} MiB", shown_path(file.path()), MAX_FILE / MIB);
+        }
+        let kept = &bytes[..bytes.len().min(room as usize)];
+        digest.update(kept);
+        file.with_name(draft.write_all(kept))
+    }
+
+    pub fn finish(self) -> Result<()> {
+        let mut digests = DIGESTS_HEADING.to_owned();
+        for (file, StreamDraft { draft, digest, .. }) in self.files.streams.iter().zip(self.drafts) {
+            file.with_name(draft.commit())?;
+            digests += &(hex(&digest.finalize()) + "\n");
+        }
+        self.files.digests.write(digests.as_bytes())
+    }
+}
+
+/// `.CASE.saved`, for any of the case's three files.
+fn digests_path(stream: &Path) -> PathBuf {
+    stream.with_file_name(format!(".{}.saved", stream.file_stem().unwrap_or_default().display()))
+}
+
+fn is_listed(stream: &Path) -> bool {
+    let digests = start_of(&digests_path(stream));
+    !digests.is_empty() && digest_of(stream).is_ok_and(|digest| digests.lines().any(|line| line == digest))
+}
+
+fn digest_of(path: &Path) -> io::Result<String> {
+    let (mut file, mut digest) = (BufReader::new(File::open(path)?), Sha256::new());
+    while let piece @ [_, ..] = file.fill_buf()? {
+        digest.update(piece);
+        let length = piece.len();
+        file.consume(length);
+    }
+    Ok(hex(&digest.finalize()))
 }

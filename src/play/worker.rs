@@ -59,6 +59,7 @@ impl Worker {
         if let Some(denial) = denial {
             mention_denial(&mut result, denial);
         }
+        dialogue.finish_saving()?;
         dialogue.into_transcript().map(|writer| writer.finish(process_fault.as_ref(), &result)).transpose()?;
         Ok(result)
     }

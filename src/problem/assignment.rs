@@ -91,13 +91,4 @@ impl Problem for Assignment {
         }
         Ok(settings)
     }
-
-    fn digest(&self, cases: &[&str]) -> Result<Vec<u8>> {
-        let mut digest = Sha256::new();
-        for (name, part) in &self.0 {
-            let own: Vec<&str> = cases.iter().filter_map(|case| case.strip_prefix(name)?.strip_prefix('/')).collect();
-            digest.update(part.problem.digest(&own)?);
-        }
-        Ok(digest.finalize().to_vec())
-    }
 }

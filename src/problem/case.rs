@@ -1,12 +1,11 @@
 //! One case of any problem, as a value.
 
-use std::path::Path;
 use std::time::Duration;
 
 use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::games::{self, Deal};
-use crate::play::{Input, Judges, Played, Session, Test};
+use crate::play::{Judges, Played, Session, Test};
 use crate::problem::spec::keys::{MEMORY_LIMIT, TIME_LIMIT, WALL_LIMIT};
 use crate::process::Limits;
 use crate::results::Settings;
@@ -64,14 +63,6 @@ impl Case<'_> {
         match &self.opponent {
             CaseOpponent::Game(deal) => Some(deal),
             CaseOpponent::Interactor(..) => None,
-        }
-    }
-
-    /// The file that an interactor is given, unless the case is dealt.
-    pub fn input_file(&self) -> Option<&Path> {
-        match &self.opponent {
-            CaseOpponent::Interactor(_, Test { input: Input::File(path), .. }) => Some(path),
-            _ => None,
         }
     }
 

@@ -1,15 +1,11 @@
 //! One of our games as a problem.
 
-use sha2::{Digest, Sha256};
-
 use super::{Case, CaseOpponent, LimitSpec, Loading, Numbering, Problem, Seed};
 use crate::base::chance::Chance;
 use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::games::{Deal, Dealer, Game, Player};
-use crate::play::transcript;
 use crate::problem::spec::keys::{GAME, MAIN, MAX_MISSES, SEED};
-use crate::process::check_interrupt;
 use crate::results::{Group, Settings};
 
 pub struct GameProblem {
@@ -69,14 +65,5 @@ impl Problem for GameProblem {
         settings.set(&MAIN, self.main.as_ref());
         self.limits.record(&mut settings);
         Ok(settings)
-    }
-
-    fn digest(&self, cases: &[&str]) -> Result<Vec<u8>> {
-        let mut digest = Sha256::new();
-        for name in cases {
-            check_interrupt()?;
-            digest.update(transcript::head("", "", 0, self.case(name).deal()));
-        }
-        Ok(digest.finalize().to_vec())
     }
 }

@@ -4,7 +4,6 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
-use sha2::{Digest, Sha256};
 
 use super::{Case, CaseOpponent, LimitSpec, Loading, Numbering, Problem, Seed, test_folder};
 use crate::base::chance::Chance;
@@ -13,7 +12,6 @@ use crate::base::options::{Given, Key, Options};
 use crate::base::text::{escaped, shown_path, with_slashes};
 use crate::build::{self, Builder, LanguageTable, Prepared, Program};
 use crate::games;
-use crate::play::transcript;
 use crate::play::{Convention, Input, Judges, Test, TestSetup};
 use crate::problem::spec::keys::{CASES, CHECKER, CONVENTION, GAME, INTERACTOR, MAIN, MINIMIZE, SEED, TESTS};
 use crate::process::{self, check_interrupt, programs, shell};
@@ -205,24 +203,5 @@ impl Problem for InteractorProblem {
         settings.set(&MAIN, self.main.as_ref());
         self.limits.record(&mut settings);
         Ok(settings)
-    }
-
-    fn digest(&self, cases: &[&str]) -> Result<Vec<u8>> {
-        let mut digest = Sha256::new();
-        cases.iter().for_each(|_| digest.update(transcript::head("", "", 0, None)));
-        digest.update([self.judges.convention as u8]);
-        let mut tests = match &self.tests {
-            Tests::Files { by_name, .. } => cases.iter().map(|&name| &by_name[name]).collect(),
-            Tests::Dealt(..) => Vec::new(),
-        };
-        // Stored digests take 10 before 2, whatever the order of play.
-        tests.sort_by_key(|test| &test.input);
-        for path in
-            tests.into_iter().flat_map(files).map(Path::new).chain(self.commands.iter().flat_map(JudgeCommand::paths))
-        {
-            check_interrupt()?;
-            digest.update(build::fingerprint(path)?);
-        }
-        Ok(digest.finalize().to_vec())
     }
 }

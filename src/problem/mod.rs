@@ -43,9 +43,6 @@ pub trait Problem: Sync {
     /// It may read every test, so ask only for results that are stored.
     fn settings(&self) -> Result<Settings>;
 
-    /// Of these cases. Stored folders resume only while it is made from the same bytes, which `tests/formats.rs` pins.
-    fn digest(&self, cases: &[&str]) -> Result<Vec<u8>>;
-
     /// What is built with each contestant.
     fn additions(&self) -> Option<&Additions> {
         None

@@ -6,6 +6,7 @@ use serde_json::Value;
 use crate::base::text::escaped;
 use crate::base::verdict::Verdict;
 use crate::results::CaseResult;
+use crate::scoring::Group;
 
 /// No game has more; the cap keeps a made-up file from giving every case its own column.
 const MAX_FIGURES: usize = 16;
@@ -43,6 +44,11 @@ pub fn short_score(score: f64) -> String {
 /// Empty where the referee failed.
 pub fn mark(mark: Option<f64>) -> String {
     mark.map(score).unwrap_or_default()
+}
+
+/// Empty where the referee failed, and where the 0 of a failure would pass for the best score.
+pub fn case_score(case: &CaseResult, scoring: &Group) -> String {
+    mark(case.mark().filter(|_| case.verdict.is_scored() || !scoring.group_of(&case.name).minimize))
 }
 
 /// Without needless decimals.

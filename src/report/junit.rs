@@ -13,12 +13,13 @@ use crate::results::{CaseResult, Document, Submission};
 
 pub fn render(document: &Document) -> Result<String> {
     let mut report = Report::new(format!("referee: {}", deal(document)));
-    report.add_test_suites(document.submissions.iter().map(suite));
+    let (held, marked): (Vec<_>, Vec<_>) = document.submissions.iter().partition(|each| each.review.is_some());
+    report.add_test_suites(held.into_iter().chain(marked).map(suite));
     report.to_string().or_machine("cannot make the XML")
 }
 
 fn suite(submission: &Submission) -> TestSuite {
-    let mut tests: Vec<TestCase> = submission.cases.iter().map(test).collect();
+    let mut tests: Vec<TestCase> = review(submission).into_iter().chain(submission.cases.iter().map(test)).collect();
     if submission.unplayed > 0 {
         tests.push(TestCase::new(
             format!("{} not played", counted(submission.unplayed, "case")),
@@ -47,6 +48,13 @@ fn suite(submission: &Submission) -> TestSuite {
         suite.add_test_case(test);
     }
     suite
+}
+
+/// An error, so that a submission that has no mark yet does not look as if it had passed.
+fn review(submission: &Submission) -> Option<TestCase> {
+    let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+    status.set_message(escaped(submission.review.as_ref()?)).set_description(submission.lines_to_paste().join("\n"));
+    Some(TestCase::new(super::review::HEADING, status))
 }
 
 fn test(case: &CaseResult) -> TestCase {

@@ -10,7 +10,8 @@ mod gradescope;
 pub mod history;
 mod junit;
 pub mod page;
-pub mod saved;
+mod recognition;
+mod review;
 mod spreadsheet;
 mod student;
 mod summary;
@@ -20,6 +21,8 @@ pub mod verification;
 pub mod xlsx;
 
 use std::io::{self, Write};
+
+pub use recognition::{WORKBOOK, is_our_output};
 
 use crate::base::error::Result;
 use crate::results::Document;

@@ -37,10 +37,10 @@ pub fn sandbox(document: &Document) -> String {
 
 /// Such as `3 submissions: 2 AC, 1 CE`.
 pub fn class_summary(submissions: &[Submission]) -> String {
-    with_counts(
-        counted(submissions.len(), "submission"),
-        verdict_counts(submissions.iter().map(|submission| submission.verdict)),
-    )
+    let (held, marked): (Vec<_>, Vec<_>) = submissions.iter().partition(|submission| submission.review.is_some());
+    let mut counts = verdict_counts(marked.iter().map(|submission| submission.verdict));
+    counts.extend((!held.is_empty()).then(|| format!("{} held for review", held.len())));
+    with_counts(counted(submissions.len(), "submission"), counts)
 }
 
 fn with_counts(whole: String, parts: Vec<String>) -> String {
@@ -81,7 +81,7 @@ impl Submission {
         if self.name.is_empty() { "contestant".into() } else { escaped(&self.name) }
     }
 
-    /// Such as `score 81.50 of 100`, or `no mark` if the referee failed.
+    /// Such as `score 81.50 of 100`, or `no mark`.
     pub fn shown_mark(&self) -> String {
         let most = self.max_score.map(|most| format!(" of {}", cells::number(most))).unwrap_or_default();
         self.mark().map_or("no mark".into(), |mark| format!("score {}{most}", cells::score(mark)))
@@ -111,10 +111,10 @@ impl Submission {
         first_with(Verdict::Je).or_else(|| first_with(verdict))
     }
 
-    /// The message of the deciding case; empty for AC.
+    /// Why it has no mark, or else the message of the deciding case. It is empty for AC.
     pub fn reason(&self) -> String {
-        if let Some(failure) = &self.grader_failure {
-            return escaped(failure);
+        if let Some(reason) = self.grader_failure.as_ref().or(self.review.as_ref().filter(|_| !self.is_unjudged())) {
+            return escaped(reason);
         }
         match self.deciding_case("", self.verdict).map(|place| &self.cases[place]) {
             None => String::new(),

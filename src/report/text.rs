@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::cells::{self, verdict_style};
 use super::explanation::{Full, Headline};
+use super::review;
 use super::summary::{self, class_summary, deal, sandbox};
 use super::table::{self, Cell};
 use crate::base::text::{clipped, counted, escaped, excerpt, listed};
@@ -18,7 +19,7 @@ const REASON_WIDTH: usize = 120;
 
 pub fn write(document: &Document, output: &mut dyn Write) -> io::Result<()> {
     match document.kind {
-        Kind::Run => write_run(&document.submissions[0], &deal(document), output),
+        Kind::Run => write_run(document, output),
         Kind::Class => write_class(document, output),
     }
 }
@@ -27,7 +28,8 @@ fn verdict_cell(verdict: Verdict) -> Cell {
     Cell::left(verdict).styled(verdict_style(verdict))
 }
 
-fn write_run(run: &Submission, deal: &str, output: &mut dyn Write) -> io::Result<()> {
+fn write_run(document: &Document, output: &mut dyn Write) -> io::Result<()> {
+    let (run, deal) = (&document.submissions[0], deal(document));
     let figures: Vec<_> = cells::figure_names(&run.cases).into_iter().map(|name| (name, escaped(name))).collect();
     let row = |case: &CaseResult| {
         let rounds = if case.rounds.is_empty() { String::new() } else { case.rounds.len().to_string() };
@@ -40,7 +42,7 @@ fn write_run(run: &Submission, deal: &str, output: &mut dyn Write) -> io::Result
         ];
         row.extend(figures.iter().map(|(name, heading)| (heading.as_str(), Cell::right(cells::figure(case, name)))));
         row.extend([
-            ("score", Cell::right(cells::mark(case.mark()))),
+            ("score", Cell::right(cells::case_score(case, &document.conditions.scoring))),
             ("time", if_ran(cells::time(case.cpu_ms))),
             ("memory", if_ran(cells::memory(case.memory_kib))),
             ("message", Cell::left(remark)),
@@ -50,19 +52,23 @@ fn write_run(run: &Submission, deal: &str, output: &mut dyn Write) -> io::Result
     table::write(run.cases.iter().map(row).collect(), output)?;
     write_failures(run.cases.iter().filter(|case| case.verdict != Verdict::Ac), output)?;
     write_parts(run, output)?;
-    if let Some(entry) = run.entry.as_ref().filter(|_| has_chosen_entry(run)) {
+    if let Some(entry) = run.entry.as_ref().filter(|_| has_chosen_entry(run, false)) {
         writeln!(output, "\nThe program is {}.", escaped(entry))?;
+    }
+    let review = run.review.as_ref().map(|reason| format!("{}: {}", review::HEADING, escaped(reason)));
+    let remarks = Vec::from_iter(review.into_iter().chain(run.remarks()));
+    if !remarks.is_empty() {
+        writeln!(output, "\n{}", remarks.join("\n"))?;
     }
     let style = verdict_style(run.verdict);
     writeln!(output, "\n{style}{}{style:#}  {}  ({deal}; {})", run.verdict, run.shown_mark(), run.case_summary())
 }
 
 /// Whether the file that ran is news. It is not when the user gave that very file, or a command.
-fn has_chosen_entry(submission: &Submission) -> bool {
+fn has_chosen_entry(submission: &Submission, is_in_class: bool) -> bool {
     let is_named = |file: &Path| file == &submission.name || file.with_extension("") == submission.name;
     let is_source = submission.language.as_deref() != Some("executable");
-    (is_source || submission.rank.is_some())
-        && submission.entry.as_ref().is_some_and(|entry| !is_named(Path::new(entry)))
+    (is_source || is_in_class) && submission.entry.as_ref().is_some_and(|entry| !is_named(Path::new(entry)))
 }
 
 fn write_parts(run: &Submission, output: &mut dyn Write) -> io::Result<()> {
@@ -118,24 +124,39 @@ pub fn write_failures<'a>(cases: impl Iterator<Item = &'a CaseResult>, output: &
     writeln!(output, "(to see one of these in full, play it alone with --case NAME)")
 }
 
+fn write_held(class: &[Submission], output: &mut dyn Write) -> io::Result<()> {
+    if review::held(class).next().is_none() {
+        return Ok(());
+    }
+    writeln!(output, "{}\n{}\n", review::HEADING, review::INSTRUCTIONS)?;
+    for (_, submission, reason) in review::held(class) {
+        writeln!(output, "# {}: {reason}\n{}\n", submission.shown_name(), submission.lines_to_paste().join("\n"))?;
+    }
+    Ok(())
+}
+
 fn write_class(document: &Document, output: &mut dyn Write) -> io::Result<()> {
     let class = &document.submissions;
+    write_held(class, output)?;
     let heading = |group: &GroupResult| match group.maximum() {
         Some(maximum) => format!("{}/{}", escaped(&group.name), cells::number(maximum)),
         None => escaped(&group.name),
     };
     let groups: Vec<_> = summary::groups(class).into_iter().map(|group| (&group.name, heading(group))).collect();
-    let shows_files = class.iter().any(has_chosen_entry);
+    let shows_files = class.iter().any(|submission| has_chosen_entry(submission, true));
     let row = |submission: &Submission| {
         let file = submission.entry.as_deref().filter(|_| shows_files).unwrap_or_default();
         let accepted = submission.cases.iter().filter(|case| case.verdict == Verdict::Ac).count();
         let mut row = vec![
-            ("rank", Cell::right(submission.standing().map(|rank| rank.to_string()).unwrap_or_default())),
+            ("rank", Cell::right(submission.rank.map(|rank| rank.to_string()).unwrap_or_default())),
             ("name", Cell::left(submission.shown_name())),
             ("id", Cell::left(excerpt(submission.id.as_deref().unwrap_or_default()))),
             ("late", Cell::left(if submission.late == Some(true) { "late" } else { "" })),
             ("verdict", verdict_cell(submission.verdict)),
-            ("score", Cell::right(cells::mark(submission.mark()))),
+            (
+                "score",
+                Cell::right(if submission.review.is_some() { "held".into() } else { cells::mark(submission.score) }),
+            ),
         ];
         let part = |name: &str| Cell::right(cells::mark(submission.mark_in(name)));
         row.extend(groups.iter().map(|(name, heading)| (heading.as_str(), part(name))));
@@ -147,5 +168,11 @@ fn write_class(document: &Document, output: &mut dyn Write) -> io::Result<()> {
         row
     };
     table::write(class.iter().map(row).collect(), output)?;
+    let remarks =
+        class.iter().flat_map(|each| each.remarks().into_iter().map(|it| format!("{}: {it}", each.shown_name())));
+    let remarks = Vec::from_iter(remarks.chain(review::identical_uploads(class)));
+    if !remarks.is_empty() {
+        writeln!(output, "\n{}", remarks.join("\n"))?;
+    }
     writeln!(output, "\n{}  ({}; {})", class_summary(class), deal(document), sandbox(document))
 }

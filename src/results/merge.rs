@@ -12,7 +12,7 @@ use crate::base::text::{counted, excerpt};
 const UNFAIR: &str = "only results of the same cases can be ranked together";
 
 /// A document and, for messages, where it came from.
-pub struct Saved {
+pub struct SourcedDocument {
     pub origin: String,
     pub document: Document,
 }
@@ -44,7 +44,7 @@ impl Conditions {
 }
 
 /// One document stays as it is. Several become a class.
-pub fn merge(mut saved: Vec<Saved>) -> Result<Document> {
+pub fn merge(mut saved: Vec<SourcedDocument>) -> Result<Document> {
     if saved.len() == 1 {
         return Ok(saved.remove(0).document);
     }
@@ -54,7 +54,7 @@ pub fn merge(mut saved: Vec<Saved>) -> Result<Document> {
     let (mut conditions, first_origin) = (first.document.conditions.clone(), first.origin.clone());
 
     let mut by_name: BTreeMap<String, Vec<Entry>> = BTreeMap::new();
-    for Saved { origin, document } in saved {
+    for SourcedDocument { origin, document } in saved {
         if let Some(difference) = document.conditions.mismatch(&conditions) {
             bail!("{origin} does not match {first_origin}: {difference}; {UNFAIR}");
         }

@@ -8,15 +8,17 @@ mod entry;
 pub mod grade_folder;
 mod grader_log;
 pub mod history;
+pub mod json;
 mod merge;
 mod settings;
 mod submission;
+mod upgrade;
 
 pub use case::{CaseLimits, CaseResult, CaseUsage, Crash, Explanation, Figures, RoundResult};
 pub use decision::Decision;
 pub use entry::EntryPoint;
 pub use grader_log::{GraderAnswer, GraderLog};
-pub use merge::{Saved, common_guards, merge};
+pub use merge::{SourcedDocument, common_guards, merge};
 use serde::{Deserialize, Serialize, Serializer};
 pub use settings::Settings;
 pub use submission::Submission;
@@ -25,10 +27,8 @@ pub use crate::scoring::{
     Aggregation, FULL_SCORE, Group, GroupResult, Outcome as Ruling, Rule, ScoreRule, VerdictRule,
 };
 
-/// The format of a document that every release reads rightly.
-pub const FIRST_FORMAT: u32 = 1;
-/// The format of one with groups, or in which a lower score is better.
-pub const LATEST_FORMAT: u32 = 2;
+/// The version of JSON results and of grade folders that we write. `upgrade` reads the earlier ones.
+pub const FORMAT: u32 = 3;
 
 /// What stands for the game in the results of someone else's problem.
 pub const OUTSIDE: &str = "interactor";
@@ -58,7 +58,7 @@ pub struct Conditions {
     /// What the sandbox enforced; empty without one.
     #[serde(default)]
     pub sandbox: Vec<String>,
-    /// Absent from a replay, and from what the first release stored.
+    /// Absent from a replay, and from format 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub settings: Option<Settings>,
     #[serde(default, skip_serializing_if = "Group::is_plain_mean")]
@@ -66,10 +66,6 @@ pub struct Conditions {
 }
 
 impl Conditions {
-    pub fn format(&self) -> u32 {
-        if self.scoring.is_plain_mean() { FIRST_FORMAT } else { LATEST_FORMAT }
-    }
-
     pub fn game_of(&self, case: &str) -> &str {
         self.scoring.group_of(case).game.as_ref().unwrap_or(&self.game)
     }
@@ -103,6 +99,6 @@ impl Serialize for Document {
             Kind::Run => (self.submissions.first(), None),
             Kind::Class => (None, Some(&self.submissions[..])),
         };
-        Layout { format: self.conditions.format(), conditions: &self.conditions, run, submissions }.serialize(to)
+        Layout { format: FORMAT, conditions: &self.conditions, run, submissions }.serialize(to)
     }
 }

@@ -16,8 +16,9 @@ use crate::base::units;
 use crate::games::dealing::given_dictionary;
 use crate::games::dictionary::Dictionary;
 use crate::games::{WORDS, threads};
-use crate::results::FIRST_FORMAT;
 
+/// The version of what `--json` prints.
+const JSON_FORMAT: u32 = 1;
 const DICT: Key<String> =
     Key::path("dict", "FILE", "The dictionary, a word a line [default: the embedded common words]");
 const GUESSES: Key<GuessRule> =
@@ -94,7 +95,7 @@ impl<'a> Summary<'a> {
         let words = distribution.iter().sum();
         let total = distribution.iter().zip(1..).map(|(words, guesses)| words * guesses).sum();
         Self {
-            format: FIRST_FORMAT,
+            format: JSON_FORMAT,
             guesses: rule.to_string(),
             words,
             total,

@@ -205,11 +205,6 @@ impl Problem for PackageProblem {
         Ok(settings)
     }
 
-    /// The settings cover all of a package.
-    fn digest(&self, _cases: &[&str]) -> Result<Vec<u8>> {
-        Ok(Vec::new())
-    }
-
     fn additions(&self) -> Option<&Additions> {
         Some(&self.package.additions)
     }

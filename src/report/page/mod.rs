@@ -15,7 +15,7 @@ use sha2::{Digest, Sha256};
 
 use self::scores::{Breakdown, Cell};
 use super::summary::{class_summary, deal, sandbox};
-use super::{cells, explanation};
+use super::{cells, explanation, review};
 use crate::base::error::{Context, Error, OrMachine, Result};
 use crate::base::text::{escaped, excerpt, hex};
 use crate::base::verdict::Verdict;
@@ -88,13 +88,12 @@ fn data(Document { conditions, submissions: entries, .. }: &Document, views: &mu
     Ok(format!(r#"{{"plays":{},"pool":{}}}"#, json!(plays), pool.into_json()).replace('<', "\\u003c"))
 }
 
-/// The round in which a fault ended the case, counted from 1. The first release named it only in the message.
+/// The round in which a fault ended the case, counted from 1.
 fn failed_round(case: &CaseResult) -> Option<usize> {
-    let explanation = case.explanation.as_ref().filter(|_| !case.verdict.is_scored())?;
-    explanation.failed_round.or_else(|| case.message.strip_prefix("round ")?.split([':', ',']).next()?.parse().ok())
+    case.explanation.as_ref()?.failed_round
 }
 
-/// Unknown if the first release stored a case that ended early.
+/// Unknown for a case that ended early, if it was stored without that number.
 fn rounds_dealt(case: &CaseResult) -> Option<usize> {
     match failed_round(case) {
         Some(_) => case.explanation.as_ref()?.rounds_dealt,

@@ -159,7 +159,7 @@ pub fn compare<'a>(conditions: &'a Conditions, a: &'a Submission, b: &'a Submiss
     differences.sort_by(|x, y| y.difference.abs().total_cmp(&x.difference.abs()));
     differences.truncate(LISTED_DIFFERENCES.min(wins + losses));
     Comparison {
-        format: conditions.format(),
+        format: super::FORMAT,
         game: &conditions.game,
         seed: &conditions.seed,
         minimize,

@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::files::write_whole;
+use super::files::write;
 use super::{Enrolled, GradeFolder, Store, parse_json};
 use crate::base::error::Result;
 use crate::base::json_file;
-use crate::results::{GraderAnswer, LATEST_FORMAT};
+use crate::results::{FORMAT, GraderAnswer};
 
 /// No case's file has this extension.
-const FILE_NAME: &str = "grader.answers";
+pub(super) const FILE_NAME: &str = "grader.answers";
 
 #[derive(Serialize, Deserialize)]
 struct StoredAnswers {
@@ -35,8 +35,7 @@ impl GradeFolder {
 
 impl Store {
     pub fn keep_answers(&self, submission: &Enrolled, answers: Vec<GraderAnswer>) -> Result<()> {
-        let json =
-            serde_json::to_vec(&StoredAnswers { format: LATEST_FORMAT, answers }).expect("answers are plain data");
-        write_whole(&self.folder.answers_path(submission), &mut json.as_slice())
+        let json = serde_json::to_vec(&StoredAnswers { format: FORMAT, answers }).expect("answers are plain data");
+        write(&self.folder.answers_path(submission), json.as_slice())
     }
 }

@@ -1,21 +1,24 @@
 //! How the files of a grade folder are named, locked and written.
 
-use std::fs::{self, File, TryLockError};
-use std::io::{self, Read};
-use std::path::Path;
+use std::ffi::OsStr;
+use std::fs::{File, TryLockError};
+use std::io::Read;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::{LOCK, manifest};
+use super::{LOCK, answers, manifest};
 use crate::base::error::{Context, OrMachine, Result, bail};
+use crate::base::files;
+use crate::base::outputs::start_of;
 use crate::base::text::shown_path;
 
-const UNFINISHED: &str = "part";
 /// A child of a grader that was killed may hold the lock until it has started its own program.
 const LOCK_PATIENCE: Duration = Duration::from_millis(300);
 
 pub fn lock(folder: &Path) -> Result<File> {
     let path = folder.join(LOCK);
-    let file = File::create(&path).with_context(|| format!("cannot write {}", shown_path(&path)))?;
+    let file = File::options().append(true).create(true).open(&path);
+    let file = file.with_context(|| format!("cannot write {}", shown_path(&path)))?;
     let deadline = Instant::now() + LOCK_PATIENCE;
     loop {
         match file.try_lock() {
@@ -27,17 +30,26 @@ pub fn lock(folder: &Path) -> Result<File> {
     }
 }
 
-pub fn write_whole(path: &Path, content: &mut dyn Read) -> Result<()> {
-    let unfinished = path.with_extension(UNFINISHED);
-    let mut write = || {
-        fs::create_dir_all(path.parent().unwrap_or(path))?;
-        io::copy(content, &mut File::create(&unfinished)?)?;
-        fs::rename(&unfinished, path)
-    };
-    write().inspect_err(|_| drop(fs::remove_file(&unfinished))).or_machine(format_args!(
+pub fn write(path: &Path, content: impl Read) -> Result<()> {
+    files::write_whole(path, content).or_machine(format_args!(
         "finished cases are kept, and the same command carries on; cannot write {}",
         shown_path(path)
     ))
+}
+
+/// Removes a submission's cases, transcripts and grader's answers. Any other file in its folder is the user's, and stays.
+pub fn remove_results(folder: &Path) -> Result<()> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let is_ours = |file: &PathBuf| match file.extension().and_then(OsStr::to_str) {
+        Some("json") => start_of(file).contains(r#","fingerprint":""#),
+        Some("txt") => start_of(file).starts_with("referee transcript "),
+        _ => file.ends_with(answers::FILE_NAME),
+    };
+    for file in entries.map(|entry| entry.path()).filter(|file| file.is_file()).filter(is_ours) {
+        files::remove(&file).with_context(|| format!("cannot remove {}", shown_path(&file)))?;
+    }
+    files::remove_if_empty(folder);
+    Ok(())
 }
 
 /// Different names stay different, also where the file system ignores letter case.

@@ -1,18 +1,14 @@
 //! What a grade folder is about: how cases are played and scored, the shard and the class.
 
-use std::collections::BTreeSet;
-use std::ops::Not;
+use std::collections::{BTreeSet, HashMap};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::Shard;
-use crate::base::error::Result;
 use crate::base::text::{self, counted};
-use crate::engine::Environment;
-use crate::games;
-use crate::problem::LimitSpec;
-use crate::results::{Conditions, Group, Settings};
+use crate::results::{Conditions, FORMAT, Group, OUTSIDE, Settings, Submission};
 
 #[derive(Serialize, Deserialize)]
 pub struct Manifest {
@@ -23,17 +19,24 @@ pub struct Manifest {
     pub shard: Option<Shard>,
     /// What the sandbox enforced.
     pub sandbox: Vec<String>,
-    /// Whether the folder was begun by the first release, whose cases do not say under which settings they were played.
-    #[serde(default, skip_serializing_if = "Not::not")]
-    pub has_unstamped_cases: bool,
+    /// Only for a folder that was begun in format 1: what it recorded in place of the settings' details.
+    #[serde(skip)]
+    pub incomplete_settings: Option<Vec<serde_json::Value>>,
     /// The whole class, in a shard too.
     pub submissions: Vec<Enrolled>,
 }
 
-#[derive(PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Enrolled {
     pub name: String,
+    /// A digest of its files.
     pub fingerprint: String,
+    /// Where its files were. An upload's path starts from the grade folder, so that the folder can be moved.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub path: Option<PathBuf>,
+    /// The file that the teacher chose to start.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub main: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -52,50 +55,17 @@ pub struct FolderSettings {
     pub game: String,
     pub seed: String,
     pub cases: Vec<String>,
-    /// The problem's digest of those cases.
-    deals: String,
     sandbox: bool,
-    /// Absent in a folder of the first release.
+    /// Absent in format 1.
     #[serde(default)]
     pub details: Option<Settings>,
-    #[serde(flatten)]
-    first_release: FirstReleaseSettings,
-}
-
-/// What the first release recorded in place of `details`. It is still written, so that either release can carry on.
-#[derive(Serialize, Deserialize)]
-struct FirstReleaseSettings {
-    time_limit_ms: Option<u64>,
-    wall_limit_ms: Option<u64>,
-    memory_limit_kib: u64,
-    /// The fingerprint of the `--languages` file.
-    languages: Option<String>,
 }
 
 impl Manifest {
-    /// `languages` is the fingerprint of the `--languages` file.
-    pub fn new(
-        environment: &Environment,
-        languages: Option<String>,
-        shard: Option<Shard>,
-        submissions: Vec<Enrolled>,
-    ) -> Result<Self> {
-        let plan = &environment.plan;
-        let conditions = environment.conditions(Some(plan.settings()?));
-        let format = conditions.format();
+    pub fn new(conditions: Conditions, cases: Vec<String>, shard: Option<Shard>) -> Self {
         let Conditions { game, seed, sandbox, settings: details, scoring } = conditions;
-        let limits = LimitSpec::new(&plan.spec.top_level())?;
-        let first_release = FirstReleaseSettings {
-            time_limit_ms: limits.cpu.map(|limit| limit.as_millis() as u64),
-            wall_limit_ms: limits.wall.map(|limit| limit.as_millis() as u64),
-            memory_limit_kib: limits.memory_kib,
-            languages: languages.or_else(|| plan.spec.languages.is_empty().not().then(|| "referee.toml".into())),
-        };
-        let deals = text::hex(&plan.problem.digest(&Vec::from_iter(plan.cases.iter().map(String::as_str)))?);
-        let cases = plan.cases.clone();
-        let settings =
-            FolderSettings { game, seed, cases, deals, sandbox: !sandbox.is_empty(), details, first_release };
-        Ok(Self { format, settings, scoring, shard, sandbox, has_unstamped_cases: false, submissions })
+        let settings = FolderSettings { game, seed, cases, sandbox: !sandbox.is_empty(), details };
+        Self { format: FORMAT, settings, scoring, shard, sandbox, incomplete_settings: None, submissions: Vec::new() }
     }
 
     pub fn conditions(&self) -> Conditions {
@@ -107,17 +77,17 @@ impl Manifest {
     /// The first thing in how cases are played that is not as in `other`. Scoring is no part of that.
     pub fn difference(&self, other: &Self) -> Option<String> {
         let (ours, theirs) = (&self.settings, &other.settings);
-        let has_details = ours.details.is_some() && theirs.details.is_some();
         let on_or_off = |is_on| if is_on { "on" } else { "off" };
         let sandbox = format!("the sandbox was {}, not {}", on_or_off(ours.sandbox), on_or_off(theirs.sandbox));
         // A game's stored cases name their seed, in transcripts and commands, even if it dealt nothing.
-        let has_other_seed = ours.seed != theirs.seed && ours.game != games::OUTSIDE;
+        let has_other_seed = ours.seed != theirs.seed && ours.game != OUTSIDE;
         let seed = format!("--seed was {}, not {}", text::excerpt(&ours.seed), text::excerpt(&theirs.seed));
+        let unknown = "an earlier release of referee stored too little to show that they are the same";
         (self.conditions().difference(&other.conditions()))
             .or(has_other_seed.then_some(seed))
-            .or_else(|| ours.first_release.difference(&theirs.first_release).filter(|_| !has_details))
             .or((ours.sandbox != theirs.sandbox).then_some(sandbox))
-            .or_else(|| ours.case_difference(theirs, has_details))
+            .or_else(|| ours.case_difference(theirs))
+            .or((self.incomplete_settings != other.incomplete_settings).then(|| unknown.into()))
     }
 
     /// What a case that is played under these settings is stamped with.
@@ -126,45 +96,33 @@ impl Manifest {
         details.as_ref().map(|details| format!("{}{}", details.digest(), if *sandbox { " sandbox" } else { "" }))
     }
 
+    /// Marks the submissions that have the very same files as another of the class. Having no program is no likeness.
+    pub fn name_identical(&self, submissions: &mut [Submission]) {
+        let mut by_files = HashMap::<&str, BTreeSet<&str>>::new();
+        self.submissions.iter().for_each(|each| _ = by_files.entry(&each.fingerprint).or_default().insert(&each.name));
+        let sets = by_files.values().filter(|names| names.len() > 1);
+        let first_of: HashMap<&str, &str> =
+            sets.flat_map(|names| names.iter().copied().zip(names.first().copied().into_iter().cycle())).collect();
+        for submission in submissions.iter_mut().filter(|submission| submission.entry.is_some()) {
+            submission.identical = first_of.get(&*submission.name).map(|&first| first.into());
+        }
+    }
+
     pub fn is_in_shard(&self, submission: &Enrolled) -> bool {
         self.shard.is_none_or(|shard| name_hash(&submission.name) % shard.count == shard.number - 1)
     }
 }
 
 impl FolderSettings {
-    fn case_difference(&self, other: &Self, has_details: bool) -> Option<String> {
-        let unexplained = "the cases differ in their rules, rounds, dictionary or tests";
+    fn case_difference(&self, other: &Self) -> Option<String> {
         let (count, other_count) = (self.cases.len(), other.cases.len());
         if count != other_count {
-            let counts = format!("it had {}, not {other_count}", counted(count, "case"));
-            return Some(if has_details {
-                format!("--cases or --case differs: {counts}")
-            } else {
-                format!("{unexplained}: {counts}")
-            });
+            return Some(format!("--cases or --case differs: it had {}, not {other_count}", counted(count, "case")));
         }
         // The order of play decides nothing.
         let [ours, theirs] = [self, other].map(|settings| BTreeSet::from_iter(&settings.cases));
-        match ours.into_iter().zip(theirs).find(|(ours, theirs)| ours != theirs) {
-            Some((ours, theirs)) => Some(format!("it had case {}, not {}", text::excerpt(ours), text::excerpt(theirs))),
-            None => (self.deals != other.deals).then(|| unexplained.into()),
-        }
-    }
-}
-
-impl FirstReleaseSettings {
-    fn difference(&self, other: &Self) -> Option<String> {
-        let shown = |settings: &Self| {
-            let limit = |limit: Option<u64>| limit.map_or("the default".into(), |limit| format!("{limit}ms"));
-            [
-                ("--time-limit", limit(settings.time_limit_ms)),
-                ("--wall-limit", limit(settings.wall_limit_ms)),
-                ("--memory-limit", format!("{}K", settings.memory_limit_kib)),
-            ]
-        };
-        let changed = shown(self).into_iter().zip(shown(other)).find(|(ours, theirs)| ours != theirs);
-        let changed = changed.map(|((option, ours), (_, theirs))| format!("{option} was {ours}, not {theirs}"));
-        changed.or_else(|| (self.languages != other.languages).then(|| "the --languages file is not the same".into()))
+        let (ours, theirs) = ours.into_iter().zip(theirs).find(|(ours, theirs)| ours != theirs)?;
+        Some(format!("it had case {}, not {}", text::excerpt(ours), text::excerpt(theirs)))
     }
 }
 

@@ -9,11 +9,12 @@ mod manifest;
 mod read;
 mod shard;
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{ErrorKind, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use files::{file_name, lock, write_whole};
+use files::{file_name, lock, remove_results, write};
 pub use manifest::{Enrolled, Manifest};
 pub use read::read;
 use serde::de::{DeserializeOwned, IgnoredAny};
@@ -24,18 +25,26 @@ use walkdir::WalkDir;
 use crate::base::error::{Context, Error, Result, bail, ensure};
 use crate::base::json_file;
 use crate::base::litter::is_litter;
+use crate::base::outputs::Outputs;
 use crate::base::text::shown_path;
-use crate::results::{CaseResult, EntryPoint, FIRST_FORMAT, LATEST_FORMAT, Submission, common_guards};
+use crate::results::{CaseResult, Decision, EntryPoint, FORMAT, Submission, common_guards, upgrade};
 
 const MANIFEST: &str = "grade.json";
 const LOCK: &str = "grade.lock";
 const SUBMISSIONS: &str = "submissions";
+/// Where a course system's download is unpacked.
+pub const UPLOADS: &str = "uploads";
+/// The teacher's own file, which we only read.
+pub const DECISIONS: &str = "decisions.toml";
 
 #[derive(Serialize, Deserialize)]
 pub struct StoredCase<Case> {
     format: u32,
     /// Of the submission that played it.
     fingerprint: String,
+    /// The file that the teacher had chosen to start.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    main: Option<String>,
     /// A digest of the settings that it was played under. This and the seed outlive a lost manifest.
     stamp: Option<String>,
     seed: Option<String>,
@@ -84,6 +93,7 @@ impl GradeFolder {
         let entry = submission.cases.iter().find_map(stored_entry);
         Submission {
             id: enrolled.id.clone(),
+            decision: enrolled.main.clone().map(|main| Decision { main: Some(main), ..Decision::default() }),
             late: enrolled.late,
             system: enrolled.system.clone(),
             other_id: enrolled.other_id.clone(),
@@ -98,12 +108,17 @@ impl GradeFolder {
             path.exists().then(|| json_file::read(&path, parse_json)).transpose()?;
         let has_our_settings = |stored: &StoredCase<_>| match (&stored.stamp, &self.stamp) {
             (Some(its), Some(ours)) => its == ours,
-            (None, Some(_)) => self.manifest.has_unstamped_cases,
+            (None, Some(_)) => self.manifest.incomplete_settings.is_some(),
             (_, None) => true,
         };
-        let is_ours =
-            |stored: &StoredCase<CaseResult>| stored.fingerprint == submission.fingerprint && stored.case.name == case;
-        Ok(stored.filter(has_our_settings).filter(is_ours).map(|stored| stored.case))
+        let is_ours = |stored: &StoredCase<CaseResult>| {
+            (&stored.fingerprint, &stored.main, &*stored.case.name) == (&submission.fingerprint, &submission.main, case)
+        };
+        let Some(mut stored) = stored.filter(has_our_settings).filter(is_ours) else { return Ok(None) };
+        if stored.format < FORMAT {
+            upgrade::case(&mut stored.case);
+        }
+        Ok(Some(stored.case))
     }
 }
 
@@ -125,30 +140,23 @@ impl Store {
         fs::create_dir_all(path).with_context(|| format!("cannot make the folder {name}"))?;
         if !path.join(MANIFEST).exists() && !path.join(LOCK).exists() {
             let mut entries = fs::read_dir(path)?.flatten().map(|entry| entry.file_name());
-            let is_empty = entries.all(|name| is_litter(&name) || name == "lost+found");
+            let is_empty = entries.all(|name| is_litter(&name) || name == "lost+found" || name == DECISIONS);
             ensure!(is_empty, "{name} holds other files; give --out a new or empty folder");
         }
         Ok(Reserved { path: path.into(), lock: lock(path)? })
     }
 
-    /// An earlier grading must have had the same settings. With `starts_over` it need not, and its cases are forgotten.
-    pub fn open(Reserved { path, lock: _lock }: Reserved, mut manifest: Manifest, starts_over: bool) -> Result<Self> {
-        let (name, path) = (shown_path(&path), path.as_path());
+    /// With `starts_over`, the cases of an earlier grading are removed. Without it, the manifest must have been through
+    /// [`Reserved::carry_on`].
+    pub fn open(Reserved { path, lock: _lock }: Reserved, manifest: Manifest, starts_over: bool) -> Result<Self> {
         if starts_over {
-            removed(fs::remove_dir_all(path.join(SUBMISSIONS))).with_context(|| format!("cannot clear {name}"))?;
-        } else if let Some(earlier) = read_manifest(path)? {
-            const REMEDY: &str = "repeat those, add --regrade all to play every case again, or give another --out";
-            if let Some(difference) = earlier.difference(&manifest) {
-                bail!("{name} was graded with other settings: {difference}; {REMEDY}");
-            }
-            let shard = earlier.shard.map_or("no --shard".into(), |shard| format!("--shard {shard}"));
-            ensure!(earlier.shard == manifest.shard, "{name} was graded with {shard}; give another --out");
-            manifest.sandbox = common_guards(&earlier.sandbox, &manifest.sandbox);
-            manifest.has_unstamped_cases = earlier.has_unstamped_cases || earlier.settings.details.is_none();
+            let folders = path.join(SUBMISSIONS).read_dir().into_iter().flatten().flatten();
+            let mut folders = folders.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
+            folders.try_for_each(|folder| remove_results(&folder.path()))?;
         }
         let json = serde_json::to_vec_pretty(&manifest).expect("a manifest is plain data");
-        write_whole(&path.join(MANIFEST), &mut json.as_slice())?;
-        Ok(Self { folder: GradeFolder::new(path, manifest), _lock })
+        write(&path.join(MANIFEST), json.as_slice())?;
+        Ok(Self { folder: GradeFolder::new(&path, manifest), _lock })
     }
 
     pub fn manifest(&self) -> &Manifest {
@@ -166,8 +174,7 @@ impl Store {
 
     /// Removes the cases of a submission, so that it is played again even if this grader is stopped.
     pub fn forget(&self, submission: &Enrolled) -> Result<()> {
-        let path = self.folder.submission_path(submission);
-        removed(fs::remove_dir_all(&path)).with_context(|| format!("cannot remove {}", shown_path(&path)))
+        remove_results(&self.folder.submission_path(submission))
     }
 
     pub fn keep(
@@ -179,9 +186,9 @@ impl Store {
     ) -> Result<()> {
         let path = self.folder.case_path(submission, &case.name);
         match transcript {
-            Some(transcript) => write_whole(&path.with_extension("txt"), transcript)?,
+            Some(transcript) => write(&path.with_extension("txt"), transcript)?,
             // An earlier version of the submission may have left one.
-            None => drop(fs::remove_file(path.with_extension("txt"))),
+            None => drop(crate::base::files::remove(&path.with_extension("txt"))),
         }
         self.keep_result(submission, entry, case)
     }
@@ -190,23 +197,70 @@ impl Store {
     pub fn keep_result(&self, submission: &Enrolled, entry: Option<EntryPoint>, case: &CaseResult) -> Result<()> {
         let path = self.folder.case_path(submission, &case.name);
         let (stamp, seed) = (self.folder.stamp.clone(), Some(self.manifest().settings.seed.clone()));
-        let stored =
-            StoredCase { format: FIRST_FORMAT, fingerprint: submission.fingerprint.clone(), stamp, seed, entry, case };
-        write_whole(&path, &mut serde_json::to_vec(&stored).expect("a result is plain data").as_slice())
+        let stored = StoredCase {
+            format: FORMAT,
+            fingerprint: submission.fingerprint.clone(),
+            main: submission.main.clone(),
+            stamp,
+            seed,
+            entry,
+            case,
+        };
+        write(&path, serde_json::to_vec(&stored).expect("a result is plain data").as_slice())
     }
 }
 
-/// What was never there is removed too.
-fn removed(result: std::io::Result<()>) -> std::io::Result<()> {
-    result.or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
+impl Reserved {
+    /// Refuses a manifest whose settings are not those of the earlier grading.
+    pub fn carry_on(&self, earlier: &Manifest, manifest: &mut Manifest) -> Result<()> {
+        const REMEDY: &str = "repeat those, add --regrade all to play every case again, or give another --out";
+        let name = shown_path(&self.path);
+        ensure!(
+            earlier.incomplete_settings.is_none(),
+            "{name} was begun by an earlier release, which stored too little to show that its cases are current; \
+             `referee report` still reads it; add --regrade all to play every case again, or give another --out"
+        );
+        if let Some(difference) = earlier.difference(manifest) {
+            bail!("{name} was graded with other settings: {difference}; {REMEDY}");
+        }
+        let shard = earlier.shard.map_or("no --shard".into(), |shard| format!("--shard {shard}"));
+        ensure!(earlier.shard == manifest.shard, "{name} was graded with {shard}; give another --out");
+        manifest.sandbox = common_guards(&earlier.sandbox, &manifest.sandbox);
+        Ok(())
+    }
 }
 
-fn read_manifest(folder: &Path) -> Result<Option<Manifest>> {
+/// Keeps a command's other outputs away from the files of a grade folder, and from the class that it was graded on.
+pub fn protect(folder: &Path, outputs: &mut Outputs) {
+    [MANIFEST, LOCK, DECISIONS].iter().for_each(|name| outputs.reads(&folder.join(name)));
+    outputs.closes(&folder.join(SUBMISSIONS), "the results of a class");
+    outputs.closes(&folder.join(UPLOADS), "a class");
+    class_folders(folder).iter().for_each(|class| outputs.closes(class, "a class"));
+}
+
+/// The folders that held the submissions when they were graded.
+pub fn class_folders(folder: &Path) -> BTreeSet<PathBuf> {
+    let submissions = read_manifest(folder).ok().flatten().map(|manifest| manifest.submissions).unwrap_or_default();
+    submissions.iter().filter_map(|each| Some(folder.join(each.path.as_deref()?.parent()?))).collect()
+}
+
+/// Whether a path lies where a grade folder keeps results or uploads. Both paths are resolved.
+pub fn is_own_part(folder: &Path, path: &Path) -> bool {
+    [SUBMISSIONS, UPLOADS].iter().any(|part| path.starts_with(folder.join(part)))
+}
+
+/// Nothing if the folder has not been graded yet.
+pub fn read_manifest(folder: &Path) -> Result<Option<Manifest>> {
     const REMEDY: &str = "delete that file and run the grade command again; it keeps the cases that match its settings";
     let path = folder.join(MANIFEST);
     let parse = |json: &str| {
-        let is_newer = format_of(json).is_ok_and(|format| format > LATEST_FORMAT.into());
-        parse_json(json).map_err(|error| if is_newer { error } else { Error::Input(format!("{error}; {REMEDY}")) })
+        let is_newer = format_of(json).is_ok_and(|format| format > FORMAT.into());
+        let with_remedy = |error| if is_newer { error } else { Error::Input(format!("{error}; {REMEDY}")) };
+        let mut manifest: Manifest = parse_json(json).map_err(with_remedy)?;
+        if manifest.format < FORMAT {
+            upgrade::manifest(&mut manifest, json)?;
+        }
+        Ok(manifest)
     };
     path.exists().then(|| json_file::read(&path, parse)).transpose()
 }
@@ -220,6 +274,6 @@ fn format_of(json: &str) -> Result<u64> {
 }
 
 pub fn parse_json<Content: DeserializeOwned>(json: &str) -> Result<Content> {
-    json_file::ensure_format(format_of(json)?, LATEST_FORMAT)?;
+    json_file::ensure_format(format_of(json)?, FORMAT)?;
     json_file::from_json(json)
 }

@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use super::{Enrolled, GradeFolder, MANIFEST, Manifest, Shard};
 use crate::base::error::{Context, Result, bail, ensure};
 use crate::base::text::{counted, escaped, excerpt, shown_path};
-use crate::results::{self, Document, GraderLog, Saved, Submission};
+use crate::results::{self, Document, GraderLog, SourcedDocument, Submission};
 use crate::scoring::{Layout, Outcome};
 
 const NAMED_MISSING: usize = 20;
 
-/// One whole grading, or all of its shards.
-pub fn read(folders: &[PathBuf]) -> Result<Document> {
+/// One whole grading, or all of its shards: the results, and who is in the class.
+pub fn read(folders: &[PathBuf]) -> Result<(Document, Vec<Enrolled>)> {
     let open = |folder: &Path| {
         super::read_manifest(folder)?
             .with_context(|| format!("{}: not a grade folder: it has no {MANIFEST}", shown_path(folder)))
@@ -32,7 +32,7 @@ pub fn read(folders: &[PathBuf]) -> Result<Document> {
             bail!("{other} and {name} both hold shard {shard}");
         }
         let document = Document::class(manifest.conditions(), finished(&GradeFolder::new(folder, manifest))?);
-        shards.push(Saved { origin: name, document });
+        shards.push(SourcedDocument { origin: name, document });
     }
     let count = shard_of(&first).count;
     let missing = (1..=count).filter(|number| !places.contains_key(number));
@@ -43,7 +43,9 @@ pub fn read(folders: &[PathBuf]) -> Result<Document> {
         missing.join(", "),
         if missing.len() == NAMED_MISSING { ", ..." } else { "" }
     );
-    results::merge(shards)
+    let mut class = results::merge(shards)?;
+    first.name_identical(&mut class.submissions);
+    Ok((class, first.submissions))
 }
 
 fn shard_of(manifest: &Manifest) -> Shard {

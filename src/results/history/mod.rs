@@ -3,22 +3,21 @@
 mod standing;
 
 use std::fs;
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 pub use standing::{BestCase, Standing, standings};
-use tempfile::NamedTempFile;
 
 use crate::base::error::{Context, Result, bail, ensure};
-use crate::base::json_file;
 use crate::base::text::{MIB, shown_path};
+use crate::base::{files, json_file};
 use crate::results::{CaseResult, Conditions, Explanation, Submission};
 
 /// Its dot keeps it out of a submission's files, and so out of a fingerprint.
 const FOLDER: &str = ".referee";
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 const MAX_RUNS: u64 = 1000;
 const MAX_RECORD: u64 = 4 * MIB;
 
@@ -47,7 +46,7 @@ pub fn add(command: String, conditions: &Conditions, run: &Submission) -> Result
     let number = write(&json).with_context(|| format!("cannot write in {FOLDER}"))?;
     for old in numbers()?.into_iter().filter(|old| number.saturating_sub(*old) >= MAX_RUNS) {
         // Another run may be removing it too.
-        let _ = fs::remove_file(path(old));
+        let _ = files::remove(&path(old));
     }
     Ok(())
 }
@@ -61,19 +60,15 @@ fn abridge(case: &mut CaseResult) {
 
 /// The file appears whole, and runs that end together get different numbers.
 fn write(json: &str) -> Result<u64> {
-    match fs::create_dir(FOLDER) {
-        Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
-        made => made.and_then(|()| fs::write(Path::new(FOLDER).join(".gitignore"), "*\n"))?,
+    if !Path::new(FOLDER).exists() {
+        files::write_whole(&Path::new(FOLDER).join(".gitignore"), "*\n".as_bytes())?;
     }
-    let mut file = NamedTempFile::new_in(FOLDER)?;
-    file.write_all(json.as_bytes())?;
     let mut number = numbers()?.pop().unwrap_or(0);
     loop {
         number = number.checked_add(1).context("no number is left for a run")?;
-        match file.persist_noclobber(path(number)) {
-            Ok(_) => return Ok(number),
-            Err(taken) if taken.error.kind() == ErrorKind::AlreadyExists => file = taken.file,
-            Err(failure) => return Err(failure.error.into()),
+        match files::write_new(&path(number), json.as_bytes()) {
+            Err(taken) if taken.kind() == ErrorKind::AlreadyExists => {}
+            written => return Ok(written.map(|()| number)?),
         }
     }
 }
@@ -106,7 +101,11 @@ pub fn parse(json: &str) -> Result<Record> {
         history_format: u64,
     }
     json_file::ensure_format(json_file::from_json::<Outline>(json)?.history_format, FORMAT)?;
-    json_file::from_json(json)
+    let mut record: Record = json_file::from_json(json)?;
+    if record.history_format < FORMAT {
+        super::upgrade::submission(&mut record.run, &record.conditions);
+    }
+    Ok(record)
 }
 
 fn path(number: u64) -> PathBuf {

@@ -5,17 +5,17 @@ use std::path::Path;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::{Document, FORMAT, Kind, SourcedDocument, Submission, upgrade};
 use crate::base::error::{Context, Result, bail, ensure};
 use crate::base::json_file::{self, from_json};
 use crate::base::text::{excerpt, shown_path};
-use crate::results::{Document, Kind, LATEST_FORMAT, Saved, Submission};
 
-pub fn read(path: &Path) -> Result<Saved> {
+pub fn read(path: &Path) -> Result<SourcedDocument> {
     let mut document = json_file::read(path, parse)?;
     if document.kind == Kind::Run && document.submissions[0].name.is_empty() {
         document.submissions[0].name = shown_path(Path::new(path.file_stem().unwrap_or_default()));
     }
-    Ok(Saved { origin: shown_path(path), document })
+    Ok(SourcedDocument { origin: shown_path(path), document })
 }
 
 pub fn parse(json: &str) -> Result<Document> {
@@ -33,12 +33,21 @@ pub fn parse(json: &str) -> Result<Document> {
     ensure!(!json.trim().is_empty(), "the file is empty");
     ensure!(json.trim_start().starts_with('{'), "{FOREIGN}");
     let outline: Outline = from_json(json)?;
-    json_file::ensure_format(outline.format.context(FOREIGN)?, LATEST_FORMAT)?;
-    match (outline.submissions, outline.cases) {
-        (Some(_), _) => Ok(Document::class(from_json(json)?, from_json::<Class>(json)?.submissions)),
-        (None, Some(_)) => Ok(Document::run(from_json(json)?, from_json(json)?)),
+    let format = outline.format.context(FOREIGN)?;
+    json_file::ensure_format(format, FORMAT)?;
+    let (kind, mut submissions) = match (outline.submissions, outline.cases) {
+        (Some(_), _) => (Kind::Class, from_json::<Class>(json)?.submissions),
+        (None, Some(_)) => (Kind::Run, vec![from_json(json)?]),
         (None, None) => bail!("{FOREIGN}"),
+    };
+    let conditions = from_json(json)?;
+    if format < FORMAT.into() {
+        submissions.iter_mut().for_each(|submission| upgrade::submission(submission, &conditions));
     }
+    Ok(match kind {
+        Kind::Class => Document::class(conditions, submissions),
+        Kind::Run => Document::run(conditions, submissions.remove(0)),
+    })
 }
 
 /// One member of a class, as a run. A name comes before a course system's id.

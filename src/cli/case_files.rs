@@ -1,0 +1,53 @@
+//! The files that `--transcript` and `--save` write for each case of a run.
+
+use std::collections::HashMap;
+use std::io::Read;
+use std::path::Path;
+
+use crate::base::error::Result;
+use crate::base::outputs::{Kind, OutputFile, Outputs, start_of};
+use crate::play::StreamFiles;
+
+const TRANSCRIPT: Kind =
+    Kind { name: "a transcript", is_ours: |path| start_of(path).starts_with("referee transcript ") };
+
+/// By the name of the case.
+#[derive(Default)]
+pub struct CaseFiles {
+    transcripts: HashMap<String, OutputFile>,
+    streams: HashMap<String, StreamFiles>,
+}
+
+impl CaseFiles {
+    pub fn claim(
+        outputs: &mut Outputs,
+        cases: &[String],
+        transcripts: Option<&Path>,
+        streams: Option<&Path>,
+    ) -> Result<Self> {
+        transcripts.iter().chain(&streams).try_for_each(|folder| outputs.check_folder(folder))?;
+        let mut files = Self::default();
+        for case in cases {
+            if let Some(folder) = transcripts {
+                files.transcripts.insert(case.clone(), outputs.claim(&folder.join(format!("{case}.txt")), TRANSCRIPT)?);
+            }
+            if let Some(folder) = streams {
+                files.streams.insert(case.clone(), StreamFiles::claim(outputs, folder, case)?);
+            }
+        }
+        Ok(files)
+    }
+
+    pub fn streams(&self, case: &str) -> Option<&StreamFiles> {
+        self.streams.get(case)
+    }
+
+    /// A case that was not played has no transcript, and one from an earlier run must not pass for its own.
+    pub fn write_transcript(&self, case: &str, transcript: Option<&mut dyn Read>) -> Result<()> {
+        match (self.transcripts.get(case), transcript) {
+            (Some(file), Some(transcript)) => file.write(transcript),
+            (Some(file), None) => file.remove(),
+            (None, _) => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! `decisions.toml`: what a teacher has decided about single submissions. It is theirs, so it is only ever read.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use toml::{Spanned, Value};
+
+use crate::base::error::{Context, Result, bail, ensure};
+use crate::base::text::{escaped, excerpt, line_at, shown_path};
+use crate::base::toml_file;
+use crate::results::grade_folder::{DECISIONS, Enrolled};
+use crate::results::{Decision, Document, Submission};
+
+/// By the submission's name.
+#[derive(Default)]
+pub struct Decisions(HashMap<String, Entry>);
+
+struct Entry {
+    /// The file and the line, for messages.
+    origin: String,
+    decision: Decision,
+    students: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a submission's name or id in brackets, such as [\"1042\"], before this line")]
+struct Table {
+    main: Option<String>,
+    #[serde(default)]
+    accept: bool,
+    mark: Option<f64>,
+    adjust: Option<f64>,
+    note: Option<String>,
+    student: Option<Value>,
+}
+
+impl Decisions {
+    /// Each shard's folder may have the file, and may decide on anyone in the class.
+    pub fn read(folders: &[PathBuf], class: &[Enrolled]) -> Result<Self> {
+        let mut decisions = Self::default();
+        for path in folders.iter().map(|folder| folder.join(DECISIONS)).filter(|path| path.symlink_metadata().is_ok()) {
+            toml_file::read(&path, |text| decisions.add(text, &shown_path(&path), class))?;
+        }
+        Ok(decisions)
+    }
+
+    /// `file` is the name of the file that `text` came from.
+    pub fn add(&mut self, text: &str, file: &str, class: &[Enrolled]) -> Result<()> {
+        for (key, table) in toml_file::parse::<BTreeMap<Spanned<String>, Table>>(text)? {
+            let line = format!("line {}", line_at(text, key.span().start));
+            let name = whose(key.get_ref(), class).context(&line)?;
+            let entry = Entry::new(table, format!("{file}: {line}")).context(&line)?;
+            match self.0.get(name) {
+                // Shards may each have a copy of one file.
+                Some(other) if (&other.decision, &other.students) != (&entry.decision, &entry.students) => {
+                    bail!("{line}: {} has another decision in {}; keep one of them", excerpt(name), other.origin)
+                }
+                _ => self.0.insert(name.into(), entry),
+            };
+        }
+        Ok(())
+    }
+
+    /// The file that the teacher has chosen to start.
+    pub fn main_of(&self, name: &str) -> Option<String> {
+        self.0.get(name)?.decision.main.clone()
+    }
+
+    /// Changes the marks, and ranks the class by the new ones.
+    pub fn apply(&self, Document { conditions, mut submissions, .. }: Document) -> Result<Document> {
+        submissions.iter_mut().try_for_each(|submission| self.apply_to(submission))?;
+        Ok(Document::class(conditions, submissions))
+    }
+
+    fn apply_to(&self, submission: &mut Submission) -> Result<()> {
+        let entry = self.0.get(&submission.name);
+        let mut decision = entry.map(|entry| entry.decision.clone()).unwrap_or_default();
+        let played_main = submission.decision.take().and_then(|played| played.main);
+        if decision.main != played_main {
+            submission.hold(format!("`main` in {DECISIONS} has changed since it was played; run grade again"));
+            // What was measured is another file's, so there is nothing to accept.
+            (decision.accept, decision.main, submission.measured) = (false, None, None);
+        }
+        let Some(Entry { origin, students, .. }) = entry else { return Ok(()) };
+        if let (Some(mark), Some(most)) = (decision.mark, submission.max_score) {
+            ensure!(mark <= most, "{origin}: the mark {mark} is over the {most} points that can be earned");
+        }
+        submission.students.clone_from(students);
+        if decision != Decision::default() {
+            submission.apply(decision);
+        }
+        Ok(())
+    }
+}
+
+impl Entry {
+    fn new(Table { main, accept, mark, adjust, note, student }: Table, origin: String) -> Result<Self> {
+        ensure!(mark.is_none_or(|mark| (0.0..1e15).contains(&mark)), "`mark` must be a number, and at least 0");
+        ensure!(adjust.is_none_or(|points| points.abs() < 1e15), "`adjust` must be a number");
+        ensure!(main.as_ref().is_none_or(|file| !file.trim().is_empty()), "`main` is empty");
+        let listed = match student {
+            Some(Value::Array(values)) => values,
+            other => Vec::from_iter(other),
+        };
+        let student = |value| match value {
+            Value::String(text) if !text.trim().is_empty() => Ok(escaped(text.trim())),
+            Value::Integer(id) => Ok(id.to_string()),
+            _ => bail!("`student` must be an id, a login or an email address in quotes, or a list of them"),
+        };
+        let students = listed.into_iter().map(student).collect::<Result<_>>()?;
+        Ok(Self { origin, decision: Decision { main, accept, mark, adjust, note }, students })
+    }
+}
+
+/// The name of the one submission that has this name or id.
+fn whose<'a>(key: &str, class: &'a [Enrolled]) -> Result<&'a str> {
+    let mut fitting = class.iter().filter(|each| each.name == key || each.id.as_deref() == Some(key));
+    let shown = excerpt(key);
+    match (fitting.next(), fitting.next()) {
+        (Some(only), None) => Ok(&only.name),
+        (Some(one), Some(other)) => {
+            bail!(
+                "\"{shown}\" fits both {} and {}; use the other's name or id",
+                excerpt(&one.name),
+                excerpt(&other.name)
+            )
+        }
+        (None, _) => {
+            let likeness = |each: &&Enrolled| strsim::jaro_winkler(&key.to_lowercase(), &each.name.to_lowercase());
+            let nearest = class.iter().max_by(|one, other| likeness(one).total_cmp(&likeness(other)));
+            let hint = nearest.map(|each| format!("; the nearest is \"{}\"", excerpt(&each.name))).unwrap_or_default();
+            bail!("no submission has the name or id \"{shown}\"{hint}")
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Who is graded: those in this input, and those that an earlier `grade` put in the grade folder.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::download::SubmittedFiles;
+use crate::base::error::Error;
+use crate::base::files::resolved;
+use crate::build;
+use crate::results::grade_folder::Enrolled;
+
+pub struct Member {
+    pub enrolled: Enrolled,
+    pub files: Files,
+}
+
+pub enum Files {
+    At(PathBuf),
+    /// The upload could not be unpacked to this folder.
+    NotUnpacked(PathBuf, Error),
+    /// Only its stored results are left.
+    Gone,
+}
+
+impl Member {
+    pub fn submitted(submitted: SubmittedFiles, grade_folder: &Path) -> Self {
+        let fingerprint = submitted.fingerprint();
+        let SubmittedFiles { name, id, late, path, failure, .. } = submitted;
+        let stored_path = path.strip_prefix(grade_folder).map_or_else(|_| in_real_folder(&path), Path::to_owned);
+        // JSON cannot hold a path that is not UTF-8. Such a submission keeps its results, and cannot be found again.
+        let stored_path = stored_path.to_str().map(PathBuf::from);
+        let enrolled =
+            Enrolled { name, fingerprint, path: stored_path, main: None, id, late, system: None, other_id: None };
+        let files = match failure {
+            Some(error) => Files::NotUnpacked(path, error),
+            None => Files::At(path),
+        };
+        Self { enrolled, files }
+    }
+
+    /// If its files are still there they count as they are now, since a teacher may have mended them.
+    pub fn kept(mut enrolled: Enrolled, grade_folder: &Path) -> Self {
+        let path = enrolled.path.as_ref().map(|path| grade_folder.join(path));
+        match path.and_then(|path| Some((build::fingerprint(&path).ok().filter(|_| path.exists())?, path))) {
+            Some((fingerprint, path)) => {
+                enrolled.fingerprint = fingerprint;
+                Self { enrolled, files: Files::At(path) }
+            }
+            None => Self { enrolled, files: Files::Gone },
+        }
+    }
+}
+
+/// Those of an earlier grading who are not among the members.
+pub fn absent(earlier: &[Enrolled], members: &[Member]) -> Vec<Enrolled> {
+    let present: HashSet<&str> = members.iter().map(|member| member.enrolled.name.as_str()).collect();
+    earlier.iter().filter(|each| !present.contains(each.name.as_str())).cloned().collect()
+}
+
+/// A submission may be a link, and it is the link that belongs to the class.
+fn in_real_folder(path: &Path) -> PathBuf {
+    resolved(path.parent().unwrap_or(path)).join(path.file_name().unwrap_or_default())
+}

@@ -1,0 +1,54 @@
+//! What every report says about review, the teacher's decisions, repairs and identical uploads.
+
+use std::collections::BTreeMap;
+
+use super::cells;
+use crate::base::text::escaped;
+use crate::results::{Decision, Submission};
+
+pub const HEADING: &str = "Held for review";
+pub const INSTRUCTIONS: &str = "These have no mark yet. To decide, paste their lines into decisions.toml in the grade folder, and take the # from one.";
+
+impl Submission {
+    /// The lines for `decisions.toml`. Each choice is a comment, so that pasting them alone decides nothing.
+    pub fn lines_to_paste(&self) -> Vec<String> {
+        let quoted = |text: &str| escaped(toml::Value::from(text).to_string());
+        let mut lines = vec![format!("[{}]", quoted(&self.name))];
+        let files = self.candidates.iter().map(|file| format!("# main = {}  # then run grade again", quoted(file)));
+        lines.extend(files);
+        lines.extend(self.measured.map(|score| format!("# accept = true  # gives {}", cells::short_score(score))));
+        lines.push(format!("# mark = {}  # or any other mark", cells::number(self.full_mark())));
+        lines
+    }
+
+    /// Sentences on all that changed its mark or its sources, for the teacher and the student alike.
+    pub fn remarks(&self) -> Vec<String> {
+        let mut remarks = Vec::new();
+        if let Some(Decision { main, accept, mark, adjust, note }) = &self.decision {
+            remarks.extend(main.as_ref().map(|file| format!("The teacher chose {file} as the program.")));
+            remarks.extend((*accept && mark.is_none()).then(|| "The teacher accepted what was measured.".into()));
+            remarks.extend(mark.map(|mark| format!("The teacher gave the mark {}.", cells::number(mark))));
+            remarks.extend(adjust.map(|points| format!("The teacher adjusted the mark by {points:+}.")));
+            let measured = self.measured.filter(|_| self.score.is_some());
+            remarks.extend(measured.map(|score| format!("The cases earned {}.", cells::short_score(score))));
+            remarks.extend(note.iter().flat_map(|note| note.lines()).map(|line| format!("Teacher's note: {line}")));
+        }
+        remarks.extend(self.repairs.iter().map(|repair| format!("Repaired in a copy: {repair}")));
+        remarks.iter().map(escaped).collect()
+    }
+}
+
+/// Those that are held for review, each with its place in the class and the reason.
+pub fn held(class: &[Submission]) -> impl Iterator<Item = (usize, &Submission, String)> {
+    class.iter().enumerate().filter_map(|(place, each)| Some((place, each, escaped(each.review.as_ref()?))))
+}
+
+/// A sentence for each set of submissions that have the very same files.
+pub fn identical_uploads(class: &[Submission]) -> Vec<String> {
+    let mut sets = BTreeMap::<&str, Vec<&str>>::new();
+    for submission in class {
+        submission.identical.iter().for_each(|first| sets.entry(first).or_default().push(&submission.name));
+    }
+    let sets = sets.into_values().filter(|names| names.len() > 1);
+    sets.map(|names| format!("Identical uploads, each marked as usual: {}", escaped(names.join(", ")))).collect()
+}

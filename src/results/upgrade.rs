@@ -1,0 +1,41 @@
+//! All that is known of earlier formats. What was stored in one is brought up to date here, as it is read.
+//!
+//! A field that a later format added needs nothing here: it is absent, and takes its default.
+
+use serde::Deserialize;
+
+use super::grade_folder::Manifest;
+use super::{CaseResult, Conditions, Submission};
+use crate::base::error::Result;
+use crate::base::json_file::from_json;
+
+/// Formats 1 and 2, and format 1 of the history, gave a number as the score even where it meant nothing.
+pub fn submission(submission: &mut Submission, conditions: &Conditions) {
+    submission.drop_meaningless_score(&conditions.scoring);
+    submission.cases.iter_mut().for_each(case);
+}
+
+/// Format 1 named the round of a failure only in the message.
+pub fn case(case: &mut CaseResult) {
+    if let Some(explanation) = case.explanation.as_mut().filter(|_| !case.verdict.is_scored()) {
+        let in_message = || case.message.strip_prefix("round ")?.split([':', ',']).next()?.parse().ok();
+        explanation.failed_round = explanation.failed_round.or_else(in_message);
+    }
+}
+
+/// A grade folder that was begun in format 1 recorded too little to show that its cases are still current. What it did
+/// record still tells whether two of its shards belong together.
+pub fn manifest(manifest: &mut Manifest, json: &str) -> Result<()> {
+    #[derive(Deserialize)]
+    struct EarlierManifest {
+        #[serde(default)]
+        has_unstamped_cases: bool,
+        settings: serde_json::Map<String, serde_json::Value>,
+    }
+    let EarlierManifest { has_unstamped_cases, settings } = from_json(json)?;
+    if has_unstamped_cases || manifest.settings.details.is_none() {
+        let fields = ["deals", "time_limit_ms", "wall_limit_ms", "memory_limit_kib", "languages"];
+        manifest.incomplete_settings = Some(fields.map(|name| settings.get(name).cloned().unwrap_or_default()).into());
+    }
+    Ok(())
+}
