@@ -4,29 +4,35 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf, absolute, is_separator};
 use std::sync::{Arc, OnceLock};
 
+use super::cache::precompiled::PrecompiledHeaders;
+use super::cache::warm_javac::WarmJavac;
 use super::cache::{self, Cache};
 use super::executable::{self, Executable};
-use super::folder::Folder;
-use super::language::Languages;
-use super::precompiled::PrecompiledHeaders;
-use super::source::Source;
-use super::toolchain::{Toolchains, installation};
-use super::tree::{FileTree, unreadable};
-use super::warm_javac::WarmJavac;
-use super::{Additions, Chosen, LanguageTable, Prepared, Program, fingerprint, special_file, split};
+use super::language::toolchain::{Toolchains, installation};
+use super::language::{Language, Languages};
+use super::source::folder::{Folder, without_txt};
+use super::source::names::{is_named_after, names_game};
+use super::source::tree::{FileTree, unreadable};
+use super::source::{Source, fingerprint};
+use super::{
+    Choice, Chosen, IncludedFiles, LanguageTable, Prepared, Program, Trial, archive, review, special_file, split,
+};
 use crate::base::error::{Context, Error, Result, ensure};
 use crate::base::text::shown_path;
-use crate::build::archive;
+use crate::games::starters;
 use crate::process::{self, files, programs, sandbox};
 
 #[derive(Clone)]
 pub struct Builder {
     languages: OnceLock<Languages>,
+    /// The file that the problem names as the start of a folder.
     main: Option<String>,
     /// The game that its contestants play.
     pub(super) game: Option<String>,
-    hidden: Option<Vec<PathBuf>>,
-    additions: Option<Additions>,
+    /// The games of all parts of the problem.
+    pub(super) games: Vec<String>,
+    pub(super) isolation: Isolation,
+    pub(super) included: IncludedFiles,
     /// Whether it makes debug builds in place of the usual ones.
     pub(super) is_debug: bool,
     pub(super) toolchains: Arc<Toolchains>,
@@ -35,31 +41,64 @@ pub struct Builder {
     pub(super) warm_javac: Arc<WarmJavac>,
 }
 
-/// Plays a case, and tells whether the program's first move was one of the protocol.
-pub type Speaks<'a> = &'a dyn Fn(&Program) -> Result<bool>;
+/// What keeps builds and programs from the user's files.
+#[derive(Clone)]
+pub(super) enum Isolation {
+    /// They have all the user's rights.
+    Off,
+    Sandbox {
+        hidden: Vec<PathBuf>,
+    },
+}
+
+impl Isolation {
+    pub fn is_sandbox(&self) -> bool {
+        matches!(self, Self::Sandbox { .. })
+    }
+}
+
+/// Why a program is built.
+#[derive(Clone, Copy, Default)]
+pub enum Purpose<'a> {
+    /// The user runs it, and is there to answer an error.
+    #[default]
+    Run,
+    /// It is a student's submission, and what is uncertain is held for review.
+    Grade {
+        /// Its results are stored under this, so it is an error if its files no longer give it.
+        fingerprint: &'a str,
+        /// Whether the problem is a `referee.toml`, for which a starter is not the student's own work.
+        is_assignment: bool,
+    },
+}
 
 #[derive(Default)]
-pub(super) struct BuildRequest<'a> {
+pub(super) struct Request<'a> {
+    pub purpose: Purpose<'a>,
     /// The name of the file that starts a folder.
     pub main: Option<&'a str>,
-    /// Of a submission that is graded.
-    pub fingerprint: Option<&'a str>,
-    pub speaks: Option<Speaks<'a>>,
+    /// Whether `main` is a teacher's choice for this very submission.
+    pub is_decided: bool,
+    /// A contestant has one. A judge cannot be tried out.
+    pub trial: Option<&'a dyn Trial>,
 }
 
 impl Builder {
     /// With `sandbox_hidden`, builds run in the sandbox and cannot see those paths.
     pub fn new(languages: &LanguageTable, sandbox_hidden: Option<Vec<PathBuf>>) -> Result<Self> {
-        let hidden = sandbox_hidden.map(|given| {
+        let isolation = sandbox_hidden.map_or(Isolation::Off, |given| {
             let private = cache::locations().into_iter().chain(std::env::home_dir()).chain([std::env::temp_dir()]);
-            given.into_iter().chain(private).filter_map(|path| path.canonicalize().or(absolute(path)).ok()).collect()
+            let hidden =
+                given.into_iter().chain(private).filter_map(|path| path.canonicalize().or(absolute(path)).ok());
+            Isolation::Sandbox { hidden: hidden.collect() }
         });
         Ok(Self {
             languages: if languages.is_empty() { OnceLock::new() } else { languages.languages()?.into() },
             main: None,
             game: None,
-            hidden,
-            additions: None,
+            games: Vec::new(),
+            isolation,
+            included: IncludedFiles::default(),
             is_debug: false,
             toolchains: Arc::default(),
             cache: OnceLock::new(),
@@ -69,47 +108,60 @@ impl Builder {
     }
 
     /// Makes it build contestants as a package asks.
-    pub fn adding(self, additions: Option<&Additions>) -> Self {
-        Self { additions: additions.cloned(), ..self }
+    pub fn including(self, included: Option<&IncludedFiles>) -> Self {
+        Self { included: included.cloned().unwrap_or_default(), ..self }
     }
 
-    /// A builder for one game, which shares what makes this one's builds quicker. It starts a folder from the file that
-    /// `main` names, or prefers one that is named after the game: a solver of one game may make legal moves in another.
-    pub fn playing(&self, game: &str, main: Option<&str>) -> Self {
-        Self { game: Some(game.into()), main: main.map(String::from), ..self.clone() }
+    /// A builder for one of a problem's `games`, whose folders start from the file that `main` names. It shares what
+    /// makes this one's builds quicker.
+    pub fn playing(&self, game: &str, games: Vec<String>, main: Option<&str>) -> Self {
+        Self { game: Some(game.into()), games, main: main.map(String::from), ..self.clone() }
+    }
+
+    /// Whether a file is named after its game or its `main`, as `word_v2.py` is after `word`.
+    pub fn is_meant_by(&self, file: &str) -> bool {
+        let (file, tells_games_apart) = (Path::new(file), self.games.iter().any(|it| Some(it) != self.game.as_ref()));
+        self.main.as_ref().is_some_and(|main| is_named_after(file, main))
+            || self.game.as_ref().is_some_and(|game| tells_games_apart && names_game(file, game))
     }
 
     pub fn with_debug_builds(&self, is_debug: bool) -> Self {
         Self { is_debug, ..self.clone() }
     }
 
-    /// What the sandbox must hide; `None` without a sandbox.
+    /// What the sandbox must hide from a program, if it runs in one.
     pub fn hidden(&self) -> Option<&[PathBuf]> {
-        self.hidden.as_deref()
+        match &self.isolation {
+            Isolation::Off => None,
+            Isolation::Sandbox { hidden } => Some(hidden),
+        }
     }
 
-    /// `command` is PROGRAM and its arguments. In a folder, only the sources and their names tell which is the program.
+    /// Prepares a judge or the like. `command` is PROGRAM and its arguments.
     pub fn prepare(&self, command: &[OsString]) -> Result<Prepared> {
-        Ok(self.prepare_command(command, &BuildRequest::default())?.prepared)
+        Ok(self.prepare_command(command, &Request::default())?.program?.prepared)
     }
 
-    /// Prepares a contestant. Of several programs in a folder, the first that `speaks` is taken.
-    ///
-    /// A submission that is graded has a `fingerprint`. It is an error if its files no longer give that one.
-    pub fn choose(&self, command: &[OsString], fingerprint: Option<&str>, speaks: Speaks) -> Result<Chosen> {
-        self.prepare_command(command, &BuildRequest { main: self.main.as_deref(), fingerprint, speaks: Some(speaks) })
+    /// Prepares a contestant. `decided` is the file that a teacher has chosen, which comes before the problem's `main`.
+    pub fn choose(
+        &self,
+        command: &[OsString],
+        purpose: Purpose,
+        decided: Option<&str>,
+        trial: &dyn Trial,
+    ) -> Result<Choice> {
+        let named_by_package = command.first().and_then(|path| self.included.entries.get(Path::new(path)));
+        let main = decided.or(named_by_package.or(self.main.as_ref()).map(String::as_str));
+        self.prepare_command(command, &Request { purpose, main, is_decided: decided.is_some(), trial: Some(trial) })
     }
 
-    fn prepare_command(&self, command: &[OsString], request: &BuildRequest) -> Result<Chosen> {
+    fn prepare_command(&self, command: &[OsString], request: &Request) -> Result<Choice> {
         let (name, arguments) = command.split_first().context("no program was given")?;
-        let path = &programs::file_of(name.as_ref());
-        let changed =
-            self.additions.as_ref().map_or(Ok(None), |additions| self.prepare_with(additions, path, request))?;
-        let mut chosen = changed.map_or_else(|| self.prepare_name(path, !arguments.is_empty(), request), Ok)?;
-        if let Prepared::Ready(program) = &mut chosen.prepared {
+        let mut choice = self.prepare_name(&programs::file_of(name.as_ref()), !arguments.is_empty(), request)?;
+        if let Ok(Chosen { prepared: Prepared::Ready(program), .. }) = &mut choice.program {
             for argument in arguments {
                 // A sandboxed program starts elsewhere, and may read only what it is given.
-                if self.hidden.is_some() && Path::new(argument).is_file() {
+                if self.isolation.is_sandbox() && Path::new(argument).is_file() {
                     let file = absolute(argument)?;
                     program.command.push(file.clone().into());
                     program.readable.push(file);
@@ -118,12 +170,12 @@ impl Builder {
                 }
             }
         }
-        Ok(chosen)
+        Ok(choice)
     }
 
-    /// Whether the program runs away from the user's working folder.
-    pub(super) fn is_apart(&self, request: &BuildRequest) -> bool {
-        self.hidden.is_some() || request.fingerprint.is_some()
+    /// Whether the program starts in a scratch folder, and not in the user's working folder.
+    pub(super) fn runs_in_scratch_folder(&self, request: &Request) -> bool {
+        self.isolation.is_sandbox() || matches!(request.purpose, Purpose::Grade { .. })
     }
 
     pub(super) fn cache(&self) -> Result<&Cache> {
@@ -136,39 +188,61 @@ impl Builder {
         self.languages.get_or_init(Languages::built_in)
     }
 
-    fn prepare_name(&self, path: &Path, has_arguments: bool, request: &BuildRequest) -> Result<Chosen> {
+    fn prepare_name(&self, path: &Path, has_arguments: bool, request: &Request) -> Result<Choice> {
         let found = path.metadata();
         let is_bare = !path.to_string_lossy().contains(is_separator);
         // A folder called `java` must not spoil `java Main`, but a solver called `sort` is meant.
         if is_bare && !found.as_ref().is_ok_and(|found| found.is_file() || !has_arguments) {
             if let Some(tool) = self.toolchains.find(path)? {
+                self.included.allow_executable(path)?;
                 executable::inspect(&tool, || self.languages())?;
-                return Ok(Chosen::new(Prepared::Ready(self.installed(tool)), path, None));
+                return Ok(Choice::of(Ok(Chosen::new(Prepared::Ready(self.installed(tool)), path, None))));
             }
             ensure!(found.is_ok(), "{}: no such file or folder here, and no such command on PATH", shown_path(path));
         }
         let found = found.map_err(|error| unreadable(path, error))?;
-        if found.is_dir() || (found.is_file() && archive::is_archive(path)) {
-            let folder = Folder::new(path, read_unchanged(path, request.fingerprint)?, self.languages())?;
-            return self.choose_in(&folder, request);
-        }
-        if !found.is_file() {
+        if !found.is_dir() && !found.is_file() {
             return Err(special_file(path));
         }
-        if request.fingerprint.is_some() {
-            read_unchanged(path, request.fingerprint)?;
+        let folder = || Folder::new(path, read_unchanged(path, request.purpose)?, self.languages());
+        if found.is_dir() || archive::is_archive(path) {
+            return self.choose_in(&folder()?, request);
+        }
+        // A lone file is the program whatever `main` says, as in a class it is named after its author.
+        if path.extension().is_some() && without_txt(path, self.languages()).is_some() {
+            return self.choose_in(&folder()?, &Request { main: None, ..*request });
         }
         let language = path.extension().and_then(|_| self.languages().of_file(path));
-        let prepared = match language {
-            None => Prepared::Ready(self.executable(path)?),
-            // A script that can be started has chosen its own interpreter.
-            Some(language) => match self.hidden.is_none().then(|| self.executable(path)) {
-                Some(Ok(program)) => Prepared::Ready(Program { time_factor: language.time_factor, ..program }),
-                // In the sandbox, the files beside it may be other people's.
-                _ => self.source(Source::of_file(path, language, self.hidden.is_none())?, None)?,
-            },
+        let mut review = None;
+        if let Purpose::Grade { is_assignment, .. } = request.purpose {
+            let files = read_unchanged(path, request.purpose)?.files;
+            let is_starter = files.values().any(|it| starters::is_copy_of(starters::Kind::Starter, path, &it.bytes));
+            review = (is_assignment && is_starter).then(|| review::is_starter(&shown_path(split(path).1)));
+        }
+        let chosen = Chosen::new(self.lone_file(path, language)?, split(path).1, language);
+        Ok(Choice { review, ..Choice::of(Ok(chosen)) })
+    }
+
+    fn lone_file(&self, path: &Path, language: Option<&Language>) -> Result<Prepared> {
+        let Some(language) = language else {
+            self.included.allow_executable(path)?;
+            return self.executable(path).map(Prepared::Ready);
         };
-        Ok(Chosen::new(prepared, split(path).1, language))
+        // In the sandbox, the files beside it may be other people's.
+        let read = || Source::of_file(path, language, !self.isolation.is_sandbox());
+        if self.included.has_rules()
+            && let Some(objection) = self.included.objection(language, &read()?.tree)
+        {
+            return Ok(objection);
+        }
+        if self.included.changes(path) {
+            return self.with_included_files(read()?, path);
+        }
+        // A script that can be started has chosen its own interpreter.
+        match (!self.isolation.is_sandbox()).then(|| self.executable(path)) {
+            Some(Ok(program)) => Ok(Prepared::Ready(Program { time_factor: language.time_factor, ..program })),
+            _ => self.source(read()?, None),
+        }
     }
 
     pub(super) fn installed(&self, tool: PathBuf) -> Program {
@@ -179,7 +253,7 @@ impl Builder {
     pub(super) fn executable(&self, path: &Path) -> Result<Program> {
         let kind = executable::inspect(path, || self.languages())?;
         let file = absolute(path)?;
-        if self.hidden.is_none() {
+        if !self.isolation.is_sandbox() {
             return Ok(Program::new(file));
         }
         let file = if process::own_program().is_ok_and(|own| own == file) { self.copy_of(&file)? } else { file };
@@ -221,9 +295,9 @@ impl Builder {
 }
 
 /// A result is stored under the fingerprint, so it must be of those very files.
-pub(super) fn read_unchanged(path: &Path, fingerprint: Option<&str>) -> Result<FileTree> {
+fn read_unchanged(path: &Path, purpose: Purpose) -> Result<FileTree> {
     let tree = fingerprint::read(path)?;
-    if fingerprint.is_some_and(|expected| expected != tree.digest("")) {
+    if matches!(purpose, Purpose::Grade { fingerprint, .. } if fingerprint != tree.digest("")) {
         return Err(Error::Machine(format!("{} changed or was away while it was graded", shown_path(path))));
     }
     Ok(tree)

@@ -1,117 +1,254 @@
-//! Chooses the program of a folder: the first candidate that builds and speaks the protocol.
+//! Which file of a folder runs. The whole rule is here, and in the same words in `docs/projects.md`:
+//!
+//! 1. If a file is named, that one runs. If the folder lacks it, nothing runs.
+//! 2. Otherwise the program runs that makes a move. `PASS` is no move.
+//! 3. If several do, each plays all cases. With equal marks it does not matter which runs; otherwise a person chooses.
+//!
+//! What a person must decide is an error in a run, and a reason for review when a class is graded.
 
-use std::path::{Path, absolute};
+use std::path::Path;
 
-use super::builder::{BuildRequest, Builder};
-use super::candidates::{Candidate, candidates, is_named};
-use super::companions::Companions;
+use super::builder::{Builder, Purpose, Request};
 use super::executable::is_native;
-use super::folder::Folder;
 use super::own_files::OwnFiles;
-use super::source::Source;
-use super::{Chosen, Prepared, python};
+use super::source::candidates::{Candidate, candidates};
+use super::source::folder::Folder;
+use super::source::names::{is_called_main, is_named, is_project_file, names_game};
+use super::{Choice, Chosen, Prepared, Program, review};
 use crate::base::error::{Error, Result};
 use crate::base::text::listed;
+use crate::games::GAMES;
 
-const MAX_EXAMINED: usize = 32;
-const MAX_TRIED: usize = 8;
+/// Each one costs a build and some cases.
+const MAX_TRIED: usize = 16;
+/// Marks that differ by less are equal but for rounding.
+const MARK_TOLERANCE: f64 = 1e-9;
+
+/// Plays the programs of a folder, so that one can be chosen.
+pub trait Trial {
+    /// Plays the first cases, until the program makes a move. One that never reads its input needs only one case.
+    fn first_moves(&self, program: &Program, reads_input: bool) -> Result<FirstMoves>;
+
+    /// What it earns on all cases. A failure can leave it without a score, where a lower score is better.
+    fn mark(&self, chosen: &Chosen) -> Result<Option<f64>>;
+}
+
+/// What a program did on the first cases.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum FirstMoves {
+    Moved,
+    /// It did not build, or failed before it made a move.
+    Failed,
+    OnlyPassed,
+}
+
+/// A candidate that has been built and tried.
+struct Tried<'a> {
+    candidate: &'a Candidate<'a>,
+    built: Result<Chosen>,
+    /// The same program, set to run in a scratch folder.
+    on_trial: Option<Chosen>,
+    reads_input: bool,
+    moves: FirstMoves,
+}
 
 impl Builder {
-    pub(super) fn choose_in(&self, folder: &Folder, request: &BuildRequest) -> Result<Chosen> {
-        let mut all = candidates(folder, request.main, self.game.as_deref(), self.languages());
-        if let Some(main) = request.main
-            && !all.iter().any(|it| is_named(&folder.wrapper.join(&it.file), main))
-            && let Some(file) = folder.executable_named(main)
-            // A binary beside sources is what is left of an earlier build.
-            && (all.is_empty() || !is_native(&folder.tree.files[file].bytes))
-        {
-            return self.executable_in(folder, file, request);
-        }
-        if all.is_empty() {
-            return self.executable_in(folder, folder.sole_executable(self.languages())?, request);
-        }
-        let likeliest: Vec<_> = all.iter().filter(|it| it.rank == all[0].rank).map(|it| it.file.clone()).collect();
-        let ambiguous = || {
-            folder.refusal(format!("more than one program: {}; keep only one, or name it `main`", listed(&likeliest)))
+    pub(super) fn choose_in(&self, folder: &Folder, request: &Request) -> Result<Choice> {
+        let all = self.included.one_for_each_driver(candidates(folder, self.languages()), self.languages())?;
+        let names: Vec<String> = all.iter().map(|it| it.name(folder)).collect();
+        let choice = match self.shortlist(folder, all, request) {
+            Ok(shortlist) => self.choose_among(folder, &shortlist, request)?,
+            Err(cause) => Choice::of_nothing(folder.refusal(cause)),
         };
-        if all.len() == 1 || (request.speaks.is_none() && likeliest.len() == 1) {
-            return self.build_in(folder, &all[0], request);
-        }
-        let Some(speaks) = request.speaks else { return Err(ambiguous()) };
-        let reads_input = |candidate: &Candidate| candidate.reads_input(&folder.tree, self.languages());
-        let is_obvious = |candidate: &Candidate| likeliest == [candidate.file.as_path()];
-        // One's own folder may hold a script that is not to be run by chance. And in a full one, the solver must get its turn.
-        if !self.is_apart(request) || all.len() > MAX_TRIED {
-            all = all
-                .into_iter()
-                .take(MAX_EXAMINED)
-                .filter(|it| is_obvious(it) || reads_input(it))
-                .take(MAX_TRIED)
-                .collect();
-        }
-        if let [only] = &all[..] {
-            return self.build_in(folder, only, request);
-        }
-        // A run-time check could stop the solver before its first move, and so have another file chosen.
-        let (usual, mut silent) = (self.with_debug_builds(false), Vec::new());
-        for candidate in &all {
-            let built = usual.build_in(folder, candidate, request);
-            let is_settled = match &built {
-                Ok(Chosen { prepared: Prepared::Ready(program), .. }) => speaks(program)?,
-                Ok(_) | Err(Error::Program(_)) => false,
-                // A helper script in a language that this machine lacks must not stop the solver.
-                Err(Error::Input(_)) => reads_input(candidate),
-                Err(_) => true,
-            };
-            if is_settled {
-                return built;
-            }
-            silent.push(built);
-        }
-        // None speaks. The one that was meant to shows best what is wrong.
-        let meant = all.iter().position(reads_input).or_else(|| all.iter().position(is_obvious));
-        meant.map_or_else(|| Err(ambiguous()), |at| silent.swap_remove(at))
+        // A teacher is offered the files that the reason names, or else all that could be started.
+        let offers_all = choice.candidates.is_empty() && choice.program.is_err();
+        Ok(if offers_all { Choice { candidates: names, ..choice } } else { choice })
     }
 
-    fn build_in(&self, folder: &Folder, candidate: &Candidate, request: &BuildRequest) -> Result<Chosen> {
-        let Candidate { file, language, .. } = candidate;
-        let entry = folder.wrapper.join(file);
-        if let Some((tree, launcher)) = python::with_launcher(folder, file) {
-            let source = Source::new(language, tree, entry.clone(), vec![entry.clone()], None);
-            let prepared = self.source(Source { launcher: Some(launcher), ..source }, Some(Path::new("")))?;
-            return Ok(Chosen::new(prepared, &entry, Some(language)));
+    /// The candidates that are worth building, or why there is none.
+    fn shortlist<'a>(
+        &self,
+        folder: &Folder,
+        mut all: Vec<Candidate<'a>>,
+        request: &Request,
+    ) -> Result<Vec<Candidate<'a>>, String> {
+        match request.main {
+            Some(main) => all = named(main, all, folder)?,
+            None if all.is_empty() => return Err(review::no_program(folder, self.languages())),
+            None => self.leave_out_other_games(&mut all),
         }
-        let is_on_disk = !folder.unpacked.iter().any(|name| self.languages().of_file(name).is_some() || name == file);
-        let origin = is_on_disk.then(|| folder.origin());
-        let build = |sources| {
-            let mut source = Source::new(language, folder.tree.clone(), file.clone(), sources, origin.as_deref());
-            source.prefer_binary(request.main, request.fingerprint.is_some());
-            self.source(source, (self.is_apart(request) || !is_on_disk).then_some(folder.wrapper.as_path()))
-        };
-        let companions = Companions { tree: &folder.tree, main: file, language, languages: self.languages() };
-        let mut attempts = companions.attempts();
-        let mut tried = attempts.next().expect("there is a first attempt");
-        let mut prepared = build(tried.clone())?;
-        while matches!(prepared, Prepared::CompileError { .. })
-            && let Some(fewer) = attempts.find(|sources| *sources != tried)
-        {
-            match build(fewer.clone())? {
-                // A file that is needed was left out, so the earlier message is the true one.
-                Prepared::CompileError { message, .. } if message.contains("undefined reference") => break,
-                outcome => (prepared, tried) = (outcome, fewer),
+        if all.len() > 1 {
+            narrow(&mut all, |it| !it.is_skeleton(folder));
+        }
+        // In the user's own folder, a script that reads no input may be one that must not be run by chance.
+        let is_own_folder = !self.runs_in_scratch_folder(request);
+        if all.len() > MAX_TRIED || (all.len() > 1 && is_own_folder) {
+            let is_likely = |it: &Candidate| is_called_main(&it.file) || it.reads_input(folder, self.languages());
+            if !narrow(&mut all, is_likely) {
+                narrow(&mut all, |it| !it.is_helper);
+                if all.len() > 1 {
+                    return Err(review::no_solver_among(&all, folder, request));
+                }
             }
         }
-        Ok(Chosen::new(prepared, &entry, Some(language)))
+        // A judge cannot be tried out, so its files' names have to tell.
+        if request.trial.is_none() {
+            narrow(&mut all, |it| !it.is_helper);
+            narrow(&mut all, |it| is_called_main(&it.file));
+        }
+        if all.len() > if request.trial.is_some() { MAX_TRIED } else { 1 } {
+            return Err(review::too_many_programs(&all, folder, request));
+        }
+        Ok(all)
     }
 
-    fn executable_in(&self, folder: &Folder, file: &Path, request: &BuildRequest) -> Result<Chosen> {
-        let is_on_disk = !folder.unpacked.contains(file);
-        let place = if is_on_disk { absolute(folder.origin())? } else { self.cache()?.keep_copy(&folder.tree)? };
-        let mut program = self.executable(&place.join(file))?;
-        if self.is_apart(request) || !is_on_disk {
-            program.own_files = OwnFiles::new(&folder.tree, &place, &folder.wrapper, file);
+    /// A solver of one game may make legal moves in another. So if there is a file for this game, `boggle.py`, then
+    /// `word.py` is left out, and so is `word_v2.py` if the problem has a part with that game.
+    fn leave_out_other_games(&self, all: &mut Vec<Candidate>) {
+        let Some(game) = &self.game else { return };
+        let is_for = |other: &str, file: &Path| {
+            let own_name = if other == "24" { "twenty_four" } else { other };
+            is_named(file, own_name) || (self.games.iter().any(|it| it == other) && names_game(file, other))
+        };
+        if all.iter().any(|it| names_game(&it.file, game)) {
+            all.retain(|it| names_game(&it.file, game) || !GAMES.iter().any(|other| is_for(other.name, &it.file)));
         }
-        program.readable.push(place);
-        Ok(Chosen::new(Prepared::Ready(program), &folder.wrapper.join(file), None))
     }
+
+    fn choose_among(&self, folder: &Folder, shortlist: &[Candidate], request: &Request) -> Result<Choice> {
+        let Some(trial) = request.trial.filter(|_| shortlist.len() > 1) else {
+            let built = self.build_candidate(folder, &shortlist[0], request);
+            return self.reviewed(folder, &shortlist[0], built, request);
+        };
+        let tried = shortlist.iter().map(|candidate| self.try_out(folder, candidate, trial, request));
+        let mut tried = tried.collect::<Result<Vec<_>>>()?;
+        let needs_project_file = |it: &&Tried| it.reads_input && !it.candidate.is_helper && fails_to_build(&it.built);
+        let unbuilt = tried.iter().find(needs_project_file).and_then(|it| unused_project_file(folder, it.candidate));
+
+        // If none moves, those that were meant to are judged, to show what is wrong.
+        if !narrow(&mut tried, |it| it.moves == FirstMoves::Moved) && !narrow(&mut tried, |it| it.reads_input) {
+            return Ok(Choice::of_nothing(folder.refusal(review::no_solver_among(shortlist, folder, request))));
+        }
+        narrow(&mut tried, |it| it.built.is_ok());
+        tried.sort_by_key(|it| it.moves);
+        let mut marks = Vec::new();
+        for rival in tried.iter().filter(|_| tried.len() > 1).filter_map(|it| it.on_trial.as_ref()) {
+            marks.push((rival.entry.clone(), trial.mark(rival)?));
+        }
+        let marks_differ = marks.iter().any(|(_, mark)| !is_same_mark(*mark, marks[0].1));
+
+        let Tried { candidate, built, .. } = tried.swap_remove(0);
+        let mut choice = self.reviewed(folder, candidate, built, request)?;
+        match (marks_differ, request.purpose) {
+            (true, Purpose::Run) => {
+                return Ok(Choice::of_nothing(folder.refusal(review::different_marks(&marks, request))));
+            }
+            (true, Purpose::Grade { .. }) => {
+                choice.review = Some(review::different_marks(&marks, request));
+                choice.candidates = marks.into_iter().map(|(name, _)| name).collect();
+            }
+            (false, Purpose::Grade { .. }) if choice.review.is_none() && unbuilt.is_some() => {
+                choice.review = unbuilt;
+                choice.candidates = shortlist.iter().map(|it| it.name(folder)).collect();
+            }
+            (false, _) => {}
+        }
+        Ok(choice)
+    }
+
+    fn try_out<'a>(
+        &self,
+        folder: &Folder,
+        candidate: &'a Candidate,
+        trial: &dyn Trial,
+        request: &Request,
+    ) -> Result<Tried<'a>> {
+        // A run-time check of a debug build could stop the solver before its first move.
+        let built = self.with_debug_builds(false).build_candidate(folder, candidate, request);
+        let reads_input = candidate.reads_input(folder, self.languages());
+        let mut on_trial = built.clone();
+        let moves = match &mut on_trial {
+            Ok(Chosen { prepared: Prepared::Ready(program), .. }) => {
+                // It may be a script that writes files, which must not land among the user's.
+                if program.own_files.is_empty() && !self.runs_in_scratch_folder(request) {
+                    let copy = self.cache()?.keep_copy(&folder.tree)?;
+                    program.own_files = OwnFiles::new(&folder.tree, &copy, &folder.wrapper, &candidate.file);
+                }
+                trial.first_moves(program, reads_input)?
+            }
+            Ok(_) | Err(Error::Program(_)) => FirstMoves::Failed,
+            // A helper script in a language that this machine lacks must not stop the solver.
+            Err(Error::Input(_)) if !reads_input => FirstMoves::Failed,
+            Err(error) => return Err(error.clone()),
+        };
+        Ok(Tried { candidate, built, on_trial: on_trial.ok(), reads_input, moves })
+    }
+
+    /// Adds the reason, if there is one, for which a teacher must look at the chosen program.
+    fn reviewed(
+        &self,
+        folder: &Folder,
+        chosen: &Candidate,
+        built: Result<Chosen>,
+        request: &Request,
+    ) -> Result<Choice> {
+        let (Purpose::Grade { is_assignment, .. }, Some(trial)) = (request.purpose, request.trial) else {
+            return Ok(Choice::of(built));
+        };
+        let review = match &built {
+            _ if fails_to_build(&built) => unused_project_file(folder, chosen),
+            Ok(_) if is_assignment && chosen.is_starter(folder) => Some(review::is_starter(&chosen.name(folder))),
+            // The real work may be in a file that we cannot run, beside a skeleton or an IDE's "Hello, World!".
+            Ok(Chosen { prepared: Prepared::Ready(program), .. }) if !request.is_decided => {
+                let is_no_solver = if chosen.is_skeleton(folder) {
+                    folder.tree.files.len() > 1
+                } else {
+                    folder.has_file_in_no_language(self.languages())
+                        && !chosen.reads_input(folder, self.languages())
+                        && trial.first_moves(program, false)? == FirstMoves::Failed
+                };
+                is_no_solver.then(|| review::no_solver_in(chosen, folder))
+            }
+            _ => None,
+        };
+        Ok(Choice { review, ..Choice::of(built) })
+    }
+}
+
+/// The candidates that `main` names. A whole path comes before a name that other files end in too.
+fn named<'a>(main: &str, mut all: Vec<Candidate<'a>>, folder: &Folder) -> Result<Vec<Candidate<'a>>, String> {
+    let others = listed(&Vec::from_iter(all.iter().map(|it| folder.wrapper.join(&it.file))));
+    all.retain(|it| it.answers_to(main, folder));
+    if all.is_empty() {
+        // A binary beside sources is what is left of an earlier build.
+        let scripts = folder.executables().filter(|file| !is_native(&folder.tree.files[*file].bytes));
+        all.extend(scripts.map(Candidate::executable).filter(|it| it.answers_to(main, folder)));
+    }
+    if !narrow(&mut all, |it| it.name(folder) == main) {
+        narrow(&mut all, |it| it.file == Path::new(main));
+    }
+    if all.is_empty() { Err(review::lacks_main(main, &others)) } else { Ok(all) }
+}
+
+fn is_same_mark(one: Option<f64>, other: Option<f64>) -> bool {
+    one == other || one.zip(other).is_some_and(|(one, other)| (one - other).abs() <= MARK_TOLERANCE)
+}
+
+fn fails_to_build(built: &Result<Chosen>) -> bool {
+    matches!(built, Ok(Chosen { prepared: Prepared::CompileError { .. }, .. }))
+}
+
+/// The reason for review, if the folder says how to build a candidate that our own command did not build.
+fn unused_project_file(folder: &Folder, unbuilt: &Candidate) -> Option<String> {
+    let project_file = folder.tree.files.keys().find(|name| is_project_file(name))?;
+    Some(review::needs_project_file(&unbuilt.name(folder), &folder.wrapper.join(project_file)))
+}
+
+/// Keeps those that pass the test, if any do, and tells whether any did.
+fn narrow<T>(all: &mut Vec<T>, test: impl Fn(&T) -> bool) -> bool {
+    let passes: Vec<bool> = all.iter().map(test).collect();
+    let has_any = passes.contains(&true);
+    let mut passes = passes.into_iter();
+    all.retain(|_| passes.next() == Some(true) || !has_any);
+    has_any
 }

@@ -1,4 +1,4 @@
-//! From sources to a program, by way of the cache. A failed build is the author's fault only once the machine is cleared.
+//! From sources to a program, by way of the cache. A failed build is a CE only if the machine is shown to work.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf, absolute};
@@ -6,16 +6,16 @@ use std::path::{Path, PathBuf, absolute};
 use super::builder::Builder;
 use super::debug::DebugRecipe;
 use super::failure::BuildFailure;
-use super::language::Language;
+use super::language::template::Values;
+use super::language::{Language, address_space, toolchain};
 use super::own_files::OwnFiles;
 use super::source::Source;
-use super::template::Values;
-use super::tree::FileTree;
+use super::source::tree::FileTree;
 use super::workspace::{Build, no_program};
 use super::{Prepared, Program};
-use crate::base::error::{Context, Result, bail};
+use crate::base::error::{Context, Error, Result, bail};
 use crate::base::progress;
-use crate::base::text::{escaped, shown_path};
+use crate::base::text::{escaped, excerpt, shown_path};
 use crate::process::programs;
 
 impl Builder {
@@ -28,8 +28,28 @@ impl Builder {
             failed @ Prepared::CompileError { .. } => {
                 source.with_plain_blanks().map_or(Ok(failed), |it| self.built(&it, wrapper))
             }
-            ready => Ok(ready),
+            ready => self.prove_runtime(source.language).map(|()| ready),
         }
+    }
+
+    /// Under `ulimit -v` a runtime may be unable to start at all, which must not become the program's RTE.
+    fn prove_runtime(&self, language: &Language) -> Result<()> {
+        let Some(memory_kib) = address_space::max_heap_kib() else { return Ok(()) };
+        // A debug build reserves more than any such limit allows, and decides no mark.
+        let Some(example) = Source::example(language).filter(|_| language.run.tool().is_some() && !self.is_debug)
+        else {
+            return Ok(());
+        };
+        let Prepared::Ready(program) = self.built(&example, None)? else { return Ok(()) };
+        let argv = program.argv(memory_kib);
+        let answer = toolchain::ask(Path::new(&argv[0]), &argv[1..])?;
+        if answer.status.success() {
+            return Ok(());
+        }
+        let (name, said) = (escaped(&language.name), excerpt(&answer.output));
+        Err(Error::Machine(format!(
+            "even an empty {name} program cannot start under this `ulimit -v`; raise it: {said}"
+        )))
     }
 
     fn built(&self, source: &Source, wrapper: Option<&Path>) -> Result<Prepared> {
@@ -38,20 +58,20 @@ impl Builder {
         let tools = build_tools.map(|name| self.tool(language, name)).collect::<Result<Vec<_>>>()?;
         let runtime = language.run.tool().map(|name| self.tool(language, name)).transpose()?;
         let cache = self.cache()?;
-        let build = Build { source, tools: &tools, hidden: self.hidden() };
+        let build = Build { source, tools: &tools, isolation: &self.isolation };
         let key = build.key();
         let entry = match cache.find(&key) {
             Some(entry) => entry,
             None => match progress::announce(&format!("building {}", shown_path(main)), || self.run(&build))? {
                 Ok(built) => cache.store(&key, &source.tree, &built)?,
-                Err(BuildFailure { message, output }) => {
+                Err(BuildFailure { message, output, .. }) => {
                     self.prove_toolchain(&build)?;
                     return Ok(Prepared::CompileError { message, output });
                 }
             },
         };
         // Where it can, a script runs in place: it finds its data, and its errors name the user's files.
-        let origin = source.origin.as_ref().filter(|_| self.hidden().is_none());
+        let origin = source.origin.as_ref().filter(|_| !self.isolation.is_sandbox());
         let src = origin.map_or(Ok(entry.join("src")), |folder| absolute(Path::new(".").join(folder)))?;
         let values = Values { base: &entry, src: &src, main: source.launcher.as_ref().unwrap_or(main), sources, class };
         let mut words = language.run.expand(&values).into_iter();
@@ -62,6 +82,7 @@ impl Builder {
             None => return Err(no_program()),
         };
         program.command.extend(words);
+        program.repairs.clone_from(&source.repairs);
         program.debug_recipe = DebugRecipe::new(source, &entry.join("src"), program.command.len()).map(Box::new);
         program.needs.push(if language.run.takes_sources() { src.join(main) } else { entry.clone() });
         if let Some(wrapper) = wrapper {
@@ -89,8 +110,8 @@ impl Builder {
     fn prove_toolchain(&self, failed: &Build) -> Result<()> {
         let language = failed.source.language;
         let Some(example) = Source::example(language) else { return Ok(()) };
-        if let Err(BuildFailure { output, message }) = (Build { source: &example, ..*failed }).run()? {
-            let place = if self.hidden().is_some() { " in the sandbox" } else { "" };
+        if let Err(BuildFailure { output, message, .. }) = (Build { source: &example, ..*failed }).run()? {
+            let place = if self.isolation.is_sandbox() { " in the sandbox" } else { "" };
             let name = escaped(&language.name);
             bail!("the {name} toolchain cannot build even an empty program{place}: {message}\n{}", output.join("\n"));
         }

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::builder::Builder;
 use super::language::Language;
+use super::language::template::CommandTemplate;
 use super::source::Source;
-use super::template::CommandTemplate;
-use super::tree::FileTree;
+use super::source::tree::FileTree;
 use super::{Prepared, Program};
 use crate::base::error::Result;
 use crate::process::MAX_FILE_SIZE;
@@ -20,7 +20,7 @@ pub(super) struct DebugRecipe {
     sources: Vec<PathBuf>,
     class: String,
     launcher: Option<PathBuf>,
-    binaries: Vec<String>,
+    binary: Option<String>,
     /// How many words of the program's command are the language's, and not the user's arguments.
     own_words: usize,
 }
@@ -40,7 +40,7 @@ impl Language {
 impl DebugRecipe {
     /// `None` in a language without such a build.
     pub fn new(source: &Source, cached_sources: &Path, own_words: usize) -> Option<Self> {
-        let Source { language, main, sources, class, launcher, binaries, .. } = source;
+        let Source { language, main, sources, class, launcher, binary, .. } = source;
         Some(Self {
             language: language.for_debugging()?,
             cached_sources: cached_sources.to_owned(),
@@ -48,7 +48,7 @@ impl DebugRecipe {
             sources: sources.clone(),
             class: class.clone(),
             launcher: launcher.clone(),
-            binaries: binaries.clone(),
+            binary: binary.clone(),
             own_words,
         })
     }
@@ -58,9 +58,11 @@ impl Builder {
     /// `None` unless the program is the usual build of a source, in a language that has a debug build.
     pub fn debug_build(&self, program: &Program) -> Result<Option<Prepared>> {
         let Some(recipe) = program.debug_recipe.as_deref().cloned() else { return Ok(None) };
-        let DebugRecipe { language, cached_sources, main, sources, class, launcher, binaries, own_words } = recipe;
+        let DebugRecipe { language, cached_sources, main, sources, class, launcher, binary, own_words } = recipe;
         let tree = FileTree::of_folder(&cached_sources, MAX_FILE_SIZE)?;
-        let source = Source { language: &language, tree, main, sources, class, origin: None, launcher, binaries };
+        let repairs = program.repairs.clone();
+        let source =
+            Source { language: &language, tree, main, sources, class, origin: None, launcher, binary, repairs };
         let mut prepared = self.source(source, None)?;
         if let Prepared::Ready(debug) = &mut prepared {
             debug.command.extend_from_slice(&program.command[own_words..]);

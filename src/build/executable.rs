@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::language::Languages;
-use super::tree::unreadable;
+use super::source::tree::unreadable;
 use crate::base::error::{Error, Result};
 use crate::base::text::shown_path;
 use crate::process::files;

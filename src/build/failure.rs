@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 use std::path::{MAIN_SEPARATOR as SLASH, Path};
 
-use super::tree::FileTree;
 use crate::base::text::{MIB, clipped, shown_path};
 use crate::process::Exit;
 use crate::process::bounded::Finished;
@@ -35,6 +34,8 @@ const SENT_FROM_OUTSIDE: [i32; 4] = [1, 2, 9, 15];
 pub struct BuildFailure {
     pub message: String,
     pub output: Vec<String>,
+    /// Whether it reads like a failure of the machine, so that a second build is worth its time.
+    pub may_be_shortage: bool,
 }
 
 impl BuildFailure {
@@ -75,32 +76,48 @@ impl BuildFailure {
         if output.len() > SHOWN_LINES {
             output.splice(SHOWN_LINES.., ["...".to_owned()]);
         }
-        Self { message, output }
+        let text = text.to_lowercase();
+        let sounds_like_shortage = was_killed(finished) || SHORTAGES.iter().any(|words| text.contains(words));
+        Self { message, output, may_be_shortage: sounds_like_shortage && finished.excess.is_none() }
     }
 }
 
-/// What the machine lacked, if a build in the folder `base` failed through no fault of its `sources`.
-pub fn shortage(finished: &Finished, sources: &FileTree, base: &Path) -> Option<String> {
-    // The build has passed a limit of ours.
-    if finished.excess.is_some() {
-        return None;
+/// Looks for evidence that the machine failed during a build. The compiler's words are none, as a source can forge them.
+pub struct MachineWatch {
+    memory_kills: Option<u64>,
+}
+
+impl MachineWatch {
+    pub fn start() -> Self {
+        Self { memory_kills: memory_kills() }
     }
-    // A compiler quotes its sources, which may say anything.
-    let is_quoted = |words: &str| {
-        sources
-            .files
-            .values()
-            .any(|it| memchr::memmem::find(&it.bytes.to_ascii_lowercase(), words.as_bytes()).is_some())
-    };
-    let output = String::from_utf8_lossy(&finished.output).to_lowercase();
-    if let Some(words) = SHORTAGES.iter().find(|words| output.contains(*words) && !is_quoted(words)) {
-        return Some(format!("the compiler says \"{words}\""));
+
+    /// What was wrong with the machine, if anything, when a build in the folder `base` failed.
+    pub fn failure(&self, finished: &Finished, base: &Path, runs_submissions_code: bool) -> Option<String> {
+        // We stopped the build ourselves, at one of its limits.
+        if finished.excess.is_some() {
+            return None;
+        }
+        let temporary = base.parent()?;
+        if let Err(error) = try_writing(temporary) {
+            return Some(format!("cannot write {} MiB in {}: {error}", MIN_FREE_SPACE / MIB, shown_path(temporary)));
+        }
+        if memory_kills() > self.memory_kills {
+            return Some("the system ran out of memory, and killed a process".into());
+        }
+        // A build script could send the signal itself.
+        (was_killed(finished) && !runs_submissions_code).then(|| format!("the compiler was {}", finished.exit))
     }
-    if let Err(error) = try_writing(base.parent()?) {
-        return Some(format!("cannot write {} MiB in {}: {error}", MIN_FREE_SPACE / MIB, shown_path(base.parent()?)));
-    }
+}
+
+fn was_killed(finished: &Finished) -> bool {
     matches!(finished.exit, Exit::Signal(signal) if SENT_FROM_OUTSIDE.contains(&signal))
-        .then(|| format!("the compiler was {}", finished.exit))
+}
+
+/// How many processes Linux has killed for lack of memory since it started.
+fn memory_kills() -> Option<u64> {
+    let counters = std::fs::read_to_string("/proc/vmstat").ok()?;
+    counters.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok())
 }
 
 /// Unlike asking for the free space, this also meets a quota.

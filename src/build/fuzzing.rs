@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use super::candidates::{Candidate, candidates};
-use super::companions::Companions;
-use super::folder::Folder;
 use super::language::Languages;
-use super::python;
 use super::source::Source;
-use super::tree::{FileTree, MAX_SOURCE_SIZE};
+use super::source::candidates::{Candidate, CandidateKind, candidates};
+use super::source::companions::Companions;
+use super::source::folder::Folder;
+use super::source::python;
+use super::source::tree::{FileTree, MAX_SOURCE_SIZE};
 use crate::base::error::Result;
 
 /// For each build that would be tried of a folder, the paths of the files that would be written.
@@ -18,13 +18,13 @@ pub fn planned_files(path: &Path) -> Result<Vec<Vec<PathBuf>>> {
     let languages = &*LANGUAGES;
     let folder = Folder::new(path, FileTree::of_folder(path, MAX_SOURCE_SIZE)?, languages)?;
     let mut trees = Vec::new();
-    for candidate in candidates(&folder, Some("solver"), Some("word"), languages).iter().take(3) {
-        let Candidate { file, language, .. } = candidate;
-        candidate.reads_input(&folder.tree, languages);
-        trees.extend(python::with_launcher(&folder, file).map(|(tree, _)| tree));
+    for candidate in candidates(&folder, languages).iter().take(3) {
+        candidate.answers_to("solver", &folder);
+        candidate.reads_input(&folder, languages);
+        let Candidate { file, kind: CandidateKind::Source(language), .. } = candidate else { continue };
+        trees.extend(python::with_launcher(&folder.tree, &folder.wrapper, file).map(|(tree, _)| tree));
         for sources in (Companions { tree: &folder.tree, main: file, language, languages }).attempts() {
-            let mut source = Source::new(language, folder.tree.clone(), file.clone(), sources, None);
-            source.prefer_binary(None, true);
+            let source = Source::new(language, folder.tree.clone(), file.clone(), sources, None);
             source.resources().for_each(drop);
             assert!(source.sources.iter().all(|name| source.tree.files.contains_key(name)));
             trees.push(source.tree);

@@ -1,58 +1,47 @@
 //! Turns PROGRAM (an executable, a command, a source file or a folder) into something that can be started.
+//!
+//! `source/` reads and repairs a program's files, `language/` holds the table of compilers, and `cache/` keeps what
+//! builds share. Beside them, `builder` is the way in, `choice` says which file of a folder runs, and `compile` builds it.
 
-mod additions;
 pub mod archive;
 mod builder;
 mod cache;
-mod candidates;
+mod candidate_build;
 mod choice;
-mod companions;
 mod compile;
 mod debug;
 mod dependencies;
 mod executable;
 mod failure;
-mod fingerprint;
-mod folder;
 #[cfg(fuzzing)]
 pub mod fuzzing;
-mod headers;
-mod imports;
-mod inventory;
-mod java;
+mod included;
 mod language;
-mod language_table;
-mod memory;
-mod names;
 mod own_files;
-mod packed;
-mod precompiled;
-mod python;
+mod review;
 mod source;
-mod template;
-mod toolchain;
-mod tree;
-mod warm_javac;
 mod watched;
 mod workspace;
 
 use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
 
-pub use additions::{Additions, with_constants};
-pub use builder::Builder;
-pub use fingerprint::fingerprint;
+pub use builder::{Builder, Purpose};
+pub use choice::{FirstMoves, Trial};
+pub use included::{IncludedFiles, IncludedFiles as Additions, with_constants};
+pub use language::inventory::{Toolchain, toolchains};
+pub use language::table::LanguageTable;
+pub use source::fingerprint::fingerprint;
+pub use source::tree::{MAX_SOURCE_ENTRIES, MAX_SOURCE_SIZE};
 
-pub use dependencies::{dependencies, file_digest};
-pub use inventory::{Toolchain, toolchains};
-pub use language_table::LanguageTable;
-pub use tree::{MAX_SOURCE_ENTRIES, MAX_SOURCE_SIZE};
-pub use watched::WatchedFiles;
+pub use dependencies::*;
+pub use watched::*;
 
 use self::debug::DebugRecipe;
-use self::language::Language;
-use self::memory::Argument;
+use self::language::memory::Argument;
+use self::language::{Language, address_space};
 use self::own_files::OwnFiles;
+use self::source::{imports, tree};
 use crate::base::error::{Error, Result};
 use crate::base::text::{escaped, shown_path, with_slashes};
 
@@ -72,6 +61,8 @@ pub struct Program {
     pub source_folder: Option<PathBuf>,
     /// What it expects in its working folder.
     pub own_files: OwnFiles,
+    /// Each change that was made to a copy of its sources, as words that follow "the referee".
+    pub repairs: Vec<String>,
     /// Files that were there when it was prepared, and without which it must fail.
     needs: Vec<PathBuf>,
     debug_recipe: Option<Box<DebugRecipe>>,
@@ -86,6 +77,7 @@ impl Program {
             readable: Vec::new(),
             source_folder: None,
             own_files: OwnFiles::default(),
+            repairs: Vec::new(),
             needs: vec![file],
             debug_recipe: None,
         }
@@ -94,6 +86,16 @@ impl Program {
     /// The command for one start, under this memory limit.
     pub fn argv(&self, memory_kib: u64) -> Vec<OsString> {
         self.command.iter().map(|word| word.under(memory_kib)).collect()
+    }
+
+    /// Fails if `ulimit -v` would keep its runtime from using the memory that a case allows.
+    pub fn check_room_for(&self, memory_kib: u64) -> Result<()> {
+        let has_heap = self.command.iter().any(Argument::has_max_heap);
+        if has_heap && address_space::max_heap_kib().is_some_and(|most| most < memory_kib) {
+            let remedy = "raise it to four times the memory limit or more";
+            return Err(Error::Machine(format!("`ulimit -v` leaves the runtime too small a heap; {remedy}")));
+        }
+        Ok(())
     }
 
     /// Fails if one of its files has gone. Then a failure of the program is not its author's.
@@ -105,7 +107,27 @@ impl Program {
     }
 }
 
+/// What came of looking for a contestant's program.
+pub struct Choice {
+    pub program: Result<Chosen>,
+    /// Why a teacher must look at it before it has a mark.
+    pub review: Option<String>,
+    /// The files among which a teacher may choose, if it is in question which one runs.
+    pub candidates: Vec<String>,
+}
+
+impl Choice {
+    pub fn of(program: Result<Chosen>) -> Self {
+        Self { program, review: None, candidates: Vec::new() }
+    }
+
+    pub fn of_nothing(cause: Error) -> Self {
+        Self::of(Err(cause))
+    }
+}
+
 /// A contestant, and which of its files is the program.
+#[derive(Clone)]
 pub struct Chosen {
     pub prepared: Prepared,
     /// Its path in the submission.
@@ -124,7 +146,7 @@ impl Chosen {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Prepared {
     Ready(Program),
     /// Both are safe to show as they are.
@@ -132,6 +154,15 @@ pub enum Prepared {
         message: String,
         output: Vec<String>,
     },
+}
+
+impl Prepared {
+    pub fn program(&self) -> Option<&Program> {
+        match self {
+            Self::Ready(program) => Some(program),
+            Self::CompileError { .. } => None,
+        }
+    }
 }
 
 fn special_file(path: &Path) -> Error {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::Program;
-use super::tree::{Content, FileTree};
+use super::source::tree::{Content, FileTree};
 use crate::base::error::{Result, ensure};
 use crate::base::text::{MIB, shown_path};
 use crate::process::{MAX_SCRATCH, MAX_SCRATCH_FILES};

@@ -5,14 +5,15 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::executable;
-use super::failure::{BuildFailure, shortage};
-use super::language::Language;
-use super::memory::Argument;
+use super::builder::Isolation;
+use super::failure::{BuildFailure, MachineWatch};
+use super::language::memory::Argument;
+use super::language::template::Values;
+use super::language::toolchain::{installation, version_stamp};
+use super::language::{Language, fallback_headers};
 use super::source::Source;
-use super::template::Values;
-use super::toolchain::{installation, version_stamp};
-use super::tree::FileTree;
+use super::source::tree::FileTree;
+use super::{executable, split};
 use crate::base::error::{Error, OrMachine, Result};
 use crate::base::text::{listed, shown_path};
 use crate::games::starters;
@@ -27,41 +28,50 @@ pub struct Build<'a> {
     pub source: &'a Source<'a>,
     /// What the language `needs`, and then the compiler if that is an installed program.
     pub tools: &'a [PathBuf],
-    /// `Some` in the sandbox.
-    pub hidden: Option<&'a [PathBuf]>,
+    pub isolation: &'a Isolation,
 }
 
 impl Build<'_> {
     /// Names everything that the result depends on.
     pub fn key(&self) -> String {
-        let Source { tree, main, sources, binaries, .. } = self.source;
-        tree.digest(&format!("{} {main:?} {sources:?} {binaries:?}", self.recipe()))
+        let Source { tree, main, sources, binary, .. } = self.source;
+        tree.digest(&format!("{} {main:?} {sources:?} {binary:?}", self.recipe()))
     }
 
     /// What the result depends on beside the sources.
     pub fn recipe(&self) -> String {
         let Language { build, build_env, product, .. } = self.source.language;
         let tools: Vec<_> = self.tools.iter().map(|tool| version_stamp(tool)).collect();
-        let libraries: Vec<_> = starters::libraries().collect();
-        format!("{build:?} {build_env:?} {product:?} {tools:?} {libraries:?} {}", self.hidden.is_some())
+        let libraries: Vec<_> = libraries().collect();
+        format!("{build:?} {build_env:?} {product:?} {tools:?} {libraries:?} {}", self.isolation.is_sandbox())
     }
 
     /// Gives the files that the build left in `{out}`.
     pub fn run(&self) -> Result<Result<FileTree, BuildFailure>> {
-        let Source { language, tree, main, .. } = self.source;
-        if language.build.is_empty() {
+        if self.source.language.build.is_empty() {
             return Ok(Ok(FileTree::default()));
         }
+        match self.run_once()? {
+            // A shortage that has passed leaves no trace but the compiler's words, and a source can forge those.
+            Err(failure) if failure.may_be_shortage => self.run_once(),
+            outcome => Ok(outcome),
+        }
+    }
+
+    fn run_once(&self) -> Result<Result<FileTree, BuildFailure>> {
+        let Source { language, tree, main, .. } = self.source;
         // Not in the cache: Cargo reads settings from every folder above it, and the sandbox hides the home folder.
         let mut launcher = Launcher::new()?;
         let work = launcher.scratch()?;
         let base = work.path();
         lay_out(base, tree)?;
+        let machine = MachineWatch::start();
         let finished = bounded::run(&mut launcher, self.job(base)?)?;
         if finished.succeeded() {
             return self.collect(base).map(Ok);
         }
-        match shortage(&finished, tree, base) {
+        let runs_submissions_code = language.manifest.is_some();
+        match machine.failure(&finished, base, runs_submissions_code) {
             Some(cause) => Err(Error::Machine(format!("this machine could not build {}: {cause}", shown_path(main)))),
             None => Ok(Err(BuildFailure::new(&finished, main, base))),
         }
@@ -69,10 +79,12 @@ impl Build<'_> {
 
     /// What a successful build has made in `base`.
     pub fn collect(&self, base: &Path) -> Result<FileTree> {
-        let Source { language, binaries, .. } = self.source;
+        let Source { language, binary, .. } = self.source;
         let product = self.expand(base, |values| language.product.iter().flat_map(|it| it.expand(values)).collect());
         let mut built = match product.first() {
-            Some(folder) => sole_binary(&inside(base, &base.join("src").join(self.project()).join(folder))?, binaries)?,
+            Some(folder) => {
+                sole_binary(&inside(base, &base.join("src").join(self.project()).join(folder))?, binary.as_deref())?
+            }
             None => FileTree::of_folder(&inside(base, &base.join("out"))?, MAX_FILE_SIZE)?,
         };
         for content in built.files.values_mut() {
@@ -107,34 +119,43 @@ impl Build<'_> {
         if let Some(compiler) = self.tools.last().filter(|_| language.build.tool().is_some()) {
             argv[0] = compiler.into();
         }
-        let usual = std::env::var_os("PATH").filter(|_| self.hidden.is_none()).unwrap_or(SYSTEM_PATH.into());
+        let usual = std::env::var_os("PATH").filter(|_| !self.isolation.is_sandbox()).unwrap_or(SYSTEM_PATH.into());
         let beside_tools = self.tools.iter().filter_map(|tool| Some(tool.parent()?.to_owned()));
         let path =
             std::env::join_paths(beside_tools.chain(std::env::split_paths(&usual))).or_machine("cannot set PATH")?;
         let mut env = vec![("PATH".into(), path)];
         // Windows reads the second name.
         env.extend(["TMPDIR", "TMP"].map(|name| (name.into(), base.join("tmp").into())));
-        // Messages are read for the first error, and for the machine's own failures.
+        // We look for the first error in the compiler's messages.
         env.extend([("LANGUAGE".into(), "en".into()), ("LC_MESSAGES".into(), "C".into())]);
         env.extend(language.build_env.iter().map(|(name, value)| (name.into(), value.into())));
-        let sandbox = self.hidden.map(|hidden| {
-            let installations = self.tools.iter().flat_map(|tool| installation(tool, hidden));
-            Policy {
-                readable: installations.chain(language.readable.clone()).collect(),
-                writable: vec![base.join("tmp"), base.to_owned()],
-                hidden: hidden.to_vec(),
+        let sandbox = match self.isolation {
+            Isolation::Off => None,
+            Isolation::Sandbox { hidden } => {
+                let installations = self.tools.iter().flat_map(|tool| installation(tool, hidden));
+                let readable = installations.chain(language.readable.clone()).collect();
+                Some(Policy { readable, writable: vec![base.join("tmp"), base.to_owned()], hidden: hidden.clone() })
             }
-        });
+        };
         let directory = Some(base.join("src").join(self.project()));
         Ok(Job { argv, env, directory, time_limit: language.build_time_limit, sandbox })
     }
 }
 
+/// The files in `{include}`.
+fn libraries() -> impl Iterator<Item = (&'static str, String)> {
+    starters::libraries().map(|(name, text)| (name, text.to_owned())).chain(fallback_headers::files())
+}
+
+/// Makes the folders of a build in `base`.
 pub fn lay_out(base: &Path, sources: &FileTree) -> Result<()> {
     let write = || {
         sources.write(&base.join("src"))?;
         ["out", "tmp", "include"].iter().try_for_each(|folder| fs::create_dir(base.join(folder)))?;
-        starters::libraries().try_for_each(|(name, text)| fs::write(base.join("include").join(name), text))
+        libraries().try_for_each(|(name, text)| {
+            let path = base.join("include").join(name);
+            fs::create_dir_all(split(&path).0).and_then(|()| fs::write(&path, text))
+        })
     };
     write().or_machine(format!("cannot copy the sources to {}", shown_path(base)))
 }
@@ -149,17 +170,17 @@ pub fn no_program() -> Error {
     Error::Program("the build succeeded but made no program".to_owned())
 }
 
-/// The one binary in `folder`, or else the first of `preferred`, under the name `program`.
-fn sole_binary(folder: &Path, preferred: &[String]) -> Result<FileTree> {
+/// The one binary in `folder`, or else the one that is `wanted`, under the name `program`.
+fn sole_binary(folder: &Path, wanted: Option<&str>) -> Result<FileTree> {
     let files = folder.read_dir()?.flatten().filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()));
     let mut names: Vec<_> = files.map(|entry| PathBuf::from(entry.file_name())).collect();
     let is_binary = |name: &Path| executable::head(&folder.join(name)).is_ok_and(|head| executable::is_native(&head));
     names.retain(|name| name.extension().unwrap_or_default() == EXE_EXTENSION && is_binary(name));
     names.sort();
-    let is_built = |wanted: &String| {
+    let is_built = |wanted: &str| {
         names.iter().find(|name| name.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(wanted))).cloned()
     };
-    if let Some(name) = preferred.iter().find_map(is_built) {
+    if let Some(name) = wanted.and_then(is_built) {
         names = vec![name];
     }
     let name = match &names[..] {

@@ -1,15 +1,16 @@
 //! The one scheduler: these contestants on these cases. A run, `grade` and `compare` differ in their [`Listener`].
 
+mod builds;
 mod check;
 mod contestant;
 mod crashes;
 mod environment;
-mod first_moves;
 mod pool;
 mod portable;
 mod queue;
 pub mod replay;
 mod shortcuts;
+mod trial;
 
 use std::io::{Read, Seek};
 use std::ops::ControlFlow::{Break, Continue};
@@ -50,12 +51,16 @@ pub trait Listener: Sync {
         true
     }
 
+    fn wants_progress_shown(&self) -> bool {
+        true
+    }
+
     /// Where the exact bytes of a case are to be kept.
     fn stream_files(&self, _case: &str) -> Option<&StreamFiles> {
         None
     }
 
-    /// Called before the first case of a contestant that has a program.
+    /// Called before the first case of a contestant that has a program, or is held for review.
     fn built(&self, _contestant: usize, _entry: EntryPoint) {}
 
     /// Called once for each case that is played, with its final result. An error ends all judging.
@@ -104,8 +109,20 @@ impl Engine<'_> {
     pub fn judge(&self, contestants: &[Contestant]) -> Result<Vec<Submission>> {
         let names = &self.environment.plan.cases;
         let stored = |contestant| names.iter().map(|case| self.listener.stored(contestant, case)).collect();
-        let mut results: Vec<Vec<Option<CaseResult>>> = (0..contestants.len()).map(stored).collect();
+        let results: Vec<Vec<Option<CaseResult>>> = (0..contestants.len()).map(stored).collect();
         let builds = self.build(contestants, &results)?;
+        self.play_all(contestants, builds, results)
+    }
+
+    /// Plays the cases that have no result yet.
+    fn play_all(
+        &self,
+        contestants: &[Contestant],
+        builds: Vec<Option<Builds>>,
+        mut results: Vec<Vec<Option<CaseResult>>>,
+    ) -> Result<Vec<Submission>> {
+        let names = &self.environment.plan.cases;
+        let shows_progress = !self.is_live && self.listener.wants_progress_shown();
         let Environment { plan, scoring, .. } = self.environment;
         let layout = Layout::new(scoring, names).sharing_tests(|case| plan.problem.test_of(&names[case]));
         let shortcuts = Shortcuts::new(plan, &layout, &results);
@@ -116,7 +133,7 @@ impl Engine<'_> {
         for (jobs, label) in [(self.jobs, "cases"), (1, "narrow misses, alone")] {
             let is_alone = jobs.min(tasks.len()) == 1;
             let queue = Queue::new(tasks.chunk_by(|one, next| one.contestant == next.contestant || !shortcuts.apply()));
-            let played = pool::map(jobs, tasks.len(), (!self.is_live).then_some(label), |(worker, sequence), _| {
+            let played = pool::map(jobs, tasks.len(), shows_progress.then_some(label), |(worker, sequence), _| {
                 let task = queue.take(sequence).expect("the pool asks once for each task");
                 let builds = builds[task.contestant].as_ref().expect("it has a case to play, so it was built");
                 let result = self.play(worker, task, &contestants[task.contestant], builds, &shortcuts, is_alone)?;
@@ -172,17 +189,27 @@ impl Engine<'_> {
         let plan = &self.environment.plan;
         let case = plan.problem.case(&plan.cases[task.case]);
         let mut transcript = SpooledTempFile::new(TRANSCRIPT_IN_MEMORY);
-        let recording = Recording {
-            transcript: self.listener.wants_transcripts().then_some(&mut transcript),
-            is_live: self.is_live,
-            saved: stream_files.map(SavedStreams::create).transpose()?,
-            overrun: if is_alone { 0.0 } else { OVERRUN },
-        };
-        let (mut result, is_recorded) =
-            match reused.map_or_else(|| self.environment.play(worker, &case, builds, recording), Ok) {
+        let mut play_once = || -> Result<(CaseResult, bool)> {
+            transcript = SpooledTempFile::new(TRANSCRIPT_IN_MEMORY);
+            let recording = Recording {
+                transcript: self.listener.wants_transcripts().then_some(&mut transcript),
+                is_live: self.is_live,
+                saved: stream_files.map(SavedStreams::create).transpose()?,
+                overrun: if is_alone { 0.0 } else { OVERRUN },
+            };
+            Ok(match self.environment.play(worker, &case, builds, recording) {
                 Ok(result) => (result, transcript.stream_position().is_ok_and(|length| length > 0)),
                 Err(error) => (play::unplayed(case.name.clone(), self.fault_of(error)?, Vec::new()), false),
-            };
+            })
+        };
+        let (mut result, is_recorded) = match reused {
+            Some(result) => (result, false),
+            None => match play_once()? {
+                // If it is killed again, it most likely kills itself, and that result stands.
+                (result, _) if was_killed_from_outside(&result) => play_once()?,
+                played => played,
+            },
+        };
         if !is_alone && is_narrow_miss(&result) {
             return Ok(None);
         }
@@ -236,6 +263,10 @@ impl Engine<'_> {
         };
         results.into_iter().enumerate().map(submission).collect()
     }
+}
+
+fn was_killed_from_outside(result: &CaseResult) -> bool {
+    result.explanation.as_ref().is_some_and(|explanation| explanation.was_killed_from_outside)
 }
 
 /// Over a time limit, but not stopped at the end of its overrun.

@@ -1,8 +1,16 @@
 //! The files in `samples/`, embedded.
 
+use std::path::Path;
+
 use include_dir::{Dir, File, include_dir};
 
+use super::GAMES;
+use crate::base::text::decode;
+
 static SAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/samples");
+
+/// No one adds this many bytes of comments to a starter, and a larger file is not worth reading.
+const MAX_COPY_SIZE: usize = 1 << 20;
 
 /// A file's name and text.
 pub type SampleFile = (&'static str, &'static str);
@@ -25,11 +33,39 @@ pub fn solver(kind: Kind, game: &str, language: &str) -> Option<SampleFile> {
     folder?.files().find(|file| file.path().file_stem().is_some_and(|it| it == stem)).and_then(sample)
 }
 
-/// Whether a file is a skeleton that nobody has edited. Line ends and other blanks do not count.
-pub fn is_skeleton(text: &str) -> bool {
-    let folders = languages().filter_map(|language| SAMPLES.get_dir(format!("{language}/skeleton")));
-    let mut skeletons = folders.flat_map(Dir::files).filter_map(File::contents_utf8);
-    skeletons.any(|skeleton| skeleton.split_whitespace().eq(text.split_whitespace()))
+/// Whether a source is one of our starters, or skeletons, but for comments and spacing. `name` tells its language.
+pub fn is_copy_of(kind: Kind, name: &Path, source: &[u8]) -> bool {
+    let extension = name.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let comments: &[Comment] = match &extension[..] {
+        "py" | "py3" => &[("#", "\n"), ("\"\"\"", "\"\"\""), ("'''", "'''")],
+        "pas" | "pp" | "lpr" | "dpr" => &[("//", "\n"), ("{", "}"), ("(*", "*)")],
+        _ => &[("//", "\n"), ("/*", "*/")],
+    };
+    if source.len() > MAX_COPY_SIZE {
+        return false;
+    }
+    let code = code_of(&decode(source), comments);
+    let is_same = |(_, text): SampleFile| code_of(text, comments) == code;
+    GAMES.iter().any(|game| languages().filter_map(|language| solver(kind, game.name, language)).any(is_same))
+}
+
+/// What opens a comment, and what closes it. Python's docstrings count as comments.
+type Comment = (&'static str, &'static str);
+
+/// The text without comments and blanks. Quotes are not looked at: a string that holds a comment's mark is cut short in
+/// the sample and in its copy alike.
+fn code_of(mut text: &str, comments: &[Comment]) -> String {
+    let mut code = String::new();
+    while let Some(letter) = text.chars().next() {
+        match comments.iter().find_map(|&(open, close)| Some((text.strip_prefix(open)?, close))) {
+            Some((inside, close)) => text = inside.split_once(close).map_or("", |(_, rest)| rest),
+            None => {
+                code.extend(Some(letter).filter(|letter| !letter.is_whitespace()));
+                text = &text[letter.len_utf8()..];
+            }
+        }
+    }
+    code
 }
 
 /// The languages that have a starter for some game.

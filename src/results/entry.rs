@@ -19,3 +19,41 @@ pub struct EntryPoint {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub repairs: Vec<String>,
 }
+
+/// What surrounds the marks in a reason for review.
+const MARKS_OPEN: &str = " [marks: ";
+const MARKS_CLOSE: char = ']';
+
+impl EntryPoint {
+    /// A reason for review, followed by the mark that each of these files would earn.
+    pub fn review_with_marks(reason: &str, marks: &[(String, Option<f64>)]) -> String {
+        let mark = |(file, mark): &(String, Option<f64>)| {
+            let mark = mark.map_or("no score".into(), |mark| format!("{mark:.2}"));
+            format!("{} {mark}", file.replace(MARKS_CLOSE, ")"))
+        };
+        format!("{reason}{MARKS_OPEN}{}{MARKS_CLOSE}", Vec::from_iter(marks.iter().map(mark)).join(", "))
+    }
+
+    /// The reason without those marks, which include the points of hidden parts.
+    pub fn review_for_students(review: &str) -> String {
+        let mut pieces = review.split(MARKS_OPEN);
+        let first = pieces.next().unwrap_or_default();
+        let rests = pieces.map(|piece| piece.split_once(MARKS_CLOSE).map_or("", |(_, rest)| rest));
+        std::iter::once(first).chain(rests).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn students_see_no_mark_whatever_their_files_are_called() {
+        for file in ["a.py", "a].py", "a [marks: ].py", "a [marks: .py"] {
+            let review = EntryPoint::review_with_marks(file, &[(file.into(), Some(12.0)), ("b.py".into(), Some(99.0))]);
+            let shown = EntryPoint::review_for_students(&format!("{review}. And more"));
+            assert!(review.contains("12.00, b.py 99.00"), "{review}");
+            assert!(!shown.contains(|it: char| it.is_ascii_digit()) && shown.ends_with("And more"), "{shown}");
+        }
+    }
+}

@@ -8,14 +8,14 @@ use serde_json::Value;
 /// A submission's files, and the one that should be started.
 type Layout<'a> = (&'a [(&'a str, &'a str)], &'a str);
 
-fn write(workdir: &Workdir, folder: &str, files: &[(&str, &str)]) {
+pub fn write(workdir: &Workdir, folder: &str, files: &[(&str, &str)]) {
     for (name, text) in files {
         workdir.write(&format!("{folder}/{name}"), text);
     }
 }
 
 /// The submissions in `class`, by name.
-fn graded(workdir: &Workdir, options: &str) -> Vec<Value> {
+pub fn graded(workdir: &Workdir, options: &str) -> Vec<Value> {
     workdir.write("only.txt", "only\n");
     let mut rows = workdir.run(&format!("grade {options} -j 2 --out out class")).exits(0).json()["submissions"].take();
     let mut rows = std::mem::take(rows.as_array_mut().unwrap());
@@ -23,7 +23,7 @@ fn graded(workdir: &Workdir, options: &str) -> Vec<Value> {
     rows
 }
 
-fn sandbox() -> &'static str {
+pub fn sandbox() -> &'static str {
     if has_sandbox() { "" } else { "--no-sandbox" }
 }
 
@@ -37,6 +37,7 @@ fn all_get(verdict: &str, options: &str, layouts: &[Layout]) {
     assert_eq!(rows.len(), layouts.len());
     for (row, &(_, entry)) in rows.iter().zip(layouts) {
         assert_eq!((row["verdict"].as_str(), row["entry"].as_str()), (Some(verdict), Some(entry)), "{row}");
+        assert!(row["review"].is_null(), "{row}");
     }
 }
 
@@ -172,17 +173,6 @@ fn a_skeleton_that_was_not_edited_gives_way_to_the_students_work() {
 }
 
 #[test]
-fn of_several_solvers_the_first_counts_however_badly_it_ends() {
-    let better = ("b.c", WINNER_IN_C);
-    all_get("PA", sandbox(), &[(&[("a.c", PASSER), better], "a.c")]);
-    all_get(
-        "RTE",
-        sandbox(),
-        &[(&[("a.c", "#include <stdio.h>\nint main(void) { puts(\"GUESS no\"); return 1; }"), better], "a.c")],
-    );
-}
-
-#[test]
 fn if_none_speaks_the_fault_of_the_one_that_reads_is_shown() {
     let solver = |body: &str| format!("#include <stdio.h>\nint main(void) {{ getchar(); {body} }}");
     for (verdict, body) in [("CE", "oops"), ("RTE", "return 1;"), ("PE", "puts(\"Welcome\");")] {
@@ -215,7 +205,7 @@ fn an_interactor_tells_the_solver_too() {
 }
 
 #[test]
-fn main_names_the_file_if_the_folder_has_it() {
+fn main_names_the_file_that_runs_and_a_folder_without_it_is_held() {
     let workdir = Workdir::new();
     workdir.write("referee.toml", "game = 'word'\nwords = 'only'\nrounds = 1\ntime-limit = '10s'\nmain = 'solver'");
     let package = ("Cargo.toml", "package = { name = 'hw', version = '0.1.0', edition = '2021' }");
@@ -236,9 +226,13 @@ fn main_names_the_file_if_the_folder_has_it() {
         &[package, ("src/main.rs", &in_rust("GUESS only")), ("src/bin/bench.rs", &in_rust("PASS"))],
     );
     let rows = graded(&workdir, &format!("--json {}", sandbox()));
-    let entries = ["src/Solver.c", "word.c", "main.c", "solver.sh", "Cargo.toml", "Cargo.toml"];
-    assert_eq!(Vec::from_iter(rows.iter().map(|row| row["entry"].as_str().unwrap())), entries);
-    assert!(rows.iter().all(|row| row["verdict"] == "AC"), "{rows:?}");
+    for (row, entry) in [(&rows[0], "src/Solver.c"), (&rows[3], "solver.sh"), (&rows[4], "src/bin/solver.rs")] {
+        assert!(row["entry"] == entry && row["verdict"] == "AC" && row["review"].is_null(), "{row}");
+    }
+    for (row, other) in [(&rows[1], "word.c"), (&rows[2], "main.c"), (&rows[5], "src/main.rs")] {
+        assert!(row["review"].as_str().unwrap().contains("no program named solver"), "{row}");
+        assert!(row["entry"].is_null() && row["verdict"] == "CE" && row["candidates"][0] == other, "{row}");
+    }
 }
 
 #[test]
@@ -287,7 +281,11 @@ fn an_archive_is_a_program_and_does_not_displace_the_sources_beside_it() {
     for archive in ["hw.zip", "hw.tgz", "renamed.zip"] {
         assert_eq!(workdir.play(&[archive]).has_verdict("AC").json()["entry"], "hw/main.c");
     }
-    write(&workdir, "beside", &[("word.c", WINNER_IN_C), ("data.zip", "no archive")]);
+    write(
+        &workdir,
+        "beside",
+        &[("word.c", &WINNER_IN_C.replace("puts", "getchar(); puts")), ("data.zip", "no archive")],
+    );
     workdir.write("beside/earlier.zip", zipped(&files(&[("main.c", PASSER), ("word.c", PASSER)])));
     assert_eq!(workdir.play(&["beside"]).has_verdict("AC").json()["entry"], "word.c");
 }

@@ -287,14 +287,15 @@ fn a_build_cannot_take_all_memory() {
 }
 
 #[test]
-fn a_cargo_project_is_built_elsewhere_and_must_have_one_binary() {
+fn a_cargo_project_is_built_elsewhere_and_runs_the_binary_that_plays() {
     let workdir = Workdir::new();
     workdir.write("hw/Cargo.toml", "[package]\nname = 'solver'\nversion = '0.1.0'\nedition = '2021'\n");
     workdir.write("hw/src/main.rs", "fn main() { println!(\"GUESS only\") }");
     workdir.play(&["hw"]).has_verdict("AC");
     assert_eq!(workdir.path("hw").read_dir().unwrap().count(), 2);
     workdir.write("hw/src/bin/other.rs", "fn main() {}");
-    workdir.play(&["hw"]).refuses("other, solver");
+    assert_eq!(workdir.play(&["hw"]).has_verdict("AC").json()["entry"], "src/main.rs");
+    workdir.play(&["--main", "other", "hw"]).exits(1);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! From files to a program that starts.
 
+mod choice;
 mod folders;
 mod languages;
 mod runtimes;

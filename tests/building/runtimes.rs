@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::PathBuf;
 
-use crate::common::sources::{WINNER_IN_C, ran};
-use crate::common::{Ran, Workdir, has_tool};
+use crate::common::sources::{ONE_WORD_GAME, WINNER_IN_C, ran};
+use crate::common::{REFEREE, Ran, Workdir, has_tool};
 use serde_json::Value;
 use walkdir::WalkDir;
 
@@ -126,16 +126,19 @@ fn verdict_of(name: &str, graded: &Ran) -> Value {
     graded.json()["submissions"].as_array().unwrap().iter().find(|it| it["name"] == name).unwrap()["verdict"].clone()
 }
 
+/// What compilers say when the machine fails them.
+const SHORTAGES: [&str; 3] = [
+    "echo 'a.c:1: fatal error: error writing to cc1.s: No space left on device'; exit 1",
+    "echo 'gcc: fatal error: cannot execute cc1: vfork: Resource temporarily unavailable'; exit 1",
+    "echo 'gcc: fatal error: Killed signal terminated program cc1'; exit 1",
+];
+
 #[test]
 fn a_build_that_the_machine_stops_is_je_and_is_made_again() {
-    let troubles = [
-        "echo 'a.c:1: fatal error: error writing to cc1.s: No space left on device'; exit 1",
-        "echo 'gcc: fatal error: cannot execute cc1: vfork: Resource temporarily unavailable'; exit 1",
-        "echo 'gcc: fatal error: Killed signal terminated program cc1'; exit 1",
-        "kill -KILL $$",
-    ];
-    for trouble in troubles {
+    for trouble in SHORTAGES.into_iter().chain(["kill -KILL $$"]) {
         let workdir = troubled_class(trouble);
+        // That the empty program fails too is what shows the machine's part.
+        workdir.write("x.toml", workdir.read("x.toml") + "\nexample = { 'empty.x' = '' }");
         assert_eq!(verdict_of("one", &grade(&workdir).exits(3)), "JE");
         fs::remove_file(workdir.path("trouble")).unwrap();
         assert_eq!(verdict_of("one", &grade(&workdir).exits(0)), "AC");
@@ -143,10 +146,61 @@ fn a_build_that_the_machine_stops_is_je_and_is_made_again() {
 }
 
 #[test]
+fn a_shortage_that_has_passed_costs_nothing() {
+    for trouble in SHORTAGES {
+        let workdir = troubled_class(&format!("rm trouble; {trouble}"));
+        assert_eq!(verdict_of("one", &grade(&workdir).exits(0)), "AC");
+    }
+}
+
+#[test]
 fn a_source_cannot_blame_the_machine() {
     let workdir = Workdir::new();
-    workdir.write("a.c", "#error No space left on device");
-    workdir.play(&["a.c"]).has_verdict("CE");
+    for source in ["#error No space left on device", r#"_Static_assert(0, "disk " "full");"#] {
+        workdir.write("a.c", source);
+        workdir.play(&["a.c"]).has_verdict("CE");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn java_plays_under_a_limit_on_address_space_or_else_the_machine_is_blamed() {
+    if has_tool("javac") {
+        let workdir = Workdir::new();
+        workdir.write("Churn.java", CHURN_IN_JAVA);
+        workdir.write("only.txt", "only\n");
+        let under = |kib: u32, memory: &str| {
+            let line = format!("ulimit -v {kib} && exec \"$0\" {ONE_WORD_GAME} --memory-limit {memory} Churn.java 9");
+            ran(workdir.program("sh").args(["-c", &line, REFEREE]))
+        };
+        under(8_000_000, "512M").has_verdict("AC");
+        under(8_000_000, "4G").exits(3).says("ulimit -v");
+        under(2_200_000, "512M").exits(3).says("ulimit -v");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_compiler_without_the_header_of_contests_is_given_one() {
+    if has_tool("g++") {
+        let workdir = Workdir::new();
+        // Like Apple's, this compiler has all standard headers but that one.
+        let script = r#"#!/bin/sh
+            for folder in $(REAL -xc++ -E -v /dev/null 2>&1 | grep '^ /[^ ]*c++/[^ ]*$'); do
+                if [ -e "$folder/bits/stdc++.h" ]; then
+                    cp -r "$folder" "$TMPDIR/copy" && folder=$TMPDIR/copy && rm "$folder/bits/stdc++.h" || exit
+                fi
+                set -- -isystem "$folder" "$@"
+            done
+            exec REAL -nostdinc++ "$@""#;
+        workdir.executable("bin/g++", &script.replace("REAL", which::which("g++").unwrap().to_str().unwrap()));
+        let path = format!("{}:{}", workdir.path("bin").display(), std::env::var("PATH").unwrap());
+        workdir.write(
+            "a.cpp",
+            "#include <bits/stdc++.h>\nint main() { std::map<int, int> m; std::cout << \"GUESS only\\n\"; }",
+        );
+        ran(workdir.game(&["a.cpp"]).env("PATH", path)).has_verdict("AC");
+    }
 }
 
 #[test]

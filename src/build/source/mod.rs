@@ -1,13 +1,25 @@
-//! The sources of one program, made fit for its compiler.
+//! The sources of one program, made fit for its compiler. The modules below read a program's files and what they name.
+
+pub mod candidates;
+pub mod companions;
+pub mod fingerprint;
+pub mod folder;
+mod headers;
+pub mod imports;
+mod java;
+pub mod names;
+mod packed;
+pub mod python;
+pub mod tree;
 
 use std::path::{Path, PathBuf};
 
-use super::imports::{imports, joined, spellings};
-use super::language::Language;
-use super::tree::{Content, FileTree, MAX_SOURCE_SIZE};
-use super::{NO_BREAK_SPACE, is_below, java};
+use self::imports::{imports, joined, spellings};
+use self::tree::{Content, FileTree, MAX_SOURCE_SIZE};
 use crate::base::error::Result;
-use crate::base::text::decode;
+use crate::base::text::{decode, shown_path};
+use crate::build::language::Language;
+use crate::build::{NO_BREAK_SPACE, is_below};
 
 #[derive(Clone)]
 pub struct Source<'a> {
@@ -22,14 +34,16 @@ pub struct Source<'a> {
     pub origin: Option<PathBuf>,
     /// What is started in place of `main`, and starts that.
     pub launcher: Option<PathBuf>,
-    /// Which to take, best first, if a project makes several binaries.
-    pub binaries: Vec<String>,
+    /// Which to take, if a project makes several binaries.
+    pub binary: Option<String>,
+    /// Each change that was made to `tree`, as words that follow "the referee".
+    pub repairs: Vec<String>,
 }
 
 impl<'a> Source<'a> {
     /// `with_imports` brings along the files beside it that it names, such as a header.
     pub fn of_file(path: &Path, language: &'a Language, with_imports: bool) -> Result<Self> {
-        let (folder, main) = super::split(path);
+        let (folder, main) = crate::build::split(path);
         let mut tree = FileTree::default();
         let mut waiting = vec![main.to_owned()];
         while let Some(name) = waiting.pop() {
@@ -58,18 +72,6 @@ impl<'a> Source<'a> {
         tree.files = tree.files.into_iter().map(|(name, content)| (below_top(&name), content)).collect();
         tree.files.retain(|name, _| is_below(name));
         Ok(Self::new(language, tree, below_top(main), vec![below_top(main)], Some(top)))
-    }
-
-    /// Of a project's binaries, takes the one that `main` names, or with `by_package` the one that the manifest does.
-    pub fn prefer_binary(&mut self, main: Option<&str>, by_package: bool) {
-        if self.language.product.is_none() {
-            return;
-        }
-        self.binaries.extend(main.and_then(|main| Some(Path::new(main).file_stem()?.to_str()?.to_owned())));
-        if by_package && let Ok(manifest) = toml::from_str::<toml::Table>(&decode(&self.tree.files[&self.main].bytes)) {
-            let named = ["default-run", "name"].map(|key| manifest.get("package")?.get(key)?.as_str());
-            self.binaries.extend(named.into_iter().flatten().map(str::to_owned));
-        }
     }
 
     /// The files that a Java program may load from its class path, by their names there.
@@ -101,6 +103,7 @@ impl<'a> Source<'a> {
             let content = self.tree.files.get_mut(name)?;
             if let Some(text) = str::from_utf8(&content.bytes).ok().filter(|text| text.contains(NO_BREAK_SPACE)) {
                 content.bytes = text.replace(NO_BREAK_SPACE, " ").into();
+                self.repairs.push(format!("put plain blanks for the no-break spaces in {}", shown_path(name)));
                 changed = true;
             }
         }
@@ -123,10 +126,14 @@ impl<'a> Source<'a> {
             class,
             origin: origin.map(Path::to_owned),
             launcher: None,
-            binaries: Vec::new(),
+            binary: None,
+            repairs: Vec::new(),
         };
         for index in 0..source.sources.len() {
             source.suit_compiler(index);
+        }
+        if language.has_headers() {
+            source.repairs.extend(headers::repair_includes(&mut source.tree, &source.sources));
         }
         source
     }
@@ -153,6 +160,10 @@ impl<'a> Source<'a> {
                     self.class = outline.package.map_or(class.to_owned(), |package| format!("{package}.{class}"));
                 }
             }
+            // A UTF-8 byte-order mark is no part of the text, so to drop it is not worth a note.
+            if content.bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&content.bytes) != text.as_bytes() {
+                self.repairs.push(format!("converted {} to plain UTF-8", shown_path(&name)));
+            }
             content.bytes = text.into();
             self.origin = None;
         }
@@ -160,6 +171,7 @@ impl<'a> Source<'a> {
             new_name.clone_from(&name);
         }
         if new_name != name {
+            self.repairs.push(format!("renamed {} to {}", shown_path(&name), shown_path(&new_name)));
             self.origin = None;
         }
         if self.main == name {

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::NO_BREAK_SPACE;
 use super::memory::{Argument, Piece, Size};
+use crate::build::NO_BREAK_SPACE;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Placeholder {

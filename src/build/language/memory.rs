@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 
+use super::address_space;
 use crate::process::programs::MAX_STACK_KIB;
 
 /// What a runtime is told, so that its memory use follows the limit and not the machine's size.
@@ -14,6 +15,7 @@ pub enum Size {
     /// In MiB, the part of that heap for new objects.
     Young,
     /// In MiB, far over the limit. A program that needs too much is then measured and gets MLE, and does not crash.
+    /// It is less if `ulimit -v` has no room for that.
     MaxHeap,
     /// In KiB, half the stack. Endless recursion then ends in the runtime's own error.
     Stack,
@@ -28,7 +30,10 @@ impl Size {
             // The system must promise this much at the start, and the limit may be more than it has.
             Self::Heap => (limit * 3 / 4).saturating_sub(32).clamp(8, GIB_IN_MIB),
             Self::Young => (limit / 16).clamp(2, GIB_IN_MIB / 4),
-            Self::MaxHeap => (2 * limit).max(8 * GIB_IN_MIB),
+            Self::MaxHeap => {
+                let room = address_space::max_heap_kib().map_or(u64::MAX, |most| most / 1024);
+                (2 * limit).max(8 * GIB_IN_MIB).min(room)
+            }
             Self::Stack => limit_kib.min(MAX_STACK_KIB) / 2,
         }
     }
@@ -51,6 +56,10 @@ impl<Text: Into<OsString>> From<Text> for Argument {
 }
 
 impl Argument {
+    pub fn has_max_heap(&self) -> bool {
+        self.0.iter().any(|piece| matches!(piece, Piece::Size(Size::MaxHeap)))
+    }
+
     pub fn under(&self, limit_kib: u64) -> OsString {
         let texts = self.0.iter().map(|piece| match piece {
             Piece::Text(text) => text.clone(),

@@ -9,14 +9,14 @@ use std::sync::Mutex;
 
 use memchr::memmem;
 
-use super::cache::Cache;
-use super::imports::include_lines;
-use super::language::Language;
-use super::source::Source;
-use super::template::CommandTemplate;
-use super::tree::{Content, FileTree};
-use super::workspace::Build;
+use super::Cache;
 use crate::base::text::decode;
+use crate::build::language::Language;
+use crate::build::language::template::CommandTemplate;
+use crate::build::source::Source;
+use crate::build::source::imports::include_lines;
+use crate::build::source::tree::{Content, FileTree};
+use crate::build::workspace::Build;
 
 const HEADER: &str = "bits/stdc++.h";
 /// Precompiling costs what three builds then save, so it waits until that many have gone without.

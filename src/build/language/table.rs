@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use toml::de::{DeValue, ValueDeserializer};
 use toml::{Spanned, Table};
 
-use super::language::{LanguageKeys, Languages};
+use super::{LanguageKeys, Languages};
 use crate::base::error::{Context, Result, bad_input};
 use crate::base::text;
 use crate::base::toml_file;
@@ -46,7 +46,7 @@ impl LanguageTable {
     }
 
     /// The built-in languages, with these changes.
-    pub(super) fn languages(&self) -> Result<Languages> {
+    pub(in crate::build) fn languages(&self) -> Result<Languages> {
         let settings = self.0.iter().map(|(name, keys)| Ok((name.clone(), keys.clone().try_into()?)));
         let settings = settings.collect::<Result<_, toml::de::Error>>().map_err(|error| bad_input!("{error}"))?;
         Languages::built_in().changed_by(settings)

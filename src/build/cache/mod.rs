@@ -2,14 +2,19 @@
 //!
 //! An entry appears by one `rename` and never changes, so referees need no lock and a killed one spoils nothing.
 
+pub mod precompiled;
+pub mod warm_javac;
+
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::tree::FileTree;
+use etcetera::base_strategy::{BaseStrategy, Xdg};
+
 use crate::base::error::{OrMachine, Result};
 use crate::base::text::shown_path;
+use crate::build::source::tree::FileTree;
 use crate::process::{MAX_FILE_SIZE, files};
 
 const KEPT_UNUSED: Duration = Duration::from_secs(30 * 24 * 3600);
@@ -22,8 +27,8 @@ pub struct Cache {
 
 /// Where the cache may be, best first. The last serves a user with no home to write or run programs in.
 pub fn locations() -> Vec<PathBuf> {
-    let chosen = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
-    let usual = chosen.or_else(|| Some(std::env::home_dir()?.join(".cache")));
+    // The same place on every system, so that one variable moves it.
+    let usual = Xdg::new().ok().map(|folders| folders.cache_dir());
     let fallback = std::env::temp_dir().join(format!("referee-cache-{}", files::user_id()));
     usual.map(|folder| folder.join("referee/builds")).into_iter().chain([fallback]).collect()
 }

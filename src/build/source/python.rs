@@ -2,19 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use super::folder::Folder;
-use super::split;
 use super::tree::{Content, FileTree};
 use crate::base::text::decode;
+use crate::build::split;
 
 const LAUNCHER: &str = "referee_launcher.py";
 
-/// If the imports of `script` need it: all files of the folder with a launcher among them, and the launcher's path.
-pub fn with_launcher(folder: &Folder, script: &Path) -> Option<(FileTree, PathBuf)> {
-    let text =
-        decode(&folder.tree.files.get(script).filter(|_| script.extension().is_some_and(|it| it == "py"))?.bytes);
-    let script = folder.wrapper.join(script);
-    let names: Vec<_> = folder.tree.files.keys().map(|name| folder.wrapper.join(name)).collect();
+/// If the imports of `script` need it: the files of `tree` inside their `wrapper`, with a launcher among them, and the launcher's path.
+pub fn with_launcher(tree: &FileTree, wrapper: &Path, script: &Path) -> Option<(FileTree, PathBuf)> {
+    let text = decode(&tree.files.get(script).filter(|_| script.extension().is_some_and(|it| it == "py"))?.bytes);
+    let script = wrapper.join(script);
+    let names: Vec<_> = tree.files.keys().map(|name| wrapper.join(name)).collect();
     let root = imported_modules(&text).find_map(|module| root_for(module, &script, &names))?;
     let below = script.strip_prefix(root).ok()?;
     // A JSON string is a Python string too.
@@ -27,8 +25,9 @@ pub fn with_launcher(folder: &Folder, script: &Path) -> Option<(FileTree, PathBu
          sys.path.insert(1, os.path.join(os.path.dirname(os.path.abspath(__file__)), {own_folder}))\n\
          runpy.run_module({module}, run_name='__main__', alter_sys=True)\n"
     );
+    let contents = tree.files.values().cloned();
     let (mut tree, path) = (FileTree::default(), root.join(LAUNCHER));
-    tree.files.extend(names.iter().cloned().zip(folder.tree.files.values().cloned()));
+    tree.files.extend(names.iter().cloned().zip(contents));
     tree.has_room_for(&path).then(|| {
         tree.files.insert(path.clone(), Content { bytes: launcher.into(), executable: false });
         (tree, path)

@@ -1,6 +1,7 @@
 //! What a file's path says of its part in a submission.
 
-use std::path::Path;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
 
 const SPARE_WORDS: [&str; 13] = [
     "backup", "backups", "bak", "copy", "draft", "old", "orig", "previous", "scratch", "temp", "tmp", "untitled",
@@ -11,8 +12,54 @@ const SPARE_WORDS: [&str; 13] = [
 const GENERATED_FOLDERS: [&str; 11] =
     ["CMakeFiles", "bin", "build", "dist", "doc", "docs", "javadoc", "node_modules", "out", "site-packages", "target"];
 
-/// Stems that settle which of several programs in a folder is meant.
+/// Where package managers and CMake put sources that are never the program.
+const THIRD_PARTY_FOLDERS: [&str; 3] = ["CMakeFiles", "node_modules", "site-packages"];
+
 const MAIN_STEMS: [&str; 3] = ["main", "__main__", "index"];
+
+/// Files that tell another tool how to build a program, by their names and by their extensions. In lower case.
+const PROJECT_FILES: [&str; 10] = [
+    "makefile",
+    "gnumakefile",
+    "cmakelists.txt",
+    "meson.build",
+    "build.sh",
+    "build.bat",
+    "pom.xml",
+    "build.xml",
+    "build.gradle",
+    "build.gradle.kts",
+];
+const PROJECT_EXTENSIONS: [&str; 10] =
+    ["sln", "vcxproj", "vcproj", "pbxproj", "cbp", "dev", "pro", "iml", "lpi", "dproj"];
+
+pub fn is_third_party(path: &Path) -> bool {
+    path.iter().any(|part| THIRD_PARTY_FOLDERS.iter().any(|it| part == *it))
+}
+
+pub fn is_project_file(path: &Path) -> bool {
+    let is_among = |all: &[&str], part: Option<&OsStr>| {
+        part.is_some_and(|part| all.iter().any(|it| part.eq_ignore_ascii_case(it)))
+    };
+    is_among(&PROJECT_FILES, path.file_name()) || is_among(&PROJECT_EXTENSIONS, path.extension())
+}
+
+/// Whether the path ends in `main`, with or without an extension and in any letter case.
+pub fn is_named(path: &Path, main: &str) -> bool {
+    let (path, main) = (PathBuf::from(path.to_string_lossy().to_lowercase()), main.to_lowercase());
+    let main = main.trim_start_matches("./");
+    path.ends_with(main) || path.with_extension("").ends_with(main)
+}
+
+/// Whether the path holds the stem of `name`, as `hw/Solver2.c` holds that of `solver.py`.
+pub fn is_named_after(path: &Path, name: &str) -> bool {
+    let plain = |text: &OsStr| text.to_string_lossy().to_lowercase().replace(['_', '-'], "");
+    Path::new(name).file_stem().is_some_and(|stem| plain(path.as_os_str()).contains(&plain(stem)))
+}
+
+pub fn names_game(path: &Path, game: &str) -> bool {
+    is_named_after(path, game) || (game == "24" && is_named_after(path, "twenty_four"))
+}
 
 /// As in `test_solver.py`, `tests/a.c` and `SolverTest.java`.
 pub fn is_test(path: &Path) -> bool {
@@ -33,7 +80,7 @@ pub fn is_called_main(path: &Path) -> bool {
 
 /// How many steps lead from the folder of one file to that of the other.
 pub fn distance(from: &Path, to: &Path) -> usize {
-    let (from, to) = (super::split(from).0, super::split(to).0);
+    let (from, to) = (crate::build::split(from).0, crate::build::split(to).0);
     let shared = from.iter().zip(to).take_while(|(one, other)| one == other).count();
     from.iter().count() + to.iter().count() - 2 * shared
 }

@@ -1,4 +1,12 @@
-//! The table of languages, and a user's changes to it.
+//! The table of languages, and a user's changes to it. The modules below find the tools and fill in their commands.
+
+pub mod address_space;
+pub mod fallback_headers;
+pub mod inventory;
+pub mod memory;
+pub mod table;
+pub mod template;
+pub mod toolchain;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -6,11 +14,11 @@ use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, de};
 
-use super::is_below;
-use super::template::{CommandTemplate, Word};
+use self::template::{CommandTemplate, Word};
 use crate::base::error::{Result, ensure};
 use crate::base::text::{decode, escaped};
 use crate::base::units;
+use crate::build::is_below;
 use crate::process::programs;
 
 const BUILT_IN: &str = include_str!("languages.toml");

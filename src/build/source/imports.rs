@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
-use super::language::Language;
-use super::split;
 use super::tree::{Content, FileTree};
 use crate::base::text::decode;
+use crate::build::language::Language;
+use crate::build::split;
 
 /// Past this, imports lead into a library that came along, and are not worth the time.
 const MAX_BYTES_FOLLOWED: usize = 1 << 20;

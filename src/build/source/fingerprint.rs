@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::special_file;
 use super::tree::{FileTree, MAX_SOURCE_SIZE, unreadable};
 use crate::base::error::{Error, Result};
+use crate::build::special_file;
 use crate::process::MAX_FILE_SIZE;
 
 /// Changes when the submission does. One that is unusable has a fingerprint too, so that it can be given CE.
@@ -25,7 +25,7 @@ pub fn read(path: &Path) -> Result<FileTree> {
     if !metadata.is_file() {
         return Err(special_file(path));
     }
-    let (folder, name) = super::split(path);
+    let (folder, name) = crate::build::split(path);
     let mut tree = FileTree::default();
     tree.add(folder, name, MAX_FILE_SIZE)?;
     Ok(tree)

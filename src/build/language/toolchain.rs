@@ -8,7 +8,7 @@ use std::process::Command;
 use std::sync::{Mutex, PoisonError};
 use std::time::UNIX_EPOCH;
 
-use crate::base::error::{Context, Error, Result};
+use crate::base::error::{Context, Result};
 use crate::base::text::{self, excerpt, shown_path};
 use crate::process::{files, helper, programs};
 
@@ -30,12 +30,21 @@ impl Toolchains {
     }
 }
 
+/// Runs a short command that holds nothing of a submission, such as `gcc --version`, for a limited time.
+pub fn ask(tool: &Path, arguments: &[impl AsRef<OsStr>]) -> Result<helper::HelperOutput> {
+    let mut command = Command::new(tool);
+    // Builds and contestants do not get these either, and Java would begin its answer by repeating them.
+    for name in ["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS", "NODE_OPTIONS"] {
+        command.env_remove(name);
+    }
+    helper::start(command.args(arguments))?.finish()
+}
+
 /// A shim costs time in every case, and reads settings in the home folder that the sandbox hides.
 fn behind_shim(path: PathBuf) -> Result<PathBuf> {
     let Some(manager) = version_manager(&path) else { return Ok(path) };
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let question = helper::start(Command::new(&manager).args(["which", name.trim_end_matches(EXE_SUFFIX)]));
-    let answer = question.map_err(Error::from).and_then(helper::Running::finish);
+    let answer = ask(&manager, &["which", name.trim_end_matches(EXE_SUFFIX)]);
     let answer =
         answer.with_context(|| format!("cannot ask {} where {} leads", shown_path(&manager), shown_path(&path)))?;
     let lines = answer.output.split(|&byte| byte == b'\n').map(|line| Path::new(files::name_from_bytes(line)));

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::language::Languages;
 use super::names::is_spare;
 use super::tree::{FileTree, MAX_SOURCE_SIZE, check_limits, check_size};
 use crate::base::error::{Error, OrMachine, Result};
 use crate::base::text::{MIB, shown_path};
 use crate::build::archive::{self, Allowance};
+use crate::build::language::Languages;
 use crate::process::Launcher;
 
 /// For all archives of a submission together. Litter such as a Python environment counts here, and is dropped later.
@@ -61,7 +61,7 @@ impl Opener<'_> {
         }
         self.opened += 1;
         let base = self.scratch.join(self.opened.to_string());
-        let (file, folder) = (base.join(super::split(name).1), base.join("files"));
+        let (file, folder) = (base.join(crate::build::split(name).1), base.join("files"));
         fs::create_dir(&base).and_then(|()| fs::write(&file, bytes)).or_machine("cannot write a temporary file")?;
         let read = archive::unpack_if(&file, &folder, &mut self.allowance, check_size);
         let mut tree =
@@ -80,7 +80,7 @@ impl Opener<'_> {
 /// Puts the files beside their archive. Those of a second copy go into a folder of its name.
 fn merge(inner: FileTree, archive: &Path, tree: &mut FileTree) -> Result<Vec<PathBuf>> {
     check_limits(tree.files.len() + inner.files.len(), tree.size() + inner.size())?;
-    let (beside, name) = super::split(archive);
+    let (beside, name) = crate::build::split(archive);
     let places = [beside.to_owned(), beside.join(name.to_string_lossy().replace('.', "_"))];
     let mut places = places.into_iter().skip(usize::from(is_spare(name)));
     let place = places.find(|place| inner.files.keys().all(|name| tree.has_room_for(&place.join(name))));

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::imports::{imports, reached_from};
-use super::language::{Language, Languages};
 use super::names::{distance, is_spare, is_test};
 use super::tree::FileTree;
 use crate::base::text::decode;
+use crate::build::language::{Language, Languages};
 
 const MAX_EXAMINED: usize = 100;
 

@@ -9,11 +9,11 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{LazyLock, Mutex};
 
-use super::language::{Language, Languages};
-use super::source::Source;
-use super::tree::FileTree;
-use super::workspace::{Build, lay_out};
 use crate::base::error::Result;
+use crate::build::language::{Language, Languages};
+use crate::build::source::Source;
+use crate::build::source::tree::FileTree;
+use crate::build::workspace::{Build, lay_out};
 use crate::process::bounded::Job;
 use crate::process::{Launcher, Service, files};
 

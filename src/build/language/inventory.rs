@@ -1,16 +1,14 @@
 //! Which languages this machine can build and run, for `referee doctor`.
 
 use std::path::Path;
-use std::process::Command;
 
 use serde::Serialize;
 
-use super::LanguageTable;
-use super::language::Language;
-use super::toolchain::Toolchains;
+use super::Language;
+use super::toolchain::{Toolchains, ask};
 use crate::base::error::{Context, Error, Result, ensure};
 use crate::base::text::{self, excerpt};
-use crate::process::helper;
+use crate::build::LanguageTable;
 
 #[derive(Serialize)]
 pub struct Toolchain {
@@ -62,8 +60,7 @@ fn version(name: &str, path: &Path) -> Result<String> {
         "java" | "javac" => "-version",
         _ => "--version",
     };
-    // Java would begin with a line that repeats this variable.
-    let answer = helper::start(Command::new(path).arg(option).env_remove("JAVA_TOOL_OPTIONS"))?.finish()?;
+    let answer = ask(path, &[option])?;
     let output = text::decode(&answer.output);
     let first_line = output.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or_default();
     ensure!(answer.status.success(), "`{name} {option}` failed: {}", excerpt(first_line));

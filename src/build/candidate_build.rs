@@ -1,0 +1,105 @@
+//! Builds one of the programs in a folder, with the other files that belong to it.
+
+use std::path::{Path, absolute};
+
+use super::builder::{Builder, Request};
+use super::executable::is_native;
+use super::language::Language;
+use super::own_files::OwnFiles;
+use super::source::candidates::{Candidate, CandidateKind};
+use super::source::companions::Companions;
+use super::source::folder::Folder;
+use super::source::{Source, python};
+use super::{Chosen, Prepared};
+use crate::base::error::{Error, Result};
+use crate::base::text::{listed, shown_path};
+
+impl Builder {
+    pub(super) fn build_candidate(&self, folder: &Folder, candidate: &Candidate, request: &Request) -> Result<Chosen> {
+        let mut prepared = match &candidate.kind {
+            CandidateKind::Executable => self.executable_in(folder, &candidate.file, request)?,
+            CandidateKind::Source(language) => self.sources_in(folder, &candidate.file, language, None, request)?,
+            CandidateKind::Project { language, manifest, binary } => {
+                self.sources_in(folder, manifest, language, binary.as_deref(), request)?
+            }
+        };
+        if let Prepared::Ready(program) = &mut prepared {
+            program.repairs.extend(folder.repairs.iter().cloned());
+        }
+        Ok(Chosen::new(prepared, &folder.wrapper.join(&candidate.file), candidate.language()))
+    }
+
+    fn sources_in(
+        &self,
+        folder: &Folder,
+        main: &Path,
+        language: &Language,
+        binary: Option<&str>,
+        request: &Request,
+    ) -> Result<Prepared> {
+        if let Some(objection) = self.included.objection(language, &folder.tree) {
+            return Ok(objection);
+        }
+        let (mut tree, mut repairs) = (folder.tree.clone(), Vec::new());
+        if self.runs_in_scratch_folder(request) {
+            // It is the sources that are judged, so they must not hand over to a binary that came along.
+            let binaries = tree.files.extract_if(.., |name, content| name != main && is_native(&content.bytes));
+            let binaries: Vec<_> = binaries.map(|(name, _)| name).collect();
+            repairs.extend((!binaries.is_empty()).then(|| format!("left out compiled files: {}", listed(&binaries))));
+        }
+        let is_on_disk = !folder.added.iter().any(|name| self.languages().of_file(name).is_some() || name == main);
+        let origin = is_on_disk.then(|| folder.origin());
+        let source = |tree, main: &Path, sources, origin| {
+            let mut source = Source::new(language, tree, main.to_owned(), sources, origin);
+            source.repairs.extend(repairs.iter().cloned());
+            Source { binary: binary.map(str::to_owned), ..source }
+        };
+        if self.included.changes(&folder.path) {
+            return self.with_included_files(source(tree, main, vec![main.to_owned()], None), &folder.path);
+        }
+        if let Some((tree, launcher)) = python::with_launcher(&tree, &folder.wrapper, main) {
+            let main = folder.wrapper.join(main);
+            let source = Source { launcher: Some(launcher), ..source(tree, &main, vec![main.clone()], None) };
+            return self.source(source, Some(Path::new("")));
+        }
+        let wrapper = (self.runs_in_scratch_folder(request) || !is_on_disk).then_some(folder.wrapper.as_path());
+        let build = |sources| self.source(source(tree.clone(), main, sources, origin.as_deref()), wrapper);
+
+        let companions = Companions { tree: &tree, main, language, languages: self.languages() };
+        let mut attempts = companions.attempts();
+        let all = attempts.next().expect("there is a first attempt");
+        let (mut prepared, mut tried) = (build(all.clone())?, all.clone());
+        while matches!(prepared, Prepared::CompileError { .. })
+            && let Some(fewer) = attempts.find(|sources| *sources != tried)
+        {
+            match build(fewer.clone())? {
+                // A file that is needed was left out, so the earlier message is the true one.
+                Prepared::CompileError { message, .. } if message.contains("undefined reference") => break,
+                outcome => (prepared, tried) = (outcome, fewer),
+            }
+        }
+        let left_out: Vec<_> = all.iter().filter(|name| !tried.contains(name)).collect();
+        if let (Prepared::Ready(program), false) = (&mut prepared, left_out.is_empty()) {
+            program.repairs.push(format!("left out {}, as it builds only without", listed(&left_out)));
+        }
+        Ok(prepared)
+    }
+
+    fn executable_in(&self, folder: &Folder, file: &Path, request: &Request) -> Result<Prepared> {
+        self.included.allow_executable(&folder.path)?;
+        let is_on_disk = !folder.added.contains(file);
+        let place = if is_on_disk { absolute(folder.origin())? } else { self.cache()?.keep_copy(&folder.tree)? };
+        let mut program = self.executable(&place.join(file)).map_err(|error| match error {
+            // Its author knows the file by its path in the submission.
+            Error::Program(message) => Error::Program(
+                message.replace(&shown_path(&place.join(file)), &shown_path(&folder.origin().join(file))),
+            ),
+            other => other,
+        })?;
+        if self.runs_in_scratch_folder(request) || !is_on_disk {
+            program.own_files = OwnFiles::new(&folder.tree, &place, &folder.wrapper, file);
+        }
+        program.readable.push(place);
+        Ok(Prepared::Ready(program))
+    }
+}

@@ -1,0 +1,17 @@
+//! Runtimes under `ulimit -v`, which is common on clusters.
+//!
+//! That limit counts what a program only reserves, and a JVM reserves gigabytes at its start. If it is refused them,
+//! that is the machine's failure and must not become the program's RTE.
+
+/// The limit that we have inherited and pass on, in KiB.
+pub fn limit_kib() -> Option<u64> {
+    #[cfg(unix)]
+    return rustix::process::getrlimit(rustix::process::Resource::As).current.map(|bytes| bytes / 1024);
+    #[cfg(not(unix))]
+    None
+}
+
+/// The largest heap that leaves the JVM room for its classes, its code and its threads' stacks, in KiB.
+pub fn max_heap_kib() -> Option<u64> {
+    limit_kib().map(|limit| limit / 4)
+}

@@ -1,0 +1,73 @@
+//! The words for a submission whose program we cannot be sure of.
+//!
+//! A teacher and a student both read them. So they say what to change, and name files only as the submission does.
+
+use std::path::Path;
+
+use super::builder::{Purpose, Request};
+use super::language::Languages;
+use super::source::candidates::Candidate;
+use super::source::folder::Folder;
+use crate::base::text::{escaped, listed, shown_path};
+use crate::results::EntryPoint;
+
+pub fn no_program(folder: &Folder, languages: &Languages) -> String {
+    let names: Vec<_> = folder.tree.files.keys().collect();
+    let only = if names.is_empty() { String::new() } else { format!(", only {}", listed(&names)) };
+    format!("holds no executable and no source file ({}){only}", languages.usual_extensions())
+}
+
+/// `programs` lists those that the folder has.
+pub fn lacks_main(main: &str, programs: &str) -> String {
+    let only = if programs.is_empty() { String::new() } else { format!(", only {programs}") };
+    format!("holds no program named {}{only}; the file that starts the solver must have that name", escaped(main))
+}
+
+pub fn no_solver_among(all: &[Candidate], folder: &Folder, request: &Request) -> String {
+    format!("more than one program, and none that reads stdin: {}; {}", names(all, folder), remedy(request))
+}
+
+pub fn too_many_programs(all: &[Candidate], folder: &Folder, request: &Request) -> String {
+    format!("more than one program: {}; {}", names(all, folder), remedy(request))
+}
+
+/// `marks` holds each program's name and mark. The first is the one whose cases are kept.
+pub fn different_marks(marks: &[(String, Option<f64>)], request: &Request) -> String {
+    let names = Vec::from_iter(marks.iter().map(|(name, _)| name.as_str()));
+    let mut reason = format!("{} would earn different marks; {}", names.join(" and "), remedy(request));
+    if let Purpose::Grade { .. } = request.purpose {
+        reason += &format!("; the cases shown are those of {}", names[0]);
+    }
+    EntryPoint::review_with_marks(&reason, marks)
+}
+
+pub fn no_solver_in(chosen: &Candidate, folder: &Folder) -> String {
+    let others = folder.tree.files.keys().filter(|&name| *name != chosen.file);
+    let others = listed(&Vec::from_iter(others.map(|name| folder.wrapper.join(name))));
+    let cause =
+        if chosen.is_skeleton(folder) { "is the unchanged skeleton" } else { "reads no input and makes no move" };
+    format!("no solver was found: {} {cause}; the other files are {others}", chosen.name(folder))
+}
+
+pub fn needs_project_file(unbuilt: &str, project_file: &Path) -> String {
+    let project_file = shown_path(project_file);
+    format!(
+        "{unbuilt} does not build with the referee's own command, and {project_file} is not run; the sources must build without it"
+    )
+}
+
+pub fn is_starter(name: &str) -> String {
+    format!("{name} is the referee's own starter but for comments and spacing; hand in a solver of your own")
+}
+
+fn names(all: &[Candidate], folder: &Folder) -> String {
+    listed(&Vec::from_iter(all.iter().map(|it| folder.wrapper.join(&it.file))))
+}
+
+fn remedy(request: &Request) -> &'static str {
+    match (request.purpose, request.trial) {
+        (Purpose::Grade { .. }, _) => "hand in only the one that is to count",
+        (Purpose::Run, Some(_)) => "name the one to run with --main",
+        (Purpose::Run, None) => "keep only one, or name it `main`",
+    }
+}

@@ -1,0 +1,84 @@
+//! A program that is a folder or an archive, read into memory.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::headers::is_header;
+use super::packed::open_archives;
+use super::tree::FileTree;
+use crate::base::error::{Error, Result};
+use crate::base::text::shown_path;
+use crate::build::executable::is_program;
+use crate::build::language::Languages;
+use crate::build::split;
+use crate::process::programs::has_program_name;
+
+pub struct Folder {
+    /// As the user named it.
+    pub path: PathBuf,
+    /// The folders at its top that hold nothing but one folder, as in an unpacked archive.
+    pub wrapper: PathBuf,
+    /// What is inside the wrapper.
+    pub tree: FileTree,
+    /// The files of `tree` that are not on disk: they came out of an archive, or were given another name.
+    pub added: BTreeSet<PathBuf>,
+    /// What was changed in `tree`, in words for its author.
+    pub repairs: Vec<String>,
+}
+
+impl Folder {
+    /// `tree` holds the files of the folder `path`, or that one file.
+    pub fn new(path: &Path, mut tree: FileTree, languages: &Languages) -> Result<Self> {
+        let unpacked = open_archives(&mut tree, languages)?;
+        let mut parents = tree.files.keys().map(|name| split(name).0);
+        let first = parents.next().unwrap_or(Path::new(""));
+        let shared =
+            |shared: &'_ Path, next: &Path| shared.ancestors().find(|it| next.starts_with(it)).map(Path::to_owned);
+        let wrapper = parents.fold(first.to_owned(), |so_far, next| shared(&so_far, next).unwrap_or_default());
+        let inside = |name: PathBuf| name.iter().skip(wrapper.iter().count()).collect::<PathBuf>();
+        tree.files = tree.files.into_iter().map(|(name, content)| (inside(name), content)).collect();
+        let added = unpacked.into_iter().map(inside).collect();
+        let mut folder = Self { path: path.to_owned(), wrapper, tree, added, repairs: Vec::new() };
+        folder.rename_text_files(languages);
+        Ok(folder)
+    }
+
+    fn rename_text_files(&mut self, languages: &Languages) {
+        let names = self.tree.files.keys().filter_map(|name| Some((name.clone(), without_txt(name, languages)?)));
+        for (name, new_name) in Vec::from_iter(names) {
+            if self.tree.has_room_for(&new_name)
+                && let Some(content) = self.tree.files.remove(&name)
+            {
+                self.repairs.push(format!("read {} as {}", shown_path(&name), shown_path(&new_name)));
+                self.tree.files.insert(new_name.clone(), content);
+                self.added.insert(new_name);
+            }
+        }
+    }
+
+    /// Where the files of `tree` are on disk.
+    pub fn origin(&self) -> PathBuf {
+        self.path.iter().chain(&self.wrapper).collect()
+    }
+
+    /// The error for a folder in which no program can be chosen.
+    pub fn refusal(&self, cause: String) -> Error {
+        Error::Program(format!("{}: {cause}", shown_path(&self.path)))
+    }
+
+    pub fn executables(&self) -> impl Iterator<Item = &PathBuf> {
+        let files = self.tree.files.iter();
+        let runnable = files.filter(|(name, it)| (it.executable || has_program_name(name)) && is_program(&it.bytes));
+        runnable.map(|(name, _)| name)
+    }
+
+    pub fn has_file_in_no_language(&self, languages: &Languages) -> bool {
+        self.tree.files.keys().any(|name| languages.of_file(name).is_none() && !is_header(name))
+    }
+}
+
+/// The name that was meant, for a source that Notepad or a browser has saved as `word.py.txt`.
+pub fn without_txt(name: &Path, languages: &Languages) -> Option<PathBuf> {
+    let meant = name.extension()?.eq_ignore_ascii_case("txt").then(|| name.with_extension(""))?;
+    (languages.of_file(&meant).is_some() || is_header(&meant)).then_some(meant)
+}

@@ -1,0 +1,109 @@
+//! Plays the programs of a folder for `build`, which chooses among them.
+
+use std::cell::RefCell;
+use std::io::{self, BufRead, BufReader, Seek};
+
+use indexmap::IndexSet;
+use tempfile::SpooledTempFile;
+
+use super::{Contestant, Engine, Environment, Listener, OVERRUN, Recording, TRANSCRIPT_IN_MEMORY};
+use super::{builds::Builds, was_killed_from_outside};
+use crate::base::error::{Error, OrMachine, Result};
+use crate::base::verdict::Verdict;
+use crate::build::{Chosen, FirstMoves, Program, Trial};
+use crate::play::Worker;
+use crate::play::transcript::Speaker;
+use crate::problem::Case;
+
+/// A solver may pass or fail on some cases before it makes a move.
+const CASES_TRIED: usize = 10;
+/// An interactor may still be opening when a stray line comes, or may answer that line with an error.
+const ANSWERS_OF_AN_INTERACTOR: usize = 2;
+
+pub struct Trials<'a> {
+    pub environment: &'a Environment,
+    /// The position of the builder whose cases are played.
+    pub builder: usize,
+    pub contestant: &'a Contestant,
+    pub worker: &'a RefCell<Worker>,
+}
+
+impl Trial for Trials<'_> {
+    /// The cases are the problem's first ones, so that `--case` does not change which programs move.
+    fn first_moves(&self, program: &Program, reads_input: bool) -> Result<FirstMoves> {
+        let plan = &self.environment.plan;
+        let all: IndexSet<String> = plan.problem.cases().into_iter().chain(plan.cases.iter().cloned()).collect();
+        let own = all.iter().filter(|name| self.environment.builder_of(name) == Some(self.builder));
+        let mut outcome = FirstMoves::OnlyPassed;
+        for name in own.take(if reads_input { CASES_TRIED } else { 1 }) {
+            let (moves, verdict) = self.play(&plan.problem.case(name), program, true)?;
+            outcome = outcome.min(moves);
+            // In a run someone is waiting, and a benchmark beside the solver would use up the time of each case.
+            if outcome == FirstMoves::Moved || (verdict == Verdict::Tle && self.contestant.fingerprint.is_none()) {
+                break;
+            }
+        }
+        Ok(outcome)
+    }
+
+    fn mark(&self, chosen: &Chosen) -> Result<Option<f64>> {
+        let Self { environment, builder, contestant, .. } = *self;
+        let builds = Builds::of_one(environment, builder, chosen);
+        let engine = Engine { environment, listener: &MarksOnly, jobs: 1, is_live: false, keeps_going: true };
+        let unplayed = vec![vec![None; environment.plan.cases.len()]];
+        let submission = engine.play_all(std::slice::from_ref(contestant), vec![Some(builds)], unplayed)?.remove(0);
+        crate::process::check_interrupt()?;
+        submission.first_unjudged().map_or(Ok(submission.score), |case| Err(Error::Machine(case.message.clone())))
+    }
+}
+
+impl Trials<'_> {
+    fn play(&self, case: &Case, program: &Program, may_repeat: bool) -> Result<(FirstMoves, Verdict)> {
+        let mut transcript = SpooledTempFile::new(TRANSCRIPT_IN_MEMORY);
+        let recording = Recording { transcript: Some(&mut transcript), overrun: OVERRUN, ..Recording::default() };
+        let played = self.environment.play_program(&mut self.worker.borrow_mut(), case, program, recording);
+        let result = match played {
+            Err(Error::Program(_)) => return Ok((FirstMoves::Failed, Verdict::Ce)),
+            Ok(result) if result.verdict == Verdict::Je => return Err(Error::Machine(result.message)),
+            Ok(result) if may_repeat && was_killed_from_outside(&result) => return self.play(case, program, false),
+            result => result?,
+        };
+        let (is_game, is_scored) = (case.deal().is_some(), result.verdict.is_scored());
+        let has_moved = transcript.rewind().and_then(|()| has_moved(BufReader::new(transcript), is_game));
+        let moves = match has_moved.or_machine("cannot read a transcript back")? || (is_scored && !is_game) {
+            true => FirstMoves::Moved,
+            false if is_scored => FirstMoves::OnlyPassed,
+            false => FirstMoves::Failed,
+        };
+        Ok((moves, result.verdict))
+    }
+}
+
+struct MarksOnly;
+
+impl Listener for MarksOnly {
+    fn wants_crashes_located(&self) -> bool {
+        false
+    }
+
+    fn wants_progress_shown(&self) -> bool {
+        false
+    }
+}
+
+/// Whether the judge answered a move. Our games answer each legal guess, and nothing else, with a `RESULT` line.
+fn has_moved(transcript: impl BufRead, is_game: bool) -> io::Result<bool> {
+    let (mut answers, mut awaits_answer) = (0, false);
+    for line in transcript.split(b'\n') {
+        let line = line?;
+        if line.starts_with(Speaker::Contestant.mark().as_bytes()) {
+            awaits_answer = true;
+        } else if let Some(answer) = line.strip_prefix(Speaker::Referee.mark().as_bytes()).filter(|_| awaits_answer) {
+            (answers, awaits_answer) = (answers + 1, false);
+            if if is_game { answer.starts_with(b"RESULT ") } else { answers == ANSWERS_OF_AN_INTERACTOR } {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
+}
