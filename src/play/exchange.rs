@@ -1,6 +1,7 @@
 //! The one play loop: a contestant's process against an [`Opponent`].
 
 use super::blame::{self, Circumstances, Violation};
+use super::machine::Evidence;
 use super::reply_timer::ReplyTimer;
 use super::saved::Stream;
 use super::trace::{self, Diagnosis};
@@ -8,7 +9,7 @@ use super::waiting::Waiting;
 use super::{Assessment, Dialogue, Opponent, Played, ProcessReport, State, faults};
 use crate::base::error::Result;
 use crate::process::sandbox::denial_hint;
-use crate::process::{Child, Exit, Limits, ProcessOutcome, ProcessTree, StopReason};
+use crate::process::{Child, Exit, Limits, ProcessOutcome, ProcessTree, StopReason, hard_limits, is_kill_from_outside};
 
 /// An opponent in the play loop, which also serves the pipes of its process.
 pub trait LiveOpponent<Tree>: Opponent {
@@ -41,7 +42,11 @@ pub fn play<Tree: ProcessTree>(
         opponent.exchange_fully(&last_output, &mut unsent, dialogue)?;
     }
     let waiting = Waiting { inspection, unfinished_line: dialogue.unfinished_line(), is_silent: dialogue.is_empty() };
-    let process = report(&outcome, limits, contestant.stderr(), &waiting);
+    let violation = blame::violation(&outcome, &limits);
+    let has_crashed = matches!(violation, Some(Violation::Exit(_)));
+    let diagnosis = has_crashed.then(|| trace::diagnose(contestant.stderr())).flatten();
+    let is_crash_explained = diagnosis.is_some();
+    let process = report(&outcome, limits, contestant.stderr(), &waiting, diagnosis);
     let is_clean = process.fault.is_none() && stop.is_none() && !was_bad_line_waiting;
     if is_clean {
         opponent.end_of_output(&mut unsent, dialogue);
@@ -49,7 +54,12 @@ pub fn play<Tree: ProcessTree>(
     opponent.conclude(is_clean, outcome.stop, dialogue)?;
     dialogue.end_stderr();
 
+    let (stderr, last_lines) = (contestant.stderr(), &dialogue.recent());
+    let evidence = Evidence { violation, usage: outcome.usage, limits, is_crash_explained, stderr, last_lines };
+    let was_killed = matches!(violation, Some(Violation::Exit(exit)) if is_kill_from_outside(exit));
     Ok(Played {
+        shortage: evidence.shortage(contestant.disk_room(!is_clean), hard_limits()),
+        was_disturbed: was_killed || contestant.was_suspended(),
         assessment: Assessment::default(),
         process,
         denial: denial_hint(contestant.stderr()),
@@ -57,10 +67,15 @@ pub fn play<Tree: ProcessTree>(
     })
 }
 
-fn report(outcome: &ProcessOutcome, limits: Limits, stderr: &[u8], waiting: &Waiting) -> ProcessReport {
+fn report(
+    outcome: &ProcessOutcome,
+    limits: Limits,
+    stderr: &[u8],
+    waiting: &Waiting,
+    diagnosis: Option<Diagnosis>,
+) -> ProcessReport {
     let violation = blame::violation(outcome, &limits);
     let has_crashed = matches!(violation, Some(Violation::Exit(_)));
-    let diagnosis = has_crashed.then(|| trace::diagnose(stderr)).flatten();
     let fault = violation.map(|violation| faults::describe(violation, &limits, waiting));
     ProcessReport {
         fault: match &diagnosis {

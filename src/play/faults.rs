@@ -44,7 +44,12 @@ fn over_limit(stop: StopReason, limits: &Limits, waiting: &Waiting) -> Fault {
                 process::MAX_SCRATCH / MIB,
                 process::MAX_SCRATCH_FILES
             ),
-            "keep data in memory".into(),
+            "keep data in memory; a removed file that is mapped must stay open, or it counts as too large".into(),
+        ),
+        StopReason::OwnProgram => (
+            Verdict::Rte,
+            "it put a native program or library in its scratch folder".into(),
+            "only the sources are judged, so a program that comes with them may not be run".into(),
         ),
         StopReason::Tasks => (
             Verdict::Rte,

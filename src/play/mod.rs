@@ -7,6 +7,7 @@ mod dialogue;
 mod exchange;
 mod faults;
 mod interactor;
+mod machine;
 mod opponent;
 mod outside;
 #[cfg(test)]

@@ -21,6 +21,8 @@ pub struct Assessment {
     pub revealed: Option<String>,
     /// What an interactor said of an accepted case.
     pub remark: String,
+    /// What students read in place of the objection, shortfall or remark, if that may quote someone else's judge.
+    pub student_message: Option<String>,
 }
 
 impl Assessment {
@@ -28,7 +30,16 @@ impl Assessment {
         let (position, revealed) = (game.position(), game.reveal());
         let (round, rounds_dealt) = (game.round(), Some(game.rounds_dealt()));
         let (objection, scorecard) = game.conclude();
-        Self { objection, scorecard, position, round, rounds_dealt, revealed, remark: String::new() }
+        Self {
+            objection,
+            scorecard,
+            position,
+            round,
+            rounds_dealt,
+            revealed,
+            remark: String::new(),
+            student_message: None,
+        }
     }
 }
 
@@ -52,6 +63,10 @@ pub struct Played {
     pub(super) circumstances: Circumstances,
     /// The hint to give if the contestant was sandboxed.
     pub(super) denial: Option<String>,
+    /// What the machine was short of, if that could explain a failure.
+    pub(super) shortage: Option<String>,
+    /// Whether the contestant was killed from outside, or suspended with the referee. A failure then proves nothing.
+    pub(super) was_disturbed: bool,
 }
 
 /// The result of a case whose process, if it had one, was not watched here.
@@ -79,19 +94,31 @@ impl Played {
         }
     }
 
+    /// The shortage, if the contestant lost the case or part of its score.
+    pub(super) fn costly_shortage(&self) -> Option<String> {
+        let has_lost = match self.blame() {
+            Blame::Nobody => self.assessment.scorecard.shortfall.is_some(),
+            Blame::Output | Blame::Process => true,
+            Blame::Opponent => false,
+        };
+        self.shortage.clone().filter(|_| has_lost)
+    }
+
     /// The process's fault, unless it came after a bad line that was waiting: a replay could not tell that order.
     pub(super) fn fault_for_transcript(&self) -> Option<Fault> {
         self.process.fault.clone().filter(|_| !self.circumstances.was_bad_line_waiting)
     }
 
     pub(super) fn into_result(self, name: String, exchanges: Vec<String>) -> CaseResult {
-        let fault = self.fault();
+        let student_message = self.assessment.student_message.clone().filter(|_| self.blame() != Blame::Process);
+        let (fault, was_killed_from_outside) = (self.fault(), self.was_disturbed);
         let Self { assessment: Assessment { scorecard, round, rounds_dealt, revealed, remark, .. }, process, .. } =
             self;
         let rest = Explanation {
             stderr: process.stderr,
             crash: process.crash,
             lacks_symbols: process.lacks_symbols,
+            was_killed_from_outside,
             ..Explanation::default()
         };
         let (verdict, score, message, explanation) = match (fault, scorecard.shortfall) {
@@ -116,7 +143,7 @@ impl Played {
             verdict,
             score,
             message,
-            student_message: None,
+            student_message,
             cpu_ms,
             wall_ms,
             memory_kib,

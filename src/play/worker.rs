@@ -10,7 +10,9 @@ use crate::base::verdict::{Fault, Verdict};
 use crate::build::Program;
 use crate::games::Deal;
 use crate::process::sandbox::Policy;
-use crate::process::{Child, Launch, Launcher, Limits, NativeTree, Role, Scratch, check_interrupt};
+use crate::process::{
+    Child, Launch, Launcher, Limits, NativeTree, OwnPrograms, Role, Scratch, check_interrupt, remove_programs,
+};
 use crate::results::CaseResult;
 
 /// How the contestant is started for one case.
@@ -42,8 +44,8 @@ pub struct Session<'a, 'output> {
 }
 
 impl Worker {
-    /// A failure of the referee is the verdict JE. An error is an interrupt, a program that cannot be started, or a
-    /// transcript that cannot be written.
+    /// A failure of the referee is the verdict JE. An error is an interrupt, a program that cannot be started, a
+    /// mistake in the problem, or a transcript that cannot be written.
     pub fn play(
         &mut self,
         name: String,
@@ -52,7 +54,8 @@ impl Worker {
         play: impl FnOnce(Session) -> Result<Played>,
     ) -> Result<CaseResult> {
         let played = play(Session { worker: self, launch, dialogue: &mut dialogue });
-        let played = unless_away(played, launch.program).or_else(|error| self.recover(error, launch.limits))?;
+        let played = unless_away(played, launch.program).and_then(unless_machine_fell_short);
+        let played = played.or_else(|error| self.recover(error, launch.limits))?;
         let process_fault = played.fault_for_transcript();
         let denial = played.denial.clone().filter(|_| launch.hidden.is_some());
         let mut result = played.into_result(name, dialogue.recent());
@@ -67,7 +70,7 @@ impl Worker {
     fn recover(&mut self, error: Error, limits: Limits) -> Result<Played> {
         *self = Self::default();
         check_interrupt()?;
-        if let Error::Program(_) = error {
+        if let Error::Program(_) | Error::Input(_) = error {
             return Err(error);
         }
         let fault = Some(Fault::of_referee(&error));
@@ -119,9 +122,19 @@ impl LaunchSpec<'_> {
         let limits = Limits { cpu: self.limits.cpu.mul_f64(1.0 + self.overrun), ..self.limits };
         let own_files = &self.program.own_files;
         own_files.put_in(scratch).or_machine("cannot copy the program's files to its scratch folder")?;
+        let mut own_programs = OwnPrograms::Allowed;
+        if sandbox.is_some() && self.program.source_folder.is_some() {
+            own_programs = OwnPrograms::Forbidden;
+            if !own_files.is_empty() {
+                remove_programs(scratch).or_machine("cannot prepare the scratch folder")?;
+            }
+        }
         let directory = (sandbox.is_some() || !own_files.is_empty()).then(|| scratch.into());
         let argv = self.program.argv(limits.memory_kib);
-        Child::start(launcher, Launch { role: Role::Contestant, argv, env, directory, limits, sandbox })
+        let role = Role::Contestant(own_programs);
+        let mut child = Child::start(launcher, Launch { role, argv, env, directory, limits, sandbox })?;
+        child.watch_disk(scratch);
+        Ok(child)
     }
 }
 
@@ -132,12 +145,17 @@ fn mention_denial(result: &mut CaseResult, denial: String) {
     explanation.hint = if is_sole_cause { denial } else { format!("{}; also, {denial}", explanation.hint) };
 }
 
-/// A program that failed while its files were away has not been judged.
+/// A failure does not count if the program's files have gone, as when the build cache was emptied during the case.
 fn unless_away(played: Result<Played>, program: &Program) -> Result<Played> {
     if !played.as_ref().is_ok_and(|played| played.fault().is_none()) {
         program.check_present()?;
     }
     played
+}
+
+/// A failure that a full disk or an inherited limit may have caused is the machine's.
+fn unless_machine_fell_short(played: Played) -> Result<Played> {
+    played.costly_shortage().map_or(Ok(played), |shortage| Err(Error::Machine(shortage)))
 }
 
 fn started(slot: &mut Option<Launcher>) -> Result<&mut Launcher> {

@@ -1,7 +1,9 @@
 //! A process tree that is held to its limits. Nothing here depends on the system.
 
+use std::path::Path;
 use std::time::Duration;
 
+use super::disk::{DiskRoom, DiskWatch};
 use super::meter::{Meter, SAMPLE_INTERVAL};
 use super::{
     Activity, Inspection, Launch, Launcher, Limits, NativeTree, ProcessOutcome, ProcessTree, StopReason,
@@ -14,6 +16,7 @@ pub struct Child<Tree> {
     meter: Meter,
     /// At the last sample.
     activity: Activity,
+    disk: Option<DiskWatch>,
 }
 
 impl<'a> Child<NativeTree<'a>> {
@@ -25,7 +28,22 @@ impl<'a> Child<NativeTree<'a>> {
 
 impl<Tree: ProcessTree> Child<Tree> {
     pub fn new(tree: Tree, limits: Limits) -> Self {
-        Self { meter: Meter::new(limits, SAMPLE_INTERVAL, tree.now()), tree, activity: Activity::Running }
+        Self { meter: Meter::new(limits, SAMPLE_INTERVAL, tree.now()), tree, activity: Activity::Running, disk: None }
+    }
+
+    /// From now on, every sample also looks whether the disk under its scratch folder is full.
+    pub fn watch_disk(&mut self, scratch: &Path) {
+        self.disk = Some(DiskWatch::new(scratch));
+    }
+
+    /// How much room it had for its files. Call it after [`Self::end`].
+    pub fn disk_room(&self, has_failed: bool) -> DiskRoom {
+        self.disk.as_ref().map_or(DiskRoom::Enough, |disk| disk.room(has_failed))
+    }
+
+    /// Whether it has ended, and was stopped for a while before that because the referee was suspended.
+    pub fn was_suspended(&self) -> bool {
+        self.tree.exit_report().is_some_and(|report| report.was_suspended)
     }
 
     /// Queues bytes for its stdin, and never blocks.
@@ -135,10 +153,16 @@ impl<Tree: ProcessTree> Child<Tree> {
 
     fn sample(&mut self) -> Result<Option<StopReason>> {
         let began = self.tree.now();
+        // The disk comes first, so that the files that have filled it are in the sample.
+        let flood = self.check_disk();
         let sample = self.tree.sample(self.meter.memory_kib())?;
-        let excess = self.meter.record(sample, began).or_else(|| self.tree.sandbox_excess());
+        let excess = self.meter.record(sample, began).or(flood).or_else(|| self.tree.sandbox_excess());
         self.meter.schedule(began, self.tree.now());
         Ok(excess)
+    }
+
+    fn check_disk(&mut self) -> Option<StopReason> {
+        self.disk.as_mut()?.check()
     }
 
     fn reason_at_wall_limit(&self) -> Option<StopReason> {
@@ -185,6 +209,9 @@ impl<Tree: ProcessTree> Child<Tree> {
                 self.tree.kill()?
             }
         };
+        let flood = self.check_disk();
+        // A solver that has filled the disk is over its limit, whatever went wrong for it after that.
+        let stop = flood.or(stop);
         Ok(ProcessOutcome {
             stop: stop.or(self.output_excess()).or_else(|| self.tree.sandbox_excess()),
             exit: report.exit,

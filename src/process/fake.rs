@@ -153,7 +153,8 @@ impl FakeTree {
     fn poll(&mut self) -> bool {
         let mut program = self.program();
         let written = std::mem::take(&mut program.pipe);
-        let report = program.exit.map(|exit| ExitReport { exit, usage: program.usage, processes: 1 });
+        let report =
+            program.exit.map(|exit| ExitReport { exit, usage: program.usage, processes: 1, was_suspended: false });
         let is_closed = program.is_output_closed || report.is_some();
         drop(program);
         let was_closed = std::mem::replace(&mut self.has_read_end_of_output, is_closed);

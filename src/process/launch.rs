@@ -21,18 +21,31 @@ pub struct Launch {
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub enum Role {
-    Contestant,
+    Contestant(OwnPrograms),
     /// An interactor or a checker.
     Judge,
     /// A compiler or the like.
     Tool,
 }
 
+/// Whether a contestant may run native programs and libraries from its scratch folder.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum OwnPrograms {
+    Allowed,
+    /// In the sandbox, a submission of sources is marked for those sources, and not for a program that it brings along.
+    Forbidden,
+}
+
 impl Role {
+    #[cfg(unix)]
+    pub(super) fn may_run_own_programs(self) -> bool {
+        !matches!(self, Self::Contestant(OwnPrograms::Forbidden))
+    }
+
     /// The error for a program in this role that cannot be started, if the machine is not at fault.
     pub(super) fn error(self, message: String) -> Error {
         match self {
-            Self::Contestant => Error::Program(message),
+            Self::Contestant(_) => Error::Program(message),
             Self::Judge => Error::Interactor(message),
             Self::Tool => Error::Input(message),
         }

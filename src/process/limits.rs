@@ -10,7 +10,9 @@ pub const MAX_OUTPUT: u64 = 64 * MIB;
 /// Of a file that a build or a sandboxed contestant writes.
 pub const MAX_FILE_SIZE: u64 = 256 * MIB;
 
-// These four hold in the sandbox only.
+// These five hold in the sandbox only.
+/// Of each process of a contestant. Every sample looks at all of them.
+pub const MAX_DESCRIPTORS: u64 = 1024;
 pub const MAX_PROCESSES: usize = 64;
 pub const MAX_THREADS: usize = 512;
 pub const MAX_SCRATCH: u64 = 64 * MIB;
@@ -21,4 +23,16 @@ pub struct Limits {
     pub cpu: Duration,
     pub wall: Duration,
     pub memory_kib: u64,
+}
+
+/// The hard limits that the referee has inherited, as from `ulimit`, and cannot lift for a solver. Sizes are in bytes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct HardLimits {
+    /// The lower of the limits on the address space and on data.
+    pub address_space: Option<u64>,
+    pub stack: Option<u64>,
+    pub cpu_seconds: Option<u64>,
+    pub file_size: Option<u64>,
+    pub descriptors: Option<u64>,
+    pub tasks: Option<u64>,
 }

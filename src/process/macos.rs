@@ -1,5 +1,5 @@
 //! The macOS side. It sees only the processes that are still descendants of the contestant or in its process group,
-//! and cannot see what they wait for: so a deadlock takes the wall limit, and a child that has left both survives.
+//! so a child that has left both survives. It cannot see what could wake a thread, so a deadlock takes the wall limit.
 
 use std::collections::HashMap;
 use std::io;
@@ -16,6 +16,23 @@ use super::{Ability, Activity};
 use crate::base::error::Result;
 
 pub const MAXRSS_PER_KIB: u64 = 1024;
+/// The system scans a new program at its first start, and holds it before its loader runs. No loaded program is this small.
+const MAX_UNSTARTED_BYTES: u64 = 256 << 10;
+
+// From `sys/proc_info.h` and `sys/pipe.h`.
+const PROC_PIDFDPIPEINFO: c_int = 6;
+/// The states of a pipe for which a reader waits: in `read`, in `select`, or through a kqueue.
+const PIPE_AWAITED: c_int = 0x8 | 0x40 | 0x1000;
+
+/// `struct pipe_fdinfo`.
+#[repr(C)]
+struct PipeInfo {
+    _file: [u64; 3],
+    stat: libc::vinfo_stat,
+    _handles: [u64; 2],
+    state: c_int,
+    _reserved: c_int,
+}
 
 pub fn own_program() -> io::Result<PathBuf> {
     std::env::current_exe()
@@ -53,7 +70,7 @@ pub fn may_hold_programs(_folder: &Path) -> bool {
     true
 }
 
-/// The write end of a pipe does not tell here. No deadlock is ever declared, so nothing certain rests on this.
+/// The write end of a pipe does not tell here, so [`Sampler::activity`] looks at the read end.
 pub fn is_drained(_write_end: BorrowedFd) -> bool {
     true
 }
@@ -77,6 +94,34 @@ fn task_info(pid: Pid) -> Option<libc::proc_taskinfo> {
         (libc::proc_pidinfo(pid.as_raw_pid(), libc::PROC_PIDTASKINFO, 0, (&raw mut info).cast(), size) == size)
             .then_some(info)
     }
+}
+
+/// Whether a signal has stopped it.
+pub fn is_stopped(pid: Pid) -> bool {
+    let size = size_of::<libc::proc_bsdinfo>() as c_int;
+    // SAFETY: all zeros is a valid proc_bsdinfo, and the buffer is as long as we say.
+    unsafe {
+        let mut info: libc::proc_bsdinfo = std::mem::zeroed();
+        libc::proc_pidinfo(pid.as_raw_pid(), libc::PROC_PIDTBSDINFO, 0, (&raw mut info).cast(), size) == size
+            && info.pbi_status == libc::SSTOP
+    }
+}
+
+/// Whether its stdin is an empty pipe for which a reader waits.
+fn awaits_input(pid: Pid) -> bool {
+    let size = size_of::<PipeInfo>() as c_int;
+    // SAFETY: all zeros is a valid PipeInfo, and the buffer is as long as we say.
+    unsafe {
+        let mut pipe: PipeInfo = std::mem::zeroed();
+        libc::proc_pidfdinfo(pid.as_raw_pid(), 0, PROC_PIDFDPIPEINFO, (&raw mut pipe).cast(), size) == size
+            && pipe.stat.vst_size == 0
+            && pipe.state & PIPE_AWAITED != 0
+    }
+}
+
+/// Whether it computes, or waits for a core or for the system's scan. Those waits do not count as its wall time.
+fn is_runnable(info: &libc::proc_taskinfo) -> bool {
+    info.pti_numrunning > 0 || info.pti_resident_size < MAX_UNSTARTED_BYTES
 }
 
 /// Task times are in Mach ticks, which are not nanoseconds on Apple silicon.
@@ -119,24 +164,29 @@ impl Sampler {
             self.own_cpu.insert(pid, from_ticks(info.pti_total_user + info.pti_total_system));
             sample.single_peak_kib = sample.single_peak_kib.max(info.pti_resident_size / 1024);
             sample.together_kib += info.pti_resident_size / 1024;
-            sample.is_runnable |= info.pti_numrunning > 0;
+            sample.is_runnable |= is_runnable(&info);
             sample.processes += 1;
             sample.threads += info.pti_threadnum as usize;
         }
+        // The keeper is still starting it.
+        sample.is_runnable |= sample.processes == 0;
         sample.cpu = self.own_cpu.values().sum();
         Ok(sample)
     }
 
     /// Only the sandbox asks, and there is none here.
-    pub fn holdings(&self, _scratch: &Path) -> Holdings {
+    pub fn holdings(&mut self, _scratch: &Path) -> Holdings {
         Holdings::default()
     }
 
     pub fn activity(&self) -> Activity {
-        if self.tasks().any(|(_, info)| info.pti_numrunning > 0) {
+        let tasks: Vec<_> = self.tasks().collect();
+        if tasks.is_empty() || tasks.iter().any(|(_, info)| is_runnable(info)) {
             Activity::Running
-        } else {
+        } else if tasks.iter().any(|&(pid, _)| awaits_input(pid)) {
             Activity::WaitingForInput
+        } else {
+            Activity::Sleeping
         }
     }
 }

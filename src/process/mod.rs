@@ -7,6 +7,8 @@
 
 pub mod bounded;
 mod child;
+mod disk;
+mod environment;
 #[cfg(test)]
 pub mod fake;
 pub mod helper;
@@ -41,15 +43,19 @@ compile_error!("referee runs on Linux, macOS and Windows");
 
 pub use backend::{
     EarlyKeeper, INTERRUPTED_STATUS, Launcher, NativeTree, abilities, catch_interrupts, check_interrupt, crash_kind,
-    files, interrupted, own_program, programs, run_main, shell,
+    files, hard_limits, interrupted, is_kill_from_outside, own_program, programs, run_main, shell,
 };
 pub use child::Child;
+pub use disk::DiskRoom;
 pub use inspection::{Inspection, Runtime};
-pub use launch::{Launch, Role};
-pub use limits::{Limits, MAX_FILE_SIZE, MAX_OUTPUT, MAX_PROCESSES, MAX_SCRATCH, MAX_SCRATCH_FILES, MAX_THREADS};
+pub use launch::{Launch, OwnPrograms, Role};
+pub use limits::{
+    HardLimits, Limits, MAX_DESCRIPTORS, MAX_FILE_SIZE, MAX_OUTPUT, MAX_PROCESSES, MAX_SCRATCH, MAX_SCRATCH_FILES,
+    MAX_THREADS,
+};
 pub use outcome::{CrashKind, Exit, ProcessOutcome, StopReason, Usage};
 pub use sample::{Ability, Activity};
-pub use scratch::Scratch;
+pub use scratch::{Scratch, remove_programs};
 pub use service::Service;
 pub use tree::ProcessTree;
 

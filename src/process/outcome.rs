@@ -56,6 +56,8 @@ pub enum StopReason {
     Output,
     Tasks,
     Scratch,
+    /// It has put native code in its scratch folder, although it was built from sources.
+    OwnProgram,
     /// Certainly waiting for input that will never come.
     Deadlock,
     /// At the wall limit, and computing.
@@ -90,4 +92,6 @@ pub struct ExitReport {
     pub usage: Usage,
     /// How many processes there were at the end.
     pub processes: usize,
+    /// Whether it was stopped for a while because the referee was suspended.
+    pub was_suspended: bool,
 }

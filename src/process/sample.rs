@@ -43,6 +43,8 @@ pub struct Holdings {
     pub total_memory_kib: u64,
     /// In files that are open or mapped, and have no name.
     pub unlinked_bytes: u64,
+    /// Whether a process has mapped a file of the scratch folder as code.
+    pub runs_own_code: bool,
 }
 
 /// Something that the referee measures where the system lets it.

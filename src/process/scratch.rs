@@ -1,11 +1,12 @@
 //! The private folder of one case or build.
 
-use std::io;
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::{files, sandbox};
+use super::{files, programs, sandbox};
 
 /// Removed when dropped.
 pub struct Scratch(PathBuf);
@@ -37,6 +38,28 @@ pub fn remove(folder: &Path) {
 #[cfg(unix)]
 pub fn is_overfull(folder: &Path, unlinked: u64) -> bool {
     super::MAX_SCRATCH.checked_sub(unlinked).is_none_or(|room| holds_more_than(folder, room, super::MAX_SCRATCH_FILES))
+}
+
+/// Takes native programs and libraries out of a scratch folder.
+pub fn remove_programs(folder: &Path) -> io::Result<()> {
+    programs_in(folder).try_for_each(fs::remove_file)
+}
+
+/// Call it only when no process is left that could put a pipe in the place of a file.
+#[cfg(unix)]
+pub fn holds_program(folder: &Path) -> bool {
+    let mut tops = std::iter::once(folder.to_owned()).chain(sandbox::written_elsewhere(folder));
+    tops.any(|top| programs_in(&top).next().is_some())
+}
+
+fn programs_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let is_native = |path: &PathBuf| {
+        let mut start = Vec::new();
+        let read = File::open(path).and_then(|file| file.take(4).read_to_end(&mut start));
+        read.is_ok() && programs::NATIVE_MARKS.iter().any(|mark| start.starts_with(mark))
+    };
+    let entries = WalkDir::new(folder).follow_root_links(false).max_open(2).into_iter().flatten();
+    entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path()).filter(is_native)
 }
 
 /// Counts what a spare user has put in the shared folders too.

@@ -28,17 +28,42 @@ const LAYERS: [&str; 8] = [
 pub fn layers() -> impl Iterator<Item = &'static str> {
     static OFFERED: LazyLock<Vec<String>> = LazyLock::new(|| {
         let is_offered = |layer: &&str| {
-            let trial = ran(Workdir::new().game(&["--sandbox", "true"]).env(LAYER_VARIABLE, layer));
-            let is_refused = trial.stderr.contains(LAYER_VARIABLE);
-            if is_refused {
+            let is_offered = kernel_offers(layer);
+            if !is_offered {
                 skip(&format!("no {layer} layer"));
             }
-            !is_refused
+            is_offered
         };
         let all = |_| LAYERS.into_iter().filter(is_offered).map(String::from).collect();
         std::env::var(LAYER_VARIABLE).map_or_else(all, |only| vec![only])
     });
     OFFERED.iter().map(String::as_str)
+}
+
+/// Whether this machine can have any sandbox. If not, says what is skipped.
+pub fn has_sandbox() -> bool {
+    let is_there = LAYERS.into_iter().any(kernel_offers);
+    if !is_there {
+        skip("no sandbox in this kernel");
+    }
+    is_there
+}
+
+/// Asks the kernel and never the referee, so that a sandbox that wrongly refuses to work fails its tests.
+#[cfg(target_os = "linux")]
+fn kernel_offers(layer: &str) -> bool {
+    use landlock::{ABI, Access, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, Scope};
+    let Some(version) = layer.strip_prefix("landlock-") else { return rustix::process::geteuid().is_root() };
+    let abi = ABI::from(version[..1].parse::<i32>().unwrap());
+    let strict = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
+    let rules = strict.handle_access(AccessFs::from_all(abi));
+    let rules = if abi >= ABI::V6 { rules.and_then(|rules| rules.scope(Scope::from_all(abi))) } else { rules };
+    rules.and_then(Ruleset::create).is_ok()
+}
+
+#[cfg(not(target_os = "linux"))]
+fn kernel_offers(_layer: &str) -> bool {
+    false
 }
 
 pub fn has_landlock(layer: &str) -> bool {

@@ -56,21 +56,30 @@ impl Workdir {
     }
 
     /// The processes that have written their ids to `pids`.
-    pub fn noted_processes(&self) -> Vec<PathBuf> {
+    pub fn noted_processes(&self) -> Vec<u32> {
         let pids = std::fs::read_to_string(self.path("pids")).unwrap_or_default();
-        pids.lines().map(|pid| PathBuf::from("/proc").join(pid)).collect()
+        pids.lines().map(|pid| pid.parse().unwrap()).collect()
     }
 
     /// Whether they are all dead, and no scratch folder is left.
     pub fn is_tidy(&self) -> bool {
-        // A zombie, which waits for init, has no program any more.
-        let is_dead = |process: &PathBuf| process.join("exe").read_link().is_err();
+        // A zombie, which waits for init, is dead too.
+        let is_dead = |&pid: &u32| matches!(state_of(pid), None | Some('Z' | 'X'));
         self.noted_processes().iter().all(is_dead) && self.temporary().read_dir().unwrap().count() == 0
     }
 
     pub fn wait_for_processes(&self, count: usize) {
         eventually("the contestant starts", || self.noted_processes().len() >= count);
     }
+}
+
+/// The letter by which `ps` shows a process's state, if there is such a process.
+pub fn state_of(pid: u32) -> Option<char> {
+    if cfg!(target_os = "linux") {
+        return std::fs::read_to_string(format!("/proc/{pid}/stat")).ok()?.rsplit_once(") ")?.1.chars().next();
+    }
+    let listed = Command::new("ps").args(["-o", "stat=", "-p", &pid.to_string()]).output().unwrap();
+    listed.stdout.trim_ascii().first().map(|&letter| letter.into())
 }
 
 #[track_caller]

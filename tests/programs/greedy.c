@@ -2,6 +2,7 @@
 // and the milliseconds that it then waits to be measured. It wins the game if it has not been stopped.
 #define _GNU_SOURCE
 #include <fcntl.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -79,8 +80,24 @@ static void mapped_files(long mib) {
     for (long held = 0; held < mib; held += 4) {
         int file = file_of("file", 0);
         need(unlink("file") == 0 && mmap(NULL, 4 * MIB, PROT_READ, MAP_SHARED, file, 0) != MAP_FAILED);
-        need(ftruncate(file, 4 * MIB) == 0 && close(file) == 0);
+        need(ftruncate(file, 4 * MIB) == 0);
     }
+}
+
+// One mapped page keeps the whole of each file.
+static void barely_mapped_files(long mib) {
+    for (long held = 0; held < mib; held += 4) {
+        int file = file_of("file", 4);
+        need(unlink("file") == 0 && mmap(NULL, 4096, PROT_READ, MAP_SHARED, file, 0) != MAP_FAILED && close(file) == 0);
+    }
+}
+
+static void semaphore(long grown_mib) {
+    char name[32];
+    sprintf(name, "/greedy-%d", getpid());
+    sem_t *page = sem_open(name, O_CREAT | O_EXCL, 0600, 0);
+    need(page != SEM_FAILED && sem_unlink(name) == 0);
+    if (grown_mib) need(mremap(page, 4096, grown_mib * MIB, MREMAP_MAYMOVE) != MAP_FAILED);
 }
 
 static void nested_folders(long depth) {
@@ -102,6 +119,8 @@ int main(int count, char **arguments) {
     if (!strcmp(way, "sockets")) full_buffers(1, amount);
     if (!strcmp(way, "tables")) page_tables(amount);
     if (!strcmp(way, "mapped")) mapped_files(amount);
+    if (!strcmp(way, "barely_mapped")) barely_mapped_files(amount);
+    if (!strcmp(way, "semaphore")) semaphore(amount);
     if (!strcmp(way, "nested")) nested_folders(amount);
     if (way[0] == '/') file_of(way, amount);
     usleep(atol(arguments[3]) * 1000);

@@ -120,16 +120,3 @@ fn a_locked_scratch_folder_is_removed() {
     Ran::from(workdir.unprivileged(&format!("{GAME} ./lock")).output().unwrap()).exits(0);
     assert!(workdir.is_tidy());
 }
-
-#[test]
-fn time_for_which_the_referee_is_suspended_is_not_the_contestants() {
-    let workdir = Workdir::with_misbehave();
-    workdir.script("late", "echo $$ >pids; until [ -e go ]; do sleep 0.01; done; sleep 0.05; exec ./misbehave fair");
-    let referee = workdir.command(&format!("{GAME} --wall-limit 1.5s ./late")).stdout(Stdio::piped()).spawn().unwrap();
-    workdir.wait_for_processes(1);
-    signal(&referee, Signal::STOP);
-    std::thread::sleep(Duration::from_secs(2));
-    workdir.write("go", "");
-    signal(&referee, Signal::CONT);
-    Ran::from(referee.wait_with_output().unwrap()).exits(0);
-}

@@ -2,8 +2,10 @@
 
 mod cleanup;
 mod command_line;
+mod disturbances;
 mod doctor;
 mod engine;
+mod inherited;
 mod manuals;
 mod measuring;
 mod verdicts;

@@ -71,6 +71,17 @@ fn files_can_be_made_and_moved_in_the_scratch_folder() {
 }
 
 #[test]
+fn the_standard_streams_can_be_opened_by_name() {
+    let workdir = Workdir::open();
+    // These are what `/dev/stdin` and its like lead to, on a system that has those links.
+    let streams = "read -r line </proc/self/fd/0 && echo note >/proc/self/fd/2 && echo GUESS only >/proc/self/fd/1";
+    workdir.script("solver", streams);
+    for layer in layers() {
+        workdir.play_in(layer, &["./solver"]).has_verdict("AC");
+    }
+}
+
+#[test]
 fn a_readable_file_cannot_be_changed() {
     let workdir = curious_workdir();
     let data = workdir.write("data", "text");
@@ -132,6 +143,21 @@ fn other_processes_are_out_of_reach() {
         only_the_sandbox_stops(&workdir, "read", format!("/proc/{}/{file}", bystander.id()), &[]);
     }
     assert!(bystander.wait().unwrap().success());
+}
+
+#[test]
+fn a_spare_user_cannot_read_the_seed_from_a_command_line() {
+    let workdir = Workdir::open();
+    // Its parent is the keeper, whose parent is the referee.
+    let both = "read -r _ _ _ referee _ </proc/$PPID/stat; cat /proc/$PPID/cmdline /proc/$referee/cmdline";
+    workdir.script("solver", &format!("{both} | tr -d '\\000' >&2; exit 1"));
+    let seen = |command: &mut Command| ran(command).json()["cases"][0]["explanation"]["stderr"].to_string();
+    let arguments = ["--seed", "918273645", "./solver"];
+    assert!(seen(&mut workdir.game(&arguments)).contains("918273645"));
+    for layer in layers().filter(|layer| !has_landlock(layer)) {
+        let seen = seen(&mut workdir.confined(layer, &arguments));
+        assert!(seen.contains("referee") && !seen.contains("918273645"), "{seen}");
+    }
 }
 
 #[test]

@@ -15,6 +15,12 @@ fn greedy_workdir() -> Workdir {
     Workdir::with_program("greedy", include_str!("../programs/greedy.c"))
 }
 
+/// Only a root with all its capabilities may.
+fn may_see_mapped_files() -> bool {
+    let mut mappings = std::fs::read_dir("/proc/self/map_files").into_iter().flatten().flatten();
+    mappings.any(|mapping| mapping.path().metadata().is_ok()) && Path::new("/proc/self/smaps_rollup").exists()
+}
+
 #[test]
 fn children_that_nobody_waits_for_count() {
     let workdir = greedy_workdir();
@@ -55,6 +61,9 @@ fn memory_outside_the_resident_size_counts() {
             }
         } else {
             play("dropped", "64", UNTIL_STOPPED).has_verdict("MLE");
+            if may_see_mapped_files() {
+                play("trimmed", "64", UNTIL_STOPPED).has_verdict("MLE");
+            }
         }
     }
 }
@@ -65,6 +74,16 @@ fn files_that_are_kept_by_a_mapping_count() {
     for layer in layers() {
         workdir.play_in(layer, &["./greedy", "mapped", "40", BRIEFLY]).has_verdict("AC");
         workdir.play_in(layer, &["./greedy", "mapped", "80", UNTIL_STOPPED]).has_verdict("OLE");
+        workdir.play_in(layer, &["./greedy", "barely_mapped", "600", UNTIL_STOPPED]).has_verdict("OLE");
+    }
+}
+
+#[test]
+fn a_semaphore_is_small_and_cannot_grow() {
+    let workdir = greedy_workdir();
+    for layer in layers().filter(|layer| is_supervised(layer) || !has_landlock(layer)) {
+        workdir.play_in(layer, &["./greedy", "semaphore", "0", BRIEFLY]).has_verdict("AC");
+        workdir.play_in(layer, &["./greedy", "semaphore", "1", BRIEFLY]).says("status 77");
     }
 }
 
@@ -85,11 +104,11 @@ fn deep_folders_harm_no_other_submission_and_are_removed() {
     let workdir = greedy_workdir();
     workdir.write("only.txt", "only\n");
     for (name, arguments) in [("deep", "nested 300 100"), ("deeper", "nested 600 100"), ("fair", "nested 0 200")] {
-        std::fs::create_dir_all(workdir.path(&format!("class/{name}"))).unwrap();
-        std::fs::copy(workdir.path("greedy"), workdir.path(&format!("class/{name}/greedy"))).unwrap();
         workdir.write(&format!("class/{name}/solver.args"), arguments);
     }
-    workdir.write("args.toml", "[args]\nextensions = ['args']\nrun = 'xargs -a {main} {src}/greedy'");
+    let greedy = workdir.path("greedy").display().to_string();
+    let language = format!("extensions = ['args']\nrun = 'xargs -a {{main}} {greedy}'\nreadable = ['{greedy}']");
+    workdir.write("args.toml", format!("[args]\n{language}"));
     let grade =
         "grade --game word --dict only.txt --rounds 1 --cases 2 -j 6 --time-limit 10 --languages args.toml --json";
     for layer in layers().filter(|layer| ["landlock-6", "user"].contains(layer)) {

@@ -5,3 +5,4 @@ mod guards;
 mod hidden_files;
 mod holdings;
 mod old_container;
+mod own_programs;

@@ -1,14 +1,16 @@
 //! What a sandboxed tree holds that neither its resident size nor its scratch folder shows.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, Metadata};
+use std::ops::Range;
 use std::os::unix::fs::{FileTypeExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
 use super::procfs::{self, Process};
 use super::resident::{self, Resident};
+use crate::process::MAX_FILE_SIZE;
 use crate::process::sample::Holdings;
-use crate::process::sandbox::SHARED_FOLDERS;
+use crate::process::sandbox::{SHARED_FOLDERS, SHARED_MEMORY_PREFIX, has_spare_user};
 
 /// The most that each can hold. The sandbox lets neither grow.
 const PIPE_KIB: u64 = 64;
@@ -20,21 +22,48 @@ const FREE_PAGE_TABLES_KIB: u64 = 4096;
 /// The device and the inode.
 type FileId = (u64, u64);
 
-pub fn measure(processes: &[Process], scratch: &Path) -> Holdings {
-    let (absent_kib, unlinked_bytes) = look(processes, scratch);
-    if absent_kib == 0 {
-        return Holdings { total_memory_kib: 0, unlinked_bytes };
-    }
-    let resident_kib = resident::together_kib(&processes.iter().filter_map(Resident::of).collect::<Vec<_>>());
-    // A page that became resident meanwhile must not count twice.
-    let absent_kib = absent_kib.min(look(processes, scratch).0);
-    Holdings { total_memory_kib: resident_kib + absent_kib, unlinked_bytes }
+#[derive(Default)]
+pub struct HoldingsMeter {
+    /// Those of the last sample.
+    files_of_unknown_size: HashSet<FileId>,
 }
 
-/// Gives the KiB of memory that are not resident, and the bytes in files that have no name.
-fn look(processes: &[Process], scratch: &Path) -> (u64, u64) {
+/// What one look at the processes has found.
+#[derive(Default)]
+struct Findings {
+    /// Memory that is not resident.
+    absent_kib: u64,
+    unlinked_bytes: u64,
+    /// Removed files that only a mapping keeps. Few users may see their size, and the verdict must be the same for all.
+    files_of_unknown_size: HashSet<FileId>,
+    runs_own_code: bool,
+}
+
+impl HoldingsMeter {
+    pub fn measure(&mut self, processes: &[Process], scratch: &Path) -> Holdings {
+        let Findings { absent_kib, mut unlinked_bytes, files_of_unknown_size, runs_own_code } =
+            look(processes, scratch);
+        // Such a file may be as large as any. It must be seen twice, as a fair program may close it just before it unmaps it.
+        if !files_of_unknown_size.is_disjoint(&self.files_of_unknown_size) {
+            unlinked_bytes = unlinked_bytes.max(MAX_FILE_SIZE);
+        }
+        self.files_of_unknown_size = files_of_unknown_size;
+        let mut total_memory_kib = 0;
+        if absent_kib > 0 {
+            let resident: Vec<_> = processes.iter().filter_map(Resident::of).collect();
+            // A page that became resident meanwhile must not count twice.
+            total_memory_kib = resident::together_kib(&resident) + absent_kib.min(look(processes, scratch).absent_kib);
+        }
+        Holdings { total_memory_kib, unlinked_bytes, runs_own_code }
+    }
+}
+
+fn look(processes: &[Process], scratch: &Path) -> Findings {
     // A library that an update has replaced is not the tree's doing.
-    let may_have_made = |file: &Path| file.starts_with(scratch) || SHARED_FOLDERS.iter().any(|it| file.starts_with(it));
+    let may_have_made = |file: &Path| {
+        file.starts_with(scratch) || (SHARED_FOLDERS.iter().any(|it| file.starts_with(it)) && has_spare_user(scratch))
+    };
+    let (mut findings, mut open_unlinked) = (Findings::default(), HashSet::new());
     let (mut buffers_kib, mut unlinked_bytes) = (HashMap::new(), HashMap::new());
     let (mut shared_bytes, mut resident_shared_kib, mut page_tables_kib) = (HashMap::new(), 0, 0);
     // The files of a main thread that has exited are empty.
@@ -49,16 +78,28 @@ fn look(processes: &[Process], scratch: &Path) -> (u64, u64) {
                 buffers_kib.insert(id, if kind.is_fifo() { PIPE_KIB } else { SOCKET_KIB });
             } else if kind.is_file() && file.nlink() == 0 {
                 raise(&mut unlinked_bytes, id, file.size());
+                open_unlinked.insert(id);
             }
         }
         page_tables_kib += large_page_tables(&process.thread_file(thread, "status").unwrap_or_default());
         let mut has_shared_memory = false;
-        for mapping in maps.lines().filter_map(Mapping::of_unlinked_file) {
+        for mapping in maps.lines().filter_map(Mapping::of_file) {
+            findings.runs_own_code |= mapping.is_code && mapping.path.starts_with(scratch);
+            if !mapping.is_unlinked {
+                continue;
+            }
             if mapping.path == Path::new("/dev/zero") {
                 has_shared_memory = true;
-                raise(&mut shared_bytes, mapping.file, mapping.end_in_file);
+                raise(
+                    &mut shared_bytes,
+                    mapping.file,
+                    mapping.end_in_file.max(mapping.whole_size(process).unwrap_or(0)),
+                );
             } else if may_have_made(&mapping.path) {
                 raise(&mut unlinked_bytes, mapping.file, mapping.end_in_file);
+                if !mapping.is_semaphore() && !is_program_of(process, &mapping, scratch) {
+                    findings.files_of_unknown_size.insert(mapping.file);
+                }
             }
         }
         if has_shared_memory {
@@ -67,7 +108,17 @@ fn look(processes: &[Process], scratch: &Path) -> (u64, u64) {
     }
     // Shared memory keeps its pages when a process drops them, so all of it counts.
     let absent_shared_kib = (sum(&shared_bytes) / 1024).saturating_sub(resident_shared_kib);
-    (absent_shared_kib + page_tables_kib + sum(&buffers_kib).saturating_sub(FREE_BUFFERS_KIB), sum(&unlinked_bytes))
+    findings.absent_kib = absent_shared_kib + page_tables_kib + sum(&buffers_kib).saturating_sub(FREE_BUFFERS_KIB);
+    findings.unlinked_bytes = sum(&unlinked_bytes);
+    // Some file systems give another device in `maps` than to `stat`, so only the inode is compared.
+    findings.files_of_unknown_size.retain(|&(_, inode)| open_unlinked.iter().all(|&(_, open)| open != inode));
+    findings
+}
+
+/// The user may replace a program in `/tmp` while it runs.
+fn is_program_of(process: &Process, mapping: &Mapping, scratch: &Path) -> bool {
+    let is_given = |program: Metadata| program.ino() == mapping.file.1 && program.uid() == 0;
+    !mapping.path.starts_with(scratch) && fs::metadata(format!("/proc/{}/exe", process.pid)).is_ok_and(is_given)
 }
 
 /// The KiB of page tables beyond what its resident pages and its libraries could need.
@@ -90,26 +141,46 @@ fn open_files(process: &Process, thread: i32) -> impl Iterator<Item = Metadata> 
 }
 
 struct Mapping {
+    addresses: Range<u64>,
     file: FileId,
-    /// The file's own size is shown only to root, so this stands for it.
     end_in_file: u64,
     /// `/dev/zero` for shared memory.
     path: PathBuf,
+    is_unlinked: bool,
+    is_code: bool,
 }
 
 impl Mapping {
     /// Reads a line of `maps`: addresses, rights, offset, device, inode and path.
-    fn of_unlinked_file(line: &str) -> Option<Self> {
-        let fields: Vec<_> = line.strip_suffix(" (deleted)")?.splitn(6, ' ').collect();
-        let &[addresses, _, offset, device, inode, path] = &fields[..] else { return None };
+    fn of_file(line: &str) -> Option<Self> {
+        let unlinked = line.strip_suffix(" (deleted)");
+        let fields: Vec<_> = unlinked.unwrap_or(line).splitn(6, ' ').collect();
+        let &[addresses, rights, offset, device, inode, path] = &fields[..] else { return None };
         let hex = |digits| u64::from_str_radix(digits, 16).ok();
         let ((start, end), (major, minor)) = (addresses.split_once('-')?, device.split_once(':')?);
         let path = PathBuf::from(path.trim_start());
         Some(Self {
+            addresses: hex(start)?..hex(end)?,
             file: (rustix::fs::makedev(hex(major)? as u32, hex(minor)? as u32), inode.parse().ok()?),
             end_in_file: hex(offset)?.saturating_add(hex(end)? - hex(start)?),
             path,
+            is_unlinked: unlinked.is_some(),
+            is_code: rights.contains('x'),
         })
+    }
+
+    /// The size of the mapped file, which only a root with all its capabilities may see.
+    fn whole_size(&self, process: &Process) -> Option<u64> {
+        let Range { start, end } = self.addresses;
+        fs::metadata(format!("/proc/{}/map_files/{start:x}-{end:x}", process.pid)).ok().map(|file| file.size())
+    }
+
+    /// The C library keeps a semaphore in one page of a removed file. The sandbox does not let such a mapping grow, so
+    /// nothing else in that file can be read.
+    fn is_semaphore(&self) -> bool {
+        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
+        self.end_in_file == rustix::param::page_size() as u64
+            && (self.path.starts_with("/dev/shm") || name.starts_with(SHARED_MEMORY_PREFIX))
     }
 }
 

@@ -1,6 +1,7 @@
 //! The Linux side: subreapers and `/proc`.
 
 mod abilities;
+mod command_line;
 mod executable;
 mod holdings;
 mod idle;
@@ -15,7 +16,8 @@ use std::os::fd::BorrowedFd;
 use std::path::{Path, PathBuf};
 
 pub use abilities::abilities;
-pub use procfs::{check_measurable, children};
+pub use command_line::hide_command_line;
+pub use procfs::{check_measurable, children, is_stopped};
 use rustix::fs::{StatVfsMountFlags, statvfs};
 use rustix::io::Errno;
 use rustix::process::{Pid, Signal, getpid, getppid, set_child_subreaper, set_parent_process_death_signal};
@@ -43,6 +45,8 @@ pub fn look_up_accounts_in_files_only() {
 
 pub fn become_keeper() -> io::Result<()> {
     close_inherited();
+    // A forked keeper has the referee's arguments.
+    hide_command_line();
     // Under another name, so that it survives `pkill -9 referee` to clean up.
     rustix::thread::set_name(c"case-keeper")?;
     match set_child_subreaper(Some(getpid())) {

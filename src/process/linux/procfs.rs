@@ -116,6 +116,12 @@ pub fn is_runnable(pid: Pid) -> bool {
     Process::new(pid.as_raw_pid()).is_runnable() == Some(true)
 }
 
+/// Whether a signal has stopped it. A stop by a debugger does not count.
+pub fn is_stopped(pid: Pid) -> bool {
+    let stat = read(format!("/proc/{0}/task/{0}/stat", pid.as_raw_pid())).unwrap_or_default();
+    stat.rsplit_once(") ").is_some_and(|(_, fields)| fields.starts_with('T'))
+}
+
 pub fn children(parent: Pid) -> Vec<Pid> {
     Process::new(parent.as_raw_pid()).children().into_iter().filter_map(Pid::from_raw).collect()
 }

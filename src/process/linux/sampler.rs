@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
-use super::holdings;
+use super::holdings::HoldingsMeter;
 use super::idle::{IdleDetector, StdinReader};
 use super::procfs::{self, Process, Stat};
 use super::resident::{self, Resident};
@@ -27,12 +27,21 @@ pub struct Sampler {
     processes: Vec<Process>,
     /// The processes that the last sample found and could not read.
     unreadable: Vec<Pid>,
+    holdings: HoldingsMeter,
 }
 
 impl Sampler {
     pub fn new(keeper: Pid, earlier_cpu: Duration, input: BorrowedFd) -> io::Result<Self> {
         let idle = IdleDetector::new(keeper, rustix::fs::fstat(input)?.st_ino);
-        Ok(Self { keeper, earlier_cpu, idle, own_cpu: HashMap::new(), processes: Vec::new(), unreadable: Vec::new() })
+        Ok(Self {
+            keeper,
+            earlier_cpu,
+            idle,
+            own_cpu: HashMap::new(),
+            processes: Vec::new(),
+            unreadable: Vec::new(),
+            holdings: HoldingsMeter::default(),
+        })
     }
 
     /// The memory of several processes is only worked out, which is slow, if it might be over `known_peak_kib`.
@@ -78,8 +87,8 @@ impl Sampler {
     }
 
     /// What the processes of the last sample hold out of its sight.
-    pub fn holdings(&self, scratch: &Path) -> Holdings {
-        holdings::measure(&self.processes, scratch)
+    pub fn holdings(&mut self, scratch: &Path) -> Holdings {
+        self.holdings.measure(&self.processes, scratch)
     }
 
     pub fn reader(&self) -> Option<StdinReader> {

@@ -38,7 +38,7 @@ impl Layer {
     pub fn warning(self) -> Option<&'static str> {
         (self.isolation == Isolation::SpareUser).then_some(
             "without Landlock, the guard `files` does not hold: a submission cannot reach the others, the results or the \
-             problem, but it can read and write what every user can, and see this command line",
+             problem, but it can read and write what every user can",
         )
     }
 

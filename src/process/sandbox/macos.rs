@@ -1,7 +1,7 @@
 //! Stands in for what a keeper needs of the sandbox.
 
 use std::io;
-use std::os::fd::BorrowedFd;
+use std::os::fd::{BorrowedFd, OwnedFd};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -26,6 +26,8 @@ impl Confinement {
     pub fn new(_: &Launch, _: &Policy, _: Layer) -> io::Result<(Self, Command)> {
         Err(io::Error::new(io::ErrorKind::Unsupported, REASON))
     }
+
+    pub fn hand_over(&self, _streams: &[OwnedFd]) {}
 
     pub fn started(&mut self, _leader: u32) -> io::Result<()> {
         match *self {}

@@ -24,6 +24,8 @@ pub use denial::denial_hint;
 pub use layer::Layer;
 #[cfg(target_os = "linux")]
 use linux as os;
+#[cfg(target_os = "linux")]
+pub(super) use linux::has_spare_user;
 #[cfg(target_os = "macos")]
 use macos as os;
 pub(super) use os::written_elsewhere;
@@ -39,6 +41,10 @@ pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 /// Where every user may write.
 #[cfg(target_os = "linux")]
 pub(super) const SHARED_FOLDERS: [&str; 4] = ["/tmp", "/var/tmp", "/dev/shm", "/run/lock"];
+
+/// Under Landlock, a file in `/dev/shm` is kept in the scratch folder, with this before its name.
+#[cfg(target_os = "linux")]
+pub(super) const SHARED_MEMORY_PREFIX: &str = ".shm-";
 
 /// The files that a confined process may use, besides the system's programs and libraries.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -9,7 +9,7 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use rustix::fs::{Access, access};
+use rustix::fs::{Access, access, statvfs};
 
 pub use super::os::may_hold_programs;
 pub use super::removal::remove_tree;
@@ -33,6 +33,13 @@ pub fn is_same_file(first: &Path, second: &Path) -> bool {
 /// Whether this user owns the entry itself; a link is not followed.
 pub fn is_owned(path: &Path) -> bool {
     path.symlink_metadata().is_ok_and(|found| found.uid() == user_id())
+}
+
+/// The bytes that may still be written to the disk under a folder, if its file system tells. 0 if no file may be made.
+pub fn free_space(folder: &Path) -> Option<u64> {
+    let disk = statvfs(folder).ok().filter(|disk| disk.f_blocks > 0)?;
+    let lacks_inodes = disk.f_files > 0 && disk.f_favail == 0;
+    Some(if lacks_inodes { 0 } else { disk.f_bavail.saturating_mul(disk.f_frsize) })
 }
 
 pub fn may_write(path: &Path) -> bool {

@@ -9,12 +9,13 @@ use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, poll};
-use rustix::io::retry_on_intr;
+use rustix::io::Errno;
 use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group, setpgid};
 
 use super::link::{self, Request, Response};
 use super::spawn::spawn;
-use super::{os, signals};
+use super::suspension::Suspension;
+use super::{inherited, os, signals};
 use crate::process::outcome::ExitReport;
 use crate::process::sandbox::{Confinement, Layer};
 use crate::process::{Exit, Launch, Usage, scratch};
@@ -70,6 +71,7 @@ impl Keeper {
         os::become_keeper()?;
         leave_terminal()?;
         signals::catch_interrupts()?;
+        inherited::reset();
         let worker = worker_socket()?;
         let (exits, handler_end) = UnixStream::pair()?;
         signal_hook::low_level::pipe::register(libc::SIGCHLD, handler_end)?;
@@ -91,7 +93,14 @@ impl Keeper {
         let started = Instant::now();
         let response = match spawn(launch, layer, streams) {
             Ok((leader, mut confinement)) => {
-                let mut tree = StartedTree { leader, started, status: None, usage: Usage::default(), killed: 0 };
+                let mut tree = StartedTree {
+                    leader,
+                    started,
+                    status: None,
+                    usage: Usage::default(),
+                    killed: 0,
+                    suspension: Suspension::new(),
+                };
                 let kill_requested = self.watch(&mut tree, confinement.as_mut());
                 let report = tree.kill(!matches!(kill_requested, Ok(false)));
                 kill_requested?;
@@ -108,7 +117,11 @@ impl Keeper {
             let calls = confinement.as_deref().and_then(Confinement::requests);
             let sources = [self.worker.as_fd(), self.exits.as_fd()].into_iter().chain(calls);
             let mut events: Vec<_> = sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN)).collect();
-            retry_on_intr(|| poll(&mut events, None))?;
+            let timeout = tree.suspension.follow_referee().try_into().map_err(io::Error::other)?;
+            match poll(&mut events, Some(&timeout)) {
+                Ok(0) | Err(Errno::INTR) => continue,
+                ready => ready?,
+            };
             if !events[0].revents().is_empty() {
                 return link::receive::<Request>(&self.worker).map(|_| true);
             }
@@ -145,12 +158,24 @@ fn leave_terminal() -> io::Result<()> {
 
 /// A child that has exited, left unreaped.
 fn next_exited() -> Option<Pid> {
+    loop {
+        let (child, code) = next_event(libc::P_ALL, 0, libc::WEXITED | libc::WNOWAIT)?;
+        if matches!(code, libc::CLD_EXITED | libc::CLD_KILLED | libc::CLD_DUMPED) {
+            return Some(child);
+        }
+        // macOS also reports a child that has only stopped. That report is taken, or it would hide the next.
+        next_event(libc::P_PID, child.as_raw_pid() as libc::id_t, libc::WSTOPPED | libc::WCONTINUED)?;
+    }
+}
+
+/// A child whose state has changed, and the `si_code` that says how. It does not block.
+fn next_event(kind: libc::idtype_t, id: libc::id_t, options: libc::c_int) -> Option<(Pid, libc::c_int)> {
     // SAFETY: all zeros is a valid siginfo_t, and its pid field is 0 or set by waitid.
-    Pid::from_raw(unsafe {
+    unsafe {
         let mut info: libc::siginfo_t = std::mem::zeroed();
-        libc::waitid(libc::P_ALL, 0, &mut info, libc::WEXITED | libc::WNOHANG | libc::WNOWAIT);
-        info.si_pid()
-    })
+        libc::waitid(kind, id, &mut info, options | libc::WNOHANG);
+        Some((Pid::from_raw(info.si_pid())?, info.si_code))
+    }
 }
 
 /// All children of the keeper belong to it, so waiting for any child is safe here, and only here.
@@ -161,6 +186,7 @@ struct StartedTree {
     usage: Usage,
     /// How many processes besides the leader have ended by SIGKILL.
     killed: usize,
+    suspension: Suspension,
 }
 
 #[derive(PartialEq)]
@@ -217,7 +243,7 @@ impl StartedTree {
             Some((_, Some(signal))) if !(was_requested && signal == libc::SIGKILL) => Exit::Signal(signal),
             _ => Exit::Killed,
         };
-        ExitReport { exit, usage: self.usage, processes: 1 + self.killed }
+        ExitReport { exit, usage: self.usage, processes: 1 + self.killed, was_suspended: self.suspension.has_happened }
     }
 }
 

@@ -5,6 +5,7 @@
 //! pipes as a [`NativeTree`].
 
 pub mod files;
+mod inherited;
 mod keeper;
 mod launcher;
 mod link;
@@ -13,14 +14,18 @@ mod removal;
 pub(super) mod rlimits;
 mod signals;
 mod spawn;
+mod suspension;
 mod tree;
 mod waiter;
 
 use std::process::ExitCode;
 
+pub use inherited::hard_limits;
 pub use launcher::{EarlyKeeper, Launcher};
 pub use shell_words as shell;
-pub use signals::{INTERRUPTED_STATUS, catch_interrupts, check_interrupt, crash_kind, interrupted, signal_name};
+pub use signals::{
+    INTERRUPTED_STATUS, catch_interrupts, check_interrupt, crash_kind, interrupted, is_kill_from_outside, signal_name,
+};
 pub(super) use spawn::{in_own_group, kill_group};
 pub use tree::NativeTree;
 

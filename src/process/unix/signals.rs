@@ -57,3 +57,14 @@ pub fn crash_kind(exit: Exit) -> Option<CrashKind> {
         _ => None,
     }
 }
+
+/// Whether this is how a process ends when a user, a scheduler or the kernel's search for memory ends it.
+pub fn is_kill_from_outside(exit: Exit) -> bool {
+    let signal = match exit {
+        Exit::Signal(signal) => signal,
+        // Shells and Java report a signal in this way.
+        Exit::Code(code) => code - 128,
+        Exit::Killed => return false,
+    };
+    matches!(signal, SIGHUP | SIGINT | SIGTERM | libc::SIGQUIT | libc::SIGKILL)
+}

@@ -9,20 +9,20 @@ use std::time::{Duration, Instant};
 use rustix::process::{Pid, Resource, Signal, getpid, kill_process_group};
 
 use super::{os, rlimits};
+use crate::process::environment::unconfined_command;
 use crate::process::sandbox::{Confinement, Layer};
 use crate::process::{Launch, MAX_FILE_SIZE, Role};
 
 /// Gives the tree's first process, and what confines the tree if it is sandboxed.
 pub fn spawn(launch: &Launch, layer: Option<Layer>, streams: Vec<OwnedFd>) -> io::Result<(Pid, Option<Confinement>)> {
-    // Without an errno: the failure is the referee's, whatever its cause.
+    // This error has no errno, because the failure is the referee's, whatever its cause.
     let of_sandbox = |error| io::Error::other(format!("sandbox: {error}"));
     let Some(policy) = &launch.sandbox else {
-        let mut command = Command::new(&launch.argv[0]);
-        command.args(&launch.argv[1..]).envs(launch.env.iter().cloned());
-        return Ok((Pid::from_child(&start(launch, command, streams)?), None));
+        return Ok((Pid::from_child(&start(launch, unconfined_command(launch), streams)?), None));
     };
     let layer = layer.ok_or_else(|| io::Error::other("the sandbox has not been checked"))?;
     let (mut confinement, command) = Confinement::new(launch, policy, layer).map_err(of_sandbox)?;
+    confinement.hand_over(&streams);
     let mut leader = start(launch, command, streams)?;
     if let Err(error) = confinement.started(leader.id()) {
         kill_group(&leader);
@@ -69,10 +69,10 @@ fn start(launch: &Launch, mut command: Command, streams: Vec<OwnedFd>) -> io::Re
 
 fn kernel_limits(Launch { role, limits, .. }: &Launch) -> Vec<(Resource, u64)> {
     let memory = limits.memory_kib * 1024;
-    // The CPU limit is for when the referee is suspended or busy, and cannot sample.
+    // The CPU limit is for when the referee is too busy to sample.
     let mut all = vec![(Resource::Core, 0), (Resource::Cpu, limits.cpu.as_secs() + 2)];
     match role {
-        Role::Contestant | Role::Judge => all.push((Resource::Stack, os::stack_limit(memory))),
+        Role::Contestant(_) | Role::Judge => all.push((Resource::Stack, os::stack_limit(memory))),
         Role::Tool => {
             all.push((Resource::Fsize, MAX_FILE_SIZE));
             // Unlike the address space, this leaves out what Java and Go only reserve.

@@ -32,6 +32,7 @@ pub struct NativeTree<'a> {
     holdings: Holdings,
     /// Its scratch folder, if it is sandboxed.
     confined_to: Option<PathBuf>,
+    may_run_own_programs: bool,
     stdin: Option<PipeWriter>,
     /// What the pipe to its stdin has not taken yet.
     queue: VecDeque<u8>,
@@ -65,6 +66,7 @@ impl<'a> NativeTree<'a> {
             ioctl_fionbio(ours, true).or_machine("cannot set up a pipe")?;
         }
         let confined_to = launch.sandbox.as_ref().and(launch.directory.clone().map(Into::into));
+        let may_run_own_programs = launch.role.may_run_own_programs();
         let sampler = launcher.start(launch, [its_stdin.as_fd(), its_stdout.as_fd(), its_stderr.as_fd()])?;
         Ok(Self {
             launcher,
@@ -72,6 +74,7 @@ impl<'a> NativeTree<'a> {
             last_sample: Sample::default(),
             holdings: Holdings::default(),
             confined_to,
+            may_run_own_programs,
             stdin: Some(stdin),
             queue: VecDeque::new(),
             is_input_complete: false,
@@ -234,7 +237,12 @@ impl ProcessTree for NativeTree<'_> {
             return Some(StopReason::Tasks);
         }
         let unlinked = if self.report.is_some() { 0 } else { self.holdings.unlinked_bytes };
-        scratch::is_overfull(folder, unlinked).then_some(StopReason::Scratch)
+        if scratch::is_overfull(folder, unlinked) {
+            return Some(StopReason::Scratch);
+        }
+        let has_own_program =
+            || self.holdings.runs_own_code || (self.report.is_some() && scratch::holds_program(folder));
+        (!self.may_run_own_programs && has_own_program()).then_some(StopReason::OwnProgram)
     }
 
     fn exit_report(&self) -> Option<ExitReport> {

@@ -10,7 +10,9 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
 use windows_sys::Win32::Foundation::ERROR_CANT_RESOLVE_FILENAME;
-use windows_sys::Win32::Storage::FileSystem::{FILE_FLAG_BACKUP_SEMANTICS, FILE_WRITE_ATTRIBUTES, GetShortPathNameW};
+use windows_sys::Win32::Storage::FileSystem::{
+    FILE_FLAG_BACKUP_SEMANTICS, FILE_WRITE_ATTRIBUTES, GetDiskFreeSpaceExW, GetShortPathNameW,
+};
 use windows_sys::Win32::System::Console::{STD_OUTPUT_HANDLE, SetStdHandle};
 
 use super::{checked, programs};
@@ -112,4 +114,12 @@ pub fn take_stdout() -> io::Result<File> {
         checked(SetStdHandle(STD_OUTPUT_HANDLE, io::stderr().as_raw_handle()))?;
         Ok(File::from_raw_handle(stdout))
     }
+}
+
+/// The bytes that this user may still write to the disk under a folder, if the system tells.
+pub fn free_space(folder: &Path) -> Option<u64> {
+    let name: Vec<u16> = folder.as_os_str().encode_wide().chain([0]).collect();
+    let (mut free, unwanted) = (0, std::ptr::null_mut());
+    // SAFETY: the name ends with NUL, the first result points to a live local, and the others may be null.
+    checked(unsafe { GetDiskFreeSpaceExW(name.as_ptr(), &mut free, unwanted, unwanted) }).ok().map(|()| free)
 }

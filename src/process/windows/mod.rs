@@ -30,6 +30,16 @@ use windows_sys::Win32::Foundation::{HANDLE, INVALID_HANDLE_VALUE, WAIT_FAILED, 
 use windows_sys::Win32::System::Threading::WaitForMultipleObjects;
 use windows_sys::core::BOOL;
 
+/// Windows has nothing like `ulimit`.
+pub fn hard_limits() -> super::HardLimits {
+    super::HardLimits::default()
+}
+
+/// Whoever ends a process here chooses its exit code, so such an end cannot be told from the process's own.
+pub fn is_kill_from_outside(_exit: super::Exit) -> bool {
+    false
+}
+
 pub fn own_program() -> io::Result<std::path::PathBuf> {
     std::env::current_exe()
 }

@@ -16,6 +16,7 @@ use windows_sys::Win32::System::Threading::{
 
 use super::job::{JobObject, KILLED};
 use super::{Sampler, sampler, signals, wait_for_any};
+use crate::process::environment::unconfined_command;
 use crate::process::outcome::ExitReport;
 use crate::process::{Exit, Launch, Role, Usage};
 
@@ -46,8 +47,7 @@ impl Spawned {
         let memory_kib = matches!(launch.role, Role::Tool).then_some(launch.limits.memory_kib);
         let job = JobObject::new(Some(launch.limits.cpu + CPU_MARGIN), memory_kib).map_err(of_job)?;
 
-        let mut command = Command::new(&launch.argv[0]);
-        command.args(&launch.argv[1..]).envs(launch.env.iter().cloned());
+        let mut command = unconfined_command(launch);
         if let Some(directory) = &launch.directory {
             command.current_dir(directory);
         }
@@ -89,7 +89,12 @@ impl Spawned {
             Some(code) if code != KILLED as i32 => signals::exit_of(code),
             _ => Exit::Killed,
         };
-        Ok(ExitReport { exit, usage: Usage { cpu: self.job.cpu()?, wall, memory_kib }, processes: living.len() })
+        Ok(ExitReport {
+            exit,
+            usage: Usage { cpu: self.job.cpu()?, wall, memory_kib },
+            processes: living.len(),
+            was_suspended: false,
+        })
     }
 }
 

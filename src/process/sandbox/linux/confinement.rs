@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::io;
-use std::os::fd::{AsFd, BorrowedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
@@ -15,17 +15,15 @@ use super::spare_user::SpareUser;
 use super::supervisor::{self, Supervisor};
 use super::{Isolation, Layer, Policy, SYSTEM_PATH, landlock, referees};
 use crate::process::unix::rlimits;
-use crate::process::{Launch, MAX_FILE_SIZE, Role};
+use crate::process::{Launch, MAX_DESCRIPTORS, MAX_FILE_SIZE, Role, environment};
 
 /// The kernel counts tasks by user, so the limit is this many more than the machine has now.
 const SPARE_TASKS: u64 = 4096;
-/// Of each process of a contestant. Every sample looks at all of them.
-const MAX_DESCRIPTORS: u64 = 1024;
 
 /// What the sandbox keeps for one process tree. Drop it only when the tree is gone.
 pub struct Confinement {
     supervisor: Option<Supervisor>,
-    _user: Option<SpareUser>,
+    user: Option<SpareUser>,
 }
 
 impl Confinement {
@@ -33,11 +31,11 @@ impl Confinement {
     pub fn new(launch: &Launch, policy: &Policy, layer: Layer) -> io::Result<(Self, Command)> {
         let policy = &Policy { hidden: [policy.hidden.clone(), referees()].concat(), ..policy.clone() };
         let (mut ruleset, user) = match layer.isolation {
-            Isolation::Landlock { abi } => (Some(landlock::ruleset(policy, abi)?), None),
+            Isolation::Landlock { abi } => (Some(landlock::ruleset(policy, abi, launch.role)?), None),
             Isolation::SpareUser => (None, Some(SpareUser::new(policy)?)),
         };
         let mut command = command(launch, policy, user.as_ref());
-        let is_contestant = matches!(launch.role, Role::Contestant);
+        let is_contestant = matches!(launch.role, Role::Contestant(_));
         let mut filters = Filters::new(layer, is_contestant)?;
         let (keepers_end, its_end) = layer.is_supervised.then(UnixStream::pair).transpose()?.unzip();
         let supervisor = keepers_end.map(|socket| Supervisor::new(socket, policy, launch.limits, layer)).transpose()?;
@@ -58,7 +56,14 @@ impl Confinement {
         };
         // SAFETY: `enter` only makes system calls; it neither allocates nor locks.
         unsafe { command.pre_exec(enter) };
-        Ok((Self { supervisor, _user: user }, command))
+        Ok((Self { supervisor, user }, command))
+    }
+
+    /// Lets the command open its stdin, stdout and stderr by name.
+    pub fn hand_over(&self, streams: &[OwnedFd]) {
+        if let Some(user) = &self.user {
+            streams.iter().for_each(|stream| user.hand_over_stream(stream));
+        }
     }
 
     /// Call it once the command has been started as the leader of a process group.
@@ -86,9 +91,7 @@ fn command(launch: &Launch, policy: &Policy, user: Option<&SpareUser>) -> Comman
     let relocated = |word: &OsStr| user.map_or_else(|| word.to_owned(), |user| user.relocated(word));
     let mut command = Command::new(relocated(&launch.argv[0]));
     command.args(launch.argv[1..].iter().map(|word| relocated(word)));
-    command.env_clear().env("PATH", SYSTEM_PATH).env("LANG", "C.UTF-8");
-    // The leak check traces its own threads, and fails the program if it may not.
-    command.env("LSAN_OPTIONS", "detect_leaks=0");
+    command.env_clear().env("PATH", SYSTEM_PATH).envs(environment::FIXED);
     if let Some(scratch) = policy.writable.first() {
         command.env("HOME", scratch).env("TMPDIR", scratch);
     }

@@ -14,7 +14,7 @@ use rustix::fs::{AtFlags, Mode, OFlags, linkat, open, openat, renameat, unlinkat
 use rustix::io::Errno;
 
 use super::supervisor::{Call, Reply};
-use super::{Layer, real_paths};
+use super::{Layer, SHARED_MEMORY_PREFIX, real_paths};
 
 const FOLDER: OFlags = OFlags::PATH.union(OFlags::DIRECTORY).union(OFlags::CLOEXEC);
 #[cfg(target_arch = "x86_64")]
@@ -61,7 +61,7 @@ impl FileCalls {
     }
 
     fn shared_memory(&self, path: &Path) -> Option<Entry> {
-        let mut name = OsString::from(".shm-");
+        let mut name = OsString::from(SHARED_MEMORY_PREFIX);
         name.push(path.file_name().filter(|_| path.parent() == Some(Path::new("/dev/shm")))?);
         Some(Entry { folder: self.scratch.try_clone().ok()?, name })
     }

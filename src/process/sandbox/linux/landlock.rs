@@ -13,6 +13,7 @@ use landlock::{
 use rustix::fs::{FileType, Mode, OFlags};
 
 use super::{Policy, outermost, real_paths};
+use crate::process::Role;
 
 const SYSTEM_PATHS: &[&str] = &[
     "/bin",
@@ -70,7 +71,7 @@ fn empty_ruleset(abi: ABI) -> Result<RulesetCreated, RulesetError> {
     rules.create()
 }
 
-pub fn ruleset(policy: &Policy, abi: u8) -> io::Result<RulesetCreated> {
+pub fn ruleset(policy: &Policy, abi: u8, role: Role) -> io::Result<RulesetCreated> {
     let abi = ABI::from(i32::from(abi));
     let mut rules = empty_ruleset(abi).map_err(|_| io::Error::other("the kernel does not offer it"))?;
     let hidden = real_paths(&policy.hidden);
@@ -79,9 +80,12 @@ pub fn ruleset(policy: &Policy, abi: u8) -> io::Result<RulesetCreated> {
     }
     let known = AccessFs::from_all(abi);
     allow(&mut rules, locate(c"/dev/null")?, known & (AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate))?;
-    let special = AccessFs::MakeBlock | AccessFs::MakeChar | AccessFs::MakeSock | AccessFs::IoctlDev;
+    let mut denied = AccessFs::MakeBlock | AccessFs::MakeChar | AccessFs::MakeSock | AccessFs::IoctlDev;
+    if !role.may_run_own_programs() {
+        denied |= AccessFs::Execute;
+    }
     for folder in &policy.writable {
-        allow(&mut rules, locate(folder.canonicalize()?)?, known & !special)?;
+        allow(&mut rules, locate(folder.canonicalize()?)?, known & !denied)?;
     }
     Ok(rules)
 }

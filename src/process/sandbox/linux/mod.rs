@@ -17,10 +17,10 @@ use std::path::{Path, PathBuf};
 
 pub use confinement::Confinement;
 pub use probing::{check, chosen_layer};
-pub use spare_user::{act_as_owner, closed_folder_above, temporary_folder, written_elsewhere};
+pub use spare_user::{act_as_owner, closed_folder_above, has_spare_user, temporary_folder, written_elsewhere};
 
 use super::layer::Isolation;
-use super::{Layer, Policy, SHARED_FOLDERS, SYSTEM_PATH, referees};
+use super::{Layer, Policy, SHARED_FOLDERS, SHARED_MEMORY_PREFIX, SYSTEM_PATH, referees};
 
 /// Leaves out what does not exist.
 fn real_paths(paths: impl IntoIterator<Item: AsRef<Path>>) -> Vec<PathBuf> {

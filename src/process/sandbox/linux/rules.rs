@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use libc::c_long;
-use seccompiler::SeccompCmpOp::{Eq, MaskedEq, Ne};
+use seccompiler::SeccompCmpOp::{Eq, Le, MaskedEq, Ne};
 use seccompiler::{BackendError, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompRule};
 
 use super::calls::*;
@@ -42,11 +42,11 @@ impl Rules {
     }
 
     pub fn for_seccompiler(self) -> Result<BTreeMap<c_long, Vec<SeccompRule>>, BackendError> {
-        // The kernel ignores the upper half of these arguments, so the filter must too. The action of `sigaction` is
-        // the one pointer among them.
+        // The kernel ignores the upper half of most of these arguments, so the filter must too. The exceptions are the
+        // action of `sigaction` and the size of `mremap`.
         let condition = |call, (index, comparison, value): Condition| {
-            let is_pointer = call == libc::SYS_rt_sigaction && index == 1;
-            let size = if is_pointer { SeccompCmpArgLen::Qword } else { SeccompCmpArgLen::Dword };
+            let is_wide = matches!(call, libc::SYS_rt_sigaction | libc::SYS_mremap) && index == 1;
+            let size = if is_wide { SeccompCmpArgLen::Qword } else { SeccompCmpArgLen::Dword };
             SeccompCondition::new(index, size, comparison, (value as u32).into())
         };
         let mut compiled = BTreeMap::new();
@@ -140,6 +140,8 @@ fn keep_memory_in_sight(rules: &mut Rules) {
     rules.add_all(&[libc::SYS_sendmsg, libc::SYS_sendmmsg]);
     rules.add(libc::SYS_clone, [bits(0, libc::CLONE_THREAD | libc::CLONE_FILES, libc::CLONE_THREAD)]);
     rules.add(libc::SYS_prctl, [(0, Eq, libc::PR_SET_DUMPABLE), (1, Eq, 0)]);
+    // A mapping of one page passes for a semaphore, so it must not grow to reach the rest of a removed file.
+    rules.add(libc::SYS_mremap, [(1, Le, rustix::param::page_size() as i32)]);
     rules.add(libc::SYS_madvise, [(2, Eq, libc::MADV_PAGEOUT)]);
     rules.add(libc::SYS_mmap, [bits(3, libc::MAP_HUGETLB, libc::MAP_HUGETLB)]);
     rules.add(libc::SYS_fcntl, [(1, Eq, libc::F_SETPIPE_SZ)]);

@@ -5,9 +5,11 @@ use std::ffi::{OsStr, OsString};
 use std::fs::{self, File, Permissions};
 use std::io;
 use std::ops::RangeInclusive;
-use std::os::unix::fs::{MetadataExt, PermissionsExt, lchown};
+use std::os::fd::OwnedFd;
+use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown, lchown};
 use std::path::{Path, PathBuf};
 
+use rustix::fs::{FileType, Stat, fstat};
 use rustix::process::geteuid;
 use walkdir::WalkDir;
 
@@ -50,6 +52,19 @@ impl SpareUser {
 
     pub fn id(&self) -> u32 {
         self.id
+    }
+
+    /// Opening `/dev/stdin` opens its pipe anew, which only the pipe's owner may do.
+    pub fn hand_over_stream(&self, stream: &OwnedFd) {
+        // A pipe and the log of a build are ours alone. A device such as `/dev/null` must keep its owner.
+        let is_private = |found: Stat| match FileType::from_raw_mode(found.st_mode) {
+            FileType::Fifo => true,
+            kind => kind == FileType::RegularFile && found.st_nlink == 0,
+        };
+        if fstat(stream).is_ok_and(is_private) {
+            // If the kernel refuses, the stream still works by its descriptor.
+            let _ = fchown(stream, Some(self.id), Some(self.id));
+        }
     }
 
     pub fn relocated(&self, word: &OsStr) -> OsString {
@@ -165,6 +180,11 @@ pub fn temporary_folder() -> PathBuf {
 fn user_of(scratch: &Path) -> Option<u32> {
     let found = scratch.metadata().ok()?;
     (found.uid() == 0 && IDS.contains(&found.gid())).then(|| found.gid())
+}
+
+/// Whether the tree that works in a scratch folder runs as a spare user, and so can write in the shared folders.
+pub fn has_spare_user(scratch: &Path) -> bool {
+    user_of(scratch).is_some()
 }
 
 /// What the tree that works in a scratch folder has written outside it.

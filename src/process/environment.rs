@@ -1,0 +1,67 @@
+//! Keeps the user's settings for language runtimes from solvers and judges, so that a verdict is the same everywhere.
+//!
+//! `PYTHONUNBUFFERED`, for example, hides a missing flush at home, which then fails in grading.
+
+use std::ffi::OsStr;
+use std::process::Command;
+
+use super::{Launch, Role};
+
+/// What every solver and judge gets, inside the sandbox and outside.
+pub const FIXED: [(&str, &str); 2] = [
+    ("LANG", if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" }),
+    // AddressSanitizer's leak check traces its own threads, which the sandbox does not allow.
+    ("LSAN_OPTIONS", "detect_leaks=0"),
+];
+
+/// The variables that change how a program runs, by what reads them. A `*` stands for any ending.
+const SETTINGS: &[&str] = &[
+    // The C library, the loader and `stdbuf`.
+    "_STDBUF_* STDBUF* LD_PRELOAD LD_AUDIT LD_DEBUG* LD_BIND_* LD_PROFILE* LD_SHOW_AUXV LD_TRACE_LOADED_OBJECTS",
+    "GLIBC_TUNABLES GLIBCXX_* MALLOC_* POSIXLY_CORRECT LANGUAGE LC_* LOCPATH",
+    // The same on macOS and Windows.
+    "DYLD_INSERT_LIBRARIES DYLD_PRINT_* Malloc* NSUnbufferedIO _NO_DEBUG_HEAP",
+    // Sanitizers.
+    "ASAN_OPTIONS MSAN_OPTIONS TSAN_OPTIONS UBSAN_OPTIONS",
+    // Thread pools.
+    "OMP_* GOMP_* KMP_* MKL_NUM_THREADS OPENBLAS_NUM_THREADS RAYON_* TOKIO_WORKER_THREADS UV_THREADPOOL_SIZE",
+    // Colours, which Node and others would write into a pipe.
+    "FORCE_COLOR CLICOLOR_FORCE",
+    // The built-in languages.
+    "PYTHON* PYPY_*",
+    "JAVA_TOOL_OPTIONS _JAVA_OPTIONS JDK_JAVA_OPTIONS JAVA_OPTS IBM_JAVA_OPTIONS OPENJ9_JAVA_OPTIONS",
+    "NODE_OPTIONS NODE_DEBUG* NODE_V8_COVERAGE NODE_COMPILE_CACHE NODE_PENDING_DEPRECATION NODE_PRESERVE_SYMLINKS",
+    "GOGC GOMAXPROCS GOMEMLIMIT GODEBUG GOTRACEBACK GORACE",
+    "RUST_MIN_STACK RUST_BACKTRACE RUST_LIB_BACKTRACE HEAPTRC",
+    // Shells, and languages that a table may add.
+    "BASH_ENV BASHOPTS SHELLOPTS TMOUT",
+    "RUBYOPT RUBY_GC_* RUBY_THREAD_* PERL5OPT PERLIO PERL_UNICODE LUA_INIT* GHCRTS OCAMLRUNPARAM CAMLRUNPARAM",
+    "MONO_ENV_OPTIONS MONO_GC_PARAMS DOTNET_GC* DOTNET_gc* DOTNET_Tiered* COMPlus_* GFORTRAN_* JULIA_NUM_THREADS",
+];
+
+/// These only say where Python and its packages are installed.
+const PYTHON_PLACES: [&str; 5] = ["PYTHONHOME", "PYTHONPATH", "PYTHONPLATLIBDIR", "PYTHONUSERBASE", "PYTHONNOUSERSITE"];
+
+/// The command that starts `launch` outside the sandbox.
+pub fn unconfined_command(launch: &Launch) -> Command {
+    let mut command = Command::new(&launch.argv[0]);
+    if !matches!(launch.role, Role::Tool) {
+        for (name, _) in std::env::vars_os().filter(|(name, _)| is_runtime_setting(name)) {
+            command.env_remove(name);
+        }
+        command.envs(FIXED);
+    }
+    command.args(&launch.argv[1..]).envs(launch.env.iter().cloned());
+    command
+}
+
+fn is_runtime_setting(name: &OsStr) -> bool {
+    let name = name.as_encoded_bytes();
+    // Windows ignores the case of a variable's name.
+    let is_same = |one: &[u8], other: &[u8]| if cfg!(windows) { one.eq_ignore_ascii_case(other) } else { one == other };
+    let fits = |pattern: &str| match pattern.strip_suffix('*') {
+        Some(start) => name.get(..start.len()).is_some_and(|found| is_same(found, start.as_bytes())),
+        None => is_same(name, pattern.as_bytes()),
+    };
+    SETTINGS.iter().flat_map(|line| line.split(' ')).any(fits) && !PYTHON_PLACES.into_iter().any(fits)
+}
