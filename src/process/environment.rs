@@ -1,13 +1,14 @@
-//! Keeps the user's settings for language runtimes from solvers and judges, so that a verdict is the same everywhere.
+//! Keeps the user's settings for language runtimes from solvers, judges and builds, so that a verdict is the same everywhere.
 //!
 //! `PYTHONUNBUFFERED`, for example, hides a missing flush at home, which then fails in grading.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::process::Command;
+use std::sync::LazyLock;
 
 use super::{Launch, Role};
 
-/// What every solver and judge gets, inside the sandbox and outside.
+/// What every process gets, inside the sandbox and outside.
 pub const FIXED: [(&str, &str); 2] = [
     ("LANG", if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" }),
     // AddressSanitizer's leak check traces its own threads, which the sandbox does not allow.
@@ -39,23 +40,35 @@ const SETTINGS: &[&str] = &[
     "MONO_ENV_OPTIONS MONO_GC_PARAMS DOTNET_GC* DOTNET_gc* DOTNET_Tiered* COMPlus_* GFORTRAN_* JULIA_NUM_THREADS",
 ];
 
+/// The variables that change what a compiler makes.
+const BUILD_SETTINGS: &[&str] = &[
+    "CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH LD_RUN_PATH COMPILER_PATH GCC_* CCC_OVERRIDE_OPTIONS",
+    "CC CXX CFLAGS CXXFLAGS CPPFLAGS LDFLAGS",
+    "RUSTFLAGS RUSTC RUSTC_* CARGO_ENCODED_RUSTFLAGS CARGO_BUILD_* CARGO_PROFILE_* CARGO_TARGET_*",
+    "GOFLAGS GOOS GOARCH GOAMD64 GOEXPERIMENT GO111MODULE GOWORK CGO_*",
+    "JDK_JAVAC_OPTIONS CLASSPATH NODE_PATH PPC_CONFIG_PATH FPCDIR",
+];
+
 /// These only say where Python and its packages are installed.
 const PYTHON_PLACES: [&str; 5] = ["PYTHONHOME", "PYTHONPATH", "PYTHONPLATLIBDIR", "PYTHONUSERBASE", "PYTHONNOUSERSITE"];
+
+/// This program's arguments, with its name first. Use it in place of `std::env::args`, which the sandbox may blank.
+pub fn arguments() -> &'static [OsString] {
+    static ARGUMENTS: LazyLock<Vec<OsString>> = LazyLock::new(|| std::env::args_os().collect());
+    &ARGUMENTS
+}
 
 /// The command that starts `launch` outside the sandbox.
 pub fn unconfined_command(launch: &Launch) -> Command {
     let mut command = Command::new(&launch.argv[0]);
-    if !matches!(launch.role, Role::Tool) {
-        for (name, _) in std::env::vars_os().filter(|(name, _)| is_runtime_setting(name)) {
-            command.env_remove(name);
-        }
-        command.envs(FIXED);
+    for (name, _) in std::env::vars_os().filter(|(name, _)| is_withheld(name, launch.role)) {
+        command.env_remove(name);
     }
-    command.args(&launch.argv[1..]).envs(launch.env.iter().cloned());
+    command.args(&launch.argv[1..]).envs(FIXED).envs(launch.env.iter().cloned());
     command
 }
 
-fn is_runtime_setting(name: &OsStr) -> bool {
+fn is_withheld(name: &OsStr, role: Role) -> bool {
     let name = name.as_encoded_bytes();
     // Windows ignores the case of a variable's name.
     let is_same = |one: &[u8], other: &[u8]| if cfg!(windows) { one.eq_ignore_ascii_case(other) } else { one == other };
@@ -63,5 +76,6 @@ fn is_runtime_setting(name: &OsStr) -> bool {
         Some(start) => name.get(..start.len()).is_some_and(|found| is_same(found, start.as_bytes())),
         None => is_same(name, pattern.as_bytes()),
     };
-    SETTINGS.iter().flat_map(|line| line.split(' ')).any(fits) && !PYTHON_PLACES.into_iter().any(fits)
+    let of_builds = if matches!(role, Role::Tool) { BUILD_SETTINGS } else { &[] };
+    SETTINGS.iter().chain(of_builds).flat_map(|line| line.split(' ')).any(fits) && !PYTHON_PLACES.into_iter().any(fits)
 }

@@ -47,6 +47,7 @@ pub use backend::{
 };
 pub use child::Child;
 pub use disk::DiskRoom;
+pub use environment::arguments;
 pub use inspection::{Inspection, Runtime};
 pub use launch::{Launch, OwnPrograms, Role};
 pub use limits::{
