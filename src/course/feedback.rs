@@ -1,69 +1,121 @@
-//! A page for each student, in the folders of Moodle's download, so that Moodle takes them back as a zip.
+//! Makes a page for each student, under a path by which Moodle gives it to that student and to nobody else.
 
 use std::collections::HashSet;
-use std::fs;
-use std::io::Write;
-use std::path::Path;
+use std::io::{Cursor, Write};
+use std::path::{Path, PathBuf};
 
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::base::error::{Context, OrMachine, Result};
-use crate::base::text::shown_path;
+use super::gradebook::{Author, Roster};
+use crate::base::error::{OrMachine, Result};
+use crate::base::text::with_slashes;
 use crate::report::page;
 use crate::results::{Document, Submission};
 
-const PAGE_NAME: &str = "feedback.html";
+pub const PAGE_NAME: &str = "feedback.html";
+/// Marks a zip as ours, so that the next one may replace it.
+pub const ZIP_COMMENT: &str = "referee feedback";
 /// In characters, so that a folder's name stays under the 255 bytes that file systems allow.
 const MAX_NAME: usize = 40;
 const MAX_ID: usize = 16;
 
-/// Writes all that it is given, so give it [`Document::for_students`]. A path that ends in `.zip` becomes a zip.
-pub fn write(Document { conditions, submissions, .. }: &Document, out: &Path) -> Result<()> {
-    let mut taken = HashSet::new();
-    let mut pages = submissions.iter().map(|submission| -> Result<(String, String)> {
-        let folder = folder_name(submission, &mut taken);
-        Ok((folder, page::render(&Document::run(conditions.clone(), submission.clone()))?))
-    });
-    let written = if out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
-        write_zip(pages, out)
-    } else {
-        pages.try_for_each(|page| {
-            let (folder, page) = page?;
-            fs::create_dir_all(out.join(&folder))?;
-            Ok(fs::write(out.join(folder).join(PAGE_NAME), page)?)
-        })
-    };
-    written.with_context(|| format!("cannot write {}", shown_path(out)))
-}
-
-fn write_zip(pages: impl Iterator<Item = Result<(String, String)>>, out: &Path) -> Result<()> {
-    let mut zip = ZipWriter::new(fs::File::create(out)?);
-    for page in pages {
-        let (folder, page) = page?;
-        zip.start_file(format!("{folder}/{PAGE_NAME}"), SimpleFileOptions::default())
-            .or_machine("cannot add a page")?;
-        zip.write_all(page.as_bytes())?;
+/// Each page under its relative path. They show all that is given, so give [`Document::for_students`].
+///
+/// With a roster, each member of a group gets the group's page. Only Moodle's worksheet tells a participant's number
+/// from a group's, so without it no page of a Moodle class is addressed by a number.
+pub fn pages(document: &Document, roster: Option<&Roster>) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+    let Document { conditions, submissions, .. } = document;
+    let authors = roster.map(|roster| roster.authors(submissions)).transpose()?.unwrap_or_default();
+    let is_for_moodle = roster.is_some_and(Roster::is_moodle_worksheet);
+    let (mut pages, mut taken) = (Vec::new(), HashSet::new());
+    for (place, submission) in submissions.iter().enumerate() {
+        let page = page::render(&Document::run(conditions.clone(), submission.clone()))?;
+        let of_author = |&Author { name, id }: &Author| match is_for_moodle {
+            true => Folder::addressed(name, id),
+            false => Folder::unaddressed(name, Some(id)),
+        };
+        let mut folders: Vec<_> = authors.get(place).into_iter().flatten().map(of_author).collect();
+        if folders.is_empty() {
+            if roster.is_some() {
+                log::warn!("the page of {} is addressed to nobody in the roster", submission.shown_name());
+            }
+            folders.push(Folder::of(submission, roster.is_some()));
+        }
+        pages.extend(folders.iter().map(|it| (Path::new(&it.unused(&mut taken)).join(PAGE_NAME), page.clone().into())));
     }
-    zip.finish().map(drop).or_machine("cannot finish the zip")
+    if roster.is_none() && submissions.iter().any(|each| each.id.is_some() && !is_from_other_system(each)) {
+        log::info!("for pages that Moodle gives to their students, add --roster with the grading worksheet");
+    }
+    Ok(pages)
 }
 
-/// Moodle reads only the id, which follows the first `_`. `taken` has the names so far, in lower case.
-fn folder_name(submission: &Submission, taken: &mut HashSet<String>) -> String {
-    let name = file_name(&submission.name, MAX_NAME);
-    let (name, ending) = match &submission.id {
-        Some(id) => (name.replace('_', " "), format!("_{}_assignsubmission_file", file_name(id, MAX_ID))),
-        None => (name, String::new()),
-    };
-    let numbered = (2..).map(|number| format!("{name} ({number}){ending}"));
-    let mut names = std::iter::once(format!("{name}{ending}")).chain(numbered);
-    names.find(|name| taken.insert(name.to_lowercase())).expect("the numbers do not end")
+pub fn zipped(pages: &[(PathBuf, Vec<u8>)]) -> Result<Vec<u8>> {
+    const FAILED: &str = "cannot make the zip";
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    zip.set_comment(ZIP_COMMENT).or_machine(FAILED)?;
+    for (path, page) in pages {
+        zip.start_file(String::from_utf8_lossy(&with_slashes(path)), SimpleFileOptions::default())
+            .or_machine(FAILED)?;
+        zip.write_all(page)?;
+    }
+    Ok(zip.finish().or_machine(FAILED)?.into_inner())
 }
 
-/// A name that is one file's on any system.
+fn is_from_other_system(submission: &Submission) -> bool {
+    submission.system.as_deref().is_some_and(|system| system != "moodle")
+}
+
+/// The name of a page's folder, in two parts between which a number may be put.
+struct Folder {
+    name: String,
+    ending: String,
+}
+
+impl Folder {
+    fn of(submission: &Submission, has_roster: bool) -> Self {
+        match submission.id.as_deref() {
+            Some(id) if is_from_other_system(submission) && !has_roster => Self::addressed(&submission.name, id),
+            id => Self::unaddressed(&submission.name, id),
+        }
+    }
+
+    /// Moodle reads only the id, which follows the first `_`.
+    fn addressed(name: &str, id: &str) -> Self {
+        let ending = format!("_{}_assignsubmission_file", file_name(id, MAX_ID));
+        Self { name: file_name(name, MAX_NAME).replace('_', " "), ending }
+    }
+
+    /// Moodle gives it to nobody, as it takes only a name with three `_` or more for an address.
+    fn unaddressed(name: &str, id: Option<&str>) -> Self {
+        let id = id.filter(|&id| id != name && !name.ends_with(&format!(" ({id})")));
+        let ending = id.map(|id| format!(" ({})", file_name(id, MAX_ID).replace('_', " "))).unwrap_or_default();
+        let name = file_name(name, MAX_NAME);
+        Self { name: if name.matches('_').count() < 3 { name } else { name.replace('_', " ") }, ending }
+    }
+
+    /// `taken` has the names so far, in lower case.
+    fn unused(&self, taken: &mut HashSet<String>) -> String {
+        let Self { name, ending } = self;
+        let numbered = (2..).map(|number| format!("{name} ({number}){ending}"));
+        let mut names = std::iter::once(format!("{name}{ending}")).chain(numbered);
+        names.find(|name| taken.insert(name.to_lowercase())).expect("the numbers do not end")
+    }
+}
+
+/// A name that any system allows a file.
 fn file_name(text: &str, length: usize) -> String {
     let is_allowed = |character: &char| !character.is_control() && !r#"/\:*?"<>|"#.contains(*character);
     let name: String = text.chars().filter(is_allowed).take(length).collect();
     let name = name.trim_matches(['.', ' ']);
     if name.is_empty() { "student".into() } else { name.into() }
+}
+
+/// Writes the pages as a zip if the path ends in `.zip`, and otherwise as a folder.
+pub fn write(document: &Document, out: &Path) -> Result<()> {
+    let pages = pages(document, None)?;
+    if out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
+        return Ok(crate::base::files::write_whole(out, zipped(&pages)?.as_slice())?);
+    }
+    Ok(pages.iter().try_for_each(|(path, page)| crate::base::files::write_whole(&out.join(path), page.as_slice()))?)
 }

@@ -92,6 +92,10 @@ pub fn rosters(file: &[u8]) {
     let fill = |file: &[u8]| {
         gradebook::fill(&folder_of(&[("roster".into(), file.into())]).path().join("roster"), column, &CLASS)
     };
+    // A refusal may give lines for `decisions.toml`.
+    let accepted = |result: Result<gradebook::Filled, Error>| {
+        result.inspect_err(|error| error.to_string().lines().for_each(assert_printable)).ok()
+    };
     let Some(filled) = accepted(fill(file)) else { return };
     filled.notes.iter().for_each(|note| assert_eq!(text::escaped(note), *note));
     accepted(fill(&filled.roster))

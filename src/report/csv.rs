@@ -8,14 +8,24 @@ use crate::results::Document;
 
 pub fn render(document: &Document) -> Result<Vec<u8>> {
     let written = |cell: &Cell| match cell {
-        Cell::Text(text) => inert(text),
+        Cell::Identifier(digits) if would_lose_digits(digits) => format!("=\"{digits}\""),
+        Cell::Text(text) | Cell::Identifier(text) => inert(text),
         Cell::Number(value) => value.map(number).unwrap_or_default(),
     };
     let mut writer = csv::Writer::from_writer(Vec::new());
     for row in spreadsheet::rows(document)? {
         writer.write_record(row.iter().map(written)).or_machine("cannot make the table")?;
     }
-    writer.into_inner().or_machine("cannot make the table")
+    let table = writer.into_inner().or_machine("cannot make the table")?;
+    // Without a byte-order mark, Excel reads the file in a legacy encoding. That is harmless only for ASCII.
+    Ok(if table.is_ascii() { table } else { ["\u{feff}".as_bytes(), &table].concat() })
+}
+
+/// Excel takes digits for a number even in quotes, drops its leading zeros, and shows a long one as `1.2E+11`.
+fn would_lose_digits(text: &str) -> bool {
+    const MAX_DIGITS: usize = 11;
+    text.bytes().all(|byte| byte.is_ascii_digit())
+        && (text.len() > MAX_DIGITS || (text.len() > 1 && text.starts_with('0')))
 }
 
 /// Text that no spreadsheet takes for a formula, even one that splits cells at semicolons.

@@ -5,14 +5,19 @@ use super::summary::{self, Grid};
 use crate::base::error::Result;
 use crate::results::{Document, Group, Kind, Submission};
 
+/// The last columns of a class.
+pub const DETAILS: [&str; 4] = ["id", "late", "entry", "language"];
+
 #[derive(Clone)]
 pub enum Cell {
     Text(String),
-    /// Empty after a failure of the referee, so that no gradebook takes its 0 for a mark.
+    /// A name or an id, which must stay as it is even if it is all digits.
+    Identifier(String),
+    /// Empty where there is no mark, so that no gradebook takes that for a 0.
     Number(Option<f64>),
 }
 
-/// The first row has the headings.
+/// The first row has the headings. In a class, those who are held for review come first.
 pub fn rows(document: &Document) -> Result<Vec<Vec<Cell>>> {
     match document.kind {
         Kind::Run => Ok(case_rows(&document.submissions[0])),
@@ -20,7 +25,7 @@ pub fn rows(document: &Document) -> Result<Vec<Vec<Cell>>> {
     }
 }
 
-pub fn text(text: impl ToString) -> Cell {
+fn text(text: impl ToString) -> Cell {
     Cell::Text(text.to_string())
 }
 
@@ -60,15 +65,23 @@ fn submission_rows(class: &[Submission]) -> Result<Vec<Vec<Cell>>> {
     let mut headings = ["rank", "name", "verdict", "score"].map(text).to_vec();
     headings.extend(parts.iter().map(|part| text(format!("part {}", part.name))));
     headings.extend(grid.names.iter().map(|name| text(format!("case {name}"))));
-    headings.push(text("reason"));
+    headings.extend(["reason", "review"].iter().chain(&DETAILS).map(text));
+    let mut ranked: Vec<_> = class.iter().zip(&grid.rows).collect();
+    ranked.sort_by_key(|(submission, _)| submission.review.is_none());
     let mut rows = vec![headings];
-    for (submission, places) in class.iter().zip(&grid.rows) {
+    for (submission, places) in ranked {
+        let Submission { id, late, entry, language, review, .. } = submission;
+        let optional = |value: &Option<String>| text(value.as_deref().unwrap_or_default());
         let rank = Cell::Number(submission.standing().map(|rank| rank as f64));
-        let mut row =
-            vec![rank, text(submission.shown_name()), text(submission.verdict), Cell::Number(submission.mark())];
-        row.extend(parts.iter().map(|part| Cell::Number(submission.mark_in(&part.name))));
-        row.extend(places.iter().map(|place| Cell::Number(place.and_then(|place| submission.cases[place].mark()))));
-        row.push(text(submission.reason()));
+        let name = Cell::Identifier(submission.shown_name());
+        let mut row = vec![rank, name, text(submission.verdict), Cell::Number(submission.mark())];
+        // What was measured of a held submission is no mark, and must not be added up to one.
+        let mark = |mark: Option<f64>| Cell::Number(mark.filter(|_| review.is_none()));
+        row.extend(parts.iter().map(|part| mark(submission.mark_in(&part.name))));
+        row.extend(places.iter().map(|place| mark(place.and_then(|place| submission.cases[place].mark()))));
+        row.extend([text(submission.reason()), optional(review), Cell::Identifier(id.clone().unwrap_or_default())]);
+        row.push(text(late.map_or("", |is_late| if is_late { "yes" } else { "no" })));
+        row.extend([optional(entry), optional(language)]);
         rows.push(row);
     }
     Ok(rows)

@@ -1,11 +1,11 @@
 //! The report as a workbook, in which Excel takes no name for a formula, a number or another encoding.
 
-use rust_xlsxwriter::{Format, Workbook, XlsxError};
+use rust_xlsxwriter::{DocProperties, Format, Workbook, XlsxError};
 
-use super::spreadsheet::{self, Cell, text};
+use super::spreadsheet::{self, Cell, DETAILS};
 use crate::base::error::{OrMachine, Result, ensure};
 use crate::base::text::clipped;
-use crate::results::{Document, Kind, Submission};
+use crate::results::{Document, Kind};
 
 /// Excel's own limits.
 const MAX_ROWS: usize = 1 << 20;
@@ -18,7 +18,8 @@ const MAX_WIDTH: u32 = 500;
 pub fn render(document: &Document) -> Result<Vec<u8>> {
     let mut rows = spreadsheet::rows(document)?;
     if document.kind == Kind::Class {
-        add_identities(&mut rows, &document.submissions);
+        // People want the details beside the name. The CSV has them last, since scripts count its columns.
+        rows.iter_mut().for_each(|row| row[2..].rotate_right(DETAILS.len()));
     }
     ensure!(
         rows.len() <= MAX_ROWS && rows[0].len() <= MAX_COLUMNS,
@@ -27,25 +28,18 @@ pub fn render(document: &Document) -> Result<Vec<u8>> {
     workbook(&rows).or_machine("cannot make the workbook")
 }
 
-/// The columns that the CSV lacks. They follow the rank and the name.
-fn add_identities(rows: &mut [Vec<Cell>], class: &[Submission]) {
-    let identities = class.iter().map(|Submission { id, late, entry, language, .. }| {
-        let late = late.map(|is_late| if is_late { "yes" } else { "no" });
-        [id.as_deref(), late, entry.as_deref(), language.as_deref()].map(Option::unwrap_or_default)
-    });
-    for (row, identity) in rows.iter_mut().zip([["id", "late", "entry", "language"]].into_iter().chain(identities)) {
-        row.splice(2..2, identity.map(text));
-    }
-}
-
 fn workbook(rows: &[Vec<Cell>]) -> Result<Vec<u8>, XlsxError> {
     let mut workbook = Workbook::new();
+    // This marks the workbook as ours, so that the next one may replace it.
+    workbook.set_properties(&DocProperties::new().set_author("referee"));
     let sheet = workbook.add_worksheet().set_name("Results")?;
     sheet.set_row_format(0, &Format::new().set_bold())?.set_freeze_panes(1, 0)?;
     for (cells, row) in rows.iter().zip(0..) {
         for (cell, column) in cells.iter().zip(0..) {
             match cell {
-                Cell::Text(text) => sheet.write_string(row, column, clipped(text.as_bytes(), MAX_TEXT))?,
+                Cell::Text(text) | Cell::Identifier(text) => {
+                    sheet.write_string(row, column, clipped(text.as_bytes(), MAX_TEXT))?
+                }
                 Cell::Number(number) => sheet.write(row, column, *number)?,
             };
         }

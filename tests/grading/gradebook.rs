@@ -1,5 +1,7 @@
 //! `report --format gradebook`, on rosters as the course systems write them and as teachers save them.
 
+mod pairing;
+
 use crate::common::{Ran, Workdir};
 use serde_json::{Value, json};
 
@@ -76,8 +78,8 @@ fn a_roster_keeps_its_encoding() {
     let latin1 = |text: &str| text.chars().map(|character| character as u8).collect::<Vec<_>>();
     for encode in [utf16, latin1] {
         let workdir = workdir_with(encode(&blank(&with_tabs)), &ada_and_bob());
-        workdir.run("report --format gradebook --roster roster.csv --out roster.csv class.json").exits(0);
-        assert_eq!(std::fs::read(workdir.path("roster.csv")).unwrap(), encode(&marked(&with_tabs, "20.00", "6.67")));
+        workdir.run("report --format gradebook --roster roster.csv --out marked.csv class.json").exits(0);
+        assert_eq!(std::fs::read(workdir.path("marked.csv")).unwrap(), encode(&marked(&with_tabs, "20.00", "6.67")));
     }
 }
 
@@ -88,7 +90,7 @@ fn a_roster_from_a_spreadsheet_or_another_language_is_filled_in_its_own_style() 
         ("USERNAME,W [TOTAL PTS: 20 SCORE] |9\n11,ADA\n12,BOB\n", "", "20.00", "6.67"),
         ("sep=;\nStudent;ID;Section;W (7)\nPoints Possible;;;20\nA;11;;ADA\n;;;\nB;12;;BOB", "", "20,00", "6,67"),
         (
-            "LastName,FirstName,ID,W (7)\nPoints Possible,,,\"1,000.00\"\nL,A,11,ADA\nO,B,12,BOB\n",
+            "LastName,FirstName,ID,W (7)\nPoints Possible,,,\"1,000.00\"\nL,Ada,11,ADA\nO,B,12,BOB\n",
             "",
             "1000.00",
             "333.33",
@@ -118,7 +120,8 @@ fn nobody_gets_a_silent_zero_or_loses_a_mark_unnoticed() {
         submission("\u{1b}[2Jfay", Some("6"), "AC", 100.0),
     ];
     class[0]["late"] = true.into();
-    let ran = fill(roster, &class, "").exits(0);
+    fill(roster, &class, "").refuses("line 3: the column \"W\" already holds marks");
+    let ran = fill(roster, &class, "--column W").exits(0);
     assert_eq!(ran.stdout, roster.replace("Ada,1,3", "Ada,1,10.00").replace("Ed,5,", "Ed,5,0.00"));
     let notes = "\
 Filled in 2 marks out of 10 under \"W\".
@@ -145,7 +148,8 @@ fn a_submission_without_an_id_is_paired_by_login_or_name_unless_that_is_ambiguou
     assert_eq!(ran.stdout, marked(CANVAS, "10.00", "10.00"));
     fill(&blank(CANVAS), &named(["ada", "007"]), "--column Words").refuses("both fit the student 11");
     let namesakes = blank(MOODLE).replace("Cy Young", "Ada Lovelace");
-    fill(&namesakes, &named(["Ada Lovelace", "12"]), "").refuses("fits the students 11 and 13");
+    fill(&namesakes, &named(["Ada Lovelace", "12"]), "")
+        .refuses("fits several students: Ada Lovelace (11), Ada Lovelace (13)");
 }
 
 #[test]
@@ -175,15 +179,15 @@ fn a_roster_that_cannot_be_filled_for_certain_is_refused() {
         (moodle.replace("Participant 1", "Participant 9"), "", "none of its students made any of these 2"),
         (blackboard.replace(": 20 Score", ": 1,000 Score"), "", "could be 1 or 1000"),
         (blackboard.replace(": 20 Score", ": 20 Letter"), "", "no column takes marks in points"),
-        ("name,mark\nada,\n".into(), "", "roster.csv: not a roster"),
+        ("colour,mark\nred,\n".into(), "", "roster.csv: not a roster"),
         (String::new(), "", "roster.csv: not a roster"),
         (",".repeat(17 << 20), "", "over the limit of 16 MiB"),
     ];
     for (roster, options, cause) in refusals {
         let workdir = workdir_with(&roster, &ada_and_bob());
-        let command = format!("report --format gradebook --roster roster.csv --out roster.csv {options} class.json");
+        let command = format!("report --format gradebook --roster roster.csv --out marked.csv {options} class.json");
         workdir.run(&command).refuses(cause);
-        assert!(workdir.read("roster.csv") == roster, "{cause}");
+        assert!(workdir.read("roster.csv") == roster && !workdir.path("marked.csv").exists(), "{cause}");
     }
 }
 

@@ -1,5 +1,7 @@
 //! `grade` on what a course system hands to a teacher.
 
+mod kept;
+
 use std::fs;
 
 use crate::common::course::{GAME, PASSER, SIZE, SOLVER, SYSTEMS, Student, System, files, students, zipped};
@@ -39,7 +41,7 @@ fn every_student_gets_one_row_and_the_right_mark_from_each_system() {
             let row = row(&graded, "id", &id);
             let name = if student.last_name == "Name" { format!("{name} ({id})") } else { name };
             assert_eq!((row["name"].as_str(), row["score"].as_f64()), (Some(&*name), Some(student.score)), "{row}");
-            assert_eq!(row["late"], student.is_late && system == System::Canvas);
+            assert_eq!(row["late"].as_bool(), (system == System::Canvas).then_some(student.is_late));
             assert_eq!(
                 (row["entry"].as_str(), row["language"].as_str()),
                 (student.entry, student.entry.and(Some("c")))
@@ -65,17 +67,131 @@ fn every_student_gets_one_row_and_the_right_mark_from_each_system() {
     }
 }
 
+/// The name of each row, in alphabetical order.
+fn names(graded: &Ran) -> Vec<String> {
+    let mut names: Vec<_> = rows(graded).iter().map(|row| row["name"].as_str().unwrap().to_owned()).collect();
+    names.sort();
+    names
+}
+
+/// The files in a student's folder.
+fn unpacked(workdir: &Workdir, student: &str) -> Vec<String> {
+    let entries = workdir.path("out/uploads").join(student).read_dir().unwrap();
+    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
 #[test]
-fn a_folder_without_from_is_read_entry_by_entry_with_a_hint() {
+fn an_unpacked_download_is_recognised_as_a_zipped_one_is() {
     let class = [Student::new(8, files(&[("word.c", SOLVER), ("report.pdf", "")]))];
-    for (system, entries) in SYSTEMS.into_iter().zip([2, 1, 3]) {
+    for (system, folder) in SYSTEMS.into_iter().zip(["class", "class/download", "class"]) {
         let workdir = Workdir::new();
-        unpack(&workdir, "class", system.files(&class));
+        unpack(&workdir, folder, system.files(&class));
+        unpack(&workdir, folder, files(&[("README.md", ""), ("roster.csv", ""), ("notes.txt", "")]));
         let graded = grade(&workdir, "class").exits(0);
-        assert!(graded.stderr.contains(&format!("add --from {}", system.name())), "{}", graded.stderr);
-        assert_eq!(rows(&graded).len(), entries);
-        assert!(rows(&graded).iter().all(|row| row.get("id").is_none()));
+        assert_eq!(names(&graded), [class[0].name_in(system)]);
+        assert_eq!(row(&graded, "id", &class[0].id(system))["score"], 100.0);
     }
+}
+
+#[test]
+fn a_plain_class_with_numbers_in_its_names_is_not_taken_for_canvas() {
+    for (class, from) in [
+        (["hw_1_2_ada", "hw_1_2_bob"], ""),
+        (["ada_2031_1_hw", "bob_2031_2_hw"], ""),
+        (["ada_7_1_hw", "bob_8_2_hw"], "--from plain"),
+    ] {
+        let workdir = Workdir::new();
+        class.iter().for_each(|name| drop(workdir.write(&format!("class/{name}.c"), SOLVER)));
+        assert_eq!(names(&grade(&workdir, &format!("{from} class")).exits(0)), class);
+    }
+}
+
+#[test]
+fn no_file_of_a_canvas_upload_replaces_another() {
+    let workdir = Workdir::new();
+    let download = [
+        ("one_11_501_solver-24.c", SOLVER),
+        ("one_11_502_solver.c", ""),
+        ("two_12_503_task-1.c", SOLVER),
+        ("two_12_504_task-2.c", ""),
+        ("two_12_505_task-2.c", ""),
+        ("two_12_506_notes-3.md", ""),
+    ];
+    workdir.write("download.zip", zipped(&files(&download)));
+    assert!(rows(&grade(&workdir, "download.zip").exits(0)).iter().all(|row| row["score"] == 100.0));
+    assert_eq!(unpacked(&workdir, "one"), ["solver-24.c", "solver.c"]);
+    assert_eq!(unpacked(&workdir, "two"), ["504_task-2.c", "notes.md", "task-1.c", "task-2.c"]);
+}
+
+#[test]
+fn a_number_at_the_end_of_a_canvas_name_or_the_start_of_a_file_is_no_id() {
+    let workdir = Workdir::new();
+    let download = [
+        "doe_2_9001_word.c",
+        "team_2_103_9002_word.c",
+        "team_3_LATE_104_9003_word.c",
+        "class2031_2031_105_9004_word.c",
+        "roe_7_9005_20310042_word.c",
+    ];
+    workdir.write("download.zip", zipped(&files(&download.map(|name| (name, SOLVER)))));
+    let graded = grade(&workdir, "download.zip").exits(0);
+    let read = ["2", "103", "104", "105", "7"].map(|id| row(&graded, "id", id));
+    let read = read.map(|row| format!("{} {}", row["name"].as_str().unwrap(), row["entry"].as_str().unwrap()));
+    assert_eq!(read, ["doe word.c", "team_2 word.c", "team_3 word.c", "class2031_2031 word.c", "roe 20310042_word.c"]);
+}
+
+#[test]
+fn a_stray_document_is_no_student_and_takes_nobodys_name() {
+    let class = files(&[
+        ("s1.c", SOLVER),
+        ("s1.pdf", ""),
+        ("s2_hw/a.c", SOLVER),
+        ("s2.PDF", ""),
+        ("README", ""),
+        ("README.txt", ""),
+        ("s3/report.pdf", ""),
+        ("s4.c.txt", SOLVER),
+    ]);
+    for path in ["class", "class.zip"] {
+        let workdir = Workdir::new();
+        workdir.write("class.zip", zipped(&class));
+        unpack(&workdir, "class", class.clone());
+        let graded = grade(&workdir, path).exits(0);
+        assert_eq!(names(&graded), ["s1", "s2_hw", "s3", "s4"]);
+        assert!(graded.stderr.contains("no student's upload: README, README.txt, s1.pdf, s2.PDF"), "{graded:?}");
+    }
+}
+
+#[test]
+fn a_zip_of_one_student_is_one_student() {
+    for [first, second] in [
+        ["class/s1/main.c", "class/s1/util.c"],
+        ["class/s1/hw.c", "class/s1/util.c"],
+        ["class/s1/hw/src/hw.c", "class/s1/hw/tests/util.c"],
+        ["s1/word.c", "s1/util.c"],
+        ["main.c", "util.c"],
+        ["class/s1.c", "class/README.md"],
+    ] {
+        let workdir = Workdir::new();
+        workdir.write("s1.zip", zipped(&files(&[(first, SOLVER), (second, "")])));
+        let graded = grade(&workdir, "s1.zip").exits(0);
+        assert_eq!(names(&graded), ["s1"], "{first}");
+        assert_eq!(rows(&graded)[0]["score"], 100.0, "{first}");
+    }
+}
+
+#[test]
+fn a_name_that_is_too_long_for_linux_costs_no_marks() {
+    let workdir = Workdir::new();
+    let long = "報告".repeat(45);
+    let work = files(&[("word.c", SOLVER), (&format!("{long}.docx"), ""), (&format!("{long}/{long}2.pdf"), "")]);
+    let class = [Student::new(8, vec![("hw.zip".into(), zipped(&work))]), Student::new(9, work)];
+    workdir.write("download.zip", System::Moodle.download(&class));
+    let marks: Vec<_> =
+        rows(&grade(&workdir, "download.zip").exits(0)).iter().map(|row| row["score"].clone()).collect();
+    assert_eq!(marks, [100.0, 100.0]);
 }
 
 #[test]
@@ -96,10 +212,12 @@ fn the_latest_upload_counts_even_if_it_is_worse() {
     let start = "HW_user_attempt_2031-01";
     let attempts =
         [(&*format!("{start}-09-00-00-00_main.c"), SOLVER), (&*format!("{start}-10-00-00-00_word.c"), PASSER)];
-    let versions = [("ab_7_99_word.c", SOLVER), ("ab_LATE_7_100_word-1.c", PASSER)];
-    for (download, id) in [(attempts, "user"), (versions, "7")] {
-        workdir.write("download.zip", zipped(&files(&download)));
-        let row = row(&grade(&workdir, "download.zip").exits(0), "id", id);
+    workdir.write("blackboard.zip", zipped(&files(&attempts)));
+    workdir.write("first.zip", zipped(&files(&[("ab_7_99_main.c", SOLVER)])));
+    workdir.write("canvas.zip", zipped(&files(&[("ab_LATE_7_100_word-1.c", PASSER)])));
+    grade(&workdir, "first.zip").exits(0);
+    for (download, id) in [("blackboard.zip", "user"), ("canvas.zip", "7")] {
+        let row = row(&grade(&workdir, download).exits(0), "id", id);
         assert_eq!((&row["verdict"], &row["entry"]), (&"PA".into(), &"word.c".into()));
     }
 }

@@ -17,6 +17,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use flate2::read::MultiGzDecoder;
+use sha2::{Digest, Sha256};
 use zip::result::ZipError;
 
 pub use listing::{Listed, Zip};
@@ -86,10 +87,23 @@ fn unpack_zip(archive: &Path, target: &mut Target, check: impl FnOnce(&Contents)
     Ok(())
 }
 
-/// A path below any folder that it is joined to. Windows' archivers may write `\`.
+/// A path below any folder that it is joined to, with names that a file system takes. Windows' archivers may write `\`.
 pub fn plain_path(name: &str) -> PathBuf {
-    let is_plain = |part: &&Path| matches!(part.components().next(), Some(std::path::Component::Normal(_)));
-    name.split(['/', '\\']).map(Path::new).filter(is_plain).collect()
+    let is_plain = |part: &&str| matches!(Path::new(part).components().next(), Some(std::path::Component::Normal(_)));
+    name.split(['/', '\\']).filter(is_plain).map(shortened).collect()
+}
+
+/// Windows allows a name 255 characters, and Linux only as many bytes. A digest keeps two long names different.
+fn shortened(name: &str) -> String {
+    const MAX_NAME: usize = 255;
+    const KEPT_START: usize = 200;
+    const MAX_EXTENSION: usize = 16;
+    if name.len() <= MAX_NAME {
+        return name.into();
+    }
+    let start = (0..=KEPT_START).rev().find_map(|end| name.get(..end)).unwrap_or_default();
+    let extension = name.rfind('.').map(|dot| &name[dot..]).filter(|it| it.len() <= MAX_EXTENSION).unwrap_or_default();
+    format!("{start}-{}{extension}", text::hex(&Sha256::digest(name)[..4]))
 }
 
 fn is_executable(mode: u32) -> bool {

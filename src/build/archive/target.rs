@@ -150,7 +150,7 @@ impl<'a> Target<'a> {
             .map_err(|error| self.write_error(name, error))
     }
 
-    /// A name that is too long, or is both a file's and a folder's, is the archive's fault.
+    /// A path that is too long, or is both a file's and a folder's, is the archive's fault.
     fn write_error(&self, name: &Path, error: io::Error) -> Error {
         match error.kind() {
             ErrorKind::AlreadyExists

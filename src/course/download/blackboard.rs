@@ -62,7 +62,7 @@ pub fn uploads(download: &mut Download) -> Result<Vec<Upload>> {
         let named = |&(own_name, file): &(&str, &DownloadedFile)| {
             (file.renamed(receipt.original_name(&file.entry).unwrap_or(own_name)), file.listed.clone())
         };
-        Upload { files: attempt.files.iter().map(named).collect(), ..Upload::of(name, Some(user), false) }
+        Upload { files: attempt.files.iter().map(named).collect(), ..Upload::of(name, Some(user)) }
     };
     Ok(latest.iter().map(upload).collect())
 }

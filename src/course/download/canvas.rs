@@ -1,61 +1,182 @@
 //! Canvas's names: `lastfirst_[LATE_]USER_FILE_name.ext`, all in one folder.
+//!
+//! A group's name may end in a number, and a file's may start with one. So `team_2_103_9002_a.py` is either `a.py` of
+//! user 103, or `9002_a.py` of user 2. The rest of the download suggests which, and the roster has the last word.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::files::Download;
+use super::files::{Download, DownloadedFile};
 use super::is_number;
 use super::upload::Upload;
 
 /// Files of these kinds may have been numbered by their author, and be opened by that name.
 const NUMBERED_BY_AUTHORS: [&str; 9] = ["bin", "csv", "dat", "h", "hpp", "in", "json", "tsv", "txt"];
+/// With nothing else to go by, a number this short is taken for a part of a group's name.
+const MAX_GROUP_DIGITS: usize = 2;
 
-#[derive(Debug, PartialEq)]
-pub struct Entry {
+/// One way to read the name of a file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reading {
     /// Empty when grading is anonymous.
     name: String,
     is_late: bool,
     id: String,
-    /// Later uploads have higher numbers.
-    number: u128,
+    /// Canvas's id of the file, which no other file has. A text entry or a link has none.
+    number: Option<u128>,
     file: String,
 }
 
-/// Canvas takes any `_digits_` out of a student's name, so the first such part is the id.
-pub fn parse(entry: &str) -> Option<Entry> {
+impl Reading {
+    fn new(before: &[&str], id: String, after: &[&str]) -> Option<Self> {
+        let (number, file) = match after {
+            // What was typed or linked in place of an upload.
+            [page @ ("text.html" | "link.html")] => (None, page.to_string()),
+            [number, file @ ..] if is_number(number) && !file.is_empty() => {
+                (Some(number.parse().ok()?), file.join("_"))
+            }
+            _ => return None,
+        };
+        let is_late = before.last().is_some_and(|part| is_late_mark(part, before.len() == 1));
+        Some(Self { name: before[..before.len() - usize::from(is_late)].join("_"), is_late, id, number, file })
+    }
+
+    fn owner(&self) -> (&str, &str) {
+        (&self.name, &self.id)
+    }
+}
+
+/// Older versions of Canvas write the mark in lower case. Alone, that would be somebody's name.
+fn is_late_mark(part: &str, is_alone: bool) -> bool {
+    part == "LATE" || (part == "late" && !is_alone)
+}
+
+/// None, one or two readings. Canvas takes any `_digits_` out of the middle of a name, so there are no more.
+pub fn readings(entry: &str) -> Vec<Reading> {
     let parts: Vec<_> = entry.split('_').collect();
-    let is_late_mark = |part: &str| part.eq_ignore_ascii_case("late");
-    let first = usize::from(is_late_mark(parts[0]));
-    let is_anonymous = parts.get(first) == Some(&"anon") && parts.get(first + 1).is_some_and(|id| !is_late_mark(id));
-    let (before, id, after) = if is_anonymous {
-        (&parts[..first], parts[first..first + 2].join("_"), &parts[first + 2..])
-    } else {
-        let at = parts.iter().position(|part| is_number(part))?;
-        (&parts[..at], parts[at].to_owned(), &parts[at + 1..])
+    let first = usize::from(parts[0] == "LATE");
+    if parts.get(first) == Some(&"anon") && parts.get(first + 1).is_some_and(|id| !is_late_mark(id, false)) {
+        return Vec::from_iter(Reading::new(&parts[..first], parts[first..first + 2].join("_"), &parts[first + 2..]));
+    }
+    let with_id_at = |at: usize| {
+        let id = parts.get(at).filter(|id| is_number(id))?;
+        Reading::new(&parts[..at], id.to_string(), &parts[at + 1..])
     };
-    let (number, file) = match after {
-        // What was typed or linked in place of an upload.
-        [page @ ("text.html" | "link.html")] => (0, page.to_string()),
-        [number, file @ ..] if is_number(number) && !file.is_empty() => (number.parse().ok()?, file.join("_")),
-        _ => return None,
-    };
-    let is_late = before.last().is_some_and(|part| is_late_mark(part));
-    Some(Entry { name: before[..before.len() - usize::from(is_late)].join("_"), is_late, id, number, file })
+    let Some((at, earlier)) = (0..parts.len()).find_map(|at| Some((at, with_id_at(at)?))) else { return Vec::new() };
+    // The id always follows the mark of lateness.
+    let later = with_id_at(at + 1).filter(|_| !earlier.is_late);
+    std::iter::once(earlier).chain(later).collect()
+}
+
+/// Canvas gives no user two names and no two files one number, unlike a class of `ada_2031_01_hw.py` and its like.
+pub fn could_have_named(entries: &[String]) -> bool {
+    let (mut names, mut numbers) = (HashMap::new(), HashSet::new());
+    let mut certain = entries.iter().filter_map(|entry| <[Reading; 1]>::try_from(readings(entry)).ok());
+    certain.all(|[Reading { name, id, number, .. }]| {
+        *names.entry(id).or_insert_with(|| name.clone()) == name && number.is_none_or(|number| numbers.insert(number))
+    })
 }
 
 pub fn uploads(download: &Download) -> Vec<Upload> {
-    let mut entries: Vec<_> = download.files().iter().filter_map(|file| Some((parse(&file.entry)?, file))).collect();
-    entries.sort_by_key(|(entry, _)| entry.number);
-    let mut students = BTreeMap::new();
-    for (Entry { name, is_late, id, file: own_name, .. }, file) in entries {
-        let (upload, files) = students.entry(id.clone()).or_insert_with(|| (Upload::default(), BTreeMap::new()));
-        // Of the same file, and of being late, the last word counts.
-        *upload = Upload::of(if name.is_empty() { &id } else { &name }, Some(&id), is_late);
-        files.insert(file.renamed(&without_version(&own_name)), file.listed.clone());
-        if own_name.rsplit_once('.').is_some_and(|(_, extension)| NUMBERED_BY_AUTHORS.contains(&extension)) {
-            files.insert(file.renamed(&own_name), file.listed.clone());
+    let entries: Vec<_> = download.entries().into_iter().map(|entry| (readings(&entry), entry)).collect();
+    let evidence = Evidence::new(entries.iter().map(|(readings, _)| readings.as_slice()));
+    let chosen: HashMap<_, _> =
+        entries.iter().filter_map(|(readings, entry)| Some((entry, evidence.choose(readings)?))).collect();
+    let mut owners = BTreeMap::<_, Vec<_>>::new();
+    for file in download.files() {
+        if let Some(&(reading, other)) = chosen.get(&file.entry) {
+            owners.entry((&reading.id, &reading.name)).or_default().push((reading, other, file));
         }
     }
-    students.into_values().map(|(upload, files)| Upload { files: files.into_iter().collect(), ..upload }).collect()
+    let upload = |mut files: Vec<(&Reading, Option<&Reading>, &DownloadedFile)>| {
+        files.sort_by_key(|(reading, ..)| reading.number);
+        let (Reading { name, id, is_late, .. }, other, _) = files[files.len() - 1];
+        let own_names = own_names(&files.iter().map(|&(reading, ..)| reading).collect::<Vec<_>>());
+        let files = files
+            .iter()
+            .zip(&own_names)
+            .flat_map(|(&(.., file), names)| names.iter().map(move |name| (file.renamed(name), file.listed.clone())));
+        Upload {
+            late: Some(*is_late),
+            other_id: other.map(|other| other.id.clone()),
+            files: files.collect(),
+            ..Upload::of(if name.is_empty() { id } else { name }, Some(id))
+        }
+    };
+    owners.into_values().map(upload).collect()
+}
+
+/// What a whole download says about the names in it that have two readings.
+#[derive(Default)]
+struct Evidence<'a> {
+    /// The files that each owner would have.
+    numbers: HashMap<(&'a str, &'a str), HashSet<Option<u128>>>,
+    /// The owners of files that have only one reading.
+    certain_owners: HashSet<(&'a str, &'a str)>,
+    certain_numbers: Vec<u128>,
+}
+
+impl<'a> Evidence<'a> {
+    fn new(entries: impl Iterator<Item = &'a [Reading]>) -> Self {
+        let mut evidence = Self::default();
+        for readings in entries {
+            for reading in readings {
+                evidence.numbers.entry(reading.owner()).or_default().insert(reading.number);
+            }
+            if let [only] = readings {
+                evidence.certain_owners.insert(only.owner());
+                evidence.certain_numbers.extend(only.number);
+            }
+        }
+        evidence
+    }
+
+    /// The likelier reading, and the other one unless it is ruled out.
+    fn choose<'r>(&self, readings: &'r [Reading]) -> Option<(&'r Reading, Option<&'r Reading>)> {
+        let [earlier, later] = readings else { return Some((readings.first()?, None)) };
+        let has_several_files = |reading: &Reading| self.numbers[&reading.owner()].len() > 1;
+        if self.certain_owners.contains(&earlier.owner()) {
+            return Some((earlier, None));
+        }
+        // By the earlier reading, these files would all have one number.
+        if has_several_files(later) {
+            return Some((later, None));
+        }
+        // The files of one assignment were uploaded at about the same time, and so have similar numbers.
+        let distance = |reading: &Reading| {
+            self.certain_numbers.iter().map(|number| number.abs_diff(reading.number.unwrap_or_default())).min()
+        };
+        let prefers_earlier = match (distance(earlier), distance(later)) {
+            _ if has_several_files(earlier) => true,
+            (Some(earlier), Some(later)) => earlier < later,
+            _ => earlier.id.len() > MAX_GROUP_DIGITS,
+        };
+        Some(if prefers_earlier { (earlier, Some(later)) } else { (later, Some(earlier)) })
+    }
+}
+
+/// The names that each file of one upload gets, given the oldest first. A download holds only the current attempt, so
+/// no file replaces another: `task-1.py` and `task-2.py` keep their numbers.
+fn own_names(files: &[&Reading]) -> Vec<Vec<String>> {
+    // Some file systems ignore letter case.
+    let restored = |reading: &Reading| without_version(&reading.file).to_lowercase();
+    let mut claims = HashMap::<_, HashSet<_>>::new();
+    for reading in files {
+        claims.entry(restored(reading)).or_default().insert(reading.number);
+    }
+    let newest: HashMap<_, _> = files.iter().map(|reading| (reading.file.to_lowercase(), reading.number)).collect();
+    let names = |reading: &&Reading| {
+        let Reading { file, number, .. } = *reading;
+        if newest[&file.to_lowercase()] != *number {
+            return vec![format!("{}_{file}", number.unwrap_or_default())];
+        }
+        if claims[&restored(reading)].len() > 1 {
+            return vec![file.clone()];
+        }
+        let is_data = file.rsplit_once('.').is_some_and(|(_, extension)| NUMBERED_BY_AUTHORS.contains(&extension));
+        let restored = without_version(file);
+        if is_data && restored != *file { vec![restored, file.clone()] } else { vec![restored] }
+    };
+    files.iter().map(names).collect()
 }
 
 /// Canvas calls a file that is uploaded again `name-1.ext`, and then `name-2.ext`.
@@ -75,15 +196,24 @@ mod tests {
 
     #[test]
     fn names_are_read_with_and_without_a_student() {
-        let entry = |name: &str, is_late, id: &str, number, file: &str| {
-            Some(Entry { name: name.into(), is_late, id: id.into(), number, file: file.into() })
+        let reading = |name: &str, is_late, id: &str, number, file: &str| Reading {
+            name: name.into(),
+            is_late,
+            id: id.into(),
+            number,
+            file: file.into(),
         };
-        assert_eq!(parse("a_b_12_34_hw_1_2_x.py"), entry("a_b", false, "12", 34, "hw_1_2_x.py"));
-        assert_eq!(parse("ab_LATE_12_34_x.py"), entry("ab", true, "12", 34, "x.py"));
-        assert_eq!(parse("ab_12_text.html"), entry("ab", false, "12", 0, "text.html"));
-        assert_eq!(parse("LATE_12_34_x.py"), entry("", true, "12", 34, "x.py"));
-        assert_eq!(parse("LATE_anon_Qx7zA_34_x.py"), entry("", true, "anon_Qx7zA", 34, "x.py"));
-        assert_eq!(["hw_1_ab.py", "ab_12_34", "anon", "late", ""].map(parse), [const { None }; 5]);
+        assert_eq!(readings("a_b_12_34_hw_1_2_x.py"), [reading("a_b", false, "12", Some(34), "hw_1_2_x.py")]);
+        assert_eq!(readings("ab_LATE_12_34_5_x.py"), [reading("ab", true, "12", Some(34), "5_x.py")]);
+        assert_eq!(readings("ab_2_LATE_12_34_x.py"), [reading("ab_2", true, "12", Some(34), "x.py")]);
+        assert_eq!(readings("ab_12_text.html"), [reading("ab", false, "12", None, "text.html")]);
+        assert_eq!(readings("LATE_12_34_x.py"), [reading("", true, "12", Some(34), "x.py")]);
+        assert_eq!(readings("LATE_anon_Qx7zA_34_x.py"), [reading("", true, "anon_Qx7zA", Some(34), "x.py")]);
+        assert_eq!(
+            readings("ab_2_12_34_x.py"),
+            [reading("ab", false, "2", Some(12), "34_x.py"), reading("ab_2", false, "12", Some(34), "x.py")]
+        );
+        assert!(["hw_1_ab.py", "ab_12_34", "anon", "LATE", ""].iter().all(|entry| readings(entry).is_empty()));
     }
 
     #[test]

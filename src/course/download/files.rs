@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::CourseSystem;
+use super::level::{Level, class_level};
 use crate::base::error::{Context, Result, ensure};
 use crate::base::litter::is_litter;
 use crate::base::text::shown_path;
@@ -33,28 +34,26 @@ pub struct DownloadedFile {
 }
 
 impl Download {
-    /// The folder `out` is no part of it.
-    pub fn open(path: &Path, out: &Path) -> Result<Self> {
+    /// The folder `out` is no part of it. `students` are the names of those who were graded there before.
+    pub fn open(path: &Path, system: Option<CourseSystem>, out: &Path, students: &[String]) -> Result<Self> {
         let zip = path.is_file().then(|| Zip::open(path, MAX_FILES)).transpose();
         let zip = zip.with_context(|| format!("cannot read {} as a folder or a zip", shown_path(path)))?;
-        let mut listed = match &zip {
+        let listed = match &zip {
             Some(zip) => zip.list().context(shown_path(path))?,
             None => list_folder(path, out).with_context(|| format!("cannot list {}", shown_path(path)))?,
         };
         ensure!(listed.len() <= MAX_FILES, "{}: over the limit of {MAX_FILES} files and folders", shown_path(path));
-        let mut depth = 0;
-        let mut files = loop {
-            listed.retain(|file| file.name.iter().nth(depth).is_some_and(|entry| !is_litter(entry)));
-            let files: Vec<_> = listed.iter().map(|file| DownloadedFile::new(file, depth)).collect();
-            // Whoever zips a folder gets that folder around its entries.
-            let is_wrapped = files.first().is_some_and(|first| {
-                CourseSystem::of_entries(std::slice::from_ref(&first.entry)).is_none()
-                    && files.iter().all(|file| file.entry == first.entry && !file.is_entry())
-            });
-            if !is_wrapped {
-                break files;
+        let mut files = match class_level(&listed, system, students) {
+            Level::Below(depth) => files_below(&listed, depth),
+            Level::OneProgram => {
+                let name = path.file_stem().unwrap_or_default();
+                let in_folder = |file: DownloadedFile| DownloadedFile {
+                    entry: name.to_string_lossy().into_owned(),
+                    inner: file.listed.name.clone(),
+                    ..file
+                };
+                files_below(&listed, 0).into_iter().map(in_folder).collect()
             }
-            depth += 1;
         };
         let entries = files.iter().map(|file| file.entry.clone()).collect();
         files.retain(|file| !file.listed.is_folder);
@@ -113,6 +112,12 @@ impl DownloadedFile {
     pub fn renamed(&self, name: &str) -> PathBuf {
         crate::build::archive::plain_path(name).iter().chain(&self.inner).collect()
     }
+}
+
+/// What lies below `depth` folders, without litter at that level.
+pub fn files_below(listed: &[Listed], depth: usize) -> Vec<DownloadedFile> {
+    let is_kept = |file: &&Listed| file.name.iter().take(depth + 1).filter(|part| !is_litter(part)).count() > depth;
+    listed.iter().filter(is_kept).map(|file| DownloadedFile::new(file, depth)).collect()
 }
 
 /// Links are left out: a student's could lead to another's work.

@@ -2,54 +2,64 @@
 
 mod blackboard;
 mod canvas;
+mod documents;
 mod files;
+mod level;
 mod moodle;
 mod plain;
+mod record;
+mod update;
 mod upload;
+mod uploads_folder;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
+use documents::is_reading_matter;
 use files::Download;
 use upload::Upload;
 
 use crate::base::choice::by_name;
-use crate::base::error::{Context, Error, OrMachine, Result, ensure};
+use crate::base::error::{Error, Result, bail};
 use crate::base::text::{listed, shown_path};
 use crate::build;
 use crate::process::files::is_same_file;
-
-/// The folder, in a grade folder, that uploads are unpacked into.
-const UPLOADS: &str = "uploads";
-/// Tells that folder from one of the user's, which must not be cleared.
-const MARK: &str = ".unpacked-by-referee";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum CourseSystem {
     Canvas,
     Moodle,
     Blackboard,
+    /// None of them.
+    Plain,
 }
 
 by_name!(CourseSystem {
     Canvas = "canvas": "lastfirst_[LATE_]USER_FILE_name.ext",
     Moodle = "moodle": "Full Name_ID_assignsubmission_file/",
     Blackboard = "blackboard": "Assignment_user_attempt_TIME_name.ext",
+    Plain = "plain": "a file or a folder for each student",
 });
 
 impl CourseSystem {
-    /// The system that named most of these entries. Canvas is last, as its names are the least distinct.
+    /// The system that named most of these entries, not counting documents that were put beside them. Canvas is tried
+    /// last, as its names are the least distinct.
     fn of_entries(names: &[String]) -> Option<Self> {
-        let has_named_most =
-            |system: &Self| 2 * names.iter().filter(|name| system.has_named(name)).count() > names.len();
-        [Self::Moodle, Self::Blackboard, Self::Canvas].into_iter().find(has_named_most)
+        let has_named_most = |system: &Self| {
+            let (named, others): (Vec<_>, Vec<_>) = names.iter().partition(|name| system.has_named(name));
+            let programs = |names: &[&String]| names.iter().filter(|name| !is_reading_matter(Path::new(name))).count();
+            // Reports with names like Canvas's must not outvote the programs of a plain class.
+            !named.is_empty() && (programs(&others) == 0 || programs(&named) > programs(&others))
+        };
+        let system = [Self::Moodle, Self::Blackboard, Self::Canvas].into_iter().find(has_named_most);
+        system.filter(|&system| system != Self::Canvas || canvas::could_have_named(names))
     }
 
     fn has_named(self, entry: &str) -> bool {
         match self {
-            Self::Canvas => canvas::parse(entry).is_some(),
+            Self::Canvas => !canvas::readings(entry).is_empty(),
             Self::Moodle => moodle::parse(entry).is_some(),
             Self::Blackboard => blackboard::parse(entry).is_some(),
+            Self::Plain => true,
         }
     }
 }
@@ -58,8 +68,11 @@ impl CourseSystem {
 pub struct SubmittedFiles {
     /// No other has it.
     pub name: String,
-    /// Only from a course system, as is `late`.
+    /// Only from a course system, as are the next three.
     pub id: Option<String>,
+    pub system: Option<String>,
+    /// Where Canvas's names of its files can be read in two ways, the id by the other reading.
+    pub other_id: Option<String>,
     pub late: Option<bool>,
     pub path: PathBuf,
     /// Why it could not be put at `path`.
@@ -85,23 +98,25 @@ pub struct Class {
 
 enum Members {
     InPlace(Vec<SubmittedFiles>),
-    Uploaded(Download, Vec<Upload>),
+    Uploaded(Download, CourseSystem, Vec<Upload>),
 }
 
 impl Class {
     /// `path` is a folder or a zip. The grade folder `out` is no part of it.
     pub fn read(path: &Path, system: Option<CourseSystem>, out: &Path) -> Result<Self> {
-        if path.is_file() || system.is_some() {
-            Self::downloaded(Download::open(path, out)?, system)
-        } else {
-            Self::in_place(path, out)
+        let system = system.or_else(|| level::system_of_folder(path, out));
+        if path.is_file() || system.is_some_and(|system| system != CourseSystem::Plain) {
+            let students: Vec<_> = record::graded_earlier(out).into_iter().map(|each| each.name).collect();
+            return Self::downloaded(Download::open(path, system, out, &students)?, system);
         }
+        let (submissions, strays) = plain::submissions(path, out)?;
+        Ok(Self { members: Members::InPlace(submissions), notes: note_on_strays(path, &strays) })
     }
 
     pub fn size(&self) -> usize {
         match &self.members {
             Members::InPlace(submissions) => submissions.len(),
-            Members::Uploaded(_, uploads) => uploads.len(),
+            Members::Uploaded(.., uploads) => uploads.len(),
         }
     }
 
@@ -116,74 +131,43 @@ impl Class {
         }
     }
 
-    /// Gives the submissions by name. Uploads are unpacked in the grade folder, which the caller has locked.
+    /// Gives the submissions by name. Uploads are unpacked in the grade folder, which the caller has locked, and
+    /// whose `grade.json` must still be that of the last grading.
     pub fn unpack(self, out: &Path) -> Result<Vec<SubmittedFiles>> {
         let mut submissions = match self.members {
             Members::InPlace(submissions) => submissions,
-            Members::Uploaded(mut download, uploads) => {
-                let folder = out.join(UPLOADS);
-                clear(&folder, download.path())?;
-                upload::unpack_all(uploads, &mut download, &folder)?
+            Members::Uploaded(mut download, system, uploads) => {
+                uploads_folder::unpack_all(uploads, &mut download, system, out)?
             }
         };
         submissions.sort_by(|one, other| one.name.cmp(&other.name));
         Ok(submissions)
     }
 
-    fn in_place(folder: &Path, out: &Path) -> Result<Self> {
-        let submissions = plain::submissions(folder, out)?;
-        let entries = submissions.iter().filter_map(|each| Some(each.path.file_name()?.to_string_lossy().into_owned()));
-        let hint = CourseSystem::of_entries(&entries.collect::<Vec<_>>()).map(|system| {
-            let folder = shown_path(folder);
-            format!(
-                "hint: {folder} looks like a download from a course system; add --from {system} for one row a student"
-            )
-        });
-        Ok(Self { members: Members::InPlace(submissions), notes: Vec::from_iter(hint) })
-    }
-
     fn downloaded(mut download: Download, system: Option<CourseSystem>) -> Result<Self> {
         let entries = download.entries();
-        let Some(system) = system.or_else(|| CourseSystem::of_entries(&entries)) else {
-            let uploads = plain::uploads(&download);
-            return Ok(Self { members: Members::Uploaded(download, uploads), notes: Vec::new() });
-        };
-        let uploads = match system {
-            CourseSystem::Canvas => canvas::uploads(&download),
-            CourseSystem::Moodle => moodle::uploads(&download),
-            CourseSystem::Blackboard => blackboard::uploads(&mut download)?,
-        };
-        let strays: Vec<_> = entries.iter().filter(|entry| !system.has_named(entry)).collect();
-        let path = shown_path(download.path());
-        if uploads.is_empty() && !strays.is_empty() {
-            let remedy =
-                CourseSystem::of_entries(&entries).map_or(String::new(), |other| format!("; try --from {other}"));
-            return Err(Error::Input(format!(
-                "{path}: nothing is named as {system} names uploads: {}{remedy}",
-                listed(&strays)
-            )));
+        let system = system.or_else(|| CourseSystem::of_entries(&entries)).unwrap_or(CourseSystem::Plain);
+        let strays: Vec<_> = entries.iter().filter(|entry| !system.has_named(entry)).map(PathBuf::from).collect();
+        if !strays.is_empty() && strays.len() == entries.len() {
+            let (path, strays) = (shown_path(download.path()), listed(&strays));
+            let other = CourseSystem::of_entries(&entries).unwrap_or(CourseSystem::Plain);
+            bail!("{path}: nothing is named as {system} names uploads: {strays}; try --from {other}");
         }
-        let note = (!strays.is_empty())
-            .then(|| format!("note: left out of {path}, as no student's upload: {}", listed(&strays)));
-        Ok(Self { members: Members::Uploaded(download, uploads), notes: Vec::from_iter(note) })
+        let (uploads, strays) = match system {
+            CourseSystem::Canvas => (canvas::uploads(&download), strays),
+            CourseSystem::Moodle => (moodle::uploads(&download), strays),
+            CourseSystem::Blackboard => (blackboard::uploads(&mut download)?, strays),
+            CourseSystem::Plain => plain::uploads(&download),
+        };
+        let notes = note_on_strays(download.path(), &strays);
+        Ok(Self { members: Members::Uploaded(download, system, uploads), notes })
     }
 }
 
-/// Leaves `folder` empty but for its mark.
-fn clear(folder: &Path, download: &Path) -> Result<()> {
-    let name = shown_path(folder);
-    if let Ok(mut entries) = folder.read_dir() {
-        let is_ours = folder.join(MARK).exists() || entries.next().is_none();
-        let holds_download = download.canonicalize()?.starts_with(folder.canonicalize()?);
-        ensure!(is_ours && !holds_download, "{name} is where uploads are unpacked; move your files out of it");
-        // The mark stays, in case this grader is stopped.
-        for entry in folder.read_dir()?.flatten().filter(|entry| entry.file_name() != MARK) {
-            let path = entry.path();
-            let removed = if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) };
-            removed.with_context(|| format!("cannot clear {name}"))?;
-        }
-    }
-    fs::create_dir_all(folder).and_then(|()| fs::write(folder.join(MARK), "")).or_machine(format!("cannot make {name}"))
+fn note_on_strays(class: &Path, strays: &[PathBuf]) -> Vec<String> {
+    let names: Vec<_> = strays.iter().filter_map(|stray| stray.file_name()).collect();
+    let note = || format!("note: left out of {}, as no student's upload: {}", shown_path(class), listed(&names));
+    Vec::from_iter((!names.is_empty()).then(note))
 }
 
 fn is_number(text: &str) -> bool {

@@ -25,7 +25,7 @@ pub fn uploads(download: &Download) -> Vec<Upload> {
     let entries = download.entries();
     let students = entries.iter().filter_map(|entry| parse(entry));
     let mut students: BTreeMap<_, _> =
-        students.map(|Entry { name, id, .. }| ((name, id), Upload::of(name, id, false))).collect();
+        students.map(|Entry { name, id, .. }| ((name, id), Upload::of(name, id))).collect();
     for file in download.files() {
         let Some(Entry { name, id, file: own_name }) = parse(&file.entry) else { continue };
         students

@@ -6,6 +6,7 @@ use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
 
 use super::SubmittedFiles;
+use super::documents::{is_reading_matter, source_saved_as_text};
 use super::files::Download;
 use super::upload::Upload;
 use crate::base::error::{Context, Result, ensure};
@@ -15,16 +16,28 @@ use crate::process::files::is_same_file;
 
 const MAX_SUBMISSIONS: usize = 100_000;
 
-/// Every file and folder but litter and the grade folder `out`.
-pub fn submissions(folder: &Path, out: &Path) -> Result<Vec<SubmittedFiles>> {
+/// The submissions, and the files that are nobody's, such as a README. Litter and the grade folder `out` are neither.
+pub fn submissions(folder: &Path, out: &Path) -> Result<(Vec<SubmittedFiles>, Vec<PathBuf>)> {
     let entries = folder.read_dir().and_then(|entries| entries.take(MAX_SUBMISSIONS + 1).collect());
     let mut entries: Vec<DirEntry> = entries.with_context(|| format!("cannot list {}", shown_path(folder)))?;
     ensure!(entries.len() <= MAX_SUBMISSIONS, "{}: over the limit of {MAX_SUBMISSIONS} entries", shown_path(folder));
     entries.retain(|entry| !is_litter(&entry.file_name()));
-    let found: Vec<(PathBuf, bool)> = entries.iter().map(|entry| (entry.path(), is_folder(entry))).collect();
+    let found = entries.iter().map(|entry| (entry.path(), is_folder(entry)));
+    let found = found.filter(|(path, is_folder)| !(*is_folder && is_same_file(path, out)));
+    let (strays, found): (Vec<_>, Vec<_>) = found.partition(|(path, is_folder)| !is_folder && is_reading_matter(path));
     let names = names(found.iter().map(|(path, is_folder)| (path.as_path(), *is_folder)));
-    let named = names.into_iter().zip(found).filter(|(_, (path, is_folder))| !(*is_folder && is_same_file(path, out)));
-    Ok(named.map(|(name, (path, _))| SubmittedFiles { name, id: None, late: None, path, failure: None }).collect())
+    let submission = |(name, (path, _))| SubmittedFiles {
+        name,
+        id: None,
+        system: None,
+        other_id: None,
+        late: None,
+        path,
+        failure: None,
+    };
+    let mut strays: Vec<_> = strays.into_iter().map(|(path, _)| path).collect();
+    strays.sort();
+    Ok((names.into_iter().zip(found).map(submission).collect(), strays))
 }
 
 /// It follows a link. The listing already tells a plain file, which saves a system call for each.
@@ -33,7 +46,7 @@ fn is_folder(entry: &DirEntry) -> bool {
 }
 
 /// The same, for such a folder in a zip.
-pub fn uploads(download: &Download) -> Vec<Upload> {
+pub fn uploads(download: &Download) -> (Vec<Upload>, Vec<PathBuf>) {
     let mut entries = BTreeMap::<_, Vec<_>>::new();
     for file in download.files() {
         let path = if file.is_entry() { file.renamed(&file.entry) } else { file.inner.clone() };
@@ -46,19 +59,19 @@ pub fn uploads(download: &Download) -> Vec<Upload> {
             entries.entry((entry, true)).or_default();
         }
     }
-    let names = names(entries.keys().copied());
-    names
-        .into_iter()
-        .zip(entries.into_values())
-        .map(|(name, files)| Upload { name, files, ..Upload::default() })
-        .collect()
+    let is_stray = |&(path, is_folder): &(&Path, bool)| !is_folder && is_reading_matter(path);
+    let strays = entries.keys().filter(|entry| is_stray(entry)).map(|&(path, _)| path.to_owned()).collect();
+    entries.retain(|entry, _| !is_stray(entry));
+    let named = names(entries.keys().copied()).into_iter().zip(entries.into_values());
+    (named.map(|(name, files)| Upload { name, files, ..Upload::default() }).collect(), strays)
 }
 
 /// For each path, and whether it is a folder. Files lose their extensions, unless they would then share a name.
 fn names<'a>(entries: impl Iterator<Item = (&'a Path, bool)>) -> Vec<String> {
     let names: Vec<_> = entries
         .map(|(path, is_folder)| {
-            (name(if is_folder { path.file_name() } else { path.file_stem() }), name(path.file_name()))
+            let stem = source_saved_as_text(path).unwrap_or(path).file_stem();
+            (name(if is_folder { path.file_name() } else { stem }), name(path.file_name()))
         })
         .collect();
     let mut claims = HashMap::<&str, usize>::new();
@@ -90,7 +103,7 @@ mod tests {
         for folder in ["bo", "di.v2", "__MACOSX"] {
             fs::create_dir(class.path().join(folder)).unwrap();
         }
-        let found = submissions(class.path(), Path::new("out")).unwrap();
+        let (found, _) = submissions(class.path(), Path::new("out")).unwrap();
         let mut names: Vec<_> = found.into_iter().map(|it| it.name).collect();
         names.sort();
         assert_eq!(names, ["al", "bo", "bo.c", "bo.c.rs", "bo.py", "cy", "di.v2"]);

@@ -1,95 +1,179 @@
-//! Where Canvas, Moodle and Blackboard keep students, marks and maximums in the files that they export.
+//! Recognises whose roster a sheet is, and finds the students in it.
 
+use super::columns::blackboard_heading;
 use super::sheet::{Row, Sheet};
-use crate::base::error::{Context, Result, bail, ensure};
+use crate::base::error::{Result, ensure};
 use crate::base::text::excerpt;
+use crate::course::download::CourseSystem;
 
 /// A title or Excel's `sep=` line may stand above the headings.
 const MAX_ROWS_ABOVE_HEADINGS: usize = 10;
 
-/// The columns by which a folder or file of a class without ids may be named.
-const LOGIN_HEADINGS: [&str; 4] = ["SIS User ID", "SIS Login ID", "Student ID", "Email address"];
-
-#[derive(Clone, Copy, PartialEq)]
-enum System {
-    Canvas,
-    Moodle,
-    Blackboard,
-}
+// Headings are compared in lower case, and by their letters and digits alone.
+const GITHUB_HEADINGS: [&str; 3] = ["githubusername", "githublogin", "github"];
+/// Of what only one student is called. In a plain roster, the first of them that a student has is their id.
+const LOGIN_HEADINGS: [&str; 16] = [
+    "id",
+    "identifier",
+    "rosteridentifier",
+    "login",
+    "username",
+    "user",
+    "userid",
+    "netid",
+    "studentid",
+    "studentnumber",
+    "idnumber",
+    "sisuserid",
+    "sisloginid",
+    "email",
+    "emailaddress",
+    "mail",
+];
+const NAME_HEADINGS: [&str; 4] = ["student", "studentname", "fullname", "name"];
+const NAME_PART_HEADINGS: [&str; 4] = ["firstname", "givenname", "lastname", "surname"];
+const GROUP_HEADINGS: [&str; 3] = ["group", "groupname", "team"];
 
 pub struct Layout {
-    system: System,
+    pub system: CourseSystem,
     /// The place of the headings among the rows.
-    heading_row: usize,
-    headings: Vec<String>,
-    id_column: usize,
+    pub heading_row: usize,
+    pub headings: Vec<String>,
+    /// In a Moodle worksheet that is not in English, the column of the maximum mark.
+    pub translated_maximum: Option<usize>,
 }
 
-/// A column that takes marks.
-pub struct MarkColumn {
-    pub column: usize,
-    pub title: String,
-    /// As it is written.
-    pub maximum: String,
-    /// The line that states the maximum.
-    pub line: usize,
-}
-
-pub struct Student<'a> {
-    pub row: &'a Row,
+pub struct Student {
+    /// The place of their row in the sheet.
+    pub row: usize,
     pub name: String,
     /// As the system's download of submissions has it.
     pub id: String,
+    /// Other numbers, user names and email addresses.
     pub logins: Vec<String>,
-    /// The cells that may name the group with which the student hands in to Moodle.
-    pub groups: Vec<String>,
+    pub github: Option<String>,
+    /// The cells that may name the group with which they hand in, each with its column.
+    pub groups: Vec<(usize, String)>,
+    /// Moodle's word for a participant, which its download has in place of a name if marking is anonymous.
+    pub anonymous_name: String,
+    /// From Moodle, such as `Submitted for grading - 2 days late`.
+    pub status: String,
 }
 
 impl Layout {
-    /// Moodle translates its headings. In another language than English, `marks_heading` identifies its worksheet.
-    pub fn find(sheet: &Sheet, marks_heading: Option<&str>) -> Option<Self> {
-        sheet.rows.iter().take(MAX_ROWS_ABOVE_HEADINGS + 1).enumerate().find_map(|(heading_row, row)| {
-            let headings = sheet.cells(row);
-            let column = |heading| position(&headings, heading);
-            let (system, id_column) = if column("Student").or(column("LastName")).is_some() {
-                (System::Canvas, column("ID")?)
-            } else if headings.iter().any(|heading| blackboard_heading(heading).is_some()) {
-                (System::Blackboard, column("Username")?)
-            } else if let Some(id_column) = column("Identifier") {
-                (System::Moodle, id_column)
-            } else {
-                column(marks_heading?).filter(|&marks_column| marks_column > 0)?;
-                (System::Moodle, 0)
+    pub fn of_course_system(sheet: &Sheet) -> Option<Self> {
+        Self::candidates(sheet).find_map(|layout| {
+            let has = |heading| layout.column(heading).is_some();
+            let is_from_canvas = || {
+                let is_assignment = |heading: &String| {
+                    let id = heading.strip_suffix(')').and_then(|rest| rest.rsplit_once(" ("));
+                    id.is_some_and(|(_, id)| id.parse::<u64>().is_ok())
+                };
+                layout.points_row(sheet).is_some() || (has("section") && layout.headings.iter().any(is_assignment))
             };
-            Some(Self { system, heading_row, headings, id_column })
+            let system = if (has("student") || has("lastname")) && has("id") && is_from_canvas() {
+                CourseSystem::Canvas
+            } else if has("username") && layout.headings.iter().any(|heading| blackboard_heading(heading).is_some()) {
+                CourseSystem::Blackboard
+            } else if has("identifier") && (has("maximumgrade") || has("scale") || layout.has_participants(sheet)) {
+                CourseSystem::Moodle
+            } else {
+                let translated_maximum =
+                    Some(layout.constant_column(sheet).filter(|_| layout.has_participants(sheet))?);
+                return Some(Self { system: CourseSystem::Moodle, translated_maximum, ..layout });
+            };
+            Some(Self { system, ..layout })
         })
     }
 
-    fn column(&self, heading: &str) -> Option<usize> {
-        position(&self.headings, heading)
-    }
-
-    fn body<'a>(&self, sheet: &'a Sheet) -> &'a [Row] {
-        &sheet.rows[self.heading_row + 1..]
-    }
-
-    pub fn students<'a>(&self, sheet: &'a Sheet) -> Result<Vec<Student<'a>>> {
-        let columns =
-            |headings: &[&str]| headings.iter().filter_map(|heading| self.column(heading)).collect::<Vec<_>>();
-        let name_columns = match self.system {
-            System::Canvas => columns(&["Student", "FirstName", "LastName"]),
-            System::Moodle => vec![self.column("Full name").unwrap_or(1)],
-            System::Blackboard => columns(&["First Name", "Last Name"]),
+    /// Any other table with a column that says who each student is, and how many such columns it has.
+    pub fn plain(sheet: &Sheet) -> Option<(Self, usize)> {
+        let with_count = |layout: Self| {
+            let count = layout.identity_columns().len();
+            (count > 0).then_some((layout, count))
         };
-        let login_columns = columns(&LOGIN_HEADINGS);
-        let group_columns = match self.system {
-            System::Moodle if self.column("Identifier").is_some() => columns(&["Group"]),
-            // In another language, it could be any column after the id and the name.
-            System::Moodle => (2..self.headings.len()).collect(),
-            System::Canvas | System::Blackboard => Vec::new(),
+        Self::candidates(sheet).filter_map(with_count).min_by_key(|&(_, count)| std::cmp::Reverse(count))
+    }
+
+    fn candidates(sheet: &Sheet) -> impl Iterator<Item = Self> {
+        sheet.rows.iter().take(MAX_ROWS_ABOVE_HEADINGS + 1).enumerate().map(|(heading_row, row)| Self {
+            system: CourseSystem::Plain,
+            heading_row,
+            headings: sheet.cells(row),
+            translated_maximum: None,
+        })
+    }
+
+    /// Whether the rows begin with `Participant 17`, in any language, and the headings do not.
+    fn has_participants(&self, sheet: &Sheet) -> bool {
+        let word = |row: &Row| {
+            let cell = sheet.cell(row, 0);
+            let (word, number) = split_participant(&cell);
+            let is_word = word.chars().count() >= 3
+                && !word.starts_with(char::is_lowercase)
+                && word.contains(|letter: char| letter.is_alphabetic() && !letter.is_uppercase());
+            (is_word && number.parse::<u64>().is_ok()).then(|| word.to_owned())
+        };
+        let mut words = self.filled_rows(sheet).map(word);
+        let first = words.next().flatten();
+        first.is_some() && word(&sheet.rows[self.heading_row]).is_none() && words.all(|other| other == first)
+    }
+
+    /// The last column in which all rows have one number, as they have the maximum mark in Moodle's worksheet.
+    fn constant_column(&self, sheet: &Sheet) -> Option<usize> {
+        let first = self.filled_rows(sheet).next()?;
+        (3..self.headings.len()).rev().find(|&column| {
+            let cell = sheet.cell(first, column);
+            cell.replace([',', '.', ' '], "").parse::<u64>().is_ok()
+                && self.filled_rows(sheet).all(|row| sheet.cell(row, column) == cell)
+        })
+    }
+
+    fn filled_rows<'a>(&self, sheet: &'a Sheet) -> impl Iterator<Item = &'a Row> + use<'a> {
+        sheet.rows[self.heading_row + 1..].iter().filter(|row| !sheet.cell(row, 0).is_empty())
+    }
+
+    /// Canvas's row of maximums.
+    pub fn points_row<'a>(&self, sheet: &'a Sheet) -> Option<&'a Row> {
+        let mut body = sheet.rows[self.heading_row + 1..].iter();
+        body.find(|row| sheet.cells(row).iter().any(|cell| cell.eq_ignore_ascii_case("Points Possible")))
+    }
+
+    /// `heading` is in lower case, and has only letters.
+    pub fn column(&self, heading: &str) -> Option<usize> {
+        self.headings.iter().position(|own| super::names::letters(own) == heading)
+    }
+
+    pub fn columns(&self, headings: &[&str]) -> Vec<usize> {
+        headings.iter().filter_map(|heading| self.column(heading)).collect()
+    }
+
+    /// Those that say who a student is.
+    pub fn identity_columns(&self) -> Vec<usize> {
+        self.columns(&[&LOGIN_HEADINGS[..], &GITHUB_HEADINGS, &NAME_HEADINGS, &NAME_PART_HEADINGS].concat())
+    }
+
+    pub fn students(&self, sheet: &Sheet) -> Result<Vec<Student>> {
+        let (github, login_columns) = (self.columns(&GITHUB_HEADINGS), self.columns(&LOGIN_HEADINGS));
+        let mut name_columns = self.columns(&NAME_PART_HEADINGS);
+        if name_columns.len() < 2 {
+            name_columns.extend(self.columns(&NAME_HEADINGS).first());
+        }
+        let mut status_columns = self.columns(&["status"]);
+        let mut group_columns = self.columns(&GROUP_HEADINGS);
+        if let Some(maximum) = self.translated_maximum {
+            // The name comes second. The status and the group are somewhere between it and the marks.
+            (name_columns, status_columns, group_columns) =
+                (vec![1], (1..maximum - 1).collect(), (2..maximum - 1).collect());
+        }
+        let id_column = match self.system {
+            CourseSystem::Canvas => self.column("id"),
+            CourseSystem::Blackboard => self.column("username"),
+            CourseSystem::Moodle => self.column("identifier").or(Some(0)),
+            CourseSystem::Plain => None,
         };
         let mut students = Vec::new();
-        for row in self.body(sheet) {
+        for (place, row) in sheet.rows.iter().enumerate().skip(self.heading_row + 1) {
             ensure!(
                 row.width() <= self.headings.len(),
                 "line {}: {} cells under {} headings, so a mark could land in the wrong column; export the file again",
@@ -97,105 +181,46 @@ impl Layout {
                 row.width(),
                 self.headings.len()
             );
-            let cells = |columns: &[usize]| columns.iter().map(|&column| sheet.cell(row, column)).collect::<Vec<_>>();
-            let mut id = sheet.cell(row, self.id_column);
-            if self.system == System::Moodle {
-                // `Participant 17`, in any language.
-                id = id.trim_start_matches(|character: char| !character.is_ascii_digit()).into();
-            }
+            let cells = |columns: &[usize]| -> Vec<_> {
+                columns.iter().map(|&column| sheet.cell(row, column)).filter(|cell| !cell.is_empty()).collect()
+            };
+            let (name, logins) = (cells(&name_columns).join(" "), [cells(&login_columns), cells(&github)].concat());
+            let written_id = match id_column {
+                Some(column) => sheet.cell(row, column),
+                None => logins.first().unwrap_or(&name).clone(),
+            };
+            let is_moodle = self.system == CourseSystem::Moodle;
+            let (anonymous_name, id) = if is_moodle { split_participant(&written_id) } else { ("", &*written_id) };
+            ensure!(
+                id_column.is_none() || !is_rewritten_number(id),
+                "line {}: a spreadsheet has turned an id into \"{}\"; give the file as the course system exported it",
+                sheet.line(row),
+                excerpt(id)
+            );
             if !id.is_empty() {
-                let (name, logins) = (cells(&name_columns).join(" "), cells(&login_columns));
-                students.push(Student { row, id, name, logins, groups: cells(&group_columns) });
+                students.push(Student {
+                    row: place,
+                    name,
+                    id: id.into(),
+                    logins,
+                    github: cells(&github).pop(),
+                    groups: group_columns.iter().map(|&column| (column, sheet.cell(row, column))).collect(),
+                    anonymous_name: anonymous_name.into(),
+                    status: if is_moodle { cells(&status_columns).join(", ") } else { String::new() },
+                });
             }
         }
         ensure!(!students.is_empty(), "it lists no student");
         Ok(students)
     }
-
-    /// The column that `wanted` names, or else the only one that takes marks.
-    pub fn assignment(&self, sheet: &Sheet, students: &[Student], wanted: Option<&str>) -> Result<MarkColumn> {
-        let mut all = match self.system {
-            System::Canvas => self.canvas_assignments(sheet)?,
-            System::Moodle => vec![self.moodle_assignment(sheet, students, wanted)?],
-            System::Blackboard => self.blackboard_assignments(sheet),
-        };
-        ensure!(
-            !all.is_empty(),
-            "no column takes marks in points; make the assignment in the course, and export again"
-        );
-        // Titles may repeat, and the whole headings then tell them apart.
-        let headings: Vec<_> = all.iter().map(|each| format!("\"{}\"", excerpt(&self.headings[each.column]))).collect();
-        if let Some(wanted) = wanted {
-            all.retain(|each| is_same(&each.title, wanted) || is_same(&self.headings[each.column], wanted));
-            ensure!(
-                !all.is_empty(),
-                "no column that takes marks in points is named \"{}\"; there are {}",
-                excerpt(wanted),
-                headings.join(", ")
-            );
-        }
-        ensure!(all.len() == 1, "choose the column for the marks with --column: {}", headings.join(", "));
-        Ok(all.remove(0))
-    }
-
-    /// The heading is `Title (id)`, and the maximum is in a row of its own, where totals have `(read only)`.
-    fn canvas_assignments(&self, sheet: &Sheet) -> Result<Vec<MarkColumn>> {
-        let row = self.body(sheet).iter().find(|row| position(&sheet.cells(row), "Points Possible").is_some());
-        let row = row.context("the row \"Points Possible\" is missing; export the gradebook from Canvas again")?;
-        let line = sheet.line(row);
-        let assignments = self.headings.iter().enumerate().filter_map(|(column, heading)| {
-            let title = heading.rsplit_once(" (").map_or(heading.as_str(), |(title, _)| title).to_owned();
-            let maximum = sheet.cell(row, column);
-            starts_with_digit(&maximum).then_some(MarkColumn { column, title, maximum, line })
-        });
-        Ok(assignments.collect())
-    }
-
-    /// Every row has the maximum, in the column after the marks.
-    fn moodle_assignment(&self, sheet: &Sheet, students: &[Student], wanted: Option<&str>) -> Result<MarkColumn> {
-        let Some(column) = self.column("Grade").or_else(|| self.column(wanted?)) else {
-            bail!("there is no column \"Grade\"; name the column for the marks with --column");
-        };
-        ensure!(self.column("Scale").is_none(), "the assignment is graded on a scale; set its grade type to Point");
-        let maximum_column = self.column("Maximum Grade").unwrap_or(column + 1);
-        let (maximum, line) = (sheet.cell(students[0].row, maximum_column), sheet.line(students[0].row));
-        if let Some(other) = students.iter().find(|student| sheet.cell(student.row, maximum_column) != maximum) {
-            bail!(
-                "line {}: the maximum mark in column {} is not that of line {line}",
-                sheet.line(other.row),
-                maximum_column + 1
-            );
-        }
-        Ok(MarkColumn { column, title: self.headings[column].clone(), maximum, line })
-    }
-
-    /// In place of `20 Score`, totals have `up to 20`, and columns of letters or percentages another last word.
-    fn blackboard_assignments(&self, sheet: &Sheet) -> Vec<MarkColumn> {
-        let line = sheet.line(&sheet.rows[self.heading_row]);
-        let assignments = self.headings.iter().enumerate().filter_map(|(column, heading)| {
-            let (title, points) = blackboard_heading(heading)?;
-            let maximum = points.trim_end_matches("score").trim();
-            let is_in_points = starts_with_digit(maximum) && !maximum.contains(' ');
-            is_in_points.then(|| MarkColumn { column, title: title.into(), maximum: maximum.into(), line })
-        });
-        assignments.collect()
-    }
 }
 
-/// The title and `20 score` of `Title [Total Pts: 20 Score] |id`.
-fn blackboard_heading(heading: &str) -> Option<(&str, String)> {
-    let (title, rest) = heading.rsplit_once('[')?;
-    Some((title.trim(), rest.to_lowercase().strip_prefix("total pts:")?.split_once(']')?.0.into()))
+/// `Participant ` and `17`.
+fn split_participant(cell: &str) -> (&str, &str) {
+    cell.split_at(cell.find(|character: char| character.is_ascii_digit()).unwrap_or(cell.len()))
 }
 
-fn position(headings: &[String], wanted: &str) -> Option<usize> {
-    headings.iter().position(|heading| is_same(heading, wanted))
-}
-
-fn is_same(a: &str, b: &str) -> bool {
-    a.to_lowercase() == b.to_lowercase()
-}
-
-fn starts_with_digit(text: &str) -> bool {
-    text.starts_with(|first: char| first.is_ascii_digit())
+/// Such as `101.0` or `1.2E+11`. The course system would not know it again either.
+fn is_rewritten_number(id: &str) -> bool {
+    id.replace(',', ".").parse::<f64>().is_ok() && id.contains(['.', ',', '+'])
 }

@@ -1,22 +1,24 @@
-//! Fills marks into the roster that Canvas, Moodle or Blackboard exported, and leaves the rest of it as it was.
+//! Fills marks into a roster, such as Canvas, Moodle or Blackboard exports, and leaves the rest of it as it was.
 
+mod columns;
+mod directory;
 mod layout;
+mod names;
 mod pairing;
+mod roster;
 mod scale;
 mod sheet;
 
 use std::path::Path;
 
-use layout::Layout;
 use pairing::{Pairing, pair};
-use scale::Scale;
-use sheet::{Edit, Sheet};
+use roster::label;
+pub use roster::{Author, Roster};
+use sheet::Edit;
 
-use crate::base::error::{Context, Result, ensure};
-use crate::base::text::{self, MIB, counted, escaped, excerpt, shown_path};
+use crate::base::error::{Context, Result, bail, ensure};
+use crate::base::text::{counted, escaped, excerpt};
 use crate::results::{Document, Submission};
-
-const MAX_ROSTER: u64 = 16 * MIB;
 
 /// What the systems write for a student who need not hand in. A mark would undo that.
 const EXCUSED: [&str; 3] = ["EX", "N/A", "Exempt"];
@@ -25,6 +27,21 @@ pub struct Filled {
     pub roster: Vec<u8>,
     /// Lines for the teacher: what was filled in, and every student who needs a second look.
     pub notes: Vec<String>,
+}
+
+/// The students who need a second look, by the reason.
+#[derive(Default)]
+struct Remarks {
+    held: Vec<String>,
+    absent: Vec<String>,
+    strangers: Vec<String>,
+    overruled: Vec<String>,
+    unjudged: Vec<String>,
+    excused: Vec<String>,
+    replaced: Vec<String>,
+    late: Vec<String>,
+    late_and_decided: Vec<String>,
+    perhaps_late: Vec<String>,
 }
 
 pub fn fill(roster: &Path, column: Option<&str>, document: &Document) -> Result<Filled> {
@@ -41,80 +58,94 @@ pub fn fill(roster: &Path, column: Option<&str>, document: &Document) -> Result<
         document.submissions.iter().all(|each| each.full_mark() > 0.0),
         "the parts that were graded are worth no points; give them `points`, and grade again"
     );
-    let file = text::read_at_most(roster, MAX_ROSTER)?;
-    fill_file(&file, column, &document.submissions).with_context(|| shown_path(roster))
+    let roster = Roster::read(roster)?;
+    fill_roster(&roster, column, &document.submissions).context(&roster.origin)
 }
 
-fn fill_file(file: &[u8], column: Option<&str>, class: &[Submission]) -> Result<Filled> {
-    let sheets = [b',', b';', b'\t'].into_iter().map(|delimiter| Sheet::new(file, delimiter));
-    let (layout, sheet) = sheets.filter_map(|sheet| Some((Layout::find(&sheet, column)?, sheet))).next().context(
-        "not a roster; give the CSV file of Canvas's gradebook, Moodle's grading worksheet or Blackboard's grade \
-         centre. For a worksheet that is not in English, name its column of marks with --column",
-    )?;
-    let students = layout.students(&sheet)?;
-    let assignment = layout.assignment(&sheet, &students, column)?;
-    let scale =
-        Scale::new(&assignment.maximum, sheet.delimiter).with_context(|| format!("line {}", assignment.line))?;
-    for student in &students {
-        ensure!(
-            !is_rewritten_number(&student.id),
-            "line {}: a spreadsheet has turned an id into \"{}\"; give the file as the course system exported it",
-            sheet.line(student.row),
-            excerpt(&student.id)
-        );
-    }
-    let Pairing { submissions, strangers } = pair(&students, class)?;
+fn fill_roster(roster: &Roster, wanted: Option<&str>, class: &[Submission]) -> Result<Filled> {
+    let Roster { sheet, layout, students, .. } = roster;
+    let points = class.iter().map(Submission::full_mark).fold(0.0, f64::max);
+    let (target, scale) = roster.mark_column(wanted, points)?;
+    let (column, title) = (target.column, excerpt(&target.title));
+    let Pairing { submissions, strangers, overruled } = pair(roster, class)?;
 
-    let mut edits = Vec::new();
-    let [mut absent, mut unjudged, mut excused, mut replaced, mut late] = [const { Vec::new() }; 5];
-    for (student, submission) in students.iter().zip(submissions) {
-        let (label, before) = (label(&student.name, Some(&student.id)), sheet.cell(student.row, assignment.column));
-        let Some(submission) = submission else {
-            absent.push(label);
-            continue;
-        };
-        if EXCUSED.iter().any(|word| word.eq_ignore_ascii_case(&before)) {
-            excused.push(label);
-        } else if let Some(mark) = submission.mark().filter(|_| submission.unplayed == 0) {
-            let text = scale.mark(mark / submission.full_mark());
-            if number(&before).is_some_and(|before| Some(before) != number(&text)) {
-                replaced.push(format!("{label}: {before} is now {text}"));
-            }
-            late.extend((submission.late == Some(true)).then_some(label));
-            edits.push(Edit { row: student.row, column: assignment.column, text });
-        } else {
-            unjudged.push(label);
+    let labels =
+        |places: Vec<usize>| places.iter().map(|&at| label(&class[at].name, class[at].id.as_deref())).collect();
+    let mut remarks = Remarks { strangers: labels(strangers), overruled: labels(overruled), ..Remarks::default() };
+    let is_new_column = column == layout.headings.len();
+    let heading = Edit { row: &sheet.rows[layout.heading_row], column, text: target.title.clone() };
+    let (mut edits, mut filled) = (Vec::from_iter(is_new_column.then_some(heading)), 0);
+    for (student, place) in students.iter().zip(submissions) {
+        let row = &sheet.rows[student.row];
+        let (label, before) = (student.label(), sheet.cell(row, column));
+        let submission = place.map(|at| &class[at]);
+        let mark = remarks.mark_for(&label, submission, &before).map(|share| scale.mark(share));
+        let has_other_mark = number(&before).is_some_and(|before| Some(before) != mark.as_deref().and_then(number));
+        if has_other_mark && wanted.is_none() {
+            bail!(
+                "line {}: the column \"{title}\" already holds marks, which may be another assignment's; to replace \
+                 them, name it with --column",
+                sheet.line(row)
+            );
         }
+        if let Some((submission, mark)) = submission.zip(mark.as_ref()) {
+            filled += 1;
+            remarks.replaced.extend(has_other_mark.then(|| format!("{label}: {before} is now {mark}")));
+            if submission.late == Some(true) || roster.was_late(student) == Some(true) {
+                let is_decided = submission.measured.is_some_and(|measured| Some(measured) != submission.mark());
+                if is_decided { &mut remarks.late_and_decided } else { &mut remarks.late }.push(label);
+            } else if roster.may_be_late(student) {
+                remarks.perhaps_late.push(format!("{label}: {}", excerpt(&student.status)));
+            }
+        }
+        edits.extend(mark.or(is_new_column.then(String::new)).map(|text| Edit { row, column, text }));
     }
 
-    let (filled, title) = (counted(edits.len(), "mark"), excerpt(&assignment.title));
-    let mut notes = vec![format!("Filled in {filled} out of {} under \"{title}\".", excerpt(&assignment.maximum))];
-    for (heading, names) in [
-        ("No submission, so left as they were", absent),
-        (
-            "Not in the roster, so without a mark",
-            strangers.iter().map(|each| label(&each.name, each.id.as_deref())).collect(),
-        ),
-        ("Not judged in full, so left as they were; run `grade` again", unjudged),
-        ("Excused in the roster, so left as they were", excused),
-        ("Had another mark", replaced),
-        ("Late, and marked without a penalty", late),
-    ] {
-        notes.extend((!names.is_empty()).then(|| format!("{heading}:")));
-        notes.extend(names.iter().map(|name| format!("  {name}")));
+    let summary =
+        format!("Filled in {} out of {} under \"{title}\".", counted(filled, "mark"), excerpt(&target.maximum));
+    Ok(Filled { roster: sheet.edited(&edits), notes: std::iter::once(summary).chain(remarks.lines()).collect() })
+}
+
+impl Remarks {
+    /// The share of the full mark that a student gets. If their cell is to be left alone, it notes why.
+    fn mark_for(&mut self, label: &str, submission: Option<&Submission>, cell: &str) -> Option<f64> {
+        match submission {
+            None => self.absent.push(label.into()),
+            Some(_) if EXCUSED.iter().any(|word| word.eq_ignore_ascii_case(cell)) => self.excused.push(label.into()),
+            Some(submission) => {
+                let is_given = submission.decision.as_ref().is_some_and(|decision| decision.mark.is_some());
+                match (submission.mark().filter(|_| submission.unplayed == 0 || is_given), &submission.review) {
+                    (Some(mark), _) => return Some(mark / submission.full_mark()),
+                    (None, Some(reason)) => self.held.push(format!("{label}: {}", escaped(reason))),
+                    (None, None) => self.unjudged.push(label.into()),
+                }
+            }
+        }
+        None
     }
-    Ok(Filled { roster: sheet.edited(&edits), notes })
+
+    fn lines(self) -> impl Iterator<Item = String> {
+        let sections = [
+            ("Held for review, so left as they were; `report` gives the lines for decisions.toml", self.held),
+            ("No submission, so left as they were", self.absent),
+            ("Not in the roster, so without a mark", self.strangers),
+            ("Not counted, as decisions.toml gives their students another submission", self.overruled),
+            ("Not judged in full, so left as they were; run `grade` again", self.unjudged),
+            ("Excused in the roster, so left as they were", self.excused),
+            ("Had another mark", self.replaced),
+            ("Late, and marked without a penalty", self.late),
+            ("Late, and marked as decisions.toml says", self.late_and_decided),
+            ("Perhaps late by their status, and marked without a penalty for that", self.perhaps_late),
+        ];
+        sections.into_iter().filter(|(_, names)| !names.is_empty()).flat_map(|(heading, names)| {
+            std::iter::once(format!("{heading}:")).chain(names.into_iter().map(|name| format!("  {name}")))
+        })
+    }
 }
 
-/// Such as `101.0` or `1.2E+11`. The course system would not know it again either.
-fn is_rewritten_number(id: &str) -> bool {
-    number(id).is_some() && id.contains(['.', ',', '+'])
-}
-
-fn label(name: &str, id: Option<&str>) -> String {
-    escaped(id.map_or_else(|| name.to_owned(), |id| format!("{name} ({id})")))
-}
-
+/// A mark or an id, with a decimal point or comma.
 fn number(cell: &str) -> Option<f64> {
-    cell.replace(',', ".").parse().ok()
+    let (whole, decimals) = cell.rsplit_once(['.', ',']).unwrap_or((cell, ""));
+    let whole = whole.replace(['.', ',', ' ', '\u{a0}', '\u{202f}'], "");
+    format!("{whole}.{decimals}").parse().ok()
 }

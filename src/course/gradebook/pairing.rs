@@ -1,81 +1,253 @@
-//! Which submission is whose.
+//! Decides whose each submission is. It pairs only on evidence that cannot be another's, and refuses otherwise.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
+use super::Roster;
+use super::directory::{Directory, Places};
 use super::layout::Student;
+use super::names::{letters, resembles, spellings};
 use crate::base::error::{Result, bail, ensure};
-use crate::base::text::{counted, excerpt};
+use crate::base::text::{counted, escaped, excerpt};
+use crate::course::download::CourseSystem;
 use crate::results::Submission;
 
-pub struct Pairing<'a> {
-    /// For each student, in the roster's order.
-    pub submissions: Vec<Option<&'a Submission>>,
+/// After a prefix, a shorter number is more likely a team's than a student's, as in `team-12`.
+const MIN_STUDENT_NUMBER_DIGITS: usize = 5;
+const MAX_SHOWN: usize = 20;
+
+pub struct Pairing {
+    /// For each student in the roster's order, the place of their submission in the class.
+    pub submissions: Vec<Option<usize>>,
     /// The submissions of nobody in the roster.
-    pub strangers: Vec<&'a Submission>,
+    pub strangers: Vec<usize>,
+    /// Those whose authors the teacher has all given another submission.
+    pub overruled: Vec<usize>,
 }
 
-/// The places of students in the roster, by something that they are called.
-#[derive(Default)]
-struct Index(HashMap<String, BTreeSet<usize>>);
+/// Why a submission's authors are not certain, and who they may be.
+struct Doubt(&'static str, Places);
 
-impl Index {
-    fn add(&mut self, key: &str, place: usize) {
-        if !key.is_empty() {
-            self.0.entry(key.to_lowercase()).or_default().insert(place);
-        }
-    }
+/// No students if it is nobody's.
+type Authors = std::result::Result<Places, Doubt>;
 
-    fn get(&self, key: &str) -> Option<&BTreeSet<usize>> {
-        self.0.get(&key.to_lowercase())
-    }
+struct Pairer<'a> {
+    students: &'a [Student],
+    system: CourseSystem,
+    directory: Directory,
+    /// What stands before the login in the names of folders, such as GitHub Classroom's `hw3-`.
+    prefix: Option<&'a str>,
 }
 
-/// Pairs by group or else by id. A submission without an id may be named by a student's id, login or name.
-pub fn pair<'a>(students: &[Student], class: &'a [Submission]) -> Result<Pairing<'a>> {
-    let [mut by_group, mut by_id, mut by_any_name]: [Index; 3] = Default::default();
-    for (place, student) in students.iter().enumerate() {
-        student.groups.iter().for_each(|group| by_group.add(&without_punctuation(group), place));
-        by_id.add(&student.id, place);
-        [&student.id, &student.name].into_iter().chain(&student.logins).for_each(|name| by_any_name.add(name, place));
-    }
-    let mut pairing = Pairing { submissions: vec![None; students.len()], strangers: Vec::new() };
-    for submission in class {
-        let name = excerpt(&submission.name);
-        // A group's number may be some student's too, so the group comes first.
-        let places = match (by_group.get(&without_punctuation(&submission.name)), &submission.id) {
-            (Some(members), _) => Some(members),
-            (None, Some(id)) => by_id.get(id),
-            (None, None) => {
-                let places = by_any_name.get(&submission.name);
-                let ids: BTreeSet<_> =
-                    places.into_iter().flatten().map(|&place| excerpt(&students[place].id)).collect();
-                let ids = Vec::from_iter(ids);
-                ensure!(
-                    ids.len() <= 1,
-                    "\"{name}\" fits the students {}; name it by its author's id",
-                    ids.join(" and ")
-                );
-                places
+pub fn pair(roster: &Roster, class: &[Submission]) -> Result<Pairing> {
+    let students = &roster.students[..];
+    let mut pairer =
+        Pairer { students, system: roster.layout.system, directory: Directory::new(students), prefix: None };
+    pairer.prefix = pairer.shared_prefix(class);
+    let mut pairing = Pairing { submissions: vec![None; students.len()], strangers: Vec::new(), overruled: Vec::new() };
+    let (decided, others): (Vec<_>, Vec<_>) = (0..class.len()).partition(|&at| !class[at].students.is_empty());
+    let mut doubts = Vec::new();
+    for &at in decided.iter().chain(&others) {
+        let submission = &class[at];
+        let is_decided = !submission.students.is_empty();
+        let authors = if is_decided { Ok(pairer.as_decided(submission)?) } else { pairer.authors(submission) };
+        let mut authors = match authors {
+            Ok(authors) if authors.is_empty() => {
+                pairing.strangers.push(at);
+                continue;
+            }
+            Ok(authors) => authors,
+            Err(doubt) => {
+                doubts.push((submission, doubt));
+                continue;
             }
         };
-        pairing.strangers.extend(places.is_none().then_some(submission));
-        for &place in places.into_iter().flatten() {
-            if let Some(other) = pairing.submissions[place].replace(submission) {
-                let (other, id) = (excerpt(&other.name), excerpt(&students[place].id));
-                bail!("the submissions \"{other}\" and \"{name}\" both fit the student {id}; remove one");
+        let is_taken = |place: &usize| pairing.submissions[*place].is_some_and(|it| !class[it].students.is_empty());
+        authors.retain(|place| is_decided || !is_taken(place));
+        pairing.overruled.extend(authors.is_empty().then_some(at));
+        for place in authors {
+            if let Some(other) = pairing.submissions[place].replace(at) {
+                let (other, name, id) = (&class[other].name, &submission.name, &students[place].id);
+                bail!(
+                    "the submissions \"{}\" and \"{}\" both fit the student {}; in decisions.toml, give the student \
+                     to only the one that counts, such as:\n{}",
+                    excerpt(other),
+                    excerpt(name),
+                    excerpt(id),
+                    decision(name, id)
+                );
             }
         }
     }
+    ensure!(doubts.is_empty(), "{}", refusal(&doubts, students));
     ensure!(
-        pairing.strangers.len() < class.len(),
-        "none of its students made any of these {}; is it this assignment's roster, and was the download graded as a \
-         zip or with --from?",
-        counted(class.len(), "submission")
+        class.is_empty() || pairing.strangers.len() < class.len(),
+        "none of its students made any of these {}; if it is this assignment's roster, say in decisions.toml whose \
+         each is, such as:\n{}",
+        counted(class.len(), "submission"),
+        decision(&class[0].name, "")
     );
     Ok(pairing)
 }
 
-/// Moodle drops some punctuation from the names in its download.
-fn without_punctuation(name: &str) -> String {
-    name.chars().filter(|character| character.is_alphanumeric()).collect()
+impl<'a> Pairer<'a> {
+    fn as_decided(&self, submission: &Submission) -> Result<Places> {
+        let mut all = Places::new();
+        for login in &submission.students {
+            let mut places = self.directory.by_login.get(login);
+            if places.is_empty() {
+                places = self.directory.by_name.get(&letters(login));
+            }
+            let given = format!("decisions.toml gives \"{}\" to \"{}\"", excerpt(&submission.name), excerpt(login));
+            ensure!(!places.is_empty(), "{given}, who is not in it; give an id, a login or an email address");
+            ensure!(self.are_one_student(&places), "{given}, which fits several students; give another of their ids");
+            all.extend(places);
+        }
+        Ok(all)
+    }
+
+    fn authors(&self, submission: &Submission) -> Authors {
+        let Some(id) = &submission.id else { return self.by_name(&submission.name) };
+        // A namesake has the id added to the name.
+        let name = submission.name.strip_suffix(&format!(" ({id})")).unwrap_or(&submission.name);
+        let system = submission.system.as_deref().and_then(|system| system.parse::<CourseSystem>().ok());
+        let with_id = self.directory.by_id.get(id);
+        match (system, self.system) {
+            (Some(CourseSystem::Canvas), CourseSystem::Canvas) => match &submission.other_id {
+                Some(other_id) => self.by_either_reading(name, id, other_id),
+                None => Ok(with_id),
+            },
+            (Some(CourseSystem::Blackboard), CourseSystem::Blackboard) => Ok(with_id),
+            (Some(CourseSystem::Moodle) | None, CourseSystem::Moodle) => self.in_worksheet(name, with_id),
+            // Earlier releases did not store the system, and took the end of a Canvas group's name for an id.
+            (None, CourseSystem::Canvas | CourseSystem::Blackboard) => self.confirmed(name, id, with_id),
+            _ => {
+                // The numbers of one system mean nothing in another, but a user name or a full name does.
+                let places = self.confirmed(name, id, self.directory.by_login.get(id)).unwrap_or_default();
+                if places.is_empty() { self.by_name(name) } else { self.one_student(places) }
+            }
+        }
+    }
+
+    /// A number may be a coincidence, so the name must agree.
+    fn confirmed(&self, name: &str, id: &str, places: Places) -> Authors {
+        let is_user_name = id.parse::<u128>().is_err();
+        if is_user_name || name == id || places.iter().all(|&place| resembles(name, &self.students[place].name)) {
+            return Ok(places);
+        }
+        Err(Doubt("has the number of a student with another name", places))
+    }
+
+    /// `team_2_103_9002_a.py` is user 2's only if that student is called `team`.
+    fn by_either_reading(&self, name: &str, id: &str, other_id: &str) -> Authors {
+        let (earlier_name, earlier_id, later_id) = match name.strip_suffix(other_id) {
+            Some(start) if start.is_empty() || start.ends_with('_') => (start, other_id, id),
+            _ => (name, id, other_id),
+        };
+        let (earlier, later) = (self.directory.by_id.get(earlier_id), self.directory.by_id.get(later_id));
+        let is_named =
+            earlier.iter().any(|&place| spellings(&self.students[place].name).contains(&letters(earlier_name)));
+        match (earlier.is_empty(), later.is_empty()) {
+            (true, true) => Ok(Places::new()),
+            _ if is_named => Ok(earlier),
+            (_, false) if later_id == id => Ok(later),
+            _ => Err(Doubt("has files whose names can be read in two ways", &earlier | &later)),
+        }
+    }
+
+    /// Moodle's download does not say whether a number is a group's or a participant's.
+    fn in_worksheet(&self, name: &str, with_id: Places) -> Authors {
+        if let Some(members) = self.by_group(name) {
+            return members;
+        }
+        let is_theirs = |student: &Student| {
+            // Before Moodle 4.1, each member of a group had a copy of its upload, named `Group-Full Name`.
+            let after_group =
+                |(_, group): &(usize, String)| letters(&format!("{group}{}", student.name)) == letters(name);
+            spellings(&student.name).contains(&letters(name))
+                || letters(&student.anonymous_name) == letters(name)
+                || student.groups.iter().any(after_group)
+                || (student.groups.is_empty() && resembles(name, &student.name))
+        };
+        if with_id.iter().all(|&place| is_theirs(&self.students[place])) {
+            return Ok(with_id);
+        }
+        Err(Doubt("has the number of a participant with another name, and may be a group's", with_id))
+    }
+
+    /// Nothing if no group has this name.
+    fn by_group(&self, name: &str) -> Option<Authors> {
+        let groups = self.directory.groups(name);
+        let members: Places = groups.iter().copied().flatten().copied().collect();
+        // Two groups may have the very same name. That shows if only one of them has handed in.
+        let statuses = members.iter().map(|&place| self.students[place].status.starts_with("No submission"));
+        let is_one_group = groups.len() == 1 && statuses.collect::<BTreeSet<_>>().len() == 1;
+        (!groups.is_empty())
+            .then(|| if is_one_group { Ok(members) } else { Err(Doubt("fits several groups", members)) })
+    }
+
+    /// For a file or folder that is named after a student or a group.
+    fn by_name(&self, name: &str) -> Authors {
+        let places = &self.directory.by_login.get(name) | &self.directory.by_name.get(&letters(name));
+        match self.by_group(name) {
+            Some(Ok(members)) if !places.is_subset(&members) => {
+                Err(Doubt("fits a group and a student", &members | &places))
+            }
+            Some(members) => members,
+            None if places.is_empty() => self.one_student(self.after_prefix(name, self.prefix)),
+            None => self.one_student(places),
+        }
+    }
+
+    /// The shortest start, up to a `-`, that most names without an id share and that leaves some student's login. A lone
+    /// name shows no such start unless that has a digit: `hw3-jane` is Jane's, but `mary-jane` is not.
+    fn shared_prefix(&self, class: &'a [Submission]) -> Option<&'a str> {
+        let is_unknown =
+            |each: &&Submission| each.id.is_none() && self.by_name(&each.name).is_ok_and(|it| it.is_empty());
+        let names: Vec<_> = class.iter().filter(is_unknown).map(|each| each.name.as_str()).collect();
+        let mut sharers = BTreeMap::<&str, Vec<&str>>::new();
+        for name in &names {
+            name.match_indices('-').for_each(|(at, _)| sharers.entry(&name[..=at]).or_default().push(name));
+        }
+        let without_id = class.iter().filter(|each| each.id.is_none()).count();
+        let is_prefix = |(start, names): &(&str, Vec<&str>)| {
+            2 * names.len() > without_id
+                && (names.len() > 1 || start.contains(|letter: char| letter.is_ascii_digit()))
+                && names.iter().any(|name| !self.after_prefix(name, Some(start)).is_empty())
+        };
+        sharers.into_iter().find(is_prefix).map(|(start, _)| start)
+    }
+
+    fn after_prefix(&self, name: &str, prefix: Option<&str>) -> Places {
+        let is_short_number = |rest: &&str| rest.len() < MIN_STUDENT_NUMBER_DIGITS && rest.parse::<u64>().is_ok();
+        let login = prefix.and_then(|prefix| name.strip_prefix(prefix)).filter(|rest| !is_short_number(rest));
+        // One student's name on GitHub may be another's login at the university.
+        let Directory { by_github, by_login, .. } = &self.directory;
+        login.map(|login| if by_github.is_empty() { by_login } else { by_github }.get(login)).unwrap_or_default()
+    }
+
+    fn one_student(&self, places: Places) -> Authors {
+        if self.are_one_student(&places) { Ok(places) } else { Err(Doubt("fits several students", places)) }
+    }
+
+    /// A course system lists a student again for each of their sections.
+    fn are_one_student(&self, places: &Places) -> bool {
+        let ids: BTreeSet<_> = places.iter().map(|&place| &self.students[place].id).collect();
+        places.len() <= 1 || (ids.len() == 1 && self.system != CourseSystem::Plain)
+    }
+}
+
+fn refusal(doubts: &[(&Submission, Doubt)], students: &[Student]) -> String {
+    let mut lines =
+        vec![format!("it is not certain who made {}; say so in decisions.toml:", counted(doubts.len(), "submission"))];
+    for (submission, Doubt(reason, places)) in doubts.iter().take(MAX_SHOWN) {
+        let labels: Vec<_> = places.iter().take(MAX_SHOWN).map(|&place| students[place].label()).collect();
+        lines.push(format!("{}  # It {reason}: {}", decision(&submission.name, ""), labels.join(", ")));
+    }
+    lines.join("\n")
+}
+
+/// The lines of `decisions.toml` that give a submission to a student. Without one, they are for the teacher to complete.
+fn decision(name: &str, student: &str) -> String {
+    let quoted = |text: &str| serde_json::Value::from(escaped(text)).to_string();
+    format!("[{}]\nstudent = {}", quoted(name), quoted(student))
 }

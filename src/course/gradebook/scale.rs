@@ -26,6 +26,11 @@ impl Scale {
         Ok(Self { maximum, has_decimal_comma })
     }
 
+    /// For a roster that states no maximum.
+    pub fn of(maximum: f64, delimiter: u8) -> Self {
+        Self { maximum, has_decimal_comma: delimiter == b';' }
+    }
+
     /// That share of the maximum, to two decimals. Moodle drops a mark above the maximum, so none is.
     pub fn mark(&self, share: f64) -> String {
         let hundredths = (share.max(0.0) * self.maximum * 100.0).round();

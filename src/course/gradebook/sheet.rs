@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::base::text;
 
@@ -47,7 +47,9 @@ impl Sheet {
     /// Without quotes, and without blanks around it. Empty where the row is too short.
     pub fn cell(&self, row: &Row, column: usize) -> String {
         let Some(span) = row.0.get(column) else { return String::new() };
-        let text = text::decode(&self.bytes[span.clone()]);
+        let bytes = &self.bytes[span.clone()];
+        // Excel saves CSV in a legacy encoding unless it is asked for UTF-8.
+        let text = if str::from_utf8(bytes).is_ok() { text::decode(bytes) } else { WINDOWS_1252.decode(bytes).0 };
         let quoted = text.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
         quoted.map_or_else(|| text.trim().to_owned(), |inner| inner.trim().replace("\"\"", "\""))
     }

@@ -1,0 +1,101 @@
+//! The record of what was unpacked into `uploads/`, by which a teacher's changes are told from a student's.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::upload::folder_name;
+use crate::base::error::{Context, OrMachine, Result, ensure};
+use crate::base::text::{excerpt, shown_path};
+use crate::base::{files, json_file};
+
+/// It also tells our folder from one of the user's. Earlier releases left it empty.
+pub const FILE_NAME: &str = ".unpacked-by-referee";
+const FORMAT: u32 = 1;
+
+/// The digest of each file, by its path in a student's folder.
+pub type Digests = BTreeMap<String, String>;
+
+#[derive(Serialize, Deserialize)]
+pub struct Record {
+    format: u32,
+    /// Everyone who was ever unpacked here.
+    pub uploads: Vec<Unpacked>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Unpacked {
+    /// As reports show it. No other student has it.
+    pub name: String,
+    /// As the download has it. With the id, it identifies the student in a later download.
+    pub uploaded_as: String,
+    pub id: Option<String>,
+    pub folder: String,
+    /// As the student uploaded them. Absent if that is not known.
+    pub files: Option<Digests>,
+}
+
+/// A student of the last grading in a grade folder.
+#[derive(Deserialize)]
+pub struct Graded {
+    pub name: String,
+    pub id: Option<String>,
+    pub fingerprint: String,
+}
+
+/// Nobody if `grade.json` is missing or damaged, which is reported when the grade folder is opened.
+pub fn graded_earlier(out: &Path) -> Vec<Graded> {
+    #[derive(Deserialize)]
+    struct Class {
+        submissions: Vec<Graded>,
+    }
+    let class = json_file::read(&out.join("grade.json"), json_file::from_json::<Class>);
+    class.map(|class| class.submissions).unwrap_or_default()
+}
+
+impl Graded {
+    /// Its name without the id that tells it from a namesake.
+    pub fn uploaded_as(&self) -> &str {
+        self.id.as_ref().and_then(|id| self.name.strip_suffix(&format!(" ({id})"))).unwrap_or(&self.name)
+    }
+}
+
+impl Record {
+    /// Where there is no record, the folders that an earlier release unpacked for the `graded` are taken over.
+    pub fn read(uploads: &Path, graded: &[Graded]) -> Result<Self> {
+        let path = uploads.join(FILE_NAME);
+        if path.metadata().is_ok_and(|file| file.len() > 0) {
+            return json_file::read(&path, Self::parse);
+        }
+        let mut claims = HashMap::<String, usize>::new();
+        graded.iter().for_each(|each| *claims.entry(folder_name(&each.name).to_lowercase()).or_default() += 1);
+        let taken_over = graded.iter().filter_map(|each| {
+            let (name, uploaded_as, folder) = (each.name.clone(), each.uploaded_as().into(), folder_name(&each.name));
+            // Where two names give one folder, it is not known whose it is, so it is left alone.
+            let is_theirs = claims[&folder.to_lowercase()] == 1 && uploads.join(&folder).is_dir();
+            is_theirs.then(|| Unpacked { name, uploaded_as, id: each.id.clone(), folder, files: None })
+        });
+        Ok(Self { format: FORMAT, uploads: taken_over.collect() })
+    }
+
+    fn parse(json: &str) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: u64,
+        }
+        const REMEDY: &str = "empty this file to go on, which loses no upload and none of your changes";
+        json_file::ensure_format(json_file::from_json::<Versioned>(json).context(REMEDY)?.format, FORMAT)?;
+        let record: Self = json_file::from_json(json).context(REMEDY)?;
+        for Unpacked { folder, .. } in &record.uploads {
+            let is_plain = !folder.is_empty() && !folder.contains(['/', '\\', '.', ':']);
+            ensure!(is_plain, "{REMEDY}: \"{}\" is no folder of an upload", excerpt(folder));
+        }
+        Ok(record)
+    }
+
+    pub fn write(&self, uploads: &Path) -> Result<()> {
+        let (path, json) = (uploads.join(FILE_NAME), serde_json::to_vec_pretty(self).expect("a record is plain data"));
+        files::write_whole(&path, json.as_slice()).or_machine(format!("cannot write {}", shown_path(&path)))
+    }
+}

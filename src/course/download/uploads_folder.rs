@@ -1,0 +1,143 @@
+//! The folder `uploads/` of a grade folder, in which each student keeps one name and one folder through all downloads.
+
+use std::collections::{HashMap, HashSet};
+use std::fs;
+use std::path::Path;
+
+use super::files::Download;
+use super::record::{self, Graded, Record, Unpacked};
+use super::update::{Listing, update};
+use super::upload::{Upload, folder_name};
+use super::{CourseSystem, SubmittedFiles};
+use crate::base::error::{Error, OrMachine, Result, ensure};
+use crate::base::text::{escaped, listed, shown_path};
+use crate::build;
+
+const UPLOADS: &str = "uploads";
+/// A scratch folder, in which one upload at a time is unpacked before it is compared with the student's folder.
+const SCRATCH: &str = ".unpacking";
+
+/// Unpacks each upload below the grade folder `out`. Only a failure of the machine stops the others.
+pub fn unpack_all(
+    uploads: Vec<Upload>,
+    download: &mut Download,
+    system: CourseSystem,
+    out: &Path,
+) -> Result<Vec<SubmittedFiles>> {
+    let parent = out.join(UPLOADS);
+    ensure_is_ours(&parent, download.path())?;
+    let graded = record::graded_earlier(out);
+    let mut record = Record::read(&parent, &graded)?;
+    let places = enrol(&uploads, &mut record, &graded, &parent);
+    // Before any folder is made, so that it is known whose each is even if this grader is stopped.
+    record.write(&parent)?;
+
+    let (scratch, mut submissions, mut changed) = (parent.join(SCRATCH), Vec::new(), Vec::new());
+    for (upload, place) in uploads.into_iter().zip(places) {
+        let entry = &mut record.uploads[place];
+        let path = parent.join(&entry.folder);
+        remove_scratch(&scratch)?;
+        let failure = match upload.unpack(download, &scratch) {
+            Err(error @ (Error::Machine(_) | Error::Interrupted)) => {
+                return remove_scratch(&scratch).and(record.write(&parent)).and(Err(error));
+            }
+            outcome => outcome.err(),
+        };
+        if failure.is_none() && take_in(entry, &scratch, &path, &graded)? {
+            changed.push(path.clone());
+        }
+        submissions.push(SubmittedFiles {
+            name: entry.name.clone(),
+            id: entry.id.clone(),
+            system: (system != CourseSystem::Plain).then(|| system.to_string()),
+            other_id: upload.other_id,
+            late: upload.late,
+            path,
+            failure,
+        });
+    }
+    remove_scratch(&scratch)?;
+    record.write(&parent)?;
+    if !changed.is_empty() {
+        log::info!("graded with your changes: {}", listed(&changed));
+    }
+    Ok(submissions)
+}
+
+fn ensure_is_ours(folder: &Path, download: &Path) -> Result<()> {
+    let Ok(entries) = folder.read_dir() else { return Ok(()) };
+    // A grader that was stopped while it wrote the first record leaves a hidden file.
+    let is_unused = entries.flatten().all(|entry| entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let is_ours = folder.join(record::FILE_NAME).exists() || is_unused;
+    let holds_download = download.canonicalize()?.starts_with(folder.canonicalize()?);
+    let name = shown_path(folder);
+    ensure!(is_ours && !holds_download, "{name} is where uploads are unpacked; move your files out of it");
+    Ok(())
+}
+
+/// The place of each upload in the record. A student who is new gets a name and a folder that nobody has had.
+fn enrol(uploads: &[Upload], record: &mut Record, graded: &[Graded], parent: &Path) -> Vec<usize> {
+    let identity = |upload: &Upload| (escaped(&upload.name), upload.id.as_ref().map(escaped));
+    let recorded = record.uploads.iter().enumerate();
+    let mut known: HashMap<_, _> = recorded.map(|(at, it)| ((it.uploaded_as.clone(), it.id.clone()), at)).collect();
+    let mut names: HashSet<_> = record.uploads.iter().map(|each| each.name.clone()).collect();
+    // These have results but no folder, as when they were graded from a plain folder.
+    let unrecorded = graded.iter().filter(|each| names.insert(each.name.clone()));
+    let mut earlier_names: HashMap<_, _> =
+        unrecorded.map(|each| ((each.uploaded_as().to_owned(), each.id.clone()), each.name.clone())).collect();
+    // Some file systems ignore letter case.
+    let mut folders: HashSet<_> = record.uploads.iter().map(|each| each.folder.to_lowercase()).collect();
+    let mut namesakes = HashMap::<_, usize>::new();
+    uploads.iter().for_each(|upload| *namesakes.entry(&upload.name).or_default() += 1);
+
+    let mut place_of = |upload: &Upload| {
+        let identity = identity(upload);
+        if let Some(place) = known.remove(&identity) {
+            return place;
+        }
+        let earlier_name = earlier_names.remove(&identity);
+        let (uploaded_as, id) = identity;
+        let name = earlier_name.unwrap_or_else(|| {
+            let has_namesake = namesakes[&upload.name] > 1 || names.contains(&uploaded_as);
+            let wanted = id.as_ref().filter(|_| has_namesake).map(|id| format!("{uploaded_as} ({id})"));
+            unused(wanted.unwrap_or_else(|| uploaded_as.clone()), |name| names.insert(name.to_owned()))
+        });
+        let is_free = |name: &str| parent.join(name).symlink_metadata().is_err() && folders.insert(name.to_lowercase());
+        let folder = unused(folder_name(&name), is_free);
+        record.uploads.push(Unpacked { name, uploaded_as, id, folder, files: None });
+        record.uploads.len() - 1
+    };
+    uploads.iter().map(&mut place_of).collect()
+}
+
+/// Moves an upload from `scratch` to its student's folder. Tells whether the teacher's changes there will be graded.
+fn take_in(entry: &mut Unpacked, scratch: &Path, folder: &Path, graded: &[Graded]) -> Result<bool> {
+    let failed = format!("cannot update {}", shown_path(folder));
+    let upload = Listing::of(scratch).or_machine(&failed)?;
+    if entry.files.is_none() && folder.exists() {
+        // Earlier releases kept no record, but did keep the fingerprint of what they had unpacked.
+        let fingerprint = build::fingerprint(scratch).ok();
+        let is_same = graded.iter().any(|it| it.name == entry.name && Some(&it.fingerprint) == fingerprint.as_ref());
+        entry.files = is_same.then(|| upload.digests.clone());
+    }
+    let changes = update(folder, entry.files.as_ref(), &upload).or_machine(&failed)?;
+    entry.files = Some(upload.digests);
+    if let Some(aside) = changes.set_aside {
+        let (name, aside) = (&entry.name, shown_path(&aside));
+        log::warn!("{name} has a new upload, which is graded; the files that it displaced are now in {aside}");
+    }
+    Ok(changes.are_graded)
+}
+
+fn remove_scratch(scratch: &Path) -> Result<()> {
+    if scratch.symlink_metadata().is_err() {
+        return Ok(());
+    }
+    fs::remove_dir_all(scratch).or_machine(format!("cannot remove {}", shown_path(scratch)))
+}
+
+/// `wanted`, or else that with the first number that `claim` accepts.
+fn unused(wanted: String, mut claim: impl FnMut(&str) -> bool) -> String {
+    let numbered = (2..).map(|number| format!("{wanted}-{number}"));
+    std::iter::once(wanted.clone()).chain(numbered).find(|name| claim(name)).expect("the numbers do not end")
+}

@@ -1,0 +1,34 @@
+//! Compares a name in a download with one in a roster. Each course system changes names in its own way.
+
+/// Its letters and digits, in lower case.
+pub fn letters(text: &str) -> String {
+    text.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// The [`letters`] of a person's name, starting from each of its words: `Ada Lovelace` is also `Lovelace, Ada`.
+pub fn spellings(name: &str) -> Vec<String> {
+    let words = words(name);
+    (0..words.len()).map(|first| words[first..].concat() + &words[..first].concat()).collect()
+}
+
+/// Whether `uploaded` could be the person whom the roster calls `listed`. That is too little to pair by, but enough to
+/// show that an id which both have is no coincidence.
+pub fn resembles(uploaded: &str, listed: &str) -> bool {
+    let (uploaded, words) = (letters(uploaded), words(listed));
+    words.contains(&uploaded) || (!words.is_empty() && words.iter().all(|word| uploaded.contains(word)))
+}
+
+/// What Moodle may call a group in its download. It escapes `&` for HTML or not, drops some punctuation, and turns `_`
+/// into a space. Hyphens and letter case stay, so `Group 1-1` is not `Group 11`.
+pub fn in_moodle(group: &str) -> [String; 2] {
+    let cleaned = |name: &str| {
+        let kept = name.chars().filter(|&it| !it.is_control() && !r#"&<>"`|':\/"#.contains(it));
+        kept.collect::<String>().replace('_', " ").split_whitespace().collect::<Vec<_>>().join(" ")
+    };
+    let plain = group.replace("&amp;", "&");
+    [cleaned(&plain.replace('&', "&amp;")), cleaned(&plain)]
+}
+
+fn words(name: &str) -> Vec<String> {
+    name.split([' ', ',']).map(letters).filter(|word| !word.is_empty()).collect()
+}
