@@ -1,13 +1,16 @@
 //! `referee report`: stored results, in any format.
 
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use super::{Status, output};
 use crate::base::error::{Result, ensure};
+use crate::base::files;
 use crate::base::outputs::{Kind, Outputs};
 use crate::base::text::{counted, shown_path};
 use crate::course::decisions::Decisions;
-use crate::course::{feedback, gradebook};
+use crate::course::feedback;
+use crate::course::gradebook::{self, Roster};
 use crate::report::{self, xlsx};
 use crate::results::grade_folder;
 use crate::results::json;
@@ -32,7 +35,7 @@ enum Format {
     Gradescope,
     /// One page that works offline
     Html,
-    /// The roster from Canvas, Moodle or Blackboard, with the marks filled in
+    /// Your roster, such as that of Canvas, Moodle or Blackboard, with the marks filled in
     Gradebook,
     /// A page for each student
     Feedback,
@@ -52,10 +55,10 @@ pub struct Options {
     /// Report only the member of a class with this name or id, case by case, and nothing of a hidden part
     #[arg(long, value_name = "NAME")]
     submission: Option<String>,
-    /// For gradebook: the file that the course system exported
+    /// The list of students, as the course system exported it: for gradebook, feedback, csv and xlsx
     #[arg(long, value_name = "FILE", required_if_eq("format", "gradebook"))]
     roster: Option<PathBuf>,
-    /// The roster's column for the marks, if it has several
+    /// The roster's column for the marks, if it has several or if that already holds marks
     #[arg(long, value_name = "NAME", requires = "roster")]
     column: Option<String>,
     /// Let --out replace a file that we did not write; an input is never replaced
@@ -64,8 +67,12 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<Status> {
-    ensure!(options.roster.is_none() || options.format == Format::Gradebook, "--roster goes with --format gradebook");
-    let document = read(options)?;
+    let takes_roster = matches!(options.format, Format::Gradebook | Format::Feedback | Format::Csv | Format::Xlsx);
+    ensure!(options.roster.is_none() || takes_roster, "--roster goes with --format gradebook, feedback, csv or xlsx");
+    let mut document = read(options)?;
+    if let (Format::Csv | Format::Xlsx, Some(roster)) = (options.format, &options.roster) {
+        Roster::read(roster)?.add_lateness(&mut document)?;
+    }
     let write_as = |format| write(format, &document, options);
     match options.format {
         Format::Text => write_as(report::Format::Text),
@@ -145,10 +152,36 @@ fn write_gradebook(document: &Document, options: &Options) -> Result<()> {
 
 fn write_feedback(document: &Document, options: &Options) -> Result<()> {
     let out = options.out.as_deref().expect("clap requires it");
-    feedback::write(document, out)?;
-    output::note(&format!("Wrote {} to {}.", counted(document.submissions.len(), "page"), shown_path(out)));
-    for unjudged in document.submissions.iter().filter(|submission| submission.mark().is_none()) {
-        output::note(&format!("warning: the page of {} has no mark; run `grade` again", unjudged.shown_name()));
+    let roster = options.roster.as_deref().map(Roster::read).transpose()?;
+    let pages = feedback::pages(document, roster.as_ref())?;
+    if out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
+        write_bytes(&feedback::zipped(&pages)?, feedback::ZIP, options)?;
+    } else {
+        write_pages(&pages, out, options)?;
+    }
+    log::info!("Wrote {} to {}.", counted(pages.len(), "page"), shown_path(out));
+    for unmarked in document.submissions.iter().filter(|submission| submission.mark().is_none()) {
+        let remedy = if unmarked.review.is_some() { "it is held for review" } else { "run `grade` again" };
+        log::warn!("the page of {} has no mark; {remedy}", unmarked.shown_name());
     }
     Ok(())
+}
+
+/// Writes all of them or none. The folder then holds no other page of ours, which could go to the wrong student.
+fn write_pages(pages: &[(PathBuf, Vec<u8>)], folder: &Path, options: &Options) -> Result<()> {
+    let (mut outputs, kind) = (options.outputs(), report::Format::Html.kind());
+    outputs.check_folder(folder)?;
+    let claim = |(path, page): &(PathBuf, Vec<u8>)| outputs.claim_for(&folder.join(path), kind, page);
+    let claimed = pages.iter().map(claim).collect::<Result<Vec<_>>>()?;
+    let current: HashSet<_> = claimed.iter().map(|file| files::resolved(file.path())).collect();
+    // With `--submission`, the pages of the others are not out of date.
+    let entries = folder.read_dir().into_iter().flatten().flatten().filter(|_| options.submission.is_none());
+    let earlier = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
+    let earlier = earlier.map(|entry| entry.path().join(feedback::PAGE_NAME)).filter(|page| page.is_file());
+    let outdated = earlier.filter(|page| (kind.is_ours)(page) && !current.contains(&files::resolved(page)));
+    for page in outdated.map(|page| outputs.claim(&page, kind)).collect::<Result<Vec<_>>>()? {
+        page.remove()?;
+        page.path().parent().into_iter().for_each(files::remove_if_empty);
+    }
+    claimed.iter().zip(pages).try_for_each(|(file, (_, page))| file.write(page.as_slice()))
 }

@@ -25,12 +25,11 @@ pub enum Files {
 impl Member {
     pub fn submitted(submitted: SubmittedFiles, grade_folder: &Path) -> Self {
         let fingerprint = submitted.fingerprint();
-        let SubmittedFiles { name, id, late, path, failure, .. } = submitted;
+        let SubmittedFiles { name, id, system, other_id, late, path, failure } = submitted;
         let stored_path = path.strip_prefix(grade_folder).map_or_else(|_| in_real_folder(&path), Path::to_owned);
         // JSON cannot hold a path that is not UTF-8. Such a submission keeps its results, and cannot be found again.
         let stored_path = stored_path.to_str().map(PathBuf::from);
-        let enrolled =
-            Enrolled { name, fingerprint, path: stored_path, main: None, id, late, system: None, other_id: None };
+        let enrolled = Enrolled { name, fingerprint, path: stored_path, main: None, id, late, system, other_id };
         let files = match failure {
             Some(error) => Files::NotUnpacked(path, error),
             None => Files::At(path),

@@ -1,21 +1,24 @@
 //! Makes a page for each student, under a path by which Moodle gives it to that student and to nobody else.
 
 use std::collections::HashSet;
-use std::io::{Cursor, Write};
+use std::fs::File;
+use std::io::{Cursor, Read, Write};
 use std::path::{Path, PathBuf};
 
-use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
 
 use super::gradebook::{Author, Roster};
 use crate::base::error::{OrMachine, Result};
-use crate::base::text::with_slashes;
-use crate::report::page;
+use crate::base::outputs::Kind;
+use crate::base::text::{MIB, with_slashes};
+use crate::report::{is_start_of_page, page};
 use crate::results::{Document, Submission};
 
 pub const PAGE_NAME: &str = "feedback.html";
 /// Marks a zip as ours, so that the next one may replace it.
-pub const ZIP_COMMENT: &str = "referee feedback";
+const ZIP_COMMENT: &str = "referee feedback";
+pub const ZIP: Kind = Kind { name: "a zip of feedback", is_ours: is_our_zip };
 /// In characters, so that a folder's name stays under the 255 bytes that file systems allow.
 const MAX_NAME: usize = 40;
 const MAX_ID: usize = 16;
@@ -60,6 +63,21 @@ pub fn zipped(pages: &[(PathBuf, Vec<u8>)]) -> Result<Vec<u8>> {
         zip.write_all(page)?;
     }
     Ok(zip.finish().or_machine(FAILED)?.into_inner())
+}
+
+/// Earlier releases wrote no comment, so a zip of nothing but our pages is ours too. One that a teacher has added
+/// anything to is theirs.
+fn is_our_zip(path: &Path) -> bool {
+    let Some(mut zip) = File::open(path).ok().and_then(|file| ZipArchive::new(file).ok()) else { return false };
+    let (has_comment, count) = (zip.comment() == ZIP_COMMENT.as_bytes(), zip.len());
+    let is_page = |index| {
+        let entry = zip.by_index(index).ok()?;
+        let is_named = Path::new(&*entry.name().ok()?).ends_with(PAGE_NAME);
+        let mut start = Vec::new();
+        entry.take(MIB).read_to_end(&mut start).ok()?;
+        Some(is_named && (has_comment || is_start_of_page(&String::from_utf8_lossy(&start))))
+    };
+    count > 0 && (0..count).map(is_page).all(|found| found == Some(true))
 }
 
 fn is_from_other_system(submission: &Submission) -> bool {
@@ -109,13 +127,4 @@ fn file_name(text: &str, length: usize) -> String {
     let name: String = text.chars().filter(is_allowed).take(length).collect();
     let name = name.trim_matches(['.', ' ']);
     if name.is_empty() { "student".into() } else { name.into() }
-}
-
-/// Writes the pages as a zip if the path ends in `.zip`, and otherwise as a folder.
-pub fn write(document: &Document, out: &Path) -> Result<()> {
-    let pages = pages(document, None)?;
-    if out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
-        return Ok(crate::base::files::write_whole(out, zipped(&pages)?.as_slice())?);
-    }
-    Ok(pages.iter().try_for_each(|(path, page)| crate::base::files::write_whole(&out.join(path), page.as_slice()))?)
 }

@@ -22,7 +22,7 @@ pub mod xlsx;
 
 use std::io::{self, Write};
 
-pub use recognition::{WORKBOOK, is_our_output};
+pub use recognition::{WORKBOOK, is_our_output, is_start_of_page};
 
 use crate::base::error::Result;
 use crate::results::Document;

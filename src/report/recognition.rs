@@ -55,7 +55,7 @@ fn is_csv(path: &Path) -> bool {
     let is_of_class = headings.starts_with("rank,name,");
     let is_of_run = headings.starts_with("case,verdict,score,rounds,");
     match headings.rsplit(',').next() {
-        Some("reason" | "review" | "late") => is_of_class,
+        Some("reason" | "language") => is_of_class,
         Some("message" | "mark") => is_of_run,
         _ => false,
     }
@@ -71,7 +71,11 @@ fn is_gradescope(path: &Path) -> bool {
 }
 
 fn is_page(path: &Path) -> bool {
-    let start = start_of(path);
+    is_start_of_page(&start_of(path))
+}
+
+/// Whether a text begins as each of our pages does.
+pub fn is_start_of_page(start: &str) -> bool {
     start.starts_with("<!DOCTYPE html>") && start.contains("<header data-deal=") && start.contains(">referee · ")
 }
 

@@ -65,7 +65,7 @@ fn submission_rows(class: &[Submission]) -> Result<Vec<Vec<Cell>>> {
     let mut headings = ["rank", "name", "verdict", "score"].map(text).to_vec();
     headings.extend(parts.iter().map(|part| text(format!("part {}", part.name))));
     headings.extend(grid.names.iter().map(|name| text(format!("case {name}"))));
-    headings.extend(["reason", "review"].iter().chain(&DETAILS).map(text));
+    headings.extend(["reason", "review", "remarks"].iter().chain(&DETAILS).map(text));
     let mut ranked: Vec<_> = class.iter().zip(&grid.rows).collect();
     ranked.sort_by_key(|(submission, _)| submission.review.is_none());
     let mut rows = vec![headings];
@@ -79,7 +79,12 @@ fn submission_rows(class: &[Submission]) -> Result<Vec<Vec<Cell>>> {
         let mark = |mark: Option<f64>| Cell::Number(mark.filter(|_| review.is_none()));
         row.extend(parts.iter().map(|part| mark(submission.mark_in(&part.name))));
         row.extend(places.iter().map(|place| mark(place.and_then(|place| submission.cases[place].mark()))));
-        row.extend([text(submission.reason()), optional(review), Cell::Identifier(id.clone().unwrap_or_default())]);
+        row.extend([
+            text(submission.reason()),
+            optional(review),
+            text(submission.remarks().join(" ")),
+            Cell::Identifier(id.clone().unwrap_or_default()),
+        ]);
         row.push(text(late.map_or("", |is_late| if is_late { "yes" } else { "no" })));
         row.extend([optional(entry), optional(language)]);
         rows.push(row);

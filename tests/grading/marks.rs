@@ -44,7 +44,7 @@ fn grade_into_roster(system: System) {
     let absent = format!("({})\n", students[SIZE].id(system));
     assert!(filled.stderr.contains("44 marks") && filled.stderr.contains(&absent), "{}", filled.stderr);
 
-    workdir.run("report --format feedback --out feedback results").exits(0);
+    workdir.run("report --format feedback --roster roster.csv --out feedback results").exits(0);
     assert_eq!(std::fs::read_dir(workdir.path("feedback")).unwrap().count(), SIZE);
     if system == System::Moodle {
         let page =

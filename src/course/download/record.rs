@@ -9,6 +9,7 @@ use super::upload::folder_name;
 use crate::base::error::{Context, OrMachine, Result, ensure};
 use crate::base::text::{excerpt, shown_path};
 use crate::base::{files, json_file};
+use crate::results::grade_folder::{self, Enrolled};
 
 /// It also tells our folder from one of the user's. Earlier releases left it empty.
 pub const FILE_NAME: &str = ".unpacked-by-referee";
@@ -36,34 +37,19 @@ pub struct Unpacked {
     pub files: Option<Digests>,
 }
 
-/// A student of the last grading in a grade folder.
-#[derive(Deserialize)]
-pub struct Graded {
-    pub name: String,
-    pub id: Option<String>,
-    pub fingerprint: String,
+/// The students of the last grading in a grade folder. Damage to its manifest is reported when the folder is opened.
+pub fn graded_earlier(out: &Path) -> Vec<Enrolled> {
+    grade_folder::read_manifest(out).ok().flatten().map(|manifest| manifest.submissions).unwrap_or_default()
 }
 
-/// Nobody if `grade.json` is missing or damaged, which is reported when the grade folder is opened.
-pub fn graded_earlier(out: &Path) -> Vec<Graded> {
-    #[derive(Deserialize)]
-    struct Class {
-        submissions: Vec<Graded>,
-    }
-    let class = json_file::read(&out.join("grade.json"), json_file::from_json::<Class>);
-    class.map(|class| class.submissions).unwrap_or_default()
-}
-
-impl Graded {
-    /// Its name without the id that tells it from a namesake.
-    pub fn uploaded_as(&self) -> &str {
-        self.id.as_ref().and_then(|id| self.name.strip_suffix(&format!(" ({id})"))).unwrap_or(&self.name)
-    }
+/// A student's name without the id that tells it from a namesake's.
+pub fn uploaded_as(Enrolled { name, id, .. }: &Enrolled) -> &str {
+    id.as_ref().and_then(|id| name.strip_suffix(&format!(" ({id})"))).unwrap_or(name)
 }
 
 impl Record {
     /// Where there is no record, the folders that an earlier release unpacked for the `graded` are taken over.
-    pub fn read(uploads: &Path, graded: &[Graded]) -> Result<Self> {
+    pub fn read(uploads: &Path, graded: &[Enrolled]) -> Result<Self> {
         let path = uploads.join(FILE_NAME);
         if path.metadata().is_ok_and(|file| file.len() > 0) {
             return json_file::read(&path, Self::parse);
@@ -71,7 +57,7 @@ impl Record {
         let mut claims = HashMap::<String, usize>::new();
         graded.iter().for_each(|each| *claims.entry(folder_name(&each.name).to_lowercase()).or_default() += 1);
         let taken_over = graded.iter().filter_map(|each| {
-            let (name, uploaded_as, folder) = (each.name.clone(), each.uploaded_as().into(), folder_name(&each.name));
+            let (name, uploaded_as, folder) = (each.name.clone(), uploaded_as(each).into(), folder_name(&each.name));
             // Where two names give one folder, it is not known whose it is, so it is left alone.
             let is_theirs = claims[&folder.to_lowercase()] == 1 && uploads.join(&folder).is_dir();
             is_theirs.then(|| Unpacked { name, uploaded_as, id: each.id.clone(), folder, files: None })

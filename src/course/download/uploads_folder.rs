@@ -5,15 +5,15 @@ use std::fs;
 use std::path::Path;
 
 use super::files::Download;
-use super::record::{self, Graded, Record, Unpacked};
+use super::record::{self, Record, Unpacked};
 use super::update::{Listing, update};
 use super::upload::{Upload, folder_name};
 use super::{CourseSystem, SubmittedFiles};
 use crate::base::error::{Error, OrMachine, Result, ensure};
 use crate::base::text::{escaped, listed, shown_path};
 use crate::build;
+use crate::results::grade_folder::{Enrolled, UPLOADS};
 
-const UPLOADS: &str = "uploads";
 /// A scratch folder, in which one upload at a time is unpacked before it is compared with the student's folder.
 const SCRATCH: &str = ".unpacking";
 
@@ -76,7 +76,7 @@ fn ensure_is_ours(folder: &Path, download: &Path) -> Result<()> {
 }
 
 /// The place of each upload in the record. A student who is new gets a name and a folder that nobody has had.
-fn enrol(uploads: &[Upload], record: &mut Record, graded: &[Graded], parent: &Path) -> Vec<usize> {
+fn enrol(uploads: &[Upload], record: &mut Record, graded: &[Enrolled], parent: &Path) -> Vec<usize> {
     let identity = |upload: &Upload| (escaped(&upload.name), upload.id.as_ref().map(escaped));
     let recorded = record.uploads.iter().enumerate();
     let mut known: HashMap<_, _> = recorded.map(|(at, it)| ((it.uploaded_as.clone(), it.id.clone()), at)).collect();
@@ -84,7 +84,7 @@ fn enrol(uploads: &[Upload], record: &mut Record, graded: &[Graded], parent: &Pa
     // These have results but no folder, as when they were graded from a plain folder.
     let unrecorded = graded.iter().filter(|each| names.insert(each.name.clone()));
     let mut earlier_names: HashMap<_, _> =
-        unrecorded.map(|each| ((each.uploaded_as().to_owned(), each.id.clone()), each.name.clone())).collect();
+        unrecorded.map(|each| ((record::uploaded_as(each).to_owned(), each.id.clone()), each.name.clone())).collect();
     // Some file systems ignore letter case.
     let mut folders: HashSet<_> = record.uploads.iter().map(|each| each.folder.to_lowercase()).collect();
     let mut namesakes = HashMap::<_, usize>::new();
@@ -111,7 +111,7 @@ fn enrol(uploads: &[Upload], record: &mut Record, graded: &[Graded], parent: &Pa
 }
 
 /// Moves an upload from `scratch` to its student's folder. Tells whether the teacher's changes there will be graded.
-fn take_in(entry: &mut Unpacked, scratch: &Path, folder: &Path, graded: &[Graded]) -> Result<bool> {
+fn take_in(entry: &mut Unpacked, scratch: &Path, folder: &Path, graded: &[Enrolled]) -> Result<bool> {
     let failed = format!("cannot update {}", shown_path(folder));
     let upload = Listing::of(scratch).or_machine(&failed)?;
     if entry.files.is_none() && folder.exists() {

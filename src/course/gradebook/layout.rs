@@ -206,13 +206,18 @@ impl Layout {
                     github: cells(&github).pop(),
                     groups: group_columns.iter().map(|&column| (column, sheet.cell(row, column))).collect(),
                     anonymous_name: anonymous_name.into(),
-                    status: if is_moodle { cells(&status_columns).join(", ") } else { String::new() },
+                    status: if is_moodle { status(cells(&status_columns)) } else { String::new() },
                 });
             }
         }
         ensure!(!students.is_empty(), "it lists no student");
         Ok(students)
     }
+}
+
+/// Of the cells that may hold it, the one in several parts, or else the first.
+fn status(cells: Vec<String>) -> String {
+    cells.iter().find(|cell| cell.contains(" - ")).or(cells.first()).cloned().unwrap_or_default()
 }
 
 /// `Participant ` and `17`.

@@ -116,7 +116,10 @@ impl Remarks {
                 let is_given = submission.decision.as_ref().is_some_and(|decision| decision.mark.is_some());
                 match (submission.mark().filter(|_| submission.unplayed == 0 || is_given), &submission.review) {
                     (Some(mark), _) => return Some(mark / submission.full_mark()),
-                    (None, Some(reason)) => self.held.push(format!("{label}: {}", escaped(reason))),
+                    (None, Some(reason)) => {
+                        self.held.push(format!("{label}: {}", escaped(reason)));
+                        self.held.extend(submission.lines_to_paste().iter().map(|line| format!("  {line}")));
+                    }
                     (None, None) => self.unjudged.push(label.into()),
                 }
             }
@@ -126,7 +129,7 @@ impl Remarks {
 
     fn lines(self) -> impl Iterator<Item = String> {
         let sections = [
-            ("Held for review, so left as they were; `report` gives the lines for decisions.toml", self.held),
+            ("Held for review, so left as they were; to decide, paste their lines into decisions.toml", self.held),
             ("No submission, so left as they were", self.absent),
             ("Not in the roster, so without a mark", self.strangers),
             ("Not counted, as decisions.toml gives their students another submission", self.overruled),

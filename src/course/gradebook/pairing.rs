@@ -131,7 +131,11 @@ impl<'a> Pairer<'a> {
     /// A number may be a coincidence, so the name must agree.
     fn confirmed(&self, name: &str, id: &str, places: Places) -> Authors {
         let is_user_name = id.parse::<u128>().is_err();
-        if is_user_name || name == id || places.iter().all(|&place| resembles(name, &self.students[place].name)) {
+        let agrees = |student: &Student| {
+            let cannot_disagree = student.name.is_empty() && self.system == CourseSystem::Blackboard;
+            cannot_disagree || resembles(name, &student.name)
+        };
+        if is_user_name || name == id || places.iter().all(|&place| agrees(&self.students[place])) {
             return Ok(places);
         }
         Err(Doubt("has the number of a student with another name", places))

@@ -77,7 +77,7 @@ impl Roster {
 
     /// In any language, Moodle adds how late an upload was to its status, after a dash.
     pub(super) fn may_be_late(&self, student: &Student) -> bool {
-        let has_time = |part: &str| part.split(", ").next().is_some_and(|it| it.contains(|c: char| c.is_ascii_digit()));
+        let has_time = |part: &str| part.contains(|character: char| character.is_ascii_digit());
         self.layout.translated_maximum.is_some() && student.status.split(" - ").skip(1).any(has_time)
     }
 

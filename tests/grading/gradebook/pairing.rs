@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{fill, submission, workdir_with};
+use crate::common::course::{files, zipped};
 
 const CANVAS: &str = "Student,ID,Section,HW (7)\n    Points Possible,,,20.00\n";
 const MOODLE: &str = "Identifier,Full name,Status,Group,Grade,Maximum Grade\n";
@@ -135,9 +136,11 @@ fn folders_reach_a_plain_roster() {
 fn the_csv_has_ids_lateness_and_reviews_in_a_form_that_excel_keeps() {
     let held = with(with(from("canvas", "b", "8"), "review", json!("no program")), "score", Value::Null);
     let workdir = workdir_with("", &[with(from("canvas", "李雷", "007"), "late", json!(true)), held]);
-    let table = "\u{feff}rank,name,verdict,score,case 1,reason,review,id,late,entry,language\n\
-        ,b,AC,,,,no program,8,,,\n1,李雷,AC,100,100,,,\"=\"\"007\"\"\",yes,,\n";
+    let table = "\u{feff}rank,name,verdict,score,case 1,reason,review,remarks,id,late,entry,language\n\
+        ,b,AC,,,,no program,,8,,,\n1,李雷,AC,100,100,,,,\"=\"\"007\"\"\",yes,,\n";
     assert_eq!(workdir.run("report --format csv class.json").exits(0).stdout, table);
+    workdir.write("marks.csv", table.replace("100", "99"));
+    workdir.run("report --format csv --out marks.csv class.json").exits(0);
 }
 
 #[test]
@@ -157,9 +160,37 @@ fn a_groups_page_goes_to_each_member_and_is_never_addressed_to_its_own_number() 
     let members = ["S1_10", "S2_11", "S4_13", "S6_15"].map(|start| format!("{start}_assignsubmission_file"));
     assert_eq!(folders("--roster roster.csv", "members.zip"), [&members[..], &[stranger.into()]].concat());
 
+    assert_eq!(folders("", "members.zip").len(), 4, "our own zip is replaced");
+
+    // An earlier release addressed this page to the group's number.
+    workdir.run("report --format feedback --out pages class.json").exits(0);
+    let misaddressed = workdir.path("pages/Red_12_assignsubmission_file");
+    std::fs::rename(workdir.path("pages/Red amp; Blue (12)"), &misaddressed).unwrap();
+    workdir.write("pages/mine/feedback.html", "mine");
     workdir.run("report --format feedback --roster roster.csv --out pages class.json").exits(0);
+    assert!(!misaddressed.exists() && workdir.read("pages/mine/feedback.html") == "mine");
+    workdir.run("report --format feedback --submission 14 --roster roster.csv --out pages class.json").exits(0);
     let page = workdir.read("pages/S2_11_assignsubmission_file/feedback.html");
     assert!(page.contains("Red amp; Blue") && !page.contains("Group 1-1"));
     let table = workdir.run("report --format csv --roster roster.csv class.json").exits(0).stdout;
     assert!(table.contains(",12,yes,") && table.contains(",14,no,"), "{table}");
+}
+
+#[test]
+fn feedback_replaces_nothing_but_feedback() {
+    let workdir = workdir_with(CANVAS, &[folder("ada"), folder("bob")]);
+    let download = zipped(&files(&[("ada/word.c", "")]));
+    workdir.write("download.zip", &download);
+    workdir.write("pages/bob/feedback.html", "mine");
+    for out in ["download.zip", "pages", "class.json"] {
+        workdir.run(&format!("report --format feedback --out {out} class.json")).refuses(out);
+    }
+    assert_eq!(std::fs::read(workdir.path("download.zip")).unwrap(), download);
+    assert!(workdir.read("pages/bob/feedback.html") == "mine" && !workdir.path("pages/ada").exists());
+    // The last release's zip had no comment.
+    workdir.write(
+        "earlier.zip",
+        zipped(&files(&[("ada/feedback.html", "<!DOCTYPE html><header data-deal=\"\">referee · ")])),
+    );
+    workdir.run("report --format feedback --out earlier.zip class.json").exits(0);
 }
