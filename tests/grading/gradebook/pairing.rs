@@ -137,7 +137,7 @@ fn the_csv_has_ids_lateness_and_reviews_in_a_form_that_excel_keeps() {
     let held = with(with(from("canvas", "b", "8"), "review", json!("no program")), "score", Value::Null);
     let workdir = workdir_with("", &[with(from("canvas", "李雷", "007"), "late", json!(true)), held]);
     let table = "\u{feff}rank,name,verdict,score,case 1,reason,review,remarks,id,late,entry,language\n\
-        ,b,AC,,,,no program,,8,,,\n1,李雷,AC,100,100,,,,\"=\"\"007\"\"\",yes,,\n";
+        ,b,AC,,,no program,no program,,8,,,\n1,李雷,AC,100,100,,,,\"=\"\"007\"\"\",yes,,\n";
     assert_eq!(workdir.run("report --format csv class.json").exits(0).stdout, table);
     workdir.write("marks.csv", table.replace("100", "99"));
     workdir.run("report --format csv --out marks.csv class.json").exits(0);

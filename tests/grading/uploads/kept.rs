@@ -82,7 +82,7 @@ fn nothing_is_written_through_a_link_or_over_a_download() {
     for place in ["out/late.zip", "out/uploads/A/late.zip"] {
         workdir.write(place, &download);
     }
-    grade(&workdir, "out/uploads/A/late.zip").refuses("move your files");
+    grade(&workdir, "out/uploads/A/late.zip").refuses("keeps its own files");
     grade(&workdir, "out/late.zip").exits(0);
     for place in ["out/late.zip", "out/uploads/A.kept-2/late.zip"] {
         assert_eq!(fs::read(workdir.path(place)).unwrap(), download);
