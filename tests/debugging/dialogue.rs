@@ -51,7 +51,7 @@ fn the_exact_bytes_of_a_case_are_saved() {
     let workdir = Workdir::with_misbehave();
     workdir
         .script("solver", "printf 'guess double \\r\\n\\n# \\377\\nGUESS our\\n'; printf '\\0\\377' >&2; cat >heard");
-    workdir.write("saved/1.err", "from an earlier run");
+    workdir.run(&format!("{GAME} --save saved sh -c 'echo from an earlier run >&2'")).exits(1);
     workdir.run(&format!("{GAME} --save saved ./solver")).exits(0);
     let bytes = |name| std::fs::read(workdir.path(name)).unwrap();
     assert_eq!(workdir.read("saved/1.in"), workdir.read("heard"));
@@ -76,7 +76,7 @@ fn a_test_is_never_saved_over() {
     workdir.write("tests/1.in", "secret");
     let save =
         |folder| workdir.run(&format!("--interactor ./judge --convention kattis --tests tests --save {folder} true"));
-    save("./tests").refuses("--save would overwrite the test");
+    save("./tests").refuses("would land in the tests");
     assert_eq!(workdir.read("tests/1.in"), "secret");
     for _ in 0..2 {
         save("saved").exits(0);

@@ -133,7 +133,7 @@ fn other_settings_and_foreign_folders_are_refused() {
     workdir.run(&grade("--out class/..")).refuses("holds other files");
     workdir.run(&grade("--shard 1/2 --out new")).refuses("--seed");
     workdir.run(&grade("--seed 1 --shard 0/2 --out new")).refuses("I from 1 to N");
-    workdir.run(&grade("--regrade all --html absent/page.html --out out")).refuses("absent/page.html");
+    workdir.run(&grade("--regrade all --html runs/page.html --out out")).refuses("runs/page.html");
     workdir.run("report out").exits(0);
     assert_eq!(runs(&workdir), 1);
 }

@@ -1,6 +1,8 @@
 //! Grading a class, from the download to the marks and the feedback.
 
+mod absent;
 mod assignment;
+mod decisions;
 mod grade;
 mod gradebook;
 mod marks;

@@ -30,7 +30,10 @@ fn imports_run_down_the_table() {
     for file in WalkDir::new(&root).into_iter().map(|entry| entry.unwrap().into_path()) {
         let module = file.strip_prefix(&root).unwrap().iter().next().unwrap_or_default().to_str().unwrap();
         let module = module.trim_end_matches(".rs");
-        if file.extension().is_none_or(|extension| extension != "rs") || ["lib", "main"].contains(&module) {
+        if file.extension().is_none_or(|extension| extension != "rs")
+            || ["lib", "main"].contains(&module)
+            || file.ends_with("tests.rs")
+        {
             continue;
         }
         let row = rows.get(module).unwrap_or_else(|| panic!("the table lacks {module}"));

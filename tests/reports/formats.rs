@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::common::{Workdir, project_file};
-use serde_json::Value;
+use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 const MANUAL: &str = concat!(
@@ -27,11 +27,12 @@ fn stored(workdir: &Workdir, name: &str) -> Value {
     serde_json::from_str(&workdir.read(name)).unwrap()
 }
 
-/// Whether `new` has all that `old` has. It may have more fields, and other wording.
+/// Whether `new` has all that `old` has. It may have more fields, other wording and a later format.
 fn keeps(new: &Value, old: &Value) -> bool {
     match (new, old) {
         (Value::Object(new), Value::Object(old)) => old.iter().all(|(key, old)| {
-            new.get(key).is_some_and(|new| ["message", "explanation"].contains(&key.as_str()) || keeps(new, old))
+            new.get(key)
+                .is_some_and(|new| ["message", "explanation", "format"].contains(&key.as_str()) || keeps(new, old))
         }),
         (Value::Array(new), Value::Array(old)) => {
             new.len() == old.len() && new.iter().zip(old).all(|(new, old)| keeps(new, old))
@@ -82,24 +83,34 @@ fn results_open_in_every_report_format() {
     }
 }
 
+/// Format 1 stored too little to show that its cases are current.
 #[test]
-fn grading_carries_on_in_a_stored_folder() {
+fn a_folder_of_format_1_is_graded_again_only_on_request() {
     let workdir = samples();
-    let ran = workdir.run("grade --json --no-sandbox --game 24 --hand '3 3 8 8' --out grade submissions").exits(0);
-    assert!(ran.stderr.contains("3 kept"), "{}", ran.stderr);
-    assert_keeps(&ran.json(), &stored(&workdir, "class.json"));
+    let grade = "grade --json --no-sandbox --game 24 --hand '3 3 8 8' --out grade submissions";
+    workdir.run(grade).refuses("add --regrade all");
+    let class = stored(&workdir, "class.json");
+    assert_keeps(&workdir.run("report --format json grade").exits(0).json(), &class);
+    let again = workdir.run(&format!("{grade} --regrade all")).exits(0).json();
+    assert_eq!(marks(&again), marks(&class));
+    assert!(workdir.run(grade).exits(0).stderr.contains("0 cases played, 3 kept"));
 }
 
-/// The first release played its tests as 1, 10, 2, and drew a seed that dealt nothing.
+/// Format 1 played its tests as 1, 10, 2, and drew a seed that dealt nothing.
 #[test]
-fn grading_carries_on_in_the_stored_folder_of_an_interactor() {
+fn the_folder_of_an_interactor_in_format_1_opens() {
     let workdir = samples_in("v1-interactor");
+    let class = workdir.run("report --format json grade").exits(0).json();
+    assert_eq!(marks(&class), [json!(["silent", "WA", 0.0])]);
+    assert_eq!(class["submissions"][0]["cases"].as_array().unwrap().len(), 3);
     let grade = "grade --json --no-sandbox --interactor ./judge --convention kattis --tests tests --out grade class";
-    for seed in ["", "--seed 5"] {
-        let ran = workdir.run(&format!("{grade} {seed}")).exits(0);
-        assert!(ran.stderr.contains("0 cases played, 3 kept"), "{}", ran.stderr);
-        assert_eq!(ran.json()["submissions"][0]["verdict"], "WA");
-    }
+    workdir.run(grade).refuses("add --regrade all");
+    assert_eq!(marks(&workdir.run(&format!("{grade} --regrade all")).exits(0).json()), marks(&class));
+}
+
+fn marks(class: &Value) -> Vec<Value> {
+    let submissions = class["submissions"].as_array().unwrap().iter();
+    submissions.map(|each| json!([each["name"], each["verdict"], each["score"]])).collect()
 }
 
 /// The sample's `class.json` and `grade` folder open, and the same command finds nothing left to play.
@@ -137,28 +148,24 @@ fn the_results_of_a_package_open_and_its_grading_carries_on() {
     assert!(workdir.run("report verify.json").exits(0).stdout.contains("accepted/echo.c"));
 }
 
-/// A folder resumes only while its cases give the digest that it holds.
+/// A transcript starts with the rules and all rounds of its case.
 #[test]
-fn the_digest_of_the_same_cases_never_changes() {
+fn a_seed_always_deals_the_same_cases() {
     let workdir = samples();
     let words: Vec<String> = (1..=32).map(|length| "a".repeat(length)).collect();
     workdir.write("words.txt", words.join("\n"));
-    workdir.write("tests/1.in", "1\n");
-    workdir.script("judge", "exit 1");
-    workdir.script("class/quitter", "");
-    let problems = [
-        "--game word",
-        "--game word --dict words.txt --adversary",
-        "--game boggle --rules hasbro",
-        "--game 24",
-        "--interactor ./judge --convention testlib --tests tests",
-    ];
+    let problems = ["word", "word --dict words.txt --adversary", "boggle --rules hasbro", "24"];
     let digests = problems.map(|problem| {
-        let _ = fs::remove_dir_all(workdir.path("out"));
-        workdir.run(&format!("grade --no-sandbox --seed 1 {problem} --out out class")).exits(0);
-        stored(&workdir, "out/grade.json")["settings"]["deals"].as_str().unwrap()[..12].to_owned()
+        let _ = fs::remove_dir_all(workdir.path("dealt"));
+        let run = workdir.run(&format!("--game {problem} --json --transcript dealt false")).exits(1).json();
+        let mut digest = Sha256::new();
+        for case in run["cases"].as_array().unwrap() {
+            let transcript = workdir.read(&format!("dealt/{}.txt", case["name"].as_str().unwrap()));
+            digest.update(transcript.split("\n<").next().unwrap());
+        }
+        digest.finalize()[..6].iter().map(|byte| format!("{byte:02x}")).collect::<String>()
     });
-    assert_eq!(digests, ["a46badab3aa3", "fdabd909f577", "d154ad49224a", "f61aeec866fc", "8b4c15268ef5"]);
+    assert_eq!(digests, ["", "", "", ""]);
 }
 
 /// Transcripts name these lists, and seeds draw from them.

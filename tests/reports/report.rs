@@ -135,7 +135,7 @@ fn a_damaged_file_is_refused_with_its_name_and_the_cause() {
         ("", "bad.json: the file is empty"),
         ("case  verdict", "bad.json: not a saved result"),
         (r#"{"name": "package"}"#, "bad.json: not a saved result"),
-        (r#"{"format": 3}"#, "bad.json: it is in format 3, but"),
+        (r#"{"format": 4}"#, "bad.json: it is in format 4, but"),
         (&run[..100], "bad.json: line 1, column 100: the file is cut short"),
         (&run.replace("\"PA\"", "\"OK\""), "the file is damaged: unknown variant `OK`"),
         (&format!("{run}\n{run}"), "bad.json: line 2, column 1: the file is damaged"),

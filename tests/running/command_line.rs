@@ -21,7 +21,7 @@ fn json_has_the_promised_shape() {
     let (run, case) = (ran.json(), ran.json()["cases"][0].take());
     assert_eq!(
         json!([run["format"], run["game"], run["seed"], run["verdict"]]),
-        json!([1, "word", "18446744073709551615", "AC"])
+        json!([3, "word", "18446744073709551615", "AC"])
     );
     assert_eq!(
         json!([case["name"], case["message"], case["total"], case["mean"], case["max"]]),

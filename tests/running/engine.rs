@@ -98,7 +98,8 @@ fn minimize_turns_the_ranking_and_a_comparison_round() {
     let problem = "--interactor ./judge --convention kattis --minimize --cases 8 --json";
     let class = workdir.run(&format!("grade {problem} --no-sandbox --out out class")).exits(0).json();
     let names: Value = class["submissions"].as_array().unwrap().iter().map(|each| each["name"].clone()).collect();
-    assert_eq!((names, &class["format"]), (json!(["few", "many", "silent"]), &json!(2)));
+    assert_eq!((names, &class["format"]), (json!(["few", "many", "silent"]), &json!(3)));
+    assert_eq!(json!([class["submissions"][2]["score"], class["submissions"][2]["rank"]]), json!([null, null]));
     for (pair, better) in
         [("class/few class/many", "A"), ("class/many class/few", "B"), ("class/silent class/many", "B")]
     {
@@ -109,4 +110,21 @@ fn minimize_turns_the_ranking_and_a_comparison_round() {
     for (name, mark) in [("few", 50.0), ("many", 12.5), ("silent", 0.0)] {
         assert_eq!(workdir.run(&format!("--json class/{name}")).json()["score"], mark, "{name}");
     }
+}
+
+#[test]
+fn failing_the_dear_cases_gives_no_better_minimum() {
+    let workdir = Workdir::new();
+    workdir.script("judge", r#"cat "$1"; read reply; [ "$reply" = ok ] || exit 43; cp "$1" "$3score.txt"; exit 42"#);
+    workdir.write("tests/1.in", "1\n");
+    workdir.write("tests/2.in", "9\n");
+    workdir.script("solver", "read cost; echo ok");
+    workdir.script("quitter", "read cost; [ $cost = 1 ] && echo ok || echo no");
+    let problem = "--interactor ./judge --convention kattis --tests tests --minimize";
+    assert_eq!(workdir.run(&format!("{problem} --json ./solver")).exits(0).json()["score"], 5.0);
+    assert_eq!(workdir.run(&format!("{problem} --json ./quitter")).exits(1).json()["score"], Value::Null);
+    let shown = workdir.run(&format!("{problem} ./quitter")).exits(1).stdout;
+    assert!(shown.contains("WA  no mark") && !shown.contains("0.00"), "{shown}");
+    let compared = workdir.run(&format!("compare {problem} --json ./solver ./quitter")).exits(0).json();
+    assert_eq!(json!([compared["a"]["score"], compared["b"]["score"]]), json!([5.0, null]));
 }

@@ -104,5 +104,5 @@ fn there_is_a_man_page_for_every_command() {
     workdir.run("man --out man/man1").exits(0);
     assert!(workdir.read("man/man1/referee-export.1").contains(r"\-\-scoring"));
     assert!(workdir.read("man/man1/referee-solve-word.1").contains(r"\-\-exact"));
-    workdir.run("man --out man/man1/referee.1").refuses("cannot write to man/man1/referee.1");
+    workdir.run("man --out man/man1/referee.1").refuses("cannot make the folder man/man1/referee.1");
 }

@@ -8,4 +8,5 @@ mod engine;
 mod inherited;
 mod manuals;
 mod measuring;
+mod outputs;
 mod verdicts;

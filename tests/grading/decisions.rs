@@ -1,0 +1,112 @@
+//! Review, and the teacher's `decisions.toml`.
+
+use serde_json::{Value, json};
+
+use crate::common::{Ran, Workdir};
+
+const ASSIGNMENT: &str =
+    "game = '24'\nfind = 'one'\nhand = ['4 6', '3 8']\ntime-limit = 9\n[[part]]\nname = 'all'\npoints = 20\n";
+const GRADE: &str = "grade --no-sandbox --out results class";
+
+/// A solver in C that makes these moves after reading a line.
+fn solver(moves: &str) -> String {
+    format!("#include <stdio.h>\nint main(void) {{ getchar(); puts(\"{moves}\"); }}\n")
+}
+
+/// `ada` and `twin` earn 20 with the same file, `bo` has two solvers that differ, and `cy` has no program.
+fn graded_class() -> Workdir {
+    let workdir = Workdir::new();
+    let both = solver(r"GUESS 4*6\nGUESS 3*8");
+    workdir.write("referee.toml", ASSIGNMENT);
+    ["ada/a.c", "twin/a.c", "bo/second.c"].iter().for_each(|file| _ = workdir.write(&format!("class/{file}"), &both));
+    workdir.write("class/bo/first.c", solver(r"GUESS 4*6\nPASS"));
+    workdir.write("class/cy/solver.ipynb", "{}");
+    workdir.run(GRADE).exits(0);
+    workdir
+}
+
+fn marks(ran: Ran) -> Value {
+    let row = |each: &Value| json!([each["name"], each["rank"], each["score"], each["review"].is_string()]);
+    ran.exits(0).json()["submissions"].as_array().unwrap().iter().map(row).collect()
+}
+
+fn reported(workdir: &Workdir) -> Value {
+    marks(workdir.run("report --format json results"))
+}
+
+#[test]
+fn every_report_lists_those_held_first_with_lines_that_can_be_pasted() {
+    let workdir = graded_class();
+    let held =
+        json!([["ada", 1, 20.0, false], ["twin", 1, 20.0, false], ["bo", null, null, true], ["cy", null, null, true]]);
+    assert_eq!(reported(&workdir), held);
+    for format in ["text", "html", "junit", "csv"] {
+        let report = workdir.run(&format!("report --format {format} results")).exits(0).stdout;
+        let (lines, first_marked) = (report.find("# main = ").expect(format), report.find("twin").expect(format));
+        assert!(lines < first_marked, "{report}");
+    }
+    let text = workdir.run("report results").exits(0).stdout;
+    assert!(text.contains("Identical uploads, each marked as usual: ada, twin"), "{text}");
+    let lines: Vec<&str> = text.lines().filter(|line| line.starts_with(['#', '['])).collect();
+    workdir.write("results/decisions.toml", lines.join("\n"));
+    assert_eq!(reported(&workdir), held);
+    workdir.write("results/decisions.toml", lines.join("\n").replace("# main = \"second", "main = \"second"));
+    assert_eq!(marks(workdir.run(&format!("{GRADE} --json")))[1], json!(["bo", 1, 20.0, false]));
+}
+
+#[test]
+fn decisions_change_marks_survive_regrading_and_show_in_feedback() {
+    let workdir = graded_class();
+    let decisions = "[ada]\nadjust = -5\nnote = 'Two <b>days</b> late'\n[twin]\nadjust = -50\n\
+                     [bo]\nmark = 17.5\nadjust = 1\n[cy]\naccept = true\n";
+    workdir.write("results/decisions.toml", decisions);
+    let decided =
+        json!([["bo", 1, 18.5, false], ["ada", 2, 15.0, false], ["cy", 3, 0.0, false], ["twin", 3, 0.0, false]]);
+    assert_eq!(reported(&workdir), decided);
+    let ran = workdir.run(&format!("{GRADE} --json --regrade all"));
+    workdir.write("class.json", &ran.stdout);
+    assert_eq!(marks(ran), decided);
+    assert_eq!(marks(workdir.run("report --format json class.json")), decided);
+    assert_eq!(workdir.read("results/decisions.toml"), decisions);
+
+    workdir.run("report --format feedback --out pages results").exits(0);
+    let page = workdir.read("pages/ada/feedback.html");
+    for shown in ["adjusted the mark by -5", "The cases earned 20", "Two &#60;b&#62;days", "score 15.00 of 20"] {
+        assert!(page.contains(shown), "{shown}");
+    }
+    assert!(!page.contains("twin") && !workdir.read("pages/twin/feedback.html").contains("days"));
+}
+
+#[test]
+fn a_chosen_file_gives_no_mark_until_it_has_been_played() {
+    let workdir = graded_class();
+    let bo = |class: Value| class.as_array().unwrap().iter().find(|row| row[0] == "bo").unwrap()[2].clone();
+    for (main, mark) in [("first.c", json!(10.0)), ("second.c", json!(20.0)), ("third.c", json!(null))] {
+        workdir.write("results/decisions.toml", format!("[bo]\nmain = '{main}'\n"));
+        assert_eq!(bo(reported(&workdir)), Value::Null);
+        assert_eq!(bo(marks(workdir.run(&format!("{GRADE} --json")))), mark);
+        assert_eq!(bo(reported(&workdir)), mark);
+    }
+}
+
+#[test]
+fn a_mistake_is_refused_with_its_line() {
+    let workdir = graded_class();
+    for (decisions, cause) in [
+        (
+            "[bo]\naccept = true\n[adda]\nmark = 1",
+            "line 3: no submission has the name or id \"adda\"; the nearest is \"ada\"",
+        ),
+        ("[bo]\nmarks = 1", "line 2: unknown key `marks`; did you mean `mark`?"),
+        ("mark = 1", "line 1: invalid type: integer `1`, expected a submission's name"),
+        ("[bo]\nmark = 85", "line 1: the mark 85 is over the 20 points"),
+        ("[bo]\nmark = nan", "line 1: `mark` must be a number"),
+        ("[bo]\nmark = 1\n[bo]\nmark = 2", "line 3: duplicate key"),
+        ("[bo]\nstudent = [true]", "line 1: `student` must be"),
+    ] {
+        workdir.write("results/decisions.toml", decisions);
+        for command in ["report results", GRADE] {
+            workdir.run(command).refuses(&format!("decisions.toml: {cause}"));
+        }
+    }
+}
