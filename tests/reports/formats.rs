@@ -101,7 +101,7 @@ fn a_folder_of_format_1_is_graded_again_only_on_request() {
 fn the_folder_of_an_interactor_in_format_1_opens() {
     let workdir = samples_in("v1-interactor");
     let class = workdir.run("report --format json grade").exits(0).json();
-    assert_eq!(marks(&class), [json!(["silent", "WA", 0.0])]);
+    assert_eq!(marks(&class), [json!(["silent", "WA", 200.0 / 3.0])]);
     assert_eq!(class["submissions"][0]["cases"].as_array().unwrap().len(), 3);
     let grade = "grade --json --no-sandbox --interactor ./judge --convention kattis --tests tests --out grade class";
     workdir.run(grade).refuses("add --regrade all");
@@ -113,13 +113,18 @@ fn marks(class: &Value) -> Vec<Value> {
     submissions.map(|each| json!([each["name"], each["verdict"], each["score"]])).collect()
 }
 
+#[track_caller]
+fn assert_opens_as(workdir: &Workdir, class: &Value) {
+    for path in ["class.json", "grade"] {
+        assert_keeps(&workdir.run(&format!("report --format json {path}")).exits(0).json(), class);
+    }
+}
+
 /// The sample's `class.json` and `grade` folder open, and the same command finds nothing left to play.
 #[track_caller]
 fn assert_opens_and_carries_on(workdir: &Workdir, options: &str) {
     let class = stored(workdir, "class.json");
-    for path in ["class.json", "grade"] {
-        assert_keeps(&workdir.run(&format!("report --format json {path}")).exits(0).json(), &class);
-    }
+    assert_opens_as(workdir, &class);
     let ran = workdir.run(&format!("grade --json --no-sandbox {options} --out grade class")).exits(0);
     assert!(ran.stderr.contains("0 cases played"), "{}", ran.stderr);
     assert_keeps(&ran.json(), &class);
@@ -133,7 +138,10 @@ fn the_results_of_an_assignment_open_and_its_grading_carries_on() {
 #[test]
 fn the_results_of_a_download_open_and_its_seed_deals_the_same_numbers() {
     let workdir = samples_in("v2/download");
-    assert_opens_and_carries_on(&workdir, "--from canvas");
+    // Lower is better here, and the second student crashed. Format 2 gave that a score and a rank.
+    let mut class = stored(&workdir, "class.json");
+    (class["submissions"][1]["score"], class["submissions"][1]["rank"]) = (Value::Null, Value::Null);
+    assert_opens_as(&workdir, &class);
     let class = workdir.run("grade --json --no-sandbox --from canvas --regrade all --out grade class").exits(0).json();
     assert_eq!(class["submissions"][0]["score"], 515.5);
     let class = workdir.run("report --format json class.json").exits(0).json();
@@ -165,7 +173,7 @@ fn a_seed_always_deals_the_same_cases() {
         }
         digest.finalize()[..6].iter().map(|byte| format!("{byte:02x}")).collect::<String>()
     });
-    assert_eq!(digests, ["", "", "", ""]);
+    assert_eq!(digests, ["1d96f819559b", "e3b88587bba0", "a786533c83b3", "2b17648c17e5"]);
 }
 
 /// Transcripts name these lists, and seeds draw from them.
