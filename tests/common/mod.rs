@@ -15,6 +15,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
+pub use layers::has_sandbox;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -28,15 +29,6 @@ pub fn project_file(path: &str) -> PathBuf {
 /// Whether a tool is on PATH. If not, says what is skipped.
 pub fn has_tool(tool: &str) -> bool {
     which::which(tool).inspect_err(|_| skip(&format!("no {tool}"))).is_ok()
-}
-
-/// Whether this kernel can enforce the sandbox. If not, says what is skipped.
-pub fn has_sandbox() -> bool {
-    let is_there = !Workdir::new().run("--game word --case 1 --sandbox true").stderr.contains("needs Linux");
-    if !is_there {
-        skip("no sandbox in this kernel");
-    }
-    is_there
 }
 
 /// Says that part of a test is skipped, and why. In CI nothing may be.
@@ -97,10 +89,7 @@ impl Workdir {
     pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.path("")).stdin(Stdio::null()).env("TMPDIR", self.temporary());
-        command
-            .env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"))
-            .env_remove("CLICOLOR_FORCE")
-            .env_remove("PYTHONUNBUFFERED");
+        command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR")).env_remove("CLICOLOR_FORCE");
         command
     }
 

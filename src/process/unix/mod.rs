@@ -45,5 +45,9 @@ pub fn run_main(main: fn() -> ExitCode) -> ExitCode {
     }
     #[cfg(all(target_env = "gnu", target_feature = "crt-static"))]
     os::look_up_accounts_in_files_only();
-    if keeper::serve_if_keeper() { ExitCode::SUCCESS } else { main() }
+    if keeper::serve_if_keeper() {
+        return ExitCode::SUCCESS;
+    }
+    signals::survive_file_size_limit();
+    main()
 }

@@ -43,9 +43,12 @@ pub fn catch_interrupts() -> std::io::Result<()> {
     for signal in [SIGINT, SIGTERM].into_iter().chain((!under_nohup).then_some(SIGHUP)) {
         flag::register(signal, INTERRUPTED.clone())?;
     }
-    // A file size limit should be a write error, like a full disk.
-    flag::register(SIGXFSZ, Arc::default())?;
     Ok(())
+}
+
+/// Makes a limit on the size of files a write error, like a full disk, so that no half-written file is left.
+pub(super) fn survive_file_size_limit() {
+    let _ = flag::register(SIGXFSZ, Arc::default());
 }
 
 pub fn crash_kind(exit: Exit) -> Option<CrashKind> {
