@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
+use super::text::MIB;
+
 const MAX_TIME: Duration = Duration::from_secs(7 * 24 * 3600);
-const MAX_MEMORY_KIB: f64 = (1 << 30) as f64;
+const MAX_MEMORY_KIB: u64 = 1 << 30;
 
 /// A bare number is seconds.
 pub fn time(value: &str) -> Result<Duration, String> {
@@ -15,15 +17,8 @@ pub fn time(value: &str) -> Result<Duration, String> {
 
 /// In KiB. A bare number is MiB.
 pub fn memory(value: &str) -> Result<u64, String> {
-    let (number, unit) = value.split_at(value.find(|letter: char| letter.is_ascii_alphabetic()).unwrap_or(value.len()));
-    let unit = match unit.to_ascii_lowercase().as_str() {
-        "k" | "kb" | "kib" => Some(1),
-        "" | "m" | "mb" | "mib" => Some(1 << 10),
-        "g" | "gb" | "gib" => Some(1 << 20),
-        _ => None,
-    };
-    let kib = number.trim().parse::<f64>().ok().zip(unit).map(|(number, unit)| number * f64::from(unit));
-    kib.filter(|kib| (1024.0..=MAX_MEMORY_KIB).contains(kib))
-        .map(|kib| kib as u64)
+    let units = parse_size::Config::new().with_binary().with_default_factor(MIB);
+    let kib = units.parse_size(value).ok().map(|bytes| bytes / 1024);
+    kib.filter(|kib| (1024..=MAX_MEMORY_KIB).contains(kib))
         .ok_or("expected a size such as 512M or 2G, from 1M to 1024G".into())
 }

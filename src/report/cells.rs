@@ -8,14 +8,11 @@ use crate::base::verdict::Verdict;
 use crate::results::CaseResult;
 use crate::scoring::Group;
 
-/// No game has more; the cap keeps a made-up file from giving every case its own column.
-const MAX_FIGURES: usize = 16;
-
 /// The figures that any of the cases has, in the game's order.
 pub fn figure_names(cases: &[CaseResult]) -> Vec<&str> {
     let mut names = Vec::new();
     for name in cases.iter().flat_map(|case| case.figures.keys()) {
-        if names.len() < MAX_FIGURES && !names.contains(&name.as_str()) {
+        if !names.contains(&name.as_str()) {
             names.push(name.as_str());
         }
     }

@@ -1,7 +1,7 @@
 //! The result of one case.
 
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
 
 use crate::base::verdict::Verdict;
@@ -9,6 +9,16 @@ use crate::scoring::Outcome;
 
 /// A game's figures for one case, such as `total` and `mean`. Each is a column of the table.
 pub type Figures = serde_json::Map<String, serde_json::Value>;
+
+/// The figures lie among the other fields of a case in JSON. Any other field there is a later release's or a script's.
+const FIGURE_NAMES: [&str; 10] =
+    ["words", "total", "par", "mean", "max", "points", "available", "misses", "awarded", "multiplier"];
+
+fn known_figures<'de, D: Deserializer<'de>>(from: D) -> Result<Figures, D::Error> {
+    let mut fields = Figures::deserialize(from)?;
+    fields.retain(|name, _| FIGURE_NAMES.contains(&name.as_str()));
+    Ok(fields)
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CaseResult {
@@ -25,7 +35,7 @@ pub struct CaseResult {
     pub memory_kib: u64,
     #[serde(default)]
     pub limits: CaseLimits,
-    #[serde(flatten)]
+    #[serde(flatten, deserialize_with = "known_figures")]
     pub figures: Figures,
     /// Absent for AC.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -216,3 +216,15 @@ fn the_manuals_transcript_replays_and_its_error_is_real() {
     workdir.write("kept/3.txt", transcript.replace("RESULT 1 1 0", "RESULT 1 1 1"));
     workdir.run("replay kept/3.txt").refuses(error);
 }
+
+#[test]
+fn an_unknown_field_is_passed_over() {
+    let workdir = samples();
+    let mut run = stored(&workdir, "run.json");
+    run["cases"][0]["added_by_a_script"] = json!(7);
+    workdir.write("more.json", run.to_string());
+    for format in ["text", "csv", "html"] {
+        let [plain, more] = ["run", "more"].map(|name| workdir.run(&format!("report --format {format} {name}.json")));
+        assert!(plain.exits(0).stdout == more.exits(0).stdout, "{format}");
+    }
+}

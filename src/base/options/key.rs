@@ -81,7 +81,7 @@ impl<T> Key<T> {
 
 impl<T: Choice> Key<T> {
     pub const fn choice(name: &'static str, value_name: &'static str, help: &'static str) -> Self {
-        Self::new(name, value_name, help, choice::parse).with_choices(choice::described::<T>)
+        Self::new(name, value_name, help, T::from_str).with_choices(choice::described::<T>)
     }
 }
 

@@ -18,27 +18,36 @@ use documents::is_reading_matter;
 use files::Download;
 use upload::Upload;
 
-use crate::base::choice::by_name;
+use crate::base::choice;
 use crate::base::error::{Error, Result, bail};
 use crate::base::text::{listed, shown_path};
 use crate::build;
 use crate::process::files::is_same_file;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    strum::Display,
+    strum::EnumString,
+    strum::EnumMessage,
+    strum::VariantArray,
+    strum::VariantNames,
+)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[strum(parse_err_ty = String, parse_err_fn = choice::unknown::<CourseSystem>)]
 pub enum CourseSystem {
+    #[strum(message = "lastfirst_[LATE_]USER_FILE_name.ext")]
     Canvas,
+    #[strum(message = "Full Name_ID_assignsubmission_file/")]
     Moodle,
+    #[strum(message = "Assignment_user_attempt_TIME_name.ext")]
     Blackboard,
     /// None of them.
+    #[strum(message = "a file or a folder for each student")]
     Plain,
 }
-
-by_name!(CourseSystem {
-    Canvas = "canvas": "lastfirst_[LATE_]USER_FILE_name.ext",
-    Moodle = "moodle": "Full Name_ID_assignsubmission_file/",
-    Blackboard = "blackboard": "Assignment_user_attempt_TIME_name.ext",
-    Plain = "plain": "a file or a folder for each student",
-});
 
 impl CourseSystem {
     /// The system that named most of these entries, not counting documents that were put beside them. Canvas is tried

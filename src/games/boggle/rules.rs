@@ -16,17 +16,27 @@ pub fn min_length(value: &str) -> Result<usize, String> {
     number_in(value, 1..=MAX_LETTERS)
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    strum::Display,
+    strum::EnumString,
+    strum::EnumMessage,
+    strum::VariantArray,
+    strum::VariantNames,
+)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[strum(parse_err_ty = String, parse_err_fn = choice::unknown::<Scoring>)]
 pub enum Scoring {
     #[default]
+    #[strum(message = "At least 4 letters, worth their length - 3; Q is the tile q")]
     Stanford,
+    #[strum(message = "At least 3 letters, worth 1, 1, 2, 3, 5 or 11; Q is the tile qu")]
     Hasbro,
 }
-
-choice::by_name!(Scoring {
-    Stanford = "stanford": "At least 4 letters, worth their length - 3; Q is the tile q",
-    Hasbro = "hasbro": "At least 3 letters, worth 1, 1, 2, 3, 5 or 11; Q is the tile qu",
-});
 
 #[derive(Clone, Copy, Debug)]
 pub struct Rules {

@@ -19,13 +19,22 @@ impl Rules {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    strum::Display,
+    strum::EnumString,
+    strum::EnumMessage,
+    strum::VariantArray,
+    strum::VariantNames,
+)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[strum(parse_err_ty = String, parse_err_fn = choice::unknown::<Find>)]
 pub enum Find {
+    #[strum(message = "Every distinct solution")]
     All,
+    #[strum(message = "Any solution")]
     One,
 }
-
-choice::by_name!(Find {
-    All = "all": "Every distinct solution",
-    One = "one": "Any solution",
-});

@@ -10,19 +10,30 @@ pub const MAX_LETTERS: usize = 32;
 pub const MAX_GUESS: usize = 255;
 
 /// Which guesses are legal.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    strum::Display,
+    strum::EnumString,
+    strum::EnumMessage,
+    strum::VariantArray,
+    strum::VariantNames,
+)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[strum(parse_err_ty = String, parse_err_fn = choice::unknown::<GuessRule>)]
 pub enum GuessRule {
     #[default]
+    #[strum(message = "Any 1-255 letters")]
     Any,
+    #[strum(message = "A dictionary word")]
     Dictionary,
+    #[strum(message = "A dictionary word that could still be the secret")]
     Consistent,
 }
-
-choice::by_name!(GuessRule {
-    Any = "any": "Any 1-255 letters",
-    Dictionary = "dictionary": "A dictionary word",
-    Consistent = "consistent": "A dictionary word that could still be the secret",
-});
 
 /// What a guess learns. It is shown as the fields of a `RESULT` line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

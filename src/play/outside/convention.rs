@@ -17,18 +17,24 @@ pub const KATTIS_REJECTS: i32 = 43;
 const MESSAGE_LINES: usize = 3;
 
 // The numbers go into the digest of a grade folder.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    strum::Display,
+    strum::EnumString,
+    strum::EnumMessage,
+    strum::VariantArray,
+    strum::VariantNames,
+)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[strum(parse_err_ty = String, parse_err_fn = choice::unknown::<Convention>)]
 pub enum Convention {
     Kattis = 0,
     Testlib = 1,
     CodeJam = 2,
 }
-
-choice::by_name!(Convention {
-    Kattis = "kattis": "INPUT ANSWER FEEDBACK_DIR/; exit 42 accepts and 43 rejects (also DOMjudge)",
-    Testlib = "testlib": "INPUT OUTPUT [ANSWER]; exit 0 accepts (Codeforces, Polygon)",
-    CodeJam = "codejam": "no arguments but its own; exit 0 accepts and 1 rejects (Google Code Jam)",
-});
 
 /// What an interactor or a checker says of the contestant.
 pub(super) enum Finding {
