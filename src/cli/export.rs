@@ -7,12 +7,12 @@ use super::Status;
 use super::problem_options::ProblemOptions;
 use crate::base::chance;
 use crate::base::error::{Result, ensure};
+use crate::base::outputs::Outputs;
 use crate::base::text::{counted, escaped, shown_path};
 use crate::course::{gradescope, handout};
 use crate::engine::Environment;
 use crate::export::kattis::{self, ContestSystem, Judging};
 use crate::export::portability_warning;
-use crate::problem::DEFAULT_SEED;
 use crate::problem::spec::keys::{SEED, WALL_LIMIT};
 use crate::process::shell;
 
@@ -53,9 +53,12 @@ fn refuse_unused(option: clap::Arg) -> clap::Arg {
 }
 
 pub fn run(options: &Options) -> Result<Status> {
-    let default_seed = if options.format == Format::Gradescope { chance::fresh_seed()? } else { DEFAULT_SEED };
-    let environment = options.problem.environment(default_seed, None, |cases| cases)?;
+    // Anyone could deal the secret cases of the default seed.
+    let environment = options.problem.environment(chance::fresh_seed()?, None, |cases| cases)?;
     ensure!(environment.plan.spec.package.is_none(), "a package cannot be exported; give a game or a referee.toml");
+    let mut outputs = Outputs::new(false);
+    options.problem.protect(&mut outputs, &environment.plan.spec, &[]);
+    outputs.check_folder(&options.folder)?;
     if !matches!(options.format, Format::Kattis | Format::Domjudge) {
         ensure!(!options.scoring, "--scoring goes with --format kattis or domjudge");
         ensure!(
@@ -75,7 +78,7 @@ pub fn run(options: &Options) -> Result<Status> {
     Ok(Status::Passed)
 }
 
-/// Like the two below, gives the lines that say what to do next.
+/// Returns the lines that tell the user what to do next, as do the two functions below.
 fn write_package(environment: &Environment, options: &Options) -> Result<Vec<String>> {
     let Options { folder, format, scoring, problem } = options;
     let plan = &environment.plan;
@@ -94,9 +97,7 @@ fn write_package(environment: &Environment, options: &Options) -> Result<Vec<Str
         lines.push("It is for Kattis only. For DOMjudge, add --format domjudge.".into());
     }
     if plan.spec.top_level().given(&SEED).is_none() {
-        lines.push(
-            "Anyone can deal the cases of the default seed. For a contest, give a --seed that is hard to guess.".into(),
-        );
+        lines.push(format!("To deal the same cases again, give --seed {}. Keep it secret.", plan.seed));
     }
     Ok(lines)
 }
@@ -109,10 +110,12 @@ fn write_handout(environment: &Environment, folder: &Path) -> Result<Vec<String>
 fn write_autograder(Environment { plan, .. }: &Environment, folder: &Path) -> Result<Vec<String>> {
     gradescope::write(plan, folder)?;
     let zip = shown_path(&folder.join(gradescope::ZIP_NAME));
-    let advice = if plan.problem.scoring().groups.iter().any(|part| part.hidden) {
-        "It holds the seed and the hidden parts, so keep it from students."
-    } else {
-        "No part is hidden, so students see the seed, and could build the answers into their next upload."
-    };
-    Ok(vec![format!("Wrote {zip}, to upload as the autograder. It plays seed {}.", plan.seed), advice.into()])
+    let mut lines = vec![format!("Wrote {zip}, to upload as the autograder. Each upload gets new cases.")];
+    if plan.spec.resolved()?.iter().any(|part| part.given(&SEED).is_some()) {
+        lines.push("The seed was left out, as students could build the answers to its cases into an upload.".into());
+    }
+    if plan.problem.scoring().groups.iter().any(|part| part.hidden) {
+        lines.push("It holds the hidden parts, so keep it from students.".into());
+    }
+    Ok(lines)
 }

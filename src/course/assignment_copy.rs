@@ -2,19 +2,30 @@
 
 use std::collections::BTreeMap;
 
-use crate::base::error::{OrMachine, Result, ensure};
+use crate::base::error::{OrMachine, Result, bail, ensure};
 use crate::base::options::{Given, Options, Shape};
 use crate::base::text::{self, excerpt};
-use crate::problem::spec::keys::{GAME, OF_PARTS};
+use crate::problem::Plan;
+use crate::problem::spec::keys::{GAME, OF_PARTS, SEED};
 use crate::problem::spec::{self, Spec};
 
 /// The content of each file, by its path.
 pub type Files = BTreeMap<String, Vec<u8>>;
 
-/// The options of each part, or of the whole problem if it has no parts.
-pub fn parts(spec: &Spec) -> Result<Vec<Options>> {
-    let parts = spec.resolved()?;
+/// The options of each part, or of the whole problem if it has no parts. They have no seed, with which a student could
+/// deal the cases that earn marks.
+pub fn parts(plan: &Plan) -> Result<Vec<Options>> {
+    let mut parts = plan.spec.resolved()?;
     ensure!(parts.iter().all(|part| part.given(&GAME).is_some()), "only built-in games can be exported");
+    plan.ensure_markable()?;
+    if let Some(part) = plan.problem.scoring().fixed_public_part(&plan.settings()?) {
+        let (cases, remedy) = match part {
+            "" => ("the cases".into(), "put them in a [[part]] with hidden = true"),
+            name => (format!("the cases of the part {}", excerpt(name)), "give the part hidden = true or points = 0"),
+        };
+        bail!("{cases} never change, so students could build the answers into their programs; {remedy}");
+    }
+    parts.iter_mut().for_each(|part| part.retain(|given| given.definition.name != SEED.name()));
     Ok(parts)
 }
 

@@ -12,7 +12,7 @@ use crate::problem::{Case, Plan};
 use crate::process::shell;
 use crate::results::{CaseLimits, CaseResult, EntryPoint, Explanation};
 
-/// Plays the case again. `limits` are those that it was played under. There is no command for an interactor, which students lack.
+/// The command that plays the case again under the same `limits`. There is none for an interactor, which students lack.
 pub fn command(
     plan: &Plan,
     case: &Case,
@@ -47,17 +47,19 @@ fn program(contestant: &Contestant, entry: Option<EntryPoint>) -> String {
     }
 }
 
-/// Takes the folders in which the grader keeps a submission out of a CE's message, the file of a crash, and stderr.
+/// Names a submission's files as its author does, without the folders in which the grader keeps them.
 pub fn shorten_paths(result: &mut CaseResult, contestant: &Contestant, builds: &Builds) {
     let path = Path::new(&contestant.command[0]);
     let Some(name) = path.file_name().map(Path::new) else { return };
-    if let Some(rest) = result.message.strip_prefix(&shown_path(path)).filter(|_| result.verdict == Verdict::Ce) {
-        result.message = shown_path(name) + rest;
+    let folders = builds.source_folders().chain(path.is_dir().then_some(path));
+    let mut changes: Vec<_> = folders.map(|folder| (shown_path(&folder.join("")), String::new())).collect();
+    changes.push((shown_path(path), shown_path(name)));
+    let shorten = |text: &mut String| changes.iter().for_each(|(long, short)| *text = text.replace(long, short));
+    if result.verdict == Verdict::Ce {
+        shorten(&mut result.message);
     }
-    let Some(Explanation { crash, stderr, .. }) = &mut result.explanation else { return };
-    for folder in builds.source_folders().map(|folder| shown_path(&folder.join(""))) {
-        stderr.iter_mut().for_each(|line| *line = line.replace(&folder, ""));
-    }
+    let Some(Explanation { crash, stderr, details, hint, .. }) = &mut result.explanation else { return };
+    stderr.iter_mut().chain(details).chain([hint]).chain(crash.as_mut().map(|it| &mut it.cause)).for_each(shorten);
     if let Some(crash) = crash {
         let steps: Vec<_> = Path::new(&crash.file).iter().collect();
         let mut endings = (0..steps.len()).map(|start| PathBuf::from_iter(&steps[start..]));

@@ -43,7 +43,16 @@ pub enum ContestSystem {
 
 /// Writes the plan's cases as a package, and gives its time limit.
 pub fn write(environment: &Environment, judging: Judging, judge: ContestSystem, path: &Path) -> Result<Duration> {
-    let (plan, folder) = (&environment.plan, NewFolder::at(path)?);
+    NewFolder::fill(path, |folder| add_files(environment, judging, judge, folder))
+}
+
+fn add_files(
+    environment: &Environment,
+    judging: Judging,
+    judge: ContestSystem,
+    folder: &mut NewFolder,
+) -> Result<Duration> {
+    let plan = &environment.plan;
     let game = games::named(plan.problem.game()).context("only a problem of one built-in game can be exported")?;
     ensure!(
         judging == Judging::PassFail || plan.spec.parts.is_empty(),
@@ -55,7 +64,7 @@ pub fn write(environment: &Environment, judging: Judging, judge: ContestSystem, 
         dialogue.iter().flat_map(|(speaker, line)| [speaker.mark().trim_end(), line, "\n"]).collect();
     let program = own_program()?;
 
-    add_case(&folder, "data/sample/1", &sample)?;
+    add_case(folder, "data/sample/1", &sample)?;
     folder.add("data/sample/1.interaction", interaction)?;
     let (mut bounds, mut time_limit, mut memory_kib, mut digest) =
         (Bounds::default(), Duration::ZERO, 0, Sha256::new());
@@ -65,7 +74,7 @@ pub fn write(environment: &Environment, judging: Judging, judge: ContestSystem, 
     for (name, (part, number)) in plan.cases.iter().zip(names) {
         let (case, place) =
             (plan.problem.case(name), Path::new("data/secret").join(part).join(format!("{number:0>digits$}")));
-        digest.update(add_case(&folder, &place.to_string_lossy(), &case)?);
+        digest.update(add_case(folder, &place.to_string_lossy(), &case)?);
         bounds.include(case.deal().expect("a game's case has a deal"));
         time_limit = time_limit.max(case.limits(1.0).cpu);
         memory_kib = case.limits.memory_kib.max(memory_kib);
@@ -102,7 +111,7 @@ pub fn write(environment: &Environment, judging: Judging, judge: ContestSystem, 
 }
 
 /// Gives the text that states the case.
-fn add_case(folder: &NewFolder, name: &str, case: &Case) -> Result<String> {
+fn add_case(folder: &mut NewFolder, name: &str, case: &Case) -> Result<String> {
     let input = transcript::head(case.game(), &case.name, case.seed.unwrap_or_default(), case.deal());
     folder.add(&format!("{name}.in"), &input)?;
     folder.add(&format!("{name}.ans"), "")?;

@@ -10,6 +10,7 @@ pub mod dictionary;
 mod example;
 mod flow;
 mod listing;
+mod marking;
 pub mod protocol;
 mod setup;
 pub mod share;
@@ -24,16 +25,17 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use console::Console;
-pub use dealing::{DICT, MAX_ROUNDS, Player, ROUNDS, WORDS};
+pub use dealing::{DICT, MAX_ROUNDS, Player, ROUNDS, Rounds, WORDS};
 pub use example::Example;
 pub use flow::{Deal, Match, Words};
+pub use marking::Marking;
 pub use setup::Setup;
 pub use statement::Statement;
 use view::View;
 
 use crate::base::chance::Chance;
 use crate::base::error::Result;
-use crate::base::options::{Definition, Options};
+use crate::base::options::{Definition, Given, Options};
 use crate::base::verdict::Fault;
 use crate::games::dictionary::Dictionary;
 use crate::games::protocol::Wire;
@@ -65,6 +67,7 @@ pub struct Game {
     /// Plays as the reference contestant, from the line after `GAME` to `FINISH`.
     pub reference: fn(&mut Wire) -> Result<()>,
     pub solving: Solving,
+    pub marking: Marking,
     /// The game as a problem on another judge.
     pub statement: Statement,
     /// Shows its rounds on the report page.
@@ -126,6 +129,9 @@ pub trait GameCase: Send + Sync {
 
     /// All that [`Game::restore`] needs to make this case again.
     fn setup(&self) -> Setup;
+
+    /// The option that gives exactly these rounds, such as `--board` with each board.
+    fn rounds_as_option(&self) -> Option<Given>;
 
     fn judge(&self) -> Box<dyn Judge + '_>;
 

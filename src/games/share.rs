@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::listing::Listing;
 use super::{Ending, Scorecard, Shortfall};
-use crate::results::{Figures, RoundResult};
+use crate::results::{CaseResult, Figures, RoundResult};
 
 /// What a contestant made of one round.
 #[derive(Serialize, Deserialize, Default, Clone, Copy, Debug, PartialEq)]
@@ -30,6 +30,14 @@ impl Tally {
             available => self.points.saturating_sub(self.misses) as f64 / available as f64,
         }
     }
+}
+
+/// The mean share, without the rounds in which there was nothing to find and the contestant only passed.
+pub fn score_by_round(case: &CaseResult) -> Option<f64> {
+    let mut tallies = case.rounds.iter().map(|round| round.read().ok()).collect::<Option<Vec<Tally>>>()?;
+    tallies.retain(|tally| tally.available > 0 || tally.misses > 0);
+    let score = 100.0 * tallies.iter().map(Tally::share).sum::<f64>() / tallies.len() as f64;
+    (!tallies.is_empty()).then_some(score)
 }
 
 /// The finished rounds of one play.

@@ -6,7 +6,7 @@ use sha2::{Digest, Sha256};
 use super::{Case, Loading, Problem, Seed};
 use crate::base::error::{Context, Result};
 use crate::base::options::Options;
-use crate::problem::spec::keys::{ALL_OR_NOTHING, FULL_SCORE, HIDDEN, NAME, POINTS, SEED};
+use crate::problem::spec::keys::{ALL_OR_NOTHING, BY_ROUND, FULL_SCORE, HIDDEN, NAME, POINTS, SEED};
 use crate::results::{self, Group, Rule, Settings};
 
 /// What stands for the game when the parts name several.
@@ -39,6 +39,7 @@ impl Part {
             points: options.about(&NAME, || points.context("this part has no `points`"))?,
             full_score: options.get(&FULL_SCORE)?.unwrap_or(results::FULL_SCORE),
             all_or_nothing: options.flag(&ALL_OR_NOTHING)?,
+            by_round: options.flag(&BY_ROUND)?,
         });
         let given = options.get(&SEED)?.unwrap_or(loading.seed.given);
         let problem =
@@ -90,5 +91,29 @@ impl Problem for Assignment {
             settings.parts.insert(name.clone(), part.problem.settings()?);
         }
         Ok(settings)
+    }
+}
+
+impl Group {
+    /// The first part that earns points on cases that students see and that no seed changes, such as given boards.
+    /// Its name is empty if that holds for a problem without parts. `settings` are those of the whole problem.
+    pub fn fixed_public_part(&self, settings: &Settings) -> Option<&str> {
+        if self.aggregation().is_some() {
+            return self.shows_secret_test().then_some("");
+        }
+        if settings.parts.is_empty() {
+            return settings.seed().is_none().then_some("");
+        }
+        let earns_points = |part: &Self| !matches!(&part.rule, Rule::Part(rule) if rule.points == 0.0);
+        let is_fixed = |part: &Self| settings.parts.get(&part.name).is_some_and(|own| own.seed().is_none());
+        self.groups.iter().find(|part| !part.hidden && earns_points(part) && is_fixed(part)).map(|part| &*part.name)
+    }
+
+    /// Whether a package lets students see a test that is not a sample, as Kattis's `full_feedback` does.
+    fn shows_secret_test(&self) -> bool {
+        let is_secret = |name: &str| Self::is_within(name, "secret") || name == "secret";
+        (is_secret(&self.name) && !self.hidden)
+            || self.shown_cases.iter().any(|case| is_secret(case))
+            || self.groups.iter().any(Self::shows_secret_test)
     }
 }

@@ -5,13 +5,16 @@ use indexmap::IndexSet;
 use super::assignment::{Assignment, own_seed};
 use super::{Case, Loading, PackageProblem, Problem, Seed};
 use crate::base::error::{Result, bail, ensure};
-use crate::base::options::Options;
+use crate::base::options::{Given, Options};
 use crate::base::text::excerpt;
+use crate::games::{DICT, GameCase, ROUNDS, Rounds, WORDS};
 use crate::problem::spec::keys::{CASES, GAME, MAX_CASES, NAME, OF_PARTS, SEED};
 use crate::problem::spec::{self, Spec};
 use crate::results::{Group, Settings};
 
 pub const DEFAULT_SEED: u64 = 1;
+/// The most rounds, and the most words of a dictionary, that a command lists.
+const MAX_WRITTEN_VALUES: usize = 50;
 
 pub struct Plan {
     pub spec: Spec,
@@ -94,10 +97,32 @@ impl Plan {
         Ok(settings)
     }
 
+    /// The same cases by name, with every part dealt from this seed.
+    pub fn dealt_from(&self, seed: u64) -> Result<Self> {
+        let mut spec = self.spec.clone();
+        spec.command_line.set(&SEED, seed);
+        Ok(Self { cases: self.cases.clone(), ..Self::new(spec, seed, |cases| cases)? })
+    }
+
+    /// Refuses cases that a solver can do well on without playing well.
+    pub fn ensure_markable(&self) -> Result<()> {
+        let parts = if self.spec.package.is_some() { Vec::new() } else { self.spec.resolved()? };
+        for part in parts {
+            if let (Some(Rounds::All), Some(given)) = (part.get(&ROUNDS)?, part.given(&ROUNDS)) {
+                let cause = "each word is the secret once, so a solver can strike out the earlier secrets";
+                let label = given.label();
+                return Err(given.error(format!("{label} cannot be \"all\" for marks: {cause}; give a number")));
+            }
+        }
+        Ok(())
+    }
+
     /// A game's case as a problem of its own: the options that deal it on any machine, and its name under them.
-    /// They tell nothing of another part.
+    ///
+    /// The seed of a part is a hash, which tells nothing of another part. Without parts, the case is written out in
+    /// place of the seed, unless that would be too long.
     pub fn standalone<'a>(&self, case: &'a Case) -> Option<(Options, &'a str)> {
-        let (seed, parts) = (case.deal().and(case.seed)?, self.spec.resolved().ok()?);
+        let (deal, seed, parts) = (case.deal()?, case.seed?, self.spec.resolved().ok()?);
         let (mut options, seed, name) = match case.name.split_once('/') {
             None => (parts[0].portable(), seed, case.name.as_str()),
             Some((part, name)) => {
@@ -105,7 +130,13 @@ impl Plan {
                 (options.portable(), own_seed(seed, part), name)
             }
         };
-        options.retain(|given| spec::is_stray(given, OF_PARTS) && given.definition.name != CASES.name());
+        let is_replaced = |given: &Given| [CASES.name(), SEED.name()].contains(&given.definition.name);
+        options.retain(|given| spec::is_stray(given, OF_PARTS) && !is_replaced(given));
+        if self.spec.parts.is_empty()
+            && let Some(written) = written_out(&*deal.case, &options)
+        {
+            return Some((options.overridden_by(&written), "1"));
+        }
         options.set(&SEED, seed);
         Some((options, name))
     }
@@ -121,4 +152,21 @@ impl Plan {
         let game = typed.given(&GAME).map(|game| game.words());
         problem.into_iter().chain(game).chain(seed).chain(others).flatten().collect()
     }
+}
+
+/// The options that state a case without a seed, when they are added to `options`.
+fn written_out(case: &dyn GameCase, options: &Options) -> Option<Options> {
+    if case.rounds() > MAX_WRITTEN_VALUES {
+        return None;
+    }
+    let mut written = Options::default();
+    written.insert(case.rounds_as_option()?);
+    let is_named = options.given(&DICT).or(options.given(&WORDS)).is_some();
+    if let Some(drawn) = case.dictionary().filter(|words| !is_named && words.embedded_name().is_none()) {
+        if drawn.len() > MAX_WRITTEN_VALUES {
+            return None;
+        }
+        written.set(&WORDS, Vec::from_iter(drawn.words()).join(","));
+    }
+    Some(written)
 }

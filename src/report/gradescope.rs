@@ -4,46 +4,88 @@ use serde_json::{Value, json};
 
 use super::summary::{class_summary, deal};
 use super::{cells, explanation};
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, Result, ensure};
 use crate::base::text::escaped;
 use crate::base::verdict::Verdict;
-use crate::results::{CaseResult, Document, GroupResult, Submission};
+use crate::results::{CaseResult, Document, Group, GroupResult, Submission};
+
+const WHAT_TO_UPLOAD: &str = "Upload again, with the source files of one program that you wrote, which builds \
+                              without a Makefile or project file. Check it with `referee` first, or ask your teacher.";
 
 /// The tests are one contestant's parts, or else its cases. Gradescope has no file for a class, so there each
 /// submission is a test.
 pub fn results(document: &Document) -> Result<Value> {
-    let class = &document.submissions[..];
-    // Gradescope would take any file for a mark.
-    if let Some(unjudged) = class.iter().find(|submission| submission.mark().is_none()) {
+    let (class, scoring) = (&document.submissions[..], &document.conditions.scoring);
+    // Gradescope would take any score for a mark.
+    if let Some(unjudged) = class.iter().find(|submission| submission.is_unjudged()) {
         let (name, reason) = (unjudged.shown_name(), unjudged.reason());
         return Err(Error::Machine(format!("{name} has no mark, as the referee failed: {reason}")));
     }
+    if let Some((held, reason)) = class.iter().find_map(|each| Some((each, each.review.as_deref()?))) {
+        ensure!(class.len() == 1, "{} is held for review, so the class has no score yet", held.shown_name());
+        return Ok(held_results(held, reason));
+    }
+    let has_hidden_part = scoring.groups.iter().any(is_hidden_part);
     let (summary, tests): (String, Vec<Value>) = match class {
-        [only] => (format!("{}; {}{}", only.verdict, only.case_summary(), entry(only)), own_tests(only)),
+        // The verdict of the whole would tell that of a hidden part before it is published.
+        [only] if has_hidden_part => (only.case_summary() + &entry(only), own_tests(only, scoring)),
+        [only] => (format!("{}; {}{}", only.verdict, only.case_summary(), entry(only)), own_tests(only, scoring)),
         _ => (class_summary(class), class.iter().map(|each| submission_test(each, class.len() as f64)).collect()),
     };
     let score =
         rounded(class.iter().filter_map(|submission| submission.score).sum::<f64>() / class.len().max(1) as f64);
-    let order = if document.conditions.scoring.minimize { "asc" } else { "desc" };
-    // Unless told that it is text, Gradescope renders output and names as HTML.
-    Ok(json!({
-        "score": score,
-        "output": format!("{summary} ({})", deal(document)),
+    let mut results = as_text(format!("{summary} ({})", deal(document)), tests);
+    results["score"] = score.into();
+    // Students see the leaderboard at once, and could work out a hidden part's points from it.
+    if !has_hidden_part {
+        let order = if scoring.minimize { "asc" } else { "desc" };
+        results["leaderboard"] = json!([{"name": "Score", "value": score, "order": order}]);
+    }
+    Ok(results)
+}
+
+/// A package's secret group is not one, as judges tell its verdict at once.
+fn is_hidden_part(group: &Group) -> bool {
+    group.hidden && group.aggregation().is_none()
+}
+
+/// Unless told that it is text, Gradescope renders output and names as HTML.
+fn as_text(output: String, tests: Vec<Value>) -> Value {
+    json!({
+        "output": output,
         "output_format": "text",
         "test_output_format": "text",
         "test_name_format": "text",
+        "stdout_visibility": "hidden",
         "tests": tests,
-        "leaderboard": [{"name": "Score", "value": score, "order": order}],
-    }))
+    })
+}
+
+/// There is no score. Gradescope then wants one on each test, so the only test is worth nothing.
+fn held_results(submission: &Submission, reason: &str) -> Value {
+    let mut lines = vec![format!("This upload is not marked: {}", escaped(reason))];
+    if !submission.candidates.is_empty() {
+        lines.push(format!("Keep only one of these programs: {}", escaped(submission.candidates.join(", "))));
+    }
+    lines.push(WHAT_TO_UPLOAD.into());
+    let output = lines.join("\n");
+    let build_failure = submission.cases.iter().find(|case| case.verdict == Verdict::Ce);
+    lines.extend(build_failure.map(explanation::plain));
+    as_text(output, vec![test("Not marked yet", Verdict::Ce, 0.0, 0.0, &lines.join("\n"))])
 }
 
 fn entry(submission: &Submission) -> String {
     submission.entry.as_ref().map_or(String::new(), |entry| format!("; ran {}", escaped(entry)))
 }
 
-fn own_tests(submission: &Submission) -> Vec<Value> {
+fn own_tests(submission: &Submission, scoring: &Group) -> Vec<Value> {
     if !submission.groups.is_empty() {
-        return submission.groups.iter().map(|part| part_test(submission, part)).collect();
+        return submission.groups.iter().map(|part| part_test(submission, part, scoring)).collect();
+    }
+    if scoring.hidden {
+        let output = Vec::from_iter(submission.cases.iter().map(case_output)).join("\n\n");
+        let score = submission.score.unwrap_or_default();
+        return vec![test("all tests", submission.verdict, score, submission.full_mark(), &output)];
     }
     let shares = submission.cases.len().saturating_add(submission.unplayed) as f64;
     let case_test = |case: &CaseResult| {
@@ -57,11 +99,16 @@ fn case_output(case: &CaseResult) -> String {
     format!("{}\nscore {}", explanation::plain(case), cells::score(case.score))
 }
 
-fn part_test(submission: &Submission, part: &GroupResult) -> Value {
+fn part_test(submission: &Submission, part: &GroupResult, scoring: &Group) -> Value {
     let output: Vec<String> = submission.cases_of(part).map(case_output).collect();
     let output =
         if output.is_empty() { format!("{}; its cases are hidden", part.verdict) } else { output.join("\n\n") };
-    test(&escaped(&part.name), part.verdict, part.score, part.max_score, &output)
+    let mut test = test(&escaped(&part.name), part.verdict, part.score, part.max_score, &output);
+    // Points that show after every upload would let a student find a hidden case by trial.
+    if scoring.groups.iter().any(|group| is_hidden_part(group) && group.name == part.name) {
+        test["visibility"] = "after_published".into();
+    }
+    test
 }
 
 fn submission_test(submission: &Submission, shares: f64) -> Value {
@@ -86,6 +133,7 @@ fn test(name: &str, verdict: Verdict, score: f64, max_score: f64, output: &str) 
         "status": if verdict == Verdict::Ac { "passed" } else { "failed" },
         "output": output,
         "output_format": "text",
+        "visibility": "visible",
     });
     // A package's group may have no bound.
     test.as_object_mut().expect("it is an object").retain(|_, value| !value.is_null());

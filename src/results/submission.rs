@@ -47,6 +47,9 @@ pub struct Submission {
     /// Set on all submissions that have the very same files: the first of their names.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub identical: Option<String>,
+    /// The seed of its cases, if it came after the class was first graded and so has not the class's seed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<String>,
     /// In a class, if it has a mark. Equal scores share a rank: 1, 2, 2, 4.
     #[serde(default)]
     pub rank: Option<usize>,
@@ -90,7 +93,7 @@ impl Submission {
 
     /// `results` has a place for each case of the layout. Those that do not count are dropped, even if they were played.
     pub fn of_cases(name: String, layout: &Layout, results: Vec<Option<CaseResult>>, grader: AskGrader) -> Self {
-        let outcomes = results.iter().map(|result| result.as_ref().map(CaseResult::outcome));
+        let outcomes = results.iter().map(|result| result.as_ref().map(|case| case.outcome_in(layout.root())));
         let Summary { outcome, max_score, groups, is_skipped } = Summary::new(layout, outcomes, grader);
         let skipped = is_skipped.iter().filter(|&&is_skipped| is_skipped).count();
         let counted = results.into_iter().zip(&is_skipped).filter(|(_, is_skipped)| !**is_skipped);
@@ -110,6 +113,7 @@ impl Submission {
             students: Vec::new(),
             decision: None,
             identical: None,
+            seed: None,
             rank: None,
             verdict: outcome.verdict,
             score: Some(outcome.score),

@@ -11,6 +11,9 @@ pub struct Part {
     pub full_score: f64,
     /// Whether it earns nothing unless every case is AC.
     pub all_or_nothing: bool,
+    /// Whether a case counts by what was found in its rounds, in place of its own score. Each game says how.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub by_round: bool,
 }
 
 impl Part {

@@ -1,5 +1,6 @@
 //! The three games: their rules, their solvers and starters, and a person playing them.
 
+mod assignments;
 mod boggle;
 mod input_files;
 mod play;

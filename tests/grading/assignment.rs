@@ -236,7 +236,7 @@ fn a_mistake_is_named_with_its_line() {
 
 #[test]
 fn init_writes_an_assignment_on_which_the_reference_gets_full_marks() {
-    for (game, part) in [("word", "basics/1"), ("boggle", "tricky"), ("24", "tricky")] {
+    for (game, part) in [("word", "basics/1"), ("boggle", "qu/1"), ("24", "all/1")] {
         let workdir = Workdir::new();
         workdir.run(&format!("init --game {game}")).exits(0);
         let run = workdir.run(&format!("--json --case {part} --reference")).exits(0).json();

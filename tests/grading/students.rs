@@ -1,9 +1,8 @@
-//! What reaches students: feedback, `--submission`, the handout and Gradescope's autograder.
+//! What reaches students: feedback, `--submission` and the handout.
 
 use std::fs::{self, File};
 
-use crate::common::{Ran, Workdir, has_sandbox, has_tool};
-use serde_json::Value;
+use crate::common::{Ran, Workdir, has_tool};
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
@@ -95,8 +94,8 @@ fn nothing_of_a_hidden_part_reaches_a_student() {
 }
 
 #[test]
-fn a_seed_that_can_be_guessed_is_warned_of() {
-    for (keys, seed, is_warned) in [
+fn a_seed_that_can_be_guessed_is_refused() {
+    for (keys, seed, is_refused) in [
         ("", "2024", false),
         ("dice = 'big'", "2024", true),
         ("dice = 'big'", SEED, false),
@@ -106,8 +105,9 @@ fn a_seed_that_can_be_guessed_is_warned_of() {
         workdir.write("course/referee.toml", ASSIGNMENT.replace("hidden = true", &format!("hidden = true\n{keys}")));
         let seed = if seed.is_empty() { String::new() } else { format!("--seed {seed}") };
         workdir.run(&format!("grade --no-sandbox --problem course {seed} --out results class")).exits(0);
-        let said = workdir.run("report --format feedback --out pages results").exits(0).stderr;
-        assert_eq!(said.contains("could guess this seed"), is_warned, "{keys} {seed}: {said}");
+        let said =
+            workdir.run("report --format feedback --out pages results").exits(if is_refused { 2 } else { 0 }).stderr;
+        assert_eq!(said.contains("could guess this seed"), is_refused, "{keys} {seed}: {said}");
     }
 }
 
@@ -121,7 +121,8 @@ fn a_hidden_part_that_was_not_played_says_why() {
     assert_no_secret(&text);
 
     let telltale = class["submissions"].as_array_mut().unwrap().iter_mut().find(|each| each["name"] == "tell_tale");
-    telltale.unwrap()["cases"][0]["verdict"] = "JE".into();
+    let telltale = telltale.unwrap();
+    (telltale["cases"][0]["verdict"], telltale["score"]) = ("JE".into(), serde_json::Value::Null);
     workdir.write("class.json", class.to_string());
     let text = workdir.run("report --submission tell_tale class.json").exits(0).stdout;
     assert!(text.contains("no mark"), "{text}");
@@ -232,7 +233,7 @@ fn a_handout_runs_as_its_statement_says() {
             let ran = workdir.command(&format!("--json {command}")).current_dir(workdir.path("handout")).output();
             let run = Ran::from(ran.unwrap()).exits(1).json();
             assert!(run["verdict"] == "PA" && run["entry"] == "solver.cpp", "{run}");
-            assert_eq!(run["max_score"], if game == "word" { 40.0 } else { 80.0 });
+            assert_eq!(run["max_score"], if game == "boggle" { 60.0 } else { 40.0 });
         }
     }
 }
@@ -257,6 +258,9 @@ fn an_assignment_that_cannot_be_handed_out_is_refused() {
         ),
         ("gradescope", ASSIGNMENT.replace("private/rare.txt", "words.txt"), "another file is named words.txt too"),
         ("gradescope", "interactor = 'true'\nconvention = 'kattis'".into(), "only built-in games"),
+        ("gradescope", ASSIGNMENT.replace("hidden = true", ""), "the cases of the part secret never change"),
+        ("handout", ASSIGNMENT.replace("hidden = true", ""), "the cases of the part secret never change"),
+        ("handout", ASSIGNMENT.to_owned() + "[languages.python]\nrun = '/opt/pypy {main}'", "names /opt/pypy"),
         ("handout --case open", ASSIGNMENT.into(), "--case goes with --format kattis"),
     ];
     for (format, assignment, cause) in refusals {
@@ -264,36 +268,4 @@ fn an_assignment_that_cannot_be_handed_out_is_refused() {
         workdir.run(&format!("export --problem course --format {format} out")).refuses(cause);
         assert!(!workdir.path("out").exists());
     }
-}
-
-/// Lays the zip out as Gradescope does, and runs it on an upload.
-fn autograde(workdir: &Workdir, upload: &str) -> Value {
-    let mut zip = ZipArchive::new(File::open(workdir.path("out/autograder.zip")).unwrap()).unwrap();
-    let container = Workdir::new();
-    zip.extract(container.path("source")).unwrap();
-    fs::copy(container.path("source/run_autograder"), container.path("run_autograder")).unwrap();
-    fs::create_dir(container.path("results")).unwrap();
-    container.script("submission/solver", upload);
-    Ran::from(container.program(container.path("run_autograder")).output().unwrap()).exits(0);
-    serde_json::from_str(&container.read("results/results.json")).unwrap()
-}
-
-#[test]
-fn the_autograder_gives_every_upload_the_same_cases_and_hides_the_hidden_ones() {
-    if !has_sandbox() {
-        return;
-    }
-    let workdir = teachers_workdir();
-    let printed = workdir.run("export --format gradescope --problem course out").exits(0).stdout;
-    let seed = printed.split("seed ").nth(1).unwrap().split('.').next().unwrap();
-    fs::remove_dir_all(workdir.path("course")).unwrap();
-
-    let results = autograde(&workdir, TELLTALE);
-    assert_no_secret(&results.to_string());
-    assert!(seed.len() > 9 && !results.to_string().contains(seed), "{results}");
-    assert!(again_line(results["tests"][1]["output"].as_str().unwrap()).ends_with("--case 1 solver"), "{results}");
-    assert_eq!(autograde(&workdir, TELLTALE), results);
-
-    let knowing = r#"while read line; do case $line in "s y z") echo GUESS syzygy; echo PASS;; "BOARD 4 4") echo PASS;; esac; done"#;
-    assert_eq!(autograde(&workdir, knowing)["tests"][0]["score"], 70.0);
 }

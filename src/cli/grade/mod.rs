@@ -64,8 +64,9 @@ pub fn run(options: &Options) -> Result<Status> {
 
     let hidden = (!options.no_sandbox).then(|| options.students_files());
     let default_seed = Store::earlier_seed(&options.out).map_or_else(chance::fresh_seed, Ok)?;
-    let environment = options.problem.environment(default_seed, hidden, |cases| cases)?;
+    let mut environment = options.problem.environment(default_seed, hidden, |cases| cases)?;
     let plan = &environment.plan;
+    plan.ensure_markable()?;
     class.leave_out(&plan.spec.paths().into_iter().chain(options.problem.languages.path.clone()).collect::<Vec<_>>());
     class.notes.iter().for_each(|line| log::info!("{line}"));
     ensure!(class.size() > 0, "{} holds no submissions", shown_path(&options.folder));
@@ -87,6 +88,7 @@ pub fn run(options: &Options) -> Result<Status> {
     for enrolled in members.iter_mut().map(|member| &mut member.enrolled).chain(&mut manifest.submissions) {
         enrolled.main = decisions.main_of(&enrolled.name);
     }
+    manifest.find_later_uploads(earlier.as_ref(), &options.out);
     let regrade = options.regrade.iter().map(|name| Regrade::new(name, &manifest)).collect::<Result<Vec<_>>>()?;
     let store = Store::open(reserved, manifest, starts_over)?;
 
@@ -96,7 +98,7 @@ pub fn run(options: &Options) -> Result<Status> {
             store.forget(enrolled)?;
         }
     }
-    let mut results = storing::judge(&environment, &store, &ours, options.problem.jobs())?;
+    let mut results = storing::judge(&mut environment, &store, &ours, options.problem.jobs())?;
     store.manifest().name_identical(&mut results);
     let document = decisions.apply(Document::class(store.manifest().conditions(), results))?;
     reporter.write(&document)?;

@@ -12,23 +12,19 @@ use crate::base::error::{OrMachine, Result, ensure};
 use crate::export::folder::NewFolder;
 use crate::export::own_program;
 use crate::problem::Plan;
-use crate::problem::spec::keys::SEED;
 
 pub const ZIP_NAME: &str = "autograder.zip";
 
-const COMMENT: &str = "All uploads play the cases of one seed, so that submitting again does not pay. Keep it secret.";
+const COMMENT: &str = "Do not add a seed: each upload must get new cases, as students see the earlier ones.";
 const SCRIPTS: [(&str, &str); 2] =
     [("setup.sh", include_str!("setup.sh")), ("run_autograder", include_str!("run_autograder"))];
 
 pub fn write(plan: &Plan, path: &Path) -> Result<()> {
     ensure!(cfg!(target_os = "linux"), "the autograder holds this very program, so export it on Linux");
-    let folder = NewFolder::at(path)?;
-    let mut parts = assignment_copy::parts(&plan.spec)?;
-    for part in parts.iter_mut().filter(|part| part.given(&SEED).is_none()) {
-        part.set(&SEED, plan.seed);
-    }
-    let files = assignment_copy::files(&plan.spec, &parts, COMMENT)?;
-    folder.add(ZIP_NAME, zipped(&own_program()?, &files).or_machine("cannot make the zip")?)
+    let files = assignment_copy::files(&plan.spec, &assignment_copy::parts(plan)?, COMMENT)?;
+    NewFolder::fill(path, |folder| {
+        folder.add(ZIP_NAME, zipped(&own_program()?, &files).or_machine("cannot make the zip")?)
+    })
 }
 
 fn zipped(program: &[u8], assignment: &assignment_copy::Files) -> ZipResult<Vec<u8>> {

@@ -6,14 +6,17 @@ mod readme;
 use std::path::Path;
 
 use super::assignment_copy;
-use crate::base::error::Result;
+use crate::base::error::{Result, bail};
 use crate::base::options::Options;
+use crate::base::text::{self, excerpt};
 use crate::engine::Environment;
 use crate::export::folder::NewFolder;
 use crate::games::starters::{self, Kind};
 use crate::games::{GAMES, Game};
-use crate::problem::spec::keys::{GAME, HIDDEN, MAIN, SEED};
+use crate::problem::spec::keys::{GAME, HIDDEN, MAIN};
+use crate::problem::spec::{self, Spec};
 
+/// It is also how a handout is recognised, so it must not change.
 const COMMENT: &str = "The public parts of the assignment. In this folder, `referee PROGRAM` judges a solver on them.";
 
 /// A game of the assignment, and its public parts, of which there is at least one.
@@ -23,11 +26,23 @@ struct GameParts {
 }
 
 pub fn write(environment: &Environment, path: &Path) -> Result<()> {
-    let (spec, folder) = (&environment.plan.spec, NewFolder::at(path)?);
+    NewFolder::fill(path, |folder| add_files(environment, folder))
+}
+
+/// Whether a folder is a handout or lies in one. It need not exist yet.
+pub fn contains(folder: &Path) -> bool {
+    let is_handout = |folder: &Path| {
+        let file = folder.join(spec::FILE_NAME);
+        file.is_file() && text::read_input(&file).is_ok_and(|toml| text::decode(&toml).contains(COMMENT))
+    };
+    std::path::absolute(folder).is_ok_and(|folder| folder.ancestors().any(is_handout))
+}
+
+fn add_files(environment: &Environment, folder: &mut NewFolder) -> Result<()> {
+    let spec = &environment.plan.spec;
+    ensure_portable_languages(spec)?;
     let (mut public, mut hidden) = (Vec::new(), Vec::new());
-    for mut part in assignment_copy::parts(spec)? {
-        // With the seed, a student could deal the cases that the class is graded on.
-        part.retain(|given| given.definition.name != SEED.name());
+    for part in assignment_copy::parts(&environment.plan)? {
         if part.flag(&HIDDEN)? { hidden.push(part) } else { public.push(part) }
     }
     let games = by_game(&public, &hidden)?;
@@ -39,6 +54,17 @@ pub fn write(environment: &Environment, path: &Path) -> Result<()> {
     files.iter().try_for_each(|(path, content)| folder.add(path, content))?;
     skeletons.iter().try_for_each(|(path, text)| folder.add(path, text))?;
     folder.add("README.md", readme)
+}
+
+/// Students get the table of languages too, and a path in it would name the teacher's machine and fail on theirs.
+fn ensure_portable_languages(spec: &Spec) -> Result<()> {
+    let table = serde_json::to_string(&spec.languages).expect("TOML is plain data");
+    let mut words =
+        table.split(['"', '\'', ' ', '=']).map(|word| word.trim_start_matches("-I").trim_start_matches("-L"));
+    match words.find(|word| word.len() > 1 && Path::new(word).is_absolute()) {
+        Some(path) => bail!("the table of languages names {}, which students lack; give a name on PATH", excerpt(path)),
+        None => Ok(()),
+    }
 }
 
 fn by_game(public: &[Options], hidden: &[Options]) -> Result<Vec<GameParts>> {

@@ -41,7 +41,7 @@ fn getting_started(games: &[GameParts], skeletons: &[String]) -> Result<String> 
 fn marks(Environment { plan, scoring, .. }: &Environment) -> String {
     let row = |part: &Group| {
         let (points, rule) = match part.rule {
-            Rule::Part(crate::scoring::Part { points, full_score, all_or_nothing }) => {
+            Rule::Part(crate::scoring::Part { points, full_score, all_or_nothing, .. }) => {
                 let condition = if all_or_nothing { "; no points unless every round is complete" } else { "" };
                 (points, format!("{full_score}{condition}"))
             }
@@ -65,6 +65,10 @@ fn marks(Environment { plan, scoring, .. }: &Environment) -> String {
          breaks a rule. Cases that are dealt at random are dealt anew for grading; `--seed N` gives you others.",
         parts.iter().map(row).collect::<String>()
     );
+    if parts.iter().any(|part| matches!(&part.rule, Rule::Part(rule) if rule.by_round)) {
+        text += "\n\nMarks go by round: a round that you pass earns nothing, and loses only its own share of its case. A\n\
+                 round with nothing to find counts only if you guess in it. `referee` shows the points of each part.";
+    }
     if parts.iter().any(|part| part.hidden) {
         text += "\n\nOf a hidden part you will learn only the verdict and the points. The bounds and rules that are\n\
                  stated below for every test case are those of the public parts.";

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::board::Board;
+use super::deal::BOARD;
 use super::index::Lexicon;
 use super::judge::BoggleJudge;
 use super::play;
@@ -10,6 +11,8 @@ use super::rules::{self, Rules};
 use super::search::Searcher;
 use super::turn::Turn;
 use crate::base::error::Result;
+use crate::base::options::Given;
+use crate::games::dealing::typed_option;
 use crate::games::dictionary::Dictionary;
 use crate::games::{Console, GameCase, Judge, Setup};
 
@@ -47,6 +50,10 @@ impl GameCase for BoggleCase {
         setup.push("min-length", self.rules.min_length);
         self.boards.iter().for_each(|board| setup.push("board", board));
         setup
+    }
+
+    fn rounds_as_option(&self) -> Option<Given> {
+        Some(typed_option(&BOARD, &self.boards))
     }
 
     fn judge(&self) -> Box<dyn Judge + '_> {

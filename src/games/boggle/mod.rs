@@ -25,7 +25,7 @@ mod view;
 
 use std::time::Duration;
 
-use super::{Dealing, Game, Solving};
+use super::{Dealing, Game, Marking, Solving};
 
 pub static GAME: Game = Game {
     name: "boggle",
@@ -45,6 +45,7 @@ pub static GAME: Game = Game {
         options: solve::OPTIONS,
         solve: solve::solve,
     },
+    marking: Marking { score_by_round: |case, _| super::share::score_by_round(case), withhold_answers: |_| {} },
     statement: statement::STATEMENT,
     view: || Box::new(view::BoggleView::default()),
 };

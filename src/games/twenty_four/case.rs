@@ -2,11 +2,14 @@
 
 use std::str::FromStr;
 
+use super::deal::HAND;
 use super::hand::Hand;
 use super::judge::HandJudge;
 use super::play;
 use super::rules::{Find, Rules};
 use crate::base::error::Result;
+use crate::base::options::Given;
+use crate::games::dealing::typed_option;
 use crate::games::{Console, GameCase, Judge, Setup};
 
 pub struct HandCase {
@@ -36,6 +39,10 @@ impl GameCase for HandCase {
         setup.push("find", self.rules.find);
         self.hands.iter().for_each(|hand| setup.push("hand", hand));
         setup
+    }
+
+    fn rounds_as_option(&self) -> Option<Given> {
+        Some(typed_option(&HAND, &self.hands))
     }
 
     fn judge(&self) -> Box<dyn Judge + '_> {

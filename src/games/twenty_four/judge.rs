@@ -13,10 +13,12 @@ use crate::base::text;
 use crate::base::verdict::{Fault, Verdict};
 use crate::games::share::{Ledger, Tally};
 use crate::games::{Ending, GuessOutcome, Judge, Scorecard, Shortfall};
-use crate::results::RoundResult;
+use crate::results::{CaseResult, RoundResult};
 
 /// How many missed solutions, and how many rejected guesses, an explanation shows.
 const EXAMPLES: usize = 3;
+/// Starts each line of an explanation that gives a solution.
+const MISSED: &str = "missed ";
 
 pub struct HandJudge<'a> {
     hands: &'a [Hand],
@@ -61,7 +63,7 @@ fn explain(round: &Round, rules: Rules) -> Shortfall {
         1 => message += "; 1 guess was rejected",
         misses => message += &format!("; {misses} guesses were rejected"),
     }
-    let mut details: Vec<_> = missed.iter().take(EXAMPLES).map(|solution| format!("missed {solution}")).collect();
+    let mut details: Vec<_> = missed.iter().take(EXAMPLES).map(|solution| format!("{MISSED}{solution}")).collect();
     details.extend(
         rejected.iter().take(EXAMPLES).map(|Rejection { guess, reason, .. }| format!("rejected {guess}: {reason}")),
     );
@@ -74,6 +76,18 @@ fn explain(round: &Round, rules: Rules) -> Shortfall {
         }
     };
     Shortfall { message, details, hint }
+}
+
+/// There are only 1,820 different hands of four cards, so a hand that was shown is soon dealt again.
+pub fn withhold_solutions(case: &mut CaseResult) {
+    case.rounds.retain_mut(|stored| {
+        let Ok(round) = stored.read() else { return false };
+        *stored = RoundResult::new(&Round { solutions: Vec::new(), missed: Vec::new(), ..round });
+        true
+    });
+    if let Some(explanation) = &mut case.explanation {
+        explanation.details.retain(|line| !line.starts_with(MISSED));
+    }
 }
 
 impl Judge for HandJudge<'_> {

@@ -19,7 +19,7 @@ mod view;
 
 use std::time::Duration;
 
-use super::{Dealing, Game, Solving};
+use super::{Dealing, Game, Marking, Solving};
 
 pub static GAME: Game = Game {
     name: "24",
@@ -38,6 +38,10 @@ pub static GAME: Game = Game {
         about: "List the distinct solutions of a hand, simplest first",
         options: solve::OPTIONS,
         solve: solve::solve,
+    },
+    marking: Marking {
+        score_by_round: |case, _| super::share::score_by_round(case),
+        withhold_answers: judge::withhold_solutions,
     },
     statement: statement::STATEMENT,
     view: || Box::new(view::HandView),

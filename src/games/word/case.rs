@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
+use super::deal::SECRETS;
 use super::judge::WordJudge;
 use super::lexicon::Lexicon;
 use super::oracle::{Oracle, Secrets};
 use super::play;
 use super::rules::{GuessRule, MAX_LETTERS};
 use crate::base::error::{Result, bail, ensure};
-use crate::games::dealing::parse_round_count;
+use crate::base::options::Given;
+use crate::games::dealing::{parse_round_count, typed_option};
 use crate::games::dictionary::Dictionary;
 use crate::games::{Console, GameCase, Judge, Setup};
 
@@ -69,6 +71,13 @@ impl GameCase for WordCase {
             Secrets::Adversary { rounds } => setup.push("adversary", rounds),
         }
         setup
+    }
+
+    fn rounds_as_option(&self) -> Option<Given> {
+        match &self.secrets {
+            Secrets::Fixed(secrets) => Some(typed_option(&SECRETS, secrets.iter().map(|&id| self.lexicon.word(id)))),
+            Secrets::Adversary { .. } => None,
+        }
     }
 
     fn judge(&self) -> Box<dyn Judge + '_> {

@@ -10,6 +10,7 @@ mod exact;
 mod example;
 mod judge;
 mod lexicon;
+mod marking;
 mod oracle;
 mod par;
 mod play;
@@ -25,7 +26,7 @@ mod view;
 
 use std::time::Duration;
 
-use super::{Dealing, Game, Solving};
+use super::{Dealing, Game, Marking, Solving};
 
 pub static GAME: Game = Game {
     name: "word",
@@ -45,6 +46,7 @@ pub static GAME: Game = Game {
         options: solve::OPTIONS,
         solve: solve::solve,
     },
+    marking: Marking { score_by_round: marking::score_by_round, withhold_answers: |_| {} },
     statement: statement::STATEMENT,
     view: || Box::new(view::WordView),
 };

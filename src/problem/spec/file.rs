@@ -126,9 +126,8 @@ mod tests {
 
     #[test]
     fn a_spec_reads_back_as_it_is_written() {
-        let extra = "\n[languages.python]\ntime_factor = 3\n";
         for game in GAMES {
-            let original = game.dealing.assignment.to_owned() + extra;
+            let original = game.dealing.assignment.to_owned();
             let written = toml::to_string(&parse(&original, Path::new("a")).unwrap()).unwrap();
             let [mut original, written] = [original, written].map(|toml| toml.parse::<toml::Table>().unwrap());
             // A number may be written with or without quotes.

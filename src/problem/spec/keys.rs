@@ -57,6 +57,7 @@ pub const FULL_SCORE: Key<f64> = Key::new("full-score", "", "", |value| {
     value.parse().ok().filter(|score: &f64| score.is_normal() && *score > 0.0).ok_or("expected a number over 0".into())
 });
 pub const ALL_OR_NOTHING: Key<bool> = Key::flag("all-or-nothing", "");
+pub const BY_ROUND: Key<bool> = Key::flag("by-round", "");
 pub const HIDDEN: Key<bool> = Key::flag("hidden", "");
 
 pub const OF_CASES: &[Definition] = &[SEED.definition, CASES.definition];
@@ -65,8 +66,14 @@ pub const OF_EVERY_GAME: &[Definition] = &[MAX_MISSES.definition, ROUNDS.definit
 pub const OF_DICTIONARIES: &[Definition] = &[DICT.definition, WORDS.definition];
 pub const OF_INTERACTORS: &[Definition] =
     &[INTERACTOR.definition, CONVENTION.definition, TESTS.definition, CHECKER.definition, MINIMIZE.definition];
-pub const OF_PARTS: &[Definition] =
-    &[NAME.definition, POINTS.definition, FULL_SCORE.definition, ALL_OR_NOTHING.definition, HIDDEN.definition];
+pub const OF_PARTS: &[Definition] = &[
+    NAME.definition,
+    POINTS.definition,
+    FULL_SCORE.definition,
+    ALL_OR_NOTHING.definition,
+    BY_ROUND.definition,
+    HIDDEN.definition,
+];
 
 /// The options that go with a game, or with an interactor if there is none.
 pub fn of_problem(game: Option<&Game>) -> Vec<Definition> {

@@ -1,12 +1,12 @@
 //! What a grade folder is about: how cases are played and scored, the shard and the class.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::Shard;
+use super::{LaterUpload, Shard};
 use crate::base::text::{self, counted};
 use crate::results::{Conditions, FORMAT, Group, OUTSIDE, Settings, Submission};
 
@@ -24,6 +24,9 @@ pub struct Manifest {
     pub incomplete_settings: Option<Vec<serde_json::Value>>,
     /// The whole class, in a shard too.
     pub submissions: Vec<Enrolled>,
+    /// By name, those that were new or changed when the folder was graded again.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) later_uploads: BTreeMap<String, LaterUpload>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -65,7 +68,16 @@ impl Manifest {
     pub fn new(conditions: Conditions, cases: Vec<String>, shard: Option<Shard>) -> Self {
         let Conditions { game, seed, sandbox, settings: details, scoring } = conditions;
         let settings = FolderSettings { game, seed, cases, sandbox: !sandbox.is_empty(), details };
-        Self { format: FORMAT, settings, scoring, shard, sandbox, incomplete_settings: None, submissions: Vec::new() }
+        Self {
+            format: FORMAT,
+            settings,
+            scoring,
+            shard,
+            sandbox,
+            incomplete_settings: None,
+            submissions: Vec::new(),
+            later_uploads: BTreeMap::new(),
+        }
     }
 
     pub fn conditions(&self) -> Conditions {

@@ -5,6 +5,7 @@
 
 mod answers;
 mod files;
+mod later_uploads;
 mod manifest;
 mod read;
 mod shard;
@@ -15,6 +16,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use files::{file_name, lock, remove_results, write};
+use later_uploads::LaterUpload;
+pub use later_uploads::note_shown;
 pub use manifest::{Enrolled, Manifest};
 pub use read::read;
 use serde::de::{DeserializeOwned, IgnoredAny};
@@ -48,6 +51,8 @@ pub struct StoredCase<Case> {
     /// A digest of the settings that it was played under. This and the seed outlive a lost manifest.
     stamp: Option<String>,
     seed: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    later: Option<LaterUpload>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     entry: Option<EntryPoint>,
     case: Case,
@@ -91,14 +96,18 @@ impl GradeFolder {
             json_file::read(&self.case_path(enrolled, &case.name), parse_json::<StoredCase<IgnoredAny>>).ok()?.entry
         };
         let entry = submission.cases.iter().find_map(stored_entry);
-        Submission {
+        let mut submission = Submission {
             id: enrolled.id.clone(),
             decision: enrolled.main.clone().map(|main| Decision { main: Some(main), ..Decision::default() }),
             late: enrolled.late,
             system: enrolled.system.clone(),
             other_id: enrolled.other_id.clone(),
             ..submission.started_at(entry)
+        };
+        if let Some(later) = self.manifest.later_uploads.get(&enrolled.name) {
+            later.describe(&mut submission);
         }
+        submission
     }
 
     /// Nothing if this version of the submission has not played the case under these settings.
@@ -203,6 +212,7 @@ impl Store {
             main: submission.main.clone(),
             stamp,
             seed,
+            later: self.manifest().later_uploads.get(&submission.name).cloned(),
             entry,
             case,
         };

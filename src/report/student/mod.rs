@@ -1,0 +1,163 @@
+//! Results as a student may see them. Every output for students is made from these.
+
+mod paths;
+
+use indexmap::IndexMap;
+use paths::PathRemover;
+use serde_json::Value;
+
+use crate::base::error::{Result, ensure};
+use crate::base::text::excerpt;
+use crate::base::verdict::Verdict;
+use crate::games::{self, OUTSIDE};
+use crate::results::{CaseResult, Conditions, Document, Explanation, Group, Submission};
+
+/// What stands for the seed, and for the name of a case of a hidden part.
+const HIDDEN: &str = "hidden";
+/// Fewer seeds than this can all be tried, to find the one that deals a public case.
+const GUESSABLE_SEEDS: u64 = 1 << 40;
+
+impl Document {
+    pub fn has_hidden_part(&self) -> bool {
+        has_hidden_group(&self.conditions.scoring)
+    }
+
+    pub fn has_guessable_hidden_part(&self) -> bool {
+        self.ensure_fit_for_students().is_err()
+    }
+
+    /// Refuses results from whose public cases a student could find the seed of a hidden part.
+    pub fn ensure_fit_for_students(&self) -> Result<()> {
+        let Conditions { scoring, settings, .. } = &self.conditions;
+        let seed_of = |part: &Group| settings.as_ref()?.parts.get(&part.name)?.seed()?.parse::<u64>().ok();
+        for part in scoring.groups.iter().filter(|part| part.hidden) {
+            ensure!(
+                seed_of(part).is_none_or(|seed| seed >= GUESSABLE_SEEDS),
+                "students could guess this seed and deal the hidden part {}; run `grade` with a new --out and no seed",
+                excerpt(&part.name)
+            );
+        }
+        Ok(())
+    }
+
+    /// The name of a part whose cases a later upload could know the answers to, once this is shown.
+    pub fn fixed_public_part(&self) -> Option<&str> {
+        self.conditions.scoring.fixed_public_part(self.conditions.settings.as_ref()?)
+    }
+
+    /// Leaves out the seed, the cases of hidden parts, what a judge told only the teacher, and the teacher's paths.
+    pub fn for_students(self) -> Self {
+        let Self { kind, mut conditions, submissions } = self;
+        if conditions.scoring.aggregation().is_some() && !has_hidden_group(&conditions.scoring) {
+            hide_all_but_samples(&mut conditions.scoring);
+        }
+        let paths = PathRemover::for_this_machine();
+        let shown = |mut submission: Submission| {
+            conceal_hidden_cases(&mut submission, &conditions.scoring);
+            (submission.identical, submission.seed) = (None, None);
+            submission.grader_failure = submission.grader_failure.map(|_| "the grader failed".into());
+            submission.cases.iter_mut().for_each(|case| adapt_case(case, &conditions));
+            without_paths(&submission, &paths)
+        };
+        let submissions = submissions.into_iter().map(shown).collect();
+        // The settings hold the seed too, and any boards that were given.
+        Self { kind, submissions, conditions: Conditions { seed: HIDDEN.into(), settings: None, ..conditions } }
+    }
+}
+
+fn has_hidden_group(group: &Group) -> bool {
+    group.hidden || group.groups.iter().any(has_hidden_group)
+}
+
+/// Earlier releases did not store which tests of a package are secret.
+fn hide_all_but_samples(group: &mut Group) {
+    if group.name != "sample" {
+        group.hidden = true;
+        group.groups.iter_mut().for_each(hide_all_but_samples);
+    }
+}
+
+fn adapt_case(case: &mut CaseResult, conditions: &Conditions) {
+    let game = conditions.game_of(&case.name);
+    match case.student_message.take() {
+        Some(message) => case.message = message,
+        None if game == OUTSIDE => withhold_judges_words(case),
+        None => {}
+    }
+    if let Some(game) = games::named(game) {
+        (game.marking.withhold_answers)(case);
+    }
+    let Some(explanation) = &mut case.explanation else { return };
+    explanation.again = std::mem::take(&mut explanation.again_anywhere);
+    // The command of a part has a hash of the seed. Any other has the seed itself, if its case is too long to write out.
+    if conditions.scoring.groups.is_empty()
+        && let Some((before, rest)) = explanation.again.split_once(" --seed ")
+    {
+        explanation.again = before.to_owned() + rest.trim_start_matches(|letter: char| letter.is_ascii_digit());
+        if conditions.settings.as_ref().is_none_or(|settings| settings.seed().is_some()) {
+            explanation.details.push("the command below plays a case like this one; add --seed N for others".into());
+        }
+    }
+}
+
+/// Earlier releases stored only one message, which may quote what an interactor wrote for the teacher.
+fn withhold_judges_words(case: &mut CaseResult) {
+    case.message = match case.verdict {
+        Verdict::Ac => "",
+        Verdict::Pa => "the judge gave part of the score",
+        Verdict::Wa | Verdict::Pe => "the judge rejected the answer",
+        Verdict::Je => "the judge failed",
+        // These messages are the referee's own, about the program.
+        Verdict::Ce | Verdict::Tle | Verdict::Ile | Verdict::Mle | Verdict::Ole | Verdict::Rte => return,
+    }
+    .into();
+}
+
+/// Goes through the JSON of a submission, so that no field is overlooked, including any that is added later.
+fn without_paths(submission: &Submission, paths: &PathRemover) -> Submission {
+    let mut json = serde_json::to_value(submission).expect("a submission is plain data");
+    remove_paths(&mut json, paths);
+    serde_json::from_str(&json.to_string()).expect("a submission reads back")
+}
+
+fn remove_paths(json: &mut Value, paths: &PathRemover) {
+    match json {
+        Value::String(text) if text.contains(['/', '\\']) => *text = paths.clean(text),
+        Value::Array(items) => items.iter_mut().for_each(|item| remove_paths(item, paths)),
+        Value::Object(fields) => fields.values_mut().for_each(|field| remove_paths(field, paths)),
+        _ => {}
+    }
+}
+
+/// Takes out the hidden cases. Where a group's cases could not be played, one blank case says so in their place.
+fn conceal_hidden_cases(submission: &mut Submission, scoring: &Group) {
+    let mut hidden: IndexMap<&str, Vec<CaseResult>> = IndexMap::new();
+    for case in submission.cases.extract_if(.., |case| scoring.hides(&case.name)) {
+        hidden.entry(&scoring.group_of(&case.name).name).or_default().push(case);
+    }
+    submission.cases.extend(hidden.iter().filter_map(|(group, cases)| stand_in(group, cases)));
+}
+
+fn stand_in(group: &str, hidden: &[CaseResult]) -> Option<CaseResult> {
+    let blank = |verdict, message: &str, details: &[String]| CaseResult {
+        name: if group.is_empty() { HIDDEN.into() } else { format!("{group}/{HIDDEN}") },
+        verdict,
+        score: 0.0,
+        message: message.into(),
+        student_message: None,
+        cpu_ms: 0.0,
+        wall_ms: 0.0,
+        memory_kib: 0,
+        limits: Default::default(),
+        figures: Default::default(),
+        explanation: Some(Explanation { details: details.into(), ..Explanation::default() }),
+        rounds: Vec::new(),
+    };
+    if hidden.iter().any(|case| case.mark().is_none()) {
+        return Some(blank(Verdict::Je, "the referee failed on a case of this part", &[]));
+    }
+    // A build sees no case, so what the compiler said tells nothing of one.
+    let case = hidden.iter().find(|case| case.verdict == Verdict::Ce)?;
+    let said = case.explanation.as_ref().map_or(&[][..], |explanation| &explanation.details);
+    Some(blank(Verdict::Ce, &case.message, said))
+}

@@ -1,0 +1,105 @@
+//! Uploads that are new or changed since a folder was graded. Their authors may have seen feedback on its cases.
+//!
+//! Feedback can also be made from a saved JSON file, so the folder cannot know whether there was any. Every later upload
+//! therefore gets new cases. Only where cases cannot be dealt again does it matter whether they were shown.
+
+use std::collections::HashMap;
+use std::ops::Not;
+use std::path::{Path, PathBuf};
+
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::files::{file_name, write};
+use super::{Enrolled, Manifest, SUBMISSIONS, Store, StoredCase, parse_json};
+use crate::base::error::{Result, ensure};
+use crate::base::json_file;
+use crate::base::text::excerpt;
+use crate::results::{Document, Kind, Submission};
+
+/// This file exists once students have been shown cases that never change.
+const SHOWN: &str = "shown.txt";
+const SHOWN_TEXT: &str = "Students were shown cases that never change, so `grade` holds later uploads for review.\n";
+const REVIEW: &str = "it came after students were shown cases that never change, so it may have their answers built in";
+
+/// The default is how an upload of the first grading is treated.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct LaterUpload {
+    /// Deals its cases in place of the folder's seed. It is in decimal, as JSON numbers do not hold 64 bits.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seed: Option<String>,
+    #[serde(skip_serializing_if = "Not::not")]
+    is_held: bool,
+}
+
+impl LaterUpload {
+    pub(super) fn describe(&self, submission: &mut Submission) {
+        submission.seed = self.seed.clone();
+        if self.is_held && submission.review.is_none() {
+            submission.hold(REVIEW.into());
+        }
+    }
+}
+
+impl Manifest {
+    /// Finds the later uploads among its submissions. `earlier` is the manifest that the folder has now.
+    pub fn find_later_uploads(&mut self, earlier: Option<&Self>, folder: &Path) {
+        let Some(earlier_seed) = Store::earlier_seed(folder) else { return };
+        let Some(settings) = &self.settings.details else { return };
+        let is_dealt = settings.seed().is_some() || settings.parts.values().any(|part| part.seed().is_some());
+        // A seed that the teacher has changed gives everyone new cases.
+        let needs_new_cases = is_dealt && earlier_seed.to_string() == self.settings.seed;
+        let new = LaterUpload {
+            seed: Some(self.seed_for_new_uploads().to_string()),
+            is_held: self.scoring.fixed_public_part(settings).is_some() && folder.join(SHOWN).exists(),
+        };
+        let known = earlier.iter().flat_map(|earlier| &earlier.submissions);
+        let fingerprints: HashMap<_, _> = known.map(|each| (&each.name, &each.fingerprint)).collect();
+        for enrolled in &self.submissions {
+            let before = match earlier {
+                Some(earlier) => (fingerprints.get(&enrolled.name) == Some(&&enrolled.fingerprint))
+                    .then(|| earlier.later_uploads.get(&enrolled.name).cloned().unwrap_or_default()),
+                None => from_stored_cases(folder, enrolled),
+            };
+            let mut upload = before.unwrap_or_else(|| new.clone());
+            upload.seed = upload.seed.filter(|_| needs_new_cases);
+            if upload != LaterUpload::default() {
+                self.later_uploads.insert(enrolled.name.clone(), upload);
+            }
+        }
+    }
+
+    /// The seed of a submission's cases, if it is not the folder's.
+    pub fn own_seed(&self, submission: &Enrolled) -> Option<u64> {
+        self.later_uploads.get(&submission.name)?.seed.as_ref()?.parse().ok()
+    }
+
+    /// All shards find the same one. No upload can be made for it, as it changes with every file of the class.
+    fn seed_for_new_uploads(&self) -> u64 {
+        let mut digest = Sha256::new().chain_update(&self.settings.seed);
+        self.submissions.iter().for_each(|each| digest.update(format!("\n{} {}", each.fingerprint, each.name)));
+        u64::from_le_bytes(*digest.finalize().first_chunk().expect("a digest has 32 bytes"))
+    }
+}
+
+/// For a folder that has lost its manifest. There is nothing if this version of the submission has played no case.
+fn from_stored_cases(folder: &Path, enrolled: &Enrolled) -> Option<LaterUpload> {
+    let files = folder.join(SUBMISSIONS).join(file_name(&enrolled.name)).read_dir().ok()?.flatten();
+    let files = files.map(|file| file.path()).filter(|path| path.extension().is_some_and(|it| it == "json"));
+    let mut cases = files.filter_map(|path| json_file::read(&path, parse_json::<StoredCase<IgnoredAny>>).ok());
+    Some(cases.find(|case| case.fingerprint == enrolled.fingerprint)?.later.unwrap_or_default())
+}
+
+/// Records that students get to see these results, which came from these grade folders or else from saved files.
+pub fn note_shown(document: &Document, folders: &[PathBuf]) -> Result<()> {
+    let Some(part) = document.fixed_public_part() else { return Ok(()) };
+    ensure!(
+        !folders.is_empty() || document.kind == Kind::Run || part.is_empty(),
+        "the cases of the part {} never change, so later uploads must be held once they are shown; \
+         give the grade folder in place of a saved file",
+        excerpt(part)
+    );
+    folders.iter().try_for_each(|folder| write(&folder.join(SHOWN), SHOWN_TEXT.as_bytes()))
+}
