@@ -11,6 +11,7 @@ use crate::base::outputs::Outputs;
 use crate::base::text::{counted, escaped, shown_path};
 use crate::course::{gradescope, handout};
 use crate::engine::Environment;
+use crate::export::folder::NewFolder;
 use crate::export::kattis::{self, ContestSystem, Judging};
 use crate::export::portability_warning;
 use crate::problem::spec::keys::{SEED, WALL_LIMIT};
@@ -56,6 +57,7 @@ pub fn run(options: &Options) -> Result<Status> {
     // Anyone could deal the secret cases of the default seed.
     let environment = options.problem.environment(chance::fresh_seed()?, None, |cases| cases)?;
     ensure!(environment.plan.spec.package.is_none(), "a package cannot be exported; give a game or a referee.toml");
+    NewFolder::ensure_unused(&options.folder)?;
     let mut outputs = Outputs::new(false);
     options.problem.protect(&mut outputs, &environment.plan.spec, &[]);
     outputs.check_folder(&options.folder)?;

@@ -17,15 +17,18 @@ pub struct NewFolder<'a> {
 }
 
 impl<'a> NewFolder<'a> {
-    /// Lets `add_files` fill the folder. If that fails or is interrupted, all that it added is removed.
-    ///
-    /// A folder that holds anything is refused, as a judge would take old cases for part of the problem.
-    pub fn fill<T>(path: &'a Path, add_files: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    /// Refuses a folder that holds anything, as a judge would take old cases for part of the problem.
+    pub fn ensure_unused(path: &Path) -> Result<()> {
         let first = match fs::read_dir(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => None,
             entries => entries.with_context(|| format!("cannot use the folder {}", shown_path(path)))?.next(),
         };
         ensure!(first.is_none(), "{} is not empty, and export never overwrites; name a new folder", shown_path(path));
+        Ok(())
+    }
+
+    /// Lets `add_files` fill the folder. If that fails or is interrupted, all that it added is removed.
+    pub fn fill<T>(path: &'a Path, add_files: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let mut folder = Self { path, made_files: Vec::new(), made_folders: Vec::new() };
         add_files(&mut folder).inspect_err(|_| {
             folder.made_files.iter().for_each(|file| drop(files::remove(file)));

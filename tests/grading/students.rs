@@ -209,7 +209,7 @@ fn feedback_is_laid_out_for_moodle_whatever_the_names() {
 
     let mut zip = ZipArchive::new(File::open(workdir.path("pages.zip")).unwrap()).unwrap();
     zip.extract(workdir.path("pages")).unwrap();
-    let folders = ["student", "up_8_assignsubmission_file", "AB", "Zoë van Dyk_17_assignsubmission_file", "ab (2)"];
+    let folders = ["student", "up (8)", "AB", "Zoë van_Dyk (17)", "ab (2)"];
     assert_eq!(zip.len(), folders.len());
     let pages = folders.map(|folder| workdir.read(&format!("pages/{folder}/feedback.html")));
     assert_eq!(pages.map(|page| page.contains("Dyk")), [false, false, false, true, false]);

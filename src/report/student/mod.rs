@@ -10,7 +10,7 @@ use crate::base::error::{Result, ensure};
 use crate::base::text::excerpt;
 use crate::base::verdict::Verdict;
 use crate::games::{self, OUTSIDE};
-use crate::results::{CaseResult, Conditions, Document, Explanation, Group, Submission};
+use crate::results::{CaseResult, Conditions, Document, EntryPoint, Explanation, Group, Submission};
 
 /// What stands for the seed, and for the name of a case of a hidden part.
 const HIDDEN: &str = "hidden";
@@ -55,6 +55,7 @@ impl Document {
         let shown = |mut submission: Submission| {
             conceal_hidden_cases(&mut submission, &conditions.scoring);
             (submission.identical, submission.seed) = (None, None);
+            submission.review = submission.review.as_deref().map(EntryPoint::review_for_students);
             submission.grader_failure = submission.grader_failure.map(|_| "the grader failed".into());
             submission.cases.iter_mut().for_each(|case| adapt_case(case, &conditions));
             without_paths(&submission, &paths)
