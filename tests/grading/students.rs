@@ -186,7 +186,9 @@ fn a_failure_names_the_students_own_files_and_not_the_graders() {
     workdir.write("class/bob.py", "1 / 0");
     workdir.write("class/cy/essay.docx", "");
     let class = workdir.run("grade --game 24 --cases 1 --no-sandbox --json --out results class").exits(0).json();
-    let [ada, bob, cy] = [0, 1, 2].map(|place| &class["submissions"][place]["cases"][0]);
+    let [ada, bob, cy] = ["ada", "bob", "cy"].map(|name| {
+        &class["submissions"].as_array().unwrap().iter().find(|each| each["name"] == name).unwrap()["cases"][0]
+    });
     assert_eq!(ada["explanation"]["crash"]["file"], "lib/rules.py");
     assert_eq!(bob["explanation"]["crash"]["file"], "bob.py");
     assert!(ada["explanation"]["stderr"].to_string().contains(r#"File \"lib/rules.py\""#), "{ada:#}");
