@@ -1,74 +1,105 @@
-//! The files whose saving changes a program, for `--watch`.
+//! Finds the files that belong to a solver, for `--watch` to follow and for a judge's settings to leave out.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::language::Languages;
-use super::tree::{MAX_SOURCE_ENTRIES, belongs_to_source};
-use super::{LanguageTable, dependencies, split};
+use super::source::imports::{imports, spellings};
+use super::source::tree::{Content, MAX_SOURCE_ENTRIES, belongs_to_source};
+use super::{LanguageTable, split};
 use crate::base::error::Result;
-use crate::base::litter::is_litter;
+use crate::base::text::{self, MIB};
+use crate::process::files;
 
 const HEADERS: [&str; 5] = ["h", "hh", "hpp", "hxx", "inc"];
 
-/// Other files of a program are left out, as it may write them itself. All paths are real and absolute.
-pub struct WatchedFiles {
+pub struct SolverFiles {
     languages: Languages,
-    files: BTreeSet<PathBuf>,
-    /// Any source in these counts, also a new one.
-    folders: BTreeSet<PathBuf>,
 }
 
-impl WatchedFiles {
+impl SolverFiles {
     pub fn new(languages: &LanguageTable) -> Result<Self> {
-        Ok(Self { languages: languages.languages()?, files: BTreeSet::new(), folders: BTreeSet::new() })
+        Ok(Self { languages: languages.languages()? })
     }
 
-    /// Adds PROGRAM, the sources among its arguments, and those that they import.
-    pub fn add_command(&mut self, command: &[OsString], languages: &LanguageTable) {
+    /// PROGRAM or the sources in that folder, the sources among its arguments, and those that they import.
+    /// Its other files are left out, as it may write them itself.
+    pub fn sources(&self, command: &[OsString]) -> BTreeSet<PathBuf> {
+        let mut sources = BTreeSet::new();
         for (position, path) in command.iter().map(Path::new).enumerate() {
             if position == 0 && path.is_dir() {
-                self.folders.extend(walk(path).filter(|path| path.is_dir()));
-            } else if position == 0 || self.is_source(path) {
-                self.files.extend(path.canonicalize());
-                let used = dependencies(&[path], languages).unwrap_or_default();
-                let used = used.keys().map(|name| split(path).0.join(name)).filter(|path| self.is_source(path));
-                self.files.extend(Vec::from_iter(used.flat_map(|path| path.canonicalize())));
+                sources.extend(files_below(path).filter(|file| self.is_source(file)));
+            } else if path.is_file() && (position == 0 || self.is_source(path)) {
+                self.add_with_imports(path, &mut sources);
+            }
+        }
+        sources
+    }
+
+    /// Its sources, its folder, and the two ends of a build by hand: the executable that is made from a source, or
+    /// the sources in the working folder from which an executable may have been made.
+    pub fn all(&self, command: &[OsString]) -> Vec<PathBuf> {
+        let sources = self.sources(command);
+        let mut all = Vec::from_iter(command.first().map(PathBuf::from));
+        if sources.iter().any(|file| self.is_source(file)) {
+            let named = command.iter().map(Path::new).filter(|path| self.is_source(path));
+            let built =
+                named.flat_map(|it| [it.with_extension(""), it.with_extension("exe"), it.with_file_name("a.out")]);
+            all.extend(built.filter(|file| is_executable(file)));
+        } else if !sources.is_empty() {
+            all.extend(files_below(Path::new(".")).filter(|file| self.is_only_for_compilers(file)));
+        }
+        all.extend(sources);
+        all
+    }
+
+    fn add_with_imports(&self, main: &Path, sources: &mut BTreeSet<PathBuf>) {
+        let mut waiting = vec![main.to_owned()];
+        while let Some(file) = waiting.pop().filter(|_| sources.len() < MAX_SOURCE_ENTRIES) {
+            let is_new = file.canonicalize().is_ok_and(|real| sources.insert(real));
+            let language = self.languages.of_file(&file).or_else(|| self.languages.of_file(main)).filter(|_| is_new);
+            let Some((language, bytes)) = language.and_then(|it| Some((it, text::read_at_most(&file, MIB).ok()?)))
+            else {
+                continue;
+            };
+            // A module may be named from the file that imports it, or from the main file.
+            let content = Content { bytes, executable: false };
+            let named = [&file, main].into_iter().flat_map(|place| imports(language, place, &content));
+            for module in named.flat_map(|import| spellings(language, &import)) {
+                let package = module.with_extension("");
+                if package.is_dir() && package.file_name().is_some() && package != split(main).0 {
+                    waiting.extend(files_below(&package).filter(|file| self.is_source(file)));
+                }
+                waiting.extend(Some(module).filter(|module| module.is_file() && self.is_source(module)));
             }
         }
     }
 
-    /// Adds a file, or all files of a folder but the `outputs` of a run, which would start the next run.
-    pub fn add_input(&mut self, path: &Path, outputs: &[&Path]) {
-        let outputs: Vec<PathBuf> = outputs.iter().flat_map(|output| output.canonicalize()).collect();
-        let is_output = |file: &Path| path.is_dir() && outputs.iter().any(|output| file.starts_with(output));
-        self.files.extend(walk(path).filter(|file| file.is_file() && !is_output(file)));
-    }
-
-    /// An editor may save by replacing a file, so it is the file's folder that must be watched.
-    pub fn folders(&self) -> BTreeSet<&Path> {
-        self.files.iter().map(|file| split(file).0).chain(self.folders.iter().map(PathBuf::as_path)).collect()
-    }
-
-    pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.files.iter().map(PathBuf::as_path)
-    }
-
-    pub fn contains(&self, path: &Path) -> bool {
-        let (folder, name) = split(path);
-        let is_in_folder = || self.folders.contains(folder) && !is_litter(name.as_os_str());
-        self.files.contains(path) || (is_in_folder() && self.is_source(path))
-    }
-
     fn is_source(&self, path: &Path) -> bool {
-        self.languages.of_file(path).is_some() || path.extension().is_some_and(|it| HEADERS.iter().any(|h| it == *h))
+        self.languages.of_file(path).is_some() || has_extension(path, &HEADERS)
+    }
+
+    /// A header, an object file, or a source of a language that runs without an interpreter.
+    fn is_only_for_compilers(&self, path: &Path) -> bool {
+        let is_native = self.languages.of_file(path).is_some_and(|language| language.run.tool().is_none());
+        is_native || has_extension(path, &HEADERS) || has_extension(path, &["o"])
     }
 }
 
-fn walk(root: &Path) -> impl Iterator<Item = PathBuf> {
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|its| extensions.iter().any(|known| its == *known))
+}
+
+fn is_executable(path: &Path) -> bool {
+    let is_marked = |found: std::fs::Metadata| found.is_file() && files::is_marked_executable(&found);
+    has_extension(path, &["exe"]) || path.metadata().is_ok_and(is_marked)
+}
+
+/// A file, or the files of a folder without litter and generated folders.
+pub fn files_below(root: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let entries = WalkDir::new(root).into_iter().filter_entry(belongs_to_source).flatten();
-    entries.take(MAX_SOURCE_ENTRIES).flat_map(|entry| entry.path().canonicalize())
+    entries.take(MAX_SOURCE_ENTRIES).map(DirEntry::into_path).filter(|path| path.is_file())
 }

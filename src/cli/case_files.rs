@@ -8,7 +8,7 @@ use crate::base::error::Result;
 use crate::base::outputs::{Kind, OutputFile, Outputs, start_of};
 use crate::play::StreamFiles;
 
-const TRANSCRIPT: Kind =
+pub const TRANSCRIPT: Kind =
     Kind { name: "a transcript", is_ours: |path| start_of(path).starts_with("referee transcript ") };
 
 /// By the name of the case.

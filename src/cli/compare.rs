@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::earlier_run::{EarlierRun, paired};
 use super::problem_options::ProblemOptions;
-use super::{Status, output};
+use super::{Status, output, surroundings};
 use crate::base::error::{Context, Result, bad_input, ensure};
 use crate::base::text::{counted, escaped};
 use crate::engine::{Contestant, Engine, Environment};
@@ -71,7 +71,10 @@ fn play_both(options: &Options) -> Result<(Conditions, Vec<Submission>)> {
 fn play_after(earlier: &EarlierRun, command: &str, options: &Options) -> Result<EarlierRun> {
     let seed = earlier.conditions.seed.parse().unwrap_or(DEFAULT_SEED);
     let mut environment = options.problem.environment(seed, options.sandbox.then(Vec::new), |cases| cases)?;
-    let conditions = environment.conditions(Some(environment.plan.settings()?));
+    let (contestant, languages) = (contestant(command)?, Vec::from_iter(options.problem.languages.path.as_deref()));
+    let compared = earlier.conditions.settings.as_ref();
+    let survey = surroundings::of_run(&environment.plan, &contestant.command, &languages, compared)?;
+    let conditions = environment.conditions(Some(survey.finish(environment.plan.settings()?)));
     earlier.ensure_like(&conditions, "this command")?;
     // A package may have skipped cases that this program must play.
     if options.problem.case.is_empty() && conditions.scoring.scores_any_selection() {
@@ -84,7 +87,7 @@ fn play_after(earlier: &EarlierRun, command: &str, options: &Options) -> Result<
         }
         environment.plan.select(&names)?;
     }
-    let run = play(&environment, &[contestant(command)?], options)?.remove(0);
+    let run = play(&environment, &[contestant], options)?.remove(0);
     Ok(EarlierRun { conditions, run })
 }
 

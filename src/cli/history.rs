@@ -41,7 +41,8 @@ pub fn run(options: &Options) -> Result<Status> {
 
 /// A run that cannot be recorded, as in a read-only folder, has its result all the same.
 pub fn record(run: &Document) {
-    let arguments: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    let arguments: Vec<String> =
+        crate::process::arguments().iter().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
     let command = format!("referee {}", shell::join(arguments));
     if let Err(error) = history::add(command, &run.conditions, &run.submissions[0]) {
         output::note(&format!("warning: this run is not in the history: {error}"));

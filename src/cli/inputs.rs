@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::base::options::Given;
 use crate::base::outputs::Outputs;
-use crate::build::WatchedFiles;
+use crate::build::SolverFiles;
 use crate::problem::spec::Spec;
 use crate::problem::spec::keys::{CHECKER, INTERACTOR, TESTS};
 use crate::process::shell;
@@ -28,9 +28,8 @@ pub fn add_program(outputs: &mut Outputs, command: &[OsString], spec: &Spec) {
     paths
         .filter(|(position, path)| path.is_file() || (*position == 0 && path.is_dir()))
         .for_each(|(_, path)| outputs.reads(path));
-    if let Ok(mut sources) = WatchedFiles::new(&spec.languages) {
-        sources.add_command(command, &spec.languages);
-        sources.files().for_each(|source| outputs.reads(source));
+    if let Ok(files) = SolverFiles::new(&spec.languages) {
+        files.sources(command).iter().for_each(|source| outputs.reads(source));
     }
 }
 

@@ -1,15 +1,55 @@
-//! Any word that is no subcommand is taken for PROGRAM, and all that follows for its arguments. So a typing mistake
-//! shows as an error about something else, and needs a hint.
+//! Any word that is no subcommand is taken for PROGRAM, and all that follows for its arguments. So a mistyped command
+//! shows as an error about something else, and an option in the wrong place goes to the solver. Both are pointed out.
 
 use std::path::Path;
 
-use clap::ArgMatches;
+use clap::{Arg, ArgMatches};
 
 use super::whole_command_line;
 use crate::base::error::Error;
 
-/// Without one of these, or a `referee.toml`, a run has nothing to play.
-const PROBLEM_OPTIONS: [&str; 3] = ["--game", "--problem", "--interactor"];
+/// Says which of our own options PROGRAM is given, unless `--` comes before them.
+pub fn warn_of_options(matches: &ArgMatches) {
+    let command = command_of(matches);
+    let Some((program, arguments)) = command.split_first() else { return };
+    let is_marked = crate::process::arguments().iter().rev().skip(command.len()).any(|word| word == "--");
+    let arguments: Vec<&String> = arguments.iter().take_while(|word| *word != "--").collect();
+    if is_marked || !arguments.iter().any(|word| word.starts_with('-')) {
+        return;
+    }
+    let mut ours = whole_command_line();
+    ours.build();
+    let ours = matches.subcommand_name().and_then(|name| ours.find_subcommand(name)).unwrap_or(&ours);
+    let options = arguments.into_iter().filter(|word| ours.get_arguments().any(|option| is_option(word, option)));
+    let options: Vec<&str> = options.filter_map(|word| word.split('=').next()).collect();
+    let taken = match options.len() {
+        0 => return,
+        1 => "was taken as an argument",
+        _ => "were taken as arguments",
+    };
+    let options = options.join(" and ");
+    log::info!(
+        "hint: options go before the program; {options} {taken} of {program} (if you mean that, put -- before it)"
+    );
+}
+
+/// A short option may be followed by a number, as in `-j4`. Other letters make it someone else's, as `-verbose` is.
+fn is_option(word: &str, option: &Arg) -> bool {
+    match word.strip_prefix("--") {
+        Some(long) => option.get_long().is_some() && long.split('=').next() == option.get_long(),
+        None => {
+            let rest = option.get_short().and_then(|short| word.strip_prefix('-')?.strip_prefix(short));
+            rest.is_some_and(|rest| rest.bytes().all(|byte| byte.is_ascii_digit()))
+        }
+    }
+}
+
+/// PROGRAM and its arguments, if the command takes them.
+fn command_of(matches: &ArgMatches) -> Vec<String> {
+    let matches = matches.subcommand().map_or(matches, |(_, matches)| matches);
+    let words = matches.try_get_raw("command").ok().flatten().into_iter().flatten();
+    words.map(|word| word.to_string_lossy().into_owned()).collect()
+}
 
 pub fn with_hint(error: Error, matches: &ArgMatches) -> Error {
     match (&error, hint(matches)) {
@@ -21,21 +61,12 @@ pub fn with_hint(error: Error, matches: &ArgMatches) -> Error {
 }
 
 fn hint(matches: &ArgMatches) -> Option<String> {
-    let matches = matches.subcommand().map_or(matches, |(_, matches)| matches);
-    let mut words = matches.try_get_raw("command").ok()??.map(|word| word.to_string_lossy());
-    let program = words.next()?;
+    let program = command_of(matches).into_iter().next().filter(|program| !Path::new(program).exists())?;
     let command_line = whole_command_line();
     let mut commands = command_line.get_subcommands().map(clap::Command::get_name);
-    let meant = commands.find(|command| strsim::damerau_levenshtein(command, &program) <= 1);
-    match meant.filter(|_| !Path::new(&*program).exists()) {
-        Some(command) if command == program => {
-            Some(format!("a command comes before its options: `referee {command} ...`"))
-        }
-        Some(command) => Some(format!("did you mean `referee {command}`?")),
-        None => {
-            let option =
-                words.find(|word| PROBLEM_OPTIONS.iter().any(|option| word.split('=').next() == Some(option)))?;
-            Some(format!("options go before the program; {option} was taken as an argument of {program}"))
-        }
-    }
+    let meant = commands.find(|command| strsim::damerau_levenshtein(command, &program) <= 1)?;
+    Some(match meant == program {
+        true => format!("a command comes before its options: `referee {meant} ...`"),
+        false => format!("did you mean `referee {meant}`?"),
+    })
 }

@@ -26,6 +26,7 @@ mod report;
 mod run;
 mod shared_options;
 mod solve;
+mod surroundings;
 mod validator;
 mod values;
 mod verify;
@@ -99,6 +100,7 @@ enum Status {
 pub fn main() -> ExitCode {
     notices::start();
     let matches = parse();
+    misplaced::warn_of_options(&matches);
     let status = match matches.subcommand() {
         Some(_) => dispatch(Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())),
         None => run::run(&run::Options::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())),

@@ -94,6 +94,9 @@ impl ProblemOptions {
     ) -> Result<Environment> {
         Environment::new(hidden, self.languages.path.as_deref(), || {
             let mut plan = Plan::new(self.spec()?, default_seed, default_cases)?;
+            if self.case.is_empty() {
+                plan.problem.ensure_complete()?;
+            }
             plan.select(&self.case).map(|()| plan)
         })
     }

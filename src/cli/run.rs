@@ -1,14 +1,14 @@
 //! `referee --game G PROGRAM`: judges one program.
 
 use std::io::Read;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::case_files::CaseFiles;
 use super::output::{self, OutputOptions};
 use super::problem_options::ProblemOptions;
 use super::program_options::ProgramOptions;
 use super::watch::Watch;
-use super::{Status, values};
+use super::{Status, surroundings, values};
 use crate::base::error::{Result, ensure};
 use crate::base::verdict::Verdict;
 use crate::engine::{Engine, Environment, Listener};
@@ -56,20 +56,25 @@ pub fn run(options: &Options) -> Result<Status> {
     };
     if options.watch {
         let (command, languages) = (&options.program.command, options.problem.languages.path.as_deref());
-        let outputs = [&options.output.html, &options.transcript, &options.save];
-        let outputs = outputs.into_iter().filter_map(Option::as_deref).collect();
-        let watch = Watch { command, languages, outputs, shows_changes: !options.output.json };
+        let watch = Watch { command, languages, outputs: options.outputs(), shows_changes: !options.output.json };
         return watch.run(load, |environment| judge(options, environment));
     }
     let document = judge(options, &load()?)?;
     Ok(output::status_of(&document.submissions[0], options.min_score))
 }
 
+impl Options {
+    /// The files and folders that a run writes.
+    fn outputs(&self) -> Vec<&Path> {
+        [&self.output.html, &self.transcript, &self.save].into_iter().filter_map(Option::as_deref).collect()
+    }
+}
+
 /// Plays the cases, and prints and records the run.
 fn judge(options: &Options, environment: &Environment) -> Result<Document> {
     let is_recorded = super::history::is_kept();
     let needs_settings = is_recorded || options.output.json || options.watch;
-    let conditions = environment.conditions(needs_settings.then(|| environment.plan.settings()).transpose()?);
+    let mut conditions = environment.conditions(needs_settings.then(|| environment.plan.settings()).transpose()?);
     ensure!(options.min_score.is_none() || !conditions.scoring.minimize, "--min-score cannot be used with --minimize");
     let Plan { spec, cases, .. } = &environment.plan;
     let has_folders = options.transcript.is_some() || options.save.is_some();
@@ -78,12 +83,18 @@ fn judge(options: &Options, environment: &Environment) -> Result<Document> {
     let reporter = options.output.claim(&mut outputs)?;
     let files = CaseFiles::claim(&mut outputs, cases, options.transcript.as_deref(), options.save.as_deref())?;
 
+    let others = Vec::from_iter(options.outputs().into_iter().chain(options.problem.languages.path.as_deref()));
+    let survey =
+        needs_settings.then(|| surroundings::of_run(&environment.plan, &options.program.command, &others, None));
+    let survey = survey.transpose()?;
+
     let contestant = options.program.contestant()?;
     let is_serial = environment.plan.cases.len() == 1 || (options.verbose && options.problem.jobs.given.is_none());
     let jobs = if is_serial { 1 } else { options.problem.jobs() };
     let engine =
         Engine { environment, listener: &Run { options, files }, jobs, is_live: options.verbose, keeps_going: false };
     let run = engine.judge(&[contestant])?.remove(0);
+    conditions.settings = survey.zip(conditions.settings).map(|(survey, settings)| survey.finish(settings));
     let document = Document::run(conditions, Submission { arguments: options.program.arguments(), ..run });
     if is_recorded && !crate::process::interrupted() {
         super::history::record(&document);

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use super::output::{self, note};
 use super::shared_options::{Jobs, LanguagesFile};
-use super::{Status, flags};
+use super::{Status, flags, surroundings};
 use crate::base::error::{Context, Result, ensure};
 use crate::base::options;
 use crate::base::text::{decode, excerpt, shown_path};
@@ -17,7 +17,7 @@ use crate::build::{Builder, LanguageTable};
 use crate::engine::{Contestant, Engine, Environment, Listener};
 use crate::problem::spec::Spec;
 use crate::problem::spec::keys::{OF_LIMITS, TIME_LIMIT};
-use crate::problem::{Labelled, Package, PackageProblem, Plan};
+use crate::problem::{Labelled, Package, PackageProblem, Plan, Problem};
 use crate::process::check_interrupt;
 use crate::report::verification::{self, TimeLimit, Verified};
 use crate::results::{Document, Submission};
@@ -68,6 +68,7 @@ pub fn run(options: &Options) -> Result<Status> {
     let mut environment = Environment::new(options.sandbox.then(Vec::new), options.languages.path.as_deref(), || {
         let (package, _) = opened.insert(open(&options.package, &spec.languages)?);
         let problem = PackageProblem::new(package.clone(), &spec, Some(GENEROUS_TIME_LIMIT))?;
+        problem.ensure_complete()?;
         Ok(Plan::of(spec.clone(), Box::new(problem)))
     })?;
     let (package, labelled) = opened.expect("the plan was loaded");
@@ -89,7 +90,9 @@ pub fn run(options: &Options) -> Result<Status> {
     let verified: Vec<_> = verified
         .map(|(one, result)| Verified { result, expected: &one.label, mismatch: one.mismatch(result) })
         .collect();
-    let settings = options.json.then(|| environment.plan.settings()).transpose()?;
+    let (plan, languages) = (&environment.plan, Vec::from_iter(options.languages.path.as_deref()));
+    let settings = || -> Result<_> { Ok(surroundings::of_run(plan, &[], &languages, None)?.finish(plan.settings()?)) };
+    let settings = options.json.then(settings).transpose()?;
     let class = Document::class(environment.conditions(settings), results.clone());
     let time_limit = TimeLimit { limit, multiplier: stated.is_none().then_some(rule.multiplier) };
     output::print_with(!options.json, |stdout| match options.json {

@@ -1,16 +1,17 @@
 //! `--watch`: judges a program again whenever one of its sources is saved.
+//!
+//! It looks at the files again and again. A system's notices of changes would stop when a folder is replaced, miss
+//! new subfolders, and never come from a network drive.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
-use std::path::Path;
-use std::sync::mpsc::{self, Receiver};
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
-
 use super::{Status, explain, output};
-use crate::base::error::{OrMachine, Result};
+use crate::base::error::Result;
 use crate::base::text::shown_path;
-use crate::build::WatchedFiles;
+use crate::build::{FileState, SolverFiles, files_below};
 use crate::engine::Environment;
 use crate::problem::spec::Spec;
 use crate::process::check_interrupt;
@@ -19,6 +20,10 @@ use crate::results::Document;
 
 /// One save may take several writes. It is also how soon an interrupt is seen.
 const QUIET: Duration = Duration::from_millis(100);
+/// The pause between two looks is at least this many times as long as a look, so that many files cost little CPU time.
+const PAUSE_PER_LOOK: u32 = 10;
+
+type States = BTreeMap<PathBuf, FileState>;
 
 pub struct Watch<'a> {
     /// PROGRAM and its arguments.
@@ -37,10 +42,8 @@ impl Watch<'_> {
         load: impl Fn() -> Result<Environment>,
         judge: impl Fn(&Environment) -> Result<Document>,
     ) -> Result<Status> {
-        // The first environment forks, so it must come before the watcher's thread.
         let environment = load()?;
-        let mut saves = Saves::new(WatchedFiles::new(&environment.plan.spec.languages)?)?;
-        self.follow(&environment.plan.spec, &mut saves)?;
+        let mut saves = Saves::new(self, &environment.plan.spec)?;
         let mut last = judge(&environment)?;
         drop(environment);
         loop {
@@ -49,7 +52,7 @@ impl Watch<'_> {
             output::note("waiting for a source to be saved; Ctrl-C ends");
             saves.wait()?;
             let judged = load().and_then(|environment| {
-                self.follow(&environment.plan.spec, &mut saves)?;
+                saves.follow(&environment.plan.spec);
                 judge(&environment)
             });
             check_interrupt()?;
@@ -63,50 +66,65 @@ impl Watch<'_> {
             }
         }
     }
-
-    /// Before the build, so that no save is missed. What was watched stays so, as it may be away for a moment.
-    fn follow(&self, spec: &Spec, Saves { files, watcher, .. }: &mut Saves) -> Result<()> {
-        files.add_command(self.command, &spec.languages);
-        for input in spec.paths().iter().map(AsRef::as_ref).chain(self.languages) {
-            files.add_input(input, &self.outputs);
-        }
-        for folder in files.folders().into_iter().filter(|folder| folder.is_dir()) {
-            let watched = watcher.watch(folder, RecursiveMode::NonRecursive);
-            watched.or_machine(format_args!("cannot watch {}", shown_path(folder)))?;
-        }
-        Ok(())
-    }
 }
 
-struct Saves {
-    files: WatchedFiles,
-    watcher: RecommendedWatcher,
-    events: Receiver<Event>,
+struct Saves<'a> {
+    watch: &'a Watch<'a>,
+    solver: SolverFiles,
+    /// The problem's files and folders. They stay here once they were named, as one may be away for a moment.
+    inputs: BTreeSet<PathBuf>,
+    /// As the files were when the last run began.
+    seen: States,
 }
 
-impl Saves {
-    fn new(files: WatchedFiles) -> Result<Self> {
-        let (sender, events) = mpsc::channel();
-        // Each case opens the sources, which is no change.
-        let watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-            let _ = event.ok().filter(|event| !event.kind.is_access()).map(|event| sender.send(event));
-        });
-        Ok(Self { files, watcher: watcher.or_machine("cannot watch files")?, events })
+impl<'a> Saves<'a> {
+    fn new(watch: &'a Watch, spec: &Spec) -> Result<Self> {
+        let inputs = watch.languages.map(PathBuf::from).into_iter().collect();
+        let mut saves = Self { watch, solver: SolverFiles::new(&spec.languages)?, inputs, seen: States::new() };
+        saves.follow(spec);
+        Ok(saves)
     }
 
-    /// Until a source was saved, also during the last run, and has been left alone for a moment.
-    fn wait(&self) -> Result<()> {
-        let mut saved = None;
+    /// Adds the files of a problem. Call it before the build, so that no save is missed.
+    fn follow(&mut self, spec: &Spec) {
+        self.inputs.extend(spec.paths());
+        for (path, state) in self.look() {
+            self.seen.entry(path).or_insert(state);
+        }
+    }
+
+    fn look(&self) -> States {
+        // What a run writes must not start the next one.
+        let outputs = self.watch.outputs.iter().copied().chain(["/dev/stdout", "/dev/stderr"].map(Path::new));
+        let outputs: Vec<PathBuf> = outputs.flat_map(Path::canonicalize).collect();
+        let inputs = self.inputs.iter().flat_map(|input| input.canonicalize()).flat_map(|input| files_below(&input));
+        let inputs = inputs.filter(|file| !outputs.iter().any(|output| file.starts_with(output)));
+        let files = inputs.chain(self.solver.sources(self.watch.command));
+        files.filter_map(|file| FileState::of(&file).map(|state| (file, state))).collect()
+    }
+
+    /// Waits until a file has changed, also during the last run, and all have been left alone for a moment.
+    fn wait(&mut self) -> Result<()> {
+        let mut last = self.seen.clone();
         loop {
-            check_interrupt()?;
-            let paths = self.events.recv_timeout(QUIET).map(|event| event.paths).unwrap_or_default();
-            if let Some(path) = paths.into_iter().find(|path| self.files.contains(path)) {
-                saved = Some((path, Instant::now()));
-            }
-            if let Some((path, _)) = saved.as_ref().filter(|(_, time)| time.elapsed() >= QUIET) {
-                output::note(&format!("{} was saved", shown_path(Path::new(path.file_name().unwrap_or_default()))));
+            let began = Instant::now();
+            let now = self.look();
+            let differs = |file: &&PathBuf| now.get(*file) != self.seen.get(*file);
+            if let Some(file) = now.keys().chain(self.seen.keys()).find(differs).filter(|_| now == last) {
+                let name = shown_path(Path::new(file.file_name().unwrap_or_default()));
+                output::note(&format!("{name} was {}", if now.contains_key(file) { "saved" } else { "removed" }));
                 output::note("");
+                self.seen = now;
                 return Ok(());
+            }
+            last = now;
+            let next_look = Instant::now() + PAUSE_PER_LOOK * began.elapsed();
+            loop {
+                std::thread::sleep(QUIET);
+                check_interrupt()?;
+                if Instant::now() >= next_look {
+                    break;
+                }
             }
         }
     }

@@ -70,6 +70,13 @@ impl<Tree: ProcessTree> Interactor<Tree> {
         self.traffic
     }
 
+    /// Gives it its whole input at once, and waits for its end.
+    pub fn send_all(&mut self, input: &[u8], dialogue: &mut Dialogue) -> Result<()> {
+        self.exchange(input, &mut Vec::new(), dialogue)?;
+        self.end_of_output(&mut Vec::new(), dialogue);
+        self.conclude(true, None, dialogue)
+    }
+
     /// How it ended, and its stderr.
     pub fn finish(self) -> (InteractorEnd, Vec<u8>) {
         (self.end.unwrap_or(InteractorEnd::WaitingForInput), self.child.stderr().into())

@@ -1,11 +1,12 @@
 //! Someone else's interactor as a problem, on test files or on numbers that are dealt from the seed.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, absolute};
 
 use indexmap::IndexMap;
 
-use super::{Case, CaseOpponent, LimitSpec, Loading, Numbering, Problem, Seed, test_folder};
+use super::{Case, CaseOpponent, JudgeFiles, LimitSpec, Loading, Numbering, Problem, Seed, test_folder};
 use crate::base::chance::Chance;
 use crate::base::error::{Result, bad_input, bail, ensure};
 use crate::base::options::{Given, Key, Options};
@@ -14,7 +15,7 @@ use crate::build::{self, Builder, LanguageTable, Prepared, Program};
 use crate::games;
 use crate::play::{Convention, Input, Judges, Test, TestSetup};
 use crate::problem::spec::keys::{CASES, CHECKER, CONVENTION, GAME, INTERACTOR, MAIN, MINIMIZE, SEED, TESTS};
-use crate::process::{self, check_interrupt, programs, shell};
+use crate::process::{self, programs, shell};
 use crate::results::{Group, Settings};
 
 const DEFAULT_DEALT_CASES: usize = 20;
@@ -33,6 +34,7 @@ pub struct InteractorProblem {
 enum Tests {
     /// Only the first `count` are played.
     Files {
+        folder: PathBuf,
         by_name: IndexMap<String, test_folder::TestFiles>,
         count: usize,
     },
@@ -44,6 +46,8 @@ struct JudgeCommand {
     key: &'static Key<String>,
     /// A program and its arguments. Paths among them lead from the working directory.
     words: Vec<OsString>,
+    /// The folder of the `referee.toml` that names it, or else the working folder.
+    named_in: PathBuf,
 }
 
 impl InteractorProblem {
@@ -65,7 +69,7 @@ impl InteractorProblem {
             Some(folder) => {
                 let tests = options.about(&TESTS, || test_folder::read(&folder))?;
                 let by_name = tests.into_iter().map(|test| (test.name.clone(), test)).collect();
-                Tests::Files { by_name, count: options.get(&CASES)?.unwrap_or(usize::MAX) }
+                Tests::Files { folder, by_name, count: options.get(&CASES)?.unwrap_or(usize::MAX) }
             }
             None => Tests::Dealt(Numbering::new(options, default_cases)?, loading.seed),
         };
@@ -79,14 +83,38 @@ impl InteractorProblem {
             commands.push(command);
         }
         let judges = Judges::new(convention, programs.remove(0), programs.pop(), None);
+        let (count, test) = (tests.count(), |position| tests.test(position));
+        options.about(&INTERACTOR, || judges.refuse_if_nonsense_passes(count, test))?;
         Ok(Self { judges, commands, languages: loading.languages.clone(), tests, minimize, limits, main })
+    }
+}
+
+impl Tests {
+    /// Also those that `--cases` leaves out.
+    fn count(&self) -> usize {
+        match self {
+            Self::Files { by_name, .. } => by_name.len(),
+            Self::Dealt(..) => DEFAULT_DEALT_CASES,
+        }
+    }
+
+    fn test(&self, position: usize) -> Test {
+        let (input, answer) = match self {
+            Self::Files { by_name, .. } => {
+                (Input::File(by_name[position].input.clone()), by_name[position].answer.clone())
+            }
+            Self::Dealt(_, seed) => {
+                (Input::Text(format!("{}\n", Chance::new(seed.dealing, games::OUTSIDE, position).number())), None)
+            }
+        };
+        Test { input, answer, setup: TestSetup::default() }
     }
 }
 
 impl JudgeCommand {
     fn new(key: &'static Key<String>, given: &Given) -> Result<Self> {
         if given.path().exists() {
-            return Ok(Self { key, words: vec![given.path().into()] });
+            return Ok(Self { key, words: vec![given.path().into()], named_in: given.folder().into() });
         }
         let words = shell::split(&given.values[0].to_string_lossy());
         let words = words.map_err(|error| given.error(format!("{}: {error}", given.label())))?;
@@ -97,7 +125,7 @@ impl JudgeCommand {
         if words.is_empty() {
             return Err(given.error(format!("{} is empty", given.label())));
         }
-        Ok(Self { key, words: words.into_iter().map(locate).collect() })
+        Ok(Self { key, words: words.into_iter().map(locate).collect(), named_in: given.folder().into() })
     }
 
     /// In a Kattis package, a folder may have a `run` script.
@@ -123,7 +151,7 @@ impl JudgeCommand {
         self.words.iter().map(Path::new).enumerate().filter(is_own).map(|(_, path)| path)
     }
 
-    /// By what its files hold, wherever they are.
+    /// Records its files by their content, so that it may be moved.
     fn record(&self, languages: &LanguageTable, settings: &mut Settings) -> Result<()> {
         let paths: Vec<&Path> = self.paths().collect();
         let unlocated = self.words.iter().map(Path::new).map(|word| match word.file_name() {
@@ -131,15 +159,32 @@ impl JudgeCommand {
             _ => word,
         });
         settings.set(self.key, Some(shell_words::join(unlocated.map(Path::to_string_lossy))));
-        for (name, digest) in build::dependencies(&paths, languages)? {
-            settings.set_content(format!("the {}'s file {}", self.key.name(), escaped(with_slashes(&name))), digest);
+        let mut digests = BTreeMap::<PathBuf, String>::new();
+        for path in paths.into_iter().filter(|path| path.is_file()) {
+            for (name, digest) in build::built_files(path, languages)? {
+                *digests.entry(name).or_default() += &digest;
+            }
+        }
+        for (name, digest) in digests {
+            settings.set_content(format!("{} file {}", self.owner(), escaped(with_slashes(&name))), digest);
         }
         Ok(())
     }
-}
 
-fn files(test: &test_folder::TestFiles) -> impl Iterator<Item = &PathBuf> {
-    std::iter::once(&test.input).chain(&test.answer)
+    fn owner(&self) -> String {
+        format!("the {}'s", self.key.name())
+    }
+
+    /// The folders that its words name or lie in. That of an installed tool, as in `/usr/bin/python3`, is none.
+    fn folders(&self) -> impl Iterator<Item = (String, PathBuf)> {
+        let tools: Vec<PathBuf> = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect();
+        let folders = self.words.iter().map(Path::new).enumerate().filter_map(move |(position, path)| {
+            let folder = if path.is_file() { path.parent()? } else { Some(path).filter(|path| path.is_dir())? };
+            let is_tool = position == 0 && self.words.len() > 1 && tools.iter().any(|tools| tools == folder);
+            (!is_tool).then_some(folder)
+        });
+        folders.map(|folder| (self.owner(), folder.into()))
+    }
 }
 
 impl Problem for InteractorProblem {
@@ -149,30 +194,24 @@ impl Problem for InteractorProblem {
 
     fn cases(&self) -> Vec<String> {
         match &self.tests {
-            Tests::Files { by_name, count } => by_name.keys().take(*count).cloned().collect(),
+            Tests::Files { by_name, count, .. } => by_name.keys().take(*count).cloned().collect(),
             Tests::Dealt(numbering, _) => numbering.names(),
         }
     }
 
     fn has_case(&self, name: &str) -> bool {
         match &self.tests {
-            Tests::Files { by_name, count } => by_name.get_index_of(name).is_some_and(|index| index < *count),
+            Tests::Files { by_name, count, .. } => by_name.get_index_of(name).is_some_and(|index| index < *count),
             Tests::Dealt(numbering, _) => numbering.index(name).is_some(),
         }
     }
 
     fn case(&self, name: &str) -> Case<'_> {
-        let (input, answer, seed) = match &self.tests {
-            Tests::Files { by_name, .. } => {
-                (Input::File(by_name[name].input.clone()), by_name[name].answer.clone(), None)
-            }
-            Tests::Dealt(numbering, seed) => {
-                let index = numbering.index(name).expect("it has the case");
-                let number = Chance::new(seed.dealing, games::OUTSIDE, index).number();
-                (Input::Text(format!("{number}\n")), None, Some(seed.given))
-            }
+        let (position, seed) = match &self.tests {
+            Tests::Files { by_name, .. } => (by_name.get_index_of(name), None),
+            Tests::Dealt(numbering, seed) => (numbering.index(name), Some(seed.given)),
         };
-        let opponent = CaseOpponent::Interactor(&self.judges, Test { input, answer, setup: TestSetup::default() });
+        let opponent = CaseOpponent::Interactor(&self.judges, self.tests.test(position.expect("it has the case")));
         Case { name: name.into(), seed, limits: self.limits, opponent }
     }
 
@@ -190,18 +229,26 @@ impl Problem for InteractorProblem {
         settings.set(&CONVENTION, Some(self.judges.convention));
         self.commands.iter().try_for_each(|command| command.record(&self.languages, &mut settings))?;
         match &self.tests {
-            Tests::Files { by_name, .. } => {
-                let mut listing = String::new();
-                for (name, path) in by_name.iter().flat_map(|(name, test)| files(test).map(move |path| (name, path))) {
-                    check_interrupt()?;
-                    listing += &format!("{name} {}\n", build::file_digest(path)?);
-                }
-                settings.set_content("the folder of tests", listing);
+            Tests::Files { folder, by_name, .. } => {
+                let files: Vec<&PathBuf> = by_name.values().flat_map(test_folder::TestFiles::all).collect();
+                test_folder::record(&absolute(folder)?, &files, "the folder of tests", &mut settings)?;
             }
             Tests::Dealt(_, seed) => settings.set(&SEED, Some(seed.given)),
         }
         settings.set(&MAIN, self.main.as_ref());
         self.limits.record(&mut settings);
         Ok(settings)
+    }
+
+    fn judge_files(&self) -> Vec<JudgeFiles> {
+        let mut files = JudgeFiles::default();
+        files.folders.extend(self.commands.iter().flat_map(JudgeCommand::folders));
+        files.folders.push(("the working folder's".into(), ".".into()));
+        files.folders.extend(self.commands.iter().map(|command| ("the problem's".into(), command.named_in.clone())));
+        if let Tests::Files { folder, by_name, .. } = &self.tests {
+            files.folders.push(("the tests'".into(), folder.clone()));
+            files.skipped.extend(by_name.values().flat_map(test_folder::TestFiles::all).cloned());
+        }
+        vec![files]
     }
 }

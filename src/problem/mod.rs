@@ -4,12 +4,14 @@ mod assignment;
 mod case;
 mod game;
 mod interactor;
+mod nearby;
 mod package;
 mod plan;
 pub mod spec;
 mod test_folder;
 
 pub use case::{Case, CaseOpponent, LimitSpec};
+pub use nearby::{JudgeFiles, NotTheJudges, Survey};
 pub use package::label::Labelled;
 #[cfg(fuzzing)]
 pub use package::read as read_package;
@@ -42,6 +44,16 @@ pub trait Problem: Sync {
 
     /// It may read every test, so ask only for results that are stored.
     fn settings(&self) -> Result<Settings>;
+
+    /// Where its judges may find more files than [`Self::settings`] holds. [`Plan::survey`] adds those.
+    fn judge_files(&self) -> Vec<JudgeFiles> {
+        Vec::new()
+    }
+
+    /// Fails if its cases are too few to give a verdict on the whole problem.
+    fn ensure_complete(&self) -> Result<()> {
+        Ok(())
+    }
 
     /// What is built with each contestant.
     fn additions(&self) -> Option<&Additions> {

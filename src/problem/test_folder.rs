@@ -7,9 +7,14 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::base::error::{Context, Result, ensure};
 use crate::base::litter::is_litter;
-use crate::base::text::shown_path;
+use crate::base::text::{escaped, shown_path, with_slashes};
+use crate::build::file_digest;
+use crate::process::check_interrupt;
+use crate::results::Settings;
 
 const MAX_ENTRIES: usize = 100_000;
+/// Every result holds its settings, so more files than this share one digest, and a changed one is not named.
+const MAX_NAMED_FILES: usize = 400;
 /// The folders in which a Kattis package tests its own validators.
 const NO_TESTS: [&str; 4] = ["invalid_input", "invalid_answer", "invalid_output", "valid_output"];
 
@@ -18,6 +23,30 @@ pub struct TestFiles {
     pub name: String,
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
+}
+
+impl TestFiles {
+    pub fn all(&self) -> impl Iterator<Item = &PathBuf> {
+        std::iter::once(&self.input).chain(&self.answer)
+    }
+}
+
+/// Records the content of some files below `root`, which a message calls `place`.
+pub fn record(root: &Path, files: &[&PathBuf], place: &str, settings: &mut Settings) -> Result<()> {
+    let mut listing = String::new();
+    for file in files {
+        check_interrupt()?;
+        let (name, digest) = (escaped(with_slashes(file.strip_prefix(root).unwrap_or(file))), file_digest(file)?);
+        if files.len() <= MAX_NAMED_FILES {
+            settings.set_content(format!("{name} in {place}"), digest);
+        } else {
+            listing += &format!("{name} {digest}\n");
+        }
+    }
+    if !listing.is_empty() {
+        settings.set_content(place, listing);
+    }
+    Ok(())
 }
 
 /// The `*.in` files under a folder, by name and number. Without any, Polygon's files: `01` with the answer `01.a`, and so on.

@@ -1,4 +1,5 @@
-//! All that decides the result of a case but the contestant, in words, so that a refusal can name what differs.
+//! Everything except the contestant that decides the result of a case. Each entry has a name, so that a refusal can
+//! say what differs.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -7,6 +8,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use super::NearbyFiles;
 use crate::base::options::Key;
 use crate::base::text::{self, excerpt};
 
@@ -22,6 +24,9 @@ pub struct Settings {
     contents: BTreeMap<String, String>,
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub parts: IndexMap<String, Settings>,
+    /// Only at the top, for all parts together.
+    #[serde(skip_serializing_if = "NearbyFiles::is_empty")]
+    pub nearby: NearbyFiles,
 }
 
 impl Settings {
@@ -55,14 +60,18 @@ impl Settings {
 
     /// Equal settings have equal digests, whatever their order.
     pub fn digest(&self) -> String {
-        let mut value = serde_json::to_value(self).expect("settings are plain data");
+        let compared = Self { nearby: self.nearby.compared_part(), ..self.clone() };
+        let mut value = serde_json::to_value(compared).expect("settings are plain data");
         value.sort_all_objects();
         short_digest(value.to_string())
     }
 
     /// The first thing that is not as in `other`, such as `--dice was new, not classic`.
     pub fn difference(&self, other: &Self) -> Option<String> {
-        self.option_difference(other).or_else(|| self.content_difference(other)).or_else(|| self.part_difference(other))
+        self.option_difference(other)
+            .or_else(|| self.content_difference(other))
+            .or_else(|| self.part_difference(other))
+            .or_else(|| self.nearby.difference(&other.nearby))
     }
 
     fn option_difference(&self, other: &Self) -> Option<String> {

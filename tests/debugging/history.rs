@@ -61,6 +61,36 @@ fn a_run_with_the_time_of_a_debug_build_is_not_set_against_others() {
 }
 
 #[test]
+fn a_series_outlasts_changes_to_solvers_but_not_to_what_the_judge_may_read() {
+    let workdir = contest();
+    workdir.write("second.py", "import helper\nprint(helper.SCORE)");
+    for step in 1..=2 {
+        workdir.write("helper.py", format!("SCORE = {step}"));
+        workdir.run("second.py").exits(0);
+        // An executable that was built by hand, and that writes files of its own.
+        workdir.write("src/solver.cpp", format!("// {step}"));
+        workdir.script("solver", &format!("echo >>debug.txt; touch trace{step}; echo {step}"));
+        workdir.run("./solver").exits(0);
+    }
+    workdir.run("compare 1 second.py").exits(0);
+    workdir.write("tests/1.out", "");
+    workdir.run("./solver").exits(0);
+    assert_eq!(column(&workdir, "series"), json!([1, 1, 1, 1, 2]));
+    workdir.run("compare 4 5").refuses("tests/1.out is not the same");
+}
+
+#[test]
+fn an_option_of_ours_after_the_program_is_pointed_out() {
+    let workdir = contest();
+    let said = |arguments: &str| workdir.run(arguments).exits(0).stderr;
+    assert!(said("./solver 1 1 --cases 2").contains("--cases was taken as an argument of ./solver"));
+    assert!(said("./solver 1 1 --seed=3 -j4 --depth").contains("--seed and -j4 were taken as arguments"));
+    for meant in ["-- ./solver 1 1 --cases 2", "./solver 1 1 -- --cases 2", "./solver 1 1 --depth -verbose -"] {
+        assert_eq!(said(meant), "", "{meant}");
+    }
+}
+
+#[test]
 fn elsewhere_nothing_is_written() {
     let workdir = contest();
     fs::create_dir(workdir.path("other")).unwrap();
@@ -99,13 +129,14 @@ fn the_first_format_is_read_and_what_is_damaged_or_later_is_passed_over() {
     let (workdir, sample) = (contest(), fs::read_to_string(project_file("tests/stored/history-1.json")).unwrap());
     workdir.write(".referee/1.json", &sample);
     workdir.write(".referee/2.json", &sample[..100]);
-    workdir.write(".referee/3.json", sample.replace("\"history_format\":1", "\"history_format\":2"));
+    workdir.write(".referee/3.json", sample.replace("\"history_format\":1", "\"history_format\":99"));
     workdir.write(".referee/4.json", sample.clone() + &" ".repeat(4 << 20));
     workdir.run("./solver 20 20").exits(0);
     assert_eq!(column(&workdir, "number"), json!([1, 5]));
-    assert_eq!(column(&workdir, "percent_of_best"), json!([75.0, 75.0]));
+    // The old record does not say which files lay around its judge, so it is not set against the new one.
+    assert_eq!(column(&workdir, "series"), json!([1, 2]));
     let warnings = workdir.run("history").stderr;
-    for warning in ["2.json: line 1, column 100: the file is cut short", "in format 2", "over the limit of 4 MiB"] {
+    for warning in ["2.json: line 1, column 100: the file is cut short", "in format 99", "over the limit of 4 MiB"] {
         assert!(warnings.contains(warning), "{warnings}");
     }
 }
@@ -234,13 +265,30 @@ fn watch_runs_again_on_each_save_and_shows_what_changed() {
 }
 
 #[test]
-fn what_a_run_writes_among_the_tests_starts_no_other() {
+fn watch_goes_on_in_a_new_subfolder_and_in_a_folder_that_was_replaced() {
     let workdir = contest();
-    workdir.write("tests/page.html", "");
-    let watching = Watching::start(&workdir, "--html tests/page.html --transcript tests/kept ./solver 1 1");
+    let save = |name: &str, text: &str| fs::rename(workdir.write("new", text), workdir.path(name)).unwrap();
+    workdir.write("mine/main.py", "print(1)");
+    let watching = Watching::start(&workdir, "mine");
+    fs::create_dir(workdir.path("mine/sub")).unwrap();
     for run in 2..=3 {
-        // Longer than a save is given to settle.
-        std::thread::sleep(std::time::Duration::from_millis(400));
+        save("mine/sub/more.py", &"#".repeat(run));
+        watching.shows(run, "more.py was saved");
+    }
+    fs::rename(workdir.path("mine"), workdir.path(".git")).unwrap();
+    watching.shows(4, "was removed");
+    workdir.write("fresh/main.py", "print(2)");
+    fs::rename(workdir.path("fresh"), workdir.path("mine")).unwrap();
+    watching.shows(5, "AC 1.00 -> AC 2.00");
+    save("mine/main.py", "print(30)");
+    watching.shows(6, "AC 2.00 -> AC 30.00");
+}
+
+#[test]
+fn what_a_run_writes_starts_no_other() {
+    let workdir = contest();
+    let watching = Watching::start(&workdir, "--html page.html --transcript kept ./solver 1 1");
+    for run in 2..=3 {
         fs::rename(workdir.script("new", &format!("echo {run}")), workdir.path("solver")).unwrap();
         watching.shows(run, "solver was saved");
     }

@@ -29,7 +29,7 @@ fn a_change_to_any_file_that_an_interactor_uses_is_noticed() {
         return;
     }
     let python = "#!/usr/bin/env python3\nimport rules\nfrom lib import more\nopen('calls.txt', 'a').write('.')\n\
-                  exit(42 if rules.OK and more.OK and open('table.txt').read() else 43)\n";
+                  exit(42 if rules.OK and more.OK and open('tab' + 'le.txt').read() else 43)\n";
     for interactor in ["judge/main.py", "judge/runnable", "judge/start.sh", "'python3 judge/main.py 0'"] {
         let workdir = class();
         workdir.write("judge/main.py", python);
@@ -38,16 +38,115 @@ fn a_change_to_any_file_that_an_interactor_uses_is_noticed() {
         let used = ["judge/rules.py", "judge/lib/more.py", "table.txt"];
         used.iter().for_each(|file| _ = workdir.write(file, "OK = True\n"));
         let options = format!("--interactor {interactor} --convention kattis --cases 1");
-        grade(&workdir, &options).exits(0);
-        workdir.write("judge/notes.py", "unused");
-        grade(&workdir, &options).exits(0);
-        assert_eq!(workdir.read("runs"), "", "{interactor}");
+        // The file that the judge writes itself is no change.
+        for runs in ["ada\nbob\n", "", ""] {
+            grade(&workdir, &options).exits(0);
+            assert_eq!(workdir.read("runs"), runs, "{interactor}");
+        }
         for file in used {
             workdir.write(file, "OK = False\n");
             grade(&workdir, &options).refuses(&format!("file {} is not the same", file.trim_start_matches("judge/")));
             workdir.write(file, "OK = True\n");
         }
     }
+}
+
+const WANT: &str = r#"read got; [ "$got" = "$(cat "${1%.in}.out" want.txt .more)" ] && exit 42; exit 43"#;
+
+#[test]
+fn a_file_that_a_judge_finds_by_itself_is_named_when_it_is_added_changed_or_removed() {
+    for (tests, file) in
+        [("tests", "tests/1.out"), ("../far", "../far/1.out"), ("tests", "want.txt"), ("tests", ".more")]
+    {
+        let workdir = class();
+        workdir.script("judge", WANT);
+        workdir.write(&format!("{tests}/1.in"), "");
+        let grade =
+            |more: &str| grade(&workdir, &format!("--interactor judge --convention kattis --tests {tests} {more}"));
+        let named = format!("{} is not the same", file.trim_start_matches("../far/"));
+        assert_eq!(scores(grade("")), json!([0.0, 0.0]));
+        workdir.write(file, "GUESS 4*6");
+        grade("").refuses(&named);
+        assert_eq!(scores(grade("--regrade all")), json!([100.0, 0.0]));
+        workdir.write(file, "GUESS 6*4");
+        grade("").refuses(&named);
+        fs::remove_file(workdir.path(file)).unwrap();
+        grade("").refuses(&named);
+    }
+}
+
+#[test]
+fn a_teacher_who_keeps_everything_in_one_folder_can_carry_on() {
+    let workdir = class();
+    workdir.script("judge", WANT);
+    workdir.write("want.txt", "GUESS 4*6");
+    workdir.write("referee.toml", "interactor = 'judge'\nconvention = 'kattis'\ncases = 1\n");
+    workdir.write("roster.csv", "Login,Mark\nada,\nbob,\n");
+    grade(&workdir, "--html page.html").exits(0);
+    let gradebook = "--format gradebook --roster roster.csv --column Mark --out marks.csv";
+    for report in
+        [gradebook, "--format csv --out table.csv", "--format feedback --out pages", "--format xlsx --out marks.xlsx"]
+    {
+        workdir.run(&format!("report {report} out")).exits(0);
+    }
+    workdir.write("class.json", workdir.run("report --format json out").stdout);
+    workdir.run("--transcript played class/ada").exits(0);
+    workdir.script("class/cy", "echo cy >>runs");
+    grade(&workdir, "").exits(0);
+    assert_eq!(workdir.read("runs"), "cy\n");
+
+    workdir.script("late/dee", "echo dee >>runs");
+    workdir.write("runs", "");
+    workdir.run("grade --no-sandbox --out out late").exits(0);
+    grade(&workdir, "").exits(0);
+    assert_eq!(workdir.read("runs"), "");
+}
+
+#[test]
+fn the_files_of_each_parts_judge_count() {
+    let workdir = class();
+    let part = |name| format!("[[part]]\nname = '{name}'\npoints = 1\ninteractor = '../{name}/judge'\n");
+    workdir.write("referee.toml", format!("convention = 'kattis'\ncases = 1\n{}{}", part("a"), part("b")));
+    for name in ["a", "b"] {
+        workdir.script(&format!("../{name}/judge"), "exit 42");
+        workdir.write(&format!("../{name}/table"), "");
+    }
+    for name in ["a", "b"] {
+        grade(&workdir, "--regrade all").exits(0);
+        workdir.write(&format!("../{name}/table"), "new");
+        grade(&workdir, "").refuses("the interactor's file table is not the same");
+    }
+}
+
+#[test]
+fn every_file_of_a_package_counts_but_its_statement_and_examples() {
+    let workdir = crate::common::package::kattis(crate::common::package::LEGACY, &[("secret/1.in", "a")]);
+    workdir.script("class/ada", "echo ada >>runs; cat");
+    let used = ["data/secret/1.out", "data/secret/1.ans", "tables/big.txt", "output_validators/echo/more"];
+    used.iter().for_each(|file| _ = workdir.write(&format!("p/{file}"), "old"));
+    grade(&workdir, "--problem p").exits(0);
+    for unused in ["p/submissions/accepted/a.py", "p/problem_statement/problem.tex", "notes.txt"] {
+        workdir.write(unused, "");
+    }
+    grade(&workdir, "--problem p").exits(0);
+    assert_eq!(workdir.read("runs"), "");
+    for file in used {
+        workdir.write(&format!("p/{file}"), "new");
+        grade(&workdir, "--problem p").refuses(file);
+        workdir.write(&format!("p/{file}"), "old");
+    }
+}
+
+#[test]
+fn among_too_many_files_no_verdict_is_kept() {
+    let workdir = class();
+    workdir.script("judge", WANT);
+    // Each link makes the folder count once more.
+    (0..200).for_each(|number| _ = workdir.write(&format!("many/{number}"), ""));
+    (0..100).for_each(|number| std::os::unix::fs::symlink("many", workdir.path(&format!("link{number}"))).unwrap());
+    let options = "--interactor judge --convention kattis --cases 1";
+    assert!(grade(&workdir, options).exits(0).stderr.contains("keep the judge in a smaller folder"));
+    grade(&workdir, options).refuses("too many files");
 }
 
 #[test]
@@ -142,5 +241,5 @@ fn regrade_plays_again_those_that_it_names() {
     }
     assert_eq!(workdir.run("report --format json out").json()["seed"], seed);
     grade(&workdir, &format!("{CARDS} --regrade failed")).refuses("--regrade all");
-    grade(&workdir, &format!("{CARDS} --regrade eve")).refuses("no submission is named \"eve\"");
+    grade(&workdir, &format!("{CARDS} --time-limit 9 --regrade eve")).refuses("no submission is named \"eve\"");
 }

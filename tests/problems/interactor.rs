@@ -10,6 +10,8 @@ read answer || { echo "no answer" > "$3judgemessage.txt"; exit 43; }
 [ "$answer" = $((2 * number)) ] && exit 42
 echo "expected $((2 * number)), got $answer" > "$3judgemessage.txt"; exit 43"#;
 const SOLVER: &str = "read number; echo $((2 * number))";
+/// Lets a testlib judge pass its trial on nonsense.
+const WANTS_HELLO: &str = r#"read word; [ "$word" = hello ] || exit 1"#;
 /// Enough cases at once to show a race.
 const REPEATS: usize = 16;
 
@@ -190,8 +192,8 @@ fn testlib_statuses_have_their_meanings() {
         (42, "what", "JE", 0.0),
     ];
     for (status, message, verdict, score) in endings {
-        let case =
-            Problem::new(1, &format!("seq 99 >&2; echo '{message}' >&2; exit {status}"), "cat").case("testlib", "");
+        let judge = format!("{WANTS_HELLO}; seq 99 >&2; echo '{message}' >&2; exit {status}");
+        let case = Problem::new(1, &judge, "echo hello; cat").case("testlib", "");
         assert_case(&case, verdict, message);
         assert_eq!(case["score"], score, "{message}");
     }
@@ -205,10 +207,10 @@ fn partial_points_do_not_excuse_a_later_crash() {
 
 #[test]
 fn each_convention_gets_its_files() {
-    let problem = Problem::new(2, r#"echo "$# $(cat "$1") $(cat "$2") ${3##*[!/]}" >&2; exit 42"#, "true");
+    let problem = Problem::new(2, r#"echo "$# $(cat "$1") $(cat "$2") ${3##*[!/]}" >&2; exit 42"#, "echo hello");
     problem.0.write("tests/02.ans", "two");
     assert_eq!(column(&problem.run("kattis", "").json(), "message"), ["3 1  /", "3 2 two /"]);
-    problem.0.script("judge", r#"echo > "$2" && echo $# $(cat "$1" $3) >&2"#);
+    problem.0.script("judge", &format!(r#"{WANTS_HELLO}; [ -w "$2" ] && echo $# $(cat "$1" $3) >&2"#));
     assert_eq!(column(&problem.run("testlib", "").json(), "message"), ["2 1", "3 2 two"]);
 }
 
@@ -239,7 +241,7 @@ fn tests_are_found_in_folders_and_reported_in_order() {
 
 #[test]
 fn polygon_names_its_tests_by_number() {
-    let problem = Problem::new(0, r#"cat "$1" "$3" >&2"#, "true");
+    let problem = Problem::new(0, &format!(r#"{WANTS_HELLO}; cat "$1" "$3" >&2"#), "echo hello");
     problem.0.write("tests/01", "in ");
     problem.0.write("tests/01.a", "answer");
     assert_eq!(column(&problem.run("testlib", "").json(), "message"), ["in answer"]);

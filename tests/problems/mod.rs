@@ -1,9 +1,11 @@
 //! Other people's problems: interactors and packages.
 
 mod export;
+mod for_students;
 mod interactor;
 mod own_game;
 mod package_kattis;
 mod package_polygon;
 mod package_scoring;
+mod trial;
 mod verify;

@@ -188,7 +188,18 @@ fn what_cannot_be_judged_is_refused_by_its_key() {
         workdir.run("--problem p ./solver").refuses(cause);
     }
     kattis(LEGACY, &[("secret/gen.sh", "")]).run("--problem p ./solver").refuses("data/secret holds no *.in file");
-    let samples_only = kattis(MODERN, &[("sample/1.in", "a")]).run("--problem p ./solver").exits(0);
-    assert!(samples_only.stderr.contains("only the samples are judged"));
     kattis(LEGACY, ONE_TEST).run("--problem p --cases 3 ./solver").refuses("--cases cannot be used with a package");
+}
+
+#[test]
+fn samples_alone_are_judged_only_when_they_are_asked_for() {
+    for metadata in [LEGACY, MODERN] {
+        let workdir = kattis(metadata, &[("sample/1.in", "a")]);
+        workdir.write("p/submissions/accepted/a.py", "print(input())");
+        workdir.script("class/ada", "cat");
+        for command in ["--problem p ./solver", "verify p", "grade --problem p --out out class"] {
+            workdir.run(command).refuses("data/secret holds no *.in file");
+        }
+        workdir.run("--problem p --case sample ./solver").exits(0);
+    }
 }

@@ -46,8 +46,8 @@ fn tests_run_by_number_under_the_packages_limits() {
     let limits = &run["cases"][0]["limits"];
     assert_eq!((&limits["cpu_ms"], &limits["memory_kib"]), (&9000.into(), &262_144.into()));
 
-    workdir.script("accepts", "exit 0");
-    let loose = workdir.run("--interactor accepts --convention testlib --tests p/tests --json true").json();
+    workdir.script("rejects", "exit 1");
+    let loose = workdir.run("--interactor rejects --convention testlib --tests p/tests --json true").json();
     assert_eq!(case_names(&loose), in_order);
 }
 
@@ -121,18 +121,40 @@ fn points_are_found_however_the_interactor_logs() {
         ("true", "points points_info=gold", "", 7, "PA 0: "),
         ("true", "points many", "", 7, "JE 0: "),
     ] {
-        workdir.script("judge", &format!("{before}\necho '{verdict}' >&2\n{after}\nexit {status}"));
+        workdir
+            .script("judge", &format!("read move && exit 1\n{before}\necho '{verdict}' >&2\n{after}\nexit {status}"));
         let run = workdir.run("--interactor judge --convention testlib --cases 1 --json true").json();
-        assert_eq!(summary(&run), expected, "{before}; {verdict}");
+        assert_eq!(summary(&run["cases"][0]), expected, "{before}; {verdict}");
     }
 }
 
 #[test]
-fn output_that_no_checker_reads_is_warned_of_once() {
+fn output_that_no_checker_reads_is_refused() {
     let workdir = polygon(&["", ""], "");
     let run = "--interactor p/files/interactor --convention testlib --tests p/tests";
-    assert_eq!(workdir.run(&format!("{run} ./solver 1")).exits(0).stderr.matches("name it with --checker").count(), 1);
+    workdir.run(&format!("{run} ./solver 1")).refuses("name the problem's checker with --checker");
     assert_eq!(workdir.run(&format!("{run} --checker p/files/check ./solver")).exits(0).stderr, "");
+    edit(&workdir, r#"<checker type="testlib"><source path="files/check"/></checker>"#, "");
+    workdir.run("--problem p ./solver").refuses("no checker reads it");
+
+    // This one rejects nonsense itself, so only a real play shows that it needs a checker.
+    workdir.script("p/files/interactor", r#"cat "$1"; read answer; [ ${#answer} -lt 5 ] && echo $answer > "$2""#);
+    workdir.run(&format!("{run} ./solver 1")).refuses("no checker reads it");
+}
+
+#[test]
+fn a_package_whose_checker_accepts_anything_is_refused() {
+    let workdir = polygon(&["", ""], "");
+    workdir.script("p/files/check", "echo ok, not looked >&2");
+    workdir.run("--problem p ./solver").refuses("the checker's stderr: ok, not looked");
+    workdir.run("verify p").refuses("the judge accepts nonsense");
+}
+
+#[test]
+fn only_samples_are_for_students() {
+    let workdir = polygon(&[r#"sample="true""#, ""], "");
+    let scoring = judged(&workdir, "")["scoring"].take();
+    assert_eq!((&scoring["hidden"], &scoring["shown_cases"]), (&true.into(), &serde_json::json!(["01"])));
 }
 
 #[test]

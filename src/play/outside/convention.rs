@@ -13,10 +13,10 @@ use crate::play::{Assessment, trace};
 
 pub const KATTIS_ACCEPTS: i32 = 42;
 pub const KATTIS_REJECTS: i32 = 43;
+const TEAM_MESSAGE: &str = "teammessage.txt";
 /// A log ends with its conclusion, so a message is its last lines.
 const MESSAGE_LINES: usize = 3;
 
-// The numbers go into the digest of a grade folder.
 #[derive(
     Clone,
     Copy,
@@ -31,9 +31,9 @@ const MESSAGE_LINES: usize = 3;
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 #[strum(parse_err_ty = String, parse_err_fn = choice::unknown::<Convention>)]
 pub enum Convention {
-    Kattis = 0,
-    Testlib = 1,
-    CodeJam = 2,
+    Kattis,
+    Testlib,
+    CodeJam,
 }
 
 /// What an interactor or a checker says of the contestant.
@@ -49,6 +49,14 @@ impl Convention {
             Self::Kattis => files.kattis_arguments(),
             Self::Testlib => files.testlib_arguments(false),
             Self::CodeJam => Vec::new(),
+        }
+    }
+
+    /// Whether a program that ends normally has thereby accepted. Such a judge is tried on nonsense first.
+    pub(super) fn accepts_by_default(self) -> bool {
+        match self {
+            Self::Kattis => false,
+            Self::Testlib | Self::CodeJam => true,
         }
     }
 
@@ -72,7 +80,7 @@ impl Convention {
         files: &Files,
         scoring: Option<CaseScoring>,
     ) -> Result<Assessment, String> {
-        let message = self.message(&["judgemessage.txt", "teammessage.txt"], stderr, files);
+        let message = self.message(&["judgemessage.txt", TEAM_MESSAGE], stderr, files);
         let finding = match self {
             Self::Kattis => kattis(code, files),
             Self::Testlib => testlib::finding(code, stderr),
@@ -82,8 +90,10 @@ impl Convention {
             let figures = scoring.map(|_| award.figures()).unwrap_or_default();
             Ok(Scorecard { score: scoring.unwrap_or_default().score(award)?, figures, ..Scorecard::default() })
         };
-        let mut assessment = Assessment::default();
-        match finding? {
+        let finding = finding?;
+        let student_message = Some(self.student_message(&finding, files));
+        let mut assessment = Assessment { student_message, ..Assessment::default() };
+        match finding {
             // Only the last pass is scored.
             Finding::Accepted(_) if files.has_next_pass() => {}
             Finding::Accepted(award) => (assessment.scorecard, assessment.remark) = (scorecard(award)?, message),
@@ -99,6 +109,16 @@ impl Convention {
         Ok(assessment)
     }
 
+    /// Only `teammessage.txt` is written for contestants. Any other message may tell a test's secret.
+    fn student_message(self, finding: &Finding, files: &Files) -> String {
+        match (files.feedback(TEAM_MESSAGE).filter(|lines| self == Self::Kattis && !lines.is_empty()), finding) {
+            (Some(lines), _) => last_lines(&lines),
+            (None, Finding::Accepted(_)) => String::new(),
+            (None, Finding::Partial(_)) => "the judge gave partial points".into(),
+            (None, Finding::Rejected(_)) => "the judge rejected the output".into(),
+        }
+    }
+
     /// What an interactor that failed had to say.
     pub(super) fn failure_message(self, stderr: &[u8], files: &Files) -> String {
         let fallback = if stderr.trim_ascii().is_empty() { "judgemessage.txt" } else { "judgeerror.txt" };
@@ -108,10 +128,13 @@ impl Convention {
     /// The end of the first of these feedback files that says anything, or else of stderr, on one line.
     fn message(self, names: &[&str], stderr: &[u8], files: &Files) -> String {
         let feedback = names.iter().filter_map(|name| files.feedback(name)).find(|lines| !lines.is_empty());
-        let lines = feedback.filter(|_| self == Self::Kattis).unwrap_or_else(|| trace::excerpt(stderr, false));
-        let (earlier, last) = lines.split_at(lines.len().saturating_sub(MESSAGE_LINES));
-        format!("{}{}", if earlier.is_empty() { "" } else { "... | " }, last.join(" | "))
+        last_lines(&feedback.filter(|_| self == Self::Kattis).unwrap_or_else(|| trace::excerpt(stderr, false)))
     }
+}
+
+fn last_lines(lines: &[String]) -> String {
+    let (earlier, last) = lines.split_at(lines.len().saturating_sub(MESSAGE_LINES));
+    format!("{}{}", if earlier.is_empty() { "" } else { "... | " }, last.join(" | "))
 }
 
 fn kattis(code: i32, files: &Files) -> Result<Finding, String> {

@@ -4,30 +4,34 @@ mod convention;
 mod files;
 #[cfg(fuzzing)]
 pub mod fuzzing;
+mod judging;
 mod pass;
 mod scoring;
 mod testlib;
+mod trial;
 
-use std::io::Write;
 use std::path::PathBuf;
-use std::sync::Once;
 use std::time::Duration;
 
 pub use convention::{Convention, KATTIS_ACCEPTS, KATTIS_REJECTS};
 use files::Files;
+use judging::Judging;
 use pass::Pass;
 pub use scoring::{Award, CaseScoring};
+use serde::Serialize;
 
 use super::blame::Blame;
 use super::{Assessment, Dialogue, LaunchSpec, Played};
-use crate::base::error::{OrMachine, Result};
+use crate::base::error::{OrMachine, Result, ensure};
 use crate::base::verdict::{Fault, Verdict};
 use crate::build::Program;
 use crate::process::Launcher;
 use crate::results::CaseUsage;
 
-const NO_CHECKER: &str = "warning: the interactor wrote to OUTPUT, but no checker reads it, so a wrong answer may get AC; \
-                          if the problem has a checker, name it with --checker";
+const UNWRITABLE: &str = "cannot write to the scratch folder";
+const NEEDS_CHECKER: &str = "the interactor wrote to OUTPUT, but no checker reads it, so a wrong answer could get AC; \
+                             name the problem's checker with --checker, or in a package's problem.xml. If the \
+                             interactor alone decides, name a checker that only exits with 0";
 
 /// The programs that judge someone else's problem.
 pub struct Judges {
@@ -36,11 +40,10 @@ pub struct Judges {
     checker: Option<Program>,
     /// Only for a package.
     pub rules: Option<PackageRules>,
-    missing_checker: Once,
 }
 
 /// What a package says of all its tests. What is absent is left to the referee.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Default, Serialize)]
 pub struct PackageRules {
     /// The most that a test may take, if the problem is multi-pass.
     pub passes: Option<usize>,
@@ -81,7 +84,7 @@ impl Judges {
         checker: Option<Program>,
         rules: Option<PackageRules>,
     ) -> Self {
-        Self { convention, interactor, checker, rules, missing_checker: Once::new() }
+        Self { convention, interactor, checker, rules }
     }
 
     pub(super) fn play(
@@ -92,7 +95,6 @@ impl Judges {
         for_judges: &mut Launcher,
         dialogue: &mut Dialogue,
     ) -> Result<Played> {
-        const UNWRITABLE: &str = "cannot write to the scratch folder";
         let scratch = for_judges.scratch()?;
         let mut files = Files::new(test, scratch.path()).or_machine(UNWRITABLE)?;
         let program = launch.program.for_test(&test.setup.contestant_arguments, test.setup.files.as_deref())?;
@@ -100,7 +102,9 @@ impl Judges {
         let max_passes = self.rules.and_then(|rules| rules.passes);
         let (mut number, mut usage) = (1, CaseUsage::default());
         loop {
-            let pass = Pass { judges: self, setup: &test.setup, files: &files, launch };
+            let judging =
+                Judging { judges: self, setup: &test.setup, files: &files, limits: self.limits(launch.limits.wall) };
+            let pass = Pass { judging, launch };
             let mut played = pass.play(for_contestant, for_judges, dialogue)?;
             usage = greatest(usage, played.process.usage);
             played.process.usage = usage;
@@ -120,13 +124,20 @@ impl Judges {
             if max_passes.is_some() {
                 let position = format!("pass {number}");
                 played.assessment.objection = played.assessment.objection.map(|fault| fault.at(&position));
+                let for_students = played.assessment.student_message.as_mut();
+                if let Some(message) = for_students.filter(|_| played.assessment.objection.is_some()) {
+                    *message = format!("{position}: {message}");
+                }
                 played.assessment.position = position;
             }
-            if has_passed && self.checker.is_none() && files.has_output() {
-                self.missing_checker.call_once(|| drop(writeln!(std::io::stderr(), "{NO_CHECKER}")));
-            }
+            ensure!(!(has_passed && self.lacks_checker(&files)), "{NEEDS_CHECKER}");
             return Ok(played);
         }
+    }
+
+    /// An interactor that writes to OUTPUT leaves the verdict to a checker, so its own acceptance means nothing.
+    fn lacks_checker(&self, files: &Files) -> bool {
+        self.checker.is_none() && files.has_output()
     }
 
     /// `said` is what the interactor or the checker had to say, if anything.
@@ -134,7 +145,9 @@ impl Judges {
         let message = format!("the {role} {failure}{}{said}", if said.is_empty() { "" } else { ": " });
         let suspects = if self.rules.is_some() { "the package" } else { &format!("the {role} and --convention") };
         let hint = format!("this is not the contestant's fault; check {suspects}");
-        Assessment { objection: Some(Fault::new(Verdict::Je, message, hint)), ..Assessment::default() }
+        // Even `failure` may quote the judge, as it does a score that is no number.
+        let student_message = Some(format!("the {role} failed"));
+        Assessment { objection: Some(Fault::new(Verdict::Je, message, hint)), student_message, ..Assessment::default() }
     }
 }
 

@@ -1,5 +1,7 @@
 //! What an accepted case of someone else's problem scores.
 
+use serde::Serialize;
+
 use crate::results::Figures;
 
 /// What an interactor says that an accepted case has earned.
@@ -11,7 +13,9 @@ pub enum Award {
     Multiplier(f64),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// How an award becomes a score. The serialised form is part of a package's settings.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum CaseScoring {
     /// The award, whatever its size, or else this default.
     Open(Option<f64>),

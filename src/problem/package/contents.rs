@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::label::Labelled;
 use crate::base::error::Result;
 use crate::build::Additions;
-use crate::play::{Convention, PackageRules, TestSetup};
+use crate::play::{Convention, Input, PackageRules, Test, TestSetup};
 use crate::results::Group;
 
 pub struct Contents {
@@ -17,6 +17,8 @@ pub struct Contents {
     pub limits: PackageLimits,
     /// In the order of play.
     pub tests: Vec<PackageTest>,
+    /// Why they are not all of the problem's tests, if they are not.
+    pub incomplete: Option<&'static str>,
     pub groups: Group,
     pub additions: Additions,
     /// A mistake in their labels keeps only `verify` from working.
@@ -51,4 +53,12 @@ pub struct PackageTest {
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
     pub setup: TestSetup,
+    /// Whether students may see how it was played: it is a sample, or has `full_feedback`.
+    pub is_public: bool,
+}
+
+impl PackageTest {
+    pub fn to_play(&self) -> Test {
+        Test { input: Input::File(self.input.clone()), answer: self.answer.clone(), setup: self.setup.clone() }
+    }
 }

@@ -1,6 +1,7 @@
 //! A problem package as a problem. `kattis` and `polygon` read what it says.
 
 mod contents;
+mod feedback;
 mod grader;
 mod kattis;
 pub mod label;
@@ -8,7 +9,6 @@ mod polygon;
 mod programs;
 mod sharing;
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf, absolute};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -17,29 +17,34 @@ pub use contents::{Contents, PackageLimits, PackageTest, TimeRule};
 use grader::Grader;
 use indexmap::IndexMap;
 use label::Labelled;
+use serde_json::json;
 
 use super::case::INTERACTOR_TIME_LIMIT;
-use super::{Case, CaseOpponent, LimitSpec, Problem};
+use super::{Case, CaseOpponent, JudgeFiles, LimitSpec, Problem, test_folder};
 use crate::base::error::{Context, Result, bail};
 use crate::base::litter::is_litter;
-use crate::base::text::{MIB, shown_path};
+use crate::base::text::{MIB, escaped, shown_path, with_slashes};
 use crate::base::verdict::Verdict;
 use crate::build::archive::{self, Allowance};
 use crate::build::{self, Additions, Builder, LanguageTable};
 use crate::games;
-use crate::play::{Award, Input, Judges, Test};
+use crate::play::{Award, Judges};
 use crate::problem::spec::keys::{self, GAME, MEMORY_LIMIT};
 use crate::problem::spec::{self, Spec};
-use crate::process::{self, Launcher, Scratch, check_interrupt};
+use crate::process::{self, Launcher, Scratch};
 use crate::results::{CaseResult, Group, Ruling, Settings};
 
 const MAX_UNPACKED: Allowance = Allowance::new(4096 * MIB, 100_000);
+/// The folders of a package that hold its statement and its example solvers.
+const NOT_FOR_JUDGES: [&str; 7] =
+    ["submissions", "solutions", "solution", "statement", "statements", "statement-sections", "problem_statement"];
 
 /// A package whose judges have been built.
 pub struct Package {
     root: PathBuf,
     pub limits: PackageLimits,
     tests: IndexMap<String, PackageTest>,
+    incomplete: Option<&'static str>,
     /// For each test, the first one that is played in the same way.
     firsts: Vec<usize>,
     groups: Group,
@@ -75,8 +80,19 @@ impl Package {
             archive::unpack(path, &root, &mut MAX_UNPACKED.clone())?;
             root = unwrapped(root);
         }
-        let Contents { convention, interactor, checker, grader, limits, tests, groups, additions, submissions } =
-            read(&root)?;
+        let Contents {
+            convention,
+            interactor,
+            checker,
+            grader,
+            limits,
+            tests,
+            incomplete,
+            mut groups,
+            additions,
+            submissions,
+        } = read(&root)?;
+        feedback::mark_hidden(&mut groups, &tests);
 
         let builder = Builder::new(languages, None)?;
         let build = |path: &PathBuf, role: &str| {
@@ -84,10 +100,13 @@ impl Package {
             programs::build(path, &scratch.path().join(role), &additions.constants, &builder).context(name)
         };
         let built_checker = checker.as_ref().map(|path| build(path, "checker")).transpose()?;
+        let judges = Judges::new(convention, build(&interactor, "interactor")?, built_checker, Some(limits.rules));
+        judges.refuse_if_nonsense_passes(tests.len(), |position| tests[position].to_play())?;
         Ok(Self {
-            judges: Judges::new(convention, build(&interactor, "interactor")?, built_checker, Some(limits.rules)),
+            judges,
+            incomplete,
             grader: grader.as_ref().map(|path| build(path, "grader").map(Grader::new)).transpose()?,
-            sources: [Some(interactor), checker, grader, additions.include.clone()].into_iter().flatten().collect(),
+            sources: [Some(interactor), checker, grader].into_iter().flatten().collect(),
             firsts: sharing::firsts(&tests)?,
             tests: tests.into_iter().map(|test| (test.name.clone(), test)).collect(),
             _scratch: (scratch, Mutex::new(launcher)),
@@ -97,6 +116,11 @@ impl Package {
             additions,
             submissions,
         })
+    }
+
+    /// The inputs and answers.
+    fn test_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.tests.values().flat_map(|test| std::iter::once(&test.input).chain(&test.answer))
     }
 
     pub fn has_tests_in(&self, glob: &str) -> bool {
@@ -147,8 +171,7 @@ impl PackageProblem {
         let problem = Self::new(Package::open(path, &spec.languages)?.into(), spec, None)?;
         if problem.limits.cpu.is_none() {
             let remedy = "`referee verify` derives one, to give as --time-limit";
-            let _ =
-                writeln!(io::stderr(), "the package has no time limit, so it is {INTERACTOR_TIME_LIMIT:?}; {remedy}");
+            log::info!("the package has no time limit, so it is {INTERACTOR_TIME_LIMIT:?}; {remedy}");
         }
         Ok(problem)
     }
@@ -168,10 +191,7 @@ impl Problem for PackageProblem {
     }
 
     fn case(&self, name: &str) -> Case<'_> {
-        let test = &self.package.tests[name];
-        let test =
-            Test { input: Input::File(test.input.clone()), answer: test.answer.clone(), setup: test.setup.clone() };
-        let opponent = CaseOpponent::Interactor(&self.package.judges, test);
+        let opponent = CaseOpponent::Interactor(&self.package.judges, self.package.tests[name].to_play());
         Case { name: name.into(), seed: None, limits: self.limits, opponent }
     }
 
@@ -187,22 +207,39 @@ impl Problem for PackageProblem {
         let Package { tests, sources, additions, judges, root, .. } = &*self.package;
         let mut settings = Settings::default();
         settings.set(&GAME, Some(games::OUTSIDE));
-        for source in sources {
-            let files = build::dependencies(&[source], &self.languages)?;
-            let name = shown_path(source.strip_prefix(root).unwrap_or(source));
-            settings.set_content(format!("the package's {name}"), format!("{files:?}"));
+        settings.set(&keys::CONVENTION, Some(judges.convention));
+        for source in sources.iter().filter(|source| source.is_file()) {
+            let folder = source.parent().and_then(|folder| folder.strip_prefix(root).ok()).unwrap_or(Path::new(""));
+            for (name, digest) in build::built_files(source, &self.languages)? {
+                settings
+                    .set_content(format!("the package's file {}", escaped(with_slashes(&folder.join(name)))), digest);
+            }
         }
-        let mut listing = String::new();
-        for test in tests.values() {
-            check_interrupt()?;
-            listing += &format!("{} {:?} {}\n", test.name, test.setup.scoring, sharing::identity(test)?);
-        }
-        settings.set_content("the package's test data", listing);
+        let files: Vec<&PathBuf> = self.package.test_files().collect();
+        test_folder::record(root, &files, "the package's test data", &mut settings)?;
+        let setups = tests.values().map(|PackageTest { name, setup, .. }| {
+            json!([name, setup.scoring, setup.interactor_arguments, setup.contestant_arguments])
+        });
+        settings
+            .set_content("the arguments or scoring of the package's tests", json!(Vec::from_iter(setups)).to_string());
         let Additions { constants, languages, max_size, .. } = additions;
-        let rules = format!("{:?} {constants:?} {languages:?} {max_size:?}", judges.rules);
-        settings.set_content("the package's limits or constants", rules);
+        let rules = json!([judges.rules, constants, languages, max_size]);
+        settings.set_content("the package's limits or constants", rules.to_string());
         self.limits.record(&mut settings);
         Ok(settings)
+    }
+
+    fn judge_files(&self) -> Vec<JudgeFiles> {
+        let root = &self.package.root;
+        let skipped = self.package.test_files().cloned().chain(NOT_FOR_JUDGES.map(|folder| root.join(folder)));
+        vec![JudgeFiles { folders: vec![("the package's".into(), root.clone())], skipped: skipped.collect() }]
+    }
+
+    fn ensure_complete(&self) -> Result<()> {
+        match self.package.incomplete {
+            Some(cause) => bail!("{cause}. The samples give no verdict on the problem; --case sample plays just those"),
+            None => Ok(()),
+        }
     }
 
     fn additions(&self) -> Option<&Additions> {

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use serde_json::json;
+
 use super::PackageTest;
 use crate::base::error::Result;
 use crate::build::{file_digest, fingerprint};
@@ -32,8 +34,8 @@ pub fn firsts(tests: &[PackageTest]) -> Result<Vec<usize>> {
 }
 
 /// All that the two sides are given.
-pub fn identity(PackageTest { input, answer, setup, .. }: &PackageTest) -> Result<String> {
+fn identity(PackageTest { input, answer, setup, .. }: &PackageTest) -> Result<String> {
     let (input, answer) = (file_digest(input)?, answer.as_deref().map(file_digest).transpose()?);
     let files = setup.files.as_deref().map(fingerprint).transpose()?;
-    Ok(format!("{input} {answer:?} {files:?} {:?} {:?}", setup.interactor_arguments, setup.contestant_arguments))
+    Ok(json!([input, answer, files, setup.interactor_arguments, setup.contestant_arguments]).to_string())
 }

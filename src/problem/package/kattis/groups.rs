@@ -27,8 +27,8 @@ struct GroupKeys {
     require_pass: Option<OneOrMore<String>>,
     args: Option<Vec<String>>,
     output_validator_args: Option<Vec<String>>,
+    full_feedback: Option<bool>,
     description: IgnoredAny,
-    full_feedback: IgnoredAny,
     hint: IgnoredAny,
     input_validator_args: IgnoredAny,
     input_visualizer_args: IgnoredAny,
@@ -111,6 +111,7 @@ impl Reader<'_> {
             let own = self.settings(&format!("data/{test}.yaml"), &settings)?;
             self.tests.push(PackageTest {
                 name: escaped(&test),
+                is_public: name == "sample" || own.full_feedback == Some(true),
                 input: self.data.input(&test),
                 answer: self.data.of_test(&test, "ans"),
                 setup: TestSetup {
@@ -125,12 +126,13 @@ impl Reader<'_> {
         Ok(aggregation.of(escaped(name), groups))
     }
 
-    /// Only arguments are inherited.
+    /// Only arguments and `full_feedback` are inherited.
     fn settings(&self, file: &str, parent: &GroupKeys) -> Result<GroupKeys> {
         let own: GroupKeys = yaml(self.root, file, &self.constants)?;
         Ok(GroupKeys {
             args: own.args.or_else(|| parent.args.clone()),
             output_validator_args: own.output_validator_args.or_else(|| parent.output_validator_args.clone()),
+            full_feedback: own.full_feedback.or(parent.full_feedback),
             ..own
         })
     }

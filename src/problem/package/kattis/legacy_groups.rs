@@ -109,6 +109,8 @@ impl Reader<'_> {
         };
         PackageTest {
             name: escaped(name),
+            // This version has no `full_feedback`.
+            is_public: Group::is_within(name, "sample"),
             input: self.data.input(name),
             answer: self.data.of_test(name, "ans"),
             setup: TestSetup {

@@ -6,7 +6,6 @@ mod legacy_groups;
 mod metadata;
 mod submissions;
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use files::entries;
@@ -31,10 +30,7 @@ pub fn read(root: &Path) -> Result<Contents> {
         Version::Draft if configures("") || configures("secret") => legacy_groups::read(root, &metadata)?,
         Version::Draft | Version::September2025 => groups::read(root, &metadata)?,
     };
-    if !tests.iter().any(|test| test.name.starts_with("secret/")) {
-        ensure!(!tests.is_empty(), "{NO_SECRETS}");
-        let _ = writeln!(io::stderr(), "warning: only the samples are judged: {NO_SECRETS}");
-    }
+    ensure!(!tests.is_empty(), "{NO_SECRETS}");
     let grader = groups.needs_grader().then(|| only_program(root, "graders")).transpose()?;
     Ok(Contents {
         convention: Convention::Kattis,
@@ -42,6 +38,7 @@ pub fn read(root: &Path) -> Result<Contents> {
         checker: None,
         grader,
         limits: metadata.limits(root)?,
+        incomplete: (!tests.iter().any(|test| Group::is_within(&test.name, "secret"))).then_some(NO_SECRETS),
         tests,
         groups: Group { minimize: metadata.minimizes(), ..groups },
         additions: Additions {

@@ -119,6 +119,7 @@ fn package_test(
     Ok(PackageTest {
         name: group.map_or(digits.clone(), |group| format!("{}/{digits}", escaped(group))),
         input,
+        is_public: test.is_sample,
         answer: answer.map(|(file, _)| root.join(file)).filter(|answer| answer.is_file()),
         setup: TestSetup { interactor_arguments: Vec::new(), contestant_arguments: Vec::new(), files: None, scoring },
     })

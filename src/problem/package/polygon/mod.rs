@@ -45,6 +45,7 @@ fn contents(root: &Path, Manifest { judging, files, assets }: &Manifest) -> Resu
             ..PackageLimits::default()
         },
         tests,
+        incomplete: None,
         groups,
         additions: Additions { examples: Some(root.into()), ..Additions::default() },
         submissions: submissions(root, &assets.solutions.items),

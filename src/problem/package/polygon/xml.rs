@@ -68,6 +68,8 @@ pub struct Testset {
 
 #[derive(Clone, Default, Deserialize)]
 pub struct Test {
+    #[serde(rename = "@sample", default)]
+    pub is_sample: bool,
     #[serde(rename = "@cmd")]
     pub command: Option<String>,
     #[serde(rename = "@group")]

@@ -1,0 +1,210 @@
+//! Records the files that someone else's judge may read, so that no result outlives a change to one of them.
+//!
+//! Not every system lets us see what a program opens, and its text does not tell. So every file counts that lies in
+//! the judge's folder, among its tests or in its working folder, unless it is known to be something else.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
+
+use super::{CaseOpponent, Plan};
+use crate::base::chance;
+use crate::base::error::Result;
+use crate::base::litter::is_litter;
+use crate::base::text::{MIB, escaped, shown_path, with_slashes};
+use crate::build::{self, FileState};
+use crate::process::check_interrupt;
+use crate::results::{NearbyFiles, Settings};
+
+const MAX_ENTRIES: usize = 20_000;
+/// Once this much has been read, a file is known by its size and the time of its last change.
+const MAX_READ: u64 = 256 * MIB;
+const DIGEST_LENGTH: usize = 32;
+/// The beginnings of hidden names that belong to us or to a common tool. Any other hidden file may be a judge's.
+const OF_TOOLS: [&str; 11] =
+    [".referee", ".git", ".hg", ".svn", ".DS_Store", "._", ".#", ".~lock.", ".idea", ".vscode", ".ipynb_checkpoints"];
+/// A folder that holds one of these is a grade folder, a tool's cache, a Python environment or a CMake build.
+const MARKS_OF_OTHER_FOLDERS: [&str; 5] = ["grade.json", "grade.lock", "CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache.txt"];
+
+/// Where a problem's judges may find files.
+#[derive(Default)]
+pub struct JudgeFiles {
+    /// Each after its owner, such as `the interactor's`.
+    pub folders: Vec<(String, PathBuf)>,
+    /// What need not be looked at in them, such as the tests that the problem's settings hold already.
+    pub skipped: Vec<PathBuf>,
+}
+
+/// What a command knows to be no part of the judge.
+pub struct NotTheJudges {
+    /// Its solvers, its class and its outputs.
+    pub paths: Vec<PathBuf>,
+    /// The same, as [`NearbyFiles::left_out`] names them.
+    names: BTreeSet<String>,
+    /// Recognises a report or a transcript by its content.
+    is_our_output: fn(&Path) -> bool,
+}
+
+impl NotTheJudges {
+    pub fn new(is_our_output: fn(&Path) -> bool) -> Self {
+        Self { paths: Vec::new(), names: BTreeSet::new(), is_our_output }
+    }
+
+    /// What was a solver or a class for earlier results is still one.
+    pub fn add_earlier(&mut self, earlier: &Settings) {
+        self.names.extend(earlier.nearby.left_out.iter().cloned());
+    }
+}
+
+/// The state of those files before something is played.
+pub struct Survey {
+    folders: Vec<(String, PathBuf)>,
+    skipped: HashSet<PathBuf>,
+    others: Vec<PathBuf>,
+    is_our_output: fn(&Path) -> bool,
+    /// By name and path. Absent if there are too many.
+    listing: Option<Listing>,
+    found: NearbyFiles,
+}
+
+type Listing = BTreeMap<(String, PathBuf), FileState>;
+
+impl Plan {
+    /// Reads the files around the problem's judges, if it has any.
+    pub fn survey(&self, NotTheJudges { paths, names, is_our_output }: NotTheJudges) -> Result<Survey> {
+        let (mut folders, mut skipped) = (Vec::<(String, PathBuf)>::new(), Vec::from_iter(self.spec.file.clone()));
+        for files in self.problem.judge_files() {
+            skipped.extend(files.skipped);
+            for (owner, folder) in files.folders {
+                let folder = Path::new(".").join(folder).canonicalize()?;
+                if folders.iter().all(|(_, known)| *known != folder) {
+                    folders.push((owner, folder));
+                }
+            }
+        }
+        // The shell may have sent our own output to a file.
+        let others = paths.into_iter().chain(["/dev/stdout", "/dev/stderr"].map(PathBuf::from)).collect();
+        let found = NearbyFiles {
+            left_out: if folders.is_empty() { BTreeSet::new() } else { names },
+            ..NearbyFiles::default()
+        };
+        let mut survey = Survey { folders, skipped: real_paths(&skipped), others, is_our_output, listing: None, found };
+        match survey.list() {
+            Ok(listing) => (survey.found.files, survey.listing) = (digests(&listing)?, Some(listing)),
+            Err(folder) => {
+                log::warn!(
+                    "{} holds over {MAX_ENTRIES} files that the judge could read, so these results can be neither \
+                     carried on nor compared; keep the judge in a smaller folder, and work there",
+                    shown_path(&folder)
+                );
+                survey.found.unchecked = Some(chance::fresh_seed()?.to_string());
+            }
+        }
+        Ok(survey)
+    }
+
+    /// The settings of results that are stored while they are made.
+    ///
+    /// Grading takes so long that a file which changes meanwhile may have been edited by the teacher. So the files
+    /// that a judge writes itself are found beforehand, by one short play.
+    pub fn settings_for_grading(&self, known: NotTheJudges) -> Result<Settings> {
+        let survey = self.survey(known)?;
+        let mut parts = HashSet::new();
+        let (scoring, has_judge) = (self.problem.scoring(), !survey.folders.is_empty());
+        let is_first_of_part = |case: &&String| {
+            let group = scoring.group_of(case);
+            has_judge && parts.insert(group.game.as_ref().map(|_| &group.name))
+        };
+        for name in self.cases.iter().filter(is_first_of_part) {
+            if let CaseOpponent::Interactor(judges, test) = self.problem.case(name).opponent {
+                judges.rehearse(&test)?;
+            }
+        }
+        Ok(survey.finish(self.settings()?))
+    }
+}
+
+impl Survey {
+    /// Adds the files to the settings. Those that have changed since the survey are taken for the programs' output.
+    pub fn finish(mut self, mut settings: Settings) -> Settings {
+        if let (Some(before), Ok(after)) = (self.listing.take(), self.list()) {
+            for file @ (name, _) in before.keys().chain(after.keys()) {
+                if !before.contains_key(file) {
+                    self.found.left_out.insert(name.clone());
+                } else if before.get(file) != after.get(file) {
+                    self.found.files.remove(name);
+                    self.found.written.insert(name.clone());
+                }
+            }
+        }
+        settings.nearby = self.found;
+        settings
+    }
+
+    /// Fails with the folder that holds too many files. What cannot be listed, a judge cannot list either.
+    fn list(&mut self) -> Result<Listing, PathBuf> {
+        let (others, mut listing) = (real_paths(&self.others), Listing::new());
+        for (owner, folder) in &self.folders {
+            let name_of = |entry: &DirEntry| {
+                let below = entry.path().strip_prefix(folder).unwrap_or(entry.path());
+                format!("{owner} file {}", escaped(with_slashes(below)))
+            };
+            let is_kept = |entry: &DirEntry| {
+                entry.depth() == 0
+                    || may_be_judges(entry, name_of(entry), &self.skipped, &others, &mut self.found.left_out)
+            };
+            let entries = WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_kept);
+            let entries: Vec<DirEntry> = entries.flatten().take(MAX_ENTRIES + 1).collect();
+            if entries.len() > MAX_ENTRIES {
+                return Err(folder.clone());
+            }
+            for entry in entries.iter().filter(|entry| entry.file_type().is_file()) {
+                if let Some(state) = FileState::of(entry.path()).filter(|_| !(self.is_our_output)(entry.path())) {
+                    listing.insert((name_of(entry), entry.path().into()), state);
+                }
+            }
+        }
+        Ok(listing)
+    }
+}
+
+/// Adds the name to `left_out` if the entry is one of `others`.
+fn may_be_judges(
+    entry: &DirEntry,
+    name: String,
+    skipped: &HashSet<PathBuf>,
+    others: &HashSet<PathBuf>,
+    left_out: &mut BTreeSet<String>,
+) -> bool {
+    let path = entry.path();
+    let real = if entry.path_is_symlink() { path.canonicalize().unwrap_or_default() } else { path.into() };
+    if others.contains(&real) || left_out.contains(&name) {
+        left_out.insert(name);
+        return false;
+    }
+    let is_of_tool = match entry.file_name().to_string_lossy() {
+        name if name.starts_with('.') => OF_TOOLS.iter().any(|start| name.starts_with(start)) || name.ends_with(".swp"),
+        _ => is_litter(entry.file_name()),
+    };
+    let is_marked = || entry.file_type().is_dir() && MARKS_OF_OTHER_FOLDERS.iter().any(|mark| path.join(mark).exists());
+    !(skipped.contains(&real) || is_of_tool || is_marked())
+}
+
+fn real_paths(paths: &[PathBuf]) -> HashSet<PathBuf> {
+    paths.iter().flat_map(|path| path.canonicalize()).collect()
+}
+
+fn digests(listing: &Listing) -> Result<BTreeMap<String, String>> {
+    let (mut digests, mut allowance) = (BTreeMap::<String, String>::new(), MAX_READ);
+    for ((name, path), state) in listing {
+        check_interrupt()?;
+        let rest = allowance.checked_sub(state.size);
+        allowance = rest.unwrap_or(allowance);
+        let digest = rest.and_then(|_| build::file_digest(path).ok());
+        // The judges of two parts may each have a file of this name.
+        *digests.entry(name.clone()).or_default() +=
+            &digest.map_or_else(|| state.to_string(), |digest| digest[..DIGEST_LENGTH].into());
+    }
+    Ok(digests)
+}
