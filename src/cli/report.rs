@@ -52,7 +52,7 @@ pub struct Options {
     /// Write to this file in place of stdout; for feedback, a folder or a .zip
     #[arg(long, value_name = "PATH", required_if_eq_any = [("format", "xlsx"), ("format", "feedback")])]
     out: Option<PathBuf>,
-    /// Report only the member of a class with this name or id, case by case, and nothing of a hidden part
+    /// Report only the member of a class with this name or id, case by case, as that student may see it
     #[arg(long, value_name = "NAME")]
     submission: Option<String>,
     /// The list of students, as the course system exported it: for gradebook, feedback, csv and xlsx
@@ -108,17 +108,15 @@ fn read(options: &Options) -> Result<Document> {
         all.push(SourcedDocument { origin: shown_path(first), document });
     }
     let mut document = results::merge(all)?;
-    if let Some(name) = &options.submission {
-        document = json::select(document, name)?;
-    }
-    // Without a hidden part, `--submission` keeps the commands that work on the teacher's machine.
-    let is_for_students = matches!(options.format, Format::Feedback | Format::Gradescope)
-        || (options.submission.is_some() && document.has_hidden_part());
+    let is_for_students =
+        matches!(options.format, Format::Feedback | Format::Gradescope) || options.submission.is_some();
     if !is_for_students {
         return Ok(document);
     }
-    if document.has_guessable_hidden_part() {
-        output::note("warning: students could guess this seed and deal the hidden parts; let `grade` draw the seed");
+    document.ensure_fit_for_students()?;
+    grade_folder::note_shown(&document, &folders)?;
+    if let Some(name) = &options.submission {
+        document = json::select(document, name)?;
     }
     Ok(document.for_students())
 }

@@ -49,10 +49,6 @@ impl Settings {
         self.parts.extend(other.parts);
     }
 
-    pub fn get<T>(&self, key: &Key<T>) -> Option<&str> {
-        self.options.get(key.name()).map(String::as_str)
-    }
-
     /// Nothing if no case is dealt from it.
     pub fn seed(&self) -> Option<&str> {
         self.options.get("seed").map(String::as_str)

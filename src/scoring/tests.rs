@@ -24,7 +24,7 @@ fn summary(root: &Group, cases: &[(&str, Option<Outcome>)]) -> Summary {
 }
 
 fn part(name: &str, points: f64, full_score: f64) -> Group {
-    let rule = Rule::Part(Part { points, full_score, all_or_nothing: false });
+    let rule = Rule::Part(Part { points, full_score, all_or_nothing: false, by_round: false });
     Group { name: name.into(), rule, ..Group::default() }
 }
 

@@ -18,14 +18,6 @@ const HIDDEN: &str = "hidden";
 const GUESSABLE_SEEDS: u64 = 1 << 40;
 
 impl Document {
-    pub fn has_hidden_part(&self) -> bool {
-        has_hidden_group(&self.conditions.scoring)
-    }
-
-    pub fn has_guessable_hidden_part(&self) -> bool {
-        self.ensure_fit_for_students().is_err()
-    }
-
     /// Refuses results from whose public cases a student could find the seed of a hidden part.
     pub fn ensure_fit_for_students(&self) -> Result<()> {
         let Conditions { scoring, settings, .. } = &self.conditions;

@@ -16,8 +16,10 @@ const TOLERATED: f64 = 0.03;
 /// It is the margin of error of a mean, from the scores that are left once each submission's level and each case's
 /// difficulty are taken out. Only submissions that completed every round take part, as a bug is not luck.
 pub fn luck_margin(Document { conditions, submissions, .. }: &Document) -> Option<f64> {
-    let complete: Vec<&Submission> =
-        submissions.iter().filter(|each| each.verdict == Verdict::Ac && each.measured.is_none()).collect();
+    // Later uploads have played other cases.
+    let is_comparable = |each: &&Submission| each.measured.is_none() && each.seed.is_none();
+    let complete: Vec<_> =
+        submissions.iter().filter(is_comparable).filter(|each| each.verdict == Verdict::Ac).collect();
     let marks: Vec<f64> = complete.iter().filter_map(|each| each.score).collect();
     let smallest_gap = marks.windows(2).map(|pair| (pair[0] - pair[1]).abs()).filter(|&gap| gap > TIE);
     let smallest_gap = smallest_gap.min_by(f64::total_cmp)?;

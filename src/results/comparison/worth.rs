@@ -21,6 +21,8 @@ impl<'a> Worth<'a> {
     pub fn of(&self, case: &CaseResult) -> f64 {
         let group = self.scoring.group_of(&case.name);
         let Rule::Part(part) = &group.rule else { return case.score };
-        part.points * part.share(case.score, group.minimize) * self.dilution[group.name.as_str()]
+        part.points
+            * part.share(case.outcome_in(self.scoring).score, group.minimize)
+            * self.dilution[group.name.as_str()]
     }
 }
