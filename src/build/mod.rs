@@ -41,7 +41,6 @@ use self::debug::DebugRecipe;
 use self::language::memory::Argument;
 use self::language::{Language, address_space};
 use self::own_files::OwnFiles;
-use self::source::{imports, tree};
 use crate::base::error::{Error, Result};
 use crate::base::text::{escaped, shown_path, with_slashes};
 

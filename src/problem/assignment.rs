@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use sha2::{Digest, Sha256};
 
-use super::{Case, Loading, Problem, Seed};
+use super::{Case, JudgeFiles, Loading, Problem, Seed};
 use crate::base::error::{Context, Result};
 use crate::base::options::Options;
 use crate::problem::spec::keys::{ALL_OR_NOTHING, BY_ROUND, FULL_SCORE, HIDDEN, NAME, POINTS, SEED};
@@ -83,6 +83,10 @@ impl Problem for Assignment {
 
     fn scoring(&self) -> Group {
         Group { rule: Rule::Sum, groups: self.0.values().map(|part| part.group.clone()).collect(), ..Group::default() }
+    }
+
+    fn judge_files(&self) -> Vec<JudgeFiles> {
+        self.0.values().flat_map(|part| part.problem.judge_files()).collect()
     }
 
     fn settings(&self) -> Result<Settings> {

@@ -78,7 +78,9 @@ pub fn run(options: &Options) -> Result<Status> {
     let reserved = Store::reserve(&options.out)?;
     let starts_over = options.regrade.iter().any(|which| which == "all");
     let earlier = grade_folder::read_manifest(&options.out)?;
-    let mut manifest = Manifest::new(environment.conditions(Some(plan.settings()?)), plan.cases.clone(), options.shard);
+    let others = [options.students_files(), class.paths(), Vec::from_iter(options.problem.languages.path.clone())];
+    let settings = super::surroundings::of_grading(plan, others.concat(), earlier.as_ref())?;
+    let mut manifest = Manifest::new(environment.conditions(Some(settings)), plan.cases.clone(), options.shard);
     if let Some(earlier) = earlier.as_ref().filter(|_| !starts_over) {
         reserved.carry_on(earlier, &mut manifest)?;
     }

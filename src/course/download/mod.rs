@@ -122,6 +122,12 @@ impl Class {
         Ok(Self { members: Members::InPlace(submissions), notes: note_on_strays(path, &strays) })
     }
 
+    /// The file or folder of each submission that is graded where it lies.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        let Members::InPlace(submissions) = &self.members else { return Vec::new() };
+        submissions.iter().map(|each| each.path.clone()).collect()
+    }
+
     pub fn size(&self) -> usize {
         match &self.members {
             Members::InPlace(submissions) => submissions.len(),
