@@ -82,11 +82,6 @@ fn own_tests(submission: &Submission, scoring: &Group) -> Vec<Value> {
     if !submission.groups.is_empty() {
         return submission.groups.iter().map(|part| part_test(submission, part, scoring)).collect();
     }
-    if scoring.hidden {
-        let output = Vec::from_iter(submission.cases.iter().map(case_output)).join("\n\n");
-        let score = submission.score.unwrap_or_default();
-        return vec![test("all tests", submission.verdict, score, submission.full_mark(), &output)];
-    }
     let shares = submission.cases.len().saturating_add(submission.unplayed) as f64;
     let case_test = |case: &CaseResult| {
         let name = format!("case {}", escaped(&case.name));

@@ -240,6 +240,28 @@ fn a_judges_message_and_other_students_names_are_not_shown() {
 }
 
 #[test]
+fn of_a_secret_test_students_get_the_verdict_and_the_message_for_teams() {
+    let workdir = Workdir::new();
+    workdir.write("p/problem.yaml", "validation: custom interactive");
+    workdir.write("p/.timelimit", "5");
+    for (test, input) in [("sample/1", "public-input"), ("secret/1", "private-input")] {
+        workdir.write(&format!("p/data/{test}.in"), format!("{input}\n"));
+        workdir.write(&format!("p/data/{test}.ans"), "");
+    }
+    let judge = r#"cat "$1"; read answer; [ "$answer" = public-input ] && exit 42
+echo for-judges >"$3/judgemessage.txt"; echo for-teams >"$3/teammessage.txt"; exit 43"#;
+    workdir.script("p/output_validators/v/run", judge);
+    workdir.script("class/ada", "read line; echo $line >&2; echo $line");
+    let teachers = workdir.run("grade --problem p --no-sandbox --json --out results class").exits(0).stdout;
+    assert!(teachers.contains("private-input") && teachers.contains("for-judges"), "{teachers}");
+    for format in FORMATS {
+        let shown = workdir.run(&format!("report --format {format} --submission ada results")).exits(0).stdout;
+        assert!(shown.contains("for-teams") && shown.contains("WA"), "{format}: {shown}");
+        assert!(!shown.contains("private-input") && !shown.contains("for-judges"), "{format}: {shown}");
+    }
+}
+
+#[test]
 fn in_a_handout_new_writes_the_skeleton() {
     let workdir = Workdir::new();
     workdir.run("export --game 24 --format handout handout").exits(0);

@@ -181,7 +181,7 @@ fn a_failure_names_the_students_own_files_and_not_the_graders() {
         return;
     }
     let workdir = Workdir::new();
-    workdir.write("class/ada/main.py", "import lib.rules");
+    workdir.write("class/ada/main.py", "input()\nimport lib.rules");
     workdir.write("class/ada/lib/rules.py", "1 / 0");
     workdir.write("class/bob.py", "1 / 0");
     workdir.write("class/cy/essay.docx", "");

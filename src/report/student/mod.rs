@@ -2,7 +2,6 @@
 
 mod paths;
 
-use indexmap::IndexMap;
 use paths::PathRemover;
 use serde_json::Value;
 
@@ -122,35 +121,41 @@ fn remove_paths(json: &mut Value, paths: &PathRemover) {
     }
 }
 
-/// Takes out the hidden cases. Where a group's cases could not be played, one blank case says so in their place.
 fn conceal_hidden_cases(submission: &mut Submission, scoring: &Group) {
-    let mut hidden: IndexMap<&str, Vec<CaseResult>> = IndexMap::new();
-    for case in submission.cases.extract_if(.., |case| scoring.hides(&case.name)) {
-        hidden.entry(&scoring.group_of(&case.name).name).or_default().push(case);
+    if scoring.aggregation().is_some() {
+        let secret = submission.cases.iter_mut().filter(|case| scoring.hides(&case.name));
+        return secret.for_each(|case| *case = outline(case));
     }
-    submission.cases.extend(hidden.iter().filter_map(|(group, cases)| stand_in(group, cases)));
+    for part in scoring.groups.iter().filter(|part| part.hidden) {
+        let cases: Vec<_> = submission.cases.extract_if(.., |case| Group::is_within(&case.name, &part.name)).collect();
+        // If the part could not be played, one case says so in place of them all.
+        let first_with = |verdict| cases.iter().find(|case| case.verdict == verdict);
+        if let Some(case) = first_with(Verdict::Je).or_else(|| first_with(Verdict::Ce)) {
+            submission.cases.push(CaseResult { name: format!("{}/{HIDDEN}", part.name), ..outline(case) });
+        }
+    }
 }
 
-fn stand_in(group: &str, hidden: &[CaseResult]) -> Option<CaseResult> {
-    let blank = |verdict, message: &str, details: &[String]| CaseResult {
-        name: if group.is_empty() { HIDDEN.into() } else { format!("{group}/{HIDDEN}") },
-        verdict,
-        score: 0.0,
-        message: message.into(),
-        student_message: None,
+/// What may be told of a secret case: its verdict and score, and what the judge wrote for the student.
+fn outline(case: &CaseResult) -> CaseResult {
+    let (message, details) = match case.verdict {
+        // A build sees no case, so what the compiler said tells nothing of one.
+        Verdict::Ce => (case.message.clone(), case.explanation.iter().flat_map(|it| it.details.clone()).collect()),
+        Verdict::Je => ("the referee failed on a hidden case".into(), Vec::new()),
+        _ => (case.student_message.clone().unwrap_or_default(), Vec::new()),
+    };
+    CaseResult {
+        name: case.name.clone(),
+        verdict: case.verdict,
+        score: case.score,
+        student_message: Some(message),
+        message: String::new(),
         cpu_ms: 0.0,
         wall_ms: 0.0,
         memory_kib: 0,
         limits: Default::default(),
         figures: Default::default(),
-        explanation: Some(Explanation { details: details.into(), ..Explanation::default() }),
+        explanation: (case.verdict != Verdict::Ac).then(|| Explanation { details, ..Explanation::default() }),
         rounds: Vec::new(),
-    };
-    if hidden.iter().any(|case| case.mark().is_none()) {
-        return Some(blank(Verdict::Je, "the referee failed on a case of this part", &[]));
     }
-    // A build sees no case, so what the compiler said tells nothing of one.
-    let case = hidden.iter().find(|case| case.verdict == Verdict::Ce)?;
-    let said = case.explanation.as_ref().map_or(&[][..], |explanation| &explanation.details);
-    Some(blank(Verdict::Ce, &case.message, said))
 }
