@@ -1,10 +1,16 @@
 //! A whole class, from each course system's download into its roster.
 
+mod kinds;
+
 use crate::common::course::{GAME, SIZE, Student, System};
 use crate::common::{Workdir, has_sandbox};
 
 /// The system's export, in which the assignment is worth 20 points. `mark` gives a student's cell.
-fn roster(system: System, students: &[Student], mark: impl Fn(&Student) -> String) -> String {
+fn roster<'a>(
+    system: System,
+    students: impl IntoIterator<Item = &'a Student>,
+    mark: impl Fn(&Student) -> String,
+) -> String {
     let head = match system {
         System::Canvas => {
             "Student,ID,SIS Login ID,Section,Words (72),Current Score\n    Points Possible,,,,20.00,(read only)\n"
@@ -20,7 +26,7 @@ fn roster(system: System, students: &[Student], mark: impl Fn(&Student) -> Strin
             System::Blackboard => format!("\"{last}\",\"{first}\",\"{id}\",\"{mark}\"\r\n"),
         }
     };
-    head.to_owned() + &students.iter().map(row).collect::<String>()
+    head.to_owned() + &students.into_iter().map(row).collect::<String>()
 }
 
 fn grade_into_roster(system: System) {

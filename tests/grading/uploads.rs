@@ -358,3 +358,18 @@ fn the_assignment_and_its_report_are_no_submissions() {
         assert!(graded.stderr.contains("left out") && graded.stderr.contains("words.txt"), "{}", graded.stderr);
     }
 }
+
+#[test]
+fn without_receipts_the_roster_says_where_a_blackboard_user_name_begins() {
+    let workdir = Workdir::new();
+    let names = ["s_jane", "s_bob"].map(|user| format!("HW_1_{user}_attempt_2031-01-01-00-00-00_word.c"));
+    workdir.write("download.zip", zipped(&files(&[(&names[0], SOLVER), (&names[1], SOLVER)])));
+    grade(&workdir, "download.zip").exits(0);
+    let roster = "Username,W [Total Pts: 20 Score] |9\ns_jane,*\ns_bob,*\n";
+    let fill = |roster: String| {
+        workdir.write("roster.csv", roster.replace('*', ""));
+        workdir.run("report --format gradebook --roster roster.csv out")
+    };
+    assert_eq!(fill(roster.into()).exits(0).stdout, roster.replace('*', "20.00"));
+    fill(format!("{roster}jane,\n")).refuses("fits several students: s_jane, jane");
+}

@@ -58,11 +58,14 @@ pub fn uploads(download: &mut Download) -> Result<Vec<Upload>> {
     let assignment = named_assignment.unwrap_or_else(|| shared_start(latest.iter().map(|(owner, ..)| *owner)));
     let upload = |(owner, attempt, receipt): &(&str, Attempt, Receipt)| {
         let user = owner.strip_prefix(assignment).unwrap_or(owner);
+        // Without a receipt, it is not known where the assignment's title ends and the user name begins.
+        let longest = owner.split_once('_').map(|(_, rest)| rest).filter(|rest| rest.contains('_'));
+        let other_id = longest.filter(|_| named_assignment.is_none()).map(String::from);
         let (name, user) = receipt.student(owner).unwrap_or((user, user));
         let named = |&(own_name, file): &(&str, &DownloadedFile)| {
             (file.renamed(receipt.original_name(&file.entry).unwrap_or(own_name)), file.listed.clone())
         };
-        Upload { files: attempt.files.iter().map(named).collect(), ..Upload::of(name, Some(user)) }
+        Upload { other_id, files: attempt.files.iter().map(named).collect(), ..Upload::of(name, Some(user)) }
     };
     Ok(latest.iter().map(upload).collect())
 }

@@ -4,10 +4,12 @@
 //! user 103, or `9002_a.py` of user 2. The rest of the download suggests which, and the roster has the last word.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::Path;
 
 use super::files::{Download, DownloadedFile};
 use super::is_number;
 use super::upload::Upload;
+use crate::build::archive::Listed;
 
 /// Files of these kinds may have been numbered by their author, and be opened by that name.
 const NUMBERED_BY_AUTHORS: [&str; 9] = ["bin", "csv", "dat", "h", "hpp", "in", "json", "tsv", "txt"];
@@ -103,6 +105,16 @@ pub fn uploads(download: &Download) -> Vec<Upload> {
         }
     };
     owners.into_values().map(upload).collect()
+}
+
+/// Gives its number back to a file that was uploaded as `name`.
+pub fn keep_name(upload: &mut Upload, name: &str) {
+    let (restored, ending) = (without_version(name), format!("_{name}"));
+    let was_named = |file: &Listed| file.name.as_os_str().as_encoded_bytes().ends_with(ending.as_bytes());
+    if upload.files.iter().all(|(path, _)| path != Path::new(name)) {
+        let found = upload.files.iter_mut().find(|(path, file)| path == Path::new(&restored) && was_named(file));
+        found.into_iter().for_each(|(path, _)| *path = name.into());
+    }
 }
 
 /// What a whole download says about the names in it that have two readings.

@@ -80,7 +80,7 @@ pub struct SubmittedFiles {
     /// Only from a course system, as are the next three.
     pub id: Option<String>,
     pub system: Option<String>,
-    /// Where Canvas's names of its files can be read in two ways, the id by the other reading.
+    /// Where the names of its files do not show the id for certain, what else it may be. The roster settles that.
     pub other_id: Option<String>,
     pub late: Option<bool>,
     pub path: PathBuf,
@@ -143,6 +143,13 @@ impl Class {
         let left_out: Vec<_> = submissions.extract_if(.., |each| is_own(&each.path)).map(|each| each.path).collect();
         if !left_out.is_empty() {
             self.notes.push(format!("note: left out, as a part of the problem or its report: {}", listed(&left_out)));
+        }
+    }
+
+    /// If the assignment asks for a file such as `hw-3.py`, that number is not Canvas's mark of a second upload.
+    pub fn keep_name(&mut self, main: Option<&str>) {
+        if let (Members::Uploaded(_, CourseSystem::Canvas, uploads), Some(main)) = (&mut self.members, main) {
+            uploads.iter_mut().for_each(|upload| canvas::keep_name(upload, main));
         }
     }
 

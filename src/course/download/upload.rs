@@ -16,7 +16,7 @@ const MAX_DOCUMENT_SIZE: u64 = MIB;
 pub struct Upload {
     pub name: String,
     pub id: Option<String>,
-    /// The id by the other reading, if the names of its files have two.
+    /// What else the id may be, if the names of its files do not show it for certain.
     pub other_id: Option<String>,
     /// Only Canvas says.
     pub late: Option<bool>,

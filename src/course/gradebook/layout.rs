@@ -136,7 +136,7 @@ impl Layout {
     /// Canvas's row of maximums.
     pub fn points_row<'a>(&self, sheet: &'a Sheet) -> Option<&'a Row> {
         let mut body = sheet.rows[self.heading_row + 1..].iter();
-        body.find(|row| sheet.cells(row).iter().any(|cell| cell.eq_ignore_ascii_case("Points Possible")))
+        body.find(|row| sheet.cells(row).iter().any(|cell| super::names::letters(cell) == "pointspossible"))
     }
 
     /// `heading` is in lower case, and has only letters.

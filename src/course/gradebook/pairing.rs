@@ -116,6 +116,12 @@ impl<'a> Pairer<'a> {
                 Some(other_id) => self.by_either_reading(name, id, other_id),
                 None => Ok(with_id),
             },
+            (Some(CourseSystem::Blackboard), _) if submission.other_id.is_some() => {
+                // Without a receipt, the user name may begin after any `_`.
+                let longest = submission.other_id.as_deref().unwrap_or(id);
+                let endings = std::iter::successors(Some(longest), |rest| Some(rest.split_once('_')?.1));
+                self.one_student(endings.flat_map(|user| self.directory.by_login.get(user)).collect())
+            }
             (Some(CourseSystem::Blackboard), CourseSystem::Blackboard) => Ok(with_id),
             (Some(CourseSystem::Moodle) | None, CourseSystem::Moodle) => self.in_worksheet(name, with_id),
             // Earlier releases did not store the system, and took the end of a Canvas group's name for an id.
