@@ -43,12 +43,12 @@ fn grade_into_roster(system: System) {
     let filled = workdir.run("report --format gradebook --roster roster.csv results").exits(0);
     let mark = |student: &Student| match student.number {
         ..SIZE => "20.00".into(),
-        SIZE => "0.00".into(),
+        // The last student, who has only a report, is held for review.
         _ => String::new(),
     };
     assert_eq!(filled.stdout, roster(system, &students, mark));
     let absent = format!("({})\n", students[SIZE].id(system));
-    assert!(filled.stderr.contains("44 marks") && filled.stderr.contains(&absent), "{}", filled.stderr);
+    assert!(filled.stderr.contains("43 marks") && filled.stderr.contains(&absent), "{}", filled.stderr);
 
     workdir.run("report --format feedback --roster roster.csv --out feedback results").exits(0);
     assert_eq!(std::fs::read_dir(workdir.path("feedback")).unwrap().count(), SIZE);

@@ -40,7 +40,12 @@ fn every_student_gets_one_row_and_the_right_mark_from_each_system() {
             let (id, name) = (student.id(system), student.name_in(system));
             let row = row(&graded, "id", &id);
             let name = if student.last_name == "Name" { format!("{name} ({id})") } else { name };
-            assert_eq!((row["name"].as_str(), row["score"].as_f64()), (Some(&*name), Some(student.score)), "{row}");
+            assert_eq!(
+                (row["name"].as_str(), row["score"].as_f64()),
+                (Some(&*name), student.entry.and(Some(student.score))),
+                "{row}"
+            );
+            assert_eq!(row["review"].is_string(), student.entry.is_none(), "{row}");
             assert_eq!(row["late"].as_bool(), (system == System::Canvas).then_some(student.is_late));
             assert_eq!(
                 (row["entry"].as_str(), row["language"].as_str()),
@@ -55,7 +60,8 @@ fn every_student_gets_one_row_and_the_right_mark_from_each_system() {
         assert!(words.contains(&format!("{id}{late} AC 100.00 1/1 word.c")), "{text}");
         assert!(workdir.run("report --format junit out").stdout.contains(r#"name="entry" value="hw1/src/main.c""#));
 
-        assert!(workdir.run("report --format gradescope out").stdout.contains("ran hw1/src/main.c"));
+        let for_gradescope = format!("report --format gradescope --submission {} out", class[2].id(system));
+        assert!(workdir.run(&for_gradescope).exits(0).stdout.contains("ran hw1/src/main.c"));
         let member = |key: &str| workdir.run(&format!("report --submission \"{key}\" out")).exits(0).stdout;
         assert_eq!(member(&id), member(&class[9].name_in(system)));
 
@@ -345,11 +351,11 @@ fn an_empty_folder_is_a_row_in_a_zip_as_it_is_on_disk() {
 }
 
 #[test]
-fn the_assignment_and_its_report_are_no_submissions() {
+fn the_files_of_the_assignment_are_no_submissions() {
     let workdir = Workdir::new();
     workdir.write("referee.toml", "game = \"word\"\ndict = \"words.txt\"\n");
     workdir.write("words.txt", "host\nour\n");
-    let command = "grade --no-sandbox --json --html page.html --out out .";
+    let command = "grade --no-sandbox --json --out ../out .";
     workdir.run(command).refuses("holds no submissions");
     workdir.write("ada.c", SOLVER);
     for _ in 0..2 {
@@ -372,4 +378,12 @@ fn without_receipts_the_roster_says_where_a_blackboard_user_name_begins() {
     };
     assert_eq!(fill(roster.into()).exits(0).stdout, roster.replace('*', "20.00"));
     fill(format!("{roster}jane,\n")).refuses("fits several students: s_jane, jane");
+}
+
+#[test]
+fn canvas_leaves_its_number_to_the_file_that_the_assignment_names() {
+    let workdir = Workdir::new();
+    workdir.write("download.zip", zipped(&files(&[("a_11_501_hw-3.c", SOLVER), ("b_12_502_hw-3-1.c", SOLVER)])));
+    let graded = grade(&workdir, "--main hw-3.c download.zip").exits(0);
+    assert!(rows(&graded).iter().all(|row| row["entry"] == "hw-3.c" && row["score"] == 100.0), "{graded:?}");
 }

@@ -4,6 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::Path;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::files::Download;
 use super::record::{self, Record, Unpacked};
 use super::update::{Listing, update};
@@ -77,21 +79,22 @@ fn ensure_is_ours(folder: &Path, download: &Path) -> Result<()> {
 
 /// The place of each upload in the record. A student who is new gets a name and a folder that nobody has had.
 fn enrol(uploads: &[Upload], record: &mut Record, graded: &[Enrolled], parent: &Path) -> Vec<usize> {
-    let identity = |upload: &Upload| (escaped(&upload.name), upload.id.as_ref().map(escaped));
+    // A Mac stores an accent apart from its letter. The student is the same whether or not it unpacked the download.
+    let identity = |name: &str, id: &Option<String>| (escaped(String::from_iter(name.nfc())), id.as_ref().map(escaped));
     let recorded = record.uploads.iter().enumerate();
-    let mut known: HashMap<_, _> = recorded.map(|(at, it)| ((it.uploaded_as.clone(), it.id.clone()), at)).collect();
+    let mut known: HashMap<_, _> = recorded.map(|(at, it)| (identity(&it.uploaded_as, &it.id), at)).collect();
     let mut names: HashSet<_> = record.uploads.iter().map(|each| each.name.clone()).collect();
     // These have results but no folder, as when they were graded from a plain folder.
     let unrecorded = graded.iter().filter(|each| names.insert(each.name.clone()));
     let mut earlier_names: HashMap<_, _> =
-        unrecorded.map(|each| ((record::uploaded_as(each).to_owned(), each.id.clone()), each.name.clone())).collect();
+        unrecorded.map(|each| (identity(record::uploaded_as(each), &each.id), each.name.clone())).collect();
     // Some file systems ignore letter case.
     let mut folders: HashSet<_> = record.uploads.iter().map(|each| each.folder.to_lowercase()).collect();
     let mut namesakes = HashMap::<_, usize>::new();
     uploads.iter().for_each(|upload| *namesakes.entry(&upload.name).or_default() += 1);
 
     let mut place_of = |upload: &Upload| {
-        let identity = identity(upload);
+        let identity = identity(&upload.name, &upload.id);
         if let Some(place) = known.remove(&identity) {
             return place;
         }

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::layout::Student;
 use super::names;
 
@@ -27,17 +29,21 @@ pub struct Index(HashMap<String, Places>);
 impl Index {
     fn add(&mut self, key: &str, place: usize) {
         if !key.is_empty() {
-            self.0.entry(key.to_lowercase()).or_default().insert(place);
+            self.0.entry(folded(key)).or_default().insert(place);
         }
     }
 
     pub fn get(&self, key: &str) -> Places {
-        self.0.get(&key.to_lowercase()).cloned().unwrap_or_default()
+        self.0.get(&folded(key)).cloned().unwrap_or_default()
     }
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
+}
+
+fn folded(key: &str) -> String {
+    key.nfc().flat_map(char::to_lowercase).collect()
 }
 
 impl Directory {

@@ -118,7 +118,12 @@ impl Remarks {
                     (Some(mark), _) => return Some(mark / submission.full_mark()),
                     (None, Some(reason)) => {
                         self.held.push(format!("{label}: {}", escaped(reason)));
-                        self.held.extend(submission.lines_to_paste().iter().map(|line| format!("  {line}")));
+                        // The members of a group share one table, which TOML allows only once.
+                        let lines: Vec<_> =
+                            submission.lines_to_paste().iter().map(|line| format!("  {line}")).collect();
+                        if !self.held.contains(&lines[0]) {
+                            self.held.extend(lines);
+                        }
                     }
                     (None, None) => self.unjudged.push(label.into()),
                 }

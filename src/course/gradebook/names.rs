@@ -1,8 +1,10 @@
 //! Compares a name in a download with one in a roster. Each course system changes names in its own way.
 
-/// Its letters and digits, in lower case.
+use unicode_normalization::UnicodeNormalization;
+
+/// Its letters and digits, in lower case. A Mac stores an accent apart from its letter, so the two are joined first.
 pub fn letters(text: &str) -> String {
-    text.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    text.nfc().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// The [`letters`] of a person's name, starting from each of its words: `Ada Lovelace` is also `Lovelace, Ada`.
@@ -22,7 +24,7 @@ pub fn resembles(uploaded: &str, listed: &str) -> bool {
 /// into a space. Hyphens and letter case stay, so `Group 1-1` is not `Group 11`.
 pub fn in_moodle(group: &str) -> [String; 2] {
     let cleaned = |name: &str| {
-        let kept = name.chars().filter(|&it| !it.is_control() && !r#"&<>"`|':\/"#.contains(it));
+        let kept = name.nfc().filter(|&it| !it.is_control() && !r#"&<>"`|':\/"#.contains(it));
         kept.collect::<String>().replace('_', " ").split_whitespace().collect::<Vec<_>>().join(" ")
     };
     let plain = group.replace("&amp;", "&");
@@ -30,5 +32,8 @@ pub fn in_moodle(group: &str) -> [String; 2] {
 }
 
 fn words(name: &str) -> Vec<String> {
-    name.split([' ', ',']).map(letters).filter(|word| !word.is_empty()).collect()
+    name.split(|character: char| character.is_whitespace() || character == ',')
+        .map(letters)
+        .filter(|word| !word.is_empty())
+        .collect()
 }

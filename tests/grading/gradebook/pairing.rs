@@ -75,6 +75,10 @@ fn a_moodle_group_finds_its_members_and_nobody_else() {
     let notes =
         assert_marks(&german.replace("Participant ", "Teilnehmer/in").replace(" late", " später"), &groups(), "20.00");
     assert!(notes.contains("Perhaps late") && notes.contains("S1 (10): Submitted"), "{notes}");
+    // A Mac stores an accent apart from its letter.
+    let roster = format!("{MOODLE}Participant 10,Zoë,Submitted,Grün,*,20\n");
+    assert_marks(&roster, &[from("moodle", "Gru\u{308}n", "7")], "20.00");
+    assert_marks(&roster, &[from("moodle", "Zoe\u{308}", "10")], "20.00");
     // Before Moodle 4.1, each member had a copy of the group's upload.
     let roster = format!("{MOODLE}Participant 10,Al Roe,Submitted,Red,*,20\n");
     assert_marks(&roster, &[from("moodle", "Red-Al Roe", "10")], "20.00");

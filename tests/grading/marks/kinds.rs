@@ -50,7 +50,7 @@ fn class() -> Vec<(Student, Cell)> {
         (files(&[("solver-24.c", solver), ("solver.c", "int helper;\n")]), Cell::Full),
         (files(&[("20310042_word.c", solver), ("report.pdf", "%PDF")]), Cell::Full),
         (files(&studio), Cell::Full),
-        (files(&[("word.c", PASSER)]), Cell::Zero),
+        (files(&[("word.c", &PASSER.replace("PASS", "GUESS two words"))]), Cell::Zero),
         (files(&[("word.c", "int main(void) { return }\n")]), Cell::Zero),
         (files(&[("hw.c", &one_guess), ("hw_v2.c", solver)]), Cell::Held),
         (files(&[("hw.ipynb", "{\"cells\": []}")]), Cell::Held),
@@ -143,14 +143,15 @@ fn goes_into_its_roster(route: Route) {
             Cell::Held => held,
             Cell::Absent => "",
         };
-        assert_eq!(filled.stdout, route.roster(&class, mark), "{}", filled.stderr);
+        let expected = route.roster(&class, mark);
+        assert_eq!(filled.stdout.lines().zip(expected.lines()).find(|(one, other)| one != other), None);
+        assert_eq!(filled.stdout, expected);
         filled.stderr
     };
     let notes = assert_cells("");
 
     // The teacher pastes the lines that the gradebook gave, and chooses a mark for each.
-    let mut tables: Vec<_> = notes.lines().map(str::trim).filter(|line| line.starts_with('[')).collect();
-    tables.dedup();
+    let tables: Vec<_> = notes.lines().map(str::trim).filter(|line| line.starts_with('[')).collect();
     workdir.write("results/decisions.toml", tables.join("\nmark = 50\n") + "\nmark = 50\n");
     assert_cells(half);
 }
