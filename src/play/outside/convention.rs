@@ -31,8 +31,11 @@ const MESSAGE_LINES: usize = 3;
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 #[strum(parse_err_ty = String, parse_err_fn = choice::unknown::<Convention>)]
 pub enum Convention {
+    #[strum(message = "INPUT ANSWER FEEDBACK_DIR/; exit 42 accepts and 43 rejects (also DOMjudge)")]
     Kattis,
+    #[strum(message = "INPUT OUTPUT [ANSWER]; exit 0 accepts (Codeforces, Polygon)")]
     Testlib,
+    #[strum(message = "no arguments but its own; exit 0 accepts and 1 rejects (Google Code Jam)")]
     CodeJam,
 }
 
