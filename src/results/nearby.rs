@@ -45,6 +45,12 @@ impl NearbyFiles {
         Self { files: self.files.clone(), unchecked: self.unchecked.clone(), ..Self::default() }
     }
 
+    /// Results of the first releases have no such record, so they cannot be shown to be current.
+    pub(super) fn missing_record(&self, other: &Self) -> Option<String> {
+        (self.is_empty() != other.is_empty())
+            .then(|| "only one of them records which files its judge could read".into())
+    }
+
     /// Names a file that differs. What either side knew to be no part of the judge is passed over.
     pub(super) fn difference(&self, other: &Self) -> Option<String> {
         if self.unchecked != other.unchecked {

@@ -65,6 +65,7 @@ impl Settings {
     /// The first thing that is not as in `other`, such as `--dice was new, not classic`.
     pub fn difference(&self, other: &Self) -> Option<String> {
         self.option_difference(other)
+            .or_else(|| self.nearby.missing_record(&other.nearby))
             .or_else(|| self.content_difference(other))
             .or_else(|| self.part_difference(other))
             .or_else(|| self.nearby.difference(&other.nearby))

@@ -207,7 +207,6 @@ impl Problem for PackageProblem {
         let Package { tests, sources, additions, judges, root, .. } = &*self.package;
         let mut settings = Settings::default();
         settings.set(&GAME, Some(games::OUTSIDE));
-        settings.set(&keys::CONVENTION, Some(judges.convention));
         for source in sources.iter().filter(|source| source.is_file()) {
             let folder = source.parent().and_then(|folder| folder.strip_prefix(root).ok()).unwrap_or(Path::new(""));
             for (name, digest) in build::built_files(source, &self.languages)? {
