@@ -1,8 +1,10 @@
 //! What every other module needs: errors, verdicts, text, units, options, and reading and writing files.
 
+pub mod cause;
 pub mod chance;
 pub mod choice;
 pub mod error;
+pub mod fault;
 pub mod files;
 pub mod json_file;
 pub mod litter;

@@ -4,7 +4,6 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::error::Error;
 use crate::base::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,30 +40,6 @@ impl std::str::FromStr for Verdict {
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
         Self::deserialize(serde::de::value::StrDeserializer::new(&text::excerpt(name)))
-    }
-}
-
-/// What ends a case without a score. Contestants' text in it is already escaped.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Fault {
-    pub verdict: Verdict,
-    pub message: String,
-    /// The likely cause or the remedy.
-    pub hint: String,
-}
-
-impl Fault {
-    pub fn new(verdict: Verdict, message: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self { verdict, message: message.into(), hint: hint.into() }
-    }
-
-    pub fn of_referee(error: &Error) -> Self {
-        Self::new(Verdict::Je, text::escaped(format!("{error}")), "this is not the contestant's fault")
-    }
-
-    /// Puts a position, such as `round 3`, before the message.
-    pub fn at(self, position: &str) -> Self {
-        if position.is_empty() { self } else { Self { message: format!("{position}: {}", self.message), ..self } }
     }
 }
 

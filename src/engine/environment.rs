@@ -7,10 +7,11 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::Contestant;
 pub use super::builds::Builds;
+use crate::base::cause::Cause;
 use crate::base::error::{Context, Result};
+use crate::base::fault::Fault;
 use crate::base::options::Key;
 use crate::base::text::escaped;
-use crate::base::verdict::{Fault, Verdict};
 use crate::build::{Builder, Prepared, Program};
 use crate::play::transcript;
 use crate::play::{self, Dialogue, LaunchSpec, SavedStreams, Worker};
@@ -112,7 +113,7 @@ impl Environment {
             Prepared::CompileError { message, output } => {
                 // The streams of an earlier run must not pass for this one's.
                 recording.saved.map(SavedStreams::finish).transpose()?;
-                Ok(play::unplayed(case.name.clone(), Fault::new(Verdict::Ce, message, ""), output.clone()))
+                Ok(play::unplayed(case.name.clone(), Fault::new(Cause::DoesNotBuild, message), output.clone()))
             }
         }
     }

@@ -23,9 +23,11 @@ use queue::Queue;
 use shortcuts::{Shortcuts, Step};
 use tempfile::SpooledTempFile;
 
+use crate::base::cause::Cause;
 use crate::base::error::{Error, OrMachine, Result};
+use crate::base::fault::Fault;
 use crate::base::text::escaped;
-use crate::base::verdict::{Fault, Verdict};
+use crate::base::verdict::Verdict;
 use crate::play::{self, SavedStreams, StreamFiles, Worker};
 use crate::process::check_interrupt;
 use crate::results::{CaseResult, EntryPoint, GraderAnswer, Submission};
@@ -229,7 +231,7 @@ impl Engine<'_> {
 
     fn fault_of(&self, error: Error) -> Result<Fault> {
         match error {
-            Error::Program(message) if self.keeps_going => Ok(Fault::new(Verdict::Ce, escaped(message), "")),
+            Error::Program(message) if self.keeps_going => Ok(Fault::new(Cause::DoesNotBuild, escaped(message))),
             Error::Input(_) | Error::Machine(_) | Error::Interactor(_) if self.keeps_going => {
                 Ok(Fault::of_referee(&error))
             }

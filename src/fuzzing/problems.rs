@@ -6,7 +6,9 @@ use std::path::Path;
 
 use super::stored::show;
 use super::{accepted, assert_printable, bundled, folder_of};
-use crate::base::verdict::{Fault, Verdict};
+use crate::base::cause::Cause;
+use crate::base::fault::Fault;
+use crate::base::verdict::Verdict;
 use crate::play;
 use crate::problem::spec::keys::GAME;
 use crate::problem::spec::{self, KATTIS_MANIFEST, POLYGON_MANIFEST, Spec};
@@ -65,7 +67,7 @@ fn package(root: &Path, input: &[u8]) {
 /// Scores the cases, of which the input's length picks some to fail. The result must be fit to store and to show.
 fn scored(names: &[String], scoring: Group, input: &[u8]) -> Option<Submission> {
     let result = |(number, name): (usize, &String)| {
-        let failed = play::unplayed(name.clone(), Fault::new(Verdict::Wa, "wrong", ""), Vec::new());
+        let failed = play::unplayed(name.clone(), Fault::from(Cause::JudgeRejected), Vec::new());
         let passes = input.len() >> (number % 8) & 1 == 1;
         Some(if passes { CaseResult { verdict: Verdict::Ac, score: 1.0, ..failed } } else { failed })
     };

@@ -3,11 +3,10 @@
 use std::io::Write;
 
 use super::{Ending, Game, GameCase, GuessOutcome, Judge, Scorecard};
+use crate::base::cause::Cause;
+use crate::base::fault::Fault;
 use crate::base::text;
-use crate::base::verdict::{Fault, Verdict};
 use crate::games::protocol::{self, MAX_LINE, Move};
-
-const KEEP_PLAYING: &str = "keep playing until FINISH; send PASS to give up a round";
 
 /// A case of a game, with all its rules settled.
 pub struct Deal {
@@ -125,7 +124,7 @@ impl<'a> Match<'a> {
                 "expected a move, but it exited with {} to go",
                 text::counted(rounds - self.round, "more round")
             );
-            self.objection = Some(Fault::new(Verdict::Wa, message, KEEP_PLAYING).at(&self.position()));
+            self.objection = Some(Fault::new(Cause::ExitedEarly, message).at(&self.position()));
         }
     }
 
@@ -136,25 +135,22 @@ impl<'a> Match<'a> {
         }
         let mut scorecard = self.judge.scorecard();
         if let Some(shortfall) = scorecard.shortfall.as_mut().filter(|_| self.has_exited_in_last_round) {
-            shortfall.message += &format!("; it exited in round {}, the last, which counts as PASS", self.round);
-            shortfall.hint = KEEP_PLAYING.into();
+            let message =
+                format!("{}; it exited in round {}, the last, which counts as PASS", shortfall.message, self.round);
+            *shortfall = Fault::new(Cause::ExitedInLastRound, message).with_details(shortfall.details.clone());
         }
         (self.objection, scorecard)
     }
 
     fn judge_line(&mut self, line: &[u8], output: &mut Vec<u8>) -> Result<(), Fault> {
         if line.len() > MAX_LINE {
-            return Err(Fault::new(
-                Verdict::Ole,
-                format!("a line over {} KiB", MAX_LINE >> 10),
-                "end each move with a newline",
-            ));
+            return Err(Fault::new(Cause::LongLine, format!("a line over {} KiB", MAX_LINE >> 10)));
         }
         let outcome = match Move::parse(line) {
             Some(Move::Nothing) => return Ok(()),
             _ if self.is_finished() => {
                 let message = format!("expected no more moves, got \"{}\"", text::excerpt(line));
-                return Err(Fault::new(Verdict::Pe, message, "exit on FINISH, and print any summary to stderr"));
+                return Err(Fault::new(Cause::MoveAfterFinish, message));
             }
             None => return Err(self.no_move(line)),
             Some(Move::Pass) => GuessOutcome::EndsRound,
@@ -171,20 +167,17 @@ impl<'a> Match<'a> {
     fn no_move(&self, line: &[u8]) -> Fault {
         let form = self.deal.game.guess_form;
         let start = line.trim_ascii().to_ascii_uppercase();
-        let hint = if start.starts_with(b"GUESS") {
-            format!("put a space and then the {form} after GUESS, on the same line")
+        let message = format!("expected \"GUESS <{form}>\" or \"PASS\", got \"{}\"", text::excerpt(line));
+        if start.starts_with(b"GUESS") {
+            let hint = format!("put a space and then the {form} after GUESS, on the same line");
+            Fault::new(Cause::MalformedMove, message).with_hint(hint)
         } else if start.starts_with(b"PASS") {
-            "PASS stands alone on its line".into()
+            Fault::new(Cause::MalformedMove, message).with_hint("PASS stands alone on its line")
         } else if line.starts_with("\u{feff}".as_bytes()) {
-            "write to stdout without a byte-order mark".into()
+            Fault::new(Cause::ByteOrderMark, message)
         } else {
-            "print debugging to stderr, or start the line with #".into()
-        };
-        Fault::new(
-            Verdict::Pe,
-            format!("expected \"GUESS <{form}>\" or \"PASS\", got \"{}\"", text::excerpt(line)),
-            hint,
-        )
+            Fault::new(Cause::NoMove, message)
+        }
     }
 
     fn count_miss(&mut self, line: &[u8]) -> Result<(), Fault> {
@@ -197,7 +190,7 @@ impl<'a> Match<'a> {
             self.deal.max_misses,
             text::excerpt(line)
         );
-        Err(Fault::new(Verdict::Wa, message, "learn from each RESULT; send PASS to give up a round"))
+        Err(Fault::new(Cause::TooManyMisses, message))
     }
 
     fn start_round(&mut self, output: &mut Vec<u8>) {

@@ -35,8 +35,8 @@ use view::View;
 
 use crate::base::chance::Chance;
 use crate::base::error::Result;
+use crate::base::fault::Fault;
 use crate::base::options::{Definition, Given, Options};
-use crate::base::verdict::Fault;
 use crate::games::dictionary::Dictionary;
 use crate::games::protocol::Wire;
 use crate::results::{Figures, RoundResult, Settings};
@@ -181,16 +181,6 @@ pub struct Scorecard {
     pub score: f64,
     pub rounds: Vec<RoundResult>,
     pub figures: Figures,
-    /// Absent when every round is complete.
-    pub shortfall: Option<Shortfall>,
-}
-
-/// Why legal play was not complete.
-#[derive(Debug, Default)]
-pub struct Shortfall {
-    /// One line, such as `round 3: found 10 of 12 words`.
-    pub message: String,
-    /// A few lines on what was missed and what was rejected.
-    pub details: Vec<String>,
-    pub hint: String,
+    /// Why legal play was not complete. Its verdict is PA.
+    pub shortfall: Option<Fault>,
 }

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::listing::Listing;
-use super::{Ending, Scorecard, Shortfall};
+use super::{Ending, Scorecard};
+use crate::base::fault::Fault;
 use crate::results::{CaseResult, Figures, RoundResult};
 
 /// What a contestant made of one round.
@@ -46,7 +47,7 @@ pub struct Ledger {
     /// Without their lists.
     rounds: Vec<RoundResult>,
     listing: Listing<RoundResult>,
-    shortfall: Option<Shortfall>,
+    shortfall: Option<Fault>,
 }
 
 impl Ledger {
@@ -62,12 +63,10 @@ impl Ledger {
         ending: Ending,
         round: RoundResult,
         with_lists: impl FnOnce() -> RoundResult,
-        explain: impl FnOnce() -> Shortfall,
+        explain: impl FnOnce() -> Fault,
     ) {
         if !tally.complete && self.shortfall.is_none() {
-            let shortfall = explain();
-            let message = format!("round {}: {}", self.rounds.len() + 1, shortfall.message);
-            self.shortfall = Some(Shortfall { message, ..shortfall });
+            self.shortfall = Some(explain().at(&format!("round {}", self.rounds.len() + 1)));
         }
         self.listing.offer(ending, tally.complete, 1.0 - tally.share(), with_lists);
         self.tallies.push(tally);
@@ -115,7 +114,9 @@ mod tests {
         for tally in tallies {
             let message = format!("{} points", tally.points);
             let round = || RoundResult::new(tally);
-            ledger.record(*tally, Ending::Played, round(), round, || Shortfall { message, ..Shortfall::default() });
+            ledger.record(*tally, Ending::Played, round(), round, || {
+                Fault::new(crate::base::cause::Cause::MissedWords, message)
+            });
         }
         ledger.scorecard()
     }

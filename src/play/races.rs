@@ -8,7 +8,8 @@ use super::exchange::{LiveOpponent, play};
 use super::interactor::{Interactor, InteractorEnd};
 use super::{Dialogue, Opponent, Played, State};
 use crate::base::error::Result;
-use crate::base::verdict::{Fault, Verdict};
+use crate::base::fault::Fault;
+use crate::base::verdict::Verdict;
 use crate::process::fake::Step::{
     self, Allocate, CloseOutput, Compute, ComputeUntilKill, ReadLine, Sleep, SleepUntilInspected, Starve,
     SuspendReferee, Write,
@@ -64,7 +65,7 @@ fn against_judge(steps: &[Step]) -> Played {
     let contestant = Child::new(FakeTree::new(&clock, steps), LIMITS);
     let mut judge = Judge { clock, backlog: VecDeque::new(), has_rejected: false };
     let mut played = play(contestant, LIMITS, &mut judge, &mut Dialogue::default()).unwrap();
-    played.assessment.objection = judge.has_rejected.then(|| Fault::new(Verdict::Wa, "", ""));
+    played.assessment.objection = judge.has_rejected.then(|| Fault::of_verdict(Verdict::Wa, ""));
     played
 }
 
@@ -84,7 +85,7 @@ fn against_interactor(contestant: &[Step], interactor: &[Step]) -> (Verdict, Dur
         InteractorEnd::Ended(outcome) if outcome.exit == Exit::Code(1) => Some(Verdict::Wa),
         _ => Some(Verdict::Je),
     };
-    played.assessment.objection = objection.map(|verdict| Fault::new(verdict, "", ""));
+    played.assessment.objection = objection.map(|verdict| Fault::of_verdict(verdict, ""));
     played.circumstances.opponent_excess = end.excess();
     (verdict(&played), clock.now() - began)
 }

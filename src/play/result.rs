@@ -1,8 +1,9 @@
 //! From what the opponent and the process layer saw, to a case's result.
 
 use super::blame::{self, Blame, Circumstances};
-use crate::base::verdict::{Fault, Verdict};
-use crate::games::{Match, Scorecard, Shortfall};
+use crate::base::fault::Fault;
+use crate::base::verdict::Verdict;
+use crate::games::{Match, Scorecard};
 use crate::process::{Limits, Usage};
 use crate::results::{CaseLimits, CaseResult, CaseUsage, Crash, Explanation};
 
@@ -122,17 +123,13 @@ impl Played {
             ..Explanation::default()
         };
         let (verdict, score, message, explanation) = match (fault, scorecard.shortfall) {
-            (Some(Fault { verdict, message, hint }), _) => {
-                let details = revealed.into_iter().collect();
-                (
-                    verdict,
-                    0.0,
-                    message,
-                    Some(Explanation { failed_round: round, rounds_dealt, exchanges, details, hint, ..rest }),
-                )
+            (Some(Fault { cause, verdict, message, hint, .. }), _) => {
+                let (details, failed_round) = (revealed.into_iter().collect(), round);
+                let explanation = Explanation { cause, failed_round, rounds_dealt, exchanges, details, hint, ..rest };
+                (verdict, 0.0, message, Some(explanation))
             }
-            (None, Some(Shortfall { message, details, hint })) => {
-                (Verdict::Pa, scorecard.score, message, Some(Explanation { details, hint, ..rest }))
+            (None, Some(Fault { cause, verdict, message, details, hint })) => {
+                (verdict, scorecard.score, message, Some(Explanation { cause, details, hint, ..rest }))
             }
             (None, None) => (Verdict::Ac, scorecard.score, remark, None),
         };

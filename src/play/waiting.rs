@@ -1,6 +1,7 @@
 //! Says why a contestant was waiting when it should have moved, in the terms of its own language.
 
 use super::trace;
+use crate::base::cause::Cause;
 use crate::base::text::excerpt;
 use crate::games::protocol::Move;
 use crate::process::{Inspection, Runtime};
@@ -15,7 +16,8 @@ pub struct Waiting<'a> {
     pub is_silent: bool,
 }
 
-enum Cause {
+/// What became of the move that was due.
+enum Unsent {
     Unflushed(Vec<u8>),
     NoNewline(Vec<u8>),
     NeitherHasBegun,
@@ -26,14 +28,14 @@ enum Cause {
 impl Waiting<'_> {
     /// What follows the message of a deadlock. May be empty.
     pub fn finding(&self) -> String {
-        match self.cause() {
-            Cause::Unflushed(line) => format!("; \"{}\" is still in its output buffer", excerpt(line)),
-            Cause::NeitherHasBegun => "; neither side has written anything".into(),
-            Cause::ReadsTooMuch => match trace::diagnose(&self.inspection.traceback).and_then(|it| it.place) {
+        match self.unsent() {
+            Unsent::Unflushed(line) => format!("; \"{}\" is still in its output buffer", excerpt(line)),
+            Unsent::NeitherHasBegun => "; neither side has written anything".into(),
+            Unsent::ReadsTooMuch => match trace::diagnose(&self.inspection.traceback).and_then(|it| it.place) {
                 Some(place) => format!("; it reads a line too many at {}:{}", place.file, place.line),
                 None => "; it reads a line too many".into(),
             },
-            Cause::NoNewline(_) | Cause::Unknown => String::new(),
+            Unsent::NoNewline(_) | Unsent::Unknown => String::new(),
         }
     }
 
@@ -49,34 +51,44 @@ impl Waiting<'_> {
             Some(Runtime::Rust) => "call flush() on the BufWriter after each move",
             Some(Runtime::Shell) | None => "flush stdout after each move",
         };
-        match self.cause() {
-            Cause::Unflushed(_) => flush.into(),
-            Cause::NoNewline(line) => {
+        match self.unsent() {
+            Unsent::Unflushed(_) => flush.into(),
+            Unsent::NoNewline(line) => {
                 format!("end the move with a newline, then flush: \"{}\" has none", excerpt(line))
             }
-            Cause::NeitherHasBegun => {
+            Unsent::NeitherHasBegun => {
                 format!("if the interactor speaks first, it must flush its output; if the solver does, {flush}")
             }
-            Cause::ReadsTooMuch => {
+            Unsent::ReadsTooMuch => {
                 let how = if self.inspection.runtime == Some(Runtime::Node) { " with console.log" } else { "" };
                 format!(
                     "no move is waiting to be flushed; the last line above needs one, so send it{how} before reading on"
                 )
             }
-            Cause::Unknown => format!("{flush}; and read only the lines that are due"),
+            Unsent::Unknown => format!("{flush}; and read only the lines that are due"),
         }
     }
 
-    fn cause(&self) -> Cause {
+    pub fn cause(&self) -> Cause {
+        match self.unsent() {
+            Unsent::Unflushed(_) => Cause::Unflushed,
+            Unsent::NoNewline(_) => Cause::NoNewline,
+            Unsent::NeitherHasBegun => Cause::NeitherBegins,
+            Unsent::ReadsTooMuch => Cause::ReadsTooMuch,
+            Unsent::Unknown => Cause::WaitsForInput,
+        }
+    }
+
+    fn unsent(&self) -> Unsent {
         let unflushed = self.inspection.unflushed.as_deref();
         let unsent = [self.unfinished_line, unflushed.unwrap_or_default()].concat();
         let mut lines = unsent.split_inclusive(|&byte| byte == b'\n');
         match lines.find(|line| !matches!(Move::parse(line.trim_ascii()), Some(Move::Nothing))) {
-            Some(line) if line.ends_with(b"\n") => Cause::Unflushed(line.trim_ascii().to_vec()),
-            Some(line) => Cause::NoNewline(line.to_vec()),
-            None if self.is_silent => Cause::NeitherHasBegun,
-            None if unflushed.is_some() => Cause::ReadsTooMuch,
-            None => Cause::Unknown,
+            Some(line) if line.ends_with(b"\n") => Unsent::Unflushed(line.trim_ascii().to_vec()),
+            Some(line) => Unsent::NoNewline(line.to_vec()),
+            None if self.is_silent => Unsent::NeitherHasBegun,
+            None if unflushed.is_some() => Unsent::ReadsTooMuch,
+            None => Unsent::Unknown,
         }
     }
 }

@@ -4,6 +4,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
 
+use crate::base::cause::Cause;
 use crate::base::verdict::Verdict;
 use crate::scoring::Outcome;
 
@@ -62,6 +63,7 @@ pub struct CaseUsage {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Explanation {
+    pub cause: Cause,
     /// The round of a game in which a fault ended the case, counted from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failed_round: Option<usize>,
@@ -100,6 +102,13 @@ pub struct Crash {
     pub cause: String,
 }
 
+impl Crash {
+    /// The name of its exception, or the start of its runtime's message, without the values that follow.
+    pub fn kind(&self) -> &str {
+        self.cause.split(": ").next().unwrap_or_default()
+    }
+}
+
 impl std::fmt::Display for Crash {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let Self { file, line, function, cause } = self;
@@ -113,6 +122,16 @@ impl std::fmt::Display for Crash {
 pub struct RoundResult(Box<RawValue>);
 
 impl CaseResult {
+    /// Unknown for AC.
+    pub fn cause(&self) -> Cause {
+        self.explanation.as_ref().map_or(Cause::Unknown, |explanation| explanation.cause)
+    }
+
+    /// Where it crashed, if that is what ended it.
+    pub fn crash(&self) -> Option<&Crash> {
+        self.explanation.as_ref()?.crash.as_ref().filter(|_| self.verdict == Verdict::Rte)
+    }
+
     pub fn outcome(&self) -> Outcome {
         Outcome { verdict: self.verdict, score: self.score }
     }

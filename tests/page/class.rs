@@ -59,7 +59,10 @@ fn it_sums_up_the_scores_and_the_causes_of_failure() {
 
     let causes = browser.texts("summary");
     assert_eq!(causes.iter().map(|cause| &cause[..7]).collect::<Vec<_>>(), ["3 × PE", "2 × WA", "1 × PA"]);
-    assert!(causes[0].contains("such as: expected") && causes[1].contains("WA the guess \"r2d2\""), "{causes:?}");
+    assert!(
+        causes[0].ends_with("a line is not a move") && causes[1].ends_with("WA a guess is not made of letters"),
+        "{causes:?}"
+    );
     browser.choose("summary", &causes[1]);
     assert_eq!(browser.texts("details a"), ["droid", "robot"]);
     browser.choose("details a", "robot");

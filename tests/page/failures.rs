@@ -97,7 +97,7 @@ fn crashes_are_grouped_by_their_cause_and_name_their_line() {
     }
     let Some(mut browser) = Browser::start() else { return };
     open(&mut browser, &workdir, "ada.json bob.json cy.json");
-    let causes = ["2 × RTE such as: KeyError: 'host'", "1 × RTE ZeroDivisionError: division by zero"];
+    let causes = ["2 × RTE KeyError", "1 × RTE ZeroDivisionError"];
     assert_eq!(browser.texts("summary"), causes);
     assert!(browser.texts(".reason")[1].ends_with("KeyError: 'our', at bob.py:2"));
     browser.choose(".name a", "bob");

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::{Builds, Check, FailedCase};
+use crate::base::cause::Cause;
 use crate::base::error::{Error, Result};
 use crate::base::progress;
 use crate::base::verdict::Verdict;
@@ -20,29 +21,23 @@ const MAX_WALL: Duration = Duration::from_secs(60);
 #[derive(PartialEq)]
 pub enum Symptom {
     Passed,
-    Incomplete {
-        has_misses: bool,
-    },
     /// Its line is found only at the end, since that takes a slower build.
     NativeCrash,
-    /// A hint names the cause, where a message has the particulars.
     Fault {
-        verdict: Verdict,
-        hint: String,
+        cause: Cause,
+        /// The file and the line.
         crash: Option<(String, u32)>,
     },
 }
 
 impl Symptom {
     pub fn of(case: &CaseResult) -> Self {
-        match (case.verdict, &case.explanation) {
-            (Verdict::Ac, _) | (_, None) => Self::Passed,
-            (Verdict::Pa, _) => Self::Incomplete { has_misses: case.figures.get("misses").is_some_and(|n| *n != 0) },
+        match case.verdict {
+            Verdict::Ac => Self::Passed,
             _ if lacks_symbols(case) => Self::NativeCrash,
-            (verdict, Some(explanation)) => Self::Fault {
-                verdict,
-                hint: explanation.hint.replace(char::is_numeric, ""),
-                crash: explanation.crash.as_ref().map(|crash| (crash.file.clone(), crash.line)),
+            _ => Self::Fault {
+                cause: case.cause().broadly(),
+                crash: case.crash().map(|crash| (crash.file.clone(), crash.line)),
             },
         }
     }

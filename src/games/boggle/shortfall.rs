@@ -5,12 +5,13 @@ use super::path;
 use super::round::Rejected;
 use super::rules::Status;
 use super::turn::Turn;
+use crate::base::cause::Cause;
+use crate::base::fault::Fault;
 use crate::base::text;
-use crate::games::Shortfall;
 
 const EXAMPLES: usize = 4;
 
-pub fn explain(turn: &Turn, rejected: &[Rejected]) -> Shortfall {
+pub fn explain(turn: &Turn, rejected: &[Rejected]) -> Fault {
     let tally = turn.tally();
     let mut message = format!("found {} of {}", tally.found, text::counted(turn.words().len(), "word"));
     if tally.misses > 0 {
@@ -32,24 +33,25 @@ pub fn explain(turn: &Turn, rejected: &[Rejected]) -> Shortfall {
     }
     details.extend(more(tally.misses as usize, "rejected"));
 
-    let hint = rejected.first().map_or_else(|| missed_hint(turn, &missed), |first| rejected_hint(first.status));
-    Shortfall { message, details, hint: hint.into() }
+    let cause =
+        rejected.first().map_or_else(|| cause_of_missing(turn, &missed), |first| cause_of_rejection(first.status));
+    Fault::new(cause, message).with_details(details)
 }
 
 fn more(count: usize, kind: &str) -> Option<String> {
     (count > EXAMPLES).then(|| format!("and {} more {kind}", count - EXAMPLES))
 }
 
-fn rejected_hint(status: Status) -> &'static str {
+fn cause_of_rejection(status: Status) -> Cause {
     match status {
-        Status::Short => "the RULES line gives the length of the shortest word; a miss costs a point",
-        Status::Unknown => "guess only whole words of the DICT list, one a line; a miss costs a point",
-        _ => "a path goes between neighbouring tiles, never wraps around an edge, and uses a tile once",
+        Status::Short => Cause::ShortWord,
+        Status::Unknown => Cause::UnknownWord,
+        _ => Cause::WordOffBoard,
     }
 }
 
 /// Names the usual bug that would miss just such words.
-fn missed_hint(turn: &Turn, missed: &[&str]) -> &'static str {
+fn cause_of_missing(turn: &Turn, missed: &[&str]) -> Cause {
     let found: std::collections::HashSet<&str> = turn.found().collect();
     let extends_found = |word: &&str| (1..word.len()).any(|length| found.contains(&word[..length]));
     let shortest = turn.rules.min_length;
@@ -59,16 +61,16 @@ fn missed_hint(turn: &Turn, missed: &[&str]) -> &'static str {
         positions.windows(2).any(|step| step[0].0 != step[1].0 && step[0].1 != step[1].1)
     };
     if turn.board.has(Tile::QU) && missed.iter().all(|word| word.contains("qu")) {
-        "every missed word has \"qu\", which is one tile of two letters"
+        Cause::MissedQuWords
     } else if found.is_empty() {
-        "send GUESS for each word of the board before PASS; a path may step diagonally"
+        Cause::FoundNoWord
     } else if missed.iter().all(|word| word.len() == shortest) && found.iter().all(|word| word.len() > shortest) {
-        "only words of the shortest length were missed; the length on the RULES line is itself allowed"
+        Cause::MissedShortestWords
     } else if missed.iter().all(extends_found) {
-        "every missed word starts with a word that was found; keep searching after a word"
+        Cause::MissedLongerWords
     } else if missed.len() > found.len() && missed.iter().take(20).all(turns_a_corner) {
-        "the missed words step diagonally; a tile has up to eight neighbours"
+        Cause::MissedDiagonals
     } else {
-        "follow a missed word's path (r is the row, c the column); does the search free a tile when it backs up?"
+        Cause::MissedWords
     }
 }

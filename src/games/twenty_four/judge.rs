@@ -8,11 +8,12 @@ use super::hand::Hand;
 use super::round::{MAX_LISTED, ROUNDS_WITH_LISTS, Rejection, Round};
 use super::rules::{Find, Rules};
 use super::solver::Solutions;
+use crate::base::cause::Cause;
 use crate::base::error::Result;
+use crate::base::fault::Fault;
 use crate::base::text;
-use crate::base::verdict::{Fault, Verdict};
 use crate::games::share::{Ledger, Tally};
-use crate::games::{Ending, GuessOutcome, Judge, Scorecard, Shortfall};
+use crate::games::{Ending, GuessOutcome, Judge, Scorecard};
 use crate::results::{CaseResult, RoundResult};
 
 /// How many missed solutions, and how many rejected guesses, an explanation shows.
@@ -46,7 +47,7 @@ impl<'a> HandJudge<'a> {
     }
 }
 
-fn explain(round: &Round, rules: Rules) -> Shortfall {
+fn explain(round: &Round, rules: Rules) -> Fault {
     let Round { tally, hand, missed, rejected, .. } = round;
     let mut message = match tally.available {
         0 => format!("{hand} has no solution"),
@@ -67,15 +68,13 @@ fn explain(round: &Round, rules: Rules) -> Shortfall {
     details.extend(
         rejected.iter().take(EXAMPLES).map(|Rejection { guess, reason, .. }| format!("rejected {guess}: {reason}")),
     );
-    let hint = match rejected.first().map(|rejection| rejection.status.as_str()) {
-        Some("cards") => "a guess uses each card of the hand exactly once, and no other number".into(),
-        Some(_) => "each rejected guess costs a point; compute with exact fractions, and PASS when done".into(),
-        None => {
-            let target = rules.target;
-            format!("to list the solutions: referee solve 24 --hand \"{hand}\" --target {target}")
-        }
+    let fault = match rejected.first().map(|rejection| rejection.status.as_str()) {
+        Some("cards") => Fault::new(Cause::WrongCards, message),
+        Some(_) => Fault::new(Cause::WrongValue, message),
+        None => Fault::new(Cause::MissedSolutions, message)
+            .with_hint(format!("to list the solutions: referee solve 24 --hand \"{hand}\" --target {}", rules.target)),
     };
-    Shortfall { message, details, hint }
+    fault.with_details(details)
 }
 
 /// There are only 1,820 different hands of four cards, so a hand that was shown is soon dealt again.
@@ -99,11 +98,7 @@ impl Judge for HandJudge<'_> {
 
     fn guess(&mut self, guess: &[u8], output: &mut Vec<u8>) -> Result<GuessOutcome, Fault> {
         let expression = Expression::parse(guess).map_err(|cause| {
-            Fault::new(
-                Verdict::Pe,
-                format!("\"{}\" is no expression: {cause}", text::excerpt(guess)),
-                "write only cards, brackets and + - * / between two operands, as in GUESS (10+5-9)*4",
-            )
+            Fault::new(Cause::NoExpression, format!("\"{}\" is no expression: {cause}", text::excerpt(guess)))
         })?;
         let Progress { attempt, misses, solutions, rejected } = &mut self.current;
         let status = attempt.guess(&expression);

@@ -5,13 +5,14 @@ use std::io::Write;
 use super::lexicon::Lexicon;
 use super::oracle::{Oracle, Refusal};
 use super::round::{Guess, Round};
-use super::rules::{Answer, MAX_GUESS};
+use super::rules::Answer;
+use crate::base::cause::Cause;
 use crate::base::error::Result;
+use crate::base::fault::Fault;
 use crate::base::text;
-use crate::base::verdict::{Fault, Verdict};
 use crate::games::dictionary::WordId;
 use crate::games::listing::Listing;
-use crate::games::{Ending, GuessOutcome, Judge, Scorecard, Shortfall};
+use crate::games::{Ending, GuessOutcome, Judge, Scorecard};
 use crate::results::{Figures, RoundResult};
 
 const LISTED_ROUNDS: usize = 100;
@@ -72,7 +73,7 @@ impl<'a> WordJudge<'a> {
         guesses.collect()
     }
 
-    fn shortfall(&self) -> Option<Shortfall> {
+    fn shortfall(&self) -> Option<Fault> {
         let given_up = (1..).zip(&self.played).filter(|(_, round)| !round.complete);
         let count = given_up.clone().count();
         let mut lines = given_up.take(EXPLAINED_ROUNDS).map(|(number, round): (usize, _)| {
@@ -88,7 +89,7 @@ impl<'a> WordJudge<'a> {
              repeated letters",
             self.lexicon.len() + 1
         );
-        Some(Shortfall { message, details: lines.chain(rest).collect(), hint })
+        Some(Fault::new(Cause::GaveUp, message).with_details(lines.chain(rest).collect()).with_hint(hint))
     }
 }
 
@@ -149,19 +150,14 @@ impl Judge for WordJudge<'_> {
 }
 
 fn fault(typed: &[u8], refusal: &Refusal) -> Fault {
-    let hint = match refusal {
+    let cause = match refusal {
         Refusal::SeveralWords => {
             let message = format!("expected one word after GUESS, got \"{}\"", text::excerpt(typed));
-            return Fault::new(Verdict::Pe, message, "send one word a line, and end every line with a newline");
+            return Fault::new(Cause::SeveralWords, message);
         }
-        Refusal::NotALetter(_) | Refusal::TooLong(_) => {
-            &format!("a guess is 1-{MAX_GUESS} letters a-z, with no quotes, digits or other marks")
-        }
-        Refusal::Unknown => "the RULES line says which guesses are legal; only \"any\" allows words outside DICT",
-        Refusal::Inconsistent { .. } => {
-            "under \"consistent\", drop every word that would have given another x, y or correct; x counts a letter \
-             as often as the word with fewer of it has it"
-        }
+        Refusal::NotALetter(_) | Refusal::TooLong(_) => Cause::NotAWord,
+        Refusal::Unknown => Cause::NotInDictionary,
+        Refusal::Inconsistent { .. } => Cause::InconsistentGuess,
     };
-    Fault::new(Verdict::Wa, format!("the guess \"{}\" {refusal}", text::clipped(typed, 40)), hint)
+    Fault::new(cause, format!("the guess \"{}\" {refusal}", text::clipped(typed, 40)))
 }

@@ -4,10 +4,11 @@ use std::ffi::OsString;
 
 use super::files::Files;
 use super::{Award, CaseScoring, testlib};
+use crate::base::cause::Cause;
 use crate::base::choice;
+use crate::base::fault::Fault;
 use crate::base::text;
-use crate::base::verdict::{Fault, Verdict};
-use crate::games::{Scorecard, Shortfall};
+use crate::games::Scorecard;
 use crate::play::interactor::Accepts;
 use crate::play::{Assessment, trace};
 
@@ -43,7 +44,7 @@ pub enum Convention {
 pub(super) enum Finding {
     Accepted(Award),
     Partial(Award),
-    Rejected(Verdict),
+    Rejected(Cause),
 }
 
 impl Convention {
@@ -101,12 +102,12 @@ impl Convention {
             Finding::Accepted(_) if files.has_next_pass() => {}
             Finding::Accepted(award) => (assessment.scorecard, assessment.remark) = (scorecard(award)?, message),
             Finding::Partial(award) => {
-                let shortfall = Some(Shortfall { message, ..Shortfall::default() });
+                let shortfall = Some(Fault::new(Cause::PartialPoints, message));
                 assessment.scorecard = Scorecard { shortfall, ..scorecard(award)? };
             }
-            Finding::Rejected(verdict) => {
+            Finding::Rejected(cause) => {
                 let message = if message.is_empty() { "rejected without a message" } else { &message };
-                assessment.objection = Some(Fault::new(verdict, message, ""));
+                assessment.objection = Some(Fault::new(cause, message));
             }
         }
         Ok(assessment)
@@ -117,8 +118,8 @@ impl Convention {
         match (files.feedback(TEAM_MESSAGE).filter(|lines| self == Self::Kattis && !lines.is_empty()), finding) {
             (Some(lines), _) => last_lines(&lines),
             (None, Finding::Accepted(_)) => String::new(),
-            (None, Finding::Partial(_)) => "the judge gave partial points".into(),
-            (None, Finding::Rejected(_)) => "the judge rejected the output".into(),
+            (None, Finding::Partial(_)) => Cause::PartialPoints.title().into(),
+            (None, Finding::Rejected(_)) => Cause::JudgeRejected.title().into(),
         }
     }
 
@@ -148,7 +149,7 @@ fn kattis(code: i32, files: &Files) -> Result<Finding, String> {
             Ok(Finding::Accepted(number_in("score.txt")?.map(Award::Points).or(multiplier).unwrap_or(Award::Unstated)))
         }
         KATTIS_REJECTS if files.has_next_pass() => Err("rejected, and yet asked for another pass".into()),
-        KATTIS_REJECTS => Ok(Finding::Rejected(Verdict::Wa)),
+        KATTIS_REJECTS => Ok(Finding::Rejected(Cause::JudgeRejected)),
         _ => Err(format!("exited with status {code}, not {KATTIS_ACCEPTS} or {KATTIS_REJECTS}")),
     }
 }
@@ -159,7 +160,7 @@ fn code_jam(code: i32, stderr: &[u8]) -> Result<Finding, String> {
         1 if text::decode(stderr).lines().any(|line| line.starts_with("JUDGE_ERROR")) => {
             Err("reported a failure of its own".into())
         }
-        1 => Ok(Finding::Rejected(Verdict::Wa)),
+        1 => Ok(Finding::Rejected(Cause::JudgeRejected)),
         _ => Err(format!("exited with status {code}, not 0 or 1")),
     }
 }

@@ -22,8 +22,9 @@ use serde::Serialize;
 
 use super::blame::Blame;
 use super::{Assessment, Dialogue, LaunchSpec, Played};
+use crate::base::cause::Cause;
 use crate::base::error::{OrMachine, Result, ensure};
-use crate::base::verdict::{Fault, Verdict};
+use crate::base::fault::Fault;
 use crate::build::Program;
 use crate::process::Launcher;
 use crate::results::CaseUsage;
@@ -147,7 +148,11 @@ impl Judges {
         let hint = format!("this is not the contestant's fault; check {suspects}");
         // Even `failure` may quote the judge, as it does a score that is no number.
         let student_message = Some(format!("the {role} failed"));
-        Assessment { objection: Some(Fault::new(Verdict::Je, message, hint)), student_message, ..Assessment::default() }
+        Assessment {
+            objection: Some(Fault::new(Cause::JudgeFailed, message).with_hint(hint)),
+            student_message,
+            ..Assessment::default()
+        }
     }
 }
 

@@ -2,13 +2,15 @@
 
 use super::judging::{Judged, Judging};
 use super::{Convention, testlib};
+use crate::base::cause::Cause;
 use crate::base::error::Result;
+use crate::base::fault::Fault;
 use crate::base::text::MIB;
-use crate::base::verdict::{Fault, Verdict};
+use crate::base::verdict::Verdict;
 use crate::play::blame::Blame;
 use crate::play::exchange::play;
 use crate::play::interactor::Traffic;
-use crate::play::{Dialogue, LaunchSpec, Played, faults};
+use crate::play::{Dialogue, LaunchSpec, Played};
 use crate::process::Launcher;
 
 const SILENT: &str = "the interactor ended before it had written anything; if it should speak first, check its \
@@ -64,7 +66,7 @@ impl Pass<'_> {
         let limit = judges.rules.and_then(|rules| rules.output_bytes);
         if let Some(limit) = limit.filter(|&limit| traffic.contestant_bytes > limit) {
             let message = format!("over this problem's limit of {} MiB of output", limit / MIB);
-            played.process.fault.get_or_insert(Fault { message, ..faults::too_much_output() });
+            played.process.fault.get_or_insert(Fault::new(Cause::OutputLimit, message));
         }
     }
 }

@@ -4,8 +4,8 @@
 
 use super::convention::{Finding, parse_score};
 use super::scoring::Award;
+use crate::base::cause::Cause;
 use crate::base::text;
-use crate::base::verdict::Verdict;
 
 const PARTIAL: &str = "partially correct (";
 const POINTS: &str = "points ";
@@ -21,8 +21,8 @@ pub fn finding(code: i32, stderr: &[u8]) -> Result<Finding, String> {
     }
     match code {
         0 => Ok(Finding::Accepted(Award::Unstated)),
-        1 => Ok(Finding::Rejected(Verdict::Wa)),
-        2 | 4 | 8 => Ok(Finding::Rejected(Verdict::Pe)),
+        1 => Ok(Finding::Rejected(Cause::JudgeRejected)),
+        2 | 4 | 8 => Ok(Finding::Rejected(Cause::JudgeRejectedFormat)),
         3 => Err("reported a failure of its own".into()),
         7 => points(&stderr).map(|points| Finding::Partial(Award::Points(points))),
         _ => Err(format!("exited with the unknown status {code}")),

@@ -9,8 +9,9 @@ use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use super::escape::unescape;
 use super::{SIGNATURE, Speaker, VERSION};
 use crate::base::error::{Context, Error, Result, bad_input, bail, ensure};
+use crate::base::fault::Fault;
 use crate::base::text::{self, MIB};
-use crate::base::verdict::{Fault, Verdict};
+use crate::base::verdict::Verdict;
 use crate::games::dictionary::{self, Dictionary, DistinctWords};
 use crate::games::protocol::MAX_LINE;
 use crate::games::{self, Deal, Setup};
@@ -202,7 +203,7 @@ fn process_fault(value: &str) -> Result<Option<Fault>> {
     let (verdict, message) = value.split_once(' ').context("expected \"ok\", or a verdict and its cause")?;
     let verdict: Verdict = verdict.parse().map_err(|error| bad_input!("{error}"))?;
     ensure!(!verdict.is_scored(), "{verdict} is no fault");
-    Ok(Some(Fault::new(verdict, text::escaped(message), "")))
+    Ok(Some(Fault::of_verdict(verdict, text::escaped(message))))
 }
 
 fn dictionary_of(setup: &Setup) -> Result<Arc<Dictionary>> {

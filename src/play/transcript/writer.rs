@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::escape::escape;
 use super::{SIGNATURE, Speaker, VERSION};
-use crate::base::verdict::Fault;
+use crate::base::fault::Fault;
 use crate::games::Deal;
 use crate::games::dictionary::Dictionary;
 use crate::results::CaseResult;

@@ -53,8 +53,8 @@ pub fn add(command: String, conditions: &Conditions, run: &Submission) -> Result
 
 fn abridge(case: &mut CaseResult) {
     case.rounds.clear();
-    if let Some(Explanation { hint, again, .. }) = case.explanation.take() {
-        case.explanation = Some(Explanation { hint, again, ..Explanation::default() });
+    if let Some(Explanation { cause, hint, again, .. }) = case.explanation.take() {
+        case.explanation = Some(Explanation { cause, hint, again, ..Explanation::default() });
     }
 }
 

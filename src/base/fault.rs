@@ -1,0 +1,61 @@
+//! What keeps a case from being AC: a [`Cause`], with the particulars of that case.
+
+use super::cause::Cause;
+use super::error::Error;
+use super::text;
+use super::verdict::Verdict;
+
+/// Contestants' text in it is already escaped. With the verdict PA, the play was legal and earns its score.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fault {
+    pub cause: Cause,
+    /// That of the cause, unless the cause is unknown.
+    pub verdict: Verdict,
+    /// One line, such as `round 3: found 10 of 12 words`.
+    pub message: String,
+    /// A few lines on what was missed or rejected.
+    pub details: Vec<String>,
+    pub hint: String,
+}
+
+impl Fault {
+    pub fn new(cause: Cause, message: impl Into<String>) -> Self {
+        Self {
+            cause,
+            verdict: cause.verdict(),
+            message: message.into(),
+            details: Vec::new(),
+            hint: cause.hint().into(),
+        }
+    }
+
+    /// For a fault of which only the verdict and the message were stored.
+    pub fn of_verdict(verdict: Verdict, message: impl Into<String>) -> Self {
+        Self { verdict, ..Self::new(Cause::Unknown, message) }
+    }
+
+    pub fn of_referee(error: &Error) -> Self {
+        Self::new(Cause::RefereeFailed, text::escaped(error.to_string()))
+    }
+
+    /// Replaces the cause's usual hint by one that fits this language or this case.
+    pub fn with_hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: hint.into(), ..self }
+    }
+
+    pub fn with_details(self, details: Vec<String>) -> Self {
+        Self { details, ..self }
+    }
+
+    /// Puts a position, such as `round 3`, before the message.
+    pub fn at(self, position: &str) -> Self {
+        if position.is_empty() { self } else { Self { message: format!("{position}: {}", self.message), ..self } }
+    }
+}
+
+/// For a cause that has no particulars.
+impl From<Cause> for Fault {
+    fn from(cause: Cause) -> Self {
+        Self::new(cause, cause.title())
+    }
+}
