@@ -18,7 +18,7 @@ use crate::course::decisions::Decisions;
 use crate::course::download::{Class, CourseSystem};
 use crate::course::enrolment::{self, Files, Member};
 use crate::problem::Plan;
-use crate::problem::spec::keys::SEED;
+use crate::problem::spec::keys::{MAIN, SEED};
 use crate::process::EarlyKeeper;
 use crate::results::grade_folder::{self, Enrolled, Manifest, Shard, Store};
 use crate::results::{Document, comparison};
@@ -68,6 +68,7 @@ pub fn run(options: &Options) -> Result<Status> {
     let plan = &environment.plan;
     plan.ensure_markable()?;
     class.leave_out(&plan.spec.paths().into_iter().chain(options.problem.languages.path.clone()).collect::<Vec<_>>());
+    class.keep_name(plan.spec.top_level().get(&MAIN)?.as_deref());
     class.notes.iter().for_each(|line| log::info!("{line}"));
     ensure!(class.size() > 0, "{} holds no submissions", shown_path(&options.folder));
     let has_seed = plan.spec.top_level().given(&SEED).is_some();
