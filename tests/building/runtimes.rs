@@ -214,3 +214,19 @@ fn a_submission_that_is_away_for_a_moment_is_je_and_is_played_again() {
         assert_eq!(verdict_of(name, &grade(&workdir).exits(0)), "AC");
     }
 }
+
+#[test]
+fn inherited_settings_do_not_change_a_build() {
+    let workdir = Workdir::new();
+    workdir.write("elsewhere/move.h", "#define MOVE \"GUESS only\"");
+    workdir.write("a.c", "#include <stdio.h>\n#include <move.h>\nint main(void) { puts(MOVE); }");
+    ran(workdir.game(&["a.c"]).env("CPATH", workdir.path("elsewhere"))).has_verdict("CE");
+    // The table of languages is the way to set one, and is part of the cache's key.
+    workdir.write("c.toml", format!("[c]\nbuild_env = {{ CPATH = {:?} }}", workdir.path("elsewhere")));
+    workdir.play(&["--languages", "c.toml", "a.c"]).has_verdict("AC");
+    workdir.play(&["a.c"]).has_verdict("CE");
+
+    workdir.write("hw/Cargo.toml", "package = { name = 'hw', version = '0.1.0', edition = '2021' }");
+    workdir.write("hw/src/main.rs", "#[cfg(not(home))]\nfn main() { println!(\"GUESS only\") }");
+    ran(workdir.game(&["hw"]).env("RUSTFLAGS", "--cfg home")).has_verdict("AC");
+}
