@@ -127,7 +127,10 @@ impl Builder {
 
         // If none moves, those that were meant to are judged, to show what is wrong.
         if !narrow(&mut tried, |it| it.moves == FirstMoves::Moved) && !narrow(&mut tried, |it| it.reads_input) {
-            return Ok(Choice::of_nothing(folder.refusal(review::no_solver_among(shortlist, folder, request))));
+            narrow(&mut tried, |it| !it.candidate.is_helper);
+            if tried.len() > 1 {
+                return Ok(Choice::of_nothing(folder.refusal(review::no_solver_among(shortlist, folder, request))));
+            }
         }
         narrow(&mut tried, |it| it.built.is_ok());
         tried.sort_by_key(|it| it.moves);
