@@ -214,6 +214,13 @@ impl Builder {
             }
             _ => None,
         };
+        let review = review.or_else(|| {
+            let mut given = built.as_ref().ok()?.prepared.program()?.own_files.names();
+            // The file that it starts in is not copied, and need not be.
+            given.extend(chosen.start_file().file_name());
+            let file = folder.missing_data_file(&given, self.languages())?;
+            Some(review::too_much_data(&folder.wrapper.join(file)))
+        });
         Ok(Choice { review, ..Choice::of(built) })
     }
 }

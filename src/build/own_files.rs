@@ -1,5 +1,7 @@
 //! A submission's files in its working folder, so that it can open them by the relative paths that work for its author.
 
+use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -44,6 +46,11 @@ impl OwnFiles {
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    /// The names, without folders, of the files that are copied.
+    pub(super) fn names(&self) -> HashSet<&OsStr> {
+        self.0.iter().filter_map(|(place, _)| place.file_name()).collect()
     }
 
     /// A file that is already in `folder`, such as `dict.txt`, stays.

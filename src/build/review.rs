@@ -8,7 +8,8 @@ use super::builder::{Purpose, Request};
 use super::language::Languages;
 use super::source::candidates::Candidate;
 use super::source::folder::Folder;
-use crate::base::text::{escaped, listed, shown_path};
+use crate::base::text::{MIB, escaped, listed, shown_path};
+use crate::process::{MAX_SCRATCH, MAX_SCRATCH_FILES};
 use crate::results::EntryPoint;
 
 pub fn no_program(folder: &Folder, languages: &Languages) -> String {
@@ -53,6 +54,14 @@ pub fn needs_project_file(unbuilt: &str, project_file: &Path) -> String {
     let project_file = shown_path(project_file);
     format!(
         "{unbuilt} does not build with the referee's own command, and {project_file} is not run; the sources must build without it"
+    )
+}
+
+pub fn too_much_data(file: &Path) -> String {
+    let (size, count) = (MAX_SCRATCH / 2 / MIB, MAX_SCRATCH_FILES / 2);
+    format!(
+        "the program was not given {}, as only {size} MiB and {count} files are copied; hand in less data",
+        shown_path(file)
     )
 }
 

@@ -154,8 +154,15 @@ impl Environment {
     }
 
     /// The command that plays what these options deal, or one case of that, in this environment.
-    pub(super) fn command(&self, dealing: Vec<String>, case: Option<&str>, contestant: &Contestant) -> String {
+    pub(super) fn command(&self, mut dealing: Vec<String>, case: Option<&str>, contestant: &Contestant) -> String {
         let case = case.into_iter().flat_map(|name| ["--case".into(), name.into()]).collect();
+        // Where the parts start different files, the teacher's choice is not for all of them.
+        if let Some(main) = contestant.main.as_ref().filter(|_| self.builders.len() == 1) {
+            if let Some(at) = dealing.iter().position(|word| word == "--main") {
+                dealing.drain(at..at + 2);
+            }
+            dealing.extend(["--main".into(), main.clone()]);
+        }
         let options = [dealing, self.options.clone(), case];
         escaped(format!("referee {} {}", shell::join(options.concat()), contestant.typed))
     }

@@ -90,7 +90,10 @@ fn a_submission_without_a_program_that_we_can_build_is_held() {
     write(&workdir, "class/5", &[("word.c", &needs_flag)]);
     write(&workdir, "class/6", &[("word.c", &winner()), ("Makefile", "")]);
     write(&workdir, "class/7", &[("word.cpp", &sample("cpp/skeleton/word.cpp")), ("hw.ipynb", "{}")]);
+    write(&workdir, "class/8", &[("word.c", &format!("{} // table.bin", winner()))]);
+    workdir.write("class/8/table.bin", vec![0; 33 << 20]);
     let rows = grade(&workdir);
+    is_held(&rows[8], "not given table.bin");
     let reasons = ["only hw.ipynb", "1.rkt: not a program", "Makefile is not run", "CMakeLists.txt", "solver.rkt"];
     rows.iter().zip(reasons).for_each(|(row, reason)| is_held(row, reason));
     assert!(rows[..3].iter().all(|row| row["verdict"] == "CE"));
@@ -192,6 +195,7 @@ fn the_teachers_choice_comes_before_main_and_ends_the_review() {
     is_marked(&rows[0], "AC", "final.c");
     is_marked(&rows[1], "AC", "b.c");
     is_held(&rows[2], "no program named typo.c");
+    assert!(rows[2]["cases"][0]["explanation"]["again"].as_str().unwrap().contains("--main typo.c"));
 }
 
 #[test]

@@ -75,14 +75,22 @@ pub fn candidates<'a>(folder: &Folder, languages: &'a Languages) -> Vec<Candidat
 }
 
 impl<'a> Candidate<'a> {
-    pub fn executable(file: &PathBuf) -> Self {
-        Self { file: file.clone(), kind: CandidateKind::Executable, is_helper: false }
+    pub fn executable(file: impl Into<PathBuf>) -> Self {
+        Self { file: file.into(), kind: CandidateKind::Executable, is_helper: false }
     }
 
     pub fn language(&self) -> Option<&'a Language> {
         match self.kind {
             CandidateKind::Source(language) | CandidateKind::Project { language, .. } => Some(language),
             CandidateKind::Executable => None,
+        }
+    }
+
+    /// The file that its build is given: its own, or its project's manifest.
+    pub fn start_file(&self) -> &Path {
+        match &self.kind {
+            CandidateKind::Project { manifest, .. } => manifest,
+            CandidateKind::Source(_) | CandidateKind::Executable => &self.file,
         }
     }
 

@@ -1,6 +1,7 @@
 //! A program that is a folder or an archive, read into memory.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::headers::is_header;
@@ -8,7 +9,7 @@ use super::packed::open_archives;
 use super::tree::FileTree;
 use crate::base::error::{Error, Result};
 use crate::base::text::shown_path;
-use crate::build::executable::is_program;
+use crate::build::executable::{is_native, is_program};
 use crate::build::language::Languages;
 use crate::build::split;
 use crate::process::programs::has_program_name;
@@ -70,6 +71,18 @@ impl Folder {
         let files = self.tree.files.iter();
         let runnable = files.filter(|(name, it)| (it.executable || has_program_name(name)) && is_program(&it.bytes));
         runnable.map(|(name, _)| name)
+    }
+
+    /// A data file that a source mentions, and whose name is not among those that the program is `given`.
+    pub fn missing_data_file(&self, given: &HashSet<&OsStr>, languages: &Languages) -> Option<&PathBuf> {
+        let files = &self.tree.files;
+        let is_source = |name: &Path| languages.of_file(name).is_some() || is_header(name);
+        let is_mentioned = |name: &OsStr| {
+            let mut sources = files.iter().filter(|(source, _)| is_source(source));
+            sources.any(|(_, it)| memchr::memmem::find(&it.bytes, name.as_encoded_bytes()).is_some())
+        };
+        let mut data = files.keys().filter(|name| !is_source(name) && !is_native(&files[*name].bytes));
+        data.find(|path| path.file_name().is_some_and(|name| !given.contains(name) && is_mentioned(name)))
     }
 
     pub fn has_file_in_no_language(&self, languages: &Languages) -> bool {
