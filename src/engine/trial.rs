@@ -6,8 +6,9 @@ use std::io::{self, BufRead, BufReader, Seek};
 use indexmap::IndexSet;
 use tempfile::SpooledTempFile;
 
+use super::builds::Builds;
+use super::was_killed_from_outside;
 use super::{Contestant, Engine, Environment, Listener, OVERRUN, Recording, TRANSCRIPT_IN_MEMORY};
-use super::{builds::Builds, was_killed_from_outside};
 use crate::base::error::{Error, OrMachine, Result};
 use crate::base::verdict::Verdict;
 use crate::build::{Chosen, FirstMoves, Program, Trial};
@@ -100,7 +101,8 @@ fn has_moved(transcript: impl BufRead, is_game: bool) -> io::Result<bool> {
             awaits_answer = true;
         } else if let Some(answer) = line.strip_prefix(Speaker::Referee.mark().as_bytes()).filter(|_| awaits_answer) {
             (answers, awaits_answer) = (answers + 1, false);
-            if if is_game { answer.starts_with(b"RESULT ") } else { answers == ANSWERS_OF_AN_INTERACTOR } {
+            let is_move = if is_game { answer.starts_with(b"RESULT ") } else { answers == ANSWERS_OF_AN_INTERACTOR };
+            if is_move {
                 return Ok(true);
             }
         }

@@ -3,11 +3,14 @@
 //! That limit counts what a program only reserves, and a JVM reserves gigabytes at its start. If it is refused them,
 //! that is the machine's failure and must not become the program's RTE.
 
-/// The limit that we have inherited and pass on, in KiB.
-pub fn limit_kib() -> Option<u64> {
-    #[cfg(unix)]
-    return rustix::process::getrlimit(rustix::process::Resource::As).current.map(|bytes| bytes / 1024);
-    #[cfg(not(unix))]
+/// The limit that we have inherited, in KiB.
+#[cfg(unix)]
+fn limit_kib() -> Option<u64> {
+    rustix::process::getrlimit(rustix::process::Resource::As).current.map(|bytes| bytes / 1024)
+}
+
+#[cfg(not(unix))]
+fn limit_kib() -> Option<u64> {
     None
 }
 
