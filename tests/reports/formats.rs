@@ -149,9 +149,14 @@ fn the_results_of_a_download_open_and_its_seed_deals_the_same_numbers() {
 }
 
 #[test]
-fn the_results_of_a_package_open_and_its_grading_carries_on() {
+fn the_results_of_a_package_open_and_are_graded_again_on_request() {
     let workdir = samples_in("v2/kattis");
-    assert_opens_and_carries_on(&workdir, "--problem p");
+    let class = stored(&workdir, "class.json");
+    assert_opens_as(&workdir, &class);
+    // Format 2 did not record every file that the judge could read.
+    let grade = "grade --json --no-sandbox --problem p --out grade class";
+    workdir.run(grade).refuses("--regrade all");
+    assert_eq!(marks(&workdir.run(&format!("{grade} --regrade all")).exits(0).json()), marks(&class));
     assert_keeps(&workdir.run("report --format json run.json").exits(0).json(), &stored(&workdir, "run.json"));
     assert!(workdir.run("report verify.json").exits(0).stdout.contains("accepted/echo.c"));
 }
@@ -191,8 +196,8 @@ fn the_manual_names_every_field() {
         value.as_array().into_iter().flatten().for_each(check);
         for (key, value) in value.as_object().into_iter().flatten() {
             assert!(MANUAL.contains(&format!("`{key}`")), "the manual lacks {key}");
-            // These two are keyed by the names of options and files.
-            if !["options", "contents"].contains(&key.as_str()) {
+            // These are keyed by the names of options and files.
+            if !["options", "contents", "files"].contains(&key.as_str()) {
                 check(value);
             }
         }

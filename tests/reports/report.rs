@@ -75,7 +75,7 @@ fn runs_merge_into_a_ranking_in_every_format() {
     for format in FORMATS {
         let report = |paths| workdir.report(&format!("--format {format} {paths}"));
         assert_eq!(report("class.json"), report(class), "{format}");
-        assert_eq!(report("--submission cy class.json"), report("cy.json"), "{format}");
+        assert_eq!(report("--submission cy class.json"), report("--submission cy cy.json"), "{format}");
     }
     workdir.run("report --submission eve class.json").refuses("no submission is named \"eve\"");
 
