@@ -28,7 +28,7 @@ use std::path::{Component, Path, PathBuf};
 
 pub use builder::{Builder, Purpose};
 pub use choice::{FirstMoves, Trial};
-pub use included::{IncludedFiles, IncludedFiles as Additions, with_constants};
+pub use included::{IncludedFiles, with_constants};
 pub use language::inventory::{Toolchain, toolchains};
 pub use language::table::LanguageTable;
 pub use source::fingerprint::fingerprint;

@@ -20,7 +20,7 @@ pub use plan::{DEFAULT_SEED, Plan};
 
 use crate::base::error::{Result, bail};
 use crate::base::options::Options;
-use crate::build::{Additions, LanguageTable};
+use crate::build::{IncludedFiles, LanguageTable};
 use crate::problem::spec::keys::{CASES, GAME, MAX_CASES};
 use crate::results::{CaseResult, Group, Ruling, Settings};
 
@@ -56,7 +56,7 @@ pub trait Problem: Sync {
     }
 
     /// What is built with each contestant.
-    fn additions(&self) -> Option<&Additions> {
+    fn additions(&self) -> Option<&IncludedFiles> {
         None
     }
 

@@ -250,7 +250,7 @@ fn init_writes_an_assignment_on_which_the_reference_gets_full_marks() {
 fn equally_strong_class() -> Workdir {
     let workdir = Workdir::new();
     let textbook = fs::read_to_string(project_file("samples/c/word.c")).unwrap();
-    workdir.write("class/first.c", &textbook);
+    workdir.write("class/first.c", format!("{textbook}int is_not_the_starter;"));
     workdir.write("class/last.c", textbook.replace("words[i].letters", "words[count - 1 - i].letters"));
     workdir
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::label::Labelled;
 use crate::base::error::Result;
-use crate::build::Additions;
+use crate::build::IncludedFiles;
 use crate::play::{Convention, Input, PackageRules, Test, TestSetup};
 use crate::results::Group;
 
@@ -20,7 +20,7 @@ pub struct Contents {
     /// Why they are not all of the problem's tests, if they are not.
     pub incomplete: Option<&'static str>,
     pub groups: Group,
-    pub additions: Additions,
+    pub additions: IncludedFiles,
     /// A mistake in their labels keeps only `verify` from working.
     pub submissions: Result<Vec<Labelled>>,
 }

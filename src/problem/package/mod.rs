@@ -26,7 +26,7 @@ use crate::base::litter::is_litter;
 use crate::base::text::{MIB, escaped, shown_path, with_slashes};
 use crate::base::verdict::Verdict;
 use crate::build::archive::{self, Allowance};
-use crate::build::{self, Additions, Builder, LanguageTable};
+use crate::build::{self, Builder, IncludedFiles, LanguageTable};
 use crate::games;
 use crate::play::{Award, Judges};
 use crate::problem::spec::keys::{self, GAME, MEMORY_LIMIT};
@@ -48,7 +48,7 @@ pub struct Package {
     /// For each test, the first one that is played in the same way.
     firsts: Vec<usize>,
     groups: Group,
-    pub additions: Additions,
+    pub additions: IncludedFiles,
     pub submissions: Result<Vec<Labelled>>,
     judges: Judges,
     grader: Option<Grader>,
@@ -221,7 +221,7 @@ impl Problem for PackageProblem {
         });
         settings
             .set_content("the arguments or scoring of the package's tests", json!(Vec::from_iter(setups)).to_string());
-        let Additions { constants, languages, max_size, .. } = additions;
+        let IncludedFiles { constants, languages, max_size, .. } = additions;
         let rules = json!([judges.rules, constants, languages, max_size]);
         settings.set_content("the package's limits or constants", rules.to_string());
         self.limits.record(&mut settings);
@@ -241,7 +241,7 @@ impl Problem for PackageProblem {
         }
     }
 
-    fn additions(&self) -> Option<&Additions> {
+    fn additions(&self) -> Option<&IncludedFiles> {
         Some(&self.package.additions)
     }
 

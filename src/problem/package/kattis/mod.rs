@@ -13,7 +13,7 @@ use metadata::{Metadata, Version};
 
 use super::Contents;
 use crate::base::error::{Result, bail, ensure};
-use crate::build::Additions;
+use crate::build::IncludedFiles;
 use crate::play::Convention;
 pub use crate::problem::spec::KATTIS_MANIFEST as MANIFEST;
 use crate::results::Group;
@@ -41,7 +41,7 @@ pub fn read(root: &Path) -> Result<Contents> {
         incomplete: (!tests.iter().any(|test| Group::is_within(&test.name, "secret"))).then_some(NO_SECRETS),
         tests,
         groups: Group { minimize: metadata.minimizes(), ..groups },
-        additions: Additions {
+        additions: IncludedFiles {
             include: Some(root.join("include")).filter(|folder| folder.is_dir()),
             constants: metadata.constants(),
             languages: metadata.languages(),

@@ -13,7 +13,7 @@ use super::{Contents, PackageLimits, file_name};
 use crate::base::error::{Context, Result, bail, ensure};
 use crate::base::text::{escaped, excerpt};
 use crate::base::verdict::Verdict::{self, Mle, Ole, Pa, Pe, Wa};
-use crate::build::Additions;
+use crate::build::IncludedFiles;
 use crate::play::Convention;
 pub use crate::problem::spec::POLYGON_MANIFEST as MANIFEST;
 
@@ -47,7 +47,7 @@ fn contents(root: &Path, Manifest { judging, files, assets }: &Manifest) -> Resu
         tests,
         incomplete: None,
         groups,
-        additions: Additions { examples: Some(root.into()), ..Additions::default() },
+        additions: IncludedFiles { examples: Some(root.into()), ..IncludedFiles::default() },
         submissions: submissions(root, &assets.solutions.items),
     })
 }
