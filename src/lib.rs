@@ -6,6 +6,7 @@ mod base;
 mod build;
 mod cli;
 mod course;
+mod diagnose;
 mod engine;
 mod export;
 #[cfg(fuzzing)]

@@ -1,62 +1,36 @@
-//! Says on stderr what the user is waiting for, once the wait is long.
+//! Lets any module say what the user is waiting for. As with `log`, nothing is shown until `cli` sets a display.
 
-use std::io::{IsTerminal, Write};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::time::Duration;
+use std::sync::OnceLock;
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+/// Shows waits to the user.
+pub trait Display: Sync {
+    /// Work with a known number of steps begins.
+    fn count(&self, label: &'static str, steps: usize) -> Box<dyn Wait>;
 
-const BAR_DELAY: Duration = Duration::from_millis(500);
-const LINE_DELAY: Duration = Duration::from_secs(1);
-const TICK: Duration = Duration::from_millis(200);
+    /// Work begins that one line describes, such as "building a.cpp".
+    fn announce(&self, line: &str) -> Box<dyn Wait>;
+}
 
-/// How many calls of [`show`] with a label are under way.
-static LABELLED: AtomicUsize = AtomicUsize::new(0);
+/// Work that is under way. It is dropped when the work ends.
+pub trait Wait: Sync {
+    /// One more step is done.
+    fn advance(&self);
+}
 
-/// Runs `work`, which calls its argument after each of its `steps`. With a label, a terminal shows a bar.
+static DISPLAY: OnceLock<&'static dyn Display> = OnceLock::new();
+
+pub fn set_display(display: &'static dyn Display) {
+    DISPLAY.get_or_init(|| display);
+}
+
+/// Runs `work`, which calls its argument after each of its `steps`. Without a label, nothing is shown.
 pub fn show<T>(label: Option<&'static str>, steps: usize, work: impl FnOnce(&(dyn Fn() + Sync)) -> T) -> T {
-    let Some(label) = label else { return work(&|| {}) };
-    LABELLED.fetch_add(1, Ordering::Relaxed);
-    let result = if std::io::stderr().is_terminal() { with_bar(label, steps, work) } else { work(&|| {}) };
-    LABELLED.fetch_sub(1, Ordering::Relaxed);
-    result
+    let wait = DISPLAY.get().zip(label).map(|(display, label)| display.count(label, steps));
+    work(&|| wait.iter().for_each(|wait| wait.advance()))
 }
 
-/// Prints the line if `work` is slow, unless it is a step of something that has a label of its own.
+/// Runs `work`. The line is shown if that takes long.
 pub fn announce<T>(line: &str, work: impl FnOnce() -> T) -> T {
-    if LABELLED.load(Ordering::Relaxed) > 0 {
-        return work();
-    }
-    when_slow(LINE_DELAY, work, |_| _ = writeln!(std::io::stderr(), "{line}"))
-}
-
-fn with_bar<T>(label: &'static str, steps: usize, work: impl FnOnce(&(dyn Fn() + Sync)) -> T) -> T {
-    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {msg}, {elapsed}").expect("the template is valid");
-    let bar = ProgressBar::with_draw_target(Some(steps as u64), ProgressDrawTarget::hidden())
-        .with_style(style)
-        .with_message(label);
-    let draw = |done: Receiver<()>| {
-        bar.set_draw_target(ProgressDrawTarget::stderr());
-        while done.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-            bar.tick();
-        }
-        bar.finish_and_clear();
-    };
-    when_slow(BAR_DELAY, || work(&|| bar.inc(1)), draw)
-}
-
-/// Calls `tell` on another thread if `work` outlasts the delay. Its channel closes when the work is done.
-fn when_slow<T>(delay: Duration, work: impl FnOnce() -> T, tell: impl FnOnce(Receiver<()>) + Send) -> T {
-    let (working, done) = mpsc::channel();
-    std::thread::scope(|scope| {
-        let _ = std::thread::Builder::new().spawn_scoped(scope, move || {
-            if done.recv_timeout(delay) == Err(RecvTimeoutError::Timeout) {
-                tell(done);
-            }
-        });
-        let result = work();
-        drop(working);
-        result
-    })
+    let _wait = DISPLAY.get().map(|display| display.announce(line));
+    work()
 }

@@ -11,11 +11,11 @@ use crate::play::StreamFiles;
 pub const TRANSCRIPT: Kind =
     Kind { name: "a transcript", is_ours: |path| start_of(path).starts_with("referee transcript ") };
 
-/// By the name of the case.
+/// Both maps are by the name of the case.
 #[derive(Default)]
 pub struct CaseFiles {
     transcripts: HashMap<String, OutputFile>,
-    streams: HashMap<String, StreamFiles>,
+    pub streams: HashMap<String, StreamFiles>,
 }
 
 impl CaseFiles {
@@ -38,11 +38,7 @@ impl CaseFiles {
         Ok(files)
     }
 
-    pub fn streams(&self, case: &str) -> Option<&StreamFiles> {
-        self.streams.get(case)
-    }
-
-    /// A case that was not played has no transcript, and one from an earlier run must not pass for its own.
+    /// A case that was not played has no transcript. One from an earlier run is then removed, as it would mislead.
     pub fn write_transcript(&self, case: &str, transcript: Option<&mut dyn Read>) -> Result<()> {
         match (self.transcripts.get(case), transcript) {
             (Some(file), Some(transcript)) => file.write(transcript),

@@ -1,11 +1,12 @@
 //! `referee check`: looks for the smallest case that a program fails.
 
-use super::Status;
 use super::output::{self, OutputOptions};
 use super::problem_options::ProblemOptions;
 use super::program_options::ProgramOptions;
+use super::{Status, inputs};
 use crate::base::error::Result;
-use crate::engine::Check;
+use crate::diagnose::Check;
+use crate::engine::Sandbox;
 use crate::problem::DEFAULT_SEED;
 use crate::results::Document;
 
@@ -22,17 +23,14 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<Status> {
-    let environment =
-        options.problem.environment(DEFAULT_SEED, options.program.sandbox.then(Vec::new), |cases| cases)?;
-    let add_inputs =
-        |outputs: &mut _| options.problem.protect(outputs, &environment.plan.spec, &options.program.command);
+    let environment = options.problem.environment(DEFAULT_SEED, Sandbox::from_flag(options.program.sandbox))?;
+    let add_inputs = |outputs: &mut _| inputs::protect(outputs, &environment.plan.spec, &options.program.command);
     let reporter = options.output.claim(&mut options.output.outputs(false, add_inputs))?;
     let check = Check {
         environment: &environment,
         contestant: &options.program.contestant()?,
         jobs: options.problem.jobs(),
-        has_edge_cases: options.problem.case.is_empty(),
-        note: output::note,
+        plays_edge_cases: options.problem.case.is_empty(),
     };
     let run = check.run()?;
     let status = output::status_of(&run, None);

@@ -5,12 +5,13 @@ use std::path::Path;
 
 use super::earlier_run::{EarlierRun, paired};
 use super::problem_options::ProblemOptions;
-use super::{Status, output, surroundings};
+use super::{Status, output};
 use crate::base::error::{Context, Result, bad_input, ensure};
 use crate::base::text::{counted, escaped};
-use crate::engine::{Contestant, Engine, Environment};
+use crate::diagnose;
+use crate::engine::{Config, Contestant, Engine, Environment, Sandbox};
 use crate::problem::DEFAULT_SEED;
-use crate::process::{EarlyKeeper, check_interrupt, shell};
+use crate::process::{check_interrupt, shell};
 use crate::report;
 use crate::results::comparison;
 use crate::results::{Conditions, Submission};
@@ -37,8 +38,6 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<Status> {
-    // Before anything large is read, whose size would count as the contestants' memory.
-    let _keeper = EarlyKeeper::fork();
     let sides =
         [EarlierRun::named(&options.a).context("solver A")?, EarlierRun::named(&options.b).context("solver B")?];
     let (conditions, runs) = match sides {
@@ -47,7 +46,7 @@ pub fn run(options: &Options) -> Result<Status> {
         [None, Some(b)] => play_after(&b, &options.a, options).and_then(|a| paired(a, b, &[]))?,
         [Some(a), Some(b)] => {
             if options.problem.changes_problem() {
-                output::note("warning: both sides are earlier runs, so of the problem's options only --case counts");
+                log::warn!("both sides are earlier runs, so of the problem's options only --case counts");
             }
             paired(a, b, &options.problem.case)?
         }
@@ -61,8 +60,8 @@ pub fn run(options: &Options) -> Result<Status> {
 }
 
 fn play_both(options: &Options) -> Result<(Conditions, Vec<Submission>)> {
-    let environment =
-        options.problem.environment(DEFAULT_SEED, options.sandbox.then(Vec::new), comparison::default_cases)?;
+    let plan = options.problem.plan(DEFAULT_SEED, comparison::default_cases)?;
+    let environment = Environment::new(plan, Sandbox::from_flag(options.sandbox))?;
     let contestants = [contestant(&options.a).context("solver A")?, contestant(&options.b).context("solver B")?];
     Ok((environment.conditions(None), play(&environment, &contestants, options)?))
 }
@@ -70,10 +69,11 @@ fn play_both(options: &Options) -> Result<(Conditions, Vec<Submission>)> {
 /// Plays a program on the cases of an earlier run.
 fn play_after(earlier: &EarlierRun, command: &str, options: &Options) -> Result<EarlierRun> {
     let seed = earlier.conditions.seed.parse().unwrap_or(DEFAULT_SEED);
-    let mut environment = options.problem.environment(seed, options.sandbox.then(Vec::new), |cases| cases)?;
-    let (contestant, languages) = (contestant(command)?, Vec::from_iter(options.problem.languages.path.as_deref()));
-    let compared = earlier.conditions.settings.as_ref();
-    let survey = surroundings::of_run(&environment.plan, &contestant.command, &languages, compared)?;
+    let mut environment = options.problem.environment(seed, Sandbox::from_flag(options.sandbox))?;
+    let contestant = contestant(command)?;
+    let mut unrelated = environment.plan.unrelated_to_run(&contestant.command, output::is_our_output)?;
+    earlier.conditions.settings.iter().for_each(|settings| unrelated.add_earlier(settings));
+    let survey = environment.plan.survey(unrelated)?;
     let conditions = environment.conditions(Some(survey.finish(environment.plan.settings()?)));
     earlier.ensure_like(&conditions, "this command")?;
     // A package may have skipped cases that this program must play.
@@ -83,7 +83,7 @@ fn play_after(earlier: &EarlierRun, command: &str, options: &Options) -> Result<
         let planned = environment.plan.cases.len();
         if (1..planned).contains(&names.len()) {
             let stored = counted(names.len(), "case");
-            output::note(&format!("warning: the earlier run has only {stored}, so not all {planned} are played"));
+            log::warn!("the earlier run has only {stored}, so not all {planned} are played");
         }
         environment.plan.select(&names)?;
     }
@@ -92,8 +92,8 @@ fn play_after(earlier: &EarlierRun, command: &str, options: &Options) -> Result<
 }
 
 fn play(environment: &Environment, contestants: &[Contestant], options: &Options) -> Result<Vec<Submission>> {
-    let jobs = options.problem.jobs();
-    let runs = Engine { environment, listener: &(), jobs, is_live: false, keeps_going: false }.judge(contestants)?;
+    let engine = Engine::new(environment, Config::with_jobs(options.problem.jobs()));
+    let runs = diagnose::judge(&engine, contestants)?;
     check_interrupt().map(|()| runs)
 }
 

@@ -7,7 +7,7 @@ use crate::games;
 use crate::games::protocol::{self, Wire};
 
 pub fn run() -> Result<Status> {
-    let mut wire = Wire::standard();
+    let mut wire = Wire::new(std::io::stdin().lock(), std::io::stdout().lock());
     let greeting = wire.expect("GAME")?;
     let (name, version): (String, u32) = (greeting.get(0)?, greeting.get(1)?);
     let game = games::named(&name).with_context(|| format!("there is no game \"{}\"", text::excerpt(&name)))?;

@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::output;
 use crate::base::error::{Result, bail, ensure};
 use crate::base::text::{counted, escaped};
 use crate::results::history;
 use crate::results::json;
-use crate::results::{Conditions, Group, Kind, Submission};
+use crate::results::{Conditions, Kind, Submission};
+use crate::scoring::Group;
 
 pub struct EarlierRun {
     pub conditions: Conditions,
@@ -66,7 +66,7 @@ pub fn paired(mut a: EarlierRun, mut b: EarlierRun, chosen: &[String]) -> Result
     let (of_a, of_b): (Vec<_>, Vec<_>) = of_a.filter_map(|case| of_b.remove(&case.name).map(|its| (case, its))).unzip();
     ensure!(!of_a.is_empty(), "the two runs have no case in common");
     if of_a.len() < played && chosen.is_empty() {
-        output::note(&format!("warning: only what both runs played counts: {}", counted(of_a.len(), "case")));
+        log::warn!("only what both runs played counts: {}", counted(of_a.len(), "case"));
     }
     let runs = [(a.run.name, of_a), (b.run.name, of_b)];
     let runs = runs.map(|(name, cases)| Submission::new(name, &a.conditions.scoring, cases, &[]));

@@ -3,14 +3,14 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::Status;
 use super::problem_options::ProblemOptions;
+use super::{Status, inputs};
 use crate::base::chance;
 use crate::base::error::{Result, ensure};
 use crate::base::outputs::Outputs;
 use crate::base::text::{counted, escaped, shown_path};
 use crate::course::{gradescope, handout};
-use crate::engine::Environment;
+use crate::engine::{Environment, Sandbox};
 use crate::export::folder::NewFolder;
 use crate::export::kattis::{self, ContestSystem, Judging};
 use crate::export::portability_warning;
@@ -55,11 +55,11 @@ fn refuse_unused(option: clap::Arg) -> clap::Arg {
 
 pub fn run(options: &Options) -> Result<Status> {
     // Anyone could deal the secret cases of the default seed.
-    let environment = options.problem.environment(chance::fresh_seed()?, None, |cases| cases)?;
+    let environment = options.problem.environment(chance::fresh_seed()?, Sandbox::Off)?;
     ensure!(environment.plan.spec.package.is_none(), "a package cannot be exported; give a game or a referee.toml");
     NewFolder::ensure_unused(&options.folder)?;
     let mut outputs = Outputs::new(false);
-    options.problem.protect(&mut outputs, &environment.plan.spec, &[]);
+    inputs::protect(&mut outputs, &environment.plan.spec, &[]);
     outputs.check_folder(&options.folder)?;
     if !matches!(options.format, Format::Kattis | Format::Domjudge) {
         ensure!(!options.scoring, "--scoring goes with --format kattis or domjudge");
@@ -74,7 +74,7 @@ pub fn run(options: &Options) -> Result<Status> {
         Format::Gradescope => write_autograder(&environment, &options.folder)?,
     };
     if let Some(warning) = portability_warning().filter(|_| options.format != Format::Handout) {
-        let _ = writeln!(std::io::stderr(), "warning: {warning}");
+        log::warn!("{warning}");
     }
     writeln!(std::io::stdout(), "{}", lines.join("\n"))?;
     Ok(Status::Passed)

@@ -26,7 +26,7 @@ pub fn run(options: &Options) -> Result<Status> {
         is_kept() || !numbers.is_empty(),
         "there is no {file} here, and only runs beside one are recorded; write one with `referee init`"
     );
-    let read = |number| history::read(number).inspect_err(|error| output::note(&format!("warning: {error}"))).ok();
+    let read = |number| history::read(number).inspect_err(|error| log::warn!("{error}")).ok();
     let records: Vec<_> = numbers.into_iter().filter_map(read).collect();
     let runs = history::standings(&records);
     output::print_with(!options.json, |stdout| {
@@ -45,7 +45,7 @@ pub fn record(run: &Document) {
         crate::process::arguments().iter().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
     let command = format!("referee {}", shell::join(arguments));
     if let Err(error) = history::add(command, &run.conditions, &run.submissions[0]) {
-        output::note(&format!("warning: this run is not in the history: {error}"));
+        log::warn!("this run is not in the history: {error}");
     }
 }
 

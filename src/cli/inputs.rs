@@ -1,7 +1,7 @@
 //! Tells [`Outputs`] what a command reads, so that no output harms it.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::base::options::Given;
 use crate::base::outputs::Outputs;
@@ -10,9 +10,14 @@ use crate::problem::spec::Spec;
 use crate::problem::spec::keys::{CHECKER, INTERACTOR, TESTS};
 use crate::process::shell;
 
-/// `languages` is the file of `--languages`.
-pub fn add_problem(outputs: &mut Outputs, spec: &Spec, languages: Option<&Path>) {
-    spec.paths().iter().map(PathBuf::as_path).chain(languages).for_each(|path| outputs.reads(path));
+/// Keeps outputs away from the problem's files, and from those of a program if `command` is not empty.
+pub fn protect(outputs: &mut Outputs, spec: &Spec, command: &[OsString]) {
+    add_problem(outputs, spec);
+    add_program(outputs, command, spec);
+}
+
+fn add_problem(outputs: &mut Outputs, spec: &Spec) {
+    spec.paths().iter().chain(&spec.languages_file).for_each(|path| outputs.reads(path));
     spec.package.iter().for_each(|package| outputs.closes(package, "the package"));
     for options in [&spec.defaults, &spec.command_line].into_iter().chain(&spec.parts) {
         options.path(&TESTS).iter().for_each(|tests| outputs.closes(tests, "the tests"));
@@ -23,7 +28,7 @@ pub fn add_problem(outputs: &mut Outputs, spec: &Spec, languages: Option<&Path>)
 }
 
 /// Adds a program, the files among its arguments, and the sources that those use.
-pub fn add_program(outputs: &mut Outputs, command: &[OsString], spec: &Spec) {
+fn add_program(outputs: &mut Outputs, command: &[OsString], spec: &Spec) {
     let paths = command.iter().map(Path::new).enumerate();
     paths
         .filter(|(position, path)| path.is_file() || (*position == 0 && path.is_dir()))

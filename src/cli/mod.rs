@@ -21,12 +21,13 @@ mod output;
 mod play;
 mod problem_options;
 mod program_options;
+mod progress;
 mod replay;
 mod report;
 mod run;
 mod shared_options;
 mod solve;
-mod surroundings;
+mod terminal;
 mod validator;
 mod values;
 mod verify;
@@ -40,7 +41,7 @@ use clap::{ArgMatches, Args, FromArgMatches, Subcommand};
 
 use crate::base::error::{Error, Result};
 use crate::base::text;
-use crate::process::INTERRUPTED_STATUS;
+use crate::process::{EarlyKeeper, INTERRUPTED_STATUS};
 
 const NAME: &str = env!("CARGO_PKG_NAME");
 
@@ -99,6 +100,7 @@ enum Status {
 
 pub fn main() -> ExitCode {
     notices::start();
+    progress::start();
     let matches = parse();
     misplaced::warn_of_options(&matches);
     let status = match matches.subcommand() {
@@ -136,20 +138,27 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Play(options) => play::run(&options),
         Command::Solve(options) => solve::run(&options),
         Command::Init(options) => init::run(&options),
-        Command::Grade(options) => grade::run(&options),
+        Command::Grade(options) => with_keeper(|| grade::run(&options)),
         Command::Report(options) => report::run(&options),
-        Command::Check(options) => check::run(&options),
+        Command::Check(options) => with_keeper(|| check::run(&options)),
         Command::History(options) => history::run(&options),
-        Command::Compare(options) => compare::run(&options),
-        Command::Verify(options) => verify::run(&options),
+        Command::Compare(options) => with_keeper(|| compare::run(&options)),
+        Command::Verify(options) => with_keeper(|| verify::run(&options)),
         Command::New(options) => new::run(&options),
         Command::Replay(options) => replay::run(&options),
-        Command::Export(options) => export::run(&options),
+        Command::Export(options) => with_keeper(|| export::run(&options)),
         Command::Doctor(options) => doctor::run(&options),
         Command::Completions(options) => manuals::completions(&options),
         Command::Man(options) => manuals::man(&options),
         Command::Validator(options) => validator::run(&options),
     }
+}
+
+/// Wraps work that plays cases. Its keeper is forked before the problem is loaded, because the memory of the referee at
+/// that moment would count as the contestants'.
+fn with_keeper<T>(work: impl FnOnce() -> T) -> T {
+    let _keeper = EarlyKeeper::fork();
+    work()
 }
 
 /// Prints an error, and gives the exit status of whoever is at fault.

@@ -4,11 +4,13 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use super::Status;
+use super::case_files::TRANSCRIPT;
 use crate::base::error::{Context, Error, Result, bail};
 use crate::base::files;
 use crate::base::outputs::{OutputFile, Outputs};
-use crate::base::text::{escaped, shown_path};
+use crate::base::text::shown_path;
 use crate::base::verdict::Verdict;
+use crate::course::feedback;
 use crate::report::{self, Format};
 use crate::results::{Document, Submission};
 
@@ -77,6 +79,11 @@ fn unless_reader_left(written: Result<()>) -> Result<()> {
     }
 }
 
+/// Recognises any report, transcript or zip of feedback that we have written, by its content.
+pub fn is_our_output(path: &Path) -> bool {
+    report::is_our_output(path) || [TRANSCRIPT, feedback::ZIP].iter().any(|kind| (kind.is_ours)(path))
+}
+
 /// Never overwrites a file.
 pub fn create_file(path: &Path, content: &str, remedy: &str) -> Result<()> {
     match files::write_new(path, content.as_bytes()) {
@@ -85,11 +92,6 @@ pub fn create_file(path: &Path, content: &str, remedy: &str) -> Result<()> {
         }
         written => written.with_context(|| format!("cannot write {}", shown_path(path))),
     }
-}
-
-/// A line for the user beside the results. A closed stderr is no reason to stop.
-pub fn note(line: &str) {
-    let _ = writeln!(std::io::stderr(), "{}", escaped(line));
 }
 
 pub fn status_of(run: &Submission, min_score: Option<f64>) -> Status {

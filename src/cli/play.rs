@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use super::terminal::StandardStreams;
 use super::{Status, flags, values};
 use crate::base::chance::{self, Chance};
 use crate::base::error::Result;
@@ -34,7 +35,7 @@ pub fn run(options: &Options) -> Result<Status> {
     typed.refuse_conflicts()?;
     let dealer = (options.game.dealing.dealer)(typed, Player::Person)?;
     let seed = options.seed.map_or_else(chance::fresh_seed, Ok)?;
-    let mut console = Console::open()?;
+    let mut console = Console::open(Box::new(StandardStreams::open()?))?;
     for index in 0.. {
         let case = dealer.deal(index, &mut Chance::new(seed, options.game.name, index));
         for round in 0..case.rounds() {

@@ -1,16 +1,14 @@
 //! The options of every command that judges programs: the problem, its cases and its limits.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Command};
 
+use super::flags;
 use super::shared_options::{Jobs, LanguagesFile};
-use super::{flags, inputs};
 use crate::base::error::{Result, ensure};
 use crate::base::options::{Definition, Options};
-use crate::base::outputs::Outputs;
-use crate::engine::Environment;
+use crate::engine::{Environment, Sandbox};
 use crate::problem::Plan;
 use crate::problem::spec::keys::{self, GAME, INTERACTOR, MAIN, MAX_MISSES};
 use crate::problem::spec::{self, Spec};
@@ -76,28 +74,22 @@ impl ProblemOptions {
         };
         spec.command_line = typed.clone();
         spec.languages = self.languages.applied_to(spec.languages)?;
+        spec.languages_file.clone_from(&self.languages.path);
         Ok(spec)
     }
 
-    /// Keeps outputs away from the problem's files, and from those of a program if the command has one.
-    pub fn protect(&self, outputs: &mut Outputs, spec: &Spec, command: &[OsString]) {
-        inputs::add_problem(outputs, spec, self.languages.path.as_deref());
-        inputs::add_program(outputs, command, spec);
+    /// Loads the problem, and keeps the cases that `--case` names. [`Plan::new`] explains the arguments.
+    pub fn plan(&self, default_seed: u64, default_cases: fn(usize) -> usize) -> Result<Plan> {
+        let mut plan = Plan::new(self.spec()?, default_seed, default_cases)?;
+        if let Some(package) = plan.problem.package().filter(|_| self.case.is_empty()) {
+            package.ensure_complete()?;
+        }
+        plan.select(&self.case)?;
+        Ok(plan)
     }
 
-    /// See [`Environment::new`] and [`Plan::new`].
-    pub fn environment(
-        &self,
-        default_seed: u64,
-        hidden: Option<Vec<PathBuf>>,
-        default_cases: fn(usize) -> usize,
-    ) -> Result<Environment> {
-        Environment::new(hidden, self.languages.path.as_deref(), || {
-            let mut plan = Plan::new(self.spec()?, default_seed, default_cases)?;
-            if self.case.is_empty() {
-                plan.problem.ensure_complete()?;
-            }
-            plan.select(&self.case).map(|()| plan)
-        })
+    /// The environment for the problem's own number of cases.
+    pub fn environment(&self, default_seed: u64, sandbox: Sandbox) -> Result<Environment> {
+        Environment::new(self.plan(default_seed, |cases| cases)?, sandbox)
     }
 }

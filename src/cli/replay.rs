@@ -7,7 +7,7 @@ use super::output::{self, OutputOptions};
 use super::{Status, values};
 use crate::base::error::{Context, Result};
 use crate::base::text::shown_path;
-use crate::engine::replay::replay;
+use crate::diagnose::replay;
 
 #[derive(clap::Args)]
 #[group(skip)]

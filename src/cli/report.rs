@@ -144,7 +144,7 @@ fn write_gradebook(document: &Document, options: &Options) -> Result<()> {
     let Options { roster, column, .. } = options;
     let filled = gradebook::fill(roster.as_deref().expect("clap requires it"), column.as_deref(), document)?;
     write_bytes(&filled.roster, GRADEBOOK, options)?;
-    filled.notes.iter().for_each(|line| output::note(line));
+    filled.notes.iter().for_each(|line| log::info!("{line}"));
     Ok(())
 }
 

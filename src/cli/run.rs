@@ -1,6 +1,6 @@
 //! `referee --game G PROGRAM`: judges one program.
 
-use std::io::Read;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::case_files::CaseFiles;
@@ -8,13 +8,12 @@ use super::output::{self, OutputOptions};
 use super::problem_options::ProblemOptions;
 use super::program_options::ProgramOptions;
 use super::watch::Watch;
-use super::{Status, surroundings, values};
+use super::{Status, history, inputs, values, with_keeper};
 use crate::base::error::{Result, ensure};
-use crate::base::verdict::Verdict;
-use crate::engine::{Engine, Environment, Listener};
-use crate::play::StreamFiles;
-use crate::problem::{DEFAULT_SEED, Plan};
-use crate::results::{CaseResult, Document, Submission};
+use crate::diagnose;
+use crate::engine::{Config, Engine, Environment, Event, OnError, Sandbox, StopRule};
+use crate::problem::{DEFAULT_SEED, Plan, Survey};
+use crate::results::{Document, Submission};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -49,80 +48,86 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<Status> {
-    let hidden = options.program.sandbox.then(|| options.transcript.iter().chain(&options.save).cloned().collect());
-    let load = || {
-        let environment = options.problem.environment(DEFAULT_SEED, hidden.clone(), |cases| cases)?;
-        Ok(if options.debug { environment.with_debug_builds() } else { environment })
-    };
     if options.watch {
-        let (command, languages) = (&options.program.command, options.problem.languages.path.as_deref());
-        let watch = Watch { command, languages, outputs: options.outputs(), shows_changes: !options.output.json };
-        return watch.run(load, |environment| judge(options, environment));
+        let (command, outputs) = (&options.program.command, options.outputs());
+        let watch = Watch { command, outputs, shows_changes: !options.output.json };
+        return watch.run(|| options.environment(), |environment| judge(options, environment));
     }
-    let document = judge(options, &load()?)?;
+    let document = with_keeper(|| judge(options, &options.environment()?))?;
     Ok(output::status_of(&document.submissions[0], options.min_score))
 }
 
 impl Options {
+    fn environment(&self) -> Result<Environment> {
+        // The transcripts and streams of one case would give away its secrets to the next.
+        let also_hidden = self.transcript.iter().chain(&self.save).cloned().collect();
+        let sandbox = if self.program.sandbox { Sandbox::On { also_hidden } } else { Sandbox::Off };
+        let environment = self.problem.environment(DEFAULT_SEED, sandbox)?;
+        Ok(if self.debug { environment.with_debug_builds() } else { environment })
+    }
+
     /// The files and folders that a run writes.
     fn outputs(&self) -> Vec<&Path> {
         [&self.output.html, &self.transcript, &self.save].into_iter().filter_map(Option::as_deref).collect()
+    }
+
+    fn config<'a>(&self, plan: &Plan, files: &'a CaseFiles) -> Config<'a> {
+        let is_serial = plan.cases.len() == 1 || (self.verbose && self.problem.jobs.given.is_none());
+        Config {
+            jobs: if is_serial { 1 } else { self.problem.jobs() },
+            stop_rule: match (self.fail_fast, self.min_score) {
+                (false, _) => StopRule::Never,
+                (true, None) => StopRule::FirstNotAccepted,
+                (true, Some(_)) => StopRule::FirstWithoutScore,
+            },
+            on_error: OnError::Stop,
+            shows_progress: !self.verbose,
+            sends_transcripts: self.transcript.is_some(),
+            sends_lines: self.verbose,
+            stream_files: Some(&files.streams),
+        }
+    }
+
+    fn survey(&self, plan: &Plan) -> Result<Survey> {
+        let mut unrelated = plan.unrelated_to_run(&self.program.command, output::is_our_output)?;
+        unrelated.paths.extend(self.outputs().into_iter().map(PathBuf::from));
+        plan.survey(unrelated)
     }
 }
 
 /// Plays the cases, and prints and records the run.
 fn judge(options: &Options, environment: &Environment) -> Result<Document> {
-    let is_recorded = super::history::is_kept();
+    let (plan, is_recorded) = (&environment.plan, history::is_kept());
+    // Finding the settings may read every test, so it is done only for results that may be compared later.
     let needs_settings = is_recorded || options.output.json || options.watch;
-    let mut conditions = environment.conditions(needs_settings.then(|| environment.plan.settings()).transpose()?);
+    let mut conditions = environment.conditions(needs_settings.then(|| plan.settings()).transpose()?);
     ensure!(options.min_score.is_none() || !conditions.scoring.minimize, "--min-score cannot be used with --minimize");
-    let Plan { spec, cases, .. } = &environment.plan;
+
     let has_folders = options.transcript.is_some() || options.save.is_some();
-    let mut outputs =
-        options.output.outputs(has_folders, |outputs| options.problem.protect(outputs, spec, &options.program.command));
+    let add_inputs = |outputs: &mut _| inputs::protect(outputs, &plan.spec, &options.program.command);
+    let mut outputs = options.output.outputs(has_folders, add_inputs);
     let reporter = options.output.claim(&mut outputs)?;
-    let files = CaseFiles::claim(&mut outputs, cases, options.transcript.as_deref(), options.save.as_deref())?;
+    let files = CaseFiles::claim(&mut outputs, &plan.cases, options.transcript.as_deref(), options.save.as_deref())?;
+    let survey = needs_settings.then(|| options.survey(plan)).transpose()?;
 
-    let others = Vec::from_iter(options.outputs().into_iter().chain(options.problem.languages.path.as_deref()));
-    let survey =
-        needs_settings.then(|| surroundings::of_run(&environment.plan, &options.program.command, &others, None));
-    let survey = survey.transpose()?;
+    let on_event = &|event: Event| handle(event, &files);
+    let engine = Engine { environment, config: options.config(plan, &files), earlier: None, on_event };
+    let run = diagnose::judge(&engine, &[options.program.contestant()?])?.remove(0);
 
-    let contestant = options.program.contestant()?;
-    let is_serial = environment.plan.cases.len() == 1 || (options.verbose && options.problem.jobs.given.is_none());
-    let jobs = if is_serial { 1 } else { options.problem.jobs() };
-    let engine =
-        Engine { environment, listener: &Run { options, files }, jobs, is_live: options.verbose, keeps_going: false };
-    let run = engine.judge(&[contestant])?.remove(0);
     conditions.settings = survey.zip(conditions.settings).map(|(survey, settings)| survey.finish(settings));
     let document = Document::run(conditions, Submission { arguments: options.program.arguments(), ..run });
     if is_recorded && !crate::process::interrupted() {
-        super::history::record(&document);
+        history::record(&document);
     }
     reporter.write(&document)?;
     Ok(document)
 }
 
-struct Run<'a> {
-    options: &'a Options,
-    files: CaseFiles,
-}
-
-impl Listener for Run<'_> {
-    fn wants_transcripts(&self) -> bool {
-        self.options.transcript.is_some()
-    }
-
-    fn stream_files(&self, case: &str) -> Option<&StreamFiles> {
-        self.files.streams(case)
-    }
-
-    fn finished(&self, _contestant: usize, case: &CaseResult, transcript: Option<&mut dyn Read>) -> Result<()> {
-        self.files.write_transcript(&case.name, transcript)
-    }
-
-    fn stops_at(&self, case: &CaseResult) -> bool {
-        let Options { fail_fast, min_score, .. } = self.options;
-        *fail_fast && if min_score.is_some() { !case.verdict.is_scored() } else { case.verdict != Verdict::Ac }
+fn handle(event: Event, files: &CaseFiles) -> Result<()> {
+    match event {
+        // It is one write, so that the lines of cases that run side by side do not mix.
+        Event::Line { case, text } => Ok(std::io::stderr().write_all(format!("case {case}  {text}\n").as_bytes())?),
+        Event::CaseFinished { result, transcript, .. } => files.write_transcript(&result.name, transcript),
+        Event::Built { .. } | Event::GraderAnswered { .. } | Event::CrashLocated { .. } => Ok(()),
     }
 }

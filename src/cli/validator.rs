@@ -11,6 +11,7 @@ use crate::base::text::shown_path;
 use crate::base::verdict::Verdict;
 use crate::export::validator;
 use crate::play::transcript::Reader;
+use crate::process;
 
 #[derive(clap::Subcommand)]
 pub enum Options {
@@ -43,7 +44,7 @@ pub fn run(options: &Options) -> Result<Status> {
 fn judge(input: &Path, feedback: &Path, is_scoring: bool) -> Result<Status> {
     let file = File::open(input).with_context(|| format!("cannot read {}", shown_path(input)))?;
     let header = Reader::new(file).header().with_context(|| shown_path(input))?;
-    let result = validator::play(&header.deal)?;
+    let result = validator::play(&header.deal, std::io::stdin().lock(), process::files::take_stdout()?)?;
     let tell = |name: &str, line: String| {
         let path = feedback.join(name);
         files::write_whole(&path, (line + "\n").as_bytes())

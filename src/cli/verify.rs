@@ -7,20 +7,21 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::output::{self, note};
+use super::output;
 use super::shared_options::{Jobs, LanguagesFile};
-use super::{Status, flags, surroundings};
+use super::{Status, flags};
 use crate::base::error::{Context, Result, ensure};
 use crate::base::options;
 use crate::base::text::{decode, excerpt, shown_path};
 use crate::build::{Builder, LanguageTable};
-use crate::engine::{Contestant, Engine, Environment, Listener};
+use crate::diagnose;
+use crate::engine::{Config, Contestant, Engine, Environment, OnError, Sandbox};
 use crate::problem::spec::Spec;
 use crate::problem::spec::keys::{OF_LIMITS, TIME_LIMIT};
-use crate::problem::{Labelled, Package, PackageProblem, Plan, Problem};
+use crate::problem::{Labelled, Package, PackageProblem, Plan};
 use crate::process::check_interrupt;
 use crate::report::verification::{self, TimeLimit, Verified};
-use crate::results::{Document, Submission};
+use crate::results::{Document, Settings, Submission};
 
 /// For the submissions that the time limit is derived from.
 const GENEROUS_TIME_LIMIT: Duration = Duration::from_secs(60);
@@ -52,26 +53,20 @@ flags::as_flags!(
     OF_LIMITS.iter()
 );
 
-struct VerdictsOnly;
-
-impl Listener for VerdictsOnly {
-    fn wants_crashes_located(&self) -> bool {
-        false
-    }
-}
-
 pub fn run(options: &Options) -> Result<Status> {
     let languages = options.languages.applied_to(LanguageTable::default())?;
-    let command_line = options.limits.0.clone();
-    let spec = Spec { package: Some(options.package.clone()), command_line, languages, ..Spec::default() };
-    let mut opened = None;
-    let mut environment = Environment::new(options.sandbox.then(Vec::new), options.languages.path.as_deref(), || {
-        let (package, _) = opened.insert(open(&options.package, &spec.languages)?);
-        let problem = PackageProblem::new(package.clone(), &spec, Some(GENEROUS_TIME_LIMIT))?;
-        problem.ensure_complete()?;
-        Ok(Plan::of(spec.clone(), Box::new(problem)))
-    })?;
-    let (package, labelled) = opened.expect("the plan was loaded");
+    let spec = Spec {
+        package: Some(options.package.clone()),
+        command_line: options.limits.0.clone(),
+        languages,
+        languages_file: options.languages.path.clone(),
+        ..Spec::default()
+    };
+    let (package, labelled) = open(&options.package, &spec.languages)?;
+    let problem = PackageProblem::new(package.clone(), &spec, Some(GENEROUS_TIME_LIMIT))?;
+    package.ensure_complete()?;
+    let plan = Plan::of(spec.clone(), Box::new(problem));
+    let mut environment = Environment::new(plan, Sandbox::from_flag(options.sandbox))?;
 
     let stated = spec.command_line.get(&TIME_LIMIT)?.or(package.limits.time);
     // With a stated limit, no submission has to wait for another.
@@ -90,9 +85,7 @@ pub fn run(options: &Options) -> Result<Status> {
     let verified: Vec<_> = verified
         .map(|(one, result)| Verified { result, expected: &one.label, mismatch: one.mismatch(result) })
         .collect();
-    let (plan, languages) = (&environment.plan, Vec::from_iter(options.languages.path.as_deref()));
-    let settings = || -> Result<_> { Ok(surroundings::of_run(plan, &[], &languages, None)?.finish(plan.settings()?)) };
-    let settings = options.json.then(settings).transpose()?;
+    let settings = options.json.then(|| settings(&environment.plan)).transpose()?;
     let class = Document::class(environment.conditions(settings), results.clone());
     let time_limit = TimeLimit { limit, multiplier: stated.is_none().then_some(rule.multiplier) };
     output::print_with(!options.json, |stdout| match options.json {
@@ -100,6 +93,11 @@ pub fn run(options: &Options) -> Result<Status> {
         false => Ok(verification::write(&verified, time_limit, stdout)?),
     })?;
     Ok(if verified.iter().all(|one| one.mismatch.is_none()) { Status::Passed } else { Status::Failed })
+}
+
+fn settings(plan: &Plan) -> Result<Settings> {
+    let survey = plan.survey(plan.unrelated_to_run(&[], output::is_our_output)?)?;
+    Ok(survey.finish(plan.settings()?))
 }
 
 fn open(path: &Path, languages: &LanguageTable) -> Result<(Arc<Package>, Vec<Labelled>)> {
@@ -113,8 +111,8 @@ fn open(path: &Path, languages: &LanguageTable) -> Result<(Arc<Package>, Vec<Lab
 fn judge(environment: &Environment, labelled: &[&Labelled], jobs: usize) -> Result<Vec<Submission>> {
     let contestant =
         |one: &&Labelled| Contestant { name: one.name.clone(), ..Contestant::new(vec![one.path.clone().into()]) };
-    let engine = Engine { environment, listener: &VerdictsOnly, jobs, is_live: false, keeps_going: true };
-    let results = engine.judge(&Vec::from_iter(labelled.iter().map(contestant)))?;
+    let engine = Engine::new(environment, Config { on_error: OnError::GiveVerdict, ..Config::with_jobs(jobs) });
+    let results = diagnose::judge_without_crash_lines(&engine, &Vec::from_iter(labelled.iter().map(contestant)))?;
     check_interrupt().map(|()| results)
 }
 
@@ -133,12 +131,12 @@ fn judgeable(package: &Package, languages: &LanguageTable) -> Result<Vec<Labelle
         } else {
             return true;
         };
-        note(&format!("{} is left out: {cause}", one.name));
+        log::info!("{} is left out: {cause}", one.name);
         false
     });
     let scopes: BTreeSet<_> = all.iter().flat_map(|one| &one.checks).filter_map(|check| check.scope.as_ref()).collect();
     for scope in scopes.into_iter().filter(|scope| !package.has_tests_in(scope)) {
-        note(&format!("warning: `{}` in submissions.yaml matches no test", excerpt(scope)));
+        log::warn!("`{}` in submissions.yaml matches no test", excerpt(scope));
     }
     ensure!(!all.is_empty(), "it has no labelled submission");
     Ok(all)

@@ -8,7 +8,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::{Status, explain, output};
+use super::{Status, explain, output, with_keeper};
 use crate::base::error::Result;
 use crate::base::text::shown_path;
 use crate::build::{FileState, SolverFiles, files_below};
@@ -28,8 +28,6 @@ type States = BTreeMap<PathBuf, FileState>;
 pub struct Watch<'a> {
     /// PROGRAM and its arguments.
     pub command: &'a [OsString],
-    /// The file of `--languages`.
-    pub languages: Option<&'a Path>,
     /// The files and folders that a run writes.
     pub outputs: Vec<&'a Path>,
     pub shows_changes: bool,
@@ -42,16 +40,17 @@ impl Watch<'_> {
         load: impl Fn() -> Result<Environment>,
         judge: impl Fn(&Environment) -> Result<Document>,
     ) -> Result<Status> {
-        let environment = load()?;
-        let mut saves = Saves::new(self, &environment.plan.spec)?;
-        let mut last = judge(&environment)?;
-        drop(environment);
+        let (mut saves, mut last) = with_keeper(|| -> Result<_> {
+            let environment = load()?;
+            Ok((Saves::new(self, &environment.plan.spec)?, judge(&environment)?))
+        })?;
         loop {
             check_interrupt()?;
-            output::note("");
-            output::note("waiting for a source to be saved; Ctrl-C ends");
+            log::info!("");
+            log::info!("waiting for a source to be saved; Ctrl-C ends");
             saves.wait()?;
-            let judged = load().and_then(|environment| {
+            let judged = with_keeper(|| {
+                let environment = load()?;
                 saves.follow(&environment.plan.spec);
                 judge(&environment)
             });
@@ -79,7 +78,7 @@ struct Saves<'a> {
 
 impl<'a> Saves<'a> {
     fn new(watch: &'a Watch, spec: &Spec) -> Result<Self> {
-        let inputs = watch.languages.map(PathBuf::from).into_iter().collect();
+        let inputs = spec.languages_file.iter().cloned().collect();
         let mut saves = Self { watch, solver: SolverFiles::new(&spec.languages)?, inputs, seen: States::new() };
         saves.follow(spec);
         Ok(saves)
@@ -112,8 +111,8 @@ impl<'a> Saves<'a> {
             let differs = |file: &&PathBuf| now.get(*file) != self.seen.get(*file);
             if let Some(file) = now.keys().chain(self.seen.keys()).find(differs).filter(|_| now == last) {
                 let name = shown_path(Path::new(file.file_name().unwrap_or_default()));
-                output::note(&format!("{name} was {}", if now.contains_key(file) { "saved" } else { "removed" }));
-                output::note("");
+                log::info!("{name} was {}", if now.contains_key(file) { "saved" } else { "removed" });
+                log::info!("");
                 self.seen = now;
                 return Ok(());
             }

@@ -3,8 +3,9 @@
 mod assignment_copy;
 pub mod decisions;
 pub mod download;
-pub mod enrolment;
+mod enrolment;
 pub mod feedback;
 pub mod gradebook;
 pub mod gradescope;
+pub mod grading;
 pub mod handout;

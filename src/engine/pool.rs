@@ -8,8 +8,10 @@ use crate::base::error::{Error, Result};
 use crate::base::progress;
 use crate::process::interrupted;
 
-/// Gives the results in task order. Tasks start in order too, and no more start after an error, a `Break` or an
-/// interrupt; an interrupted task has no result. Each thread has a `State` of its own. A label turns on the progress bar.
+/// Runs the tasks numbered from 0 on up to `jobs` threads, and gives their results in order.
+///
+/// Tasks start in order, and no more start after an error, a `Break` or an interrupt. A task that was interrupted has
+/// no result. Each thread has a `State` of its own. With a `label`, the tasks are counted on a progress bar.
 pub fn map<State: Default, Output: Send>(
     jobs: usize,
     tasks: usize,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::base::error::{Context, Result, ensure};
 use crate::base::options::Options;
-use crate::engine::{Contestant, Environment, Recording};
+use crate::engine::{Contestant, Environment, PlayOptions};
 use crate::games::dictionary::Dictionary;
 use crate::games::{Deal, Setup, Words};
 use crate::play::Worker;
@@ -27,9 +27,9 @@ pub fn case<'a>(options: &Options, real: &Case) -> Result<Case<'a>> {
 
 pub fn dialogue(environment: &Environment, sample: &Case) -> Result<Vec<(Speaker, String)>> {
     let mut transcript = Vec::new();
-    let recording = Recording { transcript: Some(&mut transcript), ..Recording::default() };
+    let options = PlayOptions { transcript: Some(&mut transcript), ..PlayOptions::default() };
     let reference = environment.build(&Contestant::reference()?);
-    let result = environment.play(&mut Worker::default(), sample, &reference, recording)?;
+    let result = environment.play(&mut Worker::default(), sample, &reference, options)?;
     ensure!(
         result.verdict.is_scored(),
         "these rules and limits are too tight: the reference contestant gets {} on the sample case: {}",

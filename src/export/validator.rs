@@ -1,4 +1,4 @@
-//! Plays a deal on stdin and stdout, for a judge that runs and limits the contestant itself.
+//! Plays a game's case as the validator of an exported package. The other judge runs and limits the contestant.
 
 use std::io::{self, BufRead, Write};
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -7,20 +7,20 @@ use std::time::Duration;
 use crate::base::error::Result;
 use crate::games::Deal;
 use crate::play::{self, BuiltIn, Dialogue, Opponent, ProcessReport, State};
-use crate::process::{MAX_OUTPUT, files};
+use crate::process::MAX_OUTPUT;
 use crate::results::CaseResult;
 
 /// How long a contestant that has closed its stdout gets to read the last answers. Kattis keeps the pipe open even
 /// after its exit, so there may be nobody to read them.
 const LAST_ANSWERS: Duration = Duration::from_secs(1);
 
-pub fn play(deal: &Deal) -> Result<CaseResult> {
-    let (answers, written) = start_writer()?;
+/// `input` is what the contestant writes, and `output` is what it reads. Dropping `output` must close that stream.
+pub fn play(deal: &Deal, mut input: impl BufRead, output: impl Write + Send + 'static) -> Result<CaseResult> {
+    let (answers, written) = start_writer(output)?;
     let mut answers = Some(answers);
     let mut dialogue = Dialogue::default();
     let mut judge = BuiltIn::new(deal, &mut dialogue);
     let mut process = ProcessReport::default();
-    let mut input = io::stdin().lock();
     let (mut received, mut room): (&[u8], u64) = (&[], MAX_OUTPUT);
     loop {
         let mut reply = Vec::new();
@@ -53,10 +53,9 @@ pub fn play(deal: &Deal) -> Result<CaseResult> {
     Ok(play::case_result(String::new(), judge.assessment(), &process, Vec::new()))
 }
 
-/// Hands stdout to a thread, so that a contestant may write any number of moves before it reads. Dropping the sender
-/// closes stdout once all is written, which ends the receiver's wait.
-fn start_writer() -> io::Result<(Sender<Vec<u8>>, Receiver<()>)> {
-    let mut output = files::take_stdout()?;
+/// Hands the output to a thread, so that a contestant may write any number of moves before it reads. Once the sender is
+/// dropped and all is written, the output is closed and the receiver's wait ends.
+fn start_writer(mut output: impl Write + Send + 'static) -> io::Result<(Sender<Vec<u8>>, Receiver<()>)> {
     let ((answers, queue), (writing, written)) = (mpsc::channel::<Vec<u8>>(), mpsc::channel());
     std::thread::Builder::new().spawn(move || {
         let _ = queue.iter().try_for_each(|answer| output.write_all(&answer));

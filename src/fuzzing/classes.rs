@@ -14,7 +14,8 @@ use crate::base::text::{self, MIB};
 use crate::build::archive::{self, Allowance};
 use crate::course::download::Class;
 use crate::course::gradebook;
-use crate::results::{Conditions, Document, Group, Submission};
+use crate::results::{Conditions, Document, Submission};
+use crate::scoring::Group;
 
 const MAX_ENTRIES: usize = 100;
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use super::{accepted, assert_printable};
-use crate::engine::replay::replay;
+use crate::diagnose::replay;
 use crate::games::Deal;
 use crate::games::boggle::files;
 use crate::games::dictionary::{self, Dictionary};

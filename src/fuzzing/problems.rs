@@ -14,8 +14,9 @@ use crate::problem::spec::keys::GAME;
 use crate::problem::spec::{self, KATTIS_MANIFEST, POLYGON_MANIFEST, Spec};
 use crate::problem::{self, Plan};
 use crate::results::json;
-use crate::results::{CaseResult, Conditions, Document, Group, Ruling, Submission};
+use crate::results::{CaseResult, Conditions, Document, Submission};
 use crate::scoring::Layout;
+use crate::scoring::{Group, Outcome};
 
 /// Scoring more cases would only slow the search.
 const MAX_CASES: usize = 200;
@@ -72,7 +73,7 @@ fn scored(names: &[String], scoring: Group, input: &[u8]) -> Option<Submission> 
         Some(if passes { CaseResult { verdict: Verdict::Ac, score: 1.0, ..failed } } else { failed })
     };
     let results = (names.len() <= MAX_CASES).then(|| names.iter().enumerate().map(result).collect())?;
-    let grader = |_: &[String], _: &[Ruling]| Ruling { verdict: Verdict::Ac, score: 1.0 };
+    let grader = |_: &[String], _: &[Outcome]| Outcome { verdict: Verdict::Ac, score: 1.0 };
     let submission = Submission::of_cases("a".into(), &Layout::new(&scoring, names), results, &grader);
     assert!(submission.score.is_none_or(f64::is_finite) && submission.cases.len() + submission.skipped == names.len());
     let conditions = Conditions { game: "interactor".into(), seed: "1".into(), scoring, ..Conditions::default() };

@@ -2,7 +2,7 @@
 
 use super::accepted;
 use crate::base::text;
-use crate::engine::replay::replay;
+use crate::diagnose::replay;
 use crate::report::{self, Format};
 use crate::results::grade_folder::{self, Manifest, StoredCase};
 use crate::results::history::{self, standings};

@@ -1,26 +1,35 @@
-//! The terminal at which a person plays.
+//! How a game talks to a person. `cli` supplies the terminal.
 
-use std::io::{self, BufRead, IsTerminal, Read, Stdout, Write};
+use std::io::{self, Write};
 
-use anstream::AutoStream;
 use anstyle::{AnsiColor, Style};
-use rustyline::DefaultEditor;
-use rustyline::error::ReadlineError;
 
 use crate::base::text;
 
 const BANNER: &str = "Type :help for the rules, and :quit or Ctrl-D to leave.";
-const MAX_LINE: u64 = 4096;
 const WIDTH: usize = 78;
+
+pub trait Terminal {
+    fn output(&mut self) -> &mut dyn Write;
+
+    /// Shows the prompt, and waits for a line.
+    fn ask(&mut self, prompt: &str) -> io::Result<Answer>;
+}
+
+pub enum Answer {
+    /// It has been trimmed.
+    Line(String),
+    EndOfInput,
+    /// A line editor reads Ctrl-C as a key.
+    Interrupted,
+}
 
 /// Write to it with `writeln!`. Styles are dropped where there is no colour, so they never carry meaning alone.
 pub struct Console {
-    output: AutoStream<Stdout>,
-    /// Only at a terminal.
-    editor: Option<DefaultEditor>,
+    terminal: Box<dyn Terminal>,
     instructions: String,
     has_left: bool,
-    /// Whether they left by Ctrl-C, which the editor reads as a key.
+    /// Whether the person left by Ctrl-C.
     pub is_interrupted: bool,
 }
 
@@ -31,16 +40,8 @@ impl Console {
     pub const FAINT: Style = Style::new().dimmed();
 
     /// Prints the banner.
-    pub fn open() -> io::Result<Self> {
-        let is_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
-        let editor = is_terminal.then(DefaultEditor::new).transpose().map_err(io::Error::other)?;
-        let mut console = Self {
-            output: anstream::stdout(),
-            editor,
-            instructions: String::new(),
-            has_left: false,
-            is_interrupted: false,
-        };
+    pub fn open(terminal: Box<dyn Terminal>) -> io::Result<Self> {
+        let mut console = Self { terminal, instructions: String::new(), has_left: false, is_interrupted: false };
         writeln!(console, "{}{BANNER}{:#}", Self::FAINT, Self::FAINT)?;
         Ok(console)
     }
@@ -48,7 +49,7 @@ impl Console {
     /// Says how to play, now and whenever help is asked for.
     pub fn instruct(&mut self, instructions: String) -> io::Result<()> {
         self.instructions = instructions;
-        writeln!(self.output, "{}", self.instructions)
+        writeln!(self.terminal.output(), "{}", self.instructions)
     }
 
     /// Prompts, and gives the trimmed answer, or nothing once the person has left.
@@ -58,7 +59,7 @@ impl Console {
             // No move of any game starts with a colon.
             match answer.as_deref().map(str::to_lowercase).as_deref() {
                 None | Some(":quit" | ":q") => self.has_left = true,
-                Some(":help" | ":h") => writeln!(self.output, "{}\n{BANNER}", self.instructions.trim_end())?,
+                Some(":help" | ":h") => writeln!(self.terminal.output(), "{}\n{BANNER}", self.instructions.trim_end())?,
                 Some(other) if other.starts_with(':') => {
                     let (style, typed) = (Self::REFUSED, text::excerpt(answer.unwrap_or_default()));
                     writeln!(self, "  {style}\"{typed}\" is no command. {BANNER}{style:#}")?;
@@ -70,33 +71,12 @@ impl Console {
     }
 
     fn read_line(&mut self, prompt: &str) -> io::Result<Option<String>> {
-        let Some(editor) = &mut self.editor else { return self.read_plain_line(prompt) };
-        match editor.readline(&format!("{prompt} ")) {
-            Ok(line) => {
-                editor.add_history_entry(&line).map_err(io::Error::other)?;
-                Ok(Some(line.trim().into()))
-            }
-            Err(ReadlineError::Eof) => Ok(None),
-            Err(ReadlineError::Interrupted) => {
-                self.is_interrupted = true;
-                Ok(None)
-            }
-            Err(error) => Err(io::Error::other(error)),
+        match self.terminal.ask(prompt)? {
+            Answer::Line(line) => return Ok(Some(line)),
+            Answer::Interrupted => self.is_interrupted = true,
+            Answer::EndOfInput => {}
         }
-    }
-
-    fn read_plain_line(&mut self, prompt: &str) -> io::Result<Option<String>> {
-        write!(self, "{}{prompt}{:#} ", Self::STRONG, Self::STRONG)?;
-        self.flush()?;
-        let mut input = io::stdin().lock();
-        let mut line = Vec::new();
-        let length = (&mut input).take(MAX_LINE).read_until(b'\n', &mut line)?;
-        let answer = text::decode(&line).trim().to_owned();
-        // A terminal echoes what is typed; piped input would leave the prompt hanging.
-        if length == 0 || !input.is_terminal() {
-            writeln!(self, "{}", text::excerpt(&answer))?;
-        }
-        Ok((length > 0).then_some(answer))
+        Ok(None)
     }
 
     /// Wraps words beside a label.
@@ -117,10 +97,10 @@ impl Console {
 
 impl Write for Console {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.output.write(bytes)
+        self.terminal.output().write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.output.flush()
+        self.terminal.output().flush()
     }
 }

@@ -24,7 +24,7 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use console::Console;
+pub use console::{Answer, Console, Terminal};
 pub use dealing::{DICT, MAX_ROUNDS, Player, ROUNDS, Rounds, WORDS};
 pub use example::Example;
 pub use flow::{Deal, Match, Words};

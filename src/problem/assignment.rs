@@ -7,7 +7,8 @@ use super::{Case, JudgeFiles, Loading, Problem, Seed};
 use crate::base::error::{Context, Result};
 use crate::base::options::Options;
 use crate::problem::spec::keys::{ALL_OR_NOTHING, BY_ROUND, FULL_SCORE, HIDDEN, NAME, POINTS, SEED};
-use crate::results::{self, Group, Rule, Settings};
+use crate::results::Settings;
+use crate::scoring::{self, Group, Rule};
 
 /// What stands for the game when the parts name several.
 const MIXED: &str = "mixed";
@@ -35,22 +36,22 @@ impl Assignment {
 impl Part {
     fn new(options: &Options, loading: Loading) -> Result<Self> {
         let (name, points) = (options.get(&NAME)?.expect("a part has a name"), options.get(&POINTS)?);
-        let rule = Rule::Part(crate::scoring::Part {
+        let rule = Rule::Part(scoring::Part {
             points: options.about(&NAME, || points.context("this part has no `points`"))?,
-            full_score: options.get(&FULL_SCORE)?.unwrap_or(results::FULL_SCORE),
+            full_score: options.get(&FULL_SCORE)?.unwrap_or(scoring::FULL_SCORE),
             all_or_nothing: options.flag(&ALL_OR_NOTHING)?,
             by_round: options.flag(&BY_ROUND)?,
         });
         let given = options.get(&SEED)?.unwrap_or(loading.seed.given);
         let problem =
-            super::load(options, Loading { seed: Seed { given, dealing: own_seed(given, &name) }, ..loading })?;
+            super::load(options, Loading { seed: Seed { given, dealing: seed_of_part(given, &name) }, ..loading })?;
         let (game, hidden) = (Some(problem.game().into()), options.flag(&HIDDEN)?);
         Ok(Self { group: Group { name, rule, game, hidden, ..problem.scoring() }, problem })
     }
 }
 
 /// Parts with like options must not deal the same cases, or a public part would give a hidden one away.
-pub(super) fn own_seed(seed: u64, part: &str) -> u64 {
+pub fn seed_of_part(seed: u64, part: &str) -> u64 {
     let digest = Sha256::new().chain_update(seed.to_le_bytes()).chain_update(part).finalize();
     u64::from_le_bytes(*digest.first_chunk().expect("a digest has 32 bytes"))
 }
@@ -102,7 +103,7 @@ impl Group {
     /// The first part that earns points on cases that students see and that no seed changes, such as given boards.
     /// Its name is empty if that holds for a problem without parts. `settings` are those of the whole problem.
     pub fn fixed_public_part(&self, settings: &Settings) -> Option<&str> {
-        if self.aggregation().is_some() {
+        if let Rule::Package(_) = self.rule {
             return self.shows_secret_test().then_some("");
         }
         if settings.parts.is_empty() {

@@ -6,7 +6,8 @@ use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::games::{Deal, Dealer, Game, Player};
 use crate::problem::spec::keys::{GAME, MAIN, MAX_MISSES, SEED};
-use crate::results::{Group, Settings};
+use crate::results::Settings;
+use crate::scoring::Group;
 
 pub struct GameProblem {
     game: &'static Game,

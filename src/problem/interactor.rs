@@ -16,7 +16,8 @@ use crate::games;
 use crate::play::{Convention, Input, Judges, Test, TestSetup};
 use crate::problem::spec::keys::{CASES, CHECKER, CONVENTION, GAME, INTERACTOR, MAIN, MINIMIZE, SEED, TESTS};
 use crate::process::{self, programs, shell};
-use crate::results::{Group, Settings};
+use crate::results::Settings;
+use crate::scoring::Group;
 
 const DEFAULT_DEALT_CASES: usize = 20;
 

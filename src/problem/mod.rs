@@ -10,19 +10,21 @@ mod plan;
 pub mod spec;
 mod test_folder;
 
+pub use assignment::seed_of_part;
 pub use case::{Case, CaseOpponent, LimitSpec};
-pub use nearby::{JudgeFiles, NotTheJudges, Survey};
+pub use nearby::{JudgeFiles, Survey, UnrelatedFiles};
 pub use package::label::Labelled;
 #[cfg(fuzzing)]
 pub use package::read as read_package;
 pub use package::{Package, PackageProblem};
 pub use plan::{DEFAULT_SEED, Plan};
 
-use crate::base::error::{Result, bail};
+use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::build::{IncludedFiles, LanguageTable};
 use crate::problem::spec::keys::{CASES, GAME, MAX_CASES};
-use crate::results::{CaseResult, Group, Ruling, Settings};
+use crate::results::Settings;
+use crate::scoring::Group;
 
 pub trait Problem: Sync {
     /// As results name it.
@@ -50,29 +52,14 @@ pub trait Problem: Sync {
         Vec::new()
     }
 
-    /// Fails if its cases are too few to give a verdict on the whole problem.
-    fn ensure_complete(&self) -> Result<()> {
-        Ok(())
-    }
-
-    /// What is built with each contestant.
-    fn additions(&self) -> Option<&IncludedFiles> {
+    /// The files that are built with each contestant, such as a driver or a header.
+    fn included_files(&self) -> Option<&IncludedFiles> {
         None
     }
 
-    /// A number that is the same for cases that need only one play between them.
-    fn test_of(&self, _case: &str) -> Option<usize> {
+    /// The package that it was read from. Only a package has a grader, or tests that several groups share.
+    fn package(&self) -> Option<&Package> {
         None
-    }
-
-    /// The result of a case, from that of another on the same test; nothing if it must be played after all.
-    fn rescored(&self, _case: &str, _played: &CaseResult) -> Option<CaseResult> {
-        None
-    }
-
-    /// For a group whose rule names a grader.
-    fn ask_grader(&self, _arguments: &[String], _members: &[Ruling]) -> Result<Ruling> {
-        bail!("the problem has no grader")
     }
 }
 

@@ -4,6 +4,7 @@
 //! the judge's folder, among its tests or in its working folder, unless it is known to be something else.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
@@ -13,9 +14,9 @@ use crate::base::chance;
 use crate::base::error::Result;
 use crate::base::litter::is_litter;
 use crate::base::text::{MIB, escaped, shown_path, with_slashes};
-use crate::build::{self, FileState};
+use crate::build::{self, FileState, SolverFiles};
 use crate::process::check_interrupt;
-use crate::results::{NearbyFiles, Settings};
+use crate::results::{NearbyFiles, Settings, history};
 
 const MAX_ENTRIES: usize = 20_000;
 /// Once this much has been read, a file is known by its size and the time of its last change.
@@ -37,7 +38,7 @@ pub struct JudgeFiles {
 }
 
 /// What a command knows to be no part of the judge.
-pub struct NotTheJudges {
+pub struct UnrelatedFiles {
     /// Its solvers, its class and its outputs.
     pub paths: Vec<PathBuf>,
     /// The same, as [`NearbyFiles::left_out`] names them.
@@ -46,7 +47,7 @@ pub struct NotTheJudges {
     is_our_output: fn(&Path) -> bool,
 }
 
-impl NotTheJudges {
+impl UnrelatedFiles {
     pub fn new(is_our_output: fn(&Path) -> bool) -> Self {
         Self { paths: Vec::new(), names: BTreeSet::new(), is_our_output }
     }
@@ -71,8 +72,26 @@ pub struct Survey {
 type Listing = BTreeMap<(String, PathBuf), FileState>;
 
 impl Plan {
+    /// Whether a judge of someone else's is used. Our own games read no files but those that their settings hold.
+    pub fn has_outside_judge(&self) -> bool {
+        !self.problem.judge_files().is_empty()
+    }
+
+    /// What is no part of the judge when the solver `command` is run: its own files, and the solvers of the history.
+    pub fn unrelated_to_run(&self, command: &[OsString], is_our_output: fn(&Path) -> bool) -> Result<UnrelatedFiles> {
+        let mut unrelated = UnrelatedFiles::new(is_our_output);
+        if self.has_outside_judge() {
+            unrelated.paths = SolverFiles::new(&self.spec.languages)?.all(command);
+            let mut newest_first = history::numbers().unwrap_or_default().into_iter().rev();
+            if let Some(settings) = newest_first.find_map(|number| history::read(number).ok()?.conditions.settings) {
+                unrelated.add_earlier(&settings);
+            }
+        }
+        Ok(unrelated)
+    }
+
     /// Reads the files around the problem's judges, if it has any.
-    pub fn survey(&self, NotTheJudges { paths, names, is_our_output }: NotTheJudges) -> Result<Survey> {
+    pub fn survey(&self, UnrelatedFiles { paths, names, is_our_output }: UnrelatedFiles) -> Result<Survey> {
         let (mut folders, mut skipped) = (Vec::<(String, PathBuf)>::new(), Vec::from_iter(self.spec.file.clone()));
         for files in self.problem.judge_files() {
             skipped.extend(files.skipped);
@@ -84,7 +103,8 @@ impl Plan {
             }
         }
         // The shell may have sent our own output to a file.
-        let others = paths.into_iter().chain(["/dev/stdout", "/dev/stderr"].map(PathBuf::from)).collect();
+        let own_output = ["/dev/stdout", "/dev/stderr"].map(PathBuf::from);
+        let others = paths.into_iter().chain(self.spec.languages_file.clone()).chain(own_output).collect();
         let found = NearbyFiles {
             left_out: if folders.is_empty() { BTreeSet::new() } else { names },
             ..NearbyFiles::default()
@@ -108,7 +128,7 @@ impl Plan {
     ///
     /// Grading takes so long that a file which changes meanwhile may have been edited by the teacher. So the files
     /// that a judge writes itself are found beforehand, by one short play.
-    pub fn settings_for_grading(&self, known: NotTheJudges) -> Result<Settings> {
+    pub fn settings_for_grading(&self, known: UnrelatedFiles) -> Result<Settings> {
         let survey = self.survey(known)?;
         let mut parts = HashSet::new();
         let (scoring, has_judge) = (self.problem.scoring(), !survey.folders.is_empty());

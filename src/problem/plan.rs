@@ -2,19 +2,17 @@
 
 use indexmap::IndexSet;
 
-use super::assignment::{Assignment, own_seed};
-use super::{Case, Loading, PackageProblem, Problem, Seed};
+use super::assignment::Assignment;
+use super::{Loading, PackageProblem, Problem, Seed};
 use crate::base::error::{Result, bail, ensure};
-use crate::base::options::{Given, Options};
 use crate::base::text::excerpt;
-use crate::games::{DICT, GameCase, ROUNDS, Rounds, WORDS};
-use crate::problem::spec::keys::{CASES, GAME, MAX_CASES, NAME, OF_PARTS, SEED};
-use crate::problem::spec::{self, Spec};
-use crate::results::{Group, Settings};
+use crate::games::{ROUNDS, Rounds};
+use crate::problem::spec::Spec;
+use crate::problem::spec::keys::{CASES, MAX_CASES, SEED};
+use crate::results::Settings;
+use crate::scoring::Group;
 
 pub const DEFAULT_SEED: u64 = 1;
-/// The most rounds, and the most words of a dictionary, that a command lists.
-const MAX_WRITTEN_VALUES: usize = 50;
 
 pub struct Plan {
     pub spec: Spec,
@@ -116,57 +114,4 @@ impl Plan {
         }
         Ok(())
     }
-
-    /// A game's case as a problem of its own: the options that deal it on any machine, and its name under them.
-    ///
-    /// The seed of a part is a hash, which tells nothing of another part. Without parts, the case is written out in
-    /// place of the seed, unless that would be too long.
-    pub fn standalone<'a>(&self, case: &'a Case) -> Option<(Options, &'a str)> {
-        let (deal, seed, parts) = (case.deal()?, case.seed?, self.spec.resolved().ok()?);
-        let (mut options, seed, name) = match case.name.split_once('/') {
-            None => (parts[0].portable(), seed, case.name.as_str()),
-            Some((part, name)) => {
-                let options = parts.iter().find(|it| it.get(&NAME).is_ok_and(|name| name.as_deref() == Some(part)))?;
-                (options.portable(), own_seed(seed, part), name)
-            }
-        };
-        let is_replaced = |given: &Given| [CASES.name(), SEED.name()].contains(&given.definition.name);
-        options.retain(|given| spec::is_stray(given, OF_PARTS) && !is_replaced(given));
-        if self.spec.parts.is_empty()
-            && let Some(written) = written_out(&*deal.case, &options)
-        {
-            return Some((options.overridden_by(&written), "1"));
-        }
-        options.set(&SEED, seed);
-        Some((options, name))
-    }
-
-    /// The options that deal a case again.
-    pub fn options_of(&self, case: &Case) -> Vec<String> {
-        let (file, typed) = (self.spec.file.as_ref().or(self.spec.package.as_ref()), &self.spec.command_line);
-        let named = file.filter(|file| file.as_os_str() != spec::FILE_NAME || typed.iter().next().is_some());
-        let problem = named.map(|file| vec!["--problem".into(), file.to_string_lossy().into()]);
-        let seed = case.seed.map(|seed| vec!["--seed".into(), seed.to_string()]);
-        let is_needed = |name| ![GAME.name(), SEED.name()].contains(&name) && (name != CASES.name() || file.is_some());
-        let others = typed.iter().filter(|given| is_needed(given.definition.name)).map(|given| given.words());
-        let game = typed.given(&GAME).map(|game| game.words());
-        problem.into_iter().chain(game).chain(seed).chain(others).flatten().collect()
-    }
-}
-
-/// The options that state a case without a seed, when they are added to `options`.
-fn written_out(case: &dyn GameCase, options: &Options) -> Option<Options> {
-    if case.rounds() > MAX_WRITTEN_VALUES {
-        return None;
-    }
-    let mut written = Options::default();
-    written.insert(case.rounds_as_option()?);
-    let is_named = options.given(&DICT).or(options.given(&WORDS)).is_some();
-    if let Some(drawn) = case.dictionary().filter(|words| !is_named && words.embedded_name().is_none()) {
-        if drawn.len() > MAX_WRITTEN_VALUES {
-            return None;
-        }
-        written.set(&WORDS, Vec::from_iter(drawn.words()).join(","));
-    }
-    Some(written)
 }

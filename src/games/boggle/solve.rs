@@ -71,8 +71,8 @@ fn list_words(lexicon: &Lexicon, rules: Rules, board: &Board, output: &mut dyn W
         total += points as usize;
     }
     output.flush()?;
-    // The sum is for a person; stdout stays one word a line.
-    let _ = writeln!(std::io::stderr(), "{}, {}", text::counted(words.len(), "word"), text::counted(total, "point"));
+    // The sum is for a person, so it is not in the output, which has one word on each line.
+    log::info!("{}, {}", text::counted(words.len(), "word"), text::counted(total, "point"));
     Ok(())
 }
 

@@ -1,6 +1,5 @@
 //! What all files of one entry a line have in common: dictionaries, dice and boards.
 
-use std::io::Write;
 use std::path::Path;
 
 use crate::base::error::{Context, Result, ensure};
@@ -14,12 +13,11 @@ pub struct Parsed<T> {
     pub warnings: Vec<String>,
 }
 
-/// Reads and parses a file. Errors and warnings name it; the warnings go to stderr.
+/// Reads and parses a file. Errors and warnings name it.
 pub fn load<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<Parsed<T>>) -> Result<T> {
     let parsed = parse(&text::read_input(path)?).with_context(|| text::shown_path(path))?;
     for warning in parsed.warnings {
-        // A closed stderr is no reason to stop.
-        let _ = writeln!(std::io::stderr(), "warning: {}: {warning}", text::shown_path(path));
+        log::warn!("{}: {warning}", text::shown_path(path));
     }
     Ok(parsed.content)
 }

@@ -1,6 +1,6 @@
 //! The contestant's end of the protocol.
 
-use std::io::{BufRead, BufWriter, Read, StdinLock, StdoutLock, Write};
+use std::io::{BufRead, BufWriter, Read, Write};
 use std::str::FromStr;
 
 use crate::base::error::{Context, Result, bad_input, ensure};
@@ -9,10 +9,10 @@ use crate::games::dictionary::{self, Dictionary};
 
 const MAX_LINE: u64 = 1024;
 
-/// Stdin and stdout, as the reference contestant uses them. Moves are flushed before each read.
+/// The reference contestant's input and output. Moves are flushed before each read.
 pub struct Wire {
-    input: StdinLock<'static>,
-    output: BufWriter<StdoutLock<'static>>,
+    input: Box<dyn BufRead>,
+    output: BufWriter<Box<dyn Write>>,
     line: String,
 }
 
@@ -29,8 +29,8 @@ impl Fields {
 }
 
 impl Wire {
-    pub fn standard() -> Self {
-        Self { input: std::io::stdin().lock(), output: BufWriter::new(std::io::stdout().lock()), line: String::new() }
+    pub fn new(input: impl BufRead + 'static, output: impl Write + 'static) -> Self {
+        Self { input: Box::new(input), output: BufWriter::new(Box::new(output)), line: String::new() }
     }
 
     /// The next line, without its ending.

@@ -15,7 +15,7 @@ pub fn solve(options: &Options, output: &mut dyn Write) -> Result<()> {
     let (hand, rules) = (options.get(&HAND)?.context("give --hand CARDS")?, Rules::new(options)?);
     let solutions = Solutions::new(&hand, rules);
     if solutions.count() == 0 {
-        writeln!(std::io::stderr(), "{hand} cannot make {}", rules.target)?;
+        log::info!("{hand} cannot make {}", rules.target);
     }
     Ok(solutions.simplest_first().try_for_each(|solution| writeln!(output, "{solution}"))?)
 }

@@ -7,7 +7,7 @@ use super::label::Labelled;
 use crate::base::error::Result;
 use crate::build::IncludedFiles;
 use crate::play::{Convention, Input, PackageRules, Test, TestSetup};
-use crate::results::Group;
+use crate::scoring::Group;
 
 pub struct Contents {
     pub convention: Convention,

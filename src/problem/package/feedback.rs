@@ -1,7 +1,7 @@
 //! Marks the cases of a package that students may not see.
 
 use super::PackageTest;
-use crate::results::Group;
+use crate::scoring::Group;
 
 /// A group is hidden unless all tests within it are public. It then lists those of its own tests that are.
 ///

@@ -32,7 +32,8 @@ use crate::play::{Award, Judges};
 use crate::problem::spec::keys::{self, GAME, MEMORY_LIMIT};
 use crate::problem::spec::{self, Spec};
 use crate::process::{self, Launcher, Scratch};
-use crate::results::{CaseResult, Group, Ruling, Settings};
+use crate::results::{CaseResult, Settings};
+use crate::scoring::{Group, Outcome};
 
 const MAX_UNPACKED: Allowance = Allowance::new(4096 * MIB, 100_000);
 /// The folders of a package that hold its statement and its example solvers.
@@ -45,8 +46,8 @@ pub struct Package {
     pub limits: PackageLimits,
     tests: IndexMap<String, PackageTest>,
     incomplete: Option<&'static str>,
-    /// For each test, the first one that is played in the same way.
-    firsts: Vec<usize>,
+    /// For each test, the position of the first one that is played in the same way.
+    test_ids: Vec<usize>,
     groups: Group,
     pub additions: IncludedFiles,
     pub submissions: Result<Vec<Labelled>>,
@@ -107,7 +108,7 @@ impl Package {
             incomplete,
             grader: grader.as_ref().map(|path| build(path, "grader").map(Grader::new)).transpose()?,
             sources: [Some(interactor), checker, grader].into_iter().flatten().collect(),
-            firsts: sharing::firsts(&tests)?,
+            test_ids: sharing::test_ids(&tests)?,
             tests: tests.into_iter().map(|test| (test.name.clone(), test)).collect(),
             _scratch: (scratch, Mutex::new(launcher)),
             root,
@@ -125,6 +126,37 @@ impl Package {
 
     pub fn has_tests_in(&self, glob: &str) -> bool {
         self.tests.keys().any(|test| label::covers(glob, test))
+    }
+
+    /// Fails if it lacks its secret tests, as a repository does that holds only their generators.
+    pub fn ensure_complete(&self) -> Result<()> {
+        match self.incomplete {
+            Some(cause) => bail!("{cause}. The samples give no verdict on the problem; --case sample plays just those"),
+            None => Ok(()),
+        }
+    }
+
+    /// Cases with the same id are the same test in different groups, so one play serves for all of them.
+    pub fn test_id(&self, case: &str) -> Option<usize> {
+        Some(self.test_ids[self.tests.get_index_of(case)?])
+    }
+
+    /// The result of a case, made from that of the same test in another group, which may score it differently.
+    /// `None` means that the case must be played after all.
+    pub fn reused_result(&self, case: &str, played: &CaseResult) -> Option<CaseResult> {
+        let score = match played.verdict {
+            Verdict::Je => return None,
+            Verdict::Ac | Verdict::Pa => {
+                self.tests[case].setup.scoring.score(Award::of_figures(&played.figures)).ok()?
+            }
+            _ => played.score,
+        };
+        Some(CaseResult { name: case.into(), score, ..played.clone() })
+    }
+
+    /// Runs its grader, for a group whose rule names one.
+    pub fn ask_grader(&self, arguments: &[String], members: &[Outcome]) -> Result<Outcome> {
+        self.grader.as_ref().context("the package has no grader")?.ask(arguments, members)
     }
 }
 
@@ -234,33 +266,11 @@ impl Problem for PackageProblem {
         vec![JudgeFiles { folders: vec![("the package's".into(), root.clone())], skipped: skipped.collect() }]
     }
 
-    fn ensure_complete(&self) -> Result<()> {
-        match self.package.incomplete {
-            Some(cause) => bail!("{cause}. The samples give no verdict on the problem; --case sample plays just those"),
-            None => Ok(()),
-        }
-    }
-
-    fn additions(&self) -> Option<&IncludedFiles> {
+    fn included_files(&self) -> Option<&IncludedFiles> {
         Some(&self.package.additions)
     }
 
-    fn test_of(&self, case: &str) -> Option<usize> {
-        Some(self.package.firsts[self.package.tests.get_index_of(case)?])
-    }
-
-    fn rescored(&self, case: &str, played: &CaseResult) -> Option<CaseResult> {
-        let score = match played.verdict {
-            Verdict::Je => return None,
-            Verdict::Ac | Verdict::Pa => {
-                self.package.tests[case].setup.scoring.score(Award::of_figures(&played.figures)).ok()?
-            }
-            _ => played.score,
-        };
-        Some(CaseResult { name: case.into(), score, ..played.clone() })
-    }
-
-    fn ask_grader(&self, arguments: &[String], members: &[Ruling]) -> Result<Ruling> {
-        self.package.grader.as_ref().context("the package has no grader")?.ask(arguments, members)
+    fn package(&self) -> Option<&Package> {
+        Some(&self.package)
     }
 }

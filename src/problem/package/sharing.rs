@@ -12,25 +12,25 @@ use crate::process::check_interrupt;
 /// For each test, the position of the first one that is played in the same way.
 ///
 /// Equal tests within one folder are all played: a setter repeats a test to catch a solver that depends on luck.
-pub fn firsts(tests: &[PackageTest]) -> Result<Vec<usize>> {
+pub fn test_ids(tests: &[PackageTest]) -> Result<Vec<usize>> {
     // Only files of equal size are read.
     let size = |test: &PackageTest| test.input.metadata().map(|found| found.len()).ok();
     let mut sizes = HashMap::<_, usize>::new();
     tests.iter().for_each(|test| *sizes.entry(size(test)).or_default() += 1);
 
-    let (mut repeats, mut seen, mut firsts) = (HashMap::<_, usize>::new(), HashMap::new(), Vec::new());
+    let (mut repeats, mut seen, mut test_ids) = (HashMap::<_, usize>::new(), HashMap::new(), Vec::new());
     for (position, test) in tests.iter().enumerate() {
         check_interrupt()?;
         if sizes[&size(test)] == 1 {
-            firsts.push(position);
+            test_ids.push(position);
             continue;
         }
         let (identity, folder) = (identity(test)?, test.name.rsplit_once('/').map(|(folder, _)| folder));
         let repeat = repeats.entry((identity.clone(), folder)).or_default();
         *repeat += 1;
-        firsts.push(*seen.entry((identity, *repeat)).or_insert(position));
+        test_ids.push(*seen.entry((identity, *repeat)).or_insert(position));
     }
-    Ok(firsts)
+    Ok(test_ids)
 }
 
 /// All that the two sides are given.

@@ -34,6 +34,9 @@ pub struct Spec {
     pub command_line: Options,
     #[serde(skip)]
     pub file: Option<PathBuf>,
+    /// The file that `--languages` names. `languages` includes what it says.
+    #[serde(skip)]
+    pub languages_file: Option<PathBuf>,
     /// A problem package, which takes the place of the file.
     #[serde(skip)]
     pub package: Option<PathBuf>,

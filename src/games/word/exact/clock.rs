@@ -1,6 +1,5 @@
 //! The time limit, and progress lines on stderr.
 
-use std::io::Write;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
@@ -54,9 +53,7 @@ impl Clock {
         let Progress { best, bound, activity, next_report } = &mut *self.progress();
         if elapsed >= *next_report {
             *next_report = elapsed + elapsed.min(REPORT_GAPS.1);
-            let line = format!("{:>5} s  best {best}, lower bound {bound}; {activity}\n", elapsed.as_secs());
-            // The proof does not depend on anyone reading this.
-            let _ = std::io::stderr().write_all(line.as_bytes());
+            log::info!("{:>5} s  best {best}, lower bound {bound}; {activity}", elapsed.as_secs());
         }
         if self.limit.is_some_and(|limit| elapsed >= limit) { Err(OutOfTime) } else { Ok(()) }
     }

@@ -13,7 +13,7 @@ use crate::base::error::{Context, Result, bail, ensure};
 use crate::base::text::{escaped, excerpt};
 use crate::play::{CaseScoring, TestSetup};
 use crate::problem::package::PackageTest;
-use crate::results::{Aggregation, Group, ScoreRule};
+use crate::scoring::{Aggregation, Group, ScoreRule};
 
 pub const SETTINGS: &str = "test_group.yaml";
 const DEFAULT_MAX_SCORE: f64 = 100.0;

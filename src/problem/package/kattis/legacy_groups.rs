@@ -13,7 +13,7 @@ use crate::base::error::{Context, Result, bail, ensure};
 use crate::base::text::{escaped, excerpt, shown_path};
 use crate::play::{CaseScoring, TestSetup};
 use crate::problem::package::PackageTest;
-use crate::results::{Aggregation, Group, ScoreRule, VerdictRule};
+use crate::scoring::{Aggregation, Group, ScoreRule, VerdictRule};
 
 pub const SETTINGS: &str = "testdata.yaml";
 

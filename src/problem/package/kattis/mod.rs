@@ -16,7 +16,7 @@ use crate::base::error::{Result, bail, ensure};
 use crate::build::IncludedFiles;
 use crate::play::Convention;
 pub use crate::problem::spec::KATTIS_MANIFEST as MANIFEST;
-use crate::results::Group;
+use crate::scoring::Group;
 
 const NO_SECRETS: &str = "data/secret holds no *.in file; if the package has generators, run them first";
 

@@ -9,7 +9,7 @@ use crate::base::error::{Context, Result, bail, ensure};
 use crate::base::text::{escaped, excerpt};
 use crate::play::{CaseScoring, TestSetup};
 use crate::problem::package::PackageTest;
-use crate::results::{Aggregation, Group, ScoreRule};
+use crate::scoring::{Aggregation, Group, ScoreRule};
 
 const MAX_TESTS: usize = 100_000;
 

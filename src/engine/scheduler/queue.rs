@@ -1,6 +1,7 @@
 //! Hands out tasks so that each worker keeps to a sequence of its own for as long as there is one.
 //!
-//! Two workers on one submission of a package would play the case after a failure, which an early stop then discards.
+//! A package may skip a submission's cases after its first failure. A second worker on that submission would already be
+//! playing the next case, for nothing.
 
 use std::collections::VecDeque;
 use std::sync::Mutex;
@@ -14,7 +15,7 @@ struct Sequences<Task> {
 }
 
 impl<Task: Copy> Queue<Task> {
-    /// No sequence is empty.
+    /// Each sequence must hold at least one task.
     pub fn new<'a>(sequences: impl Iterator<Item = &'a [Task]>) -> Self
     where
         Task: 'a,
@@ -23,7 +24,7 @@ impl<Task: Copy> Queue<Task> {
         Self(Mutex::new(Sequences { all, begun: 0 }))
     }
 
-    /// `own` is the worker's sequence. When that is done, it begins the next, or else helps with the longest.
+    /// `own` is the worker's sequence. When that is empty, the worker begins a new one, or else helps with the longest.
     pub fn take(&self, own: &mut Option<usize>) -> Option<Task> {
         let Sequences { all, begun } = &mut *self.0.lock().expect("no task runs under the lock");
         if own.is_none_or(|own| all[own].is_empty()) {

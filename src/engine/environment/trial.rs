@@ -1,4 +1,4 @@
-//! Plays the programs of a folder for `build`, which chooses among them.
+//! Plays the candidates when a folder holds several programs, so that `build` can choose among them.
 
 use std::cell::RefCell;
 use std::io::{self, BufRead, BufReader, Seek};
@@ -6,19 +6,20 @@ use std::io::{self, BufRead, BufReader, Seek};
 use indexmap::IndexSet;
 use tempfile::SpooledTempFile;
 
-use super::builds::Builds;
-use super::was_killed_from_outside;
-use super::{Contestant, Engine, Environment, Listener, OVERRUN, Recording, TRANSCRIPT_IN_MEMORY};
+use super::{Builds, Contestant, Environment, PlayOptions};
 use crate::base::error::{Error, OrMachine, Result};
 use crate::base::verdict::Verdict;
 use crate::build::{Chosen, FirstMoves, Program, Trial};
+use crate::engine::player::TRANSCRIPT_IN_MEMORY;
+use crate::engine::scheduler::was_disturbed;
+use crate::engine::{Config, Engine, OVERRUN, OnError};
 use crate::play::Worker;
 use crate::play::transcript::Speaker;
 use crate::problem::Case;
 
 /// A solver may pass or fail on some cases before it makes a move.
 const CASES_TRIED: usize = 10;
-/// An interactor may still be opening when a stray line comes, or may answer that line with an error.
+/// An interactor's first line after the contestant's proves no move: it may be the rest of its opening, or an error.
 const ANSWERS_OF_AN_INTERACTOR: usize = 2;
 
 pub struct Trials<'a> {
@@ -30,7 +31,7 @@ pub struct Trials<'a> {
 }
 
 impl Trial for Trials<'_> {
-    /// The cases are the problem's first ones, so that `--case` does not change which programs move.
+    /// Plays the problem's first cases and not the plan's, so that `--case` does not change which program is chosen.
     fn first_moves(&self, program: &Program, reads_input: bool) -> Result<FirstMoves> {
         let plan = &self.environment.plan;
         let all: IndexSet<String> = plan.problem.cases().into_iter().chain(plan.cases.iter().cloned()).collect();
@@ -39,8 +40,9 @@ impl Trial for Trials<'_> {
         for name in own.take(if reads_input { CASES_TRIED } else { 1 }) {
             let (moves, verdict) = self.play(&plan.problem.case(name), program, true)?;
             outcome = outcome.min(moves);
-            // In a run someone is waiting, and a benchmark beside the solver would use up the time of each case.
-            if outcome == FirstMoves::Moved || (verdict == Verdict::Tle && self.contestant.fingerprint.is_none()) {
+            // Outside a class, one TLE is enough. The user is waiting, and a candidate such as a benchmark would use
+            // up the time limit of every case.
+            if outcome == FirstMoves::Moved || (verdict == Verdict::Tle && !self.contestant.is_student()) {
                 break;
             }
         }
@@ -50,23 +52,25 @@ impl Trial for Trials<'_> {
     fn mark(&self, chosen: &Chosen) -> Result<Option<f64>> {
         let Self { environment, builder, contestant, .. } = *self;
         let builds = Builds::of_one(environment, builder, chosen);
-        let engine = Engine { environment, listener: &MarksOnly, jobs: 1, is_live: false, keeps_going: true };
-        let unplayed = vec![vec![None; environment.plan.cases.len()]];
-        let submission = engine.play_all(std::slice::from_ref(contestant), vec![Some(builds)], unplayed)?.remove(0);
+        let config = Config { on_error: OnError::GiveVerdict, shows_progress: false, ..Config::with_jobs(1) };
+        let (contestants, unplayed) =
+            (std::slice::from_ref(contestant), vec![vec![None; environment.plan.cases.len()]]);
+        let mut judged = Engine::new(environment, config).play(contestants, vec![Some(builds)], unplayed, |_, _| {})?;
+        let submission = judged.remove(0).submission;
         crate::process::check_interrupt()?;
         submission.first_unjudged().map_or(Ok(submission.score), |case| Err(Error::Machine(case.message.clone())))
     }
 }
 
 impl Trials<'_> {
-    fn play(&self, case: &Case, program: &Program, may_repeat: bool) -> Result<(FirstMoves, Verdict)> {
+    fn play(&self, case: &Case, program: &Program, is_first_try: bool) -> Result<(FirstMoves, Verdict)> {
         let mut transcript = SpooledTempFile::new(TRANSCRIPT_IN_MEMORY);
-        let recording = Recording { transcript: Some(&mut transcript), overrun: OVERRUN, ..Recording::default() };
-        let played = self.environment.play_program(&mut self.worker.borrow_mut(), case, program, recording);
+        let options = PlayOptions { transcript: Some(&mut transcript), overrun: OVERRUN, ..PlayOptions::default() };
+        let played = self.environment.play_program(&mut self.worker.borrow_mut(), case, program, options);
         let result = match played {
             Err(Error::Program(_)) => return Ok((FirstMoves::Failed, Verdict::Ce)),
             Ok(result) if result.verdict == Verdict::Je => return Err(Error::Machine(result.message)),
-            Ok(result) if may_repeat && was_killed_from_outside(&result) => return self.play(case, program, false),
+            Ok(result) if is_first_try && was_disturbed(&result) => return self.play(case, program, false),
             result => result?,
         };
         let (is_game, is_scored) = (case.deal().is_some(), result.verdict.is_scored());
@@ -77,18 +81,6 @@ impl Trials<'_> {
             false => FirstMoves::Failed,
         };
         Ok((moves, result.verdict))
-    }
-}
-
-struct MarksOnly;
-
-impl Listener for MarksOnly {
-    fn wants_crashes_located(&self) -> bool {
-        false
-    }
-
-    fn wants_progress_shown(&self) -> bool {
-        false
     }
 }
 

@@ -12,23 +12,25 @@ use crate::play::{self, Assessment, Dialogue, ProcessReport};
 use crate::process::MAX_OUTPUT;
 use crate::results::{Conditions, Document, Submission};
 
-/// Gives the result only if every line of the referee, the verdict and the score are what the judge gives.
+/// Feeds the contestant's recorded lines to the game's judge. It is an error if the judge gives another answer, verdict
+/// or score than the transcript has.
 pub fn replay(input: impl Read) -> Result<Document> {
     let mut reader = Reader::new(input);
     let Header { case, seed, deal } = reader.header()?;
-    let mut due = deal.opening(Words::Folded).into_bytes();
-    let mut game = Match::start(&deal, &mut due);
+    // What the judge has said since the contestant's last line. The transcript has `matched` bytes of it so far.
+    let mut said = deal.opening(Words::Folded).into_bytes();
+    let mut game = Match::start(&deal, &mut said);
     let mut dialogue = Dialogue::default();
     let (mut matched, mut heard) = (0, 0);
     loop {
         let recorded = reader.dialogue_line()?;
-        let expected = due[matched..].split(|&byte| byte == b'\n').next().filter(|_| matched < due.len());
+        let expected = said[matched..].split(|&byte| byte == b'\n').next().filter(|_| matched < said.len());
         match (&recorded, expected) {
             (Some((Speaker::Referee, line)), Some(expected)) if line == expected => matched += line.len() + 1,
             (Some((Speaker::Contestant, line)), None) if !game.has_objected() && heard <= MAX_OUTPUT => {
                 (matched, heard) = (0, heard + line.len() as u64 + 1);
-                due.clear();
-                game.hear(line, &mut due);
+                said.clear();
+                game.hear(line, &mut said);
             }
             // The referee may have failed before it said anything.
             (None, _) if expected.is_none() || (matched, heard) == (0, 0) => break,
@@ -44,14 +46,14 @@ pub fn replay(input: impl Read) -> Result<Document> {
 
     let end = reader.line_number();
     let Footer { process, usage, limits, verdict, score, may_be_cut } = reader.footer()?;
-    let has_failed = process.as_ref().is_some_and(|fault| fault.verdict == Verdict::Je);
-    if matched < due.len() && !has_failed {
+    let is_judge_error = process.as_ref().is_some_and(|fault| fault.verdict == Verdict::Je);
+    if matched < said.len() && !is_judge_error {
         return Err(disagreement(end, "no dialogue", "an opening"));
     }
     if process.is_none() {
         game.hear_exit();
     }
-    let assessment = if has_failed { Assessment::default() } else { Assessment::of_match(game) };
+    let assessment = if is_judge_error { Assessment::default() } else { Assessment::of_match(game) };
     let process = ProcessReport { fault: process, usage, limits, ..ProcessReport::default() };
     let result = play::case_result(case, assessment, &process, dialogue.recent());
     if result.verdict != verdict.0 {

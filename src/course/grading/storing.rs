@@ -1,7 +1,6 @@
 //! Plays a class, and keeps each case in the grade folder as soon as it ends.
 
 use std::collections::BTreeMap;
-use std::io::Read;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -9,10 +8,11 @@ use crate::base::error::{Error, Result};
 use crate::base::text::{counted, excerpt, listed};
 use crate::base::verdict::Verdict;
 use crate::course::enrolment::{Files, Member};
-use crate::engine::{Contestant, Engine, Environment, Listener};
+use crate::diagnose;
+use crate::engine::{Config, Contestant, EarlierResults, Engine, Environment, Event, OnError, Owner};
 use crate::process::check_interrupt;
 use crate::results::grade_folder::{Enrolled, Store};
-use crate::results::{CaseResult, EntryPoint, GraderAnswer, Submission};
+use crate::results::{CaseResult, EntryPoint, Submission};
 
 /// Plays the cases that the folder lacks, and gives each member's result. Later uploads play the cases of their own seed.
 pub fn judge(
@@ -56,14 +56,15 @@ fn judge_together(
     counts: &Counts,
 ) -> Result<Vec<Submission>> {
     let class = members.iter().map(|member| &member.enrolled).collect();
-    let listener = Grading { store, class, entries: vec![OnceLock::new(); members.len()], counts };
-    let engine = Engine { environment, listener: &listener, jobs, is_live: false, keeps_going: true };
+    let folder = ClassStore { store, class, entries: vec![OnceLock::new(); members.len()], counts };
+    let config = Config { on_error: OnError::GiveVerdict, sends_transcripts: true, ..Config::with_jobs(jobs) };
+    let engine = Engine { environment, config, earlier: Some(&folder), on_event: &|event| folder.keep(event) };
     let contestants: Vec<Contestant> = members.iter().map(|member| contestant(member)).collect();
-    let results = engine.judge(&contestants).and_then(|results| check_interrupt().map(|()| results));
+    let results = diagnose::judge(&engine, &contestants).and_then(|results| check_interrupt().map(|()| results));
     if let Err(Error::Interrupted) = results {
         log::info!("interrupted; finished cases are kept, and the same command, without --regrade, carries on");
     }
-    Ok(listener.class.iter().zip(results?).map(|(enrolled, result)| store.describe(enrolled, result)).collect())
+    Ok(folder.class.iter().zip(results?).map(|(enrolled, result)| store.describe(enrolled, result)).collect())
 }
 
 fn contestant(Member { enrolled, files }: &Member) -> Contestant {
@@ -77,45 +78,45 @@ fn contestant(Member { enrolled, files }: &Member) -> Contestant {
         }
     };
     let (name, main) = (enrolled.name.clone(), enrolled.main.clone());
-    Contestant { name, main, fingerprint: Some(fingerprint), ..Contestant::new(vec![path.into()]) }
+    Contestant { name, main, owner: Owner::Student { fingerprint }, ..Contestant::new(vec![path.into()]) }
 }
 
 /// Keeps each case in the grade folder, and offers those that are there already.
-struct Grading<'a> {
+struct ClassStore<'a> {
     store: &'a Store,
-    /// By the contestants' positions.
+    /// This and `entries` are in the order of the contestants.
     class: Vec<&'a Enrolled>,
     entries: Vec<OnceLock<EntryPoint>>,
     counts: &'a Counts,
 }
 
-impl Listener for Grading<'_> {
-    fn stored(&self, contestant: usize, case: &str) -> Option<CaseResult> {
-        // The referee's own failure is no result.
+impl EarlierResults for ClassStore<'_> {
+    fn find(&self, contestant: usize, case: &str) -> Option<CaseResult> {
+        // A case on which the referee failed has no mark, and is played again.
         let stored = self.store.find(self.class[contestant], case).filter(|case| case.mark().is_some())?;
         self.counts.kept.fetch_add(1, Ordering::Relaxed);
         Some(stored)
     }
+}
 
-    fn graded(&self, contestant: usize, answers: Vec<GraderAnswer>) -> Result<()> {
-        self.store.keep_answers(self.class[contestant], answers)
-    }
-
-    fn wants_transcripts(&self) -> bool {
-        true
-    }
-
-    fn built(&self, contestant: usize, entry: EntryPoint) {
-        self.entries[contestant].get_or_init(|| entry);
-    }
-
-    fn finished(&self, contestant: usize, case: &CaseResult, transcript: Option<&mut dyn Read>) -> Result<()> {
-        self.counts.played.fetch_add(1, Ordering::Relaxed);
-        let entry = self.entries[contestant].get().cloned();
-        self.store.keep(self.class[contestant], entry, case, transcript.filter(|_| case.verdict != Verdict::Ac))
-    }
-
-    fn amended(&self, contestant: usize, case: &CaseResult) -> Result<()> {
-        self.store.keep_result(self.class[contestant], self.entries[contestant].get().cloned(), case)
+impl ClassStore<'_> {
+    fn keep(&self, event: Event) -> Result<()> {
+        let Self { store, class, entries, counts } = self;
+        match event {
+            Event::Built { contestant, entry } => {
+                entries[contestant].get_or_init(|| entry);
+                Ok(())
+            }
+            Event::CaseFinished { contestant, result, transcript } => {
+                counts.played.fetch_add(1, Ordering::Relaxed);
+                let transcript = transcript.filter(|_| result.verdict != Verdict::Ac);
+                store.keep(class[contestant], entries[contestant].get().cloned(), result, transcript)
+            }
+            Event::CrashLocated { contestant, result } => {
+                store.keep_result(class[contestant], entries[contestant].get().cloned(), result)
+            }
+            Event::GraderAnswered { contestant, answers } => store.keep_answers(class[contestant], answers),
+            Event::Line { .. } => Ok(()),
+        }
     }
 }

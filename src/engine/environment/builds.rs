@@ -6,18 +6,18 @@ use std::path::Path;
 use indexmap::IndexSet;
 
 use super::trial::Trials;
-use super::{Contestant, Environment};
+use super::{BuildMode, Contestant, Environment, Owner, with_debug_time};
 use crate::base::error::{Error, Result};
 use crate::base::text::{escaped, shown_path};
 use crate::build::{Choice, Chosen, Prepared, Purpose};
 use crate::play::Worker;
 use crate::results::EntryPoint;
 
-/// A choice for each of the environment's builders.
+/// The program that each of the environment's builders chose, in their order.
 pub struct Builds(Vec<Choice>);
 
 impl Environment {
-    /// Builds it if it is source. An error shows when a case needs that program.
+    /// Finds a contestant's programs, and builds those that are source. An error is kept until a case needs that program.
     pub fn build(&self, contestant: &Contestant) -> Builds {
         let worker = RefCell::new(Worker::default());
         let choose = |builder: usize, decided: Option<&str>| {
@@ -28,19 +28,21 @@ impl Environment {
         let builds = Builds(match contestant.main.as_deref() {
             None => all.map(|builder| choose(builder, None)).collect(),
             Some(main) if all.len() == 1 => vec![choose(0, Some(main))],
-            // The teacher names one file, but the parts start several. It is for the parts that it is named after, or
-            // else for those whose file is in question, or else for all.
+            // The teacher has chosen one file, but the parts start different ones. The choice holds for the parts that
+            // the file is named after, as `word2.py` is after `word`. If there are none, it holds for the parts whose
+            // file was in doubt, and if there are none of those either, for all parts.
             Some(main) => {
                 let usual: Vec<Choice> = all.clone().map(|builder| choose(builder, None)).collect();
                 let named: Vec<_> = all.clone().filter(|&builder| self.builders[builder].is_meant_by(main)).collect();
-                let open: Vec<_> = all.clone().filter(|&builder| !usual[builder].candidates.is_empty()).collect();
-                let decided = [named, open].into_iter().find(|some| !some.is_empty()).unwrap_or_else(|| all.collect());
+                let in_doubt: Vec<_> = all.clone().filter(|&builder| !usual[builder].candidates.is_empty()).collect();
+                let decided =
+                    [named, in_doubt].into_iter().find(|some| !some.is_empty()).unwrap_or_else(|| all.collect());
                 let choice =
                     |(builder, usual)| if decided.contains(&builder) { choose(builder, Some(main)) } else { usual };
                 usual.into_iter().enumerate().map(choice).collect()
             }
         });
-        if contestant.fingerprint.is_none() {
+        if !contestant.is_student() {
             for repair in builds.repairs() {
                 log::info!("to build {}, the referee {repair}", contestant.name);
             }
@@ -50,24 +52,31 @@ impl Environment {
 
     fn choose(&self, trials: &Trials, decided: Option<&str>) -> Result<Choice> {
         let (builder, contestant) = (&self.builders[trials.builder], trials.contestant);
-        let fingerprint = contestant.fingerprint.clone().transpose()?;
-        let is_assignment = self.plan.spec.file.is_some();
-        let purpose =
-            fingerprint.as_deref().map_or(Purpose::Run, |fingerprint| Purpose::Grade { fingerprint, is_assignment });
+        let purpose = match &contestant.owner {
+            Owner::User => Purpose::Run,
+            Owner::Student { fingerprint } => Purpose::Grade {
+                fingerprint: fingerprint.as_deref().map_err(Clone::clone)?,
+                is_assignment: self.plan.spec.file.is_some(),
+            },
+        };
         let mut choice = builder.choose(&contestant.command, purpose, decided, trials)?;
-        if let (Ok(Chosen { prepared, .. }), true) = (&mut choice.program, self.is_debug)
+        if self.build_mode == BuildMode::Debug
+            && let Ok(Chosen { prepared, .. }) = &mut choice.program
             && let Prepared::Ready(program) = &*prepared
         {
             // A program that was chosen by trial has only its usual build so far.
-            *prepared = super::environment::slowed(builder.debug_build(program)?.unwrap_or_else(|| prepared.clone()));
+            *prepared = with_debug_time(builder.debug_build(program)?.unwrap_or_else(|| prepared.clone()));
         }
         Ok(choice)
     }
 }
 
-/// In a class, a submission without a program is held for review. Its author reads the reason, so it has no path of ours.
+/// Holds a student's submission for review if it has no program. The student reads the reason, so the teacher's folders
+/// are taken out of it.
 fn with_review(mut choice: Choice, contestant: &Contestant) -> Choice {
-    if let (Err(Error::Program(message)), Some(_)) = (&mut choice.program, &contestant.fingerprint) {
+    if contestant.is_student()
+        && let Err(Error::Program(message)) = &mut choice.program
+    {
         let path = Path::new(&contestant.command[0]);
         let name = shown_path(path.file_name().map_or(path, Path::new));
         *message = message.replace(&shown_path(path), &name);
@@ -77,7 +86,7 @@ fn with_review(mut choice: Choice, contestant: &Contestant) -> Choice {
 }
 
 impl Builds {
-    /// For marking one program of a folder. The cases of the other builders earn nothing.
+    /// Only one builder has a program, so that it can be marked by itself. The cases of the others earn nothing.
     pub(super) fn of_one(environment: &Environment, builder: usize, chosen: &Chosen) -> Self {
         let other = || Choice::of_nothing(Error::Program("this part starts another file".into()));
         let choice = |place| if place == builder { Choice::of(Ok(chosen.clone())) } else { other() };
@@ -88,7 +97,7 @@ impl Builds {
         self.0[builder].program.as_ref().map(|chosen| &chosen.prepared).map_err(Clone::clone)
     }
 
-    /// Nothing if there is neither a program nor a reason for review.
+    /// What a report says about the programs. It is `None` if there is neither a program nor a reason for review.
     pub fn entry(&self) -> Option<EntryPoint> {
         let reviews = distinct(self.0.iter().filter_map(|choice| choice.review.as_ref()));
         let entry = EntryPoint {
@@ -101,7 +110,7 @@ impl Builds {
         (!entry.file.is_empty() || entry.review.is_some()).then_some(entry)
     }
 
-    pub(super) fn source_folders(&self) -> impl Iterator<Item = &Path> {
+    pub fn source_folders(&self) -> impl Iterator<Item = &Path> {
         self.chosen().filter_map(|chosen| chosen.prepared.program()?.source_folder.as_deref())
     }
 

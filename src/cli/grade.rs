@@ -1,0 +1,104 @@
+//! `referee grade`: every submission in a folder or a download.
+
+use std::path::PathBuf;
+
+use super::output::{self, OutputOptions, Reporter};
+use super::problem_options::ProblemOptions;
+use super::{Status, inputs};
+use crate::base::error::{Result, ensure};
+use crate::base::files::resolved;
+use crate::base::text::shown_path;
+use crate::course::download::{Class, CourseSystem};
+use crate::course::grading::{Grading, Regrade};
+use crate::engine::Sandbox;
+use crate::problem::Plan;
+use crate::results::grade_folder::{self, Shard};
+use crate::results::{Document, comparison};
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Options {
+    /// Holds a source file, a folder or an executable for each submission; or a course system's zip
+    folder: PathBuf,
+    /// How uploads are named: canvas, moodle or blackboard [default: found by itself]
+    #[arg(long, value_name = "SYSTEM")]
+    from: Option<CourseSystem>,
+    /// Where results are stored; the same command carries on from there
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Grade only shard I of N, counted from 1; `referee report` merges the shards
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Play again a submission by its name, those that `failed` a case, or `all`, which also accepts new settings
+    #[arg(long, value_name = "WHICH")]
+    regrade: Vec<String>,
+    /// Drop those who are in the grade folder, but no longer in the input
+    #[arg(long)]
+    prune: bool,
+    /// Run submissions outside the sandbox, with all your rights
+    #[arg(long)]
+    no_sandbox: bool,
+    /// Run submissions in the sandbox, which is the default
+    #[arg(long = "sandbox", conflicts_with = "no_sandbox")]
+    _sandbox: bool,
+    #[command(flatten)]
+    problem: ProblemOptions,
+    #[command(flatten)]
+    output: OutputOptions,
+}
+
+pub fn run(options: &Options) -> Result<Status> {
+    let grading = Grading {
+        input: &options.folder,
+        out: &options.out,
+        shard: options.shard,
+        regrade: options.regrade.iter().map(|word| Regrade::new(word)).collect(),
+        prunes: options.prune,
+        jobs: options.problem.jobs(),
+        is_our_output: output::is_our_output,
+    };
+    let mut class = Class::read(&options.folder, options.from, &options.out)?;
+    let sandbox = if options.no_sandbox { Sandbox::Off } else { Sandbox::On { also_hidden: grading.students_files() } };
+    let mut environment = options.problem.environment(grading.default_seed()?, sandbox)?;
+    grading.prepare(&mut class, &environment.plan)?;
+    let reporter = options.claim_outputs(&environment.plan)?;
+    let document = grading.grade(class, &mut environment)?;
+    reporter.write(&document)?;
+    Ok(comment_on(&document))
+}
+
+impl Options {
+    /// Refuses outputs that would harm the class, the problem or the grade folder.
+    fn claim_outputs(&self, plan: &Plan) -> Result<Reporter> {
+        let mut outputs = self.output.outputs(true, |outputs| inputs::protect(outputs, &plan.spec, &[]));
+        outputs.closes(&self.folder, "the class");
+        outputs.check_folder(&self.out)?;
+        let (input, out) = (shown_path(&self.folder), shown_path(&self.out));
+        ensure!(
+            !grade_folder::is_own_part(&resolved(&self.out), &resolved(&self.folder)),
+            "{input} is where {out} keeps its own files; move the class out of it, or give the download again: \
+             what you have changed under uploads is kept, and is graded"
+        );
+        grade_folder::protect(&self.out, &mut outputs);
+        self.output.claim(&mut outputs)
+    }
+}
+
+/// Says what a teacher must know before using the marks.
+fn comment_on(class: &Document) -> Status {
+    if let Some(margin) = comparison::luck_margin(class) {
+        let cause = match margin {
+            f64::INFINITY => "one case cannot tell luck from skill".into(),
+            _ => format!("luck moves a mark by about {margin:.1} either way"),
+        };
+        log::warn!("the cases are too few to separate this class: {cause}; give more cases or rounds");
+    }
+    let mut status = Status::Passed;
+    for submission in class.submissions.iter().filter(|each| each.is_unjudged() && each.score.is_none()) {
+        let cause = submission.first_unjudged().map(|case| &case.message).or(submission.grader_failure.as_ref());
+        let (name, cause) = (&submission.name, cause.map_or("", String::as_str));
+        log::error!("{name} has no valid score until this is mended and grade is run again: {cause}");
+        status = Status::RefereeFailed;
+    }
+    status
+}

@@ -1,0 +1,131 @@
+//! Grades a class into a grade folder, or carries on with the grading that the folder holds.
+
+mod regrade;
+mod settings;
+mod storing;
+
+use std::path::{Path, PathBuf};
+
+pub use regrade::Regrade;
+
+use super::decisions::Decisions;
+use super::download::Class;
+use super::enrolment::{self, Files, Member};
+use crate::base::chance;
+use crate::base::error::{Result, ensure};
+use crate::base::text::{excerpt, listed, shown_path};
+use crate::engine::Environment;
+use crate::problem::spec::keys::{MAIN, SEED};
+use crate::problem::{Plan, UnrelatedFiles};
+use crate::results::Document;
+use crate::results::grade_folder::{self, Enrolled, Manifest, Shard, Store};
+
+const MAX_RESULTS: usize = 1_000_000;
+
+/// What the teacher has asked for, apart from the problem.
+pub struct Grading<'a> {
+    /// The folder or the zip that holds the submissions.
+    pub input: &'a Path,
+    /// The grade folder.
+    pub out: &'a Path,
+    pub shard: Option<Shard>,
+    pub regrade: Vec<Regrade<'a>>,
+    /// Whether to drop those who are in the grade folder, but no longer in the input.
+    pub prunes: bool,
+    pub jobs: usize,
+    /// Recognises our own reports, which may lie among the judge's files.
+    pub is_our_output: fn(&Path) -> bool,
+}
+
+impl Grading<'_> {
+    /// The seed if none is given: that of the earlier grading, or else one that no student can guess.
+    pub fn default_seed(&self) -> Result<u64> {
+        Store::earlier_seed(self.out).map_or_else(chance::fresh_seed, Ok)
+    }
+
+    /// The class, the grade folder, and the classes that were graded into it before.
+    pub fn students_files(&self) -> Vec<PathBuf> {
+        let earlier = grade_folder::class_folders(self.out).into_iter().filter(|folder| folder.is_dir());
+        [self.input.into(), self.out.into()].into_iter().chain(earlier).collect()
+    }
+
+    /// Takes the problem's own files out of the class, and refuses what cannot be graded. It writes nothing.
+    pub fn prepare(&self, class: &mut Class, plan: &Plan) -> Result<()> {
+        plan.ensure_markable()?;
+        let (spec, options) = (&plan.spec, plan.spec.top_level());
+        class.leave_out(&Vec::from_iter(spec.paths().into_iter().chain(spec.languages_file.clone())));
+        class.keep_name(options.get(&MAIN)?.as_deref());
+        class.notes.iter().for_each(|line| log::info!("{line}"));
+
+        ensure!(class.size() > 0, "{} holds no submissions", shown_path(self.input));
+        let has_seed = options.given(&SEED).is_some();
+        ensure!(self.shard.is_none() || has_seed, "--shard needs --seed, so that all shards play the same cases");
+        let results = class.size() * plan.cases.len();
+        ensure!(results <= MAX_RESULTS, "submissions x cases is over the limit of {MAX_RESULTS}");
+        Ok(())
+    }
+
+    /// Plays the cases that the grade folder lacks, and gives the ranking with the teacher's decisions applied.
+    pub fn grade(&self, class: Class, environment: &mut Environment) -> Result<Document> {
+        let (store, members, decisions) = self.open_folder(class, environment)?;
+        let ours = Vec::from_iter(members.iter().filter(|member| store.manifest().is_in_shard(&member.enrolled)));
+        for Member { enrolled, files } in &ours {
+            if !matches!(files, Files::Gone) && self.regrade.iter().any(|which| which.covers(enrolled, &store)) {
+                store.forget(enrolled)?;
+            }
+        }
+        let mut results = storing::judge(environment, &store, &ours, self.jobs)?;
+        store.manifest().name_identical(&mut results);
+        decisions.apply(Document::class(store.manifest().conditions(), results))
+    }
+
+    /// Locks the grade folder, checks that its settings are those of this command, and writes its new manifest.
+    fn open_folder(&self, class: Class, environment: &Environment) -> Result<(Store, Vec<Member>, Decisions)> {
+        let (plan, starts_over) = (&environment.plan, self.regrade.contains(&Regrade::All));
+        let reserved = Store::reserve(self.out)?;
+        let earlier = grade_folder::read_manifest(self.out)?;
+
+        let mut unrelated = UnrelatedFiles::new(self.is_our_output);
+        unrelated.paths = [self.students_files(), class.paths()].concat();
+        let settings = settings::find(plan, unrelated, earlier.as_ref())?;
+        let mut manifest = Manifest::new(environment.conditions(Some(settings)), plan.cases.clone(), self.shard);
+        if let Some(earlier) = earlier.as_ref().filter(|_| !starts_over) {
+            reserved.carry_on(earlier, &mut manifest)?;
+        }
+
+        let mut members = self.enrol(class, earlier.as_ref().map_or(&[], |earlier| &earlier.submissions))?;
+        manifest.submissions = members.iter().map(|member| member.enrolled.clone()).collect();
+        let decisions = Decisions::read(&[self.out.into()], &manifest.submissions)?;
+        for enrolled in members.iter_mut().map(|member| &mut member.enrolled).chain(&mut manifest.submissions) {
+            enrolled.main = decisions.main_of(&enrolled.name);
+        }
+        manifest.find_later_uploads(earlier.as_ref(), self.out);
+        self.regrade.iter().try_for_each(|which| which.ensure_known(&manifest))?;
+        Ok((Store::open(reserved, manifest, starts_over)?, members, decisions))
+    }
+
+    /// The submissions of the input and, unless they are pruned, those of the earlier grading that the input lacks.
+    fn enrol(&self, class: Class, earlier: &[Enrolled]) -> Result<Vec<Member>> {
+        let submitted = class.unpack(self.out)?.into_iter();
+        let mut members: Vec<Member> = submitted.map(|files| Member::submitted(files, self.out)).collect();
+        let absent = enrolment::absent(earlier, &members);
+        let (input, names) = (shown_path(self.input), listed(&Vec::from_iter(absent.iter().map(|each| &each.name))));
+        match (absent.is_empty(), self.prunes) {
+            (true, _) => {}
+            (false, true) => log::info!("dropped, as they are not in {input}: {names}"),
+            (false, false) => {
+                log::info!("kept from before, though they are not in {input}: {names}; --prune drops them");
+                members.extend(absent.into_iter().map(|enrolled| Member::kept(enrolled, self.out)));
+            }
+        }
+        for Member { enrolled, .. } in members.iter().filter(|member| matches!(member.files, Files::Gone)) {
+            ensure!(
+                !self.regrade.contains(&Regrade::All) && !self.regrade.contains(&Regrade::Named(&enrolled.name)),
+                "{} cannot be played again, as its files are gone; put them in {input}, or add --prune to drop it",
+                excerpt(&enrolled.name)
+            );
+        }
+        members.sort_by(|one, other| one.enrolled.name.cmp(&other.enrolled.name));
+        Ok(members)
+    }
+}

@@ -1,0 +1,43 @@
+//! `--regrade`: which submissions are played again, though they have results.
+
+use crate::base::error::{Result, ensure};
+use crate::base::text::excerpt;
+use crate::results::grade_folder::{Enrolled, Manifest, Store};
+
+#[derive(PartialEq)]
+pub enum Regrade<'a> {
+    All,
+    /// Those with a case that earned no score.
+    Failed,
+    Named(&'a str),
+}
+
+impl<'a> Regrade<'a> {
+    pub fn new(word: &'a str) -> Self {
+        match word {
+            "all" => Self::All,
+            "failed" => Self::Failed,
+            name => Self::Named(name),
+        }
+    }
+
+    pub(super) fn ensure_known(&self, manifest: &Manifest) -> Result<()> {
+        if let Self::Named(name) = *self {
+            ensure!(
+                manifest.submissions.iter().any(|submission| submission.name == name),
+                "--regrade: no submission is named \"{}\"; give a name from the ranking, failed or all",
+                excerpt(name)
+            );
+        }
+        Ok(())
+    }
+
+    pub(super) fn covers(&self, submission: &Enrolled, store: &Store) -> bool {
+        let mut cases = store.manifest().settings.cases.iter().filter_map(|case| store.find(submission, case));
+        match *self {
+            Self::All => true,
+            Self::Failed => cases.any(|case| !case.verdict.is_scored()),
+            Self::Named(name) => submission.name == name,
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! Finds the settings that a grade folder is tied to. They include the files that someone else's judge may read.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use crate::base::error::Result;
+use crate::base::text::{self, MIB};
+use crate::build::files_below;
+use crate::problem::{Plan, UnrelatedFiles};
+use crate::results::Settings;
+use crate::results::grade_folder::{Enrolled, Manifest};
+
+const MAX_ROSTER: u64 = 16 * MIB;
+/// A title may stand above the headings.
+const ROWS_WITH_HEADINGS: usize = 10;
+const ROSTER_HEADINGS: [&str; 6] = ["name", "student", "id", "login", "user", "mail"];
+
+/// `earlier` is the manifest that the folder has already. What was no part of the judge then is still none, and nor is
+/// a roster that the teacher has put in the working folder since.
+pub fn find(plan: &Plan, mut unrelated: UnrelatedFiles, earlier: Option<&Manifest>) -> Result<Settings> {
+    let Some((earlier, earlier_settings)) = earlier.and_then(|it| Some((it, it.conditions().settings?))) else {
+        return plan.settings_for_grading(unrelated);
+    };
+    if plan.has_outside_judge() {
+        unrelated.add_earlier(&earlier_settings);
+        unrelated.paths.extend(files_below(Path::new(".")).filter(|file| is_roster(file, &earlier.submissions)));
+    }
+    let mut settings = plan.settings_for_grading(unrelated)?;
+    settings.nearby.carry_on_from(earlier_settings.nearby);
+    Ok(settings)
+}
+
+/// Whether a file is a table of people that names at least half of the class, as a roster or a gradebook does.
+/// A judge is not told who plays, so it has no use for one.
+fn is_roster(file: &Path, class: &[Enrolled]) -> bool {
+    let is_table =
+        file.extension().is_some_and(|its| ["csv", "tsv", "xls"].iter().any(|it| its.eq_ignore_ascii_case(it)));
+    let Some(bytes) = is_table.then(|| text::read_at_most(file, MAX_ROSTER).ok()).flatten() else { return false };
+    let table = text::decode(&bytes).to_lowercase();
+    let headings = table.lines().take(ROWS_WITH_HEADINGS).collect::<String>();
+    let cells = table.split([',', ';', '\t', '\r', '\n', '"']).map(str::trim);
+    // Moodle writes an id as "Participant 12", and a login may start an email address.
+    let words: HashSet<&str> = cells.flat_map(|cell| cell.split([' ', '@']).chain([cell])).collect();
+    let is_named = |submission: &&Enrolled| {
+        // GitHub Classroom puts the assignment before the login, as in `hw3-jd42`.
+        let login = submission.name.rsplit('-').next();
+        let mut names = [Some(&*submission.name), submission.id.as_deref(), login].into_iter().flatten();
+        names.any(|name| words.contains(&*name.to_lowercase()))
+    };
+    let named = class.iter().filter(is_named).count();
+    ROSTER_HEADINGS.iter().any(|heading| headings.contains(heading)) && named > 0 && 2 * named >= class.len()
+}

@@ -1,0 +1,98 @@
+//! Each contestant's results so far, shared between the workers. From them, the scoring tree says what a case needs.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::{Results, Task};
+use crate::base::error::Result;
+use crate::base::text::escaped;
+use crate::results::{CaseResult, GraderLog, Submission};
+use crate::scoring::{Layout, Outcome, Step, Tally};
+
+/// What a case needs. It is the tree's [`Step`], with the result to reuse in place of its position.
+pub enum Need {
+    Play,
+    Reuse(Box<CaseResult>),
+    Wait,
+    Skip,
+}
+
+/// A contestant's final result, and what a package's grader said on the way to it.
+pub struct Scored {
+    pub submission: Submission,
+    pub grader: GraderLog,
+}
+
+type Grader<'a> = Box<dyn Fn(&[String], &[Outcome]) -> Result<Outcome> + Sync + 'a>;
+
+pub struct Scoreboard<'a> {
+    layout: &'a Layout<'a>,
+    ask_grader: Grader<'a>,
+    /// One for each contestant. If every case must be played whatever the others give, there are none.
+    rows: Vec<Mutex<Row<'a>>>,
+    grader_logs: Vec<GraderLog>,
+}
+
+struct Row<'a> {
+    results: Results,
+    tally: Tally<'a>,
+}
+
+impl<'a> Scoreboard<'a> {
+    /// `known` holds each contestant's results from before.
+    pub fn new(layout: &'a Layout<'a>, ask_grader: Grader<'a>, known: &[Results]) -> Self {
+        let row = |results: &Results| Mutex::new(Row { results: vec![None; results.len()], tally: Tally::new(layout) });
+        let rows = if layout.can_spare_plays() { known.iter().map(row).collect() } else { Vec::new() };
+        let board =
+            Self { layout, ask_grader, rows, grader_logs: known.iter().map(|_| GraderLog::default()).collect() };
+        for (contestant, results) in known.iter().enumerate() {
+            for (case, result) in results.iter().enumerate() {
+                if let Some(result) = result {
+                    board.record(Task { contestant, case }, result);
+                }
+            }
+        }
+        board
+    }
+
+    /// Whether the result of one case can make it needless to play another.
+    pub fn can_spare_plays(&self) -> bool {
+        !self.rows.is_empty()
+    }
+
+    pub fn begin(&self, Task { contestant, case }: Task) -> Need {
+        let Some(mut row) = self.row(contestant) else { return Need::Play };
+        match row.tally.begin(case) {
+            Step::Play => Need::Play,
+            Step::Reuse(other) => row.results[other].clone().map_or(Need::Play, |played| Need::Reuse(played.into())),
+            Step::Wait => Need::Wait,
+            Step::Skip => Need::Skip,
+        }
+    }
+
+    pub fn record(&self, Task { contestant, case }: Task, result: &CaseResult) {
+        if let Some(mut row) = self.row(contestant) {
+            row.tally.record(case, result.outcome(), &self.grader(&self.grader_logs[contestant]));
+            row.results[case] = Some(result.clone());
+        }
+    }
+
+    /// Scores each contestant, given its name and the results that count.
+    pub fn into_scores(mut self, contestants: impl Iterator<Item = (String, Results)>) -> Vec<Scored> {
+        let logs = std::mem::take(&mut self.grader_logs);
+        let score = |((name, results), log): ((String, Results), GraderLog)| {
+            let submission = Submission::of_cases(name, self.layout, results, &self.grader(&log));
+            let grader_failure = log.first_failure().filter(|_| submission.is_unjudged()).map(escaped);
+            Scored { submission: Submission { grader_failure, ..submission }, grader: log }
+        };
+        contestants.zip(logs).map(score).collect()
+    }
+
+    /// The package's grader, with its answers noted in a contestant's log.
+    fn grader(&self, log: &GraderLog) -> impl Fn(&[String], &[Outcome]) -> Outcome {
+        move |arguments, members| log.answer(arguments, members, || (self.ask_grader)(arguments, members))
+    }
+
+    fn row(&self, contestant: usize) -> Option<MutexGuard<'_, Row<'a>>> {
+        Some(self.rows.get(contestant)?.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
