@@ -76,7 +76,7 @@ fn play_after(earlier: &EarlierRun, command: &str, options: &Options) -> Result<
     let survey = environment.plan.survey(unrelated)?;
     let conditions = environment.conditions(Some(survey.finish(environment.plan.settings()?)));
     earlier.ensure_like(&conditions, "this command")?;
-    // A package may have skipped cases that this program must play.
+    // Only the earlier run's cases are played, except in a package, where that run may have skipped some.
     if options.problem.case.is_empty() && conditions.scoring.scores_any_selection() {
         let names = earlier.run.cases.iter().map(|case| case.name.clone());
         let names: Vec<String> = names.filter(|name| environment.plan.problem.has_case(name)).collect();
@@ -97,7 +97,7 @@ fn play(environment: &Environment, contestants: &[Contestant], options: &Options
     check_interrupt().map(|()| runs)
 }
 
-/// It is named by its whole command, as two often differ only in their arguments.
+/// A side is named by its whole command, because the two often differ only in their arguments.
 fn contestant(command: &str) -> Result<Contestant> {
     let contestant = if Path::new(command).exists() {
         Contestant::new(vec![command.into()])

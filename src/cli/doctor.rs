@@ -24,7 +24,7 @@ pub struct Options {
 }
 
 #[derive(Serialize)]
-struct Findings {
+struct Examination {
     format: u32,
     version: &'static str,
     measures: Vec<Ability>,
@@ -44,7 +44,7 @@ pub fn run(options: &Options) -> Result<Status> {
     let table = options.languages.applied_to(LanguageTable::default())?;
     process::catch_interrupts()?;
     let languages = build::toolchains(&table)?;
-    let findings = Findings {
+    let examination = Examination {
         format: FORMAT,
         version: env!("CARGO_PKG_VERSION"),
         measures: process::abilities(),
@@ -53,10 +53,10 @@ pub fn run(options: &Options) -> Result<Status> {
     };
     let mut output = io::stdout().lock();
     if options.json {
-        serde_json::to_writer(&mut output, &findings).map_err(io::Error::from)?;
+        serde_json::to_writer(&mut output, &examination).map_err(io::Error::from)?;
         writeln!(output)?;
     } else {
-        write_text(&findings, &mut output)?;
+        write_text(&examination, &mut output)?;
     }
     Ok(Status::Passed)
 }
@@ -83,14 +83,14 @@ fn out_of_reach(Toolchain { language, tools }: &Toolchain) -> Option<String> {
     ))
 }
 
-fn write_text(findings: &Findings, output: &mut impl Write) -> io::Result<()> {
-    writeln!(output, "referee {}\n\nMeasures", findings.version)?;
-    for Ability { name, is_available, otherwise } in &findings.measures {
+fn write_text(examination: &Examination, output: &mut impl Write) -> io::Result<()> {
+    writeln!(output, "referee {}\n\nMeasures", examination.version)?;
+    for Ability { name, is_available, otherwise } in &examination.measures {
         let answer = if *is_available { "yes".to_owned() } else { format!("no: {otherwise}") };
         writeln!(output, "  {name:<21}{answer}")?;
     }
 
-    let Sandbox { layer, guards, notes } = &findings.sandbox;
+    let Sandbox { layer, guards, notes } = &examination.sandbox;
     match layer {
         Some(layer) => {
             writeln!(output, "\nSandbox\n  {:<21}{layer}\n  {:<21}{}", "layer", "guards", guards.join(", "))?
@@ -100,7 +100,7 @@ fn write_text(findings: &Findings, output: &mut impl Write) -> io::Result<()> {
     notes.iter().try_for_each(|note| writeln!(output, "  {}", escaped(note)))?;
 
     writeln!(output, "\nLanguages")?;
-    for Toolchain { language, tools } in &findings.languages {
+    for Toolchain { language, tools } in &examination.languages {
         for (index, tool) in tools.iter().enumerate() {
             let language = if index == 0 { language.as_str() } else { "" };
             let state = tool.version.as_ref().or(tool.problem.as_ref()).cloned().unwrap_or_default();

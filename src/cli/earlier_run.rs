@@ -16,7 +16,7 @@ pub struct EarlierRun {
 }
 
 impl EarlierRun {
-    /// Nothing if the word names a program. A file or folder comes before a run of the same number.
+    /// Gives `None` if the word names a program. A number names a run of the history, unless a file has that name.
     pub fn named(word: &str) -> Result<Option<Self>> {
         let path = Path::new(word);
         if let (Ok(number), false) = (word.parse(), path.exists()) {
@@ -24,7 +24,7 @@ impl EarlierRun {
             let name = escaped(format!("run {number}: {command}"));
             return Ok(Some(Self { conditions, run: Submission { name, ..run } }));
         }
-        // `solver tuned.json` is a command.
+        // A word with a blank, such as `solver tuned.json`, is a command unless there is such a file.
         let is_path = path.is_file() || !word.contains(' ');
         if !is_path || !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
             return Ok(None);
@@ -38,7 +38,7 @@ impl EarlierRun {
         Ok(Some(Self { conditions: document.conditions, run }))
     }
 
-    /// `other` names what was played under `conditions`.
+    /// Fails unless it can be compared with results under `conditions`, which the message calls `other`.
     pub fn ensure_like(&self, conditions: &Conditions, other: &str) -> Result<()> {
         match self.conditions.mismatch(conditions) {
             Some(mismatch) => bail!("\"{}\" cannot be compared with {other}: {mismatch}", self.run.name),

@@ -17,7 +17,7 @@ use crate::export::portability_warning;
 use crate::problem::spec::keys::{SEED, WALL_LIMIT};
 use crate::process::shell;
 
-/// The options of a run that no format has a place for.
+/// The options of a run that `export` refuses, because no format can hold them.
 const UNUSED: [&str; 6] = ["jobs", "interactor", "convention", "tests", "checker", "minimize"];
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -54,7 +54,7 @@ fn refuse_unused(option: clap::Arg) -> clap::Arg {
 }
 
 pub fn run(options: &Options) -> Result<Status> {
-    // Anyone could deal the secret cases of the default seed.
+    // The seed is fresh, because anyone could deal the secret cases from the default one.
     let environment = options.problem.environment(chance::fresh_seed()?, Sandbox::Off)?;
     ensure!(environment.plan.spec.package.is_none(), "a package cannot be exported; give a game or a referee.toml");
     NewFolder::ensure_unused(&options.folder)?;

@@ -57,7 +57,7 @@ pub fn add_dealing(command: Command) -> Command {
     GAMES.iter().fold(command, |command, game| add(command, Some(&format!("Game {}", game.name)), game.dealing.options))
 }
 
-/// Those that [`add_dealing`] adds.
+/// The definitions of the options that [`add_dealing`] adds.
 pub fn of_dealing() -> impl Iterator<Item = &'static Definition> {
     let own = GAMES.iter().flat_map(|game| game.dealing.options);
     keys::OF_DICTIONARIES.iter().chain([&ROUNDS.definition]).chain(own)

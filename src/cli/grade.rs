@@ -29,7 +29,7 @@ pub struct Options {
     /// Grade only shard I of N, counted from 1; `referee report` merges the shards
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
-    /// Play again a submission by its name, those that `failed` a case, or `all`, which also accepts new settings
+    /// Whom to play again: a name, `failed` for those that failed a case, or `all`, which also accepts new settings
     #[arg(long, value_name = "WHICH")]
     regrade: Vec<String>,
     /// Drop those who are in the grade folder, but no longer in the input

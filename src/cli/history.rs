@@ -39,7 +39,7 @@ pub fn run(options: &Options) -> Result<Status> {
     Ok(Status::Passed)
 }
 
-/// A run that cannot be recorded, as in a read-only folder, has its result all the same.
+/// If the run cannot be recorded, as in a read-only folder, that is only a warning.
 pub fn record(run: &Document) {
     let arguments: Vec<String> =
         crate::process::arguments().iter().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();

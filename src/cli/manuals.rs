@@ -30,7 +30,7 @@ pub struct ManOptions {
 }
 
 pub fn completions(options: &CompletionOptions) -> Result<Status> {
-    // The generator panics on an error in writing.
+    // The generator panics if a write fails, so it writes to memory first.
     let mut script = Vec::new();
     clap_complete::generate(options.shell, &mut help::for_manuals(), NAME, &mut script);
     std::io::stdout().write_all(&script)?;

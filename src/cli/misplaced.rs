@@ -33,7 +33,7 @@ pub fn warn_of_options(matches: &ArgMatches) {
     );
 }
 
-/// A short option may be followed by a number, as in `-j4`. Other letters make it someone else's, as `-verbose` is.
+/// A short option may be followed by a number, as in `-j4`. With other letters, as in `-verbose`, it is not ours.
 fn is_option(word: &str, option: &Arg) -> bool {
     match word.strip_prefix("--") {
         Some(long) => option.get_long().is_some() && long.split('=').next() == option.get_long(),

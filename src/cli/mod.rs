@@ -110,7 +110,8 @@ pub fn main() -> ExitCode {
     ExitCode::from(status.unwrap_or_else(|error| explain(&misplaced::with_hint(error, &matches))) as u8)
 }
 
-/// Builds only the options of a run, or only those of one subcommand. Help and mistakes take a second pass.
+/// To start quickly, this defines only the options of a run, or only those of one subcommand. For help, or after a
+/// mistake, the words are parsed again with the whole command line.
 fn parse() -> ArgMatches {
     let first = std::env::args_os().nth(1).and_then(|word| word.into_string().ok()).unwrap_or_default();
     let bare = clap::Command::new(NAME);

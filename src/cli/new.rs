@@ -32,7 +32,7 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<Status> {
     let (game, language) = (options.game.name, &options.lang);
-    // A starter solves the assignment that the handout sets.
+    // In a handout's folder only a skeleton is written, because a starter would solve the assignment.
     let is_skeleton = options.skeleton || handout::contains(Path::new(".")) || handout::contains(&options.dir);
     let (kind, noun) = if is_skeleton { (Kind::Skeleton, "skeleton") } else { (Kind::Starter, "starter") };
     let Some((name, text)) = starters::solver(kind, game, language) else {
@@ -41,7 +41,7 @@ pub fn run(options: &Options) -> Result<Status> {
         ensure!(!others.is_empty(), "there is no {noun} for {game}");
         bail!("there is no {language} {noun} for {game}; choose from {}", others.join(", "));
     };
-    // Judged as it stands, a path that starts with a dash would be read as an option.
+    // In the command that we suggest, a path that starts with a dash would be read as an option.
     let start = if options.dir.as_os_str().as_encoded_bytes().starts_with(b"-") { "." } else { "" };
     let path = Path::new(start).join(&options.dir).join(name);
     let shown = shown_path(&path);

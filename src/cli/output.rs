@@ -44,7 +44,7 @@ impl OutputOptions {
         outputs
     }
 
-    /// Call it before anything is played.
+    /// Checks that the outputs may be written. Call it before anything is played, so that no work is lost.
     pub fn claim(&self, outputs: &mut Outputs) -> Result<Reporter> {
         let page = self.html.as_ref().map(|path| outputs.claim(path, Format::Html.kind())).transpose()?;
         Ok(Reporter { format: if self.json { Format::Json } else { Format::Text }, page })
@@ -96,7 +96,7 @@ pub fn create_file(path: &Path, content: &str, remedy: &str) -> Result<()> {
 
 pub fn status_of(run: &Submission, min_score: Option<f64>) -> Status {
     let has_passed = match min_score {
-        // A mean of equal scores may come out a last bit short.
+        // Rounding can leave the mean of equal scores just under that score.
         Some(least) => run.verdict.is_scored() && run.score.is_some_and(|score| score + 1e-9 >= least),
         None => run.verdict == Verdict::Ac,
     };

@@ -44,7 +44,7 @@ fn add_spec_flags(command: Command) -> Command {
     flags::add(command, Some("A problem with an interactor"), keys::OF_INTERACTORS)
 }
 
-/// In the order in which a command that plays a case again gives them.
+/// The order here is that of the options in a command that repeats a case.
 fn spec_definitions() -> impl Iterator<Item = &'static Definition> {
     let first = [&GAME.definition, &MAIN.definition, &MAX_MISSES.definition].into_iter();
     first.chain(keys::OF_CASES).chain(keys::OF_INTERACTORS).chain(keys::OF_LIMITS).chain(flags::of_dealing())

@@ -16,7 +16,7 @@ use crate::results::grade_folder;
 use crate::results::json;
 use crate::results::{self, Document, SourcedDocument};
 
-/// A filled roster looks like any other, and a teacher may have typed marks into it, so none is known to be ours.
+/// No gradebook is replaced without `--force`: it looks like any roster, and the teacher may have typed marks into it.
 const GRADEBOOK: Kind = Kind { name: "an unchanged gradebook", is_ours: |_| false };
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -165,7 +165,7 @@ fn write_feedback(document: &Document, options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// Writes all of them or none. The folder then holds no other page of ours, which could go to the wrong student.
+/// Writes nothing unless every page may be written. Our older pages are removed, as one could go to the wrong student.
 fn write_pages(pages: &[(PathBuf, Vec<u8>)], folder: &Path, options: &Options) -> Result<()> {
     let (mut outputs, kind) = (options.outputs(), report::Format::Html.kind());
     outputs.check_folder(folder)?;

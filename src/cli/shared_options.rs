@@ -1,4 +1,4 @@
-//! Options that commands share, whether or not they take a problem's.
+//! `-j` and `--languages`, which some commands take without the other options of a problem.
 
 use std::path::PathBuf;
 

@@ -1,4 +1,4 @@
-//! `referee solve GAME`: a subcommand for each game in the registry.
+//! `referee solve GAME`, which has a subcommand for each built-in game.
 
 use std::io::{BufWriter, Write};
 

@@ -1,4 +1,4 @@
-//! The hidden subcommand that is the two validators of an exported package.
+//! The hidden subcommand that an exported package runs as its input validator and as its output validator.
 
 use std::ffi::OsString;
 use std::fs::File;

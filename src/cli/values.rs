@@ -1,4 +1,4 @@
-//! Parses the values of options, and holds them to their limits.
+//! Parses the values of options, and checks their ranges.
 
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 

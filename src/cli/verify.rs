@@ -18,12 +18,12 @@ use crate::diagnose;
 use crate::engine::{Config, Contestant, Engine, Environment, OnError, Sandbox};
 use crate::problem::spec::Spec;
 use crate::problem::spec::keys::{OF_LIMITS, TIME_LIMIT};
-use crate::problem::{Labelled, Package, PackageProblem, Plan};
+use crate::problem::{ExampleSubmission, Package, PackageProblem, Plan};
 use crate::process::check_interrupt;
 use crate::report::verification::{self, TimeLimit, Verified};
 use crate::results::{Document, Settings, Submission};
 
-/// For the submissions that the time limit is derived from.
+/// The limit for the submissions from whose times the real limit is derived.
 const GENEROUS_TIME_LIMIT: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
@@ -69,7 +69,7 @@ pub fn run(options: &Options) -> Result<Status> {
     let mut environment = Environment::new(plan, Sandbox::from_flag(options.sandbox))?;
 
     let stated = spec.command_line.get(&TIME_LIMIT)?.or(package.limits.time);
-    // With a stated limit, no submission has to wait for another.
+    // Without a stated limit, the submissions that set it are judged first, and the rest under the derived limit.
     let (first, rest): (Vec<_>, Vec<_>) = labelled.iter().partition(|one| one.sets_time_limit || stated.is_some());
     ensure!(!first.is_empty(), "no accepted submission gives a time limit; give --time-limit");
     let first_limit = stated.unwrap_or(GENEROUS_TIME_LIMIT);
@@ -100,24 +100,25 @@ fn settings(plan: &Plan) -> Result<Settings> {
     Ok(survey.finish(plan.settings()?))
 }
 
-fn open(path: &Path, languages: &LanguageTable) -> Result<(Arc<Package>, Vec<Labelled>)> {
+fn open(path: &Path, languages: &LanguageTable) -> Result<(Arc<Package>, Vec<ExampleSubmission>)> {
     let mut package = Package::open(path, languages)?;
     let labelled = judgeable(&package, languages).with_context(|| shown_path(path))?;
-    package.additions.entries =
-        labelled.iter().filter_map(|one| Some((one.path.clone(), one.entry.clone()?))).collect();
+    package.included.entries = labelled.iter().filter_map(|one| Some((one.path.clone(), one.entry.clone()?))).collect();
     Ok((package.into(), labelled))
 }
 
-fn judge(environment: &Environment, labelled: &[&Labelled], jobs: usize) -> Result<Vec<Submission>> {
-    let contestant =
-        |one: &&Labelled| Contestant { name: one.name.clone(), ..Contestant::new(vec![one.path.clone().into()]) };
+fn judge(environment: &Environment, labelled: &[&ExampleSubmission], jobs: usize) -> Result<Vec<Submission>> {
+    let contestant = |one: &&ExampleSubmission| Contestant {
+        name: one.name.clone(),
+        ..Contestant::new(vec![one.path.clone().into()])
+    };
     let engine = Engine::new(environment, Config { on_error: OnError::GiveVerdict, ..Config::with_jobs(jobs) });
     let results = diagnose::judge_without_crash_lines(&engine, &Vec::from_iter(labelled.iter().map(contestant)))?;
     check_interrupt().map(|()| results)
 }
 
-/// Says which submissions are left out, and why.
-fn judgeable(package: &Package, languages: &LanguageTable) -> Result<Vec<Labelled>> {
+/// The package's submissions that can be judged here. The user is told which are left out, and why.
+fn judgeable(package: &Package, languages: &LanguageTable) -> Result<Vec<ExampleSubmission>> {
     let builder = Builder::new(languages, None)?;
     let mut all = package.submissions.clone()?;
     all.sort_by_key(|one| !one.sets_time_limit);
@@ -148,13 +149,13 @@ fn is_python_2(path: &Path) -> bool {
     decode(&head).lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
 }
 
-/// Of the slowest case that was within its limit. A language's time factor is in that limit.
+/// The greatest share of its CPU limit that a case used without passing it. The limit includes any time factor.
 fn share_of_limit(result: &Submission) -> f64 {
     let shares = result.cases.iter().map(|case| case.cpu_ms / case.limits.cpu_ms.max(1) as f64);
     shares.filter(|&share| share <= 1.0).fold(0.0, f64::max)
 }
 
-/// Cases that were played before the time limit was known get that limit.
+/// Makes the cases that were played under the generous limit show the derived one.
 fn restate_limits(results: &mut [Submission], ratio: f64) {
     for case in results.iter_mut().flat_map(|result| &mut result.cases) {
         case.limits.cpu_ms = (case.limits.cpu_ms as f64 * ratio).round() as u64;

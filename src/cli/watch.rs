@@ -1,6 +1,6 @@
 //! `--watch`: judges a program again whenever one of its sources is saved.
 //!
-//! It looks at the files again and again. A system's notices of changes would stop when a folder is replaced, miss
+//! It polls the files. The system's notifications of changes would stop when a folder is replaced, miss
 //! new subfolders, and never come from a network drive.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,7 +18,7 @@ use crate::process::check_interrupt;
 use crate::report;
 use crate::results::Document;
 
-/// One save may take several writes. It is also how soon an interrupt is seen.
+/// How long the files must stay unchanged, since one save may take several writes. Interrupts are checked as often.
 const QUIET: Duration = Duration::from_millis(100);
 /// The pause between two looks is at least this many times as long as a look, so that many files cost little CPU time.
 const PAUSE_PER_LOOK: u32 = 10;
@@ -72,7 +72,7 @@ struct Saves<'a> {
     solver: SolverFiles,
     /// The problem's files and folders. They stay here once they were named, as one may be away for a moment.
     inputs: BTreeSet<PathBuf>,
-    /// As the files were when the last run began.
+    /// The state of the files when the last run began.
     seen: States,
 }
 

@@ -22,7 +22,7 @@ const OUTPUT_VALIDATOR: &str = "output_validators/referee";
 const INPUT_VALIDATOR: &str = "input_validators/referee";
 const ACCEPTED: &str = "submissions/accepted";
 
-/// An archive may have dropped the permissions.
+/// It only restores the permissions, which an archive may have dropped.
 const BUILD_SCRIPT: &str = "#!/bin/sh\nchmod +x run referee\n";
 /// DOMjudge refuses a package whose `.timelimit` is no number, and shows the text. Kattis ignores the file.
 const NOT_FOR_DOMJUDGE: &str = "This package is for Kattis. For DOMjudge, export it with --format domjudge.\n";
@@ -105,12 +105,12 @@ fn add_files(
     if announces_score {
         folder.add(".timelimit", NOT_FOR_DOMJUDGE)?;
     }
-    // Last, so that no judge takes a package that was cut short.
+    // This is written last, so that no judge accepts a package whose export was cut short.
     folder.add("problem.yaml", metadata(statement.title, &digest.finalize(), judging, announces_score, memory_kib))?;
     Ok(time_limit)
 }
 
-/// Gives the text that states the case.
+/// Writes the files of a case, and returns the text of its `.in` file.
 fn add_case(folder: &mut NewFolder, name: &str, case: &Case) -> Result<String> {
     let input = transcript::head(case.game(), &case.name, case.seed.unwrap_or_default(), case.deal());
     folder.add(&format!("{name}.in"), &input)?;
@@ -133,7 +133,7 @@ fn metadata(title: &str, digest: &[u8], judging: Judging, announces_score: bool,
     let kind = if judging == Judging::Scoring { "scoring" } else { "pass-fail" };
     let score = if announces_score { " score" } else { "" };
     let hex = text::hex(digest);
-    // Version 8 is for an identifier of one's own making: the same cases are the same problem.
+    // A UUID of version 8 may be made in any way. This one is a digest, so the same cases give the same problem.
     let uuid = format!("{}-{}-8{}-8{}-{}", &hex[..8], &hex[8..12], &hex[12..15], &hex[15..18], &hex[18..30]);
     format!(
         "name: {title}\nuuid: {uuid}\ntype: {kind}\nvalidation: custom interactive{score}\n\

@@ -13,12 +13,12 @@ use crate::base::error::{OrMachine, Result};
 /// The subcommand that a Kattis package's `run` scripts call.
 pub const VALIDATOR_COMMAND: &str = "package-validator";
 
-/// Another judge gets a copy of this program, so that the rules exist once.
+/// The bytes of this program. Another judge gets a copy of it, so that the rules are not written twice.
 pub fn own_program() -> Result<Vec<u8>> {
     crate::process::own_program().and_then(std::fs::read).or_machine("cannot read the referee's own program")
 }
 
-/// What a judge needs in order to run that copy, unless any will do.
+/// Says what another machine needs in order to run that copy. A static Linux program needs nothing, and has no warning.
 pub fn portability_warning() -> Option<String> {
     (!crate::process::RUNS_ON_ANY_LINUX).then(|| {
         format!(

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::games::{Deal, Statement};
 
-/// What holds for all cases that it has taken in.
+/// The largest sizes, and all the rules, of the cases that were included.
 #[derive(Default)]
 pub struct Bounds {
     rounds: usize,

@@ -79,7 +79,7 @@ pub fn uploads(input: &[u8]) {
     }
 }
 
-/// A course system's roster. Its length says whether a column is named.
+/// A course system's roster. If its length is even, a column is named too.
 pub fn rosters(file: &[u8]) {
     static CLASS: LazyLock<Document> = LazyLock::new(|| {
         let submission = |(name, id, score): (&str, Option<&str>, f64)| {

@@ -56,7 +56,7 @@ fn files_in(folder: &Path) -> BTreeMap<PathBuf, u64> {
     entries.map(sized).collect()
 }
 
-/// A refusal is fine, if it is safe to print.
+/// An error is a valid outcome, provided that its message is safe to print.
 fn accepted<T>(result: Result<T>) -> Option<T> {
     result.inspect_err(|error| assert_printable(&format!("{error}"))).ok()
 }

@@ -50,7 +50,7 @@ impl Part {
     }
 }
 
-/// Parts with like options must not deal the same cases, or a public part would give a hidden one away.
+/// Each part deals from a seed of its own. Otherwise a public part would give away a hidden one with the same options.
 pub fn seed_of_part(seed: u64, part: &str) -> u64 {
     let digest = Sha256::new().chain_update(seed.to_le_bytes()).chain_update(part).finalize();
     u64::from_le_bytes(*digest.first_chunk().expect("a digest has 32 bytes"))

@@ -23,7 +23,7 @@ const DEFAULT_DEALT_CASES: usize = 20;
 
 pub struct InteractorProblem {
     judges: Judges,
-    /// Of the interactor and any checker.
+    /// The command of the interactor, and that of the checker if there is one.
     commands: Vec<JudgeCommand>,
     languages: LanguageTable,
     tests: Tests,
@@ -91,7 +91,7 @@ impl InteractorProblem {
 }
 
 impl Tests {
-    /// Also those that `--cases` leaves out.
+    /// The number of tests, including those that `--cases` leaves out.
     fn count(&self) -> usize {
         match self {
             Self::Files { by_name, .. } => by_name.len(),
@@ -129,7 +129,7 @@ impl JudgeCommand {
         Ok(Self { key, words: words.into_iter().map(locate).collect(), named_in: given.folder().into() })
     }
 
-    /// In a Kattis package, a folder may have a `run` script.
+    /// If the judge is a folder with a `run` script, as in a Kattis package, that script is the program.
     fn build(&self, builder: &Builder) -> Result<Program> {
         let (path, mut words) = (Path::new(&self.words[0]), self.words.clone());
         if path.join("run").is_file() {
@@ -152,7 +152,7 @@ impl JudgeCommand {
         self.words.iter().map(Path::new).enumerate().filter(is_own).map(|(_, path)| path)
     }
 
-    /// Records its files by their content, so that it may be moved.
+    /// Records its files by their content and not their path, so that moving them does not change the settings.
     fn record(&self, languages: &LanguageTable, settings: &mut Settings) -> Result<()> {
         let paths: Vec<&Path> = self.paths().collect();
         let unlocated = self.words.iter().map(Path::new).map(|word| match word.file_name() {
@@ -176,7 +176,7 @@ impl JudgeCommand {
         format!("the {}'s", self.key.name())
     }
 
-    /// The folders that its words name or lie in. That of an installed tool, as in `/usr/bin/python3`, is none.
+    /// The folders that its words name or lie in, except that of an installed tool such as `/usr/bin/python3`.
     fn folders(&self) -> impl Iterator<Item = (String, PathBuf)> {
         let tools: Vec<PathBuf> = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect();
         let folders = self.words.iter().map(Path::new).enumerate().filter_map(move |(position, path)| {

@@ -13,7 +13,7 @@ mod test_folder;
 pub use assignment::seed_of_part;
 pub use case::{Case, CaseOpponent, LimitSpec};
 pub use nearby::{JudgeFiles, Survey, UnrelatedFiles};
-pub use package::label::Labelled;
+pub use package::label::ExampleSubmission;
 #[cfg(fuzzing)]
 pub use package::read as read_package;
 pub use package::{Package, PackageProblem};
@@ -27,7 +27,7 @@ use crate::results::Settings;
 use crate::scoring::Group;
 
 pub trait Problem: Sync {
-    /// As results name it.
+    /// The name of its game, as results give it.
     fn game(&self) -> &str;
 
     /// The names of its cases, in order.
@@ -36,7 +36,7 @@ pub trait Problem: Sync {
     /// A problem that deals from the seed may have cases past those of [`Self::cases`].
     fn has_case(&self, name: &str) -> bool;
 
-    /// Deals or finds a case that it has.
+    /// Deals or finds a case. [`Self::has_case`] must be true for the name.
     fn case(&self, name: &str) -> Case<'_>;
 
     /// The name of the file that starts a submission for this case, if the problem says.
@@ -44,7 +44,7 @@ pub trait Problem: Sync {
 
     fn scoring(&self) -> Group;
 
-    /// It may read every test, so ask only for results that are stored.
+    /// All that affects its results. This may read every test, so ask for it only if results are stored or compared.
     fn settings(&self) -> Result<Settings>;
 
     /// Where its judges may find more files than [`Self::settings`] holds. [`Plan::survey`] adds those.
@@ -68,7 +68,7 @@ pub trait Problem: Sync {
 struct Loading<'a> {
     seed: Seed,
     languages: &'a LanguageTable,
-    /// From a problem's own number of cases to the command's.
+    /// Turns a problem's default number of cases into the command's. `compare` plays more than a run, for example.
     default_cases: fn(usize) -> usize,
 }
 
@@ -90,7 +90,8 @@ fn load(options: &Options, loading: Loading) -> Result<Box<dyn Problem>> {
 /// The names of cases that are dealt: 1, 2 and so on.
 struct Numbering {
     count: usize,
-    /// The command that a failure shows leaves `--cases` out, so without it any case is dealt that is asked for.
+    /// The highest case that can be asked for. Without `--cases` it is past `count`, so that the command that repeats
+    /// a case works without that option.
     last: usize,
 }
 
@@ -104,7 +105,7 @@ impl Numbering {
         (1..=self.count).map(|number| number.to_string()).collect()
     }
 
-    /// Counted from 0.
+    /// The position of a case, counted from 0.
     fn index(&self, name: &str) -> Option<usize> {
         let number: usize = name.parse().ok().filter(|_| !name.starts_with(['0', '+']))?;
         (number <= self.last).then(|| number - 1)

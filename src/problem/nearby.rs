@@ -19,7 +19,7 @@ use crate::process::check_interrupt;
 use crate::results::{NearbyFiles, Settings, history};
 
 const MAX_ENTRIES: usize = 20_000;
-/// Once this much has been read, a file is known by its size and the time of its last change.
+/// Once this much has been read, further files are identified by their size and the time of their last change.
 const MAX_READ: u64 = 256 * MIB;
 const DIGEST_LENGTH: usize = 32;
 /// The beginnings of hidden names that belong to us or to a common tool. Any other hidden file may be a judge's.
@@ -31,7 +31,7 @@ const MARKS_OF_OTHER_FOLDERS: [&str; 5] = ["grade.json", "grade.lock", "CACHEDIR
 /// Where a problem's judges may find files.
 #[derive(Default)]
 pub struct JudgeFiles {
-    /// Each after its owner, such as `the interactor's`.
+    /// Each folder with the words that name its owner in a message, such as `the interactor's`.
     pub folders: Vec<(String, PathBuf)>,
     /// What need not be looked at in them, such as the tests that the problem's settings hold already.
     pub skipped: Vec<PathBuf>,
@@ -52,19 +52,19 @@ impl UnrelatedFiles {
         Self { paths: Vec::new(), names: BTreeSet::new(), is_our_output }
     }
 
-    /// What was a solver or a class for earlier results is still one.
+    /// Leaves out the solvers and classes that were left out for these earlier results.
     pub fn add_earlier(&mut self, earlier: &Settings) {
         self.names.extend(earlier.nearby.left_out.iter().cloned());
     }
 }
 
-/// The state of those files before something is played.
+/// The state of the files that a judge may read, from before anything was played.
 pub struct Survey {
     folders: Vec<(String, PathBuf)>,
     skipped: HashSet<PathBuf>,
     others: Vec<PathBuf>,
     is_our_output: fn(&Path) -> bool,
-    /// By name and path. Absent if there are too many.
+    /// `None` if there are too many files.
     listing: Option<Listing>,
     found: NearbyFiles,
 }
@@ -162,7 +162,7 @@ impl Survey {
         settings
     }
 
-    /// Fails with the folder that holds too many files. What cannot be listed, a judge cannot list either.
+    /// The error is the folder that holds too many files. An unreadable one is skipped, as no judge can list it.
     fn list(&mut self) -> Result<Listing, PathBuf> {
         let (others, mut listing) = (real_paths(&self.others), Listing::new());
         for (owner, folder) in &self.folders {
@@ -172,7 +172,7 @@ impl Survey {
             };
             let is_kept = |entry: &DirEntry| {
                 entry.depth() == 0
-                    || may_be_judges(entry, name_of(entry), &self.skipped, &others, &mut self.found.left_out)
+                    || may_belong_to_judge(entry, name_of(entry), &self.skipped, &others, &mut self.found.left_out)
             };
             let entries = WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_kept);
             let entries: Vec<DirEntry> = entries.flatten().take(MAX_ENTRIES + 1).collect();
@@ -189,8 +189,8 @@ impl Survey {
     }
 }
 
-/// Adds the name to `left_out` if the entry is one of `others`.
-fn may_be_judges(
+/// Whether the entry may belong to the judge. If it is one of `others`, its name is added to `left_out`.
+fn may_belong_to_judge(
     entry: &DirEntry,
     name: String,
     skipped: &HashSet<PathBuf>,

@@ -22,7 +22,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// Loads and checks all input. `default_seed` serves if the spec has none, and `default_cases` maps a problem's
+    /// Loads and checks all input. `default_seed` is used if the spec has none, and `default_cases` maps a problem's
     /// own number of cases to the command's.
     pub fn new(spec: Spec, default_seed: u64, default_cases: fn(usize) -> usize) -> Result<Self> {
         if let Some(path) = &spec.package {
@@ -47,7 +47,7 @@ impl Plan {
         Ok(Self { cases: problem.cases(), spec, problem, seed })
     }
 
-    /// All cases of a problem that deals nothing.
+    /// A plan with all cases of a problem that needs no seed.
     pub fn of(spec: Spec, problem: Box<dyn Problem>) -> Self {
         Self { cases: problem.cases(), spec, problem, seed: DEFAULT_SEED }
     }
@@ -71,7 +71,7 @@ impl Plan {
             }
         }
         self.cases.retain(|case| chosen.swap_remove(case));
-        // What is left lies past the default cases.
+        // The names that are left are of cases that are not dealt by default, such as case 500.
         chosen.sort_by_cached_key(|case| (case.len(), case.clone()));
         self.cases.extend(chosen);
         Ok(())

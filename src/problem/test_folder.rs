@@ -13,10 +13,10 @@ use crate::process::check_interrupt;
 use crate::results::Settings;
 
 const MAX_ENTRIES: usize = 100_000;
-/// Every result holds its settings, so more files than this share one digest, and a changed one is not named.
+/// With more files than this, they share one digest, to keep results small. A message then cannot name a changed file.
 const MAX_NAMED_FILES: usize = 400;
 /// The folders in which a Kattis package tests its own validators.
-const NO_TESTS: [&str; 4] = ["invalid_input", "invalid_answer", "invalid_output", "valid_output"];
+const NOT_TESTS: [&str; 4] = ["invalid_input", "invalid_answer", "invalid_output", "valid_output"];
 
 pub struct TestFiles {
     /// Its path below the folder of tests, without `.in`.
@@ -91,5 +91,5 @@ fn natural_order(name: &OsStr) -> Vec<u8> {
 
 fn is_ignored(entry: &DirEntry) -> bool {
     let name = entry.file_name();
-    is_litter(name) || NO_TESTS.iter().any(|&ignored| name == ignored)
+    is_litter(name) || NOT_TESTS.iter().any(|&ignored| name == ignored)
 }

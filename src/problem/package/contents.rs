@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::label::Labelled;
+use super::label::ExampleSubmission;
 use crate::base::error::Result;
 use crate::build::IncludedFiles;
 use crate::play::{Convention, Input, PackageRules, Test, TestSetup};
@@ -17,15 +17,15 @@ pub struct Contents {
     pub limits: PackageLimits,
     /// In the order of play.
     pub tests: Vec<PackageTest>,
-    /// Why they are not all of the problem's tests, if they are not.
+    /// If some of the problem's tests are missing, this says why.
     pub incomplete: Option<&'static str>,
     pub groups: Group,
-    pub additions: IncludedFiles,
-    /// A mistake in their labels keeps only `verify` from working.
-    pub submissions: Result<Vec<Labelled>>,
+    pub included: IncludedFiles,
+    /// The example submissions. An error in their labels is kept here, because only `verify` needs them.
+    pub submissions: Result<Vec<ExampleSubmission>>,
 }
 
-/// A limit that is absent is left to the referee.
+/// For a limit that the package does not give, our default is used.
 #[derive(Default)]
 pub struct PackageLimits {
     pub time: Option<Duration>,

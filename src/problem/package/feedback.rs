@@ -5,7 +5,7 @@ use crate::scoring::Group;
 
 /// A group is hidden unless all tests within it are public. It then lists those of its own tests that are.
 ///
-/// The root is always hidden, which tells these results from older ones that have no such marks.
+/// The root is always marked as hidden. Results of earlier releases have no marks at all, and are recognised by that.
 pub fn mark_hidden(group: &mut Group, tests: &[PackageTest]) {
     let within = || tests.iter().filter(|test| Group::is_within(&test.name, &group.name));
     group.hidden = group.name.is_empty() || within().any(|test| !test.is_public);

@@ -17,7 +17,7 @@ pub const CRASHED: &[Verdict] = &[Rte, Mle];
 const SCORE_TOLERANCE: f64 = 1e-6;
 
 #[derive(Clone)]
-pub struct Labelled {
+pub struct ExampleSubmission {
     /// Such as `accepted/a.cpp`.
     pub name: String,
     pub path: PathBuf,
@@ -26,13 +26,13 @@ pub struct Labelled {
     pub checks: Vec<LabelCheck>,
     /// The file that starts it, if the package names one.
     pub entry: Option<String>,
-    /// Whether its time bounds the time limit from below.
+    /// Whether the time limit must be long enough for it.
     pub sets_time_limit: bool,
 }
 
 #[derive(Clone)]
 pub struct LabelCheck {
-    /// A glob for the cases or groups that it is about. Without one, it is about all.
+    /// A glob for the cases or groups that are checked. Without one, all are.
     pub scope: Option<String>,
     pub demand: Demand,
 }
@@ -62,8 +62,8 @@ pub fn covers(glob: &str, path: &str) -> bool {
     folders.chain([path]).any(|path| fast_glob::glob_match(glob, path))
 }
 
-impl Labelled {
-    /// What is not as the label says.
+impl ExampleSubmission {
+    /// Describes how the result differs from the label, if it does.
     pub fn mismatch(&self, result: &Submission) -> Option<String> {
         if let Some(case) = result.cases.iter().find(|case| matches!(case.verdict, Verdict::Je | Verdict::Ce)) {
             let is_expected =

@@ -16,7 +16,7 @@ use std::time::Duration;
 pub use contents::{Contents, PackageLimits, PackageTest, TimeRule};
 use grader::Grader;
 use indexmap::IndexMap;
-use label::Labelled;
+use label::ExampleSubmission;
 use serde_json::json;
 
 use super::case::INTERACTOR_TIME_LIMIT;
@@ -49,8 +49,8 @@ pub struct Package {
     /// For each test, the position of the first one that is played in the same way.
     test_ids: Vec<usize>,
     groups: Group,
-    pub additions: IncludedFiles,
-    pub submissions: Result<Vec<Labelled>>,
+    pub included: IncludedFiles,
+    pub submissions: Result<Vec<ExampleSubmission>>,
     judges: Judges,
     grader: Option<Grader>,
     /// The package's own files that the judges were built from.
@@ -90,7 +90,7 @@ impl Package {
             tests,
             incomplete,
             mut groups,
-            additions,
+            included,
             submissions,
         } = read(&root)?;
         feedback::mark_hidden(&mut groups, &tests);
@@ -98,7 +98,7 @@ impl Package {
         let builder = Builder::new(languages, None)?;
         let build = |path: &PathBuf, role: &str| {
             let name = shown_path(path.strip_prefix(&root).unwrap_or(path));
-            programs::build(path, &scratch.path().join(role), &additions.constants, &builder).context(name)
+            programs::build(path, &scratch.path().join(role), &included.constants, &builder).context(name)
         };
         let built_checker = checker.as_ref().map(|path| build(path, "checker")).transpose()?;
         let judges = Judges::new(convention, build(&interactor, "interactor")?, built_checker, Some(limits.rules));
@@ -114,7 +114,7 @@ impl Package {
             root,
             limits,
             groups,
-            additions,
+            included,
             submissions,
         })
     }
@@ -160,7 +160,7 @@ impl Package {
     }
 }
 
-/// Builds and runs nothing.
+/// Reads what a package says, without building or running anything.
 pub fn read(root: &Path) -> Result<Contents> {
     if root.join(kattis::MANIFEST).is_file() {
         kattis::read(root)
@@ -175,7 +175,7 @@ pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// An archive may hold the package's folder, and not only its content.
+/// An archive may wrap the package in one or more folders. This gives the innermost.
 fn unwrapped(folder: PathBuf) -> PathBuf {
     let entries = folder.read_dir().into_iter().flatten().flatten();
     match &entries.filter(|entry| !is_litter(&entry.file_name())).collect::<Vec<_>>()[..] {
@@ -236,7 +236,7 @@ impl Problem for PackageProblem {
     }
 
     fn settings(&self) -> Result<Settings> {
-        let Package { tests, sources, additions, judges, root, .. } = &*self.package;
+        let Package { tests, sources, included, judges, root, .. } = &*self.package;
         let mut settings = Settings::default();
         settings.set(&GAME, Some(games::OUTSIDE));
         for source in sources.iter().filter(|source| source.is_file()) {
@@ -253,7 +253,7 @@ impl Problem for PackageProblem {
         });
         settings
             .set_content("the arguments or scoring of the package's tests", json!(Vec::from_iter(setups)).to_string());
-        let IncludedFiles { constants, languages, max_size, .. } = additions;
+        let IncludedFiles { constants, languages, max_size, .. } = included;
         let rules = json!([judges.rules, constants, languages, max_size]);
         settings.set_content("the package's limits or constants", rules.to_string());
         self.limits.record(&mut settings);
@@ -267,7 +267,7 @@ impl Problem for PackageProblem {
     }
 
     fn included_files(&self) -> Option<&IncludedFiles> {
-        Some(&self.package.additions)
+        Some(&self.package.included)
     }
 
     fn package(&self) -> Option<&Package> {

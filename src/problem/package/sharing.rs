@@ -33,7 +33,7 @@ pub fn test_ids(tests: &[PackageTest]) -> Result<Vec<usize>> {
     Ok(test_ids)
 }
 
-/// All that the two sides are given.
+/// A text that is equal for two tests if the interactor and the contestant are given the same in both.
 fn identity(PackageTest { input, answer, setup, .. }: &PackageTest) -> Result<String> {
     let (input, answer) = (file_digest(input)?, answer.as_deref().map(file_digest).transpose()?);
     let files = setup.files.as_deref().map(fingerprint).transpose()?;

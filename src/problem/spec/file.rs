@@ -38,7 +38,7 @@ pub fn read(path: &Path) -> Result<Spec> {
     Ok(spec)
 }
 
-/// `path` is only recorded.
+/// `path` is not read. It says where the text came from.
 pub fn parse(toml: &str, path: &Path) -> Result<Spec> {
     let file = File { path, toml };
     let table = DeTable::parse(toml).map_err(|error| located(toml, &error))?;
@@ -54,7 +54,7 @@ pub fn parse(toml: &str, path: &Path) -> Result<Spec> {
     Ok(spec)
 }
 
-/// As in the file, so that the first mistake is the one that is named.
+/// Keeps the order of the file, so that an error names the first mistake.
 fn in_order<'a>(table: &'a DeTable<'a>) -> Vec<Entry<'a>> {
     let mut entries: Vec<_> = table.iter().collect();
     entries.sort_by_key(|(key, _)| key.span().start);

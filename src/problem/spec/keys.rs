@@ -98,7 +98,7 @@ fn game(name: &str) -> Result<&'static Game, String> {
     games::named(name).ok_or_else(|| choice::expected(GAMES.iter().map(|game| game.name).collect()))
 }
 
-/// It becomes the name of a folder of transcripts.
+/// A part's name is also that of its folder of transcripts, so it must be a safe file name.
 fn part_name(name: &str) -> Result<String, String> {
     let name = name.trim();
     let is_plain = !name.contains(['/', '\\']) && !name.starts_with(['.', '-']) && escaped(name) == name;

@@ -29,7 +29,7 @@ pub struct Spec {
     pub languages: LanguageTable,
     #[serde(rename = "part", skip_serializing_if = "Vec::is_empty")]
     pub parts: Vec<Options>,
-    /// They override all others.
+    /// The options that were typed, which override those of the file.
     #[serde(skip)]
     pub command_line: Options,
     #[serde(skip)]
@@ -94,7 +94,7 @@ impl Spec {
 
     fn taken_by(&self, game: Option<&Game>) -> Vec<Definition> {
         let of_parts = if self.parts.is_empty() { &[] } else { keys::OF_PARTS };
-        // Of these two, one has already given way to the other.
+        // `game` and `interactor` are always accepted here, because overriding has left only one of them.
         [&keys::of_problem(game), of_parts, &[keys::GAME.definition, keys::INTERACTOR.definition]].concat()
     }
 
@@ -119,11 +119,12 @@ impl Spec {
     }
 }
 
+/// Whether an option is missing from those that are `taken`.
 pub fn is_stray(given: &Given, taken: &[Definition]) -> bool {
     taken.iter().all(|definition| definition.name != given.definition.name)
 }
 
-/// For an option that does not go with a game, or with an interactor if there is none.
+/// The error for an option that does not go with this game. Without a game, the problem has an interactor.
 pub fn stray_error(given: &Given, game: Option<&Game>) -> Error {
     let owner = GAMES.iter().find(|game| !is_stray(given, game.dealing.options));
     let cause = match (owner, game) {

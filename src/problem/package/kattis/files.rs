@@ -14,7 +14,7 @@ use crate::build::with_constants;
 use crate::problem::package::file_name;
 
 const MAX_ENTRIES: usize = 100_000;
-/// Also ends a circle of links.
+/// This limit also stops the walk if links form a loop.
 const MAX_DEPTH: usize = 16;
 
 #[derive(Deserialize)]
@@ -63,7 +63,7 @@ pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// Both are named by their path from `data/`, a test without `.in`.
+/// A test or a folder is named by its path from `data/`. A test's name leaves out `.in`.
 pub enum Item {
     Test(String),
     Folder(String),

@@ -18,7 +18,7 @@ use crate::scoring::{Aggregation, Group, ScoreRule};
 pub const SETTINGS: &str = "test_group.yaml";
 const DEFAULT_MAX_SCORE: f64 = 100.0;
 
-/// Of a group, or of one test.
+/// What a YAML file says about a group, or about one test.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct GroupKeys {

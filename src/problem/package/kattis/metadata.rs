@@ -27,7 +27,7 @@ pub enum Version {
     #[default]
     #[serde(rename = "legacy", alias = "legacy-icpc")]
     Legacy,
-    /// What became `2025-09`.
+    /// The draft that was later published as `2025-09`.
     #[serde(rename = "2023-07-draft", alias = "2023-07", alias = "2025-09-draft")]
     Draft,
     #[serde(rename = "2025-09")]
@@ -108,7 +108,7 @@ enum Objective {
     Min,
 }
 
-/// A table whose keys are all commented out is null.
+/// Reads null as the default, because YAML gives null for a table whose keys are all commented out.
 fn or_default<'de, D: Deserializer<'de>, Table: Deserialize<'de> + Default>(from: D) -> Result<Table, D::Error> {
     Ok(Option::deserialize(from)?.unwrap_or_default())
 }
@@ -154,7 +154,7 @@ impl Metadata {
         self.is_scoring() && self.grading.objective == Objective::Min
     }
 
-    /// Absent if all are allowed.
+    /// The languages that a submission may use, or `None` if all are allowed.
     pub fn languages(&self) -> Option<Vec<String>> {
         let words = self.languages.as_ref()?.all().iter().flat_map(|words| words.split_whitespace());
         Some(words.map(str::to_owned).collect::<Vec<_>>()).filter(|codes| codes != &["all"])

@@ -26,7 +26,7 @@ pub fn read(root: &Path) -> Result<Contents> {
     let configures = |group| root.join("data").join(group).join(legacy_groups::SETTINGS).exists();
     let (tests, groups) = match metadata.version {
         Version::Legacy => legacy_groups::read(root, &metadata)?,
-        // Packages kept the old groups for much of the draft's time.
+        // Many packages in the draft version still describe their groups as the `legacy` version does.
         Version::Draft if configures("") || configures("secret") => legacy_groups::read(root, &metadata)?,
         Version::Draft | Version::September2025 => groups::read(root, &metadata)?,
     };
@@ -41,7 +41,7 @@ pub fn read(root: &Path) -> Result<Contents> {
         incomplete: (!tests.iter().any(|test| Group::is_within(&test.name, "secret"))).then_some(NO_SECRETS),
         tests,
         groups: Group { minimize: metadata.minimizes(), ..groups },
-        additions: IncludedFiles {
+        included: IncludedFiles {
             include: Some(root.join("include")).filter(|folder| folder.is_dir()),
             constants: metadata.constants(),
             languages: metadata.languages(),

@@ -12,7 +12,9 @@ use crate::base::error::{Context, Result, bad_input, bail, ensure};
 use crate::base::text::{self, escaped, excerpt};
 use crate::base::verdict::Verdict;
 use crate::problem::package::file_name;
-use crate::problem::package::label::{ACCEPTED, CRASHED, Demand, LabelCheck, Labelled, TOO_SLOW, WRONG, covers};
+use crate::problem::package::label::{
+    ACCEPTED, CRASHED, Demand, ExampleSubmission, LabelCheck, TOO_SLOW, WRONG, covers,
+};
 
 const SETTINGS: &str = "submissions/submissions.yaml";
 const DOMJUDGE_TAGS: [&str; 2] = ["@EXPECTED_RESULTS@:", "@EXPECTED_SCORE@:"];
@@ -41,7 +43,7 @@ struct Expectations {
     rest: IndexMap<String, Value>,
 }
 
-pub fn read(root: &Path, metadata: &Metadata) -> Result<Vec<Labelled>> {
+pub fn read(root: &Path, metadata: &Metadata) -> Result<Vec<ExampleSubmission>> {
     let rules = if metadata.version == Version::Legacy { IndexMap::new() } else { rules(root, metadata)? };
     let mut all = Vec::new();
     for folder in entries(&root.join("submissions"))? {
@@ -49,8 +51,14 @@ pub fn read(root: &Path, metadata: &Metadata) -> Result<Vec<Labelled>> {
         for path in entries(&folder)? {
             let name = format!("{label}/{}", file_name(&path));
             let (checks, entry, sets_time_limit) = (Vec::new(), None, false);
-            let mut one =
-                Labelled { name: escaped(&name), path, label: escaped(&label), checks, entry, sets_time_limit };
+            let mut one = ExampleSubmission {
+                name: escaped(&name),
+                path,
+                label: escaped(&label),
+                checks,
+                entry,
+                sets_time_limit,
+            };
             for (glob, rules) in rules.iter().filter(|(glob, _)| covers(glob, &name)) {
                 rules.apply(&mut one, None).with_context(|| format!("{SETTINGS}: `{}`", excerpt(glob)))?;
             }
@@ -65,7 +73,7 @@ pub fn read(root: &Path, metadata: &Metadata) -> Result<Vec<Labelled>> {
     Ok(all)
 }
 
-/// The rules of the file, over those of the standard folders.
+/// The rules for the standard folders, with those of `submissions.yaml` overriding them.
 fn rules(root: &Path, metadata: &Metadata) -> Result<IndexMap<String, Expectations>> {
     use KattisVerdict::{Ac, Rte, Tle, Wa};
     let mut rules: IndexMap<String, Expectations> = yaml(root, SETTINGS, &metadata.constants())?;
@@ -84,7 +92,7 @@ fn rules(root: &Path, metadata: &Metadata) -> Result<IndexMap<String, Expectatio
 }
 
 impl Expectations {
-    fn apply(&self, submission: &mut Labelled, scope: Option<&str>) -> Result<()> {
+    fn apply(&self, submission: &mut ExampleSubmission, scope: Option<&str>) -> Result<()> {
         let score = match self.score.as_ref().map(OneOrMore::all) {
             None => None,
             Some(&[score]) => Some(score..=score),
@@ -128,7 +136,7 @@ fn verdicts(outcomes: &[KattisVerdict]) -> Vec<Verdict> {
 }
 
 /// The folder's name is the verdict. In a folder of another name, DOMjudge's tag may list verdicts or give a score.
-fn legacy_demand(submission: &Labelled) -> Result<Option<Demand>> {
+fn legacy_demand(submission: &ExampleSubmission) -> Result<Option<Demand>> {
     if submission.label == "partially_accepted" {
         return Ok(Some(Demand::Partial));
     }
@@ -154,7 +162,7 @@ fn legacy_demand(submission: &Labelled) -> Result<Option<Demand>> {
     Ok(Some(Demand::Overall(verdicts)))
 }
 
-/// By the names of Kattis and of DOMjudge.
+/// The verdicts that a name of Kattis or of DOMjudge stands for.
 fn named_verdicts(name: &str) -> Option<&'static [Verdict]> {
     Some(match &name.to_lowercase().replace('-', "_")[..] {
         "accepted" | "correct" => ACCEPTED,

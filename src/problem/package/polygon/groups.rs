@@ -13,7 +13,7 @@ use crate::scoring::{Aggregation, Group, ScoreRule};
 
 const MAX_TESTS: usize = 100_000;
 
-/// The tests of each group, each after its number. Tests of no group are under the empty name.
+/// The tests of each group, with their numbers. Tests of no group are under the empty name.
 type Members<'a> = IndexMap<&'a str, Vec<(usize, &'a xml::Test)>>;
 
 pub fn read(root: &Path, testset: &Testset, points_are_percent: bool) -> Result<(Vec<PackageTest>, Group)> {
@@ -84,7 +84,7 @@ fn dependencies<'a>(testset: &'a Testset, name: &str) -> impl Iterator<Item = &'
     declaration(testset, name).into_iter().flat_map(|group| &group.dependencies.items).map(|it| it.group.as_str())
 }
 
-/// The order of their first tests, but each group after those that it depends on.
+/// Orders the groups by their first tests, except that a group comes after those that it depends on.
 fn order_of_play<'a>(testset: &Testset, members: &Members<'a>) -> Result<Vec<&'a str>> {
     let (mut waiting, mut order): (Vec<_>, _) = (members.keys().copied().collect(), Vec::new());
     while let Some(first) = waiting.first() {

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use xml::{Asset, Manifest};
 
-use super::label::{ACCEPTED, CRASHED, Demand, Labelled, TOO_SLOW, WRONG};
+use super::label::{ACCEPTED, CRASHED, Demand, ExampleSubmission, TOO_SLOW, WRONG};
 use super::{Contents, PackageLimits, file_name};
 use crate::base::error::{Context, Result, bail, ensure};
 use crate::base::text::{escaped, excerpt};
@@ -47,7 +47,7 @@ fn contents(root: &Path, Manifest { judging, files, assets }: &Manifest) -> Resu
         tests,
         incomplete: None,
         groups,
-        additions: IncludedFiles { examples: Some(root.into()), ..IncludedFiles::default() },
+        included: IncludedFiles { examples: Some(root.into()), ..IncludedFiles::default() },
         submissions: submissions(root, &assets.solutions.items),
     })
 }
@@ -58,10 +58,10 @@ fn source(root: &Path, asset: &Asset) -> Result<PathBuf> {
     Ok(path)
 }
 
-fn submissions(root: &Path, solutions: &[Asset]) -> Result<Vec<Labelled>> {
-    let labelled = |solution: &Asset| -> Result<Labelled> {
+fn submissions(root: &Path, solutions: &[Asset]) -> Result<Vec<ExampleSubmission>> {
+    let labelled = |solution: &Asset| -> Result<ExampleSubmission> {
         let path = source(root, solution)?;
-        Ok(Labelled {
+        Ok(ExampleSubmission {
             name: escaped(format!("{}/{}", solution.tag, file_name(&path))),
             label: escaped(&solution.tag),
             checks: demands(&solution.tag)?.into_iter().map(Into::into).collect(),
