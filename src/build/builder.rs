@@ -238,8 +238,12 @@ impl Builder {
         if self.included.changes(path) {
             return self.with_included_files(read()?, path);
         }
-        // A script that can be started has chosen its own interpreter.
-        match (!self.isolation.is_sandbox()).then(|| self.executable(path)) {
+        // A script that can be started has chosen its own interpreter. Options for that, such as Python's `-u`, could
+        // hide a mistake that grading would find, so such a script is run as its language says.
+        let is_plain = |kind| matches!(kind, Executable::Script { options, .. } if options.is_empty());
+        let may_choose =
+            !self.isolation.is_sandbox() && executable::inspect(path, || self.languages()).is_ok_and(is_plain);
+        match may_choose.then(|| self.executable(path)) {
             Some(Ok(program)) => Ok(Prepared::Ready(Program { time_factor: language.time_factor, ..program })),
             _ => self.source(read()?, None),
         }

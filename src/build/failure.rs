@@ -6,6 +6,7 @@ use std::path::{MAIN_SEPARATOR as SLASH, Path};
 use crate::base::text::{MIB, clipped, shown_path};
 use crate::process::Exit;
 use crate::process::bounded::Finished;
+use crate::process::memory_kills;
 
 const SHOWN_LINES: usize = 40;
 const SHOWN_WIDTH: usize = 300;
@@ -112,12 +113,6 @@ impl MachineWatch {
 
 fn was_killed(finished: &Finished) -> bool {
     matches!(finished.exit, Exit::Signal(signal) if SENT_FROM_OUTSIDE.contains(&signal))
-}
-
-/// How many processes Linux has killed for lack of memory since it started.
-fn memory_kills() -> Option<u64> {
-    let counters = std::fs::read_to_string("/proc/vmstat").ok()?;
-    counters.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok())
 }
 
 /// Unlike asking for the free space, this also meets a quota.

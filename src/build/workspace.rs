@@ -12,6 +12,7 @@ use super::language::template::Values;
 use super::language::toolchain::{installation, version_stamp};
 use super::language::{Language, fallback_headers};
 use super::source::Source;
+use super::source::imports::headers_by_absolute_path;
 use super::source::tree::FileTree;
 use super::{executable, split};
 use crate::base::error::{Error, OrMachine, Result};
@@ -35,7 +36,9 @@ impl Build<'_> {
     /// Names everything that the result depends on.
     pub fn key(&self) -> String {
         let Source { tree, main, sources, binary, .. } = self.source;
-        tree.digest(&format!("{} {main:?} {sources:?} {binary:?}", self.recipe()))
+        // The sandbox keeps a build from the user's headers.
+        let outside = if self.isolation.is_sandbox() { String::new() } else { headers_by_absolute_path(tree) };
+        tree.digest(&format!("{} {main:?} {sources:?} {binary:?}{outside}", self.recipe()))
     }
 
     /// What the result depends on beside the sources.

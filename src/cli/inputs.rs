@@ -1,10 +1,11 @@
 //! Tells [`Outputs`] what a command reads, so that no output harms it.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::base::options::Given;
 use crate::base::outputs::Outputs;
+use crate::base::text;
 use crate::build::SolverFiles;
 use crate::problem::spec::Spec;
 use crate::problem::spec::keys::{CHECKER, INTERACTOR, TESTS};
@@ -21,10 +22,29 @@ fn add_problem(outputs: &mut Outputs, spec: &Spec) {
     spec.package.iter().for_each(|package| outputs.closes(package, "the package"));
     for options in [&spec.defaults, &spec.command_line].into_iter().chain(&spec.parts) {
         options.path(&TESTS).iter().for_each(|tests| outputs.closes(tests, "the tests"));
-        for judge in [&INTERACTOR, &CHECKER].into_iter().filter_map(|key| options.given(key)) {
-            add_program(outputs, &words_of(judge), spec);
-        }
     }
+    judges(spec).for_each(|judge| add_program(outputs, &judge, spec));
+    files_named_by_judges(spec).iter().for_each(|file| outputs.reads(file));
+}
+
+/// The words of each interactor's and checker's command.
+fn judges(spec: &Spec) -> impl Iterator<Item = Vec<OsString>> {
+    let layers = [&spec.defaults, &spec.command_line].into_iter().chain(&spec.parts);
+    layers.flat_map(|options| [&INTERACTOR, &CHECKER].into_iter().filter_map(|key| options.given(key))).map(words_of)
+}
+
+/// The files beside a judge, or in the working folder, whose names stand in quotes in its sources. It may read others
+/// too, so this serves to protect and to watch more files, and never to show that results are current.
+pub fn files_named_by_judges(spec: &Spec) -> Vec<PathBuf> {
+    let Ok(files) = SolverFiles::new(&spec.languages) else { return Vec::new() };
+    let mut named = Vec::new();
+    for source in judges(spec).flat_map(|judge| files.sources(&judge)) {
+        let (bytes, folder) = (text::read_input(&source).unwrap_or_default(), source.parent().unwrap_or(&source));
+        let text = text::decode(&bytes);
+        let quoted = text.lines().flat_map(|line| line.split(['"', '\'']).skip(1).step_by(2));
+        named.extend(quoted.flat_map(|name| [folder.join(name), name.into()]).filter(|path| path.is_file()));
+    }
+    named
 }
 
 /// Adds a program, the files among its arguments, and the sources that those use.

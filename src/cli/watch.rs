@@ -8,7 +8,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::{Status, explain, output, with_keeper};
+use super::{Status, explain, inputs, output, with_keeper};
 use crate::base::error::Result;
 use crate::base::text::shown_path;
 use crate::build::{FileState, SolverFiles, files_below};
@@ -42,7 +42,9 @@ impl Watch<'_> {
     ) -> Result<Status> {
         let (mut saves, mut last) = with_keeper(|| -> Result<_> {
             let environment = load()?;
-            Ok((Saves::new(self, &environment.plan.spec)?, judge(&environment)?))
+            let (mut saves, run) = (Saves::new(self, &environment.plan.spec)?, judge(&environment)?);
+            saves.follow_judges_files(&environment.plan.spec);
+            Ok((saves, run))
         })?;
         loop {
             check_interrupt()?;
@@ -52,7 +54,9 @@ impl Watch<'_> {
             let judged = with_keeper(|| {
                 let environment = load()?;
                 saves.follow(&environment.plan.spec);
-                judge(&environment)
+                let judged = judge(&environment);
+                saves.follow_judges_files(&environment.plan.spec);
+                judged
             });
             check_interrupt()?;
             match judged {
@@ -90,6 +94,16 @@ impl<'a> Saves<'a> {
         for (path, state) in self.look() {
             self.seen.entry(path).or_insert(state);
         }
+    }
+
+    /// Call it after a run, since a judge may write these too, and its own log must not start the next run.
+    fn follow_judges_files(&mut self, spec: &Spec) {
+        let sources = self.solver.sources(self.watch.command);
+        let files = inputs::files_named_by_judges(spec).into_iter().flat_map(|file| file.canonicalize());
+        let files = BTreeSet::from_iter(files.filter(|file| !sources.contains(file)));
+        self.inputs.extend(files.iter().cloned());
+        let states = self.look().into_iter().filter(|(file, _)| files.contains(file));
+        self.seen.extend(states);
     }
 
     fn look(&self) -> States {

@@ -36,3 +36,9 @@ pub struct HardLimits {
     pub descriptors: Option<u64>,
     pub tasks: Option<u64>,
 }
+
+/// How many processes Linux has killed for lack of memory since it started.
+pub fn memory_kills() -> Option<u64> {
+    let counters = std::fs::read_to_string("/proc/vmstat").ok()?;
+    counters.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok())
+}

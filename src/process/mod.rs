@@ -52,7 +52,7 @@ pub use inspection::{Inspection, Runtime};
 pub use launch::{Launch, OwnPrograms, Role};
 pub use limits::{
     HardLimits, Limits, MAX_DESCRIPTORS, MAX_FILE_SIZE, MAX_OUTPUT, MAX_PROCESSES, MAX_SCRATCH, MAX_SCRATCH_FILES,
-    MAX_THREADS,
+    MAX_THREADS, memory_kills,
 };
 pub use outcome::{CrashKind, Exit, ProcessOutcome, StopReason, Usage};
 pub use sample::{Ability, Activity};

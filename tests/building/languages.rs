@@ -304,3 +304,14 @@ fn a_failure_of_the_referee_during_a_build_is_its_own() {
     workdir.play(&WITH_TABLE).exits(3).says("keeper process is gone");
     ran(workdir.game(&WITH_TABLE).env("TMPDIR", workdir.path("absent"))).exits(3).says("cannot make a scratch folder");
 }
+
+#[test]
+fn a_header_that_is_included_by_its_absolute_path_is_not_cached() {
+    let workdir = Workdir::new();
+    let header = workdir.write("outer.h", "#include \"inner.h\"");
+    workdir.write("a.c", format!("#include \"{}\"\nint main(void) {{ return STATUS; }}", header.display()));
+    for (status, verdict) in [(0, "PA"), (1, "RTE")] {
+        workdir.write("inner.h", format!("#define STATUS {status}"));
+        assert_eq!(workdir.run("--game word --case 2 --json a.c").json()["verdict"], verdict);
+    }
+}

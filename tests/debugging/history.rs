@@ -308,3 +308,19 @@ fn watch_follows_the_headers_of_a_file_and_the_sources_of_a_folder() {
         watching.shows(3, "CE 0.00 -> AC 3.00");
     }
 }
+
+#[test]
+fn watch_follows_the_data_of_a_judge_and_not_its_log() {
+    let workdir = Workdir::new();
+    let judge =
+        "import sys\nopen('judge.log', 'a').write('x')\nsys.exit(42 if input() == open('want.txt').read() else 43)";
+    workdir.write("judge.py", judge);
+    workdir.write("want.txt", "7");
+    if crate::common::has_tool("python3") {
+        let watching = Watching::start(&workdir, "--interactor judge.py --convention kattis --cases 1 echo 7");
+        watching.shows(1, "AC");
+        fs::rename(workdir.write("new", "8"), workdir.path("want.txt")).unwrap();
+        watching.shows(2, "want.txt was saved");
+        watching.shows(2, "WA");
+    }
+}

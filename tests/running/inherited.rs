@@ -91,3 +91,13 @@ fn a_solvers_own_failure_stays_its_own_under_a_hard_limit() {
         assert_case(&play_after(&workdir, setup, arguments), verdict, "");
     }
 }
+
+#[test]
+fn an_option_on_the_first_line_of_a_script_hides_no_missing_flush() {
+    if crate::common::has_tool("python3") {
+        let workdir = Workdir::new();
+        let solver = "#!/usr/bin/env -S python3 -u\nimport sys\nprint('PASS\\nPASS')\nsys.stdin.read()\n";
+        std::fs::write(workdir.script("lazy.py", ""), solver).unwrap();
+        assert_eq!(workdir.run("--game word --case 1 --json ./lazy.py").json()["verdict"], "ILE");
+    }
+}

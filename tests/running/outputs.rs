@@ -21,6 +21,8 @@ fn workdir() -> Workdir {
     workdir.script("win", &format!("echo >>played; {WIN}"));
     workdir.script("class/ada", &format!("echo >>played; {WIN}"));
     workdir.script("judge", "exit 43");
+    workdir.write("judge.py", "open('limit.txt')");
+    workdir.write("limit.txt", "20");
     workdir.write("tests/1.in", "");
     workdir.write("mine/main.c", "#include \"moves.h\"\nint main(void) {}");
     workdir.write("mine/moves.h", "// to do");
@@ -103,6 +105,7 @@ fn no_force_replaces_an_input() {
         format!("{GAME} --force --html mine/moves.h mine/main.c"),
         format!("{JUDGE} --force --html judge ./win"),
         "--interactor 'sh judge' --convention kattis --force --html judge ./win".into(),
+        "--interactor judge.py --convention kattis --force --html limit.txt ./win".into(),
         format!("check {GAME} --force --html win ./win"),
         "replay --force --html kept/1.txt kept/1.txt".into(),
         "report --format json --force --out run.json run.json".into(),

@@ -3,18 +3,9 @@
 //! That limit counts what a program only reserves, and a JVM reserves gigabytes at its start. If it is refused them,
 //! that is the machine's failure and must not become the program's RTE.
 
-/// The limit that we have inherited, in KiB.
-#[cfg(unix)]
-fn limit_kib() -> Option<u64> {
-    rustix::process::getrlimit(rustix::process::Resource::As).current.map(|bytes| bytes / 1024)
-}
-
-#[cfg(not(unix))]
-fn limit_kib() -> Option<u64> {
-    None
-}
+use crate::process::hard_limits;
 
 /// The largest heap that leaves the JVM room for its classes, its code and its threads' stacks, in KiB.
 pub fn max_heap_kib() -> Option<u64> {
-    limit_kib().map(|limit| limit / 4)
+    hard_limits().address_space.map(|bytes| bytes / 1024 / 4)
 }

@@ -1,10 +1,10 @@
 //! The files that a source may name on its `#include`, `mod`, `uses` or `import` lines.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
 use super::tree::{Content, FileTree};
-use crate::base::text::decode;
+use crate::base::text::{decode, read_input};
 use crate::build::language::Language;
 use crate::build::split;
 
@@ -40,6 +40,23 @@ pub fn include_lines(text: &str) -> Vec<(&str, bool)> {
         Some((rest.strip_prefix(['"', '<'])?.split_once(['"', '>'])?.0, rest.starts_with('"')))
     });
     named.collect()
+}
+
+/// The text of the headers that sources include by an absolute path, and of those that these include in turn. They are
+/// not copied with the sources, but a build depends on them all the same.
+pub fn headers_by_absolute_path(tree: &FileTree) -> String {
+    let included = |text: &str| Vec::from_iter(include_lines(text).into_iter().map(|(name, _)| PathBuf::from(name)));
+    let named = tree.files.values().flat_map(|content| included(&decode(&content.bytes)));
+    let (mut waiting, mut headers) = (Vec::from_iter(named.filter(|path| path.has_root())), BTreeMap::new());
+    while let Some(path) = waiting.pop() {
+        let Some(header) = path.canonicalize().ok().filter(|it| it.is_file() && !headers.contains_key(it)) else {
+            continue;
+        };
+        let text = decode(&read_input(&header).unwrap_or_default()).into_owned();
+        waiting.extend(included(&text).iter().map(|name| split(&header).0.join(name)));
+        headers.insert(header, text);
+    }
+    headers.into_values().collect()
 }
 
 /// The file `name`, and those of the tree that it imports, directly or not.

@@ -93,7 +93,8 @@ fn command(launch: &Launch, policy: &Policy, user: Option<&SpareUser>) -> Comman
     command.args(launch.argv[1..].iter().map(|word| relocated(word)));
     command.env_clear().env("PATH", SYSTEM_PATH).envs(environment::FIXED);
     if let Some(scratch) = policy.writable.first() {
-        command.env("HOME", scratch).env("TMPDIR", scratch);
+        // It cannot read the list of users, so this is how it learns a name.
+        command.env("HOME", scratch).env("TMPDIR", scratch).env("USER", "contestant");
     }
     command.envs(launch.env.iter().map(|(name, value)| (name, relocated(value))));
     if let Some(user) = user {
