@@ -6,6 +6,7 @@ mod cells;
 pub mod comparison;
 mod csv;
 mod explanation;
+mod format;
 mod gradescope;
 pub mod history;
 mod junit;
@@ -22,33 +23,16 @@ pub mod xlsx;
 
 use std::io::{self, Write};
 
+pub use format::Format;
 pub use recognition::{WORKBOOK, is_our_output, is_start_of_page};
 
 use crate::base::error::Result;
 use crate::results::Document;
 
-/// The formats that are one stream of text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    Text,
-    Json,
-    Csv,
-    Junit,
-    Gradescope,
-    Html,
-}
-
 /// Text comes with colour codes, for `anstream` to keep or strip. A failed write is an [`io::Error`].
 pub fn write(format: Format, document: &Document, output: &mut dyn Write) -> Result<()> {
     let mut output = io::BufWriter::with_capacity(1 << 16, output);
-    match format {
-        Format::Text => text::write(document, &mut output)?,
-        Format::Json => write_json(document, &mut output)?,
-        Format::Csv => output.write_all(&csv::render(document)?)?,
-        Format::Junit => output.write_all(junit::render(document)?.as_bytes())?,
-        Format::Gradescope => write_json(&gradescope::results(document)?, &mut output)?,
-        Format::Html => output.write_all(page::render(document)?.as_bytes())?,
-    }
+    (format.definition().write)(document, &mut output)?;
     Ok(output.flush()?)
 }
 

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use strum::VariantArray;
 use zip::ZipArchive;
 
 use super::Format;
@@ -15,41 +16,26 @@ const WORKBOOK_SIGNATURE: &str = "<cp:lastModifiedBy>referee</cp:lastModifiedBy>
 
 pub const WORKBOOK: Kind = Kind { name: "a workbook", is_ours: is_workbook };
 
-impl Format {
-    pub const ALL: [Self; 6] = [Self::Text, Self::Json, Self::Csv, Self::Junit, Self::Gradescope, Self::Html];
-
-    pub fn kind(self) -> Kind {
-        match self {
-            Self::Text => Kind { name: "a table", is_ours: is_table },
-            Self::Json => Kind { name: "a JSON result", is_ours: is_json },
-            Self::Csv => Kind { name: "a CSV table", is_ours: is_csv },
-            Self::Junit => Kind { name: "a JUnit report", is_ours: is_junit },
-            Self::Gradescope => Kind { name: "a result for Gradescope", is_ours: is_gradescope },
-            Self::Html => Kind { name: "a page", is_ours: is_page },
-        }
-    }
-}
-
 /// Whether a file is one of our reports, in any format.
 pub fn is_our_output(path: &Path) -> bool {
-    Format::ALL.map(Format::kind).iter().chain([&WORKBOOK]).any(|kind| (kind.is_ours)(path))
+    Format::VARIANTS.iter().any(|format| (format.kind().is_ours)(path))
 }
 
-fn is_table(path: &Path) -> bool {
+pub(super) fn is_table(path: &Path) -> bool {
     let start = start_of(path);
     let headings: Vec<&str> = start.lines().next().unwrap_or_default().split_whitespace().collect();
     let is_ours = matches!(headings[..], ["case", "verdict", ..] | ["rank", "name", ..] | ["name", ..]);
     (is_ours && headings.contains(&"verdict")) || start.starts_with(super::review::HEADING)
 }
 
-fn is_json(path: &Path) -> bool {
+pub(super) fn is_json(path: &Path) -> bool {
     let start = start_of(path);
     let after_format = start.strip_prefix(r#"{"format":"#).map(|rest| rest.trim_start_matches(char::is_numeric));
     after_format.is_some_and(|rest| rest.starts_with(r#","game":"#) && rest.contains(r#","sandbox":["#))
 }
 
 /// A spreadsheet program or a person may have added columns, and then the file is theirs.
-fn is_csv(path: &Path) -> bool {
+pub(super) fn is_csv(path: &Path) -> bool {
     let start = start_of(path);
     let headings = start.lines().next().unwrap_or_default();
     let is_of_class = headings.starts_with("rank,name,");
@@ -61,16 +47,16 @@ fn is_csv(path: &Path) -> bool {
     }
 }
 
-fn is_junit(path: &Path) -> bool {
+pub(super) fn is_junit(path: &Path) -> bool {
     start_of(path).lines().nth(1).is_some_and(|line| line.starts_with(r#"<testsuites name="referee: "#))
 }
 
-fn is_gradescope(path: &Path) -> bool {
+pub(super) fn is_gradescope(path: &Path) -> bool {
     let start = start_of(path);
     start.starts_with('{') && start.contains(r#""output_format":"text","test_output_format":"text""#)
 }
 
-fn is_page(path: &Path) -> bool {
+pub(super) fn is_page(path: &Path) -> bool {
     is_start_of_page(&start_of(path))
 }
 
@@ -79,7 +65,7 @@ pub fn is_start_of_page(start: &str) -> bool {
     start.starts_with("<!DOCTYPE html>") && start.contains("<header data-deal=") && start.contains(">referee · ")
 }
 
-fn is_workbook(path: &Path) -> bool {
+pub(super) fn is_workbook(path: &Path) -> bool {
     let properties = || {
         let mut text = String::new();
         let mut zip = ZipArchive::new(File::open(path).ok()?).ok()?;
