@@ -1,11 +1,13 @@
-//! The randomness of dealing.
+//! The random numbers from which cases are dealt. A seed must deal the same cases on every machine and in every
+//! release.
 
 use rand::rngs::ChaCha8Rng;
 use rand::{Rng, SeedableRng};
 
 use crate::base::error::{OrMachine, Result};
 
-/// Draws from ChaCha's raw words only: rand's own ranges and shuffles may change between versions, and deals may not.
+/// A random generator for one case. It uses only ChaCha's raw output, because rand's own ranges and shuffles may change
+/// between versions.
 pub struct Chance(ChaCha8Rng);
 
 impl Chance {
@@ -40,7 +42,7 @@ impl Chance {
     }
 }
 
-/// A seed that nobody can have known.
+/// Draws a seed from the operating system, so that no contestant can have known it.
 pub fn fresh_seed() -> Result<u64> {
     rand::TryRng::try_next_u64(&mut rand::rngs::SysRng).or_machine("cannot draw a seed")
 }

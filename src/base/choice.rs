@@ -1,10 +1,11 @@
-//! Enums whose values have one name in an option, on the wire and in a transcript. `strum` derives the names.
+//! Helpers for enums that a user chooses by name. Each value has the same name in an option, in the protocol and in a
+//! transcript, and `strum` derives it.
 
 use std::str::FromStr;
 
 use strum::{EnumMessage, VariantArray, VariantNames};
 
-/// Each variant has a name, and a message that says what it means.
+/// An enum in which each variant has a name, and a message that says what it means.
 pub trait Choice: VariantArray + VariantNames + EnumMessage + FromStr<Err = String> {}
 
 impl<T: VariantArray + VariantNames + EnumMessage + FromStr<Err = String>> Choice for T {}
@@ -20,7 +21,7 @@ pub fn unknown<T: VariantNames>(_word: &str) -> String {
     expected(T::VARIANTS.into())
 }
 
-/// Such as `expected all or one`.
+/// Builds a message such as `expected all or one`.
 pub fn expected(mut names: Vec<&str>) -> String {
     let last = names.pop().unwrap_or_default();
     format!("expected {} or {last}", names.join(", "))

@@ -1,6 +1,6 @@
 //! The one error type. Its variant says whose fault it is, and the exit status and JE follow from that.
 //!
-//! What a contestant does wrong while it plays is no error, but a value: a `Fault`.
+//! A mistake that a contestant makes during play is not an `Error`. It is an ordinary value, a `Fault`.
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind};
@@ -12,7 +12,7 @@ pub enum Error {
     /// An option or a file of the user's is wrong.
     #[error("{0}")]
     Input(String),
-    /// What was given as a program can be neither built nor started. In a class, that is its author's CE.
+    /// A contestant's program cannot be built or started. When a class is graded, this gives that submission CE.
     #[error("{0}")]
     Program(String),
     /// The machine or the referee failed, as with a full disk.
@@ -21,22 +21,22 @@ pub enum Error {
     /// An interactor or a checker failed.
     #[error("{0}")]
     Interactor(String),
-    /// The reader of our output has left, as `head` does.
+    /// Whatever reads our output has closed the pipe, as `head` does.
     #[error("broken pipe")]
     ClosedOutput,
-    /// By Ctrl-C, TERM or HUP.
+    /// The command was stopped by Ctrl-C, SIGTERM or SIGHUP.
     #[error("interrupted")]
     Interrupted,
 }
 
 impl Error {
-    /// Says what was being done, and keeps the blame where it is.
+    /// Puts what was being done before the message. The variant, and so who is at fault, stays the same.
     pub fn context(self, context: impl Display) -> Self {
         let message = format!("{context}: {self}");
         match self {
             Self::Input(_) => Self::Input(message),
             Self::Program(_) => Self::Program(message),
-            // Only a bare closed pipe ends a command quietly. With a context, something was lost.
+            // A closed pipe ends a command quietly only if it has no context. A context means that some work was lost.
             Self::Machine(_) | Self::ClosedOutput => Self::Machine(message),
             Self::Interactor(_) => Self::Interactor(message),
             Self::Interrupted => Self::Interrupted,
@@ -44,7 +44,7 @@ impl Error {
     }
 }
 
-/// A path or a content that will not do is the user's to mend. Any other failure is the machine's.
+/// A wrong path or invalid content is a mistake in the user's input. Any other I/O failure is the machine's.
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
         match error.kind() {
@@ -63,7 +63,7 @@ impl From<io::Error> for Error {
     }
 }
 
-/// Adds context to an error. A missing value is an [`Error::Input`].
+/// Adds context to an error. On an `Option`, `None` becomes an [`Error::Input`].
 pub trait Context<T>: Sized {
     fn with_context<Text: Display>(self, context: impl FnOnce() -> Text) -> Result<T>;
 
@@ -84,7 +84,8 @@ impl<T> Context<T> for Option<T> {
     }
 }
 
-/// For work on what the user did not name, such as a scratch folder or a pipe.
+/// Reports failures on things that the user did not name, such as a scratch folder or a pipe. Even "not found" is not
+/// the user's mistake there.
 pub trait OrMachine<T> {
     /// Makes any failure an [`Error::Machine`].
     fn or_machine(self, context: impl Display) -> Result<T>;

@@ -9,24 +9,26 @@ use std::path::{Component, Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-/// Ends the name of a file that is still being written.
+/// The suffix of a file that is still being written.
 const UNFINISHED: &str = ".part";
 const MAX_LINKS: usize = 40;
 
-/// A file that takes its place when it is committed, and vanishes if it is dropped before that.
+/// A file that is being written. It replaces its destination when it is committed, and is deleted if it is dropped
+/// before that.
 pub struct Draft {
     destination: PathBuf,
     file: DraftFile,
 }
 
 enum DraftFile {
+    /// A temporary file in the destination's folder, so that one rename puts it in place.
     Beside(NamedTempFile),
     /// A device or a pipe cannot be replaced, so it is written directly.
     Stream(File),
 }
 
 impl Draft {
-    /// The folder of `path` must exist. A link stays, and what it leads to is replaced.
+    /// The folder of `path` must exist. If `path` is a symbolic link, the link stays and its target is replaced.
     pub fn new(path: &Path) -> io::Result<Self> {
         if is_stream(path) {
             let stream = File::options().append(true).open(path)?;
@@ -49,7 +51,7 @@ impl Draft {
         }
     }
 
-    /// Fails with [`ErrorKind::AlreadyExists`] if anything has the name.
+    /// Like [`Self::commit`], but fails with [`ErrorKind::AlreadyExists`] if the destination exists.
     pub fn commit_new(self) -> io::Result<()> {
         match self.file {
             DraftFile::Beside(file) => file.persist_noclobber(self.destination).map(drop).map_err(|it| it.error),
@@ -112,18 +114,19 @@ pub fn remove(path: &Path) -> io::Result<()> {
     fs::remove_file(path).or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
 }
 
-/// Removes a folder unless it holds anything. There is no way to remove a whole tree, as it may hold a user's files.
+/// Removes a folder if it is empty. This module never removes a whole tree, because a tree may hold a user's files.
 pub fn remove_if_empty(folder: &Path) {
     let _ = fs::remove_dir(folder);
 }
 
-/// Whether it is a device or a pipe. `/dev/stdout` is one even while the shell has sent it to a file.
+/// Whether a path names a device or a pipe. `/dev/stdout` counts as one even if the shell has redirected it to a file.
 pub fn is_stream(path: &Path) -> bool {
     let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|name| path.starts_with(name));
     is_descriptor || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
 
-/// The absolute path without links or `..`, also of something that does not exist yet.
+/// Returns the absolute path without links or `..`. Unlike `canonicalize`, it also works for a path that does not exist
+/// yet.
 pub fn resolved(path: &Path) -> PathBuf {
     if let Ok(real) = path.canonicalize() {
         return real;
@@ -142,7 +145,7 @@ pub fn resolved(path: &Path) -> PathBuf {
     real
 }
 
-/// Where a file of this name would be made, even through a link that leads to nothing yet.
+/// Follows symbolic links to where a file of this name would be created, even if the last link is dangling.
 fn link_target(path: &Path) -> PathBuf {
     let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
     std::iter::successors(Some(path.to_owned()), follow).take(MAX_LINKS).last().unwrap_or_default()

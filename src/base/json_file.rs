@@ -1,4 +1,5 @@
-//! Reads the JSON that the referee stored: saved results, and the files of a grade folder.
+//! Reads the JSON files that the referee wrote, such as the output of `--json` and the files of a grade folder. They
+//! may be damaged or come from a later release, so errors say which it is.
 
 use std::path::Path;
 
@@ -9,7 +10,7 @@ use crate::base::text::{self, MIB};
 
 const MAX_FILE: u64 = 256 * MIB;
 
-/// Errors name the file.
+/// Reads a file and parses it with `parse`. Any error names the file.
 pub fn read<Content>(path: &Path, parse: impl FnOnce(&str) -> Result<Content>) -> Result<Content> {
     parse(&text::decode(&text::read_at_most(path, MAX_FILE)?)).with_context(|| text::shown_path(path))
 }
@@ -24,7 +25,8 @@ pub fn from_json<Content: DeserializeOwned>(json: &str) -> Result<Content> {
     })
 }
 
-/// Call it before reading the rest, so that a later format is not mistaken for damage.
+/// Refuses a format number that this release does not know. Call it before parsing the rest, so that a later format is
+/// not reported as damage.
 pub fn ensure_format(found: u64, latest: u32) -> Result<()> {
     ensure!(
         (1..=latest.into()).contains(&found),

@@ -1,8 +1,9 @@
 //! Decides whether a command may write to a path that the user named. Every option that names an output comes here.
 //!
-//! An output never replaces an input of its command, and never lands among tests, a package or a class. It replaces
-//! another file only if that is empty, is a device or a pipe, would not change, or is our own earlier output of the same
-//! kind. `--force` lifts this last rule alone. A command claims its outputs before it plays anything.
+//! An output never replaces an input of its command, and is never written into a folder of tests, a package or a class.
+//! It replaces another file only if that is empty, is a device or a pipe, would not change, or is our own earlier
+//! output of the same kind. `--force` lifts only this last rule. A command claims its outputs before it plays anything,
+//! so that a refusal wastes no work.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -15,7 +16,7 @@ use super::error::{Context, Result, bail, ensure};
 use super::files::{self, Draft};
 use super::text::shown_path;
 
-/// Each of these makes its folder a problem package, whichever command we are running.
+/// A folder that holds one of these files is a problem package, and is protected even if this command does not read it.
 const PACKAGE_MANIFESTS: [&str; 2] = ["problem.yaml", "problem.xml"];
 /// How much of a file is read to recognise it.
 const START_LENGTH: u64 = 64 << 10;
@@ -23,9 +24,9 @@ const START_LENGTH: u64 = 64 << 10;
 /// A kind of file that we write.
 #[derive(Clone, Copy)]
 pub struct Kind {
-    /// As in "it is not a page of ours".
+    /// What a message calls it, such as `a page` in "report.html exists, and is not a page of ours".
     pub name: &'static str,
-    /// Whether the file at this path is one that we wrote. In doubt, it is not.
+    /// Whether the file at this path is one that we wrote. If that is not certain, the answer must be false.
     pub is_ours: fn(&Path) -> bool,
 }
 
@@ -33,14 +34,14 @@ pub struct Kind {
 #[derive(Default)]
 pub struct Outputs {
     force: bool,
-    /// All paths here are resolved.
+    /// The files that the command reads. Like all paths in this struct, they have been through [`files::resolved`].
     input_files: HashSet<PathBuf>,
-    /// The files in these are inputs, unless they are our own outputs. New files may join them.
+    /// Folders whose files are inputs, except for our own earlier outputs. New files may be written in them.
     source_folders: Vec<PathBuf>,
-    /// Nothing may be written in these. Each has what a message calls it.
+    /// Folders in which nothing may be written, each with what a message calls it.
     closed_folders: Vec<(PathBuf, &'static str)>,
     claimed: HashSet<PathBuf>,
-    /// Folders in which outputs have been found to be allowed and possible.
+    /// Folders that are already known to be allowed and writable, so that each is checked once.
     checked_folders: HashSet<PathBuf>,
 }
 
@@ -61,23 +62,26 @@ impl Outputs {
         }
     }
 
-    /// Like [`Self::reads`], for a folder in which a new file would be taken for a test or a submission.
+    /// Like [`Self::reads`], but also forbids new files in the folder, where they would be taken for tests or
+    /// submissions.
     pub fn closes(&mut self, path: &Path, name: &'static str) {
         if path.is_file() { self.reads(path) } else { self.closed_folders.push((files::resolved(path), name)) }
     }
 
-    /// For a file whose content is not known yet.
+    /// Checks that a file may be written, before its content is known.
     pub fn claim(&mut self, path: &Path, kind: Kind) -> Result<OutputFile> {
         self.claim_if(path, kind.name, || (kind.is_ours)(path))
     }
 
+    /// Like [`Self::claim`], and also allows an existing file that already has this content.
     pub fn claim_for(&mut self, path: &Path, kind: Kind, content: &[u8]) -> Result<OutputFile> {
         let has_length = || path.metadata().is_ok_and(|found| found.len() == content.len() as u64);
         let would_not_change = || has_length() && fs::read(path).is_ok_and(|earlier| earlier == content);
         self.claim_if(path, kind.name, || would_not_change() || (kind.is_ours)(path))
     }
 
-    /// For a folder that the command fills. Its files are claimed one by one, or else never replace anything.
+    /// Checks a folder that the command will fill. The caller must still claim each file, or write it in a way that
+    /// never replaces one.
     pub fn check_folder(&self, path: &Path) -> Result<()> {
         let folder = files::resolved(path);
         ensure!(folder.is_dir() || !folder.exists(), "cannot make the folder {}: it is a file", shown_path(path));
@@ -110,7 +114,8 @@ impl Outputs {
         Ok(OutputFile(path.into()))
     }
 
-    /// `folder` is resolved, and `output` is as the user gave it.
+    /// Refuses a folder that is closed or lies in a package. `folder` is resolved, and `output` is the path as the user
+    /// gave it.
     fn ensure_open(&self, folder: &Path, output: &Path) -> Result<()> {
         let is_package = |folder: &&Path| PACKAGE_MANIFESTS.iter().any(|name| folder.join(name).is_file());
         let closed = self.closed_folders.iter().find(|(closed, _)| folder.starts_with(closed)).cloned();
@@ -135,7 +140,7 @@ impl Outputs {
     }
 }
 
-/// Tries the nearest folder that exists, and leaves nothing in it.
+/// Creates and removes a temporary file in the folder, or in its nearest ancestor that exists.
 fn ensure_writable(folder: &Path) -> io::Result<()> {
     tempfile::tempfile_in(folder.ancestors().find(|folder| folder.exists()).unwrap_or(folder)).map(drop)
 }
@@ -147,18 +152,18 @@ impl OutputFile {
 
     pub fn write(&self, content: impl Read) -> Result<()> {
         match files::write_whole(&self.0, content) {
-            // A reader that has left, such as `head`, is no error.
+            // It is no error if the reader, such as `head`, has closed the pipe.
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
             written => self.with_name(written),
         }
     }
 
-    /// For content that arrives in pieces.
+    /// Opens the file for content that is written in pieces.
     pub fn draft(&self) -> Result<Draft> {
         self.with_name(files::make_parent(&self.0).and_then(|()| Draft::new(&self.0)))
     }
 
-    /// Removes an earlier output, which would otherwise pass for this command's.
+    /// Removes an earlier output, which could otherwise be mistaken for this command's.
     pub fn remove(&self) -> Result<()> {
         if files::is_stream(&self.0) { Ok(()) } else { self.with_name(files::remove(&self.0)) }
     }

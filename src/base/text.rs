@@ -28,7 +28,7 @@ pub fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>> {
     if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
 }
 
-/// UTF-8, or what a byte-order mark announces.
+/// Decodes text as UTF-8, or as UTF-16 if it starts with that byte-order mark.
 pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
@@ -75,7 +75,7 @@ pub fn shown_path(path: &Path) -> String {
     escaped(path.as_os_str().as_encoded_bytes())
 }
 
-/// A path as it is stored, which is the same on every system.
+/// Returns a path with `/` as its separator, so that it is the same on every system.
 pub fn with_slashes(path: &Path) -> Vec<u8> {
     let bytes = path.as_os_str().as_encoded_bytes().iter();
     bytes.map(|&byte| if is_separator(byte.into()) { b'/' } else { byte }).collect()
@@ -92,7 +92,7 @@ pub fn listed(paths: &[impl AsRef<Path>]) -> String {
     if paths.len() > SHOWN { format!("{names} and {} more", paths.len() - SHOWN) } else { names }
 }
 
-/// `1 word`, `2 words`.
+/// Returns a count with its noun, such as `1 word` or `2 words`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -1,4 +1,5 @@
-//! Reads the TOML files that users write, and words their mistakes.
+//! Reads the TOML files that users write, and turns the parser's errors into messages that name the line and suggest a
+//! fix.
 
 use std::path::Path;
 
@@ -7,15 +8,15 @@ use serde::de::DeserializeOwned;
 use crate::base::error::{Context, Error, Result, bad_input};
 use crate::base::text::{self, MIB, clipped, line_at, shown_path};
 
-/// Names that are less alike than this are no misspelling of each other.
+/// A known key is suggested only if its Jaro-Winkler similarity to the unknown one is at least this.
 const MIN_LIKENESS: f64 = 0.7;
 
-/// Errors name the file.
+/// Reads a file and parses it with `parse`. Any error names the file.
 pub fn read<Content>(path: &Path, parse: impl FnOnce(&str) -> Result<Content>) -> Result<Content> {
     parse(&text::decode(&text::read_at_most(path, MIB)?)).with_context(|| shown_path(path))
 }
 
-/// Errors name the line.
+/// Parses TOML. Any error names the line.
 pub fn parse<Content: DeserializeOwned>(toml: &str) -> Result<Content> {
     toml::from_str(toml).map_err(|error| located(toml, &error))
 }
@@ -30,7 +31,7 @@ pub fn located(toml: &str, error: &toml::de::Error) -> Error {
     bad_input!("line {}: {cause}", line_at(toml, error.span().map_or(0, |span| span.start)))
 }
 
-/// Names the nearest right key, or all of them if none is near.
+/// Words the error for an unknown key. It suggests the most similar known key, or lists them all if none is similar.
 pub fn unknown_key(key: &str, known: &[&str]) -> String {
     let key = text::excerpt(key);
     let likeness = |other: &str| strsim::jaro_winkler(&key.to_lowercase(), other);

@@ -1,4 +1,4 @@
-//! The verdicts.
+//! The verdicts of a case, a group or a run, under the abbreviations that online judges use.
 
 use std::fmt;
 
@@ -9,16 +9,27 @@ use crate::base::text;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Verdict {
+    /// Accepted.
     Ac,
+    /// Partly accepted: the play was legal, but not complete.
     Pa,
+    /// Wrong answer.
     Wa,
+    /// Protocol error.
     Pe,
+    /// Time limit exceeded.
     Tle,
+    /// Idleness limit exceeded.
     Ile,
+    /// Memory limit exceeded.
     Mle,
+    /// Output limit exceeded.
     Ole,
+    /// Run-time error.
     Rte,
+    /// Compile error.
     Ce,
+    /// Judge error: the referee, an interactor or a grader failed, and not the contestant.
     Je,
 }
 
@@ -43,7 +54,8 @@ impl std::str::FromStr for Verdict {
     }
 }
 
-/// The verdict of a run: that of its first unscored case, else PA, else AC.
+/// The verdict of a run is that of its first case that failed. If none failed, it is PA if any case is PA, and
+/// otherwise AC.
 pub fn of_run(cases: impl IntoIterator<Item = Verdict>) -> Verdict {
     let mut run = Verdict::Ac;
     for case in cases {

@@ -1,4 +1,5 @@
-//! An assignment as files that work on another machine: its `referee.toml`, and what that names.
+//! Copies an assignment for use on another machine, as the handout and Gradescope need: its `referee.toml`, and the
+//! files that it names.
 
 use std::collections::BTreeMap;
 
@@ -29,7 +30,8 @@ pub fn parts(plan: &Plan) -> Result<Vec<Options>> {
     Ok(parts)
 }
 
-/// The assignment of just these parts. Defaults are found anew, so none remains that only another part used.
+/// Makes the files of an assignment that has only these parts. The defaults are worked out again from them, so that no
+/// option of a hidden part remains.
 pub fn files(spec: &Spec, parts: &[Options], comment: &str) -> Result<Files> {
     let mut files = Files::new();
     let paths = parts.iter().flat_map(Options::iter).filter(|given| given.definition.shape == Shape::Path);

@@ -1,4 +1,5 @@
-//! `decisions.toml`: what a teacher has decided about single submissions. It is theirs, so it is only ever read.
+//! Reads and applies `decisions.toml`, in which a teacher decides about single submissions. The teacher writes that
+//! file, and we never change it.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
@@ -12,7 +13,7 @@ use crate::base::toml_file;
 use crate::results::grade_folder::{DECISIONS, Enrolled};
 use crate::results::{Decision, Document, Submission};
 
-/// By the submission's name.
+/// The teacher's decisions, by the name of the submission.
 #[derive(Default)]
 pub struct Decisions(HashMap<String, Entry>);
 
@@ -36,7 +37,8 @@ struct Table {
 }
 
 impl Decisions {
-    /// Each shard's folder may have the file, and may decide on anyone in the class.
+    /// Reads `decisions.toml` from each of the grade folders that has one. A shard's file may decide on anyone in the
+    /// class.
     pub fn read(folders: &[PathBuf], class: &[Enrolled]) -> Result<Self> {
         let mut decisions = Self::default();
         for path in folders.iter().map(|folder| folder.join(DECISIONS)).filter(|path| path.symlink_metadata().is_ok()) {
@@ -45,7 +47,7 @@ impl Decisions {
         Ok(decisions)
     }
 
-    /// `file` is the name of the file that `text` came from.
+    /// Adds the decisions in `text`. `file` is the name of the file that it came from, for messages.
     pub fn add(&mut self, text: &str, file: &str, class: &[Enrolled]) -> Result<()> {
         for (key, table) in toml_file::parse::<BTreeMap<Spanned<String>, Table>>(text)? {
             let line = format!("line {}", line_at(text, key.span().start));
@@ -79,7 +81,7 @@ impl Decisions {
         let played_main = submission.decision.take().and_then(|played| played.main);
         if decision.main != played_main {
             submission.hold(format!("`main` in {DECISIONS} has changed since it was played; run grade again"));
-            // What was measured is another file's, so there is nothing to accept.
+            // The stored score was earned by another file than the one now chosen, so it cannot be accepted.
             (decision.accept, decision.main, submission.measured) = (false, None, None);
         }
         let Some(Entry { origin, students, .. }) = entry else { return Ok(()) };

@@ -1,4 +1,5 @@
-//! Who is graded: those in this input, and those that an earlier `grade` put in the grade folder.
+//! Works out who is graded: the submissions that this command was given, and those that an earlier `grade` recorded in
+//! the grade folder.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -18,7 +19,7 @@ pub enum Files {
     At(PathBuf),
     /// The upload could not be unpacked to this folder.
     NotUnpacked(PathBuf, Error),
-    /// Only its stored results are left.
+    /// The files no longer exist, and only the stored results are left.
     Gone,
 }
 
@@ -37,7 +38,8 @@ impl Member {
         Self { enrolled, files }
     }
 
-    /// If its files are still there they count as they are now, since a teacher may have mended them.
+    /// A member who was graded earlier, but is not in this command's input. Files that still exist are graded as they
+    /// are now, since the teacher may have mended them.
     pub fn kept(mut enrolled: Enrolled, grade_folder: &Path) -> Self {
         let path = enrolled.path.as_ref().map(|path| grade_folder.join(path));
         match path.and_then(|path| Some((build::fingerprint(&path).ok().filter(|_| path.exists())?, path))) {
@@ -50,13 +52,14 @@ impl Member {
     }
 }
 
-/// Those of an earlier grading who are not among the members.
+/// The submissions of an earlier grading that are not among the members.
 pub fn absent(earlier: &[Enrolled], members: &[Member]) -> Vec<Enrolled> {
     let present: HashSet<&str> = members.iter().map(|member| member.enrolled.name.as_str()).collect();
     earlier.iter().filter(|each| !present.contains(each.name.as_str())).cloned().collect()
 }
 
-/// A submission may be a link, and it is the link that belongs to the class.
+/// Resolves the links in a path, except in its last name. A submission may be a link, and it is the link that belongs
+/// to the class.
 fn in_real_folder(path: &Path) -> PathBuf {
     resolved(path.parent().unwrap_or(path)).join(path.file_name().unwrap_or_default())
 }

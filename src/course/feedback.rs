@@ -19,11 +19,13 @@ pub const PAGE_NAME: &str = "feedback.html";
 /// Marks a zip as ours, so that the next one may replace it.
 const ZIP_COMMENT: &str = "referee feedback";
 pub const ZIP: Kind = Kind { name: "a zip of feedback", is_ours: is_our_zip };
-/// In characters, so that a folder's name stays under the 255 bytes that file systems allow.
+/// The most characters of a name and an id in a folder's name, which keeps it under the 255 bytes that file systems
+/// allow.
 const MAX_NAME: usize = 40;
 const MAX_ID: usize = 16;
 
-/// Each page under its relative path. They show all that is given, so give [`Document::for_students`].
+/// Makes the pages, each with its relative path. They show everything in `document`, so pass it through
+/// [`Document::for_students`] first.
 ///
 /// With a roster, each member of a group gets the group's page. Only Moodle's worksheet tells a participant's number
 /// from a group's, so without it no page of a Moodle class is addressed by a number.
@@ -84,7 +86,7 @@ fn is_from_other_system(submission: &Submission) -> bool {
     submission.system.as_deref().is_some_and(|system| system != "moodle")
 }
 
-/// The name of a page's folder, in two parts between which a number may be put.
+/// The name of a page's folder. If it is taken, a number is put between the two parts.
 struct Folder {
     name: String,
     ending: String,
@@ -98,13 +100,14 @@ impl Folder {
         }
     }
 
-    /// Moodle reads only the id, which follows the first `_`.
+    /// A name by which Moodle gives the page to the student with this id. Moodle reads the id after the first `_`, so
+    /// the student's name may have none.
     fn addressed(name: &str, id: &str) -> Self {
         let ending = format!("_{}_assignsubmission_file", file_name(id, MAX_ID));
         Self { name: file_name(name, MAX_NAME).replace('_', " "), ending }
     }
 
-    /// Moodle gives it to nobody, as it takes only a name with three `_` or more for an address.
+    /// A name by which Moodle gives the page to nobody. Moodle ignores a name with fewer than three `_`.
     fn unaddressed(name: &str, id: Option<&str>) -> Self {
         let id = id.filter(|&id| id != name && !name.ends_with(&format!(" ({id})")));
         let ending = id.map(|id| format!(" ({})", file_name(id, MAX_ID).replace('_', " "))).unwrap_or_default();
@@ -112,7 +115,7 @@ impl Folder {
         Self { name: if name.matches('_').count() < 3 { name } else { name.replace('_', " ") }, ending }
     }
 
-    /// `taken` has the names so far, in lower case.
+    /// Returns a name that is not in `taken`, and adds it. `taken` holds the names so far, in lower case.
     fn unused(&self, taken: &mut HashSet<String>) -> String {
         let Self { name, ending } = self;
         let numbered = (2..).map(|number| format!("{name} ({number}){ending}"));
@@ -121,7 +124,7 @@ impl Folder {
     }
 }
 
-/// A name that any system allows a file.
+/// Shortens text to a file name that every system allows.
 fn file_name(text: &str, length: usize) -> String {
     let is_allowed = |character: &char| !character.is_control() && !r#"/\:*?"<>|"#.contains(*character);
     let name: String = text.chars().filter(is_allowed).take(length).collect();

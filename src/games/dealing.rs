@@ -23,7 +23,7 @@ pub const WORDS: Key<String> = Key::new("words", "WORDS", "The dictionary itself
 #[derive(Clone, Copy, PartialEq)]
 pub enum Player {
     Program,
-    /// Unless rounds are given, each case is one round that suits a person.
+    /// A person at the terminal. Unless rounds are given, each case is a single round that suits a person.
     Person,
 }
 
@@ -56,7 +56,7 @@ pub fn parse_round_count(written: &str) -> Result<usize, String> {
     count.ok_or_else(|| format!("expected a number of rounds from 1 to {MAX_ROUNDS}"))
 }
 
-/// The rounds of each case, unless the game is to choose. Refuses `--rounds all`.
+/// The number of rounds in each case, or `None` for the game's default. It refuses `--rounds all`.
 pub fn round_count(options: &Options, player: Player) -> Result<Option<usize>> {
     match options.get(&ROUNDS)? {
         Some(Rounds::All) => {
@@ -84,7 +84,8 @@ pub fn given_dictionary(options: &Options, max_letters: usize) -> Result<Option<
     Ok(Some(Arc::new(dictionary)))
 }
 
-/// Unlike a file, a list was typed for this run, so an entry that is no word is a mistake.
+/// Parses `--words`. An entry that is no word is skipped in a file, but is an error here, since it was typed for this
+/// run.
 fn listed_dictionary(entries: &[String], max_letters: usize) -> Result<Dictionary> {
     let words: Vec<_> = entries.iter().flat_map(|entry| entry.split_whitespace()).collect();
     ensure!(!words.is_empty(), "expected words, such as host,our");
@@ -95,7 +96,8 @@ fn listed_dictionary(entries: &[String], max_letters: usize) -> Result<Dictionar
     Ok(Dictionary::parse(words.join("\n").as_bytes(), max_letters)?.content)
 }
 
-/// Records a dictionary by its words, wherever they came from. An embedded one is the default.
+/// Records a dictionary in the settings by its words, wherever they came from. An embedded one is the default, and is
+/// not recorded.
 pub fn record_dictionary(dictionary: &Dictionary, settings: &mut Settings) {
     if dictionary.embedded_name().is_none() {
         settings.set_content("the dictionary", dictionary.lines());

@@ -18,7 +18,7 @@ pub trait Example: Sync {
     /// Such as `1 round, 2 words`.
     fn size(&self) -> String;
 
-    /// The options, beside `--game`, that deal just this case, whatever a `referee.toml` says.
+    /// The options that, with `--game`, deal exactly this case, whatever a `referee.toml` says.
     fn options(&self) -> Vec<String>;
 }
 
@@ -32,7 +32,7 @@ pub fn candidates<'a>(examples: impl Iterator<Item = impl Example + 'static> + '
 /// The runs of items to leave out of a list: all of it, each half, each quarter, and so on down to each item.
 pub fn cuts(length: usize) -> impl Iterator<Item = Range<usize>> {
     let sizes = std::iter::successors((length > 0).then_some(length), |&size| (size > 1).then(|| size.div_ceil(2)));
-    // From the end, so that what is left of a case is its start, which a solver plays as before.
+    // Cuts at the end come first, so that the start of a case remains, which a solver plays as it did before.
     sizes.flat_map(move |size| (0..length).step_by(size).rev().map(move |start| start..length.min(start + size)))
 }
 
@@ -41,7 +41,7 @@ pub fn shorter<Item: Clone>(items: &[Item]) -> impl Iterator<Item = Vec<Item>> {
     cuts(items.len()).skip(1).map(|cut| [&items[..cut.start], &items[cut.end..]].concat())
 }
 
-/// Nothing for an embedded dictionary, which is the default.
+/// The `--words` option that gives a dictionary. It is empty for an embedded one, which is the default.
 pub fn words_option(dictionary: &Dictionary) -> Vec<String> {
     match dictionary.embedded_name() {
         Some(_) => Vec::new(),

@@ -8,7 +8,7 @@ use crate::base::fault::Fault;
 use crate::base::text;
 use crate::games::protocol::{self, MAX_LINE, Move};
 
-/// A case of a game, with all its rules settled.
+/// A case of a game that is ready to play, with its limit on misses.
 pub struct Deal {
     pub game: &'static Game,
     pub case: Box<dyn GameCase>,
@@ -19,7 +19,7 @@ pub struct Deal {
 #[derive(Clone, Copy)]
 pub enum Words {
     All,
-    /// As one line that counts them, for people to read.
+    /// One line gives their number in place of the words, for a person to read.
     Folded,
 }
 
@@ -42,16 +42,18 @@ impl Deal {
     }
 }
 
-/// One play of a deal: a line in, lines out. It has no I/O, so a child, a transcript and a test drive it alike.
+/// One play of a deal. It takes the contestant's lines, and appends the judge's. It does no I/O, so the same code
+/// serves a process, a transcript and a test.
 pub struct Match<'a> {
     deal: &'a Deal,
     judge: Box<dyn Judge + 'a>,
-    /// Counted from 1.
+    /// The current round, counted from 1.
     round: usize,
     misses: u64,
     lines: u64,
     stage: Stage,
     has_exited_in_last_round: bool,
+    /// The first fault that the judge found, which ends the play.
     objection: Option<Fault>,
 }
 
@@ -63,7 +65,7 @@ enum Stage {
 }
 
 impl<'a> Match<'a> {
-    /// Appends the start of the first round.
+    /// Starts a play, and appends the lines that begin the first round to `output`.
     pub fn start(deal: &'a Deal, output: &mut Vec<u8>) -> Self {
         let (judge, stage) = (deal.case.judge(), Stage::BetweenRounds);
         let mut started = Self {
@@ -115,7 +117,8 @@ impl<'a> Match<'a> {
         }
     }
 
-    /// The contestant has exited with 0. That passes the last round, and is a fault before it.
+    /// Tells the judge that the contestant has exited with status 0. In the last round that counts as `PASS`, and
+    /// before it as a fault.
     pub fn hear_exit(&mut self) {
         let rounds = self.deal.case.rounds();
         self.has_exited_in_last_round = self.round == rounds && self.stage == Stage::InRound;

@@ -7,12 +7,13 @@ use super::Ending;
 /// How many incomplete rounds are listed after the first rounds.
 const LATER_INCOMPLETE: usize = 10;
 
-/// Keeps the moves of the first rounds, of the next few incomplete ones, of the worst, and of one that was broken off.
+/// Keeps the moves of the first rounds, of the next few incomplete ones, of the worst one, and of a round that was
+/// broken off.
 pub struct Listing<Moves> {
     first_rounds: usize,
     offered: usize,
     later_incomplete: usize,
-    /// By the round's index.
+    /// The moves that are kept, by the index of their round.
     kept: BTreeMap<usize, Moves>,
     worst: Option<Worst>,
     broken_off: Option<usize>,

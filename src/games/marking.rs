@@ -4,15 +4,15 @@ use crate::results::CaseResult;
 use crate::scoring::{Group, Outcome, Rule};
 
 pub struct Marking {
-    /// What legal play of a case counts in a part with `by-round`, given the part's `full-score`.
-    /// If the rounds tell nothing, the case's own score counts.
+    /// Scores a legally played case for a part with `by-round`. The second argument is the part's `full-score`. If it
+    /// returns `None`, the case's own score counts.
     pub score_by_round: fn(&CaseResult, f64) -> Option<f64>,
     /// Removes from a result the answers that would still be right when the cases are dealt afresh.
     pub withhold_answers: fn(&mut CaseResult),
 }
 
 impl CaseResult {
-    /// What it counts towards a mark. That is its own score, unless its part is marked by round.
+    /// The outcome that counts towards a mark. It has the case's own score, unless its part is marked by round.
     pub fn outcome_in(&self, scoring: &Group) -> Outcome {
         let group = scoring.group_of(&self.name);
         let by_round = match (&group.rule, group.game.as_deref().and_then(super::named)) {

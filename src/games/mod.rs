@@ -55,14 +55,14 @@ fn threads(jobs: Option<NonZeroUsize>) -> NonZeroUsize {
     jobs.map_or(cores, |jobs| jobs.min(cores))
 }
 
-/// A game's entry in the registry: a part for each of its jobs.
+/// Everything that the rest of the program needs of a game. Each game has one in [`GAMES`].
 pub struct Game {
-    /// As in `--game` and on the `GAME` line.
+    /// The name, as in `--game` and on the `GAME` line.
     pub name: &'static str,
     /// What follows `GUESS`, for a message.
     pub guess_form: &'static str,
     pub dealing: Dealing,
-    /// Takes up a [`GameCase::setup`] for `referee check`, which asks it for edge cases and shrinks it.
+    /// Restores a case from its [`GameCase::setup`] for `referee check`, which asks it for edge cases and shrinks it.
     pub example: fn(&Setup) -> Result<Box<dyn Example>>,
     /// Plays as the reference contestant, from the line after `GAME` to `FINISH`.
     pub reference: fn(&mut Wire) -> Result<()>,
@@ -74,9 +74,9 @@ pub struct Game {
     pub view: fn() -> Box<dyn View>,
 }
 
-/// How a game's cases come about.
+/// How a game's cases are dealt and restored.
 pub struct Dealing {
-    /// Those that only this game has. No other game may have an option of the same name.
+    /// The options that only this game has. No other game may have an option of the same name.
     pub options: &'static [Definition],
     /// Whether it also takes `--dict` and `--words`.
     pub has_dictionary: bool,
@@ -90,7 +90,7 @@ pub struct Dealing {
     pub assignment: &'static str,
 }
 
-/// `referee solve GAME`.
+/// The game's part of `referee solve`: its help text, its options, and the function that runs it.
 pub struct Solving {
     pub about: &'static str,
     pub options: &'static [Definition],
@@ -108,7 +108,7 @@ pub trait Dealer: Send + Sync {
     /// Whether another seed would deal other cases.
     fn uses_seed(&self) -> bool;
 
-    /// All else that decides what is dealt.
+    /// Everything besides the seed that decides what is dealt.
     fn settings(&self) -> Settings;
 }
 
@@ -127,7 +127,7 @@ pub trait GameCase: Send + Sync {
         1000
     }
 
-    /// All that [`Game::restore`] needs to make this case again.
+    /// Everything that [`Dealing::restore`] needs to make this case again.
     fn setup(&self) -> Setup;
 
     /// The option that gives exactly these rounds, such as `--board` with each board.
@@ -162,17 +162,18 @@ pub trait Judge {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum GuessOutcome {
-    /// Accepted or repeated; the round goes on.
+    /// The guess was accepted or was a repeat, and the round goes on.
     Allowed,
     Miss,
     EndsRound,
 }
 
+/// How a round ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ending {
-    /// By a move.
+    /// A move ended it: `PASS`, or a guess that completed it.
     Played,
-    /// By a fault or an exit, which also ends the case.
+    /// A fault or the contestant's exit ended it, which also ends the case.
     BrokenOff,
 }
 
@@ -181,6 +182,6 @@ pub struct Scorecard {
     pub score: f64,
     pub rounds: Vec<RoundResult>,
     pub figures: Figures,
-    /// Why legal play was not complete. Its verdict is PA.
+    /// Why the play was not complete, although it was legal. If this is set, the verdict is PA.
     pub shortfall: Option<Fault>,
 }

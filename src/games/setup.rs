@@ -1,4 +1,4 @@
-//! A case written down, for transcripts and exported problems.
+//! A game's case as `key value` lines, the form in which transcripts and exported problems store it.
 
 use std::fmt::{Display, Write};
 use std::sync::Arc;
@@ -19,11 +19,11 @@ pub struct Setup {
     keys: IndexMap<String, Values>,
 }
 
-/// In one string, as a key may have a value for each of a million rounds.
+/// The values of one key. They share one string, as a key may have a value for each of a million rounds.
 #[derive(Default)]
 struct Values {
     lines: String,
-    /// Where each stood in its file.
+    /// The line on which each value stood in its file, for messages.
     line_numbers: Vec<usize>,
 }
 

@@ -7,7 +7,7 @@ use super::{Ending, Scorecard};
 use crate::base::fault::Fault;
 use crate::results::{CaseResult, Figures, RoundResult};
 
-/// What a contestant made of one round.
+/// The points, finds and misses of a contestant in one round.
 #[derive(Serialize, Deserialize, Default, Clone, Copy, Debug, PartialEq)]
 pub struct Tally {
     pub complete: bool,
@@ -24,7 +24,7 @@ impl Tally {
         Self { complete: points == available && misses == 0, points, available, found, misses }
     }
 
-    /// From 0 to 1. Each miss cancels a point.
+    /// The share of the available points that was earned, from 0 to 1. Each miss cancels a point.
     pub fn share(&self) -> f64 {
         match self.available {
             0 => f64::from(self.misses == 0),
@@ -44,7 +44,7 @@ pub fn score_by_round(case: &CaseResult) -> Option<f64> {
 /// The finished rounds of one play.
 pub struct Ledger {
     tallies: Vec<Tally>,
-    /// Without their lists.
+    /// The result of each round, without its lists of words or guesses.
     rounds: Vec<RoundResult>,
     listing: Listing<RoundResult>,
     shortfall: Option<Fault>,
@@ -55,8 +55,8 @@ impl Ledger {
         Self { tallies: Vec::new(), rounds: Vec::new(), listing: Listing::new(listed_rounds), shortfall: None }
     }
 
-    /// Few rounds are stored `with_lists`, and only the first incomplete one is explained. The message of `explain`
-    /// does not name the round.
+    /// Records a finished round. `with_lists` makes its detailed result, and is called only for the few rounds that
+    /// keep one. `explain` is called only for the first incomplete round, and its message must not name the round.
     pub fn record(
         &mut self,
         tally: Tally,

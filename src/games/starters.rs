@@ -1,4 +1,5 @@
-//! The files in `samples/`, embedded.
+//! The starters, skeletons and helper libraries of `samples/`. They are embedded so that the program can hand them out,
+//! and can recognise an unchanged copy.
 
 use std::path::Path;
 
@@ -9,7 +10,7 @@ use crate::base::text::decode;
 
 static SAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/samples");
 
-/// No one adds this many bytes of comments to a starter, and a larger file is not worth reading.
+/// A larger source is not compared with the samples, since nobody adds this many bytes of comments to one.
 const MAX_COPY_SIZE: usize = 1 << 20;
 
 /// A file's name and text.
@@ -23,7 +24,7 @@ pub enum Kind {
     Skeleton,
 }
 
-/// `game` is as the command line names it.
+/// The sample solver of a game in a language, if there is one. `game` is the name that `--game` takes.
 pub fn solver(kind: Kind, game: &str, language: &str) -> Option<SampleFile> {
     let stem = if game == "24" { "twenty_four" } else { game };
     let folder = match kind {
@@ -73,7 +74,7 @@ pub fn languages() -> impl Iterator<Item = &'static str> {
     SAMPLES.dirs().filter_map(|folder| folder.path().to_str())
 }
 
-/// What every build may include.
+/// The helper libraries that any contestant's source may include.
 pub fn libraries() -> impl Iterator<Item = SampleFile> {
     ["cpp/GuessLib.h", "pascal/guesslib.pas"].into_iter().filter_map(|path| sample(SAMPLES.get_file(path)?))
 }

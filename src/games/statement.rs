@@ -1,4 +1,4 @@
-//! What a game tells the contestants of another judge.
+//! The texts and data from which a game's problem statement is made, for exported packages and handouts.
 
 use super::Setup;
 
@@ -8,9 +8,9 @@ pub struct Statement {
     pub text: &'static str,
     /// In LaTeX: the score of a case.
     pub scoring: &'static str,
-    /// How hard a case is, other than by its rounds and its number of words.
+    /// The size of a case, such as its longest word or the side of its board, for the bounds in the statement.
     pub size: fn(&Setup) -> usize,
-    /// The keys of a setup that state rules. The sample follows those of the real cases.
+    /// The keys of a setup that hold rules. The sample case copies their values from the real cases.
     pub rule_keys: &'static [&'static str],
     /// The file name and source of a solver that is accepted.
     pub solver: (&'static str, &'static str),

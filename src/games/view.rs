@@ -9,13 +9,14 @@ use crate::results::{CaseResult, RoundResult};
 
 /// How a game's rounds are shown.
 pub trait View {
-    /// Adds to `views`: a round's `label`, `summary`, `loss` and `draw`, and the `distribution` of many with its `caption`.
+    /// JavaScript that registers the game in the page's `views`. It gives a round's `label`, `summary`, `loss` and
+    /// `draw`, and the `distribution` of many rounds with its `caption`.
     fn script(&self) -> &'static str;
 
-    /// What those of its figures mean whose names do not say.
+    /// Explanations of the game's figures, for those whose names are not self-explanatory.
     fn meanings(&self) -> &'static [(&'static str, &'static str)];
 
-    /// What the script needs of one round.
+    /// Packs one round as the JSON that the script reads.
     fn pack(&mut self, round: &RoundResult, case: &CaseResult, pool: &mut ValuePool) -> serde_json::Result<Value>;
 }
 
@@ -33,7 +34,7 @@ pub fn pack_tally(tally: &Tally) -> Value {
 pub struct ValuePool(HashMap<String, usize>);
 
 impl ValuePool {
-    /// Where the value will stand in the array.
+    /// Adds a value unless it is there already, and returns its index in the final array.
     pub fn place(&mut self, value: &Value) -> usize {
         let next = self.0.len();
         *self.0.entry(value.to_string()).or_insert(next)

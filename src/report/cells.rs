@@ -1,4 +1,4 @@
-//! How values read in a table.
+//! Formats scores, times and sizes for tables, so that every report writes them alike.
 
 use anstyle::{AnsiColor, Style};
 use serde_json::Value;
@@ -8,7 +8,7 @@ use crate::base::verdict::Verdict;
 use crate::results::CaseResult;
 use crate::scoring::Group;
 
-/// The figures that any of the cases has, in the game's order.
+/// The names of the figures that any of the cases has, in the game's order.
 pub fn figure_names(cases: &[CaseResult]) -> Vec<&str> {
     let mut names = Vec::new();
     for name in cases.iter().flat_map(|case| case.figures.keys()) {
@@ -19,7 +19,8 @@ pub fn figure_names(cases: &[CaseResult]) -> Vec<&str> {
     names
 }
 
-/// Empty for a case that failed: the round that it broke off would count as given up.
+/// Formats one of a case's figures. It is empty for a failed case, whose figures count the interrupted round as given
+/// up.
 pub fn figure(case: &CaseResult, name: &str) -> String {
     match case.figures.get(name).filter(|_| case.verdict.is_scored()) {
         Some(Value::Number(number)) if number.is_f64() => format!("{:.2}", number.as_f64().unwrap_or_default()),
@@ -33,22 +34,23 @@ pub fn score(score: f64) -> String {
     format!("{score:.2}")
 }
 
-/// With at most two decimals.
+/// Formats a score with at most two decimals.
 pub fn short_score(score: f64) -> String {
     number((score * 100.0).round() / 100.0)
 }
 
-/// Empty where the referee failed.
+/// Formats a mark. It is empty if there is none.
 pub fn mark(mark: Option<f64>) -> String {
     mark.map(score).unwrap_or_default()
 }
 
-/// Empty where the referee failed, and where the 0 of a failure would pass for the best score.
+/// Formats a case's score. It is empty if the referee failed, or if the case failed where lower is better, since 0
+/// would look like the best score.
 pub fn case_score(case: &CaseResult, scoring: &Group) -> String {
     mark(case.mark().filter(|_| case.verdict.is_scored() || !scoring.group_of(&case.name).minimize))
 }
 
-/// Without needless decimals.
+/// Formats a number with at most six decimals, and no trailing zeros.
 pub fn number(number: f64) -> String {
     ((number * 1e6).round() / 1e6).to_string()
 }

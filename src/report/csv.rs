@@ -1,4 +1,4 @@
-//! The report for a spreadsheet.
+//! The report as CSV, written so that a spreadsheet neither alters an id nor runs a name as a formula.
 
 use super::cells::number;
 use super::spreadsheet::{self, Cell};
@@ -28,7 +28,8 @@ fn would_lose_digits(text: &str) -> bool {
         && (text.len() > MAX_DIGITS || (text.len() > 1 && text.starts_with('0')))
 }
 
-/// Text that no spreadsheet takes for a formula, even one that splits cells at semicolons.
+/// Puts `'` before text that a spreadsheet would run as a formula. Some split cells at semicolons, so the text after
+/// each is guarded too.
 fn inert(text: &str) -> String {
     let guarded = |part: &str| {
         let is_formula =

@@ -12,11 +12,11 @@ use crate::results::{CaseResult, Document, Group, GroupResult, Submission};
 const WHAT_TO_UPLOAD: &str = "Upload again, with the source files of one program that you wrote, which builds \
                               without a Makefile or project file. Check it with `referee` first, or ask your teacher.";
 
-/// The tests are one contestant's parts, or else its cases. Gradescope has no file for a class, so there each
-/// submission is a test.
+/// Makes the content of `results.json`. For one contestant, each part is a test, or each case if there are no parts.
+/// Gradescope has no format for a class, so there each submission is a test.
 pub fn results(document: &Document) -> Result<Value> {
     let (class, scoring) = (&document.submissions[..], &document.conditions.scoring);
-    // Gradescope would take any score for a mark.
+    // Gradescope records any score as the mark, so none may be written if the referee failed.
     if let Some(unjudged) = class.iter().find(|submission| submission.is_unjudged()) {
         let (name, reason) = (unjudged.shown_name(), unjudged.reason());
         return Err(Error::Machine(format!("{name} has no mark, as the referee failed: {reason}")));
@@ -27,7 +27,7 @@ pub fn results(document: &Document) -> Result<Value> {
     }
     let has_hidden_part = scoring.groups.iter().any(is_hidden_part);
     let (summary, tests): (String, Vec<Value>) = match class {
-        // The verdict of the whole would tell that of a hidden part before it is published.
+        // The overall verdict is left out, because it would reveal a hidden part's verdict before grades are published.
         [only] if has_hidden_part => (only.case_summary() + &entry(only), own_tests(only, scoring)),
         [only] => (format!("{}; {}{}", only.verdict, only.case_summary(), entry(only)), own_tests(only, scoring)),
         _ => (class_summary(class), class.iter().map(|each| submission_test(each, class.len() as f64)).collect()),
@@ -44,7 +44,8 @@ pub fn results(document: &Document) -> Result<Value> {
     Ok(results)
 }
 
-/// A package's secret group is not one, as judges tell its verdict at once.
+/// Whether a group is a hidden part of an assignment. A package's secret group is not, since online judges show its
+/// verdict at once.
 fn is_hidden_part(group: &Group) -> bool {
     group.hidden && group.aggregation().is_none()
 }
@@ -61,7 +62,8 @@ fn as_text(output: String, tests: Vec<Value>) -> Value {
     })
 }
 
-/// There is no score. Gradescope then wants one on each test, so the only test is worth nothing.
+/// The results of a held submission, which have no overall score. Gradescope then requires a score on each test, so
+/// there is one test, worth 0 points.
 fn held_results(submission: &Submission, reason: &str) -> Value {
     let mut lines = vec![format!("This upload is not marked: {}", escaped(reason))];
     if !submission.candidates.is_empty() {

@@ -12,7 +12,7 @@ use crate::results::{CaseResult, Document};
 
 const MAX_LISTED_CASES: usize = 10;
 
-/// There is at least one run.
+/// Writes the table of runs, and the cases in which the latest is behind the best. `runs` must not be empty.
 pub fn write(runs: &[Standing], output: &mut dyn Write) -> io::Result<()> {
     let has_series = runs.iter().any(|run| run.series > 1);
     let row = |run: &Standing| {
@@ -53,7 +53,7 @@ fn write_behind(run: &Standing, output: &mut dyn Write) -> io::Result<()> {
     write_some(behind.iter().map(row).collect(), output)
 }
 
-/// Both are runs.
+/// Writes the cases whose verdict or score changed between two runs. Neither document may be a class.
 pub fn write_changes(before: &Document, now: &Document, output: &mut dyn Write) -> io::Result<()> {
     if let Some(mismatch) = before.conditions.mismatch(&now.conditions) {
         return writeln!(output, "\nThe last run cannot be compared with this one: {mismatch}.");

@@ -50,7 +50,8 @@ fn suite(submission: &Submission) -> TestSuite {
     suite
 }
 
-/// An error, so that a submission that has no mark yet does not look as if it had passed.
+/// An extra test for a submission that is held for review. It is an error, so that the submission does not seem to have
+/// passed.
 fn review(submission: &Submission) -> Option<TestCase> {
     let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
     status.set_message(escaped(submission.review.as_ref()?)).set_description(submission.lines_to_paste().join("\n"));

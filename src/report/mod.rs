@@ -1,4 +1,4 @@
-//! Shows results in one of several formats, a file each.
+//! Turns results into reports. [`Format`] lists the formats, and each has a module of its own.
 //!
 //! Results may come from a file that anyone wrote, so every format escapes their text again.
 
@@ -29,7 +29,7 @@ pub use recognition::{WORKBOOK, is_our_output, is_start_of_page};
 use crate::base::error::Result;
 use crate::results::Document;
 
-/// Text comes with colour codes, for `anstream` to keep or strip. A failed write is an [`io::Error`].
+/// Writes a report. The text format has colour codes, which `anstream` can keep or strip.
 pub fn write(format: Format, document: &Document, output: &mut dyn Write) -> Result<()> {
     let mut output = io::BufWriter::with_capacity(1 << 16, output);
     (format.definition().write)(document, &mut output)?;

@@ -21,7 +21,8 @@ impl Submission {
         lines
     }
 
-    /// Sentences on all that changed its mark or its sources, for the teacher and the student alike.
+    /// Sentences about each decision that changed its mark and each repair to its sources. Both the teacher and the
+    /// student see them.
     pub fn remarks(&self) -> Vec<String> {
         let mut remarks = Vec::new();
         if let Some(Decision { main, accept, mark, adjust, note }) = &self.decision {
@@ -38,7 +39,7 @@ impl Submission {
     }
 }
 
-/// Those that are held for review, each with its place in the class and the reason.
+/// The submissions that are held for review, each with its index in the class and the reason.
 pub fn held(class: &[Submission]) -> impl Iterator<Item = (usize, &Submission, String)> {
     class.iter().enumerate().filter_map(|(place, each)| Some((place, each, escaped(each.review.as_ref()?))))
 }

@@ -5,7 +5,7 @@ use super::summary::{self, Grid};
 use crate::base::error::Result;
 use crate::results::{Document, Group, Kind, Submission};
 
-/// The last columns of a class.
+/// The headings of the last columns in the table of a class.
 pub const DETAILS: [&str; 4] = ["id", "late", "entry", "language"];
 
 #[derive(Clone)]
@@ -13,7 +13,7 @@ pub enum Cell {
     Text(String),
     /// A name or an id, which must stay as it is even if it is all digits.
     Identifier(String),
-    /// Empty where there is no mark, so that no gradebook takes that for a 0.
+    /// A number. The cell is empty if there is no mark, so that no gradebook reads it as 0.
     Number(Option<f64>),
 }
 
@@ -33,7 +33,7 @@ fn number(value: f64) -> Cell {
     Cell::Number(Some(value))
 }
 
-/// With parts, each case also has the mark of its part and of the whole.
+/// One row for each case of a run. If there are parts, each row also has the mark of its part and of the whole.
 fn case_rows(run: &Submission) -> Vec<Vec<Cell>> {
     let figures = cells::figure_names(&run.cases);
     let of_parts: &[&str] = if run.groups.is_empty() { &[] } else { &["part", "part_score", "part_max_score", "mark"] };
@@ -75,7 +75,7 @@ fn submission_rows(class: &[Submission]) -> Result<Vec<Vec<Cell>>> {
         let rank = Cell::Number(submission.standing().map(|rank| rank as f64));
         let name = Cell::Identifier(submission.shown_name());
         let mut row = vec![rank, name, text(submission.verdict), Cell::Number(submission.mark())];
-        // What was measured of a held submission is no mark, and must not be added up to one.
+        // A held submission's scores are left empty, so that nobody adds them up to a mark.
         let mark = |mark: Option<f64>| Cell::Number(mark.filter(|_| review.is_none()));
         row.extend(parts.iter().map(|part| mark(submission.mark_in(&part.name))));
         row.extend(places.iter().map(|place| mark(place.and_then(|place| submission.cases[place].mark()))));

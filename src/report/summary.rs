@@ -8,10 +8,10 @@ use crate::base::text::{counted, escaped};
 use crate::base::verdict::Verdict;
 use crate::results::{Document, Group, GroupResult, Submission};
 
-/// No problem has more; the cap keeps a made-up file from giving every submission its own column.
+/// The most groups that get a column. No real problem has more, but a crafted file could give every submission its own.
 const MAX_GROUPS: usize = 1000;
 
-/// Such as `word, seed 1`.
+/// Says what was played, such as `word, seed 1`.
 pub fn deal(Document { conditions, .. }: &Document) -> String {
     let direction = if conditions.scoring.minimize { ", lower is better" } else { "" };
     escaped(format!("{}, seed {}{direction}", conditions.game, conditions.seed))
@@ -35,7 +35,7 @@ pub fn sandbox(document: &Document) -> String {
     }
 }
 
-/// Such as `3 submissions: 2 AC, 1 CE`.
+/// Counts the verdicts of a class, such as `3 submissions: 2 AC, 1 CE`.
 pub fn class_summary(submissions: &[Submission]) -> String {
     let (held, marked): (Vec<_>, Vec<_>) = submissions.iter().partition(|submission| submission.review.is_some());
     let mut counts = verdict_counts(marked.iter().map(|submission| submission.verdict));
@@ -50,7 +50,7 @@ fn with_counts(whole: String, parts: Vec<String>) -> String {
 /// A row of cases for each submission, with a column for each case that any of them played.
 pub struct Grid<'a> {
     pub names: Vec<&'a str>,
-    /// Where each column's case is among the submission's cases.
+    /// For each submission and column, the index of that case among the submission's cases.
     pub rows: Vec<Vec<Option<usize>>>,
 }
 
@@ -76,12 +76,12 @@ impl<'a> Grid<'a> {
 }
 
 impl Submission {
-    /// Escaped, and never empty.
+    /// The name for a report. It is escaped, and never empty.
     pub fn shown_name(&self) -> String {
         if self.name.is_empty() { "contestant".into() } else { escaped(&self.name) }
     }
 
-    /// Such as `score 81.50 of 100`, or `no mark`.
+    /// The mark for a report, such as `score 81.50 of 100` or `no mark`.
     pub fn shown_mark(&self) -> String {
         let most = self.max_score.map(|most| format!(" of {}", cells::number(most))).unwrap_or_default();
         self.mark().map_or("no mark".into(), |mark| format!("score {}{most}", cells::score(mark)))
@@ -92,7 +92,7 @@ impl Submission {
         self.groups.iter().find(|own| own.name == group).and_then(|own| self.mark_of(own))
     }
 
-    /// Such as `6 cases: 4 AC, 2 TLE`.
+    /// Counts the verdicts of its cases, such as `6 cases: 4 AC, 2 TLE`.
     pub fn case_summary(&self) -> String {
         let mut parts = verdict_counts(self.cases.iter().map(|case| case.verdict));
         if self.unplayed > 0 {
@@ -104,7 +104,8 @@ impl Submission {
         with_counts(counted(self.cases.len().saturating_add(self.left_out()), "case"), parts)
     }
 
-    /// Where the case is that explains a group's verdict: one that the referee failed on, or else the first with it.
+    /// The index of the case that explains a group's verdict: the first that the referee failed on, or else the first
+    /// with that verdict.
     pub fn deciding_case(&self, group: &str, verdict: Verdict) -> Option<usize> {
         let first_with =
             |verdict| self.cases.iter().position(|case| case.verdict == verdict && Group::is_within(&case.name, group));
@@ -127,7 +128,7 @@ impl Submission {
     }
 }
 
-/// Such as `4 AC` and `2 TLE`.
+/// Counts each verdict, giving items such as `4 AC` and `2 TLE`.
 pub fn verdict_counts(verdicts: impl Iterator<Item = Verdict>) -> Vec<String> {
     let mut verdicts: Vec<Verdict> = verdicts.collect();
     verdicts.sort_by_key(|&verdict| verdict as u8);

@@ -12,7 +12,7 @@ use crate::base::text::{clipped, counted, escaped, excerpt, listed};
 use crate::base::verdict::Verdict;
 use crate::results::{CaseResult, Document, GroupResult, Kind, Submission};
 
-/// Past this many, only a new verdict is explained in full.
+/// After this many cases have been explained in full, another is explained only if its verdict is new.
 const MAX_EXPLAINED: usize = 4;
 const MAX_HEADLINES: usize = 5;
 const REASON_WIDTH: usize = 120;
@@ -64,7 +64,8 @@ fn write_run(document: &Document, output: &mut dyn Write) -> io::Result<()> {
     writeln!(output, "\n{style}{}{style:#}  {}  ({deal}; {})", run.verdict, run.shown_mark(), run.case_summary())
 }
 
-/// Whether the file that ran is news. It is not when the user gave that very file, or a command.
+/// Whether the report should name the file that was run. That is needless if the user gave exactly that file, or a
+/// command.
 fn has_chosen_entry(submission: &Submission, is_in_class: bool) -> bool {
     let is_named = |file: &Path| file == &submission.name || file.with_extension("") == submission.name;
     let is_source = submission.language.as_deref() != Some("executable");
@@ -90,7 +91,7 @@ fn write_parts(run: &Submission, output: &mut dyn Write) -> io::Result<()> {
 /// Explains the first case of each kind of failure, and gives the others a line at most.
 pub fn write_failures<'a>(cases: impl Iterator<Item = &'a CaseResult>, output: &mut dyn Write) -> io::Result<()> {
     let hint = |case: &'a CaseResult| case.explanation.as_ref().map(|explanation| &explanation.hint);
-    // Each with the names of the later cases that have its message.
+    // Each explained case comes with the names of the later cases that have the same message.
     let (mut explained, mut others) = (Vec::<(&CaseResult, Vec<&str>)>::new(), Vec::new());
     for case in cases {
         let is_full = explained.len() >= MAX_EXPLAINED;

@@ -1,4 +1,4 @@
-//! What `verify` found: a package's submissions by group, and which are not as labelled.
+//! What `verify` prints: how each of a package's submissions did in each group, and whether that agrees with its label.
 
 use std::io::{self, Write};
 use std::time::Duration;
@@ -12,15 +12,16 @@ use crate::results::{Document, GroupResult, Submission};
 
 pub struct Verified<'a> {
     pub result: &'a Submission,
-    /// Its label.
+    /// The result that the package expects, such as `accepted`.
     pub expected: &'a str,
+    /// How the result differs from what was expected, if it does.
     pub mismatch: Option<String>,
 }
 
 #[derive(Clone, Copy)]
 pub struct TimeLimit {
     pub limit: Duration,
-    /// Of the slowest accepted case, if the limit was derived from that.
+    /// The factor by which the time of the slowest accepted case was multiplied, if the limit was derived in that way.
     pub multiplier: Option<f64>,
 }
 
@@ -28,7 +29,7 @@ pub fn write(all: &[Verified], time_limit: TimeLimit, output: &mut dyn Write) ->
     let groups = summary::groups(all.iter().map(|one| one.result));
     let heading = |group: &GroupResult| escaped(group.name.strip_prefix("secret/").unwrap_or(&group.name));
     let groups: Vec<_> = groups.into_iter().map(|group| (&group.name, heading(group))).collect();
-    // Names are often wider than a table pads, so they come padded.
+    // These names are often wider than `table` aligns, so they are padded here.
     let width = all.iter().map(|one| one.result.name.chars().count()).max().unwrap_or_default();
     let first_heading = format!("{:width$}", "submission");
     let row = |Verified { result, mismatch, .. }: &Verified| {
@@ -71,7 +72,7 @@ fn group_cell(result: &Submission, name: &str) -> Cell {
     }
 }
 
-/// Of the slowest accepted case, if the submission was accepted.
+/// The time of the slowest case and its share of the limit. Both are empty unless the submission was accepted.
 fn time_cells(result: &Submission) -> [(&'static str, Cell); 2] {
     let accepted = result.cases.iter().filter(|case| case.verdict.is_scored() && result.verdict.is_scored());
     let slowest = accepted.max_by(|one, other| one.cpu_ms.total_cmp(&other.cpu_ms));
@@ -80,7 +81,7 @@ fn time_cells(result: &Submission) -> [(&'static str, Cell); 2] {
     [("slowest", Cell::right(time.unwrap_or_default())), ("of limit", Cell::right(share.unwrap_or_default()))]
 }
 
-/// The class, with what was expected of each submission.
+/// Writes the JSON of a class, and adds to each submission what was expected of it.
 pub fn write_json(class: &Document, all: &[Verified], time_limit: TimeLimit, output: &mut dyn Write) -> io::Result<()> {
     let mut document = serde_json::to_value(class)?;
     document["time_limit_ms"] = (time_limit.limit.as_millis() as u64).into();

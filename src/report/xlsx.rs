@@ -10,9 +10,9 @@ use crate::results::{Document, Kind};
 /// Excel's own limits.
 const MAX_ROWS: usize = 1 << 20;
 const MAX_COLUMNS: usize = 1 << 14;
-/// In characters; far below Excel's limit.
+/// The most characters in a cell, which is far below Excel's limit.
 const MAX_TEXT: usize = 4000;
-/// In pixels, so that one long reason does not fill the window.
+/// The widest column in pixels, so that one long reason does not fill the window.
 const MAX_WIDTH: u32 = 500;
 
 pub fn render(document: &Document) -> Result<Vec<u8>> {

@@ -7,16 +7,16 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Decision {
-    /// The file to start.
+    /// The file that is run as the submission's program.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub main: Option<String>,
-    /// Whether a review ends with what was measured.
+    /// Whether a submission that is held for review gets the score that its cases earned.
     #[serde(skip_serializing_if = "Not::not")]
     pub accept: bool,
-    /// Takes the place of what was measured.
+    /// A mark that replaces the score that the cases earned.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mark: Option<f64>,
-    /// Is added to the mark.
+    /// Points that are added to the mark. A penalty is negative.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub adjust: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -1,12 +1,12 @@
-//! What was found when a submission's program was looked for.
+//! Records which file of a submission was run as its program, and any doubt about that choice.
 
 use serde::{Deserialize, Serialize};
 
-/// Which file of a submission was started. Where parts start different files, each field lists them.
+/// The file of a submission that was run. If the parts of an assignment ran different files, each field lists them all.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct EntryPoint {
-    /// Empty, as is `language`, if no program was found.
+    /// The file's path in the submission. This and `language` are empty if no program was found.
     pub file: String,
     pub language: String,
     /// Why a teacher must look at the submission before it has a mark.
@@ -20,7 +20,8 @@ pub struct EntryPoint {
     pub repairs: Vec<String>,
 }
 
-/// What surrounds the marks in a reason for review.
+/// In a reason for review, the marks of the candidate files stand between these two, so that they can be removed for
+/// students.
 const MARKS_OPEN: &str = " [marks: ";
 const MARKS_CLOSE: char = ']';
 
@@ -34,7 +35,7 @@ impl EntryPoint {
         format!("{reason}{MARKS_OPEN}{}{MARKS_CLOSE}", Vec::from_iter(marks.iter().map(mark)).join(", "))
     }
 
-    /// The reason without those marks, which include the points of hidden parts.
+    /// Removes the marks from a reason for review, because they include the points of hidden parts.
     pub fn review_for_students(review: &str) -> String {
         let mut pieces = review.split(MARKS_OPEN);
         let first = pieces.next().unwrap_or_default();

@@ -1,4 +1,5 @@
-//! What a package's grader has said about one submission. A grade folder keeps it, to be scored without the package.
+//! The answers that a package's grader has given for one submission. A grade folder keeps them, so that it can be
+//! scored without the package.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -19,7 +20,8 @@ pub struct GraderAnswer {
     pub failure: Option<String>,
 }
 
-/// Asks each question once, so that a grader cannot skip cases with one answer and then score them with another.
+/// Remembers each answer, so that a grader that is not deterministic cannot skip cases with one answer and then score
+/// them with another.
 #[derive(Default)]
 pub struct GraderLog(Mutex<Vec<GraderAnswer>>);
 

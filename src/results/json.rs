@@ -50,7 +50,7 @@ pub fn parse(json: &str) -> Result<Document> {
     })
 }
 
-/// One member of a class, as a run. A name comes before a course system's id.
+/// Picks one submission of a class by its name, or else by its id, and returns it as a run.
 pub fn select(Document { conditions, mut submissions, .. }: Document, name: &str) -> Result<Document> {
     let by_name = submissions.iter().position(|submission| submission.name == name);
     let by_id = || submissions.iter().position(|submission| submission.id.as_deref() == Some(name));

@@ -17,38 +17,40 @@ pub struct SourcedDocument {
     pub document: Document,
 }
 
-/// One contestant's results from one document.
+/// One contestant's results, and the name of the document that they came from.
 struct Entry {
     origin: String,
     submission: Submission,
 }
 
 impl Conditions {
-    /// What keeps results under these from being ranked with those under `other`. The sandbox does not.
+    /// Describes the first difference from `other` in how cases were played. A different sandbox does not count.
     pub fn difference(&self, other: &Self) -> Option<String> {
         let changed = |option: &str, ours: &str, theirs: &str| {
             (ours != theirs).then(|| format!("--{option} was {}, not {}", excerpt(ours), excerpt(theirs)))
         };
         match (&self.settings, &other.settings) {
             (Some(ours), Some(theirs)) => ours.difference(theirs),
-            // Where no settings were recorded, an interactor's cases did not come from the seed.
+            // Without recorded settings, only the game and the seed can be compared. The seed is ignored for an
+            // interactor, whose cases did not come from it then.
             _ => changed("game", &self.game, &other.game)
                 .or_else(|| changed("seed", &self.seed, &other.seed).filter(|_| self.game != OUTSIDE)),
         }
     }
 
-    /// A [`Self::difference`], or else one in how the cases are scored.
+    /// Describes a difference in how cases were played, or else in how they were scored.
     pub fn mismatch(&self, other: &Self) -> Option<String> {
         self.difference(other).or_else(|| scoring_difference(&self.scoring, &other.scoring))
     }
 }
 
-/// One document stays as it is. Several become a class.
+/// Merges several documents into one ranked class. A single document is returned unchanged.
 pub fn merge(mut saved: Vec<SourcedDocument>) -> Result<Document> {
     if saved.len() == 1 {
         return Ok(saved.remove(0).document);
     }
-    // One that recorded its settings is the stricter measure for the rest.
+    // Compare the others with a document that recorded its settings, if there is one, because that comparison is
+    // stricter.
     let first = saved.iter().find(|saved| saved.document.conditions.settings.is_some()).or(saved.first());
     let first = first.context("no results to report")?;
     let (mut conditions, first_origin) = (first.document.conditions.clone(), first.origin.clone());
@@ -87,8 +89,8 @@ fn scoring_difference(ours: &Group, theirs: &Group) -> Option<String> {
     (ours != theirs).then(|| format!("the points or the scoring of {what} differ"))
 }
 
-/// Entries of one name are one contestant if no case was played twice. Otherwise their arguments tell them apart, or
-/// else their files.
+/// Resolves entries that share a name. If no case was played twice, they are pieces of one contestant's results, and
+/// are joined. Otherwise each is renamed after its arguments, or else after the file that it came from.
 fn join_namesakes(mut entries: Vec<Entry>, scoring: &Group) -> Vec<Entry> {
     if entries.len() == 1 {
         return entries;
@@ -134,7 +136,8 @@ fn join_namesakes(mut entries: Vec<Entry>, scoring: &Group) -> Vec<Entry> {
     entries
 }
 
-/// `solver --depth 3`, also for `python3 solver.py --depth 3`.
+/// Returns a name such as `solver --depth 3`. The script is not repeated, so `python3 solver.py --depth 3` gives the
+/// same.
 fn name_with_arguments(Submission { name, arguments, .. }: &Submission) -> String {
     let others = arguments.iter().filter(|word| Path::new(word).file_stem() != Some(name.as_ref()));
     format!("{name} {}", shell_words::join(others)).trim_end().into()
@@ -144,7 +147,8 @@ fn case_names(entry: &Entry) -> BTreeSet<&str> {
     entry.submission.cases.iter().map(|case| case.name.as_str()).collect()
 }
 
-/// The rounds are compared too, for results that did not record their settings.
+/// Refuses entries that did not play the same cases. The numbers of rounds are compared too, since some results have no
+/// recorded settings.
 fn ensure_same_cases(entries: &[Entry]) -> Result<()> {
     let dealt = |entry: &Entry| entry.submission.cases.len().saturating_add(entry.submission.left_out());
     let Some(fullest) = entries.iter().max_by_key(|entry| entry.submission.cases.len()) else { return Ok(()) };

@@ -1,5 +1,6 @@
-//! What judging yields. These types are the JSON format, and all that a report reads.
-//! Text in them that a contestant wrote has been through `text::escaped`.
+//! The results of judging. These types are the JSON format, and are all that a report reads.
+//!
+//! Any text in them that a contestant wrote has been through `text::escaped`.
 
 mod case;
 pub mod comparison;
@@ -32,15 +33,15 @@ pub use crate::scoring::{
 /// The version of JSON results and of grade folders that we write. `upgrade` reads the earlier ones.
 pub const FORMAT: u32 = 3;
 
-/// What stands for the game in the results of someone else's problem.
+/// The name that stands in place of a built-in game's when an interactor or a package is the judge.
 pub const OUTSIDE: &str = "interactor";
 
-/// What a report is made from.
+/// The results of a run or a class, from which every report is made.
 #[derive(Clone, Debug)]
 pub struct Document {
     pub kind: Kind,
     pub conditions: Conditions,
-    /// Best first. A run has exactly one.
+    /// The submissions, best first. A run has exactly one.
     pub submissions: Vec<Submission>,
 }
 
@@ -50,17 +51,17 @@ pub enum Kind {
     Class,
 }
 
-/// What all submissions of a document were judged on.
+/// The conditions under which all submissions of a document were judged.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Conditions {
     /// A game's name, `interactor` for someone else's problem, or `mixed` if the parts differ.
     pub game: String,
-    /// In decimal: JSON numbers do not hold 64 bits.
+    /// The seed is a string because JSON numbers do not hold 64 bits.
     pub seed: String,
     /// What the sandbox enforced; empty without one.
     #[serde(default)]
     pub sandbox: Vec<String>,
-    /// Absent from a replay, and from format 1.
+    /// The options and files that decided the results. They are not always known, as in a replay.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub settings: Option<Settings>,
     #[serde(default, skip_serializing_if = "Group::is_plain_mean")]

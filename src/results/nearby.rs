@@ -1,4 +1,5 @@
-//! The files that lay around someone else's judge when results were made. It may have read any of them.
+//! Records the files near an interactor or a checker. It may read any of them, so stored results are valid only while
+//! they are unchanged.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,17 +9,18 @@ use crate::base::text::clipped;
 
 const NAME_WIDTH: usize = 300;
 
-/// Every name is as a message gives it, such as `the interactor's file lib/table.txt`.
+/// Each file is named as a message would name it, such as `the interactor's file lib/table.txt`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct NearbyFiles {
     /// The digest of each file.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub files: BTreeMap<String, String>,
-    /// The files and folders that this command or an earlier one took for a solver, a class or an output.
+    /// Files and folders that are not compared, because this command or an earlier one used them as a solver, a class
+    /// or an output.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub left_out: BTreeSet<String>,
-    /// The files that the programs themselves changed, such as logs.
+    /// Files that are not compared because the judge or the contestants changed them, such as logs.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub written: BTreeSet<String>,
     /// A random number, if there were too many files to check. Such results match no others.
@@ -31,8 +33,8 @@ impl NearbyFiles {
         *self == Self::default()
     }
 
-    /// If no file differs from an earlier record, takes over its digests, so that the stored cases stay valid even
-    /// though more is left out now.
+    /// Adopts the digests of an earlier record if no compared file differs. The digest of the settings then stays the
+    /// same, and stored cases stay valid, even if this command leaves out more files.
     pub fn carry_on_from(&mut self, earlier: Self) {
         if self.difference(&earlier).is_none() {
             self.files = earlier.files;
@@ -40,18 +42,18 @@ impl NearbyFiles {
         }
     }
 
-    /// Without the lists of what was passed over, which grow while the judge stays the same.
+    /// A copy without `left_out` and `written`, which can grow while the judge stays the same.
     pub(super) fn compared_part(&self) -> Self {
         Self { files: self.files.clone(), unchecked: self.unchecked.clone(), ..Self::default() }
     }
 
-    /// Results of the first releases have no such record, so they cannot be shown to be current.
+    /// Describes the difference if only one side has a record. The two then cannot be shown to have had the same judge.
     pub(super) fn missing_record(&self, other: &Self) -> Option<String> {
         (self.is_empty() != other.is_empty())
             .then(|| "only one of them records which files its judge could read".into())
     }
 
-    /// Names a file that differs. What either side knew to be no part of the judge is passed over.
+    /// Names a file that differs. A file is ignored if either side has it as left out or written.
     pub(super) fn difference(&self, other: &Self) -> Option<String> {
         if self.unchecked != other.unchecked {
             return Some("the judge lies among too many files to tell whether one that it reads has changed".into());

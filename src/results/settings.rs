@@ -12,11 +12,12 @@ use super::NearbyFiles;
 use crate::base::options::Key;
 use crate::base::text::{self, excerpt};
 
-/// Holds what took effect, not how it was typed: a seed that dealt nothing is left out, and a file is its content.
+/// The settings that took effect, however they were typed. A seed that dealt nothing is left out, and a file is
+/// recorded by its content and not its path.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
-    /// By the option's name. One that is absent has its default.
+    /// The value of each option, by its name. An option that is absent had its default.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     options: IndexMap<String, String>,
     /// The digest of each file or table, by what a message calls it.
@@ -24,7 +25,7 @@ pub struct Settings {
     contents: BTreeMap<String, String>,
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub parts: IndexMap<String, Settings>,
-    /// Only at the top, for all parts together.
+    /// The files near the judge. Only the outermost settings have them, for all parts together.
     #[serde(skip_serializing_if = "NearbyFiles::is_empty")]
     pub nearby: NearbyFiles,
 }
@@ -49,7 +50,7 @@ impl Settings {
         self.parts.extend(other.parts);
     }
 
-    /// Nothing if no case is dealt from it.
+    /// The seed, or `None` if no case is dealt from it.
     pub fn seed(&self) -> Option<&str> {
         self.options.get("seed").map(String::as_str)
     }
@@ -62,7 +63,7 @@ impl Settings {
         short_digest(value.to_string())
     }
 
-    /// The first thing that is not as in `other`, such as `--dice was new, not classic`.
+    /// Describes the first difference from `other`, such as `--dice was new, not classic`.
     pub fn difference(&self, other: &Self) -> Option<String> {
         self.option_difference(other)
             .or_else(|| self.nearby.missing_record(&other.nearby))
@@ -73,7 +74,8 @@ impl Settings {
 
     fn option_difference(&self, other: &Self) -> Option<String> {
         let mut names = self.options.keys().chain(other.options.keys());
-        // An option that one side lacks may only follow from another, as the seed does from `--board`.
+        // Name the cause rather than its effect: `--board` also removes the seed and the rounds. So options that both
+        // sides have come first, and the seed and the rounds last.
         let differs = |name: &&String| self.options.get(*name) != other.options.get(*name);
         let is_shared = |name: &&String| self.options.contains_key(*name) && other.options.contains_key(*name);
         let name = names

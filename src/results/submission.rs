@@ -10,10 +10,10 @@ use crate::scoring::{AskGrader, FULL_SCORE, Group, GroupResult, Layout, Outcome,
 pub struct Submission {
     #[serde(default)]
     pub name: String,
-    /// What followed PROGRAM in a run's command.
+    /// The arguments that followed PROGRAM in a run's command.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub arguments: Vec<String>,
-    /// From a course system, as is `late`.
+    /// The student's id. This and `late` are known only for a course system's download.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -21,10 +21,10 @@ pub struct Submission {
     /// The course system that gave the id: `canvas`, `moodle` or `blackboard`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub system: Option<String>,
-    /// Where Canvas's file names can be read in two ways, the id of the other reading. The roster settles it.
+    /// A second possible id, if Canvas's file names can be read in two ways. The roster shows which is right.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub other_id: Option<String>,
-    /// The file that was started. It is absent, as is `language`, if that is not known.
+    /// The file that was run. This and `language` are absent if that is not known.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub entry: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -38,19 +38,20 @@ pub struct Submission {
     /// Each change that was made to a copy of its sources so that they would build.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub repairs: Vec<String>,
-    /// Whose work the teacher says it is, each by an id, a login or an email address of the roster.
+    /// The authors that the teacher named in `decisions.toml`, each by an id, a login or an email address of the
+    /// roster.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub students: Vec<String>,
     /// What the teacher has decided. The score includes it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub decision: Option<Decision>,
-    /// Set on all submissions that have the very same files: the first of their names.
+    /// If several submissions have exactly the same files, each has the first of their names here.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub identical: Option<String>,
-    /// The seed of its cases, if it came after the class was first graded and so has not the class's seed.
+    /// The seed of its cases, if that is not the class's seed because it was uploaded after the first grading.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seed: Option<String>,
-    /// In a class, if it has a mark. Equal scores share a rank: 1, 2, 2, 4.
+    /// Its rank, if it is in a class and has a mark. Equal scores share a rank: 1, 2, 2, 4.
     #[serde(default)]
     pub rank: Option<usize>,
     pub verdict: Verdict,
@@ -63,10 +64,10 @@ pub struct Submission {
     /// How a package's grader failed on it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub grader_failure: Option<String>,
-    /// Only with groups.
+    /// The highest possible score. It is known only for an assignment with parts, or a package that sets a bound.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_score: Option<f64>,
-    /// Those that hold cases.
+    /// The result of each group that holds cases.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<GroupResult>,
     /// Cases left out by an interrupt or by `--fail-fast`. They count as 0 in the score.
@@ -83,7 +84,7 @@ fn is_zero(count: &usize) -> bool {
 }
 
 impl Submission {
-    /// For scoring that needs no grader. `unplayed` names the cases that have no result.
+    /// Scores cases under rules that need no grader. `unplayed` names the cases that have no result.
     pub fn new(name: String, scoring: &Group, cases: Vec<CaseResult>, unplayed: &[&str]) -> Self {
         let names: Vec<&str> = cases.iter().map(|case| case.name.as_str()).chain(unplayed.iter().copied()).collect();
         let layout = Layout::new(scoring, &names);
@@ -91,7 +92,8 @@ impl Submission {
         Self::of_cases(name, &layout, results, &|_, _| Outcome::failed(Verdict::Je))
     }
 
-    /// `results` has a place for each case of the layout. Those that do not count are dropped, even if they were played.
+    /// Scores the results, of which there is one slot for each case of the layout. Skipped cases are dropped, even if
+    /// they were played.
     pub fn of_cases(name: String, layout: &Layout, results: Vec<Option<CaseResult>>, grader: AskGrader) -> Self {
         let outcomes = results.iter().map(|result| result.as_ref().map(|case| case.outcome_in(layout.root())));
         let Summary { outcome, max_score, groups, is_skipped } = Summary::new(layout, outcomes, grader);
@@ -129,8 +131,8 @@ impl Submission {
         submission
     }
 
-    /// A case that the referee failed on has no score. Where lower is better, neither has a case that failed: its 0
-    /// would improve the mean, and so might leaving it out.
+    /// Removes the score if it would mislead. That is so if the referee failed on a case. It is also so if a case
+    /// failed where lower is better, because its 0 would improve the mean, and so might leaving it out.
     pub(super) fn drop_meaningless_score(&mut self, scoring: &Group) {
         let is_flattering = scoring.minimize && (self.failures() > 0 || !self.verdict.is_scored());
         if self.is_unjudged() || is_flattering {
@@ -138,7 +140,7 @@ impl Submission {
         }
     }
 
-    /// Adds what was found when its program was looked for. That may hold it for review.
+    /// Records which file was run. If that choice is in doubt, the submission is held for review.
     pub fn started_at(self, entry: Option<EntryPoint>) -> Self {
         let EntryPoint { file, language, review, candidates, repairs } = entry.unwrap_or_default();
         let (entry, language) = (!file.is_empty()).then_some((file, language)).unzip();
@@ -147,11 +149,14 @@ impl Submission {
         submission
     }
 
+    /// Holds it for review. Its score moves to `measured`, so that it has no mark until the teacher decides.
     pub fn hold(&mut self, reason: String) {
         self.measured = self.score.take().or(self.measured);
         self.review = Some(reason);
     }
 
+    /// Applies the teacher's decision to the mark. A review ends only if the decision accepts the score or gives a
+    /// mark.
     pub fn apply(&mut self, decision: Decision) {
         let measured = self.measured.or(self.score);
         if decision.accept || decision.mark.is_some() {
@@ -169,7 +174,7 @@ impl Submission {
         self.verdict == Verdict::Je || self.first_unjudged().is_some()
     }
 
-    /// A case that the referee failed on.
+    /// The first case that the referee failed on.
     pub fn first_unjudged(&self) -> Option<&CaseResult> {
         self.cases.iter().find(|case| case.mark().is_none())
     }
@@ -178,7 +183,7 @@ impl Submission {
         self.score
     }
 
-    /// The score that earns full marks. Without parts, word play may pass it.
+    /// The score that earns full marks. In the word game without parts, a score can exceed it.
     pub fn full_mark(&self) -> f64 {
         self.max_score.unwrap_or(FULL_SCORE)
     }
@@ -197,12 +202,12 @@ impl Submission {
         is_judged.then_some(group.score)
     }
 
-    /// The cases that it has no result for.
+    /// The number of cases that have no result, because they were not played or were skipped.
     pub fn left_out(&self) -> usize {
         self.unplayed.saturating_add(self.skipped)
     }
 
-    /// The cases that earned no score.
+    /// The number of cases that failed or have no result.
     pub fn failures(&self) -> usize {
         self.left_out().saturating_add(self.cases.iter().filter(|case| !case.verdict.is_scored()).count())
     }

@@ -6,26 +6,27 @@ use super::rule::Members;
 use super::{AskGrader, Group, Outcome, Rule, sum};
 use crate::base::verdict::Verdict;
 
-/// A sum of shares may fall short of the whole by this much.
+/// A group still has its full score if it falls short by this fraction, since sums of floats are not exact.
 const ROUNDING: f64 = 1e-9;
 
+/// The rules of one group of a package. Its members are its cases and its direct subgroups.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Aggregation {
     pub verdict: VerdictRule,
-    /// Whether one accepted member is enough.
+    /// Whether the group is accepted as soon as any one member is.
     pub accepts_if_any: bool,
     pub score: ScoreRule,
-    /// The arguments of the package's grader, if that gives the verdict and the score instead.
+    /// If this is set, the package's grader is run with these arguments, and gives the verdict and the score.
     pub grader: Option<Vec<String>>,
     pub max_score: Option<f64>,
-    /// What a case counts for that was not accepted.
+    /// The score of a case that was not accepted.
     pub reject_score: f64,
-    /// Whether only its last member counts.
+    /// Whether only the last member counts. A package's root uses this to count `secret` and not `sample`.
     pub ignores_sample: bool,
-    /// Whether its members are left out after the first that is not accepted.
+    /// Whether the remaining members are skipped after the first one that is not accepted.
     pub stops_early: bool,
-    /// It is left out unless all cases of these earlier groups are accepted.
+    /// The names of earlier groups. This group is skipped unless all their cases are accepted.
     pub requires: Vec<String>,
 }
 
@@ -55,6 +56,7 @@ impl Aggregation {
         Self { score, max_score, ..Self::default() }
     }
 
+    /// Makes a group that follows these rules.
     pub fn of(self, name: String, groups: Vec<Group>) -> Group {
         Group { name, rule: Rule::Package(self), groups, ..Group::default() }
     }
@@ -103,7 +105,8 @@ impl Aggregation {
 }
 
 impl ScoreRule {
-    /// Of members that were all accepted. For `AllOrNothing`, each is worth what the group is.
+    /// Combines the scores of members. With `AllOrNothing`, each accepted member has the score of the whole group, so
+    /// the lowest is the result.
     pub fn apply(self, scores: &[f64]) -> f64 {
         let sum = sum(scores.iter().copied());
         match self {
@@ -115,7 +118,7 @@ impl ScoreRule {
     }
 }
 
-/// The order of Kattis, worst first.
+/// The position of a verdict in Kattis's order, where 0 is the worst.
 fn severity(verdict: Verdict) -> Option<usize> {
     use Verdict::{Ile, Mle, Ole, Pe, Rte, Tle, Wa};
     [Rte, Mle, Tle, Ile, Ole, Wa, Pe].iter().position(|&other| other == verdict)

@@ -7,21 +7,22 @@ use serde::{Deserialize, Deserializer, Serialize};
 use super::{Aggregation, Rule};
 use crate::base::verdict::Verdict;
 
-/// A case belongs to the deepest group that its name starts with, as `small/3` does with `small`.
+/// A node of the scoring tree. A case belongs to the deepest group that its name starts with: `small/3` belongs to
+/// `small`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Group {
-    /// Empty for the root.
+    /// The full name, such as `secret/small`. The root's name is empty.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub name: String,
     pub rule: Rule,
     /// Whether a lower score of a case is better.
     #[serde(skip_serializing_if = "Not::not")]
     pub minimize: bool,
-    /// Of a part.
+    /// The game that is played in this group, if the group is a part of an assignment.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub game: Option<String>,
-    /// Whether students get nothing of its cases.
+    /// Whether the group's cases are hidden from students.
     #[serde(skip_serializing_if = "Not::not")]
     pub hidden: bool,
     /// The cases of a hidden group that students may see all the same.
@@ -36,13 +37,13 @@ pub struct GroupResult {
     pub name: String,
     pub verdict: Verdict,
     pub score: f64,
-    /// Infinite, and null in JSON, if a package sets no bound.
+    /// The most that the group can earn. If a package sets no bound, it is infinite, which JSON writes as null.
     #[serde(deserialize_with = "bound")]
     pub max_score: f64,
 }
 
 impl GroupResult {
-    /// The most that it can earn, unless a package sets no bound.
+    /// The most that the group can earn, or `None` if a package sets no bound.
     pub fn maximum(&self) -> Option<f64> {
         self.max_score.is_finite().then_some(self.max_score)
     }
@@ -67,7 +68,7 @@ impl Group {
         inner.map_or(self, |group| group.group_of(case))
     }
 
-    /// Whether students get nothing of a case. Its deepest group decides.
+    /// Whether a case is hidden from students. The deepest group that holds it decides.
     pub fn hides(&self, case: &str) -> bool {
         let group = self.group_of(case);
         group.hidden && !group.shown_cases.iter().any(|shown| shown == case)
@@ -84,8 +85,8 @@ impl Group {
         self.aggregation().is_some_and(|rule| rule.grader.is_some()) || self.groups.iter().any(Self::needs_grader)
     }
 
-    /// Whether any selection of its cases, in any order, has a score that means something. A package's rules depend on
-    /// the order of its cases, and give points for whole groups.
+    /// Whether a subset of the cases, in any order, still gives a meaningful score. It does not in a package, whose
+    /// rules depend on the order of its cases and give points for whole groups.
     pub fn scores_any_selection(&self) -> bool {
         self.aggregation().is_none()
     }

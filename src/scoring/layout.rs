@@ -4,20 +4,21 @@ use std::collections::HashMap;
 
 use super::Group;
 
+/// The groups and cases of one command, numbered, with links from each to its parent.
 pub struct Layout<'a> {
     /// The root comes first, and each group before those below it.
     pub(super) groups: Vec<PlacedGroup<'a>>,
     pub(super) cases: Vec<Place>,
-    /// For each case, a number that it shares with the cases that need only one play between them.
+    /// For each case, the number of its test if other cases use the same test. Such cases are played only once.
     pub(super) tests: Vec<Option<usize>>,
 }
 
 pub(super) struct PlacedGroup<'a> {
     pub group: &'a Group,
     parent: Option<usize>,
-    /// None for the root, and for a group that holds none of the cases.
+    /// The group's place in its parent. The root has none, and neither has a group that holds none of the cases.
     pub place: Option<Place>,
-    /// In the order of their first cases.
+    /// Its cases and direct subgroups, in the order of their first cases.
     pub members: Vec<Member>,
     /// The later groups that are skipped unless this one is passed.
     pub dependants: Vec<usize>,
@@ -67,12 +68,13 @@ impl<'a> Layout<'a> {
         self.groups[Self::ROOT].group
     }
 
-    /// Says which cases are the same test in several groups. `test_of` takes the index of a case.
+    /// Records which cases are the same test in several groups. `test_of` maps the index of a case to the number of its
+    /// test.
     pub fn sharing_tests(self, test_of: impl Fn(usize) -> Option<usize>) -> Self {
         Self { tests: (0..self.cases.len()).map(test_of).collect(), ..self }
     }
 
-    /// Whether the outcome of one case can spare the play of another.
+    /// Whether any case could be skipped or reused because of the outcome of another.
     pub fn can_spare_plays(&self) -> bool {
         let can_skip = |placed: &PlacedGroup| placed.stops_early() || !placed.dependants.is_empty();
         self.groups.iter().any(can_skip) || self.tests.iter().any(Option::is_some)
@@ -89,7 +91,8 @@ impl<'a> Layout<'a> {
         group.groups.iter().for_each(|inner| self.add_group(inner, Some(index)));
     }
 
-    /// A group joins its own parent when it gets its first member.
+    /// Adds a member to a group. A group is added to its own parent when it gets its first member, so empty groups
+    /// count nowhere.
     fn add_member(&mut self, group: usize, member: Member) -> Place {
         if let (Some(parent), None) = (self.groups[group].parent, self.groups[group].place) {
             self.groups[group].place = Some(self.add_member(parent, Member::Group(group)));

@@ -25,7 +25,7 @@ pub use tally::{Step, Tally};
 
 use crate::base::verdict::Verdict;
 
-/// The score of a case that is played perfectly, or in the word game as well as the textbook.
+/// The score of a perfectly played case. In the word game, it is the score of a case that is played at par.
 pub const FULL_SCORE: f64 = 100.0;
 
 /// The verdict and the score of a case or a group, which is all that its parent needs to know.
@@ -44,7 +44,7 @@ impl Outcome {
     }
 }
 
-/// `Iterator::sum` gives -0.0 for no numbers.
+/// Adds up numbers. `Iterator::sum` is not used because its empty sum is -0.0, which would be printed with its sign.
 fn sum(numbers: impl Iterator<Item = f64>) -> f64 {
     numbers.fold(0.0, |sum, number| sum + number)
 }

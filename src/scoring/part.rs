@@ -9,16 +9,17 @@ pub struct Part {
     pub points: f64,
     /// The mean score of its cases that earns all the points.
     pub full_score: f64,
-    /// Whether it earns nothing unless every case is AC.
+    /// Whether the part earns nothing unless every case is AC.
     pub all_or_nothing: bool,
-    /// Whether a case counts by what was found in its rounds, in place of its own score. Each game says how.
+    /// Whether each case is scored round by round, in place of its usual score. Each game's `Marking` says how.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub by_round: bool,
 }
 
 impl Part {
     pub(super) fn points_for(&self, cases: &Members, are_all_accepted: bool, minimize: bool) -> f64 {
-        // Where lower is better, no cost can stand in for a failed case. With any, failing the dearest cases could pay.
+        // Where lower is better, one failed case forfeits the part. If a failure had a fixed cost instead, a solver
+        // could gain by failing the cases that cost more than that.
         if (self.all_or_nothing && !are_all_accepted) || (minimize && !cases.are_all_scored()) {
             return 0.0;
         }

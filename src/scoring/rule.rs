@@ -21,14 +21,15 @@ pub enum Rule {
 
 /// The outcomes of a group's members so far, in order. Those that are skipped are not among them.
 pub struct Members {
-    /// A case that has not been played is PA with no score.
+    /// A case that has not been played yet counts as PA with a score of 0.
     pub outcomes: Vec<Outcome>,
-    /// Whether no case that is still to be played can change them.
+    /// Whether the outcomes are final, because no case below the group remains to be played.
     pub are_final: bool,
 }
 
 impl Rule {
-    /// With `minimize`, a lower score of a case is better.
+    /// Combines the outcomes of a group's members into the group's own. With `minimize`, a lower score of a case is
+    /// better.
     pub(super) fn combine(&self, members: &Members, minimize: bool, grader: AskGrader) -> Outcome {
         let verdict = verdict::of_run(members.outcomes.iter().map(|member| member.verdict));
         let score = match self {
@@ -40,7 +41,8 @@ impl Rule {
         Outcome { verdict, score }
     }
 
-    /// The most that a group can earn, given the same for the groups below it. It is infinite if there is no bound.
+    /// The most that a group can earn, or infinity if there is no bound. `of_groups` has the maximum of each of its
+    /// subgroups.
     pub(super) fn max_score(&self, of_groups: impl Iterator<Item = f64>) -> f64 {
         match self {
             Self::Mean => FULL_SCORE,

@@ -1,4 +1,4 @@
-//! What a contestant has earned, once no more is played.
+//! Works out a contestant's final score and the results of its groups, once play has ended.
 
 use super::layout::{Layout, Member};
 use super::{AskGrader, GroupResult, Outcome, Rule, Tally};
@@ -6,11 +6,12 @@ use super::{AskGrader, GroupResult, Outcome, Rule, Tally};
 #[derive(Debug, PartialEq)]
 pub struct Summary {
     pub outcome: Outcome,
-    /// None for a plain mean, which may pass 100, and for a package that sets no bound.
+    /// The highest possible score. There is none for a plain mean, which may exceed 100, or for a package that sets no
+    /// bound.
     pub max_score: Option<f64>,
     /// The groups that reports show.
     pub groups: Vec<GroupResult>,
-    /// For each case, whether it does not count, even if it was played.
+    /// For each case, whether it is skipped. A skipped case does not count, even if it happened to be played.
     pub is_skipped: Vec<bool>,
 }
 

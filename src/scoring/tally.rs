@@ -1,4 +1,5 @@
-//! One contestant's way through the tree. It takes outcomes in any order, and says what each case still needs.
+//! Keeps one contestant's score while its cases are played. It takes outcomes in any order, and says for each case
+//! whether it must be played, can reuse another case's result, or is skipped.
 //!
 //! An outcome touches only the groups above its case, and a group is combined when its last member is known. So the work
 //! grows with the number of cases, and not with its square.
@@ -21,15 +22,15 @@ pub struct Tally<'a> {
     started: HashMap<usize, usize>,
 }
 
-/// What a case needs.
+/// What to do with a case that is next in line.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Step {
     Play,
-    /// This other case has played the same test.
+    /// The case with this index has already played the same test, so its result can be copied.
     Reuse(usize),
     /// Another case is playing the same test now.
     Wait,
-    /// It cannot count, because of an earlier failure.
+    /// The case cannot count, because of an earlier failure.
     Skip,
 }
 
@@ -42,9 +43,9 @@ struct CaseState {
 struct GroupState {
     /// The final outcome of each member that counts. After an early stop, the list ends with the member that failed.
     members: Vec<Option<Outcome>>,
-    /// How many of those are not known yet.
+    /// How many of `members` have no outcome yet.
     unknown: usize,
-    /// Its final outcome.
+    /// The group's own outcome, once it is final.
     outcome: Option<Outcome>,
     is_skipped: bool,
     /// Whether a case in it has failed, or it was skipped. Then the groups that require it are skipped.
@@ -64,7 +65,7 @@ impl<'a> Tally<'a> {
         Self { layout, cases, groups: groups.collect(), started: HashMap::new() }
     }
 
-    /// Says what a case needs. After [`Step::Play`], other cases on the same test wait for this one.
+    /// Says what to do with a case. After [`Step::Play`], other cases on the same test wait for this one.
     pub fn begin(&mut self, case: usize) -> Step {
         if self.cases[case].is_skipped {
             return Step::Skip;
@@ -96,7 +97,7 @@ impl<'a> Tally<'a> {
         self.cases[case].is_skipped
     }
 
-    /// The final outcome of a group, or else what it has if no more is played.
+    /// The final outcome of a group. If it is not final yet, this is what the group would get if play stopped now.
     pub(super) fn outcome_so_far(&self, group: usize, grader: AskGrader) -> Outcome {
         let (state, placed) = (&self.groups[group], &self.layout.groups[group]);
         state.outcome.unwrap_or_else(|| {
@@ -131,7 +132,8 @@ impl<'a> Tally<'a> {
         }
     }
 
-    /// A group that is skipped scores 0, and has the verdict that caused it.
+    /// Skips a case, or a group with all below it. A skipped group scores 0, and has the verdict of the failure that
+    /// caused the skip.
     fn skip(&mut self, member: Member, cause: Verdict, grader: AskGrader) {
         match member {
             Member::Case(case) => self.cases[case].is_skipped = true,

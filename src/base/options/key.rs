@@ -14,7 +14,7 @@ pub struct Key<T> {
 
 #[derive(Clone, Copy)]
 pub struct Definition {
-    /// Without the dashes.
+    /// The long name, without the leading dashes.
     pub name: &'static str,
     pub short: Option<char>,
     pub value_name: &'static str,
@@ -22,17 +22,18 @@ pub struct Definition {
     pub shape: Shape,
     /// The values that it takes, each with its meaning. Empty if they cannot be listed.
     pub choices: fn() -> Vec<(&'static str, &'static str)>,
-    /// Options that cannot be given beside it. One that is only a default gives way.
+    /// The options that cannot be given together with this one. If one of the two is only a default, it is dropped.
     pub conflicts: &'static [&'static str],
 }
 
+/// How the value of an option is written.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Shape {
     Flag,
     Single,
-    /// In a file, it is relative to that file.
+    /// A path. In `referee.toml`, it is relative to that file's folder.
     Path,
-    /// Given once for each value.
+    /// A list, for which the option is repeated for each value.
     Repeated,
     CommaSeparated,
 }
@@ -69,7 +70,7 @@ impl<T> Key<T> {
         self
     }
 
-    /// The words that give it this value on a command line.
+    /// Returns the command-line arguments that set this option to `value`.
     pub fn with(&self, value: impl Display) -> Vec<String> {
         vec![format!("--{}", self.name()), value.to_string()]
     }
@@ -93,7 +94,8 @@ impl Key<bool> {
 }
 
 impl Key<String> {
-    /// Its value as it was typed; `Options::path` gives where that leads.
+    /// An option that names a file. `Options::get` returns it as typed, and `Options::path` returns a path that can be
+    /// opened.
     pub const fn path(name: &'static str, value_name: &'static str, help: &'static str) -> Self {
         Self::new(name, value_name, help, from_str).shaped(Shape::Path)
     }

@@ -13,14 +13,15 @@ use serde::{Serialize, Serializer};
 use crate::base::error::{Context, Error, Result, bad_input};
 use crate::base::text::{excerpt, shown_path};
 
-/// Serialises as the keys of `referee.toml`.
+/// The options that were given, by name. They serialise as the keys of `referee.toml`.
 #[derive(Clone, Default, Serialize)]
 pub struct Options(IndexMap<&'static str, Given>);
 
+/// One option as it was given.
 #[derive(Clone)]
 pub struct Given {
     pub definition: Definition,
-    /// As they were typed. A flag has `true` or `false`.
+    /// The values as they were typed. A flag has the value `true` or `false`.
     pub values: Vec<OsString>,
     pub origin: Origin,
 }
@@ -36,7 +37,7 @@ impl Options {
         self.0.insert(given.definition.name, given);
     }
 
-    /// As if it had been typed.
+    /// Sets an option as if it had been typed on the command line.
     pub fn set<T>(&mut self, key: &Key<T>, value: impl Display) {
         let values = vec![value.to_string().into()];
         self.insert(Given { definition: key.definition, values, origin: Origin::CommandLine });
@@ -73,12 +74,12 @@ impl Options {
         values.iter().flat_map(|value| value.split(is_separator)).map(parse).collect()
     }
 
-    /// Where a path leads from the working directory.
+    /// Returns the value of a path option, adjusted so that it can be opened from the working directory.
     pub fn path(&self, key: &Key<String>) -> Option<PathBuf> {
         self.given(key).map(Given::path)
     }
 
-    /// Runs a step that rests on an option. If that came from a file, an error names its line.
+    /// Runs a step that uses an option. If the option came from a file, an error of the step names the file and line.
     pub fn about<Value, T>(&self, key: &Key<Value>, step: impl FnOnce() -> Result<T>) -> Result<T> {
         match self.given(key).and_then(Given::place) {
             Some(place) => step().context(place),
@@ -86,7 +87,8 @@ impl Options {
         }
     }
 
-    /// These as defaults. One gives way to an option of its name, and to any that it conflicts with.
+    /// Treats these options as defaults for `others`. A default is dropped if `others` has the same option, or one that
+    /// conflicts with it.
     pub fn overridden_by(&self, others: &Self) -> Self {
         let mut joined = self.clone();
         joined.retain(|default| !others.iter().any(|other| other.excludes(default) || default.excludes(other)));
@@ -94,7 +96,7 @@ impl Options {
         joined
     }
 
-    /// These for another machine, where the files that they name are in the working directory.
+    /// Returns a copy for use on another machine, where the files that the options name are in the working directory.
     pub fn portable(&self) -> Self {
         let mut options = self.clone();
         for given in options.0.values_mut().filter(|given| given.definition.shape == Shape::Path) {
@@ -115,7 +117,7 @@ impl Options {
 }
 
 impl Given {
-    /// `--dice` on the command line, and `` `dice` `` in a file.
+    /// The option's name for a message: `--dice` if it came from the command line, and `` `dice` `` if from a file.
     pub fn label(&self) -> String {
         match self.origin {
             Origin::CommandLine => format!("--{}", self.definition.name),
@@ -123,7 +125,7 @@ impl Given {
         }
     }
 
-    /// A mistake in it, with its file and line if it has them.
+    /// Makes an error about this option. If the option came from a file, the error names the file and line.
     pub fn error(&self, cause: impl Display) -> Error {
         let error = bad_input!("{cause}");
         self.place().into_iter().fold(error, Error::context)
@@ -136,7 +138,7 @@ impl Given {
         }
     }
 
-    /// The folder that paths in it start from.
+    /// The folder to which a path in this option is relative.
     pub fn folder(&self) -> &Path {
         match &self.origin {
             Origin::CommandLine => Path::new(""),
@@ -164,7 +166,7 @@ impl Given {
         self.definition.conflicts.contains(&other.definition.name) && !self.is_off() && !other.is_off()
     }
 
-    /// The words that give it on a command line.
+    /// Returns the command-line arguments that give this option again.
     pub fn words(&self) -> Vec<String> {
         let flag = format!("--{}", self.definition.name);
         let values = self.values.iter().map(|value| value.to_string_lossy().into_owned());

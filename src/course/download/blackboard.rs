@@ -11,10 +11,10 @@ const TIME_PATTERN: &str = "0000-00-00-00-00-00";
 
 #[derive(Debug, PartialEq)]
 pub struct Entry<'a> {
-    /// `Assignment_user`. Both may hold underscores.
+    /// The `Assignment_user` part. It is not split here, because both the title and the user name may hold underscores.
     owner: &'a str,
     time: &'a str,
-    /// None for the receipt.
+    /// The student's name for the file, or `None` if this is the receipt.
     file: Option<&'a str>,
 }
 
@@ -24,7 +24,8 @@ struct Attempt<'a> {
     files: Vec<(&'a str, &'a DownloadedFile)>,
 }
 
-/// Lines of `Label: value`, whose labels are in the teacher's language.
+/// The text file that Blackboard adds to each attempt. Its lines are `Label: value`, with labels in the teacher's
+/// language.
 struct Receipt(String);
 
 pub fn parse(entry: &str) -> Option<Entry<'_>> {
@@ -82,7 +83,7 @@ impl Receipt {
         self.0.lines().map(|line| line.split_once([':', '：']).map_or("", |(_, value)| value.trim()))
     }
 
-    /// From the first line, `Name: Full Name (user)`.
+    /// The student's full name and user name, from the first line: `Name: Full Name (user)`.
     fn student(&self, owner: &str) -> Option<(&str, &str)> {
         let (name, user) = self.values().next()?.strip_suffix(')')?.rsplit_once('(')?;
         let name = if name.trim().is_empty() { user } else { name.trim() };

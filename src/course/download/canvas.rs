@@ -11,15 +11,17 @@ use super::is_number;
 use super::upload::Upload;
 use crate::build::archive::Listed;
 
-/// Files of these kinds may have been numbered by their author, and be opened by that name.
+/// Extensions of data files and headers. A name such as `input-1.txt` may be the student's own, which the program
+/// opens, so these files are unpacked both with and without the number.
 const NUMBERED_BY_AUTHORS: [&str; 9] = ["bin", "csv", "dat", "h", "hpp", "in", "json", "tsv", "txt"];
-/// With nothing else to go by, a number this short is taken for a part of a group's name.
+/// Without other evidence, a number of at most this many digits is taken as the end of a group's name, and not as a
+/// user's id.
 const MAX_GROUP_DIGITS: usize = 2;
 
 /// One way to read the name of a file.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reading {
-    /// Empty when grading is anonymous.
+    /// The name of the student or group. It is empty when grading is anonymous.
     name: String,
     is_late: bool,
     id: String,
@@ -31,7 +33,7 @@ pub struct Reading {
 impl Reading {
     fn new(before: &[&str], id: String, after: &[&str]) -> Option<Self> {
         let (number, file) = match after {
-            // What was typed or linked in place of an upload.
+            // Canvas makes these pages when a student submits text or a link in place of a file.
             [page @ ("text.html" | "link.html")] => (None, page.to_string()),
             [number, file @ ..] if is_number(number) && !file.is_empty() => {
                 (Some(number.parse().ok()?), file.join("_"))
@@ -47,12 +49,14 @@ impl Reading {
     }
 }
 
-/// Older versions of Canvas write the mark in lower case. Alone, that would be somebody's name.
+/// Whether a part of a name marks a late upload. Older versions of Canvas write `late` in lower case, but with no name
+/// before it, that is a student's name.
 fn is_late_mark(part: &str, is_alone: bool) -> bool {
     part == "LATE" || (part == "late" && !is_alone)
 }
 
-/// None, one or two readings. Canvas takes any `_digits_` out of the middle of a name, so there are no more.
+/// The ways to read a file's name. There are at most two, because Canvas removes any `_digits_` from the middle of a
+/// student's or group's name.
 pub fn readings(entry: &str) -> Vec<Reading> {
     let parts: Vec<_> = entry.split('_').collect();
     let first = usize::from(parts[0] == "LATE");
@@ -64,12 +68,13 @@ pub fn readings(entry: &str) -> Vec<Reading> {
         Reading::new(&parts[..at], id.to_string(), &parts[at + 1..])
     };
     let Some((at, earlier)) = (0..parts.len()).find_map(|at| Some((at, with_id_at(at)?))) else { return Vec::new() };
-    // The id always follows the mark of lateness.
+    // The id comes directly after `LATE`, so a late upload has only one reading.
     let later = with_id_at(at + 1).filter(|_| !earlier.is_late);
     std::iter::once(earlier).chain(later).collect()
 }
 
-/// Canvas gives no user two names and no two files one number, unlike a class of `ada_2031_01_hw.py` and its like.
+/// Whether Canvas could have made these names. It never gives one user two names, or two files one number. A plain
+/// class with names like `ada_2031_01_hw.py` usually breaks one of those rules.
 pub fn could_have_named(entries: &[String]) -> bool {
     let (mut names, mut numbers) = (HashMap::new(), HashSet::new());
     let mut certain = entries.iter().filter_map(|entry| <[Reading; 1]>::try_from(readings(entry)).ok());
@@ -107,7 +112,8 @@ pub fn uploads(download: &Download) -> Vec<Upload> {
     owners.into_values().map(upload).collect()
 }
 
-/// Gives its number back to a file that was uploaded as `name`.
+/// Restores the name of a file that was uploaded as `name`, such as `hw-3.py`, if its number was removed as Canvas's
+/// version number.
 pub fn keep_name(upload: &mut Upload, name: &str) {
     let (restored, ending) = (without_version(name), format!("_{name}"));
     let was_named = |file: &Listed| file.name.as_os_str().as_encoded_bytes().ends_with(ending.as_bytes());
@@ -120,7 +126,7 @@ pub fn keep_name(upload: &mut Upload, name: &str) {
 /// What a whole download says about the names in it that have two readings.
 #[derive(Default)]
 struct Evidence<'a> {
-    /// The files that each owner would have.
+    /// For each possible owner (a name and an id), the numbers of the files that could be theirs.
     numbers: HashMap<(&'a str, &'a str), HashSet<Option<u128>>>,
     /// The owners of files that have only one reading.
     certain_owners: HashSet<(&'a str, &'a str)>,
@@ -149,7 +155,7 @@ impl<'a> Evidence<'a> {
         if self.certain_owners.contains(&earlier.owner()) {
             return Some((earlier, None));
         }
-        // By the earlier reading, these files would all have one number.
+        // By the earlier reading, these files would all have the same number, which Canvas never gives.
         if has_several_files(later) {
             return Some((later, None));
         }
@@ -166,8 +172,8 @@ impl<'a> Evidence<'a> {
     }
 }
 
-/// The names that each file of one upload gets, given the oldest first. A download holds only the current attempt, so
-/// no file replaces another: `task-1.py` and `task-2.py` keep their numbers.
+/// The names under which each file of one upload is unpacked. `files` is sorted oldest first. A download holds only the
+/// current attempt, so no file may replace another: `task-1.py` and `task-2.py` keep their numbers.
 fn own_names(files: &[&Reading]) -> Vec<Vec<String>> {
     // Some file systems ignore letter case.
     let restored = |reading: &Reading| without_version(&reading.file).to_lowercase();
@@ -191,7 +197,8 @@ fn own_names(files: &[&Reading]) -> Vec<Vec<String>> {
     files.iter().map(names).collect()
 }
 
-/// Canvas calls a file that is uploaded again `name-1.ext`, and then `name-2.ext`.
+/// Removes the version number from a name. Canvas calls a file that is uploaded again `name-1.ext`, and then
+/// `name-2.ext`.
 fn without_version(file: &str) -> String {
     let stem_ends = [file.rfind('.').unwrap_or(file.len()), file.find('.').unwrap_or(file.len())];
     let restored = stem_ends.into_iter().find_map(|end| {

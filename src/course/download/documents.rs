@@ -16,7 +16,7 @@ pub fn is_document(file: &Path) -> bool {
     has_extension(file, &DOCUMENTS)
 }
 
-/// Whether it is a document or a text, and so cannot be a program by itself.
+/// Whether a file is a document, a note or a table, and so cannot be a program by itself.
 pub fn is_reading_matter(file: &Path) -> bool {
     let is_named = |name: &&str| file.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name));
     is_document(file)
@@ -25,7 +25,7 @@ pub fn is_reading_matter(file: &Path) -> bool {
         || TEXTS_WITHOUT_EXTENSION.iter().any(is_named)
 }
 
-/// `ada.py` for `ada.py.txt`, which is what Notepad makes of it.
+/// Returns `ada.py` for `ada.py.txt`, which is the name under which Notepad saves a source file.
 pub fn source_saved_as_text(file: &Path) -> Option<&Path> {
     file.file_stem().map(Path::new).filter(|stem| has_extension(file, &["txt"]) && has_extension(stem, &SOURCES))
 }

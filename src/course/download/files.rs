@@ -26,15 +26,16 @@ pub struct Download {
 
 #[derive(Clone)]
 pub struct DownloadedFile {
-    /// The file or folder at the top of the download that it is, or is in.
+    /// The name of the top-level entry of the download: the file itself, or the folder that holds it.
     pub entry: String,
-    /// Its path in that folder; empty if it is the entry itself.
+    /// The file's path below that entry. It is empty if the file is the entry itself.
     pub inner: PathBuf,
     pub listed: Listed,
 }
 
 impl Download {
-    /// The folder `out` is no part of it. `students` are the names of those who were graded there before.
+    /// Lists a zip or a folder, leaving out the grade folder `out`. `students` are the names of those who were graded
+    /// in `out` before.
     pub fn open(path: &Path, system: Option<CourseSystem>, out: &Path, students: &[String]) -> Result<Self> {
         let zip = path.is_file().then(|| Zip::open(path, MAX_FILES)).transpose();
         let zip = zip.with_context(|| format!("cannot read {} as a folder or a zip", shown_path(path)))?;
@@ -96,7 +97,7 @@ impl Download {
 }
 
 impl DownloadedFile {
-    /// `depth` folders are around the download's entries.
+    /// `depth` is the number of wrapping folders above the download's entries.
     fn new(listed: &Listed, depth: usize) -> Self {
         let mut parts = listed.name.iter().skip(depth);
         let entry = parts.next().unwrap_or_default().to_string_lossy().into_owned();
@@ -114,13 +115,15 @@ impl DownloadedFile {
     }
 }
 
-/// What lies below `depth` folders, without litter at that level.
+/// The files and folders that are more than `depth` levels down, without litter in the wrapping folders or among the
+/// entries.
 pub fn files_below(listed: &[Listed], depth: usize) -> Vec<DownloadedFile> {
     let is_kept = |file: &&Listed| file.name.iter().take(depth + 1).filter(|part| !is_litter(part)).count() > depth;
     listed.iter().filter(is_kept).map(|file| DownloadedFile::new(file, depth)).collect()
 }
 
-/// Links are left out: a student's could lead to another's work.
+/// Lists all files and folders below a folder. Links are left out, because a student's link could lead to another's
+/// work.
 fn list_folder(folder: &Path, out: &Path) -> Result<Vec<Listed>> {
     let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
     let mut files = Vec::new();

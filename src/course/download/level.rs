@@ -1,6 +1,6 @@
 //! Finds the level of a download at which each file or folder is one student's.
 //!
-//! Whoever zips a folder gets that folder around its entries. But a lone folder may also be the only student's.
+//! Zipping a folder wraps its entries in that folder. But a lone folder may also be the work of the only student.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -16,18 +16,21 @@ const MAX_WRAPPERS: usize = 16;
 
 /// Names, without an extension, that are found in a program's folder and are never a student's.
 const PROJECT_NAMES: [&str; 3] = ["__init__", "main", "src"];
-/// A teacher may also keep one of these beside a class, so they count only among a few files.
+/// Names that suggest one solver's folder. A teacher may also keep such a file beside a class, so they count only if
+/// there are at most [`MAX_FILES_OF_SOLVER`] programs.
 const SOLVER_NAMES: [&str; 6] = ["boggle", "makefile", "solution", "solver", "twenty_four", "word"];
 const MAX_FILES_OF_SOLVER: usize = 3;
 
 pub enum Level {
-    /// The students are below so many folders.
+    /// The students' entries are inside this many wrapping folders.
     Below(usize),
     /// The whole zip is the work of one student, after whom it is named.
     OneProgram,
 }
 
-/// `students` are the names of those who were graded before.
+/// Descends through lone folders to find the students' level. In order of preference, that is a level with a course
+/// system's names, one with a student who was graded before, or one above the files of a single program. `students` are
+/// the names of those who were graded before.
 pub fn class_level(listed: &[Listed], system: Option<CourseSystem>, students: &[String]) -> Level {
     let mut levels = Vec::new();
     for depth in 0..MAX_WRAPPERS {
@@ -76,7 +79,7 @@ pub fn system_of_folder(folder: &Path, out: &Path) -> Option<CourseSystem> {
     None
 }
 
-/// The names at one level, each with whether it is a file's.
+/// The names at one level. The flag is true for a file, and false for a folder.
 struct Entries(BTreeSet<(String, bool)>);
 
 impl Entries {

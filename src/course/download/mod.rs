@@ -44,7 +44,7 @@ pub enum CourseSystem {
     Moodle,
     #[strum(message = "Assignment_user_attempt_TIME_name.ext")]
     Blackboard,
-    /// None of them.
+    /// No course system made the names.
     #[strum(message = "a file or a folder for each student")]
     Plain,
 }
@@ -75,21 +75,21 @@ impl CourseSystem {
 
 /// One student's work, as a file or a folder on disk.
 pub struct SubmittedFiles {
-    /// No other has it.
+    /// The name that reports show, which is unique in the class.
     pub name: String,
-    /// Only from a course system, as are the next three.
+    /// The student's id. This and the next three fields are set only for a course system's download.
     pub id: Option<String>,
     pub system: Option<String>,
-    /// Where the names of its files do not show the id for certain, what else it may be. The roster settles that.
+    /// A second possible id, if the names of the files are ambiguous. The roster shows which is right.
     pub other_id: Option<String>,
     pub late: Option<bool>,
     pub path: PathBuf,
-    /// Why it could not be put at `path`.
+    /// Why the upload could not be unpacked to `path`.
     pub failure: Option<Error>,
 }
 
 impl SubmittedFiles {
-    /// Changes when the submission does. It is empty if the files cannot be read; building them will then say why.
+    /// A digest of the submission's files. It is empty if they cannot be read; building them will then say why.
     pub fn fingerprint(&self) -> String {
         match self.failure {
             Some(_) => "not unpacked".into(),
@@ -98,10 +98,10 @@ impl SubmittedFiles {
     }
 }
 
-/// Who is in a class. Nothing has been written yet.
+/// The submissions that were found in a folder or a download. Nothing has been unpacked yet.
 pub struct Class {
     members: Members,
-    /// What the teacher should know.
+    /// Notes for the teacher, such as which files were left out.
     pub notes: Vec<String>,
 }
 
@@ -111,7 +111,7 @@ enum Members {
 }
 
 impl Class {
-    /// `path` is a folder or a zip. The grade folder `out` is no part of it.
+    /// Finds the submissions in a folder or a zip. The grade folder `out` is left out, if it lies inside.
     pub fn read(path: &Path, system: Option<CourseSystem>, out: &Path) -> Result<Self> {
         let system = system.or_else(|| level::system_of_folder(path, out));
         if path.is_file() || system.is_some_and(|system| system != CourseSystem::Plain) {
@@ -138,7 +138,7 @@ impl Class {
     /// Takes out the teacher's own files, such as a `referee.toml` that lies among the submissions.
     pub fn leave_out(&mut self, own_files: &[PathBuf]) {
         let Members::InPlace(submissions) = &mut self.members else { return };
-        // Not by where a link leads: a student's link to the dictionary is still that student's submission.
+        // Links are never left out: a student's link to the dictionary is still that student's submission.
         let is_own = |path: &Path| own_files.iter().any(|own| is_same_file(own, path)) && !path.is_symlink();
         let left_out: Vec<_> = submissions.extract_if(.., |each| is_own(&each.path)).map(|each| each.path).collect();
         if !left_out.is_empty() {
@@ -153,8 +153,8 @@ impl Class {
         }
     }
 
-    /// Gives the submissions by name. Uploads are unpacked in the grade folder, which the caller has locked, and
-    /// whose `grade.json` must still be that of the last grading.
+    /// Returns the submissions, sorted by name. Uploads are unpacked in the grade folder. The caller must have locked
+    /// that, and must not have rewritten its `grade.json` yet.
     pub fn unpack(self, out: &Path) -> Result<Vec<SubmittedFiles>> {
         let mut submissions = match self.members {
             Members::InPlace(submissions) => submissions,

@@ -10,7 +10,7 @@ pub struct Entry<'a> {
     name: &'a str,
     /// The participant's number in this assignment, or the group's. The default group has none.
     id: Option<&'a str>,
-    /// Empty for a folder.
+    /// The student's name for the file. It is empty if the entry is a folder.
     file: &'a str,
 }
 

@@ -16,7 +16,8 @@ use crate::process::files::is_same_file;
 
 const MAX_SUBMISSIONS: usize = 100_000;
 
-/// The submissions, and the files that are nobody's, such as a README. Litter and the grade folder `out` are neither.
+/// Returns the submissions in a folder, and the stray files that are nobody's, such as a README. Litter and the grade
+/// folder `out` are ignored.
 pub fn submissions(folder: &Path, out: &Path) -> Result<(Vec<SubmittedFiles>, Vec<PathBuf>)> {
     let entries = folder.read_dir().and_then(|entries| entries.take(MAX_SUBMISSIONS + 1).collect());
     let mut entries: Vec<DirEntry> = entries.with_context(|| format!("cannot list {}", shown_path(folder)))?;
@@ -40,12 +41,13 @@ pub fn submissions(folder: &Path, out: &Path) -> Result<(Vec<SubmittedFiles>, Ve
     Ok((names.into_iter().zip(found).map(submission).collect(), strays))
 }
 
-/// It follows a link. The listing already tells a plain file, which saves a system call for each.
+/// Whether an entry is a folder or a link to one. Plain files are known from the listing, which saves a system call for
+/// each.
 fn is_folder(entry: &DirEntry) -> bool {
     !entry.file_type().is_ok_and(|kind| kind.is_file()) && entry.path().is_dir()
 }
 
-/// The same, for such a folder in a zip.
+/// Like [`submissions`], for a class in a zip.
 pub fn uploads(download: &Download) -> (Vec<Upload>, Vec<PathBuf>) {
     let mut entries = BTreeMap::<_, Vec<_>>::new();
     for file in download.files() {
@@ -54,7 +56,7 @@ pub fn uploads(download: &Download) -> (Vec<Upload>, Vec<PathBuf>) {
     }
     let all_entries = download.entries();
     for entry in all_entries.iter().map(Path::new) {
-        // What has no file is an empty folder.
+        // An entry that is not a file is a folder, and is a submission even if it is empty.
         if !entries.contains_key(&(entry, false)) {
             entries.entry((entry, true)).or_default();
         }
@@ -66,7 +68,8 @@ pub fn uploads(download: &Download) -> (Vec<Upload>, Vec<PathBuf>) {
     (named.map(|(name, files)| Upload { name, files, ..Upload::default() }).collect(), strays)
 }
 
-/// For each path, and whether it is a folder. Files lose their extensions, unless they would then share a name.
+/// Names a submission after each entry, which is a path and whether it is a folder. Files lose their extensions, unless
+/// two names would then be equal.
 fn names<'a>(entries: impl Iterator<Item = (&'a Path, bool)>) -> Vec<String> {
     let names: Vec<_> = entries
         .map(|(path, is_folder)| {
@@ -82,7 +85,8 @@ fn names<'a>(entries: impl Iterator<Item = (&'a Path, bool)>) -> Vec<String> {
     names.iter().map(|(short, full)| if claims[short.as_str()] == 1 { short } else { full }).cloned().collect()
 }
 
-/// No file name holds a `/`, so marking the names that are not UTF-8 with one keeps all names different.
+/// Turns a file name into text. A byte that is not UTF-8 becomes `/xNN`, which no real file name holds, so different
+/// names stay different.
 fn name(name: Option<&OsStr>) -> String {
     let name = name.unwrap_or_default();
     name.to_str().map_or_else(|| escaped(name.as_encoded_bytes()).replace("\\x", "/x"), str::to_owned)

@@ -11,7 +11,7 @@ use crate::base::text::{excerpt, shown_path};
 use crate::base::{files, json_file};
 use crate::results::grade_folder::{self, Enrolled};
 
-/// It also tells our folder from one of the user's. Earlier releases left it empty.
+/// The record's file. Its presence also shows that we made the folder, even if the file is empty.
 pub const FILE_NAME: &str = ".unpacked-by-referee";
 const FORMAT: u32 = 1;
 
@@ -27,13 +27,13 @@ pub struct Record {
 
 #[derive(Serialize, Deserialize)]
 pub struct Unpacked {
-    /// As reports show it. No other student has it.
+    /// The student's name as reports show it, which is unique in the class.
     pub name: String,
-    /// As the download has it. With the id, it identifies the student in a later download.
+    /// The student's name as the download has it. With the id, it identifies the student in a later download.
     pub uploaded_as: String,
     pub id: Option<String>,
     pub folder: String,
-    /// As the student uploaded them. Absent if that is not known.
+    /// The digests of the files as the student uploaded them, if they are known.
     pub files: Option<Digests>,
 }
 
@@ -42,13 +42,14 @@ pub fn graded_earlier(out: &Path) -> Vec<Enrolled> {
     grade_folder::read_manifest(out).ok().flatten().map(|manifest| manifest.submissions).unwrap_or_default()
 }
 
-/// A student's name without the id that tells it from a namesake's.
+/// A student's name without the id that was added to tell two students of that name apart.
 pub fn uploaded_as(Enrolled { name, id, .. }: &Enrolled) -> &str {
     id.as_ref().and_then(|id| name.strip_suffix(&format!(" ({id})"))).unwrap_or(name)
 }
 
 impl Record {
-    /// Where there is no record, the folders that an earlier release unpacked for the `graded` are taken over.
+    /// Reads the record. If it is missing or empty, it is rebuilt from the students who were `graded` before and whose
+    /// folders exist.
     pub fn read(uploads: &Path, graded: &[Enrolled]) -> Result<Self> {
         let path = uploads.join(FILE_NAME);
         if path.metadata().is_ok_and(|file| file.len() > 0) {

@@ -1,7 +1,7 @@
 //! Brings a student's folder in `uploads/` up to date with a download, and loses nothing that the teacher did there.
 //!
 //! Three versions are compared: what was unpacked last time, what the folder holds now, and what the download holds.
-//! Every step can be repeated, so a grader that is stopped here does no harm.
+//! Every step can be repeated, so interrupting `grade` here does no harm.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -29,12 +29,12 @@ pub struct Listing {
 pub struct Changes {
     /// Whether the folder differs from the upload in more than notes.
     pub are_graded: bool,
-    /// The folder into which those were moved that a new upload made obsolete.
+    /// The folder to which the teacher's files were moved, if a new upload displaced any.
     pub set_aside: Option<PathBuf>,
 }
 
 impl Listing {
-    /// No link is followed, so nothing outside the folder is ever changed.
+    /// Lists a folder. No link is followed, so nothing outside the folder is ever changed.
     pub fn of(folder: &Path) -> io::Result<Self> {
         let mut listing = Self { folder: folder.into(), paths: BTreeMap::new(), digests: Digests::new() };
         if !folder.symlink_metadata().is_ok_and(|found| found.is_dir()) {
@@ -53,7 +53,8 @@ impl Listing {
     }
 }
 
-/// `upload` is the download's version, whose files are moved into `folder`. `before` is what was unpacked last time.
+/// Updates `folder` by moving in the files of `upload`, the download's version. `before` is what was unpacked last
+/// time.
 pub fn update(folder: &Path, before: Option<&Digests>, upload: &Listing) -> io::Result<Changes> {
     let mut aside = Aside { folder, path: None };
     if before != Some(&upload.digests) || !folder.exists() {
@@ -88,7 +89,7 @@ fn replace(folder: &Path, before: &Digests, upload: &Listing, aside: &mut Aside)
         parents.for_each(|parent| files::remove_if_empty(&folder.join(parent)));
     }
     fs::create_dir_all(folder)?;
-    // What the teacher removed stays away while the program is the same.
+    // A file that the teacher removed is not put back, unless the student has changed it or the program.
     for (name, path) in upload.paths.iter().filter(|(name, _)| has_new_program || !is_as_before(name)) {
         let found = |path: &Path| folder.join(path).symlink_metadata().ok();
         let parents: Vec<_> = path.ancestors().skip(1).collect();
@@ -108,14 +109,15 @@ fn is_note(name: &str) -> bool {
     is_reading_matter(Path::new(name)) || Path::new(name).iter().any(is_litter)
 }
 
-/// A new folder beside a student's, which is made when it is first needed. No student's folder has a `.` in its name.
+/// The folder `NAME.kept-N` for displaced files, which is made when it is first needed. It cannot clash with a
+/// student's folder, since those have no `.` in their names.
 struct Aside<'a> {
     folder: &'a Path,
     path: Option<PathBuf>,
 }
 
 impl Aside<'_> {
-    /// An empty path stands for the student's folder itself.
+    /// Moves a path of the student's folder aside. An empty path moves the student's folder itself.
     fn take(&mut self, path: &Path) -> io::Result<()> {
         let mut names = (1..).map(|number| self.folder.with_extension(format!("kept-{number}")));
         let unused = || names.find(|name| name.symlink_metadata().is_err()).expect("the numbers do not end");
@@ -127,7 +129,7 @@ impl Aside<'_> {
     }
 }
 
-/// Half a SHA-256 of the content, and ` x` for a file that may be run.
+/// The first half of the content's SHA-256, followed by ` x` if the file is executable.
 fn digest(entry: &DirEntry) -> io::Result<String> {
     if !entry.file_type().is_file() {
         return Ok("not a file".into());

@@ -16,16 +16,16 @@ const MAX_DOCUMENT_SIZE: u64 = MIB;
 pub struct Upload {
     pub name: String,
     pub id: Option<String>,
-    /// What else the id may be, if the names of its files do not show it for certain.
+    /// A second possible id, if the names of the files are ambiguous.
     pub other_id: Option<String>,
-    /// Only Canvas says.
+    /// Whether the upload was late. Only Canvas's download shows that.
     pub late: Option<bool>,
-    /// Each under the path that its author gave it.
+    /// Each file, with the path that its author gave it.
     pub files: Vec<(PathBuf, Listed)>,
 }
 
 impl Upload {
-    /// Of a student in a course system, without files so far.
+    /// An upload of a student in a course system, with no files yet.
     pub fn of(name: &str, id: Option<&str>) -> Self {
         Self { name: name.into(), id: id.map(String::from), ..Self::default() }
     }
@@ -42,7 +42,7 @@ impl Upload {
     }
 }
 
-/// A short name that needs no quotes in a shell.
+/// The name of a student's folder in `uploads/`. It is short, and needs no quotes in a shell.
 pub fn folder_name(name: &str) -> String {
     let words = name.split(|letter: char| letter.is_ascii() && !letter.is_ascii_alphanumeric());
     let joined: String = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_").chars().take(50).collect();

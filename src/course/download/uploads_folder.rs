@@ -31,7 +31,7 @@ pub fn unpack_all(
     let graded = record::graded_earlier(out);
     let mut record = Record::read(&parent, &graded)?;
     let places = enrol(&uploads, &mut record, &graded, &parent);
-    // Before any folder is made, so that it is known whose each is even if this grader is stopped.
+    // Write the record before making any folder, so that each folder's owner is known even if `grade` is interrupted.
     record.write(&parent)?;
 
     let (scratch, mut submissions, mut changed) = (parent.join(SCRATCH), Vec::new(), Vec::new());
@@ -68,7 +68,7 @@ pub fn unpack_all(
 
 fn ensure_is_ours(folder: &Path, download: &Path) -> Result<()> {
     let Ok(entries) = folder.read_dir() else { return Ok(()) };
-    // A grader that was stopped while it wrote the first record leaves a hidden file.
+    // If `grade` was interrupted while it wrote the first record, it left only a hidden file.
     let is_unused = entries.flatten().all(|entry| entry.file_name().as_encoded_bytes().starts_with(b"."));
     let is_ours = folder.join(record::FILE_NAME).exists() || is_unused;
     let holds_download = download.canonicalize()?.starts_with(folder.canonicalize()?);
@@ -77,14 +77,17 @@ fn ensure_is_ours(folder: &Path, download: &Path) -> Result<()> {
     Ok(())
 }
 
-/// The place of each upload in the record. A student who is new gets a name and a folder that nobody has had.
+/// Returns the index of each upload in the record. A new student is added, with a name and a folder that nobody has
+/// had.
 fn enrol(uploads: &[Upload], record: &mut Record, graded: &[Enrolled], parent: &Path) -> Vec<usize> {
-    // A Mac stores an accent apart from its letter. The student is the same whether or not it unpacked the download.
+    // macOS stores an accent apart from its letter. Names are normalised, so that a student is the same whether or not
+    // the download was unpacked on a Mac.
     let identity = |name: &str, id: &Option<String>| (escaped(String::from_iter(name.nfc())), id.as_ref().map(escaped));
     let recorded = record.uploads.iter().enumerate();
     let mut known: HashMap<_, _> = recorded.map(|(at, it)| (identity(&it.uploaded_as, &it.id), at)).collect();
     let mut names: HashSet<_> = record.uploads.iter().map(|each| each.name.clone()).collect();
-    // These have results but no folder, as when they were graded from a plain folder.
+    // These students have results but no folder here, as when they were graded from a plain folder. They keep their
+    // names.
     let unrecorded = graded.iter().filter(|each| names.insert(each.name.clone()));
     let mut earlier_names: HashMap<_, _> =
         unrecorded.map(|each| (identity(record::uploaded_as(each), &each.id), each.name.clone())).collect();
@@ -118,7 +121,8 @@ fn take_in(entry: &mut Unpacked, scratch: &Path, folder: &Path, graded: &[Enroll
     let failed = format!("cannot update {}", shown_path(folder));
     let upload = Listing::of(scratch).or_machine(&failed)?;
     if entry.files.is_none() && folder.exists() {
-        // Earlier releases kept no record, but did keep the fingerprint of what they had unpacked.
+        // The record does not say what was unpacked. If the upload has the fingerprint that was last graded, it is the
+        // same upload.
         let fingerprint = build::fingerprint(scratch).ok();
         let is_same = graded.iter().any(|it| it.name == entry.name && Some(&it.fingerprint) == fingerprint.as_ref());
         entry.files = is_same.then(|| upload.digests.clone());
@@ -139,7 +143,7 @@ fn remove_scratch(scratch: &Path) -> Result<()> {
     fs::remove_dir_all(scratch).or_machine(format!("cannot remove {}", shown_path(scratch)))
 }
 
-/// `wanted`, or else that with the first number that `claim` accepts.
+/// Returns the first of `wanted`, `wanted-2`, `wanted-3` and so on that `claim` accepts.
 fn unused(wanted: String, mut claim: impl FnMut(&str) -> bool) -> String {
     let numbered = (2..).map(|number| format!("{wanted}-{number}"));
     std::iter::once(wanted.clone()).chain(numbered).find(|name| claim(name)).expect("the numbers do not end")

@@ -13,7 +13,7 @@ const MARK_HEADINGS: [&str; 4] = ["mark", "grade", "score", "points"];
 pub struct MarkColumn {
     pub column: usize,
     pub title: String,
-    /// As it is written.
+    /// The maximum mark, as the roster writes it.
     pub maximum: String,
     /// The line that states the maximum.
     line: usize,
@@ -57,7 +57,8 @@ impl Roster {
         Ok(all.remove(0))
     }
 
-    /// The heading is `Title (id)`, and the maximum is in a row of its own, where totals have `(read only)`.
+    /// Finds the columns for marks in Canvas's gradebook. Their headings are `Title (id)`, and their maximums are in
+    /// the row `Points Possible`. Columns of totals have `(read only)` there.
     fn canvas_columns(&self) -> Result<Vec<MarkColumn>> {
         let row = self.layout.points_row(&self.sheet);
         let row = row.context("the row \"Points Possible\" is missing; export the gradebook from Canvas again")?;
@@ -70,7 +71,7 @@ impl Roster {
         Ok(columns.collect())
     }
 
-    /// Every row has the maximum, in the column after the marks.
+    /// Finds the column for marks in Moodle's worksheet. Every row has the maximum in the column after it.
     fn moodle_column(&self, wanted: Option<&str>) -> Result<MarkColumn> {
         let Self { layout, sheet, students, .. } = self;
         let named = || layout.headings.iter().position(|heading| wanted.is_some_and(|it| is_same(heading, it)));
@@ -90,7 +91,8 @@ impl Roster {
         Ok(MarkColumn { column, title: layout.headings[column].clone(), maximum, line })
     }
 
-    /// In place of `20 Score`, totals have `up to 20`, and columns of letters or percentages another last word.
+    /// Finds the columns whose headings have a maximum such as `20 Score`. Totals have `up to 20` there, and columns of
+    /// letters or percentages have another word than `Score`.
     fn blackboard_columns(&self) -> Vec<MarkColumn> {
         let line = self.sheet.line(&self.sheet.rows[self.layout.heading_row]);
         let columns = self.layout.headings.iter().enumerate().filter_map(|(column, heading)| {
@@ -123,7 +125,7 @@ impl Roster {
     }
 }
 
-/// The title and `20 score` of `Title [Total Pts: 20 Score] |id`.
+/// Splits `Title [Total Pts: 20 Score] |id` into `Title` and `20 score`.
 pub fn blackboard_heading(heading: &str) -> Option<(&str, String)> {
     let (title, rest) = heading.rsplit_once('[')?;
     Some((title.trim(), rest.to_lowercase().strip_prefix("total pts:")?.split_once(']')?.0.into()))

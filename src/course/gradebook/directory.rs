@@ -1,4 +1,4 @@
-//! Looks up the students of a roster by what they are called.
+//! Looks up the students of a roster by id, login, name or group.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::layout::Student;
 use super::names;
 
-/// Students, by their places in the roster's list.
+/// A set of students, by their indices in the roster's list.
 pub type Places = BTreeSet<usize>;
 
 #[derive(Default)]
@@ -22,7 +22,7 @@ pub struct Directory {
     by_group: HashMap<String, HashMap<(usize, String), Places>>,
 }
 
-/// It ignores letter case.
+/// Maps a key to the students who have it, ignoring letter case.
 #[derive(Default)]
 pub struct Index(HashMap<String, Places>);
 

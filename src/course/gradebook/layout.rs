@@ -1,4 +1,4 @@
-//! Recognises whose roster a sheet is, and finds the students in it.
+//! Recognises which course system exported a roster, and finds the students in it.
 
 use super::columns::blackboard_heading;
 use super::sheet::{Row, Sheet};
@@ -11,7 +11,8 @@ const MAX_ROWS_ABOVE_HEADINGS: usize = 10;
 
 // Headings are compared in lower case, and by their letters and digits alone.
 const GITHUB_HEADINGS: [&str; 3] = ["githubusername", "githublogin", "github"];
-/// Of what only one student is called. In a plain roster, the first of them that a student has is their id.
+/// The headings of columns that identify one student. In a plain roster, a student's id is their first filled cell
+/// among these, in this order.
 const LOGIN_HEADINGS: [&str; 16] = [
     "id",
     "identifier",
@@ -36,7 +37,7 @@ const GROUP_HEADINGS: [&str; 3] = ["group", "groupname", "team"];
 
 pub struct Layout {
     pub system: CourseSystem,
-    /// The place of the headings among the rows.
+    /// The index of the row that has the headings.
     pub heading_row: usize,
     pub headings: Vec<String>,
     /// In a Moodle worksheet that is not in English, the column of the maximum mark.
@@ -44,10 +45,10 @@ pub struct Layout {
 }
 
 pub struct Student {
-    /// The place of their row in the sheet.
+    /// The index of the student's row in the sheet.
     pub row: usize,
     pub name: String,
-    /// As the system's download of submissions has it.
+    /// The id, in the form that the system's download of submissions uses.
     pub id: String,
     /// Other numbers, user names and email addresses.
     pub logins: Vec<String>,
@@ -56,7 +57,7 @@ pub struct Student {
     pub groups: Vec<(usize, String)>,
     /// Moodle's word for a participant, which its download has in place of a name if marking is anonymous.
     pub anonymous_name: String,
-    /// From Moodle, such as `Submitted for grading - 2 days late`.
+    /// Moodle's status of the submission, such as `Submitted for grading - 2 days late`.
     pub status: String,
 }
 
@@ -86,7 +87,8 @@ impl Layout {
         })
     }
 
-    /// Any other table with a column that says who each student is, and how many such columns it has.
+    /// Reads a sheet as a plain roster, which needs a column that identifies students. Also returns how many such
+    /// columns it has.
     pub fn plain(sheet: &Sheet) -> Option<(Self, usize)> {
         let with_count = |layout: Self| {
             let count = layout.identity_columns().len();
@@ -119,7 +121,7 @@ impl Layout {
         first.is_some() && word(&sheet.rows[self.heading_row]).is_none() && words.all(|other| other == first)
     }
 
-    /// The last column in which all rows have one number, as they have the maximum mark in Moodle's worksheet.
+    /// The last column in which every row has the same number. In Moodle's worksheet, that is the maximum mark.
     fn constant_column(&self, sheet: &Sheet) -> Option<usize> {
         let first = self.filled_rows(sheet).next()?;
         (3..self.headings.len()).rev().find(|&column| {
@@ -139,7 +141,7 @@ impl Layout {
         body.find(|row| sheet.cells(row).iter().any(|cell| super::names::letters(cell) == "pointspossible"))
     }
 
-    /// `heading` is in lower case, and has only letters.
+    /// Finds a column by its heading. `heading` must be in lower case, and have only letters.
     pub fn column(&self, heading: &str) -> Option<usize> {
         self.headings.iter().position(|own| super::names::letters(own) == heading)
     }
@@ -148,7 +150,7 @@ impl Layout {
         headings.iter().filter_map(|heading| self.column(heading)).collect()
     }
 
-    /// Those that say who a student is.
+    /// The columns that identify a student.
     pub fn identity_columns(&self) -> Vec<usize> {
         self.columns(&[&LOGIN_HEADINGS[..], &GITHUB_HEADINGS, &NAME_HEADINGS, &NAME_PART_HEADINGS].concat())
     }
@@ -215,17 +217,18 @@ impl Layout {
     }
 }
 
-/// Of the cells that may hold it, the one in several parts, or else the first.
+/// Picks Moodle's status among the cells that may hold it: the first that contains ` - `, or else the first of all.
 fn status(cells: Vec<String>) -> String {
     cells.iter().find(|cell| cell.contains(" - ")).or(cells.first()).cloned().unwrap_or_default()
 }
 
-/// `Participant ` and `17`.
+/// Splits `Participant 17` into `Participant ` and `17`.
 fn split_participant(cell: &str) -> (&str, &str) {
     cell.split_at(cell.find(|character: char| character.is_ascii_digit()).unwrap_or(cell.len()))
 }
 
-/// Such as `101.0` or `1.2E+11`. The course system would not know it again either.
+/// Whether a spreadsheet has reformatted an id as a number, such as `101.0` or `1.2E+11`. The course system would not
+/// recognise it on import either.
 fn is_rewritten_number(id: &str) -> bool {
     id.replace(',', ".").parse::<f64>().is_ok() && id.contains(['.', ',', '+'])
 }

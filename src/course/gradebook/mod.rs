@@ -20,7 +20,8 @@ use crate::base::error::{Context, Result, bail, ensure};
 use crate::base::text::{counted, escaped, excerpt};
 use crate::results::{Document, Submission};
 
-/// What the systems write for a student who need not hand in. A mark would undo that.
+/// What the course systems write for a student who is excused. Such a cell is never replaced, since a mark would end
+/// the exemption.
 const EXCUSED: [&str; 3] = ["EX", "N/A", "Exempt"];
 
 pub struct Filled {
@@ -29,7 +30,7 @@ pub struct Filled {
     pub notes: Vec<String>,
 }
 
-/// The students who need a second look, by the reason.
+/// The students who need a second look, grouped by the reason. [`Remarks::lines`] says what each list means.
 #[derive(Default)]
 struct Remarks {
     held: Vec<String>,
@@ -151,7 +152,7 @@ impl Remarks {
     }
 }
 
-/// A mark or an id, with a decimal point or comma.
+/// Parses a number that has a decimal point or a decimal comma.
 fn number(cell: &str) -> Option<f64> {
     let (whole, decimals) = cell.rsplit_once(['.', ',']).unwrap_or((cell, ""));
     let whole = whole.replace(['.', ',', ' ', '\u{a0}', '\u{202f}'], "");

@@ -2,7 +2,8 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-/// Its letters and digits, in lower case. A Mac stores an accent apart from its letter, so the two are joined first.
+/// Keeps only the letters and digits of a text, in lower case. macOS stores an accent apart from its letter, so the two
+/// are joined first.
 pub fn letters(text: &str) -> String {
     text.nfc().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

@@ -1,4 +1,5 @@
-//! Decides whose each submission is. It pairs only on evidence that cannot be another's, and refuses otherwise.
+//! Matches submissions to the students of a roster. A wrong match would give a student another's mark, so any doubt is
+//! an error that asks the teacher to decide.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -16,18 +17,18 @@ const MIN_STUDENT_NUMBER_DIGITS: usize = 5;
 const MAX_SHOWN: usize = 20;
 
 pub struct Pairing {
-    /// For each student in the roster's order, the place of their submission in the class.
+    /// For each student in the roster's order, the index of their submission in the class.
     pub submissions: Vec<Option<usize>>,
-    /// The submissions of nobody in the roster.
+    /// The submissions whose authors are not in the roster.
     pub strangers: Vec<usize>,
-    /// Those whose authors the teacher has all given another submission.
+    /// The submissions that do not count, because the teacher has given each of their authors another one.
     pub overruled: Vec<usize>,
 }
 
 /// Why a submission's authors are not certain, and who they may be.
 struct Doubt(&'static str, Places);
 
-/// No students if it is nobody's.
+/// The authors of a submission, or a doubt about them. The set is empty if no student of the roster made it.
 type Authors = std::result::Result<Places, Doubt>;
 
 struct Pairer<'a> {
@@ -107,7 +108,7 @@ impl<'a> Pairer<'a> {
 
     fn authors(&self, submission: &Submission) -> Authors {
         let Some(id) = &submission.id else { return self.by_name(&submission.name) };
-        // A namesake has the id added to the name.
+        // If two students share a name, the id was added to it.
         let name = submission.name.strip_suffix(&format!(" ({id})")).unwrap_or(&submission.name);
         let system = submission.system.as_deref().and_then(|system| system.parse::<CourseSystem>().ok());
         let with_id = self.directory.by_id.get(id);
@@ -124,7 +125,8 @@ impl<'a> Pairer<'a> {
             }
             (Some(CourseSystem::Blackboard), CourseSystem::Blackboard) => Ok(with_id),
             (Some(CourseSystem::Moodle) | None, CourseSystem::Moodle) => self.in_worksheet(name, with_id),
-            // Earlier releases did not store the system, and took the end of a Canvas group's name for an id.
+            // Results that do not name their system may have the end of a Canvas group's name as their id, so the name
+            // must agree too.
             (None, CourseSystem::Canvas | CourseSystem::Blackboard) => self.confirmed(name, id, with_id),
             _ => {
                 // The numbers of one system mean nothing in another, but a user name or a full name does.
@@ -134,7 +136,7 @@ impl<'a> Pairer<'a> {
         }
     }
 
-    /// A number may be a coincidence, so the name must agree.
+    /// Accepts the students that an id found. A numeric id may match by coincidence, so then the name must agree too.
     fn confirmed(&self, name: &str, id: &str, places: Places) -> Authors {
         let is_user_name = id.parse::<u128>().is_err();
         let agrees = |student: &Student| {
@@ -147,7 +149,8 @@ impl<'a> Pairer<'a> {
         Err(Doubt("has the number of a student with another name", places))
     }
 
-    /// `team_2_103_9002_a.py` is user 2's only if that student is called `team`.
+    /// Chooses between the two readings of a Canvas name. `team_2_103_9002_a.py` is user 2's only if that student is
+    /// called `team`, and is otherwise user 103's.
     fn by_either_reading(&self, name: &str, id: &str, other_id: &str) -> Authors {
         let (earlier_name, earlier_id, later_id) = match name.strip_suffix(other_id) {
             Some(start) if start.is_empty() || start.ends_with('_') => (start, other_id, id),
@@ -164,7 +167,8 @@ impl<'a> Pairer<'a> {
         }
     }
 
-    /// Moodle's download does not say whether a number is a group's or a participant's.
+    /// Finds the authors in Moodle's worksheet. The download does not say whether a number is a group's or a
+    /// participant's, so the name decides.
     fn in_worksheet(&self, name: &str, with_id: Places) -> Authors {
         if let Some(members) = self.by_group(name) {
             return members;
@@ -184,7 +188,7 @@ impl<'a> Pairer<'a> {
         Err(Doubt("has the number of a participant with another name, and may be a group's", with_id))
     }
 
-    /// Nothing if no group has this name.
+    /// The members of the group with this name, or `None` if there is no such group.
     fn by_group(&self, name: &str) -> Option<Authors> {
         let groups = self.directory.groups(name);
         let members: Places = groups.iter().copied().flatten().copied().collect();
@@ -195,7 +199,7 @@ impl<'a> Pairer<'a> {
             .then(|| if is_one_group { Ok(members) } else { Err(Doubt("fits several groups", members)) })
     }
 
-    /// For a file or folder that is named after a student or a group.
+    /// Finds the authors of a file or folder that is named after a student or a group.
     fn by_name(&self, name: &str) -> Authors {
         let places = &self.directory.by_login.get(name) | &self.directory.by_name.get(&letters(name));
         match self.by_group(name) {
@@ -208,8 +212,9 @@ impl<'a> Pairer<'a> {
         }
     }
 
-    /// The shortest start, up to a `-`, that most names without an id share and that leaves some student's login. A lone
-    /// name shows no such start unless that has a digit: `hw3-jane` is Jane's, but `mary-jane` is not.
+    /// Finds a prefix such as `hw3-` before the logins in folder names. It is the shortest one that ends in `-`, that
+    /// most names without an id share, and that leaves some student's login when removed. If only one name has it, it
+    /// must contain a digit: `hw3-jane` is Jane's, but `mary-jane` is not.
     fn shared_prefix(&self, class: &'a [Submission]) -> Option<&'a str> {
         let is_unknown =
             |each: &&Submission| each.id.is_none() && self.by_name(&each.name).is_ok_and(|it| it.is_empty());
@@ -239,7 +244,7 @@ impl<'a> Pairer<'a> {
         if self.are_one_student(&places) { Ok(places) } else { Err(Doubt("fits several students", places)) }
     }
 
-    /// A course system lists a student again for each of their sections.
+    /// Whether these rows are all the same student. A course system lists a student once for each of their sections.
     fn are_one_student(&self, places: &Places) -> bool {
         let ids: BTreeSet<_> = places.iter().map(|&place| &self.students[place].id).collect();
         places.len() <= 1 || (ids.len() == 1 && self.system != CourseSystem::Plain)

@@ -13,7 +13,7 @@ use crate::results::{Document, Submission};
 const MAX_ROSTER: u64 = 16 * MIB;
 
 pub struct Roster {
-    /// Its path, for messages.
+    /// The roster's path, for messages.
     pub(super) origin: String,
     pub(super) sheet: Sheet,
     pub(super) layout: Layout,
@@ -59,7 +59,7 @@ impl Roster {
         Ok(authors)
     }
 
-    /// Moodle's download does not say who was late, but its worksheet does.
+    /// Records who was late, from the roster. Moodle's download does not say that, but its worksheet does.
     pub fn add_lateness(&self, document: &mut Document) -> Result<()> {
         for (student, at) in self.paired(&document.submissions)? {
             let late = &mut document.submissions[at].late;
@@ -69,13 +69,15 @@ impl Roster {
         Ok(())
     }
 
-    /// Nothing if the roster does not say, or not in words that we know.
+    /// Whether the roster says that a student was late. It is `None` if there is no status, or the status is not in
+    /// English.
     pub(super) fn was_late(&self, student: &Student) -> Option<bool> {
         let is_late = student.status.split(" - ").any(|part| part.trim_end_matches([' ', '-']).ends_with(" late"));
         (!student.status.is_empty() && self.layout.translated_maximum.is_none()).then_some(is_late)
     }
 
-    /// In any language, Moodle adds how late an upload was to its status, after a dash.
+    /// Whether a status that is not in English suggests a late upload. In any language, Moodle adds how late it was
+    /// after a dash.
     pub(super) fn may_be_late(&self, student: &Student) -> bool {
         let has_time = |part: &str| part.contains(|character: char| character.is_ascii_digit());
         self.layout.translated_maximum.is_some() && student.status.split(" - ").skip(1).any(has_time)
@@ -93,7 +95,7 @@ impl Student {
     }
 }
 
-/// Such as `Ada Lovelace (11)`.
+/// Names a student in a message, such as `Ada Lovelace (11)`.
 pub fn label(name: &str, id: Option<&str>) -> String {
     escaped(match id {
         Some(id) if name.is_empty() || name == id => id.to_owned(),

@@ -1,4 +1,4 @@
-//! An assignment's maximum, and marks written in the same way.
+//! Scales marks to a roster's maximum, and writes them with the roster's decimal point or comma.
 
 use crate::base::error::{Context, Result, ensure};
 use crate::base::text::excerpt;
@@ -9,7 +9,8 @@ pub struct Scale {
 }
 
 impl Scale {
-    /// Reads `20`, `20.00`, `20,00` or `1,000.00`. Spreadsheets that write decimal commas part cells with `;`.
+    /// Parses a maximum such as `20`, `20.00`, `20,00` or `1,000.00`. If it has no decimals, `;` as the delimiter
+    /// implies decimal commas.
     pub fn new(written: &str, delimiter: u8) -> Result<Self> {
         let shown = excerpt(written);
         let (whole, decimals) = written.rsplit_once(['.', ',']).unwrap_or((written, ""));
@@ -26,12 +27,12 @@ impl Scale {
         Ok(Self { maximum, has_decimal_comma })
     }
 
-    /// For a roster that states no maximum.
+    /// A scale for a roster that states no maximum of its own.
     pub fn of(maximum: f64, delimiter: u8) -> Self {
         Self { maximum, has_decimal_comma: delimiter == b';' }
     }
 
-    /// That share of the maximum, to two decimals. Moodle drops a mark above the maximum, so none is.
+    /// Writes `share` of the maximum, to two decimals. It is capped at the maximum, because Moodle drops a higher mark.
     pub fn mark(&self, share: f64) -> String {
         let hundredths = (share.max(0.0) * self.maximum * 100.0).round();
         let highest = (self.maximum * 100.0 + 1e-6).floor();

@@ -10,7 +10,7 @@ use crate::base::text;
 pub struct Sheet {
     /// The file as it came, or as UTF-8 if it came as UTF-16.
     bytes: Vec<u8>,
-    /// How to write UTF-16 back.
+    /// If the file was UTF-16, this gives the bytes of a code unit in the file's byte order.
     utf16: Option<fn(u16) -> [u8; 2]>,
     pub delimiter: u8,
     pub rows: Vec<Row>,
@@ -23,7 +23,7 @@ pub struct Row(Vec<Range<usize>>);
 pub struct Edit<'a> {
     pub row: &'a Row,
     pub column: usize,
-    /// Holds no quote and no line break.
+    /// The text, which must hold no quote and no line break.
     pub text: String,
 }
 
@@ -44,7 +44,7 @@ impl Sheet {
         Self { rows: split(&bytes, delimiter), bytes, utf16, delimiter }
     }
 
-    /// Without quotes, and without blanks around it. Empty where the row is too short.
+    /// The text of a cell, without its quotes and surrounding blanks. It is empty if the row is too short.
     pub fn cell(&self, row: &Row, column: usize) -> String {
         let Some(span) = row.0.get(column) else { return String::new() };
         let bytes = &self.bytes[span.clone()];
@@ -63,7 +63,7 @@ impl Sheet {
         text::line_at(&self.bytes, row.0[0].start)
     }
 
-    /// The file with these edits, which are in its order and one to a row.
+    /// Returns the file with these edits made. They must be in the order of the rows, with at most one in a row.
     pub fn edited(&self, edits: &[Edit]) -> Vec<u8> {
         let (mut bytes, mut copied) = (Vec::new(), 0);
         for Edit { row, column, text } in edits {
@@ -98,7 +98,8 @@ fn split(bytes: &[u8], delimiter: u8) -> Vec<Row> {
             ReadFieldResult::InputEmpty | ReadFieldResult::OutputFull => {}
             ReadFieldResult::End => return rows,
             ReadFieldResult::Field { record_end } => {
-                // The reader takes the byte that ends a cell with it, and the line breaks that come before a row.
+                // The bytes that the reader consumed include the one that ends the cell, and any line breaks before the
+                // row.
                 let end = if read == 0 { position } else { position - 1 };
                 let breaks = bytes[start..end].iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
                 cells.push(start + breaks..end);

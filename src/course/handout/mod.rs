@@ -16,7 +16,7 @@ use crate::games::{GAMES, Game};
 use crate::problem::spec::keys::{GAME, HIDDEN, MAIN};
 use crate::problem::spec::{self, Spec};
 
-/// It is also how a handout is recognised, so it must not change.
+/// The first line of a handout's `referee.toml`. A handout is recognised by it, so it must not change.
 const COMMENT: &str = "The public parts of the assignment. In this folder, `referee PROGRAM` judges a solver on them.";
 
 /// A game of the assignment, and its public parts, of which there is at least one.
@@ -82,7 +82,7 @@ fn by_game(public: &[Options], hidden: &[Options]) -> Result<Vec<GameParts>> {
     Ok(games)
 }
 
-/// The path and text of each. It is named as `main` asks.
+/// The path and text of the game's skeleton in each language. If the assignment sets `main`, they are named after it.
 fn skeletons(GameParts { game, parts }: &GameParts) -> Result<Vec<(String, &'static str)>> {
     let main = parts[0].get(&MAIN)?;
     let stem = main.as_deref().and_then(|main| Path::new(main).file_stem()?.to_str());

@@ -18,12 +18,12 @@ impl Tile {
     pub const Q: Self = Self::letter(b'q');
     pub const QU: Self = Self(Self::Q.0 + 1);
 
-    /// From one of a-z.
+    /// The tile of a letter from a to z.
     pub const fn letter(letter: u8) -> Self {
         Self(letter - b'a' + (letter > b'q') as u8)
     }
 
-    /// Below [`Tile::KINDS`].
+    /// The tile's number, which is below [`Tile::KINDS`].
     pub fn number(self) -> usize {
         self.0.into()
     }
@@ -61,12 +61,12 @@ pub fn around(cells: Cells) -> Cells {
 pub struct Board {
     height: u8,
     width: u8,
-    /// By cell.
+    /// The tile on each cell, indexed by `8 * row + column`.
     tiles: [Tile; MAX_TILES],
 }
 
 impl Board {
-    /// From tiles in reading order, which must fill rows of `width`.
+    /// Makes a board from tiles in reading order, which must fill whole rows of `width`.
     pub fn new(tiles: &[Tile], width: usize) -> Result<Self> {
         ensure!(!tiles.is_empty(), "it has no tiles");
         let height = tiles.len() / width;
@@ -106,7 +106,7 @@ impl Board {
         self.tiles = self.tiles.map(|tile| if tile == old { new } else { tile });
     }
 
-    /// Each row as it goes over the wire.
+    /// Each row as the protocol writes it.
     pub fn lines(&self) -> impl Iterator<Item = String> {
         self.rows().map(|row| row.iter().map(|tile| tile.letters()).collect::<Vec<_>>().join(" "))
     }
@@ -150,13 +150,15 @@ impl Board {
 impl FromStr for Board {
     type Err = Error;
 
-    /// As [`Board::parse_line`]; but blanks may part any rows, and a few tiles that make no square are one row.
+    /// Like [`Board::parse_line`], but more lenient. Blanks may separate the rows of a board that is not square, and a
+    /// few tiles that make no square are read as one row.
     fn from_str(written: &str) -> Result<Self> {
         Self::parse(written.trim(), true)
     }
 }
 
-/// As `--board` takes it. `Qu` is one tile and `qu` is two, and a lone row ends in `/`, so that it reads back the same.
+/// Writes the board as `--board` takes it. `Qu` is one tile and `qu` is two, and a lone row ends in `/`, so that it
+/// reads back the same.
 impl fmt::Display for Board {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (number, row) in self.rows().enumerate() {
@@ -174,12 +176,12 @@ impl fmt::Display for Board {
 /// Which spellings of q and u together are one tile.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reading {
-    /// `Qu`, and any that stands alone between blanks.
+    /// Only `Qu` is one tile, or a `qu` in any case that stands alone between blanks.
     Marked,
     AnyCase,
 }
 
-/// Joins an unmarked `qu` into one tile only where the tiles do not fit otherwise.
+/// Parses with [`Reading::Marked`] first. Every `qu` is read as one tile only if that fails.
 pub fn with_either_reading<T>(parse: impl Fn(Reading) -> Result<T>) -> Result<T> {
     parse(Reading::Marked).or_else(|error| parse(Reading::AnyCase).map_err(|_| error))
 }

@@ -1,4 +1,4 @@
-//! The reference contestant. It knows only what comes over the wire.
+//! The reference contestant of Boggle. Like any other contestant, it knows only what the protocol tells it.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use crate::base::error::{Context, Result, ensure};
 use crate::games::dictionary::MAX_LETTERS;
 use crate::games::protocol::Wire;
 
-/// The guesses sent before their answers are read. Those answers fit in any pipe.
+/// How many guesses are sent before their answers are read. That many answers fit in any pipe, so neither side blocks.
 const GUESSES_IN_FLIGHT: usize = 256;
 
 pub fn contest(wire: &mut Wire) -> Result<()> {

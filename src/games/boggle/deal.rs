@@ -1,4 +1,4 @@
-//! From options to cases.
+//! Boggle's options, and the cases that they deal.
 
 use std::sync::Arc;
 
@@ -43,7 +43,7 @@ pub struct BoggleDealer {
 
 enum Boards {
     Given(Vec<Board>),
-    /// Cases take turns among the sets.
+    /// Boards are shaken from dice. Each case uses the next set of dice in turn.
     Shaken {
         sets: Vec<Dice>,
         rounds: usize,

@@ -16,7 +16,7 @@ use crate::games::example::{Candidates, Example, candidates, cuts, shorter, word
 const PLAIN: &str = "abcd/efgh/ijkl/mnop";
 const LARGEST: &str = "abcdefgh/ijklmnop/rstuvwxy/zabcdefg/hijklmno/prstuvwx/yzabcdef/ghijklmn";
 
-/// The name, the boards and the dictionary. Some of the words are traps, and not on a board.
+/// Each edge case has a name, its boards and its dictionary. Some of the words are traps, and are not on a board.
 const EDGE_CASES: &[(&str, &str, &str)] = &[
     ("only-word", PLAIN, "abcdh"),
     ("first-and-last-word", PLAIN, "abcdh fgkjn ponmi"),
@@ -50,7 +50,8 @@ impl BoggleCase {
         Self { lexicon, rules: self.rules, boards: self.boards.clone() }
     }
 
-    /// Most of a dictionary is on no board, and a solver loads the rest far sooner.
+    /// The same case with only the words that are on its boards. A solver loads those far sooner, which speeds up the
+    /// rest of the shrinking.
     fn only_words_on_boards(&self) -> Option<Self> {
         let mut searcher = Searcher::new(&self.lexicon, self.rules);
         let mut ids: Vec<WordId> = self.boards.iter().flat_map(|board| searcher.words(board)).flatten().collect();
@@ -78,7 +79,7 @@ impl BoggleCase {
     }
 }
 
-/// Without some rows, or without some columns.
+/// The boards that are left when some rows, or some columns, are removed.
 fn smaller_boards(board: &Board) -> Vec<Board> {
     let rows: Vec<&[Tile]> = board.rows().collect();
     let columns: Vec<usize> = (0..board.width()).collect();

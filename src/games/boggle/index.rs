@@ -8,8 +8,9 @@ use crate::base::options::Options;
 use crate::games::dealing::given_dictionary;
 use crate::games::dictionary::{Dictionary, MAX_LETTERS, WordId};
 
-/// A prefix. From the low bits up: the tiles that may follow it, its length if it is a word, and where its children
-/// start. They lie side by side in the order of their tiles, so counting the bits below a tile finds its child.
+/// A node of the trie, which stands for a prefix. From the low bits up, it holds the tiles that may follow, the
+/// prefix's length if it is a word, and the index of its first child. The children are adjacent and in the order of
+/// their tiles, so counting the bits below a tile finds its child.
 #[derive(Clone, Copy, Default)]
 pub struct Node(u64);
 
@@ -23,7 +24,7 @@ impl Node {
         self.0 as u32 & ((1 << Tile::KINDS) - 1)
     }
 
-    /// 0 unless the prefix is a word.
+    /// The length of the prefix if it is a word, and otherwise 0.
     #[inline(always)]
     pub fn word_length(self) -> usize {
         (self.0 >> Self::LENGTH_SHIFT) as usize & 0x7f
@@ -45,7 +46,7 @@ impl Node {
 pub struct Index {
     /// The root comes first.
     pub nodes: Vec<Node>,
-    /// For each node that is a word, which one.
+    /// For each node that ends a word, the id of that word.
     pub words: Vec<WordId>,
 }
 
@@ -124,7 +125,7 @@ impl Index {
         self.nodes[0]
     }
 
-    /// Looks up any bytes.
+    /// Looks up a word. Bytes other than a-z are allowed, and find nothing.
     pub fn find(&self, word: &[u8]) -> Option<WordId> {
         let (mut node, mut place) = (self.root(), 0);
         for &letter in word {

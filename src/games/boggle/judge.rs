@@ -1,4 +1,4 @@
-//! Judges a program's rounds.
+//! Judges a contestant's rounds of Boggle: it sends each board, answers the guesses and records the result.
 
 use std::io::Write;
 

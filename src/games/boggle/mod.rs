@@ -1,7 +1,7 @@
 //! Boggle: find the words that paths of neighbouring tiles spell.
 //!
-//! `path` states the rule plainly, a word at a time. `search` finds all words of a board at once, over the trie of
-//! `index`, and property tests hold the two equal.
+//! `path` states the rule plainly, a word at a time. `search` finds all words of a board at once, using the trie in
+//! `index`. Property tests check that the two agree.
 
 mod board;
 mod case;

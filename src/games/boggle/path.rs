@@ -3,8 +3,8 @@
 use super::board::{Board, Cells, Tile, around, each_cell};
 use crate::base::error::Error;
 
-/// The steps that tracing may take on one board. No English word list comes near; but with a board and words of
-/// nearly all one letter, finding a path is as hard as finding a Hamiltonian one.
+/// The most steps that tracing may take on one board. No English word list comes near it. But if the board and the
+/// words are nearly all one letter, finding a path is as hard as finding a Hamiltonian path.
 const EFFORT: u64 = 100_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,7 +55,8 @@ impl Tracer {
 
     /// The cells from which `word` could be spelled within `free`, if a tile could be used again.
     pub fn starts_with_reuse(&self, word: &[u8], free: Cells) -> Cells {
-        // The cells next to a start of the rest of the word, one letter on and two letters on.
+        // Work backwards through the word. `one_on` and `two_on` are the cells that touch a possible start of what
+        // remains after one letter and after two.
         let (mut starts, mut one_on, mut two_on) = (0, Cells::MAX, 0);
         for (place, &letter) in word.iter().enumerate().rev() {
             let by_qu = if word[place..].starts_with(b"qu") { self.with_qu & two_on } else { 0 };

@@ -1,4 +1,4 @@
-//! A person's turn, and then the computer's.
+//! Lets a person play a Boggle board at the terminal. The computer then shows the words that they missed.
 
 use std::io::{Result, Write};
 
@@ -46,7 +46,7 @@ fn score(words: usize, points: u64) -> String {
     format!("{}, {}", text::counted(words, "word"), text::counted(points as usize, "point"))
 }
 
-/// Brackets mark the path, so that it shows without colour too.
+/// Draws the board. Brackets mark the path, so that it shows without colour too.
 fn draw(board: &Board, path: &[usize], console: &mut Console) -> Result<()> {
     let faint = Console::FAINT;
     let edge = format!("  {faint}+{}+{faint:#}", "-".repeat(4 * board.width() + 1));

@@ -16,7 +16,7 @@ pub const MAX_REJECTED: usize = 50;
 pub struct Round {
     #[serde(flatten)]
     pub tally: Tally,
-    /// As `--board` takes it.
+    /// The board, written as `--board` takes it.
     pub board: String,
     /// All words of the board. This and the lists below are left out of most rounds after [`DETAILED_ROUNDS`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -29,7 +29,7 @@ pub struct Round {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Rejected {
-    /// In lower case, escaped and cut short.
+    /// The guess in lower case, escaped and shortened.
     pub guess: String,
     pub status: Status,
 }

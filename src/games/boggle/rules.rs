@@ -64,7 +64,7 @@ impl Rules {
         }
     }
 
-    /// The board as these rules play it.
+    /// Adapts a board to these rules: under Hasbro's, every `q` tile is `qu`.
     pub fn lay(self, mut board: Board) -> Board {
         if self.scoring == Scoring::Hasbro {
             board.replace(Tile::Q, Tile::QU);
@@ -73,14 +73,16 @@ impl Rules {
     }
 }
 
-/// The answer to a guess, in the order of checking.
+/// The answer to a guess. The variants are in the order in which they are checked.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     Short,
-    /// Already accepted in this round.
+    /// The word was already accepted in this round.
     Repeat,
+    /// The word is not in the dictionary.
     Unknown,
+    /// The word is in the dictionary, but not on the board.
     Absent,
     Ok,
 }

@@ -12,7 +12,7 @@ use walk::Walk;
 pub struct Searcher<'a> {
     lexicon: &'a Lexicon,
     rules: Rules,
-    /// By length of word.
+    /// The points of a word, indexed by its length.
     points: [u8; MAX_LETTERS + 1],
     walk: Box<Walk>,
 }
@@ -43,7 +43,8 @@ impl<'a> Searcher<'a> {
     }
 
     pub fn total(&mut self, board: &Board) -> Result<Total, TooManyPaths> {
-        // With both tiles, a word that ends in qu may be found at two nodes. Only `words` tells that they are one.
+        // If the board has both `q` and `qu`, a word that ends in qu may be found at two nodes. Only `words` removes
+        // such duplicates.
         let one_node_a_word = !(board.has(Tile::QU) && board.has(Tile::Q));
         if one_node_a_word && self.walk.run_fastest(self.lexicon.index(), board) {
             return Ok(self.add_up(self.walk.found().iter().map(|hit| hit.length as usize)));

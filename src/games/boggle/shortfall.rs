@@ -50,7 +50,7 @@ fn cause_of_rejection(status: Status) -> Cause {
     }
 }
 
-/// Names the usual bug that would miss just such words.
+/// Names the common bug that would miss exactly these words.
 fn cause_of_missing(turn: &Turn, missed: &[&str]) -> Cause {
     let found: std::collections::HashSet<&str> = turn.found().collect();
     let extends_found = |word: &&str| (1..word.len()).any(|length| found.contains(&word[..length]));

@@ -1,4 +1,4 @@
-//! One player's guesses on one board. A program and a person are judged by it alike.
+//! Judges one player's guesses on one board. The same code serves a program and a person.
 
 use super::board::Board;
 use super::index::Lexicon;

@@ -13,9 +13,10 @@ use crate::results::{CaseResult, RoundResult};
 
 #[derive(Default)]
 pub struct BoggleView {
-    /// The places of boards with their words, so that paths are searched once.
+    /// Where each board with its words is in the pool, so that its paths are searched only once.
     boards: HashMap<(String, Vec<String>), usize>,
-    /// A word without a path took a search of many paths, or was made up. The page does not wait for more of those.
+    /// Set once no path was found for a word. Such a search can be very slow, so no more paths are searched for this
+    /// page.
     gave_up: bool,
 }
 
@@ -43,7 +44,7 @@ impl View for BoggleView {
     }
 }
 
-/// Each reason, in the terminal's words, with its guesses.
+/// Groups the rejected guesses by their reason, which is worded as in the terminal.
 fn pack_rejected(board: &str, rejected: &[Rejected]) -> Value {
     let board = board.parse::<Board>().ok();
     let mut by_reason = BTreeMap::<String, Vec<String>>::new();
@@ -59,7 +60,7 @@ fn pack_rejected(board: &str, rejected: &[Rejected]) -> Value {
     json!(by_reason)
 }
 
-/// A path numbers the tiles in reading order.
+/// Packs a board and each word with its path. A path numbers the tiles in reading order.
 fn pack_board(board: &str, words: &[String], gave_up: &mut bool) -> Value {
     let rows = round::tiles(board).unwrap_or_default();
     let columns = rows.first().map_or(0, Vec::len);

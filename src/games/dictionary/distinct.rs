@@ -1,4 +1,4 @@
-//! Gathers words in the order of their first appearance.
+//! Removes repeated words from a list, and keeps the order in which they first appear.
 
 use foldhash::HashSet;
 
@@ -6,7 +6,7 @@ use super::Dictionary;
 
 pub struct DistinctWords<'a> {
     words: Vec<&'a str>,
-    /// Empty while the words ascend. Most lists are sorted, and so never need hashing.
+    /// This stays empty as long as the words come in ascending order. Most lists are sorted, and so never need hashing.
     hashed: HashSet<&'a str>,
 }
 

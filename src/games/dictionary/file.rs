@@ -1,4 +1,4 @@
-//! Dictionaries as people save them.
+//! Reads a user's dictionary file, which may have a count, a title or other lines that are not words.
 
 use std::path::Path;
 
@@ -46,7 +46,7 @@ fn parse_text(written: &str, max_letters: usize) -> Result<Parsed<Dictionary>> {
             count = Some(stated);
             following = 0;
         } else {
-            // Lowering moves no byte, so the entry is shown as it was written.
+            // Lower-casing keeps every byte's offset, so the entry can be shown as it was written.
             let start = entry.as_ptr().addr() - lowered.as_ptr().addr();
             skipped.add(line, &written[start..start + entry.len()]);
         }

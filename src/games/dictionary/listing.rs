@@ -41,7 +41,8 @@ pub fn entries(content: &str) -> impl Iterator<Item = (usize, &str)> {
     })
 }
 
-/// Blanks, the quotes and empty cells of a spreadsheet, and the marks that joining files leaves.
+/// Whether a character is trimmed from an entry: a blank, a spreadsheet's quote or separator, or a byte-order mark or
+/// Ctrl-Z that was left by joining files.
 fn is_padding(character: char) -> bool {
     !character.is_ascii_alphabetic()
         && (character.is_whitespace() || matches!(character, '"' | ',' | ';' | '\u{feff}' | '\x1a'))
@@ -58,7 +59,7 @@ impl<'a> Count<'a> {
         entry.bytes().all(|byte| byte.is_ascii_digit()).then_some(Self { line, digits: entry })
     }
 
-    /// Refuses a count over the entries that follow, and gives a warning for one under those that are used.
+    /// Checks the stated count. It is an error if fewer entries follow, and gives a warning if more entries are used.
     pub fn check(&self, following: usize, used: usize) -> Result<Option<String>> {
         let count = self.digits.parse().unwrap_or(usize::MAX);
         let stated = format!("line {}: the count is {}", self.line, text::excerpt(self.digits));

@@ -20,7 +20,7 @@ pub type WordId = u32;
 /// Distinct words of the letters a-z, in a fixed order.
 #[derive(Debug)]
 pub struct Dictionary {
-    /// Each word and a newline, as they go over the wire.
+    /// The words, each followed by a newline, exactly as the protocol sends them.
     text: Cow<'static, str>,
     /// Where each word starts in `text`, and then its end.
     starts: Vec<u32>,
@@ -49,7 +49,7 @@ impl Dictionary {
         [Self::common(), Self::large()].into_iter().find(|list| list.embedded_name == Some(name))
     }
 
-    /// From words that are known to be distinct and of a-z only.
+    /// Makes a dictionary from words that are known to be distinct and of a-z only.
     pub fn from_words(words: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let mut text = String::new();
         for word in words {

@@ -10,7 +10,7 @@ use crate::base::error::{Context, Result, bail, ensure};
 
 pub const MAGIC: &[u8] = b"DAWG:";
 
-/// A node is a run of edges. Each is a big-endian word of these fields.
+/// A node is a sequence of edges. Each edge is a big-endian `u32` with these fields.
 const LETTER: u32 = 0x1f;
 const LAST_OF_NODE: u32 = 1 << 5;
 const ENDS_WORD: u32 = 1 << 6;

@@ -1,4 +1,4 @@
-//! A contestant's line.
+//! Parses a contestant's line into a move. The form of a move is the same in every game.
 
 use nom::branch::alt;
 use nom::bytes::complete::{tag, tag_no_case};

@@ -1,4 +1,4 @@
-//! The ruling on each guess of a round. A program and a person are judged by it alike.
+//! Judges each guess in a round of 24. The same code serves a program and a person.
 
 use std::fmt;
 
@@ -29,7 +29,7 @@ pub enum Miss<'a> {
 }
 
 impl Status<'_> {
-    /// As on the `RESULT` line.
+    /// The word for this status on the `RESULT` line.
     pub fn word(&self) -> &'static str {
         match self {
             Self::Ok => "ok",

@@ -1,4 +1,4 @@
-//! The reference contestant of 24. It sees only the wire.
+//! The reference contestant of 24. Like any other contestant, it knows only what the protocol tells it.
 
 use super::hand::Hand;
 use super::rules::{Find, Rules};

@@ -60,7 +60,7 @@ enum Hands {
 pub struct HandDealer {
     rules: Rules,
     rounds: Option<usize>,
-    /// One for each default case.
+    /// Where the hands of each default case come from.
     cases: Vec<Hands>,
 }
 
@@ -83,7 +83,7 @@ impl HandDealer {
     }
 }
 
-/// Each further card multiplies the solutions by about twenty.
+/// Larger hands get fewer rounds, because each further card multiplies the solutions by about twenty.
 fn default_rounds(size: usize) -> usize {
     if size <= USUAL_SIZE { 20 } else { 3 }
 }

@@ -37,7 +37,8 @@ impl HandCase {
     }
 }
 
-/// Without a card, or with one card for what two of them make, which keeps some of the solutions.
+/// The hands that have one card fewer: either a card is removed, or two are replaced by their sum, difference, product
+/// or quotient, which keeps some of the solutions.
 fn smaller_hands(cards: &[Card]) -> Vec<Hand> {
     let without = |gone: &[Card]| -> String {
         cards.iter().filter(|card| !gone.contains(card)).map(|card| format!("{card} ")).collect()
@@ -50,7 +51,7 @@ fn smaller_hands(cards: &[Card]) -> Vec<Hand> {
             written.extend(values.map(|value| format!("{}{value}", without(&[first, second]))));
         }
     }
-    // What a deck does not hold is no hand.
+    // Parsing drops the hands that no deck holds, such as one with a card of value 0 or 20.
     written.iter().filter_map(|hand| hand.parse().ok()).collect()
 }
 

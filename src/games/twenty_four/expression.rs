@@ -1,4 +1,4 @@
-//! A guess, parsed.
+//! Parses and evaluates a guess of 24, which is an arithmetic expression of cards.
 
 use std::fmt;
 use std::ops::{Add, Div, Mul, Sub};
@@ -82,7 +82,7 @@ enum Step<'a> {
     Apply(Operator),
 }
 
-/// In postfix order: unlike a tree, it needs no recursion however many operands it has.
+/// An expression in postfix order. Unlike a tree, it needs no recursion however many operands it has.
 #[derive(Debug)]
 pub struct Expression<'a>(Vec<Step<'a>>);
 
@@ -92,7 +92,7 @@ pub enum SyntaxError<'a> {
     TooDeep,
 }
 
-/// What follows a part that parsed.
+/// The input that remains after a part has been parsed, or an error.
 type Parsed<'a> = Result<&'a [u8], SyntaxError<'a>>;
 
 impl<'a> Expression<'a> {

@@ -23,12 +23,13 @@ impl Fingerprint {
         Self(stir(stir(stir(value.into()))) % PRIME)
     }
 
-    /// From a number under twice the prime.
+    /// Reduces a number that is under twice the prime.
     fn reduced(number: u64) -> Self {
         Self(number.min(number.wrapping_sub(PRIME)))
     }
 
-    /// The power `PRIME - 2` (Fermat), whose bits are 59 ones, a zero and a one.
+    /// The modular inverse. By Fermat's little theorem it is the power `PRIME - 2`, whose bits are 59 ones, a zero and
+    /// a one.
     fn inverse(self) -> Self {
         let shifted = |power: Self, bits: u32| (0..bits).fold(power, |power, _| power * power);
         let ones2 = shifted(self, 1) * self;

@@ -40,7 +40,7 @@ impl fmt::Display for Card {
 /// A way to name a card: `JS`, `J` or `11`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CardName {
-    /// Zero for a number that no card has, however large.
+    /// The card's value, or 0 if the name is a number that no card has.
     pub value: u8,
     pub suit: Option<char>,
 }

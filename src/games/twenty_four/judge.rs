@@ -77,7 +77,8 @@ fn explain(round: &Round, rules: Rules) -> Fault {
     fault.with_details(details)
 }
 
-/// There are only 1,820 different hands of four cards, so a hand that was shown is soon dealt again.
+/// Removes the solutions from a result that a student will see. There are only 1,820 different hands of four cards, so
+/// a hand that was shown is soon dealt again.
 pub fn withhold_solutions(case: &mut CaseResult) {
     case.rounds.retain_mut(|stored| {
         let Ok(round) = stored.read() else { return false };

@@ -13,12 +13,12 @@ pub const ROUNDS_WITH_LISTS: usize = 100;
 pub struct Round {
     #[serde(flatten)]
     pub tally: Tally,
-    /// As `--hand` takes it.
+    /// The hand, written as `--hand` takes it.
     pub hand: String,
-    /// Those that were found, as the contestant wrote them.
+    /// The solutions that were found, as the contestant wrote them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub solutions: Vec<String>,
-    /// Simplest first.
+    /// The solutions that were not found, simplest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub missed: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -28,7 +28,7 @@ pub struct Round {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Rejection {
     pub guess: String,
-    /// As on the `RESULT` line.
+    /// The status, as on the `RESULT` line.
     pub status: String,
     pub reason: String,
 }

@@ -1,4 +1,5 @@
-//! The referee that fixes no secret.
+//! The opponent of `--adversary`. It chooses no secret in advance, and answers so that the round lasts as long as it
+//! can.
 
 use std::cmp::Reverse;
 
@@ -14,7 +15,8 @@ pub struct Adversary<'a> {
     lexicon: &'a Lexicon,
     /// Ordered so that the words that are possible after each of `steps` are a prefix.
     words: Vec<WordId>,
-    /// The latest line of play, by guess. It outlives its round, since most contestants repeat it in the next.
+    /// The guesses of the latest round, with their answers. They are kept for the next round, since most contestants
+    /// repeat them.
     steps: IndexMap<String, Step>,
     /// How many of `steps` this round has taken.
     taken: usize,
@@ -47,7 +49,7 @@ impl<'a> Adversary<'a> {
             let step = self.narrow(guess);
             self.steps.insert_full(guess.to_owned(), step).0
         });
-        // A guess that the round has had takes no step, so a contestant that is stuck on one costs no search.
+        // A repeated guess adds no step, so a contestant that is stuck on one guess costs no search.
         self.taken = self.taken.max(place + 1);
         self.steps[place].answer
     }

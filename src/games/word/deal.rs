@@ -15,7 +15,7 @@ use crate::games::dictionary::{Dictionary, WordId};
 use crate::games::{DICT, Dealer, GameCase, Player, ROUNDS};
 use crate::results::Settings;
 
-/// The rounds and the words of each.
+/// The number of rounds and the size of the dictionary in each default case.
 const DEFAULT_CASES: [(usize, usize); 6] = [(2, 6), (1, 400), (10, 1500), (10, 1000), (20, 3000), (20, 1600)];
 const ROUNDS_ON_A_GIVEN_DICTIONARY: usize = 20;
 
@@ -29,7 +29,7 @@ pub const ADVERSARY: Key<bool> =
 pub const OPTIONS: &[Definition] = &[SECRETS.definition, GUESSES.definition, ADVERSARY.definition];
 
 pub struct WordDealer {
-    /// Without one, each case draws its own from the common words.
+    /// The dictionary of all cases. If there is none, each case draws its own from the common words.
     lexicon: Option<Arc<Lexicon>>,
     rule: GuessRule,
     source: SecretSource,

@@ -15,7 +15,7 @@ use crate::games::{GameCase, ROUNDS};
 const PLAIN: &str = "book copy double host hour our";
 const LONGEST: &str = "a abcdefghijklmnopqrstuvwxyzabcdef abcdefghijklmnopqrstuvwxyzabcdeg";
 
-/// The name, the dictionary and the secrets. Without secrets, each word is one.
+/// Each edge case has a name, a dictionary and its secrets. If no secrets are given, every word is played.
 const EDGE_CASES: &[(&str, &str, &str)] = &[
     ("first-word", PLAIN, "book"),
     ("last-word", PLAIN, "our"),
@@ -33,7 +33,8 @@ const EDGE_CASES: &[(&str, &str, &str)] = &[
 ];
 
 impl WordCase {
-    /// With these words, among which the secrets must be.
+    /// A case with another dictionary, which must contain the secrets. With no secrets, it is played against the
+    /// adversary.
     fn with_words<'a>(&self, words: impl Iterator<Item = &'a str>, secrets: &[&str]) -> Self {
         let lexicon = Lexicon::new(Arc::new(Dictionary::from_words(words)));
         let secrets = match secrets {
@@ -47,7 +48,7 @@ impl WordCase {
         Self { lexicon: self.lexicon.clone(), rule: self.rule, secrets }
     }
 
-    /// None against the adversary.
+    /// The secret of each round. The list is empty against the adversary.
     fn secret_words(&self) -> Vec<&str> {
         match &self.secrets {
             Secrets::Fixed(secrets) => secrets.iter().map(|&id| self.lexicon.word(id)).collect(),

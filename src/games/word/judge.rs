@@ -17,8 +17,9 @@ use crate::results::{Figures, RoundResult};
 
 const LISTED_ROUNDS: usize = 100;
 const LISTED_GUESSES: usize = 30;
-/// Counting the words that listed guesses leave stops after comparing this many letters, as on a huge dictionary.
-/// The worst round and one that was broken off each have as much to themselves.
+/// The results say how many words each listed guess left possible. That is slow on a huge dictionary, so listing stops
+/// after this many letters have been compared. The worst round and a round that was broken off each get a budget of
+/// their own.
 const LISTING_BUDGET: usize = 200_000_000;
 const EXPLAINED_ROUNDS: usize = 5;
 

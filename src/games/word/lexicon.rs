@@ -10,7 +10,7 @@ use crate::games::dictionary::{Dictionary, WordId};
 
 pub struct Lexicon {
     pub dictionary: Arc<Dictionary>,
-    /// Built at the first lookup; the rule `any` needs none.
+    /// A hash index, which is built at the first lookup. The rule `any` never needs it.
     index: OnceLock<HashTable<WordId>>,
     hasher: RandomState,
 }

@@ -7,7 +7,8 @@ pub struct Round {
     pub complete: bool,
     pub secret: String,
     pub cost: u64,
-    /// Of an incomplete round, whose cost is a penalty. The first release did not store it.
+    /// The number of guesses in an incomplete round, if it is known. The `cost` of such a round is a penalty, and not
+    /// that number.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub guess_count: Option<usize>,
     /// Only the first guesses of some rounds are listed.

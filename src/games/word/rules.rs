@@ -35,7 +35,7 @@ pub enum GuessRule {
     Consistent,
 }
 
-/// What a guess learns. It is shown as the fields of a `RESULT` line.
+/// The answer to a guess. It is shown as the fields of a `RESULT` line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Answer {
     /// x: letters in common, each counted as often as it occurs in the word that has fewer of it.

@@ -15,7 +15,7 @@ pub struct DecisionTree {
     pub branches: Vec<(Answer, DecisionTree)>,
 }
 
-/// An object whose keys are `"x y"`.
+/// Serialises the branches as an object whose keys are `"x y"`.
 fn by_answer<S: Serializer>(branches: &[(Answer, DecisionTree)], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_map(branches.iter().map(|(answer, next)| (format!("{} {}", answer.common, answer.placed), next)))
 }

@@ -12,11 +12,11 @@ use crate::results::{CaseResult, Submission};
 pub struct SharedCause {
     pub verdict: Verdict,
     pub title: String,
-    /// Where each of them is in the class.
+    /// The index of each of those submissions in the class.
     pub members: Vec<usize>,
 }
 
-/// Largest first. A submission counts once, for the case that decided its verdict.
+/// The causes of failure, the most common first. A submission counts once, for the case that decided its verdict.
 pub fn commonest(class: &[Submission]) -> Vec<SharedCause> {
     let mut causes = HashMap::new();
     for (place, submission) in class.iter().enumerate() {
@@ -30,7 +30,7 @@ pub fn commonest(class: &[Submission]) -> Vec<SharedCause> {
     causes
 }
 
-/// With the line of a crash, which the message lacks.
+/// Why a submission failed, with the file and line if it crashed.
 pub fn reason(submission: &Submission) -> String {
     match deciding_case(submission).and_then(CaseResult::crash) {
         Some(crash) => format!("{}, at {}:{}", submission.reason(), escaped(&crash.file), crash.line),
@@ -42,7 +42,7 @@ fn deciding_case(submission: &Submission) -> Option<&CaseResult> {
     submission.deciding_case("", submission.verdict).map(|index| &submission.cases[index])
 }
 
-/// Crashes are told apart by what the program reported.
+/// The heading under which a failure is grouped. A crash is grouped by the kind of error that the program reported.
 fn title(case: &CaseResult) -> &str {
     match (case.crash(), case.cause()) {
         (Some(crash), _) => crash.kind(),

@@ -1,7 +1,7 @@
 //! The report as one page that works offline.
 //!
-//! Tables and explanations come from the templates here. Rounds are too many for that: they go in as data,
-//! packed by their game's view, whose script draws one when it is chosen.
+//! Tables and explanations are rendered from the templates in this folder. There are too many rounds for that, so they
+//! are embedded as JSON, and the game's `view.js` draws a round when the reader selects it.
 
 mod causes;
 mod scores;
@@ -35,13 +35,13 @@ struct Page<'a> {
     sandbox: String,
     scoring: &'a Group,
     entries: &'a [Submission],
-    /// Only a class has one.
+    /// The ranking's columns for parts or cases. A single run has none.
     breakdown: Option<Breakdown>,
     /// What the games' figures mean.
     meanings: BTreeMap<&'static str, &'static str>,
     data: String,
     view_script: String,
-    /// Only the script that bears it may run.
+    /// The page's content security policy runs only scripts that carry this value.
     nonce: String,
 }
 
@@ -49,7 +49,8 @@ pub fn render(document: &Document) -> Result<String> {
     let breakdown = (document.kind == Kind::Class).then(|| Breakdown::new(document)).transpose()?;
     let mut views = Views::new();
     let data = data(document, &mut views)?;
-    // A hash of all that contestants wrote: they cannot quote it, and the same results give the same page.
+    // The nonce is a hash of the results. A contestant cannot put it into its own output, and the same results give the
+    // same page.
     let nonce = hex(&Sha256::digest(serde_json::to_vec(document).expect("results are plain data")));
     let page = Page {
         deal: deal(document),
@@ -65,10 +66,10 @@ pub fn render(document: &Document) -> Result<String> {
     page.render().or_machine("cannot make the page")
 }
 
-/// Of the games that have been met so far, by name.
+/// The view of each game that has appeared in the results so far, by the game's name.
 type Views = BTreeMap<&'static str, Box<dyn View>>;
 
-/// JSON that cannot end the script element that holds it.
+/// Packs all rounds as JSON. Each `<` is escaped, so that no text can end the script element that holds it.
 fn data(Document { conditions, submissions: entries, .. }: &Document, views: &mut Views) -> Result<String> {
     let mut pool = ValuePool::default();
     let mut pack = |entry: &Submission, case: &CaseResult| -> Result<Value> {
@@ -93,7 +94,7 @@ fn failed_round(case: &CaseResult) -> Option<usize> {
     case.explanation.as_ref()?.failed_round
 }
 
-/// Unknown for a case that ended early, if it was stored without that number.
+/// The number of rounds that a case had. It is unknown if the case ended early and its explanation lacks the number.
 fn rounds_dealt(case: &CaseResult) -> Option<usize> {
     match failed_round(case) {
         Some(_) => case.explanation.as_ref()?.rounds_dealt,
@@ -101,7 +102,7 @@ fn rounds_dealt(case: &CaseResult) -> Option<usize> {
     }
 }
 
-/// Time or memory, against its limit.
+/// A bar that shows the time or memory that a case used, against its limit.
 struct UsageBar {
     amount: f64,
     used: String,

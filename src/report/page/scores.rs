@@ -17,7 +17,7 @@ pub struct Cell {
     pub verdict: Verdict,
     pub score: String,
     pub sort_key: String,
-    /// The case that it leads to, among the submission's. A group that is hidden or was left out has none.
+    /// The index of the case that the cell links to. A group that is hidden or was not played has none.
     pub case: Option<usize>,
 }
 
@@ -66,7 +66,8 @@ impl Cell {
     }
 }
 
-/// Empty for what cannot be compared: no mark, or a failure where its 0 would pass for the best score.
+/// The value by which the page sorts a cell. It is empty if there is no mark, or for a failure whose 0 would sort as
+/// the best score.
 fn sort_key(mark: Option<f64>, is_low_by_failure: bool) -> String {
     mark.filter(|_| !is_low_by_failure).map(|mark| mark.to_string()).unwrap_or_default()
 }

@@ -1,4 +1,4 @@
-//! The page's key to the verdicts.
+//! The full names of the verdicts, for the page's legend.
 
 use crate::base::verdict::Verdict;
 use crate::results::Submission;

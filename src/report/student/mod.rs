@@ -13,7 +13,7 @@ use crate::results::{CaseResult, Conditions, Document, EntryPoint, Explanation, 
 
 /// What stands for the seed, and for the name of a case of a hidden part.
 const HIDDEN: &str = "hidden";
-/// Fewer seeds than this can all be tried, to find the one that deals a public case.
+/// A seed below this is too easy to guess: a student could try them all, until one deals a public case.
 const GUESSABLE_SEEDS: u64 = 1 << 40;
 
 impl Document {
@@ -31,7 +31,8 @@ impl Document {
         Ok(())
     }
 
-    /// The name of a part whose cases a later upload could know the answers to, once this is shown.
+    /// The name of a public part whose cases never change. Once students see its results, a later upload could have the
+    /// answers built in.
     pub fn fixed_public_part(&self) -> Option<&str> {
         self.conditions.scoring.fixed_public_part(self.conditions.settings.as_ref()?)
     }
@@ -81,7 +82,8 @@ fn adapt_case(case: &mut CaseResult, conditions: &Conditions) {
     }
     let Some(explanation) = &mut case.explanation else { return };
     explanation.again = std::mem::take(&mut explanation.again_anywhere);
-    // The command of a part has a hash of the seed. Any other has the seed itself, if its case is too long to write out.
+    // The command that repeats a case must not reveal the seed. In an assignment with parts, it has only a hash of the
+    // seed. Otherwise it has the seed itself if the case is too long to write out, so `--seed` is removed.
     if conditions.scoring.groups.is_empty()
         && let Some((before, rest)) = explanation.again.split_once(" --seed ")
     {
@@ -92,7 +94,8 @@ fn adapt_case(case: &mut CaseResult, conditions: &Conditions) {
     }
 }
 
-/// Earlier releases stored only one message, which may quote what an interactor wrote for the teacher.
+/// Replaces the message of a case that has no separate one for students, since it may quote what an interactor wrote
+/// for the teacher.
 fn withhold_judges_words(case: &mut CaseResult) {
     case.message = match case.verdict {
         Verdict::Ac => "",
@@ -105,7 +108,8 @@ fn withhold_judges_words(case: &mut CaseResult) {
     .into();
 }
 
-/// Goes through the JSON of a submission, so that no field is overlooked, including any that is added later.
+/// Removes the teacher's paths from every string in the submission's JSON, so that no field is overlooked, including
+/// any that is added later.
 fn without_paths(submission: &Submission, paths: &PathRemover) -> Submission {
     let mut json = serde_json::to_value(submission).expect("a submission is plain data");
     remove_paths(&mut json, paths);
@@ -136,7 +140,7 @@ fn conceal_hidden_cases(submission: &mut Submission, scoring: &Group) {
     }
 }
 
-/// What may be told of a secret case: its verdict and score, and what the judge wrote for the student.
+/// Reduces a hidden case to what students may see: its verdict, its score, and what the judge wrote for the student.
 fn outline(case: &CaseResult) -> CaseResult {
     let (message, details) = match case.verdict {
         // A build sees no case, so what the compiler said tells nothing of one.

@@ -20,9 +20,11 @@ use crate::base::verdict::Verdict;
 use crate::results::{CaseResult, Conditions, GroupResult, Submission};
 
 const CONFIDENCE: f64 = 0.95;
-/// Five tosses of a coin all fall the same way more than 5% of the time, so five differences prove nothing.
+/// The fewest differing cases from which a winner is named. Five tosses of a coin all fall the same way more than 5% of
+/// the time, so five differences prove nothing.
 pub const MIN_DIFFERING: usize = 6;
-/// Small, since it adds to the chance of a false alarm.
+/// The significance level of the test on failed cases. It is small because its false alarms add to those of the test on
+/// scores.
 const FAILURE_SIGNIFICANCE: f64 = 0.01;
 /// Scores this close are a tie.
 const TIE: f64 = 1e-9;
@@ -34,7 +36,7 @@ pub enum Side {
     B,
 }
 
-/// The JSON of `compare`. Differences are A's score less B's, on the cases that neither failed.
+/// The result of `compare`, which is also its JSON. A difference is A's score minus B's, on a case that neither failed.
 #[derive(Debug, Serialize)]
 pub struct Comparison<'a> {
     pub format: u32,
@@ -60,15 +62,15 @@ pub struct Comparison<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Basis {
-    /// The interval lies to one side of 0.
+    /// The confidence interval of the mean difference lies wholly above or below 0.
     Scores,
-    /// One fails more cases than chance explains.
+    /// One contestant fails more cases than chance explains.
     Failures,
-    /// The interval holds 0.
+    /// The confidence interval includes 0.
     Chance,
     /// Fewer than [`MIN_DIFFERING`] cases differ.
     TooFew,
-    /// The evidence favours the one whose score over all cases is lower.
+    /// The tests favour one contestant, but the other has the better score over all cases.
     Mixed,
     /// A package has fixed tests and its own scoring, so its result decides.
     Package,
@@ -77,7 +79,7 @@ pub enum Basis {
 #[derive(Debug, Serialize)]
 pub struct Contender<'a> {
     pub name: &'a str,
-    /// As in a run.
+    /// The score over all cases, as a run reports it.
     pub score: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_score: Option<f64>,
@@ -101,12 +103,13 @@ impl<'a> Contender<'a> {
     }
 }
 
-/// How many cases to play, for a game whose runs have `in_a_run`. One run is mostly luck.
+/// How many cases `compare` plays by default, for a game whose ordinary run has `in_a_run` cases. That few would be
+/// mostly luck.
 pub fn default_cases(in_a_run: usize) -> usize {
     (10 * in_a_run).max(30)
 }
 
-/// Only the cases that both played are paired.
+/// Compares two contestants on the cases that both played.
 pub fn compare<'a>(conditions: &'a Conditions, a: &'a Submission, b: &'a Submission) -> Comparison<'a> {
     let of_b: HashMap<&str, &CaseResult> = b.cases.iter().map(|case| (case.name.as_str(), case)).collect();
     let pairs = || a.cases.iter().filter_map(|case| Some((case, *of_b.get(case.name.as_str())?)));
@@ -119,7 +122,7 @@ pub fn compare<'a>(conditions: &'a Conditions, a: &'a Submission, b: &'a Submiss
         })
         .collect();
     let minimize = conditions.scoring.minimize;
-    // What a difference is multiplied by to be A's advantage.
+    // A difference times this is positive where A did better.
     let direction = if minimize { -1.0 } else { 1.0 };
     let values: Vec<f64> = differences.iter().map(|case| case.difference).collect();
     let wins = values.iter().filter(|&&value| direction * value > TIE).count();
@@ -177,7 +180,7 @@ pub fn compare<'a>(conditions: &'a Conditions, a: &'a Submission, b: &'a Submiss
     }
 }
 
-/// Student's interval for the mean, which takes two values or more.
+/// The confidence interval for the mean, by Student's t distribution. There is none for fewer than two values.
 fn interval(values: &[f64]) -> Option<[f64; 2]> {
     let count = values.len() as f64;
     let quantile = StudentsT::new(0.0, 1.0, count - 1.0).ok()?.inverse_cdf(0.5 + CONFIDENCE / 2.0);
@@ -185,7 +188,7 @@ fn interval(values: &[f64]) -> Option<[f64; 2]> {
     Some([values.mean() - margin, values.mean() + margin])
 }
 
-/// An exact sign test on the cases that only one side failed.
+/// The side that fails significantly less often, by an exact sign test on the cases that only one side failed.
 fn fails_less(only_a: usize, only_b: usize) -> Option<Side> {
     let chance = 2.0 * Binomial::new(0.5, (only_a + only_b) as u64).ok()?.cdf(only_a.min(only_b) as u64);
     (chance < FAILURE_SIGNIFICANCE).then_some(if only_a < only_b { Side::A } else { Side::B })

@@ -7,7 +7,7 @@ use super::{CONFIDENCE, TIE, Worth};
 use crate::base::verdict::Verdict;
 use crate::results::{Conditions, Document, Submission};
 
-/// Luck that moves a mark by less than this share of the best one is not worth a word.
+/// No warning is given if luck moves a mark by less than this share of the best mark.
 const TOLERATED: f64 = 0.03;
 
 /// How far the luck of the deal moves one mark against the others, if that is enough to change the ranking.
@@ -16,7 +16,7 @@ const TOLERATED: f64 = 0.03;
 /// It is the margin of error of a mean, from the scores that are left once each submission's level and each case's
 /// difficulty are taken out. Only submissions that completed every round take part, as a bug is not luck.
 pub fn luck_margin(Document { conditions, submissions, .. }: &Document) -> Option<f64> {
-    // Later uploads have played other cases.
+    // A later upload has played other cases, and a held or decided submission's mark is not what its cases earned.
     let is_comparable = |each: &&Submission| each.measured.is_none() && each.seed.is_none();
     let complete: Vec<_> =
         submissions.iter().filter(is_comparable).filter(|each| each.verdict == Verdict::Ac).collect();

@@ -6,7 +6,7 @@ use crate::results::{CaseResult, Group, Rule, Submission};
 
 pub struct Worth<'a> {
     scoring: &'a Group,
-    /// How many times as many cases the whole has as each group.
+    /// For each group, the number of all cases divided by the number of the group's cases.
     dilution: HashMap<&'a str, f64>,
 }
 
@@ -17,7 +17,8 @@ impl<'a> Worth<'a> {
         Self { scoring, dilution: example.groups.iter().map(|group| (group.name.as_str(), share(group))).collect() }
     }
 
-    /// A case's score, scaled so that the mean over all cases is the mark, were no part capped at its points.
+    /// A case's score, scaled so that the mean over all cases equals the mark, as long as no part is capped at its
+    /// points.
     pub fn of(&self, case: &CaseResult) -> f64 {
         let group = self.scoring.group_of(&case.name);
         let Rule::Part(part) = &group.rule else { return case.score };

@@ -1,4 +1,5 @@
-//! What a package's grader said of a submission's groups, so that the folder can be scored without the package.
+//! Keeps the answers that a package's grader gave for a submission's groups, so that `report` can score the grade
+//! folder without the package.
 
 use std::path::PathBuf;
 
@@ -10,7 +11,7 @@ use crate::base::error::Result;
 use crate::base::json_file;
 use crate::results::{FORMAT, GraderAnswer};
 
-/// No case's file has this extension.
+/// Its extension differs from those of results and transcripts, so it cannot clash with a case's name.
 pub(super) const FILE_NAME: &str = "grader.answers";
 
 #[derive(Serialize, Deserialize)]

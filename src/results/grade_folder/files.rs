@@ -12,7 +12,8 @@ use crate::base::files;
 use crate::base::outputs::start_of;
 use crate::base::text::shown_path;
 
-/// A child of a grader that was killed may hold the lock until it has started its own program.
+/// How long to wait for the lock. If `grade` was killed just after a fork, its child holds the lock until it calls
+/// `exec`.
 const LOCK_PATIENCE: Duration = Duration::from_millis(300);
 
 pub fn lock(folder: &Path) -> Result<File> {
@@ -52,7 +53,8 @@ pub fn remove_results(folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Different names stay different, also where the file system ignores letter case.
+/// Turns the name of a submission or a case into a safe file name. Different names stay different, even where the file
+/// system ignores letter case.
 pub fn file_name(name: &str) -> String {
     let is_plain =
         |letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit() || letter == '_' || letter == '-';

@@ -18,18 +18,21 @@ use crate::base::json_file;
 use crate::base::text::excerpt;
 use crate::results::{Document, Kind, Submission};
 
-/// This file exists once students have been shown cases that never change.
+/// The name of a file that is written once students have been shown cases that never change.
 const SHOWN: &str = "shown.txt";
 const SHOWN_TEXT: &str = "Students were shown cases that never change, so `grade` holds later uploads for review.\n";
 const REVIEW: &str = "it came after students were shown cases that never change, so it may have their answers built in";
 
-/// The default is how an upload of the first grading is treated.
+/// How a later upload is treated. The default value stands for an upload of the first grading, which needs nothing
+/// special.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct LaterUpload {
-    /// Deals its cases in place of the folder's seed. It is in decimal, as JSON numbers do not hold 64 bits.
+    /// The seed of this upload's cases, in place of the folder's seed. It is a string because JSON numbers do not hold
+    /// 64 bits.
     #[serde(skip_serializing_if = "Option::is_none")]
     seed: Option<String>,
+    /// Whether it is held for review, because it came after students had seen cases that never change.
     #[serde(skip_serializing_if = "Not::not")]
     is_held: bool,
 }
@@ -76,7 +79,8 @@ impl Manifest {
         self.later_uploads.get(&submission.name)?.seed.as_ref()?.parse().ok()
     }
 
-    /// All shards find the same one. No upload can be made for it, as it changes with every file of the class.
+    /// Derives a seed from the folder's seed and all files of the class. Every shard gets the same one, and a student
+    /// cannot prepare an upload for it, since any change to the upload changes the seed.
     fn seed_for_new_uploads(&self) -> u64 {
         let mut digest = Sha256::new().chain_update(&self.settings.seed);
         self.submissions.iter().for_each(|each| digest.update(format!("\n{} {}", each.fingerprint, each.name)));
@@ -84,7 +88,8 @@ impl Manifest {
     }
 }
 
-/// For a folder that has lost its manifest. There is nothing if this version of the submission has played no case.
+/// Recovers how an upload was treated from its stored cases, for a folder that has lost its manifest. Returns `None` if
+/// this version of the submission has played no case.
 fn from_stored_cases(folder: &Path, enrolled: &Enrolled) -> Option<LaterUpload> {
     let files = folder.join(SUBMISSIONS).join(file_name(&enrolled.name)).read_dir().ok()?.flatten();
     let files = files.map(|file| file.path()).filter(|path| path.extension().is_some_and(|it| it == "json"));

@@ -1,4 +1,5 @@
-//! What a grade folder is about: how cases are played and scored, the shard and the class.
+//! The manifest of a grade folder, `grade.json`. It records how cases are played and scored and who is in the class, so
+//! that a later `grade` can tell which stored cases are still valid.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
@@ -19,16 +20,18 @@ pub struct Manifest {
     pub shard: Option<Shard>,
     /// What the sandbox enforced.
     pub sandbox: Vec<String>,
-    /// Only for a folder that was begun in format 1: what it recorded in place of the settings' details.
+    /// Set by `upgrade` if the folder's format recorded too little to show that its cases are current. It holds what
+    /// was recorded.
     #[serde(skip)]
     pub incomplete_settings: Option<Vec<serde_json::Value>>,
-    /// The whole class, in a shard too.
+    /// Every submission of the class, even if this folder holds only one shard.
     pub submissions: Vec<Enrolled>,
-    /// By name, those that were new or changed when the folder was graded again.
+    /// The submissions that were new or changed when the folder was graded again, by name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) later_uploads: BTreeMap<String, LaterUpload>,
 }
 
+/// What the manifest records about one submission: whose it is, and which version of its files was graded.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Enrolled {
     pub name: String,
@@ -47,19 +50,19 @@ pub struct Enrolled {
     /// The course system that gave the id: `canvas`, `moodle` or `blackboard`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub system: Option<String>,
-    /// Where Canvas's file names can be read in two ways, the id of the other reading. The roster settles it.
+    /// A second possible id, if Canvas's file names can be read in two ways. The roster shows which is right.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub other_id: Option<String>,
 }
 
-/// All that must be equal for stored cases to count.
+/// The settings of a grading. A stored case is reused only if they are all unchanged.
 #[derive(Serialize, Deserialize)]
 pub struct FolderSettings {
     pub game: String,
     pub seed: String,
     pub cases: Vec<String>,
     sandbox: bool,
-    /// Absent in format 1.
+    /// The options and files that decide a result. `upgrade` deals with a folder that lacks them.
     #[serde(default)]
     pub details: Option<Settings>,
 }
@@ -86,12 +89,13 @@ impl Manifest {
         Conditions { game: game.clone(), seed: seed.clone(), sandbox, settings: details.clone(), scoring }
     }
 
-    /// The first thing in how cases are played that is not as in `other`. Scoring is no part of that.
+    /// Describes the first difference from `other` in how cases are played. How they are scored is not compared.
     pub fn difference(&self, other: &Self) -> Option<String> {
         let (ours, theirs) = (&self.settings, &other.settings);
         let on_or_off = |is_on| if is_on { "on" } else { "off" };
         let sandbox = format!("the sandbox was {}, not {}", on_or_off(ours.sandbox), on_or_off(theirs.sandbox));
-        // A game's stored cases name their seed, in transcripts and commands, even if it dealt nothing.
+        // For a built-in game the seed must match even if it dealt nothing, because stored transcripts and commands
+        // quote it.
         let has_other_seed = ours.seed != theirs.seed && ours.game != OUTSIDE;
         let seed = format!("--seed was {}, not {}", text::excerpt(&ours.seed), text::excerpt(&theirs.seed));
         let unknown = "an earlier release of referee stored too little to show that they are the same";
@@ -102,13 +106,13 @@ impl Manifest {
             .or((self.incomplete_settings != other.incomplete_settings).then(|| unknown.into()))
     }
 
-    /// What a case that is played under these settings is stamped with.
+    /// A digest of these settings, which is stored with each case to show what it was played under.
     pub(super) fn stamp(&self) -> Option<String> {
         let FolderSettings { details, sandbox, .. } = &self.settings;
         details.as_ref().map(|details| format!("{}{}", details.digest(), if *sandbox { " sandbox" } else { "" }))
     }
 
-    /// Marks the submissions that have the very same files as another of the class. Having no program is no likeness.
+    /// Marks the submissions that have exactly the same files as another. Those without a program are not marked.
     pub fn name_identical(&self, submissions: &mut [Submission]) {
         let mut by_files = HashMap::<&str, BTreeSet<&str>>::new();
         self.submissions.iter().for_each(|each| _ = by_files.entry(&each.fingerprint).or_default().insert(&each.name));
@@ -131,14 +135,14 @@ impl FolderSettings {
         if count != other_count {
             return Some(format!("--cases or --case differs: it had {}, not {other_count}", counted(count, "case")));
         }
-        // The order of play decides nothing.
+        // The order of the cases does not matter.
         let [ours, theirs] = [self, other].map(|settings| BTreeSet::from_iter(&settings.cases));
         let (ours, theirs) = ours.into_iter().zip(theirs).find(|(ours, theirs)| ours != theirs)?;
         Some(format!("it had case {}, not {}", text::excerpt(ours), text::excerpt(theirs)))
     }
 }
 
-/// The same on every machine and in every release.
+/// A hash that is the same on every machine and in every release, since shards and file names depend on it.
 pub fn name_hash(name: &str) -> u64 {
     Sha256::digest(name)[..8].iter().fold(0, |hash, &byte| hash << 8 | u64::from(byte))
 }

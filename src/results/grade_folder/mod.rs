@@ -1,4 +1,5 @@
-//! The grade folder.
+//! The grade folder, in which `grade` keeps each finished case, so that it can resume and so that reports can be made
+//! later.
 //!
 //! `grade.json` says what is graded and how. Each finished case is `submissions/NAME/CASE.json`, with its transcript
 //! beside it unless it was AC. Every file appears whole or not at all, so the folder is sound at any moment.
@@ -40,15 +41,17 @@ pub const UPLOADS: &str = "uploads";
 /// The teacher's own file, which we only read.
 pub const DECISIONS: &str = "decisions.toml";
 
+/// The content of a case's JSON file: its result, and what shows whether that is still valid.
 #[derive(Serialize, Deserialize)]
 pub struct StoredCase<Case> {
     format: u32,
-    /// Of the submission that played it.
+    /// The digest of the submission's files when it played the case.
     fingerprint: String,
     /// The file that the teacher had chosen to start.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     main: Option<String>,
-    /// A digest of the settings that it was played under. This and the seed outlive a lost manifest.
+    /// A digest of the settings that the case was played under. With this and the seed, the case stays usable if the
+    /// manifest is lost.
     stamp: Option<String>,
     seed: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -90,7 +93,8 @@ impl GradeFolder {
         self.submission_path(submission).join(file_name(case) + ".json")
     }
 
-    /// Adds what the folder knows of a submission beside its cases, all of which are stored.
+    /// Adds to a scored submission what the folder knows besides its cases, such as its id and the file that was run.
+    /// All its cases must be stored already.
     fn describe(&self, enrolled: &Enrolled, submission: Submission) -> Submission {
         let stored_entry = |case: &CaseResult| {
             json_file::read(&self.case_path(enrolled, &case.name), parse_json::<StoredCase<IgnoredAny>>).ok()?.entry
@@ -110,7 +114,7 @@ impl GradeFolder {
         submission
     }
 
-    /// Nothing if this version of the submission has not played the case under these settings.
+    /// Returns `None` if this version of the submission has not played the case under these settings.
     fn read_case(&self, submission: &Enrolled, case: &str) -> Result<Option<CaseResult>> {
         let path = self.case_path(submission, case);
         let stored: Option<StoredCase<CaseResult>> =
@@ -143,7 +147,7 @@ impl Store {
         manifest.map(|manifest| manifest.settings.seed).or_else(from_cases)?.parse().ok()
     }
 
-    /// Makes the folder, or takes over a grade folder.
+    /// Creates and locks the folder. An existing folder must be empty, or be a grade folder.
     pub fn reserve(path: &Path) -> Result<Reserved> {
         let name = shown_path(path);
         fs::create_dir_all(path).with_context(|| format!("cannot make the folder {name}"))?;
@@ -155,8 +159,8 @@ impl Store {
         Ok(Reserved { path: path.into(), lock: lock(path)? })
     }
 
-    /// With `starts_over`, the cases of an earlier grading are removed. Without it, the manifest must have been through
-    /// [`Reserved::carry_on`].
+    /// Writes the manifest, and opens the folder for results. With `starts_over`, the cases of an earlier grading are
+    /// removed. Without it, [`Reserved::carry_on`] must have checked the manifest.
     pub fn open(Reserved { path, lock: _lock }: Reserved, manifest: Manifest, starts_over: bool) -> Result<Self> {
         if starts_over {
             let folders = path.join(SUBMISSIONS).read_dir().into_iter().flatten().flatten();
@@ -172,7 +176,8 @@ impl Store {
         &self.folder.manifest
     }
 
-    /// A damaged file counts as none, so that its case is played again.
+    /// Returns the stored result of a case, if it is still valid. A damaged file counts as missing, so that its case is
+    /// played again.
     pub fn find(&self, submission: &Enrolled, case: &str) -> Option<CaseResult> {
         self.folder.read_case(submission, case).ok().flatten()
     }
@@ -181,7 +186,7 @@ impl Store {
         self.folder.describe(enrolled, submission)
     }
 
-    /// Removes the cases of a submission, so that it is played again even if this grader is stopped.
+    /// Removes the stored cases of a submission, so that it is played again even if this `grade` is interrupted.
     pub fn forget(&self, submission: &Enrolled) -> Result<()> {
         remove_results(&self.folder.submission_path(submission))
     }
@@ -202,7 +207,7 @@ impl Store {
         self.keep_result(submission, entry, case)
     }
 
-    /// Leaves the case's transcript as it is.
+    /// Stores the result of a case, and leaves its transcript as it is.
     pub fn keep_result(&self, submission: &Enrolled, entry: Option<EntryPoint>, case: &CaseResult) -> Result<()> {
         let path = self.folder.case_path(submission, &case.name);
         let (stamp, seed) = (self.folder.stamp.clone(), Some(self.manifest().settings.seed.clone()));
@@ -259,7 +264,7 @@ pub fn is_own_part(folder: &Path, path: &Path) -> bool {
     [SUBMISSIONS, UPLOADS].iter().any(|part| path.starts_with(folder.join(part)))
 }
 
-/// Nothing if the folder has not been graded yet.
+/// Returns `None` if the folder has not been graded yet.
 pub fn read_manifest(folder: &Path) -> Result<Option<Manifest>> {
     const REMEDY: &str = "delete that file and run the grade command again; it keeps the cases that match its settings";
     let path = folder.join(MANIFEST);

@@ -12,7 +12,7 @@ use crate::scoring::{Layout, Outcome};
 
 const NAMED_MISSING: usize = 20;
 
-/// One whole grading, or all of its shards: the results, and who is in the class.
+/// Reads one grade folder, or all shards of one grading. Returns the results, and the manifest's list of submissions.
 pub fn read(folders: &[PathBuf]) -> Result<(Document, Vec<Enrolled>)> {
     let open = |folder: &Path| {
         super::read_manifest(folder)?

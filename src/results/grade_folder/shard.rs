@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 const MAX_SHARDS: u64 = 10_000;
 
-/// The submissions whose names hash to `number`, so a late submission moves no other.
+/// One of `count` shares of a class. A hash of its name assigns each submission to a shard, so adding one moves no
+/// other.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Shard {

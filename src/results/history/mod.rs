@@ -1,4 +1,5 @@
-//! The runs that were made beside a `referee.toml`: a file each, in a folder of the working directory.
+//! The history of runs, which `referee history` lists. Each run that is made beside a `referee.toml` is recorded as one
+//! file in `.referee/` in the working directory.
 
 mod standing;
 
@@ -15,7 +16,7 @@ use crate::base::text::{MIB, shown_path};
 use crate::base::{files, json_file};
 use crate::results::{CaseResult, Conditions, Explanation, Submission};
 
-/// Its dot keeps it out of a submission's files, and so out of a fingerprint.
+/// The leading dot keeps this folder out of a submission's files, so a new record does not change their fingerprint.
 const FOLDER: &str = ".referee";
 const FORMAT: u32 = 2;
 const MAX_RUNS: u64 = 1000;
@@ -24,7 +25,7 @@ const MAX_RECORD: u64 = 4 * MIB;
 #[derive(Serialize, Deserialize)]
 pub struct Record {
     history_format: u32,
-    /// The name of its file.
+    /// The run's number, which is the name of its file.
     #[serde(skip)]
     pub number: u64,
     /// In UTC, as RFC 3339 writes it.
@@ -58,7 +59,8 @@ fn abridge(case: &mut CaseResult) {
     }
 }
 
-/// The file appears whole, and runs that end together get different numbers.
+/// Writes a record under the next free number, and returns that. Runs that end at the same moment get different
+/// numbers.
 fn write(json: &str) -> Result<u64> {
     if !Path::new(FOLDER).exists() {
         files::write_whole(&Path::new(FOLDER).join(".gitignore"), "*\n".as_bytes())?;
@@ -73,7 +75,7 @@ fn write(json: &str) -> Result<u64> {
     }
 }
 
-/// Of the recorded runs, oldest first.
+/// The numbers of the recorded runs, oldest first.
 pub fn numbers() -> Result<Vec<u64>> {
     let entries = match fs::read_dir(FOLDER) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),

@@ -1,4 +1,4 @@
-//! Each recorded run against the best score that each of its cases has had.
+//! Compares each recorded run with the best score that any run has had in each of its cases.
 
 use std::collections::HashMap;
 
@@ -16,9 +16,9 @@ pub struct Standing<'a> {
     pub verdict: Verdict,
     /// None if the referee failed.
     pub score: Option<f64>,
-    /// Runs with the same number played under the same settings, and only they are set against each other.
+    /// Runs with the same settings form a series, numbered from 1. A run is compared only with its own series.
     pub series: usize,
-    /// The mean share of each case's best, from 0 to 100.
+    /// The mean over its cases of the score as a percentage of the best score.
     pub percent_of_best: f64,
     pub cases: Vec<BestCase<'a>>,
 }
@@ -28,11 +28,11 @@ pub struct BestCase<'a> {
     pub name: &'a str,
     pub verdict: Verdict,
     pub score: f64,
-    /// None while no run has played it legally.
+    /// The best score in this case. There is none until some run has played it legally.
     pub best: Option<f64>,
-    /// The first run that had the best.
+    /// The number of the first run that had the best score.
     pub best_run: Option<u64>,
-    /// From 0 to 1.
+    /// The score as a share of the best score, from 0 to 1.
     #[serde(skip)]
     pub share: f64,
 }

@@ -1,9 +1,9 @@
 //! Walks the board and the trie together.
 //!
-//! A recursive search spends its time on mispredicted branches and on waiting for one trie node after another.
-//! This one keeps unfinished paths on a stack and advances a batch of them by one tile each, in loops that guess at
-//! nothing but their end: an item is always written, and then counted or not. The paths of a batch are independent,
-//! so their nodes are fetched from memory together.
+//! A recursive search spends its time on mispredicted branches and on waiting for one trie node after another. This one
+//! keeps unfinished paths on a stack, and advances a batch of them by one tile each. Its loops have no branches: an
+//! item is always written, and the count of items is then raised by 1 or 0. The paths of a batch are independent, so
+//! their nodes are fetched from memory together.
 //!
 //! Indices are taken modulo the size of their array only to spare the bounds checks.
 
@@ -12,12 +12,13 @@ use super::super::index::{Index, Node};
 
 const BATCH: usize = 256;
 
-/// Where a walk gives up, on a board with countless paths to the same few words.
+/// A walk gives up after this many steps, which happens only on a board with countless paths to the same few words.
 const MAX_STEPS: usize = 10_000_000;
 
-/// A board, as tables.
+/// Lookup tables for one board.
 struct Layout {
-    /// The cells that hold any of a set of tiles, for each seven kinds of tile.
+    /// The kinds of tile are split into groups of seven. For each group and each subset of it, this has the cells that
+    /// hold one of those tiles.
     holding: [[Cells; 128]; Tile::KINDS.div_ceil(7)],
     /// For each cell, a bit for each tile lower than its own.
     lower_tiles: [u32; MAX_TILES],
@@ -61,7 +62,7 @@ impl Layout {
 struct Path {
     node: Node,
     free: Cells,
-    /// The cells that it has yet to go on to. Never empty.
+    /// The next cells that remain to be tried. There is always at least one.
     onward: Cells,
 }
 
@@ -127,7 +128,7 @@ impl Walk {
         pulp::Arch::new().dispatch(Run(self, index, board))
     }
 
-    /// Gives false if it ran out of steps.
+    /// Finds the words of a board. Returns false if it gave up after [`MAX_STEPS`].
     #[inline(always)]
     pub fn run(&mut self, index: &Index, board: &Board) -> bool {
         self.hits[..self.distinct].iter().for_each(|hit| self.seen[hit.place as usize / 64] = 0);

@@ -17,7 +17,7 @@ const _: () = assert!(OUT_OF_REACH.pow(2) / (KING as u64 + 1) < 1 << f64::MANTIS
 #[derive(Clone, Copy, Debug)]
 pub struct Fraction {
     numerator: i64,
-    /// Positive.
+    /// The denominator is always positive.
     denominator: i64,
 }
 
@@ -31,7 +31,8 @@ impl Fraction {
         (target.unsigned_abs() < OUT_OF_REACH).then_some(Self { numerator: target, denominator: 1 })
     }
 
-    /// The same for equal fractions, because both parts convert exactly and a float division rounds correctly.
+    /// A hash key. Equal fractions have the same one, because both parts convert to floats exactly and a float division
+    /// rounds correctly.
     pub fn key(self) -> u64 {
         (self.numerator as f64 / self.denominator as f64).to_bits()
     }

@@ -26,7 +26,7 @@ impl Roles {
     }
 }
 
-/// In the order of insertion, so that the search is the same on every machine.
+/// A set of numbers. It keeps the order of insertion, so that the search is the same on every machine.
 pub struct Numbers {
     members: IndexMap<Fraction, Roles, FixedState>,
 }
@@ -36,7 +36,7 @@ impl Numbers {
         Self { members: IndexMap::with_capacity_and_hasher(capacity, FixedState::default()) }
     }
 
-    /// A card has no last operator.
+    /// Adds a number that an expression with this last operator makes. A single card has no operator.
     pub fn insert(&mut self, number: Fraction, last_operator: Option<Operator>) {
         let (roles, last) = (self.members.entry(number).or_default(), last_operator.map(Operator::precedence));
         roles.in_sum |= last != Some(Precedence::Sum);

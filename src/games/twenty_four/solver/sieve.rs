@@ -6,7 +6,7 @@ use super::fraction::Fraction;
 const BITS_PER_MEMBER: usize = 32;
 
 pub struct Sieve {
-    /// A power of two of them.
+    /// The filter's bits. The length is a power of two.
     words: Vec<u64>,
 }
 

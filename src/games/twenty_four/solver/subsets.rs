@@ -23,7 +23,7 @@ impl Subset {
     }
 }
 
-/// Everything is worked out when it is first asked for.
+/// The splits and numbers of each subset of a hand. Each is worked out when it is first asked for.
 pub struct Subsets {
     cards: Vec<u8>,
     splits: Vec<OnceCell<Vec<[Subset; 2]>>>,
@@ -75,7 +75,7 @@ impl Subsets {
         })
     }
 
-    /// Of the same numbers. It is several times as quick to make as their list.
+    /// A Bloom filter of the numbers that a subset makes. It is several times as quick to make as their list.
     #[inline]
     pub fn sieve(&self, subset: Subset) -> &Sieve {
         self.sieves[usize::from(subset.0)].get_or_init(|| {

@@ -11,7 +11,7 @@ pub type TermId = u32;
 #[derive(Clone, Copy)]
 pub struct Term {
     pub fingerprint: Fingerprint,
-    /// Of the terms that are one function, the least awkward is kept.
+    /// How hard the term is to read. Of several terms that are the same function, the least awkward is kept.
     pub awkwardness: u8,
     pub shape: Shape,
 }
@@ -22,11 +22,11 @@ pub enum Shape {
     Joined(Operator, [TermId; 2]),
 }
 
-/// What an operator adds to a term's awkwardness. People put up with anything sooner than a negative number.
+/// What an operator adds to a term's awkwardness. A negative intermediate result adds by far the most.
 #[derive(Clone, Copy)]
 pub struct Awkwardness {
     operator: Operator,
-    /// For each operand, if it has operators of the other precedence and so is a step of its own.
+    /// What each operand adds if it is a separate step of the calculation, as a sum inside a product is.
     steps: [u8; 2],
 }
 

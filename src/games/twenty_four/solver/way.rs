@@ -22,7 +22,7 @@ pub const WAYS: [Way; 6] = [
 pub enum Partner {
     None,
     Only(Fraction),
-    /// Any that is not a zero divisor.
+    /// Any partner will do, unless it causes a division by zero.
     Any,
 }
 

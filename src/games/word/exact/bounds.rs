@@ -24,12 +24,14 @@ impl Bounds {
         Self { arch, reach: reach.take_while(|&reach| reach < table.words).collect() }
     }
 
-    /// Every word takes a guess, and another for each depth that cannot reach it.
+    /// The least that a set of this size can cost. Every word takes a guess, and one more for each depth that has no
+    /// room for it.
     pub fn of_size(&self, size: usize) -> Cost {
         (size + self.reach.iter().map_while(|&reach| size.checked_sub(reach)).sum::<usize>()) as Cost
     }
 
-    /// The bound for starting with `guess`, stated plainly.
+    /// The lower bound for starting with `guess`. This is the simple form of what [`Self::of_every_guess`] estimates
+    /// for all guesses at once.
     pub fn of_guess(&self, table: &Table, set: &[Id], guess: Id) -> Cost {
         let mut sizes = [0u16; 256];
         let row = table.row(guess);

@@ -8,9 +8,9 @@ use super::bounds::Cost;
 use super::table::Id;
 use crate::base::chance::Chance;
 
-/// Each has a lock of its own, so that threads seldom wait.
+/// The memo is split into this many shards. Each has a lock of its own, so that threads seldom wait.
 const SHARDS: usize = 256;
-/// For one shard: as many as keep the whole memo to 200 MiB.
+/// The most entries in one shard, which keeps the whole memo to 200 MiB.
 const MAX_ENTRIES: usize = 7_000_000 / SHARDS;
 
 /// Names a set: the XOR of its words' random keys. At 128 bits, no search is long enough to meet two sets with one key.
@@ -26,7 +26,7 @@ pub struct Known {
 
 #[derive(Clone, Copy)]
 struct Entry {
-    /// In halves, which need less padding.
+    /// The key in two halves, which need less padding than a `u128`.
     key: [u64; 2],
     bound: Cost,
     best: Id,
@@ -35,7 +35,7 @@ struct Entry {
 
 const NO_GUESS: Id = Id::MAX;
 
-/// A cache line to itself, or two threads would slow each other down without sharing a shard.
+/// One shard. It has a cache line to itself, or two threads would slow each other down even on different shards.
 #[derive(Default)]
 #[repr(align(64))]
 struct Stripe(Mutex<HashTable<Entry>>);
@@ -67,7 +67,7 @@ impl Memo {
         Some(Known { bound: entry.bound, best: (entry.best != NO_GUESS).then_some(entry.best) })
     }
 
-    /// Another thread may have learnt more meanwhile, and then that is kept.
+    /// Records what is known of a set, unless another thread has learnt more in the meantime.
     pub fn insert(&self, key: Key, size: usize, known: Known) {
         let key = halves(key);
         let mut entries = self.shard(key);
@@ -86,7 +86,7 @@ impl Memo {
     }
 }
 
-/// Small sets are the cheapest to work out again.
+/// Makes room by dropping the smallest sets, which are the cheapest to work out again.
 fn forget_smallest(entries: &mut HashTable<Entry>) {
     let mut sizes: Vec<_> = entries.iter().map(|entry| entry.size).collect();
     let cutoff = *sizes.select_nth_unstable(MAX_ENTRIES * 2 / 3).1;

@@ -17,7 +17,8 @@ use super::table::{Code, Id, Table};
 use crate::base::error::Result;
 use crate::games::word::rules::GuessRule;
 
-/// For fewer words times guesses than this, starting threads takes longer than they save.
+/// Other threads are started only if the number of words times the number of guesses is at least this. Below it,
+/// starting them takes longer than they save.
 const WORTH_THREADS: usize = 2000;
 
 /// One thread's part in the search.
@@ -29,14 +30,14 @@ pub struct Search<'a> {
     symmetry: Arc<Symmetry<'a>>,
     rule: GuessRule,
     pub clock: Clock,
-    /// One for each other thread that is idle.
+    /// The search state of each other thread that is idle.
     idle: Vec<Self>,
     /// Scratch space.
     ratings: Vec<Cost>,
     tallies: Box<[(usize, Key); 256]>,
 }
 
-/// The words that give one wrong answer, if there are over two.
+/// The words that give the same wrong answer to a guess. Only parts of more than two words are tracked.
 struct Part {
     code: Code,
     size: usize,
@@ -45,6 +46,7 @@ struct Part {
     stage: Stage,
 }
 
+/// How much is known of a part's cost: a bound from its size, a bound from [`Search::glance`], or the exact cost.
 #[derive(PartialEq)]
 enum Stage {
     Counted,
@@ -190,7 +192,7 @@ impl<'a> Search<'a> {
 }
 
 impl Part {
-    /// Takes on a bound, and gives the rise.
+    /// Adopts a better bound, and returns by how much it rose.
     fn learn(&mut self, known: Known) -> Cost {
         self.stage = if known.best.is_some() { Stage::Solved } else { Stage::Glanced };
         known.bound - std::mem::replace(&mut self.bound, known.bound)

@@ -3,7 +3,7 @@
 use crate::base::error::{Result, ensure};
 use crate::games::word::rules::MAX_LETTERS;
 
-/// The table takes the square of this in bytes.
+/// The most words that `--exact` takes. The table's size in bytes is the square of their number.
 pub const MAX_WORDS: usize = 20_000;
 /// Rows are padded to a multiple of this, the number of guesses that are rated at once.
 pub const LANES: usize = 128;
@@ -72,7 +72,7 @@ impl Columns {
         Self { counts: ('a'..='z').map(count).collect(), letters: (0..MAX_LETTERS).map(letter).collect() }
     }
 
-    /// x and y against each word.
+    /// The number of common letters (x) and of matching positions (y) between a guess and each word.
     fn answers(&self, guess: &[u8]) -> (Vec<u8>, Vec<u8>) {
         let mut common = vec![0u8; self.counts[0].len()];
         let mut placed = common.clone();

@@ -23,20 +23,21 @@ fn temperature(stage: Work, size: Work) -> Cost {
 pub struct Annealer<'a> {
     pub columns: Columns,
     estimate: &'a Estimate,
-    /// Only when a run is long enough to repay the closer look.
+    /// Rates small parts exactly. It is built only if a run is long enough to repay that work.
     endgames: Option<Endgames>,
-    /// For one run.
+    /// The work that one run may take.
     work: Work,
-    /// By fingerprint. At a low temperature the same few probes come up again and again.
+    /// A cache of ratings, indexed by a probe's fingerprint. At a low temperature the same few probes come up again and
+    /// again.
     ratings: Vec<Rating>,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Rating {
     fingerprint: u64,
-    /// By the sizes of the parts.
+    /// The cost as estimated from the sizes of the parts.
     rough: Cost,
-    /// With the endgames, or 0 if they have not been looked at.
+    /// The cost as corrected by [`Endgames`], or 0 if that has not been worked out.
     fine: Cost,
 }
 

@@ -2,14 +2,15 @@
 
 use super::random::Random;
 
-/// About a nanosecond of a 2 GHz core.
+/// A unit of work, which is about a nanosecond of a 2 GHz core.
 pub type Work = u64;
 
 const MICROSECOND: Work = 1000;
-/// For each guess of each round: what a short case gets, and what a long one keeps.
+/// The work for each guess of each round. A case with few rounds gets the maximum, and even the longest gets the
+/// minimum.
 const MAX_PER_GUESS: Work = 2000 * MICROSECOND;
 const MIN_PER_GUESS: Work = 30 * MICROSECOND;
-/// For the first guesses of all the rounds of a long case together; likewise for the second guesses, and so on.
+/// The work that all the first guesses of a long case share. The second guesses share as much again, and so on.
 const PER_LEVEL: Work = 3_600_000 * MICROSECOND;
 /// The default time limit is the same for any number of rounds up to this.
 const MIN_ROUNDS: usize = 20;
@@ -26,20 +27,22 @@ pub struct Effort {
 }
 
 impl Effort {
-    /// Rounds beyond one for each word add nothing.
+    /// Rounds beyond the number of words are not counted, as they reach no new part of the tree.
     pub fn new(words: usize, rounds: usize) -> Self {
         let (words, rounds) = (words as Work, rounds.max(MIN_ROUNDS).min(words) as Work);
         let most = MAX_PER_GUESS * HUGE_DICTIONARY / words.max(HUGE_DICTIONARY);
         Self { words, rounds, per_guess: (PER_LEVEL / rounds).clamp(MIN_PER_GUESS, most) }
     }
 
-    /// For a node with `size` words after `depth` guesses, in proportion to the rounds that are likely to reach it.
+    /// The work for a node with `size` words after `depth` guesses, in proportion to the rounds that are likely to
+    /// reach it.
     pub fn budget(&self, size: usize, depth: u32) -> Work {
         let share = self.per_guess * self.rounds * size as Work / self.words;
         share.max(self.per_guess) >> (depth + 1).saturating_sub(FULL_EFFORT_GUESSES).min(6)
     }
 
-    /// More for a first guess that is hard to choose. It gains little, which shows only if most words are played.
+    /// Extra work for a first guess that is hard to choose. The gain is small, so it grows with the share of the words
+    /// that are played.
     pub fn first_guess_extra(&self) -> Work {
         3 * PER_LEVEL.min(self.per_guess * self.rounds) * self.rounds / self.words
     }

@@ -42,7 +42,8 @@ pub struct Endgames {
 }
 
 impl Endgames {
-    /// A smaller set can be split into single words, and a larger one has few small parts.
+    /// The sizes of set for which this is worth building. A smaller set can be split into single words, and a larger
+    /// one has few small parts.
     pub const SIZES: RangeInclusive<usize> = 15..=400;
     /// A larger part hardly ever has a perfect word.
     const MAX_PART: usize = 14;

@@ -40,7 +40,7 @@ pub struct Strategy {
 pub struct Position(usize);
 
 enum Node {
-    /// Not reached yet. The search for the parent's guess may have left a plan.
+    /// Play has not reached this node yet. The search for the parent's guess may have left a plan for it.
     Open {
         set: Vec<WordId>,
         depth: u32,

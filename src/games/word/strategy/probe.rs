@@ -1,4 +1,4 @@
-//! Guesses that need not be words, and the small changes that lead from one to another.
+//! Probes, which are guesses that need not be words, and the small changes that lead from one probe to another.
 //!
 //! The positions that match depend only on the head of a guess, and the letters in common only on its letter counts.
 //! So a probe is a head as long as the longest word, and counts that cover it; a tail supplies the letters left over.
@@ -13,7 +13,7 @@ type Lanes = [u8; LANES];
 /// The words to split, stored column by column. Letters count from 0.
 pub struct Columns {
     pub words: Vec<Spelling>,
-    /// For each position up to the length of the longest word.
+    /// A column of letters for each position, up to the length of the longest word.
     letters: Vec<Vec<Lanes>>,
     counts: Vec<Vec<Lanes>>,
     /// The most that any word has of each letter. More of it in a probe changes nothing.
@@ -55,7 +55,7 @@ pub struct Probe<'a> {
     columns: &'a Columns,
     head: [u8; MAX_LETTERS],
     in_head: [u8; ALPHABET],
-    /// Up to the most that matters, and not under `in_head` unless it is that most.
+    /// How often each letter occurs, capped at `Columns::most`. Below that cap, it is at least the count in the head.
     counts: [u8; ALPHABET],
     keys: Vec<Lanes>,
 }

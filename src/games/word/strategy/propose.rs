@@ -16,7 +16,7 @@ use crate::games::word::rules::GuessRule;
 const MAX_POOL: usize = 16_384;
 /// Over this many words, the estimate misjudges a probe by more than polishing it would gain.
 const LARGE_SET: usize = 512;
-/// For each word of a large set: what one run of annealing needs to settle.
+/// The work that one run of annealing needs to settle, for each word of a large set.
 const SETTLING_WORK: Work = 5000;
 /// Probes for a large set count as one if they have the same head and get the same answers from this many of its words.
 const WITNESSES: usize = 10;
@@ -61,7 +61,7 @@ impl Proposer {
         self.rule == GuessRule::Any && size > LARGE_SET
     }
 
-    /// A fair guess for little work.
+    /// A reasonably good guess that takes little work.
     pub fn quick(&self, set: &[WordId], spending: &mut Spending) -> Spelling {
         let size = set.len() as Work;
         self.best(set, if self.rule == GuessRule::Any { 2000 * (60 + size) } else { 4000 * size }, spending)
@@ -82,7 +82,8 @@ impl Proposer {
     pub fn shortlist(&self, set: &[WordId], work: Work, spending: &mut Spending) -> Vec<Spelling> {
         let play_outs = work / self.play_out_work(set.len());
         match self.rule {
-            // Long runs all end at the estimate's favourite. Short ones give a choice, and some of it plays out better.
+            // Long runs of annealing all end at the probe that the estimate rates best. Short ones give a variety, some
+            // of which play out better.
             GuessRule::Any if set.len() > LARGE_SET => self.probes(set, work / 5, 1 + play_outs * 3, spending),
             GuessRule::Any => self.probes(set, work * 7 / 8, 1 + (play_outs / 4).isqrt(), spending),
             _ => self.words(set, work / 2, 16 + 8 * play_outs as usize, spending),
@@ -149,8 +150,8 @@ impl Proposer {
     }
 }
 
-/// Sorts guesses by cost. The larger the set, the surer it is that guesses with the very same cost are mirror images,
-/// and the further back go all but one of them.
+/// Sorts guesses by cost. Guesses with exactly the same cost are likely to be equivalent, the more so in a large set.
+/// All but the first of them get a handicap that grows with the set, so that the shortlist is varied.
 fn rank(rated: &mut [(Cost, WordId)], set_size: usize) {
     rated.sort_unstable();
     let handicap = set_size.min(MAX_SAMPLE).pow(2) as Cost / 64;

@@ -19,7 +19,7 @@ pub struct GuessPlan {
     pub guess: Spelling,
     /// The guesses for all the words together.
     total: usize,
-    /// For the parts that have no perfect word.
+    /// The plan for each part that has no perfect word.
     pub branches: Vec<(Answer, GuessPlan)>,
 }
 

@@ -5,7 +5,7 @@ use crate::games::word::rules::{Answer, MAX_LETTERS};
 
 pub const ALPHABET: usize = 26;
 
-/// All of a string that an answer depends on.
+/// Everything about a word or a guess that an answer depends on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Spelling {
     /// The first letters in ASCII, then zeros.
@@ -15,7 +15,7 @@ pub struct Spelling {
 }
 
 impl Spelling {
-    /// From at most `MAX_GUESS` of the letters a-z.
+    /// The text must be at most `MAX_GUESS` of the letters a-z.
     pub fn new(text: &[u8]) -> Self {
         let mut spelling = Self::default();
         let head = text.len().min(MAX_LETTERS);
@@ -68,7 +68,7 @@ pub fn key(answer: Answer) -> u8 {
 pub fn split(words: &[Spelling], set: &[WordId], guess: &Spelling) -> Vec<(Answer, Vec<WordId>)> {
     let mut parts: Vec<(Answer, Vec<WordId>)> = Vec::new();
     let mut ordinals = [[0u16; MAX_LETTERS + 1]; MAX_LETTERS + 1];
-    // In a loop of their own, the words of a large dictionary come from memory side by side.
+    // Working out all answers in a loop of their own lets the processor fetch several words from memory at once.
     let answers: Vec<Answer> = set.iter().map(|&id| guess.answer(&words[id as usize])).collect();
     for (&id, answer) in set.iter().zip(answers) {
         if answer.correct {
