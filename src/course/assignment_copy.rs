@@ -38,7 +38,8 @@ pub fn files(spec: &Spec, parts: &[Options], comment: &str) -> Result<Files> {
     // `dice` may also name a built-in set.
     for given in paths.filter(|given| given.path().is_file()) {
         let (name, content) = (given.portable_path(), text::read_input(&given.path())?);
-        if *files.entry(name.clone()).or_insert_with(|| content.clone()) != content || name == spec::FILE_NAME {
+        let earlier = files.insert(name.clone(), content.clone());
+        if earlier.is_some_and(|earlier| earlier != content) || name == spec::FILE_NAME {
             return Err(given.error(format!("another file is named {} too; rename one", excerpt(name))));
         }
     }
@@ -47,6 +48,7 @@ pub fn files(spec: &Spec, parts: &[Options], comment: &str) -> Result<Files> {
     let is_in = |part: &Options, given: &Given| {
         part.iter().any(|other| other.definition.name == given.definition.name && other.values == given.values)
     };
+    // An option that all parts share is written once, as a default.
     let mut defaults = parts[0].clone();
     defaults.retain(|given| spec::is_stray(given, OF_PARTS) && parts.iter().all(|part| is_in(part, given)));
     parts.iter_mut().for_each(|part| part.retain(|given| !is_in(&defaults, given)));

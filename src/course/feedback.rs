@@ -37,15 +37,15 @@ pub fn pages(document: &Document, roster: Option<&Roster>) -> Result<Vec<(PathBu
     for (place, submission) in submissions.iter().enumerate() {
         let page = page::render(&Document::run(conditions.clone(), submission.clone()))?;
         let of_author = |&Author { name, id }: &Author| match is_for_moodle {
-            true => Folder::addressed(name, id),
-            false => Folder::unaddressed(name, Some(id)),
+            true => PageFolder::addressed(name, id),
+            false => PageFolder::unaddressed(name, Some(id)),
         };
         let mut folders: Vec<_> = authors.get(place).into_iter().flatten().map(of_author).collect();
         if folders.is_empty() {
             if roster.is_some() {
                 log::warn!("the page of {} is addressed to nobody in the roster", submission.shown_name());
             }
-            folders.push(Folder::of(submission, roster.is_some()));
+            folders.push(PageFolder::of(submission, roster.is_some()));
         }
         pages.extend(folders.iter().map(|it| (Path::new(&it.unused(&mut taken)).join(PAGE_NAME), page.clone().into())));
     }
@@ -67,8 +67,8 @@ pub fn zipped(pages: &[(PathBuf, Vec<u8>)]) -> Result<Vec<u8>> {
     Ok(zip.finish().or_machine(FAILED)?.into_inner())
 }
 
-/// Earlier releases wrote no comment, so a zip of nothing but our pages is ours too. One that a teacher has added
-/// anything to is theirs.
+/// A zip is ours if it holds nothing but pages, and either has our comment or each page begins as ours do. So a zip to
+/// which a teacher has added anything is not replaced.
 fn is_our_zip(path: &Path) -> bool {
     let Some(mut zip) = File::open(path).ok().and_then(|file| ZipArchive::new(file).ok()) else { return false };
     let (has_comment, count) = (zip.comment() == ZIP_COMMENT.as_bytes(), zip.len());
@@ -87,12 +87,12 @@ fn is_from_other_system(submission: &Submission) -> bool {
 }
 
 /// The name of a page's folder. If it is taken, a number is put between the two parts.
-struct Folder {
+struct PageFolder {
     name: String,
     ending: String,
 }
 
-impl Folder {
+impl PageFolder {
     fn of(submission: &Submission, has_roster: bool) -> Self {
         match submission.id.as_deref() {
             Some(id) if is_from_other_system(submission) && !has_roster => Self::addressed(&submission.name, id),

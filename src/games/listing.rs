@@ -9,7 +9,7 @@ const LATER_INCOMPLETE: usize = 10;
 
 /// Keeps the moves of the first rounds, of the next few incomplete ones, of the worst one, and of a round that was
 /// broken off.
-pub struct Listing<Moves> {
+pub struct ListedRounds<Moves> {
     first_rounds: usize,
     offered: usize,
     later_incomplete: usize,
@@ -26,7 +26,7 @@ struct Worst {
     is_kept_anyway: bool,
 }
 
-impl<Moves> Listing<Moves> {
+impl<Moves> ListedRounds<Moves> {
     pub fn new(first_rounds: usize) -> Self {
         Self { first_rounds, offered: 0, later_incomplete: 0, kept: BTreeMap::new(), worst: None, broken_off: None }
     }
@@ -81,7 +81,7 @@ mod tests {
         fn just_the_promised_rounds_are_kept(losses in vec(0..40u8, 1..80), first in 0..5usize, breaks_off: bool) {
             let is_complete = |index: usize| losses[index] < 25;
             let played = losses.len() - usize::from(breaks_off);
-            let mut listing = Listing::new(first);
+            let mut listing = ListedRounds::new(first);
             for (index, &loss) in losses.iter().enumerate() {
                 let ending = if index < played { Ending::Played } else { Ending::BrokenOff };
                 listing.offer(ending, is_complete(index), loss.into(), || index);

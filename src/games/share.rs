@@ -2,14 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::listing::Listing;
+use super::listing::ListedRounds;
 use super::{Ending, Scorecard};
 use crate::base::fault::Fault;
 use crate::results::{CaseResult, Figures, RoundResult};
 
 /// The points, finds and misses of a contestant in one round.
 #[derive(Serialize, Deserialize, Default, Clone, Copy, Debug, PartialEq)]
-pub struct Tally {
+pub struct RoundTally {
     pub complete: bool,
     pub points: u64,
     /// The points of perfect play.
@@ -19,7 +19,7 @@ pub struct Tally {
     pub misses: u64,
 }
 
-impl Tally {
+impl RoundTally {
     pub fn new(points: u64, available: u64, found: u64, misses: u64) -> Self {
         Self { complete: points == available && misses == 0, points, available, found, misses }
     }
@@ -35,31 +35,31 @@ impl Tally {
 
 /// The mean share, without the rounds in which there was nothing to find and the contestant only passed.
 pub fn score_by_round(case: &CaseResult) -> Option<f64> {
-    let mut tallies = case.rounds.iter().map(|round| round.read().ok()).collect::<Option<Vec<Tally>>>()?;
+    let mut tallies = case.rounds.iter().map(|round| round.read().ok()).collect::<Option<Vec<RoundTally>>>()?;
     tallies.retain(|tally| tally.available > 0 || tally.misses > 0);
-    let score = 100.0 * tallies.iter().map(Tally::share).sum::<f64>() / tallies.len() as f64;
+    let score = 100.0 * tallies.iter().map(RoundTally::share).sum::<f64>() / tallies.len() as f64;
     (!tallies.is_empty()).then_some(score)
 }
 
 /// The finished rounds of one play.
-pub struct Ledger {
-    tallies: Vec<Tally>,
+pub struct FinishedRounds {
+    tallies: Vec<RoundTally>,
     /// The result of each round, without its lists of words or guesses.
     rounds: Vec<RoundResult>,
-    listing: Listing<RoundResult>,
+    listing: ListedRounds<RoundResult>,
     shortfall: Option<Fault>,
 }
 
-impl Ledger {
+impl FinishedRounds {
     pub fn new(listed_rounds: usize) -> Self {
-        Self { tallies: Vec::new(), rounds: Vec::new(), listing: Listing::new(listed_rounds), shortfall: None }
+        Self { tallies: Vec::new(), rounds: Vec::new(), listing: ListedRounds::new(listed_rounds), shortfall: None }
     }
 
     /// Records a finished round. `with_lists` makes its detailed result, and is called only for the few rounds that
     /// keep one. `explain` is called only for the first incomplete round, and its message must not name the round.
     pub fn record(
         &mut self,
-        tally: Tally,
+        tally: RoundTally,
         ending: Ending,
         round: RoundResult,
         with_lists: impl FnOnce() -> RoundResult,
@@ -84,13 +84,13 @@ impl Ledger {
         {
             shortfall.message += &format!("; {incomplete} of {} rounds are incomplete", tallies.len());
         }
-        let total = |field: fn(&Tally) -> u64| tallies.iter().map(field).sum::<u64>().into();
+        let total = |field: fn(&RoundTally) -> u64| tallies.iter().map(field).sum::<u64>().into();
         let figures = Figures::from_iter([
             ("points".into(), total(|tally| tally.points)),
             ("available".into(), total(|tally| tally.available)),
             ("misses".into(), total(|tally| tally.misses)),
         ]);
-        let shares: f64 = tallies.iter().map(Tally::share).sum();
+        let shares: f64 = tallies.iter().map(RoundTally::share).sum();
         Scorecard { score: 100.0 * shares / tallies.len().max(1) as f64, rounds, figures, shortfall }
     }
 }
@@ -104,27 +104,27 @@ mod tests {
         for (points, available, misses, share) in
             [(8, 8, 0, 1.0), (8, 8, 2, 0.75), (4, 8, 0, 0.5), (1, 8, 5, 0.0), (0, 0, 0, 1.0), (0, 0, 1, 0.0)]
         {
-            let tally = Tally::new(points, available, 0, misses);
+            let tally = RoundTally::new(points, available, 0, misses);
             assert_eq!((tally.share(), tally.complete), (share, share == 1.0), "{tally:?}");
         }
     }
 
-    fn scorecard(tallies: &[Tally]) -> Scorecard {
-        let mut ledger = Ledger::new(0);
+    fn scorecard(tallies: &[RoundTally]) -> Scorecard {
+        let mut finished = FinishedRounds::new(0);
         for tally in tallies {
             let message = format!("{} points", tally.points);
             let round = || RoundResult::new(tally);
-            ledger.record(*tally, Ending::Played, round(), round, || {
+            finished.record(*tally, Ending::Played, round(), round, || {
                 Fault::new(crate::base::cause::Cause::MissedWords, message)
             });
         }
-        ledger.scorecard()
+        finished.scorecard()
     }
 
     #[test]
     fn the_first_incomplete_round_is_explained_and_the_others_are_counted() {
         let message = |points: &[u64]| {
-            let tallies: Vec<_> = points.iter().map(|&points| Tally::new(points, 9, 0, 0)).collect();
+            let tallies: Vec<_> = points.iter().map(|&points| RoundTally::new(points, 9, 0, 0)).collect();
             scorecard(&tallies).shortfall.map(|shortfall| shortfall.message)
         };
         assert_eq!(message(&[9, 9]), None);
@@ -134,7 +134,8 @@ mod tests {
 
     #[test]
     fn rounds_weigh_the_same_whatever_their_points() {
-        let Scorecard { score, figures, .. } = scorecard(&[Tally::new(100, 100, 40, 0), Tally::new(2, 2, 1, 1)]);
+        let Scorecard { score, figures, .. } =
+            scorecard(&[RoundTally::new(100, 100, 40, 0), RoundTally::new(2, 2, 1, 1)]);
         assert_eq!(score, 75.0);
         assert_eq!(serde_json::to_string(&figures).unwrap(), r#"{"points":102,"available":102,"misses":1}"#);
     }

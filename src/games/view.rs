@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
-use super::share::Tally;
+use super::share::RoundTally;
 use crate::results::{CaseResult, RoundResult};
 
 /// How a game's rounds are shown.
@@ -23,7 +23,7 @@ pub trait View {
 pub const TALLY_MEANINGS: &[(&str, &str)] = &[("available", "points of perfect play"), ("misses", "rejected guesses")];
 
 /// What `byShare` in `elements.js` reads.
-pub fn pack_tally(tally: &Tally) -> Value {
+pub fn pack_tally(tally: &RoundTally) -> Value {
     let mut packed = json!(tally);
     packed["share"] = tally.share().min(1.0).into();
     packed

@@ -7,7 +7,8 @@ use super::{cells, explanation};
 use crate::base::error::{Error, Result, ensure};
 use crate::base::text::escaped;
 use crate::base::verdict::Verdict;
-use crate::results::{CaseResult, Document, Group, GroupResult, Submission};
+use crate::results::{CaseResult, Document, Submission};
+use crate::scoring::{Group, GroupResult};
 
 const WHAT_TO_UPLOAD: &str = "Upload again, with the source files of one program that you wrote, which builds \
                               without a Makefile or project file. Check it with `referee` first, or ask your teacher.";

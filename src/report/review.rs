@@ -48,7 +48,9 @@ pub fn held(class: &[Submission]) -> impl Iterator<Item = (usize, &Submission, S
 pub fn identical_uploads(class: &[Submission]) -> Vec<String> {
     let mut sets = BTreeMap::<&str, Vec<&str>>::new();
     for submission in class {
-        submission.identical.iter().for_each(|first| sets.entry(first).or_default().push(&submission.name));
+        if let Some(first) = &submission.identical {
+            sets.entry(first).or_default().push(&submission.name);
+        }
     }
     let sets = sets.into_values().filter(|names| names.len() > 1);
     sets.map(|names| format!("Identical uploads, each marked as usual: {}", escaped(names.join(", ")))).collect()

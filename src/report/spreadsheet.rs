@@ -3,7 +3,8 @@
 use super::cells;
 use super::summary::{self, Grid};
 use crate::base::error::Result;
-use crate::results::{Document, Group, Kind, Submission};
+use crate::results::{Document, Kind, Submission};
+use crate::scoring::Group;
 
 /// The headings of the last columns in the table of a class.
 pub const DETAILS: [&str; 4] = ["id", "late", "entry", "language"];
@@ -72,7 +73,7 @@ fn submission_rows(class: &[Submission]) -> Result<Vec<Vec<Cell>>> {
     for (submission, places) in ranked {
         let Submission { id, late, entry, language, review, .. } = submission;
         let optional = |value: &Option<String>| text(value.as_deref().unwrap_or_default());
-        let rank = Cell::Number(submission.standing().map(|rank| rank as f64));
+        let rank = Cell::Number(submission.rank.map(|rank| rank as f64));
         let name = Cell::Identifier(submission.shown_name());
         let mut row = vec![rank, name, text(submission.verdict), Cell::Number(submission.mark())];
         // A held submission's scores are left empty, so that nobody adds them up to a mark.

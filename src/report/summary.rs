@@ -6,7 +6,8 @@ use super::cells;
 use crate::base::error::{Result, ensure};
 use crate::base::text::{counted, escaped};
 use crate::base::verdict::Verdict;
-use crate::results::{Document, Group, GroupResult, Submission};
+use crate::results::{Document, Submission};
+use crate::scoring::{Group, GroupResult};
 
 /// The most groups that get a column. No real problem has more, but a crafted file could give every submission its own.
 const MAX_GROUPS: usize = 1000;

@@ -10,7 +10,8 @@ use super::summary::{self, class_summary, deal, sandbox};
 use super::table::{self, Cell};
 use crate::base::text::{clipped, counted, escaped, excerpt, listed};
 use crate::base::verdict::Verdict;
-use crate::results::{CaseResult, Document, GroupResult, Kind, Submission};
+use crate::results::{CaseResult, Document, Kind, Submission};
+use crate::scoring::GroupResult;
 
 /// After this many cases have been explained in full, another is explained only if its verdict is new.
 const MAX_EXPLAINED: usize = 4;

@@ -8,7 +8,8 @@ use super::summary;
 use super::table::{self, Cell};
 use crate::base::text::{counted, escaped};
 use crate::base::verdict::Verdict;
-use crate::results::{Document, GroupResult, Submission};
+use crate::results::{Document, Submission};
+use crate::scoring::GroupResult;
 
 pub struct Verified<'a> {
     pub result: &'a Submission,

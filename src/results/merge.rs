@@ -5,9 +5,10 @@ use std::path::Path;
 
 use indexmap::IndexSet;
 
-use super::{Conditions, Document, Group, OUTSIDE, Submission};
+use super::{Conditions, Document, OUTSIDE, Submission};
 use crate::base::error::{Context, Result, bail, ensure};
 use crate::base::text::{counted, excerpt};
+use crate::scoring::Group;
 
 const UNFAIR: &str = "only results of the same cases can be ranked together";
 
@@ -45,18 +46,18 @@ impl Conditions {
 }
 
 /// Merges several documents into one ranked class. A single document is returned unchanged.
-pub fn merge(mut saved: Vec<SourcedDocument>) -> Result<Document> {
-    if saved.len() == 1 {
-        return Ok(saved.remove(0).document);
+pub fn merge(mut documents: Vec<SourcedDocument>) -> Result<Document> {
+    if documents.len() == 1 {
+        return Ok(documents.remove(0).document);
     }
     // Compare the others with a document that recorded its settings, if there is one, because that comparison is
     // stricter.
-    let first = saved.iter().find(|saved| saved.document.conditions.settings.is_some()).or(saved.first());
+    let first = documents.iter().find(|each| each.document.conditions.settings.is_some()).or(documents.first());
     let first = first.context("no results to report")?;
     let (mut conditions, first_origin) = (first.document.conditions.clone(), first.origin.clone());
 
     let mut by_name: BTreeMap<String, Vec<Entry>> = BTreeMap::new();
-    for SourcedDocument { origin, document } in saved {
+    for SourcedDocument { origin, document } in documents {
         if let Some(difference) = document.conditions.mismatch(&conditions) {
             bail!("{origin} does not match {first_origin}: {difference}; {UNFAIR}");
         }

@@ -14,7 +14,7 @@ mod merge;
 mod nearby;
 mod settings;
 mod submission;
-mod upgrade;
+pub mod upgrade;
 
 pub use case::{CaseLimits, CaseResult, CaseUsage, Crash, Explanation, Figures, RoundResult};
 pub use decision::Decision;
@@ -26,9 +26,7 @@ use serde::{Deserialize, Serialize, Serializer};
 pub use settings::Settings;
 pub use submission::Submission;
 
-pub use crate::scoring::{
-    Aggregation, FULL_SCORE, Group, GroupResult, Outcome as Ruling, Rule, ScoreRule, VerdictRule,
-};
+pub use crate::scoring::{Aggregation, FULL_SCORE, Group, Outcome as Ruling, Rule, ScoreRule, VerdictRule};
 
 /// The version of JSON results and of grade folders that we write. `upgrade` reads the earlier ones.
 pub const FORMAT: u32 = 3;

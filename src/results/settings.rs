@@ -73,17 +73,15 @@ impl Settings {
     }
 
     fn option_difference(&self, other: &Self) -> Option<String> {
-        let mut names = self.options.keys().chain(other.options.keys());
+        let names = self.options.keys().chain(other.options.keys());
         // Name the cause rather than its effect: `--board` also removes the seed and the rounds. So options that both
         // sides have come first, and the seed and the rounds last.
         let differs = |name: &&String| self.options.get(*name) != other.options.get(*name);
         let is_shared = |name: &&String| self.options.contains_key(*name) && other.options.contains_key(*name);
-        let name = names
-            .clone()
-            .filter(is_shared)
-            .find(differs)
-            .or_else(|| names.clone().filter(|name| !["seed", "rounds"].contains(&name.as_str())).find(differs));
-        let name = name.or_else(|| names.find(differs))?;
+        let is_cause = |name: &&String| !["seed", "rounds"].contains(&name.as_str());
+        let differing: Vec<&String> = names.filter(differs).collect();
+        let first_where = |fits: &dyn Fn(&&String) -> bool| differing.iter().copied().find(|name| fits(name));
+        let name = first_where(&is_shared).or_else(|| first_where(&is_cause)).or(differing.first().copied())?;
         let [ours, theirs] = [self, other].map(|side| side.options.get(name).map_or("the default".into(), excerpt));
         Some(format!("--{} was {ours}, not {theirs}", excerpt(name)))
     }

@@ -134,8 +134,8 @@ impl Submission {
     /// Removes the score if it would mislead. That is so if the referee failed on a case. It is also so if a case
     /// failed where lower is better, because its 0 would improve the mean, and so might leaving it out.
     pub(super) fn drop_meaningless_score(&mut self, scoring: &Group) {
-        let is_flattering = scoring.minimize && (self.failures() > 0 || !self.verdict.is_scored());
-        if self.is_unjudged() || is_flattering {
+        let failure_would_help = scoring.minimize && (self.failures() > 0 || !self.verdict.is_scored());
+        if self.is_unjudged() || failure_would_help {
             self.score = None;
         }
     }
@@ -145,7 +145,9 @@ impl Submission {
         let EntryPoint { file, language, review, candidates, repairs } = entry.unwrap_or_default();
         let (entry, language) = (!file.is_empty()).then_some((file, language)).unzip();
         let mut submission = Self { entry, language, candidates, repairs, ..self };
-        review.into_iter().for_each(|reason| submission.hold(reason));
+        if let Some(reason) = review {
+            submission.hold(reason);
+        }
         submission
     }
 
@@ -188,10 +190,6 @@ impl Submission {
         self.max_score.unwrap_or(FULL_SCORE)
     }
 
-    pub fn standing(&self) -> Option<usize> {
-        self.rank
-    }
-
     pub fn cases_of<'a>(&'a self, group: &'a GroupResult) -> impl Iterator<Item = &'a CaseResult> {
         self.cases.iter().filter(|case| Group::is_within(&case.name, &group.name))
     }
@@ -219,6 +217,7 @@ pub(super) fn rank(submissions: &mut [Submission], minimize: bool) {
         // Sums of the same scores in another order may differ in their last bits.
         let score = submission.score.map(|mark| (mark * 1e9).round() as i128);
         match score {
+            // First come those with a mark, then those that failed cases, and last those still to be judged or reviewed.
             Some(score) if minimize => (0, score),
             Some(score) => (0, score.saturating_neg()),
             None if submission.is_unjudged() || submission.review.is_some() => (2, 0),

@@ -8,6 +8,7 @@ use super::grade_folder::Manifest;
 use super::{CaseResult, Conditions, Submission};
 use crate::base::error::Result;
 use crate::base::json_file::from_json;
+use crate::scoring::Group;
 
 /// Formats 1 and 2, and format 1 of the history, gave a number as the score even where it meant nothing.
 pub fn submission(submission: &mut Submission, conditions: &Conditions) {
@@ -38,4 +39,23 @@ pub fn manifest(manifest: &mut Manifest, json: &str) -> Result<()> {
         manifest.incomplete_settings = Some(fields.map(|name| settings.get(name).cloned().unwrap_or_default()).into());
     }
     Ok(())
+}
+
+/// Earlier releases did not record which tests of a package are secret. If no group of a package is hidden, this hides
+/// all but the samples. It is called only for students' reports, so the teacher's results still match their shards.
+pub fn hide_secret_tests(root: &mut Group) {
+    if root.aggregation().is_some() && !has_hidden_group(root) {
+        hide_all_but_samples(root);
+    }
+}
+
+fn has_hidden_group(group: &Group) -> bool {
+    group.hidden || group.groups.iter().any(has_hidden_group)
+}
+
+fn hide_all_but_samples(group: &mut Group) {
+    if group.name != "sample" {
+        group.hidden = true;
+        group.groups.iter_mut().for_each(hide_all_but_samples);
+    }
 }

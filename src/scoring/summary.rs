@@ -21,7 +21,9 @@ impl Summary {
     pub fn new(layout: &Layout, outcomes: impl Iterator<Item = Option<Outcome>>, grader: AskGrader) -> Self {
         let mut tally = Tally::new(layout);
         for (case, outcome) in outcomes.enumerate() {
-            outcome.into_iter().for_each(|outcome| tally.record(case, outcome, grader));
+            if let Some(outcome) = outcome {
+                tally.record(case, outcome, grader);
+            }
         }
         let mut groups = Vec::new();
         list_below(&tally, Layout::ROOT, grader, &mut groups);

@@ -80,7 +80,9 @@ impl<'a> Tally<'a> {
 
     pub fn record(&mut self, case: usize, outcome: Outcome, grader: AskGrader) {
         self.cases[case].outcome = Some(outcome);
-        self.started.extend(self.layout.tests[case].map(|test| (test, case)));
+        if let Some(test) = self.layout.tests[case] {
+            self.started.insert(test, case);
+        }
         if self.cases[case].is_skipped {
             return;
         }
@@ -116,7 +118,10 @@ impl<'a> Tally<'a> {
     fn settle(&mut self, Place { parent, position }: Place, outcome: Outcome, grader: AskGrader) {
         let (placed, state) = (&self.layout.groups[parent], &mut self.groups[parent]);
         let Some(known) = state.members.get_mut(position).filter(|_| !state.is_skipped) else { return };
-        state.unknown -= usize::from(known.replace(outcome).is_none());
+        if known.is_none() {
+            state.unknown -= 1;
+        }
+        *known = Some(outcome);
         if placed.stops_early() && !outcome.verdict.is_scored() {
             let dropped = state.members.split_off(position + 1);
             state.unknown -= dropped.iter().filter(|known| known.is_none()).count();
@@ -125,10 +130,13 @@ impl<'a> Tally<'a> {
             }
         }
         if self.groups[parent].unknown == 0 && !self.groups[parent].is_skipped {
+            // Forget any earlier outcome, so that the members are combined again.
             self.groups[parent].outcome = None;
             let outcome = self.outcome_so_far(parent, grader);
             self.groups[parent].outcome = Some(outcome);
-            placed.place.into_iter().for_each(|place| self.settle(place, outcome, grader));
+            if let Some(place) = placed.place {
+                self.settle(place, outcome, grader);
+            }
         }
     }
 

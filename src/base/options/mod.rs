@@ -128,7 +128,10 @@ impl Given {
     /// Makes an error about this option. If the option came from a file, the error names the file and line.
     pub fn error(&self, cause: impl Display) -> Error {
         let error = bad_input!("{cause}");
-        self.place().into_iter().fold(error, Error::context)
+        match self.place() {
+            Some(place) => error.context(place),
+            None => error,
+        }
     }
 
     fn place(&self) -> Option<String> {

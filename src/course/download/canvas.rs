@@ -119,7 +119,9 @@ pub fn keep_name(upload: &mut Upload, name: &str) {
     let was_named = |file: &Listed| file.name.as_os_str().as_encoded_bytes().ends_with(ending.as_bytes());
     if upload.files.iter().all(|(path, _)| path != Path::new(name)) {
         let found = upload.files.iter_mut().find(|(path, file)| path == Path::new(&restored) && was_named(file));
-        found.into_iter().for_each(|(path, _)| *path = name.into());
+        if let Some((path, _)) = found {
+            *path = name.into();
+        }
     }
 }
 

@@ -17,7 +17,7 @@ pub fn is_document(file: &Path) -> bool {
 }
 
 /// Whether a file is a document, a note or a table, and so cannot be a program by itself.
-pub fn is_reading_matter(file: &Path) -> bool {
+pub fn is_document_or_text(file: &Path) -> bool {
     let is_named = |name: &&str| file.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name));
     is_document(file)
         || has_extension(file, &TEXTS)

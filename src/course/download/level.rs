@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::CourseSystem;
-use super::documents::{has_extension, is_reading_matter};
+use super::documents::{has_extension, is_document_or_text};
 use super::files::{DownloadedFile, files_below};
 use crate::base::litter::is_litter;
 use crate::build::archive::Listed;
@@ -55,9 +55,13 @@ pub fn class_level(listed: &[Listed], system: Option<CourseSystem>, students: &[
         return Level::Below(depth);
     }
     match levels.iter().position(Entries::are_one_program) {
+        // The top level holds the files of one program.
         Some(0) => Level::OneProgram,
+        // A folder holds one program, so it is a student's. At most one folder is taken to be wrapped around the class.
         Some(depth) => Level::Below((depth - 1).min(1)),
+        // Several folders side by side are several students.
         None if levels[deepest].0.iter().filter(|(_, is_file)| !is_file).count() > 1 => Level::Below(deepest),
+        // A folder that holds no program is one student's, and not a class.
         None if levels[deepest].programs().next().is_none() => Level::Below(deepest.saturating_sub(1).min(1)),
         None => Level::Below(deepest.min(1)),
     }
@@ -97,7 +101,7 @@ impl Entries {
 
     /// The entries that are no documents or notes.
     fn programs(&self) -> impl Iterator<Item = &Path> {
-        let programs = self.0.iter().filter(|(name, is_file)| !is_file || !is_reading_matter(Path::new(name)));
+        let programs = self.0.iter().filter(|(name, is_file)| !is_file || !is_document_or_text(Path::new(name)));
         programs.map(|(name, _)| Path::new(name))
     }
 

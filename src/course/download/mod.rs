@@ -14,7 +14,7 @@ mod uploads_folder;
 
 use std::path::{Path, PathBuf};
 
-use documents::is_reading_matter;
+use documents::is_document_or_text;
 use files::Download;
 use upload::Upload;
 
@@ -55,7 +55,8 @@ impl CourseSystem {
     fn of_entries(names: &[String]) -> Option<Self> {
         let has_named_most = |system: &Self| {
             let (named, others): (Vec<_>, Vec<_>) = names.iter().partition(|name| system.has_named(name));
-            let programs = |names: &[&String]| names.iter().filter(|name| !is_reading_matter(Path::new(name))).count();
+            let programs =
+                |names: &[&String]| names.iter().filter(|name| !is_document_or_text(Path::new(name))).count();
             // Reports with names like Canvas's must not outvote the programs of a plain class.
             !named.is_empty() && (programs(&others) == 0 || programs(&named) > programs(&others))
         };
@@ -119,7 +120,7 @@ impl Class {
             return Self::downloaded(Download::open(path, system, out, &students)?, system);
         }
         let (submissions, strays) = plain::submissions(path, out)?;
-        Ok(Self { members: Members::InPlace(submissions), notes: note_on_strays(path, &strays) })
+        Ok(Self { members: Members::InPlace(submissions), notes: note_on_stray_files(path, &strays) })
     }
 
     /// The file or folder of each submission that is graded where it lies.
@@ -181,12 +182,12 @@ impl Class {
             CourseSystem::Blackboard => (blackboard::uploads(&mut download)?, strays),
             CourseSystem::Plain => plain::uploads(&download),
         };
-        let notes = note_on_strays(download.path(), &strays);
+        let notes = note_on_stray_files(download.path(), &strays);
         Ok(Self { members: Members::Uploaded(download, system, uploads), notes })
     }
 }
 
-fn note_on_strays(class: &Path, strays: &[PathBuf]) -> Vec<String> {
+fn note_on_stray_files(class: &Path, strays: &[PathBuf]) -> Vec<String> {
     let names: Vec<_> = strays.iter().filter_map(|stray| stray.file_name()).collect();
     let note = || format!("note: left out of {}, as no student's upload: {}", shown_path(class), listed(&names));
     Vec::from_iter((!names.is_empty()).then(note))

@@ -6,7 +6,7 @@ use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
 
 use super::SubmittedFiles;
-use super::documents::{is_reading_matter, source_saved_as_text};
+use super::documents::{is_document_or_text, source_saved_as_text};
 use super::files::Download;
 use super::upload::Upload;
 use crate::base::error::{Context, Result, ensure};
@@ -25,7 +25,8 @@ pub fn submissions(folder: &Path, out: &Path) -> Result<(Vec<SubmittedFiles>, Ve
     entries.retain(|entry| !is_litter(&entry.file_name()));
     let found = entries.iter().map(|entry| (entry.path(), is_folder(entry)));
     let found = found.filter(|(path, is_folder)| !(*is_folder && is_same_file(path, out)));
-    let (strays, found): (Vec<_>, Vec<_>) = found.partition(|(path, is_folder)| !is_folder && is_reading_matter(path));
+    let (strays, found): (Vec<_>, Vec<_>) =
+        found.partition(|(path, is_folder)| !is_folder && is_document_or_text(path));
     let names = names(found.iter().map(|(path, is_folder)| (path.as_path(), *is_folder)));
     let submission = |(name, (path, _))| SubmittedFiles {
         name,
@@ -61,7 +62,7 @@ pub fn uploads(download: &Download) -> (Vec<Upload>, Vec<PathBuf>) {
             entries.entry((entry, true)).or_default();
         }
     }
-    let is_stray = |&(path, is_folder): &(&Path, bool)| !is_folder && is_reading_matter(path);
+    let is_stray = |&(path, is_folder): &(&Path, bool)| !is_folder && is_document_or_text(path);
     let strays = entries.keys().filter(|entry| is_stray(entry)).map(|&(path, _)| path.to_owned()).collect();
     entries.retain(|entry, _| !is_stray(entry));
     let named = names(entries.keys().copied()).into_iter().zip(entries.into_values());

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 use walkdir::{DirEntry, WalkDir};
 
-use super::documents::{is_document, is_reading_matter};
+use super::documents::{is_document, is_document_or_text};
 use super::record::Digests;
 use crate::base::files;
 use crate::base::litter::is_litter;
@@ -19,7 +19,7 @@ use crate::base::text::{escaped, hex, with_slashes};
 use crate::process::files::is_marked_executable;
 
 /// The files and links below a folder: each one's path in it, and its digest.
-pub struct Listing {
+pub struct FolderListing {
     folder: PathBuf,
     paths: BTreeMap<String, PathBuf>,
     pub digests: Digests,
@@ -33,7 +33,7 @@ pub struct Changes {
     pub set_aside: Option<PathBuf>,
 }
 
-impl Listing {
+impl FolderListing {
     /// Lists a folder. No link is followed, so nothing outside the folder is ever changed.
     pub fn of(folder: &Path) -> io::Result<Self> {
         let mut listing = Self { folder: folder.into(), paths: BTreeMap::new(), digests: Digests::new() };
@@ -55,12 +55,12 @@ impl Listing {
 
 /// Updates `folder` by moving in the files of `upload`, the download's version. `before` is what was unpacked last
 /// time.
-pub fn update(folder: &Path, before: Option<&Digests>, upload: &Listing) -> io::Result<Changes> {
-    let mut aside = Aside { folder, path: None };
+pub fn update(folder: &Path, before: Option<&Digests>, upload: &FolderListing) -> io::Result<Changes> {
+    let mut aside = DisplacedFiles { folder, path: None };
     if before != Some(&upload.digests) || !folder.exists() {
         replace(folder, before.unwrap_or(&Digests::new()), upload, &mut aside)?;
     }
-    let now = Listing::of(folder)?;
+    let now = FolderListing::of(folder)?;
     let is_note = |name: &String| !upload.digests.contains_key(name) && is_note(name);
     let mut names = now.digests.keys().chain(upload.digests.keys()).filter(|name| !is_note(name));
     Ok(Changes {
@@ -69,14 +69,14 @@ pub fn update(folder: &Path, before: Option<&Digests>, upload: &Listing) -> io::
     })
 }
 
-fn replace(folder: &Path, before: &Digests, upload: &Listing, aside: &mut Aside) -> io::Result<()> {
+fn replace(folder: &Path, before: &Digests, upload: &FolderListing, aside: &mut DisplacedFiles) -> io::Result<()> {
     let is_as_before = |name: &String| before.get(name) == upload.digests.get(name);
     let mut names = before.keys().chain(upload.digests.keys());
     let has_new_program = !folder.exists() || names.any(|name| !is_as_before(name) && !is_document(Path::new(name)));
     if folder.symlink_metadata().is_ok_and(|found| !found.is_dir()) {
         aside.take(Path::new(""))?;
     }
-    let now = Listing::of(folder)?;
+    let now = FolderListing::of(folder)?;
     for (name, digest) in &now.digests {
         let (path, is_added) = (&now.paths[name], !before.contains_key(name) && !upload.digests.contains_key(name));
         // A source that the teacher added for the old program must not be graded in place of the new one.
@@ -106,17 +106,17 @@ fn replace(folder: &Path, before: &Digests, upload: &Listing, aside: &mut Aside)
 }
 
 fn is_note(name: &str) -> bool {
-    is_reading_matter(Path::new(name)) || Path::new(name).iter().any(is_litter)
+    is_document_or_text(Path::new(name)) || Path::new(name).iter().any(is_litter)
 }
 
 /// The folder `NAME.kept-N` for displaced files, which is made when it is first needed. It cannot clash with a
 /// student's folder, since those have no `.` in their names.
-struct Aside<'a> {
+struct DisplacedFiles<'a> {
     folder: &'a Path,
     path: Option<PathBuf>,
 }
 
-impl Aside<'_> {
+impl DisplacedFiles<'_> {
     /// Moves a path of the student's folder aside. An empty path moves the student's folder itself.
     fn take(&mut self, path: &Path) -> io::Result<()> {
         let mut names = (1..).map(|number| self.folder.with_extension(format!("kept-{number}")));

@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::files::Download;
 use super::record::{self, Record, Unpacked};
-use super::update::{Listing, update};
+use super::update::{FolderListing, update};
 use super::upload::{Upload, folder_name};
 use super::{CourseSystem, SubmittedFiles};
 use crate::base::error::{Error, OrMachine, Result, ensure};
@@ -45,7 +45,7 @@ pub fn unpack_all(
             }
             outcome => outcome.err(),
         };
-        if failure.is_none() && take_in(entry, &scratch, &path, &graded)? {
+        if failure.is_none() && update_student_folder(entry, &scratch, &path, &graded)? {
             changed.push(path.clone());
         }
         submissions.push(SubmittedFiles {
@@ -117,9 +117,9 @@ fn enrol(uploads: &[Upload], record: &mut Record, graded: &[Enrolled], parent: &
 }
 
 /// Moves an upload from `scratch` to its student's folder. Tells whether the teacher's changes there will be graded.
-fn take_in(entry: &mut Unpacked, scratch: &Path, folder: &Path, graded: &[Enrolled]) -> Result<bool> {
+fn update_student_folder(entry: &mut Unpacked, scratch: &Path, folder: &Path, graded: &[Enrolled]) -> Result<bool> {
     let failed = format!("cannot update {}", shown_path(folder));
-    let upload = Listing::of(scratch).or_machine(&failed)?;
+    let upload = FolderListing::of(scratch).or_machine(&failed)?;
     if entry.files.is_none() && folder.exists() {
         // The record does not say what was unpacked. If the upload has the fingerprint that was last graded, it is the
         // same upload.

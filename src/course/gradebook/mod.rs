@@ -35,7 +35,7 @@ pub struct Filled {
 struct Remarks {
     held: Vec<String>,
     absent: Vec<String>,
-    strangers: Vec<String>,
+    not_in_roster: Vec<String>,
     overruled: Vec<String>,
     unjudged: Vec<String>,
     excused: Vec<String>,
@@ -68,11 +68,12 @@ fn fill_roster(roster: &Roster, wanted: Option<&str>, class: &[Submission]) -> R
     let points = class.iter().map(Submission::full_mark).fold(0.0, f64::max);
     let (target, scale) = roster.mark_column(wanted, points)?;
     let (column, title) = (target.column, excerpt(&target.title));
-    let Pairing { submissions, strangers, overruled } = pair(roster, class)?;
+    let Pairing { submissions, not_in_roster, overruled } = pair(roster, class)?;
 
     let labels =
         |places: Vec<usize>| places.iter().map(|&at| label(&class[at].name, class[at].id.as_deref())).collect();
-    let mut remarks = Remarks { strangers: labels(strangers), overruled: labels(overruled), ..Remarks::default() };
+    let mut remarks =
+        Remarks { not_in_roster: labels(not_in_roster), overruled: labels(overruled), ..Remarks::default() };
     let is_new_column = column == layout.headings.len();
     let heading = Edit { row: &sheet.rows[layout.heading_row], column, text: target.title.clone() };
     let (mut edits, mut filled) = (Vec::from_iter(is_new_column.then_some(heading)), 0);
@@ -94,7 +95,8 @@ fn fill_roster(roster: &Roster, wanted: Option<&str>, class: &[Submission]) -> R
             remarks.replaced.extend(has_other_mark.then(|| format!("{label}: {before} is now {mark}")));
             if submission.late == Some(true) || roster.was_late(student) == Some(true) {
                 let is_decided = submission.measured.is_some_and(|measured| Some(measured) != submission.mark());
-                if is_decided { &mut remarks.late_and_decided } else { &mut remarks.late }.push(label);
+                let list = if is_decided { &mut remarks.late_and_decided } else { &mut remarks.late };
+                list.push(label);
             } else if roster.may_be_late(student) {
                 remarks.perhaps_late.push(format!("{label}: {}", excerpt(&student.status)));
             }
@@ -137,7 +139,7 @@ impl Remarks {
         let sections = [
             ("Held for review, so left as they were; to decide, paste their lines into decisions.toml", self.held),
             ("No submission, so left as they were", self.absent),
-            ("Not in the roster, so without a mark", self.strangers),
+            ("Not in the roster, so without a mark", self.not_in_roster),
             ("Not counted, as decisions.toml gives their students another submission", self.overruled),
             ("Not judged in full, so left as they were; run `grade` again", self.unjudged),
             ("Excused in the roster, so left as they were", self.excused),

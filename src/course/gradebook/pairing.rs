@@ -20,7 +20,7 @@ pub struct Pairing {
     /// For each student in the roster's order, the index of their submission in the class.
     pub submissions: Vec<Option<usize>>,
     /// The submissions whose authors are not in the roster.
-    pub strangers: Vec<usize>,
+    pub not_in_roster: Vec<usize>,
     /// The submissions that do not count, because the teacher has given each of their authors another one.
     pub overruled: Vec<usize>,
 }
@@ -44,7 +44,8 @@ pub fn pair(roster: &Roster, class: &[Submission]) -> Result<Pairing> {
     let mut pairer =
         Pairer { students, system: roster.layout.system, directory: Directory::new(students), prefix: None };
     pairer.prefix = pairer.shared_prefix(class);
-    let mut pairing = Pairing { submissions: vec![None; students.len()], strangers: Vec::new(), overruled: Vec::new() };
+    let mut pairing =
+        Pairing { submissions: vec![None; students.len()], not_in_roster: Vec::new(), overruled: Vec::new() };
     let (decided, others): (Vec<_>, Vec<_>) = (0..class.len()).partition(|&at| !class[at].students.is_empty());
     let mut doubts = Vec::new();
     for &at in decided.iter().chain(&others) {
@@ -53,7 +54,7 @@ pub fn pair(roster: &Roster, class: &[Submission]) -> Result<Pairing> {
         let authors = if is_decided { Ok(pairer.as_decided(submission)?) } else { pairer.authors(submission) };
         let mut authors = match authors {
             Ok(authors) if authors.is_empty() => {
-                pairing.strangers.push(at);
+                pairing.not_in_roster.push(at);
                 continue;
             }
             Ok(authors) => authors,
@@ -81,7 +82,7 @@ pub fn pair(roster: &Roster, class: &[Submission]) -> Result<Pairing> {
     }
     ensure!(doubts.is_empty(), "{}", refusal(&doubts, students));
     ensure!(
-        class.is_empty() || pairing.strangers.len() < class.len(),
+        class.is_empty() || pairing.not_in_roster.len() < class.len(),
         "none of its students made any of these {}; if it is this assignment's roster, say in decisions.toml whose \
          each is, such as:\n{}",
         counted(class.len(), "submission"),

@@ -9,7 +9,7 @@ use crate::engine::Environment;
 use crate::export::sample;
 use crate::export::statement::{self, Bounds};
 use crate::problem::spec::keys::{MAIN, NAME};
-use crate::results::{Group, Rule};
+use crate::scoring::{Group, Rule};
 
 pub fn render(environment: &Environment, games: &[GameParts], skeletons: &[String]) -> Result<String> {
     let titles: Vec<_> = games.iter().map(|each| each.game.statement.title).collect();

@@ -51,13 +51,13 @@ pub struct Index {
 }
 
 /// A word of a sorted list. It adds a node for each letter after those that it shares with the word before.
-struct Addition<'a> {
+struct SortedWord<'a> {
     id: WordId,
     letters: &'a [u8],
     shared: usize,
 }
 
-impl Addition<'_> {
+impl SortedWord<'_> {
     /// Whether the letter at `depth` is a u after a q. The tile `qu` leads to a copy of such a node, which lies
     /// beside the q's node, so that a search needs no special case for it.
     fn completes_qu(&self, depth: usize) -> bool {
@@ -75,17 +75,17 @@ impl Index {
         let before = std::iter::once(&[][..]).chain(words.clone());
         let in_common = |(word, before)| std::iter::zip(word, before).take_while(|(a, b)| a == b).count() as u8;
         let shared: Vec<u8> = words.clone().zip(before).map(in_common).collect();
-        let additions = order.iter().zip(words).zip(&shared);
-        Self::build(additions.map(|((&id, letters), &shared)| Addition { id, letters, shared: shared.into() }))
+        let sorted_words = order.iter().zip(words).zip(&shared);
+        Self::build(sorted_words.map(|((&id, letters), &shared)| SortedWord { id, letters, shared: shared.into() }))
     }
 
-    fn build<'a>(additions: impl Iterator<Item = Addition<'a>> + Clone) -> Self {
+    fn build<'a>(sorted_words: impl Iterator<Item = SortedWord<'a>> + Clone) -> Self {
         // Where the next node of each level goes. The first pass counts the nodes, to find where the levels start.
         let mut next = [0; MAX_LETTERS + 2];
-        for addition in additions.clone() {
-            for depth in addition.shared..addition.letters.len() {
+        for word in sorted_words.clone() {
+            for depth in word.shared..word.letters.len() {
                 next[depth + 1] += 1;
-                next[depth] += usize::from(addition.completes_qu(depth));
+                next[depth] += usize::from(word.completes_qu(depth));
             }
         }
         let mut size = 1;
@@ -97,15 +97,15 @@ impl Index {
         nodes[0] = 1 << Node::CHILDREN_SHIFT;
         let mut prefixes = [0; MAX_LETTERS + 1];
         let mut copies = Vec::new();
-        for addition in additions {
-            let Addition { id, letters, shared } = addition;
+        for word in sorted_words {
+            let SortedWord { id, letters, shared } = word;
             for depth in shared..letters.len() {
                 let place = next[depth + 1];
                 next[depth + 1] += 1;
                 prefixes[depth + 1] = place;
                 nodes[prefixes[depth]] |= 1 << Tile::letter(letters[depth]).number();
                 nodes[place] = (next[depth + 2] as u64) << Node::CHILDREN_SHIFT;
-                if addition.completes_qu(depth) {
+                if word.completes_qu(depth) {
                     nodes[prefixes[depth - 1]] |= 1 << Tile::QU.number();
                     copies.push((place as u32, next[depth] as u32));
                     next[depth] += 1;

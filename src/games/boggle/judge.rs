@@ -12,7 +12,7 @@ use super::turn::Turn;
 use crate::base::error::{Context, Result};
 use crate::base::fault::Fault;
 use crate::base::text;
-use crate::games::share::Ledger;
+use crate::games::share::FinishedRounds;
 use crate::games::{Ending, GuessOutcome, Judge, Scorecard};
 use crate::results::RoundResult;
 
@@ -23,7 +23,7 @@ pub struct BoggleJudge<'a> {
     searcher: Searcher<'a>,
     turn: Option<Turn<'a>>,
     rejected: Vec<Rejected>,
-    ledger: Ledger,
+    finished: FinishedRounds,
 }
 
 impl<'a> BoggleJudge<'a> {
@@ -36,7 +36,7 @@ impl<'a> BoggleJudge<'a> {
             searcher,
             turn: None,
             rejected: Vec::new(),
-            ledger: Ledger::new(DETAILED_ROUNDS),
+            finished: FinishedRounds::new(DETAILED_ROUNDS),
         }
     }
 }
@@ -75,11 +75,11 @@ impl Judge for BoggleJudge<'_> {
                 ..round.clone()
             })
         };
-        self.ledger
+        self.finished
             .record(tally, ending, RoundResult::new(&round), with_lists, || shortfall::explain(&turn, &rejected));
     }
 
     fn scorecard(self: Box<Self>) -> Scorecard {
-        self.ledger.scorecard()
+        self.finished.scorecard()
     }
 }

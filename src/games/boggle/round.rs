@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::board::{self, Board};
 use super::path;
 pub use super::rules::Status;
-use crate::games::share::Tally;
+use crate::games::share::RoundTally;
 
 /// How many of a case's first rounds list their words.
 pub const DETAILED_ROUNDS: usize = 20;
@@ -15,7 +15,7 @@ pub const MAX_REJECTED: usize = 50;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Round {
     #[serde(flatten)]
-    pub tally: Tally,
+    pub tally: RoundTally,
     /// The board, written as `--board` takes it.
     pub board: String,
     /// All words of the board. This and the lists below are left out of most rounds after [`DETAILED_ROUNDS`].

@@ -6,7 +6,7 @@ use super::path::Tracer;
 use super::rules::{Rules, Status};
 use crate::base::text;
 use crate::games::dictionary::WordId;
-use crate::games::share::Tally;
+use crate::games::share::RoundTally;
 
 pub struct Turn<'a> {
     pub board: &'a Board,
@@ -63,10 +63,10 @@ impl<'a> Turn<'a> {
         self.words().zip(&self.found).filter_map(|(word, &found)| (!found).then_some(word))
     }
 
-    pub fn tally(&self) -> Tally {
+    pub fn tally(&self) -> RoundTally {
         let points = |word: &str| self.rules.points(word.len());
         let (won, available) = (self.found().map(points).sum(), self.words().map(points).sum());
-        Tally::new(won, available, self.found().count() as u64, self.misses)
+        RoundTally::new(won, available, self.found().count() as u64, self.misses)
     }
 }
 

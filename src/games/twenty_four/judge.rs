@@ -12,7 +12,7 @@ use crate::base::cause::Cause;
 use crate::base::error::Result;
 use crate::base::fault::Fault;
 use crate::base::text;
-use crate::games::share::{Ledger, Tally};
+use crate::games::share::{FinishedRounds, RoundTally};
 use crate::games::{Ending, GuessOutcome, Judge, Scorecard};
 use crate::results::{CaseResult, RoundResult};
 
@@ -25,7 +25,7 @@ pub struct HandJudge<'a> {
     hands: &'a [Hand],
     rules: Rules,
     current: Progress<'a>,
-    ledger: Ledger,
+    finished: FinishedRounds,
 }
 
 struct Progress<'a> {
@@ -43,7 +43,12 @@ impl<'a> Progress<'a> {
 
 impl<'a> HandJudge<'a> {
     pub fn new(hands: &'a [Hand], rules: Rules) -> Self {
-        Self { hands, rules, current: Progress::new(&hands[0], rules), ledger: Ledger::new(ROUNDS_WITH_LISTS) }
+        Self {
+            hands,
+            rules,
+            current: Progress::new(&hands[0], rules),
+            finished: FinishedRounds::new(ROUNDS_WITH_LISTS),
+        }
     }
 }
 
@@ -129,17 +134,17 @@ impl Judge for HandJudge<'_> {
         let available = Solutions::new(attempt.hand, self.rules);
         let found = attempt.found() as u64;
         let round = Round {
-            tally: Tally::new(found, available.count() as u64, found, *misses),
+            tally: RoundTally::new(found, available.count() as u64, found, *misses),
             hand: attempt.hand.to_string(),
             solutions: std::mem::take(solutions),
             missed: attempt.missed(&available).take(MAX_LISTED).map(|solution| solution.to_string()).collect(),
             rejected: std::mem::take(rejected),
         };
         let bare = RoundResult::new(&Round { tally: round.tally, hand: round.hand.clone(), ..Round::default() });
-        self.ledger.record(round.tally, ending, bare, || RoundResult::new(&round), || explain(&round, self.rules));
+        self.finished.record(round.tally, ending, bare, || RoundResult::new(&round), || explain(&round, self.rules));
     }
 
     fn scorecard(self: Box<Self>) -> Scorecard {
-        self.ledger.scorecard()
+        self.finished.scorecard()
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::games::share::Tally;
+use crate::games::share::RoundTally;
 
 /// The most entries in one of a round's lists.
 pub const MAX_LISTED: usize = 30;
@@ -12,7 +12,7 @@ pub const ROUNDS_WITH_LISTS: usize = 100;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Round {
     #[serde(flatten)]
-    pub tally: Tally,
+    pub tally: RoundTally,
     /// The hand, written as `--hand` takes it.
     pub hand: String,
     /// The solutions that were found, as the contestant wrote them.

@@ -11,7 +11,7 @@ use crate::base::error::Result;
 use crate::base::fault::Fault;
 use crate::base::text;
 use crate::games::dictionary::WordId;
-use crate::games::listing::Listing;
+use crate::games::listing::ListedRounds;
 use crate::games::{Ending, GuessOutcome, Judge, Scorecard};
 use crate::results::{Figures, RoundResult};
 
@@ -30,7 +30,7 @@ pub struct WordJudge<'a> {
     /// The first guesses of the round in play.
     moves: Moves,
     played: Vec<PlayedRound>,
-    listing: Listing<Moves>,
+    listing: ListedRounds<Moves>,
 }
 
 type Moves = Vec<(String, Answer)>;
@@ -50,7 +50,7 @@ impl<'a> WordJudge<'a> {
             current: PlayedRound::default(),
             moves: Moves::new(),
             played: Vec::new(),
-            listing: Listing::new(LISTED_ROUNDS),
+            listing: ListedRounds::new(LISTED_ROUNDS),
         }
     }
 

@@ -9,14 +9,14 @@ function guessRow(round, [guess, x, y, left], index) {
   let remark = null;
   if (guess === round.secret) remark = html("span", { class: "verdict good" }, "correct");
   else if (left === before) remark = html("span", { class: "verdict bad" }, "wasted");
-  // A good guess divides the words that are left, so on this scale it takes an even step.
+  // A good guess divides the number of words that are left, so on a logarithmic scale such guesses take equal steps.
   const width = Math.log(left + 1) / Math.log((round.words ?? round.guesses[0][3]) + 1);
   const number = (value) => html("td", { class: "number" }, value);
   const cell = (content) => html("td", {}, content);
   return html("tr", {}, number(index + 1), cell(html("code", {}, letters)), [x, y, left].map(number), cell(bar(width)), cell(remark));
 }
 
-// Results of the first release do not count the guesses of an unsolved round.
+// The number of guesses in an unsolved round is not always recorded.
 function cutNote(round) {
   const listed = round.guesses.length;
   const made = round.complete ? round.cost : round.guess_count;

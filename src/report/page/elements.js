@@ -1,4 +1,5 @@
-// What the views are built from. Text only ever enters the page as a text node.
+// The helpers from which the games' views are built. Text only ever enters the page as a text node, so it cannot inject
+// HTML.
 
 // `plays[entry][case].rounds` lists places in `pool`, where values that repeat are stored once.
 const { plays, pool } = JSON.parse(document.getElementById("data").textContent);
@@ -6,7 +7,7 @@ const { plays, pool } = JSON.parse(document.getElementById("data").textContent);
 // Each game's script adds its view under the game's name.
 const views = {};
 
-// The reader's choices that the address does not name. They are kept in the tab's history, which outlasts a reload.
+// The reader's choices that are not in the URL. They are kept in the tab's history, so that they survive a reload.
 const choices = { sort: {}, scroll: {}, name: "", verdict: "", word: "", ...history.state };
 const remember = (changes) => history.replaceState(Object.assign(choices, changes), "");
 
@@ -72,7 +73,7 @@ function listing(title, count, group) {
 const chip = (tone, text) => html("span", { class: `chip ${tone}` }, text);
 const chipList = (tone, texts) => html("div", { class: "chips" }, texts.map((text) => chip(tone, text)));
 
-// What the games share that are scored by the part of the points that was found.
+// The parts of a view that Boggle and 24 share, as both score a round by the share of its points that was found.
 const byShare = {
   label: (round) => `${Math.floor(100 * round.share + 1e-9)}%`,
   summary: (round) =>

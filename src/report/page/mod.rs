@@ -21,7 +21,8 @@ use crate::base::text::{escaped, excerpt, hex};
 use crate::base::verdict::Verdict;
 use crate::games;
 use crate::games::view::{ValuePool, View};
-use crate::results::{CaseResult, Document, Group, Kind, Submission};
+use crate::results::{CaseResult, Document, Kind, Submission};
+use crate::scoring::Group;
 
 const STYLE: &str = include_str!("page.css");
 const ELEMENTS_SCRIPT: &str = include_str!("elements.js");

@@ -1,4 +1,4 @@
-// Shows what the address names: #entry/case/round, each counted from 1.
+// Shows what the URL's fragment names: #entry/case/round, each counted from 1.
 
 const ranking = document.getElementById("ranking");
 const entries = [...document.querySelectorAll(".entry")];
@@ -64,7 +64,7 @@ function restoreScroll() {
   scrollers().forEach((box, index) => box.scrollTo(...(saved?.[index] ?? [0, 0])));
 }
 
-// Brings what the address names into sight, and gives it the focus.
+// Scrolls to what the URL's fragment names, and gives it the focus.
 function reveal() {
   if (!shown.isCaseNamed) return shown.view.querySelector("h1").focus({ preventScroll: true });
   const rounds = shown.isRoundNamed ? shown.section.querySelector(".rounds") : null;

@@ -2,7 +2,7 @@
 
 const MAX_SCORE_BINS = 10;
 
-// Bins of a round width, highest first. Each holds its lower bound.
+// Sorts the scores into bins, highest first, whose width is a round number. Each bin includes its lower bound.
 function scoreBins(scores) {
   const [low, high] = [Math.min(...scores), Math.max(...scores)];
   if (low === high) return [[low.toFixed(2), scores.length]];
@@ -27,7 +27,7 @@ function spread(table) {
   return histogram(`Submissions by score; median ${median.toFixed(2)}${leftOut}`, scoreBins(scores));
 }
 
-// Without case or accents, so that "zoe" finds "Zoë".
+// Removes letter case and accents, so that "zoe" finds "Zoë".
 const folded = (text) => text.normalize("NFD").replace(/\p{Mark}/gu, "").toLowerCase().trim();
 
 function filterRows(table, count) {

@@ -2,7 +2,8 @@
 
 const NEARBY_ROUNDS = 100;
 
-// A case's rounds, with the indices of the one in which a fault ended it and of the worst other; -1 stands for none.
+// Returns a case's rounds, the index of the one in which a fault ended it, and the index of the worst other one. An
+// index of -1 means that there is none.
 function playOf(entryIndex, caseIndex) {
   const { game, rounds: places, failed: failedNumber, dealt } = plays[entryIndex][caseIndex];
   const view = views[game];
@@ -15,7 +16,7 @@ function playOf(entryIndex, caseIndex) {
   return { view, rounds, finished, failed, worst, dealt, address: `#${entryIndex + 1}/${caseIndex + 1}` };
 }
 
-// For the table of cases.
+// A link for the table of cases, to the round that failed or else to the worst one.
 function notableLink({ address, failed, worst }) {
   if (failed >= 0) return html("a", { href: `${address}/${failed + 1}` }, `failed in round ${failed + 1}`);
   return worst >= 0 ? html("a", { href: `${address}/${worst + 1}` }, `worst: round ${worst + 1}`) : "";
@@ -46,7 +47,8 @@ function roundLinks({ view, rounds, failed, worst, address }, chosen) {
   return chooser("Rounds", rounds.flatMap(link));
 }
 
-// Without a wish, it is the round that the case's explanation speaks of, or else the worst.
+// Picks the round to show: the one that the URL names, or else the one that failed, the first incomplete one, or the
+// worst.
 function chooseRound({ rounds, failed, worst }, wanted) {
   return [wanted, failed, rounds.findIndex((round) => !round.complete), worst, 0].find((index) => rounds[index]);
 }

@@ -5,7 +5,8 @@ use crate::base::text::escaped;
 use crate::base::verdict::Verdict;
 use crate::report::cells;
 use crate::report::summary::{self, Grid};
-use crate::results::{CaseResult, Document, Group, GroupResult, Rule, Submission};
+use crate::results::{CaseResult, Document, Submission};
+use crate::scoring::{Group, GroupResult, Rule};
 
 /// The ranking's columns, one for each group or else for each case, and each submission's cells.
 pub struct Breakdown {

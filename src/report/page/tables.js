@@ -41,7 +41,7 @@ function neighbour(table, cell, key) {
   return cells[key]?.map((each) => each.querySelector("a, button")).find(Boolean);
 }
 
-// A table is one stop for Tab.
+// The Tab key stops only once in a table; the arrow keys move within it.
 function setTabStop(table, stop) {
   table.querySelector("[tabindex='0']")?.setAttribute("tabindex", -1);
   stop.tabIndex = 0;
@@ -50,7 +50,7 @@ function setTabStop(table, stop) {
 const firstControl = (table) => table.querySelector("tbody tr:not([hidden]) a") ?? table.querySelector("button");
 
 function setUpTable(table) {
-  // Ties keep the first order, so that a reload gives the same one.
+  // Ties keep their original order, so that a reload gives the same order.
   [...table.tBodies[0].rows].forEach((row, place) => (row.place = place));
   if (choices.sort[table.id]) sortRows(table, choices.sort[table.id]);
   for (const control of table.querySelectorAll("a, button")) control.tabIndex = -1;

@@ -9,7 +9,8 @@ use crate::base::error::{Result, ensure};
 use crate::base::text::excerpt;
 use crate::base::verdict::Verdict;
 use crate::games::{self, OUTSIDE};
-use crate::results::{CaseResult, Conditions, Document, EntryPoint, Explanation, Group, Submission};
+use crate::results::{CaseResult, Conditions, Document, EntryPoint, Explanation, Submission, upgrade};
+use crate::scoring::Group;
 
 /// What stands for the seed, and for the name of a case of a hidden part.
 const HIDDEN: &str = "hidden";
@@ -40,9 +41,7 @@ impl Document {
     /// Leaves out the seed, the cases of hidden parts, what a judge told only the teacher, and the teacher's paths.
     pub fn for_students(self) -> Self {
         let Self { kind, mut conditions, submissions } = self;
-        if conditions.scoring.aggregation().is_some() && !has_hidden_group(&conditions.scoring) {
-            hide_all_but_samples(&mut conditions.scoring);
-        }
+        upgrade::hide_secret_tests(&mut conditions.scoring);
         let paths = PathRemover::for_this_machine();
         let shown = |mut submission: Submission| {
             conceal_hidden_cases(&mut submission, &conditions.scoring);
@@ -55,18 +54,6 @@ impl Document {
         let submissions = submissions.into_iter().map(shown).collect();
         // The settings hold the seed too, and any boards that were given.
         Self { kind, submissions, conditions: Conditions { seed: HIDDEN.into(), settings: None, ..conditions } }
-    }
-}
-
-fn has_hidden_group(group: &Group) -> bool {
-    group.hidden || group.groups.iter().any(has_hidden_group)
-}
-
-/// Earlier releases did not store which tests of a package are secret.
-fn hide_all_but_samples(group: &mut Group) {
-    if group.name != "sample" {
-        group.hidden = true;
-        group.groups.iter_mut().for_each(hide_all_but_samples);
     }
 }
 
@@ -128,20 +115,21 @@ fn remove_paths(json: &mut Value, paths: &PathRemover) {
 fn conceal_hidden_cases(submission: &mut Submission, scoring: &Group) {
     if scoring.aggregation().is_some() {
         let secret = submission.cases.iter_mut().filter(|case| scoring.hides(&case.name));
-        return secret.for_each(|case| *case = outline(case));
+        secret.for_each(|case| *case = hidden_case_result(case));
+        return;
     }
     for part in scoring.groups.iter().filter(|part| part.hidden) {
         let cases: Vec<_> = submission.cases.extract_if(.., |case| Group::is_within(&case.name, &part.name)).collect();
         // If the part could not be played, one case says so in place of them all.
         let first_with = |verdict| cases.iter().find(|case| case.verdict == verdict);
         if let Some(case) = first_with(Verdict::Je).or_else(|| first_with(Verdict::Ce)) {
-            submission.cases.push(CaseResult { name: format!("{}/{HIDDEN}", part.name), ..outline(case) });
+            submission.cases.push(CaseResult { name: format!("{}/{HIDDEN}", part.name), ..hidden_case_result(case) });
         }
     }
 }
 
 /// Reduces a hidden case to what students may see: its verdict, its score, and what the judge wrote for the student.
-fn outline(case: &CaseResult) -> CaseResult {
+fn hidden_case_result(case: &CaseResult) -> CaseResult {
     let (message, details) = match case.verdict {
         // A build sees no case, so what the compiler said tells nothing of one.
         Verdict::Ce => (case.message.clone(), case.explanation.iter().flat_map(|it| it.details.clone()).collect()),

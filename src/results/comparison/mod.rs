@@ -14,10 +14,11 @@ pub use separation::luck_margin;
 use serde::Serialize;
 use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
 use statrs::statistics::Statistics;
-use worth::Worth;
+use worth::CaseWeights;
 
 use crate::base::verdict::Verdict;
-use crate::results::{CaseResult, Conditions, GroupResult, Submission};
+use crate::results::{CaseResult, Conditions, Submission};
+use crate::scoring::GroupResult;
 
 const CONFIDENCE: f64 = 0.95;
 /// The fewest differing cases from which a winner is named. Five tosses of a coin all fall the same way more than 5% of
@@ -113,7 +114,7 @@ pub fn default_cases(in_a_run: usize) -> usize {
 pub fn compare<'a>(conditions: &'a Conditions, a: &'a Submission, b: &'a Submission) -> Comparison<'a> {
     let of_b: HashMap<&str, &CaseResult> = b.cases.iter().map(|case| (case.name.as_str(), case)).collect();
     let pairs = || a.cases.iter().filter_map(|case| Some((case, *of_b.get(case.name.as_str())?)));
-    let worth = Worth::new(&conditions.scoring, a);
+    let worth = CaseWeights::new(&conditions.scoring, a);
     let mut differences: Vec<Difference> = pairs()
         .filter(|(a, b)| a.verdict.is_scored() && b.verdict.is_scored())
         .map(|(a, b)| {

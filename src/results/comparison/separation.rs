@@ -3,7 +3,7 @@
 use statrs::distribution::{ContinuousCDF, StudentsT};
 use statrs::statistics::Statistics;
 
-use super::{CONFIDENCE, TIE, Worth};
+use super::{CONFIDENCE, CaseWeights, TIE};
 use crate::base::verdict::Verdict;
 use crate::results::{Conditions, Document, Submission};
 
@@ -24,7 +24,7 @@ pub fn luck_margin(Document { conditions, submissions, .. }: &Document) -> Optio
     let smallest_gap = marks.windows(2).map(|pair| (pair[0] - pair[1]).abs()).filter(|&gap| gap > TIE);
     let smallest_gap = smallest_gap.min_by(f64::total_cmp)?;
 
-    let (worth, cases) = (Worth::new(&conditions.scoring, complete[0]), &complete[0].cases);
+    let (worth, cases) = (CaseWeights::new(&conditions.scoring, complete[0]), &complete[0].cases);
     let group_of = |case: usize| conditions.scoring.group_of(&cases[case].name).name.as_str();
     let dealt: Vec<usize> = (0..cases.len()).filter(|&case| is_dealt(conditions, group_of(case))).collect();
     let (mut variance, mut freedom) = (0.0, 0);

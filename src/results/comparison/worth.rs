@@ -2,19 +2,23 @@
 
 use std::collections::HashMap;
 
-use crate::results::{CaseResult, Group, Rule, Submission};
+use crate::results::{CaseResult, Submission};
+use crate::scoring::{Group, Rule};
 
-pub struct Worth<'a> {
+pub struct CaseWeights<'a> {
     scoring: &'a Group,
     /// For each group, the number of all cases divided by the number of the group's cases.
-    dilution: HashMap<&'a str, f64>,
+    scale_by_group: HashMap<&'a str, f64>,
 }
 
-impl<'a> Worth<'a> {
+impl<'a> CaseWeights<'a> {
     /// `example` is any submission that played all cases.
     pub fn new(scoring: &'a Group, example: &'a Submission) -> Self {
         let share = |group| example.cases.len() as f64 / example.cases_of(group).count() as f64;
-        Self { scoring, dilution: example.groups.iter().map(|group| (group.name.as_str(), share(group))).collect() }
+        Self {
+            scoring,
+            scale_by_group: example.groups.iter().map(|group| (group.name.as_str(), share(group))).collect(),
+        }
     }
 
     /// A case's score, scaled so that the mean over all cases equals the mark, as long as no part is capped at its
@@ -24,6 +28,6 @@ impl<'a> Worth<'a> {
         let Rule::Part(part) = &group.rule else { return case.score };
         part.points
             * part.share(case.outcome_in(self.scoring).score, group.minimize)
-            * self.dilution[group.name.as_str()]
+            * self.scale_by_group[group.name.as_str()]
     }
 }

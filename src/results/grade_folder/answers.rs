@@ -15,7 +15,7 @@ use crate::results::{FORMAT, GraderAnswer};
 pub(super) const FILE_NAME: &str = "grader.answers";
 
 #[derive(Serialize, Deserialize)]
-struct StoredAnswers {
+struct AnswersFile {
     format: u32,
     answers: Vec<GraderAnswer>,
 }
@@ -30,13 +30,13 @@ impl GradeFolder {
         if !path.exists() {
             return Ok(Vec::new());
         }
-        Ok(json_file::read(&path, parse_json::<StoredAnswers>)?.answers)
+        Ok(json_file::read(&path, parse_json::<AnswersFile>)?.answers)
     }
 }
 
 impl Store {
     pub fn keep_answers(&self, submission: &Enrolled, answers: Vec<GraderAnswer>) -> Result<()> {
-        let json = serde_json::to_vec(&StoredAnswers { format: FORMAT, answers }).expect("answers are plain data");
+        let json = serde_json::to_vec(&AnswersFile { format: FORMAT, answers }).expect("answers are plain data");
         write(&self.folder.answers_path(submission), json.as_slice())
     }
 }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::files::{file_name, write};
-use super::{Enrolled, Manifest, SUBMISSIONS, Store, StoredCase, parse_json};
+use super::{CaseFile, Enrolled, Manifest, SUBMISSIONS, Store, parse_json};
 use crate::base::error::{Result, ensure};
 use crate::base::json_file;
 use crate::base::text::excerpt;
@@ -64,7 +64,7 @@ impl Manifest {
             let before = match earlier {
                 Some(earlier) => (fingerprints.get(&enrolled.name) == Some(&&enrolled.fingerprint))
                     .then(|| earlier.later_uploads.get(&enrolled.name).cloned().unwrap_or_default()),
-                None => from_stored_cases(folder, enrolled),
+                None => from_case_files(folder, enrolled),
             };
             let mut upload = before.unwrap_or_else(|| new.clone());
             upload.seed = upload.seed.filter(|_| needs_new_cases);
@@ -90,10 +90,10 @@ impl Manifest {
 
 /// Recovers how an upload was treated from its stored cases, for a folder that has lost its manifest. Returns `None` if
 /// this version of the submission has played no case.
-fn from_stored_cases(folder: &Path, enrolled: &Enrolled) -> Option<LaterUpload> {
+fn from_case_files(folder: &Path, enrolled: &Enrolled) -> Option<LaterUpload> {
     let files = folder.join(SUBMISSIONS).join(file_name(&enrolled.name)).read_dir().ok()?.flatten();
     let files = files.map(|file| file.path()).filter(|path| path.extension().is_some_and(|it| it == "json"));
-    let mut cases = files.filter_map(|path| json_file::read(&path, parse_json::<StoredCase<IgnoredAny>>).ok());
+    let mut cases = files.filter_map(|path| json_file::read(&path, parse_json::<CaseFile<IgnoredAny>>).ok());
     Some(cases.find(|case| case.fingerprint == enrolled.fingerprint)?.later.unwrap_or_default())
 }
 

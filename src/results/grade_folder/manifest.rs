@@ -9,7 +9,8 @@ use sha2::{Digest, Sha256};
 
 use super::{LaterUpload, Shard};
 use crate::base::text::{self, counted};
-use crate::results::{Conditions, FORMAT, Group, OUTSIDE, Settings, Submission};
+use crate::results::{Conditions, FORMAT, OUTSIDE, Settings, Submission};
+use crate::scoring::Group;
 
 #[derive(Serialize, Deserialize)]
 pub struct Manifest {
@@ -114,11 +115,15 @@ impl Manifest {
 
     /// Marks the submissions that have exactly the same files as another. Those without a program are not marked.
     pub fn name_identical(&self, submissions: &mut [Submission]) {
-        let mut by_files = HashMap::<&str, BTreeSet<&str>>::new();
-        self.submissions.iter().for_each(|each| _ = by_files.entry(&each.fingerprint).or_default().insert(&each.name));
-        let sets = by_files.values().filter(|names| names.len() > 1);
-        let first_of: HashMap<&str, &str> =
-            sets.flat_map(|names| names.iter().copied().zip(names.first().copied().into_iter().cycle())).collect();
+        let mut names_by_files = HashMap::<&str, BTreeSet<&str>>::new();
+        for each in &self.submissions {
+            names_by_files.entry(&each.fingerprint).or_default().insert(&each.name);
+        }
+        let mut first_of = HashMap::<&str, &str>::new();
+        for names in names_by_files.values().filter(|names| names.len() > 1) {
+            let first = *names.first().expect("the set is not empty");
+            first_of.extend(names.iter().map(|&name| (name, first)));
+        }
         for submission in submissions.iter_mut().filter(|submission| submission.entry.is_some()) {
             submission.identical = first_of.get(&*submission.name).map(|&first| first.into());
         }

@@ -43,7 +43,7 @@ pub const DECISIONS: &str = "decisions.toml";
 
 /// The content of a case's JSON file: its result, and what shows whether that is still valid.
 #[derive(Serialize, Deserialize)]
-pub struct StoredCase<Case> {
+pub struct CaseFile<Case> {
     format: u32,
     /// The digest of the submission's files when it played the case.
     fingerprint: String,
@@ -97,7 +97,7 @@ impl GradeFolder {
     /// All its cases must be stored already.
     fn describe(&self, enrolled: &Enrolled, submission: Submission) -> Submission {
         let stored_entry = |case: &CaseResult| {
-            json_file::read(&self.case_path(enrolled, &case.name), parse_json::<StoredCase<IgnoredAny>>).ok()?.entry
+            json_file::read(&self.case_path(enrolled, &case.name), parse_json::<CaseFile<IgnoredAny>>).ok()?.entry
         };
         let entry = submission.cases.iter().find_map(stored_entry);
         let mut submission = Submission {
@@ -117,14 +117,14 @@ impl GradeFolder {
     /// Returns `None` if this version of the submission has not played the case under these settings.
     fn read_case(&self, submission: &Enrolled, case: &str) -> Result<Option<CaseResult>> {
         let path = self.case_path(submission, case);
-        let stored: Option<StoredCase<CaseResult>> =
+        let stored: Option<CaseFile<CaseResult>> =
             path.exists().then(|| json_file::read(&path, parse_json)).transpose()?;
-        let has_our_settings = |stored: &StoredCase<_>| match (&stored.stamp, &self.stamp) {
+        let has_our_settings = |stored: &CaseFile<_>| match (&stored.stamp, &self.stamp) {
             (Some(its), Some(ours)) => its == ours,
             (None, Some(_)) => self.manifest.incomplete_settings.is_some(),
             (_, None) => true,
         };
-        let is_ours = |stored: &StoredCase<CaseResult>| {
+        let is_ours = |stored: &CaseFile<CaseResult>| {
             (&stored.fingerprint, &stored.main, &*stored.case.name) == (&submission.fingerprint, &submission.main, case)
         };
         let Some(mut stored) = stored.filter(has_our_settings).filter(is_ours) else { return Ok(None) };
@@ -141,7 +141,7 @@ impl Store {
         let from_cases = || {
             let files = WalkDir::new(folder.join(SUBMISSIONS)).sort_by_file_name().into_iter().flatten();
             let mut cases = files.filter(|file| file.path().extension().is_some_and(|extension| extension == "json"));
-            cases.find_map(|file| json_file::read(file.path(), parse_json::<StoredCase<IgnoredAny>>).ok()?.seed)
+            cases.find_map(|file| json_file::read(file.path(), parse_json::<CaseFile<IgnoredAny>>).ok()?.seed)
         };
         let manifest = read_manifest(folder).ok().flatten();
         manifest.map(|manifest| manifest.settings.seed).or_else(from_cases)?.parse().ok()
@@ -211,7 +211,7 @@ impl Store {
     pub fn keep_result(&self, submission: &Enrolled, entry: Option<EntryPoint>, case: &CaseResult) -> Result<()> {
         let path = self.folder.case_path(submission, &case.name);
         let (stamp, seed) = (self.folder.stamp.clone(), Some(self.manifest().settings.seed.clone()));
-        let stored = StoredCase {
+        let stored = CaseFile {
             format: FORMAT,
             fingerprint: submission.fingerprint.clone(),
             main: submission.main.clone(),

@@ -51,7 +51,8 @@ pub fn standings(records: &[Record]) -> Vec<Standing<'_>> {
         for case in record.run.cases.iter().filter(|case| case.verdict.is_scored()) {
             let this = Best { score: case.score, run: record.number };
             let best = bests.entry((series, &case.name)).or_insert(this);
-            if if minimizes(record, case) { this.score < best.score } else { this.score > best.score } {
+            let is_better = if minimizes(record, case) { this.score < best.score } else { this.score > best.score };
+            if is_better {
                 *best = this;
             }
         }
@@ -81,12 +82,13 @@ pub fn standings(records: &[Record]) -> Vec<Standing<'_>> {
 
 /// The series of each run, counted from 1.
 fn series(records: &[Record]) -> Vec<usize> {
-    let mut firsts: Vec<&Record> = Vec::new();
+    let mut first_of_each_series: Vec<&Record> = Vec::new();
     let numbers = records.iter().map(|record| {
-        let known = firsts.iter().position(|first| first.conditions.mismatch(&record.conditions).is_none());
+        let known =
+            first_of_each_series.iter().position(|first| first.conditions.mismatch(&record.conditions).is_none());
         1 + known.unwrap_or_else(|| {
-            firsts.push(record);
-            firsts.len() - 1
+            first_of_each_series.push(record);
+            first_of_each_series.len() - 1
         })
     });
     numbers.collect()

@@ -82,10 +82,10 @@ impl fmt::Display for Solution<'_> {
     }
 }
 
-/// The terms that make one number of one subset.
+/// A class: the terms that make one number from one subset of the cards.
 type TermClass = Range<TermId>;
 
-/// Any term of the first class, joined to any of the second, meets a goal.
+/// A way to meet a goal: any term of the first class, joined to any term of the second.
 struct Join {
     operator: Operator,
     classes: [TermClass; 2],
@@ -95,18 +95,20 @@ struct Join {
 struct Search<'a> {
     subsets: &'a Subsets,
     find: Find,
-    /// Two thirds of the hand. Making a sieve for more cards costs more than searching them for the goals that come up.
+    /// The most cards for which a sieve is made, which is two thirds of the hand. For more, making it costs more than
+    /// searching them for the goals that come up.
     most_cards_sieved: u32,
     classes: HashMap<(Subset, Fraction), TermClass, FixedState>,
     terms: Vec<Term>,
-    /// Of the fingerprints of the first terms. They are added in batches, when a division needs one.
+    /// The inverses of the fingerprints of the first terms. They are added in batches, when a division needs one.
     inverses: Vec<Fingerprint>,
 }
 
 impl<'a> Search<'a> {
     fn new(subsets: &'a Subsets, find: Find) -> Self {
         let most_cards_sieved = subsets.whole().size() * 2 / 3;
-        // Enough for most hands of up to six cards, whose search is so short that growing would be a good part of it.
+        // This capacity is enough for most hands of up to six cards. Their search is so short that reallocating would
+        // take a good part of it.
         let goals = 3usize.pow(subsets.whole().size());
         let classes = HashMap::with_capacity_and_hasher(2 * goals, FixedState::default());
         let (terms, inverses) = (Vec::with_capacity(16 * goals), Vec::with_capacity(16 * goals));

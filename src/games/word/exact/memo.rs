@@ -38,18 +38,18 @@ const NO_GUESS: Id = Id::MAX;
 /// One shard. It has a cache line to itself, or two threads would slow each other down even on different shards.
 #[derive(Default)]
 #[repr(align(64))]
-struct Stripe(Mutex<HashTable<Entry>>);
+struct Shard(Mutex<HashTable<Entry>>);
 
 pub struct Memo {
     word_keys: Vec<Key>,
-    shards: [Stripe; SHARDS],
+    shards: [Shard; SHARDS],
 }
 
 impl Memo {
     pub fn new(words: usize) -> Self {
         let mut chance = Chance::new(0, "exact", 0);
         let mut draw_key = || (0..8).fold(0, |key, _| key << 16 | chance.below(1 << 16) as Key);
-        Self { word_keys: (0..words).map(|_| draw_key()).collect(), shards: std::array::from_fn(|_| Stripe::default()) }
+        Self { word_keys: (0..words).map(|_| draw_key()).collect(), shards: std::array::from_fn(|_| Shard::default()) }
     }
 
     pub fn word_key(&self, word: Id) -> Key {

@@ -1,7 +1,8 @@
 //! `solve word --exact`: the strategy with the least total, proved by branch and bound.
 //!
 //! Every first guess is tried against the best tree so far. Under a time limit that tree may be the result, so it
-//! starts as the reference's, with ever larger subtrees made optimal. Without one, the textbook's will do.
+//! starts as the reference's tree, in which ever larger subtrees are made optimal. Without a time limit, it starts as
+//! the textbook strategy's tree.
 
 mod bounds;
 mod clock;
@@ -33,7 +34,7 @@ use table::Id;
 const SMALL_SUBTREES: [usize; 5] = [8, 16, 32, 64, 128];
 const LARGE_SUBTREES: [usize; 4] = [256, 512, 1024, 2048];
 
-/// The best tree found, and a total that no tree is under. They meet when the proof is complete.
+/// The best tree found, and a lower bound on the total of any tree. The two are equal when the proof is complete.
 pub fn optimise(
     dictionary: &Dictionary,
     rule: GuessRule,

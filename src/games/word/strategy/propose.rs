@@ -19,7 +19,7 @@ const LARGE_SET: usize = 512;
 /// The work that one run of annealing needs to settle, for each word of a large set.
 const SETTLING_WORK: Work = 5000;
 /// Probes for a large set count as one if they have the same head and get the same answers from this many of its words.
-const WITNESSES: usize = 10;
+const COMPARED_WORDS: usize = 10;
 
 pub struct Proposer {
     pub words: Vec<Spelling>,
@@ -140,9 +140,9 @@ impl Proposer {
         rated.extend(words.into_iter().map(|word| (annealer.rate(&word) - GUESS, word)));
         rated.sort_by_key(|&(cost, _)| cost);
         if set.len() > LARGE_SET {
-            let (witnesses, mut seen) = (sample(set, WITNESSES), HashSet::new());
+            let (compared, mut seen) = (sample(set, COMPARED_WORDS), HashSet::new());
             rated.retain(|(_, guess)| {
-                let answers: Vec<_> = witnesses.iter().map(|&id| guess.answer(&self.words[id as usize])).collect();
+                let answers: Vec<_> = compared.iter().map(|&id| guess.answer(&self.words[id as usize])).collect();
                 seen.insert((guess.letters[..annealer.columns.width()].to_vec(), answers))
             });
         }
