@@ -48,7 +48,7 @@ pub fn results(document: &Document) -> Result<Value> {
 /// Whether a group is a hidden part of an assignment. A package's secret group is not, since online judges show its
 /// verdict at once.
 fn is_hidden_part(group: &Group) -> bool {
-    group.hidden && group.aggregation().is_none()
+    group.hidden && !group.is_package()
 }
 
 /// Unless told that it is text, Gradescope renders output and names as HTML.

@@ -44,7 +44,7 @@ pub fn manifest(manifest: &mut Manifest, json: &str) -> Result<()> {
 /// Earlier releases did not record which tests of a package are secret. If no group of a package is hidden, this hides
 /// all but the samples. It is called only for students' reports, so the teacher's results still match their shards.
 pub fn hide_secret_tests(root: &mut Group) {
-    if root.aggregation().is_some() && !has_hidden_group(root) {
+    if root.is_package() && !has_hidden_group(root) {
         hide_all_but_samples(root);
     }
 }

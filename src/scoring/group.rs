@@ -81,6 +81,11 @@ impl Group {
         }
     }
 
+    /// Whether this group belongs to a problem package, and not to an assignment or a plain run.
+    pub fn is_package(&self) -> bool {
+        matches!(self.rule, Rule::Package(_))
+    }
+
     pub fn needs_grader(&self) -> bool {
         self.aggregation().is_some_and(|rule| rule.grader.is_some()) || self.groups.iter().any(Self::needs_grader)
     }
@@ -88,6 +93,6 @@ impl Group {
     /// Whether a subset of the cases, in any order, still gives a meaningful score. It does not in a package, whose
     /// rules depend on the order of its cases and give points for whole groups.
     pub fn scores_any_selection(&self) -> bool {
-        self.aggregation().is_none()
+        !self.is_package()
     }
 }

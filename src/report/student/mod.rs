@@ -113,7 +113,7 @@ fn remove_paths(json: &mut Value, paths: &PathRemover) {
 }
 
 fn conceal_hidden_cases(submission: &mut Submission, scoring: &Group) {
-    if scoring.aggregation().is_some() {
+    if scoring.is_package() {
         let secret = submission.cases.iter_mut().filter(|case| scoring.hides(&case.name));
         secret.for_each(|case| *case = hidden_case_result(case));
         return;
