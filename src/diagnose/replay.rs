@@ -8,7 +8,7 @@ use crate::base::text::excerpt;
 use crate::base::verdict::Verdict;
 use crate::games::{Match, Words};
 use crate::play::transcript::{Footer, Header, Reader, Speaker};
-use crate::play::{self, Assessment, Dialogue, ProcessReport};
+use crate::play::{self, Dialogue, Judgement, ProcessReport};
 use crate::process::MAX_OUTPUT;
 use crate::results::{Conditions, Document, Submission};
 
@@ -41,7 +41,7 @@ pub fn replay(input: impl Read) -> Result<Document> {
                 return Err(disagreement(reader.line_number(), recorded, judged));
             }
         }
-        recorded.into_iter().for_each(|(speaker, line)| dialogue.note_line(speaker, &line));
+        recorded.into_iter().for_each(|(speaker, line)| dialogue.note_line(0, speaker, &line));
     }
 
     let end = reader.line_number();
@@ -53,9 +53,9 @@ pub fn replay(input: impl Read) -> Result<Document> {
     if process.is_none() {
         game.hear_exit();
     }
-    let assessment = if is_judge_error { Assessment::default() } else { Assessment::of_match(game) };
+    let judgement = if is_judge_error { Judgement::default() } else { Judgement::of_match(game) };
     let process = ProcessReport { fault: process, usage, limits, ..ProcessReport::default() };
-    let result = play::case_result(case, assessment, &process, dialogue.recent());
+    let result = play::case_result(case, judgement, &process, dialogue.recent());
     if result.verdict != verdict.0 {
         return Err(disagreement(verdict.1, verdict.0, result.verdict));
     }

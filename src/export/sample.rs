@@ -10,7 +10,7 @@ use crate::games::{Deal, Setup, Words};
 use crate::play::Worker;
 use crate::play::transcript::{Reader, Speaker};
 use crate::problem::spec::keys::MAX_MISSES;
-use crate::problem::{Case, CaseOpponent};
+use crate::problem::{Case, CaseJudge};
 
 /// Its seed is not the real one, since the sample is public.
 pub fn case<'a>(options: &Options, real: &Case) -> Result<Case<'a>> {
@@ -21,8 +21,8 @@ pub fn case<'a>(options: &Options, real: &Case) -> Result<Case<'a>> {
     rules.chain(statement.sample_rounds.iter().copied()).for_each(|(key, value)| setup.push(key, value));
     let case = (game.dealing.restore)(&setup).expect("a game's sample suits all its rules");
     let max_misses = options.get(&MAX_MISSES)?.unwrap_or(case.default_max_misses());
-    let opponent = CaseOpponent::Game(Deal { game, case, max_misses });
-    Ok(Case { name: "1".into(), seed: Some(0), limits: real.limits, opponent })
+    let judge = CaseJudge::Game(Deal { game, case, max_misses });
+    Ok(Case { name: "1".into(), seed: Some(0), limits: real.limits, judge })
 }
 
 pub fn dialogue(environment: &Environment, sample: &Case) -> Result<Vec<(Speaker, String)>> {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::base::error::Result;
 use crate::games::Deal;
-use crate::play::{self, BuiltIn, Dialogue, Opponent, ProcessReport, State};
+use crate::play::{self, BuiltIn, Dialogue, ProcessReport, State};
 use crate::process::MAX_OUTPUT;
 use crate::results::CaseResult;
 
@@ -43,14 +43,13 @@ pub fn play(deal: &Deal, mut input: impl BufRead, output: impl Write + Send + 's
         received = &received[..received.len().min(room as usize)];
         room -= received.len() as u64;
         if received.is_empty() {
-            judge.end_of_output(&mut Vec::new(), &mut dialogue);
-            judge.conclude(true, None, &mut dialogue)?;
+            judge.hear_clean_exit(&mut dialogue);
             drop(answers);
             let _ = written.recv_timeout(LAST_ANSWERS);
             break;
         }
     }
-    Ok(play::case_result(String::new(), judge.assessment(), &process, Vec::new()))
+    Ok(play::case_result(String::new(), judge.judgement(), &process, Vec::new()))
 }
 
 /// Hands the output to a thread, so that a contestant may write any number of moves before it reads. Once the sender is

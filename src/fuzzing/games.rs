@@ -9,7 +9,7 @@ use crate::games::Deal;
 use crate::games::boggle::files;
 use crate::games::dictionary::{self, Dictionary};
 use crate::play::transcript::{Reader, Writer, head};
-use crate::play::{self, BuiltIn, Dialogue, Opponent, ProcessReport};
+use crate::play::{self, BuiltIn, Dialogue, ProcessReport};
 
 /// A contestant's output, in the games whose guesses are words. Its length picks the rules.
 pub fn moves(output: &[u8]) {
@@ -76,12 +76,11 @@ fn deal(statement: &str) -> Deal {
 fn play_and_replay(deal: &Deal, output: &[u8]) {
     let (mut transcript, mut reply) = (Vec::new(), Vec::new());
     let mut dialogue =
-        Dialogue::new(Some(Writer::new(&mut transcript, head(deal.game.name, "1", 1, Some(deal)))), None);
-    let mut opponent = BuiltIn::new(deal, &mut dialogue);
-    opponent.exchange_fully(output, &mut reply, &mut dialogue).expect("a judge does not fail");
-    opponent.end_of_output(&mut reply, &mut dialogue);
-    opponent.conclude(true, None, &mut dialogue).expect("a judge does not fail");
-    let played = play::case_result("1".into(), opponent.assessment(), &ProcessReport::default(), dialogue.recent());
+        Dialogue::default().written_to(Some(Writer::new(&mut transcript, head(deal.game.name, "1", 1, Some(deal)))));
+    let mut judge = BuiltIn::new(deal, &mut dialogue);
+    judge.exchange_fully(output, &mut reply, &mut dialogue).expect("a judge does not fail");
+    judge.hear_clean_exit(&mut dialogue);
+    let played = play::case_result("1".into(), judge.judgement(), &ProcessReport::default(), dialogue.recent());
     assert_printable(&played.message);
     dialogue.into_transcript().and_then(|writer| writer.finish(None, &played).ok()).expect("a vector takes any write");
     let replayed = replay(&transcript[..]).expect("a true transcript replays");

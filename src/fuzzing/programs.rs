@@ -43,7 +43,7 @@ pub fn rulings(input: &[u8]) {
     for ruling in play::rulings(status.into(), &files[0].1, feedback.path(), scratch.path()) {
         match ruling {
             Err(failure) => assert_printable(&failure),
-            Ok(play::Assessment { objection, scorecard, remark, .. }) => {
+            Ok(play::Judgement { objection, scorecard, remark, .. }) => {
                 assert!(scorecard.score.is_finite());
                 let messages = [objection.map(|it| it.message), scorecard.shortfall.map(|it| it.message), Some(remark)];
                 messages.iter().flatten().for_each(|message| assert_printable(message));

@@ -43,7 +43,7 @@ use crate::results::{Figures, RoundResult, Settings};
 
 pub static GAMES: &[&Game] = &[&word::GAME, &boggle::GAME, &twenty_four::GAME];
 
-pub use crate::results::OUTSIDE;
+pub use crate::results::INTERACTOR_GAME;
 
 pub fn named(name: &str) -> Option<&'static Game> {
     GAMES.iter().copied().find(|game| game.name == name)

@@ -9,50 +9,61 @@ pub enum Blame {
     Nobody,
     /// The contestant's, for what it wrote.
     Output,
-    /// The contestant's, for a limit or its exit.
-    Process,
-    /// The judge's, the interactor's or the checker's.
-    Opponent,
+    /// The contestant's, for a limit or the exit of the seat with this number.
+    Seat(usize),
+    /// The fault of the game's judge, the interactor or the checker.
+    Judge,
 }
 
-/// How a case came to its end. A replay knows none of it, and needs none.
+/// How one seat came to its end.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Circumstances {
-    /// Why the referee ended the contestant.
+pub struct SeatEnd {
+    /// The verdict for its [`violation`], if it has one.
+    pub verdict: Option<Verdict>,
+    /// Whether its only fault is that it waited for input, which another seat may have caused.
+    pub was_only_waiting: bool,
+    /// Why the referee ended it.
     pub stop: Option<StopReason>,
-    /// Whether the rejected line had been read, but not yet judged, when the contestant's process came to its end.
+    /// Whether the rejected line had been read, but not yet judged, when the seat ended.
     pub was_bad_line_waiting: bool,
-    pub opponent_excess: Option<OpponentExcess>,
 }
 
 /// A failure of an interactor that the contestant may have caused.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum OpponentExcess {
+pub enum JudgeExcess {
     /// It went over its own limit of CPU time, memory or output.
     Limit,
     /// It was still running at its deadline, after the contestant had gone.
     Deadline,
 }
 
-/// `objection` is the opponent's verdict, which is JE if it failed. `process` is that of the contestant's [`violation`].
-pub fn decide(objection: Option<Verdict>, process: Option<Verdict>, circumstances: Circumstances) -> Blame {
-    let Circumstances { stop, was_bad_line_waiting, opponent_excess } = circumstances;
-    let is_caused_by_contestant = match opponent_excess {
+/// `objection` is the judge's verdict, which is JE if the judge itself failed.
+pub fn decide(objection: Option<Verdict>, judge_excess: Option<JudgeExcess>, seats: &[SeatEnd]) -> Blame {
+    let failed = failed_seat(seats);
+    let is_caused_by_contestant = match judge_excess {
         // A contestant that floods an interactor with moves also drives it over its limits.
-        Some(OpponentExcess::Limit) => stop.is_some_and(StopReason::may_be_flood),
-        // An interactor owes nothing to a contestant that failed, unless it failed by waiting for that interactor.
-        Some(OpponentExcess::Deadline) => process.is_some() && stop != Some(StopReason::WallWaitingForInput),
+        Some(JudgeExcess::Limit) => seats.iter().any(|seat| seat.stop.is_some_and(StopReason::may_be_flood)),
+        // An interactor need not end once the contestant has failed, unless the contestant failed by waiting for it.
+        Some(JudgeExcess::Deadline) => {
+            failed.is_some_and(|seat| seats[seat].stop != Some(StopReason::WallWaitingForInput))
+        }
         None => false,
     };
-    match (objection.filter(|_| !is_caused_by_contestant), process) {
-        (Some(Verdict::Je), _) => Blame::Opponent,
-        // Memory is sampled as a line is rejected, so that peak came before the line, unless the line had been waiting.
-        (Some(_), Some(Verdict::Mle)) if !was_bad_line_waiting => Blame::Process,
-        // Any line was written before the exit or the kill.
+    match (objection.filter(|_| !is_caused_by_contestant), seats) {
+        (Some(Verdict::Je), _) => Blame::Judge,
+        // Memory is sampled at the moment of a rejection, so the excess came before the line, unless that line had been
+        // waiting for the judge. With several seats, the order of one's memory and another's line would be chance.
+        (Some(_), [SeatEnd { verdict: Some(Verdict::Mle), was_bad_line_waiting: false, .. }]) => Blame::Seat(0),
+        // The rejected line was written before any exit or kill, so it came first.
         (Some(_), _) => Blame::Output,
-        (None, Some(_)) => Blame::Process,
-        (None, None) => Blame::Nobody,
+        (None, _) => failed.map_or(Blame::Nobody, Blame::Seat),
     }
+}
+
+/// The seat whose failure counts: the one with the lowest number, whichever failed sooner. A seat that was only waiting
+/// counts only if no other has failed.
+pub fn failed_seat(seats: &[SeatEnd]) -> Option<usize> {
+    (0..seats.len()).filter(|&seat| seats[seat].verdict.is_some()).min_by_key(|&seat| seats[seat].was_only_waiting)
 }
 
 /// What a process did wrong, whatever it wrote.
@@ -63,7 +74,7 @@ pub enum Violation {
     Exit(Exit),
 }
 
-/// Limits come before the exit status, and hold after the exit too.
+/// A limit outranks the exit status. A process that has exited by itself is still held to its limits.
 pub fn violation(outcome: &ProcessOutcome, limits: &Limits) -> Option<Violation> {
     let usage = charged_usage(outcome);
     match outcome.stop {
@@ -96,37 +107,38 @@ mod tests {
 
     #[test]
     fn the_table_of_blame() {
-        let plain = Circumstances::default();
-        let waiting = Circumstances { was_bad_line_waiting: true, ..plain };
-        let over_limit = |stop| Circumstances { stop, opponent_excess: Some(OpponentExcess::Limit), ..plain };
-        let late = |stop| Circumstances { stop, opponent_excess: Some(OpponentExcess::Deadline), ..plain };
-        for (objection, process, circumstances, blame) in [
+        let plain = (SeatEnd::default(), None);
+        let waiting = (SeatEnd { was_bad_line_waiting: true, ..plain.0 }, None);
+        let over_limit = |stop| (SeatEnd { stop, ..plain.0 }, Some(JudgeExcess::Limit));
+        let late = |stop| (SeatEnd { stop, ..plain.0 }, Some(JudgeExcess::Deadline));
+        for (objection, verdict, (seat, excess), blame) in [
             (None, None, plain, Blame::Nobody),
-            (None, Some(Rte), plain, Blame::Process),
+            (None, Some(Rte), plain, Blame::Seat(0)),
             (Some(Wa), None, plain, Blame::Output),
             (Some(Wa), Some(Rte), plain, Blame::Output),
             (Some(Pe), Some(Tle), plain, Blame::Output),
             (Some(Pe), Some(Ile), plain, Blame::Output),
             (Some(Pe), Some(Ole), plain, Blame::Output),
-            (Some(Pe), Some(Mle), plain, Blame::Process),
+            (Some(Pe), Some(Mle), plain, Blame::Seat(0)),
             (Some(Pe), Some(Mle), waiting, Blame::Output),
-            (Some(Je), None, plain, Blame::Opponent),
-            (Some(Je), Some(Mle), plain, Blame::Opponent),
-            (Some(Je), Some(Rte), plain, Blame::Opponent),
-            (Some(Je), Some(Mle), waiting, Blame::Opponent),
-            (Some(Je), None, over_limit(Some(Rejected)), Blame::Opponent),
-            (Some(Je), Some(Rte), over_limit(None), Blame::Opponent),
-            (Some(Je), Some(Ile), over_limit(Some(WallSleeping)), Blame::Opponent),
-            (Some(Je), Some(Ole), over_limit(Some(Output)), Blame::Process),
-            (Some(Je), Some(Tle), over_limit(Some(Cpu)), Blame::Process),
-            (Some(Je), Some(Tle), over_limit(Some(WallComputing)), Blame::Process),
-            (Some(Je), None, late(None), Blame::Opponent),
-            (Some(Je), Some(Ile), late(Some(WallWaitingForInput)), Blame::Opponent),
-            (Some(Je), Some(Ile), late(Some(WallSleeping)), Blame::Process),
-            (Some(Je), Some(Rte), late(None), Blame::Process),
-            (Some(Je), Some(Tle), late(Some(Cpu)), Blame::Process),
+            (Some(Je), None, plain, Blame::Judge),
+            (Some(Je), Some(Mle), plain, Blame::Judge),
+            (Some(Je), Some(Rte), plain, Blame::Judge),
+            (Some(Je), Some(Mle), waiting, Blame::Judge),
+            (Some(Je), None, over_limit(Some(Rejected)), Blame::Judge),
+            (Some(Je), Some(Rte), over_limit(None), Blame::Judge),
+            (Some(Je), Some(Ile), over_limit(Some(WallSleeping)), Blame::Judge),
+            (Some(Je), Some(Ole), over_limit(Some(Output)), Blame::Seat(0)),
+            (Some(Je), Some(Tle), over_limit(Some(Cpu)), Blame::Seat(0)),
+            (Some(Je), Some(Tle), over_limit(Some(WallComputing)), Blame::Seat(0)),
+            (Some(Je), None, late(None), Blame::Judge),
+            (Some(Je), Some(Ile), late(Some(WallWaitingForInput)), Blame::Judge),
+            (Some(Je), Some(Ile), late(Some(WallSleeping)), Blame::Seat(0)),
+            (Some(Je), Some(Rte), late(None), Blame::Seat(0)),
+            (Some(Je), Some(Tle), late(Some(Cpu)), Blame::Seat(0)),
         ] {
-            assert_eq!(decide(objection, process, circumstances), blame, "{objection:?} {process:?} {circumstances:?}");
+            let seat = SeatEnd { verdict, ..seat };
+            assert_eq!(decide(objection, excess, &[seat]), blame, "{objection:?} {excess:?} {seat:?}");
         }
     }
 

@@ -1,17 +1,19 @@
-//! One of our games as the opponent.
+//! One of our games as the judge of a case. A game has one seat.
 
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use super::exchange::LiveOpponent;
-use super::{Assessment, Dialogue, Opponent, State};
+use super::judge_side::JudgeSide;
+use super::{Dialogue, Judgement, State};
 use crate::base::error::Result;
 use crate::games::{Deal, Match, Words};
 use crate::play::transcript::Speaker;
-use crate::process::{StopReason, check_interrupt};
+use crate::process::{Exit, ProcessTree, check_interrupt};
 
 /// After judging for this long it returns to the play loop, so that the contestant is still held to its limits.
 const TIME_SLICE: Duration = Duration::from_millis(10);
+
+const SEAT: usize = 0;
 
 pub struct BuiltIn<'a> {
     game: Match<'a>,
@@ -22,11 +24,11 @@ pub struct BuiltIn<'a> {
 
 impl<'a> BuiltIn<'a> {
     pub fn new(deal: &'a Deal, dialogue: &mut Dialogue) -> Self {
-        dialogue.note_all(Speaker::Referee, deal.opening(Words::Folded).as_bytes());
+        dialogue.note_all(SEAT, Speaker::Referee, deal.opening(Words::Folded).as_bytes());
         let mut opening = deal.opening(Words::All).into_bytes();
         let first_round = opening.len();
         let game = Match::start(deal, &mut opening);
-        dialogue.note_all(Speaker::Referee, &opening[first_round..]);
+        dialogue.note_all(SEAT, Speaker::Referee, &opening[first_round..]);
         Self { game, opening, backlog: Vec::new() }
     }
 
@@ -36,24 +38,35 @@ impl<'a> BuiltIn<'a> {
             return &[];
         }
         let began = Instant::now();
-        dialogue.note(Speaker::Contestant, bytes, |dialogue, line| {
+        dialogue.note(SEAT, Speaker::Contestant, bytes, |dialogue, line| {
             let answer = reply.len();
             self.game.hear(line, reply);
-            dialogue.note_all(Speaker::Referee, &reply[answer..]);
+            dialogue.note_all(SEAT, Speaker::Referee, &reply[answer..]);
             let must_stop = self.game.has_objected() || began.elapsed() >= TIME_SLICE;
             if must_stop { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         })
     }
 
-    pub fn assessment(self) -> Assessment {
-        Assessment::of_match(self.game)
+    pub fn judgement(self) -> Judgement {
+        Judgement::of_match(self.game)
     }
-}
 
-impl<Tree> LiveOpponent<Tree> for BuiltIn<'_> {}
+    /// Judges all that was received, however long that takes, and appends the answers to `reply`.
+    pub fn exchange_fully(&mut self, received: &[u8], reply: &mut Vec<u8>, dialogue: &mut Dialogue) -> Result<State> {
+        let mut state = self.exchange_for_a_slice(received, reply, dialogue)?;
+        while state == State::Behind {
+            state = self.exchange_for_a_slice(&[], reply, dialogue)?;
+        }
+        Ok(state)
+    }
 
-impl Opponent for BuiltIn<'_> {
-    fn exchange(&mut self, received: &[u8], reply: &mut Vec<u8>, dialogue: &mut Dialogue) -> Result<State> {
+    /// For a caller without a play loop: the contestant's output has ended, and it has exited cleanly.
+    pub fn hear_clean_exit(&mut self, dialogue: &mut Dialogue) {
+        self.judge_unfinished_line(&mut Vec::new(), dialogue);
+        self.game.hear_exit();
+    }
+
+    fn exchange_for_a_slice(&mut self, received: &[u8], reply: &mut Vec<u8>, dialogue: &mut Dialogue) -> Result<State> {
         reply.extend(std::mem::take(&mut self.opening));
         check_interrupt()?;
         let mut backlog = std::mem::take(&mut self.backlog);
@@ -72,20 +85,35 @@ impl Opponent for BuiltIn<'_> {
         })
     }
 
-    fn end_of_output(&mut self, reply: &mut Vec<u8>, dialogue: &mut Dialogue) {
-        if !dialogue.unfinished_line().is_empty() {
+    fn judge_unfinished_line(&mut self, reply: &mut Vec<u8>, dialogue: &mut Dialogue) {
+        if !dialogue.unfinished_line(SEAT).is_empty() {
             self.judge(b"\n", reply, dialogue);
+        }
+    }
+}
+
+impl<Tree: ProcessTree> JudgeSide<Tree> for BuiltIn<'_> {
+    fn exchange(
+        &mut self,
+        _seat: usize,
+        received: &[u8],
+        reply: &mut Vec<u8>,
+        dialogue: &mut Dialogue,
+    ) -> Result<State> {
+        self.exchange_for_a_slice(received, reply, dialogue)
+    }
+
+    fn end_of_output(&mut self, _seat: usize, reply: &mut Vec<u8>, dialogue: &mut Dialogue) {
+        self.judge_unfinished_line(reply, dialogue);
+    }
+
+    fn seat_ended(&mut self, _seat: usize, _exit: Exit, is_clean: bool) {
+        if is_clean {
+            self.game.hear_exit();
         }
     }
 
     fn needs_input(&self) -> bool {
         self.backlog.is_empty()
-    }
-
-    fn conclude(&mut self, is_clean: bool, _stop: Option<StopReason>, _dialogue: &mut Dialogue) -> Result<()> {
-        if is_clean {
-            self.game.hear_exit();
-        }
-        Ok(())
     }
 }

@@ -1,10 +1,9 @@
-//! Notes what the two sides say: for a failure's explanation, for a transcript, for `-v` and for `--save`.
+//! Notes what the judge and the seats say: for a failure's explanation, for a transcript, for `-v` and for `--save`.
 
 use std::collections::VecDeque;
-use std::io::Write;
 use std::ops::ControlFlow;
 
-use super::saved::{SavedStreams, Stream};
+use super::stream_files::{SavedStreams, Stream};
 use crate::base::error::Result;
 use crate::base::text;
 use crate::games::protocol::LineSplitter;
@@ -16,19 +15,30 @@ const LIVE_WIDTH: usize = 1000;
 
 #[derive(Default)]
 pub struct Dialogue<'a> {
-    recent: VecDeque<(Speaker, Vec<u8>)>,
+    /// The last lines, each with its seat.
+    recent: VecDeque<(usize, Speaker, Vec<u8>)>,
     transcript: Option<transcript::Writer<'a>>,
-    /// The name of the case, if its lines are shown as they come.
-    live: Option<String>,
-    from_referee: LineSplitter,
-    from_contestant: LineSplitter,
-    from_stderr: LineSplitter,
+    show: Option<&'a dyn Fn(&str)>,
+    seats: Vec<UnfinishedLines>,
     saved: Option<SavedStreams>,
 }
 
+/// What has come on each stream of a seat since its last newline.
+#[derive(Default)]
+struct UnfinishedLines {
+    stdin: LineSplitter,
+    stdout: LineSplitter,
+    stderr: LineSplitter,
+}
+
 impl<'a> Dialogue<'a> {
-    pub fn new(transcript: Option<transcript::Writer<'a>>, live: Option<String>) -> Self {
-        Self { transcript, live, ..Self::default() }
+    pub fn written_to(self, transcript: Option<transcript::Writer<'a>>) -> Self {
+        Self { transcript, ..self }
+    }
+
+    /// `show` gets each line as it comes, safe to print and after its mark, such as `< 12` or `stderr: trying 7`.
+    pub fn shown_by(self, show: Option<&'a dyn Fn(&str)>) -> Self {
+        Self { show, ..self }
     }
 
     pub fn saved_to(self, saved: Option<SavedStreams>) -> Self {
@@ -40,82 +50,100 @@ impl<'a> Dialogue<'a> {
     }
 
     pub fn wants_stderr(&self) -> bool {
-        self.live.is_some() || self.saved.is_some()
+        self.show.is_some() || self.saved.is_some()
     }
 
-    pub fn note_stderr(&mut self, bytes: &[u8]) -> Result<()> {
-        self.show_stderr(bytes);
+    pub fn note_stderr(&mut self, seat: usize, bytes: &[u8]) -> Result<()> {
+        self.show_stderr(seat, bytes);
         self.save(Stream::Err, bytes)
     }
 
-    /// Shows a last line that has no newline.
-    pub fn end_stderr(&mut self) {
-        if !self.from_stderr.partial().is_empty() {
-            self.show_stderr(b"\n");
+    /// Shows the last line of a seat's stderr, if that has no newline.
+    pub fn end_stderr(&mut self, seat: usize) {
+        if !self.seat(seat).stderr.partial().is_empty() {
+            self.show_stderr(seat, b"\n");
         }
     }
 
-    fn show_stderr(&mut self, bytes: &[u8]) {
-        if let Some(case) = &self.live {
-            self.from_stderr.split(bytes, |line| {
-                show(case, "stderr: ", line);
+    fn show_stderr(&mut self, seat: usize, bytes: &[u8]) {
+        if let Some(show) = self.show {
+            self.seat(seat).stderr.split(bytes, |line| {
+                show(&marked(seat, "stderr: ", line, LIVE_WIDTH));
                 ControlFlow::Continue(())
             });
         }
     }
 
-    pub fn note_line(&mut self, speaker: Speaker, line: &[u8]) {
+    pub fn note_line(&mut self, seat: usize, speaker: Speaker, line: &[u8]) {
+        // The buffer of the oldest line is used again, so that a line costs no allocation.
         let oldest = if self.recent.len() == RECENT_LINES { self.recent.pop_front() } else { None };
-        let mut kept = oldest.map_or_else(Vec::new, |(_, buffer)| buffer);
+        let mut kept = oldest.map_or_else(Vec::new, |(.., buffer)| buffer);
         line.clone_into(&mut kept);
-        self.recent.push_back((speaker, kept));
+        self.recent.push_back((seat, speaker, kept));
         if let Some(transcript) = &mut self.transcript {
-            transcript.line(speaker, line);
+            transcript.line(seat, speaker, line);
         }
-        if let Some(case) = &self.live {
-            show(case, speaker.mark(), line);
+        if let Some(show) = self.show {
+            show(&marked(seat, speaker.mark(), line, LIVE_WIDTH));
         }
     }
 
-    /// Notes the lines that `bytes` completes, and hands each to `then`. If that breaks, the rest is given back.
+    /// Notes each line that `bytes` completes, and hands it to `then`. If `then` breaks, the unread bytes are returned.
     pub fn note<'b>(
         &mut self,
+        seat: usize,
         speaker: Speaker,
         bytes: &'b [u8],
         mut then: impl FnMut(&mut Self, &[u8]) -> ControlFlow<()>,
     ) -> &'b [u8] {
-        let mut splitter = std::mem::take(self.splitter(speaker));
+        let mut splitter = std::mem::take(self.splitter(seat, speaker));
         let rest = splitter.split(bytes, |line| {
-            self.note_line(speaker, line);
+            self.note_line(seat, speaker, line);
             then(self, line)
         });
-        *self.splitter(speaker) = splitter;
+        *self.splitter(seat, speaker) = splitter;
         rest
     }
 
-    pub fn note_all(&mut self, speaker: Speaker, bytes: &[u8]) {
-        self.note(speaker, bytes, |_, _| ControlFlow::Continue(()));
+    pub fn note_all(&mut self, seat: usize, speaker: Speaker, bytes: &[u8]) {
+        self.note(seat, speaker, bytes, |_, _| ControlFlow::Continue(()));
     }
 
-    fn splitter(&mut self, speaker: Speaker) -> &mut LineSplitter {
-        match speaker {
-            Speaker::Referee => &mut self.from_referee,
-            Speaker::Contestant => &mut self.from_contestant,
+    /// Notes a last line that has no newline, if there is one.
+    pub fn end_line(&mut self, seat: usize, speaker: Speaker) {
+        if !self.splitter(seat, speaker).partial().is_empty() {
+            self.note_all(seat, speaker, b"\n");
         }
     }
 
-    /// What the contestant has written since its last newline.
-    pub fn unfinished_line(&self) -> &[u8] {
-        self.from_contestant.partial()
+    fn seat(&mut self, seat: usize) -> &mut UnfinishedLines {
+        if seat >= self.seats.len() {
+            self.seats.resize_with(seat + 1, UnfinishedLines::default);
+        }
+        &mut self.seats[seat]
     }
 
+    fn splitter(&mut self, seat: usize, speaker: Speaker) -> &mut LineSplitter {
+        match speaker {
+            Speaker::Referee => &mut self.seat(seat).stdin,
+            Speaker::Contestant => &mut self.seat(seat).stdout,
+        }
+    }
+
+    /// What a seat has written since its last newline.
+    pub fn unfinished_line(&self, seat: usize) -> &[u8] {
+        self.seats.get(seat).map_or(&[], |lines| lines.stdout.partial())
+    }
+
+    /// Whether nobody has written a byte.
     pub fn is_empty(&self) -> bool {
-        self.recent.is_empty() && self.from_referee.partial().is_empty() && self.unfinished_line().is_empty()
+        let is_silent = |lines: &UnfinishedLines| lines.stdin.partial().is_empty() && lines.stdout.partial().is_empty();
+        self.recent.is_empty() && self.seats.iter().all(is_silent)
     }
 
     /// The last lines, safe to show.
     pub fn recent(&self) -> Vec<String> {
-        self.recent.iter().map(|(speaker, line)| format!("{}{}", speaker.mark(), text::clipped(line, WIDTH))).collect()
+        self.recent.iter().map(|(seat, speaker, line)| marked(*seat, speaker.mark(), line, WIDTH)).collect()
     }
 
     pub(super) fn finish_saving(&mut self) -> Result<()> {
@@ -127,7 +155,8 @@ impl<'a> Dialogue<'a> {
     }
 }
 
-fn show(case: &str, mark: &str, line: &[u8]) {
-    let shown = format!("case {case}  {mark}{}\n", text::clipped(line, LIVE_WIDTH));
-    let _ = std::io::stderr().write_all(shown.as_bytes());
+/// As in a transcript, the lines of every seat but the first start with its number.
+fn marked(seat: usize, mark: &str, line: &[u8], width: usize) -> String {
+    let number = if seat == 0 { String::new() } else { seat.to_string() };
+    format!("{number}{mark}{}", text::clipped(line, width))
 }

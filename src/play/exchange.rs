@@ -1,147 +1,135 @@
-//! The one play loop: a contestant's process against an [`Opponent`].
+//! The play loop: it moves bytes between a judge and any number of seats, until all seats are gone.
+//!
+//! When one seat fails, the others play on until they end or can get no further. Stopping them at once would let the
+//! order of events decide the verdict. Only the judge's rejection ends all seats together.
 
-use super::blame::{self, Circumstances, Violation};
-use super::machine::Evidence;
-use super::reply_timer::ReplyTimer;
-use super::saved::Stream;
-use super::trace::{self, Diagnosis};
-use super::waiting::Waiting;
-use super::{Assessment, Dialogue, Opponent, Played, ProcessReport, State, faults};
+use super::judge_side::{JudgeSide, Seating};
+use super::result::PlayedCase;
+use super::seat::{Seat, SeatResult};
+use super::{Dialogue, State};
 use crate::base::error::Result;
-use crate::process::sandbox::denial_hint;
-use crate::process::{Child, Exit, Limits, ProcessOutcome, ProcessTree, StopReason, hard_limits, is_kill_from_outside};
+use crate::process::{Activity, Child, Limits, ProcessTree, StopReason};
 
-/// An opponent in the play loop, which also serves the pipes of its process.
-pub trait LiveOpponent<Tree>: Opponent {
-    /// Its own process, if it has one.
-    fn child(&mut self) -> Option<&mut Child<Tree>> {
-        None
-    }
-}
-
-/// Plays until the contestant is gone. The assessment is left for the caller to take from the opponent.
+/// Plays a case. `start` starts one process of the contestant, with further arguments.
+///
+/// The judgement in the result is still empty: the caller takes it from the judge.
 pub fn play<Tree: ProcessTree>(
-    mut contestant: Child<Tree>,
+    judge: &mut impl JudgeSide<Tree>,
     limits: Limits,
-    opponent: &mut impl LiveOpponent<Tree>,
+    mut start: impl FnMut(&[String]) -> Result<Child<Tree>>,
     dialogue: &mut Dialogue,
-) -> Result<Played> {
-    if dialogue.wants_stderr() {
-        contestant.follow_stderr();
-    }
-    let (stop, is_behind) = exchange_until_end(&mut contestant, opponent, dialogue)?;
-    let inspection = contestant.inspect(stop)?;
-    let outcome = contestant.end(stop)?;
-    dialogue.note_stderr(&contestant.take_stderr())?;
-
-    let (mut last_output, mut unsent) = (Vec::new(), Vec::new());
-    let was_bad_line_waiting = is_behind && opponent.exchange_fully(&[], &mut unsent, dialogue)? == State::Rejected;
-    contestant.take_output(&mut last_output);
-    dialogue.save(Stream::Out, &last_output)?;
-    if stop != Some(StopReason::Rejected) {
-        opponent.exchange_fully(&last_output, &mut unsent, dialogue)?;
-    }
-    let waiting = Waiting { inspection, unfinished_line: dialogue.unfinished_line(), is_silent: dialogue.is_empty() };
-    let violation = blame::violation(&outcome, &limits);
-    let has_crashed = matches!(violation, Some(Violation::Exit(_)));
-    let diagnosis = has_crashed.then(|| trace::diagnose(contestant.stderr())).flatten();
-    let is_crash_explained = diagnosis.is_some();
-    let process = report(&outcome, limits, contestant.stderr(), &waiting, diagnosis);
-    let is_clean = process.fault.is_none() && stop.is_none() && !was_bad_line_waiting;
-    if is_clean {
-        opponent.end_of_output(&mut unsent, dialogue);
-    }
-    opponent.conclude(is_clean, outcome.stop, dialogue)?;
-    dialogue.end_stderr();
-
-    let (stderr, last_lines) = (contestant.stderr(), &dialogue.recent());
-    let evidence = Evidence { violation, usage: outcome.usage, limits, is_crash_explained, stderr, last_lines };
-    let was_killed = matches!(violation, Some(Violation::Exit(exit)) if is_kill_from_outside(exit));
-    Ok(Played {
-        shortage: evidence.shortage(contestant.disk_room(!is_clean), hard_limits()),
-        was_disturbed: was_killed || contestant.was_suspended(),
-        assessment: Assessment::default(),
-        process,
-        denial: denial_hint(contestant.stderr()),
-        circumstances: Circumstances { stop: outcome.stop, was_bad_line_waiting, opponent_excess: None },
-    })
-}
-
-fn report(
-    outcome: &ProcessOutcome,
-    limits: Limits,
-    stderr: &[u8],
-    waiting: &Waiting,
-    diagnosis: Option<Diagnosis>,
-) -> ProcessReport {
-    let violation = blame::violation(outcome, &limits);
-    let has_crashed = matches!(violation, Some(Violation::Exit(_)));
-    let fault = violation.map(|violation| faults::describe(violation, &limits, waiting));
-    ProcessReport {
-        fault: match &diagnosis {
-            Some(diagnosis) => fault.map(|fault| faults::with_cause(fault, &diagnosis.cause)),
-            None => fault,
-        },
-        usage: blame::charged_usage(outcome).into(),
-        limits: limits.into(),
-        stderr: trace::excerpt(stderr, has_crashed),
-        lacks_symbols: match &diagnosis {
-            Some(diagnosis) => diagnosis.place.as_ref().is_none_or(|place| place.function.is_empty()),
-            None => matches!(violation, Some(Violation::Exit(Exit::Signal(_)))),
-        },
-        crash: diagnosis.and_then(Diagnosis::into_crash),
-    }
-}
-
-/// Gives the reason to stop the contestant, unless it has ended by itself, and whether the opponent was then behind.
-fn exchange_until_end<Tree: ProcessTree>(
-    contestant: &mut Child<Tree>,
-    opponent: &mut impl LiveOpponent<Tree>,
-    dialogue: &mut Dialogue,
-) -> Result<(Option<StopReason>, bool)> {
-    let (mut received, mut reply) = (Vec::new(), Vec::new());
-    let mut reply_timer = ReplyTimer::new();
-    let (mut is_behind, mut was_output_closed, mut was_finished) = (false, false, false);
+) -> Result<PlayedCase> {
+    let mut play = Play { judge, dialogue, limits, running: Vec::new(), ended: Vec::new() };
+    let mut may_more_join = true;
     loop {
-        contestant.take_output(&mut received);
-        let began = contestant.elapsed();
-        dialogue.note_stderr(&contestant.take_stderr())?;
-        dialogue.save(Stream::Out, &received)?;
-        let state = opponent.exchange(&received, &mut reply, dialogue)?;
-        let judging = contestant.elapsed() - began;
-        contestant.discount(judging);
-        if let Some(interactor) = opponent.child() {
-            // The end of its output is a reply too, as the contestant may be waiting for that.
-            let has_replied = !reply.is_empty() || (state == State::Finished && !was_finished);
-            reply_timer.note((contestant, !received.is_empty()), (interactor, has_replied));
+        may_more_join = may_more_join && play.admit_seats(&mut start)?;
+        if play.running.is_empty() && !may_more_join {
+            return play.conclude();
         }
-        was_finished = state == State::Finished;
-        if state == State::Rejected {
-            return Ok((Some(StopReason::Rejected), is_behind));
+        if play.exchange()? == State::Rejected {
+            may_more_join = false;
+            play.end_all(StopReason::Rejected)?;
+        } else if !play.check_seats()? {
+            play.wait()?;
         }
-        is_behind = state == State::Behind;
-        dialogue.save(Stream::In, &reply)?;
-        contestant.send(&reply);
-        reply.clear();
-        if state == State::Finished {
-            contestant.close_input();
-        }
-        match contestant.check()? {
-            None if !contestant.has_ended() => {}
-            Some(StopReason::Deadlock) if !opponent.needs_input() => {}
-            Some(StopReason::WallWaitingForInput)
-                if !opponent.needs_input()
-                    && opponent.child().is_some_and(|other| reply_timer.may_still_discount(contestant, other)) => {}
-            // Only now is it certain that a crash did not cut its last line short.
-            Some(StopReason::Deadlock) if contestant.has_closed_output() && !was_output_closed => {
-                was_output_closed = true;
-                opponent.end_of_output(&mut reply, dialogue);
-                continue;
+    }
+}
+
+struct Play<'a, 'output, Tree, Judge> {
+    judge: &'a mut Judge,
+    dialogue: &'a mut Dialogue<'output>,
+    limits: Limits,
+    running: Vec<Seat<Tree>>,
+    ended: Vec<SeatResult>,
+}
+
+impl<Tree: ProcessTree, Judge: JudgeSide<Tree>> Play<'_, '_, Tree, Judge> {
+    /// Starts the seats that the judge wants now, and tells whether more may follow.
+    fn admit_seats(&mut self, start: &mut impl FnMut(&[String]) -> Result<Child<Tree>>) -> Result<bool> {
+        loop {
+            let joined = self.running.len() + self.ended.len();
+            match self.judge.next_seat(joined, self.running.len())? {
+                Seating::Join(arguments) => self.running.push(Seat::new(joined, start(&arguments)?, self.dialogue)),
+                Seating::NotYet => return Ok(true),
+                Seating::Complete => return Ok(false),
             }
-            stop => return Ok((stop, is_behind)),
         }
-        if !is_behind {
-            contestant.wait(opponent.child())?;
+    }
+
+    /// Gives each seat's new output to the judge, and the judge's replies to the seats.
+    fn exchange(&mut self) -> Result<State> {
+        for seat in &mut self.running {
+            if seat.exchange(self.judge, self.dialogue)? == State::Rejected {
+                return Ok(State::Rejected);
+            }
         }
+        Ok(State::Playing)
+    }
+
+    /// Looks for a seat that has exited, is over a limit or is in a deadlock. Tells whether it has dealt with one.
+    fn check_seats(&mut self) -> Result<bool> {
+        for index in 0..self.running.len() {
+            match self.running[index].child.check()? {
+                None if !self.running[index].child.has_ended() => continue,
+                Some(StopReason::Deadlock) if !self.do_all_others_wait(index)? => continue,
+                Some(StopReason::Deadlock) => self.resolve_deadlock()?,
+                Some(StopReason::WallWaitingForInput) if self.may_reply_come_in_time(index)? => continue,
+                stop => {
+                    let seat = self.running.remove(index);
+                    self.end(seat, stop)?;
+                }
+            }
+            return Ok(true);
+        }
+        Ok(false)
+    }
+
+    /// Whether the judge and every seat but this one are blocked on their input.
+    fn do_all_others_wait(&mut self, index: usize) -> Result<bool> {
+        // Output that nobody takes would make the judge look busy.
+        for seat in &self.ended {
+            self.judge.exchange(seat.number, &[], &mut Vec::new(), self.dialogue)?;
+        }
+        let mut others = self.running.iter().enumerate().filter(|&(other, _)| other != index);
+        Ok(others.all(|(_, seat)| seat.child.activity() == Activity::BlockedOnInput) && self.judge.needs_input())
+    }
+
+    /// Whether a seat that waits at its wall limit may still get a reply that takes the wait off its clock.
+    fn may_reply_come_in_time(&mut self, index: usize) -> Result<bool> {
+        Ok(!self.do_all_others_wait(index)? && self.running[index].may_wait_be_discounted(self.judge))
+    }
+
+    /// Everybody waits. If a seat has closed its stdout, the judge learns that now, and may get further. It is not told
+    /// sooner, because a crash also closes stdout, and the end of a crashed seat's output must not be judged.
+    fn resolve_deadlock(&mut self) -> Result<()> {
+        let has_news = self.running.iter_mut().any(|seat| seat.report_closed_output(self.judge, self.dialogue));
+        if has_news { Ok(()) } else { self.end_all(StopReason::Deadlock) }
+    }
+
+    fn wait(&mut self) -> Result<()> {
+        if self.running.iter().any(Seat::is_judge_behind) {
+            return Ok(());
+        }
+        match (self.judge.process(), self.running.as_mut_slice()) {
+            (Some((judge, pipes)), seats) => judge.wait_with(seats, pipes),
+            (None, [first, others @ ..]) => first.child.wait_with(others, &mut []),
+            (None, []) => Ok(()),
+        }
+    }
+
+    fn end(&mut self, seat: Seat<Tree>, stop: Option<StopReason>) -> Result<()> {
+        self.ended.push(seat.end(stop, self.limits, self.judge, self.dialogue)?);
+        Ok(())
+    }
+
+    fn end_all(&mut self, stop: StopReason) -> Result<()> {
+        std::mem::take(&mut self.running).into_iter().try_for_each(|seat| self.end(seat, Some(stop)))
+    }
+
+    fn conclude(mut self) -> Result<PlayedCase> {
+        self.ended.sort_by_key(|seat| seat.number);
+        let played = PlayedCase::new(self.ended, self.limits, self.judge.shares_time_limit());
+        self.judge.conclude(played.shown_seat().stop, self.dialogue)?;
+        Ok(played)
     }
 }

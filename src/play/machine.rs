@@ -69,16 +69,18 @@ impl Evidence<'_> {
         Some(format!("it {failure}, perhaps because of `ulimit {option}`; start the referee without that limit"))
     }
 
-    /// The option of `ulimit` that sets it.
+    /// The option of `ulimit` whose limit may have caused the failure.
     fn limit_at_fault(&self, hard: HardLimits) -> Option<&'static str> {
         let memory = self.limits.memory_kib * 1024;
         let kind = self.crash().and_then(crash_kind);
         let is_signal = matches!(self.crash(), Some(Exit::Signal(_)));
-        // A refused allocation leaves no trace, so a crash is the solver's only if it is known to have another cause.
         let may_lack_memory = |limit: u64| {
-            let is_unexplained = self.crash().is_some() && !self.is_crash_explained;
+            // A refused allocation may leave no trace but a crash. A growing array reserves up to twice what it uses.
+            let is_near = limit < 2 * memory + RESERVED;
+            let is_unexplained =
+                self.crash().is_some() && !self.is_crash_explained && kind != Some(CrashKind::Arithmetic);
             limit < memory + RESERVED
-                || is_unexplained && kind != Some(CrashKind::Arithmetic)
+                || is_near && is_unexplained
                 || self.mentions(NO_MEMORY)
                 || self.mentions(NO_THREAD)
         };

@@ -1,50 +1,59 @@
-//! From what the opponent and the process layer saw, to a case's result.
+//! Makes a case's result from the judge's judgement and from how the seats ended.
 
-use super::blame::{self, Blame, Circumstances};
+use super::Award;
+use super::blame::{self, Blame, JudgeExcess, SeatEnd};
+use super::seat::SeatResult;
+use crate::base::cause::Cause;
 use crate::base::fault::Fault;
 use crate::base::verdict::Verdict;
 use crate::games::{Match, Scorecard};
 use crate::process::{Limits, Usage};
 use crate::results::{CaseLimits, CaseResult, CaseUsage, Crash, Explanation};
 
-/// What the opponent made of the play.
+/// What the judge says of the play.
 #[derive(Default)]
-pub struct Assessment {
+pub struct Judgement {
     /// Its first objection to what the contestant wrote, or its own failure.
     pub objection: Option<Fault>,
     pub scorecard: Scorecard,
-    /// Where the play stood at the end; may be empty.
+    /// What an interactor or a checker said that the case has earned.
+    pub award: Award,
+    /// Where the play stood at the end, such as "round 3". It may be empty.
     pub position: String,
-    /// Of a game: the round in play at the end, and the number dealt.
+    /// In a game, the round that was in play at the end.
     pub round: Option<usize>,
     pub rounds_dealt: Option<usize>,
-    /// What the contestant could not see of the round in which it failed.
+    /// The secret of the round in which the contestant failed.
     pub revealed: Option<String>,
     /// What an interactor said of an accepted case.
     pub remark: String,
-    /// What students read in place of the objection, shortfall or remark, if that may quote someone else's judge.
+    /// What students read in place of a message that quotes an interactor or a checker, which may give a secret away.
     pub student_message: Option<String>,
 }
 
-impl Assessment {
+impl Judgement {
     pub fn of_match(game: Match) -> Self {
         let (position, revealed) = (game.position(), game.reveal());
         let (round, rounds_dealt) = (game.round(), Some(game.rounds_dealt()));
         let (objection, scorecard) = game.conclude();
-        Self {
-            objection,
-            scorecard,
-            position,
-            round,
-            rounds_dealt,
-            revealed,
-            remark: String::new(),
-            student_message: None,
-        }
+        Self { objection, scorecard, position, round, rounds_dealt, revealed, ..Self::default() }
+    }
+
+    pub(super) fn accepted(award: Award) -> Self {
+        Self { award, ..Self::default() }
+    }
+
+    pub(super) fn partial(award: Award) -> Self {
+        let scorecard = Scorecard { shortfall: Some(Cause::PartialPoints.into()), ..Scorecard::default() };
+        Self { award, scorecard, ..Self::default() }
+    }
+
+    pub(super) fn rejected(cause: Cause) -> Self {
+        Self { objection: Some(Fault::new(cause, "rejected without a message")), ..Self::default() }
     }
 }
 
-/// What the contestant did as a process.
+/// What one seat did as a process, whatever it wrote.
 #[derive(Clone, Default)]
 pub struct ProcessReport {
     pub fault: Option<Fault>,
@@ -56,70 +65,125 @@ pub struct ProcessReport {
     pub lacks_symbols: bool,
 }
 
-/// What happened in a case.
-#[derive(Default)]
-pub struct Played {
-    pub(super) assessment: Assessment,
-    pub(super) process: ProcessReport,
-    pub(super) circumstances: Circumstances,
-    /// The hint to give if the contestant was sandboxed.
-    pub(super) denial: Option<String>,
-    /// What the machine was short of, if that could explain a failure.
-    pub(super) shortage: Option<String>,
-    /// Whether the contestant was killed from outside, or suspended with the referee. A failure then proves nothing.
-    pub(super) was_disturbed: bool,
+/// All that happened in a case, before blame turns it into a result.
+pub struct PlayedCase {
+    pub judgement: Judgement,
+    pub judge_excess: Option<JudgeExcess>,
+    /// In the order of their numbers. It is never empty.
+    seats: Vec<SeatResult>,
+    /// What the case is charged.
+    pub usage: CaseUsage,
 }
 
-/// The result of a case whose process, if it had one, was not watched here.
-pub fn case_result(
-    name: String,
-    assessment: Assessment,
-    process: &ProcessReport,
-    exchanges: Vec<String>,
-) -> CaseResult {
-    Played { assessment, process: process.clone(), ..Played::default() }.into_result(name, exchanges)
+/// The result of a case that the play loop did not play, such as a replayed one.
+pub fn case_result(name: String, judgement: Judgement, process: &ProcessReport, exchanges: Vec<String>) -> CaseResult {
+    PlayedCase { judgement, ..PlayedCase::of_process(process.clone()) }.into_result(name, exchanges)
 }
 
-impl Played {
-    pub(super) fn blame(&self) -> Blame {
-        let verdict = |fault: &Option<Fault>| fault.as_ref().map(|fault| fault.verdict);
-        blame::decide(verdict(&self.assessment.objection), verdict(&self.process.fault), self.circumstances)
+/// The higher of each figure.
+pub fn greatest(one: CaseUsage, other: CaseUsage) -> CaseUsage {
+    CaseUsage {
+        cpu_ms: one.cpu_ms.max(other.cpu_ms),
+        wall_ms: one.wall_ms.max(other.wall_ms),
+        memory_kib: one.memory_kib.max(other.memory_kib),
+    }
+}
+
+impl PlayedCase {
+    /// The case is charged the most that any seat used, or the sum of their CPU time if they share the time limit.
+    ///
+    /// That sum is checked only here. To stop the seats when it is reached would let timing decide what they get to write.
+    pub fn new(seats: Vec<SeatResult>, limits: Limits, shares_time_limit: bool) -> Self {
+        if seats.is_empty() {
+            return Self::of_process(ProcessReport { limits: limits.into(), ..ProcessReport::default() });
+        }
+        let usage = seats.iter().map(|seat| seat.process.usage).fold(CaseUsage::default(), greatest);
+        let mut played = Self { judgement: Judgement::default(), judge_excess: None, seats, usage };
+        if shares_time_limit {
+            played.usage.cpu_ms = played.seats.iter().map(|seat| seat.process.usage.cpu_ms).sum();
+            if played.usage.cpu_ms > limits.cpu.as_secs_f64() * 1000.0 {
+                let message = format!("over the CPU limit of {:?}, together with the other processes", limits.cpu);
+                played.add_process_fault(Fault::new(Cause::TimeLimit, message));
+            }
+        }
+        played
+    }
+
+    pub fn of_process(process: ProcessReport) -> Self {
+        let usage = process.usage;
+        let seats = vec![SeatResult { process, ..SeatResult::default() }];
+        Self { judgement: Judgement::default(), judge_excess: None, seats, usage }
+    }
+
+    fn seat_ends(&self) -> Vec<SeatEnd> {
+        self.seats.iter().map(SeatResult::end).collect()
+    }
+
+    fn shown_number(&self) -> usize {
+        blame::failed_seat(&self.seat_ends()).unwrap_or_default()
+    }
+
+    /// The seat whose failure and stderr the result shows. If none has failed, that is the first.
+    pub fn shown_seat(&self) -> &SeatResult {
+        &self.seats[self.shown_number()]
+    }
+
+    /// The failure of the shown seat.
+    pub fn process_fault_mut(&mut self) -> &mut Option<Fault> {
+        let number = self.shown_number();
+        &mut self.seats[number].process.fault
+    }
+
+    /// Records a fault of the seats together, unless one of them has failed already.
+    pub fn add_process_fault(&mut self, fault: Fault) {
+        self.process_fault_mut().get_or_insert(fault);
+    }
+
+    pub fn blame(&self) -> Blame {
+        let objection = self.judgement.objection.as_ref().map(|fault| fault.verdict);
+        blame::decide(objection, self.judge_excess, &self.seat_ends())
     }
 
     /// The fault that gives the case its verdict.
-    pub(super) fn fault(&self) -> Option<Fault> {
+    pub fn fault(&self) -> Option<Fault> {
         match self.blame() {
             Blame::Nobody => None,
-            Blame::Output | Blame::Opponent => self.assessment.objection.clone(),
-            Blame::Process => self.process.fault.clone().map(|fault| fault.at(&self.assessment.position)),
+            Blame::Output | Blame::Judge => self.judgement.objection.clone(),
+            Blame::Seat(number) => {
+                let seat = if self.seats.len() > 1 { format!("process {number}") } else { String::new() };
+                self.seats[number].process.fault.clone().map(|fault| fault.at(&seat).at(&self.judgement.position))
+            }
         }
     }
 
-    /// The shortage, if the contestant lost the case or part of its score.
-    pub(super) fn costly_shortage(&self) -> Option<String> {
+    /// What the machine was short of, if that may be why the contestant lost the case or part of its score.
+    pub fn costly_shortage(&self) -> Option<String> {
         let has_lost = match self.blame() {
-            Blame::Nobody => self.assessment.scorecard.shortfall.is_some(),
-            Blame::Output | Blame::Process => true,
-            Blame::Opponent => false,
+            Blame::Nobody => self.judgement.scorecard.shortfall.is_some(),
+            Blame::Output | Blame::Seat(_) => true,
+            Blame::Judge => false,
         };
-        self.shortage.clone().filter(|_| has_lost)
+        self.seats.iter().find_map(|seat| seat.shortage.clone()).filter(|_| has_lost)
     }
 
-    /// The process's fault, unless it came after a bad line that was waiting: a replay could not tell that order.
-    pub(super) fn fault_for_transcript(&self) -> Option<Fault> {
-        self.process.fault.clone().filter(|_| !self.circumstances.was_bad_line_waiting)
+    /// The failure that a transcript stores. One that came after a bad line is left out if the line was still waiting for
+    /// the judge, because a replay could not tell which came first.
+    pub fn fault_for_transcript(&self) -> Option<Fault> {
+        let seat = self.shown_seat();
+        seat.process.fault.clone().filter(|_| !seat.was_bad_line_waiting)
     }
 
-    pub(super) fn into_result(self, name: String, exchanges: Vec<String>) -> CaseResult {
-        let student_message = self.assessment.student_message.clone().filter(|_| self.blame() != Blame::Process);
-        let (fault, was_killed_from_outside) = (self.fault(), self.was_disturbed);
-        let Self { assessment: Assessment { scorecard, round, rounds_dealt, revealed, remark, .. }, process, .. } =
-            self;
+    pub fn into_result(mut self, name: String, exchanges: Vec<String>) -> CaseResult {
+        let student_message =
+            self.judgement.student_message.clone().filter(|_| !matches!(self.blame(), Blame::Seat(_)));
+        let (fault, was_disturbed) = (self.fault(), self.seats.iter().any(|seat| seat.was_disturbed));
+        let process = self.seats.swap_remove(self.shown_number()).process;
+        let Judgement { scorecard, award, round, rounds_dealt, revealed, remark, .. } = self.judgement;
         let rest = Explanation {
             stderr: process.stderr,
             crash: process.crash,
             lacks_symbols: process.lacks_symbols,
-            was_killed_from_outside,
+            was_disturbed,
             ..Explanation::default()
         };
         let (verdict, score, message, explanation) = match (fault, scorecard.shortfall) {
@@ -133,7 +197,7 @@ impl Played {
             }
             (None, None) => (Verdict::Ac, scorecard.score, remark, None),
         };
-        let CaseUsage { cpu_ms, wall_ms, memory_kib } = process.usage;
+        let CaseUsage { cpu_ms, wall_ms, memory_kib } = self.usage;
         let (limits, figures, rounds) = (process.limits, scorecard.figures, scorecard.rounds);
         CaseResult {
             name,
@@ -146,6 +210,8 @@ impl Played {
             memory_kib,
             limits,
             figures,
+            awarded: award.points(),
+            multiplier: award.multiplier(),
             explanation,
             rounds,
         }

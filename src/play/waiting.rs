@@ -1,6 +1,6 @@
 //! Says why a contestant was waiting when it should have moved, in the terms of its own language.
 
-use super::trace;
+use super::crash_reports;
 use crate::base::cause::Cause;
 use crate::base::text::excerpt;
 use crate::games::protocol::Move;
@@ -31,7 +31,7 @@ impl Waiting<'_> {
         match self.unsent() {
             Unsent::Unflushed(line) => format!("; \"{}\" is still in its output buffer", excerpt(line)),
             Unsent::NeitherHasBegun => "; neither side has written anything".into(),
-            Unsent::ReadsTooMuch => match trace::diagnose(&self.inspection.traceback).and_then(|it| it.place) {
+            Unsent::ReadsTooMuch => match crash_reports::diagnose(&self.inspection.traceback).and_then(|it| it.place) {
                 Some(place) => format!("; it reads a line too many at {}:{}", place.file, place.line),
                 None => "; it reads a line too many".into(),
             },

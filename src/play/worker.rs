@@ -1,10 +1,12 @@
-//! Plays one case: starts the contestant, and turns what happened into the case's result.
+//! Plays one case: starts its judge and its seats, and turns what happened into the case's result.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::outside::{Judges, Test};
-use super::{Assessment, BuiltIn, Dialogue, Played, ProcessReport, case_result};
+use super::judge_programs::{Judges, Test};
+use super::keepers::{Keepers, Loan};
+use super::result::PlayedCase;
+use super::{BuiltIn, Dialogue, Judgement, ProcessReport, case_result, exchange};
 use crate::base::error::{Error, OrMachine, Result};
 use crate::base::fault::Fault;
 use crate::base::verdict::Verdict;
@@ -12,7 +14,7 @@ use crate::build::Program;
 use crate::games::Deal;
 use crate::process::sandbox::Policy;
 use crate::process::{
-    Child, Launch, Launcher, Limits, NativeTree, OwnPrograms, Role, Scratch, check_interrupt, remove_programs,
+    Child, Launch, Launcher, Limits, NativeTree, OwnPrograms, Role, check_interrupt, remove_programs,
 };
 use crate::results::CaseResult;
 
@@ -23,42 +25,44 @@ pub struct LaunchSpec<'a> {
     /// What the sandbox hides from it, if it is sandboxed.
     pub hidden: Option<&'a [PathBuf]>,
     pub limits: Limits,
-    /// How far past its CPU limit, as a share of it, it may run before it is killed. It is TLE all the same.
+    /// How far past its CPU limit it may run before it is killed: 0.5 allows half as long again. It is still TLE.
     pub overrun: f64,
 }
 
-/// What a thread needs to play cases: keepers for the contestant and an interactor, started when first needed.
-#[derive(Default)]
-pub struct Worker {
-    /// An empty folder for the next game. It is dropped before its keeper.
-    next_scratch: Option<Scratch>,
-    has_played: bool,
-    contestant: Option<Launcher>,
-    interactor: Option<Launcher>,
+/// The judge of a case, with the input that it is given. It also decides which seats the case has.
+pub enum CaseJudge<'a> {
+    /// One of our games, which has one seat.
+    Game(Deal),
+    /// An interactor and its checker. Their convention chooses the wiring, and so the seats.
+    Interactor(&'a Judges, Test),
 }
 
-/// A contestant that is ready to play one case, against whatever the problem chooses.
-pub struct Session<'a, 'output> {
-    worker: &'a mut Worker,
-    launch: LaunchSpec<'a>,
-    dialogue: &'a mut Dialogue<'output>,
+/// What a thread needs to play cases: the keepers of the seats and of an interactor, each started when first needed.
+#[derive(Default)]
+pub struct Worker {
+    for_seats: Keepers,
+    for_judges: Option<Launcher>,
 }
 
 impl Worker {
-    /// A failure of the referee is the verdict JE. An error is an interrupt, a program that cannot be started, a
-    /// mistake in the problem, or a transcript that cannot be written.
+    /// Plays a case. If the referee or the machine fails, the verdict is JE. An error is returned only for an interrupt, a
+    /// program that cannot be started, a mistake in the problem, or a transcript that cannot be written.
     pub fn play(
         &mut self,
         name: String,
+        judge: &CaseJudge,
         launch: LaunchSpec,
         mut dialogue: Dialogue,
-        play: impl FnOnce(Session) -> Result<Played>,
     ) -> Result<CaseResult> {
-        let played = play(Session { worker: self, launch, dialogue: &mut dialogue });
-        let played = unless_away(played, launch.program).and_then(unless_machine_fell_short);
-        let played = played.or_else(|error| self.recover(error, launch.limits))?;
+        let played = match judge {
+            CaseJudge::Game(deal) => self.play_game(deal, launch, &mut dialogue),
+            CaseJudge::Interactor(judges, test) => started(&mut self.for_judges)
+                .and_then(|for_judges| judges.play(test, launch, &self.for_seats, for_judges, &mut dialogue)),
+        };
+        let played = unless_program_is_gone(played, launch.program).and_then(unless_machine_fell_short);
+        let played = played.inspect(|_| self.for_seats.tidy()).or_else(|error| self.recover(error, launch.limits))?;
         let process_fault = played.fault_for_transcript();
-        let denial = played.denial.clone().filter(|_| launch.hidden.is_some());
+        let denial = played.shown_seat().denial.clone().filter(|_| launch.hidden.is_some());
         let mut result = played.into_result(name, dialogue.recent());
         if let Some(denial) = denial {
             mention_denial(&mut result, denial);
@@ -68,48 +72,40 @@ impl Worker {
         Ok(result)
     }
 
-    fn recover(&mut self, error: Error, limits: Limits) -> Result<Played> {
+    fn play_game(&self, deal: &Deal, launch: LaunchSpec, dialogue: &mut Dialogue) -> Result<PlayedCase> {
+        let start = |arguments: &[String]| {
+            let (keeper, scratch) = self.for_seats.lend()?;
+            if let Some(dictionary) = deal.case.dictionary() {
+                fs::write(scratch.join("dict.txt"), format!("{}\n{}", dictionary.len(), dictionary.lines()))
+                    .or_machine("cannot write dict.txt")?;
+            }
+            launch.start(keeper, &scratch, arguments)
+        };
+        let mut judge = BuiltIn::new(deal, dialogue);
+        let mut played = exchange::play(&mut judge, launch.limits, start, dialogue)?;
+        played.judgement = judge.judgement();
+        Ok(played)
+    }
+
+    /// Ends all keepers, which kills what they started. Then it turns an error of the referee or the machine into JE.
+    fn recover(&mut self, error: Error, limits: Limits) -> Result<PlayedCase> {
         *self = Self::default();
         check_interrupt()?;
         if let Error::Program(_) | Error::Input(_) = error {
             return Err(error);
         }
         let fault = Some(Fault::of_referee(&error));
-        let process = ProcessReport { fault, limits: limits.into(), ..ProcessReport::default() };
-        Ok(Played { process, ..Played::default() })
-    }
-}
-
-impl Session<'_, '_> {
-    pub fn against_game(self, deal: &Deal) -> Result<Played> {
-        let launcher = started(&mut self.worker.contestant)?;
-        let scratch = self.worker.next_scratch.take().map_or_else(|| launcher.scratch(), Ok)?;
-        if let Some(dictionary) = deal.case.dictionary() {
-            fs::write(scratch.path().join("dict.txt"), format!("{}\n{}", dictionary.len(), dictionary.lines()))
-                .or_machine("cannot write dict.txt")?;
-        }
-        let mut opponent = BuiltIn::new(deal, self.dialogue);
-        let contestant = self.launch.start(launcher, scratch.path())?;
-        let played = super::exchange::play(contestant, self.launch.limits, &mut opponent, self.dialogue)?;
-        // A run of one case would only lose time by it.
-        if std::mem::replace(&mut self.worker.has_played, true) {
-            self.worker.next_scratch = launcher.replace_scratch(scratch).ok();
-        }
-        Ok(Played { assessment: opponent.assessment(), ..played })
-    }
-
-    pub fn against_interactor(self, judges: &Judges, test: &Test) -> Result<Played> {
-        self.worker.next_scratch = None;
-        let (launcher, for_judges) = (started(&mut self.worker.contestant)?, started(&mut self.worker.interactor)?);
-        judges.play(test, self.launch, launcher, for_judges, self.dialogue)
+        Ok(PlayedCase::of_process(ProcessReport { fault, limits: limits.into(), ..ProcessReport::default() }))
     }
 }
 
 impl LaunchSpec<'_> {
+    /// Starts one seat. `arguments` follow the program's own.
     pub(super) fn start<'keeper>(
         &self,
-        launcher: &'keeper mut Launcher,
+        keeper: Loan<'keeper>,
         scratch: &Path,
+        arguments: &[String],
     ) -> Result<Child<NativeTree<'keeper>>> {
         let env = vec![
             ("REFEREE_DIR".into(), scratch.into()),
@@ -131,15 +127,16 @@ impl LaunchSpec<'_> {
             }
         }
         let directory = (sandbox.is_some() || !own_files.is_empty()).then(|| scratch.into());
-        let argv = self.program.argv(limits.memory_kib);
+        let mut argv = self.program.argv(limits.memory_kib);
+        argv.extend(arguments.iter().map(Into::into));
         let role = Role::Contestant(own_programs);
-        let mut child = Child::start(launcher, Launch { role, argv, env, directory, limits, sandbox })?;
+        let mut child = Child::start(keeper, Launch { role, argv, env, directory, limits, sandbox })?;
         child.watch_disk(scratch);
         Ok(child)
     }
 }
 
-/// A denial explains a crash. Any other verdict may have a cause of its own, so its hint stays too.
+/// Adds the hint on what the sandbox denied. For a crash it replaces the usual hint, as it is the likely cause.
 fn mention_denial(result: &mut CaseResult, denial: String) {
     let Some(explanation) = &mut result.explanation else { return };
     let is_sole_cause = result.verdict == Verdict::Rte || explanation.hint.is_empty();
@@ -147,7 +144,7 @@ fn mention_denial(result: &mut CaseResult, denial: String) {
 }
 
 /// A failure does not count if the program's files have gone, as when the build cache was emptied during the case.
-fn unless_away(played: Result<Played>, program: &Program) -> Result<Played> {
+fn unless_program_is_gone(played: Result<PlayedCase>, program: &Program) -> Result<PlayedCase> {
     if !played.as_ref().is_ok_and(|played| played.fault().is_none()) {
         program.check_present()?;
     }
@@ -155,7 +152,7 @@ fn unless_away(played: Result<Played>, program: &Program) -> Result<Played> {
 }
 
 /// A failure that a full disk or an inherited limit may have caused is the machine's.
-fn unless_machine_fell_short(played: Played) -> Result<Played> {
+fn unless_machine_fell_short(played: PlayedCase) -> Result<PlayedCase> {
     played.costly_shortage().map_or(Ok(played), |shortage| Err(Error::Machine(shortage)))
 }
 
@@ -169,7 +166,7 @@ fn started(slot: &mut Option<Launcher>) -> Result<&mut Launcher> {
 /// The result of a case that could not be played at all.
 pub fn unplayed(name: String, fault: Fault, details: Vec<String>) -> CaseResult {
     let process = ProcessReport { fault: Some(fault), ..ProcessReport::default() };
-    let mut result = case_result(name, Assessment::default(), &process, Vec::new());
+    let mut result = case_result(name, Judgement::default(), &process, Vec::new());
     result.explanation.get_or_insert_default().details = details;
     result
 }

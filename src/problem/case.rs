@@ -5,10 +5,10 @@ use std::time::Duration;
 use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::games::{self, Deal};
-use crate::play::{Judges, Played, Session, Test};
+use crate::play::{CaseJudge, Dialogue, LaunchSpec, Worker};
 use crate::problem::spec::keys::{MEMORY_LIMIT, TIME_LIMIT, WALL_LIMIT};
 use crate::process::Limits;
-use crate::results::Settings;
+use crate::results::{CaseResult, Settings};
 
 const DEFAULT_MEMORY_KIB: u64 = 512 << 10;
 pub(super) const INTERACTOR_TIME_LIMIT: Duration = Duration::from_secs(2);
@@ -19,12 +19,7 @@ pub struct Case<'a> {
     /// The `--seed` that deals it again; none for a test file.
     pub seed: Option<u64>,
     pub limits: LimitSpec,
-    pub opponent: CaseOpponent<'a>,
-}
-
-pub enum CaseOpponent<'a> {
-    Game(Deal),
-    Interactor(&'a Judges, Test),
+    pub judge: CaseJudge<'a>,
 }
 
 /// The limits as they were given. A time limit that is absent follows from the case.
@@ -58,16 +53,16 @@ impl LimitSpec {
 }
 
 impl Case<'_> {
-    /// Nothing for someone else's problem.
+    /// `None` if the judge is an interactor.
     pub fn deal(&self) -> Option<&Deal> {
-        match &self.opponent {
-            CaseOpponent::Game(deal) => Some(deal),
-            CaseOpponent::Interactor(..) => None,
+        match &self.judge {
+            CaseJudge::Game(deal) => Some(deal),
+            CaseJudge::Interactor(..) => None,
         }
     }
 
     pub fn game(&self) -> &'static str {
-        self.deal().map_or(games::OUTSIDE, |deal| deal.game.name)
+        self.deal().map_or(games::INTERACTOR_GAME, |deal| deal.game.name)
     }
 
     /// Its limits in a language with this time factor.
@@ -80,10 +75,7 @@ impl Case<'_> {
         Limits { cpu, wall, memory_kib: self.limits.memory_kib }
     }
 
-    pub fn play(&self, session: Session) -> Result<Played> {
-        match &self.opponent {
-            CaseOpponent::Game(deal) => session.against_game(deal),
-            CaseOpponent::Interactor(judges, test) => session.against_interactor(judges, test),
-        }
+    pub fn play_on(&self, worker: &mut Worker, launch: LaunchSpec, dialogue: Dialogue) -> Result<CaseResult> {
+        worker.play(self.name.clone(), &self.judge, launch, dialogue)
     }
 }

@@ -1,6 +1,6 @@
 //! One of our games as a problem.
 
-use super::{Case, CaseOpponent, LimitSpec, Loading, Numbering, Problem, Seed};
+use super::{Case, CaseJudge, LimitSpec, Loading, Numbering, Problem, Seed};
 use crate::base::chance::Chance;
 use crate::base::error::Result;
 use crate::base::options::Options;
@@ -45,8 +45,8 @@ impl Problem for GameProblem {
         let index = self.numbering.index(name).expect("it has the case");
         let case = self.dealer.deal(index, &mut Chance::new(self.seed.dealing, self.game.name, index));
         let max_misses = self.max_misses.unwrap_or_else(|| case.default_max_misses());
-        let opponent = CaseOpponent::Game(Deal { game: self.game, case, max_misses });
-        Case { name: name.into(), seed: Some(self.seed.given), limits: self.limits, opponent }
+        let judge = CaseJudge::Game(Deal { game: self.game, case, max_misses });
+        Case { name: name.into(), seed: Some(self.seed.given), limits: self.limits, judge }
     }
 
     fn main(&self, _case: &str) -> Option<&str> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf, absolute};
 
 use indexmap::IndexMap;
 
-use super::{Case, CaseOpponent, JudgeFiles, LimitSpec, Loading, Numbering, Problem, Seed, test_folder};
+use super::{Case, CaseJudge, JudgeFiles, LimitSpec, Loading, Numbering, Problem, Seed, test_folder};
 use crate::base::chance::Chance;
 use crate::base::error::{Result, bad_input, bail, ensure};
 use crate::base::options::{Given, Key, Options};
@@ -104,9 +104,10 @@ impl Tests {
             Self::Files { by_name, .. } => {
                 (Input::File(by_name[position].input.clone()), by_name[position].answer.clone())
             }
-            Self::Dealt(_, seed) => {
-                (Input::Text(format!("{}\n", Chance::new(seed.dealing, games::OUTSIDE, position).number())), None)
-            }
+            Self::Dealt(_, seed) => (
+                Input::Text(format!("{}\n", Chance::new(seed.dealing, games::INTERACTOR_GAME, position).number())),
+                None,
+            ),
         };
         Test { input, answer, setup: TestSetup::default() }
     }
@@ -190,7 +191,7 @@ impl JudgeCommand {
 
 impl Problem for InteractorProblem {
     fn game(&self) -> &str {
-        games::OUTSIDE
+        games::INTERACTOR_GAME
     }
 
     fn cases(&self) -> Vec<String> {
@@ -212,8 +213,8 @@ impl Problem for InteractorProblem {
             Tests::Files { by_name, .. } => (by_name.get_index_of(name), None),
             Tests::Dealt(numbering, seed) => (numbering.index(name), Some(seed.given)),
         };
-        let opponent = CaseOpponent::Interactor(&self.judges, self.tests.test(position.expect("it has the case")));
-        Case { name: name.into(), seed, limits: self.limits, opponent }
+        let judge = CaseJudge::Interactor(&self.judges, self.tests.test(position.expect("it has the case")));
+        Case { name: name.into(), seed, limits: self.limits, judge }
     }
 
     fn main(&self, _case: &str) -> Option<&str> {
@@ -226,7 +227,7 @@ impl Problem for InteractorProblem {
 
     fn settings(&self) -> Result<Settings> {
         let mut settings = Settings::default();
-        settings.set(&GAME, Some(games::OUTSIDE));
+        settings.set(&GAME, Some(games::INTERACTOR_GAME));
         settings.set(&CONVENTION, Some(self.judges.convention));
         self.commands.iter().try_for_each(|command| command.record(&self.languages, &mut settings))?;
         match &self.tests {

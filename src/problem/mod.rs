@@ -10,8 +10,9 @@ mod plan;
 pub mod spec;
 mod test_folder;
 
+pub use crate::play::CaseJudge;
 pub use assignment::seed_of_part;
-pub use case::{Case, CaseOpponent, LimitSpec};
+pub use case::{Case, LimitSpec};
 pub use nearby::{JudgeFiles, Survey, UnrelatedFiles};
 pub use package::label::ExampleSubmission;
 #[cfg(fuzzing)]

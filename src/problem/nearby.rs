@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::{CaseOpponent, Plan};
+use super::{CaseJudge, Plan};
 use crate::base::chance;
 use crate::base::error::Result;
 use crate::base::litter::is_litter;
@@ -137,7 +137,7 @@ impl Plan {
             has_judge && parts.insert(group.game.as_ref().map(|_| &group.name))
         };
         for name in self.cases.iter().filter(is_first_of_part) {
-            if let CaseOpponent::Interactor(judges, test) = self.problem.case(name).opponent {
+            if let CaseJudge::Interactor(judges, test) = self.problem.case(name).judge {
                 judges.rehearse(&test)?;
             }
         }

@@ -1,27 +1,30 @@
-//! Runs a compiler or a like command to its end, within limits.
+//! Runs a tool to its end within limits: a compiler, a checker, or a package's grader or build script.
 
 use std::ffi::OsString;
-use std::io::{Read, Seek};
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::backend::Sampler;
 use super::meter::Meter;
 use super::sandbox::Policy;
-use super::{Exit, Launch, Launcher, Limits, Role, StopReason, check_interrupt, scratch};
+use super::{Exit, Launch, Launcher, Limits, MAX_FILE_SIZE, Role, StopReason, check_interrupt, scratch};
 use crate::base::error::Result;
 use crate::base::text::MIB;
 
-pub(super) const MAX_MEMORY_KIB: u64 = 2 << 20;
+const MAX_MEMORY_KIB: u64 = 2 << 20;
 const MAX_THREADS: usize = 2048;
 // These two hold in the sandbox only.
 const MAX_WRITTEN: u64 = 2048 * MIB;
 const MAX_FILES: u64 = 50_000;
 const KEPT_OUTPUT: u64 = 64 << 10;
+const KEPT_STDERR: u64 = 256 << 10;
 const CHECK_EVERY: Duration = Duration::from_millis(75);
 /// A compiler may keep this many cores busy until its time limit.
 const CORES: u32 = 4;
 
+/// A command of a build.
 #[derive(Default)]
 pub struct Job {
     pub argv: Vec<OsString>,
@@ -33,10 +36,29 @@ pub struct Job {
 
 pub struct Finished {
     pub exit: Exit,
-    /// Why we ended it, as the rest of a sentence that starts with "it".
+    /// The limit that it went over, worded to follow "it", as in "took more than 30s".
     pub excess: Option<String>,
-    /// The beginning of its stdout and stderr.
+    /// The beginning of its stdout, or of the whole log with [`Streams::Log`].
     pub output: Vec<u8>,
+    /// The end of its stderr. Empty with [`Streams::Log`].
+    pub stderr: Vec<u8>,
+}
+
+/// What a tool reads, and how its output is kept.
+#[derive(Clone, Copy)]
+pub enum Streams<'a> {
+    /// It gets no input. Its stdout and stderr are kept together, in the order in which it wrote them.
+    Log,
+    /// Its stdout and stderr are kept apart.
+    Separate { input: &'a [u8] },
+}
+
+impl Job {
+    pub(super) fn into_launch(self) -> Launch {
+        let Self { argv, env, directory, time_limit, sandbox } = self;
+        let limits = Limits { cpu: CORES * time_limit, wall: time_limit, memory_kib: MAX_MEMORY_KIB };
+        Launch { role: Role::Tool, argv, env, directory: directory.map(Into::into), limits, sandbox }
+    }
 }
 
 impl Finished {
@@ -45,29 +67,59 @@ impl Finished {
     }
 }
 
-/// No process of the job is left when this returns, or, after an error, when the launcher is dropped.
+/// [`run_tool`] for a command of a build.
 pub fn run(launcher: &mut Launcher, job: Job) -> Result<Finished> {
-    let Job { argv, env, directory, time_limit, sandbox } = job;
-    // A file, unlike a pipe, needs no draining and no end.
-    let mut log = tempfile::tempfile()?;
-    let writable = sandbox.as_ref().map(|policy| policy.writable.clone()).unwrap_or_default();
-    let limits = Limits { cpu: CORES * time_limit, wall: time_limit, memory_kib: MAX_MEMORY_KIB };
-    let launch = Launch { role: Role::Tool, argv, env, directory: directory.map(Into::into), limits, sandbox };
-    let sampler = launcher.start_logged(launch, &log)?;
+    run_tool(launcher, job.into_launch(), Streams::Log)
+}
 
-    let excess = watch(launcher, sampler, limits, &writable)?;
+/// No process of the tool is left when this returns. After an error, they end when the launcher is dropped.
+pub fn run_tool(launcher: &mut Launcher, launch: Launch, streams: Streams) -> Result<Finished> {
+    // With files in place of pipes, nothing has to be read or written while the tool runs.
+    let mut stdout = tempfile::tempfile()?;
+    let (input, stderr) = match streams {
+        Streams::Log => (None, None),
+        Streams::Separate { input } => {
+            ((!input.is_empty()).then(|| file_with(input)).transpose()?, Some(tempfile::tempfile()?))
+        }
+    };
+    let outputs = [&stdout, stderr.as_ref().unwrap_or(&stdout)];
+    let limits = launch.limits;
+    let writable = launch.sandbox.as_ref().map(|policy| policy.writable.clone()).unwrap_or_default();
+    let sampler = launcher.start_on_files(launch, input, outputs)?;
+
+    let excess = watch(launcher, sampler, limits, &writable, outputs)?;
     if excess.is_some() {
         launcher.kill()?;
     }
     let exit = launcher.exit_report()?.exit;
     let mut output = Vec::new();
-    log.rewind()?;
-    log.take(KEPT_OUTPUT).read_to_end(&mut output)?;
-    Ok(Finished { exit, excess, output })
+    stdout.rewind()?;
+    stdout.take(KEPT_OUTPUT).read_to_end(&mut output)?;
+    Ok(Finished { exit, excess, output, stderr: stderr.map(end_of).transpose()?.unwrap_or_default() })
 }
 
-/// Waits until the job ends, or is over a limit.
-fn watch(launcher: &Launcher, mut sampler: Sampler, limits: Limits, writable: &[PathBuf]) -> Result<Option<String>> {
+fn file_with(content: &[u8]) -> io::Result<File> {
+    let mut file = tempfile::tempfile()?;
+    file.write_all(content)?;
+    file.rewind()?;
+    Ok(file)
+}
+
+fn end_of(mut file: File) -> io::Result<Vec<u8>> {
+    let mut end = Vec::new();
+    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(KEPT_STDERR)))?;
+    file.take(KEPT_STDERR).read_to_end(&mut end)?;
+    Ok(end)
+}
+
+/// Waits until the tool ends, or else says which limit it is over.
+fn watch(
+    launcher: &Launcher,
+    mut sampler: Sampler,
+    limits: Limits,
+    writable: &[PathBuf],
+    outputs: [&File; 2],
+) -> Result<Option<String>> {
     let mut meter = Meter::new(limits, CHECK_EVERY, Instant::now());
     loop {
         let has_ended = launcher.ends_within(CHECK_EVERY)?;
@@ -87,6 +139,8 @@ fn watch(launcher: &Launcher, mut sampler: Sampler, limits: Limits, writable: &[
             format!("ran more than {MAX_THREADS} processes and threads")
         } else if writable.iter().any(|folder| scratch::holds_more_than(folder, MAX_WRITTEN, MAX_FILES)) {
             format!("wrote more than {} MiB or {MAX_FILES} files", MAX_WRITTEN / MIB)
+        } else if outputs.iter().any(|file| file.metadata().is_ok_and(|found| found.len() > MAX_FILE_SIZE)) {
+            format!("printed more than {} MiB", MAX_FILE_SIZE / MIB)
         } else {
             continue;
         }));

@@ -1,5 +1,6 @@
 //! A process tree that is held to its limits. Nothing here depends on the system.
 
+use std::ops::DerefMut;
 use std::path::Path;
 use std::time::Duration;
 
@@ -20,7 +21,7 @@ pub struct Child<Tree> {
 }
 
 impl<'a> Child<NativeTree<'a>> {
-    pub fn start(launcher: &'a mut Launcher, launch: Launch) -> Result<Self> {
+    pub fn start(launcher: impl DerefMut<Target = Launcher> + 'a, launch: Launch) -> Result<Self> {
         let limits = launch.limits;
         Ok(Self::new(NativeTree::start(launcher, launch)?, limits))
     }
@@ -88,12 +89,19 @@ impl<Tree: ProcessTree> Child<Tree> {
         self.tree.has_closed_output()
     }
 
-    /// Moves bytes to and from this child and another. Returns when something has happened or a sample is due.
-    pub fn wait(&mut self, other: Option<&mut Self>) -> Result<()> {
+    /// Moves bytes to and from this child, the others and `pipes`. Returns when something has happened, or when a
+    /// sample of one of the children is due.
+    pub fn wait_with(&mut self, others: &mut [impl AsMut<Self>], pipes: &mut [Tree::Pipes]) -> Result<()> {
         check_interrupt()?;
-        let running = [Some(&*self), other.as_deref()].into_iter().flatten().filter(|child| !child.has_ended());
-        let deadline = running.map(|child| child.meter.next_sample()).min().unwrap_or_else(|| self.tree.now());
-        self.tree.wait(other.map(|child| &mut child.tree), deadline)
+        let children = others.iter_mut().map(|other| &*other.as_mut()).chain([&*self]);
+        let next_sample = children.filter(|child| !child.has_ended()).map(|child| child.meter.next_sample()).min();
+        let deadline = next_sample.unwrap_or_else(|| self.tree.now());
+        self.tree.wait(others, |other| &mut other.as_mut().tree, pipes, deadline)
+    }
+
+    /// Like [`Self::wait_with`], for this child only.
+    pub fn wait(&mut self) -> Result<()> {
+        self.wait_with(&mut [] as &mut [Box<Self>], &mut [])
     }
 
     /// The time since its start, less what was discounted.

@@ -165,6 +165,8 @@ impl FakeTree {
 }
 
 impl ProcessTree for FakeTree {
+    type Pipes = ();
+
     fn now(&self) -> Instant {
         self.clock.now()
     }
@@ -203,8 +205,16 @@ impl ProcessTree for FakeTree {
         self.has_read_end_of_output
     }
 
-    fn wait(&mut self, mut other: Option<&mut Self>, deadline: Instant) -> Result<()> {
-        while !(self.poll() | other.as_mut().is_some_and(|other| other.poll())) && self.now() < deadline {
+    fn wait<Other>(
+        &mut self,
+        others: &mut [Other],
+        tree_of: impl Fn(&mut Other) -> &mut Self,
+        _pipes: &mut [()],
+        deadline: Instant,
+    ) -> Result<()> {
+        while !others.iter_mut().fold(self.poll(), |has_happened, other| has_happened | tree_of(other).poll())
+            && self.now() < deadline
+        {
             self.clock.advance(1);
         }
         Ok(())

@@ -49,7 +49,7 @@ pub enum CrashKind {
 /// Why the referee ended a tree.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum StopReason {
-    /// Its opponent rejected its output or failed, or has no more use for it.
+    /// The judge has rejected the output or has failed. For a judge itself, the referee needs it no longer.
     Rejected,
     Cpu,
     Memory,

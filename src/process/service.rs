@@ -4,8 +4,8 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use super::bounded::{Job, MAX_MEMORY_KIB};
-use super::{Child, Launch, Launcher, Limits, NativeTree, Role, Scratch};
+use super::bounded::Job;
+use super::{Child, Launcher, NativeTree, Scratch};
 use crate::base::error::{OrMachine, Result};
 
 /// Without a request for this long, it ends and gives its memory back.
@@ -48,10 +48,8 @@ impl Drop for Service {
 
 /// After an error the tree may still run, until the launcher is dropped.
 fn serve(launcher: &mut Launcher, job: Job, requests: &Receiver<String>, answers: &Sender<Vec<u8>>) -> Result<()> {
-    let Job { argv, env, directory, time_limit, sandbox } = job;
-    let limits = Limits { cpu: LIFETIME, wall: LIFETIME, memory_kib: MAX_MEMORY_KIB };
-    let launch = Launch { role: Role::Tool, argv, env, directory: directory.map(Into::into), limits, sandbox };
-    let mut child = Child::start(launcher, launch)?;
+    let time_limit = job.time_limit;
+    let mut child = Child::start(launcher, Job { time_limit: LIFETIME, ..job }.into_launch())?;
     while let Ok(request) = requests.recv_timeout(MAX_IDLE)
         && let Some(answer) = exchange(&mut child, &request, time_limit)?
     {
@@ -70,7 +68,7 @@ fn exchange(child: &mut Child<NativeTree>, request: &str, time_limit: Duration) 
         if child.has_ended() || child.check()?.is_some() || child.wall_time() > deadline {
             return Ok(None);
         }
-        child.wait(None)?;
+        child.wait()?;
         child.take_output(&mut received);
         answer.extend(&received);
     }

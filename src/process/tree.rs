@@ -9,7 +9,10 @@ use super::{Activity, Inspection, StopReason};
 use crate::base::error::Result;
 
 /// A process, all that it has started, and its three pipes. Only [`Self::wait`] and [`Self::kill`] block.
-pub trait ProcessTree {
+pub trait ProcessTree: Sized {
+    /// Two pipes that do not belong to a tree, but are served while trees are waited for.
+    type Pipes;
+
     /// The clock of all timing. Only a fake has one of its own.
     fn now(&self) -> Instant {
         Instant::now()
@@ -37,8 +40,21 @@ pub trait ProcessTree {
 
     fn has_closed_output(&self) -> bool;
 
-    /// Moves bytes to and from this tree and another. Returns when something has happened, or at the deadline.
-    fn wait(&mut self, other: Option<&mut Self>, deadline: Instant) -> Result<()>;
+    /// Moves bytes to and from this tree, any number of others, and `pipes`. Returns when something has happened, or
+    /// at the deadline. The others stay in the caller's own list, so that a wait need not build one.
+    fn wait<Other>(
+        &mut self,
+        others: &mut [Other],
+        tree_of: impl Fn(&mut Other) -> &mut Self,
+        pipes: &mut [Self::Pipes],
+        deadline: Instant,
+    ) -> Result<()>;
+
+    /// Like [`Self::wait`], for this tree only.
+    #[cfg(target_os = "linux")]
+    fn wait_alone(&mut self, deadline: Instant) -> Result<()> {
+        self.wait(&mut [], |tree| tree, &mut [], deadline)
+    }
 
     /// The memory of several processes, which is slow to work out, may be left out if it is below `known_peak_kib`.
     /// It is an error if a process cannot be measured.

@@ -12,8 +12,7 @@ use crate::scoring::Outcome;
 pub type Figures = serde_json::Map<String, serde_json::Value>;
 
 /// The figures lie among the other fields of a case in JSON. Any other field there is a later release's or a script's.
-const FIGURE_NAMES: [&str; 10] =
-    ["words", "total", "par", "mean", "max", "points", "available", "misses", "awarded", "multiplier"];
+const FIGURE_NAMES: [&str; 8] = ["words", "total", "par", "mean", "max", "points", "available", "misses"];
 
 fn known_figures<'de, D: Deserializer<'de>>(from: D) -> Result<Figures, D::Error> {
     let mut fields = Figures::deserialize(from)?;
@@ -38,6 +37,12 @@ pub struct CaseResult {
     pub limits: CaseLimits,
     #[serde(flatten, deserialize_with = "known_figures")]
     pub figures: Figures,
+    /// The points that a package's judge gave, before its group's rule made them a score.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub awarded: Option<f64>,
+    /// The share of the case's points that a package's judge gave.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub multiplier: Option<f64>,
     /// Absent for AC.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub explanation: Option<Explanation>,
@@ -81,9 +86,9 @@ pub struct Explanation {
     /// Whether it crashed, and a build with symbols might say more of where.
     #[serde(skip)]
     pub lacks_symbols: bool,
-    /// Whether it was ended by a signal that neither the referee nor the program itself is known to have sent.
+    /// Whether it was killed from outside, or suspended with the referee. Its failure then proves nothing.
     #[serde(skip)]
-    pub was_killed_from_outside: bool,
+    pub was_disturbed: bool,
     pub hint: String,
     /// The command that plays this case again.
     pub again: String,

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use indexmap::IndexSet;
 
-use super::{Conditions, Document, OUTSIDE, Submission};
+use super::{Conditions, Document, INTERACTOR_GAME, Submission};
 use crate::base::error::{Context, Result, bail, ensure};
 use crate::base::text::{counted, excerpt};
 use crate::scoring::Group;
@@ -35,7 +35,7 @@ impl Conditions {
             // Without recorded settings, only the game and the seed can be compared. The seed is ignored for an
             // interactor, whose cases did not come from it then.
             _ => changed("game", &self.game, &other.game)
-                .or_else(|| changed("seed", &self.seed, &other.seed).filter(|_| self.game != OUTSIDE)),
+                .or_else(|| changed("seed", &self.seed, &other.seed).filter(|_| self.game != INTERACTOR_GAME)),
         }
     }
 

@@ -32,7 +32,7 @@ pub use crate::scoring::{Group, Outcome as Ruling};
 pub const FORMAT: u32 = 3;
 
 /// The name that stands in place of a built-in game's when an interactor or a package is the judge.
-pub const OUTSIDE: &str = "interactor";
+pub const INTERACTOR_GAME: &str = "interactor";
 
 /// The results of a run or a class, from which every report is made.
 #[derive(Clone, Debug)]

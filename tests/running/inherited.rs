@@ -66,6 +66,7 @@ fn a_failure_that_a_hard_limit_may_have_caused_is_je() {
     for (limit, arguments) in [
         ("-v 1000000", "--memory-limit 2G ./misbehave memory 1200"),
         ("-v 8000000", "./runtime"),
+        ("-v 1000000", "./misbehave abort"),
         ("-s 8192", "./misbehave recurse 64"),
         ("-t 1", "--time-limit 5 --wall-limit 60 ./misbehave compute"),
         ("-f 1000", "./writer"),
@@ -80,9 +81,11 @@ fn a_solvers_own_failure_stays_its_own_under_a_hard_limit() {
     let workdir = Workdir::with_misbehave();
     let traceback = r#"Traceback (most recent call last):\n  File "a.py", line 1, in <module>\nIndexError: no\n"#;
     workdir.script("thrower", &format!("printf '{traceback}' >&2; exit 1"));
+    workdir.script("segfault", "kill -SEGV $$");
     workdir.script("liar", "echo 'out of memory; No space left on device; Too many open files' >&2; exit 1");
     for (setup, arguments, verdict) in [
         ("ulimit -v 8000000", "./thrower", "RTE"),
+        ("ulimit -v 8000000", "./segfault", "RTE"),
         ("ulimit -v 8000000", "./misbehave quit", "WA"),
         ("ulimit -v 8000000", "--memory-limit 30M ./misbehave memory 60", "MLE"),
         ("ulimit -s 8192 -t 100 -f 1000", "./misbehave abort", "RTE"),

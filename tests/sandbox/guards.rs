@@ -161,6 +161,20 @@ fn a_spare_user_cannot_read_the_seed_from_a_command_line() {
 }
 
 #[test]
+fn a_seed_in_the_command_line_of_a_wrapper_is_refused_without_landlock() {
+    let workdir = Workdir::open();
+    workdir.script("solver", "exit 1");
+    for layer in layers() {
+        let referee = workdir.confined(layer, &["--seed", "918273645", "./solver"]);
+        let mut wrapper = workdir.program("sh");
+        wrapper.args(["-c", "\"$@\"; exit $?", "sh"]).arg(referee.get_program()).args(referee.get_args());
+        wrapper.envs(referee.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        let stderr = String::from_utf8(wrapper.output().unwrap().stderr).unwrap();
+        assert_eq!(stderr.contains("can read --seed in the command line of `sh`"), !has_landlock(layer), "{stderr}");
+    }
+}
+
+#[test]
 fn its_own_processes_can_be_signalled() {
     let workdir = curious_workdir();
     for layer in layers() {

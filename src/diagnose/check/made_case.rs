@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use crate::base::error::Result;
 use crate::engine::Environment;
 use crate::games::{Deal, Example, Game};
-use crate::problem::{Case, CaseOpponent, LimitSpec};
+use crate::problem::{Case, CaseJudge, LimitSpec};
 
 pub struct MadeCase {
     pub template: Template,
@@ -35,7 +35,7 @@ impl MadeCase {
     pub fn to_play(&self) -> Case<'static> {
         let (Template { name, game, limits, max_misses }, case) = (self.template.clone(), self.example.case());
         let max_misses = max_misses.unwrap_or_else(|| case.default_max_misses());
-        Case { name, seed: None, limits, opponent: CaseOpponent::Game(Deal { game, case, max_misses }) }
+        Case { name, seed: None, limits, judge: CaseJudge::Game(Deal { game, case, max_misses }) }
     }
 }
 

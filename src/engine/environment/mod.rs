@@ -170,9 +170,9 @@ impl Environment {
         program.check_room_for(limits.memory_kib)?;
         let head = || transcript::head(case.game(), &case.name, case.seed.unwrap_or(self.plan.seed), case.deal());
         let writer = transcript.map(|output| transcript::Writer::new(output, head()));
-        let dialogue = Dialogue::new(writer, on_line.map(|_| case.name.clone())).saved_to(saved);
+        let dialogue = Dialogue::default().written_to(writer).shown_by(on_line).saved_to(saved);
         let launch = LaunchSpec { program, hidden, limits, overrun };
-        worker.play(case.name.clone(), launch, dialogue, |session| case.play(session))
+        case.play_on(worker, launch, dialogue)
     }
 }
 

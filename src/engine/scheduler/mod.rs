@@ -160,7 +160,7 @@ impl<'a, P: Player> Scheduler<'a, P> {
 }
 
 pub(super) fn was_disturbed(result: &CaseResult) -> bool {
-    result.explanation.as_ref().is_some_and(|explanation| explanation.was_killed_from_outside)
+    result.explanation.as_ref().is_some_and(|explanation| explanation.was_disturbed)
 }
 
 /// Whether a case went over a time limit, but used less CPU time than [`OVERRUN`] allows.

@@ -163,7 +163,7 @@ fn a_narrow_miss_stands_if_the_case_was_alone() {
 #[test]
 fn a_disturbed_case_gets_one_more_try() {
     let mut disturbed = result(Rte);
-    disturbed.explanation.get_or_insert_default().was_killed_from_outside = true;
+    disturbed.explanation.get_or_insert_default().was_disturbed = true;
     let script = |case, before| Ok(if case == 0 || (case, before) == (1, 0) { disturbed.clone() } else { result(Ac) });
     let run = Setup::with_jobs(1).run(&script).unwrap();
     assert_eq!((run.played(), run.verdicts()), (vec![0, 0, 1, 1, 2, 3], vec![Rte, Ac, Ac, Ac]));

@@ -12,12 +12,13 @@ pub use writer::{Writer, head};
 const SIGNATURE: &str = "referee transcript";
 const VERSION: u32 = 1;
 
-/// The lines that the two sides said, each after its mark, in a transcript that was just written.
+/// The lines to and from the first seat, each with its mark, in a transcript that was just written.
 pub fn dialogue(transcript: &[u8]) -> impl Iterator<Item = &[u8]> {
     let marks = [Speaker::Referee, Speaker::Contestant].map(|speaker| speaker.mark().as_bytes());
     transcript.split(|&byte| byte == b'\n').filter(move |line| marks.iter().any(|mark| line.starts_with(mark)))
 }
 
+/// The direction of a line between the judge and one seat.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Speaker {
     Referee,

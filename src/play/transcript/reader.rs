@@ -125,7 +125,7 @@ impl<Input: Read> Reader<Input> {
         self.signature()?;
         let mut setup = self.section("play")?;
         let game = setup.one("game", |name| match games::named(name) {
-            None if name == games::OUTSIDE => Err("only the interactor itself can judge this case again"),
+            None if name == games::INTERACTOR_GAME => Err("only the interactor itself can judge this case again"),
             game => game.ok_or("no such game"),
         })?;
         if setup.has("dictionary") {

@@ -15,7 +15,7 @@ const WIDTH: usize = 116;
 pub struct Writer<'a> {
     output: &'a mut dyn Write,
     buffer: Vec<u8>,
-    /// Play goes on after an error, which [`Self::finish`] gives.
+    /// The first error in writing. Play goes on, and [`Self::finish`] returns it.
     status: io::Result<()>,
 }
 
@@ -31,7 +31,12 @@ impl<'a> Writer<'a> {
         Self { output, buffer: head.into_bytes(), status: Ok(()) }
     }
 
-    pub fn line(&mut self, speaker: Speaker, line: &[u8]) {
+    /// The lines of every seat but the first start with its number, as in `1> 42`.
+    pub fn line(&mut self, seat: usize, speaker: Speaker, line: &[u8]) {
+        if seat > 0 {
+            // Writing to a vector cannot fail.
+            let _ = write!(self.buffer, "{seat}");
+        }
         self.buffer.extend_from_slice(speaker.mark().as_bytes());
         escape(line, &mut self.buffer);
         self.buffer.push(b'\n');
@@ -47,7 +52,7 @@ impl<'a> Writer<'a> {
         self.buffer.clear();
     }
 
-    /// `process` is the fault of the contestant's process, which judging its lines again cannot find.
+    /// `process` is a broken limit or a bad exit. It is stored, because a replay cannot find it in the lines.
     pub fn finish(mut self, process: Option<&Fault>, result: &CaseResult) -> io::Result<()> {
         let CaseResult { cpu_ms, wall_ms, memory_kib, limits, .. } = result;
         let process = process.map_or("ok".into(), |fault| format!("{} {}", fault.verdict, fault.message));

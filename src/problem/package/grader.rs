@@ -9,8 +9,9 @@ use crate::base::error::{Error, Result};
 use crate::base::text::{self, escaped, excerpt};
 use crate::base::verdict::Verdict;
 use crate::build::Program;
-use crate::process::{Child, Exit, Launch, Launcher, Limits, Role, StopReason};
-use crate::results::Ruling;
+use crate::process::bounded::{Finished, Streams, run_tool};
+use crate::process::{Exit, Launch, Launcher, Limits, Role};
+use crate::scoring::Outcome;
 
 const TIME: Duration = Duration::from_secs(30);
 const LIMITS: Limits = Limits { cpu: TIME, wall: TIME, memory_kib: 2 << 20 };
@@ -18,7 +19,7 @@ const LIMITS: Limits = Limits { cpu: TIME, wall: TIME, memory_kib: 2 << 20 };
 pub struct Grader {
     program: Program,
     /// By the arguments and the input. Most submissions ask the same, and each asks more than once.
-    answers: Mutex<HashMap<(Vec<String>, String), Ruling>>,
+    answers: Mutex<HashMap<(Vec<String>, String), Outcome>>,
 }
 
 impl Grader {
@@ -26,43 +27,35 @@ impl Grader {
         Self { program, answers: Mutex::default() }
     }
 
-    pub fn ask(&self, arguments: &[String], members: &[Ruling]) -> Result<Ruling> {
+    pub fn ask(&self, arguments: &[String], members: &[Outcome]) -> Result<Outcome> {
         let input = members.iter().map(|member| format!("{} {}\n", kattis_verdict(member.verdict), member.score));
         let question = (arguments.to_vec(), input.collect::<String>());
         let answers = || self.answers.lock().unwrap_or_else(PoisonError::into_inner);
         let known = answers().get(&question).copied();
-        let ruling = known.map_or_else(|| self.run(arguments, &question.1), Ok)?;
-        answers().insert(question, ruling);
+        let outcome = known.map_or_else(|| self.run(arguments, &question.1), Ok)?;
+        answers().insert(question, outcome);
         // Where it passes on a member's verdict, ours is the more exact one.
-        let exact = members.iter().map(|member| member.verdict).find(|&it| kattis_verdict(it) == ruling.verdict);
-        Ok(Ruling { verdict: exact.unwrap_or(ruling.verdict), ..ruling })
+        let exact = members.iter().map(|member| member.verdict).find(|&it| kattis_verdict(it) == outcome.verdict);
+        Ok(Outcome { verdict: exact.unwrap_or(outcome.verdict), ..outcome })
     }
 
-    fn run(&self, arguments: &[String], input: &str) -> Result<Ruling> {
+    fn run(&self, arguments: &[String], input: &str) -> Result<Outcome> {
         let mut launcher = Launcher::new()?;
         let scratch = launcher.scratch()?;
         let argv = [self.program.argv(LIMITS.memory_kib), arguments.iter().map(Into::into).collect()].concat();
         let directory = Some(scratch.path().into());
         let launch = Launch { role: Role::Judge, argv, env: Vec::new(), directory, limits: LIMITS, sandbox: None };
-        let mut child = Child::start(&mut launcher, launch)?;
-        child.send(input.as_bytes());
-        child.close_input();
-        let mut excess = None;
-        while excess.is_none() && !child.has_ended() {
-            child.wait(None)?;
-            excess = child.check()?.filter(|&stop| stop != StopReason::Deadlock);
-        }
-        let (outcome, mut output) = (child.end(excess)?, Vec::new());
-        child.take_output(&mut output);
-        let failure = match (outcome.stop, outcome.exit, parse(&text::decode(&output))) {
-            (None, Exit::Code(0), Some(ruling)) => return Ok(ruling),
+        let Finished { exit, excess, output, stderr } =
+            run_tool(&mut launcher, launch, Streams::Separate { input: input.as_bytes() })?;
+        let failure = match (excess, exit, parse(&text::decode(&output))) {
+            (None, Exit::Code(0), Some(outcome)) => return Ok(outcome),
             (None, Exit::Code(0), None) => {
                 format!("printed \"{}\", not a verdict and a score", excerpt(output.trim_ascii()))
             }
             (None, exit, _) => exit.to_string(),
-            (Some(_), ..) => "went over its limit of time, memory or output".to_owned(),
+            (Some(excess), ..) => excess,
         };
-        let (flags, stderr) = (escaped(arguments.join(" ")), text::decode(child.stderr()));
+        let (flags, stderr) = (escaped(arguments.join(" ")), text::decode(&stderr));
         let last_words = excerpt(stderr.trim_end().lines().last().unwrap_or_default());
         Err(Error::Interactor(format!("the package's grader, given the flags \"{flags}\", {failure}\n{last_words}")))
     }
@@ -73,8 +66,8 @@ fn kattis_verdict(verdict: Verdict) -> Verdict {
     [ACCEPTED, WRONG, TOO_SLOW, CRASHED].iter().find(|alike| alike.contains(&verdict)).map_or(verdict, |alike| alike[0])
 }
 
-fn parse(output: &str) -> Option<Ruling> {
+fn parse(output: &str) -> Option<Outcome> {
     let [verdict, score] = output.split_whitespace().collect::<Vec<_>>()[..] else { return None };
     let verdict = verdict.parse().ok().filter(|verdict| !matches!(verdict, Verdict::Je | Verdict::Ce))?;
-    Some(Ruling { verdict, score: score.parse().ok().filter(|score: &f64| score.abs() < 1e100)? })
+    Some(Outcome { verdict, score: score.parse().ok().filter(|score: &f64| score.abs() < 1e100)? })
 }

@@ -20,7 +20,7 @@ use label::ExampleSubmission;
 use serde_json::json;
 
 use super::case::INTERACTOR_TIME_LIMIT;
-use super::{Case, CaseOpponent, JudgeFiles, LimitSpec, Problem, test_folder};
+use super::{Case, CaseJudge, JudgeFiles, LimitSpec, Problem, test_folder};
 use crate::base::error::{Context, Result, bail};
 use crate::base::litter::is_litter;
 use crate::base::text::{MIB, escaped, shown_path, with_slashes};
@@ -146,9 +146,7 @@ impl Package {
     pub fn reused_result(&self, case: &str, played: &CaseResult) -> Option<CaseResult> {
         let score = match played.verdict {
             Verdict::Je => return None,
-            Verdict::Ac | Verdict::Pa => {
-                self.tests[case].setup.scoring.score(Award::of_figures(&played.figures)).ok()?
-            }
+            Verdict::Ac | Verdict::Pa => self.tests[case].setup.scoring.score(Award::of_result(played)).ok()?,
             _ => played.score,
         };
         Some(CaseResult { name: case.into(), score, ..played.clone() })
@@ -211,7 +209,7 @@ impl PackageProblem {
 
 impl Problem for PackageProblem {
     fn game(&self) -> &str {
-        games::OUTSIDE
+        games::INTERACTOR_GAME
     }
 
     fn cases(&self) -> Vec<String> {
@@ -223,8 +221,8 @@ impl Problem for PackageProblem {
     }
 
     fn case(&self, name: &str) -> Case<'_> {
-        let opponent = CaseOpponent::Interactor(&self.package.judges, self.package.tests[name].to_play());
-        Case { name: name.into(), seed: None, limits: self.limits, opponent }
+        let judge = CaseJudge::Interactor(&self.package.judges, self.package.tests[name].to_play());
+        Case { name: name.into(), seed: None, limits: self.limits, judge }
     }
 
     fn main(&self, _case: &str) -> Option<&str> {
@@ -238,7 +236,7 @@ impl Problem for PackageProblem {
     fn settings(&self) -> Result<Settings> {
         let Package { tests, sources, included, judges, root, .. } = &*self.package;
         let mut settings = Settings::default();
-        settings.set(&GAME, Some(games::OUTSIDE));
+        settings.set(&GAME, Some(games::INTERACTOR_GAME));
         for source in sources.iter().filter(|source| source.is_file()) {
             let folder = source.parent().and_then(|folder| folder.strip_prefix(root).ok()).unwrap_or(Path::new(""));
             for (name, digest) in build::built_files(source, &self.languages)? {

@@ -16,7 +16,7 @@ use std::os::fd::BorrowedFd;
 use std::path::{Path, PathBuf};
 
 pub use abilities::abilities;
-pub use command_line::hide_command_line;
+pub use command_line::{hide_command_line, refuse_secrets_in_wrappers};
 pub use procfs::{check_measurable, children, is_stopped};
 use rustix::fs::{StatVfsMountFlags, statvfs};
 use rustix::io::Errno;

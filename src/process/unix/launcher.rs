@@ -186,10 +186,15 @@ impl Launcher {
         }
     }
 
-    /// Starts a tree with no input, and with its stdout and stderr in `log`.
-    pub(in crate::process) fn start_logged(&mut self, launch: Launch, log: &fs::File) -> Result<Sampler> {
-        let nothing = fs::File::open("/dev/null")?;
-        self.start(launch, [nothing.as_fd(), log.as_fd(), log.as_fd()])
+    /// Starts a tree with these files as its stdin, stdout and stderr. Without the first, it has no input.
+    pub(in crate::process) fn start_on_files(
+        &mut self,
+        launch: Launch,
+        input: Option<fs::File>,
+        outputs: [&fs::File; 2],
+    ) -> Result<Sampler> {
+        let input = input.map_or_else(|| fs::File::open("/dev/null"), Ok)?;
+        self.start(launch, [input.as_fd(), outputs[0].as_fd(), outputs[1].as_fd()])
     }
 
     /// Starts a tree on this stdin, stdout and stderr, and gives what measures it.

@@ -9,6 +9,7 @@ mod inherited;
 mod keeper;
 mod launcher;
 mod link;
+mod pipes;
 pub mod programs;
 mod removal;
 pub(super) mod rlimits;
@@ -22,6 +23,7 @@ use std::process::ExitCode;
 
 pub use inherited::hard_limits;
 pub use launcher::{EarlyKeeper, Launcher};
+use pipes::PipePair;
 pub use shell_words as shell;
 pub use signals::{
     INTERRUPTED_STATUS, catch_interrupts, check_interrupt, crash_kind, interrupted, is_kill_from_outside, signal_name,

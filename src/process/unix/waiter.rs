@@ -1,22 +1,70 @@
-//! Waits for children's pipes.
+//! Waits on the pipes of any number of process trees, and moves their bytes.
 
 use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, Timespec, poll};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 
-use super::NativeTree;
+use super::{NativeTree, PipePair};
 use crate::base::error::{OrMachine, Result};
 use crate::process::meter::SAMPLE_INTERVAL;
 
-/// A quick reply comes sooner than the kernel can put us to sleep and wake us.
+/// How long we keep trying to read before we sleep. A quick reply comes sooner than the kernel could wake us.
 const SPIN: Duration = Duration::from_micros(50);
-/// After a spin that was wasted, we do not spin for this many times its length.
+/// After a spin that found nothing, we do not spin again for this many times its length.
 const BACK_OFF: u32 = 10;
 /// An unbuffered program writes a long line word by word. After this many pieces we let more gather between reads,
 /// since waking us costs the writer more than the write does.
 const MANY_PIECES: u32 = 8;
 const GATHERING: Duration = Duration::from_micros(200);
+
+/// What a descriptor carries. Input and output are meant as the child sees them.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Channel {
+    Input,
+    Output,
+    Stderr,
+    /// The keeper's report that the tree has ended.
+    Keeper,
+}
+
+/// Something to wait on.
+pub(super) enum Source<'s, 'launcher> {
+    Tree(&'s mut NativeTree<'launcher>),
+    Pipes(&'s mut PipePair),
+}
+
+/// A list of sources that can be walked several times, so that a wait does not have to collect them.
+pub(super) trait Sources<'launcher> {
+    fn each<'s>(&'s mut self) -> impl Iterator<Item = Source<'s, 'launcher>>
+    where
+        'launcher: 's;
+}
+
+impl Source<'_, '_> {
+    fn pipes(&self) -> &PipePair {
+        match self {
+            Self::Tree(tree) => &tree.pipes,
+            Self::Pipes(pipes) => pipes,
+        }
+    }
+
+    fn read(&mut self) -> bool {
+        match self {
+            Self::Tree(tree) => tree.read_stdout(),
+            Self::Pipes(pipes) => pipes.read(),
+        }
+    }
+
+    fn serve(self, channel: Channel) -> Result<()> {
+        match self {
+            Self::Tree(tree) => return tree.serve(channel),
+            Self::Pipes(pipes) if channel == Channel::Input => pipes.write(),
+            Self::Pipes(pipes) => _ = pipes.read(),
+        }
+        Ok(())
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Waiter {
@@ -30,45 +78,50 @@ impl Waiter {
         Self { next_spin: now, next_poll: now }
     }
 
-    /// Moves bytes to and from the children. Returns when something has happened, or at the deadline.
-    pub fn wait(&mut self, children: &mut [&mut NativeTree], deadline: Instant) -> Result<()> {
-        if children.iter().any(|child| child.line_pieces >= MANY_PIECES) {
+    /// Moves bytes to and from the sources. Returns when something has happened, or at the deadline.
+    pub(super) fn wait<'launcher>(&mut self, sources: &mut impl Sources<'launcher>, deadline: Instant) -> Result<()> {
+        if sources.each().any(|source| source.pipes().line_pieces >= MANY_PIECES) {
             std::thread::sleep(GATHERING);
-        } else if self.spin(children) {
+        } else if self.spin(sources) {
             return Ok(());
         }
+        let (mut channels, mut events) = (Vec::with_capacity(8), Vec::with_capacity(8));
+        for (index, source) in sources.each().enumerate() {
+            let mut add = |(channel, pipe)| {
+                let flags = if channel == Channel::Input { PollFlags::OUT } else { PollFlags::IN };
+                channels.push((index, channel));
+                events.push(PollFd::from_borrowed_fd(pipe, flags));
+            };
+            match source {
+                Source::Tree(tree) => NativeTree::interests(tree).for_each(&mut add),
+                Source::Pipes(pipes) => PipePair::interests(pipes).for_each(&mut add),
+            }
+        }
         let timeout = deadline.saturating_duration_since(Instant::now());
-        let interests = children
-            .iter()
-            .enumerate()
-            .flat_map(|(index, child)| child.interests().map(move |interest| (index, interest)));
-        let (sources, mut events): (Vec<_>, Vec<_>) = interests
-            .map(|(index, (channel, pipe, flags))| ((index, channel), PollFd::from_borrowed_fd(pipe, flags)))
-            .unzip();
         match poll(&mut events, Some(&Timespec::try_from(timeout).or_machine("cannot wait")?)) {
             Ok(_) | Err(Errno::INTR) => {}
             Err(error) => return Err(error).or_machine("cannot wait for the contestant"),
         }
-        let ready: Vec<_> = sources
-            .into_iter()
-            .zip(events)
-            .filter(|(_, event)| !event.revents().is_empty())
-            .map(|(source, _)| source)
-            .collect();
+        let mut is_ready = events.iter().map(|event| !event.revents().is_empty());
+        channels.retain(|_| is_ready.next() == Some(true));
 
         self.next_poll = Instant::now() + SAMPLE_INTERVAL / 2;
-        ready.into_iter().try_for_each(|(index, channel)| children[index].serve(channel))
+        channels
+            .into_iter()
+            .try_for_each(|(index, channel)| sources.each().nth(index).map_or(Ok(()), |it| it.serve(channel)))
     }
 
-    /// Tries for output without sleeping. The other pipes still get a poll every so often.
-    fn spin(&mut self, children: &mut [&mut NativeTree]) -> bool {
+    /// Tries to read output without sleeping, and tells whether any came. It gives up at once when a poll is due,
+    /// because only a poll serves stdin, stderr and the keeper.
+    fn spin<'launcher>(&mut self, sources: &mut impl Sources<'launcher>) -> bool {
         let began = Instant::now();
         if began < self.next_spin || began > self.next_poll {
             return false;
         }
-        let is_open_turn = children.iter().all(|child| !child.has_turn);
+        let is_anyones_turn = sources.each().all(|source| !source.pipes().has_turn);
         loop {
-            let has_output = children.iter_mut().any(|child| (child.has_turn || is_open_turn) && child.read_stdout());
+            let has_output =
+                sources.each().any(|mut source| (source.pipes().has_turn || is_anyones_turn) && source.read());
             let spent = began.elapsed();
             if spent > SPIN {
                 self.next_spin = began + spent * BACK_OFF;

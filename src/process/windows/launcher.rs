@@ -58,9 +58,15 @@ impl Launcher {
         self.scratch()
     }
 
-    /// Starts a tree with no input, and with its stdout and stderr in `log`.
-    pub(in crate::process) fn start_logged(&mut self, launch: Launch, log: &File) -> Result<Sampler> {
-        self.start(&launch, [Stdio::null(), log.try_clone()?.into(), log.try_clone()?.into()])
+    /// Starts a tree with these files as its stdin, stdout and stderr. Without the first, it has no input.
+    pub(in crate::process) fn start_on_files(
+        &mut self,
+        launch: Launch,
+        input: Option<File>,
+        outputs: [&File; 2],
+    ) -> Result<Sampler> {
+        let input = input.map_or_else(Stdio::null, Stdio::from);
+        self.start(&launch, [input, outputs[0].try_clone()?.into(), outputs[1].try_clone()?.into()])
     }
 
     /// Starts a tree on this stdin, stdout and stderr, and gives what measures it.

@@ -7,6 +7,7 @@ pub mod files;
 mod job;
 mod launcher;
 mod pipe;
+mod pipes;
 pub mod programs;
 mod sampler;
 pub mod shell;

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::base::error::{Result, ensure};
 use crate::base::text::excerpt;
 use crate::base::verdict::Verdict;
-use crate::games::{self, OUTSIDE};
+use crate::games::{self, INTERACTOR_GAME};
 use crate::results::{CaseResult, Conditions, Document, EntryPoint, Explanation, Submission, upgrade};
 use crate::scoring::Group;
 
@@ -61,7 +61,7 @@ fn adapt_case(case: &mut CaseResult, conditions: &Conditions) {
     let game = conditions.game_of(&case.name);
     match case.student_message.take() {
         Some(message) => case.message = message,
-        None if game == OUTSIDE => withhold_judges_words(case),
+        None if game == INTERACTOR_GAME => withhold_judges_words(case),
         None => {}
     }
     if let Some(game) = games::named(game) {
@@ -147,6 +147,8 @@ fn hidden_case_result(case: &CaseResult) -> CaseResult {
         memory_kib: 0,
         limits: Default::default(),
         figures: Default::default(),
+        awarded: None,
+        multiplier: None,
         explanation: (case.verdict != Verdict::Ac).then(|| Explanation { details, ..Explanation::default() }),
         rounds: Vec::new(),
     }

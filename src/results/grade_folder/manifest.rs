@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 
 use super::{LaterUpload, Shard};
 use crate::base::text::{self, counted};
-use crate::results::{Conditions, FORMAT, OUTSIDE, Settings, Submission};
+use crate::results::{Conditions, FORMAT, INTERACTOR_GAME, Settings, Submission};
 use crate::scoring::Group;
 
 #[derive(Serialize, Deserialize)]
@@ -97,7 +97,7 @@ impl Manifest {
         let sandbox = format!("the sandbox was {}, not {}", on_or_off(ours.sandbox), on_or_off(theirs.sandbox));
         // For a built-in game the seed must match even if it dealt nothing, because stored transcripts and commands
         // quote it.
-        let has_other_seed = ours.seed != theirs.seed && ours.game != OUTSIDE;
+        let has_other_seed = ours.seed != theirs.seed && ours.game != INTERACTOR_GAME;
         let seed = format!("--seed was {}, not {}", text::excerpt(&ours.seed), text::excerpt(&theirs.seed));
         let unknown = "an earlier release of referee stored too little to show that they are the same";
         (self.conditions().difference(&other.conditions()))

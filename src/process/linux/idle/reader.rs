@@ -35,7 +35,7 @@ impl StdinReader {
     /// None of that counts as the contestant's output.
     fn interrupt(&self, tree: &mut impl ProcessTree) -> Result<(Option<Vec<u8>>, Vec<u8>)> {
         // Takes what is still in the pipe of its stderr.
-        tree.wait(None, tree.now())?;
+        tree.wait_alone(tree.now())?;
         if Pid::from_raw(self.pid).is_none_or(|pid| kill_process(pid, Signal::INT).is_err()) {
             return Ok((None, Vec::new()));
         }
@@ -45,7 +45,7 @@ impl StdinReader {
             && tree.now() < deadline
             && tree.thread_activity() != Activity::BlockedOnInput
         {
-            tree.wait(None, tree.now() + POLL_INTERVAL)?;
+            tree.wait_alone(tree.now() + POLL_INTERVAL)?;
         }
         let mut output = std::mem::replace(tree.output_mut(), own_output);
         // A program that catches the interrupt may go on to print anything.

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::{Confinement, Isolation, Layer, Policy, spare_user};
 use crate::base::error::{Error, Result, bad_input, bail, ensure};
 use crate::base::text::{escaped, excerpt};
-use crate::process::linux::hide_command_line;
+use crate::process::linux::{hide_command_line, refuse_secrets_in_wrappers};
 use crate::process::{Launch, Limits, Role, helper};
 
 /// Names a layer to use in place of the best, so that one kernel can test them all.
@@ -27,6 +27,7 @@ pub fn check(hidden: &[PathBuf]) -> Result<Layer> {
     if layer.isolation == Isolation::SpareUser {
         // Every user can read any command line, and only Landlock prevents that.
         hide_command_line();
+        refuse_secrets_in_wrappers()?;
         spare_user::check_hidden(hidden)?;
         try_layer(layer, hidden)?;
     }

@@ -6,10 +6,10 @@
 use std::time::{Duration, Instant};
 
 use super::files::Files;
-use super::judging::{Judged, Judging};
+use super::judging::Judging;
 use super::{Judges, NEEDS_CHECKER, Test, UNWRITABLE};
 use crate::base::error::{Error, OrMachine, Result, bail, ensure};
-use crate::play::{Assessment, Dialogue, trace};
+use crate::play::{Dialogue, Judgement, crash_reports};
 use crate::process::Launcher;
 
 /// They are numbers, because a judge that fails to parse a word would seem to have rejected it. They differ in sign
@@ -18,7 +18,7 @@ const NONSENSE: [&str; 2] = ["-987654321", "918273646"];
 /// A judge of many rounds must not run out of input, as that may make it fail too.
 const LINES: usize = 1000;
 const MAX_TESTS: usize = 32;
-/// For one play. No further test is begun after this time either.
+/// The time limit of one play. After this long, the trial also begins no further test.
 const TIME: Duration = Duration::from_secs(10);
 const SHOWN_LINES: usize = 5;
 
@@ -74,20 +74,21 @@ impl Judges {
         let judging = Judging { judges: self, setup: &test.setup, files: &files, limits: self.limits(TIME) };
         let mut dialogue = Dialogue::default();
         let mut interactor = judging.start_interactor(launcher)?;
-        interactor.send_all(format!("{nonsense}\n").repeat(LINES).as_bytes(), &mut dialogue)?;
-        let Judged { mut assessment, stderr, .. } = judging.finish_interactor(interactor);
+        interactor.play_fixed_output(format!("{nonsense}\n").repeat(LINES).as_bytes(), &mut dialogue)?;
+        let (end, stderr) = interactor.finish();
+        let mut judgement = judging.interactors_judgement(end, &stderr);
         ensure!(!self.lacks_checker(&files), "{NEEDS_CHECKER}");
 
         let stdout = dialogue.recent().into_iter().filter_map(|line| Some(line.strip_prefix("< ")?.to_owned()));
         let mut printed = last_lines("stdout", stdout.collect());
-        printed.extend(last_lines("stderr", trace::excerpt(&stderr, false)));
-        if assessment.objection.is_none()
-            && let Some(checked) = judging.run_checker(launcher)?
+        printed.extend(last_lines("stderr", crash_reports::excerpt(&stderr, false)));
+        if judgement.objection.is_none()
+            && let Some((checked, stderr)) = judging.run_checker(launcher)?
         {
-            assessment = checked.assessment;
-            printed.extend(last_lines("the checker's stderr", trace::excerpt(&checked.stderr, false)));
+            judgement = checked;
+            printed.extend(last_lines("the checker's stderr", crash_reports::excerpt(&stderr, false)));
         }
-        Ok(Attempt { is_accepted: is_accepted(&assessment), printed })
+        Ok(Attempt { is_accepted: is_accepted(&judgement), printed })
     }
 
     fn remedy(&self) -> String {
@@ -102,8 +103,8 @@ impl Judges {
     }
 }
 
-fn is_accepted(assessment: &Assessment) -> bool {
-    assessment.objection.is_none() && assessment.scorecard.shortfall.is_none()
+fn is_accepted(judgement: &Judgement) -> bool {
+    judgement.objection.is_none() && judgement.scorecard.shortfall.is_none()
 }
 
 fn last_lines(stream: &str, lines: Vec<String>) -> Vec<String> {

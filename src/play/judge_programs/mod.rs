@@ -1,19 +1,18 @@
-//! Plays a test of someone else's problem, in one pass or in several.
+//! Plays a test whose judge is an interactor, perhaps with a checker, in one pass or in several.
 
-mod convention;
+mod conventions;
 mod files;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod judging;
 mod pass;
 mod scoring;
-mod testlib;
 mod trial;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-pub use convention::{Convention, KATTIS_ACCEPTS, KATTIS_REJECTS};
+pub use conventions::{Convention, KATTIS_ACCEPTS, KATTIS_REJECTS};
 use files::Files;
 use judging::Judging;
 use pass::Pass;
@@ -21,7 +20,9 @@ pub use scoring::{Award, CaseScoring};
 use serde::Serialize;
 
 use super::blame::Blame;
-use super::{Assessment, Dialogue, LaunchSpec, Played};
+use super::keepers::Keepers;
+use super::result::{PlayedCase, greatest};
+use super::{Dialogue, Judgement, LaunchSpec};
 use crate::base::cause::Cause;
 use crate::base::error::{OrMachine, Result, ensure};
 use crate::base::fault::Fault;
@@ -43,17 +44,17 @@ pub struct Judges {
     pub rules: Option<PackageRules>,
 }
 
-/// What a package says of all its tests. What is absent is left to the referee.
+/// What a package sets for all its tests. For each `None`, the referee's default holds.
 #[derive(Clone, Copy, Default, Serialize)]
 pub struct PackageRules {
-    /// The most that a test may take, if the problem is multi-pass.
+    /// The most passes that a test may take, if the problem is multi-pass.
     pub passes: Option<usize>,
     pub output_bytes: Option<u64>,
     pub judge_time: Option<Duration>,
     pub judge_memory_kib: Option<u64>,
 }
 
-/// What the two sides are given for one case.
+/// What the judge and the contestant are given for one case.
 #[derive(Clone)]
 pub struct Test {
     pub input: Input,
@@ -92,10 +93,10 @@ impl Judges {
         &self,
         test: &Test,
         launch: LaunchSpec,
-        for_contestant: &mut Launcher,
+        for_seats: &Keepers,
         for_judges: &mut Launcher,
         dialogue: &mut Dialogue,
-    ) -> Result<Played> {
+    ) -> Result<PlayedCase> {
         let scratch = for_judges.scratch()?;
         let mut files = Files::new(test, scratch.path()).or_machine(UNWRITABLE)?;
         let program = launch.program.for_test(&test.setup.contestant_arguments, test.setup.files.as_deref())?;
@@ -106,9 +107,10 @@ impl Judges {
             let judging =
                 Judging { judges: self, setup: &test.setup, files: &files, limits: self.limits(launch.limits.wall) };
             let pass = Pass { judging, launch };
-            let mut played = pass.play(for_contestant, for_judges, dialogue)?;
-            usage = greatest(usage, played.process.usage);
-            played.process.usage = usage;
+            let mut played = pass.play(for_seats, for_judges, dialogue)?;
+            // The limits hold for each pass, so the case is charged the most that any pass used.
+            usage = greatest(usage, played.usage);
+            played.usage = usage;
             let has_passed = played.blame() == Blame::Nobody;
             if has_passed && files.has_next_pass() {
                 let excess = match max_passes {
@@ -120,16 +122,16 @@ impl Judges {
                     Some(most) => format!("asked for more than the {most} passes of `validation_passes`"),
                     None => "asked for another pass, which only a multi-pass package may".to_owned(),
                 };
-                played.assessment = self.failure("interactor", &excess, "");
+                played.judgement = self.failure("interactor", &excess, "");
             }
             if max_passes.is_some() {
                 let position = format!("pass {number}");
-                played.assessment.objection = played.assessment.objection.map(|fault| fault.at(&position));
-                let for_students = played.assessment.student_message.as_mut();
-                if let Some(message) = for_students.filter(|_| played.assessment.objection.is_some()) {
+                played.judgement.objection = played.judgement.objection.map(|fault| fault.at(&position));
+                let for_students = played.judgement.student_message.as_mut();
+                if let Some(message) = for_students.filter(|_| played.judgement.objection.is_some()) {
                     *message = format!("{position}: {message}");
                 }
-                played.assessment.position = position;
+                played.judgement.position = position;
             }
             ensure!(!(has_passed && self.lacks_checker(&files)), "{NEEDS_CHECKER}");
             return Ok(played);
@@ -141,26 +143,17 @@ impl Judges {
         self.checker.is_none() && files.has_output()
     }
 
-    /// `said` is what the interactor or the checker had to say, if anything.
-    fn failure(&self, role: &str, failure: &str, said: &str) -> Assessment {
+    /// The JE of a judge that failed. `role` is "interactor" or "checker", and `said` is its own message, if any.
+    fn failure(&self, role: &str, failure: &str, said: &str) -> Judgement {
         let message = format!("the {role} {failure}{}{said}", if said.is_empty() { "" } else { ": " });
         let suspects = if self.rules.is_some() { "the package" } else { &format!("the {role} and --convention") };
         let hint = format!("this is not the contestant's fault; check {suspects}");
-        // Even `failure` may quote the judge, as it does a score that is no number.
+        // Students do not see `failure` either, because it may quote the judge, as in `gave "x" as the score`.
         let student_message = Some(format!("the {role} failed"));
-        Assessment {
+        Judgement {
             objection: Some(Fault::new(Cause::JudgeFailed, message).with_hint(hint)),
             student_message,
-            ..Assessment::default()
+            ..Judgement::default()
         }
-    }
-}
-
-/// Limits hold for each pass, so a case is charged the most that any pass used.
-fn greatest(one: CaseUsage, other: CaseUsage) -> CaseUsage {
-    CaseUsage {
-        cpu_ms: one.cpu_ms.max(other.cpu_ms),
-        wall_ms: one.wall_ms.max(other.wall_ms),
-        memory_kib: one.memory_kib.max(other.memory_kib),
     }
 }

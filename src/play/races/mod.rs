@@ -1,12 +1,17 @@
 //! The play loop against scripted processes, so that each race happens in every run.
 
+mod seats;
+
 use std::collections::VecDeque;
 use std::time::Duration;
 
 use super::blame::Blame;
-use super::exchange::{LiveOpponent, play};
+use super::exchange::play;
 use super::interactor::{Interactor, InteractorEnd};
-use super::{Dialogue, Opponent, Played, State};
+use super::judge_side::JudgeSide;
+use super::result::PlayedCase;
+use super::wiring::{Stdio, Wiring};
+use super::{Dialogue, State};
 use crate::base::error::Result;
 use crate::base::fault::Fault;
 use crate::base::verdict::Verdict;
@@ -29,10 +34,8 @@ struct Judge {
     has_rejected: bool,
 }
 
-impl LiveOpponent<FakeTree> for Judge {}
-
-impl Opponent for Judge {
-    fn exchange(&mut self, received: &[u8], reply: &mut Vec<u8>, _: &mut Dialogue) -> Result<State> {
+impl JudgeSide<FakeTree> for Judge {
+    fn exchange(&mut self, _: usize, received: &[u8], reply: &mut Vec<u8>, _: &mut Dialogue) -> Result<State> {
         self.backlog.extend(received);
         if let Some(end) = self.backlog.iter().position(|&byte| byte == b'\n') {
             let line: Vec<u8> = self.backlog.drain(..=end).collect();
@@ -49,35 +52,43 @@ impl Opponent for Judge {
         })
     }
 
-    fn end_of_output(&mut self, _: &mut Vec<u8>, _: &mut Dialogue) {}
+    fn end_of_output(&mut self, _: usize, _: &mut Vec<u8>, _: &mut Dialogue) {}
 
     fn needs_input(&self) -> bool {
         !self.backlog.contains(&b'\n')
     }
 
-    fn conclude(&mut self, _: bool, _: Option<StopReason>, _: &mut Dialogue) -> Result<()> {
-        Ok(())
-    }
+    fn seat_ended(&mut self, _: usize, _: Exit, _: bool) {}
 }
 
-fn against_judge(steps: &[Step]) -> Played {
+fn against_judge(steps: &[Step]) -> PlayedCase {
     let clock = Clock::new();
-    let contestant = Child::new(FakeTree::new(&clock, steps), LIMITS);
-    let mut judge = Judge { clock, backlog: VecDeque::new(), has_rejected: false };
-    let mut played = play(contestant, LIMITS, &mut judge, &mut Dialogue::default()).unwrap();
-    played.assessment.objection = judge.has_rejected.then(|| Fault::of_verdict(Verdict::Wa, ""));
+    let start = |_: &[String]| Ok(Child::new(FakeTree::new(&clock, steps), LIMITS));
+    let mut judge = Judge { clock: clock.clone(), backlog: VecDeque::new(), has_rejected: false };
+    let mut played = play(&mut judge, LIMITS, start, &mut Dialogue::default()).unwrap();
+    played.judgement.objection = judge.has_rejected.then(|| Fault::of_verdict(Verdict::Wa, ""));
     played
 }
 
 /// The interactor accepts with 0, rejects with 1, and has failed otherwise. Also gives how long the case took.
 fn against_interactor(contestant: &[Step], interactor: &[Step]) -> (Verdict, Duration) {
+    let (played, time) = over_wiring(Stdio, |_| contestant.to_vec(), interactor);
+    (verdict(&played), time)
+}
+
+/// `seat` gives the steps of a seat that is started with these arguments.
+fn over_wiring(
+    wiring: impl Wiring<FakeTree> + 'static,
+    seat: impl Fn(&[String]) -> Vec<Step>,
+    interactor: &[Step],
+) -> (PlayedCase, Duration) {
     let clock = Clock::new();
     let began = clock.now();
     let own_limits = Limits { cpu: INTERACTOR_TIME, wall: INTERACTOR_TIME, ..LIMITS };
     let child = Child::new(FakeTree::new(&clock, interactor), own_limits);
-    let mut interactor = Interactor::new(child, |code, _| code == 0);
-    let contestant = Child::new(FakeTree::new(&clock, contestant), LIMITS);
-    let mut played = play(contestant, LIMITS, &mut interactor, &mut Dialogue::default()).unwrap();
+    let mut interactor = Interactor::new(child, Box::new(wiring), |code, _| code == 0);
+    let start = |arguments: &[String]| Ok(Child::new(FakeTree::new(&clock, &seat(arguments)), LIMITS));
+    let mut played = play(&mut interactor, LIMITS, start, &mut Dialogue::default()).unwrap();
     let (end, _) = interactor.finish();
     let objection = match end {
         InteractorEnd::WaitingForInput => None,
@@ -85,12 +96,12 @@ fn against_interactor(contestant: &[Step], interactor: &[Step]) -> (Verdict, Dur
         InteractorEnd::Ended(outcome) if outcome.exit == Exit::Code(1) => Some(Verdict::Wa),
         _ => Some(Verdict::Je),
     };
-    played.assessment.objection = objection.map(|verdict| Fault::of_verdict(verdict, ""));
-    played.circumstances.opponent_excess = end.excess();
-    (verdict(&played), clock.now() - began)
+    played.judgement.objection = objection.map(|verdict| Fault::of_verdict(verdict, ""));
+    played.judge_excess = end.excess();
+    (played, clock.now() - began)
 }
 
-fn verdict(played: &Played) -> Verdict {
+fn verdict(played: &PlayedCase) -> Verdict {
     played.fault().map_or(Verdict::Ac, |fault| fault.verdict)
 }
 
@@ -106,7 +117,7 @@ fn output_between_a_sample_and_the_kill_is_judged() {
 fn a_move_that_is_written_during_the_deadlock_check_prevents_a_deadlock() {
     assert_eq!(verdict(&against_judge(&[SleepUntilInspected, Write("good\n"), ReadLine, SUCCEED])), Verdict::Ac);
     let silent = against_judge(&[SleepUntilInspected, ReadLine, SUCCEED]);
-    assert_eq!(silent.circumstances.stop, Some(StopReason::Deadlock));
+    assert_eq!(silent.shown_seat().stop, Some(StopReason::Deadlock));
 }
 
 #[test]
@@ -119,7 +130,7 @@ fn an_end_of_input_that_is_on_its_way_prevents_a_deadlock() {
 fn a_suspended_referee_costs_the_contestant_no_time() {
     let played = against_judge(&[Sleep(900), Write("good\n"), SuspendReferee(60_000), ReadLine, Sleep(50), SUCCEED]);
     assert_eq!(verdict(&played), Verdict::Ac);
-    assert!((950.0..970.0).contains(&played.process.usage.wall_ms), "{}", played.process.usage.wall_ms);
+    assert!((950.0..970.0).contains(&played.usage.wall_ms), "{}", played.usage.wall_ms);
 
     // The clock stops only once a sample is late, so each suspension may still cost a few milliseconds.
     let often = [Write("good\n"), SuspendReferee(100), ReadLine].repeat(30);
@@ -143,7 +154,7 @@ fn a_busy_judge_costs_the_contestant_no_time_and_earns_it_none() {
 #[test]
 fn a_bad_line_that_waits_for_the_judge_outranks_later_memory() {
     let played = against_judge(&[Write("slow\nbad\n"), Sleep(5), Allocate(1000)]);
-    assert_eq!((played.circumstances.stop, played.blame()), (Some(StopReason::Memory), Blame::Output));
+    assert_eq!((played.shown_seat().stop, played.blame()), (Some(StopReason::Memory), Blame::Output));
     assert_eq!(played.fault_for_transcript(), None);
 
     let during_the_last_slice = against_judge(&[Write("good\nslow and bad\n"), Sleep(5), Allocate(1000)]);
@@ -153,7 +164,7 @@ fn a_bad_line_that_waits_for_the_judge_outranks_later_memory() {
 #[test]
 fn memory_outranks_a_bad_line_that_was_not_yet_read() {
     let played = against_judge(&[Write("slow\n"), Sleep(5), Allocate(1000), Write("bad\n")]);
-    assert!(played.assessment.objection.is_some());
+    assert!(played.judgement.objection.is_some());
     assert_eq!(verdict(&played), Verdict::Mle);
 }
 

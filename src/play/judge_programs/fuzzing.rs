@@ -4,20 +4,20 @@ use std::fs;
 use std::path::Path;
 
 use super::files::Files;
-use super::{CaseScoring, Convention, Input, Test, TestSetup, testlib};
-use crate::play::Assessment;
+use super::{CaseScoring, Convention, Input, Test, TestSetup};
+use crate::play::Judgement;
 
 /// What each convention and each way of scoring makes of an exit status, stderr and these feedback files.
-pub fn rulings(status: i32, stderr: &[u8], feedback: &Path, scratch: &Path) -> Vec<Result<Assessment, String>> {
+pub fn rulings(status: i32, stderr: &[u8], feedback: &Path, scratch: &Path) -> Vec<Result<Judgement, String>> {
     let test = Test { input: Input::Text(String::new()), answer: None, setup: TestSetup::default() };
     let files = Files::new(&test, scratch).expect("the scratch folder is writable");
     fs::rename(feedback, &files.kattis_arguments()[2]).expect("a folder replaces an empty one");
-    testlib::looks_like_crash(stderr);
+    Convention::Testlib.looks_like_crash(stderr);
     let scorings = [None, Some(CaseScoring::Open(None)), Some(CaseScoring::UpTo(5.0)), Some(CaseScoring::Percent(5.0))];
     let mut rulings = Vec::new();
     for convention in [Convention::Kattis, Convention::Testlib, Convention::CodeJam] {
         rulings.push(Err(convention.failure_message(stderr, &files)));
-        rulings.extend(scorings.map(|scoring| convention.ruling(status, stderr, &files, scoring)));
+        rulings.extend(scorings.map(|scoring| convention.judgement(status, stderr, &files, scoring)));
     }
     rulings
 }

@@ -2,14 +2,15 @@
 
 use serde::Serialize;
 
-use crate::results::Figures;
+use crate::results::CaseResult;
 
 /// What an interactor says that an accepted case has earned.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Award {
+    #[default]
     Unstated,
     Points(f64),
-    /// Of the points that the case is worth.
+    /// A share of the points that the case is worth.
     Multiplier(f64),
 }
 
@@ -17,15 +18,15 @@ pub enum Award {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum CaseScoring {
-    /// The award, whatever its size, or else this default.
+    /// The score is the award, whatever its size. Without an award, it is this default.
     Open(Option<f64>),
-    /// The award, up to these points, which are also the default.
+    /// The score is the award, which must not exceed these points. Without an award, it is these points.
     UpTo(f64),
-    /// These points, of which an award is a percentage.
+    /// The award is a percentage of these points.
     Percent(f64),
-    /// These points; an award is the interactor's fault.
+    /// The score is these points. An interactor that gives an award has failed.
     PassFail(f64),
-    /// These points, whatever the award.
+    /// The score is these points, whatever the award.
     Fixed(f64),
 }
 
@@ -36,7 +37,7 @@ impl Default for CaseScoring {
 }
 
 impl CaseScoring {
-    /// The score of what is accepted, where nothing says otherwise.
+    /// The default score of an accepted case.
     pub const FULL: f64 = 100.0;
 
     /// An error completes a sentence that starts with "the interactor".
@@ -50,7 +51,7 @@ impl CaseScoring {
             }
             (Self::PassFail(_), _) => Err("gave a score in a pass-fail group".into()),
             (Self::Percent(full), Points(percent)) => Ok(full * percent / 100.0),
-            // The share of a case may have more digits than the interactor writes.
+            // The interactor may round the maximum up, as when it writes 33.333334 for a third of 100.
             (Self::UpTo(most), Points(points)) if (0.0..=most + 1e-6).contains(&points) => Ok(points.min(most)),
             (Self::UpTo(most), Points(points)) => Err(format!("gave the score {points}, outside 0 to {most}")),
             (Self::UpTo(_), Multiplier(share)) if !(0.0..=1.0).contains(&share) => {
@@ -62,24 +63,16 @@ impl CaseScoring {
 }
 
 impl Award {
-    const POINTS: &str = "awarded";
-    const MULTIPLIER: &str = "multiplier";
-
-    /// As a case's result keeps it, so that another group can score the same play by its own rule.
-    pub(super) fn figures(self) -> Figures {
-        let figure = match self {
-            Self::Unstated => None,
-            Self::Points(points) => Some((Self::POINTS.to_owned(), points.into())),
-            Self::Multiplier(share) => Some((Self::MULTIPLIER.to_owned(), share.into())),
-        };
-        figure.into_iter().collect()
+    /// The award that a result has kept, so that another group can score the same play by its own rule.
+    pub fn of_result(result: &CaseResult) -> Self {
+        result.awarded.map(Self::Points).or(result.multiplier.map(Self::Multiplier)).unwrap_or_default()
     }
 
-    pub fn of_figures(figures: &Figures) -> Self {
-        let number = |name| figures.get(name)?.as_f64();
-        number(Self::POINTS)
-            .map(Self::Points)
-            .or(number(Self::MULTIPLIER).map(Self::Multiplier))
-            .unwrap_or(Self::Unstated)
+    pub fn points(self) -> Option<f64> {
+        if let Self::Points(points) = self { Some(points) } else { None }
+    }
+
+    pub fn multiplier(self) -> Option<f64> {
+        if let Self::Multiplier(share) = self { Some(share) } else { None }
     }
 }

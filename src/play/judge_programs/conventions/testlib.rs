@@ -2,10 +2,10 @@
 //!
 //! testlib prints its verdict last, but not always at the start of a line, and its message may have more lines.
 
-use super::convention::{Finding, parse_score};
-use super::scoring::Award;
+use super::parse_score;
 use crate::base::cause::Cause;
 use crate::base::text;
+use crate::play::{Award, Judgement};
 
 const PARTIAL: &str = "partially correct (";
 const POINTS: &str = "points ";
@@ -13,23 +13,23 @@ const POINTS_INFO: &str = "points_info=";
 const REJECTIONS: [&str; 3] = ["wrong answer", "wrong output format", "unexpected eof"];
 
 /// An error completes a sentence that starts with "the interactor".
-pub fn finding(code: i32, stderr: &[u8]) -> Result<Finding, String> {
+pub fn judgement(code: i32, stderr: &[u8]) -> Result<Judgement, String> {
     let stderr = text::decode(stderr);
     // `quitf(_pc(n), ..)` exits with n, or 50 + n under TESTSYS, so only its message tells it from any other ending.
     if let Some(points) = partial(&stderr).filter(|&points| [0, 50].contains(&(code - i32::from(points)))) {
-        return Ok(Finding::Partial(Award::Points(points.into())));
+        return Ok(Judgement::partial(Award::Points(points.into())));
     }
     match code {
-        0 => Ok(Finding::Accepted(Award::Unstated)),
-        1 => Ok(Finding::Rejected(Cause::JudgeRejected)),
-        2 | 4 | 8 => Ok(Finding::Rejected(Cause::JudgeRejectedFormat)),
+        0 => Ok(Judgement::accepted(Award::Unstated)),
+        1 => Ok(Judgement::rejected(Cause::JudgeRejected)),
+        2 | 4 | 8 => Ok(Judgement::rejected(Cause::JudgeRejectedFormat)),
         3 => Err("reported a failure of its own".into()),
-        7 => points(&stderr).map(|points| Finding::Partial(Award::Points(points))),
+        7 => points(&stderr).map(|points| Judgement::partial(Award::Points(points))),
         _ => Err(format!("exited with the unknown status {code}")),
     }
 }
 
-/// Whether it said something, and not what testlib says when it rejects. Statuses 1 and 2 are also those of a crash.
+/// Whether stderr has text, but none of testlib's words for a rejection. A crash, too, may exit with 1 or 2.
 pub fn looks_like_crash(stderr: &[u8]) -> bool {
     let stderr = text::decode(stderr);
     !stderr.trim().is_empty() && !REJECTIONS.iter().any(|words| stderr.contains(words))

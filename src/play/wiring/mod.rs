@@ -1,0 +1,54 @@
+//! How a judge that is a program is connected to the seats of a case.
+//!
+//! A wiring says which seats there are, and carries the bytes at the judge's end. At the other end, a seat always uses
+//! its stdin and stdout. To add a wiring, implement [`Wiring`] in a new file here, and return it from
+//! `Convention::connect`. The play loop and the rules of blame need no change.
+
+mod stdio;
+
+pub use stdio::Stdio;
+
+use super::judge_side::Seating;
+use crate::base::error::Result;
+use crate::process::{Activity, Child, Exit, ProcessTree};
+
+/// Each method gets the judge's process. None may block.
+pub trait Wiring<Tree: ProcessTree> {
+    /// Says whether another seat joins. It is asked on every turn of the loop, until it answers [`Seating::Complete`]
+    /// or the judge has ended.
+    fn next_seat(&mut self, judge: &mut Child<Tree>, joined: usize) -> Result<Seating>;
+
+    /// Passes on to the judge what a seat has written, which may be nothing.
+    fn send(&mut self, judge: &mut Child<Tree>, seat: usize, bytes: &[u8]);
+
+    /// Replaces `bytes` with what the judge has written to a seat since the last call.
+    fn receive(&mut self, judge: &mut Child<Tree>, seat: usize, bytes: &mut Vec<u8>);
+
+    /// Lets the judge see the end of a seat's output. It is never called for a seat that has failed.
+    fn close(&mut self, judge: &mut Child<Tree>, seat: usize);
+
+    /// Whether the judge has closed its way of writing to a seat.
+    fn has_judge_closed(&self, judge: &Child<Tree>, seat: usize) -> bool;
+
+    /// What the judge is doing. [`Activity::BlockedOnInput`] must mean that only a seat can wake it, and that no byte is
+    /// on its way in either direction.
+    fn activity(&self, judge: &Child<Tree>) -> Activity;
+
+    /// Tells the judge how a seat ended, and returns false if this wiring has no way to do that.
+    ///
+    /// A failure is reported only once the judge can get no further without that seat. What the judge does afterwards,
+    /// such as dying with a traceback, does not count.
+    fn report_exit(&mut self, _judge: &mut Child<Tree>, _seat: usize, _exit: Exit) -> bool {
+        false
+    }
+
+    /// Whether the time limit is on the sum of the seats' CPU time, as well as on each seat.
+    fn shares_time_limit(&self) -> bool {
+        false
+    }
+
+    /// Its pipes beside the judge's own three. They are served whenever the loop waits.
+    fn pipes(&mut self) -> &mut [Tree::Pipes] {
+        &mut []
+    }
+}
