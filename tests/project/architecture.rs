@@ -60,3 +60,41 @@ fn only_the_process_module_calls_the_system() {
     }
     assert!(callers > 5, "only {callers} files call the system");
 }
+
+#[test]
+fn only_the_cli_module_uses_the_standard_streams() {
+    // A child's streams are named alike, so these are the forms that can only mean our own.
+    let names = [
+        "io::stdin",
+        "io::stdout",
+        "io::stderr",
+        " stdin()",
+        " stdout()",
+        " stderr()",
+        "(stdout()",
+        "(stderr()",
+        "anstream::std",
+        "print!",
+        "println!",
+        "dbg!",
+        "indicatif",
+        "rustyline",
+        "take_stdout()",
+    ];
+    // These hand a descriptor over, and print nothing: a keeper's socket, and the output of an exported validator.
+    let exceptions = ["process/unix/keeper.rs", "process/unix/files.rs", "process/windows/files.rs"];
+    let root = project_file("src");
+    let files = WalkDir::new(&root).into_iter().map(|entry| entry.unwrap().into_path());
+    let mut users = 0;
+    for file in files.filter(|file| file.extension().is_some_and(|extension| extension == "rs")) {
+        if file.ends_with("tests.rs") || exceptions.iter().any(|exception| file.ends_with(exception)) {
+            continue;
+        }
+        let source = fs::read_to_string(&file).unwrap();
+        if let Some(name) = names.into_iter().find(|name| source.contains(name)) {
+            assert!(file.starts_with(root.join("cli")), "{} uses {name}; use `log`, or take a writer", file.display());
+            users += 1;
+        }
+    }
+    assert!(users > 5, "only {users} files use the standard streams");
+}
