@@ -18,7 +18,8 @@ pub trait JudgeSide<Tree: ProcessTree> {
     /// The seat will write no more, and not because it has failed.
     fn end_of_output(&mut self, seat: usize, reply: &mut Vec<u8>, dialogue: &mut Dialogue);
 
-    /// The seat is gone. `is_clean` means that it exited with 0 and within its limits. Only then may its leaving be judged.
+    /// The seat is gone. `is_clean` means that it exited with 0 and within its limits. Only then may its leaving be
+    /// judged.
     fn seat_ended(&mut self, seat: usize, exit: Exit, is_clean: bool);
 
     /// All seats are gone, so the judge must come to its verdict. `stop` is why the referee ended the seat that failed.

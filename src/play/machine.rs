@@ -1,6 +1,7 @@
 //! Tells when the machine may be the cause of a solver's failure. The case is then JE, and never the solver's zero.
 //!
-//! What a solver prints is never enough for that: the disk or a limit must also be short, which the solver cannot arrange.
+//! What a solver prints is never enough for that: the disk or a limit must also be short, which the solver cannot
+//! arrange.
 
 use std::time::Duration;
 
@@ -52,7 +53,7 @@ impl Evidence<'_> {
     /// The shortage that could explain a failure, with its remedy.
     pub fn shortage(&self, disk: DiskRoom, hard: HardLimits) -> Option<String> {
         use StopReason::{Memory, Output, OwnProgram, Scratch, Tasks};
-        // No shortage makes a solver use too much.
+        // A shortage cannot make a solver use too much, so these limits are always its own fault.
         if let Some(Violation::Limit(Memory | Output | OwnProgram | Scratch | Tasks)) = self.violation {
             return None;
         }

@@ -1,18 +1,18 @@
 //! Takes the time that an interactor needs for its replies off the contestant's wall clock.
 //!
-//! A wait is discounted only when a reply ends it. Until then it may as well be the contestant's own sleep.
+//! A wait is taken off only when a reply ends it. Until then, the contestant might just be sleeping.
 
 use std::time::Duration;
 
 use crate::process::{Child, Limits, ProcessTree};
 
-/// So that every case ends, at most this many of the interactor's time limits are discounted.
+/// The most that is taken off is this many times the interactor's time limit, so that every case ends.
 const MAX_DISCOUNTED_LIMITS: u32 = 10;
 
 pub struct ReplyTimer {
     /// The contestant's elapsed time when either side last wrote.
     silent_since: Duration,
-    /// The interactor's wall time at that moment.
+    /// The interactor's wall time when either side last wrote.
     interactor_silent_since: Duration,
     /// Whether the interactor has not written since the contestant did, or since the start.
     is_reply_due: bool,

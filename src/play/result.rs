@@ -92,7 +92,8 @@ pub fn greatest(one: CaseUsage, other: CaseUsage) -> CaseUsage {
 impl PlayedCase {
     /// The case is charged the most that any seat used, or the sum of their CPU time if they share the time limit.
     ///
-    /// That sum is checked only here. To stop the seats when it is reached would let timing decide what they get to write.
+    /// That sum is checked only here. To stop the seats when it is reached would let timing decide what they get to
+    /// write.
     pub fn new(seats: Vec<SeatResult>, limits: Limits, shares_time_limit: bool) -> Self {
         if seats.is_empty() {
             return Self::of_process(ProcessReport { limits: limits.into(), ..ProcessReport::default() });

@@ -1,6 +1,7 @@
 //! Keeps the exact bytes of a case's three streams, for `--save`.
 //!
-//! Those bytes could be any file's, so a hidden file beside them holds their digests. By it a later run knows that it may
+//! The bytes alone do not show that we wrote the files. A hidden file of digests beside them tells a later run that it
+//! may
 //! replace them.
 
 use std::fs::File;
@@ -15,7 +16,7 @@ use crate::base::outputs::{Kind, OutputFile, Outputs, start_of};
 use crate::base::text::{MIB, hex, shown_path};
 use crate::process::MAX_OUTPUT;
 
-/// A contestant's stdout always fits.
+/// This equals the output limit, so a contestant's stdout is never cut.
 const MAX_FILE: u64 = MAX_OUTPUT;
 const DIGESTS_HEADING: &str = "referee saved streams 1\n";
 const DIGESTS: Kind = Kind { name: "a list of digests", is_ours: |path| start_of(path).starts_with(DIGESTS_HEADING) };
@@ -44,7 +45,7 @@ pub struct SavedStreams {
 struct StreamDraft {
     draft: Draft,
     digest: Sha256,
-    /// With what was left out.
+    /// The length of the whole stream, including any part that was cut off.
     length: u64,
 }
 

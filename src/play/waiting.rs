@@ -12,7 +12,7 @@ pub struct Waiting<'a> {
     pub inspection: Inspection,
     /// What it wrote after its last newline.
     pub unfinished_line: &'a [u8],
-    /// Whether neither side has written a byte, which can happen only with an outside interactor.
+    /// Whether neither side has written a byte, which can happen only with an interactor.
     pub is_silent: bool,
 }
 
@@ -26,7 +26,7 @@ enum Unsent {
 }
 
 impl Waiting<'_> {
-    /// What follows the message of a deadlock. May be empty.
+    /// The detail to append to the message of a deadlock. It may be empty.
     pub fn finding(&self) -> String {
         match self.unsent() {
             Unsent::Unflushed(line) => format!("; \"{}\" is still in its output buffer", excerpt(line)),

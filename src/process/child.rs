@@ -15,7 +15,7 @@ use crate::base::error::Result;
 pub struct Child<Tree> {
     tree: Tree,
     meter: Meter,
-    /// At the last sample.
+    /// What it was doing at the last sample.
     activity: Activity,
     disk: Option<DiskWatch>,
 }
@@ -123,7 +123,7 @@ impl<Tree: ProcessTree> Child<Tree> {
         self.meter.limits
     }
 
-    /// As of the last sample.
+    /// Whether it was waiting for input at the last sample.
     pub fn was_waiting_for_input(&self) -> bool {
         matches!(self.activity, Activity::WaitingForInput | Activity::BlockedOnInput)
     }

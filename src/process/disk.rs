@@ -13,7 +13,7 @@ const NEARLY_NOTHING: u64 = MIB;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum DiskRoom {
     Enough,
-    /// Less than a scratch folder may hold.
+    /// The free space is less than what a solver is allowed to write.
     Short,
     Full,
 }
@@ -35,7 +35,8 @@ impl DiskWatch {
         (is_full && self.holds_more_than(MAX_SCRATCH)).then_some(StopReason::Scratch)
     }
 
-    /// Call it once the solver has ended. Only a write shows a quota, so one is tried if the solver `has_failed`.
+    /// Call it once the solver has ended. A used-up quota shows only when writing, so a write is tried if it
+    /// `has_failed`.
     pub fn room(&self, has_failed: bool) -> DiskRoom {
         if self.was_full || (has_failed && self.refuses_write() && !self.holds_more_than(MAX_SCRATCH)) {
             return DiskRoom::Full;

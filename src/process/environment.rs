@@ -1,4 +1,5 @@
-//! Keeps the user's settings for language runtimes from solvers, judges and builds, so that a verdict is the same everywhere.
+//! Keeps the user's settings for language runtimes from solvers, judges and builds, so that a verdict is the same
+//! everywhere.
 //!
 //! `PYTHONUNBUFFERED`, for example, hides a missing flush at home, which then fails in grading.
 

@@ -17,7 +17,7 @@ const KEPT_OUTPUT: u64 = 64 << 10;
 /// Killed when dropped, with what it has started.
 pub struct Running {
     child: Child,
-    /// A file, unlike a pipe, needs no draining and no end.
+    /// Its output goes to a file, so that nothing has to be read while it runs.
     log: File,
 }
 
@@ -58,7 +58,7 @@ impl Running {
 
 impl Drop for Running {
     fn drop(&mut self) {
-        // Once it is reaped, its id may be a stranger's.
+        // After it has been reaped, its id may belong to another process, which must not be killed.
         if matches!(self.child.try_wait(), Ok(None)) {
             backend::kill_group(&self.child);
             let _ = self.child.wait();

@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 use crate::base::text::MIB;
 
 pub const MAX_OUTPUT: u64 = 64 * MIB;
-/// Of a file that a build or a sandboxed contestant writes.
+/// The largest file that a build or a sandboxed contestant may write.
 pub const MAX_FILE_SIZE: u64 = 256 * MIB;
 
 // These five hold in the sandbox only.
-/// Of each process of a contestant. Every sample looks at all of them.
+/// The most descriptors that each process of a contestant may have. Every sample has to look at all of them.
 pub const MAX_DESCRIPTORS: u64 = 1024;
 pub const MAX_PROCESSES: usize = 64;
 pub const MAX_THREADS: usize = 512;

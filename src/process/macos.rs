@@ -16,7 +16,8 @@ use super::{Ability, Activity};
 use crate::base::error::Result;
 
 pub const MAXRSS_PER_KIB: u64 = 1024;
-/// The system scans a new program at its first start, and holds it before its loader runs. No loaded program is this small.
+/// The system scans a new program at its first start, and holds it before its loader runs. No loaded program is this
+/// small.
 const MAX_UNSTARTED_BYTES: u64 = 256 << 10;
 
 // From `sys/proc_info.h` and `sys/pipe.h`.

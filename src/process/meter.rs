@@ -29,7 +29,8 @@ pub struct Meter {
     memory_kib: u64,
     /// The time that it has waited for a core.
     starved: Duration,
-    /// The time that the referee has waited for one, in waits too short to make a sample late. Many exchanges add them up.
+    /// The time that the referee has waited for one, in waits too short to make a sample late. Many exchanges add them
+    /// up.
     referee_starved: Duration,
     /// The time between samples that both found it runnable.
     runnable: Duration,
@@ -94,13 +95,15 @@ impl Meter {
     pub fn record(&mut self, sample: Sample, now: Instant) -> Option<StopReason> {
         self.advance(now);
         self.cpu = self.cpu.max(sample.cpu);
-        // A sum must be seen twice, since not every system can tell which memory two processes share.
+        // The sum over processes counts only if two samples in a row show it, as shared memory may be counted twice in
+        // one.
         let together = sample.together_kib.min(self.last.together_kib);
         self.memory_kib = self.memory_kib.max(sample.single_peak_kib).max(together);
         if sample.is_runnable && self.last.is_runnable {
             self.runnable += self.elapsed.saturating_sub(self.last_elapsed);
         }
-        // The system's record is exact, but ends with each thread. Being runnable without computing covers the rest.
+        // The system's record of waits is exact, but is lost when a thread ends. Time spent runnable without computing
+        // makes up for that.
         self.starved = self.starved.max(sample.starved).max(self.runnable.saturating_sub(self.cpu));
         if let (Some(before), Some(after)) = (self.last.referee_starved, sample.referee_starved) {
             let stopped = now.saturating_duration_since(self.next_sample + LATE);

@@ -19,7 +19,7 @@ pub enum Activity {
 /// One measurement of a running tree.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sample {
-    /// Never more than the truth.
+    /// It may be too low, but is never too high.
     pub cpu: Duration,
     /// The highest that any one process has been.
     pub single_peak_kib: u64,
@@ -27,11 +27,11 @@ pub struct Sample {
     pub together_kib: u64,
     /// The longest that a living thread has been ready to run without a core.
     pub starved: Duration,
-    /// The same for the referee's thread, since that thread started.
+    /// How long the referee's thread has waited for a core since it started.
     pub referee_starved: Option<Duration>,
     /// Whether it runs or waits for a core, or waits for the keeper to start or reap it.
     pub is_runnable: bool,
-    /// Without those that have exited. These still count as threads until they are reaped.
+    /// The living processes. One that has exited still counts among `threads` until it is reaped.
     pub processes: usize,
     pub threads: usize,
 }

@@ -28,7 +28,7 @@ impl Drop for Scratch {
 }
 
 pub fn remove(folder: &Path) {
-    // Once it is gone, another user may take its name.
+    // Once the folder is removed, another user may create one with the same name.
     if files::is_owned(folder) {
         files::remove_tree(folder);
     }
@@ -66,7 +66,7 @@ fn programs_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 pub fn holds_more_than(folder: &Path, max_bytes: u64, max_files: u64) -> bool {
     let (mut bytes, mut files) = (0u64, 0);
     let tops = std::iter::once(folder.to_owned()).chain(sandbox::written_elsewhere(folder));
-    // Few descriptors at a time, as all cases share the referee's.
+    // Few folders are kept open at a time, because all cases share the referee's limit on descriptors.
     for entry in tops.flat_map(|top| WalkDir::new(top).follow_root_links(false).max_open(2)) {
         match entry.and_then(|entry| entry.metadata()).map_err(|error| io::Error::from(error).kind()) {
             Ok(metadata) => bytes = bytes.saturating_add(metadata.len()),

@@ -17,7 +17,7 @@ const LIFETIME: Duration = Duration::from_secs(24 * 3600);
 pub struct Service {
     requests: Option<Sender<String>>,
     answers: Receiver<Vec<u8>>,
-    /// It owns the launcher, which a running child borrows. It gives that back, and the folder, at the end.
+    /// The thread owns the launcher, because the running child borrows it. It returns it and the folder when it ends.
     thread: Option<JoinHandle<(Launcher, Scratch)>>,
 }
 

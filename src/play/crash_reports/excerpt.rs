@@ -7,7 +7,7 @@ const HEAD_LINES: usize = 4;
 const TAIL_LINES: usize = 12;
 const LINES_BEFORE_TRACE: usize = 3;
 const LINES_AFTER_TRACE: usize = 4;
-/// Of each end of a long trace. Languages differ in which end has the crash.
+/// How many lines are kept at each end of a long trace. Languages differ in which end has the crash.
 const TRACE_END_LINES: usize = 8;
 
 /// The first lines, and then the report of a crash or else the last lines. They are safe to show.
@@ -25,7 +25,7 @@ pub fn excerpt(stderr: &[u8], has_crashed: bool) -> Vec<String> {
     let mut shown = Vec::new();
     for (index, line) in lines.iter().enumerate() {
         let follows_kept = index == 0 || is_kept(index - 1);
-        // One line is no longer than the mark for its absence.
+        // Leaving out a single line would save nothing, because the mark for a gap takes a line too.
         if is_kept(index) || (follows_kept && is_kept(index + 1)) {
             shown.push(text::clipped(line, WIDTH).replace("\\t", "    "));
         } else if follows_kept {

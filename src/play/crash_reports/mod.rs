@@ -21,7 +21,7 @@ use crate::results::Crash;
 
 const WIDTH: usize = 200;
 
-/// Finds the last report of its kind.
+/// Finds the last crash report that one language's runtime wrote.
 type Parser = fn(&[&str]) -> Option<Trace>;
 
 const PARSERS: [Parser; 7] =
@@ -55,7 +55,8 @@ struct Trace {
     cause: String,
     /// Innermost first.
     frames: Vec<Frame>,
-    /// Whether the lines after it may be the program's own. Otherwise they are the runtime's, and tell little.
+    /// Whether the program may have written the lines after the report. If not, they are the runtime's and can be left
+    /// out.
     may_go_on: bool,
 }
 

@@ -29,7 +29,7 @@ pub fn parse(lines: &[&str]) -> Option<Trace> {
     });
     let mut frames: Vec<Frame> = stack.collect();
     if let Some((location, cause)) = lines[start].split_once(": runtime error: ") {
-        // Go's panics have these words too.
+        // Go's panics also contain these words, and must not be taken for a sanitizer's report.
         frames
             .push(Frame { span: start..start, own: Some(Place::at(location, "")?).filter(|_| !is_library(location)) });
         return Some(Trace { span: start..end, cause: cause.to_owned(), frames, may_go_on: false });

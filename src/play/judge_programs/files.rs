@@ -56,7 +56,7 @@ impl Files {
         self.feedback.join(NEXT_PASS).is_file()
     }
 
-    /// What the validator left for the next pass becomes the input. Its other feedback stays.
+    /// Makes the validator's `nextpass.in` the input. Its other feedback files stay.
     pub fn begin_next_pass(&mut self) -> io::Result<()> {
         self.input = self.scratch.join("pass.in");
         fs::rename(self.feedback.join(NEXT_PASS), &self.input)

@@ -50,7 +50,8 @@ impl Pass<'_> {
         Ok(played)
     }
 
-    /// Corrects the verdict where the interactor rejected before it had written anything, or the contestant wrote more than
+    /// Corrects the verdict where the interactor rejected before it had written anything, or the contestant wrote more
+    /// than
     /// the package allows.
     fn review_traffic(&self, played: &mut PlayedCase, traffic: Traffic, stderr: &[u8]) {
         let Judging { judges, files, .. } = self.judging;

@@ -1,4 +1,4 @@
-//! Any bytes as one line that is safe to print, and back.
+//! Turns any bytes into one line that is safe to print, and back again.
 
 use nom::branch::alt;
 use nom::bytes::complete::{is_not, tag, take};

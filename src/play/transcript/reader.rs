@@ -17,7 +17,7 @@ use crate::games::protocol::MAX_LINE;
 use crate::games::{self, Deal, Setup};
 use crate::results::{CaseLimits, CaseUsage};
 
-/// An escaped byte takes at most four.
+/// In a transcript, one escaped byte takes at most four bytes.
 const MAX_ESCAPED_LINE: u64 = 5 * MAX_LINE as u64;
 /// The most that the head or the foot may hold. A million of the largest boards and of the longest words take 204 MiB.
 const MAX_SECTION_BYTES: u64 = 210 * MIB;
@@ -45,7 +45,7 @@ pub struct Footer {
     /// Each with its line number.
     pub verdict: (Verdict, usize),
     pub score: (f64, usize),
-    /// What to say of a wrong score, if no newline follows it.
+    /// The error to give for a wrong score if no newline follows it, since the file may then have been cut short.
     pub may_be_cut: Option<Error>,
 }
 
@@ -90,7 +90,8 @@ impl<Input: Read> Reader<Input> {
             self.advance()?;
             let (number, line) = (self.line_number, self.line.trim());
             let (key, value) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-            // An editor may drop the last newline. Only the judge can tell whether digits went with it.
+            // A missing last newline may be an editor's doing, or the file may be cut in the score. Only judging it can
+            // tell.
             if key != "score" || value.is_empty() {
                 self.ensure_whole_line()?;
             }
@@ -142,7 +143,7 @@ impl<Input: Read> Reader<Input> {
         self.advance()?;
         self.ensure_whole_line()?;
         let (number, line) = (self.line_number, self.line.trim_ascii_start());
-        // Blanks at the end of a contestant's line may be its own.
+        // Blanks at the end of a contestant's line are kept, because it may have written them.
         let is_contestants = line.starts_with(Speaker::Contestant.mark());
         let line = if is_contestants { line.trim_end_matches(['\n', '\r']) } else { line.trim_ascii_end() };
         if line == "end" {

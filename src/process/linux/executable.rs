@@ -40,7 +40,7 @@ pub struct Executables(RefCell<HashMap<PathBuf, ExecutableTraits>>);
 impl Executables {
     pub fn of(&self, pid: i32) -> ExecutableTraits {
         let link = PathBuf::from(format!("/proc/{pid}/exe"));
-        // A zombie has none.
+        // A zombie has no executable.
         let Ok(path) = fs::read_link(&link) else { return ExecutableTraits { runtime: None, may_use_alarm: false } };
         *self.0.borrow_mut().entry(path).or_insert_with_key(|path| match interpreter(path) {
             Some(runtime) => ExecutableTraits { runtime: Some(runtime), may_use_alarm: runtime == Runtime::Python },

@@ -12,7 +12,7 @@ use crate::process::MAX_FILE_SIZE;
 use crate::process::sample::Holdings;
 use crate::process::sandbox::{SHARED_FOLDERS, SHARED_MEMORY_PREFIX, has_spare_user};
 
-/// The most that each can hold. The sandbox lets neither grow.
+/// The most that each kind of buffer can hold. The sandbox does not let a process enlarge them.
 const PIPE_KIB: u64 = 64;
 const SOCKET_KIB: u64 = 256;
 /// For its three streams, and the few pipes that a runtime makes for itself.
@@ -24,7 +24,7 @@ type FileId = (u64, u64);
 
 #[derive(Default)]
 pub struct HoldingsMeter {
-    /// Those of the last sample.
+    /// The ones that the last sample found.
     files_of_unknown_size: HashSet<FileId>,
 }
 
@@ -43,7 +43,8 @@ impl HoldingsMeter {
     pub fn measure(&mut self, processes: &[Process], scratch: &Path) -> Holdings {
         let Findings { absent_kib, mut unlinked_bytes, files_of_unknown_size, runs_own_code } =
             look(processes, scratch);
-        // Such a file may be as large as any. It must be seen twice, as a fair program may close it just before it unmaps it.
+        // Its size is unknown, so it counts as too large, but only if seen twice: a fair program may close it just
+        // before unmapping it.
         if !files_of_unknown_size.is_disjoint(&self.files_of_unknown_size) {
             unlinked_bytes = unlinked_bytes.max(MAX_FILE_SIZE);
         }
@@ -66,7 +67,7 @@ fn look(processes: &[Process], scratch: &Path) -> Findings {
     let (mut findings, mut open_unlinked) = (Findings::default(), HashSet::new());
     let (mut buffers_kib, mut unlinked_bytes) = (HashMap::new(), HashMap::new());
     let (mut shared_bytes, mut resident_shared_kib, mut page_tables_kib) = (HashMap::new(), 0, 0);
-    // The files of a main thread that has exited are empty.
+    // Once the main thread has exited, its files in `/proc` are empty.
     let with_maps = |process: &Process| {
         let maps = |&thread: &i32| Some((thread, process.thread_file(thread, "maps").filter(|maps| !maps.is_empty())?));
         process.threads.iter().find_map(maps)

@@ -59,7 +59,7 @@ impl IdleDetector {
         } else if any(Wait::PerhapsForInput) || any(Wait::ForSomethingElse) || self.may_get_alarm() {
             Activity::WaitingForInput
         } else if threads == self.look() {
-            // No thread has run between two looks, so there was a moment at which all were blocked.
+            // If no thread has run between two checks, then there was a moment at which all were blocked.
             Activity::BlockedOnInput
         } else {
             Activity::Running

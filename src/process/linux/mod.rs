@@ -26,7 +26,7 @@ pub use stack::limit as stack_limit;
 
 pub const MAXRSS_PER_KIB: u64 = 1;
 
-/// Still right after the file has been rebuilt or removed.
+/// This path keeps working after the program's file has been rebuilt or removed.
 pub fn own_program() -> io::Result<PathBuf> {
     Ok("/proc/self/exe".into())
 }

@@ -30,7 +30,7 @@ pub fn check_measurable() -> io::Result<()> {
 
 pub fn read(path: String) -> Option<String> {
     let mut bytes = Vec::with_capacity(2048);
-    // Through `take`, which does not first ask for a size that these files lack.
+    // Reading through `take` saves a system call for the file's size, which files in `/proc` do not have.
     File::open(path).ok()?.take(u64::MAX).read_to_end(&mut bytes).ok()?;
     Some(String::from_utf8_lossy(&bytes).into_owned())
 }
@@ -53,7 +53,7 @@ pub struct Stat {
     parent: i32,
     group: i32,
     pub own_cpu: Duration,
-    /// Of the descendants that it has waited for.
+    /// The CPU time of the descendants that it has waited for.
     pub reaped_cpu: Duration,
     pub start_time: u64,
 }

@@ -86,7 +86,7 @@ impl Sampler {
         self.unreadable.iter().find(|pid| earlier.contains(pid)).map_or(Ok(()), |&pid| Err(hidden(pid)))
     }
 
-    /// What the processes of the last sample hold out of its sight.
+    /// The memory and files that the processes of the last sample hold, but that a sample does not show.
     pub fn holdings(&mut self, scratch: &Path) -> Holdings {
         self.holdings.measure(&self.processes, scratch)
     }
@@ -103,7 +103,7 @@ impl Sampler {
     }
 }
 
-/// Of a process that has exited and has not been reaped, too.
+/// This also works for a process that has exited but has not been reaped.
 fn exact_cpu(pid: i32) -> Duration {
     // SAFETY: all zeros is a valid timespec, and both pointers are to live locals.
     unsafe {

@@ -13,7 +13,8 @@ const SMALLEST: u64 = 8 << 20;
 pub fn limit(memory: u64) -> u64 {
     static IS_COMMIT_STRICT: LazyLock<bool> =
         LazyLock::new(|| procfs::read("/proc/sys/vm/overcommit_memory".into()).is_some_and(|mode| mode.trim() == "2"));
-    // Where reservations add up, no limit is best: the main stack grows as needed, and threads get small ones.
+    // Where reserved memory is limited, an unlimited stack works best: the main stack grows as needed, and threads get
+    // small ones.
     if *IS_COMMIT_STRICT || [Resource::As, Resource::Data].into_iter().any(|kind| getrlimit(kind).current.is_some()) {
         return libc::RLIM_INFINITY;
     }

@@ -19,7 +19,7 @@ pub fn name_from_bytes(bytes: &[u8]) -> &OsStr {
     OsStr::from_bytes(bytes)
 }
 
-/// Tells this user from others, as part of a file name.
+/// Text that identifies this user, for use in a file name.
 pub fn user_id() -> u32 {
     rustix::process::geteuid().as_raw()
 }

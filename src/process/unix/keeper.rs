@@ -62,7 +62,7 @@ fn worker_socket() -> io::Result<UnixStream> {
 
 struct Keeper {
     worker: UnixStream,
-    /// Readable after SIGCHLD.
+    /// This becomes readable when SIGCHLD arrives.
     exits: UnixStream,
 }
 
@@ -111,7 +111,7 @@ impl Keeper {
         link::send(&self.worker, &response, &[])
     }
 
-    /// Waits for the leader's exit, which gives false, or for the worker's request to kill.
+    /// Returns false when the tree's first process exits, and true when the worker asks to kill it.
     fn watch(&self, tree: &mut StartedTree, mut confinement: Option<&mut Confinement>) -> io::Result<bool> {
         loop {
             let calls = confinement.as_deref().and_then(Confinement::requests);
@@ -178,7 +178,7 @@ fn next_event(kind: libc::idtype_t, id: libc::id_t, options: libc::c_int) -> Opt
     }
 }
 
-/// All children of the keeper belong to it, so waiting for any child is safe here, and only here.
+/// Every child of the keeper is part of this tree, so it is safe to wait for any child. In the referee it would not be.
 struct StartedTree {
     leader: Pid,
     started: Instant,
@@ -224,7 +224,8 @@ impl StartedTree {
     fn kill(mut self, was_requested: bool) -> ExitReport {
         self.usage.wall = self.started.elapsed();
         let mut children = vec![self.leader];
-        // Only our own unreaped children are signalled: their ids are certain. Their orphans become ours in turn.
+        // Only our unreaped children are signalled, because their ids cannot be reused. Their orphans then become our
+        // children.
         while children.into_iter().filter(|&child| kill_with_group(child)).count() > 0 {
             let mut reaped = self.reap(None, 0);
             while reaped == Reaped::One {

@@ -46,7 +46,8 @@ enum Origin {
     Spawned,
 }
 
-/// A new keeper holds copies of all our descriptors until its `exec`. A copy of a child's stdout would hide that the child
+/// A new keeper holds copies of all our descriptors until its `exec`. A copy of a child's stdout would hide that the
+/// child
 /// has closed it, so a worker holds this for reading while it has the child's ends of the pipes open.
 pub(super) static SPAWNING: RwLock<()> = RwLock::new(());
 

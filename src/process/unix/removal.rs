@@ -37,7 +37,7 @@ pub fn rename_to_new(old: &Path, new: &Path) -> std::io::Result<()> {
     Ok(renameat_with(CWD, old, CWD, new, RenameFlags::NOREPLACE)?)
 }
 
-/// Each folder's own folders are moved up into `top`, to be emptied in their turn.
+/// Subfolders are moved up into `top` and emptied later, so that the depth never grows.
 fn empty(top: BorrowedFd) -> Result<()> {
     let mut folders = remove_files(top)?;
     let mut new_names = (0u64..).map(|number| CString::new(format!("moved-{number}")).expect("it has no NUL"));

@@ -25,7 +25,7 @@ pub fn interrupted() -> bool {
 
 /// Turns Ctrl-C, TERM and HUP into [`interrupted`]; a second Ctrl-C exits at once. Call it before any thread starts.
 pub fn catch_interrupts() -> std::io::Result<()> {
-    // With a second set of handlers, the first Ctrl-C would pass for the second.
+    // The handlers are installed only once. Two sets would count one Ctrl-C twice, and exit at once.
     static IS_CATCHING: AtomicBool = AtomicBool::new(false);
     if IS_CATCHING.swap(true, Ordering::Relaxed) {
         return Ok(());
@@ -61,7 +61,7 @@ pub fn crash_kind(exit: Exit) -> Option<CrashKind> {
     }
 }
 
-/// Whether this is how a process ends when a user, a scheduler or the kernel's search for memory ends it.
+/// Whether a process ends in this way when a user, a scheduler or the kernel's out-of-memory killer kills it.
 pub fn is_kill_from_outside(exit: Exit) -> bool {
     let signal = match exit {
         Exit::Signal(signal) => signal,

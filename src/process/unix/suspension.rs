@@ -23,7 +23,7 @@ impl Suspension {
         Self { next_look: Instant::now() + WHILE_RUNNING, is_suspended: false, has_happened: false }
     }
 
-    /// Stops or continues the processes if a look is due. Gives the time until the next one.
+    /// If a check is due, stops or continues the processes to match the referee. Returns the time until the next check.
     pub fn follow_referee(&mut self) -> Duration {
         let now = Instant::now();
         if now >= self.next_look {

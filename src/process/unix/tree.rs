@@ -16,7 +16,8 @@ use crate::process::output::Output;
 use crate::process::sample::{Holdings, Sample};
 use crate::process::{Activity, Launch, MAX_PROCESSES, MAX_THREADS, ProcessTree, StopReason, sandbox, scratch};
 
-/// The most reads that empty the pipe of a dead tree. Without a bound, a process that escaped the kill could keep us reading.
+/// The most reads that empty the pipe of a dead tree. Without a bound, a process that escaped the kill could keep us
+/// reading.
 const MAX_PIPE_CHUNKS: usize = 256;
 
 pub struct NativeTree<'a> {

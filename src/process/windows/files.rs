@@ -80,7 +80,8 @@ pub fn touch(folder: &Path) -> io::Result<()> {
 
 /// A path without links, in a form that other programs take.
 ///
-/// Many do not know the prefix `\\?\`. GCC and Java also lose the letters that are not in the system's code page, as those
+/// Many do not know the prefix `\\?\`. GCC and Java also lose the letters that are not in the system's code page, as
+/// those
 /// of a user's name may be, so such a path is given by its short names if the disk has them.
 pub fn real_path(path: &Path) -> io::Result<PathBuf> {
     let real = dunce::canonicalize(path)?;

@@ -20,7 +20,7 @@ use crate::process::ProcessTree;
 pub const KATTIS_ACCEPTS: i32 = 42;
 pub const KATTIS_REJECTS: i32 = 43;
 const TEAM_MESSAGE: &str = "teammessage.txt";
-/// A log ends with its conclusion, so a message is its last lines.
+/// How many of a judge's last lines make its message. A log usually ends with its conclusion.
 const MESSAGE_LINES: usize = 3;
 
 #[derive(

@@ -13,7 +13,7 @@ const MAX_SEARCHED: u64 = 256 * MIB;
 const PIECE: u64 = MIB;
 const MAX_MOVE: usize = 256;
 
-/// `written` is all that the process has written, unless that is too much to keep. `None` if there is no telling.
+/// `written` is all that the process has written, unless that is too much to keep. `None` means unknown.
 pub fn find(pid: i32, runtime: Option<Runtime>, written: Option<&[u8]>) -> Option<Vec<u8>> {
     let memory = Memory::of(pid)?;
     let ranges = memory.used_ranges()?;
