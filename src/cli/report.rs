@@ -2,6 +2,10 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use clap::builder::PossibleValue;
+use strum::{EnumMessage, VariantArray};
 
 use super::{Status, output};
 use crate::base::error::{Result, ensure};
@@ -11,7 +15,7 @@ use crate::base::text::{counted, shown_path};
 use crate::course::decisions::Decisions;
 use crate::course::feedback;
 use crate::course::gradebook::{self, Roster};
-use crate::report::{self, xlsx};
+use crate::report;
 use crate::results::grade_folder;
 use crate::results::json;
 use crate::results::{self, Document, SourcedDocument};
@@ -19,26 +23,33 @@ use crate::results::{self, Document, SourcedDocument};
 /// No gradebook is replaced without `--force`: it looks like any roster, and the teacher may have typed marks into it.
 const GRADEBOOK: Kind = Kind { name: "an unchanged gradebook", is_ours: |_| false };
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+/// A value of `--format`: one of the formats of `report`, or one of the two outputs that `course` makes.
+#[derive(Clone, Copy, PartialEq)]
 enum Format {
-    /// A table, and why cases failed
-    Text,
-    /// Everything, as `--json` gives it
-    Json,
-    /// For a spreadsheet: a row per case, or per submission of a class
-    Csv,
-    /// The same table as a workbook for Excel
-    Xlsx,
-    /// JUnit XML, for a CI service
-    Junit,
-    /// Gradescope's results.json
-    Gradescope,
-    /// One page that works offline
-    Html,
-    /// Your roster, such as that of Canvas, Moodle or Blackboard, with the marks filled in
+    Report(report::Format),
     Gradebook,
-    /// A page for each student
     Feedback,
+}
+
+impl clap::ValueEnum for Format {
+    fn value_variants<'a>() -> &'a [Self] {
+        static ALL: LazyLock<Vec<Format>> = LazyLock::new(|| {
+            let reports = report::Format::VARIANTS.iter().copied().map(Format::Report);
+            reports.chain([Format::Gradebook, Format::Feedback]).collect()
+        });
+        &ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let (name, help): (&'static str, &'static str) = match self {
+            Self::Report(format) => (format.into(), format.get_message().unwrap_or_default()),
+            Self::Gradebook => {
+                ("gradebook", "Your roster, such as that of Canvas, Moodle or Blackboard, with the marks filled in")
+            }
+            Self::Feedback => ("feedback", "A page for each student"),
+        };
+        Some(PossibleValue::new(name).help(help))
+    }
 }
 
 #[derive(clap::Args)]
@@ -67,21 +78,17 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<Status> {
-    let takes_roster = matches!(options.format, Format::Gradebook | Format::Feedback | Format::Csv | Format::Xlsx);
+    let takes_roster = match options.format {
+        Format::Report(format) => format.takes_roster(),
+        Format::Gradebook | Format::Feedback => true,
+    };
     ensure!(options.roster.is_none() || takes_roster, "--roster goes with --format gradebook, feedback, csv or xlsx");
     let mut document = read(options)?;
-    if let (Format::Csv | Format::Xlsx, Some(roster)) = (options.format, &options.roster) {
+    if let (Format::Report(_), Some(roster)) = (options.format, &options.roster) {
         Roster::read(roster)?.add_lateness(&mut document)?;
     }
-    let write_as = |format| write(format, &document, options);
     match options.format {
-        Format::Text => write_as(report::Format::Text),
-        Format::Json => write_as(report::Format::Json),
-        Format::Csv => write_as(report::Format::Csv),
-        Format::Junit => write_as(report::Format::Junit),
-        Format::Html => write_as(report::Format::Html),
-        Format::Gradescope => write_as(report::Format::Gradescope),
-        Format::Xlsx => write_bytes(&xlsx::render(&document)?, report::WORKBOOK, options),
+        Format::Report(format) => write(format, &document, options),
         Format::Gradebook => write_gradebook(&document, options),
         Format::Feedback => write_feedback(&document, options),
     }?;
@@ -108,9 +115,12 @@ fn read(options: &Options) -> Result<Document> {
         all.push(SourcedDocument { origin: shown_path(first), document });
     }
     let mut document = results::merge(all)?;
-    let is_for_students =
-        matches!(options.format, Format::Feedback | Format::Gradescope) || options.submission.is_some();
-    if !is_for_students {
+    let is_for_students = match options.format {
+        Format::Report(format) => format.is_for_students(),
+        Format::Gradebook => false,
+        Format::Feedback => true,
+    };
+    if !is_for_students && options.submission.is_none() {
         return Ok(document);
     }
     document.ensure_fit_for_students()?;

@@ -19,12 +19,12 @@ mod summary;
 mod table;
 mod text;
 pub mod verification;
-pub mod xlsx;
+mod xlsx;
 
 use std::io::{self, Write};
 
 pub use format::Format;
-pub use recognition::{WORKBOOK, is_our_output, is_start_of_page};
+pub use recognition::{is_our_output, is_start_of_page};
 
 use crate::base::error::Result;
 use crate::results::Document;

@@ -8,13 +8,11 @@ use strum::VariantArray;
 use zip::ZipArchive;
 
 use super::Format;
-use crate::base::outputs::{Kind, start_of};
+use crate::base::outputs::start_of;
 use crate::base::text::MIB;
 
 /// Excel puts the name of whoever saves a workbook here, so one that a teacher has edited is theirs.
 const WORKBOOK_SIGNATURE: &str = "<cp:lastModifiedBy>referee</cp:lastModifiedBy>";
-
-pub const WORKBOOK: Kind = Kind { name: "a workbook", is_ours: is_workbook };
 
 /// Whether a file is one of our reports, in any format.
 pub fn is_our_output(path: &Path) -> bool {

@@ -26,7 +26,7 @@ use serde::{Deserialize, Serialize, Serializer};
 pub use settings::Settings;
 pub use submission::Submission;
 
-pub use crate::scoring::Group;
+use crate::scoring::Group;
 
 /// The version of JSON results and of grade folders that we write. `upgrade` reads the earlier ones.
 pub const FORMAT: u32 = 3;
