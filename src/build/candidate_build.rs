@@ -43,8 +43,9 @@ impl Builder {
         let (mut tree, mut repairs) = (folder.tree.clone(), Vec::new());
         if self.runs_in_scratch_folder(request) {
             // It is the sources that are judged, so they must not hand over to a binary that came along.
-            let binaries = tree.files.extract_if(.., |name, content| name != main && is_native(&content.bytes));
-            let binaries: Vec<_> = binaries.map(|(name, _)| name).collect();
+            let binaries = tree.files.iter().filter(|(name, content)| *name != main && is_native(&content.bytes));
+            let binaries: Vec<_> = binaries.map(|(name, _)| name.clone()).collect();
+            tree.files.retain(|name, _| !binaries.contains(name));
             repairs.extend((!binaries.is_empty()).then(|| format!("left out compiled files: {}", listed(&binaries))));
         }
         let is_on_disk = !folder.added.iter().any(|name| self.languages().of_file(name).is_some() || name == main);

@@ -86,7 +86,8 @@ impl Decisions {
         }
         let Some(Entry { origin, students, .. }) = entry else { return Ok(()) };
         if let (Some(mark), Some(most)) = (decision.mark, submission.max_score) {
-            ensure!(mark <= most, "{origin}: the mark {mark} is over the {most} points that can be earned");
+            let is_possible = mark <= most;
+            ensure!(is_possible, "{origin}: the mark {mark} is over the {most} points that can be earned");
         }
         submission.students.clone_from(students);
         if decision != Decision::default() {

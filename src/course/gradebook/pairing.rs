@@ -196,8 +196,11 @@ impl<'a> Pairer<'a> {
         // Two groups may have the very same name. That shows if only one of them has handed in.
         let statuses = members.iter().map(|&place| self.students[place].status.starts_with("No submission"));
         let is_one_group = groups.len() == 1 && statuses.collect::<BTreeSet<_>>().len() == 1;
-        (!groups.is_empty())
-            .then(|| if is_one_group { Ok(members) } else { Err(Doubt("fits several groups", members)) })
+        (!groups.is_empty()).then_some(if is_one_group {
+            Ok(members)
+        } else {
+            Err(Doubt("fits several groups", members))
+        })
     }
 
     /// Finds the authors of a file or folder that is named after a student or a group.

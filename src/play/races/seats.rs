@@ -21,8 +21,10 @@ struct InTurn {
     joins_late: bool,
     shares_time_limit: bool,
     /// If this is present, exits are reported: each is listed here, and a failure ends the interactor's input.
-    exits: Option<Rc<RefCell<Vec<(usize, Exit)>>>>,
+    exits: Option<Rc<RefCell<Vec<SeatExit>>>>,
 }
+
+type SeatExit = (usize, Exit);
 
 impl InTurn {
     fn new(seats: usize) -> Self {
