@@ -35,6 +35,9 @@ pub struct Options {
     /// Drop those who are in the grade folder, but no longer in the input
     #[arg(long)]
     prune: bool,
+    /// Take this student's upload from the input, even if a newer one has been graded
+    #[arg(long, value_name = "NAME")]
+    revert: Vec<String>,
     /// Run submissions outside the sandbox, with all your rights
     #[arg(long)]
     no_sandbox: bool,
@@ -54,6 +57,7 @@ pub fn run(options: &Options) -> Result<Status> {
         shard: options.shard,
         regrade: options.regrade.iter().map(|word| Regrade::new(word)).collect(),
         prunes: options.prune,
+        reverted: &options.revert,
         jobs: options.problem.jobs(),
         is_our_output: output::is_our_output,
     };

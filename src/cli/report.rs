@@ -12,9 +12,9 @@ use crate::base::error::{Result, ensure};
 use crate::base::files;
 use crate::base::outputs::{Kind, Outputs};
 use crate::base::text::{counted, shown_path};
-use crate::course::decisions::Decisions;
-use crate::course::feedback;
+use crate::course::decisions::{self, Decisions};
 use crate::course::gradebook::{self, Roster};
+use crate::course::{feedback, handout, mended};
 use crate::report;
 use crate::results::grade_folder;
 use crate::results::json;
@@ -111,7 +111,8 @@ fn read(options: &Options) -> Result<Document> {
     let mut all = files.iter().map(|path| json::read(path)).collect::<Result<Vec<_>>>()?;
     if let Some(first) = folders.first() {
         let (class, enrolled) = grade_folder::read(&folders)?;
-        let document = Decisions::read(&folders, &enrolled)?.apply(class)?;
+        decisions::ensure_none_is_misplaced(&folders, None)?;
+        let document = mended::hold(Decisions::read(&folders, &enrolled)?.apply(class)?, &folders, &enrolled);
         all.push(SourcedDocument { origin: shown_path(first), document });
     }
     let mut document = results::merge(all)?;
@@ -160,6 +161,11 @@ fn write_gradebook(document: &Document, options: &Options) -> Result<()> {
 
 fn write_feedback(document: &Document, options: &Options) -> Result<()> {
     let out = options.out.as_deref().expect("clap requires it");
+    ensure!(
+        !handout::contains(&files::resolved(out)),
+        "{} would land in a handout, which every student gets; name an output outside it",
+        shown_path(out)
+    );
     let roster = options.roster.as_deref().map(Roster::read).transpose()?;
     let pages = feedback::pages(document, roster.as_ref())?;
     if out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {

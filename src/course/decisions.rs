@@ -2,7 +2,7 @@
 //! file, and we never change it.
 
 use std::collections::{BTreeMap, HashMap};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use toml::{Spanned, Value};
@@ -10,6 +10,8 @@ use toml::{Spanned, Value};
 use crate::base::error::{Context, Result, bail, ensure};
 use crate::base::text::{escaped, excerpt, line_at, shown_path};
 use crate::base::toml_file;
+use crate::problem::spec;
+use crate::process::files::is_same_file;
 use crate::results::grade_folder::{DECISIONS, Enrolled};
 use crate::results::{Decision, Document, Submission};
 
@@ -136,4 +138,41 @@ fn whose<'a>(key: &str, class: &'a [Enrolled]) -> Result<&'a str> {
             bail!("no submission has the name or id \"{shown}\"{hint}")
         }
     }
+}
+
+/// Refuses a file that the teacher must have meant as `decisions.toml` of one of these grade folders, but that would not
+/// be read. Without a real one, it also looks in the working folder, and beside the assignment.
+pub fn ensure_none_is_misplaced(folders: &[PathBuf], assignment_folder: Option<&Path>) -> Result<()> {
+    let has_real_file = folders.iter().any(|folder| folder.join(DECISIONS).exists());
+    for folder in folders {
+        let (real, working) = (folder.join(DECISIONS), Path::new(""));
+        let parent = folder.parent().filter(|parent| parent.join(spec::FILE_NAME).exists());
+        let elsewhere = [Some(working), parent, assignment_folder].into_iter().flatten().filter(|_| !has_real_file);
+        for place in std::iter::once(folder.as_path()).chain(elsewhere) {
+            // A text file may be the teacher's notes, unless it stands in for the real file.
+            let is_text_suspect = place == folder && !has_real_file;
+            let names = Path::new(".").join(place).read_dir().into_iter().flatten().flatten();
+            let names = names.map(|entry| entry.file_name().to_string_lossy().into_owned());
+            let suspects = names.filter(|name| is_named_like_decisions(name, is_text_suspect));
+            // Some file systems ignore letter case.
+            let is_unread = |file: &PathBuf| file.is_file() && !is_same_file(file, &real);
+            if let Some(file) = suspects.map(|name| place.join(name)).filter(is_unread).min() {
+                let (file, real) = (shown_path(&file), shown_path(&real));
+                bail!("{file} is not read; your decisions belong in {real}, so move them there, and remove that file");
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Allows for a slip in the name, and for the `.txt` that Notepad adds. A backup such as `decisions.toml.bak` does not
+/// count.
+fn is_named_like_decisions(name: &str, is_text_suspect: bool) -> bool {
+    let name = name.to_lowercase();
+    let mut parts = name.split('.');
+    let stem = parts.next().unwrap_or_default();
+    stem.starts_with('d')
+        && strsim::damerau_levenshtein(stem, "decisions") <= 2
+        && parts.all(|extension| ["toml", "tml", "txt", "rtf"].contains(&extension))
+        && (is_text_suspect || name.contains(".toml"))
 }

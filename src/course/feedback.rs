@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs::File;
-use std::io::{Cursor, Read, Write};
+use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
 use zip::write::SimpleFileOptions;
@@ -11,12 +11,12 @@ use zip::{ZipArchive, ZipWriter};
 use super::gradebook::{Author, Roster};
 use crate::base::error::{OrMachine, Result};
 use crate::base::outputs::Kind;
-use crate::base::text::{MIB, with_slashes};
-use crate::report::{is_start_of_page, page};
+use crate::base::text::with_slashes;
+use crate::report::{is_unedited_page, page};
 use crate::results::{Document, Submission};
 
 pub const PAGE_NAME: &str = "feedback.html";
-/// Marks a zip as ours, so that the next one may replace it.
+/// Says what made the zip.
 const ZIP_COMMENT: &str = "referee feedback";
 pub const ZIP: Kind = Kind { name: "a zip of feedback", is_ours: is_our_zip };
 /// The most characters of a name and an id in a folder's name, which keeps it under the 255 bytes that file systems
@@ -67,17 +67,15 @@ pub fn zipped(pages: &[(PathBuf, Vec<u8>)]) -> Result<Vec<u8>> {
     Ok(zip.finish().or_machine(FAILED)?.into_inner())
 }
 
-/// A zip is ours if it holds nothing but pages, and either has our comment or each page begins as ours do. So a zip to
-/// which a teacher has added anything is not replaced.
+/// A zip is ours if it holds nothing but our pages. So one in which a teacher has added or edited anything is not
+/// replaced.
 fn is_our_zip(path: &Path) -> bool {
     let Some(mut zip) = File::open(path).ok().and_then(|file| ZipArchive::new(file).ok()) else { return false };
-    let (has_comment, count) = (zip.comment() == ZIP_COMMENT.as_bytes(), zip.len());
+    let count = zip.len();
     let is_page = |index| {
         let entry = zip.by_index(index).ok()?;
         let is_named = Path::new(&*entry.name().ok()?).ends_with(PAGE_NAME);
-        let mut start = Vec::new();
-        entry.take(MIB).read_to_end(&mut start).ok()?;
-        Some(is_named && (has_comment || is_start_of_page(&String::from_utf8_lossy(&start))))
+        Some(is_named && is_unedited_page(entry))
     };
     count > 0 && (0..count).map(is_page).all(|found| found == Some(true))
 }

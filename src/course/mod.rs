@@ -9,3 +9,5 @@ pub mod gradebook;
 pub mod gradescope;
 pub mod grading;
 pub mod handout;
+pub mod mended;
+mod versions;

@@ -5,15 +5,18 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use sha2::{Digest, Sha256};
 use walkdir::{DirEntry, WalkDir};
 
 use super::{CaseJudge, Plan};
 use crate::base::chance;
 use crate::base::error::Result;
 use crate::base::litter::is_litter;
-use crate::base::text::{MIB, escaped, shown_path, with_slashes};
+use crate::base::text::{MIB, escaped, hex, shown_path, with_slashes};
 use crate::build::{self, FileState, SolverFiles};
 use crate::process::check_interrupt;
 use crate::results::{NearbyFiles, Settings, history};
@@ -124,12 +127,12 @@ impl Plan {
         Ok(survey)
     }
 
-    /// The settings of results that are stored while they are made.
+    /// The survey for results that are stored while they are made.
     ///
     /// Grading takes so long that a file which changes meanwhile may have been edited by the teacher. So the files
     /// that a judge writes itself are found beforehand, by one short play.
-    pub fn settings_for_grading(&self, known: UnrelatedFiles) -> Result<Settings> {
-        let survey = self.survey(known)?;
+    pub fn survey_for_grading(&self, known: UnrelatedFiles) -> Result<Survey> {
+        let mut survey = self.survey(known)?;
         let mut parts = HashSet::new();
         let (scoring, has_judge) = (self.problem.scoring(), !survey.folders.is_empty());
         let is_first_of_part = |case: &&String| {
@@ -141,13 +144,59 @@ impl Plan {
                 judges.rehearse(&test)?;
             }
         }
-        Ok(survey.finish(self.settings()?))
+        survey.note_outputs();
+        Ok(survey)
     }
 }
 
 impl Survey {
     /// Adds the files to the settings. Those that have changed since the survey are taken for the programs' output.
     pub fn finish(mut self, mut settings: Settings) -> Settings {
+        self.note_outputs();
+        settings.nearby = self.found;
+        settings
+    }
+
+    pub fn files(&self) -> &NearbyFiles {
+        &self.found
+    }
+
+    /// Treats the files that `is_ignored` picks by their names and paths as if they were not there.
+    pub fn ignore(&mut self, is_ignored: impl Fn(&str, &Path) -> bool) {
+        for (name, _) in self.listing.iter().flat_map(Listing::keys).filter(|(name, path)| is_ignored(name, path)) {
+            self.found.files.remove(name);
+        }
+    }
+
+    /// The files that were edited or removed since the survey, even if their content was then restored. A file that has
+    /// appeared or has only grown is a log, and is added to `nearby` as such.
+    pub fn edited_files(mut self, nearby: &mut NearbyFiles) -> Vec<PathBuf> {
+        let Some(before) = self.listing.take() else { return Vec::new() };
+        let appeared = self.list().unwrap_or_default().into_keys().filter(|file| !before.contains_key(file));
+        nearby.left_out.extend(appeared.map(|(name, _)| name));
+        let mut edited = Vec::new();
+        for ((name, path), state) in before {
+            let Some(digests) = self.found.files.get(&name).filter(|_| !nearby.passes_over(&name)) else { continue };
+            // A file that was too large to be read has its state in place of a digest.
+            let starts_as_before = || {
+                digests.contains(&state.to_string())
+                    || digest_of_start(&path, state.size).is_ok_and(|digest| digests.contains(&digest))
+            };
+            match FileState::of(&path) {
+                Some(now) if now == state => {}
+                Some(now) if now.size > state.size && starts_as_before() => {
+                    log::info!("{name} grew during grading, so it is taken for a log, and is no longer compared");
+                    nearby.written.insert(name);
+                }
+                _ => edited.push(path),
+            }
+        }
+        edited.sort();
+        edited.dedup();
+        edited
+    }
+
+    fn note_outputs(&mut self) {
         if let (Some(before), Ok(after)) = (self.listing.take(), self.list()) {
             for file @ (name, _) in before.keys().chain(after.keys()) {
                 if !before.contains_key(file) {
@@ -157,9 +206,8 @@ impl Survey {
                     self.found.written.insert(name.clone());
                 }
             }
+            self.listing = Some(after);
         }
-        settings.nearby = self.found;
-        settings
     }
 
     /// The error is the folder that holds too many files. An unreadable one is skipped, as no judge can list it.
@@ -227,4 +275,11 @@ fn digests(listing: &Listing) -> Result<BTreeMap<String, String>> {
             &digest.map_or_else(|| state.to_string(), |digest| digest[..DIGEST_LENGTH].into());
     }
     Ok(digests)
+}
+
+/// The digest that a file had when it was `length` bytes long, if it has only grown since.
+fn digest_of_start(path: &Path, length: u64) -> io::Result<String> {
+    let mut start = Vec::new();
+    File::open(path)?.take(length).read_to_end(&mut start)?;
+    Ok(hex(&Sha256::digest(start))[..DIGEST_LENGTH].into())
 }

@@ -44,10 +44,14 @@ pub fn mark(mark: Option<f64>) -> String {
     mark.map(score).unwrap_or_default()
 }
 
-/// Formats a case's score. It is empty if the referee failed, or if the case failed where lower is better, since 0
-/// would look like the best score.
+/// A case's score. There is none if the referee failed, or if the case failed where lower is better, since 0 would look
+/// like the best score.
+pub fn case_mark(case: &CaseResult, scoring: &Group) -> Option<f64> {
+    case.mark().filter(|_| case.verdict.is_scored() || !scoring.group_of(&case.name).minimize)
+}
+
 pub fn case_score(case: &CaseResult, scoring: &Group) -> String {
-    mark(case.mark().filter(|_| case.verdict.is_scored() || !scoring.group_of(&case.name).minimize))
+    mark(case_mark(case, scoring))
 }
 
 /// Formats a number with at most six decimals, and no trailing zeros.

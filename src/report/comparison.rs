@@ -19,7 +19,8 @@ pub fn write(comparison: &Comparison, output: &mut dyn Write) -> io::Result<()> 
         let failed = verdict_counts(contender.failed.iter().map(|case| case.verdict));
         let mut row =
             vec![("", Cell::left(side)), ("score", Cell::right(contender.score.map_or("none".into(), cells::score)))];
-        row.extend(contender.groups.iter().map(|part| (part.name.as_str(), Cell::right(cells::score(part.score)))));
+        let parts = contender.groups.iter().zip(&contender.group_marks);
+        row.extend(parts.map(|(part, &mark)| (part.name.as_str(), Cell::right(cells::mark(mark)))));
         row.extend([("failed", Cell::left(failed.join(", "))), ("solver", Cell::left(escaped(contender.name)))]);
         row
     });

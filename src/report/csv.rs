@@ -10,6 +10,7 @@ pub fn render(document: &Document) -> Result<Vec<u8>> {
     let written = |cell: &Cell| match cell {
         Cell::Identifier(digits) if would_lose_digits(digits) => format!("=\"{digits}\""),
         Cell::Text(text) | Cell::Identifier(text) => inert(text),
+        Cell::Lines(lines) => Vec::from_iter(lines.iter().map(|line| inert(line))).join("\n"),
         Cell::Number(value) => value.map(number).unwrap_or_default(),
     };
     let mut writer = csv::Writer::from_writer(Vec::new());

@@ -43,9 +43,10 @@ fn write_behind(run: &Standing, output: &mut dyn Write) -> io::Result<()> {
     behind.sort_by(|a, b| a.share.total_cmp(&b.share));
     writeln!(output, "\nRun {} is behind the best in {}:", run.number, counted(behind.len(), "case"))?;
     let row = |case: &&BestCase| {
+        let score = (case.verdict.is_scored() || !case.is_lower_better).then_some(case.score);
         vec![
             ("case", Cell::left(escaped(case.name))),
-            ("score", Cell::right(outcome(case.verdict, case.score))),
+            ("score", Cell::right(outcome(case.verdict, score))),
             ("best", Cell::right(cells::mark(case.best))),
             ("in run", Cell::right(case.best_run.unwrap_or_default())),
         ]
@@ -58,6 +59,7 @@ pub fn write_changes(before: &Document, now: &Document, output: &mut dyn Write) 
     if let Some(mismatch) = before.conditions.mismatch(&now.conditions) {
         return writeln!(output, "\nThe last run cannot be compared with this one: {mismatch}.");
     }
+    let scoring = &now.conditions.scoring;
     let (before, now) = (&before.submissions[0], &now.submissions[0]);
     let earlier: HashMap<&str, &CaseResult> = before.cases.iter().map(|case| (case.name.as_str(), case)).collect();
     let pairs = now.cases.iter().filter_map(|case| Some((*earlier.get(case.name.as_str())?, case)));
@@ -65,24 +67,25 @@ pub fn write_changes(before: &Document, now: &Document, output: &mut dyn Write) 
     if changed.is_empty() {
         return writeln!(output, "\nSince the last run, no case has changed.");
     }
-    let [old, new] =
-        [before, now].map(|run| run.score.map_or(run.verdict.to_string(), |score| outcome(run.verdict, score)));
+    let [old, new] = [before, now].map(|run| outcome(run.verdict, run.score));
     let change = before.score.zip(now.score).map(|(old, new)| format!(" ({:+.2})", new - old)).unwrap_or_default();
     writeln!(output, "\nSince the last run, {} changed: {old} -> {new}{change}", counted(changed.len(), "case"))?;
     changed.sort_by(|a, b| (b.1.score - b.0.score).abs().total_cmp(&(a.1.score - a.0.score).abs()));
     let row = |(old, new): &(&CaseResult, &CaseResult)| {
+        let [old_score, new_score] = [old, new].map(|case| cells::case_mark(case, scoring));
+        let change = old_score.zip(new_score).map(|(old, new)| format!("{:+.2}", new - old));
         vec![
             ("case", Cell::left(escaped(&new.name))),
-            ("before", Cell::right(outcome(old.verdict, old.score))),
-            ("now", Cell::right(outcome(new.verdict, new.score))),
-            ("change", Cell::right(format!("{:+.2}", new.score - old.score))),
+            ("before", Cell::right(outcome(old.verdict, old_score))),
+            ("now", Cell::right(outcome(new.verdict, new_score))),
+            ("change", Cell::right(change.unwrap_or_default())),
         ]
     };
     write_some(changed.iter().map(row).collect(), output)
 }
 
-fn outcome(verdict: Verdict, score: f64) -> String {
-    format!("{verdict} {}", cells::score(score))
+fn outcome(verdict: Verdict, score: Option<f64>) -> String {
+    score.map_or(verdict.to_string(), |score| format!("{verdict} {}", cells::score(score)))
 }
 
 fn write_some(mut rows: Vec<Vec<(&str, Cell)>>, output: &mut dyn Write) -> io::Result<()> {

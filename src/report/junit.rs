@@ -10,16 +10,18 @@ use crate::base::error::{OrMachine, Result};
 use crate::base::text::{counted, escaped};
 use crate::base::verdict::Verdict;
 use crate::results::{CaseResult, Document, Submission};
+use crate::scoring::Group;
 
 pub fn render(document: &Document) -> Result<String> {
     let mut report = Report::new(format!("referee: {}", deal(document)));
     let (held, marked): (Vec<_>, Vec<_>) = document.submissions.iter().partition(|each| each.review.is_some());
-    report.add_test_suites(held.into_iter().chain(marked).map(suite));
+    report.add_test_suites(held.into_iter().chain(marked).map(|each| suite(each, &document.conditions.scoring)));
     report.to_string().or_machine("cannot make the XML")
 }
 
-fn suite(submission: &Submission) -> TestSuite {
-    let mut tests: Vec<TestCase> = review(submission).into_iter().chain(submission.cases.iter().map(test)).collect();
+fn suite(submission: &Submission, scoring: &Group) -> TestSuite {
+    let mut tests: Vec<TestCase> =
+        review(submission).into_iter().chain(submission.cases.iter().map(|case| test(case, scoring))).collect();
     if submission.unplayed > 0 {
         tests.push(TestCase::new(
             format!("{} not played", counted(submission.unplayed, "case")),
@@ -39,7 +41,7 @@ fn suite(submission: &Submission) -> TestSuite {
     }
     for part in &submission.groups {
         let most = part.maximum().map(|most| format!(" of {}", cells::number(most))).unwrap_or_default();
-        let points = cells::mark(submission.mark_of(part)) + &most;
+        let points = cells::mark(submission.mark_of(part, scoring)) + &most;
         suite.add_property((format!("part {}", escaped(&part.name)).as_str(), points.trim_start()));
     }
     for mut test in tests {
@@ -58,7 +60,7 @@ fn review(submission: &Submission) -> Option<TestCase> {
     Some(TestCase::new(super::review::HEADING, status))
 }
 
-fn test(case: &CaseResult) -> TestCase {
+fn test(case: &CaseResult, scoring: &Group) -> TestCase {
     let mut status = match case.verdict {
         Verdict::Ac => TestCaseStatus::success(),
         Verdict::Je => TestCaseStatus::non_success(NonSuccessKind::Error),
@@ -68,6 +70,6 @@ fn test(case: &CaseResult) -> TestCase {
     status.set_message(escaped(&case.message)).set_description(explanation::plain(case));
     let mut test = TestCase::new(format!("case {}", escaped(&case.name)), status);
     test.set_time(Duration::try_from_secs_f64(case.wall_ms / 1000.0).unwrap_or_default());
-    test.add_property(("score", cells::mark(case.mark()).as_str()));
+    test.add_property(("score", cells::case_score(case, scoring).as_str()));
     test
 }

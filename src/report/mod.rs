@@ -24,7 +24,7 @@ mod xlsx;
 use std::io::{self, Write};
 
 pub use format::Format;
-pub use recognition::{is_our_output, is_start_of_page};
+pub use recognition::{is_our_output, is_unedited_page};
 
 use crate::base::error::Result;
 use crate::results::Document;

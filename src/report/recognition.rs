@@ -8,15 +8,17 @@ use strum::VariantArray;
 use zip::ZipArchive;
 
 use super::Format;
+use super::page::seal;
 use crate::base::outputs::start_of;
 use crate::base::text::MIB;
 
+const MAX_PAGE: u64 = 1024 * MIB;
 /// Excel puts the name of whoever saves a workbook here, so one that a teacher has edited is theirs.
 const WORKBOOK_SIGNATURE: &str = "<cp:lastModifiedBy>referee</cp:lastModifiedBy>";
 
-/// Whether a file is one of our reports, in any format.
+/// Whether a file is one of our reports, in any format. A page counts even if it has been edited.
 pub fn is_our_output(path: &Path) -> bool {
-    Format::VARIANTS.iter().any(|format| (format.kind().is_ours)(path))
+    Format::VARIANTS.iter().any(|format| (format.kind().is_ours)(path)) || is_start_of_page(&start_of(path))
 }
 
 pub(super) fn is_table(path: &Path) -> bool {
@@ -55,11 +57,17 @@ pub(super) fn is_gradescope(path: &Path) -> bool {
 }
 
 pub(super) fn is_page(path: &Path) -> bool {
-    is_start_of_page(&start_of(path))
+    is_start_of_page(&start_of(path)) && File::open(path).is_ok_and(is_unedited_page)
+}
+
+/// Whether this is one of our pages, as we wrote it.
+pub fn is_unedited_page(content: impl Read) -> bool {
+    let mut page = String::new();
+    content.take(MAX_PAGE).read_to_string(&mut page).is_ok() && is_start_of_page(&page) && seal::is_unedited(&page)
 }
 
 /// Whether a text begins as each of our pages does.
-pub fn is_start_of_page(start: &str) -> bool {
+fn is_start_of_page(start: &str) -> bool {
     start.starts_with("<!DOCTYPE html>") && start.contains("<header data-deal=") && start.contains(">referee · ")
 }
 

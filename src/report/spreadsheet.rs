@@ -12,6 +12,8 @@ pub const DETAILS: [&str; 4] = ["id", "late", "entry", "language"];
 #[derive(Clone)]
 pub enum Cell {
     Text(String),
+    /// Text of several lines.
+    Lines(Vec<String>),
     /// A name or an id, which must stay as it is even if it is all digits.
     Identifier(String),
     /// A number. The cell is empty if there is no mark, so that no gradebook reads it as 0.
@@ -21,8 +23,8 @@ pub enum Cell {
 /// The first row has the headings. In a class, those who are held for review come first.
 pub fn rows(document: &Document) -> Result<Vec<Vec<Cell>>> {
     match document.kind {
-        Kind::Run => Ok(case_rows(&document.submissions[0])),
-        Kind::Class => submission_rows(&document.submissions),
+        Kind::Run => Ok(case_rows(&document.submissions[0], &document.conditions.scoring)),
+        Kind::Class => submission_rows(&document.submissions, &document.conditions.scoring),
     }
 }
 
@@ -35,17 +37,21 @@ fn number(value: f64) -> Cell {
 }
 
 /// One row for each case of a run. If there are parts, each row also has the mark of its part and of the whole.
-fn case_rows(run: &Submission) -> Vec<Vec<Cell>> {
+fn case_rows(run: &Submission, scoring: &Group) -> Vec<Vec<Cell>> {
     let figures = cells::figure_names(&run.cases);
     let of_parts: &[&str] = if run.groups.is_empty() { &[] } else { &["part", "part_score", "part_max_score", "mark"] };
     let headings = ["case", "verdict", "score", "rounds"].iter().chain(&figures);
     let headings = headings.chain(&["cpu_ms", "wall_ms", "memory_kib", "message"]).chain(of_parts);
     let mut rows = vec![headings.map(text).collect()];
-    let parts: Vec<_> = run.groups.iter().map(|part| (part, run.mark_of(part))).collect();
+    let parts: Vec<_> = run.groups.iter().map(|part| (part, run.mark_of(part, scoring))).collect();
     let whole = run.mark();
     for case in &run.cases {
-        let mut row =
-            vec![text(&case.name), text(case.verdict), Cell::Number(case.mark()), number(case.rounds.len() as f64)];
+        let mut row = vec![
+            text(&case.name),
+            text(case.verdict),
+            Cell::Number(cells::case_mark(case, scoring)),
+            number(case.rounds.len() as f64),
+        ];
         let exact = |name| case.figures.get(name).filter(|_| case.verdict.is_scored())?.as_f64();
         row.extend(figures.iter().map(|&name| exact(name).map_or_else(|| text(cells::figure(case, name)), number)));
         row.extend([number(case.cpu_ms), number(case.wall_ms), number(case.memory_kib as f64), text(&case.message)]);
@@ -61,12 +67,12 @@ fn case_rows(run: &Submission) -> Vec<Vec<Cell>> {
     rows
 }
 
-fn submission_rows(class: &[Submission]) -> Result<Vec<Vec<Cell>>> {
+fn submission_rows(class: &[Submission], scoring: &Group) -> Result<Vec<Vec<Cell>>> {
     let (grid, parts) = (Grid::new(class)?, summary::groups(class));
     let mut headings = ["rank", "name", "verdict", "score"].map(text).to_vec();
     headings.extend(parts.iter().map(|part| text(format!("part {}", part.name))));
     headings.extend(grid.names.iter().map(|name| text(format!("case {name}"))));
-    headings.extend(["reason", "review", "remarks"].iter().chain(&DETAILS).map(text));
+    headings.extend(["reason", "review", "to_paste", "remarks"].iter().chain(&DETAILS).map(text));
     let mut ranked: Vec<_> = class.iter().zip(&grid.rows).collect();
     ranked.sort_by_key(|(submission, _)| submission.review.is_none());
     let mut rows = vec![headings];
@@ -78,11 +84,16 @@ fn submission_rows(class: &[Submission]) -> Result<Vec<Vec<Cell>>> {
         let mut row = vec![rank, name, text(submission.verdict), Cell::Number(submission.mark())];
         // A held submission's scores are left empty, so that nobody adds them up to a mark.
         let mark = |mark: Option<f64>| Cell::Number(mark.filter(|_| review.is_none()));
-        row.extend(parts.iter().map(|part| mark(submission.mark_in(&part.name))));
-        row.extend(places.iter().map(|place| mark(place.and_then(|place| submission.cases[place].mark()))));
+        row.extend(parts.iter().map(|part| mark(submission.mark_in(&part.name, scoring))));
+        row.extend(
+            places
+                .iter()
+                .map(|place| mark(place.and_then(|place| cells::case_mark(&submission.cases[place], scoring)))),
+        );
         row.extend([
             text(submission.reason()),
             optional(review),
+            if review.is_some() { Cell::Lines(submission.lines_to_paste()) } else { text("") },
             text(submission.remarks().join(" ")),
             Cell::Identifier(id.clone().unwrap_or_default()),
         ]);

@@ -89,8 +89,8 @@ impl Submission {
     }
 
     /// Its mark in the group of this name.
-    pub fn mark_in(&self, group: &str) -> Option<f64> {
-        self.groups.iter().find(|own| own.name == group).and_then(|own| self.mark_of(own))
+    pub fn mark_in(&self, group: &str, scoring: &Group) -> Option<f64> {
+        self.groups.iter().find(|own| own.name == group).and_then(|own| self.mark_of(own, scoring))
     }
 
     /// Counts the verdicts of its cases, such as `6 cases: 4 AC, 2 TLE`.

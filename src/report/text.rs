@@ -11,7 +11,7 @@ use super::table::{self, Cell};
 use crate::base::text::{clipped, counted, escaped, excerpt, listed};
 use crate::base::verdict::Verdict;
 use crate::results::{CaseResult, Document, Kind, Submission};
-use crate::scoring::GroupResult;
+use crate::scoring::{Group, GroupResult};
 
 /// After this many cases have been explained in full, another is explained only if its verdict is new.
 const MAX_EXPLAINED: usize = 4;
@@ -52,7 +52,7 @@ fn write_run(document: &Document, output: &mut dyn Write) -> io::Result<()> {
     };
     table::write(run.cases.iter().map(row).collect(), output)?;
     write_failures(run.cases.iter().filter(|case| case.verdict != Verdict::Ac), output)?;
-    write_parts(run, output)?;
+    write_parts(run, &document.conditions.scoring, output)?;
     if let Some(entry) = run.entry.as_ref().filter(|_| has_chosen_entry(run, false)) {
         writeln!(output, "\nThe program is {}.", escaped(entry))?;
     }
@@ -73,7 +73,7 @@ fn has_chosen_entry(submission: &Submission, is_in_class: bool) -> bool {
     (is_source || is_in_class) && submission.entry.as_ref().is_some_and(|entry| !is_named(Path::new(entry)))
 }
 
-fn write_parts(run: &Submission, output: &mut dyn Write) -> io::Result<()> {
+fn write_parts(run: &Submission, scoring: &Group, output: &mut dyn Write) -> io::Result<()> {
     if run.groups.is_empty() {
         return Ok(());
     }
@@ -81,7 +81,7 @@ fn write_parts(run: &Submission, output: &mut dyn Write) -> io::Result<()> {
         vec![
             ("part", Cell::left(escaped(&group.name))),
             ("verdict", verdict_cell(group.verdict)),
-            ("points", Cell::right(cells::mark(run.mark_of(group)))),
+            ("points", Cell::right(cells::mark(run.mark_of(group, scoring)))),
             ("of", Cell::right(group.maximum().map(cells::number).unwrap_or_default())),
         ]
     };
@@ -160,7 +160,7 @@ fn write_class(document: &Document, output: &mut dyn Write) -> io::Result<()> {
                 Cell::right(if submission.review.is_some() { "held".into() } else { cells::mark(submission.score) }),
             ),
         ];
-        let part = |name: &str| Cell::right(cells::mark(submission.mark_in(name)));
+        let part = |name: &str| Cell::right(cells::mark(submission.mark_in(name, &document.conditions.scoring)));
         row.extend(groups.iter().map(|(name, heading)| (heading.as_str(), part(name))));
         row.extend([
             ("accepted", Cell::right(format!("{accepted}/{}", submission.cases.len()))),

@@ -40,6 +40,10 @@ fn workbook(rows: &[Vec<Cell>]) -> Result<Vec<u8>, XlsxError> {
                 Cell::Text(text) | Cell::Identifier(text) => {
                     sheet.write_string(row, column, clipped(text.as_bytes(), MAX_TEXT))?
                 }
+                Cell::Lines(lines) => {
+                    let lines: String = lines.join("\n").chars().take(MAX_TEXT).collect();
+                    sheet.write_string_with_format(row, column, lines, &Format::new().set_text_wrap())?
+                }
                 Cell::Number(number) => sheet.write(row, column, *number)?,
             };
         }

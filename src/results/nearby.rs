@@ -70,7 +70,8 @@ impl NearbyFiles {
         })
     }
 
-    fn passes_over(&self, name: &str) -> bool {
+    /// Whether the file of this name is left out of comparisons.
+    pub fn passes_over(&self, name: &str) -> bool {
         let folders = name.match_indices('/').map(|(end, _)| &name[..end]);
         self.written.contains(name) || folders.chain([name]).any(|name| self.left_out.contains(name))
     }

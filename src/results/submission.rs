@@ -194,10 +194,20 @@ impl Submission {
         self.cases.iter().filter(|case| Group::is_within(&case.name, &group.name))
     }
 
-    /// The score of one of its groups, unless the referee failed on a case there.
-    pub fn mark_of(&self, group: &GroupResult) -> Option<f64> {
-        let is_judged = group.verdict != Verdict::Je && self.cases_of(group).all(|case| case.mark().is_some());
-        is_judged.then_some(group.score)
+    /// Whether the referee judged every case of one of its groups.
+    pub fn is_judged_in(&self, group: &GroupResult) -> bool {
+        group.verdict != Verdict::Je && self.cases_of(group).all(|case| case.mark().is_some())
+    }
+
+    /// The score of one of its groups. There is none if the referee failed on a case there. Where lower is better,
+    /// there is also none if a case failed or none was played, since that lowers the score.
+    pub fn mark_of(&self, group: &GroupResult, scoring: &Group) -> Option<f64> {
+        let has_passed = || {
+            group.verdict.is_scored()
+                && self.cases_of(group).next().is_some()
+                && self.cases_of(group).all(|case| case.verdict.is_scored())
+        };
+        (self.is_judged_in(group) && (!scoring.minimize || has_passed())).then_some(group.score)
     }
 
     /// The number of cases that have no result, because they were not played or were skipped.

@@ -57,7 +57,7 @@ fn each_part_earns_its_share_and_the_score_is_their_sum() {
         {"name": "words", "verdict": "AC", "score": 10.0, "max_score": 20.0},
     ]);
     assert_eq!(run["groups"], groups);
-    assert_eq!(json!([run["format"], run["game"], run["score"], run["max_score"]]), json!([2, "mixed", 75.0, 100.0]));
+    assert_eq!(json!([run["format"], run["game"], run["score"], run["max_score"]]), json!([3, "mixed", 75.0, 100.0]));
     assert_eq!(case_names(&run), ["half/1", "whole/1", "whole/2", "words/1"]);
 }
 
@@ -81,7 +81,7 @@ fn case_may_be_repeated_and_may_name_a_part() {
     let run = workdir.run("--json --case words/1 --case whole --case whole/2 ./solver").exits(0).json();
     assert_eq!((case_names(&run), &run["max_score"]), (vec!["whole/1", "whole/2", "words/1"], &json!(70.0)));
     let run = workdir.run("--json --game 24 --case 10 --case 2 --case 9 ./solver").json();
-    assert_eq!((case_names(&run), &run["format"]), (vec!["2", "9", "10"], &json!(1)));
+    assert_eq!((case_names(&run), &run["format"]), (vec!["2", "9", "10"], &json!(3)));
     workdir.run("--case whol ./solver").refuses("the parts are half, whole, words");
     workdir.run("--case whole/3 ./solver").refuses("no case \"whole/3\"");
 }

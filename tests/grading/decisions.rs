@@ -45,6 +45,10 @@ fn every_report_lists_those_held_first_with_lines_that_can_be_pasted() {
         let (lines, first_marked) = (report.find("# main = ").expect(format), report.find("twin").expect(format));
         assert!(lines < first_marked, "{report}");
     }
+    workdir.run("report --format xlsx --out marks.xlsx results").exits(0);
+    let mut workbook = zip::ZipArchive::new(std::fs::File::open(workdir.path("marks.xlsx")).unwrap()).unwrap();
+    let strings = std::io::read_to_string(workbook.by_name("xl/sharedStrings.xml").unwrap()).unwrap();
+    assert!(strings.contains("[\"bo\"]\n# main = "), "{strings}");
     let text = workdir.run("report results").exits(0).stdout;
     assert!(text.contains("Identical uploads, each marked as usual: ada, twin"), "{text}");
     let lines: Vec<&str> = text.lines().filter(|line| line.starts_with(['#', '['])).collect();
@@ -109,4 +113,22 @@ fn a_mistake_is_refused_with_its_line() {
             workdir.run(command).refuses(&format!("decisions.toml: {cause}"));
         }
     }
+}
+
+#[test]
+fn decisions_under_another_name_or_in_another_place_are_refused() {
+    let workdir = graded_class();
+    for file in ["results/decisions.toml.txt", "results/Decision.toml", "results/decisions.txt", "decisions.toml"] {
+        let path = workdir.write(file, "[ada]\nadjust = -5\n");
+        for command in ["report results", GRADE] {
+            let refusal = workdir.run(command).exits(2).stderr;
+            assert!(refusal.contains(&format!("{file} is not read")), "{refusal}");
+            assert!(refusal.contains("belong in results/decisions.toml"), "{refusal}");
+        }
+        std::fs::remove_file(path).unwrap();
+    }
+    for file in ["results/decisions.toml", "results/decisions.toml.bak", "results/decisions.txt", "decisions.toml"] {
+        workdir.write(file, "[ada]\nadjust = -5\n");
+    }
+    assert_eq!(reported(&workdir)[1], json!(["ada", 2, 15.0, false]));
 }

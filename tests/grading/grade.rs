@@ -171,7 +171,7 @@ fn a_missing_toolchain_is_our_error_and_is_retried() {
     assert_eq!(ran.json()["submissions"][1]["verdict"], "JE");
     assert!(ran.stderr.contains("odd-shell is not installed"), "{}", ran.stderr);
     let marks = workdir.run("report --format csv out").exits(0).stdout;
-    assert!(marks.contains("\n1,a,AC,250,250,\n,b,JE,,,"), "{marks}");
+    assert!(marks.contains("\n1,a,AC,250,250,,") && marks.contains("\n,b,JE,,,"), "{marks}");
     let refused = workdir.run("report --format gradescope out").exits(3);
     assert!(refused.stdout.is_empty() && refused.stderr.contains("b has no mark"), "{refused:?}");
     workdir.script("tools/odd-shell", "exec sh \"$@\"");

@@ -169,7 +169,7 @@ fn a_roster_that_cannot_be_filled_for_certain_is_refused() {
     let refusals = [
         (canvas.clone(), "", "--column: \"Quiz (71)\", \"Words (72)\""),
         (canvas.clone(), "--column 'Current Score'", "no column that takes marks in points is named"),
-        (canvas.replace("Points Possible", ""), "", "\"Points Possible\" is missing"),
+        (canvas.replace("Points Possible", "").replace("(read only)", ""), "", "\"Points Possible\" is missing"),
         (canvas.replace("20.00", "0.00"), "--column Words", "line 3: the maximum mark is \"0.00\""),
         (canvas.replace("\"Young, Cy\"", "Young, Cy"), "", "line 6: 9 cells under 8 headings"),
         (canvas.replace(",12,", ",12.0,"), "--column Words", "line 5: a spreadsheet has turned an id into \"12.0\""),

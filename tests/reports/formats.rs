@@ -233,3 +233,34 @@ fn an_unknown_field_is_passed_over() {
         assert!(plain.exits(0).stdout == more.exits(0).stdout, "{format}");
     }
 }
+
+/// The sample has a held submission, decisions, and a late upload that superseded an earlier one.
+#[test]
+fn a_download_in_format_3_opens_and_its_grading_carries_on() {
+    let workdir = samples_in("v3/download");
+    assert_opens_and_carries_on(&workdir, "");
+    let ran = workdir.run("grade --json --no-sandbox --out grade first").exits(0);
+    assert!(ran.stderr.contains("0 cases played") && ran.stderr.contains("keeps a newer upload"), "{}", ran.stderr);
+    assert_keeps(&ran.json(), &stored(&workdir, "class.json"));
+}
+
+#[test]
+fn a_history_in_format_2_is_listed() {
+    let workdir = Workdir::new();
+    workdir.write(".referee/1.json", include_str!("../stored/history-2.json"));
+    let run = workdir.run("history --json").exits(0).json()["runs"][0].take();
+    assert_eq!(json!([run["verdict"], run["score"], run["cases"][0]["best_run"]]), json!(["AC", 100.0, 1]));
+}
+
+#[test]
+fn saved_streams_are_known_by_their_digests() {
+    let workdir = samples_in("saved-1");
+    workdir.script("solver", "echo PASS");
+    let save = "--game 24 --hand '4 6' --save . ./solver";
+    let sample = workdir.read("1.out");
+    workdir.write("1.out", "mine");
+    workdir.run(save).refuses("1.out exists");
+    workdir.write("1.out", sample);
+    workdir.run(save).exits(1);
+    assert_eq!(workdir.read("1.out"), "PASS\n");
+}

@@ -65,7 +65,10 @@ fn runs_merge_into_a_ranking_in_every_format() {
     let workdir = workdir_with_words();
     let class = workdir.save_class();
     let table = rows(&workdir.report(&format!("--format csv {class}")));
-    assert_eq!(table[0].join(" "), "rank name verdict score case 1 reason review remarks id late entry language");
+    assert_eq!(
+        table[0].join(" "),
+        "rank name verdict score case 1 reason review to_paste remarks id late entry language"
+    );
     let ranking: Vec<_> = table[1..].iter().map(|row| row[..3].join(" ")).collect();
     assert_eq!(ranking, ["1 ada AC", "1 bob AC", "3 cy PA", "4 dee PE"]);
 

@@ -36,7 +36,10 @@ fn names_and_ids_stay_text_and_marks_are_numbers() {
         .iter()
         .map(|row| between(row, "<c ", "</c>").into_iter().map(shown).collect())
         .collect();
-    assert_eq!(rows[0].concat(), "'rank'name'id'late'entry'language'verdict'score'case 1'reason'review'remarks");
+    assert_eq!(
+        rows[0].concat(),
+        "'rank'name'id'late'entry'language'verdict'score'case 1'reason'review'to_paste'remarks"
+    );
     assert_eq!(rows[1], ["1", "'李雷", "'007", "'yes", "'AC", "87.5", "87.5"]);
     assert_eq!(rows[2][..4], ["'=1+1", "'8", "'yes", "'JE"]);
     assert!(rows[2].iter().all(|cell| cell.starts_with('\'')), "a failure of the referee is no mark: {:?}", rows[2]);

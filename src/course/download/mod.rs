@@ -18,6 +18,7 @@ use documents::is_document_or_text;
 use files::Download;
 use upload::Upload;
 
+use super::versions::UploadHistory;
 use crate::base::choice;
 use crate::base::error::{Error, Result, bail};
 use crate::base::text::{listed, shown_path};
@@ -74,6 +75,9 @@ impl CourseSystem {
     }
 }
 
+/// Stands for the fingerprint of an upload that could not be unpacked.
+pub(super) const NOT_UNPACKED: &str = "not unpacked";
+
 /// One student's work, as a file or a folder on disk.
 pub struct SubmittedFiles {
     /// The name that reports show, which is unique in the class.
@@ -87,13 +91,15 @@ pub struct SubmittedFiles {
     pub path: PathBuf,
     /// Why the upload could not be unpacked to `path`.
     pub failure: Option<Error>,
+    /// The fingerprint of an upload as the download has it, without the teacher's changes.
+    pub as_uploaded: Option<String>,
 }
 
 impl SubmittedFiles {
     /// A digest of the submission's files. It is empty if they cannot be read; building them will then say why.
     pub fn fingerprint(&self) -> String {
         match self.failure {
-            Some(_) => "not unpacked".into(),
+            Some(_) => NOT_UNPACKED.into(),
             None => build::fingerprint(&self.path).unwrap_or_default(),
         }
     }
@@ -155,12 +161,12 @@ impl Class {
     }
 
     /// Returns the submissions, sorted by name. Uploads are unpacked in the grade folder. The caller must have locked
-    /// that, and must not have rewritten its `grade.json` yet.
-    pub fn unpack(self, out: &Path) -> Result<Vec<SubmittedFiles>> {
+    /// that, and must not have rewritten its `grade.json` yet. A superseded upload leaves its student's folder as it is.
+    pub(super) fn unpack(self, out: &Path, history: &UploadHistory) -> Result<Vec<SubmittedFiles>> {
         let mut submissions = match self.members {
             Members::InPlace(submissions) => submissions,
             Members::Uploaded(mut download, system, uploads) => {
-                uploads_folder::unpack_all(uploads, &mut download, system, out)?
+                uploads_folder::unpack_all(uploads, &mut download, system, out, history)?
             }
         };
         submissions.sort_by(|one, other| one.name.cmp(&other.name));

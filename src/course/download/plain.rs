@@ -36,6 +36,7 @@ pub fn submissions(folder: &Path, out: &Path) -> Result<(Vec<SubmittedFiles>, Ve
         late: None,
         path,
         failure: None,
+        as_uploaded: None,
     };
     let mut strays: Vec<_> = strays.into_iter().map(|(path, _)| path).collect();
     strays.sort();

@@ -10,10 +10,11 @@ use super::files::Download;
 use super::record::{self, Record, Unpacked};
 use super::update::{FolderListing, update};
 use super::upload::{Upload, folder_name};
-use super::{CourseSystem, SubmittedFiles};
+use super::{CourseSystem, NOT_UNPACKED, SubmittedFiles};
 use crate::base::error::{Error, OrMachine, Result, ensure};
 use crate::base::text::{escaped, listed, shown_path};
 use crate::build;
+use crate::course::versions::{UploadHistory, version};
 use crate::results::grade_folder::{Enrolled, UPLOADS};
 
 /// A scratch folder, in which one upload at a time is unpacked before it is compared with the student's folder.
@@ -25,11 +26,13 @@ pub fn unpack_all(
     download: &mut Download,
     system: CourseSystem,
     out: &Path,
+    history: &UploadHistory,
 ) -> Result<Vec<SubmittedFiles>> {
     let parent = out.join(UPLOADS);
     ensure_is_ours(&parent, download.path())?;
     let graded = record::graded_earlier(out);
     let mut record = Record::read(&parent, &graded)?;
+    follow_new_names(&uploads, system, &mut record, &graded);
     let places = enrol(&uploads, &mut record, &graded, &parent);
     // Write the record before making any folder, so that each folder's owner is known even if `grade` is interrupted.
     record.write(&parent)?;
@@ -45,7 +48,12 @@ pub fn unpack_all(
             }
             outcome => outcome.err(),
         };
-        if failure.is_none() && update_student_folder(entry, &scratch, &path, &graded)? {
+        let as_uploaded = match failure {
+            Some(_) => NOT_UNPACKED.into(),
+            None => build::fingerprint(&scratch).unwrap_or_default(),
+        };
+        let counts = history.newer_than(&entry.name, &version(&as_uploaded, upload.late)).is_none();
+        if counts && failure.is_none() && update_student_folder(entry, &scratch, &path, &graded)? {
             changed.push(path.clone());
         }
         submissions.push(SubmittedFiles {
@@ -56,6 +64,7 @@ pub fn unpack_all(
             late: upload.late,
             path,
             failure,
+            as_uploaded: Some(as_uploaded),
         });
     }
     remove_scratch(&scratch)?;
@@ -75,6 +84,28 @@ fn ensure_is_ours(folder: &Path, download: &Path) -> Result<()> {
     let name = shown_path(folder);
     ensure!(is_ours && !holds_download, "{name} is where uploads are unpacked; move your files out of it");
     Ok(())
+}
+
+/// Records the new name of a student who was renamed in the course system, so that they are not added a second time.
+/// An id identifies them only if it is certain. In Moodle it never is, since it may be a group's or a participant's.
+fn follow_new_names(uploads: &[Upload], system: CourseSystem, record: &mut Record, graded: &[Enrolled]) {
+    if !matches!(system, CourseSystem::Canvas | CourseSystem::Blackboard) {
+        return;
+    }
+    let system = Some(system.to_string());
+    let certain = graded.iter().filter(|each| each.system == system && each.other_id.is_none());
+    let certain: HashSet<_> = certain.map(|each| &each.name).collect();
+    let (mut uploaded, mut recorded) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
+    uploads.iter().for_each(|upload| uploaded.entry(upload.id.as_ref().map(escaped)).or_default().push(upload));
+    record.uploads.iter_mut().for_each(|entry| recorded.entry(entry.id.clone()).or_default().push(entry));
+    for (id, mut entries) in recorded {
+        if let ([entry], Some([upload])) = (&mut entries[..], uploaded.get(&id).map(Vec::as_slice))
+            && upload.other_id.is_none()
+            && certain.contains(&entry.name)
+        {
+            entry.uploaded_as = escaped(&upload.name);
+        }
+    }
 }
 
 /// Returns the index of each upload in the record. A new student is added, with a name and a folder that nobody has

@@ -135,10 +135,14 @@ impl Layout {
         sheet.rows[self.heading_row + 1..].iter().filter(|row| !sheet.cell(row, 0).is_empty())
     }
 
-    /// Canvas's row of maximums.
+    /// Canvas's row of maximums. If it has lost its label, it is known by the `(read only)` under the totals.
     pub fn points_row<'a>(&self, sheet: &'a Sheet) -> Option<&'a Row> {
-        let mut body = sheet.rows[self.heading_row + 1..].iter();
-        body.find(|row| sheet.cells(row).iter().any(|cell| super::names::letters(cell) == "pointspossible"))
+        let body = || sheet.rows[self.heading_row + 1..].iter();
+        let has = |row: &Row, text: &str| sheet.cells(row).iter().any(|cell| super::names::letters(cell) == text);
+        let has_no_id = |row: &Row| self.column("id").is_some_and(|id| sheet.cell(row, id).is_empty());
+        body()
+            .find(|row| has(row, "pointspossible"))
+            .or_else(|| body().find(|row| has_no_id(row) && has(row, "readonly")))
     }
 
     /// Finds a column by its heading. `heading` must be in lower case, and have only letters.

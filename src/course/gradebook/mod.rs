@@ -40,6 +40,7 @@ struct Remarks {
     unjudged: Vec<String>,
     excused: Vec<String>,
     replaced: Vec<String>,
+    over_maximum: Vec<String>,
     late: Vec<String>,
     late_and_decided: Vec<String>,
     perhaps_late: Vec<String>,
@@ -81,7 +82,16 @@ fn fill_roster(roster: &Roster, wanted: Option<&str>, class: &[Submission]) -> R
         let row = &sheet.rows[student.row];
         let (label, before) = (student.label(), sheet.cell(row, column));
         let submission = place.map(|at| &class[at]);
-        let mark = remarks.mark_for(&label, submission, &before).map(|share| scale.mark(share));
+        let share = remarks.mark_for(&label, submission, &before);
+        let mark = share.map(|share| scale.mark(share));
+        if let Some(mark) = mark.as_ref().filter(|_| share > Some(1.0)) {
+            ensure!(
+                !roster.is_moodle_worksheet(),
+                "decisions.toml gives {label} {mark} out of {}, and Moodle takes no mark over the maximum; lower it there",
+                excerpt(&target.maximum)
+            );
+            remarks.over_maximum.push(format!("{label}: {mark}"));
+        }
         let has_other_mark = number(&before).is_some_and(|before| Some(before) != mark.as_deref().and_then(number));
         if has_other_mark && wanted.is_none() {
             bail!(
@@ -118,7 +128,7 @@ impl Remarks {
             Some(submission) => {
                 let is_given = submission.decision.as_ref().is_some_and(|decision| decision.mark.is_some());
                 match (submission.mark().filter(|_| submission.unplayed == 0 || is_given), &submission.review) {
-                    (Some(mark), _) => return Some(mark / submission.full_mark()),
+                    (Some(mark), _) => return Some(share_of_full_mark(submission, mark)),
                     (None, Some(reason)) => {
                         self.held.push(format!("{label}: {}", escaped(reason)));
                         // The members of a group share one table, which TOML allows only once.
@@ -144,6 +154,7 @@ impl Remarks {
             ("Not judged in full, so left as they were; run `grade` again", self.unjudged),
             ("Excused in the roster, so left as they were", self.excused),
             ("Had another mark", self.replaced),
+            ("Over the maximum, as decisions.toml says", self.over_maximum),
             ("Late, and marked without a penalty", self.late),
             ("Late, and marked as decisions.toml says", self.late_and_decided),
             ("Perhaps late by their status, and marked without a penalty for that", self.perhaps_late),
@@ -152,6 +163,16 @@ impl Remarks {
             std::iter::once(format!("{heading}:")).chain(names.into_iter().map(|name| format!("  {name}")))
         })
     }
+}
+
+/// Only the teacher can give more than the full mark. A score over it is capped before their `adjust` is added, so that
+/// the surplus does not swallow a penalty.
+fn share_of_full_mark(submission: &Submission, mark: f64) -> f64 {
+    let is_given = submission.decision.as_ref().is_some_and(|decision| decision.mark.is_some());
+    let (full, earned) = (submission.full_mark(), submission.measured.unwrap_or(mark));
+    let counted = if is_given || earned <= full { mark } else { full + (mark - earned) };
+    // A sum of points may be over the full mark in its last bits.
+    if (counted - full).abs() < 1e-9 { 1.0 } else { counted / full }
 }
 
 /// Parses a number that has a decimal point or a decimal comma.

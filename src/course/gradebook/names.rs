@@ -21,6 +21,20 @@ pub fn resembles(uploaded: &str, listed: &str) -> bool {
     words.contains(&uploaded) || (!words.is_empty() && words.iter().all(|word| uploaded.contains(word)))
 }
 
+/// What a file's name may have been before it got an extension, or the mark of a copy as in `bo (1)` and `bo - Copy`.
+/// The longest comes first.
+pub fn shorter_names(name: &str) -> Vec<&str> {
+    let is_number = |text: &str| text.parse::<u8>().is_ok();
+    let mut names = vec![name];
+    while let Some(&last) = names.last() {
+        let numbered = last.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')).filter(|it| is_number(it.1));
+        let copied = || last.rsplit_once(' ').filter(|(_, word)| word.eq_ignore_ascii_case("copy") || is_number(word));
+        let Some((start, _)) = numbered.or_else(copied).or_else(|| last.rsplit_once('.')) else { break };
+        names.push(start.trim_end_matches([' ', '-']));
+    }
+    names.split_off(1)
+}
+
 /// What Moodle may call a group in its download. It escapes `&` for HTML or not, drops some punctuation, and turns `_`
 /// into a space. Hyphens and letter case stay, so `Group 1-1` is not `Group 11`.
 pub fn in_moodle(group: &str) -> [String; 2] {

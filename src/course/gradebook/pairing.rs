@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Roster;
 use super::directory::{Directory, Places};
 use super::layout::Student;
-use super::names::{letters, resembles, spellings};
+use super::names::{letters, resembles, shorter_names, spellings};
 use crate::base::error::{Result, bail, ensure};
 use crate::base::text::{counted, escaped, excerpt};
 use crate::course::download::CourseSystem;
@@ -47,12 +47,11 @@ pub fn pair(roster: &Roster, class: &[Submission]) -> Result<Pairing> {
     let mut pairing =
         Pairing { submissions: vec![None; students.len()], not_in_roster: Vec::new(), overruled: Vec::new() };
     let (decided, others): (Vec<_>, Vec<_>) = (0..class.len()).partition(|&at| !class[at].students.is_empty());
-    let mut doubts = Vec::new();
+    let (mut doubts, mut all_authors) = (Vec::new(), pairer.all_authors(class)?);
     for &at in decided.iter().chain(&others) {
         let submission = &class[at];
         let is_decided = !submission.students.is_empty();
-        let authors = if is_decided { Ok(pairer.as_decided(submission)?) } else { pairer.authors(submission) };
-        let mut authors = match authors {
+        let mut authors = match std::mem::replace(&mut all_authors[at], Ok(Places::new())) {
             Ok(authors) if authors.is_empty() => {
                 pairing.not_in_roster.push(at);
                 continue;
@@ -66,19 +65,13 @@ pub fn pair(roster: &Roster, class: &[Submission]) -> Result<Pairing> {
         let is_taken = |place: &usize| pairing.submissions[*place].is_some_and(|it| !class[it].students.is_empty());
         authors.retain(|place| is_decided || !is_taken(place));
         pairing.overruled.extend(authors.is_empty().then_some(at));
-        for place in authors {
-            if let Some(other) = pairing.submissions[place].replace(at) {
-                let (other, name, id) = (&class[other].name, &submission.name, &students[place].id);
-                bail!(
-                    "the submissions \"{}\" and \"{}\" both fit the student {}; in decisions.toml, give the student \
-                     to only the one that counts, such as:\n{}",
-                    excerpt(other),
-                    excerpt(name),
-                    excerpt(id),
-                    decision(name, id)
-                );
+        for &place in &authors {
+            if let Some(other) = pairing.submissions[place] {
+                let others = (0..students.len()).filter(|&place| pairing.submissions[place] == Some(other)).collect();
+                bail!("{}", both_fit([(&class[other], &others), (submission, &authors)], &students[place], students));
             }
         }
+        authors.into_iter().for_each(|place| pairing.submissions[place] = Some(at));
     }
     ensure!(doubts.is_empty(), "{}", refusal(&doubts, students));
     ensure!(
@@ -86,12 +79,40 @@ pub fn pair(roster: &Roster, class: &[Submission]) -> Result<Pairing> {
         "none of its students made any of these {}; if it is this assignment's roster, say in decisions.toml whose \
          each is, such as:\n{}",
         counted(class.len(), "submission"),
-        decision(&class[0].name, "")
+        blank_decision(&class[0].name)
     );
     Ok(pairing)
 }
 
 impl<'a> Pairer<'a> {
+    /// The authors of each submission.
+    ///
+    /// `ann.zip` or `ann (1)` may be a second version of Ann's work. That is too little for a mark, so it counts only
+    /// if another submission fits her too. The teacher must then choose between them.
+    fn all_authors(&self, class: &[Submission]) -> Result<Vec<Authors>> {
+        let authors = |each: &Submission| match each.students.is_empty() {
+            true => Ok(self.authors(each)),
+            false => self.as_decided(each).map(Ok),
+        };
+        let mut all = class.iter().map(authors).collect::<Result<Vec<_>>>()?;
+        let is_unknown = |&at: &usize| class[at].id.is_none() && all[at].as_ref().is_ok_and(Places::is_empty);
+        let by_shorter_name = |at: usize| {
+            let mut found = shorter_names(&class[at].name).into_iter().filter_map(|name| self.by_name(name).ok());
+            Some((at, found.find(|places| !places.is_empty())?))
+        };
+        let versions: Vec<_> = (0..class.len()).filter(is_unknown).filter_map(by_shorter_name).collect();
+        let mut claims = vec![0; self.students.len()];
+        for &place in all.iter().flatten().chain(versions.iter().map(|(_, places)| places)).flatten() {
+            claims[place] += 1;
+        }
+        for (at, places) in versions {
+            if places.iter().any(|&place| claims[place] > 1) {
+                all[at] = Ok(places);
+            }
+        }
+        Ok(all)
+    }
+
     fn as_decided(&self, submission: &Submission) -> Result<Places> {
         let mut all = Places::new();
         for login in &submission.students {
@@ -205,7 +226,10 @@ impl<'a> Pairer<'a> {
 
     /// Finds the authors of a file or folder that is named after a student or a group.
     fn by_name(&self, name: &str) -> Authors {
-        let places = &self.directory.by_login.get(name) | &self.directory.by_name.get(&letters(name));
+        let (with_login, mut named) = (self.directory.by_login.get(name), self.directory.by_name.get(&letters(name)));
+        // The login `j.doe` outweighs the name `J Doe`, which has only the same letters.
+        named.retain(|&place| with_login.is_empty() || self.students[place].name.to_lowercase() == name.to_lowercase());
+        let places = &with_login | &named;
         match self.by_group(name) {
             Some(Ok(members)) if !places.is_subset(&members) => {
                 Err(Doubt("fits a group and a student", &members | &places))
@@ -255,18 +279,37 @@ impl<'a> Pairer<'a> {
     }
 }
 
+/// Says that two submissions, each given with its authors, fit one student. Each choice that it offers names all authors
+/// of its submission, so that no member of a group is lost.
+fn both_fit(rivals: [(&Submission, &Places); 2], student: &Student, students: &[Student]) -> String {
+    let ([one, other], id) = (rivals.map(|(submission, _)| excerpt(&submission.name)), excerpt(&student.id));
+    let fault = format!("the submissions \"{one}\" and \"{other}\" both fit the student {id}");
+    if rivals.iter().all(|(submission, _)| !submission.students.is_empty()) {
+        return format!("{fault}, as decisions.toml says; take the student out of one of them there");
+    }
+    let choices = rivals.map(|(submission, authors)| {
+        let ids: BTreeSet<_> = authors.iter().map(|&place| quoted(&students[place].id)).collect();
+        format!("[{}]\n# student = [{}]", quoted(&submission.name), Vec::from_iter(ids).join(", "))
+    });
+    let remedy = "paste these lines into decisions.toml, and take the # from the one that counts for that student";
+    format!("{fault}; {remedy}:\n{}", choices.join("\n"))
+}
+
 fn refusal(doubts: &[(&Submission, Doubt)], students: &[Student]) -> String {
     let mut lines =
         vec![format!("it is not certain who made {}; say so in decisions.toml:", counted(doubts.len(), "submission"))];
     for (submission, Doubt(reason, places)) in doubts.iter().take(MAX_SHOWN) {
         let labels: Vec<_> = places.iter().take(MAX_SHOWN).map(|&place| students[place].label()).collect();
-        lines.push(format!("{}  # It {reason}: {}", decision(&submission.name, ""), labels.join(", ")));
+        lines.push(format!("{}  # It {reason}: {}", blank_decision(&submission.name), labels.join(", ")));
     }
     lines.join("\n")
 }
 
-/// The lines of `decisions.toml` that give a submission to a student. Without one, they are for the teacher to complete.
-fn decision(name: &str, student: &str) -> String {
-    let quoted = |text: &str| serde_json::Value::from(escaped(text)).to_string();
-    format!("[{}]\nstudent = {}", quoted(name), quoted(student))
+/// The lines of `decisions.toml` that give a submission to a student, for the teacher to complete.
+fn blank_decision(name: &str) -> String {
+    format!("[{}]\nstudent = \"\"", quoted(name))
+}
+
+fn quoted(text: &str) -> String {
+    serde_json::Value::from(escaped(text)).to_string()
 }

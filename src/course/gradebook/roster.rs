@@ -44,6 +44,10 @@ impl Roster {
         Ok(Self { origin, sheet, layout, students })
     }
 
+    pub fn is_from_course_system(&self) -> bool {
+        self.layout.system != CourseSystem::Plain
+    }
+
     pub fn is_moodle_worksheet(&self) -> bool {
         self.layout.system == CourseSystem::Moodle
     }

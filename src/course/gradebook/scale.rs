@@ -32,10 +32,11 @@ impl Scale {
         Self { maximum, has_decimal_comma: delimiter == b';' }
     }
 
-    /// Writes `share` of the maximum, to two decimals. It is capped at the maximum, because Moodle drops a higher mark.
+    /// Writes `share` of the maximum, to two decimals. Rounding never takes it over the maximum, because Moodle drops a
+    /// higher mark.
     pub fn mark(&self, share: f64) -> String {
         let hundredths = (share.max(0.0) * self.maximum * 100.0).round();
-        let highest = (self.maximum * 100.0 + 1e-6).floor();
+        let highest = if share > 1.0 { hundredths } else { (self.maximum * 100.0 + 1e-6).floor() };
         let mark = format!("{:.2}", hundredths.min(highest) / 100.0);
         if self.has_decimal_comma { mark.replace('.', ",") } else { mark }
     }

@@ -4,19 +4,21 @@ mod regrade;
 mod settings;
 mod storing;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 pub use regrade::Regrade;
 
-use super::decisions::Decisions;
+use super::decisions::{self, Decisions};
 use super::download::Class;
 use super::enrolment::{self, Files, Member};
+use super::versions::UploadHistory;
 use crate::base::chance;
-use crate::base::error::{Result, ensure};
+use crate::base::error::{Result, bail, ensure};
 use crate::base::text::{excerpt, listed, shown_path};
 use crate::engine::Environment;
 use crate::problem::spec::keys::{MAIN, SEED};
-use crate::problem::{Plan, UnrelatedFiles};
+use crate::problem::{Plan, Survey, UnrelatedFiles};
 use crate::results::Document;
 use crate::results::grade_folder::{self, Enrolled, Manifest, Shard, Store};
 
@@ -32,6 +34,8 @@ pub struct Grading<'a> {
     pub regrade: Vec<Regrade<'a>>,
     /// Whether to drop those who are in the grade folder, but no longer in the input.
     pub prunes: bool,
+    /// The names of those whose upload in the input counts even if it has been superseded.
+    pub reverted: &'a [String],
     pub jobs: usize,
     /// Recognises our own reports, which may lie among the judge's files.
     pub is_our_output: fn(&Path) -> bool,
@@ -53,6 +57,7 @@ impl Grading<'_> {
     pub fn prepare(&self, class: &mut Class, plan: &Plan) -> Result<()> {
         plan.ensure_markable()?;
         let (spec, options) = (&plan.spec, plan.spec.top_level());
+        decisions::ensure_none_is_misplaced(&[self.out.into()], spec.file.as_deref().and_then(Path::parent))?;
         class.leave_out(&Vec::from_iter(spec.paths().into_iter().chain(spec.languages_file.clone())));
         class.keep_name(options.get(&MAIN)?.as_deref());
         class.notes.iter().for_each(|line| log::info!("{line}"));
@@ -67,27 +72,30 @@ impl Grading<'_> {
 
     /// Plays the cases that the grade folder lacks, and gives the ranking with the teacher's decisions applied.
     pub fn grade(&self, class: Class, environment: &mut Environment) -> Result<Document> {
-        let (store, members, decisions) = self.open_folder(class, environment)?;
+        let (mut store, members, decisions, survey) = self.open_folder(class, environment)?;
         let ours = Vec::from_iter(members.iter().filter(|member| store.manifest().is_in_shard(&member.enrolled)));
         for Member { enrolled, files } in &ours {
             if !matches!(files, Files::Gone) && self.regrade.iter().any(|which| which.covers(enrolled, &store)) {
                 store.forget(enrolled)?;
             }
         }
-        let mut results = storing::judge(environment, &store, &ours, self.jobs)?;
+        let (results, players) = storing::judge(environment, &store, &ours, self.jobs);
+        // An interrupted grading is checked too, since its cases are kept.
+        ensure_judge_is_unchanged(survey, &mut store, &ours, &players)?;
+        let mut results = results?;
         store.manifest().name_identical(&mut results);
         decisions.apply(Document::class(store.manifest().conditions(), results))
     }
 
     /// Locks the grade folder, checks that its settings are those of this command, and writes its new manifest.
-    fn open_folder(&self, class: Class, environment: &Environment) -> Result<(Store, Vec<Member>, Decisions)> {
+    fn open_folder(&self, class: Class, environment: &Environment) -> Result<(Store, Vec<Member>, Decisions, Survey)> {
         let (plan, starts_over) = (&environment.plan, self.regrade.contains(&Regrade::All));
         let reserved = Store::reserve(self.out)?;
         let earlier = grade_folder::read_manifest(self.out)?;
 
         let mut unrelated = UnrelatedFiles::new(self.is_our_output);
         unrelated.paths = [self.students_files(), class.paths()].concat();
-        let settings = settings::find(plan, unrelated, earlier.as_ref())?;
+        let (settings, survey) = settings::find(plan, unrelated, earlier.as_ref(), starts_over)?;
         let mut manifest = Manifest::new(environment.conditions(Some(settings)), plan.cases.clone(), self.shard);
         if let Some(earlier) = earlier.as_ref().filter(|_| !starts_over) {
             reserved.carry_on(earlier, &mut manifest)?;
@@ -101,13 +109,18 @@ impl Grading<'_> {
         }
         manifest.find_later_uploads(earlier.as_ref(), self.out);
         self.regrade.iter().try_for_each(|which| which.ensure_known(&manifest))?;
-        Ok((Store::open(reserved, manifest, starts_over)?, members, decisions))
+        Ok((Store::open(reserved, manifest, starts_over)?, members, decisions, survey))
     }
 
     /// The submissions of the input and, unless they are pruned, those of the earlier grading that the input lacks.
     fn enrol(&self, class: Class, earlier: &[Enrolled]) -> Result<Vec<Member>> {
-        let submitted = class.unpack(self.out)?.into_iter();
-        let mut members: Vec<Member> = submitted.map(|files| Member::submitted(files, self.out)).collect();
+        for name in self.reverted {
+            let is_known = earlier.iter().any(|each| each.name == *name);
+            ensure!(is_known, "--revert: no submission is named \"{}\"; give a name from the ranking", excerpt(name));
+        }
+        let history = UploadHistory::new(earlier, self.input, self.reverted);
+        let submitted = class.unpack(self.out, &history)?.into_iter();
+        let mut members: Vec<Member> = submitted.map(|files| Member::submitted(files, self.out, &history)).collect();
         let absent = enrolment::absent(earlier, &members);
         let (input, names) = (shown_path(self.input), listed(&Vec::from_iter(absent.iter().map(|each| &each.name))));
         match (absent.is_empty(), self.prunes) {
@@ -128,4 +141,31 @@ impl Grading<'_> {
         members.sort_by(|one, other| one.enrolled.name.cmp(&other.enrolled.name));
         Ok(members)
     }
+}
+
+/// Fails if a file that the judge may read was edited since the survey. It then drops the cases of `players`, the
+/// members who have played since, because their verdicts may be wrong.
+fn ensure_judge_is_unchanged(
+    survey: Survey,
+    store: &mut Store,
+    members: &[&Member],
+    players: &HashSet<String>,
+) -> Result<()> {
+    let mut nearby = store.manifest().conditions().settings.unwrap_or_default().nearby;
+    let mut edited = survey.edited_files(&mut nearby);
+    edited.retain(|file| !settings::is_exported_roster(file, &store.manifest().submissions));
+    if edited.is_empty() {
+        return store.record_logs(nearby);
+    }
+    for Member { enrolled, files } in members {
+        if players.contains(&enrolled.name) && !matches!(files, Files::Gone) {
+            store.forget(enrolled)?;
+        }
+    }
+    store.record_logs(nearby)?;
+    bail!(
+        "{} changed while the class was graded, and the judge may read it, so the cases that were just played are \
+         dropped; run grade again. If the judge writes that file itself, remove it first",
+        listed(&edited)
+    )
 }

@@ -6,7 +6,8 @@ use std::path::Path;
 use crate::base::error::Result;
 use crate::base::text::{self, MIB};
 use crate::build::files_below;
-use crate::problem::{Plan, UnrelatedFiles};
+use crate::course::gradebook::Roster;
+use crate::problem::{Plan, Survey, UnrelatedFiles};
 use crate::results::Settings;
 use crate::results::grade_folder::{Enrolled, Manifest};
 
@@ -15,23 +16,41 @@ const MAX_ROSTER: u64 = 16 * MIB;
 const ROWS_WITH_HEADINGS: usize = 10;
 const ROSTER_HEADINGS: [&str; 6] = ["name", "student", "id", "login", "user", "mail"];
 
-/// `earlier` is the manifest that the folder has already. What was no part of the judge then is still none, and nor is
-/// a roster that the teacher has put in the working folder since.
-pub fn find(plan: &Plan, mut unrelated: UnrelatedFiles, earlier: Option<&Manifest>) -> Result<Settings> {
-    let Some((earlier, earlier_settings)) = earlier.and_then(|it| Some((it, it.conditions().settings?))) else {
-        return plan.settings_for_grading(unrelated);
-    };
-    if plan.has_outside_judge() {
-        unrelated.add_earlier(&earlier_settings);
-        unrelated.paths.extend(files_below(Path::new(".")).filter(|file| is_roster(file, &earlier.submissions)));
+/// Gives the settings, and the survey by which the judge's files are checked again after grading.
+///
+/// `earlier` is the manifest that the folder has already. What was no part of the judge then is still none. Nor is a
+/// course system's roster, or, unless the grading `starts_over`, any roster that was added since.
+pub fn find(
+    plan: &Plan,
+    mut unrelated: UnrelatedFiles,
+    earlier: Option<&Manifest>,
+    starts_over: bool,
+) -> Result<(Settings, Survey)> {
+    let class = earlier.map_or(&[][..], |earlier| &earlier.submissions);
+    let earlier_settings = earlier.and_then(|earlier| earlier.conditions().settings);
+    if let Some(settings) = earlier_settings.as_ref().filter(|_| plan.has_outside_judge()) {
+        unrelated.add_earlier(settings);
+        unrelated.paths.extend(files_below(Path::new(".")).filter(|file| is_exported_roster(file, class)));
     }
-    let mut settings = plan.settings_for_grading(unrelated)?;
-    settings.nearby.carry_on_from(earlier_settings.nearby);
-    Ok(settings)
+    let mut survey = plan.survey_for_grading(unrelated)?;
+    if let Some(settings) = earlier_settings.as_ref().filter(|_| !starts_over) {
+        survey.ignore(|name, file| !settings.nearby.files.contains_key(name) && is_roster(file, class));
+    }
+    let mut settings = plan.settings()?;
+    settings.nearby = survey.files().clone();
+    if let Some(earlier_settings) = earlier_settings {
+        settings.nearby.carry_on_from(earlier_settings.nearby);
+    }
+    Ok((settings, survey))
+}
+
+/// Whether a file is this class's roster in the layout of Canvas, Moodle or Blackboard, which no judge's data has.
+pub fn is_exported_roster(file: &Path, class: &[Enrolled]) -> bool {
+    is_roster(file, class) && Roster::read(file).is_ok_and(|roster| roster.is_from_course_system())
 }
 
 /// Whether a file is a table of people that names at least half of the class, as a roster or a gradebook does.
-/// A judge is not told who plays, so it has no use for one.
+/// A judge's own data can look the same.
 fn is_roster(file: &Path, class: &[Enrolled]) -> bool {
     let is_table =
         file.extension().is_some_and(|its| ["csv", "tsv", "xls"].iter().any(|it| its.eq_ignore_ascii_case(it)));

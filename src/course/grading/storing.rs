@@ -1,8 +1,8 @@
 //! Plays a class, and keeps each case in the grade folder as soon as it ends.
 
-use std::collections::BTreeMap;
-use std::sync::OnceLock;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use crate::base::error::{Error, Result};
 use crate::base::text::{counted, excerpt, listed};
@@ -14,29 +14,43 @@ use crate::process::check_interrupt;
 use crate::results::grade_folder::{Enrolled, Store};
 use crate::results::{CaseResult, EntryPoint, Submission};
 
-/// Plays the cases that the folder lacks, and gives each member's result. Later uploads play the cases of their own seed.
+/// Plays the cases that the folder lacks, and gives each member's result. Even after an error, it also gives the names
+/// of those who have played a case.
 pub fn judge(
     environment: &mut Environment,
     store: &Store,
     members: &[&Member],
     jobs: usize,
+) -> (Result<Vec<Submission>>, HashSet<String>) {
+    let counts = Counts::default();
+    let results = judge_by_seed(environment, store, members, jobs, &counts);
+    if let (Ok(_), kept @ 1..) = (&results, counts.kept.into_inner()) {
+        log::info!("{} played, {kept} kept from before", counted(counts.played.into_inner(), "case"));
+    }
+    (results, counts.players.into_inner().unwrap_or_else(PoisonError::into_inner))
+}
+
+/// Later uploads play the cases of their own seed.
+fn judge_by_seed(
+    environment: &mut Environment,
+    store: &Store,
+    members: &[&Member],
+    jobs: usize,
+    counts: &Counts,
 ) -> Result<Vec<Submission>> {
     // The folder's own seed is `None`, so it comes first, while the plan is still dealt from it.
     let mut by_seed = BTreeMap::<Option<u64>, Vec<&Member>>::new();
     for member in members {
         by_seed.entry(store.manifest().own_seed(&member.enrolled)).or_default().push(member);
     }
-    let (mut results, counts) = (Vec::new(), Counts::default());
+    let mut results = Vec::new();
     for (seed, members) in by_seed {
         if let Some(seed) = seed {
             let names = listed(&Vec::from_iter(members.iter().map(|member| &member.enrolled.name)));
             log::info!("other cases for those that came or changed after the first grading: {names}");
             environment.plan = environment.plan.dealt_from(seed)?;
         }
-        results.extend(judge_together(environment, store, &members, jobs, &counts)?);
-    }
-    if let kept @ 1.. = counts.kept.into_inner() {
-        log::info!("{} played, {kept} kept from before", counted(counts.played.into_inner(), "case"));
+        results.extend(judge_together(environment, store, &members, jobs, counts)?);
     }
     Ok(results)
 }
@@ -46,6 +60,8 @@ pub fn judge(
 struct Counts {
     played: AtomicUsize,
     kept: AtomicUsize,
+    /// The names of those who have played a case.
+    players: Mutex<HashSet<String>>,
 }
 
 fn judge_together(
@@ -109,6 +125,7 @@ impl ClassStore<'_> {
             }
             Event::CaseFinished { contestant, result, transcript } => {
                 counts.played.fetch_add(1, Ordering::Relaxed);
+                counts.players.lock().unwrap_or_else(PoisonError::into_inner).insert(class[contestant].name.clone());
                 let transcript = transcript.filter(|_| result.verdict != Verdict::Ac);
                 store.keep(class[contestant], entries[contestant].get().cloned(), result, transcript)
             }

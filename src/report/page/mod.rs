@@ -5,6 +5,7 @@
 
 mod causes;
 mod scores;
+pub(super) mod seal;
 mod terms;
 
 use std::collections::BTreeMap;
@@ -64,7 +65,7 @@ pub fn render(document: &Document) -> Result<String> {
         view_script: views.values().map(|view| view.script()).collect(),
         nonce,
     };
-    page.render().or_machine("cannot make the page")
+    Ok(seal::sealed(&page.render().or_machine("cannot make the page")?))
 }
 
 /// The view of each game that has appeared in the results so far, by the game's name.

@@ -56,29 +56,28 @@ impl Cell {
     }
 
     pub fn of_group(submission: &Submission, group: &GroupResult, scoring: &Group) -> Self {
-        let mark = submission.mark_of(group);
+        let mark = submission.mark_of(group, scoring);
         let first_case = submission.cases.iter().position(|case| Group::is_within(&case.name, &group.name));
         Self {
-            verdict: if mark.is_some() { group.verdict } else { Verdict::Je },
+            verdict: if submission.is_judged_in(group) { group.verdict } else { Verdict::Je },
             score: mark.map(cells::short_score).unwrap_or_default(),
-            sort_key: sort_key(mark, scoring.minimize && !group.verdict.is_scored()),
+            sort_key: sort_key(mark),
             case: submission.deciding_case(&group.name, group.verdict).or(first_case),
         }
     }
 }
 
-/// The value by which the page sorts a cell. It is empty if there is no mark, or for a failure whose 0 would sort as
-/// the best score.
-fn sort_key(mark: Option<f64>, is_low_by_failure: bool) -> String {
-    mark.filter(|_| !is_low_by_failure).map(|mark| mark.to_string()).unwrap_or_default()
+/// The value by which the page sorts a cell. It is empty if there is no mark.
+fn sort_key(mark: Option<f64>) -> String {
+    mark.map(|mark| mark.to_string()).unwrap_or_default()
 }
 
 pub fn case_sort_key(case: &CaseResult, scoring: &Group) -> String {
-    sort_key(case.mark(), scoring.group_of(&case.name).minimize && !case.verdict.is_scored())
+    sort_key(cells::case_mark(case, scoring))
 }
 
 pub fn submission_sort_key(submission: &Submission) -> String {
-    sort_key(submission.score, false)
+    sort_key(submission.score)
 }
 
 /// What a reader must know of a group to make sense of its score.

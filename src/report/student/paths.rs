@@ -5,6 +5,9 @@ use std::path::PathBuf;
 use crate::base::text::shown_path;
 
 const SEPARATORS: [char; 2] = ['/', '\\'];
+/// The number of random letters in the name of a scratch folder.
+const SCRATCH_LETTERS: usize = 12;
+const MAX_SCRATCH_DEPTH: usize = 10;
 const QUOTES: [char; 3] = ['"', '\'', '`'];
 
 pub struct PathRemover {
@@ -40,7 +43,14 @@ impl PathRemover {
 
     /// The length of the path at the start of `text`, if there is one.
     fn path_length(&self, before: &str, text: &str) -> Option<usize> {
-        if !starts_at_root(text) || !may_precede_path(before) {
+        // A program may print its folder straight after a word.
+        let leads_to_scratch = || {
+            text.split('/')
+                .take(MAX_SCRATCH_DEPTH)
+                .take_while(|name| is_scratch(name) || !name.contains(ends_path))
+                .any(is_scratch)
+        };
+        if !starts_at_root(text) || !(may_precede_path(before) || leads_to_scratch()) {
             return None;
         }
         let quote = before.chars().next_back().filter(|last| QUOTES.contains(last));
@@ -55,6 +65,12 @@ impl PathRemover {
         let has_name = path.chars().filter(|letter| letter.is_alphabetic()).count() >= 3;
         (has_name && path.matches(SEPARATORS).count() >= 2 && !path.starts_with("/dev/")).then_some(length)
     }
+}
+
+/// Whether a name is that of a scratch folder in which a program ran.
+fn is_scratch(name: &str) -> bool {
+    let random = name.strip_prefix("referee-").unwrap_or_default();
+    random.bytes().take_while(u8::is_ascii_alphanumeric).count() == SCRATCH_LETTERS
 }
 
 fn starts_at_root(text: &str) -> bool {
@@ -80,7 +96,8 @@ fn ends_path(letter: char) -> bool {
 }
 
 fn last_name(path: &str) -> &str {
-    path.trim_end_matches(SEPARATORS).rsplit(SEPARATORS).next().unwrap_or_default()
+    let name = path.trim_end_matches(SEPARATORS).rsplit(SEPARATORS).next().unwrap_or_default();
+    if is_scratch(name) { "." } else { name }
 }
 
 #[cfg(test)]

@@ -86,6 +86,9 @@ pub struct Contender<'a> {
     pub max_score: Option<f64>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     pub groups: &'a [GroupResult],
+    /// The mark in each of `groups`.
+    #[serde(skip)]
+    pub group_marks: Vec<Option<f64>>,
     pub failed: Vec<&'a CaseResult>,
 }
 
@@ -98,9 +101,10 @@ pub struct Difference<'a> {
 }
 
 impl<'a> Contender<'a> {
-    fn new(run: &'a Submission) -> Self {
+    fn new(run: &'a Submission, conditions: &Conditions) -> Self {
         let failed = run.cases.iter().filter(|case| !case.verdict.is_scored()).collect();
-        Self { name: &run.name, score: run.score, max_score: run.max_score, groups: &run.groups, failed }
+        let group_marks = run.groups.iter().map(|group| run.mark_of(group, &conditions.scoring)).collect();
+        Self { name: &run.name, score: run.score, max_score: run.max_score, groups: &run.groups, group_marks, failed }
     }
 }
 
@@ -169,8 +173,8 @@ pub fn compare<'a>(conditions: &'a Conditions, a: &'a Submission, b: &'a Submiss
         minimize,
         better,
         basis,
-        a: Contender::new(a),
-        b: Contender::new(b),
+        a: Contender::new(a, conditions),
+        b: Contender::new(b, conditions),
         cases: pairs().count(),
         difference: (!values.is_empty()).then(|| values.iter().mean()),
         interval,

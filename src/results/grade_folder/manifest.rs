@@ -54,6 +54,19 @@ pub struct Enrolled {
     /// A second possible id, if Canvas's file names can be read in two ways. The roster shows which is right.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub other_id: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub versions: Option<Versions>,
+}
+
+/// The versions that a student has handed in. Each is the fingerprint of the files before any change by the teacher,
+/// followed by ` late` if the upload was late.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Versions {
+    pub current: String,
+    /// A digest of the path of the folder or zip in which the current version was last found.
+    pub input: String,
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub superseded: BTreeSet<String>,
 }
 
 /// The settings of a grading. A stored case is reused only if they are all unchanged.

@@ -19,7 +19,7 @@ use std::path::{Path, PathBuf};
 use files::{file_name, lock, remove_results, write};
 use later_uploads::LaterUpload;
 pub use later_uploads::note_shown;
-pub use manifest::{Enrolled, Manifest};
+pub use manifest::{Enrolled, Manifest, Versions};
 pub use read::read;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
@@ -31,7 +31,7 @@ use crate::base::json_file;
 use crate::base::litter::is_litter;
 use crate::base::outputs::Outputs;
 use crate::base::text::shown_path;
-use crate::results::{CaseResult, Decision, EntryPoint, FORMAT, Submission, common_guards, upgrade};
+use crate::results::{CaseResult, Decision, EntryPoint, FORMAT, NearbyFiles, Submission, common_guards, upgrade};
 
 const MANIFEST: &str = "grade.json";
 const LOCK: &str = "grade.lock";
@@ -167,9 +167,24 @@ impl Store {
             let mut folders = folders.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
             folders.try_for_each(|folder| remove_results(&folder.path()))?;
         }
-        let json = serde_json::to_vec_pretty(&manifest).expect("a manifest is plain data");
-        write(&path.join(MANIFEST), json.as_slice())?;
-        Ok(Self { folder: GradeFolder::new(&path, manifest), _lock })
+        let store = Self { folder: GradeFolder::new(&path, manifest), _lock };
+        store.write_manifest()?;
+        Ok(store)
+    }
+
+    fn write_manifest(&self) -> Result<()> {
+        let json = serde_json::to_vec_pretty(self.manifest()).expect("a manifest is plain data");
+        write(&self.folder.path.join(MANIFEST), json.as_slice())
+    }
+
+    /// Records which of the judge's files have turned out to be logs. The digests in `nearby` must be unchanged, so that
+    /// the stored cases stay valid.
+    pub fn record_logs(&mut self, nearby: NearbyFiles) -> Result<()> {
+        match &mut self.folder.manifest.settings.details {
+            Some(settings) if settings.nearby != nearby => settings.nearby = nearby,
+            _ => return Ok(()),
+        }
+        self.write_manifest()
     }
 
     pub fn manifest(&self) -> &Manifest {

@@ -35,6 +35,8 @@ pub struct BestCase<'a> {
     /// The score as a share of the best score, from 0 to 1.
     #[serde(skip)]
     pub share: f64,
+    #[serde(skip)]
+    pub is_lower_better: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -60,9 +62,18 @@ pub fn standings(records: &[Record]) -> Vec<Standing<'_>> {
     let standings = records.iter().zip(series).map(|(record, series)| {
         let cases = record.run.cases.iter().map(|case| {
             let best = bests.get(&(series, case.name.as_str()));
-            let share = best.map_or(0.0, |best| share(case, best.score, minimizes(record, case)));
+            let is_lower_better = minimizes(record, case);
+            let share = best.map_or(0.0, |best| share(case, best.score, is_lower_better));
             let (best, best_run) = best.map(|best| (best.score, best.run)).unzip();
-            BestCase { name: &case.name, verdict: case.verdict, score: case.score, best, best_run, share }
+            BestCase {
+                name: &case.name,
+                verdict: case.verdict,
+                score: case.score,
+                best,
+                best_run,
+                share,
+                is_lower_better,
+            }
         });
         let cases: Vec<BestCase> = cases.collect();
         let dealt = cases.len().saturating_add(record.run.left_out()).max(1);

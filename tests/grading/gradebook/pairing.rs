@@ -140,8 +140,9 @@ fn folders_reach_a_plain_roster() {
 fn the_csv_has_ids_lateness_and_reviews_in_a_form_that_excel_keeps() {
     let held = with(with(from("canvas", "b", "8"), "review", json!("no program")), "score", Value::Null);
     let workdir = workdir_with("", &[with(from("canvas", "李雷", "007"), "late", json!(true)), held]);
-    let table = "\u{feff}rank,name,verdict,score,case 1,reason,review,remarks,id,late,entry,language\n\
-        ,b,AC,,,no program,no program,,8,,,\n1,李雷,AC,100,100,,,,\"=\"\"007\"\"\",yes,,\n";
+    let table = "\u{feff}rank,name,verdict,score,case 1,reason,review,to_paste,remarks,id,late,entry,language\n\
+        ,b,AC,,,no program,no program,\"[\"\"b\"\"]\n# mark = 100  # or any other mark\",,8,,,\n\
+        1,李雷,AC,100,100,,,,,\"=\"\"007\"\"\",yes,,\n";
     assert_eq!(workdir.run("report --format csv class.json").exits(0).stdout, table);
     workdir.write("marks.csv", table.replace("100", "99"));
     workdir.run("report --format csv --out marks.csv class.json").exits(0);
@@ -197,4 +198,66 @@ fn feedback_replaces_nothing_but_feedback() {
         zipped(&files(&[("ada/feedback.html", "<!DOCTYPE html><header data-deal=\"\">referee · ")])),
     );
     workdir.run("report --format feedback --out earlier.zip class.json").exits(0);
+}
+
+#[test]
+fn a_second_version_fits_its_student_only_beside_the_first() {
+    let roster = "login,mark\nbo,\ned,\n";
+    for second in ["bo (1)", "bo.py", "bo - Copy", "bo (2).tar.gz"] {
+        fill(roster, &["bo", second].map(folder), "").refuses("both fit the student bo");
+    }
+    assert_marks("login,mark\nbo,\ned,*\n", &["bo.smith", "ed"].map(folder), "100.00");
+}
+
+#[test]
+fn either_choice_between_a_groups_upload_and_a_members_own_loses_nobody() {
+    let roster = "login,group,mark\nal,red,\nbo,red,\ncy,red,\n";
+    let own = submission("al", None, "PA", 50.0);
+    let choices = "[\"al\"]\n# student = [\"al\"]\n";
+    let refusal = fill(roster, &[own.clone(), folder("red")], "").exits(2).stderr;
+    assert!(refusal.contains(choices), "{refusal}");
+    assert!(refusal.contains("[\"red\"]\n# student = [\"al\", \"bo\", \"cy\"]\n"), "{refusal}");
+    let for_group = [own.clone(), with(folder("red"), "students", json!(["al", "bo", "cy"]))];
+    assert_marks(&roster.replace(",\n", ",*\n"), &for_group, "100.00");
+    let for_member = fill(roster, &[with(own, "students", json!(["al"])), folder("red")], "").exits(0);
+    assert_eq!(for_member.stdout, "login,group,mark\nal,red,50.00\nbo,red,100.00\ncy,red,100.00\n");
+}
+
+#[test]
+fn an_exact_login_outweighs_names_with_the_same_letters() {
+    assert_marks("login,name,mark\nj.doe,J Doe,*\nj.doe2,J Doe,\n", &[folder("j.doe")], "100.00");
+    fill("login,name\nada,Bo\nal,Ada\n", &[folder("ada")], "").refuses("fits several students");
+}
+
+#[test]
+fn canvas_maximums_are_found_when_the_column_of_names_is_empty() {
+    let roster = "Student,ID,Section,HW (7),Current Score\n,,,20.00,(read only)\n,1,A,*,\n";
+    assert_marks(roster, &[from("canvas", "a", "1")], "20.00");
+}
+
+#[test]
+fn the_columns_maximum_swallows_neither_a_teachers_mark_nor_a_penalty() {
+    let decided = |measured: f64, score: f64, decision: Value| {
+        let submission = with(with(folder("Al"), "score", json!(score)), "measured", json!(measured));
+        [with(submission, "decision", decision)]
+    };
+    let (roster, bonus) = (format!("{CANVAS}Al,1,A,*\n"), decided(50.0, 110.0, json!({"mark": 110})));
+    assert!(assert_marks(&roster, &bonus, "22.00").contains("Over the maximum"));
+    assert_marks(&roster, &decided(130.0, 120.0, json!({"adjust": -10})), "18.00");
+    fill(&format!("{MOODLE}Participant 1,Al,,,,20\n"), &bonus, "").refuses("Moodle takes no mark over the maximum");
+}
+
+#[test]
+fn an_edited_page_is_not_replaced_and_no_page_lands_in_a_handout() {
+    let workdir = workdir_with("", &[folder("ada")]);
+    let feedback = |out: &str| workdir.run(&format!("report --format feedback --out {out} class.json"));
+    feedback("pages").exits(0);
+    let edited = workdir.read("pages/ada/feedback.html").replace("</main>", "<p>Well done!</p></main>");
+    workdir.write("pages/ada/feedback.html", &edited);
+    workdir.write("pages.zip", zipped(&files(&[("ada/feedback.html", &edited)])));
+    ["pages", "pages.zip"].into_iter().for_each(|out| feedback(out).refuses("--force"));
+    assert_eq!(workdir.read("pages/ada/feedback.html"), edited);
+
+    workdir.run("export --format handout --game 24 handout").exits(0);
+    ["handout/pages", "handout/pages.zip"].into_iter().for_each(|out| feedback(out).refuses("land in a handout"));
 }

@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::json;
 
 use super::{grade, row};
-use crate::common::course::{PASSER, SOLVER, files, zipped};
+use crate::common::course::{HELLO, PASSER, SOLVER, files, zipped};
 use crate::common::{Ran, Workdir, project_file};
 
 fn grade_download(workdir: &Workdir, download: &[(&str, &str)]) -> Ran {
@@ -78,7 +78,7 @@ fn nothing_is_written_through_a_link_or_over_a_download() {
     assert_eq!(workdir.read("mine/word.c"), "mine");
     assert!(has(&workdir, "A.kept-1/src") && has(&workdir, "B.kept-1/B"));
 
-    let download = zipped(&files(&class(PASSER)));
+    let download = zipped(&files(&class(HELLO)));
     for place in ["out/late.zip", "out/uploads/A/late.zip"] {
         workdir.write(place, &download);
     }

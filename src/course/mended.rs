@@ -1,0 +1,31 @@
+//! Holds the submissions whose files under `uploads/` were changed after they were played, since their stored marks
+//! are no longer theirs.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use super::download::NOT_UNPACKED;
+use crate::build;
+use crate::results::Document;
+use crate::results::grade_folder::{Enrolled, UPLOADS};
+
+/// The teacher's decisions must have been applied already, so that none can accept the old score. A mark that the
+/// teacher gave does not depend on the files, and stands.
+pub fn hold(document: Document, folders: &[PathBuf], class: &[Enrolled]) -> Document {
+    let is_mended = |enrolled: &&Enrolled| {
+        let upload = enrolled.path.iter().filter(|path| path.starts_with(UPLOADS));
+        let mut copies = upload.flat_map(|path| folders.iter().map(move |folder| folder.join(path)));
+        enrolled.fingerprint != NOT_UNPACKED
+            && copies
+                .any(|copy| copy.exists() && build::fingerprint(&copy).is_ok_and(|now| now != enrolled.fingerprint))
+    };
+    let mended: HashSet<&String> = class.iter().filter(is_mended).map(|enrolled| &enrolled.name).collect();
+    let Document { conditions, mut submissions, .. } = document;
+    for submission in submissions.iter_mut().filter(|submission| mended.contains(&submission.name)) {
+        if submission.decision.as_ref().is_none_or(|decision| decision.mark.is_none()) {
+            submission.hold(format!("its files under {UPLOADS} have changed since they were played; run grade again"));
+            submission.measured = None;
+        }
+    }
+    Document::class(conditions, submissions)
+}

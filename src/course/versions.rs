@@ -1,0 +1,55 @@
+//! Keeps a student's newest upload when an older download or folder is graded again.
+//!
+//! An upload does not say when it was made, but the grade folder remembers which versions have been replaced. Such a
+//! version does not come back from another input. It does from the input that held the current one, where the student
+//! must have put it back.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
+
+use sha2::{Digest, Sha256};
+
+use crate::base::files::resolved;
+use crate::base::text::hex;
+use crate::results::grade_folder::{Enrolled, Versions};
+
+/// What the grade folder knows of each student's uploads, and which input is being graded now.
+pub struct UploadHistory<'a> {
+    earlier: HashMap<&'a str, &'a Enrolled>,
+    input: String,
+    /// The names of those whom the teacher takes back to this input on purpose.
+    reverted: &'a [String],
+}
+
+/// Names a version. The same files are another version when they are handed in late.
+pub fn version(fingerprint: &str, late: Option<bool>) -> String {
+    format!("{fingerprint}{}", if late == Some(true) { " late" } else { "" })
+}
+
+impl<'a> UploadHistory<'a> {
+    pub fn new(earlier: &'a [Enrolled], input: &Path, reverted: &'a [String]) -> Self {
+        let input = hex(&Sha256::digest(resolved(input).as_os_str().as_encoded_bytes())[..8]);
+        Self { earlier: earlier.iter().map(|each| (each.name.as_str(), each)).collect(), input, reverted }
+    }
+
+    /// The student's newer upload, if that counts in place of this version.
+    pub fn newer_than(&self, name: &str, version: &str) -> Option<&'a Enrolled> {
+        let earlier = *self.earlier.get(name)?;
+        let versions = earlier.versions.as_ref()?;
+        let is_superseded = versions.input != self.input && versions.superseded.contains(version);
+        (is_superseded && !self.reverted.iter().any(|reverted| reverted == name)).then_some(earlier)
+    }
+
+    /// The student's versions, once `current` is the one that counts.
+    pub fn with_current(&self, name: &str, current: String) -> Versions {
+        let mut superseded = match self.earlier.get(name) {
+            Some(Enrolled { versions: Some(versions), .. }) => {
+                versions.superseded.iter().chain([&versions.current]).cloned().collect()
+            }
+            Some(Enrolled { fingerprint, late, .. }) => [version(fingerprint, *late)].into(),
+            None => BTreeSet::new(),
+        };
+        superseded.remove(&current);
+        Versions { current, input: self.input.clone(), superseded }
+    }
+}

@@ -1,0 +1,103 @@
+//! Which of a student's versions counts when a grade folder is graded again.
+
+use serde_json::{Value, json};
+
+use crate::common::course::{files, zipped};
+use crate::common::{Ran, Workdir};
+
+const RIGHT: &str = "#include <stdio.h>\nint main(void) { getchar(); puts(\"GUESS 4*6\"); }\n";
+const WRONG: &str = "#include <stdio.h>\nint main(void) { getchar(); puts(\"PASS\"); }\n";
+
+fn grade(workdir: &Workdir, options: &str) -> Ran {
+    workdir.run(&format!("grade --game 24 --hand '4 6' --time-limit 9 --no-sandbox --json --out r {options}"))
+}
+
+fn rows(ran: Ran) -> Value {
+    let row = |each: &Value| json!([each["name"], each["score"], each["late"]]);
+    ran.exits(0).json()["submissions"].as_array().unwrap().iter().map(row).collect()
+}
+
+fn download(workdir: &Workdir, name: &str, uploads: &[(&str, &str)]) {
+    workdir.write(name, zipped(&files(uploads)));
+}
+
+#[test]
+fn a_second_file_of_a_student_leaves_no_stale_row_and_the_gradebook_asks_which_counts() {
+    for input in ["class", "class.zip"] {
+        let workdir = Workdir::new();
+        let mut class = files(&[("ann.c", WRONG), ("bo.c", RIGHT)]);
+        let mut graded = Vec::new();
+        for added in [Vec::new(), files(&[("ann.cpp", RIGHT)])] {
+            class.extend(added);
+            class.iter().for_each(|(name, text)| _ = workdir.write(&format!("class/{name}"), text));
+            workdir.write("class.zip", zipped(&class));
+            graded.push(rows(grade(&workdir, input)));
+        }
+        assert_eq!(graded[1], json!([["ann.cpp", 100.0, null], ["bo", 100.0, null], ["ann.c", 0.0, null]]));
+        workdir.write("roster.csv", "login,mark\nann,\nbo,\n");
+        let gradebook = "report --format gradebook --roster roster.csv r";
+        let refusal = workdir.run(gradebook).exits(2).stderr;
+        assert!(refusal.contains("both fit the student ann"), "{refusal}");
+        workdir.write("r/decisions.toml", refusal.split_once('\n').unwrap().1.replacen("# ", "", 1));
+        assert_eq!(workdir.run(gradebook).exits(0).stdout, "login,mark\nann,100.00\nbo,100.00\n");
+    }
+}
+
+#[test]
+fn the_first_download_takes_nobody_back_unless_the_teacher_says_so() {
+    for (late_source, late_score) in [(RIGHT, 100.0), (WRONG, 0.0)] {
+        let workdir = Workdir::new();
+        download(&workdir, "first.zip", &[("doe_11_501_a.c", WRONG)]);
+        download(&workdir, "late.zip", &[("doe_LATE_11_502_a-1.c", late_source)]);
+        grade(&workdir, "first.zip").exits(0);
+        grade(&workdir, "late.zip").exits(0);
+        for options in ["first.zip", "--regrade failed first.zip", "--regrade all --prune first.zip"] {
+            let ran = grade(&workdir, options);
+            assert!(ran.stderr.contains("doe keeps a newer upload") && ran.stderr.contains("--revert doe"), "{ran:?}");
+            assert_eq!(rows(ran), json!([["doe", late_score, true]]));
+            assert_eq!(workdir.read("r/uploads/doe/a.c"), late_source);
+        }
+        grade(&workdir, "--revert roe first.zip").refuses("no submission is named \"roe\"");
+        assert_eq!(rows(grade(&workdir, "--revert doe first.zip")), json!([["doe", 0.0, false]]));
+    }
+}
+
+#[test]
+fn a_file_that_is_put_back_counts_but_an_older_folder_does_not() {
+    let workdir = Workdir::new();
+    for (source, score) in [(WRONG, 0.0), (RIGHT, 100.0), (WRONG, 0.0)] {
+        workdir.write("class/ann.c", source);
+        assert_eq!(rows(grade(&workdir, "class")), json!([["ann", score, null]]));
+    }
+    workdir.write("late/ann.c", format!("{RIGHT}\n"));
+    for input in ["late", "class", "class"] {
+        assert_eq!(rows(grade(&workdir, input)), json!([["ann", 100.0, null]]));
+    }
+}
+
+#[test]
+fn a_student_whose_name_changed_in_canvas_is_the_same_student() {
+    let workdir = Workdir::new();
+    download(&workdir, "first.zip", &[("doejane_11_501_a.c", WRONG)]);
+    download(&workdir, "late.zip", &[("roejane_LATE_11_502_a.c", RIGHT)]);
+    grade(&workdir, "first.zip").exits(0);
+    for input in ["late.zip", "first.zip"] {
+        assert_eq!(rows(grade(&workdir, input)), json!([["doejane", 100.0, true]]));
+    }
+}
+
+#[test]
+fn a_mended_upload_has_no_mark_until_it_is_graded() {
+    let workdir = Workdir::new();
+    download(&workdir, "first.zip", &[("doe_11_501_a.c", WRONG), ("roe_12_502_a.c", WRONG)]);
+    grade(&workdir, "first.zip").exits(0);
+    workdir.write("r/uploads/doe/a.c", RIGHT);
+    for (decision, score) in [("mark = 0", json!(0.0)), ("", Value::Null), ("accept = true", Value::Null)] {
+        workdir.write("r/decisions.toml", format!("[doe]\n{decision}"));
+        let reported = rows(workdir.run("report --format json r"));
+        assert!(reported.as_array().unwrap().contains(&json!(["doe", score, false])), "{reported}");
+    }
+    let marks = json!([["doe", 100.0, false], ["roe", 0.0, false]]);
+    assert_eq!(rows(grade(&workdir, "first.zip")), marks);
+    assert_eq!(rows(workdir.run("report --format json r")), marks);
+}
