@@ -16,7 +16,7 @@ use crate::course::decisions::{self, Decisions};
 use crate::course::gradebook::{self, Roster};
 use crate::course::{feedback, handout, mended};
 use crate::report;
-use crate::results::grade_folder;
+use crate::results::grade_folder::{self, ShownNote};
 use crate::results::json;
 use crate::results::{self, Document, SourcedDocument};
 
@@ -83,14 +83,14 @@ pub fn run(options: &Options) -> Result<Status> {
         Format::Gradebook | Format::Feedback => true,
     };
     ensure!(options.roster.is_none() || takes_roster, "--roster goes with --format gradebook, feedback, csv or xlsx");
-    let mut document = read(options)?;
+    let (mut document, shown) = read(options)?;
     if let (Format::Report(_), Some(roster)) = (options.format, &options.roster) {
         Roster::read(roster)?.add_lateness(&mut document)?;
     }
     match options.format {
-        Format::Report(format) => write(format, &document, options),
+        Format::Report(format) => write(format, &document, options, &shown),
         Format::Gradebook => write_gradebook(&document, options),
-        Format::Feedback => write_feedback(&document, options),
+        Format::Feedback => write_feedback(&document, options, &shown),
     }?;
     Ok(Status::Passed)
 }
@@ -106,7 +106,7 @@ impl Options {
 }
 
 /// The results with the teacher's decisions, as far as those who get this report may see them.
-fn read(options: &Options) -> Result<Document> {
+fn read(options: &Options) -> Result<(Document, ShownNote)> {
     let (folders, files): (Vec<_>, Vec<_>) = options.paths.iter().cloned().partition(|path| path.is_dir());
     let mut all = files.iter().map(|path| json::read(path)).collect::<Result<Vec<_>>>()?;
     if let Some(first) = folders.first() {
@@ -122,18 +122,19 @@ fn read(options: &Options) -> Result<Document> {
         Format::Feedback => true,
     };
     if !is_for_students && options.submission.is_none() {
-        return Ok(document);
+        return Ok((document, ShownNote::default()));
     }
     document.ensure_fit_for_students()?;
-    grade_folder::note_shown(&document, &folders)?;
+    let shown = ShownNote::new(&document, &folders)?;
     if let Some(name) = &options.submission {
         document = json::select(document, name)?;
     }
-    Ok(document.for_students())
+    Ok((document.for_students(), shown))
 }
 
-fn write(format: report::Format, document: &Document, options: &Options) -> Result<()> {
+fn write(format: report::Format, document: &Document, options: &Options, shown: &ShownNote) -> Result<()> {
     if options.out.is_none() {
+        shown.write()?;
         return output::print(format, document);
     }
     let mut bytes = Vec::new();
@@ -141,12 +142,14 @@ fn write(format: report::Format, document: &Document, options: &Options) -> Resu
     if format == report::Format::Text {
         bytes = anstream::adapter::strip_bytes(&bytes).into_vec();
     }
-    write_bytes(&bytes, format.kind(), options)
+    write_bytes(&bytes, format.kind(), options, shown)
 }
 
-fn write_bytes(bytes: &[u8], kind: Kind, options: &Options) -> Result<()> {
-    match &options.out {
-        Some(path) => options.outputs().claim_for(path, kind, bytes)?.write(bytes),
+fn write_bytes(bytes: &[u8], kind: Kind, options: &Options, shown: &ShownNote) -> Result<()> {
+    let file = options.out.as_ref().map(|path| options.outputs().claim_for(path, kind, bytes)).transpose()?;
+    shown.write()?;
+    match file {
+        Some(file) => file.write(bytes),
         None => output::print_with(false, |stdout| Ok(stdout.write_all(bytes).and_then(|()| stdout.flush())?)),
     }
 }
@@ -154,12 +157,12 @@ fn write_bytes(bytes: &[u8], kind: Kind, options: &Options) -> Result<()> {
 fn write_gradebook(document: &Document, options: &Options) -> Result<()> {
     let Options { roster, column, .. } = options;
     let filled = gradebook::fill(roster.as_deref().expect("clap requires it"), column.as_deref(), document)?;
-    write_bytes(&filled.roster, GRADEBOOK, options)?;
+    write_bytes(&filled.roster, GRADEBOOK, options, &ShownNote::default())?;
     filled.notes.iter().for_each(|line| log::info!("{line}"));
     Ok(())
 }
 
-fn write_feedback(document: &Document, options: &Options) -> Result<()> {
+fn write_feedback(document: &Document, options: &Options, shown: &ShownNote) -> Result<()> {
     let out = options.out.as_deref().expect("clap requires it");
     ensure!(
         !handout::contains(&files::resolved(out)),
@@ -169,9 +172,9 @@ fn write_feedback(document: &Document, options: &Options) -> Result<()> {
     let roster = options.roster.as_deref().map(Roster::read).transpose()?;
     let pages = feedback::pages(document, roster.as_ref())?;
     if out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
-        write_bytes(&feedback::zipped(&pages)?, feedback::ZIP, options)?;
+        write_bytes(&feedback::zipped(&pages)?, feedback::ZIP, options, shown)?;
     } else {
-        write_pages(&pages, out, options)?;
+        write_pages(&pages, out, options, shown)?;
     }
     log::info!("Wrote {} to {}.", counted(pages.len(), "page"), shown_path(out));
     for unmarked in document.submissions.iter().filter(|submission| submission.mark().is_none()) {
@@ -182,7 +185,7 @@ fn write_feedback(document: &Document, options: &Options) -> Result<()> {
 }
 
 /// Writes nothing unless every page may be written. Our older pages are removed, as one could go to the wrong student.
-fn write_pages(pages: &[(PathBuf, Vec<u8>)], folder: &Path, options: &Options) -> Result<()> {
+fn write_pages(pages: &[(PathBuf, Vec<u8>)], folder: &Path, options: &Options, shown: &ShownNote) -> Result<()> {
     let (mut outputs, kind) = (options.outputs(), report::Format::Html.kind());
     outputs.check_folder(folder)?;
     let claim = |(path, page): &(PathBuf, Vec<u8>)| outputs.claim_for(&folder.join(path), kind, page);
@@ -197,5 +200,6 @@ fn write_pages(pages: &[(PathBuf, Vec<u8>)], folder: &Path, options: &Options) -
         page.remove()?;
         page.path().parent().into_iter().for_each(files::remove_if_empty);
     }
+    shown.write()?;
     claimed.iter().zip(pages).try_for_each(|(file, (_, page))| file.write(page.as_slice()))
 }

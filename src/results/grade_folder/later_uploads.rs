@@ -97,14 +97,25 @@ fn from_case_files(folder: &Path, enrolled: &Enrolled) -> Option<LaterUpload> {
     Some(cases.find(|case| case.fingerprint == enrolled.fingerprint)?.later.unwrap_or_default())
 }
 
-/// Records that students get to see these results, which came from these grade folders or else from saved files.
-pub fn note_shown(document: &Document, folders: &[PathBuf]) -> Result<()> {
-    let Some(part) = document.fixed_public_part() else { return Ok(()) };
-    ensure!(
-        !folders.is_empty() || document.kind == Kind::Run || part.is_empty(),
-        "the cases of the part {} never change, so later uploads must be held once they are shown; \
-         give the grade folder in place of a saved file",
-        excerpt(part)
-    );
-    folders.iter().try_for_each(|folder| write(&folder.join(SHOWN), SHOWN_TEXT.as_bytes()))
+/// The grade folders that must record that students get to see some results. The default has none.
+#[derive(Default)]
+pub struct ShownNote(Vec<PathBuf>);
+
+impl ShownNote {
+    /// The results came from these grade folders, or else from saved files.
+    pub fn new(document: &Document, folders: &[PathBuf]) -> Result<Self> {
+        let Some(part) = document.fixed_public_part() else { return Ok(Self::default()) };
+        ensure!(
+            !folders.is_empty() || document.kind == Kind::Run || part.is_empty(),
+            "the cases of the part {} never change, so later uploads must be held once they are shown; \
+             give the grade folder in place of a saved file",
+            excerpt(part)
+        );
+        Ok(Self(folders.into()))
+    }
+
+    /// Call this just before the report is written, so that a refused report leaves no note.
+    pub fn write(&self) -> Result<()> {
+        self.0.iter().try_for_each(|folder| write(&folder.join(SHOWN), SHOWN_TEXT.as_bytes()))
+    }
 }

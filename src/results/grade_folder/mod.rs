@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 
 use files::{file_name, lock, remove_results, write};
 use later_uploads::LaterUpload;
-pub use later_uploads::note_shown;
+pub use later_uploads::ShownNote;
 pub use manifest::{Enrolled, Manifest, Versions};
 pub use read::read;
 use serde::de::{DeserializeOwned, IgnoredAny};
