@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::backend::Sampler;
@@ -15,7 +15,7 @@ use crate::base::text::MIB;
 
 const MAX_MEMORY_KIB: u64 = 2 << 20;
 const MAX_THREADS: usize = 2048;
-// These two hold in the sandbox only.
+// These two hold in the sandbox, and for `run_writing_in`.
 const MAX_WRITTEN: u64 = 2048 * MIB;
 const MAX_FILES: u64 = 50_000;
 const KEPT_OUTPUT: u64 = 64 << 10;
@@ -72,8 +72,18 @@ pub fn run(launcher: &mut Launcher, job: Job) -> Result<Finished> {
     run_tool(launcher, job.into_launch(), Streams::Log)
 }
 
+/// For a job that writes many files, such as a generator of tests. It is ended if `folder` grows too large.
+pub fn run_writing_in(launcher: &mut Launcher, job: Job, folder: &Path) -> Result<Finished> {
+    run_watching(launcher, job.into_launch(), Streams::Separate { input: b"" }, &[folder.into()])
+}
+
 /// No process of the tool is left when this returns. After an error, they end when the launcher is dropped.
 pub fn run_tool(launcher: &mut Launcher, launch: Launch, streams: Streams) -> Result<Finished> {
+    let writable = launch.sandbox.as_ref().map(|policy| policy.writable.clone()).unwrap_or_default();
+    run_watching(launcher, launch, streams, &writable)
+}
+
+fn run_watching(launcher: &mut Launcher, launch: Launch, streams: Streams, writable: &[PathBuf]) -> Result<Finished> {
     // With files in place of pipes, nothing has to be read or written while the tool runs.
     let mut stdout = tempfile::tempfile()?;
     let (input, stderr) = match streams {
@@ -84,10 +94,9 @@ pub fn run_tool(launcher: &mut Launcher, launch: Launch, streams: Streams) -> Re
     };
     let outputs = [&stdout, stderr.as_ref().unwrap_or(&stdout)];
     let limits = launch.limits;
-    let writable = launch.sandbox.as_ref().map(|policy| policy.writable.clone()).unwrap_or_default();
     let sampler = launcher.start_on_files(launch, input, outputs)?;
 
-    let excess = watch(launcher, sampler, limits, &writable, outputs)?;
+    let excess = watch(launcher, sampler, limits, writable, outputs)?;
     if excess.is_some() {
         launcher.kill()?;
     }

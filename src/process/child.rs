@@ -62,6 +62,11 @@ impl<Tree: ProcessTree> Child<Tree> {
         self.tree.output_mut().take_stdout(bytes);
     }
 
+    /// Raises its output limit to this many bytes. Call it before any output is read.
+    pub fn allow_output(&mut self, bytes: u64) {
+        self.tree.output_mut().allow(bytes);
+    }
+
     /// From now on, all of its stderr is kept until it is taken.
     pub fn follow_stderr(&mut self) {
         self.tree.output_mut().follow_stderr();

@@ -12,6 +12,8 @@ pub struct Output {
     /// What has been read from stdout and not yet taken.
     stdout: Vec<u8>,
     stdout_length: u64,
+    /// How far its output limit is above [`MAX_OUTPUT`].
+    extra_room: u64,
     stdout_head: Vec<u8>,
     /// The start and the end of stderr, however long it is.
     stderr: Vec<u8>,
@@ -20,9 +22,14 @@ pub struct Output {
 }
 
 impl Output {
+    /// Raises the output limit to this many bytes. It is never lowered.
+    pub fn allow(&mut self, bytes: u64) {
+        self.extra_room = bytes.saturating_sub(MAX_OUTPUT);
+    }
+
     /// Bytes past the output limit are counted, but not kept.
     pub fn push_stdout(&mut self, bytes: &[u8]) {
-        let allowed = MAX_OUTPUT.saturating_sub(self.stdout_length).min(bytes.len() as u64);
+        let allowed = (MAX_OUTPUT + self.extra_room).saturating_sub(self.stdout_length).min(bytes.len() as u64);
         self.stdout.extend_from_slice(&bytes[..allowed as usize]);
         self.stdout_length += bytes.len() as u64;
         if self.stdout_length <= STDOUT_HEAD as u64 {
@@ -47,7 +54,7 @@ impl Output {
     }
 
     pub fn is_over_limit(&self) -> bool {
-        self.stdout_length > MAX_OUTPUT
+        self.stdout_length > MAX_OUTPUT + self.extra_room
     }
 
     pub fn push_stderr(&mut self, bytes: &[u8]) {

@@ -52,6 +52,9 @@ pub struct PackageRules {
     pub output_bytes: Option<u64>,
     pub judge_time: Option<Duration>,
     pub judge_memory_kib: Option<u64>,
+    /// Whether the package's judge throws the interactor's OUTPUT away, so that no checker is missing.
+    #[serde(skip)]
+    pub discards_output: bool,
 }
 
 /// What the judge and the contestant are given for one case.
@@ -73,6 +76,7 @@ pub enum Input {
 #[derive(Clone, Default)]
 pub struct TestSetup {
     pub interactor_arguments: Vec<String>,
+    pub checker_arguments: Vec<String>,
     pub contestant_arguments: Vec<String>,
     /// A folder whose content the contestant finds in its working folder.
     pub files: Option<PathBuf>,
@@ -140,7 +144,7 @@ impl Judges {
 
     /// An interactor that writes to OUTPUT leaves the verdict to a checker, so its own acceptance means nothing.
     fn lacks_checker(&self, files: &Files) -> bool {
-        self.checker.is_none() && files.has_output()
+        self.checker.is_none() && files.has_output() && !self.rules.is_some_and(|rules| rules.discards_output)
     }
 
     /// The JE of a judge that failed. `role` is "interactor" or "checker", and `said` is its own message, if any.

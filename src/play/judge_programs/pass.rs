@@ -28,7 +28,9 @@ impl Pass<'_> {
         let mut interactor = self.judging.start_interactor(for_judges)?;
         let start = |arguments: &[String]| {
             let (keeper, scratch) = for_seats.lend()?;
-            self.launch.start(keeper, &scratch, arguments)
+            let mut seat = self.launch.start(keeper, &scratch, arguments)?;
+            seat.allow_output(self.judging.judges.rules.and_then(|rules| rules.output_bytes).unwrap_or_default());
+            Ok(seat)
         };
         let mut played = play(&mut interactor, self.launch.limits, start, dialogue)?;
         if let Some(fault @ Fault { verdict: Verdict::Ile, .. }) = played.process_fault_mut()
@@ -45,7 +47,11 @@ impl Pass<'_> {
         if played.blame() == Blame::Nobody
             && let Some((judgement, _)) = self.judging.run_checker(for_judges)?
         {
-            (played.judgement, played.judge_excess) = (judgement, None);
+            // A checker's plain "ok" says nothing of points, so those that the interactor gave stand.
+            let is_plain_ok = judgement.objection.is_none() && judgement.scorecard.shortfall.is_none();
+            if !is_plain_ok || played.judgement.scorecard.shortfall.is_none() {
+                (played.judgement, played.judge_excess) = (judgement, None);
+            }
         }
         Ok(played)
     }
@@ -65,9 +71,12 @@ impl Pass<'_> {
             }
         }
         let limit = judges.rules.and_then(|rules| rules.output_bytes);
-        if let Some(limit) = limit.filter(|&limit| traffic.contestant_bytes > limit) {
-            let message = format!("over this problem's limit of {} MiB of output", limit / MIB);
-            played.add_process_fault(Fault::new(Cause::OutputLimit, message));
+        let Some(limit) = limit else { return };
+        let message = format!("over this problem's limit of {} MiB of output", limit / MIB);
+        match played.process_fault_mut() {
+            Some(fault) if fault.cause == Cause::OutputLimit => fault.message = message,
+            _ if traffic.contestant_bytes > limit => played.add_process_fault(Fault::new(Cause::OutputLimit, message)),
+            _ => {}
         }
     }
 }

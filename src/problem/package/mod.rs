@@ -165,7 +165,7 @@ pub fn read(root: &Path) -> Result<Contents> {
     } else if root.join(polygon::MANIFEST).is_file() {
         polygon::read(root)
     } else {
-        bail!("holds no {} or {}", kattis::MANIFEST, polygon::MANIFEST)
+        bail!("holds no {}, {} or {}", spec::FILE_NAME, kattis::MANIFEST, polygon::MANIFEST)
     }
 }
 

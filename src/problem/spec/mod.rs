@@ -46,12 +46,10 @@ impl Spec {
     /// Reads a `referee.toml`, or the one in a folder, or else names a package.
     pub fn open(path: &Path) -> Result<Self> {
         let file = if path.is_dir() { path.join(FILE_NAME) } else { path.into() };
-        let is_package = archive::is_archive(path) || PACKAGE_MANIFESTS.iter().any(|name| path.join(name).exists());
-        if is_package && !path.join(FILE_NAME).exists() {
+        // Only the reader of packages can tell whether a folder is one, since some have no manifest.
+        if (path.is_dir() || archive::is_archive(path)) && !path.join(FILE_NAME).exists() {
             return Ok(Self { package: Some(path.into()), ..Self::default() });
         }
-        let manifests = PACKAGE_MANIFESTS.join(" or ");
-        ensure!(!path.is_dir() || file.exists(), "{}: holds no {FILE_NAME}, {manifests}", shown_path(path));
         let is_manifest = PACKAGE_MANIFESTS.iter().any(|name| path.ends_with(name));
         ensure!(!is_manifest, "{}: name the package's folder, not this file", shown_path(path));
         file::read(&file)

@@ -90,7 +90,7 @@ impl Convention {
         scoring: Option<CaseScoring>,
     ) -> Result<Judgement, String> {
         let mut judgement = match self {
-            Self::Kattis => kattis(code, files),
+            Self::Kattis => kattis(code, files, scoring),
             Self::Testlib => testlib::judgement(code, stderr),
             Self::CodeJam => code_jam(code, stderr),
         }?;
@@ -140,7 +140,10 @@ fn last_lines(lines: &[String]) -> String {
     format!("{}{}", if earlier.is_empty() { "" } else { "... | " }, last.join(" | "))
 }
 
-fn kattis(code: i32, files: &Files) -> Result<Judgement, String> {
+fn kattis(code: i32, files: &Files, scoring: Option<CaseScoring>) -> Result<Judgement, String> {
+    // Where a package ignores scores, as in a pass-fail problem, one that comes with a rejection is ignored too.
+    let is_scored = scoring.is_some_and(|scoring| !matches!(scoring, CaseScoring::Fixed(_)));
+    let has_score = || ["score.txt", "score_multiplier.txt"].iter().any(|name| files.feedback(name).is_some());
     let number_in = |name| files.feedback(name).map(|lines| parse_score(&lines.join(" "))).transpose();
     match code {
         KATTIS_ACCEPTS => {
@@ -150,6 +153,7 @@ fn kattis(code: i32, files: &Files) -> Result<Judgement, String> {
             ))
         }
         KATTIS_REJECTS if files.has_next_pass() => Err("rejected, and yet asked for another pass".into()),
+        KATTIS_REJECTS if is_scored && has_score() => Err("rejected, and yet wrote a score".into()),
         KATTIS_REJECTS => Ok(Judgement::rejected(Cause::JudgeRejected)),
         _ => Err(format!("exited with status {code}, not {KATTIS_ACCEPTS} or {KATTIS_REJECTS}")),
     }

@@ -116,6 +116,7 @@ impl Reader<'_> {
                 answer: self.data.of_test(&test, "ans"),
                 setup: TestSetup {
                     interactor_arguments: own.output_validator_args.unwrap_or_default(),
+                    checker_arguments: Vec::new(),
                     contestant_arguments: own.args.unwrap_or_default(),
                     files: self.data.of_test(&test, "files"),
                     scoring,

@@ -115,6 +115,7 @@ impl Reader<'_> {
             answer: self.data.of_test(name, "ans"),
             setup: TestSetup {
                 interactor_arguments: flags.flat_map(|flags| flags.split_whitespace()).map(Into::into).collect(),
+                checker_arguments: Vec::new(),
                 contestant_arguments: Vec::new(),
                 files: self.data.of_test(name, "files"),
                 scoring,

@@ -204,6 +204,7 @@ impl Metadata {
                 judge_time: time("validation_time", limits.validation_time)?,
                 judge_memory_kib: mib(limits.validation_memory).map(|mib| mib * 1024),
                 passes: self.is("multi-pass").then(|| limits.validation_passes.unwrap_or(DEFAULT_PASSES)),
+                discards_output: false,
             },
         })
     }

@@ -121,7 +121,7 @@ fn package_test(
         input,
         is_public: test.is_sample,
         answer: answer.map(|(file, _)| root.join(file)).filter(|answer| answer.is_file()),
-        setup: TestSetup { interactor_arguments: Vec::new(), contestant_arguments: Vec::new(), files: None, scoring },
+        setup: TestSetup { scoring, ..TestSetup::default() },
     })
 }
 
