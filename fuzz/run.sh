@@ -9,7 +9,7 @@ seconds=${1:-300}
 for target in ${*:-$(cargo fuzz list)}; do
     mkdir -p "fuzz/corpus/$target"
     case $target in
-    transcripts) cp tests/stored/v1/*.txt fuzz/corpus/transcripts ;;
+    transcripts) cp tests/stored/v1/*.txt tests/stored/transcript-*.txt fuzz/corpus/transcripts ;;
     results) find tests/stored/v* -name '*.json' -exec sh -c 'cp "$1" "fuzz/corpus/results/$(echo "$1" | tr / -)"' sh {} ';' ;;
     histories) cp tests/stored/history-*.json fuzz/corpus/histories ;;
     *) cp "fuzz/seeds/$target"/* "fuzz/corpus/$target" ;;

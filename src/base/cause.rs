@@ -41,6 +41,7 @@ pub enum Cause {
     JudgeRejected,
     JudgeRejectedFormat,
     PartialPoints,
+    DiffersFromSample,
     // Limits.
     MemoryLimit,
     TimeLimit,
@@ -214,6 +215,11 @@ impl Cause {
             Self::JudgeRejected => (Wa, "the judge rejected the output", ""),
             Self::JudgeRejectedFormat => (Pe, "the judge could not read the output", ""),
             Self::PartialPoints => (Pa, "the judge gave partial points", ""),
+            Self::DiffersFromSample => (
+                Wa,
+                "the output differs from the sample",
+                "a sample shows only one way to play, so another valid strategy may differ from it too",
+            ),
             Self::MemoryLimit => (
                 Mle,
                 "over the memory limit",

@@ -49,12 +49,13 @@ Try `referee --game word --reference`.
 `referee --help` lists every option; `referee COMMAND -h` explains a command.";
 
 /// What `-h` shows of the commands whose options do not fit on one screen.
-const SHORT_LISTS: [(&str, &[&str]); 5] = [
+const SHORT_LISTS: [(&str, &[&str]); 6] = [
     ("check", &["game", "problem", "case", "seed"]),
     ("compare", &["game", "problem", "cases"]),
     ("export", &["format", "scoring", "game", "problem", "seed"]),
     ("grade", &["out", "from", "regrade", "no-sandbox", "game", "problem"]),
-    ("play", &["seed", "rounds", "dict"]),
+    ("play", &["problem", "interactor", "case", "seed"]),
+    ("replay", &["problem", "min-score", "json", "html"]),
 ];
 
 /// The whole command line, for man pages and completions.

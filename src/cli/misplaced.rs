@@ -63,7 +63,7 @@ pub fn with_hint(error: Error, matches: &ArgMatches) -> Error {
 fn hint(matches: &ArgMatches) -> Option<String> {
     let program = command_of(matches).into_iter().next().filter(|program| !Path::new(program).exists())?;
     let command_line = whole_command_line();
-    let mut commands = command_line.get_subcommands().map(clap::Command::get_name);
+    let mut commands = command_line.get_subcommands().filter(|it| !it.is_hide_set()).map(clap::Command::get_name);
     let meant = commands.find(|command| strsim::damerau_levenshtein(command, &program) <= 1)?;
     Some(match meant == program {
         true => format!("a command comes before its options: `referee {meant} ...`"),

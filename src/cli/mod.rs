@@ -22,6 +22,7 @@ mod play;
 mod problem_options;
 mod program_options;
 mod progress;
+mod relay;
 mod replay;
 mod report;
 mod run;
@@ -59,7 +60,7 @@ enum Command {
     /// Show the answers for a dictionary, a board or a hand
     #[command(subcommand)]
     Solve(solve::Options),
-    /// Play a game yourself
+    /// Take the solver's place in a game or any other problem
     Play(play::Options),
     /// Be the reference contestant, on stdin and stdout
     Contestant,
@@ -81,6 +82,9 @@ enum Command {
     Completions(manuals::CompletionOptions),
     /// Print the man page, or write those of all commands
     Man(manuals::ManOptions),
+    /// Be the solver for `play` and `replay`
+    #[command(hide = true, name = crate::diagnose::relay::COMMAND)]
+    Relay(relay::Options),
     /// Be a validator of an exported package
     #[command(subcommand, hide = true, name = crate::export::VALIDATOR_COMMAND)]
     Validator(validator::Options),
@@ -151,6 +155,7 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Doctor(options) => doctor::run(&options),
         Command::Completions(options) => manuals::completions(&options),
         Command::Man(options) => manuals::man(&options),
+        Command::Relay(options) => relay::run(&options),
         Command::Validator(options) => validator::run(&options),
     }
 }

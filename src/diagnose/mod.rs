@@ -1,15 +1,18 @@
 //! Helps the author of a solver with a failure: the command that repeats it, the line of a crash, the smallest case
-//! that fails in the same way, and a transcript judged again.
+//! that fails in the same way, a transcript judged again, and a case played by hand.
 
+mod by_hand;
 mod check;
 mod crashes;
+pub mod relay;
 mod repeat;
 mod replay;
 mod student_paths;
 
+pub use by_hand::{Shown, play_by_hand};
 pub use check::Check;
 use repeat::Repeat;
-pub use replay::replay;
+pub use replay::{Replay, replay};
 
 use crate::base::error::Result;
 use crate::engine::{Contestant, Engine, PlayedCase};

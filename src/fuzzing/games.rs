@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use super::{accepted, assert_printable};
-use crate::diagnose::replay;
+use crate::diagnose::{Replay, replay};
 use crate::games::Deal;
 use crate::games::boggle::files;
 use crate::games::dictionary::{self, Dictionary};
@@ -83,6 +83,8 @@ fn play_and_replay(deal: &Deal, output: &[u8]) {
     let played = play::case_result("1".into(), judge.judgement(), &ProcessReport::default(), dialogue.recent());
     assert_printable(&played.message);
     dialogue.into_transcript().and_then(|writer| writer.finish(None, &played).ok()).expect("a vector takes any write");
-    let replayed = replay(&transcript[..]).expect("a true transcript replays");
+    let Replay::Judged(replayed) = replay(&transcript[..]).expect("a true transcript replays") else {
+        panic!("a game needs no problem")
+    };
     assert_eq!(serde_json::to_string(&replayed.submissions[0].cases[0]).ok(), serde_json::to_string(&played).ok());
 }

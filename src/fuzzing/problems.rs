@@ -81,3 +81,12 @@ fn scored(names: &[String], scoring: Group, input: &[u8]) -> Option<Submission> 
     show(&json::parse(&json).expect("a result reads back"));
     Some(submission)
 }
+
+/// An `.interaction` file.
+pub fn samples(file: &[u8]) {
+    let Some(sample) = accepted(play::Sample::parse(file)) else { return };
+    // A line at the limit of length grows by the space after its mark, and may then be refused.
+    if let Some(again) = accepted(play::Sample::parse(sample.to_text().as_bytes())) {
+        assert_eq!(again.to_text(), sample.to_text());
+    }
+}

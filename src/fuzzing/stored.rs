@@ -2,7 +2,7 @@
 
 use super::accepted;
 use crate::base::text;
-use crate::diagnose::replay;
+use crate::diagnose::{Replay, replay};
 use crate::report::{self, Format};
 use crate::results::grade_folder::{self, Manifest, StoredCase};
 use crate::results::history::{self, standings};
@@ -10,7 +10,7 @@ use crate::results::json;
 use crate::results::{self, CaseResult, Document, SourcedDocument};
 
 pub fn transcripts(file: &[u8]) {
-    if let Some(run) = accepted(replay(file)) {
+    if let Some(Replay::Judged(run)) = accepted(replay(file)) {
         let json = serde_json::to_string(&run).expect("a result is plain data");
         show(&json::parse(&json).expect("a replay's result can be stored"));
     }

@@ -53,11 +53,11 @@ impl LimitSpec {
 }
 
 impl Case<'_> {
-    /// `None` if the judge is an interactor.
+    /// `None` if the judge is an interactor or a sample.
     pub fn deal(&self) -> Option<&Deal> {
         match &self.judge {
             CaseJudge::Game(deal) => Some(deal),
-            CaseJudge::Interactor(..) => None,
+            CaseJudge::Interactor(..) | CaseJudge::Sample(_) => None,
         }
     }
 

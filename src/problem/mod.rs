@@ -1,4 +1,4 @@
-//! What a submission is judged on. A game, an interactor and an assignment differ only behind [`Problem`].
+//! What a submission is judged on. A game, an interactor, a sample and an assignment differ only behind [`Problem`].
 
 mod assignment;
 mod case;
@@ -7,6 +7,7 @@ mod interactor;
 mod nearby;
 mod package;
 mod plan;
+mod sample;
 pub mod spec;
 mod test_folder;
 
@@ -23,7 +24,7 @@ pub use plan::{DEFAULT_SEED, Plan};
 use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::build::{IncludedFiles, LanguageTable};
-use crate::problem::spec::keys::{CASES, GAME, MAX_CASES};
+use crate::problem::spec::keys::{CASES, GAME, INTERACTOR, MAX_CASES};
 use crate::results::Settings;
 use crate::scoring::Group;
 
@@ -82,9 +83,10 @@ struct Seed {
 }
 
 fn load(options: &Options, loading: Loading) -> Result<Box<dyn Problem>> {
-    Ok(match options.get(&GAME)? {
-        Some(game) => Box::new(game::GameProblem::new(game, options, loading)?),
-        None => Box::new(interactor::InteractorProblem::new(options, loading)?),
+    Ok(match (options.get(&GAME)?, options.given(&INTERACTOR)) {
+        (Some(game), _) => Box::new(game::GameProblem::new(game, options, loading)?),
+        (None, Some(given)) if sample::is_sample(given) => Box::new(sample::SampleProblem::new(given, options)?),
+        (None, _) => Box::new(interactor::InteractorProblem::new(options, loading)?),
     })
 }
 

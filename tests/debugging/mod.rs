@@ -1,5 +1,6 @@
 //! What helps an author to mend and improve a solver.
 
+mod by_hand;
 mod check;
 mod compare;
 mod crashes;
@@ -9,3 +10,5 @@ mod deadlock_runtimes;
 mod dialogue;
 mod history;
 mod replay;
+mod replay_interactor;
+mod sample;

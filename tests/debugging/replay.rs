@@ -167,10 +167,10 @@ fn an_altered_deal_move_or_fault_shows_in_what_follows() {
 #[test]
 fn a_damaged_line_is_named_with_its_cause() {
     for (transcript, old, new, cause) in [
-        (WORD, "referee transcript 1", "referee transcript 2", "transcript version 2 needs a newer referee"),
+        (WORD, "referee transcript 1", "referee transcript 3", "transcript version 3 needs a newer referee"),
         (WORD, "referee transcript 1", "{\"format\": 1}", "not a transcript"),
         (WORD, "game word", "game chess", "game \"chess\": no such game"),
-        (WORD, "game word", "game interactor", "game \"interactor\": only the interactor itself"),
+        (WORD, "> PASS", "1> PASS", "expected \"<\", \">\" or \"end\", got \"1> PASS\""),
         (WORD, "secret our", "secret hour", "secret \"hour\": not in the dictionary"),
         (WORD, "dictionary 6", "dictionary 7", "dictionary \"7\": 6 words follow"),
         (WORD, "dictionary 6", "dictionary 5", "dictionary \"5\": more words follow"),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::escape::unescape;
-use super::{SIGNATURE, Speaker, VERSION};
+use super::{EXITED, Entry, GAME_VERSION, INTERACTOR_VERSION, SIGNATURE, STOPPED, Speaker, split_seat};
 use crate::base::error::{Context, Error, Result, bad_input, bail, ensure};
 use crate::base::fault::Fault;
 use crate::base::text::{self, MIB};
@@ -32,6 +32,19 @@ pub struct Reader<Input> {
     bytes: u64,
 }
 
+pub enum AnyHeader {
+    Game(Header),
+    Interactor(InteractorHeader),
+}
+
+pub struct InteractorHeader {
+    pub case: String,
+    pub seed: u64,
+    /// Whether its version has a line for the end of each process.
+    pub marks_exits: bool,
+}
+
+/// The head of a game's transcript.
 pub struct Header {
     pub case: String,
     pub seed: u64,
@@ -105,61 +118,94 @@ impl<Input: Read> Reader<Input> {
         }
     }
 
-    fn signature(&mut self) -> Result<()> {
+    /// Reads the first line, and returns the version.
+    fn signature(&mut self) -> Result<u32> {
         self.advance().context("not a transcript")?;
         ensure!(!self.line.is_empty(), "the file is empty");
-        let (number, expected) = (self.line_number, format!("{SIGNATURE} {VERSION}"));
+        let (number, expected) = (self.line_number, format!("{SIGNATURE} {GAME_VERSION}"));
         if expected.starts_with(self.line.trim()) {
             self.ensure_whole_line()?;
         }
         match self.line.trim().strip_prefix(SIGNATURE).and_then(|version| version.trim().parse().ok()) {
-            Some(VERSION) => Ok(()),
-            Some(later) if later > VERSION => bail!("line {number}: transcript version {later} needs a newer referee"),
-            _ if self.line.starts_with(&format!("{expected}\r")) => {
+            Some(version @ GAME_VERSION..=INTERACTOR_VERSION) => Ok(version),
+            Some(later) if later > INTERACTOR_VERSION => {
+                bail!("line {number}: transcript version {later} needs a newer referee")
+            }
+            _ if self.line.starts_with(SIGNATURE) && self.line.trim().contains('\r') => {
                 bail!("its lines end in CR; save it with LF or CRLF")
             }
             _ => bail!("line {number}: not a transcript: expected \"{expected}\""),
         }
     }
 
+    /// Reads the head of a transcript that must be a game's.
     pub fn header(&mut self) -> Result<Header> {
-        self.signature()?;
+        match self.any_header()? {
+            AnyHeader::Game(header) => Ok(header),
+            AnyHeader::Interactor(_) => bail!("this is a case of an interactor, and not of a game"),
+        }
+    }
+
+    pub fn any_header(&mut self) -> Result<AnyHeader> {
+        let version = self.signature()?;
         let mut setup = self.section("play")?;
         let game = setup.one("game", |name| match games::named(name) {
-            None if name == games::INTERACTOR_GAME => Err("only the interactor itself can judge this case again"),
-            game => game.ok_or("no such game"),
+            None if name != games::INTERACTOR_GAME => Err("no such game"),
+            game => Ok(game),
         })?;
+        let case = setup.one("case", |name| Ok::<_, Error>(text::escaped(name)))?;
+        let seed = setup.one("seed", u64::from_str)?;
+        let Some(game) = game else {
+            let marks_exits = version >= INTERACTOR_VERSION;
+            return Ok(AnyHeader::Interactor(InteractorHeader { case, seed, marks_exits }));
+        };
         if setup.has("dictionary") {
             setup.dictionary = Some(dictionary_of(&setup)?);
         }
         let deal =
             Deal { game, max_misses: setup.one("max-misses", u64::from_str)?, case: (game.dealing.restore)(&setup)? };
-        let case = setup.one("case", |name| Ok::<_, Error>(text::escaped(name)))?;
-        Ok(Header { case, seed: setup.one("seed", u64::from_str)?, deal })
+        Ok(AnyHeader::Game(Header { case, seed, deal }))
     }
 
-    /// The next line of the dialogue, if it has not ended.
+    /// The next line of a game's dialogue, if it has not ended.
     pub fn dialogue_line(&mut self) -> Result<Option<(Speaker, Vec<u8>)>> {
+        match self.entry()? {
+            None => Ok(None),
+            Some((0, Entry::Line(speaker, line))) => Ok(Some((speaker, line))),
+            Some(_) => Err(self.stray_line()),
+        }
+    }
+
+    /// The next line of any dialogue and its seat, if the dialogue has not ended.
+    pub fn entry(&mut self) -> Result<Option<(usize, Entry)>> {
         self.advance()?;
         self.ensure_whole_line()?;
-        let (number, line) = (self.line_number, self.line.trim_ascii_start());
+        if self.line.trim_ascii() == "end" {
+            return Ok(None);
+        }
+        let (number, (seat, line)) = (self.line_number, split_seat(self.line.trim_ascii_start()));
         // Blanks at the end of a contestant's line are kept, because it may have written them.
         let is_contestants = line.starts_with(Speaker::Contestant.mark());
         let line = if is_contestants { line.trim_end_matches(['\n', '\r']) } else { line.trim_ascii_end() };
-        if line == "end" {
-            return Ok(None);
-        }
         for speaker in [Speaker::Referee, Speaker::Contestant] {
             // An editor may have trimmed the blank after the mark of an empty line.
             if let Some(said) = line.strip_prefix(speaker.mark()).or((line == speaker.mark().trim_end()).then_some(""))
             {
-                return Ok(Some((
-                    speaker,
-                    unescape(said).with_context(|| format!("line {number}: a damaged escape"))?,
-                )));
+                let said = unescape(said).filter(|said| !said.contains(&b'\n'));
+                let said = said.with_context(|| format!("line {number}: a damaged escape"))?;
+                return Ok(Some((seat, Entry::Line(speaker, said))));
             }
         }
-        bail!("line {number}: expected \"<\", \">\" or \"end\", got \"{}\"", text::excerpt(line))
+        match line {
+            EXITED => Ok(Some((seat, Entry::Exited))),
+            STOPPED => Ok(Some((seat, Entry::Stopped))),
+            _ => Err(self.stray_line()),
+        }
+    }
+
+    fn stray_line(&self) -> Error {
+        let line = text::excerpt(self.line.trim_ascii());
+        bad_input!("line {}: expected \"<\", \">\" or \"end\", got \"{line}\"", self.line_number)
     }
 
     /// Checks that no text is left.

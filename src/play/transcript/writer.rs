@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::escape::escape;
-use super::{SIGNATURE, Speaker, VERSION};
+use super::{EXITED, GAME_VERSION, INTERACTOR_VERSION, SIGNATURE, STOPPED, Speaker};
 use crate::base::fault::Fault;
 use crate::games::Deal;
 use crate::games::dictionary::Dictionary;
@@ -15,6 +15,8 @@ const WIDTH: usize = 116;
 pub struct Writer<'a> {
     output: &'a mut dyn Write,
     buffer: Vec<u8>,
+    /// Whether its version has a line for the end of each process.
+    marks_exits: bool,
     /// The first error in writing. Play goes on, and [`Self::finish`] returns it.
     status: io::Result<()>,
 }
@@ -22,22 +24,35 @@ pub struct Writer<'a> {
 /// The text that states a case before it is played. An interactor's case has no deal.
 pub fn head(game: &str, case: &str, seed: u64, deal: Option<&Deal>) -> String {
     let statement = deal.map(statement).unwrap_or_default();
-    format!("{SIGNATURE} {VERSION}\ngame {game}\ncase {case}\nseed {seed}\n{statement}\nplay\n")
+    let version = if deal.is_some() { GAME_VERSION } else { INTERACTOR_VERSION };
+    format!("{SIGNATURE} {version}\ngame {game}\ncase {case}\nseed {seed}\n{statement}\nplay\n")
 }
 
 impl<'a> Writer<'a> {
     /// Starts a transcript with its [`head`].
     pub fn new(output: &'a mut dyn Write, head: String) -> Self {
-        Self { output, buffer: head.into_bytes(), status: Ok(()) }
+        let marks_exits = head.starts_with(&format!("{SIGNATURE} {INTERACTOR_VERSION}\n"));
+        Self { output, buffer: head.into_bytes(), marks_exits, status: Ok(()) }
+    }
+
+    pub fn line(&mut self, seat: usize, speaker: Speaker, line: &[u8]) {
+        self.write(seat, speaker.mark(), line);
+    }
+
+    /// Records that a seat's process is gone. `is_clean` means that it exited with 0 and within its limits.
+    pub fn exit(&mut self, seat: usize, is_clean: bool) {
+        if self.marks_exits {
+            self.write(seat, if is_clean { EXITED } else { STOPPED }, b"");
+        }
     }
 
     /// The lines of every seat but the first start with its number, as in `1> 42`.
-    pub fn line(&mut self, seat: usize, speaker: Speaker, line: &[u8]) {
+    fn write(&mut self, seat: usize, mark: &str, line: &[u8]) {
         if seat > 0 {
             // Writing to a vector cannot fail.
             let _ = write!(self.buffer, "{seat}");
         }
-        self.buffer.extend_from_slice(speaker.mark().as_bytes());
+        self.buffer.extend_from_slice(mark.as_bytes());
         escape(line, &mut self.buffer);
         self.buffer.push(b'\n');
         if self.buffer.len() > BUFFER {

@@ -1,22 +1,20 @@
-//! Judges a transcript again.
+//! Judges the transcript of a game again.
 
-use std::fmt::Display;
 use std::io::Read;
 
-use crate::base::error::{Error, Result, bad_input};
+use super::{conclude, disagreement};
+use crate::base::error::Result;
 use crate::base::text::excerpt;
 use crate::base::verdict::Verdict;
 use crate::games::{Match, Words};
-use crate::play::transcript::{Footer, Header, Reader, Speaker};
+use crate::play::transcript::{Header, Reader, Speaker};
 use crate::play::{self, Dialogue, Judgement, ProcessReport};
 use crate::process::MAX_OUTPUT;
-use crate::results::{Conditions, Document, Submission};
+use crate::results::Document;
 
 /// Feeds the contestant's recorded lines to the game's judge. It is an error if the judge gives another answer, verdict
 /// or score than the transcript has.
-pub fn replay(input: impl Read) -> Result<Document> {
-    let mut reader = Reader::new(input);
-    let Header { case, seed, deal } = reader.header()?;
+pub fn replay(Header { case, seed, deal }: Header, mut reader: Reader<impl Read>) -> Result<Document> {
     // What the judge has said since the contestant's last line. The transcript has `matched` bytes of it so far.
     let mut said = deal.opening(Words::Folded).into_bytes();
     let mut game = Match::start(&deal, &mut said);
@@ -45,7 +43,8 @@ pub fn replay(input: impl Read) -> Result<Document> {
     }
 
     let end = reader.line_number();
-    let Footer { process, usage, limits, verdict, score, may_be_cut } = reader.footer()?;
+    let footer = reader.footer()?;
+    let (process, usage, limits) = (footer.process.clone(), footer.usage, footer.limits);
     let is_judge_error = process.as_ref().is_some_and(|fault| fault.verdict == Verdict::Je);
     if matched < said.len() && !is_judge_error {
         return Err(disagreement(end, "no dialogue", "an opening"));
@@ -56,17 +55,5 @@ pub fn replay(input: impl Read) -> Result<Document> {
     let judgement = if is_judge_error { Judgement::default() } else { Judgement::of_match(game) };
     let process = ProcessReport { fault: process, usage, limits, ..ProcessReport::default() };
     let result = play::case_result(case, judgement, &process, dialogue.recent());
-    if result.verdict != verdict.0 {
-        return Err(disagreement(verdict.1, verdict.0, result.verdict));
-    }
-    if result.score != score.0 {
-        return Err(may_be_cut.unwrap_or_else(|| disagreement(score.1, format!("the score {}", score.0), result.score)));
-    }
-    let conditions = Conditions { game: deal.game.name.into(), seed: seed.to_string(), ..Conditions::default() };
-    let submission = Submission::new("transcript".into(), &conditions.scoring, vec![result], &[]);
-    Ok(Document::run(conditions, submission))
-}
-
-fn disagreement(line: usize, recorded: impl Display, judged: impl Display) -> Error {
-    bad_input!("line {line}: the transcript has {recorded}, but the judge gives {judged}")
+    conclude(result, footer, deal.game.name, seed)
 }
