@@ -60,6 +60,16 @@ impl ProblemOptions {
         self.problem.is_some() || self.languages.path.is_some() || self.keys.0.iter().next().is_some()
     }
 
+    /// The options that were typed, of those that `referee.toml` has too.
+    pub fn typed(&self) -> &Options {
+        &self.keys.0
+    }
+
+    /// Whether `--problem` was given.
+    pub fn names_file(&self) -> bool {
+        self.problem.is_some()
+    }
+
     pub fn spec(&self) -> Result<Spec> {
         let typed = &self.keys.0;
         let mut spec = match &self.problem {

@@ -109,6 +109,13 @@ impl<'a> Dialogue<'a> {
         self.note(seat, speaker, bytes, |_, _| ControlFlow::Continue(()));
     }
 
+    /// Notes in the transcript that a seat's process is gone.
+    pub fn note_exit(&mut self, seat: usize, is_clean: bool) {
+        if let Some(transcript) = &mut self.transcript {
+            transcript.exit(seat, is_clean);
+        }
+    }
+
     /// Notes a last line that has no newline, if there is one.
     pub fn end_line(&mut self, seat: usize, speaker: Speaker) {
         if !self.splitter(seat, speaker).partial().is_empty() {

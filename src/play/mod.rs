@@ -19,6 +19,7 @@ mod machine;
 mod races;
 mod reply_timer;
 mod result;
+mod sample;
 mod seat;
 mod stream_files;
 pub mod transcript;
@@ -38,5 +39,6 @@ pub use judge_programs::{
 };
 pub use judge_side::State;
 pub use result::{Judgement, ProcessReport, case_result};
+pub use sample::Sample;
 pub use stream_files::{SavedStreams, StreamFiles};
 pub use worker::{CaseJudge, LaunchSpec, Worker, unplayed};

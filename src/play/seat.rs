@@ -137,6 +137,7 @@ impl<Tree: ProcessTree> Seat<Tree> {
         if is_clean {
             judge.end_of_output(number, &mut self.reply, dialogue);
         }
+        dialogue.note_exit(number, is_clean);
         judge.seat_ended(number, outcome.exit, is_clean);
 
         let last_lines = &dialogue.recent();

@@ -35,6 +35,8 @@ pub enum CaseJudge<'a> {
     Game(Deal),
     /// An interactor and its checker. Their convention chooses the wiring, and so the seats.
     Interactor(&'a Judges, Test),
+    /// A sample dialogue, which has one seat.
+    Sample(&'a super::Sample),
 }
 
 /// What a thread needs to play cases: the keepers of the seats and of an interactor, each started when first needed.
@@ -57,6 +59,7 @@ impl Worker {
     ) -> Result<CaseResult> {
         let played = match judge {
             CaseJudge::Game(deal) => self.play_game(deal, launch, &mut dialogue),
+            CaseJudge::Sample(sample) => sample.play(launch, &self.for_seats, &mut dialogue),
             CaseJudge::Interactor(judges, test) => started(&mut self.for_judges)
                 .and_then(|for_judges| judges.play(test, launch, &self.for_seats, for_judges, &mut dialogue)),
         };

@@ -271,7 +271,11 @@ fn a_transcript_holds_both_sides_to_the_last_byte() {
     problem.0.write("tests/secret/1.in", "");
     problem.run("kattis", "--transcript log").exits(0);
     let transcript = problem.0.read("log/secret/1.txt");
-    assert!(transcript.contains("play\n< 4\n> 8\n< bye\nend\n") && transcript.contains("verdict AC"), "{transcript}");
+    assert!(
+        transcript.replace("exited\n", "").contains("play\n< 4\n> 8\n< bye\nend\n")
+            && transcript.contains("verdict AC"),
+        "{transcript}"
+    );
     problem.0.run("replay log/secret/1.txt").refuses("only the interactor itself");
 }
 
