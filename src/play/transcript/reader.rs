@@ -8,6 +8,7 @@ use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::escape::unescape;
 use super::{EXITED, Entry, GAME_VERSION, INTERACTOR_VERSION, SIGNATURE, STOPPED, Speaker, split_seat};
+use crate::base::cause::Cause;
 use crate::base::error::{Context, Error, Result, bad_input, bail, ensure};
 use crate::base::fault::Fault;
 use crate::base::text::{self, MIB};
@@ -223,8 +224,14 @@ impl<Input: Read> Reader<Input> {
         let (cpu_ms, cpu_limit) = foot.one("cpu-ms", used_of_limit)?;
         let (wall_ms, wall_limit) = foot.one("wall-ms", used_of_limit)?;
         let (memory_kib, memory_limit) = foot.one("memory-kib", used_of_limit)?;
+        // Earlier releases did not write the cause, and later ones may know more causes.
+        let cause = foot.values("process-cause").find_map(|(_, name)| serde_json::from_value(name.into()).ok());
+        let with_cause = |fault: Fault| {
+            let cause = cause.filter(|cause: &Cause| cause.verdict() == fault.verdict);
+            Fault { cause: cause.unwrap_or_default(), ..fault }
+        };
         Ok(Footer {
-            process: foot.one("process", process_fault)?,
+            process: foot.one("process", process_fault)?.map(with_cause),
             usage: CaseUsage { cpu_ms, wall_ms, memory_kib },
             limits: CaseLimits { cpu_ms: cpu_limit, wall_ms: wall_limit, memory_kib: memory_limit },
             verdict: (

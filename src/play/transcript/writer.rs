@@ -70,8 +70,14 @@ impl<'a> Writer<'a> {
     /// `process` is a broken limit or a bad exit. It is stored, because a replay cannot find it in the lines.
     pub fn finish(mut self, process: Option<&Fault>, result: &CaseResult) -> io::Result<()> {
         let CaseResult { cpu_ms, wall_ms, memory_kib, limits, .. } = result;
-        let process = process.map_or("ok".into(), |fault| format!("{} {}", fault.verdict, fault.message));
-        write!(self.buffer, "end\n\nprocess {process}\n")?;
+        write!(self.buffer, "end\n\n")?;
+        match process {
+            None => writeln!(self.buffer, "process ok")?,
+            Some(Fault { verdict, message, cause, .. }) => {
+                writeln!(self.buffer, "process {verdict} {message}")?;
+                writeln!(self.buffer, "process-cause {}", serde_json::to_value(cause)?.as_str().unwrap_or_default())?;
+            }
+        }
         writeln!(self.buffer, "cpu-ms {cpu_ms} of {}", limits.cpu_ms)?;
         writeln!(self.buffer, "wall-ms {wall_ms} of {}", limits.wall_ms)?;
         writeln!(self.buffer, "memory-kib {memory_kib} of {}", limits.memory_kib)?;
