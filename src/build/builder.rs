@@ -25,6 +25,10 @@ use crate::process::{self, files, programs, sandbox};
 #[derive(Clone)]
 pub struct Builder {
     languages: OnceLock<Languages>,
+    /// The user's changes, which `languages` includes.
+    pub(super) users_table: LanguageTable,
+    /// Whether the C++ compiler knows the standard that contest judges use.
+    pub(super) has_newest_cpp: Arc<OnceLock<bool>>,
     /// The file that the problem names as the start of a folder.
     main: Option<String>,
     /// The game that its contestants play.
@@ -94,6 +98,8 @@ impl Builder {
         });
         Ok(Self {
             languages: if languages.is_empty() { OnceLock::new() } else { languages.languages()?.into() },
+            users_table: languages.clone(),
+            has_newest_cpp: Arc::default(),
             main: None,
             game: None,
             games: Vec::new(),
@@ -208,11 +214,12 @@ impl Builder {
         if found.is_dir() || archive::is_archive(path) {
             return self.choose_in(&folder()?, request);
         }
+        let stated = self.included.stated_language(path, self.languages());
         // A lone file is the program whatever `main` says, as in a class it is named after its author.
-        if path.extension().is_some() && without_txt(path, self.languages()).is_some() {
+        if stated.is_none() && path.extension().is_some() && without_txt(path, self.languages()).is_some() {
             return self.choose_in(&folder()?, &Request { main: None, ..*request });
         }
-        let language = path.extension().and_then(|_| self.languages().of_file(path));
+        let language = stated.or_else(|| path.extension().and_then(|_| self.languages().of_file(path)));
         let mut review = None;
         if let Purpose::Grade { is_assignment, .. } = request.purpose {
             let files = read_unchanged(path, request.purpose)?.files;
@@ -241,8 +248,9 @@ impl Builder {
         // A script that can be started has chosen its own interpreter. Options for that, such as Python's `-u`, could
         // hide a mistake that grading would find, so such a script is run as its language says.
         let is_plain = |kind| matches!(kind, Executable::Script { options, .. } if options.is_empty());
-        let may_choose =
-            !self.isolation.is_sandbox() && executable::inspect(path, || self.languages()).is_ok_and(is_plain);
+        let may_choose = !self.isolation.is_sandbox()
+            && !self.wants_pypy(language)
+            && executable::inspect(path, || self.languages()).is_ok_and(is_plain);
         match may_choose.then(|| self.executable(path)) {
             Some(Ok(program)) => Ok(Prepared::Ready(Program { time_factor: language.time_factor, ..program })),
             _ => self.source(read()?, None),

@@ -54,7 +54,11 @@ struct Tried<'a> {
 
 impl Builder {
     pub(super) fn choose_in(&self, folder: &Folder, request: &Request) -> Result<Choice> {
-        let all = self.included.one_for_each_driver(candidates(folder, self.languages()), self.languages())?;
+        let mut all =
+            self.included.one_for_each_driver(candidates(folder, self.languages()), folder, self.languages())?;
+        if let Some(stated) = self.included.stated_language(&folder.path, self.languages()) {
+            all.retain(|it| it.language().is_some_and(|its| its.name == stated.name));
+        }
         let names: Vec<String> = all.iter().map(|it| it.name(folder)).collect();
         let choice = match self.shortlist(folder, all, request) {
             Ok(shortlist) => self.choose_among(folder, &shortlist, request)?,

@@ -21,8 +21,10 @@ use crate::process::programs;
 impl Builder {
     /// With `wrapper`, the folders that its author had around it, the program gets its files in its working folder.
     pub(super) fn source(&self, source: Source, wrapper: Option<&Path>) -> Result<Prepared> {
-        let for_debugging = source.language.for_debugging().filter(|_| self.is_debug);
-        let source = Source { language: for_debugging.as_ref().unwrap_or(source.language), ..source };
+        let language = self.contest_language(source.language)?;
+        let language = language.for_debugging().filter(|_| self.is_debug).unwrap_or(language);
+        let mut source = Source { language: &language, ..source };
+        self.unbuffer(&mut source);
         match self.built(&source, wrapper)? {
             // Only after a failure: in a program that compiles, a no-break space is meant.
             failed @ Prepared::CompileError { .. } => {
@@ -82,6 +84,7 @@ impl Builder {
             None => return Err(no_program()),
         };
         program.command.extend(words);
+        program.slowness_hint = self.slowness_hint(language);
         program.repairs.clone_from(&source.repairs);
         program.debug_recipe = DebugRecipe::new(source, &entry.join("src"), program.command.len()).map(Box::new);
         program.needs.push(if language.run.takes_sources() { src.join(main) } else { entry.clone() });

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::Prepared;
 use super::builder::Builder;
 use super::language::{Language, Languages};
 use super::source::Source;
 use super::source::candidates::Candidate;
 use super::source::companions::Companions;
+use super::source::folder::Folder;
 use super::source::tree::{FileTree, MAX_SOURCE_SIZE};
+use super::{ContestSetup, Prepared};
 use crate::base::error::{Error, Result};
 use crate::base::text::{escaped, shown_path};
 
@@ -27,6 +28,10 @@ pub struct IncludedFiles {
     pub examples: Option<PathBuf>,
     /// The file that starts one of those, where the package names it.
     pub entries: BTreeMap<PathBuf, String>,
+    /// The code of the language of one of those, where the package states it.
+    pub stated_languages: BTreeMap<PathBuf, String>,
+    /// Absent if the files are not a package's.
+    pub contest: Option<ContestSetup>,
 }
 
 /// Replaces each `{{name}}` that names a constant. A value is not searched for more names.
@@ -65,19 +70,27 @@ impl IncludedFiles {
     pub(super) fn one_for_each_driver<'a>(
         &self,
         all: Vec<Candidate<'a>>,
+        folder: &Folder,
         languages: &Languages,
     ) -> Result<Vec<Candidate<'a>>> {
         let mut kept: Vec<Candidate> = Vec::new();
         for candidate in all {
             if let Some(language) = candidate.language()
                 && kept.iter().filter_map(Candidate::language).any(|it| it.name == language.name)
-                && driver(&self.included(language)?, language, languages).is_some()
+                && driver(&self.included(language)?, &folder.tree.files[&candidate.file].bytes, language, languages)
+                    .is_some()
             {
                 continue;
             }
             kept.push(candidate);
         }
         Ok(kept)
+    }
+
+    /// The language that the package states for one of its submissions, if the table has it.
+    pub(super) fn stated_language<'a>(&self, path: &Path, languages: &'a Languages) -> Option<&'a Language> {
+        let stated = self.stated_languages.get(path)?;
+        languages.all().iter().find(|language| code(language) == stated && language.manifest.is_none())
     }
 
     fn is_example(&self, path: &Path) -> bool {
@@ -116,16 +129,19 @@ impl IncludedFiles {
     }
 }
 
-/// The included file that the program starts in, if there is one.
-fn driver<'a>(included: &'a FileTree, language: &Language, languages: &Languages) -> Option<&'a PathBuf> {
-    included.files.keys().find(|name| {
-        let stem = name.file_stem().unwrap_or_default();
-        let starts = match language.entry.is_empty() {
-            true => stem == "main" || stem == "__main__",
-            false => language.has_entry(&included.files[*name].bytes),
-        };
-        starts && languages.of_file(name).is_some_and(|its| its.name == language.name)
-    })
+/// The included file that the program starts in, if there is one. `own` is the submission's main file.
+///
+/// A driver is known by its name, since any helper may have a `main` function that tests it. Only if the submission
+/// has no such function can the driver be any included file that has one.
+fn driver<'a>(included: &'a FileTree, own: &[u8], language: &Language, languages: &Languages) -> Option<&'a PathBuf> {
+    let is_script = language.entry.is_empty();
+    let mut programs = included.files.keys().filter(|name| {
+        languages.of_file(name).is_some_and(|its| its.name == language.name)
+            && (is_script || language.has_entry(&included.files[*name].bytes))
+    });
+    let is_named =
+        |name: &&PathBuf| ["main", "Main", "__main__"].iter().any(|&it| name.file_stem() == Some(it.as_ref()));
+    programs.clone().find(is_named).or_else(|| programs.next().filter(|_| !is_script && !language.has_entry(own)))
 }
 
 /// What packages call a language.
@@ -140,27 +156,39 @@ fn code(language: &Language) -> &str {
 impl Builder {
     /// Builds the submission at `path` with the package's files and constants.
     pub(super) fn with_included_files(&self, own: Source, path: &Path) -> Result<Prepared> {
-        let Source { language, mut tree, main, binary, repairs, .. } = own;
+        let Source { language, mut tree, mut main, binary, repairs, .. } = own;
         if self.included.is_example(path) {
             self.included.fill_in(&mut tree);
         }
         let included = self.included.included(language)?;
-        // Any Java class may have a `main` that tests it, so only `Main` takes the place of the submission's own.
-        let has_own_start = language.is_java() && language.has_entry(&tree.files[&main].bytes);
-        let driver =
-            driver(&included, language, self.languages()).filter(|it| !has_own_start || it.ends_with("Main.java"));
-        let main = driver.cloned().unwrap_or(main);
+        // The compiler goes by the extension, even where the package states another language.
+        if self.languages().of_file(&main).is_none_or(|its| its.name != language.name)
+            && let Some(extension) = language.extensions.first()
+            && let Some(content) = tree.files.remove(&main)
+        {
+            main.set_extension(extension);
+            tree.files.insert(main.clone(), content);
+        }
+        let main = driver(&included, &tree.files[&main].bytes, language, self.languages()).cloned().unwrap_or(main);
         // An included file also replaces a folder of its name.
         tree.files.retain(|name, _| *name == main || included.has_room_for(name));
-        tree.files.extend(included.files);
-        let sources = Companions { tree: &tree, main: &main, language, languages: self.languages() }.all();
+        tree.files.extend(included.files.clone());
+        let companions = Companions { tree: &tree, main: &main, language, languages: self.languages() };
+        let sources = companions.all_with(|name| included.files.contains_key(name));
         let source = Source { binary, repairs, ..Source::new(language, tree, main, sources, None) };
         self.source(source, Some(Path::new("")))
     }
 
-    /// Whether it is a folder, or a file in one of the table's languages.
+    /// Whether the table has the language that the package states for it, or else it is a folder or a known source.
     pub fn has_language_for(&self, path: &Path) -> bool {
-        path.is_dir() || self.languages().of_file(path).is_some()
+        self.language_of(path).is_some() || (path.is_dir() && !self.included.stated_languages.contains_key(path))
+    }
+
+    pub(super) fn language_of(&self, path: &Path) -> Option<&Language> {
+        match self.included.stated_languages.contains_key(path) {
+            true => self.included.stated_language(path, self.languages()),
+            false => self.languages().of_file(path),
+        }
     }
 }
 

@@ -9,6 +9,7 @@ mod cache;
 mod candidate_build;
 mod choice;
 mod compile;
+mod contest;
 mod debug;
 mod dependencies;
 mod executable;
@@ -27,7 +28,9 @@ use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
 
 pub use builder::{Builder, Purpose};
+pub use cache::kept::KeptResults;
 pub use choice::{FirstMoves, Trial};
+pub use contest::ContestSetup;
 pub use included::{IncludedFiles, with_constants};
 pub use language::inventory::{Toolchain, toolchains};
 pub use language::table::LanguageTable;
@@ -54,6 +57,8 @@ pub struct Program {
     command: Vec<Argument>,
     /// Multiplies the time limits.
     pub time_factor: f64,
+    /// What a TLE should add, if the problem's own judge would run it faster.
+    pub slowness_hint: Option<&'static str>,
     /// Its own files and its toolchain, for the sandbox.
     pub readable: Vec<PathBuf>,
     /// Where it finds its sources when it runs, if it has any.
@@ -73,6 +78,7 @@ impl Program {
         Self {
             command,
             time_factor: 1.0,
+            slowness_hint: None,
             readable: Vec::new(),
             source_folder: None,
             own_files: OwnFiles::default(),

@@ -61,7 +61,7 @@ pub fn run(options: &Options) -> Result<Status> {
 
 fn play_both(options: &Options) -> Result<(Conditions, Vec<Submission>)> {
     let plan = options.problem.plan(DEFAULT_SEED, comparison::default_cases)?;
-    let environment = Environment::new(plan, Sandbox::from_flag(options.sandbox))?;
+    let environment = options.problem.environment_of(plan, Sandbox::from_flag(options.sandbox))?;
     let contestants = [contestant(&options.a).context("solver A")?, contestant(&options.b).context("solver B")?];
     Ok((environment.conditions(None), play(&environment, &contestants, options)?))
 }

@@ -54,9 +54,9 @@ fn refuse_unused(option: clap::Arg) -> clap::Arg {
 }
 
 pub fn run(options: &Options) -> Result<Status> {
+    ensure!(options.problem.spec()?.package.is_none(), "a package cannot be exported; give a game or a referee.toml");
     // The seed is fresh, because anyone could deal the secret cases from the default one.
     let environment = options.problem.environment(chance::fresh_seed()?, Sandbox::Off)?;
-    ensure!(environment.plan.spec.package.is_none(), "a package cannot be exported; give a game or a referee.toml");
     NewFolder::ensure_unused(&options.folder)?;
     let mut outputs = Outputs::new(false);
     inputs::protect(&mut outputs, &environment.plan.spec, &[]);

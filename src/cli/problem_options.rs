@@ -8,7 +8,7 @@ use super::flags;
 use super::shared_options::{Jobs, LanguagesFile};
 use crate::base::error::{Result, ensure};
 use crate::base::options::{Definition, Options};
-use crate::engine::{Environment, Sandbox};
+use crate::engine::{self, Environment, Sandbox};
 use crate::problem::Plan;
 use crate::problem::spec::keys::{self, GAME, INTERACTOR, MAIN, MAX_MISSES};
 use crate::problem::spec::{self, Spec};
@@ -100,6 +100,12 @@ impl ProblemOptions {
 
     /// The environment for the problem's own number of cases.
     pub fn environment(&self, default_seed: u64, sandbox: Sandbox) -> Result<Environment> {
-        Environment::new(self.plan(default_seed, |cases| cases)?, sandbox)
+        self.environment_of(self.plan(default_seed, |cases| cases)?, sandbox)
+    }
+
+    /// If the plan is of a package that has no time limit, this derives one first.
+    pub fn environment_of(&self, mut plan: Plan, sandbox: Sandbox) -> Result<Environment> {
+        engine::supply_time_limit(&mut plan, &sandbox, self.jobs())?;
+        Environment::new(plan, sandbox)
     }
 }

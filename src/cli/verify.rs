@@ -1,30 +1,28 @@
 //! `referee verify`: a package's own submissions, against their labels.
 
-use std::collections::BTreeSet;
-use std::fs::File;
-use std::io::Read;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::time::Duration;
+use std::collections::{BTreeSet, HashSet};
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use super::output;
 use super::shared_options::{Jobs, LanguagesFile};
 use super::{Status, flags};
 use crate::base::error::{Context, Result, ensure};
 use crate::base::options;
-use crate::base::text::{decode, excerpt, shown_path};
-use crate::build::{Builder, LanguageTable};
+use crate::base::text::{counted, excerpt, shown_path};
+use crate::build::LanguageTable;
 use crate::diagnose;
-use crate::engine::{Config, Contestant, Engine, Environment, OnError, Sandbox};
+use crate::engine::{Examples, Sandbox};
 use crate::problem::spec::Spec;
 use crate::problem::spec::keys::{OF_LIMITS, TIME_LIMIT};
-use crate::problem::{ExampleSubmission, Package, PackageProblem, Plan};
-use crate::process::check_interrupt;
+use crate::problem::{ExampleSubmission, Package, Plan};
 use crate::report::verification::{self, TimeLimit, Verified};
-use crate::results::{Document, Settings, Submission};
+use crate::results::{Document, Settings};
 
-/// The limit for the submissions from whose times the real limit is derived.
-const GENEROUS_TIME_LIMIT: Duration = Duration::from_secs(60);
+/// The longest that a log goes without a line while cases are being finished.
+const LOG_INTERVAL: Duration = Duration::from_secs(15);
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -62,29 +60,43 @@ pub fn run(options: &Options) -> Result<Status> {
         languages_file: options.languages.path.clone(),
         ..Spec::default()
     };
-    let (package, labelled) = open(&options.package, &spec.languages)?;
-    let problem = PackageProblem::new(package.clone(), &spec, Some(GENEROUS_TIME_LIMIT))?;
+    let package = Arc::new(Package::open(&options.package, &spec.languages)?);
     package.ensure_complete()?;
-    let plan = Plan::of(spec.clone(), Box::new(problem));
-    let mut environment = Environment::new(plan, Sandbox::from_flag(options.sandbox))?;
+    let labelled = judgeable(&package, &spec.languages).with_context(|| shown_path(&options.package))?;
+    let typed = spec.command_line.get(&TIME_LIMIT)?;
+    let stated = typed.or(package.limits.time);
 
-    let stated = spec.command_line.get(&TIME_LIMIT)?.or(package.limits.time);
+    let log = ProgressLog::new(labelled.len());
+    let on_case = |name: &str| log.note_case(name);
+    let mut examples = Examples::new(package.clone(), spec, Sandbox::from_flag(options.sandbox), options.jobs.count())?;
+    (examples.on_case, examples.run_engine) = (&on_case, diagnose::judge_without_crash_lines);
     // Without a stated limit, the submissions that set it are judged first, and the rest under the derived limit.
-    let (first, rest): (Vec<_>, Vec<_>) = labelled.iter().partition(|one| one.sets_time_limit || stated.is_some());
-    ensure!(!first.is_empty(), "no accepted submission gives a time limit; give --time-limit");
-    let first_limit = stated.unwrap_or(GENEROUS_TIME_LIMIT);
-    let mut results = judge(&environment, &first, options.jobs.count())?;
-    let rule = package.limits.time_rule;
-    let slowest = results.iter().map(share_of_limit).fold(0.0, f64::max);
-    let limit = stated.unwrap_or_else(|| rule.limit(first_limit.mul_f64(slowest)));
-    restate_limits(&mut results, limit.div_duration_f64(first_limit));
-    environment.plan.problem = Box::new(PackageProblem::new(package, &spec, Some(limit))?);
-    results.extend(judge(&environment, &rest, options.jobs.count())?);
+    let (limit, mut results) = match stated {
+        Some(limit) => (limit, Vec::new()),
+        None => {
+            let derived = examples.derive(&Vec::from_iter(labelled.iter().filter(|one| !one.fast_on.is_empty())))?;
+            (derived.limit, derived.results)
+        }
+    };
+    examples.set_time_limit(limit)?;
+    results.extend(examples.judge(&Vec::from_iter(&labelled[results.len()..]))?);
 
-    let verified = first.iter().chain(&rest).zip(&results);
-    let verified: Vec<_> = verified
-        .map(|(one, result)| Verified { result, expected: &one.label, mismatch: one.mismatch(result) })
-        .collect();
+    let mut verified = Vec::new();
+    for (one, result) in labelled.iter().zip(&results) {
+        let mut mismatch = one.mismatch(result);
+        if mismatch.is_none()
+            && let Some(miss) = examples.missed_margin(one, result, limit)?
+        {
+            // The format's margins are rules for its own time limit, and not for one from elsewhere.
+            match typed.is_some() || package.limits.is_time_from_domjudge {
+                true => log::warn!("{}: {miss}", one.name),
+                false => mismatch = Some(miss),
+            }
+        }
+        verified.push(Verified { result, expected: &one.label, mismatch });
+    }
+    examples.set_time_limit(limit)?;
+    let (environment, rule) = (&examples.environment, package.limits.time_rule);
     let settings = options.json.then(|| settings(&environment.plan)).transpose()?;
     let class = Document::class(environment.conditions(settings), results.clone());
     let time_limit = TimeLimit { limit, multiplier: stated.is_none().then_some(rule.multiplier) };
@@ -100,42 +112,14 @@ fn settings(plan: &Plan) -> Result<Settings> {
     Ok(survey.finish(plan.settings()?))
 }
 
-fn open(path: &Path, languages: &LanguageTable) -> Result<(Arc<Package>, Vec<ExampleSubmission>)> {
-    let mut package = Package::open(path, languages)?;
-    let labelled = judgeable(&package, languages).with_context(|| shown_path(path))?;
-    package.included.entries = labelled.iter().filter_map(|one| Some((one.path.clone(), one.entry.clone()?))).collect();
-    Ok((package.into(), labelled))
-}
-
-fn judge(environment: &Environment, labelled: &[&ExampleSubmission], jobs: usize) -> Result<Vec<Submission>> {
-    let contestant = |one: &&ExampleSubmission| Contestant {
-        name: one.name.clone(),
-        ..Contestant::new(vec![one.path.clone().into()])
-    };
-    let engine = Engine::new(environment, Config { on_error: OnError::GiveVerdict, ..Config::with_jobs(jobs) });
-    let results = diagnose::judge_without_crash_lines(&engine, &Vec::from_iter(labelled.iter().map(contestant)))?;
-    check_interrupt().map(|()| results)
-}
-
-/// The package's submissions that can be judged here. The user is told which are left out, and why.
+/// The package's submissions that can be judged here, first those that set the time limit on all cases. The user is
+/// told which are left out, and why.
 fn judgeable(package: &Package, languages: &LanguageTable) -> Result<Vec<ExampleSubmission>> {
-    let builder = Builder::new(languages, None)?;
-    let mut all = package.submissions.clone()?;
-    all.sort_by_key(|one| !one.sets_time_limit);
-    all.retain(|one| {
-        let cause = if one.checks.is_empty() {
-            "it has no label"
-        } else if !builder.has_language_for(&one.path) {
-            "the table of languages has none for it"
-        } else if is_python_2(&one.path) {
-            "it is for Python 2"
-        } else {
-            return true;
-        };
-        log::info!("{} is left out: {cause}", one.name);
-        false
-    });
-    let scopes: BTreeSet<_> = all.iter().flat_map(|one| &one.checks).filter_map(|check| check.scope.as_ref()).collect();
+    let (mut all, left_out) = package.judgeable_submissions(languages)?;
+    left_out.iter().for_each(|note| log::info!("{note}"));
+    all.sort_by_key(|one| !one.must_always_be_fast());
+    let checks = all.iter().flat_map(|one| &one.checks);
+    let scopes: BTreeSet<_> = checks.filter_map(|check| check.scope.0.as_ref()).collect();
     for scope in scopes.into_iter().filter(|scope| !package.has_tests_in(scope)) {
         log::warn!("`{}` in submissions.yaml matches no test", excerpt(scope));
     }
@@ -143,21 +127,31 @@ fn judgeable(package: &Package, languages: &LanguageTable) -> Result<Vec<Example
     Ok(all)
 }
 
-fn is_python_2(path: &Path) -> bool {
-    let mut head = Vec::new();
-    let _ = File::open(path).and_then(|file| file.take(100).read_to_end(&mut head));
-    decode(&head).lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
+/// Shows progress as lines, where there is no terminal to draw a bar on.
+struct ProgressLog {
+    submissions: usize,
+    state: Mutex<LogState>,
 }
 
-/// The greatest share of its CPU limit that a case used without passing it. The limit includes any time factor.
-fn share_of_limit(result: &Submission) -> f64 {
-    let shares = result.cases.iter().map(|case| case.cpu_ms / case.limits.cpu_ms.max(1) as f64);
-    shares.filter(|&share| share <= 1.0).fold(0.0, f64::max)
+struct LogState {
+    begun: HashSet<String>,
+    cases: usize,
+    last_line: Instant,
 }
 
-/// Makes the cases that were played under the generous limit show the derived one.
-fn restate_limits(results: &mut [Submission], ratio: f64) {
-    for case in results.iter_mut().flat_map(|result| &mut result.cases) {
-        case.limits.cpu_ms = (case.limits.cpu_ms as f64 * ratio).round() as u64;
+impl ProgressLog {
+    fn new(submissions: usize) -> Self {
+        Self { submissions, state: Mutex::new(LogState { begun: HashSet::new(), cases: 0, last_line: Instant::now() }) }
+    }
+
+    fn note_case(&self, submission: &str) {
+        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        state.cases += 1;
+        let is_due = state.begun.insert(submission.into()) || state.last_line.elapsed() > LOG_INTERVAL;
+        if is_due && !std::io::stderr().is_terminal() {
+            let (begun, cases) = (state.begun.len(), counted(state.cases, "case"));
+            log::info!("judging {submission} ({begun} of {} begun, {cases} so far)", self.submissions);
+            state.last_line = Instant::now();
+        }
     }
 }

@@ -6,6 +6,7 @@
 mod config;
 mod environment;
 mod event;
+mod examples;
 mod player;
 pub mod pool;
 mod scheduler;
@@ -15,6 +16,7 @@ use std::ops::ControlFlow::Continue;
 pub use config::{Config, OnError, StopRule};
 pub use environment::{BuildMode, Builds, Contestant, Environment, Owner, PlayOptions, Sandbox};
 pub use event::{Event, OnEvent};
+pub use examples::{Examples, supply_time_limit};
 use player::RealPlayer;
 pub use player::{Explain, PlayedCase};
 pub use scheduler::{OVERRUN, is_narrow_miss};
@@ -101,7 +103,7 @@ impl<'a> Engine<'a> {
 
         let mut judged = Vec::new();
         for (contestant, (Scored { submission, grader }, builds)) in scored.into_iter().zip(builds).enumerate() {
-            if let Some(failure) = grader.first_failure() {
+            if let Some(failure) = grader.first_failure().or_else(|| submission.grader_failure.clone()) {
                 check_interrupt()?;
                 if config.on_error == OnError::Stop {
                     return Err(Error::Interactor(failure));

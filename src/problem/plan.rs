@@ -1,14 +1,17 @@
 //! A loaded problem, and the cases of it that a command plays.
 
+use std::sync::Arc;
+use std::time::Duration;
+
 use indexmap::IndexSet;
 
 use super::assignment::Assignment;
-use super::{Loading, PackageProblem, Problem, Seed};
+use super::{Loading, Package, PackageProblem, Problem, Seed};
 use crate::base::error::{Result, bail, ensure};
 use crate::base::text::excerpt;
 use crate::games::{ROUNDS, Rounds};
-use crate::problem::spec::Spec;
-use crate::problem::spec::keys::{CASES, MAX_CASES, SEED};
+use crate::problem::spec::keys::{self, CASES, MAX_CASES, SEED};
+use crate::problem::spec::{self, Spec};
 use crate::results::Settings;
 use crate::scoring::Group;
 
@@ -19,6 +22,8 @@ pub struct Plan {
     pub problem: Box<dyn Problem>,
     pub seed: u64,
     pub cases: Vec<String>,
+    /// What `problem` was made from, if that is a package.
+    pub package: Option<Arc<Package>>,
 }
 
 impl Plan {
@@ -26,8 +31,11 @@ impl Plan {
     /// own number of cases to the command's.
     pub fn new(spec: Spec, default_seed: u64, default_cases: fn(usize) -> usize) -> Result<Self> {
         if let Some(path) = &spec.package {
-            let problem = Box::new(PackageProblem::load(&spec, path)?);
-            return Ok(Self::of(spec, problem));
+            let taken = [keys::OF_LIMITS, &[SEED.definition]].concat();
+            if let Some(stray) = spec.command_line.iter().find(|given| spec::is_stray(given, &taken)) {
+                return Err(stray.error(format!("{} cannot be used with a package", stray.label())));
+            }
+            return Self::of_package(Package::open(path, &spec.languages)?.into(), spec);
         }
         let (parts, seed) = (spec.resolved()?, spec.top_level().get(&SEED)?.unwrap_or(default_seed));
         let loading = Loading { seed: Seed { given: seed, dealing: seed }, languages: &spec.languages, default_cases };
@@ -44,12 +52,21 @@ impl Plan {
         } else {
             Box::new(Assignment::new(&parts, loading)?)
         };
-        Ok(Self { cases: problem.cases(), spec, problem, seed })
+        Ok(Self { cases: problem.cases(), spec, problem, seed, package: None })
     }
 
-    /// A plan with all cases of a problem that needs no seed.
-    pub fn of(spec: Spec, problem: Box<dyn Problem>) -> Self {
-        Self { cases: problem.cases(), spec, problem, seed: DEFAULT_SEED }
+    /// A plan with all cases of a package that is already open.
+    pub fn of_package(package: Arc<Package>, spec: Spec) -> Result<Self> {
+        let problem = Box::new(PackageProblem::new(package.clone(), &spec)?);
+        Ok(Self { cases: problem.cases(), spec, problem, seed: DEFAULT_SEED, package: Some(package) })
+    }
+
+    /// Replaces the time limit of a package. Any other problem stays as it is.
+    pub fn set_package_time_limit(&mut self, limit: Duration) -> Result<()> {
+        if let Some(package) = &self.package {
+            self.problem = Box::new(PackageProblem::new(package.clone(), &self.spec)?.with_time_limit(limit));
+        }
+        Ok(())
     }
 
     /// Keeps only the cases and groups of these names, if there are any, in the problem's order.
@@ -67,6 +84,7 @@ impl Plan {
             } else if members.peek().is_some() {
                 chosen.extend(members.cloned());
             } else {
+                self.package.as_deref().map(Package::ensure_complete).transpose()?;
                 bail!("there is no case \"{}\": {}", excerpt(name), self.known_names());
             }
         }

@@ -1,5 +1,7 @@
 //! How a problem package makes a group's result from those of its cases and subgroups, and which cases it leaves out.
 
+use std::ops::Not;
+
 use serde::{Deserialize, Serialize};
 
 use super::rule::Members;
@@ -8,6 +10,8 @@ use crate::base::verdict::Verdict;
 
 /// A group still has its full score if it falls short by this fraction, since sums of floats are not exact.
 const ROUNDING: f64 = 1e-9;
+/// A score may pass its maximum by this fraction, since validators and graders write rounded numbers.
+const WRITTEN_PRECISION: f64 = 1e-5;
 
 /// The rules of one group of a package. Its members are its cases and its direct subgroups.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -20,6 +24,12 @@ pub struct Aggregation {
     /// If this is set, the package's grader is run with these arguments, and gives the verdict and the score.
     pub grader: Option<Vec<String>>,
     pub max_score: Option<f64>,
+    /// Whether a score over `max_score` is the package's fault, and makes the group JE.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub enforces_max_score: bool,
+    /// Whether the group scores 0 unless it is accepted, whatever its members have earned.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub is_zero_if_rejected: bool,
     /// The score of a case that was not accepted.
     pub reject_score: f64,
     /// Whether only the last member counts. A package's root uses this to count `secret` and not `sample`.
@@ -75,8 +85,16 @@ impl Aggregation {
             None if is_final || self.score != ScoreRule::AllOrNothing => self.by_built_in_rules(members),
             _ => Outcome { score: 0.0, ..self.by_built_in_rules(members) },
         };
+        if is_final && verdict.is_scored() && self.is_over_maximum(score) {
+            return Outcome { verdict: Verdict::Je, score };
+        }
+        let score = if self.is_zero_if_rejected && !verdict.is_scored() { 0.0 } else { score };
         let accepted = if is_final && self.is_full(score, members) { Verdict::Ac } else { Verdict::Pa };
         Outcome { verdict: if verdict.is_scored() { accepted } else { verdict }, score }
+    }
+
+    pub(super) fn is_over_maximum(&self, score: f64) -> bool {
+        self.enforces_max_score && self.max_score.is_some_and(|most| score > most + WRITTEN_PRECISION * most.max(1.0))
     }
 
     fn by_built_in_rules(&self, members: &[Outcome]) -> Outcome {

@@ -2,6 +2,7 @@
 
 use super::layout::{Layout, Member};
 use super::{AskGrader, GroupResult, Outcome, Rule, Tally};
+use crate::base::verdict::Verdict;
 
 #[derive(Debug, PartialEq)]
 pub struct Summary {
@@ -19,12 +20,7 @@ impl Summary {
     /// `outcomes` has an item for each case of the layout. They are taken in that order, as a judge that plays one case
     /// at a time would, so the summary does not depend on the order in which they were really played.
     pub fn new(layout: &Layout, outcomes: impl Iterator<Item = Option<Outcome>>, grader: AskGrader) -> Self {
-        let mut tally = Tally::new(layout);
-        for (case, outcome) in outcomes.enumerate() {
-            if let Some(outcome) = outcome {
-                tally.record(case, outcome, grader);
-            }
-        }
+        let tally = tallied(layout, outcomes, grader);
         let mut groups = Vec::new();
         list_below(&tally, Layout::ROOT, grader, &mut groups);
         let has_bound = layout.groups[Layout::ROOT].group.rule != Rule::Mean;
@@ -35,6 +31,35 @@ impl Summary {
             is_skipped: (0..layout.cases.len()).map(|case| tally.is_skipped(case)).collect(),
         }
     }
+
+    /// Says which group of a package got more than its maximum, if one did. The verdict is then JE.
+    pub fn excess(
+        layout: &Layout,
+        outcomes: impl Iterator<Item = Option<Outcome>>,
+        grader: AskGrader,
+    ) -> Option<String> {
+        let tally = tallied(layout, outcomes, grader);
+        (0..layout.groups.len()).find_map(|group| excess(&tally, group))
+    }
+}
+
+fn tallied<'a>(layout: &'a Layout, outcomes: impl Iterator<Item = Option<Outcome>>, grader: AskGrader) -> Tally<'a> {
+    let mut tally = Tally::new(layout);
+    for (case, outcome) in outcomes.enumerate() {
+        if let Some(outcome) = outcome {
+            tally.record(case, outcome, grader);
+        }
+    }
+    tally
+}
+
+fn excess(tally: &Tally, index: usize) -> Option<String> {
+    let (group, outcome) = (tally.layout.groups[index].group, tally.final_outcome(index)?);
+    let most = group.aggregation().filter(|rule| rule.is_over_maximum(outcome.score))?.max_score?;
+    let name = if group.name.is_empty() { "the submission" } else { &group.name };
+    let message =
+        || format!("the package gives {name} the score {}, which is over its maximum of {most}", outcome.score);
+    (outcome.verdict == Verdict::Je).then(message)
 }
 
 /// Reports show the outermost groups that hold cases. A subtask that only rescales one inner group is shown in its place.

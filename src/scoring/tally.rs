@@ -99,6 +99,10 @@ impl<'a> Tally<'a> {
         self.cases[case].is_skipped
     }
 
+    pub(super) fn final_outcome(&self, group: usize) -> Option<Outcome> {
+        self.groups[group].outcome
+    }
+
     /// The final outcome of a group. If it is not final yet, this is what the group would get if play stopped now.
     pub(super) fn outcome_so_far(&self, group: usize, grader: AskGrader) -> Outcome {
         let (state, placed) = (&self.groups[group], &self.layout.groups[group]);

@@ -30,6 +30,17 @@ fn limits_come_from_the_package_unless_they_are_given() {
     workdir.script("p/output_validators/echo/run", "cat > /dev/null; exit 42");
     assert_eq!(workdir.run("--problem p --json head -c 1048577 /dev/zero").json()["verdict"], "OLE");
     assert_eq!(workdir.run("--problem p --json head -c 1048576 /dev/zero").json()["verdict"], "AC");
+
+    workdir.write("p/problem.yaml", "validation: custom interactive\nlimits: {output: 66, time_limit: 30}");
+    workdir.run("--problem p head -c 68000000 /dev/zero").exits(0);
+    assert!(workdir.run("--problem p head -c 70000000 /dev/zero").exits(1).stdout.contains("limit of 66 MiB"));
+}
+
+#[test]
+fn a_validator_has_more_time_than_the_solver() {
+    let workdir = kattis(&LEGACY.replace("10", "0.2"), ONE_TEST);
+    workdir.script("p/output_validators/echo/run", "cat > /dev/null; sleep 3.3; exit 42");
+    workdir.run("--problem p true").exits(0);
 }
 
 #[test]

@@ -90,7 +90,8 @@ fn each_flag_of_the_default_grader() {
         let data = [("secret/1.in", "a 1"), ("secret/2.in", "b 2"), ("secret/3.in", "c 6")];
         let workdir = kattis(&LEGACY_SCORING.replace("interactive", "interactive score"), &data);
         workdir.write("p/data/secret/testdata.yaml", settings);
-        assert_eq!(summary(&judged(&workdir, wrong)), format!("{expected}: secret {expected}"), "{settings}");
+        let overall = if expected.starts_with("WA") { "WA 0" } else { expected };
+        assert_eq!(summary(&judged(&workdir, wrong)), format!("{overall}: secret {expected}"), "{settings}");
     }
 }
 
@@ -138,6 +139,40 @@ fn groups_of_2025_have_points_and_dependencies() {
 fn a_missing_score_is_the_validators_fault() {
     let workdir = kattis(&LEGACY_SCORING.replace("interactive", "interactive score"), &[("secret/1.in", "a")]);
     assert!(workdir.run("--problem p ./solver").exits(3).stdout.contains("wrote no score.txt"));
+}
+
+#[test]
+fn a_score_over_its_maximum_or_beside_a_rejection_is_the_packages_fault() {
+    let group = "max_score: 60";
+    let data = [("secret/a/test_group.yaml", group), ("secret/a/1.in", "a"), ("secret/b/test_group.yaml", group)];
+    let workdir = kattis(MODERN_SCORING, &[&data[..], &[("secret/b/1.in", "b")]].concat());
+    let ran = workdir.run("--problem p ./solver").exits(3);
+    assert!(ran.stderr.contains("gives secret the score 120, which is over its maximum of 100"), "{ran:?}");
+    assert_eq!(judged(&workdir, "b")["score"], 60.0);
+
+    let workdir = kattis(LEGACY_SCORING, &[("testdata.yaml", "range: 0 5"), ("secret/1.in", "a 6")]);
+    workdir.run("--problem p ./solver").exits(3);
+    workdir.script("p/output_validators/echo/run", r#"echo 1 > "$3score.txt"; exit 43"#);
+    assert!(workdir.run("--problem p true").exits(3).stdout.contains("rejected, and yet wrote a score"));
+    workdir.write("p/problem.yaml", LEGACY);
+    workdir.run("--problem p true").exits(1);
+}
+
+#[test]
+fn a_rejected_group_passes_its_score_to_a_parent_that_accepts_it() {
+    let settings = "on_reject: continue\ngrader_flags: always_accept";
+    let data = [("testdata.yaml", settings), ("secret/testdata.yaml", "grader_flags: sum")];
+    let workdir = kattis(LEGACY_SCORING, &[&data[..], &[("secret/1.in", "a"), ("secret/2.in", "b")]].concat());
+    assert_eq!(summary(&judged(&workdir, "b")), "PA 1: secret WA 1");
+}
+
+#[test]
+fn the_older_keys_of_grading_override_the_groups() {
+    let keys = "grading: {accept_score: 20, reject_score: 1, range: 0 50, on_reject: grade}";
+    let settings = "accept_score: 7\ngrader_flags: always_accept";
+    let data = [("testdata.yaml", settings), ("secret/1.in", "a"), ("secret/2.in", "b")];
+    let run = judged(&kattis(&format!("{LEGACY_SCORING}{keys}"), &data), "a");
+    assert_eq!((summary(&run), &run["max_score"]), ("PA 21: secret PA 21".into(), &50.0.into()));
 }
 
 /// Its grader gives the sum of the scores, times its flag.
@@ -257,6 +292,7 @@ fn any_tree_of_groups_is_judged_as_if_one_case_at_a_time() {
         let workdir = kattis(LEGACY_SCORING, &[]);
         let (is_accepted, score, played) = random_group(&workdir, "secret", &mut ChaCha8Rng::seed_from_u64(seed));
         let run = workdir.run(&format!("--problem p --json -j {} ./solver w0", 1 + seed % 4)).json();
+        let score = if is_accepted { score } else { 0 };
         assert_eq!((run["verdict"] != "WA", run["score"].as_f64()), (is_accepted, Some(score.into())), "seed {seed}");
         assert_eq!(case_names(&run), played, "seed {seed}");
     }

@@ -1,7 +1,7 @@
 //! `referee verify`.
 
 use crate::common::Workdir;
-use crate::common::package::{ECHO_VALIDATOR, LEGACY_SCORING, MODERN_SCORING, c_solver, kattis};
+use crate::common::package::{ECHO_VALIDATOR, LEGACY_SCORING, MODERN, MODERN_SCORING, c_solver, judged, kattis};
 
 const WRONG_ON_B: &str = "if (word[0] == 'b') word[0] = 'x';";
 const CRASH: &str = "abort();";
@@ -10,6 +10,12 @@ const IDLE: &str = r#"scanf("%98s", word);"#;
 
 fn add_submissions(workdir: &Workdir, submissions: &[(&str, &str)]) {
     submissions.iter().for_each(|(name, code)| drop(workdir.write(&format!("p/submissions/{name}"), c_solver(code))));
+}
+
+/// A right solver that computes for this many milliseconds.
+fn busy(milliseconds: u32) -> String {
+    let wait = format!("while (clock() < CLOCKS_PER_SEC / 1000 * {milliseconds}) {{}}");
+    format!("#include <time.h>\n{}", c_solver(&wait))
 }
 
 /// Each submission that does not match, with the reason.
@@ -45,6 +51,7 @@ fn folders_label_the_submissions_of_a_legacy_package() {
     );
     let ran = workdir.run("verify p").exits(0);
     assert!(ran.stdout.ends_with("5 of 5 submissions as labelled  (time limit 10s)\n"), "{ran:?}");
+    assert!(ran.stderr.contains("judging run_time_error/c.c ("), "{ran:?}");
     assert!(ran.stderr.contains("mixed/untagged.c is left out") && ran.stderr.contains("f.unknown is left out"));
     let best = workdir.run("verify --json p").json()["submissions"][0].take();
     assert_eq!((&best["name"], &best["expected"]), (&"accepted/a.c".into(), &"accepted".into()));
@@ -54,6 +61,8 @@ fn folders_label_the_submissions_of_a_legacy_package() {
     assert!(found[0].starts_with("accepted/h.c: CE: "), "{found:?}");
     assert_eq!(found[1], "partially_accepted/b.c: it has the full score");
     assert!(found[2].starts_with("wrong_answer/g.c: RTE on secret/1") && found.len() == 3, "{found:?}");
+    add_submissions(&workdir, &[("accepted/h.c", WRONG_ON_B)]);
+    assert_eq!(mismatches(&workdir)[0], "accepted/h.c: WA on secret/2: expected b");
 }
 
 #[test]
@@ -98,8 +107,7 @@ fn a_missing_time_limit_is_derived_from_the_accepted_submissions() {
     let metadata = "problem_format_version: 2025-09\ntype: interactive\n\
                     limits: {time_resolution: 0.25, time_multipliers: {ac_to_time_limit: 10}}";
     let workdir = kattis(metadata, &[("secret/1.in", "a")]);
-    let busy = format!("#include <time.h>\n{}", c_solver("while (clock() < CLOCKS_PER_SEC / 10) {}"));
-    workdir.write("p/submissions/accepted/busy.c", busy);
+    workdir.write("p/submissions/accepted/busy.c", busy(100));
     add_submissions(&workdir, &[("run_time_error/a.c", CRASH)]);
     let class = workdir.run("verify --json p").exits(0).json();
     let slowest = class["submissions"][0]["cases"][0]["cpu_ms"].as_f64().unwrap();
@@ -109,4 +117,61 @@ fn a_missing_time_limit_is_derived_from_the_accepted_submissions() {
         assert_eq!(submission["cases"][0]["limits"]["cpu_ms"], class["time_limit_ms"]);
     }
     assert!(workdir.run("verify --time-limit 20ms p").exits(1).stdout.contains("accepted/busy.c: TLE on secret/1"));
+}
+
+#[test]
+fn every_command_derives_a_missing_time_limit_once() {
+    let metadata = "validation: custom interactive\nlimits: {time_resolution: 7, time_multiplier: 2}";
+    let workdir = kattis(metadata, &[("secret/1.in", "a")]);
+    // The path makes this package differ from that of any earlier run, whose limit the cache would still hold.
+    let starts = workdir.path("starts");
+    workdir.script("p/output_validators/echo/run", &format!("echo >> '{}'\n{ECHO_VALIDATOR}", starts.display()));
+    add_submissions(&workdir, &[("accepted/a.c", "")]);
+    workdir.script("class/ada", "read word; echo $word");
+    let limit = |run: &serde_json::Value| (run["cases"][0]["limits"]["cpu_ms"].as_u64(), workdir.read("starts").len());
+    assert_eq!(limit(&judged(&workdir, "")), (Some(7000), 2));
+    add_submissions(&workdir, &[("wrong_answer/b.c", "")]);
+    let class = workdir.run("grade --problem p --no-sandbox --json --out out class").exits(0).json();
+    assert_eq!(class["submissions"][0]["cases"][0]["limits"]["cpu_ms"], 7000);
+    workdir.write("starts", "");
+    assert_eq!(limit(&judged(&workdir, "")), (Some(7000), 1));
+    workdir.write("p/problem.yaml", metadata.replace('7', "9"));
+    assert_eq!(limit(&judged(&workdir, "")), (Some(9000), 3));
+
+    add_submissions(&workdir, &[("accepted/a.c", "}")]);
+    workdir.run("--problem p ./solver").refuses("give --time-limit\n  accepted/a.c is CE");
+    workdir.run("--problem p --time-limit 5 ./solver").exits(0);
+}
+
+#[test]
+fn both_margins_of_the_time_limit_are_checked() {
+    let limits = "time_limit: 0.4, time_multipliers: {ac_to_time_limit: 5, time_limit_to_tle: 3}";
+    let workdir = kattis(&MODERN.replace("time_limit: 10", limits), &[("secret/1.in", "a")]);
+    for (name, milliseconds) in [("accepted/a.c", 120), ("accepted/b.c", 0), ("time_limit_exceeded/c.c", 600)] {
+        workdir.write(&format!("p/submissions/{name}"), busy(milliseconds));
+    }
+    let found = mismatches(&workdir);
+    assert!(found[0].starts_with("accepted/a.c: it takes ") && found[0].ends_with("and may take 20%"), "{found:?}");
+    assert_eq!(found[1..], ["time_limit_exceeded/c.c: it must also time out at 3 x the limit, but ends within 1.2s"]);
+
+    workdir.write("p/submissions/submissions.yaml", "accepted: {use_for_time_limit: false}");
+    workdir.write("p/submissions/time_limit_exceeded/c.c", busy(9000));
+    assert_eq!(mismatches(&workdir), [""; 0]);
+}
+
+#[test]
+fn the_margins_only_warn_of_a_limit_that_is_not_the_formats() {
+    let workdir = kattis("validation: custom interactive", &[("secret/1.in", "a")]);
+    workdir.write("p/.timelimit", "0.5");
+    workdir.write("p/submissions/accepted/a.c", busy(120));
+    assert!(workdir.run("verify p").exits(0).stderr.contains("and may take 20%"));
+}
+
+#[test]
+fn a_stated_language_comes_before_the_extension() {
+    let workdir = kattis(MODERN, &[("secret/1.in", "a")]);
+    // This is not C++.
+    add_submissions(&workdir, &[("accepted/a.cpp", "int class = 0; (void)class;"), ("accepted/b.c", "}")]);
+    workdir.write("p/submissions/submissions.yaml", "'*/a.cpp': {language: c}\n'*/b.c': {language: cobol}");
+    assert!(workdir.run("verify p").exits(0).stderr.contains("accepted/b.c is left out"));
 }

@@ -2,6 +2,7 @@
 //!
 //! An entry appears by one `rename` and never changes, so referees need no lock and a killed one spoils nothing.
 
+pub mod kept;
 pub mod precompiled;
 pub mod warm_javac;
 

@@ -68,6 +68,8 @@ pub struct Language {
     pub readable: Vec<PathBuf>,
     pub time_factor: f64,
     pub example: BTreeMap<PathBuf, String>,
+    /// Not a key of the table: whether the commands have been changed to those of a package's judge.
+    pub is_for_contest: bool,
 }
 
 impl Language {
@@ -111,6 +113,7 @@ impl Language {
             readable: settings.readable.unwrap_or(self.readable),
             time_factor: settings.time_factor.unwrap_or(self.time_factor),
             example: settings.example.unwrap_or(self.example),
+            is_for_contest: false,
         }
     }
 }

@@ -45,6 +45,11 @@ impl LanguageTable {
         self.0.is_empty()
     }
 
+    /// Whether the user has given this key for this language.
+    pub(in crate::build) fn sets(&self, language: &str, key: &str) -> bool {
+        self.0.get(language).is_some_and(|keys| keys.contains_key(key))
+    }
+
     /// The built-in languages, with these changes.
     pub(in crate::build) fn languages(&self) -> Result<Languages> {
         let settings = self.0.iter().map(|(name, keys)| Ok((name.clone(), keys.clone().try_into()?)));

@@ -164,6 +164,11 @@ impl CommandTemplate {
         Self([&self.0[..], &words.0].concat())
     }
 
+    /// The same command, with these words in place of its first.
+    pub fn started_by(&self, words: &[&str]) -> Self {
+        Self([&Self::literal(words).0, self.0.get(1..).unwrap_or_default()].concat())
+    }
+
     /// The installed program that the command starts, unless it starts something that was built.
     pub fn tool(&self) -> Option<&str> {
         match self.0.first()?.0.as_slice() {

@@ -35,8 +35,13 @@ impl Companions<'_> {
 
     /// `main`, and the files of its language that are neither tests, other programs nor included as text.
     pub fn all(&self) -> Vec<PathBuf> {
-        let others = self.others().filter(|name| is_test(self.main) || !is_test(name));
-        self.with_main(others.filter(|name| !self.is_program(name)))
+        self.all_with(|_| false)
+    }
+
+    /// As [`Self::all`], but a file that `is_required` is kept even if it looks like a test or another program.
+    pub fn all_with(&self, is_required: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
+        let belongs = |name: &Path| (is_test(self.main) || !is_test(name)) && !self.is_program(name);
+        self.with_main(self.others().filter(|name| is_required(name) || belongs(name)))
     }
 
     /// `main`, and only the files that are related to it, directly or not.

@@ -15,6 +15,7 @@ use crate::base::cause::Cause;
 use crate::base::error::{Context, Result};
 use crate::base::fault::Fault;
 use crate::base::options::Key;
+use crate::base::verdict::Verdict;
 use crate::build::{Builder, Prepared, Program};
 use crate::play::{self, Dialogue, LaunchSpec, SavedStreams, Worker, transcript};
 use crate::problem::{Case, Plan};
@@ -172,7 +173,14 @@ impl Environment {
         let writer = transcript.map(|output| transcript::Writer::new(output, head()));
         let dialogue = Dialogue::default().written_to(writer).shown_by(on_line).saved_to(saved);
         let launch = LaunchSpec { program, hidden, limits, overrun };
-        case.play_on(worker, launch, dialogue)
+        let mut result = case.play_on(worker, launch, dialogue)?;
+        if let (Verdict::Tle, Some(hint), Some(explanation)) =
+            (result.verdict, program.slowness_hint, &mut result.explanation)
+        {
+            explanation.hint =
+                if explanation.hint.is_empty() { hint.into() } else { format!("{}; {hint}", explanation.hint) };
+        }
+        Ok(result)
     }
 }
 

@@ -6,7 +6,7 @@ use super::{Results, Task};
 use crate::base::error::Result;
 use crate::base::text::escaped;
 use crate::results::{CaseResult, GraderLog, Submission};
-use crate::scoring::{Layout, Outcome, Step, Tally};
+use crate::scoring::{Layout, Outcome, Step, Summary, Tally};
 
 /// What a case needs. It is the tree's [`Step`], with the result to reuse in place of its position.
 pub enum Need {
@@ -80,8 +80,11 @@ impl<'a> Scoreboard<'a> {
     pub fn into_scores(mut self, contestants: impl Iterator<Item = (String, Results)>) -> Vec<Scored> {
         let logs = std::mem::take(&mut self.grader_logs);
         let score = |((name, results), log): ((String, Results), GraderLog)| {
+            let outcomes = Vec::from_iter(results.iter().map(|result| result.as_ref().map(CaseResult::outcome)));
             let submission = Submission::of_cases(name, self.layout, results, &self.grader(&log));
-            let grader_failure = log.first_failure().filter(|_| submission.is_unjudged()).map(escaped);
+            let excess = || Summary::excess(self.layout, outcomes.into_iter(), &self.grader(&log));
+            let grader_failure =
+                submission.is_unjudged().then(|| log.first_failure().map(escaped).or_else(excess)).flatten();
             Scored { submission: Submission { grader_failure, ..submission }, grader: log }
         };
         contestants.zip(logs).map(score).collect()

@@ -1,10 +1,13 @@
 //! What a package expects of its own submissions.
 
+use std::fs::File;
+use std::io::Read;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use crate::base::text;
 use crate::base::verdict::Verdict::{self, Ac, Ile, Mle, Ole, Pa, Pe, Rte, Tle, Wa};
+use crate::build::Builder;
 use crate::results::{CaseResult, Submission};
 
 // The four verdicts of the Kattis format, in ours.
@@ -26,14 +29,27 @@ pub struct ExampleSubmission {
     pub checks: Vec<LabelCheck>,
     /// The file that starts it, if the package names one.
     pub entry: Option<String>,
-    /// Whether the time limit must be long enough for it.
-    pub sets_time_limit: bool,
+    /// The code of its language, if the package states one.
+    pub language: Option<String>,
+    /// The cases on which it must be well within the time limit. They set a limit that the package does not state.
+    pub fast_on: Vec<CaseScope>,
+    /// In each of these, some case must take well over the time limit.
+    pub slow_on: Vec<CaseScope>,
+}
+
+/// A glob for some cases or groups. Without one, it is all of them.
+#[derive(Clone, Default, PartialEq, serde::Serialize)]
+pub struct CaseScope(pub Option<String>);
+
+impl CaseScope {
+    pub fn covers(&self, case: &str) -> bool {
+        self.0.as_ref().is_none_or(|glob| covers(glob, case))
+    }
 }
 
 #[derive(Clone)]
 pub struct LabelCheck {
-    /// A glob for the cases or groups that are checked. Without one, all are.
-    pub scope: Option<String>,
+    pub scope: CaseScope,
     pub demand: Demand,
 }
 
@@ -52,7 +68,7 @@ pub enum Demand {
 
 impl From<Demand> for LabelCheck {
     fn from(demand: Demand) -> Self {
-        Self { scope: None, demand }
+        Self { scope: CaseScope::default(), demand }
     }
 }
 
@@ -63,6 +79,47 @@ pub fn covers(glob: &str, path: &str) -> bool {
 }
 
 impl ExampleSubmission {
+    /// One of which nothing is asked yet.
+    pub fn new(label: &str, path: PathBuf) -> Self {
+        Self {
+            name: text::escaped(format!("{label}/{}", super::file_name(&path))),
+            path,
+            label: text::escaped(label),
+            checks: Vec::new(),
+            entry: None,
+            language: None,
+            fast_on: Vec::new(),
+            slow_on: Vec::new(),
+        }
+    }
+
+    pub fn must_be_fast_on(&self, case: &str) -> bool {
+        self.fast_on.iter().any(|scope| scope.covers(case))
+    }
+
+    pub fn must_always_be_fast(&self) -> bool {
+        self.fast_on.contains(&CaseScope::default())
+    }
+
+    fn is_for_python_2(&self) -> bool {
+        let mut head = Vec::new();
+        let _ = File::open(&self.path).and_then(|file| file.take(100).read_to_end(&mut head));
+        let says_so =
+            text::decode(&head).lines().next().is_some_and(|it| it.starts_with("#!") && it.contains("python2"));
+        self.language.as_ref().map_or(says_so, |language| language == "python2")
+    }
+
+    /// Why it cannot be judged against its label here, if it cannot.
+    pub(super) fn obstacle(&self, builder: &Builder) -> Option<&'static str> {
+        if self.checks.is_empty() {
+            Some("it has no label")
+        } else if self.is_for_python_2() {
+            Some("it is for Python 2")
+        } else {
+            (!builder.has_language_for(&self.path)).then_some("the table of languages has none for it")
+        }
+    }
+
     /// Describes how the result differs from the label, if it does.
     pub fn mismatch(&self, result: &Submission) -> Option<String> {
         if let Some(case) = result.cases.iter().find(|case| matches!(case.verdict, Verdict::Je | Verdict::Ce)) {
@@ -70,15 +127,18 @@ impl ExampleSubmission {
                 |check: &LabelCheck| matches!(&check.demand, Demand::Overall(it) if it.contains(&case.verdict));
             return (!self.checks.iter().any(is_expected)).then(|| described(case));
         }
+        if result.verdict == Verdict::Je {
+            return Some(format!("JE: {}", result.grader_failure.as_deref().unwrap_or("its groups cannot be scored")));
+        }
         self.checks.iter().find_map(|check| check.mismatch(result))
     }
 }
 
 impl LabelCheck {
     fn mismatch(&self, result: &Submission) -> Option<String> {
-        let is_in_scope = |case: &&CaseResult| self.scope.as_ref().is_none_or(|glob| covers(glob, &case.name));
+        let is_in_scope = |case: &&CaseResult| self.scope.covers(&case.name);
         let mut cases = result.cases.iter().filter(is_in_scope);
-        let of_scope = self.scope.as_ref().map(|glob| format!(" of {}", text::excerpt(glob))).unwrap_or_default();
+        let of_scope = self.scope.0.as_ref().map(|glob| format!(" of {}", text::excerpt(glob))).unwrap_or_default();
         let overall = || match result.cases.iter().find(|case| case.verdict == result.verdict) {
             Some(case) if !case.verdict.is_scored() => described(case),
             _ => format!("it is {}", result.verdict),
@@ -107,7 +167,7 @@ impl LabelCheck {
     }
 
     fn scores(&self, result: &Submission) -> Vec<f64> {
-        let Some(glob) = self.scope.as_ref().filter(|&glob| glob != "secret") else {
+        let Some(glob) = self.scope.0.as_ref().filter(|&glob| glob != "secret") else {
             return Vec::from_iter(result.score);
         };
         let groups = result.groups.iter().filter(|group| fast_glob::glob_match(glob, &group.name));

@@ -1,40 +1,48 @@
-//! A problem package as a problem. `kattis` and `polygon` read what it says.
+//! Opens a problem package: prepares its tests, reads what it says, and builds its judges.
+//!
+//! `kattis`, `polygon` and `dmoj` each read one format into [`Contents`]. To add a format, give it a variant of `Format`.
 
+mod advice;
 mod contents;
+mod dmoj;
 mod feedback;
+mod files;
+mod format;
 mod grader;
 mod kattis;
 pub mod label;
 mod polygon;
+mod problem;
 mod programs;
 mod sharing;
+mod snapshot;
+mod timing;
 
 use std::path::{Path, PathBuf, absolute};
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 use std::time::Duration;
 
-pub use contents::{Contents, PackageLimits, PackageTest, TimeRule};
+pub use contents::{Contents, PackageLimits, PackageTest};
+use format::Format;
 use grader::Grader;
 use indexmap::IndexMap;
 use label::ExampleSubmission;
-use serde_json::json;
+pub use problem::PackageProblem;
+use timing::TimeRule;
 
-use super::case::INTERACTOR_TIME_LIMIT;
-use super::{Case, CaseJudge, JudgeFiles, LimitSpec, Problem, test_folder};
-use crate::base::error::{Context, Result, bail};
+use crate::base::error::{Context, Error, Result, bail};
 use crate::base::litter::is_litter;
-use crate::base::text::{MIB, escaped, shown_path, with_slashes};
+use crate::base::text::{MIB, shown_path};
 use crate::base::verdict::Verdict;
 use crate::build::archive::{self, Allowance};
-use crate::build::{self, Builder, IncludedFiles, LanguageTable};
-use crate::games;
-use crate::play::{Award, Judges};
-use crate::problem::spec::keys::{self, GAME, MEMORY_LIMIT};
-use crate::problem::spec::{self, Spec};
+use crate::build::{Builder, ContestSetup, IncludedFiles, LanguageTable};
+use crate::play::{Award, Judges, PackageRules};
 use crate::process::{self, Launcher, Scratch};
-use crate::results::{CaseResult, Settings};
+use crate::results::CaseResult;
 use crate::scoring::{Group, Outcome};
 
+/// What the Kattis format promises a validator, unless the package says otherwise.
+const JUDGE_TIME: Duration = Duration::from_secs(60);
 const MAX_UNPACKED: Allowance = Allowance::new(4096 * MIB, 100_000);
 /// The folders of a package that hold its statement and its example solvers.
 const NOT_FOR_JUDGES: [&str; 7] =
@@ -43,26 +51,22 @@ const NOT_FOR_JUDGES: [&str; 7] =
 /// A package whose judges have been built.
 pub struct Package {
     root: PathBuf,
+    /// The same as `root`, unless the tests were generated or unpacked.
+    tests_root: PathBuf,
     pub limits: PackageLimits,
     tests: IndexMap<String, PackageTest>,
-    incomplete: Option<&'static str>,
+    incomplete: Option<String>,
     /// For each test, the position of the first one that is played in the same way.
     test_ids: Vec<usize>,
     groups: Group,
-    pub included: IncludedFiles,
-    pub submissions: Result<Vec<ExampleSubmission>>,
+    included: IncludedFiles,
+    submissions: Result<Vec<ExampleSubmission>>,
     judges: Judges,
     grader: Option<Grader>,
     /// The package's own files that the judges were built from.
     sources: Vec<PathBuf>,
     /// Holds what was unpacked or built. Its keeper removes it even if the referee is killed.
     _scratch: (Scratch, Mutex<Launcher>),
-}
-
-pub struct PackageProblem {
-    package: Arc<Package>,
-    languages: LanguageTable,
-    limits: LimitSpec,
 }
 
 impl Package {
@@ -81,42 +85,58 @@ impl Package {
             archive::unpack(path, &root, &mut MAX_UNPACKED.clone())?;
             root = unwrapped(root);
         }
-        let Contents {
-            convention,
-            interactor,
-            checker,
-            grader,
-            limits,
-            tests,
-            incomplete,
-            mut groups,
-            included,
-            submissions,
-        } = read(&root)?;
+        let judge_builder = |is_unbuffered| {
+            let contest = Some(ContestSetup { uses_pypy: false, is_unbuffered });
+            Builder::new(languages, None).map(|it| it.including(Some(&IncludedFiles { contest, ..Default::default() })))
+        };
+        let (contents, tests_root) = read_with_tests(&root, &scratch.path().join("tests"), &judge_builder(false)?)
+            .map_err(|error| advice::with_closest_command(error, path))?;
+        let Contents { interactor, checker, grader, limits, tests, mut groups, mut included, submissions, .. } =
+            contents;
+        contents.notes.iter().for_each(|note| log::info!("{note}"));
         feedback::mark_hidden(&mut groups, &tests);
+        for one in submissions.iter().flatten() {
+            included.entries.extend(one.entry.clone().map(|entry| (one.path.clone(), entry)));
+            included.stated_languages.extend(one.language.clone().map(|language| (one.path.clone(), language)));
+        }
 
-        let builder = Builder::new(languages, None)?;
+        let builder = judge_builder(contents.is_interactor_unbuffered)?;
         let build = |path: &PathBuf, role: &str| {
             let name = shown_path(path.strip_prefix(&root).unwrap_or(path));
             programs::build(path, &scratch.path().join(role), &included.constants, &builder).context(name)
         };
         let built_checker = checker.as_ref().map(|path| build(path, "checker")).transpose()?;
-        let judges = Judges::new(convention, build(&interactor, "interactor")?, built_checker, Some(limits.rules));
+        let rules = PackageRules { judge_time: limits.rules.judge_time.or(Some(JUDGE_TIME)), ..limits.rules };
+        let judges = Judges::new(contents.convention, build(&interactor, "interactor")?, built_checker, Some(rules));
         judges.refuse_if_nonsense_passes(tests.len(), |position| tests[position].to_play())?;
         Ok(Self {
             judges,
-            incomplete,
+            incomplete: contents.incomplete,
             grader: grader.as_ref().map(|path| build(path, "grader").map(Grader::new)).transpose()?,
             sources: [Some(interactor), checker, grader].into_iter().flatten().collect(),
             test_ids: sharing::test_ids(&tests)?,
             tests: tests.into_iter().map(|test| (test.name.clone(), test)).collect(),
             _scratch: (scratch, Mutex::new(launcher)),
             root,
+            tests_root,
             limits,
             groups,
             included,
             submissions,
         })
+    }
+
+    /// The example submissions that can be judged against their labels here, and a note on each of the others.
+    pub fn judgeable_submissions(&self, languages: &LanguageTable) -> Result<(Vec<ExampleSubmission>, Vec<String>)> {
+        let builder = Builder::new(languages, None)?.including(Some(&self.included));
+        let (mut judgeable, mut notes) = (Vec::new(), Vec::new());
+        for one in self.submissions.clone()? {
+            match one.obstacle(&builder) {
+                Some(obstacle) => notes.push(format!("{} is left out: {obstacle}", one.name)),
+                None => judgeable.push(one),
+            }
+        }
+        Ok((judgeable, notes))
     }
 
     /// The inputs and answers.
@@ -128,10 +148,10 @@ impl Package {
         self.tests.keys().any(|test| label::covers(glob, test))
     }
 
-    /// Fails if it lacks its secret tests, as a repository does that holds only their generators.
+    /// Fails if it lacks its secret tests, because they could not be generated.
     pub fn ensure_complete(&self) -> Result<()> {
-        match self.incomplete {
-            Some(cause) => bail!("{cause}. The samples give no verdict on the problem; --case sample plays just those"),
+        match &self.incomplete {
+            Some(cause) => bail!("{cause}\nThe samples give no verdict on the problem; --case sample plays just those"),
             None => Ok(()),
         }
     }
@@ -158,15 +178,29 @@ impl Package {
     }
 }
 
-/// Reads what a package says, without building or running anything.
-pub fn read(root: &Path) -> Result<Contents> {
-    if root.join(kattis::MANIFEST).is_file() {
-        kattis::read(root)
-    } else if root.join(polygon::MANIFEST).is_file() {
-        polygon::read(root)
-    } else {
-        bail!("holds no {}, {} or {}", spec::FILE_NAME, kattis::MANIFEST, polygon::MANIFEST)
+/// Gives the contents, and the folder that the tests are in.
+fn read_with_tests(root: &Path, scratch: &Path, builder: &Builder) -> Result<(Contents, PathBuf)> {
+    let format = Format::required_of(root)?;
+    match format.prepare_tests(root, scratch, builder) {
+        Ok(prepared) => {
+            let tests_root = prepared.unwrap_or_else(|| root.into());
+            Ok((format.read(root, &tests_root)?, tests_root))
+        }
+        // The samples can be played all the same.
+        Err(Error::Input(cause)) => match format.read(root, root) {
+            Ok(samples) if samples.incomplete.is_some() => {
+                Ok((Contents { incomplete: Some(cause), ..samples }, root.into()))
+            }
+            _ => Err(Error::Input(cause)),
+        },
+        Err(error) => Err(error),
     }
+}
+
+/// Reads what a package says, without building or running anything.
+#[cfg(fuzzing)]
+pub fn read(root: &Path) -> Result<Contents> {
+    Format::required_of(root)?.read(root, root)
 }
 
 pub fn file_name(path: &Path) -> String {
@@ -179,96 +213,5 @@ fn unwrapped(folder: PathBuf) -> PathBuf {
     match &entries.filter(|entry| !is_litter(&entry.file_name())).collect::<Vec<_>>()[..] {
         [only] if only.path().is_dir() => unwrapped(only.path()),
         _ => folder,
-    }
-}
-
-impl PackageProblem {
-    /// Limits on the command line override the package's, and `time_limit` serves if neither has one.
-    pub fn new(package: Arc<Package>, spec: &Spec, time_limit: Option<Duration>) -> Result<Self> {
-        let (options, languages) = (&spec.command_line, &spec.languages);
-        let given = LimitSpec::new(options)?;
-        let memory_kib = options.get(&MEMORY_LIMIT)?.or(package.limits.memory_kib).unwrap_or(given.memory_kib);
-        let limits = LimitSpec { cpu: given.cpu.or(package.limits.time).or(time_limit), memory_kib, ..given };
-        Ok(Self { package, languages: languages.clone(), limits })
-    }
-
-    /// The package that a spec names. If nothing gives a time limit, it says which one is used.
-    pub(super) fn load(spec: &Spec, path: &Path) -> Result<Self> {
-        let taken = [keys::OF_LIMITS, &[keys::SEED.definition]].concat();
-        if let Some(stray) = spec.command_line.iter().find(|given| spec::is_stray(given, &taken)) {
-            return Err(stray.error(format!("{} cannot be used with a package", stray.label())));
-        }
-        let problem = Self::new(Package::open(path, &spec.languages)?.into(), spec, None)?;
-        if problem.limits.cpu.is_none() {
-            let remedy = "`referee verify` derives one, to give as --time-limit";
-            log::info!("the package has no time limit, so it is {INTERACTOR_TIME_LIMIT:?}; {remedy}");
-        }
-        Ok(problem)
-    }
-}
-
-impl Problem for PackageProblem {
-    fn game(&self) -> &str {
-        games::INTERACTOR_GAME
-    }
-
-    fn cases(&self) -> Vec<String> {
-        self.package.tests.keys().cloned().collect()
-    }
-
-    fn has_case(&self, name: &str) -> bool {
-        self.package.tests.contains_key(name)
-    }
-
-    fn case(&self, name: &str) -> Case<'_> {
-        let judge = CaseJudge::Interactor(&self.package.judges, self.package.tests[name].to_play());
-        Case { name: name.into(), seed: None, limits: self.limits, judge }
-    }
-
-    fn main(&self, _case: &str) -> Option<&str> {
-        None
-    }
-
-    fn scoring(&self) -> Group {
-        self.package.groups.clone()
-    }
-
-    fn settings(&self) -> Result<Settings> {
-        let Package { tests, sources, included, judges, root, .. } = &*self.package;
-        let mut settings = Settings::default();
-        settings.set(&GAME, Some(games::INTERACTOR_GAME));
-        for source in sources.iter().filter(|source| source.is_file()) {
-            let folder = source.parent().and_then(|folder| folder.strip_prefix(root).ok()).unwrap_or(Path::new(""));
-            for (name, digest) in build::built_files(source, &self.languages)? {
-                settings
-                    .set_content(format!("the package's file {}", escaped(with_slashes(&folder.join(name)))), digest);
-            }
-        }
-        let files: Vec<&PathBuf> = self.package.test_files().collect();
-        test_folder::record(root, &files, "the package's test data", &mut settings)?;
-        let setups = tests.values().map(|PackageTest { name, setup, .. }| {
-            json!([name, setup.scoring, setup.interactor_arguments, setup.contestant_arguments])
-        });
-        settings
-            .set_content("the arguments or scoring of the package's tests", json!(Vec::from_iter(setups)).to_string());
-        let IncludedFiles { constants, languages, max_size, .. } = included;
-        let rules = json!([judges.rules, constants, languages, max_size]);
-        settings.set_content("the package's limits or constants", rules.to_string());
-        self.limits.record(&mut settings);
-        Ok(settings)
-    }
-
-    fn judge_files(&self) -> Vec<JudgeFiles> {
-        let root = &self.package.root;
-        let skipped = self.package.test_files().cloned().chain(NOT_FOR_JUDGES.map(|folder| root.join(folder)));
-        vec![JudgeFiles { folders: vec![("the package's".into(), root.clone())], skipped: skipped.collect() }]
-    }
-
-    fn included_files(&self) -> Option<&IncludedFiles> {
-        Some(&self.package.included)
-    }
-
-    fn package(&self) -> Option<&Package> {
-        Some(&self.package)
     }
 }

@@ -17,10 +17,20 @@ use crate::process::bounded::{self, Job};
 use crate::process::{Launcher, files};
 
 const BUILD_TIME: Duration = Duration::from_secs(300);
+/// Runs the folder `program` as a Python package, whose files may import each other by relative or by plain names.
+const PYTHON_PACKAGE_STARTER: &str = "import os, runpy, sys
+sys.path.insert(1, os.path.join(os.path.dirname(os.path.abspath(__file__)), 'program'))
+runpy.run_module('program', run_name='__main__', alter_sys=True)
+";
 
 /// `copy` is a folder to be made, if the program has to be changed or built in place.
 pub fn build(path: &Path, copy: &Path, constants: &BTreeMap<String, String>, builder: &Builder) -> Result<Program> {
     let has_scripts = path.join("build").is_file() || path.join("run").is_file();
+    if !has_scripts && path.join("__main__.py").is_file() {
+        copy_program(path, &copy.join("program"), constants)?;
+        fs::write(copy.join("start.py"), PYTHON_PACKAGE_STARTER)?;
+        return prepare(&[copy.join("start.py").into()], builder);
+    }
     if !has_scripts && constants.is_empty() {
         return prepare(&[path.into()], builder);
     }
@@ -42,7 +52,7 @@ pub fn build(path: &Path, copy: &Path, constants: &BTreeMap<String, String>, bui
     prepare(std::slice::from_ref(&run), builder).or_else(|_| prepare(&["sh".into(), run], builder))
 }
 
-fn prepare(command: &[OsString], builder: &Builder) -> Result<Program> {
+pub fn prepare(command: &[OsString], builder: &Builder) -> Result<Program> {
     match builder.prepare(command)? {
         Prepared::Ready(program) => Ok(program),
         Prepared::CompileError { message, output } => bail!("{message}\n{}", output.join("\n")),

@@ -33,9 +33,10 @@ pub fn test_ids(tests: &[PackageTest]) -> Result<Vec<usize>> {
     Ok(test_ids)
 }
 
-/// A text that is equal for two tests if the interactor and the contestant are given the same in both.
+/// A text that is equal for two tests if the judges and the contestant are given the same in both.
 fn identity(PackageTest { input, answer, setup, .. }: &PackageTest) -> Result<String> {
     let (input, answer) = (file_digest(input)?, answer.as_deref().map(file_digest).transpose()?);
     let files = setup.files.as_deref().map(fingerprint).transpose()?;
-    Ok(json!([input, answer, files, setup.interactor_arguments, setup.contestant_arguments]).to_string())
+    let arguments = [&setup.interactor_arguments, &setup.checker_arguments, &setup.contestant_arguments];
+    Ok(json!([input, answer, files, arguments]).to_string())
 }

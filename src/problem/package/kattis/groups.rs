@@ -6,13 +6,13 @@ use std::path::Path;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::files::{DataFolder, Item, OneOrMore, yaml};
 use super::legacy_groups;
 use super::metadata::Metadata;
 use crate::base::error::{Context, Result, bail, ensure};
 use crate::base::text::{escaped, excerpt};
 use crate::play::{CaseScoring, TestSetup};
 use crate::problem::package::PackageTest;
+use crate::problem::package::files::{DataFolder, Item, OneOrMore, yaml};
 use crate::scoring::{Aggregation, Group, ScoreRule};
 
 pub const SETTINGS: &str = "test_group.yaml";
@@ -192,6 +192,7 @@ impl Reader<'_> {
         Ok(Aggregation {
             // The format gives a submission a score in place of a verdict.
             accepts_if_any: score == ScoreRule::Sum,
+            enforces_max_score: true,
             requires: required.iter().map(escaped).collect(),
             ..Aggregation::new(score, max_score)
         })

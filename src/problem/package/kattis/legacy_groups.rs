@@ -6,13 +6,13 @@ use std::path::Path;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::files::{DataFolder, Item, yaml};
 use super::groups;
-use super::metadata::Metadata;
+use super::metadata::{Metadata, OldOnReject};
 use crate::base::error::{Context, Result, bail, ensure};
 use crate::base::text::{escaped, excerpt, shown_path};
 use crate::play::{CaseScoring, TestSetup};
 use crate::problem::package::PackageTest;
+use crate::problem::package::files::{DataFolder, Item, yaml};
 use crate::scoring::{Aggregation, Group, ScoreRule, VerdictRule};
 
 pub const SETTINGS: &str = "testdata.yaml";
@@ -67,7 +67,8 @@ impl Reader<'_> {
             "{}: this version reads only a {SETTINGS}; check `problem_format_version`",
             shown_path(&unread)
         );
-        let settings = yaml::<LegacyGroupKeys>(self.root, &file, &BTreeMap::new())?.inheriting(parent.clone());
+        let settings = yaml::<LegacyGroupKeys>(self.root, &file, &BTreeMap::new())?;
+        let settings = settings.inheriting(parent.clone()).overridden_by(self.metadata, is_root);
         let mut aggregation = settings.aggregation(self.metadata, is_root).with_context(|| escaped(&file))?;
         let items = match is_root {
             true => ["sample", "secret"].map(|name| Item::Folder(name.into())).into(),
@@ -93,6 +94,8 @@ impl Reader<'_> {
         if self.metadata.is_scoring() && !self.metadata.minimizes() && settings.range.is_none() {
             aggregation.max_score = implied_max_score(&aggregation, max_scores);
         }
+        // The samples are often left out of the score, so what they earn does not matter.
+        aggregation.enforces_max_score = settings.range.is_some() && !Group::is_within(name, "sample");
         Ok(aggregation.of(escaped(name), groups))
     }
 
@@ -138,13 +141,32 @@ impl LegacyGroupKeys {
         }
     }
 
+    /// Applies the older keys of `problem.yaml`. Their range is that of the whole problem.
+    fn overridden_by(self, Metadata { grading, .. }: &Metadata, is_root: bool) -> Self {
+        Self {
+            accept_score: grading.accept_score.or(self.accept_score),
+            reject_score: grading.reject_score.or(self.reject_score),
+            range: grading.range.clone().filter(|_| is_root).or(self.range),
+            on_reject: match grading.on_reject {
+                Some(OldOnReject::FirstError) => Some(OnReject::Break),
+                Some(OldOnReject::Grade) => Some(OnReject::Continue),
+                Some(OldOnReject::WorstError) | None => self.on_reject,
+            },
+            ..self
+        }
+    }
+
     fn aggregation(&self, metadata: &Metadata, is_root: bool) -> Result<Aggregation> {
         let flags = self.grader_flags.iter().flat_map(|flags| flags.split_whitespace());
         let mut aggregation = Aggregation {
             verdict: VerdictRule::WorstError,
+            // An inner group passes its score on, since its parent may accept it all the same.
+            is_zero_if_rejected: is_root,
             stops_early: self.on_reject != Some(OnReject::Continue),
             ..Aggregation::new(ScoreRule::Sum, None)
         };
+        let has_scores = self.accept_score.is_some() || self.range.is_some();
+        ensure!(!(has_scores && metadata.is_assumed), "it gives scores, so the package needs a problem.yaml");
         let mut scores = self.accept_score.iter().chain(&self.reject_score);
         ensure!(scores.all(|score| score.abs() < 1e100), "`accept_score` and `reject_score` must be finite");
         if self.grading == Some(GraderChoice::Custom) {

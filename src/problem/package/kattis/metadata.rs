@@ -10,15 +10,16 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use super::MANIFEST;
-use super::files::{OneOrMore, yaml};
 use crate::base::error::{Context, Result, bail, ensure};
 use crate::base::text::{self, MIB};
 use crate::play::PackageRules;
+use crate::problem::package::files::{OneOrMore, yaml};
 use crate::problem::package::{PackageLimits, TimeRule};
 
 const DEFAULT_MEMORY_MIB: u64 = 2048;
 const DEFAULT_PASSES: usize = 2;
 const MAX_SECONDS: f64 = 86_400.0;
+const MAX_FACTOR: f64 = 10_000.0;
 const DOMJUDGE_SETTINGS: &str = "domjudge-problem.ini";
 const DOMJUDGE_TIME_LIMIT: &str = ".timelimit";
 
@@ -47,10 +48,13 @@ pub struct Metadata {
     #[serde(deserialize_with = "or_default")]
     limits: LimitKeys,
     #[serde(alias = "scoring", deserialize_with = "or_default")]
-    grading: ScoringKeys,
+    pub grading: ScoringKeys,
     languages: Option<OneOrMore<String>>,
     #[serde(deserialize_with = "or_default")]
     constants: BTreeMap<String, Value>,
+    /// Whether there is no `problem.yaml`.
+    #[serde(skip)]
+    pub is_assumed: bool,
     allow_file_writing: IgnoredAny,
     author: IgnoredAny,
     credits: IgnoredAny,
@@ -72,6 +76,7 @@ struct LimitKeys {
     time_limit: Option<f64>,
     time_resolution: Option<f64>,
     time_multiplier: Option<f64>,
+    time_safety_margin: Option<f64>,
     #[serde(deserialize_with = "or_default")]
     time_multipliers: TimeMultipliers,
     memory: Option<NonZeroU32>,
@@ -82,7 +87,6 @@ struct LimitKeys {
     validation_passes: Option<usize>,
     compilation_memory: IgnoredAny,
     compilation_time: IgnoredAny,
-    time_safety_margin: IgnoredAny,
     validation_output: IgnoredAny,
 }
 
@@ -90,14 +94,27 @@ struct LimitKeys {
 #[serde(default, deny_unknown_fields)]
 struct TimeMultipliers {
     ac_to_time_limit: Option<f64>,
-    time_limit_to_tle: IgnoredAny,
+    time_limit_to_tle: Option<f64>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct ScoringKeys {
+pub struct ScoringKeys {
     objective: Objective,
     show_test_data_groups: IgnoredAny,
+    // These four are older than `testdata.yaml`. As in problemtools, they override it.
+    pub accept_score: Option<f64>,
+    pub reject_score: Option<f64>,
+    pub range: Option<String>,
+    pub on_reject: Option<OldOnReject>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum OldOnReject {
+    FirstError,
+    WorstError,
+    Grade,
 }
 
 #[derive(Default, PartialEq, Deserialize)]
@@ -114,7 +131,11 @@ fn or_default<'de, D: Deserializer<'de>, Table: Deserialize<'de> + Default>(from
 }
 
 impl Metadata {
+    /// A package without a manifest is taken for an interactive pass-fail problem.
     pub fn read(root: &Path) -> Result<Self> {
+        if !root.join(MANIFEST).exists() {
+            return Ok(Self { validation: Some("custom interactive".into()), is_assumed: true, ..Self::default() });
+        }
         let metadata: Self = yaml(root, MANIFEST, &BTreeMap::new())?;
         for (key, word) in metadata.traits() {
             let known: &[_] = match key {
@@ -183,19 +204,35 @@ impl Metadata {
             value.map(duration).transpose().with_context(|| format!("{MANIFEST}: `limits.{key}`"))
         };
         let mib = |value: Option<NonZeroU32>| value.map(|mib| u64::from(mib.get()));
-        let usual_multiplier = if self.version == Version::Legacy { 5.0 } else { 2.0 };
-        let (key, multiplier) = match limits.time_multipliers.ac_to_time_limit {
-            Some(multiplier) => ("time_multipliers.ac_to_time_limit", multiplier),
-            None => ("time_multiplier", limits.time_multiplier.unwrap_or(usual_multiplier)),
+        let factor = |keys: [(&str, Option<f64>); 2], usual: f64| {
+            let Some((key, factor)) = keys.into_iter().find_map(|(key, value)| Some((key, value?))) else {
+                return Ok(usual);
+            };
+            ensure!(
+                factor > 0.0 && factor <= MAX_FACTOR,
+                "{MANIFEST}: `limits.{key}`: expected a number above 0, up to {MAX_FACTOR}"
+            );
+            Ok(factor)
         };
-        ensure!(multiplier.is_finite() && multiplier > 0.0, "{MANIFEST}: `limits.{key}`: expected a number above 0");
+        let (usual_multiplier, usual_margin) = if self.version == Version::Legacy { (5.0, 2.0) } else { (2.0, 1.5) };
+        let TimeMultipliers { ac_to_time_limit, time_limit_to_tle } = limits.time_multipliers;
+        let keys =
+            [("time_multipliers.ac_to_time_limit", ac_to_time_limit), ("time_multiplier", limits.time_multiplier)];
+        let multiplier = factor(keys, usual_multiplier)?;
+        let keys = [
+            ("time_multipliers.time_limit_to_tle", time_limit_to_tle),
+            ("time_safety_margin", limits.time_safety_margin),
+        ];
+        let margin = factor(keys, usual_margin)?;
         Ok(PackageLimits {
             time: match time("time_limit", limits.time_limit)? {
                 None => domjudge_time_limit(root)?,
                 stated => stated,
             },
+            is_time_from_domjudge: limits.time_limit.is_none() && domjudge_time_limit(root)?.is_some(),
             time_rule: TimeRule {
                 multiplier,
+                margin,
                 resolution: time("time_resolution", limits.time_resolution)?.unwrap_or(Duration::from_secs(1)),
             },
             memory_kib: Some(mib(limits.memory).unwrap_or(DEFAULT_MEMORY_MIB) * 1024),

@@ -1,62 +1,84 @@
 //! Reads a package of Kattis or DOMjudge, in the `legacy` or the `2025-09` version of their format.
 
-mod files;
+mod generators;
 mod groups;
 mod legacy_groups;
+mod loose_tests;
 mod metadata;
 mod submissions;
 
 use std::path::{Path, PathBuf};
 
-use files::entries;
+pub use generators::generated_tests;
 use metadata::{Metadata, Version};
 
-use super::Contents;
+use super::files::entries;
+use super::{Contents, PackageTest, file_name};
 use crate::base::error::{Result, bail, ensure};
-use crate::build::IncludedFiles;
+use crate::base::text::listed;
+use crate::build::{ContestSetup, IncludedFiles};
 use crate::play::Convention;
 pub use crate::problem::spec::KATTIS_MANIFEST as MANIFEST;
 use crate::scoring::Group;
 
-const NO_SECRETS: &str = "data/secret holds no *.in file; if the package has generators, run them first";
+const NO_SECRETS: &str = "data/secret holds no *.in file, and there is no generator that the referee can run";
+const VALIDATOR_FOLDERS: [&str; 2] = ["output_validator", "output_validators"];
 
-pub fn read(root: &Path) -> Result<Contents> {
+/// `tests_root` holds `data/`. It is `root`, unless the tests were generated.
+pub fn read(root: &Path, tests_root: &Path) -> Result<Contents> {
     let metadata = Metadata::read(root)?;
     ensure!(!root.join("static_validator").exists(), "static_validator/: static validation is not supported");
-    let configures = |group| root.join("data").join(group).join(legacy_groups::SETTINGS).exists();
-    let (tests, groups) = match metadata.version {
-        Version::Legacy => legacy_groups::read(root, &metadata)?,
-        // Many packages in the draft version still describe their groups as the `legacy` version does.
-        Version::Draft if configures("") || configures("secret") => legacy_groups::read(root, &metadata)?,
-        Version::Draft | Version::September2025 => groups::read(root, &metadata)?,
-    };
+    let (tests, groups) = tests(tests_root, &metadata)?;
     ensure!(!tests.is_empty(), "{NO_SECRETS}");
-    let grader = groups.needs_grader().then(|| only_program(root, "graders")).transpose()?;
+    let assumed = format!("there is no {MANIFEST}, so the problem is taken to be interactive and pass-fail");
     Ok(Contents {
-        convention: Convention::Kattis,
-        interactor: validator(root)?,
-        checker: None,
-        grader,
+        grader: groups.needs_grader().then(|| only_program(root, "graders")).transpose()?,
         limits: metadata.limits(root)?,
-        incomplete: (!tests.iter().any(|test| Group::is_within(&test.name, "secret"))).then_some(NO_SECRETS),
-        tests,
-        groups: Group { minimize: metadata.minimizes(), ..groups },
+        incomplete: tests.iter().all(|test| Group::is_within(&test.name, "sample")).then(|| NO_SECRETS.into()),
+        notes: metadata.is_assumed.then_some(assumed).into_iter().chain(unplayed_samples(tests_root)?).collect(),
         included: IncludedFiles {
             include: Some(root.join("include")).filter(|folder| folder.is_dir()),
             constants: metadata.constants(),
             languages: metadata.languages(),
             max_size: metadata.max_code_size(),
             examples: Some(root.join("submissions")),
-            entries: Default::default(),
+            contest: Some(ContestSetup { uses_pypy: true, is_unbuffered: false }),
+            ..IncludedFiles::default()
         },
         submissions: submissions::read(root, &metadata),
+        ..Contents::new(Convention::Kattis, validator(root)?, tests, Group { minimize: metadata.minimizes(), ..groups })
     })
 }
 
-fn validator(root: &Path) -> Result<PathBuf> {
-    let folder = root.join("output_validator");
+fn tests(root: &Path, metadata: &Metadata) -> Result<(Vec<PackageTest>, Group)> {
+    let configures = |group| root.join("data").join(group).join(legacy_groups::SETTINGS).exists();
+    match metadata.version {
+        _ if metadata.is_assumed && !root.join("data/secret").is_dir() => loose_tests::read(root),
+        Version::Legacy => legacy_groups::read(root, metadata),
+        // Many packages in the draft version still describe their groups as the `legacy` version does.
+        Version::Draft if configures("") || configures("secret") => legacy_groups::read(root, metadata),
+        Version::Draft | Version::September2025 => groups::read(root, metadata),
+    }
+}
+
+/// Names the samples that are only a dialogue. The validator has no input for those.
+fn unplayed_samples(root: &Path) -> Result<Option<String>> {
+    let mut samples = entries(&root.join("data/sample"))?;
+    samples
+        .retain(|path| path.extension().is_some_and(|it| it == "interaction") && !path.with_extension("in").exists());
+    let names = Vec::from_iter(samples.iter().map(|path| format!("data/sample/{}", file_name(path))));
+    Ok((!names.is_empty()).then(|| format!("left out, for lack of an *.in file: {}", listed(&names))))
+}
+
+pub fn has_validator(root: &Path) -> bool {
+    VALIDATOR_FOLDERS.iter().any(|folder| root.join(folder).is_dir())
+}
+
+pub fn validator(root: &Path) -> Result<PathBuf> {
+    let [newer, older] = VALIDATOR_FOLDERS;
+    let folder = root.join(newer);
     if !folder.is_dir() {
-        return only_program(root, "output_validators");
+        return only_program(root, older);
     }
     Ok(match &entries(&folder)?[..] {
         [only] if only.is_dir() => only.clone(),
@@ -64,9 +86,11 @@ fn validator(root: &Path) -> Result<PathBuf> {
     })
 }
 
+/// Loose files, such as a source and its header, are one program, as DOMjudge reads them.
 fn only_program(root: &Path, folder: &str) -> Result<PathBuf> {
     match &entries(&root.join(folder))?[..] {
         [only] => Ok(only.clone()),
+        all @ [_, ..] if all.iter().all(|path| path.is_file()) => Ok(root.join(folder)),
         all => bail!("{folder}/: expected one program, but found {}", all.len()),
     }
 }

@@ -6,14 +6,14 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::files::{OneOrMore, entries, yaml};
 use super::metadata::{Metadata, Version};
 use crate::base::error::{Context, Result, bad_input, bail, ensure};
-use crate::base::text::{self, escaped, excerpt};
+use crate::base::text::{self, excerpt};
 use crate::base::verdict::Verdict;
 use crate::problem::package::file_name;
+use crate::problem::package::files::{OneOrMore, entries, yaml};
 use crate::problem::package::label::{
-    ACCEPTED, CRASHED, Demand, ExampleSubmission, LabelCheck, TOO_SLOW, WRONG, covers,
+    ACCEPTED, CRASHED, CaseScope, Demand, ExampleSubmission, LabelCheck, TOO_SLOW, WRONG, covers,
 };
 
 const SETTINGS: &str = "submissions/submissions.yaml";
@@ -38,6 +38,7 @@ struct Expectations {
     message: Option<String>,
     use_for_time_limit: Value,
     entrypoint: Option<String>,
+    language: Option<String>,
     /// Rules for some of the cases, by their glob, and keys that do not bear on judging.
     #[serde(flatten)]
     rest: IndexMap<String, Value>,
@@ -50,22 +51,22 @@ pub fn read(root: &Path, metadata: &Metadata) -> Result<Vec<ExampleSubmission>> 
         let label = file_name(&folder);
         for path in entries(&folder)? {
             let name = format!("{label}/{}", file_name(&path));
-            let (checks, entry, sets_time_limit) = (Vec::new(), None, false);
-            let mut one = ExampleSubmission {
-                name: escaped(&name),
-                path,
-                label: escaped(&label),
-                checks,
-                entry,
-                sets_time_limit,
-            };
+            let mut one = ExampleSubmission::new(&label, path);
             for (glob, rules) in rules.iter().filter(|(glob, _)| covers(glob, &name)) {
                 rules.apply(&mut one, None).with_context(|| format!("{SETTINGS}: `{}`", excerpt(glob)))?;
             }
             if one.checks.is_empty() {
-                one.checks
-                    .extend(legacy_demand(&one).with_context(|| format!("submissions/{}", one.name))?.map(Into::into));
-                one.sets_time_limit = label == "accepted";
+                let demand = legacy_demand(&one).with_context(|| format!("submissions/{}", one.name))?;
+                one.checks.extend(demand.map(Into::into));
+                match &*label {
+                    "accepted" => {
+                        // A package may accept a submission that fails some tests, but this folder is not for those.
+                        one.checks.push(Demand::EveryCase(ACCEPTED.into()).into());
+                        one.fast_on.push(CaseScope::default());
+                    }
+                    "time_limit_exceeded" => one.slow_on.push(CaseScope::default()),
+                    _ => {}
+                }
             }
             all.push(one);
         }
@@ -107,14 +108,19 @@ impl Expectations {
             (self.use_for_time_limit == "lower").then(|| Demand::EveryCase([ACCEPTED, WRONG, CRASHED].concat())),
             (self.use_for_time_limit == "upper").then(|| Demand::SomeCase(TOO_SLOW.into())),
         ];
-        let checks = demands.into_iter().flatten().map(|demand| LabelCheck { scope: scope.map(Into::into), demand });
+        let cases = CaseScope(scope.map(Into::into));
+        let checks = demands.into_iter().flatten().map(|demand| LabelCheck { scope: cases.clone(), demand });
         submission.checks.extend(checks);
         submission.entry = self.entrypoint.clone().or(submission.entry.take());
-        let must_be_fast = self.permitted.as_ref().is_some_and(|permitted| !permitted.contains(&KattisVerdict::Tle));
-        submission.sets_time_limit |= scope.is_none()
-            && (self.use_for_time_limit == "lower" || (must_be_fast && self.use_for_time_limit != false));
+        submission.language = self.language.clone().or(submission.language.take());
+        if self.use_for_time_limit != false {
+            let forbids_tle = self.permitted.as_ref().is_some_and(|permitted| !permitted.contains(&KattisVerdict::Tle));
+            let requires_tle = self.required.as_deref() == Some(&[KattisVerdict::Tle]);
+            submission.fast_on.extend((forbids_tle || self.use_for_time_limit == "lower").then(|| cases.clone()));
+            submission.slow_on.extend((requires_tle || self.use_for_time_limit == "upper").then_some(cases));
+        }
 
-        let is_scope = |key: &str| !["authors", "language", "model_solution"].contains(&key);
+        let is_scope = |key: &str| !["authors", "model_solution"].contains(&key);
         for (glob, rules) in self.rest.iter().filter(|(key, _)| is_scope(key)) {
             ensure!(scope.is_none() && rules.is_object(), "unknown key `{}`", excerpt(glob));
             let rules = Self::deserialize(rules)

@@ -1,30 +1,60 @@
 //! Reads a package of Polygon, the system in which problems for Codeforces are made.
 
+mod generators;
 mod groups;
 mod xml;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use xml::{Asset, Manifest};
+pub use generators::generated_tests;
+use xml::{Asset, Manifest, Testset};
 
 use super::label::{ACCEPTED, CRASHED, Demand, ExampleSubmission, TOO_SLOW, WRONG};
-use super::{Contents, PackageLimits, file_name};
+use super::{Contents, PackageLimits};
 use crate::base::error::{Context, Result, bail, ensure};
-use crate::base::text::{escaped, excerpt};
+use crate::base::text::{self, excerpt};
 use crate::base::verdict::Verdict::{self, Mle, Ole, Pa, Pe, Wa};
-use crate::build::IncludedFiles;
+use crate::build::{ContestSetup, IncludedFiles};
 use crate::play::Convention;
 pub use crate::problem::spec::POLYGON_MANIFEST as MANIFEST;
 
-pub fn read(root: &Path) -> Result<Contents> {
+/// `tests_root` is `root`, unless the tests were generated.
+pub fn read(root: &Path, tests_root: &Path) -> Result<Contents> {
     let manifest = Manifest::read(root)?;
-    contents(root, &manifest).context(MANIFEST)
+    contents(root, tests_root, &manifest).context(MANIFEST)
 }
 
-fn contents(root: &Path, Manifest { judging, files, assets }: &Manifest) -> Result<Contents> {
-    let interactor = assets.interactor.as_ref();
-    let interactor = interactor.context("there is no `<interactor>`, and only interactive problems can be judged")?;
+fn contents(root: &Path, tests_root: &Path, manifest: &Manifest) -> Result<Contents> {
+    let testset = testset(manifest)?;
+    let (mut tests, groups) = groups::read(tests_root, testset, manifest.judging.points_are_percent)?;
+    let checker = manifest.assets.checker.as_ref().map(|checker| source(root, checker)).transpose()?;
+    if !checker.as_deref().is_some_and(takes_testset) {
+        tests.iter_mut().for_each(|test| test.setup.checker_arguments.clear());
+    }
+    let contest = Some(ContestSetup::default());
+    Ok(Contents {
+        checker,
+        limits: PackageLimits {
+            time: Some(Duration::from_millis(testset.time_limit.get().into())),
+            memory_kib: Some(testset.memory_limit.get().div_ceil(1024)),
+            ..PackageLimits::default()
+        },
+        included: IncludedFiles { examples: Some(root.into()), contest, ..IncludedFiles::default() },
+        submissions: submissions(root, &manifest.assets.solutions.items),
+        ..Contents::new(Convention::Testlib, source(root, interactor(manifest)?)?, tests, groups)
+    })
+}
+
+fn interactor(manifest: &Manifest) -> Result<&Asset> {
+    let interactor = manifest.assets.interactor.as_ref();
+    interactor.context("there is no `<interactor>`, and only interactive problems can be judged")
+}
+
+/// The testset to play. It fails if the problem cannot be judged here.
+fn testset(manifest: &Manifest) -> Result<&Testset> {
+    let Manifest { judging, files, assets } = manifest;
+    interactor(manifest)?;
     ensure!(assets.scorer.is_none(), "`<scorer>` is not supported");
     ensure!(["", "stdin"].contains(&&*judging.input_file), "`input-file` is not supported");
     ensure!(["", "stdout"].contains(&&*judging.output_file), "`output-file` is not supported");
@@ -32,24 +62,17 @@ fn contents(root: &Path, Manifest { judging, files, assets }: &Manifest) -> Resu
     ensure!(!has_graders, "`for-types`: resources that are built with a solution are not supported");
     ensure!(judging.run_count.is_none_or(|count| count == 1), "`run-count`: running a solution twice is not supported");
     let testset = judging.testsets.iter().find(|testset| testset.name == "tests");
-    let testset = testset.context("there is no `<testset name=\"tests\">`")?;
-    let (tests, groups) = groups::read(root, testset, judging.points_are_percent)?;
-    Ok(Contents {
-        convention: Convention::Testlib,
-        interactor: source(root, interactor)?,
-        checker: assets.checker.as_ref().map(|checker| source(root, checker)).transpose()?,
-        grader: None,
-        limits: PackageLimits {
-            time: Some(Duration::from_millis(testset.time_limit.get().into())),
-            memory_kib: Some(testset.memory_limit.get().div_ceil(1024)),
-            ..PackageLimits::default()
-        },
-        tests,
-        incomplete: None,
-        groups,
-        included: IncludedFiles { examples: Some(root.into()), ..IncludedFiles::default() },
-        submissions: submissions(root, &assets.solutions.items),
-    })
+    testset.context("there is no `<testset name=\"tests\">`")
+}
+
+/// Whether the checker, or the testlib that it uses, knows `--testset` and `--group`. An older testlib fails on them.
+fn takes_testset(checker: &Path) -> bool {
+    let holds = |file: &Path, words: &[&str]| {
+        text::read_input(file).is_ok_and(|code| words.iter().any(|word| text::decode(&code).contains(word)))
+    };
+    let options = ["--testset", "--group"];
+    holds(checker, &options)
+        || (holds(checker, &["testlib.h"]) && holds(&checker.with_file_name("testlib.h"), &options))
 }
 
 fn source(root: &Path, asset: &Asset) -> Result<PathBuf> {
@@ -60,15 +83,8 @@ fn source(root: &Path, asset: &Asset) -> Result<PathBuf> {
 
 fn submissions(root: &Path, solutions: &[Asset]) -> Result<Vec<ExampleSubmission>> {
     let labelled = |solution: &Asset| -> Result<ExampleSubmission> {
-        let path = source(root, solution)?;
-        Ok(ExampleSubmission {
-            name: escaped(format!("{}/{}", solution.tag, file_name(&path))),
-            label: escaped(&solution.tag),
-            checks: demands(&solution.tag)?.into_iter().map(Into::into).collect(),
-            entry: None,
-            sets_time_limit: matches!(&*solution.tag, "main" | "accepted"),
-            path,
-        })
+        let checks = demands(&solution.tag)?.into_iter().map(Into::into).collect();
+        Ok(ExampleSubmission { checks, ..ExampleSubmission::new(&solution.tag, source(root, solution)?) })
     };
     solutions.iter().map(labelled).collect::<Result<_>>().context(MANIFEST)
 }

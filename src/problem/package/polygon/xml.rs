@@ -6,10 +6,11 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::MANIFEST;
-use crate::base::error::{Result, bad_input};
+use crate::base::error::{Result, bad_input, ensure};
 use crate::base::text::{self, MIB};
 
 const MAX_SIZE: u64 = 16 * MIB;
+const MAX_TESTS: usize = 100_000;
 
 #[derive(Deserialize)]
 pub struct Manifest {
@@ -72,6 +73,9 @@ pub struct Test {
     pub is_sample: bool,
     #[serde(rename = "@cmd")]
     pub command: Option<String>,
+    /// The file that the command writes, if it does not print the test.
+    #[serde(rename = "@from-file")]
+    pub from_file: Option<String>,
     #[serde(rename = "@group")]
     pub group: Option<String>,
     #[serde(rename = "@points")]
@@ -108,6 +112,7 @@ pub struct Dependency {
 #[serde(default)]
 pub struct Files {
     pub resources: List<Resource>,
+    pub executables: List<Asset>,
 }
 
 #[derive(Deserialize)]
@@ -137,6 +142,14 @@ pub struct Asset {
 pub struct Source {
     #[serde(rename = "@path")]
     pub path: String,
+}
+
+impl Testset {
+    pub fn count(&self) -> Result<usize> {
+        let count = self.test_count.unwrap_or_default().max(self.tests.items.len());
+        ensure!((1..=MAX_TESTS).contains(&count), "`<test-count>`: expected 1 to {MAX_TESTS} tests");
+        Ok(count)
+    }
 }
 
 impl Manifest {

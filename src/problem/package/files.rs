@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use super::file_name;
 use crate::base::error::{Context, Result, bad_input, ensure};
 use crate::base::litter::is_litter;
 use crate::base::text::{self, MIB, shown_path};
 use crate::build::with_constants;
-use crate::problem::package::file_name;
 
 const MAX_ENTRIES: usize = 100_000;
 /// This limit also stops the walk if links form a loop.

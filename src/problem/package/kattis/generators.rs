@@ -1,0 +1,162 @@
+//! Generates the tests of a package whose repository holds only their generators.
+//!
+//! Generators are trusted, as the validator is. They work on a copy, because their first step is often `rm -rf secret`.
+
+use std::ffi::{OsStr, OsString};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use walkdir::WalkDir;
+
+use crate::base::error::{Context, Result, bail, ensure};
+use crate::base::text::{self, MIB, counted};
+use crate::build::KeptResults;
+use crate::problem::package::snapshot::Snapshot;
+use crate::process::bounded::{self, Finished, Job};
+use crate::process::{Launcher, files, programs};
+
+/// Raise it when the same package would give other tests than it did.
+const CACHE_VERSION: &str = "kattis tests 1";
+/// The first of these in `data/` is run. `gen.sh` is last, because it is often a library that the others use.
+const SCRIPTS: [&str; 5] = ["generator.sh", "generate.sh", "generator", "generate", "gen.sh"];
+const BAPCTOOLS_SETTINGS: &str = "generators/generators.yaml";
+const TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
+const MAX_COPIED: u64 = 1024 * MIB;
+const PROGRESS_EVERY: Duration = Duration::from_secs(10);
+const SHOWN_LINES: usize = 8;
+
+/// A command that fills `data/`.
+struct Generator {
+    /// What messages call it.
+    name: String,
+    argv: Vec<OsString>,
+    /// Where in the package it starts.
+    folder: &'static str,
+    /// What it names outside the package, by real paths.
+    outside: Vec<PathBuf>,
+}
+
+/// Gives a folder that holds the generated `data/`, or nothing if the package has its tests or has no generator.
+pub fn generated_tests(root: &Path) -> Result<Option<PathBuf>> {
+    if secret_tests(root).next().is_some() {
+        return Ok(None);
+    }
+    // Nothing is run for a problem that would then be refused.
+    super::Metadata::read(root)?;
+    let root = files::real_path(root)?;
+    let Some(generator) = Generator::find(&root)? else { return Ok(None) };
+    // The copy starts far enough up for every `../` to lead where it does in the repository.
+    let holds_all = |top: &&Path| generator.outside.iter().all(|path| path.starts_with(top));
+    let top = root.ancestors().skip(1).find(holds_all).unwrap_or(&root);
+    let below_top = |path: &Path| path.strip_prefix(top).unwrap_or(Path::new("")).to_owned();
+    let mut sources = Snapshot::default();
+    for path in generator.outside.iter().chain([&root]) {
+        sources.add(&below_top(path), path, &[])?;
+    }
+    ensure!(sources.size() <= MAX_COPIED, "over the limit of {} MiB that a generator is given", MAX_COPIED / MIB);
+    let generate = |kept: &Path| {
+        let mut launcher = Launcher::new()?;
+        let scratch = launcher.scratch()?;
+        sources.copy_to(&scratch.path().join("copy"))?;
+        let copy = scratch.path().join("copy").join(below_top(&root));
+        generator.run(&mut launcher, &copy, scratch.path())?;
+        let mut tests = Snapshot::default();
+        tests.add(Path::new("data"), &copy.join("data"), &[])?;
+        tests.copy_to(kept)
+    };
+    KeptResults::open()?.folder(&sources.digest(CACHE_VERSION)?, generate).map(Some)
+}
+
+impl Generator {
+    fn find(root: &Path) -> Result<Option<Self>> {
+        let data = root.join("data");
+        if let Some(script) = SCRIPTS.into_iter().find(|script| data.join(script).is_file()) {
+            let content = text::read_at_most(&data.join(script), 16 * MIB)?;
+            return Ok(Some(Self {
+                name: format!("data/{script}"),
+                argv: vec!["/bin/sh".into(), "-c".into(), format!("./{script}").into()],
+                folder: "data",
+                outside: named_outside(&text::decode(&content), root),
+            }));
+        }
+        if !root.join(BAPCTOOLS_SETTINGS).is_file() {
+            return Ok(None);
+        }
+        let bt = programs::find_command(OsStr::new("bt")).with_context(|| {
+            format!("its tests come from {BAPCTOOLS_SETTINGS}, which needs BAPCtools' `bt`; run: pip install bapctools")
+        })?;
+        let arguments = ["generate", "--no-bar", "--no-visualizer"].map(OsString::from);
+        let argv = [std::path::absolute(bt)?.into()].into_iter().chain(arguments).collect();
+        Ok(Some(Self { name: "`bt generate`".into(), argv, folder: "", outside: Vec::new() }))
+    }
+
+    /// `copy` is the package's copy, which lies in `scratch`.
+    fn run(&self, launcher: &mut Launcher, copy: &Path, scratch: &Path) -> Result<()> {
+        let (name, temporary) = (&self.name, scratch.join("tmp"));
+        fs::create_dir(&temporary)?;
+        fs::create_dir_all(copy.join("data/secret"))?;
+        let job = Job {
+            argv: self.argv.clone(),
+            env: vec![("TMPDIR".into(), temporary.into())],
+            directory: Some(copy.join(self.folder)),
+            time_limit: TIME_LIMIT,
+            sandbox: None,
+        };
+        log::info!("generating the tests with {name}; they are kept until the package changes");
+        let finished = while_counting_tests(copy, || bounded::run_writing_in(launcher, job, scratch))?;
+        if !finished.succeeded() {
+            let ending = finished.excess.clone().unwrap_or_else(|| finished.exit.to_string());
+            bail!("{name} {ending}{}", last_lines(&finished));
+        }
+        ensure!(
+            secret_tests(copy).next().is_some(),
+            "{name} made no *.in file in data/secret{}",
+            last_lines(&finished)
+        );
+        Ok(())
+    }
+}
+
+/// What a script names outside the package, as in `. ../../testdata_tools/gen.sh`. Such a file may need its
+/// neighbours, so its whole folder is taken, unless the package lies in that folder.
+fn named_outside(script: &str, root: &Path) -> Vec<PathBuf> {
+    let words = script.split(|letter: char| letter.is_whitespace() || "\"'`()=;<>|&".contains(letter));
+    let relative = words.filter_map(|word| word.find("../").map(|start| &word[start..]));
+    let existing = relative.filter_map(|path| files::real_path(&root.join("data").join(path)).ok());
+    let with_neighbours = |path: PathBuf| match path.parent() {
+        Some(folder) if path.is_file() && !root.starts_with(folder) => folder.to_owned(),
+        _ => path,
+    };
+    existing.filter(|path| !path.starts_with(root) && !root.starts_with(path)).map(with_neighbours).collect()
+}
+
+/// A link that leads nowhere is no test.
+fn secret_tests(root: &Path) -> impl Iterator<Item = PathBuf> {
+    let all = WalkDir::new(root.join("data/secret")).follow_links(true).into_iter().flatten();
+    all.map(walkdir::DirEntry::into_path).filter(|path| path.extension().is_some_and(|it| it == "in"))
+}
+
+fn while_counting_tests<T>(root: &Path, work: impl FnOnce() -> T) -> T {
+    let (working, ended) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        // If no thread can be started, only the count is missing.
+        let _ = std::thread::Builder::new().spawn_scoped(scope, move || {
+            while ended.recv_timeout(PROGRESS_EVERY) == Err(RecvTimeoutError::Timeout) {
+                log::info!("{} so far", counted(secret_tests(root).count(), "test"));
+            }
+        });
+        let result = work();
+        drop(working);
+        result
+    })
+}
+
+/// The end of its stderr, or else of its stdout, each line after a newline.
+fn last_lines(Finished { output, stderr, .. }: &Finished) -> String {
+    let said = text::decode(if stderr.trim_ascii().is_empty() { output } else { stderr });
+    let lines: Vec<_> = said.lines().filter(|line| !line.trim().is_empty()).collect();
+    let last = lines[lines.len().saturating_sub(SHOWN_LINES)..].iter();
+    last.map(|line| format!("\n  {}", text::clipped(line.as_bytes(), 200))).collect::<Vec<_>>().concat()
+}

@@ -1,0 +1,75 @@
+//! Kattis packages whose repositories hold generators in place of tests.
+
+use crate::common::package::{LEGACY, case_names, judged, kattis};
+use crate::common::{Ran, Workdir, has_sandbox};
+
+/// Its script uses a library outside the package, as olympiads' scripts do, and adds a line to `runs`.
+fn with_script() -> Workdir {
+    let workdir = kattis(LEGACY, &[("sample/1.in", "s"), ("secret/notes.txt", "mine")]);
+    workdir.write("tools/words", "one\n");
+    workdir.write("tools/gen.sh", "rm -rf secret; mkdir -p secret/a secret/b; touch ../../tools/litter\n");
+    let script = format!(
+        "echo >> '{}'; . ../../tools/gen.sh; cat ../../too?s/words > secret/a/1.in; ln -s ../a/1.in secret/b/1.in",
+        workdir.path("runs").display()
+    );
+    workdir.write("p/data/generator.sh", script);
+    workdir
+}
+
+#[test]
+fn a_script_runs_once_and_on_a_copy() {
+    let workdir = with_script();
+    let run = judged(&workdir, "");
+    assert_eq!((&run["verdict"], case_names(&run)), (&"AC".into(), vec!["sample/1", "secret/a/1", "secret/b/1"]));
+    assert_eq!(judged(&workdir, "one")["verdict"], "WA");
+    assert_eq!((workdir.read("runs").len(), workdir.read("p/data/secret/notes.txt")), (1, "mine\n".into()));
+    assert!(!workdir.path("p/data/secret/a").exists() && !workdir.path("tools/litter").exists());
+    assert_eq!(workdir.temporary().read_dir().unwrap().count(), 0);
+
+    workdir.write("tools/words", "two\n");
+    assert_eq!(judged(&workdir, "two")["verdict"], "WA");
+    assert_eq!(workdir.read("runs").len(), 2);
+}
+
+#[test]
+fn generated_tests_are_hidden_from_the_sandbox_and_made_again_if_lost() {
+    let workdir = with_script();
+    let validator = format!("echo $1 > '{}'; read said; [ $said = no ] && exit 42", workdir.path("test").display());
+    workdir.script("p/output_validators/echo/run", &format!("{validator}; exit 43"));
+    workdir.run("--problem p --case secret/a echo no").exits(0);
+    let test = workdir.read("test").trim().to_owned();
+    workdir.script("peeks", &format!("cat '{test}' || echo no"));
+    workdir.run("--problem p --case secret/a ./peeks").exits(1);
+    if has_sandbox() {
+        workdir.run("--problem p --case secret/a --sandbox ./peeks").exits(0);
+    }
+    std::fs::remove_file(test).unwrap();
+    workdir.run("--problem p --case secret/a echo no").exits(0);
+    assert_eq!(workdir.read("runs").len(), 2);
+}
+
+#[test]
+fn a_script_that_fails_leaves_only_the_samples() {
+    let workdir = kattis(LEGACY, &[("sample/1.in", "s")]);
+    for (script, cause) in [
+        ("echo a > secret/1.in; echo no python2 >&2; exit 4", "data/generate.sh exited with status 4\n  no python2"),
+        ("true", "data/generate.sh made no *.in file"),
+    ] {
+        workdir.script("p/data/generate.sh", script);
+        workdir.run("--problem p ./solver").refuses(cause);
+        workdir.run("--problem p --case secret ./solver").refuses(cause);
+        workdir.run("--problem p --case sample ./solver").exits(0);
+    }
+}
+
+#[test]
+fn generators_yaml_is_left_to_bapctools() {
+    let workdir = kattis(LEGACY, &[("sample/1.in", "s")]);
+    workdir.write("p/generators/generators.yaml", format!("# {}", workdir.path("").display()));
+    let path = format!("{}:/usr/bin:/bin", workdir.path("bin").display());
+    let run = || Ran::from(workdir.command("--problem p ./solver made").env("PATH", &path).output().unwrap());
+    run().refuses("needs BAPCtools' `bt`");
+    workdir.script("bin/bt", "[ $1 = generate ] && [ -f problem.yaml ] && echo made > data/secret/1.in");
+    assert!(run().exits(1).stdout.contains("expected made"));
+    assert!(!workdir.path("p/data/secret").exists());
+}
