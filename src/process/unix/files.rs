@@ -55,6 +55,12 @@ pub fn is_marked_executable(metadata: &Metadata) -> bool {
     metadata.mode() & 0o111 != 0
 }
 
+/// Lets those who may read a file execute it too.
+pub fn mark_executable(path: &Path) -> io::Result<()> {
+    let mode = std::os::unix::fs::MetadataExt::mode(&path.metadata()?);
+    std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(mode | ((mode & 0o444) >> 2)))
+}
+
 pub fn is_link_loop(error: &io::Error) -> bool {
     error.raw_os_error() == Some(libc::ELOOP)
 }

@@ -57,6 +57,11 @@ pub fn is_marked_executable(_metadata: &Metadata) -> bool {
     false
 }
 
+/// Windows has no such mark.
+pub fn mark_executable(_path: &Path) -> io::Result<()> {
+    Ok(())
+}
+
 pub fn is_link_loop(error: &io::Error) -> bool {
     error.raw_os_error() == Some(ERROR_CANT_RESOLVE_FILENAME as i32)
 }
