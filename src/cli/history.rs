@@ -1,14 +1,17 @@
 //! `referee history`: the runs that were made beside a `referee.toml`.
 
+use std::path::{Path, PathBuf};
+
 use serde_json::json;
 
-use super::{Status, output};
-use crate::base::error::{Result, ensure};
+use super::{Status, output, snapshot};
+use crate::base::error::{Context, Result, ensure};
+use crate::base::text::{counted, escaped, shown_path};
 use crate::problem::spec;
 use crate::process::shell;
 use crate::report;
 use crate::results::Document;
-use crate::results::history;
+use crate::results::history::{self, Snapshot};
 
 /// The version of what `--json` prints.
 const JSON_FORMAT: u32 = 1;
@@ -18,9 +21,15 @@ pub struct Options {
     /// Print one JSON document in place of the table
     #[arg(long)]
     json: bool,
+    /// Write the sources of run N into the folder DIR; no file is replaced
+    #[arg(long, num_args = 2, value_names = ["N", "DIR"], conflicts_with = "json", action = clap::ArgAction::Set)]
+    restore: Vec<PathBuf>,
 }
 
 pub fn run(options: &Options) -> Result<Status> {
+    if let [number, folder] = &options.restore[..] {
+        return restore(number, folder).map(|()| Status::Passed);
+    }
     let (numbers, file) = (history::numbers()?, spec::FILE_NAME);
     ensure!(
         is_kept() || !numbers.is_empty(),
@@ -39,17 +48,31 @@ pub fn run(options: &Options) -> Result<Status> {
     Ok(Status::Passed)
 }
 
+fn restore(number: &Path, folder: &Path) -> Result<()> {
+    let typed = shown_path(number);
+    let number = typed.parse().ok().with_context(|| format!("--restore: \"{typed}\" is not the number of a run"))?;
+    let sources = history::read(number)?.sources.filter(|sources| !sources.files.is_empty());
+    let sources = sources.with_context(|| format!("run {number} was recorded without sources"))?;
+    snapshot::restore(&sources.load().with_context(|| format!("run {number}"))?, folder)?;
+    let command = shell::join(snapshot::command_in(&sources, folder).iter().map(|word| word.to_string_lossy()));
+    let (files, command) = (counted(sources.files.len(), "file"), escaped(command));
+    output::print_with(false, |stdout| {
+        Ok(writeln!(stdout, "Restored {files} of run {number}. To judge that version:\n  referee {command}")?)
+    })
+}
+
 /// If the run cannot be recorded, as in a read-only folder, that is only a warning.
-pub fn record(run: &Document) {
+pub fn record(run: &Document, note: Option<&str>, snapshot: Result<Option<Snapshot>>) {
+    let snapshot = snapshot.inspect_err(|error| log::warn!("the sources are not in the history: {error}"));
     let arguments: Vec<String> =
         crate::process::arguments().iter().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
     let command = format!("referee {}", shell::join(arguments));
-    if let Err(error) = history::add(command, &run.conditions, &run.submissions[0]) {
+    if let Err(error) = history::add(command, note.map(escaped), snapshot.ok().flatten().as_ref(), run) {
         log::warn!("this run is not in the history: {error}");
     }
 }
 
 /// Whether runs in the working folder are recorded.
 pub fn is_kept() -> bool {
-    std::path::Path::new(crate::problem::spec::FILE_NAME).is_file()
+    Path::new(spec::FILE_NAME).is_file()
 }

@@ -27,6 +27,7 @@ mod replay;
 mod report;
 mod run;
 mod shared_options;
+mod snapshot;
 mod solve;
 mod terminal;
 mod validator;
@@ -55,7 +56,7 @@ enum Command {
     Check(check::Options),
     /// Tell which of two solvers is better, and how surely
     Compare(compare::Options),
-    /// List the runs that were made beside a referee.toml
+    /// List the runs made beside a referee.toml, or restore one
     History(history::Options),
     /// Show the answers for a dictionary, a board or a hand
     #[command(subcommand)]

@@ -8,7 +8,7 @@ use super::output::{self, OutputOptions};
 use super::problem_options::ProblemOptions;
 use super::program_options::ProgramOptions;
 use super::watch::Watch;
-use super::{Status, history, inputs, values, with_keeper};
+use super::{Status, history, inputs, snapshot, values, with_keeper};
 use crate::base::error::{Result, ensure};
 use crate::diagnose;
 use crate::engine::{Config, Engine, Environment, Event, OnError, Sandbox, StopRule};
@@ -36,6 +36,9 @@ pub struct Options {
     min_score: Option<f64>,
     #[command(flatten)]
     output: OutputOptions,
+    /// A remark on this run, which `referee history` shows
+    #[arg(long, value_name = "TEXT", help_heading = "Output")]
+    note: Option<String>,
     /// Write a transcript of each case to this folder
     #[arg(long, value_name = "DIR", help_heading = "Output")]
     transcript: Option<PathBuf>,
@@ -98,6 +101,10 @@ impl Options {
 /// Plays the cases, and prints and records the run.
 fn judge(options: &Options, environment: &Environment) -> Result<Document> {
     let (plan, is_recorded) = (&environment.plan, history::is_kept());
+    ensure!(
+        is_recorded || options.note.is_none(),
+        "--note is for a recorded run, and only runs beside a referee.toml are recorded; write one with `referee init`"
+    );
     // Finding the settings may read every test, so it is done only for results that may be compared later.
     let needs_settings = is_recorded || options.output.json || options.watch;
     let mut conditions = environment.conditions(needs_settings.then(|| plan.settings()).transpose()?);
@@ -110,14 +117,17 @@ fn judge(options: &Options, environment: &Environment) -> Result<Document> {
     let files = CaseFiles::claim(&mut outputs, &plan.cases, options.transcript.as_deref(), options.save.as_deref())?;
     let survey = needs_settings.then(|| options.survey(plan)).transpose()?;
 
+    // The sources are read before the build, since the user may save the next version while this one plays.
+    let snapshot = is_recorded.then(|| snapshot::take(&options.program.command, &plan.spec));
+
     let on_event = &|event: Event| handle(event, &files);
     let engine = Engine { environment, config: options.config(plan, &files), earlier: None, on_event };
     let run = diagnose::judge(&engine, &[options.program.contestant()?])?.remove(0);
 
     conditions.settings = survey.zip(conditions.settings).map(|(survey, settings)| survey.finish(settings));
     let document = Document::run(conditions, Submission { arguments: options.program.arguments(), ..run });
-    if is_recorded && !crate::process::interrupted() {
-        history::record(&document);
+    if let Some(snapshot) = snapshot.filter(|_| !crate::process::interrupted()) {
+        history::record(&document, options.note.as_deref(), snapshot);
     }
     reporter.write(&document)?;
     Ok(document)

@@ -26,6 +26,8 @@ pub fn write(runs: &[Standing], output: &mut dyn Write) -> io::Result<()> {
             ("of best", Cell::right(format!("{:.1}%", run.percent_of_best))),
             ("best in", Cell::right(format!("{at_best}/{}", run.cases.len()))),
             ("command", Cell::left(escaped(run.command))),
+            ("version", Cell::left(run.version.as_deref().unwrap_or_default())),
+            ("note", Cell::left(escaped(run.note.unwrap_or_default()))),
         ]
     };
     table::write(runs.iter().map(row).collect(), output)?;

@@ -153,6 +153,92 @@ fn the_last_thousand_runs_are_kept_and_runs_at_once_lose_none() {
 }
 
 #[test]
+fn each_version_is_stored_once_and_can_be_restored() {
+    let workdir = contest();
+    for (score, note) in [(5, ""), (9, "--note 'a wider beam'"), (5, "")] {
+        workdir.script("solver", &format!("echo {score}"));
+        workdir.run(&format!("{note} ./solver")).exits(0);
+    }
+    let versions = column(&workdir, "version");
+    assert!(versions[0] == versions[2] && versions[0] != versions[1], "{versions}");
+    assert_eq!(column(&workdir, "note"), json!([null, "a wider beam", null]));
+    assert_eq!(fs::read_dir(workdir.path(".referee/sources")).unwrap().count(), 2);
+
+    workdir.run("history --restore 2 .").refuses("solver exists, and is never replaced");
+    assert!(workdir.read("solver").contains("echo 5"));
+    for _ in 0..2 {
+        assert!(workdir.run("history --restore 2 best").exits(0).stdout.ends_with("referee best/solver\n"));
+    }
+    assert_eq!(workdir.run("--json best/solver").exits(0).json()["score"], 9.0);
+    workdir.run("echo 1").exits(0);
+    workdir.run("history --restore 5 other").refuses("run 5 was recorded without sources");
+    workdir.run("history --restore best 2").refuses("is not the number of a run");
+    Workdir::new().run("--game 24 --note lost --reference").refuses("--note is for a recorded run");
+}
+
+#[test]
+fn a_folder_is_restored_with_its_data_and_a_file_with_its_headers() {
+    let workdir = contest();
+    workdir.write("mine/main.c", "#include <stdio.h>\n#include \"lib/score.h\"\nint main(void) { puts(SCORE); }");
+    workdir.write("mine/lib/score.h", "#define SCORE \"7\"");
+    workdir.write("mine/openers.txt", "host");
+    for (number, program) in [(1, "mine"), (2, "mine/main.c")] {
+        workdir.run(program).exits(0);
+        workdir.run(&format!("history --restore {number} v{number}")).exits(0);
+        assert_eq!(workdir.read(&format!("v{number}/lib/score.h")), "#define SCORE \"7\"");
+    }
+    assert!(workdir.path("v1/openers.txt").exists() && !workdir.path("v2/openers.txt").exists());
+}
+
+#[test]
+fn stored_sources_are_read_but_not_trusted() {
+    const SHA256_OF_ABC: &str = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
+    let (workdir, sample) = (contest(), fs::read_to_string(project_file("tests/stored/history-1.json")).unwrap());
+    let restore = |path: &str, content: &str| {
+        let mut record: Value = serde_json::from_str(&sample).unwrap();
+        let file = json!({"path": path, "sha256": SHA256_OF_ABC, "executable": false});
+        record["sources"] = json!({"command": [{"text": "python3"}, {"path": path}], "files": [file]});
+        workdir.write(".referee/1.json", record.to_string());
+        workdir.write(&format!(".referee/sources/{SHA256_OF_ABC}"), content);
+        workdir.run("history --restore 1 old")
+    };
+    restore("../s.py", "abc").refuses("leads out of the folder");
+    restore("s.py", "abd").refuses("the recorded copy of s.py is damaged");
+    assert!(!workdir.path("old").exists() && !workdir.path("s.py").exists());
+    assert!(restore("s.py", "abc").exits(0).stdout.contains("referee python3 old/s.py"));
+    assert_eq!(workdir.read("old/s.py"), "abc");
+}
+
+#[test]
+fn the_best_version_outlasts_both_limits() {
+    let workdir = contest();
+    let play = |score: u32| {
+        workdir.script("solver", &format!("echo {score}"));
+        workdir.run("./solver").exits(0)
+    };
+    play(9);
+    play(1);
+    // Run 2 gets a source that fills the store.
+    let (large, mut record) =
+        ("0".repeat(64), serde_json::from_str::<Value>(&workdir.read(".referee/2.json")).unwrap());
+    File::create(workdir.path(&format!(".referee/sources/{large}"))).unwrap().set_len(64 << 20).unwrap();
+    record["sources"]["files"][0]["sha256"] = large.clone().into();
+    workdir.write(".referee/2.json", record.to_string());
+    play(2);
+    assert!(!workdir.path(&format!(".referee/sources/{large}")).exists());
+    workdir.run("history --restore 2 lost").refuses("is gone");
+
+    workdir.write(".referee/2000.json", workdir.read(".referee/3.json"));
+    play(3);
+    assert_eq!(column(&workdir, "number"), json!([1, 2000, 2001]));
+    workdir.run("history --restore 1 best").exits(0);
+    assert!(workdir.read("best/solver").contains("echo 9"));
+
+    workdir.script("solver", &format!("echo 4; exit\n{}", "#\n".repeat(2 << 20)));
+    assert!(workdir.run("./solver").exits(0).stderr.contains("not in the history: they are over the limit of 4 MiB"));
+}
+
+#[test]
 fn compare_takes_recorded_runs_saved_runs_and_programs() {
     let workdir = contest();
     workdir.run("./solver 10 40");

@@ -1,25 +1,30 @@
 //! The history of runs, which `referee history` lists. Each run that is made beside a `referee.toml` is recorded as one
 //! file in `.referee/` in the working directory.
 
+mod sources;
 mod standing;
 
+use std::cmp::Reverse;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
+pub use sources::{MAX_RUN_SIZE, Snapshot, SourceFile, Sources, Word};
 pub use standing::{BestCase, Standing, standings};
 
 use crate::base::error::{Context, Result, bail, ensure};
 use crate::base::text::{MIB, shown_path};
 use crate::base::{files, json_file};
-use crate::results::{CaseResult, Conditions, Explanation, Submission};
+use crate::results::{CaseResult, Conditions, Document, Explanation, Submission};
 
 /// The leading dot keeps this folder out of a submission's files, so a new record does not change their fingerprint.
 const FOLDER: &str = ".referee";
 const FORMAT: u32 = 2;
 const MAX_RUNS: u64 = 1000;
+/// How many runs are kept, however old they are, because no run on the same cases has beaten them.
+const MAX_BEST_RUNS: usize = 100;
 const MAX_RECORD: u64 = 4 * MIB;
 
 #[derive(Serialize, Deserialize)]
@@ -31,25 +36,45 @@ pub struct Record {
     /// In UTC, as RFC 3339 writes it.
     pub time: String,
     pub command: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+    /// Absent if the command named no file, or its files were too large.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sources: Option<Sources>,
     pub conditions: Conditions,
     pub run: Submission,
 }
 
 /// Records a run without its rounds, and drops the runs that are too old.
-pub fn add(command: String, conditions: &Conditions, run: &Submission) -> Result<()> {
+pub fn add(command: String, note: Option<String>, snapshot: Option<&Snapshot>, document: &Document) -> Result<()> {
     let time = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
-    let mut run = run.clone();
+    let (mut run, conditions) = (document.submissions[0].clone(), document.conditions.clone());
+    let sources = snapshot.map(|snapshot| snapshot.sources.clone());
     run.cases.iter_mut().for_each(abridge);
-    let record = Record { history_format: FORMAT, number: 0, time, command, conditions: conditions.clone(), run };
+    let record = Record { history_format: FORMAT, number: 0, time, command, note, sources, conditions, run };
     let json = serde_json::to_string(&record).expect("a record is plain data") + "\n";
     ensure!(json.len() as u64 <= MAX_RECORD, "it is over the limit of {} MiB", MAX_RECORD / MIB);
 
-    let number = write(&json).with_context(|| format!("cannot write in {FOLDER}"))?;
-    for old in numbers()?.into_iter().filter(|old| number.saturating_sub(*old) >= MAX_RUNS) {
-        // Another run may be removing it too.
-        let _ = files::remove(&path(old));
+    let number = write(&json, snapshot).with_context(|| format!("cannot write in {FOLDER}"))?;
+    prune(number)
+}
+
+/// Drops the oldest runs and sources if there are too many, but those of the best runs last.
+fn prune(newest: u64) -> Result<()> {
+    let (numbers, is_old) = (numbers()?, |number: u64| newest.saturating_sub(number) >= MAX_RUNS);
+    if !numbers.iter().any(|&number| is_old(number)) && !sources::is_full() {
+        return Ok(());
     }
-    Ok(())
+    let mut records: Vec<Record> = numbers.iter().flat_map(|&number| read(number)).collect();
+    let best: Vec<u64> = standing::best_runs(&records).into_iter().rev().take(MAX_BEST_RUNS).collect();
+    let is_dropped = |number: u64| is_old(number) && !best.contains(&number);
+    for number in numbers.into_iter().filter(|&number| is_dropped(number)) {
+        // Another run may be removing it too.
+        let _ = files::remove(&path(number));
+    }
+    records.retain(|record| !is_dropped(record.number));
+    records.sort_by_key(|record| Reverse((record.number == newest, best.contains(&record.number), record.number)));
+    sources::keep_only(records.iter().filter_map(|record| record.sources.as_ref()))
 }
 
 fn abridge(case: &mut CaseResult) {
@@ -61,10 +86,11 @@ fn abridge(case: &mut CaseResult) {
 
 /// Writes a record under the next free number, and returns that. Runs that end at the same moment get different
 /// numbers.
-fn write(json: &str) -> Result<u64> {
+fn write(json: &str, snapshot: Option<&Snapshot>) -> Result<u64> {
     if !Path::new(FOLDER).exists() {
         files::write_whole(&Path::new(FOLDER).join(".gitignore"), "*\n".as_bytes())?;
     }
+    snapshot.map(Snapshot::store).transpose()?;
     let mut number = numbers()?.pop().unwrap_or(0);
     loop {
         number = number.checked_add(1).context("no number is left for a run")?;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use super::Record;
+use super::{Record, Sources};
 use crate::base::verdict::Verdict;
 use crate::results::CaseResult;
 
@@ -13,6 +13,9 @@ pub struct Standing<'a> {
     pub number: u64,
     pub time: &'a str,
     pub command: &'a str,
+    pub note: Option<&'a str>,
+    /// A short digest of its sources, if they can be restored.
+    pub version: Option<String>,
     pub verdict: Verdict,
     /// None if the referee failed.
     pub score: Option<f64>,
@@ -81,6 +84,8 @@ pub fn standings(records: &[Record]) -> Vec<Standing<'_>> {
             number: record.number,
             time: &record.time,
             command: &record.command,
+            note: record.note.as_deref(),
+            version: record.sources.as_ref().and_then(Sources::version),
             verdict: record.run.verdict,
             score: record.run.mark(),
             series,
@@ -89,6 +94,25 @@ pub fn standings(records: &[Record]) -> Vec<Standing<'_>> {
         }
     });
     standings.collect()
+}
+
+/// The numbers of the runs that have the best score of their series on their cases, in order. Of equal scores the latest
+/// counts. Only runs with sources take part, since the point of keeping one is to restore it.
+pub fn best_runs(records: &[Record]) -> Vec<u64> {
+    let mut bests: HashMap<(usize, Vec<&str>), Best> = HashMap::new();
+    for (record, series) in records.iter().zip(series(records)) {
+        let has_files = record.sources.as_ref().and_then(Sources::version).is_some();
+        let Some(score) = record.run.mark().filter(|_| has_files) else { continue };
+        let this = Best { score: if record.conditions.scoring.minimize { -score } else { score }, run: record.number };
+        let cases = record.run.cases.iter().map(|case| case.name.as_str()).collect();
+        let best = bests.entry((series, cases)).or_insert(this);
+        if this.score >= best.score {
+            *best = this;
+        }
+    }
+    let mut numbers: Vec<u64> = bests.values().map(|best| best.run).collect();
+    numbers.sort_unstable();
+    numbers
 }
 
 /// The series of each run, counted from 1.
