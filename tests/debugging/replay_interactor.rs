@@ -71,7 +71,7 @@ fn a_judge_that_answers_differently_is_reported() {
     }
 
     workdir.script("judge", JUDGE);
-    play_and_replay(&workdir, &problem, "", "read n; echo no; read n");
+    play_and_replay(&workdir, &problem, "", "read n; echo no; exec sleep 100");
     workdir.script("judge", "echo 4; read said; read more; exit 42");
     workdir.run(&format!("replay {problem} kept/1.txt")).refuses("the transcript has WA, but the judge gives no such");
 }

@@ -75,6 +75,14 @@ impl Recording {
             orders.extend(if footer.process.is_none() { Order::Exit } else { Order::Fail }.encode());
             seats.entry(0).or_default().processes.push_back(orders);
         }
+        // A solver that was stopped while it waited is imitated by waiting, since a judge may act on the difference.
+        if footer.process.as_ref().is_none_or(|fault| fault.verdict == Verdict::Ile) {
+            let fail = Order::Fail.encode();
+            for orders in seats.values_mut().flat_map(|seat| &mut seat.processes).filter(|it| it.ends_with(&fail)) {
+                orders.truncate(orders.len() - fail.len());
+                orders.extend(Order::Read.encode().iter().chain(&fail));
+            }
+        }
         Ok(Self { header, seats, end, cut_move, footer })
     }
 
