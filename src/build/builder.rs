@@ -310,7 +310,7 @@ impl Builder {
 fn read_unchanged(path: &Path, purpose: Purpose) -> Result<FileTree> {
     let tree = fingerprint::read(path)?;
     if matches!(purpose, Purpose::Grade { fingerprint, .. } if fingerprint != tree.digest("")) {
-        return Err(Error::Machine(format!("{} changed or was away while it was graded", shown_path(path))));
+        return Err(Error::Machine(format!("{} changed or was missing while it was graded", shown_path(path))));
     }
     Ok(tree)
 }

@@ -21,6 +21,8 @@ use crate::games::GAMES;
 
 /// Each one costs a build and some cases.
 const MAX_TRIED: usize = 16;
+/// To see whether a candidate reads input, all sources of its language may have to be read.
+const MAX_EXAMINED: usize = 500;
 /// Marks that differ by less are equal but for rounding.
 const MARK_TOLERANCE: f64 = 1e-9;
 
@@ -84,6 +86,9 @@ impl Builder {
         if all.len() > 1 {
             narrow(&mut all, |it| !it.is_skeleton(folder));
         }
+        if all.len() > MAX_EXAMINED {
+            return Err(review::too_many_programs(&all, folder, request));
+        }
         // In the user's own folder, a script that reads no input may be one that must not be run by chance.
         let is_own_folder = !self.runs_in_scratch_folder(request);
         if all.len() > MAX_TRIED || (all.len() > 1 && is_own_folder) {
@@ -114,7 +119,7 @@ impl Builder {
             let own_name = if other == "24" { "twenty_four" } else { other };
             is_named(file, own_name) || (self.games.iter().any(|it| it == other) && names_game(file, other))
         };
-        if all.iter().any(|it| names_game(&it.file, game)) {
+        if all.iter().any(|it| !it.is_helper && names_game(&it.file, game)) {
             all.retain(|it| names_game(&it.file, game) || !GAMES.iter().any(|other| is_for(other.name, &it.file)));
         }
     }

@@ -106,7 +106,7 @@ impl Program {
     /// Fails if one of its files has gone. Then a failure of the program is not its author's.
     pub fn check_present(&self) -> Result<()> {
         match self.needs.iter().find(|path| !path.exists()) {
-            Some(path) => Err(Error::Machine(format!("{} was away when it was to be started", shown_path(path)))),
+            Some(path) => Err(Error::Machine(format!("{} was missing when it was to be started", shown_path(path)))),
             None => Ok(()),
         }
     }

@@ -20,7 +20,7 @@ use crate::results::{Document, comparison};
 pub struct Options {
     /// Holds a source file, a folder or an executable for each submission; or a course system's zip
     folder: PathBuf,
-    /// How uploads are named: canvas, moodle or blackboard [default: found by itself]
+    /// How uploads are named: canvas, moodle, blackboard or plain [default: found by itself]
     #[arg(long, value_name = "SYSTEM")]
     from: Option<CourseSystem>,
     /// Where results are stored; the same command carries on from there

@@ -8,14 +8,15 @@ use clap::{Arg, ArgMatches};
 use super::whole_command_line;
 use crate::base::error::Error;
 
-/// Says which of our own options PROGRAM is given, unless `--` comes before them.
-pub fn warn_of_options(matches: &ArgMatches) {
+/// Says which of our own options PROGRAM is given, unless `--` comes before them. `--sandbox` there is refused, since the
+/// user believes that they are protected.
+pub fn check_options(matches: &ArgMatches) -> Result<(), Error> {
     let command = command_of(matches);
-    let Some((program, arguments)) = command.split_first() else { return };
+    let Some((program, arguments)) = command.split_first() else { return Ok(()) };
     let is_marked = crate::process::arguments().iter().rev().skip(command.len()).any(|word| word == "--");
     let arguments: Vec<&String> = arguments.iter().take_while(|word| *word != "--").collect();
     if is_marked || !arguments.iter().any(|word| word.starts_with('-')) {
-        return;
+        return Ok(());
     }
     let mut ours = whole_command_line();
     ours.build();
@@ -23,14 +24,18 @@ pub fn warn_of_options(matches: &ArgMatches) {
     let options = arguments.into_iter().filter(|word| ours.get_arguments().any(|option| is_option(word, option)));
     let options: Vec<&str> = options.filter_map(|word| word.split('=').next()).collect();
     let taken = match options.len() {
-        0 => return,
+        0 => return Ok(()),
         1 => "was taken as an argument",
         _ => "were taken as arguments",
     };
-    let options = options.join(" and ");
-    log::info!(
-        "hint: options go before the program; {options} {taken} of {program} (if you mean that, put -- before it)"
-    );
+    let names = options.join(" and ");
+    let hint =
+        format!("options go before the program; {names} {taken} of {program} (if you mean that, put -- before it)");
+    if options.contains(&"--sandbox") {
+        return Err(Error::Input(hint));
+    }
+    log::info!("hint: {hint}");
+    Ok(())
 }
 
 /// A short option may be followed by a number, as in `-j4`. With other letters, as in `-verbose`, it is not ours.

@@ -107,11 +107,10 @@ pub fn main() -> ExitCode {
     notices::start();
     progress::start();
     let matches = parse();
-    misplaced::warn_of_options(&matches);
-    let status = match matches.subcommand() {
+    let status = misplaced::check_options(&matches).and_then(|()| match matches.subcommand() {
         Some(_) => dispatch(Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())),
         None => run::run(&run::Options::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())),
-    };
+    });
     ExitCode::from(status.unwrap_or_else(|error| explain(&misplaced::with_hint(error, &matches))) as u8)
 }
 

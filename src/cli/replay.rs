@@ -19,7 +19,7 @@ pub struct Options {
     file: PathBuf,
     #[command(flatten)]
     problem: ProblemOptions,
-    /// Exit with 0 for AC or PA at or over this score, and only then
+    /// Exit with 0 only if the verdict is AC or PA and the score is at least X
     #[arg(long, value_name = "X", value_parser = values::score)]
     min_score: Option<f64>,
     #[command(flatten)]

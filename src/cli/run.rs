@@ -28,10 +28,10 @@ pub struct Options {
     /// Build with symbols and run-time checks, and allow ten times the time
     #[arg(long)]
     debug: bool,
-    /// Stop at the first case that is not AC; with --min-score, PA goes on
+    /// Stop at the first case that is not AC; with --min-score, PA does not stop it
     #[arg(long)]
     fail_fast: bool,
-    /// Exit with 0 for AC or PA at or over this score, and only then
+    /// Exit with 0 only if the verdict is AC or PA and the score is at least X
     #[arg(long, value_name = "X", value_parser = values::score)]
     min_score: Option<f64>,
     #[command(flatten)]

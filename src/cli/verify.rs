@@ -120,8 +120,8 @@ fn judgeable(package: &Package, languages: &LanguageTable) -> Result<Vec<Example
     all.sort_by_key(|one| !one.must_always_be_fast());
     let checks = all.iter().flat_map(|one| &one.checks);
     let scopes: BTreeSet<_> = checks.filter_map(|check| check.scope.0.as_ref()).collect();
-    for scope in scopes.into_iter().filter(|scope| !package.has_tests_in(scope)) {
-        log::warn!("`{}` in submissions.yaml matches no test", excerpt(scope));
+    for scope in scopes {
+        ensure!(package.has_tests_in(scope), "`{}` in submissions.yaml matches no test", excerpt(scope));
     }
     ensure!(!all.is_empty(), "it has no labelled submission");
     Ok(all)

@@ -126,7 +126,7 @@ fn whose<'a>(key: &str, class: &'a [Enrolled]) -> Result<&'a str> {
         (Some(only), None) => Ok(&only.name),
         (Some(one), Some(other)) => {
             bail!(
-                "\"{shown}\" fits both {} and {}; use the other's name or id",
+                "\"{shown}\" fits both {} and {}; name the one you mean in another way, by its name or its id",
                 excerpt(&one.name),
                 excerpt(&other.name)
             )

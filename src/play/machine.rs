@@ -82,8 +82,7 @@ impl Evidence<'_> {
                 self.crash().is_some() && !self.is_crash_explained && kind != Some(CrashKind::Arithmetic);
             limit < memory + RESERVED
                 || is_near && is_unexplained
-                || self.mentions(NO_MEMORY)
-                || self.mentions(NO_THREAD)
+                || self.crash().is_some() && (self.mentions(NO_MEMORY) || self.mentions(NO_THREAD))
         };
         // An overflow of the stack looks like any bad access, unless the runtime names it.
         let may_lack_stack = |limit: u64| {

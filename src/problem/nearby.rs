@@ -117,8 +117,8 @@ impl Plan {
             Ok(listing) => (survey.found.files, survey.listing) = (digests(&listing)?, Some(listing)),
             Err(folder) => {
                 log::warn!(
-                    "{} holds over {MAX_ENTRIES} files that the judge could read, so these results can be neither \
-                     carried on nor compared; keep the judge in a smaller folder, and work there",
+                    "{} holds over {MAX_ENTRIES} files that the judge could read, so these results cannot be \
+                     resumed or compared; keep the judge in a smaller folder, and work there",
                     shown_path(&folder)
                 );
                 survey.found.unchecked = Some(chance::fresh_seed()?.to_string());

@@ -76,7 +76,8 @@ pub fn holds_more_than(folder: &Path, max_bytes: u64, max_files: u64) -> bool {
             Err(_) => {}
         }
         files += 1;
-        if bytes > max_bytes || files > max_files {
+        // The folder itself is the first entry.
+        if bytes > max_bytes || files - 1 > max_files {
             return true;
         }
     }

@@ -10,8 +10,10 @@ use zip::ZipArchive;
 use super::Format;
 use super::page::seal;
 use crate::base::outputs::start_of;
-use crate::base::text::MIB;
+use crate::base::text::{self, MIB};
 
+/// The columns of a class, beside those of its cases and parts.
+const CSV_HEADINGS: &str = "rank name verdict score reason review to_paste remarks id late entry language cpu_ms";
 const MAX_PAGE: u64 = 1024 * MIB;
 /// Excel puts the name of whoever saves a workbook here, so one that a teacher has edited is theirs.
 const WORKBOOK_SIGNATURE: &str = "<cp:lastModifiedBy>referee</cp:lastModifiedBy>";
@@ -24,8 +26,12 @@ pub fn is_our_output(path: &Path) -> bool {
 pub(super) fn is_table(path: &Path) -> bool {
     let start = start_of(path);
     let headings: Vec<&str> = start.lines().next().unwrap_or_default().split_whitespace().collect();
-    let is_ours = matches!(headings[..], ["case", "verdict", ..] | ["rank", "name", ..] | ["name", ..]);
-    (is_ours && headings.contains(&"verdict")) || start.starts_with(super::review::HEADING)
+    let has_headings = matches!(headings[..], ["case", "verdict", ..] | ["rank", "name", ..] | ["name", ..])
+        && headings.contains(&"verdict");
+    // Our last line sums up, as in `AC  score 100.00  (word, seed 1; 1 case: 1 AC)`.
+    let text = has_headings.then(|| text::read_at_most(path, MAX_PAGE).ok()).flatten().unwrap_or_default();
+    let is_summary = |line: &str| line.contains("  (") && line.contains("; ") && line.ends_with(')');
+    text::decode(&text).lines().last().is_some_and(is_summary) || start.starts_with(super::review::HEADING)
 }
 
 pub(super) fn is_json(path: &Path) -> bool {
@@ -40,7 +46,11 @@ pub(super) fn is_csv(path: &Path) -> bool {
     let headings = start.lines().next().unwrap_or_default();
     let is_of_class = headings.starts_with("rank,name,");
     let is_of_run = headings.starts_with("case,verdict,score,rounds,");
-    match headings.rsplit(',').next() {
+    let is_ours = |heading: &str| {
+        CSV_HEADINGS.split(' ').any(|ours| ours == heading)
+            || ["case ", "part "].iter().any(|it| heading.starts_with(it))
+    };
+    match headings.rsplit(',').next().filter(|_| headings.split(',').all(is_ours) || is_of_run) {
         Some("reason" | "language") => is_of_class,
         Some("message" | "mark") => is_of_run,
         _ => false,

@@ -7,7 +7,7 @@ use crate::base::text::escaped;
 use crate::results::{Decision, Submission};
 
 pub const HEADING: &str = "Held for review";
-pub const INSTRUCTIONS: &str = "These have no mark yet. To decide, paste their lines into decisions.toml in the grade folder, and take the # from one.";
+pub const INSTRUCTIONS: &str = "These have no mark yet. To decide, paste their lines into decisions.toml in the grade folder, and remove the # before your choice.";
 
 impl Submission {
     /// The lines for `decisions.toml`. Each choice is a comment, so that pasting them alone decides nothing.

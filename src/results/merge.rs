@@ -99,7 +99,8 @@ fn join_namesakes(mut entries: Vec<Entry>, scoring: &Group) -> Vec<Entry> {
     let mut played = BTreeSet::new();
     let is_new = |entry| case_names(entry).into_iter().all(|name| played.insert(name));
     let is_plain = |Entry { submission, .. }: &Entry| {
-        submission.unplayed == 0 && submission.review.is_none() && submission.decision.is_none()
+        let is_decided = submission.decision.is_some() || !submission.students.is_empty();
+        submission.unplayed == 0 && submission.review.is_none() && !is_decided
     };
     if scoring.scores_any_selection() && entries.iter().all(is_plain) && entries.iter().all(is_new) {
         let origin = entries[0].origin.clone();

@@ -308,3 +308,34 @@ fn only_an_archives_sources_count_towards_their_limit() {
         workdir.play(&["hw.zip"]).has_verdict("AC");
     }
 }
+
+#[test]
+fn what_only_looks_like_the_program_or_a_build_folder_costs_nothing() {
+    let main = "#include \"moves.h\"\nint main(void) { play(); }";
+    let moves = "#include <stdio.h>\nvoid play(void) { puts(\"GUESS only\"); }\n";
+    let with_self_test = format!("{moves}#ifdef TEST\nint main(void) {{ play(); }}\n#endif\n");
+    let (header, test) = (("moves.h", "void play(void);"), "#include \"moves.c\"\nint main(void) {}");
+    all_get(
+        "AC",
+        sandbox(),
+        &[
+            (&[("main.c", main), header, ("moves.c", &with_self_test)], "main.c"),
+            (&[("main.c", main), header, ("moves.c", moves), ("test.c", test)], "main.c"),
+            (&[("hw/a.c", WINNER_IN_C), ("hw/CMakeCache.txt", ""), ("hw/CMakeLists.txt", ""), ("a.md", "")], "hw/a.c"),
+        ],
+    );
+    if has_tool("javac") {
+        let solver = "class Trie { public static void main(String[] a) {} }\n\
+                      public class Solver { public static void main(String[] a) { System.out.println(\"GUESS only\"); } }";
+        all_get("AC", sandbox(), &[(&[("Solver.java", solver)], "Solver.java")]);
+    }
+    if has_tool("cargo") {
+        let manifest = "[package]\nname = 'hello'\nversion = '0.1.0'\nedition = '2021'";
+        let solver = ("solver.rs", "fn main() { println!(\"GUESS only\") }");
+        all_get(
+            "AC",
+            sandbox(),
+            &[(&[solver, ("hello/Cargo.toml", manifest), ("hello/src/main.rs", "fn main() {}")], "solver.rs")],
+        );
+    }
+}

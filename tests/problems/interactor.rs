@@ -188,6 +188,7 @@ fn testlib_statuses_have_their_meanings() {
         (7, "points many", "JE", 0.0),
         (0, "partially correct (0) none", "PA", 0.0),
         (3, "partially correct (3) some", "PA", 3.0),
+        (1, "wrong answer got partially correct (1)", "WA", 0.0),
         (90, "partially correct (40) some", "PA", 40.0),
         (42, "what", "JE", 0.0),
     ];

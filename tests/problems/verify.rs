@@ -84,7 +84,7 @@ fn submissions_yaml_adds_rules_by_glob() {
         assert_eq!(mismatches(&workdir), expected, "{rules}");
     }
     workdir.write("p/submissions/submissions.yaml", "accepted: {secret/c: {permitted: [WA]}}");
-    assert!(workdir.run("verify p").exits(0).stderr.contains("`secret/c` in submissions.yaml matches no test"));
+    workdir.run("verify p").refuses("`secret/c` in submissions.yaml matches no test");
     workdir.write("p/submissions/submissions.yaml", "accepted: {permited: [AC]}");
     workdir.run("--problem p ./solver").exits(0);
     workdir.run("verify p").refuses("unknown key `permited`");

@@ -208,3 +208,19 @@ fn devices_are_written_and_links_and_permissions_stay() {
     assert!(workdir.path("link.html").is_symlink() && workdir.read("private.html").contains("Ranking"));
     assert_eq!(workdir.path("private.html").metadata().unwrap().permissions().mode() & 0o777, 0o600);
 }
+
+#[test]
+fn a_table_or_a_note_of_the_users_is_not_taken_for_ours() {
+    let workdir = workdir();
+    workdir.write("table.txt", "name\tverdict\tcomment\nada\tfine\t\n");
+    assert_refused(&workdir, "report --out table.txt results", "--force");
+    let csv = workdir.run("report --format csv results").exits(0).stdout;
+    workdir.write("marks.csv", csv.replacen(",score,", ",score,my comment,", 1));
+    assert_refused(&workdir, "report --format csv --out marks.csv results", "--force");
+    workdir.write("roster.csv", "Student,ID,Section,HW (7)\nPoints Possible,,,20\nada,1,A,Incomplete\n");
+    assert_refused(&workdir, "report --format gradebook --roster roster.csv results", "already holds marks");
+    workdir.write("results/submissions/ada/1.txt", "my note");
+    workdir.run(&format!("grade {GAME} --no-sandbox --out results --regrade ada class")).exits(0);
+    assert_eq!(workdir.read("results/submissions/ada/1.txt"), "my note");
+    assert_refused(&workdir, &format!("{GAME} ./win --sandbox"), "options go before the program");
+}

@@ -44,7 +44,10 @@ pub fn candidates<'a>(folder: &Folder, languages: &'a Languages) -> Vec<Candidat
     // A project builds the sources of the kind that its example has.
     let examples = all.iter().filter_map(Candidate::language).flat_map(|language| language.example.keys());
     let project_extensions: Vec<_> = examples.map(|name| name.extension()).collect();
-    let own = tree.files.keys().filter(|name| !is_third_party(name) && !project_extensions.contains(&name.extension()));
+    let roots: Vec<PathBuf> = all.iter().map(|project| split(project.start_file()).0.into()).collect();
+    let is_in_project =
+        |name: &Path| project_extensions.contains(&name.extension()) && roots.iter().any(|root| name.starts_with(root));
+    let own = tree.files.keys().filter(|name| !is_third_party(name) && !is_in_project(name));
     let sources: Vec<_> = own.filter_map(|name| Some((name, languages.of_file(name)?))).collect();
 
     let mut imported = HashSet::new();
@@ -143,13 +146,13 @@ impl<'a> Candidate<'a> {
     }
 }
 
-/// The projects whose manifests are nearest to the top. One further down is a part of those.
+/// The projects of a folder. One that lies inside another is a part of that one.
 fn projects<'a>(folder: &Folder, languages: &'a Languages) -> Vec<Candidate<'a>> {
     let owner =
         |name: &Path| languages.all().iter().find(|it| it.manifest.as_ref().is_some_and(|it| name.ends_with(it)));
     let mut found: Vec<_> = folder.tree.files.keys().filter_map(|name| Some((name, owner(name)?))).collect();
-    let top = found.iter().map(|(name, _)| name.iter().count()).min();
-    found.retain(|(name, _)| Some(name.iter().count()) == top);
+    let roots: HashSet<&Path> = found.iter().map(|(name, _)| split(name).0).collect();
+    found.retain(|(name, _)| !split(name).0.ancestors().skip(1).any(|above| roots.contains(above)));
     let mut all = Vec::new();
     for (manifest, language) in found {
         let candidate = |file, binary| {

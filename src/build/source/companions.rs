@@ -27,10 +27,27 @@ pub struct Companions<'a> {
 }
 
 impl Companions<'_> {
-    /// Ever smaller sets of sources to try, each with `main` first. The later ones leave out second copies and scratch files.
+    /// The sets of sources to try, each with `main` first. The last ones leave out second copies and scratch files.
     pub fn attempts(&self) -> impl Iterator<Item = Vec<PathBuf>> {
         let narrower = [Relation::SharedHeader, Relation::Name].into_iter().map(|relation| self.related(relation));
-        std::iter::once(self.all()).chain(narrower.take(if self.language.build.takes_many_files() { 2 } else { 0 }))
+        let later = std::iter::once_with(|| self.all_with_sources_of_headers()).chain(narrower);
+        std::iter::once(self.all()).chain(later.take(if self.language.build.takes_many_files() { 3 } else { 0 }))
+    }
+
+    /// As [`Self::all`], with `trie.c` if `main` includes `trie.h`. That file may only seem to be a program, by a `main`
+    /// under `#ifdef TEST`, or be included as text only by a test.
+    fn all_with_sources_of_headers(&self) -> Vec<PathBuf> {
+        let (mut sources, headers) = (self.all(), self.headers_of(self.main));
+        let stems: HashSet<PathBuf> = headers.iter().map(|header| header.with_extension("")).collect();
+        let is_missing = |name: &&PathBuf| {
+            stems.contains(&name.with_extension(""))
+                && self.languages.of_file(name).is_some_and(|its| its.name == self.language.name)
+                && !headers.contains(*name)
+                && !sources.contains(name)
+        };
+        let missing = Vec::from_iter(self.tree.files.keys().filter(is_missing).cloned());
+        sources.extend(missing);
+        sources
     }
 
     /// `main`, and the files of its language that are neither tests, other programs nor included as text.

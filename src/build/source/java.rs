@@ -34,8 +34,12 @@ pub fn outline(source: &str) -> Outline<'_> {
             ("class" | "interface" | "enum" | "record", name) if name.starts_with(is_letter) => {
                 declared = declared.or(Some(name))
             }
-            ("void", "main") if found.main_class.is_none() && !blocks.is_empty() => {
-                found.main_class = Some(blocks.iter().flatten().copied().collect::<Vec<_>>().join("$"));
+            ("void", "main") if !blocks.is_empty() => {
+                let class = blocks.iter().flatten().copied().collect::<Vec<_>>().join("$");
+                // Another class may have a `main` that only tests it, so that of the public class comes first.
+                if found.main_class.is_none() || found.public_class == Some(&class) {
+                    found.main_class = Some(class);
+                }
             }
             _ => {}
         }

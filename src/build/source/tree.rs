@@ -20,10 +20,13 @@ pub const MAX_SOURCE_ENTRIES: usize = 10_000;
 
 /// Those of Cargo's `target`, a Python environment and a CMake build.
 const MARKS_OF_GENERATED_FOLDERS: [&str; 3] = ["CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache.txt"];
+/// CMake may be run in the folder of the sources, which then has its mark too.
+const MARK_OF_SOURCES: &str = "CMakeLists.txt";
 
 pub fn belongs_to_source(entry: &DirEntry) -> bool {
     let holds = |marker: &&str| entry.path().join(marker).exists();
-    let is_generated = || entry.file_type().is_dir() && MARKS_OF_GENERATED_FOLDERS.iter().any(holds);
+    let is_generated =
+        || entry.file_type().is_dir() && MARKS_OF_GENERATED_FOLDERS.iter().any(holds) && !holds(&MARK_OF_SOURCES);
     entry.depth() == 0 || is_source(entry.file_name(), is_generated)
 }
 
@@ -35,7 +38,9 @@ fn is_source(name: &OsStr, is_generated: impl FnOnce() -> bool) -> bool {
 /// Refuses an archive that [`FileTree::of_folder`] would refuse once it was unpacked.
 pub fn check_size(contents: &archive::Contents) -> Result<()> {
     let marks = contents.iter().filter(|(name, _)| MARKS_OF_GENERATED_FOLDERS.iter().any(|mark| name.ends_with(mark)));
-    let generated: HashSet<&Path> = marks.filter_map(|(name, _)| name.parent()).collect();
+    let mut generated: HashSet<&Path> = marks.filter_map(|(name, _)| name.parent()).collect();
+    let marks_of_sources = contents.iter().filter(|(name, _)| name.ends_with(MARK_OF_SOURCES));
+    marks_of_sources.filter_map(|(name, _)| name.parent()).for_each(|folder| _ = generated.remove(folder));
     let is_kept = |path: &Path| path.file_name().is_none_or(|name| is_source(name, || generated.contains(path)));
     let sources = contents.iter().filter(|(name, _)| name.file_name().is_some() && name.ancestors().all(is_kept));
     // Of two files with one name, the later stays.

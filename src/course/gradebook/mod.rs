@@ -92,7 +92,11 @@ fn fill_roster(roster: &Roster, wanted: Option<&str>, class: &[Submission]) -> R
             );
             remarks.over_maximum.push(format!("{label}: {mark}"));
         }
-        let has_other_mark = number(&before).is_some_and(|before| Some(before) != mark.as_deref().and_then(number));
+        let has_other_mark = match number(&before) {
+            Some(before) => Some(before) != mark.as_deref().and_then(number),
+            // A word such as `Incomplete` is the teacher's too. A dash stands for no mark.
+            None => mark.is_some() && before.contains(char::is_alphabetic) && before != "Needs Grading",
+        };
         if has_other_mark && wanted.is_none() {
             bail!(
                 "line {}: the column \"{title}\" already holds marks, which may be another assignment's; to replace \

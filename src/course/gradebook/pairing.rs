@@ -121,7 +121,7 @@ impl<'a> Pairer<'a> {
                 places = self.directory.by_name.get(&letters(login));
             }
             let given = format!("decisions.toml gives \"{}\" to \"{}\"", excerpt(&submission.name), excerpt(login));
-            ensure!(!places.is_empty(), "{given}, who is not in it; give an id, a login or an email address");
+            ensure!(!places.is_empty(), "{given}, who is not in the roster; give an id, a login or an email address");
             ensure!(self.are_one_student(&places), "{given}, which fits several students; give another of their ids");
             all.extend(places);
         }

@@ -47,7 +47,7 @@ fn judge_by_seed(
     for (seed, members) in by_seed {
         if let Some(seed) = seed {
             let names = listed(&Vec::from_iter(members.iter().map(|member| &member.enrolled.name)));
-            log::info!("other cases for those that came or changed after the first grading: {names}");
+            log::info!("new cases are dealt for those that came or changed after the first grading: {names}");
             environment.plan = environment.plan.dealt_from(seed)?;
         }
         results.extend(judge_together(environment, store, &members, jobs, counts)?);

@@ -14,6 +14,7 @@ use super::repeat::Repeat;
 use crate::base::error::Result;
 use crate::base::text::counted;
 use crate::base::verdict::Verdict;
+use crate::engine::is_narrow_miss;
 use crate::engine::{Builds, Config, Contestant, Engine, Environment, PlayOptions, StopRule, pool};
 use crate::play::Worker;
 use crate::process::{check_interrupt, interrupted};
@@ -50,9 +51,19 @@ impl Check<'_> {
         let mut edge_cases = if self.plays_edge_cases { made_case::edge_cases(environment)? } else { Vec::new() };
         let mut results = pool::map(jobs, edge_cases.len(), Some("edge cases"), |worker: &mut Worker, number| {
             let result = environment.play(worker, &edge_cases[number].to_play(), builds, PlayOptions::default())?;
-            Ok(if STOP_RULE.stops_at(&result) { Break(result) } else { Continue(result) })
+            // It may have been too slow only beside other cases.
+            let needs_second_play = is_narrow_miss(&result) && jobs > 1;
+            Ok(if STOP_RULE.stops_at(&result) && !needs_second_play { Break(result) } else { Continue(result) })
         })?;
         check_interrupt()?;
+        for (case, result) in
+            edge_cases.iter().zip(&mut results).filter(|(_, result)| jobs > 1 && is_narrow_miss(result))
+        {
+            *result = environment.play(&mut Worker::default(), &case.to_play(), builds, PlayOptions::default())?;
+            if STOP_RULE.stops_at(result) {
+                break;
+            }
+        }
         if let Some(number) = results.iter().position(|case| STOP_RULE.stops_at(case)) {
             return self.report_failure(results.swap_remove(number), Some(edge_cases.swap_remove(number)), builds);
         }

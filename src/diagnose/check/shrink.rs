@@ -70,7 +70,7 @@ pub struct Shrunk {
 /// A game has several ways to make a case smaller, such as fewer rounds or fewer words. Each is used until it finds
 /// nothing more. That may give another way something new to try, so they take turns until none finds anything.
 pub fn shrink(environment: &Environment, worker: &mut Worker, builds: &Builds, first: &Failure) -> Result<Shrunk> {
-    progress::show(Some("tries at most, for a smaller case"), MAX_TRIES, |advance| {
+    progress::show(Some("tries to find a smaller case"), MAX_TRIES, |advance| {
         let (symptom, began) = (Symptom::of(&first.result), Instant::now());
         let mut search = Search { environment, worker, builds, symptom, advance, began, tries: 0, cpu_ms: 0.0 };
         let ways = first.case.example.smaller().len();

@@ -95,7 +95,7 @@ impl<'a, P: Player> Scheduler<'a, P> {
             tasks.extend((0..cases.len()).filter(|&case| cases[case].is_none()).map(|case| Task { contestant, case }));
         }
         let put_off = self.pass(&tasks, self.config.jobs, "cases", &mut results)?;
-        self.pass(&put_off, 1, "narrow misses, alone", &mut results)?;
+        self.pass(&put_off, 1, "cases that were only just too slow, again alone", &mut results)?;
 
         // Later cases may have been under way when the run was stopped. They must not make the result depend on `-j`.
         let stops = |case: &Option<CaseResult>| case.as_ref().is_some_and(|case| self.config.stop_rule.stops_at(case));

@@ -17,13 +17,15 @@ pub fn parse_dice(bytes: &[u8]) -> Result<Parsed<Dice>> {
 }
 
 pub fn parse_boards(bytes: &[u8]) -> Result<Parsed<Vec<Board>>> {
-    let mut parsed = parse_lines(bytes, "board", Board::parse_line, |count| {
+    let parsed = parse_lines(bytes, "board", Board::parse_line, |count| {
         ensure!(count > 0, "holds no boards");
         Ok(())
     })?;
-    if parsed.content.len() == 4 && parsed.content.iter().all(|board| (board.height(), board.width()) == (2, 2)) {
-        parsed.warnings.push("read as four 2x2 boards; for one board, write a line with / between its rows".into());
-    }
+    let is_two_by_two = |board: &Board| (board.height(), board.width()) == (2, 2);
+    ensure!(
+        parsed.content.len() != 4 || !parsed.content.iter().all(is_two_by_two) || bytes.contains(&b'/'),
+        "this may be one 4x4 board or four 2x2 boards; write each board on one line, with / between its rows"
+    );
     Ok(parsed)
 }
 

@@ -43,7 +43,7 @@ pub fn remove_results(folder: &Path) -> Result<()> {
     let entries = folder.read_dir().into_iter().flatten().flatten();
     let is_ours = |file: &PathBuf| match file.extension().and_then(OsStr::to_str) {
         Some("json") => start_of(file).contains(r#","fingerprint":""#),
-        Some("txt") => start_of(file).starts_with("referee transcript "),
+        Some("txt") => is_transcript(file),
         _ => file.ends_with(answers::FILE_NAME),
     };
     for file in entries.map(|entry| entry.path()).filter(|file| file.is_file()).filter(is_ours) {
@@ -51,6 +51,10 @@ pub fn remove_results(folder: &Path) -> Result<()> {
     }
     files::remove_if_empty(folder);
     Ok(())
+}
+
+pub fn is_transcript(path: &Path) -> bool {
+    start_of(path).starts_with("referee transcript ")
 }
 
 /// Turns the name of a submission or a case into a safe file name. Different names stay different, even where the file

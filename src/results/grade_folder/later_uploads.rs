@@ -40,8 +40,9 @@ pub struct LaterUpload {
 impl LaterUpload {
     pub(super) fn describe(&self, submission: &mut Submission) {
         submission.seed = self.seed.clone();
-        if self.is_held && submission.review.is_none() {
-            submission.hold(REVIEW.into());
+        if self.is_held {
+            let other_reason = submission.review.take();
+            submission.hold(other_reason.map_or(REVIEW.into(), |reason| format!("{reason}; also, {REVIEW}")));
         }
     }
 }

@@ -16,7 +16,7 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use files::{file_name, lock, remove_results, write};
+use files::{file_name, is_transcript, lock, remove_results, write};
 use later_uploads::LaterUpload;
 pub use later_uploads::ShownNote;
 pub use manifest::{Enrolled, Manifest, Versions};
@@ -213,11 +213,14 @@ impl Store {
         case: &CaseResult,
         transcript: Option<&mut dyn Read>,
     ) -> Result<()> {
-        let path = self.folder.case_path(submission, &case.name);
-        match transcript {
-            Some(transcript) => write(&path.with_extension("txt"), transcript)?,
-            // An earlier version of the submission may have left one.
-            None => drop(crate::base::files::remove(&path.with_extension("txt"))),
+        let path = self.folder.case_path(submission, &case.name).with_extension("txt");
+        // A teacher may have put a note under that name.
+        if !path.exists() || is_transcript(&path) {
+            match transcript {
+                Some(transcript) => write(&path, transcript)?,
+                // An earlier version of the submission may have left one.
+                None => drop(crate::base::files::remove(&path)),
+            }
         }
         self.keep_result(submission, entry, case)
     }
@@ -243,7 +246,8 @@ impl Store {
 impl Reserved {
     /// Refuses a manifest whose settings are not those of the earlier grading.
     pub fn carry_on(&self, earlier: &Manifest, manifest: &mut Manifest) -> Result<()> {
-        const REMEDY: &str = "repeat those, add --regrade all to play every case again, or give another --out";
+        const REMEDY: &str =
+            "use those settings again, add --regrade all to play every case again, or give another --out";
         let name = shown_path(&self.path);
         ensure!(
             earlier.incomplete_settings.is_none(),

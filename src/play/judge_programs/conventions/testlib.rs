@@ -36,8 +36,10 @@ pub fn looks_like_crash(stderr: &[u8]) -> bool {
 }
 
 fn partial(stderr: &str) -> Option<u8> {
-    let (_, rest) = stderr.rsplit_once(PARTIAL)?;
-    let was_only_logged = rest.lines().skip(1).any(|line| line.starts_with("ok "));
+    let (before, rest) = stderr.rsplit_once(PARTIAL)?;
+    // The message of a rejection may quote the contestant, who could write those very words.
+    let is_quoted = REJECTIONS.iter().any(|words| before.contains(words));
+    let was_only_logged = is_quoted || rest.lines().skip(1).any(|line| line.starts_with("ok "));
     rest.split_once(')')?.0.parse().ok().filter(|_| !was_only_logged)
 }
 
