@@ -135,5 +135,6 @@ fn bad_dice_and_boards_are_refused_with_the_line_and_the_cause() {
 
 #[test]
 fn one_board_written_as_a_grid_gets_a_warning() {
-    assert!(run_on(BOARDS, "pers\nlatg\nsine\nters\n").exits(0).stderr.contains("read as four 2x2 boards"));
+    run_on(BOARDS, "pers\nlatg\nsine\nters\n").refuses("one 4x4 board or four 2x2 boards");
+    run_on(BOARDS, "pe/rs\nla/tg\nsi/ne\nte/rs\n").exits(0);
 }

@@ -99,7 +99,7 @@ fn the_teachers_word_overrides_all_pairing() {
     let notes = assert_marks(roster, &[team(json!(["1", "B@x.edu"])), own], "20.00");
     assert!(notes.contains("another submission:\n  b (2)"), "{notes}");
     let roster = roster.replace('*', "");
-    fill(&roster, &[team(json!(["1", "zed"]))], "").refuses("gives \"team\" to \"zed\", who is not in it");
+    fill(&roster, &[team(json!(["1", "zed"]))], "").refuses("gives \"team\" to \"zed\", who is not in the roster");
     fill(&roster, &[team(json!(["1"])), with(folder("x"), "students", json!(["a"]))], "").refuses("both fit");
 }
 
