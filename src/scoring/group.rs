@@ -19,6 +19,9 @@ pub struct Group {
     /// Whether a lower score of a case is better.
     #[serde(skip_serializing_if = "Not::not")]
     pub minimize: bool,
+    /// Whether a class is scored as a contest, by shares of the best scores. Only the root says so.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub contest: bool,
     /// The game that is played in this group, if the group is a part of an assignment.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub game: Option<String>,

@@ -18,6 +18,7 @@ use crate::base::options::Key;
 use crate::base::verdict::Verdict;
 use crate::build::{Builder, Prepared, Program};
 use crate::play::{self, Dialogue, LaunchSpec, SavedStreams, Worker, transcript};
+use crate::problem::spec::keys::CONTEST;
 use crate::problem::{Case, Plan};
 use crate::process::{self, sandbox};
 use crate::results::{CaseResult, Conditions, Settings};
@@ -100,7 +101,8 @@ impl Environment {
                 (enforced_guards(&hidden)?, Some(hidden))
             }
         };
-        let (mut builders, scoring) = (IndexMap::new(), plan.problem.scoring());
+        let scoring = Group { contest: plan.spec.top_level().flag(&CONTEST)?, ..plan.problem.scoring() };
+        let mut builders = IndexMap::new();
         let common = Builder::new(&plan.spec.languages, hidden)?.including(plan.problem.included_files());
         let games = plan.problem.cases().into_iter().map(|case| ProgramKind::of(&case, &plan, &scoring).game);
         let games = Vec::from_iter(IndexSet::<String>::from_iter(games));

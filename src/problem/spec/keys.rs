@@ -58,6 +58,7 @@ pub const FULL_SCORE: Key<f64> = Key::new("full-score", "", "", |value| {
 });
 pub const ALL_OR_NOTHING: Key<bool> = Key::flag("all-or-nothing", "");
 pub const BY_ROUND: Key<bool> = Key::flag("by-round", "");
+pub const CONTEST: Key<bool> = Key::flag("contest", "");
 pub const HIDDEN: Key<bool> = Key::flag("hidden", "");
 
 pub const OF_CASES: &[Definition] = &[SEED.definition, CASES.definition];
@@ -84,13 +85,14 @@ pub fn of_problem(game: Option<&Game>) -> Vec<Definition> {
         }
         None => OF_INTERACTORS.into(),
     };
-    [&own, OF_CASES, OF_LIMITS, &[MAIN.definition]].concat()
+    [&own, OF_CASES, OF_LIMITS, &[MAIN.definition, CONTEST.definition]].concat()
 }
 
 /// Every key of `referee.toml` that is not a table.
 pub fn of_file() -> Vec<Definition> {
     let mut all = [&[GAME.definition, MAIN.definition], OF_CASES, OF_LIMITS, OF_EVERY_GAME, OF_DICTIONARIES].concat();
     all.extend(GAMES.iter().flat_map(|game| game.dealing.options).chain(OF_INTERACTORS).chain(OF_PARTS));
+    all.push(CONTEST.definition);
     all
 }
 
