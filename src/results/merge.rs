@@ -85,6 +85,9 @@ fn scoring_difference(ours: &Group, theirs: &Group) -> Option<String> {
     if ours.minimize != theirs.minimize {
         return Some("only one of them has --minimize".into());
     }
+    if ours.contest != theirs.contest {
+        return Some("only one of them is a contest".into());
+    }
     let changed = ours.groups.iter().zip(&theirs.groups).find(|(ours, theirs)| ours != theirs);
     let what = changed.map_or("the whole".into(), |(group, _)| excerpt(&group.name));
     (ours != theirs).then(|| format!("the points or the scoring of {what} differ"))

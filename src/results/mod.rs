@@ -4,6 +4,7 @@
 
 mod case;
 pub mod comparison;
+mod contest;
 mod decision;
 mod entry;
 pub mod grade_folder;
@@ -13,6 +14,7 @@ pub mod json;
 mod merge;
 mod nearby;
 mod settings;
+pub mod speed;
 mod submission;
 pub mod upgrade;
 
@@ -77,9 +79,15 @@ impl Document {
         Self { kind: Kind::Run, conditions, submissions: vec![Submission { rank: None, ..submission }] }
     }
 
-    /// Sorts and ranks the submissions.
+    /// Sorts and ranks the submissions. In a contest it scores them too, since each total depends on the others.
     pub fn class(conditions: Conditions, mut submissions: Vec<Submission>) -> Self {
-        submission::rank(&mut submissions, conditions.scoring.minimize);
+        if conditions.scoring.contest {
+            contest::score(&mut submissions, &conditions.scoring);
+            submission::rank(&mut submissions, false);
+            speed::break_ties(&mut submissions);
+        } else {
+            submission::rank(&mut submissions, conditions.scoring.minimize);
+        }
         Self { kind: Kind::Class, conditions, submissions }
     }
 }

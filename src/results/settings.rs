@@ -55,6 +55,11 @@ impl Settings {
         self.options.get("seed").map(String::as_str)
     }
 
+    /// Whether any case is dealt from a seed, so that more cases or other ones can be had.
+    pub fn deals_cases(&self) -> bool {
+        self.seed().is_some() || self.parts.values().any(Self::deals_cases)
+    }
+
     /// Equal settings have equal digests, whatever their order.
     pub fn digest(&self) -> String {
         let compared = Self { nearby: self.nearby.compared_part(), ..self.clone() };

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::speed::Timings;
 use super::{CaseResult, Decision, EntryPoint};
 use crate::base::verdict::Verdict;
 use crate::scoring::{AskGrader, FULL_SCORE, Group, GroupResult, Layout, Outcome, Summary};
@@ -61,6 +62,11 @@ pub struct Submission {
     /// What its cases earned, if a review or a decision keeps that from being its score.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub measured: Option<f64>,
+    /// In a contest, the CPU time of all its cases. If it has `timings`, this is their mean.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cpu_ms: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub timings: Option<Timings>,
     /// How a package's grader failed on it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub grader_failure: Option<String>,
@@ -120,6 +126,8 @@ impl Submission {
             verdict: outcome.verdict,
             score: Some(outcome.score),
             measured: None,
+            cpu_ms: None,
+            timings: None,
             grader_failure: None,
             max_score,
             groups,
@@ -185,6 +193,16 @@ impl Submission {
         self.score
     }
 
+    /// The score by which ties are found. Sums of the same scores in another order may differ in their last bits.
+    pub(super) fn rounded_score(&self) -> Option<i128> {
+        self.score.map(|mark| (mark * 1e9).round() as i128)
+    }
+
+    /// The CPU time of the plays that were scored.
+    pub fn played_cpu_ms(&self) -> f64 {
+        self.cases.iter().fold(0.0, |sum, case| sum + case.cpu_ms)
+    }
+
     /// The score that earns full marks. In the word game without parts, a score can exceed it.
     pub fn full_mark(&self) -> f64 {
         self.max_score.unwrap_or(FULL_SCORE)
@@ -224,9 +242,7 @@ impl Submission {
 /// Sorts best first, then by name, and gives out the ranks. Those without a mark come last, and displace nobody.
 pub(super) fn rank(submissions: &mut [Submission], minimize: bool) {
     let place = |submission: &Submission| {
-        // Sums of the same scores in another order may differ in their last bits.
-        let score = submission.score.map(|mark| (mark * 1e9).round() as i128);
-        match score {
+        match submission.rounded_score() {
             // First come those with a mark, then those that failed cases, and last those still to be judged or reviewed.
             Some(score) if minimize => (0, score),
             Some(score) => (0, score.saturating_neg()),

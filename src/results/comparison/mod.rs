@@ -3,6 +3,7 @@
 //! Much of a score is the luck of the deal. Taking the difference case by case cancels that part.
 
 mod separation;
+mod standings;
 #[cfg(test)]
 mod tests;
 mod worth;
@@ -12,11 +13,13 @@ use std::collections::HashMap;
 
 pub use separation::luck_margin;
 use serde::Serialize;
+pub use standings::{Gap, Standing, standings};
 use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
 use statrs::statistics::Statistics;
 use worth::CaseWeights;
 
 use crate::base::verdict::Verdict;
+use crate::results::speed::Speed;
 use crate::results::{CaseResult, Conditions, Submission};
 use crate::scoring::GroupResult;
 
@@ -48,6 +51,8 @@ pub struct Comparison<'a> {
     pub minimize: bool,
     pub better: Option<Side>,
     pub basis: Basis,
+    pub faster: Option<Side>,
+    pub speed: Option<Speed>,
     pub a: Contender<'a>,
     pub b: Contender<'a>,
     pub cases: usize,
@@ -153,6 +158,8 @@ pub fn compare<'a>(conditions: &'a Conditions, a: &'a Submission, b: &'a Submiss
     let leader = match a.failures().cmp(&b.failures()) {
         Ordering::Less if minimize => Side::A,
         Ordering::Greater if minimize => Side::B,
+        // Both may have reached the points at which the parts are capped.
+        _ if lead.abs() <= TIE => ahead(values.iter().sum()),
         _ => ahead(lead),
     };
     let (better, basis) = if !conditions.scoring.scores_any_selection() {
@@ -166,6 +173,7 @@ pub fn compare<'a>(conditions: &'a Conditions, a: &'a Submission, b: &'a Submiss
 
     differences.sort_by(|x, y| y.difference.abs().total_cmp(&x.difference.abs()));
     differences.truncate(LISTED_DIFFERENCES.min(wins + losses));
+    let speed = Speed::between(a, b);
     Comparison {
         format: super::FORMAT,
         game: &conditions.game,
@@ -173,6 +181,8 @@ pub fn compare<'a>(conditions: &'a Conditions, a: &'a Submission, b: &'a Submiss
         minimize,
         better,
         basis,
+        faster: speed.and_then(|speed| speed.faster),
+        speed,
         a: Contender::new(a, conditions),
         b: Contender::new(b, conditions),
         cases: pairs().count(),
@@ -186,7 +196,7 @@ pub fn compare<'a>(conditions: &'a Conditions, a: &'a Submission, b: &'a Submiss
 }
 
 /// The confidence interval for the mean, by Student's t distribution. There is none for fewer than two values.
-fn interval(values: &[f64]) -> Option<[f64; 2]> {
+pub(super) fn interval(values: &[f64]) -> Option<[f64; 2]> {
     let count = values.len() as f64;
     let quantile = StudentsT::new(0.0, 1.0, count - 1.0).ok()?.inverse_cdf(0.5 + CONFIDENCE / 2.0);
     let margin = quantile * values.std_dev() / count.sqrt();

@@ -16,6 +16,10 @@ const TOLERATED: f64 = 0.03;
 /// It is the margin of error of a mean, from the scores that are left once each submission's level and each case's
 /// difficulty are taken out. Only submissions that completed every round take part, as a bug is not luck.
 pub fn luck_margin(Document { conditions, submissions, .. }: &Document) -> Option<f64> {
+    // The totals of a contest are not on the scale of its cases' scores, from which the margin is worked out.
+    if conditions.scoring.contest {
+        return None;
+    }
     // A later upload has played other cases, and a held or decided submission's mark is not what its cases earned.
     let is_comparable = |each: &&Submission| each.measured.is_none() && each.seed.is_none();
     let complete: Vec<_> =

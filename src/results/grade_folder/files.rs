@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::{LOCK, answers, manifest};
+use super::{LOCK, answers, manifest, timings};
 use crate::base::error::{Context, OrMachine, Result, bail};
 use crate::base::files;
 use crate::base::outputs::start_of;
@@ -38,13 +38,13 @@ pub fn write(path: &Path, content: impl Read) -> Result<()> {
     ))
 }
 
-/// Removes a submission's cases, transcripts and grader's answers. Any other file in its folder is the user's, and stays.
+/// Removes a submission's cases, transcripts, timings and grader's answers. Any other file there is the user's.
 pub fn remove_results(folder: &Path) -> Result<()> {
     let entries = folder.read_dir().into_iter().flatten().flatten();
     let is_ours = |file: &PathBuf| match file.extension().and_then(OsStr::to_str) {
         Some("json") => start_of(file).contains(r#","fingerprint":""#),
         Some("txt") => is_transcript(file),
-        _ => file.ends_with(answers::FILE_NAME),
+        _ => file.ends_with(answers::FILE_NAME) || file.ends_with(timings::FILE_NAME),
     };
     for file in entries.map(|entry| entry.path()).filter(|file| file.is_file()).filter(is_ours) {
         files::remove(&file).with_context(|| format!("cannot remove {}", shown_path(&file)))?;

@@ -2,6 +2,7 @@
 //!
 //! Feedback can also be made from a saved JSON file, so the folder cannot know whether there was any. Every later upload
 //! therefore gets new cases. Only where cases cannot be dealt again does it matter whether they were shown.
+//! That is also so in a contest, where all must play the same cases.
 
 use std::collections::HashMap;
 use std::ops::Not;
@@ -38,6 +39,10 @@ pub struct LaterUpload {
 }
 
 impl LaterUpload {
+    pub(super) fn seed(&self) -> Option<u64> {
+        self.seed.as_ref()?.parse().ok()
+    }
+
     pub(super) fn describe(&self, submission: &mut Submission) {
         submission.seed = self.seed.clone();
         if self.is_held {
@@ -52,12 +57,14 @@ impl Manifest {
     pub fn find_later_uploads(&mut self, earlier: Option<&Self>, folder: &Path) {
         let Some(earlier_seed) = Store::earlier_seed(folder) else { return };
         let Some(settings) = &self.settings.details else { return };
-        let is_dealt = settings.seed().is_some() || settings.parts.values().any(|part| part.seed().is_some());
         // A seed that the teacher has changed gives everyone new cases.
-        let needs_new_cases = is_dealt && earlier_seed.to_string() == self.settings.seed;
+        let has_same_seed = earlier_seed.to_string() == self.settings.seed;
+        let needs_new_cases = settings.deals_cases() && has_same_seed && !self.scoring.contest;
+        let has_fixed_cases =
+            self.scoring.fixed_public_part(settings).is_some() || (self.scoring.contest && has_same_seed);
         let new = LaterUpload {
             seed: Some(self.seed_for_new_uploads().to_string()),
-            is_held: self.scoring.fixed_public_part(settings).is_some() && folder.join(SHOWN).exists(),
+            is_held: has_fixed_cases && folder.join(SHOWN).exists(),
         };
         let known = earlier.iter().flat_map(|earlier| &earlier.submissions);
         let fingerprints: HashMap<_, _> = known.map(|each| (&each.name, &each.fingerprint)).collect();
@@ -77,7 +84,7 @@ impl Manifest {
 
     /// The seed of a submission's cases, if it is not the folder's.
     pub fn own_seed(&self, submission: &Enrolled) -> Option<u64> {
-        self.later_uploads.get(&submission.name)?.seed.as_ref()?.parse().ok()
+        self.later_uploads.get(&submission.name)?.seed()
     }
 
     /// Derives a seed from the folder's seed and all files of the class. Every shard gets the same one, and a student
@@ -105,7 +112,8 @@ pub struct ShownNote(Vec<PathBuf>);
 impl ShownNote {
     /// The results came from these grade folders, or else from saved files.
     pub fn new(document: &Document, folders: &[PathBuf]) -> Result<Self> {
-        let Some(part) = document.fixed_public_part() else { return Ok(Self::default()) };
+        let of_contest = document.conditions.scoring.contest.then_some("");
+        let Some(part) = document.fixed_public_part().or(of_contest) else { return Ok(Self::default()) };
         ensure!(
             !folders.is_empty() || document.kind == Kind::Run || part.is_empty(),
             "the cases of the part {} never change, so later uploads must be held once they are shown; \

@@ -10,6 +10,7 @@ mod later_uploads;
 mod manifest;
 mod read;
 mod shard;
+mod timings;
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -103,6 +104,7 @@ impl GradeFolder {
         let mut submission = Submission {
             id: enrolled.id.clone(),
             decision: enrolled.main.clone().map(|main| Decision { main: Some(main), ..Decision::default() }),
+            timings: self.read_timings(enrolled),
             late: enrolled.late,
             system: enrolled.system.clone(),
             other_id: enrolled.other_id.clone(),
@@ -127,7 +129,17 @@ impl GradeFolder {
         let is_ours = |stored: &CaseFile<CaseResult>| {
             (&stored.fingerprint, &stored.main, &*stored.case.name) == (&submission.fingerprint, &submission.main, case)
         };
-        let Some(mut stored) = stored.filter(has_our_settings).filter(is_ours) else { return Ok(None) };
+        // A later upload may have played cases of its own before the folder became a contest.
+        let has_our_seed = |stored: &CaseFile<_>| {
+            stored
+                .later
+                .as_ref()
+                .and_then(LaterUpload::seed)
+                .is_none_or(|seed| Some(seed) == self.manifest.own_seed(submission))
+        };
+        let Some(mut stored) = stored.filter(has_our_settings).filter(is_ours).filter(has_our_seed) else {
+            return Ok(None);
+        };
         if stored.format < FORMAT {
             upgrade::case(&mut stored.case);
         }

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::{Record, Sources};
 use crate::base::verdict::Verdict;
 use crate::results::CaseResult;
+use crate::results::contest::share_of_best;
 
 #[derive(Serialize)]
 pub struct Standing<'a> {
@@ -130,10 +131,5 @@ fn series(records: &[Record]) -> Vec<usize> {
 }
 
 fn share(case: &CaseResult, best: f64, minimize: bool) -> f64 {
-    let (lower, higher) = if minimize { (best, case.score) } else { (case.score, best) };
-    match case.verdict.is_scored() {
-        true if lower == higher => 1.0,
-        true if lower > 0.0 => lower / higher,
-        _ => 0.0,
-    }
+    if case.verdict.is_scored() { share_of_best(case.score, best, minimize) } else { 0.0 }
 }
