@@ -10,6 +10,7 @@ mod examples;
 mod player;
 pub mod pool;
 mod scheduler;
+pub mod timing;
 
 use std::ops::ControlFlow::Continue;
 
