@@ -64,7 +64,10 @@ fn run(workdir: &Workdir, script: &str) -> Ran {
 
 /// Times and sizes differ from run to run, and with them the widths of columns.
 fn without_measurements(output: &str) -> Vec<Vec<&str>> {
-    let lines = output.lines().map(|line| line.split_whitespace().collect::<Vec<_>>());
+    let lines = output
+        .lines()
+        .filter(|line| !line.starts_with("time: "))
+        .map(|line| line.split_whitespace().collect::<Vec<_>>());
     lines.map(|words| if words.last() == Some(&"MiB") { words[..words.len() - 4].to_vec() } else { words }).collect()
 }
 
