@@ -1,18 +1,21 @@
 //! A side of `compare` that was played before: a run of the history, or saved JSON.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use crate::base::error::{Result, bail, ensure};
 use crate::base::text::{counted, escaped};
-use crate::results::history;
+use crate::results::history::{self, Sources};
 use crate::results::json;
 use crate::results::{Conditions, Kind, Submission};
 use crate::scoring::Group;
 
+#[derive(Clone)]
 pub struct EarlierRun {
     pub conditions: Conditions,
     pub run: Submission,
+    /// What it can be played again from, if the history still has that.
+    pub sources: Option<Sources>,
 }
 
 impl EarlierRun {
@@ -20,9 +23,13 @@ impl EarlierRun {
     pub fn named(word: &str) -> Result<Option<Self>> {
         let path = Path::new(word);
         if let (Ok(number), false) = (word.parse(), path.exists()) {
-            let history::Record { command, conditions, run, .. } = history::read(number)?;
+            let history::Record { command, conditions, run, sources, .. } = history::read(number)?;
             let name = escaped(format!("run {number}: {command}"));
-            return Ok(Some(Self { conditions, run: Submission { name, ..run } }));
+            return Ok(Some(Self {
+                conditions,
+                run: Submission { name, ..run },
+                sources: sources.filter(Sources::are_kept),
+            }));
         }
         // A word with a blank, such as `solver tuned.json`, is a command unless there is such a file.
         let is_path = path.is_file() || !word.contains(' ');
@@ -35,7 +42,7 @@ impl EarlierRun {
             "{word} holds a class; save one member with `referee report --format json --submission NAME`"
         );
         let run = Submission { name: escaped(word), ..document.submissions.remove(0) };
-        Ok(Some(Self { conditions: document.conditions, run }))
+        Ok(Some(Self { conditions: document.conditions, run, sources: None }))
     }
 
     /// Fails unless it can be compared with results under `conditions`, which the message calls `other`.
@@ -47,28 +54,35 @@ impl EarlierRun {
     }
 }
 
-/// Both runs, with only the cases that both played, in one order. `chosen` may name some cases or parts.
-pub fn paired(mut a: EarlierRun, mut b: EarlierRun, chosen: &[String]) -> Result<(Conditions, Vec<Submission>)> {
-    a.ensure_like(&b.conditions, &format!("\"{}\"", b.run.name))?;
-    if !a.conditions.scoring.scores_any_selection() {
+/// The runs, with only the cases that all played, in one order. `chosen` may name some cases or parts.
+pub fn paired(all: Vec<EarlierRun>, chosen: &[String]) -> Result<(Conditions, Vec<Submission>)> {
+    all[1..].iter().try_for_each(|other| all[0].ensure_like(&other.conditions, &format!("\"{}\"", other.run.name)))?;
+    let conditions = all[0].conditions.clone();
+    let runs: Vec<Submission> = all.into_iter().map(|earlier| earlier.run).collect();
+    if !conditions.scoring.scores_any_selection() {
         let dealt = |run: &Submission| run.cases.len().saturating_add(run.left_out());
-        let is_whole = chosen.is_empty() && dealt(&a.run) == dealt(&b.run);
+        let is_whole = chosen.is_empty() && runs.iter().all(|run| dealt(run) == dealt(&runs[0]));
         ensure!(is_whole, "a package scores a run as a whole, so only whole runs of the same cases can be compared");
-        return Ok((a.conditions, vec![a.run, b.run]));
+        return Ok((conditions, runs));
     }
     let is_chosen = |case: &str| {
         chosen.is_empty()
             || chosen.iter().any(|name| case == name || Group::is_within(case, name.trim_end_matches('/')))
     };
-    let played = a.run.cases.len().max(b.run.cases.len());
-    let mut of_b: HashMap<_, _> = b.run.cases.drain(..).map(|case| (case.name.clone(), case)).collect();
-    let of_a = a.run.cases.drain(..).filter(|case| is_chosen(&case.name));
-    let (of_a, of_b): (Vec<_>, Vec<_>) = of_a.filter_map(|case| of_b.remove(&case.name).map(|its| (case, its))).unzip();
-    ensure!(!of_a.is_empty(), "the two runs have no case in common");
-    if of_a.len() < played && chosen.is_empty() {
-        log::warn!("only what both runs played counts: {}", counted(of_a.len(), "case"));
+    let mut common: Vec<String> = runs[0].cases.iter().map(|case| case.name.clone()).collect();
+    for run in &runs {
+        let played: HashSet<&String> = run.cases.iter().map(|case| &case.name).collect();
+        common.retain(|case| played.contains(case) && is_chosen(case));
     }
-    let runs = [(a.run.name, of_a), (b.run.name, of_b)];
-    let runs = runs.map(|(name, cases)| Submission::new(name, &a.conditions.scoring, cases, &[]));
-    Ok((a.conditions, runs.into()))
+    ensure!(!common.is_empty(), "the runs have no case in common");
+    if chosen.is_empty() && runs.iter().any(|run| run.cases.len() > common.len()) {
+        log::warn!("only what every run played counts: {}", counted(common.len(), "case"));
+    }
+    let shortened = |Submission { name, cases, timings, .. }: Submission| {
+        let mut by_name: HashMap<_, _> = cases.into_iter().map(|case| (case.name.clone(), case)).collect();
+        let cases = common.iter().filter_map(|case| by_name.remove(case)).collect();
+        Submission { timings, ..Submission::new(name, &conditions.scoring, cases, &[]) }
+    };
+    let runs = runs.into_iter().map(shortened).collect();
+    Ok((conditions, runs))
 }

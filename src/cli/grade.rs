@@ -26,6 +26,9 @@ pub struct Options {
     /// Where results are stored; the same command carries on from there
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    /// Score each case as a share of the best that any entrant made on it, and rank equal totals by time
+    #[arg(long)]
+    contest: bool,
     /// Grade only shard I of N, counted from 1; `referee report` merges the shards
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -64,6 +67,11 @@ pub fn run(options: &Options) -> Result<Status> {
     let mut class = Class::read(&options.folder, options.from, &options.out)?;
     let sandbox = if options.no_sandbox { Sandbox::Off } else { Sandbox::On { also_hidden: grading.students_files() } };
     let mut environment = options.problem.environment(grading.default_seed()?, sandbox)?;
+    environment.scoring.contest |= options.contest;
+    ensure!(
+        !(environment.scoring.contest && environment.scoring.is_package()),
+        "--contest cannot be used with a package, whose own rules give the score"
+    );
     grading.prepare(&mut class, &environment.plan)?;
     let reporter = options.claim_outputs(&environment.plan)?;
     let document = grading.grade(class, &mut environment)?;

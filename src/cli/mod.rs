@@ -3,6 +3,7 @@
 mod case_files;
 mod check;
 mod compare;
+mod compare_play;
 mod contestant;
 mod doctor;
 mod earlier_run;
@@ -54,7 +55,7 @@ enum Command {
     New(new::Options),
     /// Play edge cases and a run's cases, and shrink the first failure
     Check(check::Options),
-    /// Tell which of two solvers is better, and how surely
+    /// Tell which solver is better or faster, and how surely
     Compare(compare::Options),
     /// List the runs made beside a referee.toml, or restore one
     History(history::Options),
@@ -65,7 +66,7 @@ enum Command {
     Play(play::Options),
     /// Be the reference contestant, on stdin and stdout
     Contestant,
-    /// Write a referee.toml: an assignment with weighted parts
+    /// Write a referee.toml: an assignment with weighted parts, or a contest
     Init(init::Options),
     /// Write a handout, a Gradescope autograder or a Kattis package
     Export(export::Options),

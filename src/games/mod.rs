@@ -88,6 +88,15 @@ pub struct Dealing {
     pub restore: fn(&Setup) -> Result<Box<dyn GameCase>>,
     /// The `referee.toml` that `referee init` writes.
     pub assignment: &'static str,
+    pub contest: Contest,
+}
+
+/// The game's share of what `referee init --contest` writes.
+pub struct Contest {
+    /// Its `[[part]]` tables in `referee.toml`.
+    pub parts: &'static str,
+    /// The name and the content of each file that those name.
+    pub files: &'static [(&'static str, &'static str)],
 }
 
 /// The game's part of `referee solve`: its help text, its options, and the function that runs it.

@@ -7,6 +7,7 @@ use super::cells::{self, verdict_style};
 use super::table::{self, Cell};
 use crate::base::text::{counted, escaped};
 use crate::base::verdict::Verdict;
+use crate::results::comparison::{self, Basis};
 use crate::results::history::{BestCase, Standing};
 use crate::results::{CaseResult, Document};
 
@@ -62,6 +63,7 @@ pub fn write_changes(before: &Document, now: &Document, output: &mut dyn Write) 
         return writeln!(output, "\nThe last run cannot be compared with this one: {mismatch}.");
     }
     let scoring = &now.conditions.scoring;
+    let basis = comparison::compare(&now.conditions, &now.submissions[0], &before.submissions[0]).basis;
     let (before, now) = (&before.submissions[0], &now.submissions[0]);
     let earlier: HashMap<&str, &CaseResult> = before.cases.iter().map(|case| (case.name.as_str(), case)).collect();
     let pairs = now.cases.iter().filter_map(|case| Some((*earlier.get(case.name.as_str())?, case)));
@@ -72,6 +74,9 @@ pub fn write_changes(before: &Document, now: &Document, output: &mut dyn Write) 
     let [old, new] = [before, now].map(|run| outcome(run.verdict, run.score));
     let change = before.score.zip(now.score).map(|(old, new)| format!(" ({:+.2})", new - old)).unwrap_or_default();
     writeln!(output, "\nSince the last run, {} changed: {old} -> {new}{change}", counted(changed.len(), "case"))?;
+    if matches!(basis, Basis::Chance | Basis::TooFew) && before.failures() == now.failures() {
+        writeln!(output, "That is within noise: on other cases it could go the other way.")?;
+    }
     changed.sort_by(|a, b| (b.1.score - b.0.score).abs().total_cmp(&(a.1.score - a.0.score).abs()));
     let row = |(old, new): &(&CaseResult, &CaseResult)| {
         let [old_score, new_score] = [old, new].map(|case| cells::case_mark(case, scoring));

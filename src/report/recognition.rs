@@ -27,7 +27,7 @@ pub(super) fn is_table(path: &Path) -> bool {
     let start = start_of(path);
     let headings: Vec<&str> = start.lines().next().unwrap_or_default().split_whitespace().collect();
     let has_headings = matches!(headings[..], ["case", "verdict", ..] | ["rank", "name", ..] | ["name", ..])
-        && headings.contains(&"verdict");
+        && (headings.contains(&"verdict") || headings.last() == Some(&"time"));
     // Our last line sums up, as in `AC  score 100.00  (word, seed 1; 1 case: 1 AC)`.
     let text = has_headings.then(|| text::read_at_most(path, MAX_PAGE).ok()).flatten().unwrap_or_default();
     let is_summary = |line: &str| line.contains("  (") && line.contains("; ") && line.ends_with(')');

@@ -70,6 +70,7 @@ fn case_rows(run: &Submission, scoring: &Group) -> Vec<Vec<Cell>> {
 fn submission_rows(class: &[Submission], scoring: &Group) -> Result<Vec<Vec<Cell>>> {
     let (grid, parts) = (Grid::new(class)?, summary::groups(class));
     let mut headings = ["rank", "name", "verdict", "score"].map(text).to_vec();
+    headings.extend(scoring.contest.then(|| text("cpu_ms")));
     headings.extend(parts.iter().map(|part| text(format!("part {}", part.name))));
     headings.extend(grid.names.iter().map(|name| text(format!("case {name}"))));
     headings.extend(["reason", "review", "to_paste", "remarks"].iter().chain(&DETAILS).map(text));
@@ -82,6 +83,7 @@ fn submission_rows(class: &[Submission], scoring: &Group) -> Result<Vec<Vec<Cell
         let rank = Cell::Number(submission.rank.map(|rank| rank as f64));
         let name = Cell::Identifier(submission.shown_name());
         let mut row = vec![rank, name, text(submission.verdict), Cell::Number(submission.mark())];
+        row.extend(scoring.contest.then_some(Cell::Number(submission.cpu_ms)));
         // A held submission's scores are left empty, so that nobody adds them up to a mark.
         let mark = |mark: Option<f64>| Cell::Number(mark.filter(|_| review.is_none()));
         row.extend(parts.iter().map(|part| mark(submission.mark_in(&part.name, scoring))));

@@ -6,15 +6,19 @@ use super::cells;
 use crate::base::error::{Result, ensure};
 use crate::base::text::{counted, escaped};
 use crate::base::verdict::Verdict;
-use crate::results::{Document, Submission};
+use crate::results::{Document, Kind, Submission};
 use crate::scoring::{Group, GroupResult};
 
 /// The most groups that get a column. No real problem has more, but a crafted file could give every submission its own.
 const MAX_GROUPS: usize = 1000;
 
 /// Says what was played, such as `word, seed 1`.
-pub fn deal(Document { conditions, .. }: &Document) -> String {
-    let direction = if conditions.scoring.minimize { ", lower is better" } else { "" };
+pub fn deal(Document { kind, conditions, .. }: &Document) -> String {
+    let direction = match (conditions.scoring.contest && *kind == Kind::Class, conditions.scoring.minimize) {
+        (true, _) => ", by shares of the best",
+        (false, true) => ", lower is better",
+        (false, false) => "",
+    };
     escaped(format!("{}, seed {}{direction}", conditions.game, conditions.seed))
 }
 

@@ -63,6 +63,27 @@ fn failed_cases_are_explained_apart() {
 }
 
 #[test]
+fn any_number_are_ranked_by_score_and_then_by_time() {
+    let workdir = Workdir::new();
+    workdir.script("judge", "read score; echo $score > $3/score.txt; exit 42");
+    workdir.script("s", "i=0; while [ $i -lt $2 ]; do i=$((i + 1)); done; echo $1");
+    let compare = |rest: &str| workdir.run(&format!("compare --interactor judge --convention kattis --cases 6 {rest}"));
+    let solvers = "'./s 5 9000' './s 3 0' './s 5 0' './s 8 0'";
+    let all = compare(&format!("--json {solvers}")).exits(0).json();
+    let standings = all["standings"].as_array().unwrap();
+    let found = Value::from_iter(standings.iter().map(|it| json!([it["rank"], it["name"], it["score"]])));
+    assert_eq!(found, json!([[1, "./s 8 0", 8.0], [2, "./s 5 0", 5.0], [3, "./s 5 9000", 5.0], [4, "./s 3 0", 3.0]]));
+    assert!(standings[2]["cpu_ms"].as_f64() > standings[1]["cpu_ms"].as_f64());
+    assert_eq!(standings[3]["against_first"]["difference"], -5.0);
+    assert!(compare(solvers).exits(0).stdout.ends_with("./s 8 0 is better than each of the others\n"));
+
+    let pair = compare("--json './s 5 9000' './s 5 0'").exits(0).json();
+    assert_eq!(json!([pair["better"], pair["faster"], pair["standings"][0]["name"]]), json!([null, "B", "./s 5 0"]));
+    assert!(pair["speed"]["interval"][0].as_f64().unwrap() > 1.0);
+    compare("./s").refuses("two or more solvers");
+}
+
+#[test]
 fn a_command_that_cannot_run_is_bad_usage() {
     let workdir = workdir();
     workdir.run("compare --game word ./quitter ''").refuses("solver B: the command is empty");

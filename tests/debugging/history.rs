@@ -270,6 +270,26 @@ fn compare_takes_recorded_runs_saved_runs_and_programs() {
 }
 
 #[test]
+fn recorded_versions_play_again_on_more_cases() {
+    let workdir = Workdir::new();
+    workdir.write("referee.toml", "interactor = 'judge'\nconvention = 'kattis'\ncases = 2\n");
+    workdir.script("judge", JUDGE);
+    for score in [9, 5, 1] {
+        workdir.script("solver", &format!("read case; echo {score}"));
+        workdir.write("../saved.json", workdir.run("--json ./solver").exits(0).stdout);
+    }
+    assert!(workdir.run("compare 1 2").exits(0).stdout.ends_with("cases that differ; play more with --cases\n"));
+    for (sides, difference) in [("1 2", 4.0), ("1 ./solver", 8.0)] {
+        let found = workdir.run(&format!("compare --json --cases 8 {sides}")).exits(0).json();
+        assert_eq!(json!([found["cases"], found["difference"], found["better"]]), json!([8, difference, "A"]));
+    }
+    let text = workdir.run("compare --cases 8 1 ../saved.json").exits(0).stdout;
+    assert!(text.contains("no recorded sources, so make it again"), "{text}");
+    let all = workdir.run("compare --json 2 ./solver 1").exits(0).json();
+    assert_eq!(Vec::from_iter(all["standings"].as_array().unwrap().iter().map(|it| &it["score"])), [9.0, 5.0, 1.0]);
+}
+
+#[test]
 fn a_large_saved_run_is_not_charged_to_the_programs_memory() {
     let workdir = Workdir::new();
     let options = "--game 24 --hand '1 1 1 1' --memory-limit 16M --json";
@@ -337,7 +357,7 @@ fn watch_runs_again_on_each_save_and_shows_what_changed() {
     save("solver", "read case; echo $case >> notes.txt; echo 5");
     let mut watching = Watching::start(&workdir, "--html page.html ./solver");
     save("solver", "read case; echo $((case * 5))");
-    watching.shows(2, "1 case changed: AC 5.00 -> AC 7.50 (+2.50)");
+    watching.shows(2, "1 case changed: AC 5.00 -> AC 7.50 (+2.50)\nThat is within noise");
     save("referee.toml", "nonsense");
     watching.shows(3, "error: referee.toml");
     save("referee.toml", PROBLEM);

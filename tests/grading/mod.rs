@@ -2,6 +2,7 @@
 
 mod absent;
 mod assignment;
+mod contest;
 mod decisions;
 mod grade;
 mod gradebook;

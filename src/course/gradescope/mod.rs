@@ -12,6 +12,7 @@ use crate::base::error::{OrMachine, Result, ensure};
 use crate::export::folder::NewFolder;
 use crate::export::own_program;
 use crate::problem::Plan;
+use crate::problem::spec::keys::CONTEST;
 
 pub const ZIP_NAME: &str = "autograder.zip";
 
@@ -21,6 +22,10 @@ const SCRIPTS: [(&str, &str); 2] =
 
 pub fn write(plan: &Plan, path: &Path) -> Result<()> {
     ensure!(cfg!(target_os = "linux"), "the autograder holds this very program, so export it on Linux");
+    ensure!(
+        !plan.spec.top_level().flag(&CONTEST)?,
+        "Gradescope grades each upload alone, so in a contest each would be the best; take `contest` out of the file"
+    );
     let files = assignment_copy::files(&plan.spec, &assignment_copy::parts(plan)?, COMMENT)?;
     NewFolder::fill(path, |folder| {
         folder.add(ZIP_NAME, zipped(&own_program()?, &files).or_machine("cannot make the zip")?)

@@ -3,6 +3,7 @@
 mod regrade;
 mod settings;
 mod storing;
+mod ties;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -84,7 +85,8 @@ impl Grading<'_> {
         ensure_judge_is_unchanged(survey, &mut store, &ours, &players)?;
         let mut results = results?;
         store.manifest().name_identical(&mut results);
-        decisions.apply(Document::class(store.manifest().conditions(), results))
+        let class = decisions.apply(Document::class(store.manifest().conditions(), results))?;
+        if environment.scoring.contest { ties::settle(class, environment, &store, &ours) } else { Ok(class) }
     }
 
     /// Locks the grade folder, checks that its settings are those of this command, and writes its new manifest.

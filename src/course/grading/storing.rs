@@ -83,7 +83,7 @@ fn judge_together(
     Ok(folder.class.iter().zip(results?).map(|(enrolled, result)| store.describe(enrolled, result)).collect())
 }
 
-fn contestant(Member { enrolled, files }: &Member) -> Contestant {
+pub(super) fn contestant(Member { enrolled, files }: &Member) -> Contestant {
     let (path, fingerprint) = match files {
         Files::At(path) => (path.clone(), Ok(enrolled.fingerprint.clone())),
         Files::NotUnpacked(path, error) => (path.clone(), Err(error.clone())),

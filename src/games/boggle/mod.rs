@@ -25,7 +25,7 @@ mod view;
 
 use std::time::Duration;
 
-use super::{Dealing, Game, Marking, Solving};
+use super::{Contest, Dealing, Game, Marking, Solving};
 
 pub static GAME: Game = Game {
     name: "boggle",
@@ -37,6 +37,10 @@ pub static GAME: Game = Game {
         dealer: |options, player| Ok(Box::new(deal::BoggleDealer::new(options, player)?)),
         restore: |setup| Ok(Box::new(case::BoggleCase::restore(setup)?)),
         assignment: include_str!("assignment.toml"),
+        contest: Contest {
+            parts: include_str!("contest.toml"),
+            files: &[("contest-dice.txt", include_str!("contest-dice.txt"))],
+        },
     },
     example: |setup| Ok(Box::new(case::BoggleCase::restore(setup)?)),
     reference: contestant::contest,

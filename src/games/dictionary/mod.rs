@@ -27,7 +27,10 @@ pub struct Dictionary {
     embedded_name: Option<&'static str>,
 }
 
-static COMMON: LazyLock<Arc<Dictionary>> = LazyLock::new(|| embed("scowl-20", include_str!("lists/common.txt")));
+/// The common words, one a line.
+pub const COMMON_WORDS: &str = include_str!("lists/common.txt");
+
+static COMMON: LazyLock<Arc<Dictionary>> = LazyLock::new(|| embed("scowl-20", COMMON_WORDS));
 static LARGE: LazyLock<Arc<Dictionary>> = LazyLock::new(|| embed("scowl-70", include_str!("lists/large.txt")));
 
 fn embed(name: &'static str, text: &'static str) -> Arc<Dictionary> {

@@ -19,7 +19,7 @@ mod view;
 
 use std::time::Duration;
 
-use super::{Dealing, Game, Marking, Solving};
+use super::{Contest, Dealing, Game, Marking, Solving};
 
 pub static GAME: Game = Game {
     name: "24",
@@ -31,6 +31,7 @@ pub static GAME: Game = Game {
         dealer: |options, player| Ok(Box::new(deal::HandDealer::new(options, player)?)),
         restore: |setup| Ok(Box::new(case::HandCase::restore(setup)?)),
         assignment: include_str!("assignment.toml"),
+        contest: Contest { parts: include_str!("contest.toml"), files: &[] },
     },
     example: |setup| Ok(Box::new(case::HandCase::restore(setup)?)),
     reference: contestant::contest,

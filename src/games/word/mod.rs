@@ -26,7 +26,7 @@ mod view;
 
 use std::time::Duration;
 
-use super::{Dealing, Game, Marking, Solving};
+use super::{Contest, Dealing, Game, Marking, Solving, dictionary};
 
 pub static GAME: Game = Game {
     name: "word",
@@ -38,6 +38,10 @@ pub static GAME: Game = Game {
         dealer: |options, player| Ok(Box::new(deal::WordDealer::new(options, player)?)),
         restore: |setup| Ok(Box::new(case::WordCase::restore(setup)?)),
         assignment: include_str!("assignment.toml"),
+        contest: Contest {
+            parts: include_str!("contest.toml"),
+            files: &[("contest-words.txt", dictionary::COMMON_WORDS)],
+        },
     },
     example: |setup| Ok(Box::new(case::WordCase::restore(setup)?)),
     reference: contestant::contest,

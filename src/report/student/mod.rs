@@ -45,7 +45,7 @@ impl Document {
         let paths = PathRemover::for_this_machine();
         let shown = |mut submission: Submission| {
             conceal_hidden_cases(&mut submission, &conditions.scoring);
-            (submission.identical, submission.seed) = (None, None);
+            (submission.identical, submission.seed, submission.timings) = (None, None, None);
             submission.review = submission.review.as_deref().map(EntryPoint::review_for_students);
             submission.grader_failure = submission.grader_failure.map(|_| "the grader failed".into());
             submission.cases.iter_mut().for_each(|case| adapt_case(case, &conditions));

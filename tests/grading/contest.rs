@@ -1,0 +1,183 @@
+//! `grade --contest` and `init --contest`.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use serde_json::{Value, json};
+
+use crate::common::Workdir;
+use crate::common::course::SOLVER;
+
+const GRADE: &str = "grade --no-sandbox --json class";
+
+/// A contest of two cases, each of which scores what the solver answers. The solver reads a number from the seed.
+fn contest() -> Workdir {
+    let workdir = Workdir::new();
+    workdir.write("game/referee.toml", "interactor = 'judge'\nconvention = 'kattis'\ncases = 2\ntime-limit = '20s'\n");
+    workdir.script("game/judge", "cat $1; read score; [ $score = no ] && exit 43; echo $score > $3/score.txt; exit 42");
+    workdir
+}
+
+/// An entrant that counts up to `work` before it answers.
+fn enter(workdir: &Workdir, name: &str, answer: &str, work: u32) {
+    let body = format!("# {name}\nread n; i=0; while [ $i -lt {work} ]; do i=$((i + 1)); done; echo {answer}");
+    workdir.script(&format!("class/{name}"), &body);
+}
+
+fn grade(workdir: &Workdir, options: &str) -> Value {
+    // The judge may read what lies in the working folder, so the results go beside it.
+    workdir.run(&format!("{GRADE} --problem game --out ../{options}")).exits(0).json()
+}
+
+fn standings(class: &Value) -> Value {
+    class["submissions"].as_array().unwrap().iter().map(|it| json!([it["rank"], it["name"], it["score"]])).collect()
+}
+
+#[test]
+fn shares_of_the_best_and_then_time_give_the_places_in_every_report() {
+    let workdir = contest();
+    for (name, answer, work) in [("a", "127", 20_000), ("b", "127", 0), ("c", "254", 0), ("d", "no", 0), ("e", "no", 0)]
+    {
+        enter(&workdir, name, answer, work);
+    }
+    let expected = json!([[1, "c", 100.0], [2, "b", 50.0], [3, "a", 50.0], [4, "d", 0.0], [4, "e", 0.0]]);
+    let class = grade(&workdir, "all --contest --seed 1");
+    assert_eq!(standings(&class), expected);
+    assert!(class["submissions"][2]["cpu_ms"].as_f64() > class["submissions"][1]["cpu_ms"].as_f64());
+    workdir.write("../saved.json", class.to_string());
+    (1..=3).for_each(|shard| drop(grade(&workdir, &format!("s{shard} --contest --seed 1 --shard {shard}/3"))));
+    for stored in ["../all", "../saved.json", "../s1 ../s2 ../s3"] {
+        assert_eq!(standings(&workdir.run(&format!("report --format json {stored}")).exits(0).json()), expected);
+    }
+    let text = workdir.run("report ../all").exits(0).stdout;
+    assert!(text.lines().next().unwrap().split_whitespace().eq(["rank", "name", "score", "time"]), "{text}");
+    for format in ["text", "csv"] {
+        for stored in ["../all", "../s1 ../s2 ../s3"] {
+            workdir.run(&format!("report --format {format} --out ../standings.{format} {stored}")).exits(0);
+        }
+    }
+    let page = workdir.run("report --format html ../all").exits(0).stdout;
+    assert!(page.contains(">Standings</h1>") && page.contains("<button>time</button>"));
+
+    let lowest = standings(&grade(&workdir, "low --contest --minimize"));
+    assert_eq!(json!([lowest[0], lowest[2], lowest[3]]), json!([[1, "b", 100.0], [3, "c", 50.0], [4, "d", 0.0]]));
+}
+
+#[test]
+fn close_times_are_measured_once_and_then_read_from_the_folder() {
+    let workdir = contest();
+    ["a", "b"].iter().for_each(|name| enter(&workdir, name, "5", 0));
+    let first = grade(&workdir, "out --contest");
+    assert_eq!(standings(&first), json!([[1, "a", 100.0], [1, "b", 100.0]]));
+    assert!(first["submissions"][0]["timings"]["laps"].as_array().unwrap().len() >= 6);
+    assert_eq!(grade(&workdir, "out --contest"), first);
+    assert_eq!(workdir.run("report --format json ../out").exits(0).json(), first);
+    let session = |class: &Value| class["submissions"][1]["timings"]["session"].clone();
+    assert_ne!(session(&grade(&workdir, "out --contest --regrade a")), session(&first));
+
+    // These laps are a sample of the stored form, and they decide the places.
+    for (name, laps) in [("a", [50.0, 51.0, 50.0]), ("b", [40.0, 41.0, 40.0])] {
+        let path = format!("../out/submissions/{name}/contest.timings");
+        let mut stored: Value = serde_json::from_str(&workdir.read(&path)).unwrap();
+        stored["timings"] = json!({"session": "0123456789abcdef", "laps": laps});
+        workdir.write(&path, stored.to_string());
+    }
+    assert_eq!(standings(&grade(&workdir, "out --contest")), json!([[1, "b", 100.0], [2, "a", 100.0]]));
+}
+
+#[test]
+fn later_uploads_play_the_same_cases_and_are_held_once_those_were_shown() {
+    let workdir = contest();
+    let (answer, scores) = ("$(echo $n | cksum | cut -d' ' -f1)", |class: &Value, place: usize| {
+        Value::from_iter(class["submissions"][place]["cases"].as_array().unwrap().iter().map(|it| it["score"].clone()))
+    });
+    enter(&workdir, "a", answer, 0);
+    grade(&workdir, "out");
+    enter(&workdir, "b", answer, 0);
+    let marks = grade(&workdir, "out");
+    assert_ne!(scores(&marks, 0), scores(&marks, 1));
+    enter(&workdir, "c", answer, 0);
+    let class = grade(&workdir, "out --contest");
+    assert_eq!([scores(&class, 1), scores(&class, 2)], [scores(&class, 0), scores(&class, 0)]);
+
+    workdir.run("report --submission a ../out").exits(0);
+    enter(&workdir, "d", "99999999999", 0);
+    let places = standings(&grade(&workdir, "out --contest"));
+    assert_eq!(json!([places[0][2], places[3]]), json!([100.0, [null, "d", null]]));
+}
+
+#[test]
+fn parts_are_not_capped_and_an_entrant_may_leave_a_game_out() {
+    let workdir = Workdir::new();
+    let part = |game: &str, rest: &str| format!("[[part]]\nname = '{game}'\ngame = '{game}'\npoints = 50\n{rest}\n");
+    let parts = part("word", "cases = 2\nfull-score = 10") + &part("24", "hand = '3 3 8 8'");
+    workdir.write("referee.toml", format!("contest = true\nseed = 1\ntime-limit = '20s'\n{parts}"));
+    workdir.script("class/both", &format!("exec {} contestant", crate::common::REFEREE));
+    workdir.write("class/words/word.c", format!("{SOLVER}\nint my_own_work;\n"));
+    let class = workdir.run(&format!("{GRADE} --out out")).exits(0).json();
+    let [both, words] = [0, 1].map(|place| &class["submissions"][place]);
+    assert_eq!(json!([both["name"], words["rank"], words["groups"][1]["score"]]), json!(["both", 2, 0.0]), "{words}");
+    let share = |case: usize| {
+        let [own, other] = [words, both].map(|entrant| entrant["cases"][case]["score"].as_f64().unwrap());
+        own / own.max(other)
+    };
+    assert!((words["score"].as_f64().unwrap() - 25.0 * (share(0) + share(1))).abs() < 1e-9);
+    assert!(words["score"].as_f64() < Some(50.0));
+
+    workdir.write("referee.toml", part("word", "contest = true"));
+    workdir.run("--reference").refuses("line 5: `contest` cannot stand inside a part");
+}
+
+#[test]
+fn init_writes_a_contest_that_loads_and_replaces_nothing() {
+    let workdir = Workdir::new();
+    workdir.write("contest-dice.txt", "mine");
+    workdir.run("init --contest").refuses("contest-dice.txt exists already");
+    assert!(!workdir.path("referee.toml").exists());
+    for (game, parts) in [("", json!(["word", "boggle", "24-fives", "24-sixes"])), ("--game word", json!(["word"]))] {
+        let workdir = Workdir::new();
+        workdir.run(&format!("init --contest {game}")).exits(0);
+        let run = workdir.run("--json --cases 1 --rounds 1 false").exits(1).json();
+        assert_eq!(Value::from_iter(run["groups"].as_array().unwrap().iter().map(|it| it["name"].clone())), parts);
+        assert_eq!(run["scoring"]["contest"], true);
+        workdir.run("export --format gradescope ../grader").refuses("each would be the best");
+    }
+}
+
+#[test]
+#[ignore = "takes minutes; REFEREE_CONTEST_TRIALS sets the number of trials"]
+fn under_load_copies_share_a_place_and_a_quarter_slower_is_never_first() {
+    let trials: u32 = std::env::var("REFEREE_CONTEST_TRIALS").map_or(100, |trials| trials.parse().unwrap());
+    let workdir = contest();
+    for (name, work) in [("copy1", 8000), ("copy2", 8000), ("slower", 10_000)] {
+        enter(&workdir, name, "5", work);
+    }
+    let is_over = AtomicBool::new(false);
+    let ranks = |trial: u32| {
+        let class = grade(&workdir, &format!("out{trial} --contest"));
+        let entrants = class["submissions"].as_array().unwrap();
+        let named = |name| entrants.iter().find(|it| it["name"] == name).unwrap();
+        let entrants = ["copy1", "copy2", "slower"].map(named);
+        let laps = entrants[0]["timings"]["laps"].as_array().map_or(0, Vec::len);
+        println!(
+            "trial {trial}, {laps} laps: {}",
+            Value::from_iter(entrants.map(|it| json!([it["rank"], it["cpu_ms"]])))
+        );
+        entrants.map(|entrant| entrant["rank"].as_u64().unwrap())
+    };
+    let all = std::thread::scope(|scope| {
+        for _ in 0..std::thread::available_parallelism().unwrap().get() {
+            scope.spawn(|| {
+                while !is_over.load(Ordering::Relaxed) {
+                    std::hint::spin_loop();
+                }
+            });
+        }
+        let all = scope.spawn(|| Vec::from_iter((0..trials).map(ranks))).join();
+        is_over.store(true, Ordering::Relaxed);
+        all.unwrap()
+    });
+    let shared = all.iter().filter(|[one, other, _]| one == other).count();
+    let slower_first = all.iter().filter(|[_, _, slower]| *slower == 1).count();
+    println!("of {trials} trials, the copies shared a place in {shared}, and the slower was first in {slower_first}");
+    assert!(100 * shared >= 95 * all.len() && slower_first == 0);
+}
