@@ -69,7 +69,8 @@ fn generators_yaml_is_left_to_bapctools() {
     let path = format!("{}:/usr/bin:/bin", workdir.path("bin").display());
     let run = || Ran::from(workdir.command("--problem p ./solver made").env("PATH", &path).output().unwrap());
     run().refuses("needs BAPCtools' `bt`");
-    workdir.script("bin/bt", "[ $1 = generate ] && [ -f problem.yaml ] && echo made > data/secret/1.in");
+    let upgrade = "[ $1 = upgrade ] && echo upgraded > problem.yaml && exit";
+    workdir.script("bin/bt", &format!("{upgrade}\ngrep -q upgraded problem.yaml && echo made > data/secret/1.in"));
     assert!(run().exits(1).stdout.contains("expected made"));
-    assert!(!workdir.path("p/data/secret").exists());
+    assert!(!workdir.path("p/data/secret").exists() && workdir.read("p/problem.yaml") == LEGACY);
 }

@@ -16,8 +16,12 @@ fn a_validator_and_tests_need_no_manifest() {
     assert!(notes.contains("taken to be interactive") && notes.contains("data/sample/1.interaction"), "{notes}");
     workdir.write("p/data/testdata.yaml", "accept_score: 5");
     workdir.run("--problem p ./solver").refuses("needs a problem.yaml");
+    workdir.run("--problem p ./solver").refuses("referee --interactor p/data/sample/1.interaction SOLVER");
 
     fs::remove_dir_all(workdir.path("p/data")).unwrap();
+    workdir
+        .run("--problem p ./solver")
+        .refuses("--interactor p/output_validators/echo --convention kattis --tests FOLDER");
     workdir.write("p/sample/1.in", "s\n");
     workdir.write("p/attachments/1.in", "x\n");
     workdir.run("--problem p ./solver").refuses("The samples give no verdict");

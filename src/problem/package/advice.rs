@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::{Format, dmoj, file_name, kattis};
+use super::files::entries;
+use super::{dmoj, file_name, kattis, polygon};
 use crate::base::error::Error;
 use crate::base::litter::is_litter;
 use crate::base::text::{self, MIB, shown_path};
@@ -47,11 +48,17 @@ fn closest_command(folder: &Path) -> Option<String> {
     let tests = TEST_FOLDERS.iter().map(|name| folder.join(name)).find(|tests| test_folder::read(tests).is_ok());
     match tests {
         Some(tests) => command += &format!(" --tests {}", quoted(&tests.components().collect::<PathBuf>())),
-        // DMOJ's tests are often in an archive, which the user can unpack. Any other package would be played on nothing.
-        None if matches!(Format::of(folder), None | Some(Format::Dmoj)) => command += " --tests FOLDER",
-        None => return None,
+        // The error says why such a package has no tests, and no other command would help.
+        None if [kattis::MANIFEST, polygon::MANIFEST].iter().any(|name| folder.join(name).exists()) => return None,
+        // The user may have them elsewhere, or in an archive.
+        None => command += " --tests FOLDER",
     }
-    Some(command + " SOLVER")
+    command += " SOLVER";
+    let samples = entries(&folder.join("data/sample")).unwrap_or_default();
+    if let Some(dialogue) = samples.iter().find(|path| path.extension().is_some_and(|it| it == "interaction")) {
+        command += &format!("\nhint: this plays a sample: referee --interactor {} SOLVER", quoted(dialogue));
+    }
+    Some(command)
 }
 
 /// The topmost program whose name holds this text.

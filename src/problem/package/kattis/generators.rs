@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use walkdir::WalkDir;
 
+use super::metadata::{Metadata, Version};
 use crate::base::error::{Context, Result, bail, ensure};
 use crate::base::text::{self, MIB, counted};
 use crate::build::KeptResults;
@@ -32,6 +33,8 @@ struct Generator {
     /// What messages call it.
     name: String,
     argv: Vec<OsString>,
+    /// If `argv` fails, this is run, and then `argv` once more.
+    repair: Option<Vec<OsString>>,
     /// Where in the package it starts.
     folder: &'static str,
     /// What it names outside the package, by real paths.
@@ -44,9 +47,9 @@ pub fn generated_tests(root: &Path) -> Result<Option<PathBuf>> {
         return Ok(None);
     }
     // Nothing is run for a problem that would then be refused.
-    super::Metadata::read(root)?;
+    let version = Metadata::read(root)?.version;
     let root = files::real_path(root)?;
-    let Some(generator) = Generator::find(&root)? else { return Ok(None) };
+    let Some(generator) = Generator::find(&root, version)? else { return Ok(None) };
     // The copy starts far enough up for every `../` to lead where it does in the repository.
     let holds_all = |top: &&Path| generator.outside.iter().all(|path| path.starts_with(top));
     let top = root.ancestors().skip(1).find(holds_all).unwrap_or(&root);
@@ -70,13 +73,14 @@ pub fn generated_tests(root: &Path) -> Result<Option<PathBuf>> {
 }
 
 impl Generator {
-    fn find(root: &Path) -> Result<Option<Self>> {
+    fn find(root: &Path, version: Version) -> Result<Option<Self>> {
         let data = root.join("data");
         if let Some(script) = SCRIPTS.into_iter().find(|script| data.join(script).is_file()) {
             let content = text::read_at_most(&data.join(script), 16 * MIB)?;
             return Ok(Some(Self {
                 name: format!("data/{script}"),
                 argv: vec!["/bin/sh".into(), "-c".into(), format!("./{script}").into()],
+                repair: None,
                 folder: "data",
                 outside: named_outside(&text::decode(&content), root),
             }));
@@ -87,9 +91,16 @@ impl Generator {
         let bt = programs::find_command(OsStr::new("bt")).with_context(|| {
             format!("its tests come from {BAPCTOOLS_SETTINGS}, which needs BAPCtools' `bt`; run: pip install bapctools")
         })?;
-        let arguments = ["generate", "--no-bar", "--no-visualizer"].map(OsString::from);
-        let argv = [std::path::absolute(bt)?.into()].into_iter().chain(arguments).collect();
-        Ok(Some(Self { name: "`bt generate`".into(), argv, folder: "", outside: Vec::new() }))
+        let bt = OsString::from(std::path::absolute(bt)?);
+        let command = |words: &[&str]| [bt.clone()].into_iter().chain(words.iter().map(Into::into)).collect();
+        Ok(Some(Self {
+            name: "`bt generate`".into(),
+            argv: command(&["generate", "--no-bar", "--no-visualizer"]),
+            // Newer releases of `bt` read only the newest version of the format, and can convert the copy to it.
+            repair: (version != Version::September2025).then(|| command(&["upgrade", "--no-bar"])),
+            folder: "",
+            outside: Vec::new(),
+        }))
     }
 
     /// `copy` is the package's copy, which lies in `scratch`.
@@ -97,15 +108,23 @@ impl Generator {
         let (name, temporary) = (&self.name, scratch.join("tmp"));
         fs::create_dir(&temporary)?;
         fs::create_dir_all(copy.join("data/secret"))?;
-        let job = Job {
-            argv: self.argv.clone(),
-            env: vec![("TMPDIR".into(), temporary.into())],
-            directory: Some(copy.join(self.folder)),
-            time_limit: TIME_LIMIT,
-            sandbox: None,
+        let mut run = |argv: &[OsString]| {
+            let job = Job {
+                argv: argv.into(),
+                env: vec![("TMPDIR".into(), temporary.clone().into())],
+                directory: Some(copy.join(self.folder)),
+                time_limit: TIME_LIMIT,
+                sandbox: None,
+            };
+            while_counting_tests(copy, || bounded::run_writing_in(launcher, job, scratch))
         };
         log::info!("generating the tests with {name}; they are kept until the package changes");
-        let finished = while_counting_tests(copy, || bounded::run_writing_in(launcher, job, scratch))?;
+        let mut finished = run(&self.argv)?;
+        if let Some(repair) = self.repair.as_ref().filter(|_| !finished.succeeded() && finished.excess.is_none())
+            && run(repair)?.succeeded()
+        {
+            finished = run(&self.argv)?;
+        }
         if !finished.succeeded() {
             let ending = finished.excess.clone().unwrap_or_else(|| finished.exit.to_string());
             bail!("{name} {ending}{}", last_lines(&finished));
