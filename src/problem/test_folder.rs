@@ -51,6 +51,20 @@ pub fn record(root: &Path, files: &[&PathBuf], place: &str, settings: &mut Setti
 
 /// The `*.in` files under a folder, by name and number. Without any, Polygon's files: `01` with the answer `01.a`, and so on.
 pub fn read(folder: &Path) -> Result<Vec<TestFiles>> {
+    read_folder(folder, false)
+}
+
+/// The tests that `--tests` names. That may also be one file, or a folder of files of any one extension.
+pub fn read_named(path: &Path) -> Result<Vec<TestFiles>> {
+    if !path.is_file() {
+        return read_folder(path, true);
+    }
+    let input = std::path::absolute(path)?;
+    let answer = Some(input.with_extension("ans")).filter(|answer| answer.is_file() && *answer != input);
+    Ok(vec![TestFiles { name: shown_path(path.file_stem().unwrap_or_default().as_ref()), input, answer }])
+}
+
+fn read_folder(folder: &Path, takes_any_extension: bool) -> Result<Vec<TestFiles>> {
     let root = std::path::absolute(folder)?;
     let entries = WalkDir::new(&root).min_depth(1).follow_links(true).into_iter();
     let entries = entries.filter_entry(|entry| !is_ignored(entry)).take(MAX_ENTRIES + 1).collect::<Result<Vec<_>, _>>();
@@ -75,6 +89,15 @@ pub fn read(folder: &Path) -> Result<Vec<TestFiles>> {
         tests = named(
             |file| file.file_name().is_some_and(|name| name.as_encoded_bytes().iter().all(u8::is_ascii_digit)),
             "a",
+        );
+    }
+    if tests.is_empty() && takes_any_extension {
+        tests = named(|file| file.extension().is_none_or(|extension| extension != "ans" && extension != "out"), "ans");
+        let is_uniform = tests.windows(2).all(|pair| pair[0].input.extension() == pair[1].input.extension());
+        ensure!(
+            is_uniform,
+            "{}: expected a folder with *.in files, or with files of one extension",
+            shown_path(folder)
         );
     }
     ensure!(!tests.is_empty(), "{}: expected a folder with *.in files", shown_path(folder));
