@@ -77,8 +77,14 @@ impl IncludedFiles {
         for candidate in all {
             if let Some(language) = candidate.language()
                 && kept.iter().filter_map(Candidate::language).any(|it| it.name == language.name)
-                && driver(&self.included(language)?, &folder.tree.files[&candidate.file].bytes, language, languages)
-                    .is_some()
+                && driver(
+                    &self.included(language)?,
+                    self.driver_names(),
+                    &folder.tree.files[&candidate.file].bytes,
+                    language,
+                    languages,
+                )
+                .is_some()
             {
                 continue;
             }
@@ -109,11 +115,25 @@ impl IncludedFiles {
     fn included(&self, language: &Language) -> Result<FileTree> {
         let mut tree = FileTree::default();
         let folders = self.include.iter().flat_map(|include| ["default", code(language)].map(|it| include.join(it)));
-        for folder in folders.filter(|folder| folder.is_dir()) {
+        let mut folders = Vec::from_iter(folders.filter(|folder| folder.is_dir()));
+        // `--include` may also name a folder with the stubs of all languages side by side, as CMS keeps them.
+        if folders.is_empty() && self.contest.is_none() {
+            folders.extend(self.include.clone());
+        }
+        for folder in folders {
             tree.files.extend(FileTree::of_folder(&folder, MAX_SOURCE_SIZE)?.files);
         }
         self.fill_in(&mut tree);
         Ok(tree)
+    }
+
+    /// What a driver may be called, without its extension.
+    fn driver_names(&self) -> &'static [&'static str] {
+        if self.contest.is_some() {
+            &["main", "Main", "__main__"]
+        } else {
+            &["main", "Main", "__main__", "stub", "grader"]
+        }
     }
 
     /// The CE of a submission that the package does not allow.
@@ -133,14 +153,19 @@ impl IncludedFiles {
 ///
 /// A driver is known by its name, since any helper may have a `main` function that tests it. Only if the submission
 /// has no such function can the driver be any included file that has one.
-fn driver<'a>(included: &'a FileTree, own: &[u8], language: &Language, languages: &Languages) -> Option<&'a PathBuf> {
+fn driver<'a>(
+    included: &'a FileTree,
+    names: &[&str],
+    own: &[u8],
+    language: &Language,
+    languages: &Languages,
+) -> Option<&'a PathBuf> {
     let is_script = language.entry.is_empty();
     let mut programs = included.files.keys().filter(|name| {
         languages.of_file(name).is_some_and(|its| its.name == language.name)
             && (is_script || language.has_entry(&included.files[*name].bytes))
     });
-    let is_named =
-        |name: &&PathBuf| ["main", "Main", "__main__"].iter().any(|&it| name.file_stem() == Some(it.as_ref()));
+    let is_named = |name: &&PathBuf| names.iter().any(|&it| name.file_stem() == Some(it.as_ref()));
     programs.clone().find(is_named).or_else(|| programs.next().filter(|_| !is_script && !language.has_entry(own)))
 }
 
@@ -169,7 +194,9 @@ impl Builder {
             main.set_extension(extension);
             tree.files.insert(main.clone(), content);
         }
-        let main = driver(&included, &tree.files[&main].bytes, language, self.languages()).cloned().unwrap_or(main);
+        let names = self.included.driver_names();
+        let main =
+            driver(&included, names, &tree.files[&main].bytes, language, self.languages()).cloned().unwrap_or(main);
         // An included file also replaces a folder of its name.
         tree.files.retain(|name, _| *name == main || included.has_room_for(name));
         tree.files.extend(included.files.clone());

@@ -6,6 +6,7 @@ use sha2::{Digest, Sha256};
 use super::{Case, JudgeFiles, Loading, Problem, Seed};
 use crate::base::error::{Context, Result};
 use crate::base::options::Options;
+use crate::build::IncludedFiles;
 use crate::problem::spec::keys::{ALL_OR_NOTHING, BY_ROUND, FULL_SCORE, HIDDEN, NAME, POINTS, SEED};
 use crate::results::Settings;
 use crate::scoring::{self, Group, Rule};
@@ -84,6 +85,11 @@ impl Problem for Assignment {
 
     fn scoring(&self) -> Group {
         Group { rule: Rule::Sum, groups: self.0.values().map(|part| part.group.clone()).collect(), ..Group::default() }
+    }
+
+    /// All parts have the same.
+    fn included_files(&self) -> Option<&IncludedFiles> {
+        self.0[0].problem.included_files()
     }
 
     fn judge_files(&self) -> Vec<JudgeFiles> {
