@@ -30,8 +30,24 @@ pub fn figure(case: &CaseResult, name: &str) -> String {
     }
 }
 
+/// Formats a score for people. From a million on, its digits are grouped, and a whole number has no decimals.
 pub fn score(score: f64) -> String {
-    format!("{score:.2}")
+    let plain = format!("{score:.2}");
+    let Some((whole, decimals)) = plain.split_once('.').filter(|_| score.abs() >= 1e6) else { return plain };
+    let mut grouped = whole.to_owned();
+    let first_digit = usize::from(score < 0.0);
+    (first_digit + 1..=whole.len() - 3).rev().step_by(3).for_each(|position| grouped.insert(position, ','));
+    if decimals == "00" { grouped } else { format!("{grouped}.{decimals}") }
+}
+
+/// Formats a difference of scores, always with its sign.
+pub fn difference(difference: f64) -> String {
+    format!("{}{}", if difference.is_sign_negative() { "" } else { "+" }, score(difference))
+}
+
+/// Formats a mark for other programs, whatever its size. It is empty if there is none.
+pub fn plain_mark(mark: Option<f64>) -> String {
+    mark.map(|mark| format!("{mark:.2}")).unwrap_or_default()
 }
 
 /// Formats a score with at most two decimals.

@@ -68,8 +68,9 @@ pub fn write(comparison: &Comparison, more_cases: MoreCases, output: &mut dyn Wr
         writeln!(output, "time: A / B = {}; {conclusion}", time_ratio(speed))?;
     }
     if let Some(difference) = comparison.difference.filter(|_| comparison.basis != Basis::Package) {
-        let interval = comparison.interval.map(|[low, high]| format!(", 95% interval {low:+.2} to {high:+.2}"));
-        writeln!(output, "A - B = {difference:+.2}{}", interval.unwrap_or_default())?;
+        let interval =
+            comparison.interval.map(|ends| format!(", 95% interval {}", ends.map(cells::difference).join(" to ")));
+        writeln!(output, "A - B = {}{}", cells::difference(difference), interval.unwrap_or_default())?;
     }
     let conclusion = match comparison.better {
         Some(Side::A) => "A is better",
@@ -142,7 +143,7 @@ fn difference_row(case: &Difference) -> Vec<(&'static str, Cell)> {
         ("case", Cell::left(escaped(case.case))),
         ("A", Cell::right(cells::score(case.a))),
         ("B", Cell::right(cells::score(case.b))),
-        ("A - B", Cell::right(format!("{:+.2}", case.difference))),
+        ("A - B", Cell::right(cells::difference(case.difference))),
     ]
 }
 

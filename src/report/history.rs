@@ -72,7 +72,11 @@ pub fn write_changes(before: &Document, now: &Document, output: &mut dyn Write) 
         return writeln!(output, "\nSince the last run, no case has changed.");
     }
     let [old, new] = [before, now].map(|run| outcome(run.verdict, run.score));
-    let change = before.score.zip(now.score).map(|(old, new)| format!(" ({:+.2})", new - old)).unwrap_or_default();
+    let change = before
+        .score
+        .zip(now.score)
+        .map(|(old, new)| format!(" ({})", cells::difference(new - old)))
+        .unwrap_or_default();
     writeln!(output, "\nSince the last run, {} changed: {old} -> {new}{change}", counted(changed.len(), "case"))?;
     if matches!(basis, Basis::Chance | Basis::TooFew) && before.failures() == now.failures() {
         writeln!(output, "That is within noise: on other cases it could go the other way.")?;
@@ -80,7 +84,7 @@ pub fn write_changes(before: &Document, now: &Document, output: &mut dyn Write) 
     changed.sort_by(|a, b| (b.1.score - b.0.score).abs().total_cmp(&(a.1.score - a.0.score).abs()));
     let row = |(old, new): &(&CaseResult, &CaseResult)| {
         let [old_score, new_score] = [old, new].map(|case| cells::case_mark(case, scoring));
-        let change = old_score.zip(new_score).map(|(old, new)| format!("{:+.2}", new - old));
+        let change = old_score.zip(new_score).map(|(old, new)| cells::difference(new - old));
         vec![
             ("case", Cell::left(escaped(&new.name))),
             ("before", Cell::right(outcome(old.verdict, old_score))),

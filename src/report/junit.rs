@@ -30,7 +30,7 @@ fn suite(submission: &Submission, scoring: &Group) -> TestSuite {
     }
     let mut suite = TestSuite::new(submission.shown_name());
     suite.add_property(("verdict", submission.verdict.to_string().as_str()));
-    suite.add_property(("score", cells::mark(submission.mark()).as_str()));
+    suite.add_property(("score", cells::plain_mark(submission.mark()).as_str()));
     let late = submission.late.map(|late| late.to_string());
     let Submission { id, entry, language, .. } = submission;
     for (name, value) in [("id", id), ("late", &late), ("entry", entry), ("language", language)] {
@@ -41,7 +41,7 @@ fn suite(submission: &Submission, scoring: &Group) -> TestSuite {
     }
     for part in &submission.groups {
         let most = part.maximum().map(|most| format!(" of {}", cells::number(most))).unwrap_or_default();
-        let points = cells::mark(submission.mark_of(part, scoring)) + &most;
+        let points = cells::plain_mark(submission.mark_of(part, scoring)) + &most;
         suite.add_property((format!("part {}", escaped(&part.name)).as_str(), points.trim_start()));
     }
     for mut test in tests {
@@ -70,6 +70,6 @@ fn test(case: &CaseResult, scoring: &Group) -> TestCase {
     status.set_message(escaped(&case.message)).set_description(explanation::plain(case));
     let mut test = TestCase::new(format!("case {}", escaped(&case.name)), status);
     test.set_time(Duration::try_from_secs_f64(case.wall_ms / 1000.0).unwrap_or_default());
-    test.add_property(("score", cells::case_score(case, scoring).as_str()));
+    test.add_property(("score", cells::plain_mark(cells::case_mark(case, scoring)).as_str()));
     test
 }
