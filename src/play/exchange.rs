@@ -58,6 +58,9 @@ impl<Tree: ProcessTree, Judge: JudgeSide<Tree>> Play<'_, '_, Tree, Judge> {
 
     /// Gives each seat's new output to the judge, and the judge's replies to the seats.
     fn exchange(&mut self) -> Result<State> {
+        if self.running.is_empty() {
+            self.take_replies_to_ended()?;
+        }
         for seat in &mut self.running {
             if seat.exchange(self.judge, self.dialogue)? == State::Rejected {
                 return Ok(State::Rejected);
@@ -86,12 +89,17 @@ impl<Tree: ProcessTree, Judge: JudgeSide<Tree>> Play<'_, '_, Tree, Judge> {
 
     /// Whether the judge and every seat but this one are blocked on their input.
     fn do_all_others_wait(&mut self, index: usize) -> Result<bool> {
-        // Output that nobody takes would make the judge look busy.
+        self.take_replies_to_ended()?;
+        let mut others = self.running.iter().enumerate().filter(|&(other, _)| other != index);
+        Ok(others.all(|(_, seat)| seat.child.activity() == Activity::BlockedOnInput) && self.judge.needs_input())
+    }
+
+    /// Takes what the judge has written to seats that are gone. Left untaken, it would make the judge look busy.
+    fn take_replies_to_ended(&mut self) -> Result<()> {
         for seat in &self.ended {
             self.judge.exchange(seat.number, &[], &mut Vec::new(), self.dialogue)?;
         }
-        let mut others = self.running.iter().enumerate().filter(|&(other, _)| other != index);
-        Ok(others.all(|(_, seat)| seat.child.activity() == Activity::BlockedOnInput) && self.judge.needs_input())
+        Ok(())
     }
 
     /// Whether a seat that waits at its wall limit may still get a reply that takes the wait off its clock.

@@ -19,8 +19,25 @@ const GRACE: Duration = Duration::from_millis(200);
 /// An interactor is not ended for a flood until it is this old, because the flood may be over before it has started.
 const START_UP: Duration = Duration::from_secs(1);
 
-/// Tells from an interactor's exit status and stderr whether it found no fault.
-pub type Accepts = fn(i32, &[u8]) -> bool;
+/// How much of the end of a judge's own stdout is searched for its last lines.
+const END_OF_STDOUT: usize = 16 << 10;
+
+/// Tells from an interactor's exit status and its own output whether it found no fault.
+type Accepts = Box<dyn Fn(i32, &Printed) -> bool>;
+
+/// A judge's own output, as opposed to what it has sent to the seats.
+#[derive(Default)]
+pub struct Printed {
+    /// Empty if the wiring uses its stdout.
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+}
+
+impl Printed {
+    pub fn end_of_stdout(&self) -> &[u8] {
+        &self.stdout[self.stdout.len().saturating_sub(END_OF_STDOUT)..]
+    }
+}
 
 pub struct Interactor<Tree: ProcessTree> {
     child: Child<Tree>,
@@ -28,7 +45,6 @@ pub struct Interactor<Tree: ProcessTree> {
     accepts: Accepts,
     /// What it has just written to one seat.
     output: Vec<u8>,
-    seats: usize,
     /// The seats that have failed, and how they ended. The interactor does not know of these yet.
     failed_seats: Vec<(usize, Exit)>,
     /// Its wall time when a seat last ended.
@@ -37,11 +53,16 @@ pub struct Interactor<Tree: ProcessTree> {
     was_waiting: bool,
     traffic: Traffic,
     end: Option<InteractorEnd>,
+    /// These two are known once it has ended.
+    printed: Printed,
+    has_accepted: bool,
 }
 
 /// What has passed between the interactor and the seats.
 #[derive(Clone, Copy, Default)]
 pub struct Traffic {
+    /// How many seats have joined.
+    pub seats: usize,
     pub contestant_bytes: u64,
     /// Whether the interactor has written anything.
     pub has_spoken: bool,
@@ -60,6 +81,14 @@ pub enum InteractorEnd {
 }
 
 impl InteractorEnd {
+    /// Its exit status, if it has exited by itself.
+    pub fn status(self) -> Option<i32> {
+        match self {
+            Self::Ended(ProcessOutcome { stop: None, exit: Exit::Code(code), .. }) => Some(code),
+            _ => None,
+        }
+    }
+
     pub fn excess(self) -> Option<JudgeExcess> {
         match self {
             Self::Ended(ProcessOutcome { stop: Some(_), .. }) => Some(JudgeExcess::Limit),
@@ -70,18 +99,23 @@ impl InteractorEnd {
 }
 
 impl<Tree: ProcessTree> Interactor<Tree> {
-    pub fn new(child: Child<Tree>, wiring: Box<dyn Wiring<Tree>>, accepts: Accepts) -> Self {
+    pub fn new(
+        child: Child<Tree>,
+        wiring: Box<dyn Wiring<Tree>>,
+        accepts: impl Fn(i32, &Printed) -> bool + 'static,
+    ) -> Self {
         Self {
             child,
             wiring,
-            accepts,
+            accepts: Box::new(accepts),
             output: Vec::new(),
-            seats: 0,
             failed_seats: Vec::new(),
             last_seat_end: Duration::ZERO,
             was_waiting: false,
             traffic: Traffic::default(),
             end: None,
+            printed: Printed::default(),
+            has_accepted: false,
         }
     }
 
@@ -89,10 +123,14 @@ impl<Tree: ProcessTree> Interactor<Tree> {
         self.traffic
     }
 
+    pub fn uses_stdout(&self) -> bool {
+        self.wiring.uses_stdout()
+    }
+
     /// Plays it without a contestant: each seat that it asks for writes `output` and exits cleanly.
     pub fn play_fixed_output(&mut self, output: &[u8], dialogue: &mut Dialogue) -> Result<()> {
         loop {
-            let seat = self.seats;
+            let seat = self.traffic.seats;
             match self.next_seat(seat, 0)? {
                 Seating::Join(_) => {
                     self.exchange(seat, output, &mut Vec::new(), dialogue)?;
@@ -105,14 +143,13 @@ impl<Tree: ProcessTree> Interactor<Tree> {
         }
     }
 
-    /// How it ended, and its stderr.
-    pub fn finish(self) -> (InteractorEnd, Vec<u8>) {
-        (self.end.unwrap_or(InteractorEnd::WaitingForInput), self.child.stderr().into())
+    pub fn finish(self) -> (InteractorEnd, Printed) {
+        (self.end.unwrap_or(InteractorEnd::WaitingForInput), self.printed)
     }
 
-    /// Its output closes a moment before its exit is known, so both must be checked.
+    /// Its stdout closes a moment before its exit is known, so both must be checked.
     fn can_answer(&self, seat: usize) -> bool {
-        self.end.is_none() && !self.wiring.has_judge_closed(&self.child, seat)
+        self.end.is_none() && !(self.uses_stdout() && self.wiring.has_judge_closed(&self.child, seat))
     }
 
     /// By when it must end, on its own clock, now that all seats are gone.
@@ -129,15 +166,25 @@ impl<Tree: ProcessTree> Interactor<Tree> {
     fn check(&mut self) -> Result<()> {
         let excess = self.child.check_usage()?;
         if self.end.is_none() && (excess.is_some() || self.child.has_ended()) {
-            self.end = Some(InteractorEnd::Ended(self.child.end(excess)?));
+            let outcome = self.child.end(excess)?;
+            self.note_end(InteractorEnd::Ended(outcome));
         }
         Ok(())
     }
 
     fn kill(&mut self, end: InteractorEnd) -> Result<()> {
         self.child.end(Some(StopReason::Rejected))?;
-        self.end = Some(end);
+        self.note_end(end);
         Ok(())
+    }
+
+    fn note_end(&mut self, end: InteractorEnd) {
+        if !self.uses_stdout() {
+            self.child.take_output(&mut self.printed.stdout);
+        }
+        self.printed.stderr = self.child.stderr().into();
+        self.has_accepted = end.status().is_some_and(|code| (self.accepts)(code, &self.printed));
+        self.end = Some(end);
     }
 
     /// Puts what it has written to a seat in `self.output`.
@@ -151,7 +198,7 @@ impl<Tree: ProcessTree> Interactor<Tree> {
     fn wait(&mut self, dialogue: &mut Dialogue) -> Result<()> {
         self.child.wait_with(&mut [] as &mut [Box<Child<Tree>>], self.wiring.pipes())?;
         self.check()?;
-        (0..self.seats).for_each(|seat| self.receive(seat, dialogue));
+        (0..self.traffic.seats).for_each(|seat| self.receive(seat, dialogue));
         Ok(())
     }
 
@@ -162,11 +209,12 @@ impl<Tree: ProcessTree> Interactor<Tree> {
         }
         let activity = self.wiring.activity(&self.child);
         let was_waiting = std::mem::replace(&mut self.was_waiting, activity == Activity::WaitingForInput);
-        activity == Activity::BlockedOnInput || (self.was_waiting && was_waiting)
+        is_blocked(activity) || (self.was_waiting && was_waiting)
     }
 
     /// Tells it how the failed seats ended, if the wiring can, and lets it run to its end. It then has no verdict.
     fn end_without_verdict(&mut self, deadline: Duration, dialogue: &mut Dialogue) -> Result<()> {
+        self.wiring.refuse_more_seats();
         let mut was_told = false;
         for (seat, exit) in std::mem::take(&mut self.failed_seats) {
             was_told |= self.wiring.report_exit(&mut self.child, seat, exit);
@@ -176,13 +224,23 @@ impl<Tree: ProcessTree> Interactor<Tree> {
         }
         self.kill(InteractorEnd::WaitingForInput)
     }
+
+    /// Ends a deadlock in which it had stopped reading, and only waited for the solver to exit. It may have rejected a
+    /// line, so it is let go on as if the seats had exited cleanly, and its verdict counts.
+    fn release_if_done_reading(&mut self) {
+        if self.end.is_none() && self.wiring.activity(&self.child) == Activity::BlockedOnChild {
+            for &(seat, _) in &self.failed_seats {
+                self.wiring.report_exit(&mut self.child, seat, Exit::Code(0));
+            }
+        }
+    }
 }
 
 impl<Tree: ProcessTree> JudgeSide<Tree> for Interactor<Tree> {
     fn next_seat(&mut self, joined: usize, running: usize) -> Result<Seating> {
         let seating = self.wiring.next_seat(&mut self.child, joined)?;
         match seating {
-            Seating::Join(_) => self.seats += 1,
+            Seating::Join(_) => self.traffic.seats += 1,
             Seating::NotYet if self.end.is_some() => return Ok(Seating::Complete),
             // While no seat runs, nothing else watches the interactor.
             Seating::NotYet if running == 0 => {
@@ -213,11 +271,7 @@ impl<Tree: ProcessTree> JudgeSide<Tree> for Interactor<Tree> {
         self.receive(seat, dialogue);
         reply.extend_from_slice(&self.output);
         Ok(match self.end {
-            Some(InteractorEnd::Ended(ProcessOutcome { stop: None, exit: Exit::Code(code), .. }))
-                if (self.accepts)(code, self.child.stderr()) =>
-            {
-                State::Finished
-            }
+            Some(_) if self.has_accepted => State::Finished,
             Some(_) => State::Rejected,
             None if self.wiring.has_judge_closed(&self.child, seat) => State::Finished,
             None => State::Playing,
@@ -232,7 +286,8 @@ impl<Tree: ProcessTree> JudgeSide<Tree> for Interactor<Tree> {
 
     fn seat_ended(&mut self, seat: usize, exit: Exit, is_clean: bool) {
         self.last_seat_end = self.child.wall_time();
-        if is_clean {
+        // A seat may have failed only because the judge hung up on it, and that judge's verdict came first.
+        if is_clean || self.wiring.has_judge_hung_up(seat) {
             self.wiring.report_exit(&mut self.child, seat, exit);
         } else {
             self.failed_seats.push((seat, exit));
@@ -241,6 +296,9 @@ impl<Tree: ProcessTree> JudgeSide<Tree> for Interactor<Tree> {
 
     fn conclude(&mut self, stop: Option<StopReason>, dialogue: &mut Dialogue) -> Result<()> {
         let deadline = self.deadline(stop);
+        if stop == Some(StopReason::Deadlock) {
+            self.release_if_done_reading();
+        }
         while self.end.is_none() {
             if self.waits_for_failed_seat() {
                 self.end_without_verdict(deadline, dialogue)?;
@@ -250,12 +308,12 @@ impl<Tree: ProcessTree> JudgeSide<Tree> for Interactor<Tree> {
                 self.wait(dialogue)?;
             }
         }
-        (0..self.seats).for_each(|seat| dialogue.end_line(seat, Speaker::Referee));
+        (0..self.traffic.seats).for_each(|seat| dialogue.end_line(seat, Speaker::Referee));
         Ok(())
     }
 
     fn needs_input(&self) -> bool {
-        self.wiring.activity(&self.child) == Activity::BlockedOnInput
+        is_blocked(self.wiring.activity(&self.child))
     }
 
     fn shares_time_limit(&self) -> bool {
@@ -265,4 +323,9 @@ impl<Tree: ProcessTree> JudgeSide<Tree> for Interactor<Tree> {
     fn process(&mut self) -> Option<(&mut Child<Tree>, &mut [Tree::Pipes])> {
         Some((&mut self.child, self.wiring.pipes()))
     }
+}
+
+/// Whether only a seat can wake a judge that is doing this.
+fn is_blocked(activity: Activity) -> bool {
+    matches!(activity, Activity::BlockedOnInput | Activity::BlockedOnChild)
 }

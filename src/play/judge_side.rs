@@ -46,7 +46,6 @@ pub enum Seating {
     /// One more process of the contestant starts now, with these further arguments.
     Join(Vec<String>),
     /// None joins now, but one may later.
-    #[cfg_attr(not(test), allow(dead_code, reason = "only the tests have a wiring whose seats join late"))]
     NotYet,
     /// No more seats will join.
     Complete,

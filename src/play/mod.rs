@@ -35,7 +35,8 @@ pub use faults::too_much_output;
 #[cfg(fuzzing)]
 pub use judge_programs::fuzzing::rulings;
 pub use judge_programs::{
-    Award, CaseScoring, Convention, Input, Judges, KATTIS_ACCEPTS, KATTIS_REJECTS, PackageRules, Test, TestSetup,
+    Award, CaseScoring, Convention, Input, JudgeOptions, Judges, KATTIS_ACCEPTS, KATTIS_REJECTS, PackageRules, Pattern,
+    Placeholder, Test, TestSetup,
 };
 pub use judge_side::State;
 pub use result::{Judgement, ProcessReport, case_result};

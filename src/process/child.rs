@@ -186,7 +186,12 @@ impl<Tree: ProcessTree> Child<Tree> {
             return Some(StopReason::WallWaitingForInput);
         }
         // A wait for a core may show in the figures only when it is over, so a runnable tree is not called idle yet.
-        let may_be_starved = self.meter.may_wait_for_core() && self.tree.thread_activity() == Activity::Running;
+        // It may also have looked runnable only for a moment, and be waiting for input after all.
+        let activity = self.tree.thread_activity();
+        if matches!(activity, Activity::WaitingForInput | Activity::BlockedOnInput) && self.tree.has_read_all_input() {
+            return Some(StopReason::WallWaitingForInput);
+        }
+        let may_be_starved = self.meter.may_wait_for_core() && activity == Activity::Running;
         (!may_be_starved).then_some(StopReason::WallSleeping)
     }
 
@@ -198,6 +203,11 @@ impl<Tree: ProcessTree> Child<Tree> {
         let activity = self.tree.thread_activity();
         let has_written = self.tree.output().has_untaken_stdout() || self.tree.is_output_ready();
         if has_written { Activity::Running } else { activity }
+    }
+
+    /// What it is doing, if it is a judge that reaches its seats through other pipes than its stdin and stdout.
+    pub fn activity_on_other_pipes(&self) -> Activity {
+        self.tree.activity_on_other_pipes()
     }
 
     /// What can be learned from a child that is about to be ended for this reason.

@@ -24,6 +24,7 @@ mod sample;
 pub mod sandbox;
 mod scratch;
 mod service;
+mod stand_in;
 mod tree;
 
 #[cfg(target_os = "linux")]
@@ -42,8 +43,9 @@ use windows as backend;
 compile_error!("referee runs on Linux, macOS and Windows");
 
 pub use backend::{
-    EarlyKeeper, INTERRUPTED_STATUS, Launcher, NativeTree, abilities, catch_interrupts, check_interrupt, crash_kind,
-    files, hard_limits, interrupted, is_kill_from_outside, own_program, programs, run_main, shell,
+    EarlyKeeper, INTERRUPTED_STATUS, Launcher, NativeTree, PipePair, STANDARD_STREAM_PATHS, StandIn, StandInListener,
+    abilities, catch_interrupts, check_interrupt, crash_kind, files, hard_limits, interrupted, is_kill_from_outside,
+    own_program, programs, run_main, shell,
 };
 pub use child::Child;
 pub use disk::DiskRoom;
@@ -58,6 +60,7 @@ pub use outcome::{CrashKind, Exit, ProcessOutcome, StopReason, Usage};
 pub use sample::{Ability, Activity};
 pub use scratch::{Scratch, remove_programs};
 pub use service::Service;
+pub use stand_in::{Arrival, StandInCommand};
 pub use tree::ProcessTree;
 
 /// Whether a copy of this program runs on any x86-64 Linux, whatever C library that has.

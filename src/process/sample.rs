@@ -14,6 +14,8 @@ pub enum Activity {
     WaitingForInput,
     /// Waits for input, and nothing else can wake it.
     BlockedOnInput,
+    /// Reads nothing, and waits only for one of its own processes to exit. Only a judge with a stand-in is seen so.
+    BlockedOnChild,
 }
 
 /// One measurement of a running tree.

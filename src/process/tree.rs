@@ -63,6 +63,11 @@ pub trait ProcessTree: Sized {
     /// What its threads are doing, whatever is in the pipes.
     fn thread_activity(&self) -> Activity;
 
+    /// Like [`Self::thread_activity`], for a judge whose input is not its stdin, but any other pipe or FIFO.
+    fn activity_on_other_pipes(&self) -> Activity {
+        self.thread_activity()
+    }
+
     /// Looks inside a tree that is about to be killed for waiting. A deadlocked one may end because of it.
     fn inspect(&mut self, _is_deadlocked: bool) -> Result<Inspection> {
         Ok(Inspection::default())

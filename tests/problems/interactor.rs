@@ -304,6 +304,7 @@ fn a_problem_that_is_incomplete_is_refused() {
     let problem = Problem::new(0, DOUBLER, SOLVER);
     problem.run("kattis", "").refuses("cannot read the tests in tests");
     problem.0.write("tests/1.txt", "");
+    problem.0.write("tests/notes.md", "");
     problem.run("kattis", "").refuses("expected a folder with *.in files");
     problem.0.write("tests/1.in", "");
     problem.run("kattis", "--hand '1 2 3 4'").refuses("--game 24");

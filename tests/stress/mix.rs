@@ -41,6 +41,20 @@ pub const AGAINST_INTERACTOR: [Mode; 6] = [
     ("flood-slowly", 0, "TLE", 5),
 ];
 
+/// The same judge behind a stand-in. It starts the solver with a pipe for its output, and a FIFO for its input.
+pub const TESTING_TOOL: &str = r#"fifo="${2%/*}/replies"; mkfifo "$fifo"
+"$1" <"$fifo" | (while read -r line; do case $line in '?') sleep 0.04; echo answer;; oops|-9*) exit 1;; esac; done) >"$fifo""#;
+pub const ATCODER_TESTER: &str = r#"./tool "$@" && echo 'Score = 1000000000' >&2 || echo 'Score = 0' >&2"#;
+pub const CMS_MANAGER: &str = r#"exec 4>"$2" 3<"$1"
+while read -r line <&3; do case $line in '?') sleep 0.04; echo answer >&4;; oops) echo 0; exit;; esac; done; echo 1"#;
+/// A judge that waits for the solver's exit cannot reject before a crash, so that mode is left out.
+pub const AGAINST_STAND_IN: [Mode; 4] = [
+    ("win-and-exit", 0, "AC", 400),
+    ("ask", 15, "AC", 20),
+    ("no-flush", 0, "ILE", 175),
+    ("half-a-line-then-crash", 0, "RTE", 200),
+];
+
 /// A class that is graded in the sandbox.
 pub struct Class {
     pub name: &'static str,

@@ -49,15 +49,38 @@ fn mixed_run(referee: Referee) {
     let graded: usize = mix::classes().iter().map(|class| grade_class(referee, class, total)).sum();
     let troubled = machine::grade_through_failures(referee, total) + machine::play_while_replaced(referee, total);
 
-    let (workdir, tests) = (Workdir::with_misbehave(), total.div_ceil(40));
-    workdir.script("judge", mix::INTERACTOR);
-    (0..tests).for_each(|test| _ = workdir.write(&format!("tests/{test}.in"), ""));
-    let options = format!("--interactor ./judge --convention kattis --tests tests {}", mix::INTERACTOR_LIMITS);
-    play_modes(referee, &workdir, "interactor", &options, &mix::AGAINST_INTERACTOR, tests);
+    let judged = against_judge_programs(referee, total.div_ceil(40));
 
-    let cases = total - graded - troubled - tests;
+    let cases = total - graded - troubled - judged;
     let options = format!("{GAME} --cases {cases} {}", mix::GAME_LIMITS);
     play_modes(referee, &Workdir::with_misbehave(), "game", &options, &mix::AGAINST_GAME, cases);
+}
+
+/// Plays `tests` cases against an interactor, and a quarter as many against each other kind of judge. Gives their sum.
+fn against_judge_programs(referee: Referee, tests: usize) -> usize {
+    let (all_modes, stand_in_modes, few) =
+        (&mix::AGAINST_INTERACTOR[..], &mix::AGAINST_STAND_IN[..], tests.div_ceil(4));
+    let judges = [
+        ("interactor", mix::INTERACTOR, "./judge --convention kattis", all_modes, tests),
+        ("testing tool", mix::TESTING_TOOL, "'./judge {solver} {output}'", stand_in_modes, few),
+        ("tester", mix::ATCODER_TESTER, "'./judge {solver} {output}' --convention atcoder", stand_in_modes, few),
+        ("manager", mix::CMS_MANAGER, "./judge --convention cms", all_modes, few),
+    ];
+    for (name, script, interactor, modes, tests) in judges {
+        let workdir = Workdir::with_misbehave();
+        workdir.script("judge", script);
+        workdir.script("tool", mix::TESTING_TOOL);
+        (0..tests).for_each(|test| _ = workdir.write(&format!("tests/{test}.in"), ""));
+        let options = format!("--interactor {interactor} --tests tests {}", mix::INTERACTOR_LIMITS);
+        play_modes(referee, &workdir, name, &options, modes, tests);
+    }
+    tests + 3 * few
+}
+
+#[test]
+#[ignore = "loads the machine"]
+fn each_kind_of_judge_program_under_load() {
+    against_judge_programs(as_this_user, 120);
 }
 
 /// Each case draws its mode. It names that on stderr, which is kept if it fails, and in the file `drawn`.

@@ -3,6 +3,7 @@
 mod builds;
 mod cleanup;
 mod commands;
+mod judges;
 mod portability;
 mod verdicts;
 mod wine;

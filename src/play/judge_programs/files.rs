@@ -48,6 +48,24 @@ impl Files {
         &self.scratch
     }
 
+    pub fn input(&self) -> &Path {
+        &self.input
+    }
+
+    pub fn answer(&self) -> &Path {
+        &self.answer
+    }
+
+    pub fn output(&self) -> &Path {
+        &self.output
+    }
+
+    /// An empty folder for the files of a wiring. Only packages have several passes, and their wiring needs none.
+    pub fn new_wiring_folder(&self) -> io::Result<PathBuf> {
+        let folder = self.scratch.join("wiring");
+        fs::create_dir(&folder).map(|()| folder)
+    }
+
     pub fn has_output(&self) -> bool {
         self.output.metadata().is_ok_and(|found| found.len() > 0)
     }

@@ -4,8 +4,9 @@ use std::fs;
 use std::path::Path;
 
 use super::files::Files;
-use super::{CaseScoring, Convention, Input, Test, TestSetup};
+use super::{CaseScoring, Convention, Input, JudgeOptions, Test, TestSetup};
 use crate::play::Judgement;
+use crate::play::interactor::Printed;
 
 /// What each convention and each way of scoring makes of an exit status, stderr and these feedback files.
 pub fn rulings(status: i32, stderr: &[u8], feedback: &Path, scratch: &Path) -> Vec<Result<Judgement, String>> {
@@ -15,9 +16,10 @@ pub fn rulings(status: i32, stderr: &[u8], feedback: &Path, scratch: &Path) -> V
     Convention::Testlib.looks_like_crash(stderr);
     let scorings = [None, Some(CaseScoring::Open(None)), Some(CaseScoring::UpTo(5.0)), Some(CaseScoring::Percent(5.0))];
     let mut rulings = Vec::new();
-    for convention in [Convention::Kattis, Convention::Testlib, Convention::CodeJam] {
-        rulings.push(Err(convention.failure_message(stderr, &files)));
-        rulings.extend(scorings.map(|scoring| convention.judgement(status, stderr, &files, scoring)));
+    let printed = Printed { stdout: stderr.into(), stderr: stderr.into() };
+    for options in <Convention as strum::VariantArray>::VARIANTS.iter().copied().map(JudgeOptions::new) {
+        rulings.push(Err(options.failure_message(&printed, &files)));
+        rulings.extend(scorings.map(|scoring| options.judgement(status, &printed, &files, scoring)));
     }
     rulings
 }

@@ -1,13 +1,15 @@
 //! Starts the interactor and the checker for one test, and reads their verdicts.
 
 use std::ffi::OsString;
+use std::path::{Path, absolute};
 use std::time::Duration;
 
 use super::files::Files;
-use super::{Convention, Judges, TestSetup};
+use super::options::Connection;
+use super::{Convention, JudgeOptions, Judges, TestSetup};
 use crate::base::error::Result;
 use crate::build::Program;
-use crate::play::interactor::{Interactor, InteractorEnd};
+use crate::play::interactor::{Interactor, InteractorEnd, Printed};
 use crate::play::{Judgement, blame, faults};
 use crate::process::bounded::{Finished, Streams, run_tool};
 use crate::process::{Child, Exit, Launch, Launcher, Limits, NativeTree, ProcessOutcome, Role};
@@ -28,7 +30,7 @@ pub struct Judging<'a> {
 impl Judges {
     /// A judge gets as much time as the contestant's wall limit, or more if that is short or a package asks for more.
     pub(super) fn limits(&self, contestant_wall: Duration) -> Limits {
-        let rules = self.rules.unwrap_or_default();
+        let rules = self.rules;
         let time = contestant_wall.max(MIN_TIME).max(rules.judge_time.unwrap_or_default());
         Limits { cpu: time, wall: time, memory_kib: MEMORY_LIMIT_KIB.max(rules.judge_memory_kib.unwrap_or_default()) }
     }
@@ -39,13 +41,18 @@ impl Judging<'_> {
         &self,
         launcher: &'keeper mut Launcher,
     ) -> Result<Interactor<NativeTree<'keeper>>> {
-        let Judges { convention, interactor, .. } = self.judges;
-        let (mut arguments, wiring) = convention.connect(self.files);
+        let options = self.judges.options.clone();
+        let Connection { mut arguments, env, stdin, wiring } = options.connect(self.files)?;
         arguments.extend(self.setup.interactor_arguments.iter().map(Into::into));
-        Ok(Interactor::new(Child::start(launcher, self.launch(interactor, arguments))?, wiring, convention.accepts()))
+        let mut child = Child::start(launcher, Launch { env, ..self.launch(&self.judges.interactor, arguments) })?;
+        if let Some(stdin) = stdin {
+            child.send(&stdin);
+            child.close_input();
+        }
+        Ok(Interactor::new(child, wiring, move |code, printed| options.accepts(code, printed)))
     }
 
-    pub fn interactors_judgement(&self, end: InteractorEnd, stderr: &[u8]) -> Judgement {
+    pub fn interactors_judgement(&self, end: InteractorEnd, printed: &Printed) -> Judgement {
         let status = match end {
             InteractorEnd::WaitingForInput => return Judgement::default(),
             InteractorEnd::TimedOut => Err("neither answered nor ended in time".to_owned()),
@@ -56,7 +63,7 @@ impl Judging<'_> {
                 })
                 .unwrap_or_default()),
         };
-        self.judgement("interactor", self.judges.convention, status, stderr)
+        self.judgement("interactor", &self.judges.options, status, printed)
     }
 
     /// Gives the checker's judgement and its stderr, or nothing if the problem has no checker.
@@ -71,22 +78,37 @@ impl Judging<'_> {
             (None, Exit::Code(code)) => Ok(code),
             (None, exit) => Err(format!("failed: {exit}")),
         };
-        Ok(Some((self.judgement("checker", Convention::Testlib, status, &stderr), stderr)))
+        let printed = Printed { stdout: Vec::new(), stderr };
+        let judgement = self.judgement("checker", &JudgeOptions::new(Convention::Testlib), status, &printed);
+        Ok(Some((judgement, printed.stderr)))
     }
 
     fn launch(&self, program: &Program, arguments: Vec<OsString>) -> Launch {
         let limits = self.limits;
-        let argv = [program.argv(limits.memory_kib), arguments].concat();
-        // A package's judge gets a folder of its own. One that the user named may expect the user's working folder.
-        let directory = self.judges.rules.map(|_| self.files.working_folder().into());
+        let mut argv = program.argv(limits.memory_kib);
+        if self.judges.options.has_own_folder {
+            // The user has named these files from the working folder.
+            for word in argv.iter_mut().filter(|word| Path::new(word).is_file()) {
+                *word = absolute(&word).map_or_else(|_| word.clone(), Into::into);
+            }
+        }
+        argv.extend(arguments);
+        let has_own_folder = self.judges.is_from_package() || self.judges.options.has_own_folder;
+        let directory = has_own_folder.then(|| self.files.working_folder().into());
         Launch { role: Role::Judge, argv, env: Vec::new(), directory, limits, sandbox: None }
     }
 
     /// `status` is the program's exit status, or else says how it failed, worded to follow "the interactor".
-    fn judgement(&self, role: &str, convention: Convention, status: Result<i32, String>, stderr: &[u8]) -> Judgement {
-        let scoring = self.judges.rules.map(|_| self.setup.scoring);
-        status.and_then(|code| convention.judgement(code, stderr, self.files, scoring)).unwrap_or_else(|failure| {
-            self.judges.failure(role, &failure, &convention.failure_message(stderr, self.files))
+    fn judgement(
+        &self,
+        role: &str,
+        options: &JudgeOptions,
+        status: Result<i32, String>,
+        printed: &Printed,
+    ) -> Judgement {
+        let scoring = self.judges.is_from_package().then_some(self.setup.scoring);
+        status.and_then(|code| options.judgement(code, printed, self.files, scoring)).unwrap_or_else(|failure| {
+            self.judges.failure(role, &failure, &options.failure_message(printed, self.files))
         })
     }
 }

@@ -1,21 +1,29 @@
 //! Plays a test whose judge is an interactor, perhaps with a checker, in one pass or in several.
 
+mod advice;
 mod conventions;
 mod files;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod judging;
+mod options;
 mod pass;
+mod pattern;
+mod placeholders;
 mod scoring;
 mod trial;
 
 use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 pub use conventions::{Convention, KATTIS_ACCEPTS, KATTIS_REJECTS};
 use files::Files;
 use judging::Judging;
+pub use options::JudgeOptions;
 use pass::Pass;
+pub use pattern::Pattern;
+pub use placeholders::Placeholder;
 pub use scoring::{Award, CaseScoring};
 use serde::Serialize;
 
@@ -37,11 +45,27 @@ const NEEDS_CHECKER: &str = "the interactor wrote to OUTPUT, but no checker read
 
 /// The programs that judge someone else's problem.
 pub struct Judges {
-    pub convention: Convention,
+    pub options: JudgeOptions,
     interactor: Program,
     checker: Option<Program>,
-    /// Only for a package.
-    pub rules: Option<PackageRules>,
+    /// Outside a package, these are all the defaults.
+    pub rules: PackageRules,
+    origin: Origin,
+}
+
+/// Where the judges come from.
+#[derive(Clone)]
+enum Origin {
+    Package,
+    /// The user has named them, with `--interactor` or in `referee.toml`.
+    Named(Arc<NamedJudge>),
+}
+
+struct NamedJudge {
+    /// The interactor's command, up to its first placeholder.
+    words: Vec<String>,
+    /// See [`Judges::better_command`].
+    better_command: OnceLock<Option<String>>,
 }
 
 /// What a package sets for all its tests. For each `None`, the referee's default holds.
@@ -84,13 +108,35 @@ pub struct TestSetup {
 }
 
 impl Judges {
-    pub fn new(
+    pub fn of_package(
         convention: Convention,
         interactor: Program,
         checker: Option<Program>,
-        rules: Option<PackageRules>,
+        rules: PackageRules,
     ) -> Self {
-        Self { convention, interactor, checker, rules }
+        Self { options: JudgeOptions::new(convention), interactor, checker, rules, origin: Origin::Package }
+    }
+
+    /// Judges that the user has named. `words` are the interactor's command, up to its first placeholder.
+    pub fn named(options: JudgeOptions, words: Vec<String>, interactor: Program, checker: Option<Program>) -> Self {
+        let origin = Origin::Named(Arc::new(NamedJudge { words, better_command: OnceLock::new() }));
+        Self { options, interactor, checker, rules: PackageRules::default(), origin }
+    }
+
+    /// The same programs, called in another way.
+    fn with_options(&self, options: JudgeOptions) -> Self {
+        let Self { interactor, checker, rules, origin, .. } = self;
+        Self {
+            options,
+            interactor: interactor.clone(),
+            checker: checker.clone(),
+            rules: *rules,
+            origin: origin.clone(),
+        }
+    }
+
+    fn is_from_package(&self) -> bool {
+        matches!(self.origin, Origin::Package)
     }
 
     pub(super) fn play(
@@ -105,12 +151,12 @@ impl Judges {
         let mut files = Files::new(test, scratch.path()).or_machine(UNWRITABLE)?;
         let program = launch.program.for_test(&test.setup.contestant_arguments, test.setup.files.as_deref())?;
         let launch = LaunchSpec { program: &program, ..launch };
-        let max_passes = self.rules.and_then(|rules| rules.passes);
+        let max_passes = self.rules.passes;
         let (mut number, mut usage) = (1, CaseUsage::default());
         loop {
             let judging =
                 Judging { judges: self, setup: &test.setup, files: &files, limits: self.limits(launch.limits.wall) };
-            let pass = Pass { judging, launch };
+            let pass = Pass { judging, launch, test };
             let mut played = pass.play(for_seats, for_judges, dialogue)?;
             // The limits hold for each pass, so the case is charged the most that any pass used.
             usage = greatest(usage, played.usage);
@@ -144,13 +190,14 @@ impl Judges {
 
     /// An interactor that writes to OUTPUT leaves the verdict to a checker, so its own acceptance means nothing.
     fn lacks_checker(&self, files: &Files) -> bool {
-        self.checker.is_none() && files.has_output() && !self.rules.is_some_and(|rules| rules.discards_output)
+        let is_testlib = self.options.convention == Convention::Testlib;
+        is_testlib && self.checker.is_none() && files.has_output() && !self.rules.discards_output
     }
 
     /// The JE of a judge that failed. `role` is "interactor" or "checker", and `said` is its own message, if any.
     fn failure(&self, role: &str, failure: &str, said: &str) -> Judgement {
         let message = format!("the {role} {failure}{}{said}", if said.is_empty() { "" } else { ": " });
-        let suspects = if self.rules.is_some() { "the package" } else { &format!("the {role} and --convention") };
+        let suspects = if self.is_from_package() { "the package" } else { &format!("the {role} and --convention") };
         let hint = format!("this is not the contestant's fault; check {suspects}");
         // Students do not see `failure` either, because it may quote the judge, as in `gave "x" as the score`.
         let student_message = Some(format!("the {role} failed"));

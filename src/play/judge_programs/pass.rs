@@ -1,6 +1,7 @@
 //! One pass of a test: the interactor plays against its seats, and then the checker runs.
 
 use super::judging::Judging;
+use super::{Convention, Test};
 use crate::base::cause::Cause;
 use crate::base::error::Result;
 use crate::base::fault::Fault;
@@ -8,7 +9,7 @@ use crate::base::text::MIB;
 use crate::base::verdict::Verdict;
 use crate::play::blame::Blame;
 use crate::play::exchange::play;
-use crate::play::interactor::Traffic;
+use crate::play::interactor::{InteractorEnd, Printed, Traffic};
 use crate::play::keepers::Keepers;
 use crate::play::result::PlayedCase;
 use crate::play::{Dialogue, LaunchSpec};
@@ -17,7 +18,10 @@ use crate::process::Launcher;
 const SILENT: &str = "the interactor ended before it had written anything; if it should speak first, check its \
                       arguments and --convention";
 
+const NO_FIFO_ARGUMENTS: &str = "if the solver's stub opens FIFOs that its arguments name, add --fifo-arguments";
+
 pub struct Pass<'a> {
+    pub test: &'a Test,
     pub judging: Judging<'a>,
     pub launch: LaunchSpec<'a>,
 }
@@ -28,8 +32,9 @@ impl Pass<'_> {
         let mut interactor = self.judging.start_interactor(for_judges)?;
         let start = |arguments: &[String]| {
             let (keeper, scratch) = for_seats.lend()?;
-            let mut seat = self.launch.start(keeper, &scratch, arguments)?;
-            seat.allow_output(self.judging.judges.rules.and_then(|rules| rules.output_bytes).unwrap_or_default());
+            let arguments = [&self.judging.judges.options.seat_arguments(), arguments].concat();
+            let mut seat = self.launch.start(keeper, &scratch, &arguments)?;
+            seat.allow_output(self.judging.judges.rules.output_bytes.unwrap_or_default());
             Ok(seat)
         };
         let mut played = play(&mut interactor, self.launch.limits, start, dialogue)?;
@@ -39,10 +44,11 @@ impl Pass<'_> {
             fault.hint.push_str("; an interactor that does not flush looks the same");
         }
         let traffic = interactor.traffic();
-        let (end, stderr) = interactor.finish();
-        let judgement = self.judging.interactors_judgement(end, &stderr);
+        let (end, printed) = interactor.finish();
+        let judgement = self.judging.interactors_judgement(end, &printed);
         (played.judgement, played.judge_excess) = (judgement, end.excess());
-        self.review_traffic(&mut played, traffic, &stderr);
+        self.review_traffic(&mut played, traffic, &printed);
+        self.advise(&mut played, traffic, end);
 
         if played.blame() == Blame::Nobody
             && let Some((judgement, _)) = self.judging.run_checker(for_judges)?
@@ -56,21 +62,45 @@ impl Pass<'_> {
         Ok(played)
     }
 
-    /// Corrects the verdict where the interactor rejected before it had written anything, or the contestant wrote more
-    /// than
-    /// the package allows.
-    fn review_traffic(&self, played: &mut PlayedCase, traffic: Traffic, stderr: &[u8]) {
+    /// Where a failure may come from wrong options, its hint names the right ones.
+    fn advise(&self, played: &mut PlayedCase, traffic: Traffic, end: InteractorEnd) {
+        let judges = self.judging.judges;
+        let has_hung = end.excess().is_some();
+        let fault = match played.blame() {
+            Blame::Nobody => None,
+            Blame::Judge | Blame::Output => played.judgement.objection.as_mut(),
+            Blame::Seat(_) => played.process_fault_mut().as_mut(),
+        };
+        let Some(fault) = fault.filter(|_| !has_hung) else { return };
+        let is_suspect = match end.status() {
+            _ if judges.options.starts_solver() => traffic.seats == 0,
+            Some(_) => fault.verdict == Verdict::Je || !traffic.has_spoken || traffic.contestant_bytes == 0,
+            None => fault.verdict == Verdict::Ile && !traffic.has_spoken,
+        };
+        let may_lack_fifos = judges.options.convention == Convention::Cms && !judges.options.has_fifo_arguments;
+        if may_lack_fifos && fault.verdict == Verdict::Rte && traffic.contestant_bytes == 0 {
+            fault.hint = [&fault.hint, NO_FIFO_ARGUMENTS].join("; ").trim_start_matches("; ").into();
+        } else if is_suspect && let Some(command) = judges.better_command(self.test) {
+            fault.hint = command;
+        }
+    }
+
+    /// Corrects the verdict where the interactor never started the solver, or rejected before it had written anything,
+    /// or where the contestant wrote more than the package allows.
+    fn review_traffic(&self, played: &mut PlayedCase, traffic: Traffic, printed: &Printed) {
         let Judging { judges, files, .. } = self.judging;
-        let convention = judges.convention;
+        let failure = |how| judges.failure("interactor", how, &judges.options.failure_message(printed, files));
+        if traffic.seats == 0 {
+            played.judgement = failure("never started the solver");
+        }
         let rejection = played.judgement.objection.as_mut().filter(|fault| fault.verdict != Verdict::Je);
         if let Some(rejection) = rejection.filter(|_| !traffic.has_spoken) {
             rejection.hint = SILENT.into();
-            if !traffic.has_heard && convention.looks_like_crash(stderr) {
-                let said = convention.failure_message(stderr, files);
-                played.judgement = judges.failure("interactor", "failed before a byte had crossed", &said);
+            if !traffic.has_heard && judges.options.convention.looks_like_crash(&printed.stderr) {
+                played.judgement = failure("failed before a byte had crossed");
             }
         }
-        let limit = judges.rules.and_then(|rules| rules.output_bytes);
+        let limit = judges.rules.output_bytes;
         let Some(limit) = limit else { return };
         let message = format!("over this problem's limit of {} MiB of output", limit / MIB);
         match played.process_fault_mut() {

@@ -5,16 +5,18 @@
 
 use std::time::{Duration, Instant};
 
+use super::advice::{accept_pattern, command_with};
 use super::files::Files;
 use super::judging::Judging;
-use super::{Judges, NEEDS_CHECKER, Test, UNWRITABLE};
+use super::{Convention, Judges, NEEDS_CHECKER, Origin, Test, UNWRITABLE};
 use crate::base::error::{Error, OrMachine, Result, bail, ensure};
+use crate::play::interactor::{Printed, Traffic};
 use crate::play::{Dialogue, Judgement, crash_reports};
-use crate::process::Launcher;
+use crate::process::{Launcher, shell};
 
 /// They are numbers, because a judge that fails to parse a word would seem to have rejected it. They differ in sign
 /// and parity, because a judge may be right to accept any number that is small enough, or any that is odd.
-const NONSENSE: [&str; 2] = ["-987654321", "918273646"];
+pub(super) const NONSENSE: [&str; 2] = ["-987654321", "918273646"];
 /// A judge of many rounds must not run out of input, as that may make it fail too.
 const LINES: usize = 1000;
 const MAX_TESTS: usize = 32;
@@ -23,81 +25,155 @@ const TIME: Duration = Duration::from_secs(10);
 const SHOWN_LINES: usize = 5;
 
 /// What came of one play of nonsense.
-struct Attempt {
+pub(super) struct Attempt {
     is_accepted: bool,
+    /// The interactor's exit status, if it exited by itself.
+    pub status: Option<i32>,
+    pub traffic: Traffic,
+    pub printed: Printed,
+    /// Whether it wrote to OUTPUT.
+    pub has_output: bool,
+    lacks_checker: bool,
     /// The judges' last lines, each after the name of its stream.
-    printed: Vec<String>,
+    shown: Vec<String>,
+}
+
+impl Attempt {
+    pub fn has_printed_usage(&self) -> bool {
+        self.shown.iter().any(|line| line.to_lowercase().contains(": usage"))
+    }
+
+    /// What the judges printed, worded to follow "it printed".
+    fn shown(&self) -> String {
+        if self.shown.is_empty() { " nothing".into() } else { format!(":\n  {}", self.shown.join("\n  ")) }
+    }
 }
 
 impl Judges {
-    /// Fails if nonsense gets AC on every test that is tried. `test` gives each of the problem's `count` tests.
+    /// Fails if nonsense gets AC on every test that is tried, or if the judge is to start the solver and never does.
+    /// `test` gives each of the problem's `count` tests.
     ///
-    /// A sound judge rejects the first play, and that ends the trial. Partial points count as a rejection.
+    /// A sound judge rejects the first play, and that ends the trial. Partial points or a score count as a rejection.
     pub fn refuse_if_nonsense_passes(&self, count: usize, test: impl Fn(usize) -> Test) -> Result<()> {
-        if !self.convention.accepts_by_default() {
+        let must_reject = self.options.convention.accepts_by_default() && self.options.score.is_none();
+        if !must_reject && !self.options.starts_solver() {
             return Ok(());
         }
         let (mut launcher, began) = (Launcher::new()?, Instant::now());
-        let mut printed = Vec::new();
+        let (mut accepted, mut without_solver) = (None, None);
         for (number, position) in positions(count).enumerate() {
-            let attempt = self.attempt(&test(position), NONSENSE[number % NONSENSE.len()], &mut launcher);
-            match attempt {
-                Ok(attempt) if attempt.is_accepted => printed = attempt.printed,
+            let attempt = match self.attempt(&test(position), NONSENSE[number % NONSENSE.len()], TIME, &mut launcher) {
                 // A judge that cannot be started gives JE on every case, which says why.
-                Ok(_) | Err(Error::Interactor(_)) => return Ok(()),
-                Err(error) => return Err(error),
+                Err(Error::Interactor(_)) => return Ok(()),
+                attempt => attempt?,
+            };
+            ensure!(!attempt.lacks_checker, "{NEEDS_CHECKER}");
+            match attempt {
+                Attempt { traffic: Traffic { seats: 0, .. }, .. } => without_solver = Some(attempt),
+                _ if must_reject && (attempt.is_accepted || self.needs_accept(&attempt)) => accepted = Some(attempt),
+                _ => return Ok(()),
             }
             if number > 0 && began.elapsed() > TIME {
                 break;
             }
         }
-        let printed = if printed.is_empty() { " nothing".into() } else { format!(":\n  {}", printed.join("\n  ")) };
-        bail!(
-            "the judge accepts nonsense: it gave AC to a solver that only prints {} or {}\nit printed{printed}\nhint: {}",
-            NONSENSE[0],
-            NONSENSE[1],
-            self.remedy()
-        )
+        let better_command = self.better_command(&test(count - 1));
+        match (accepted, without_solver) {
+            (Some(attempt), _) => bail!(
+                "the judge accepts nonsense: it gave AC to a solver that only prints {} or {}\nit printed{}\nhint: {}",
+                NONSENSE[0],
+                NONSENSE[1],
+                attempt.shown(),
+                better_command.unwrap_or_else(|| self.remedy(&attempt))
+            ),
+            (None, Some(attempt)) => bail!(
+                "the judge never started the solver\nit printed{}\nhint: {}",
+                attempt.shown(),
+                better_command.as_deref().unwrap_or("write --interactor as its usage says, with {input} and {solver}")
+            ),
+            (None, None) => Ok(()),
+        }
+    }
+
+    /// Whether it has rejected only in words that `--convention exit` happens to know. It may have others that are not
+    /// known, so it must have `--accept`. The exception is a tool that prints a traceback to reject, and nothing to accept.
+    fn needs_accept(&self, attempt: &Attempt) -> bool {
+        let Origin::Named(named) = &self.origin else { return false };
+        let goes_by_status = self.options.convention == Convention::Exit && self.options.accept.is_none();
+        let has_only_traceback = || {
+            crash_reports::diagnose(&attempt.printed.stderr).is_some()
+                && accept_pattern(&named.words, &attempt.printed).is_none()
+        };
+        goes_by_status && self.checker.is_none() && attempt.status == Some(0) && !has_only_traceback()
     }
 
     /// Runs the judges once without a contestant, for a caller that wants to see which files they write.
     pub fn rehearse(&self, test: &Test) -> Result<()> {
-        match self.attempt(test, NONSENSE[0], &mut Launcher::new()?) {
+        match self.attempt(test, NONSENSE[0], TIME, &mut Launcher::new()?) {
+            Ok(attempt) if attempt.lacks_checker => bail!("{NEEDS_CHECKER}"),
             Ok(_) | Err(Error::Interactor(_)) => Ok(()),
             Err(error) => Err(error),
         }
     }
 
-    fn attempt(&self, test: &Test, nonsense: &str, launcher: &mut Launcher) -> Result<Attempt> {
+    pub(super) fn attempt(
+        &self,
+        test: &Test,
+        nonsense: &str,
+        time: Duration,
+        launcher: &mut Launcher,
+    ) -> Result<Attempt> {
         let scratch = launcher.scratch()?;
         let files = Files::new(test, scratch.path()).or_machine(UNWRITABLE)?;
-        let judging = Judging { judges: self, setup: &test.setup, files: &files, limits: self.limits(TIME) };
+        let judging = Judging { judges: self, setup: &test.setup, files: &files, limits: self.limits(time) };
         let mut dialogue = Dialogue::default();
         let mut interactor = judging.start_interactor(launcher)?;
         interactor.play_fixed_output(format!("{nonsense}\n").repeat(LINES).as_bytes(), &mut dialogue)?;
-        let (end, stderr) = interactor.finish();
-        let mut judgement = judging.interactors_judgement(end, &stderr);
-        ensure!(!self.lacks_checker(&files), "{NEEDS_CHECKER}");
+        let (traffic, uses_stdout) = (interactor.traffic(), interactor.uses_stdout());
+        let (end, printed) = interactor.finish();
+        let mut judgement = judging.interactors_judgement(end, &printed);
 
-        let stdout = dialogue.recent().into_iter().filter_map(|line| Some(line.strip_prefix("< ")?.to_owned()));
-        let mut printed = last_lines("stdout", stdout.collect());
-        printed.extend(last_lines("stderr", crash_reports::excerpt(&stderr, false)));
+        let sent = dialogue.recent().into_iter().filter_map(|line| Some(line.strip_prefix("< ")?.to_owned()));
+        let stdout = if uses_stdout { sent.collect() } else { crash_reports::excerpt(printed.end_of_stdout(), false) };
+        let mut shown = last_lines("stdout", stdout);
+        shown.extend(last_lines("stderr", crash_reports::excerpt(&printed.stderr, false)));
         if judgement.objection.is_none()
             && let Some((checked, stderr)) = judging.run_checker(launcher)?
         {
             judgement = checked;
-            printed.extend(last_lines("the checker's stderr", crash_reports::excerpt(&stderr, false)));
+            shown.extend(last_lines("the checker's stderr", crash_reports::excerpt(&stderr, false)));
         }
-        Ok(Attempt { is_accepted: is_accepted(&judgement), printed })
+        Ok(Attempt {
+            is_accepted: is_accepted(&judgement),
+            status: end.status(),
+            traffic,
+            printed,
+            has_output: files.has_output(),
+            lacks_checker: self.lacks_checker(&files),
+            shown,
+        })
     }
 
-    fn remedy(&self) -> String {
+    fn remedy(&self, attempt: &Attempt) -> String {
         let rule = "status 0 counts as AC whatever is printed";
-        match self.rules {
-            Some(_) => format!("{rule}, so make the package's interactor or checker exit with 1 on a wrong answer"),
+        let Origin::Named(named) = &self.origin else {
+            return format!("{rule}, so make the package's interactor or checker exit with 1 on a wrong answer");
+        };
+        if let Some(accept) = &self.options.accept {
+            return format!(
+                "--accept {} also matches what it prints for a wrong answer",
+                shell::quote(&accept.to_string())
+            );
+        }
+        match accept_pattern(&named.words, &attempt.printed) {
+            Some(pattern) => {
+                let option = format!("--accept '{pattern}'");
+                format!("{rule}, so it needs {option}; {}", command_with(&[("accept", Some(pattern))]))
+            }
             None => format!(
-                "{rule}, so make it exit with 1 on a wrong answer. If it printed its usage, check its arguments and \
-                 --convention; if the problem has a checker, name it with --checker"
+                "{rule}, so add --accept with the line that it prints for a right answer, as in --accept '^Success', or \
+                 make it exit with 1 on a wrong one. If it printed its usage, check its arguments and --convention; if \
+                 the problem has a checker, name it with --checker"
             ),
         }
     }

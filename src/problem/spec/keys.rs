@@ -7,9 +7,10 @@ use crate::base::options::{Definition, Key, from_str, number_in};
 use crate::base::text::escaped;
 use crate::base::units;
 use crate::games::{self, DICT, GAMES, Game, ROUNDS, WORDS};
-use crate::play::Convention;
+use crate::play::{Convention, Pattern};
 
 pub const MAX_CASES: usize = 1_000_000;
+const MAX_PROCESSES: usize = 64;
 const MAX_NAME: usize = 40;
 const MAX_POINTS: f64 = 1e9;
 
@@ -38,13 +39,34 @@ pub const WALL_LIMIT: Key<Duration> =
     Key::new("wall-limit", "TIME", "Wall time for a case [default: 3 x the CPU limit + 2s]", units::time);
 pub const MEMORY_LIMIT: Key<u64> = Key::new("memory-limit", "SIZE", "Resident memory [default: 512M]", units::memory);
 
-pub const INTERACTOR: Key<String> =
-    Key::path("interactor", "PROG", "Its interactor: an executable, a source file, a folder, or a command in quotes");
-pub const CONVENTION: Key<Convention> =
-    Key::choice("convention", "NAME", "How the interactor is called and how it answers");
+pub const INTERACTOR: Key<String> = Key::path(
+    "interactor",
+    "PROG",
+    "Its interactor: an executable, a source file, a folder, or a command in quotes, which may have {solver}, {input}, {answer} and {output}",
+);
+pub const CONVENTION: Key<Convention> = Key::choice(
+    "convention",
+    "NAME",
+    "How the interactor is called and how it answers [default with a placeholder: exit]",
+);
 pub const TESTS: Key<String> =
-    Key::path("tests", "DIR", "The folder of its *.in and *.ans files [default: a number from the seed for each case]");
+    Key::path("tests", "PATH", "One test, or a folder of them [default: a number from the seed for each case]");
 pub const CHECKER: Key<String> = Key::path("checker", "PROG", "A testlib checker, run on the interactor's output");
+pub const ACCEPT: Key<Pattern> =
+    Key::new("accept", "REGEX", "A case is AC only if a line of the judge's own output matches", Pattern::new);
+pub const SCORE: Key<Pattern> = Key::new(
+    "score",
+    "REGEX",
+    "The first group of the last match in the judge's own output is the score",
+    Pattern::with_group,
+);
+pub const PROCESSES: Key<usize> =
+    Key::new("processes", "N", "How many processes of the solver a CMS manager talks to [default: 1]", |value| {
+        number_in(value, 1..=MAX_PROCESSES)
+    });
+pub const FIFO_ARGUMENTS: Key<bool> =
+    Key::flag("fifo-arguments", "The solver of a CMS task takes the paths of its FIFOs as arguments");
+pub const INCLUDE: Key<String> = Key::path("include", "DIR", "Files that are built with the solver, such as a stub");
 pub const MINIMIZE: Key<bool> = Key::flag("minimize", "A lower score is better");
 
 // These are given in `referee.toml` only, so they need no help.
@@ -65,8 +87,18 @@ pub const OF_CASES: &[Definition] = &[SEED.definition, CASES.definition];
 pub const OF_LIMITS: &[Definition] = &[TIME_LIMIT.definition, WALL_LIMIT.definition, MEMORY_LIMIT.definition];
 pub const OF_EVERY_GAME: &[Definition] = &[MAX_MISSES.definition, ROUNDS.definition];
 pub const OF_DICTIONARIES: &[Definition] = &[DICT.definition, WORDS.definition];
-pub const OF_INTERACTORS: &[Definition] =
-    &[INTERACTOR.definition, CONVENTION.definition, TESTS.definition, CHECKER.definition, MINIMIZE.definition];
+pub const OF_INTERACTORS: &[Definition] = &[
+    INTERACTOR.definition,
+    CONVENTION.definition,
+    TESTS.definition,
+    CHECKER.definition,
+    ACCEPT.definition,
+    SCORE.definition,
+    PROCESSES.definition,
+    FIFO_ARGUMENTS.definition,
+    INCLUDE.definition,
+    MINIMIZE.definition,
+];
 pub const OF_PARTS: &[Definition] = &[
     NAME.definition,
     POINTS.definition,

@@ -83,6 +83,14 @@ impl Spec {
             resolved.push(options);
             games.push(game);
         }
+        // A submission is built with the same files for all parts.
+        if let Some(include) = resolved.iter().find_map(|options| options.given(&keys::INCLUDE))
+            && resolved.iter().any(|options| options.path(&keys::INCLUDE) != Some(include.path()))
+        {
+            return Err(
+                include.error(format!("{} must be the same for all parts, so none can be a game", include.label()))
+            );
+        }
         let taken: Vec<_> = games.iter().flat_map(|&game| self.taken_by(game)).collect();
         match self.top_level().iter().find(|given| is_stray(given, &taken)) {
             Some(stray) => Err(stray_error(stray, games[0])),

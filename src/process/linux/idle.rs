@@ -18,6 +18,14 @@ use super::executable::Executables;
 use super::procfs::{self, Process};
 use crate::process::Activity;
 
+/// Which of a tree's reads count as waiting for input.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Inputs {
+    Stdin,
+    /// Those of any other pipe or FIFO. This is for a judge whose stdin is only its test.
+    OtherPipes,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Wait {
     NotWaiting,
@@ -49,16 +57,17 @@ impl IdleDetector {
         Self { keeper, input, executables: Executables::default() }
     }
 
-    pub fn activity(&self) -> Activity {
-        let threads = self.look();
+    pub fn activity(&self, inputs: Inputs) -> Activity {
+        let threads = self.look(inputs);
         let any = |wait| threads.iter().any(|thread| thread.wait == wait);
         if any(Wait::NotWaiting) {
             Activity::Running
         } else if !any(Wait::ForInput) && !any(Wait::PerhapsForInput) {
-            Activity::Sleeping
-        } else if any(Wait::PerhapsForInput) || any(Wait::ForSomethingElse) || self.may_get_alarm() {
+            let is_stuck = inputs == Inputs::OtherPipes && !threads.is_empty() && !any(Wait::ForSomethingElse);
+            if is_stuck && threads == self.look(inputs) { Activity::BlockedOnChild } else { Activity::Sleeping }
+        } else if any(Wait::PerhapsForInput) || any(Wait::ForSomethingElse) || self.may_get_alarm(inputs) {
             Activity::WaitingForInput
-        } else if threads == self.look() {
+        } else if threads == self.look(inputs) {
             // If no thread has run between two checks, then there was a moment at which all were blocked.
             Activity::BlockedOnInput
         } else {
@@ -68,17 +77,21 @@ impl IdleDetector {
 
     /// The process that waits for input, or else the youngest.
     pub fn reader(&self) -> Option<StdinReader> {
-        let threads = self.look();
+        let threads = self.look(Inputs::Stdin);
         let reading = threads.iter().find(|thread| matches!(thread.wait, Wait::ForInput | Wait::PerhapsForInput));
         let pid = reading.or(threads.last())?.process;
         Some(StdinReader { pid, runtime: self.executables.of(pid).runtime })
     }
 
-    fn may_get_alarm(&self) -> bool {
-        procfs::descendants(self.keeper).iter().any(|process| alarm::may_come(process, self.keeper, &self.executables))
+    fn may_get_alarm(&self, inputs: Inputs) -> bool {
+        procfs::descendants(self.keeper).iter().any(|process| match inputs {
+            Inputs::Stdin => alarm::may_come(process, self.keeper, &self.executables),
+            // Such a judge's children are stand-ins and shells, which set no alarm.
+            Inputs::OtherPipes => alarm::is_expected(process, &self.executables),
+        })
     }
 
-    fn look(&self) -> Vec<Thread> {
+    fn look(&self, inputs: Inputs) -> Vec<Thread> {
         let mut threads = Vec::new();
         for process in procfs::descendants(self.keeper) {
             for &id in &process.threads {
@@ -88,7 +101,7 @@ impl IdleDetector {
                 let wait = match procfs::value(&status, "State:") {
                     Some("Z") => Wait::ForTheTree,
                     Some("T" | "t") => Wait::ForSomethingElse,
-                    Some("S") => self.wait_of_sleeper(&process, id),
+                    Some("S") => self.wait_of_sleeper(&process, id, inputs),
                     _ => Wait::NotWaiting,
                 };
                 threads.push(Thread { process: process.pid, id, wait, switches });
@@ -100,10 +113,10 @@ impl IdleDetector {
         threads
     }
 
-    fn wait_of_sleeper(&self, process: &Process, thread: i32) -> Wait {
+    fn wait_of_sleeper(&self, process: &Process, thread: i32, inputs: Inputs) -> Wait {
         let Some(line) = process.thread_file(thread, "syscall") else { return Wait::PerhapsForInput };
         let Some(call) = Call::parse(&line) else { return Wait::NotWaiting };
-        match call.wait(process, thread, self.input) {
+        match call.wait(process, thread, self.input, inputs) {
             Wait::ForSomethingElse if housekeeping::is_idle(process, thread, &call, &self.executables) => {
                 Wait::ForTheTree
             }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use rustix::process::Pid;
 
 use super::holdings::HoldingsMeter;
-use super::idle::{IdleDetector, StdinReader};
+use super::idle::{IdleDetector, Inputs, StdinReader};
 use super::procfs::{self, Process, Stat};
 use super::resident::{self, Resident};
 use crate::base::error::{Error, Result};
@@ -96,9 +96,18 @@ impl Sampler {
     }
 
     pub fn activity(&self) -> Activity {
-        let activity = self.idle.activity();
+        self.activity_on(Inputs::Stdin)
+    }
+
+    pub fn activity_on_other_pipes(&self) -> Activity {
+        self.activity_on(Inputs::OtherPipes)
+    }
+
+    fn activity_on(&self, inputs: Inputs) -> Activity {
+        let activity = self.idle.activity(inputs);
         // Until the keeper has finished starting the tree, its copy of stdout hides that the tree has closed its own.
-        let may_hide_end = activity == Activity::BlockedOnInput && procfs::is_runnable(self.keeper);
+        let may_hide_end =
+            matches!(activity, Activity::BlockedOnInput | Activity::BlockedOnChild) && procfs::is_runnable(self.keeper);
         if may_hide_end { Activity::Running } else { activity }
     }
 }

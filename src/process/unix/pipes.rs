@@ -2,13 +2,15 @@
 
 use std::collections::VecDeque;
 use std::io::{PipeReader, PipeWriter};
-use std::os::fd::{AsFd, BorrowedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::path::PathBuf;
 
 use rustix::buffer::spare_capacity;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionbio, read, write};
 
 use super::os;
+use super::tree::MAX_PIPE_CHUNKS;
 use super::waiter::Channel;
 use crate::base::error::{OrMachine, Result};
 use crate::process::output::Output;
@@ -19,7 +21,12 @@ const MAX_PIECE: usize = 4096;
 
 /// "Input" and "output" are meant as the program sees them.
 pub struct PipePair {
-    writer: Option<PipeWriter>,
+    pub(super) writer: Option<PipeWriter>,
+    /// The FIFO that will be the writer, once the program has opened it.
+    pub(super) unopened_input: Option<PathBuf>,
+    /// Our own writer on the FIFO that we read. Without it, that FIFO would seem to have ended before the program has
+    /// opened it. It is dropped when the first bytes come.
+    pub(super) spare_writer: Option<OwnedFd>,
     /// Input that did not fit in the pipe yet.
     queue: VecDeque<u8>,
     is_input_complete: bool,
@@ -36,9 +43,16 @@ pub struct PipePair {
 impl PipePair {
     pub(super) fn new(writer: PipeWriter, reader: PipeReader) -> Result<Self> {
         never_block(&writer)?;
+        Self::of_ends(Some(writer), reader)
+    }
+
+    /// The writer must not block.
+    pub(super) fn of_ends(writer: Option<PipeWriter>, reader: PipeReader) -> Result<Self> {
         never_block(&reader)?;
         Ok(Self {
-            writer: Some(writer),
+            writer,
+            unopened_input: None,
+            spare_writer: None,
             queue: VecDeque::new(),
             is_input_complete: false,
             reader: Some(reader),
@@ -51,7 +65,7 @@ impl PipePair {
 
     /// Queues bytes for the program, and writes as many as fit.
     pub fn send(&mut self, bytes: &[u8]) {
-        if self.writer.is_some() && !bytes.is_empty() {
+        if (self.writer.is_some() || self.unopened_input.is_some()) && !bytes.is_empty() {
             let was_full = self.is_input_full();
             self.queue.extend(bytes);
             if !was_full {
@@ -84,8 +98,34 @@ impl PipePair {
         self.reader.is_none()
     }
 
+    /// Whether the program has yet to read something that was sent.
+    pub fn has_unread_input(&self) -> bool {
+        !self.queue.is_empty() || self.writer.as_ref().is_some_and(|pipe| !os::is_drained(pipe.as_fd()))
+    }
+
+    /// Whether the next wait will move bytes, without the program doing anything.
+    pub fn has_bytes_to_move(&self) -> bool {
+        let has_room = || self.writer.as_ref().is_some_and(|pipe| os::is_drained(pipe.as_fd()));
+        (self.is_input_full() && has_room()) || self.output.has_untaken_stdout() || self.is_output_ready()
+    }
+
+    /// Whether the program has closed both pipes while ours were open.
+    pub fn has_hung_up(&self) -> bool {
+        let has_no_reader = |pipe: &PipeWriter| {
+            let mut events = [PollFd::new(pipe, PollFlags::OUT)];
+            let polled = poll(&mut events, Some(&Timespec::default()));
+            polled.is_ok() && events[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
+        };
+        self.has_closed_output() && self.writer.as_ref().is_some_and(has_no_reader)
+    }
+
+    /// Reads all that is in the pipe now.
+    pub fn drain(&mut self) {
+        (0..MAX_PIPE_CHUNKS).take_while(|_| self.read()).for_each(drop);
+    }
+
     /// Closes both pipes at once.
-    pub(super) fn close(&mut self) {
+    pub fn close(&mut self) {
         (self.writer, self.reader) = (None, None);
     }
 
@@ -110,6 +150,7 @@ impl PipePair {
             return false;
         }
         self.output.push_stdout(bytes);
+        self.spare_writer = None;
         let is_piece = bytes.len() < MAX_PIECE && !bytes.ends_with(b"\n");
         (self.has_turn, self.line_pieces) = (false, if is_piece { self.line_pieces + 1 } else { 0 });
         true

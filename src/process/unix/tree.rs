@@ -18,7 +18,7 @@ use crate::process::{Activity, Launch, MAX_PROCESSES, MAX_THREADS, ProcessTree, 
 
 /// The most reads that empty the pipe of a dead tree. Without a bound, a process that escaped the kill could keep us
 /// reading.
-const MAX_PIPE_CHUNKS: usize = 256;
+pub(super) const MAX_PIPE_CHUNKS: usize = 256;
 
 pub struct NativeTree<'a> {
     launcher: Box<dyn DerefMut<Target = Launcher> + 'a>,
@@ -164,6 +164,11 @@ impl ProcessTree for NativeTree<'_> {
     fn thread_activity(&self) -> Activity {
         let _owner = self.confined_to.as_deref().map(sandbox::act_as_owner);
         self.sampler.activity()
+    }
+
+    #[cfg(target_os = "linux")]
+    fn activity_on_other_pipes(&self) -> Activity {
+        self.sampler.activity_on_other_pipes()
     }
 
     #[cfg(target_os = "linux")]

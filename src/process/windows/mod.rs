@@ -14,6 +14,7 @@ pub mod shell;
 mod signals;
 mod snapshot;
 mod spawn;
+mod stand_in;
 mod tree;
 
 use std::io;
@@ -22,10 +23,12 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 pub use launcher::{EarlyKeeper, Launcher};
+pub use pipes::{PipePair, STANDARD_STREAM_PATHS};
 pub(super) use sampler::Sampler;
 pub use sampler::abilities;
 pub use signals::{INTERRUPTED_STATUS, catch_interrupts, check_interrupt, crash_kind, interrupted, signal_name};
 pub(super) use spawn::{in_own_group, kill_group};
+pub use stand_in::{StandIn, StandInListener};
 pub use tree::NativeTree;
 use windows_sys::Win32::Foundation::{HANDLE, INVALID_HANDLE_VALUE, WAIT_FAILED, WAIT_TIMEOUT};
 use windows_sys::Win32::System::Threading::WaitForMultipleObjects;
@@ -45,8 +48,12 @@ pub fn own_program() -> io::Result<std::path::PathBuf> {
     std::env::current_exe()
 }
 
-/// Runs `main` with the stack that it has on Unix, where Windows would give it 1 or 2 MiB.
+/// Runs `main` with the stack that it has on Unix, where Windows would give it 1 or 2 MiB. A stand-in does its
+/// own job instead.
 pub fn run_main(main: fn() -> ExitCode) -> ExitCode {
+    if let Some(status) = stand_in::serve_if_stand_in() {
+        return status;
+    }
     let thread = std::thread::Builder::new().name("main".into()).stack_size(8 << 20).spawn(main);
     thread.map_or_else(|_| main(), |thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
 }

@@ -7,13 +7,15 @@ use std::os::windows::fs::OpenOptionsExt;
 use std::os::windows::io::{AsRawHandle, OwnedHandle};
 use std::ptr::{null, null_mut};
 
-use windows_sys::Win32::Foundation::{ERROR_IO_INCOMPLETE, ERROR_IO_PENDING, HANDLE};
+use windows_sys::Win32::Foundation::{
+    ERROR_IO_INCOMPLETE, ERROR_IO_PENDING, ERROR_NO_DATA, ERROR_PIPE_CONNECTED, HANDLE,
+};
 use windows_sys::Win32::Storage::FileSystem::{
     FILE_FLAG_FIRST_PIPE_INSTANCE, FILE_FLAG_OVERLAPPED, FILE_GENERIC_READ, FILE_GENERIC_WRITE, FILE_READ_ATTRIBUTES,
     FILE_WRITE_ATTRIBUTES, PIPE_ACCESS_INBOUND, PIPE_ACCESS_OUTBOUND, ReadFile, WriteFile,
 };
 use windows_sys::Win32::System::IO::{CancelIoEx, GetOverlappedResult, OVERLAPPED};
-use windows_sys::Win32::System::Pipes::{CreateNamedPipeW, PIPE_REJECT_REMOTE_CLIENTS};
+use windows_sys::Win32::System::Pipes::{ConnectNamedPipe, CreateNamedPipeW, PIPE_REJECT_REMOTE_CLIENTS};
 use windows_sys::Win32::System::Threading::CreateEventW;
 use windows_sys::core::BOOL;
 
@@ -31,6 +33,8 @@ pub struct Pipe {
     transfer: *mut OVERLAPPED,
     buffer: Vec<u8>,
     is_busy: bool,
+    /// Whether the transfer under way is the wait for a program to open the other end.
+    is_connecting: bool,
 }
 
 impl Pipe {
@@ -46,6 +50,33 @@ impl Pipe {
     /// Only a named pipe can be overlapped. It takes one client, so no other process can open it afterwards.
     fn new(direction: u32, childs_access: u32) -> io::Result<(Self, File)> {
         let name = format!(r"\\.\pipe\referee-{}-{:x}", std::process::id(), RandomState::new().hash_one(()));
+        let pipe = Self::create(&name, direction)?;
+        Ok((pipe, File::options().access_mode(childs_access).open(name)?))
+    }
+
+    /// A pipe that a program will open by its name. Until then, it counts as full or empty.
+    pub fn named(name: &str, direction: u32) -> io::Result<Self> {
+        let mut pipe = Self::create(name, direction)?;
+        // SAFETY: the handle is open, and `transfer` is neither touched nor freed while we are busy.
+        let result = checked(unsafe { ConnectNamedPipe(pipe.handle.as_raw_handle(), pipe.transfer) });
+        if let Err(error) = result {
+            match error.raw_os_error().unwrap_or_default() as u32 {
+                ERROR_IO_PENDING => (pipe.is_busy, pipe.is_connecting) = (true, true),
+                // A program has been quicker than we.
+                ERROR_PIPE_CONNECTED | ERROR_NO_DATA => {}
+                _ => return Err(error),
+            }
+        }
+        Ok(pipe)
+    }
+
+    /// Whether a program has opened the other end.
+    pub fn is_connected(&mut self) -> io::Result<bool> {
+        self.is_connecting = self.is_connecting && self.finish()?.is_none();
+        Ok(!self.is_connecting)
+    }
+
+    fn create(name: &str, direction: u32) -> io::Result<Self> {
         let wide_name: Vec<u16> = name.encode_utf16().chain([0]).collect();
         let (mode, size) = (direction | FILE_FLAG_OVERLAPPED | FILE_FLAG_FIRST_PIPE_INSTANCE, CHUNK as u32);
         // SAFETY: the name ends with a NUL, and both handles are new.
@@ -53,9 +84,8 @@ impl Pipe {
             let pipe = CreateNamedPipeW(wide_name.as_ptr(), mode, PIPE_REJECT_REMOTE_CLIENTS, 1, size, size, 0, null());
             (owned(pipe)?, owned(CreateEventW(null(), 1, 0, null()))?)
         };
-        let childs_end = File::options().access_mode(childs_access).open(name)?;
         let transfer = Box::into_raw(Box::new(OVERLAPPED { hEvent: event.as_raw_handle(), ..OVERLAPPED::default() }));
-        Ok((Self { handle, event, transfer, buffer: vec![0; CHUNK], is_busy: false }, childs_end))
+        Ok(Self { handle, event, transfer, buffer: vec![0; CHUNK], is_busy: false, is_connecting: false })
     }
 
     /// What to wait for, if a transfer is under way.
@@ -65,6 +95,9 @@ impl Pipe {
 
     /// Gives what has come, or `None` while a read is under way. The end of the pipe is an error.
     pub fn read(&mut self) -> io::Result<Option<&[u8]>> {
+        if !self.is_connected()? {
+            return Ok(None);
+        }
         if !self.is_busy {
             let (pipe, buffer) = (self.handle.as_raw_handle(), self.buffer.as_mut_ptr());
             // SAFETY: the buffer is that long, and neither it nor `transfer` is touched or freed while we are busy.
@@ -75,7 +108,7 @@ impl Pipe {
 
     /// Takes some of the bytes and says how many, or `None` while the pipe has no room for those before them.
     pub fn write(&mut self, bytes: &[u8]) -> io::Result<Option<usize>> {
-        if self.is_busy && self.finish()?.is_none() {
+        if !self.is_connected()? || (self.is_busy && self.finish()?.is_none()) {
             return Ok(None);
         }
         let length = bytes.len().min(CHUNK);

@@ -127,6 +127,9 @@ impl ProcessTree for NativeTree<'_> {
             for pair in pipes.iter_mut() {
                 has_happened |= pair.serve();
                 events.extend(pair.events());
+                // These pipes lead to this tree, which is a judge.
+                self.pipes.has_had_traffic |= std::mem::take(&mut pair.has_had_traffic);
+                self.note_traffic();
             }
             let mut time = deadline.saturating_duration_since(Instant::now());
             if has_happened || events.is_empty() || time.is_zero() {

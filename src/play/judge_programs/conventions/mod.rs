@@ -1,25 +1,27 @@
 //! The conventions: how each contest system calls an interactor, and how that interactor gives its verdict.
 //!
-//! To add one, add a variant to [`Convention`] and an arm to each `match` on it here. A long reader of verdicts gets a
+//! To add one, add a variant to [`Convention`] and an arm to each `match` on it, here and in `options`.
+//! A long reader of verdicts gets a
 //! file of its own, as `testlib` has.
 
+pub(super) mod atcoder;
+pub(super) mod cms;
+mod exit;
+mod own_bug;
 mod testlib;
 
-use std::ffi::OsString;
-
 use super::files::Files;
-use super::{Award, CaseScoring};
+use super::{Award, CaseScoring, JudgeOptions};
 use crate::base::cause::Cause;
 use crate::base::choice;
 use crate::base::text;
-use crate::play::interactor::Accepts;
-use crate::play::wiring::{Stdio, Wiring};
+use crate::play::interactor::Printed;
 use crate::play::{Judgement, crash_reports};
-use crate::process::ProcessTree;
 
 pub const KATTIS_ACCEPTS: i32 = 42;
 pub const KATTIS_REJECTS: i32 = 43;
 const TEAM_MESSAGE: &str = "teammessage.txt";
+const NO_SCORE: &str = "printed no line that matches --score (if that is how it rejects, add --accept)";
 /// How many of a judge's last lines make its message. A log usually ends with its conclusion.
 const MESSAGE_LINES: usize = 3;
 
@@ -43,59 +45,87 @@ pub enum Convention {
     Testlib,
     #[strum(message = "no arguments but its own; exit 0 accepts and 1 rejects (Google Code Jam)")]
     CodeJam,
+    #[strum(message = "INPUT, or its placeholders; exit 0 accepts and any other status rejects (testing tools)")]
+    Exit,
+    #[strum(message = "SOLVER < INPUT; prints \"Score = N\", and 0 rejects (AtCoder's heuristic contests)")]
+    AtCoder,
+    #[strum(message = "two FIFOs for each process, < INPUT; prints an outcome from 0 to 1 (CMS, the IOI)")]
+    Cms,
 }
 
 impl Convention {
-    /// The interactor's arguments, and the wiring that connects it to its seats.
-    pub(super) fn connect<Tree: ProcessTree>(self, files: &Files) -> (Vec<OsString>, Box<dyn Wiring<Tree>>) {
-        match self {
-            Self::Kattis => (files.kattis_arguments(), Box::new(Stdio)),
-            Self::Testlib => (files.testlib_arguments(false), Box::new(Stdio)),
-            Self::CodeJam => (Vec::new(), Box::new(Stdio)),
-        }
-    }
-
     /// Whether a status that means a rejection is more likely that of a crash, going by stderr.
     pub(super) fn looks_like_crash(self, stderr: &[u8]) -> bool {
         match self {
-            Self::Kattis => false,
-            Self::Testlib | Self::CodeJam => testlib::looks_like_crash(stderr),
+            Self::Kattis | Self::AtCoder | Self::Cms => false,
+            Self::Testlib | Self::CodeJam | Self::Exit => testlib::looks_like_crash(stderr),
         }
     }
 
     /// Whether a program that ends normally has thereby accepted. Such a judge is tried on nonsense first.
     pub(super) fn accepts_by_default(self) -> bool {
         match self {
-            Self::Kattis => false,
-            Self::Testlib | Self::CodeJam => true,
+            Self::Kattis | Self::AtCoder | Self::Cms => false,
+            Self::Testlib | Self::CodeJam | Self::Exit => true,
         }
     }
+}
 
-    pub(super) fn accepts(self) -> Accepts {
-        match self {
-            Self::Kattis => |code, _| code == KATTIS_ACCEPTS,
-            Self::Testlib => |code, stderr| testlib::judgement(code, stderr).is_ok_and(|it| it.objection.is_none()),
-            Self::CodeJam => |code, _| code == 0,
+impl JudgeOptions {
+    /// Whether a judge that has exited has found no fault. This is asked during play, so it reads no file.
+    pub(super) fn accepts(&self, code: i32, printed: &Printed) -> bool {
+        self.verdict(code, printed).is_ok_and(|judgement| judgement.objection.is_none())
+    }
+
+    /// The verdict that the exit status and the printed text give, without a message.
+    fn verdict(&self, code: i32, printed: &Printed) -> Result<Judgement, String> {
+        let stderr = &printed.stderr;
+        let score = || self.score.as_ref()?.last_group(printed).map(|score| parse_score(&score));
+        let mut judgement = match self.convention {
+            Convention::Kattis => kattis(code),
+            Convention::Testlib => testlib::judgement(code, stderr),
+            Convention::CodeJam => code_jam(code, stderr),
+            Convention::Exit => Ok(exit::judgement(code, printed, self.accept.is_some())),
+            Convention::AtCoder => atcoder::judgement(code, stderr, score().transpose()?),
+            Convention::Cms => cms::judgement(code, printed),
+        }?;
+        let is_full = judgement.objection.is_none() && judgement.scorecard.shortfall.is_none();
+        if is_full && self.accept.as_ref().is_some_and(|accept| !accept.matches(printed)) {
+            judgement = Judgement::rejected(Cause::JudgeRejected);
         }
+        if judgement.objection.is_some() {
+            // Status 43 is never that of a crash.
+            let has_died = self.convention != Convention::Kattis && own_bug::is_reported_in(stderr);
+            return if has_died { Err("died of an error of its own".into()) } else { Ok(judgement) };
+        }
+        if self.score.is_some() {
+            judgement.award = Award::Points(score().ok_or(NO_SCORE)??);
+        }
+        Ok(judgement)
     }
 
     /// Reads the verdict of a program that has exited. An error says how it failed, worded to follow "the interactor".
     ///
     /// Only a package has a `scoring`. Its results keep the award, so that another group can score the same test.
     pub(super) fn judgement(
-        self,
+        &self,
         code: i32,
-        stderr: &[u8],
+        printed: &Printed,
         files: &Files,
         scoring: Option<CaseScoring>,
     ) -> Result<Judgement, String> {
-        let mut judgement = match self {
-            Self::Kattis => kattis(code, files, scoring),
-            Self::Testlib => testlib::judgement(code, stderr),
-            Self::CodeJam => code_jam(code, stderr),
-        }?;
+        let mut judgement = self.verdict(code, printed)?;
+        if self.convention == Convention::Kattis {
+            let written = kattis_award(code, files, scoring)?;
+            judgement.award = if self.score.is_some() { judgement.award } else { written };
+        }
         judgement.student_message = Some(self.student_message(&judgement, files));
-        let message = self.message(&["judgemessage.txt", TEAM_MESSAGE], stderr, files);
+        let message = match self.convention {
+            Convention::AtCoder if judgement.objection.is_none() => String::new(),
+            Convention::AtCoder => last_lines(&crash_reports::excerpt(atcoder::up_to_score(&printed.stderr), false)),
+            Convention::Cms => cms::message(&printed.stderr),
+            _ => self.message(&["judgemessage.txt", TEAM_MESSAGE], printed, files),
+        };
         let award = std::mem::take(&mut judgement.award);
         match (&mut judgement.objection, &mut judgement.scorecard.shortfall) {
             (Some(_), _) if message.is_empty() => return Ok(judgement),
@@ -113,8 +143,8 @@ impl Convention {
     }
 
     /// Only `teammessage.txt` is meant for contestants. Any other message may give away a test's secret.
-    fn student_message(self, judgement: &Judgement, files: &Files) -> String {
-        match files.feedback(TEAM_MESSAGE).filter(|lines| self == Self::Kattis && !lines.is_empty()) {
+    fn student_message(&self, judgement: &Judgement, files: &Files) -> String {
+        match files.feedback(TEAM_MESSAGE).filter(|lines| self.convention == Convention::Kattis && !lines.is_empty()) {
             Some(lines) => last_lines(&lines),
             None if judgement.objection.is_some() => Cause::JudgeRejected.title().into(),
             None if judgement.scorecard.shortfall.is_some() => Cause::PartialPoints.title().into(),
@@ -123,15 +153,18 @@ impl Convention {
     }
 
     /// What an interactor that failed had to say.
-    pub(super) fn failure_message(self, stderr: &[u8], files: &Files) -> String {
-        let fallback = if stderr.trim_ascii().is_empty() { "judgemessage.txt" } else { "judgeerror.txt" };
-        self.message(&["judgeerror.txt", fallback], stderr, files)
+    pub(super) fn failure_message(&self, printed: &Printed, files: &Files) -> String {
+        let fallback = if printed.stderr.trim_ascii().is_empty() { "judgemessage.txt" } else { "judgeerror.txt" };
+        self.message(&["judgeerror.txt", fallback], printed, files)
     }
 
-    /// The end of the first of these feedback files that says anything, or else of stderr, on one line.
-    fn message(self, names: &[&str], stderr: &[u8], files: &Files) -> String {
-        let feedback = names.iter().filter_map(|name| files.feedback(name)).find(|lines| !lines.is_empty());
-        last_lines(&feedback.filter(|_| self == Self::Kattis).unwrap_or_else(|| crash_reports::excerpt(stderr, false)))
+    /// The end of the first of these that says anything, on one line: the named feedback files, stderr and stdout.
+    fn message(&self, names: &[&str], printed: &Printed, files: &Files) -> String {
+        let names = if self.convention == Convention::Kattis { names } else { &[] };
+        let feedback = names.iter().filter_map(|name| files.feedback(name));
+        let streams =
+            [&printed.stderr[..], printed.end_of_stdout()].into_iter().map(|it| crash_reports::excerpt(it, false));
+        last_lines(&feedback.chain(streams).find(|lines| !lines.is_empty()).unwrap_or_default())
     }
 }
 
@@ -140,7 +173,16 @@ fn last_lines(lines: &[String]) -> String {
     format!("{}{}", if earlier.is_empty() { "" } else { "... | " }, last.join(" | "))
 }
 
-fn kattis(code: i32, files: &Files, scoring: Option<CaseScoring>) -> Result<Judgement, String> {
+fn kattis(code: i32) -> Result<Judgement, String> {
+    match code {
+        KATTIS_ACCEPTS => Ok(Judgement::accepted(Award::Unstated)),
+        KATTIS_REJECTS => Ok(Judgement::rejected(Cause::JudgeRejected)),
+        _ => Err(format!("exited with status {code}, not {KATTIS_ACCEPTS} or {KATTIS_REJECTS}")),
+    }
+}
+
+/// The award in the feedback files. It is an error if those files contradict a rejection.
+fn kattis_award(code: i32, files: &Files, scoring: Option<CaseScoring>) -> Result<Award, String> {
     // Where a package ignores scores, as in a pass-fail problem, one that comes with a rejection is ignored too.
     let is_scored = scoring.is_some_and(|scoring| !matches!(scoring, CaseScoring::Fixed(_)));
     let has_score = || ["score.txt", "score_multiplier.txt"].iter().any(|name| files.feedback(name).is_some());
@@ -148,14 +190,11 @@ fn kattis(code: i32, files: &Files, scoring: Option<CaseScoring>) -> Result<Judg
     match code {
         KATTIS_ACCEPTS => {
             let multiplier = number_in("score_multiplier.txt")?.map(Award::Multiplier);
-            Ok(Judgement::accepted(
-                number_in("score.txt")?.map(Award::Points).or(multiplier).unwrap_or(Award::Unstated),
-            ))
+            Ok(number_in("score.txt")?.map(Award::Points).or(multiplier).unwrap_or_default())
         }
-        KATTIS_REJECTS if files.has_next_pass() => Err("rejected, and yet asked for another pass".into()),
-        KATTIS_REJECTS if is_scored && has_score() => Err("rejected, and yet wrote a score".into()),
-        KATTIS_REJECTS => Ok(Judgement::rejected(Cause::JudgeRejected)),
-        _ => Err(format!("exited with status {code}, not {KATTIS_ACCEPTS} or {KATTIS_REJECTS}")),
+        _ if files.has_next_pass() => Err("rejected, and yet asked for another pass".into()),
+        _ if is_scored && has_score() => Err("rejected, and yet wrote a score".into()),
+        _ => Ok(Award::Unstated),
     }
 }
 

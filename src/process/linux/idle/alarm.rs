@@ -16,6 +16,13 @@ pub fn may_come(process: &Process, keeper: Pid, executables: &Executables) -> bo
         || (parent != keeper.as_raw_pid() && may_die_of_alarm(executable, executables.of(parent)))
 }
 
+/// Whether the process has a timer of its own, or a handler for one.
+pub fn is_expected(process: &Process, executables: &Executables) -> bool {
+    let Some(status) = procfs::read(format!("/proc/{}/status", process.pid)) else { return true };
+    // The cheap test comes first. It also rules out a stand-in, whose executable holds the marks of every runtime.
+    has_posix_timer(process) || (catches_alarm(&status) && handles_alarm(&status, executables.of(process.pid)))
+}
+
 fn has_posix_timer(process: &Process) -> bool {
     procfs::read(format!("/proc/{}/timers", process.pid)).is_some_and(|timers| !timers.is_empty())
 }
@@ -25,6 +32,10 @@ fn handles_alarm(status: &str, executable: ExecutableTraits) -> bool {
     if executable.runtime == Some(Runtime::Go) {
         return executable.may_use_alarm;
     }
+    catches_alarm(status)
+}
+
+fn catches_alarm(status: &str) -> bool {
     let caught = procfs::value(status, "SigCgt:").and_then(|mask| u64::from_str_radix(mask, 16).ok());
     caught.is_none_or(|mask| mask & 1 << (libc::SIGALRM - 1) != 0)
 }

@@ -1,8 +1,10 @@
 //! What a blocked system call is waiting for.
 
+use std::os::unix::fs::FileTypeExt;
+
 use libc::c_long;
 
-use super::Wait;
+use super::{Inputs, Wait};
 use crate::process::linux::procfs::Process;
 
 pub struct Call {
@@ -45,8 +47,8 @@ impl Call {
     }
 
     /// `input` is the inode of the tree's stdin.
-    pub fn wait(&self, process: &Process, thread: i32, input: u64) -> Wait {
-        let descriptors = Descriptors { process, thread, input };
+    pub fn wait(&self, process: &Process, thread: i32, input: u64, inputs: Inputs) -> Wait {
+        let descriptors = Descriptors { process, thread, input, inputs };
         match (self.number, self.arguments.as_slice()) {
             (libc::SYS_read | libc::SYS_readv, &[descriptor, ..]) => match descriptors.kind(descriptor as u32) {
                 Descriptor::Input => Wait::ForInput,
@@ -78,14 +80,22 @@ struct Descriptors<'a> {
     process: &'a Process,
     thread: i32,
     input: u64,
+    inputs: Inputs,
 }
 
 impl Descriptors<'_> {
     fn kind(&self, descriptor: u32) -> Descriptor {
         let link = format!("/proc/{}/task/{}/fd/{descriptor}", self.process.pid, self.thread);
-        let target = std::fs::read_link(link).unwrap_or_default();
+        let target = std::fs::read_link(&link).unwrap_or_default();
+        let is_stdin = target.as_os_str() == format!("pipe:[{}]", self.input).as_str();
+        let is_pipe = || std::fs::metadata(&link).is_ok_and(|file| file.file_type().is_fifo());
+        let has_other_inputs = self.inputs == Inputs::OtherPipes;
         match target.to_string_lossy().as_ref() {
-            target if target == format!("pipe:[{}]", self.input) => Descriptor::Input,
+            // The rest of its test is on its way.
+            _ if is_stdin && has_other_inputs => Descriptor::Other,
+            _ if is_stdin || (has_other_inputs && is_pipe()) => Descriptor::Input,
+            // This is where a stand-in waits to hear of the solver's exit.
+            target if has_other_inputs && target.starts_with("socket:[") => Descriptor::Internal,
             target if target.starts_with("pipe:[") || target == "anon_inode:[eventfd]" => Descriptor::Internal,
             _ => Descriptor::Other,
         }
