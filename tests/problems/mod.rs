@@ -1,5 +1,6 @@
 //! Other people's problems: interactors and packages.
 
+mod cms;
 mod export;
 mod for_students;
 mod interactor;
@@ -10,5 +11,6 @@ mod package_languages;
 mod package_layouts;
 mod package_polygon;
 mod package_scoring;
+mod testing_tools;
 mod trial;
 mod verify;

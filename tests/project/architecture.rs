@@ -81,8 +81,15 @@ fn only_the_cli_module_uses_the_standard_streams() {
         "rustyline",
         "take_stdout()",
     ];
-    // These hand a descriptor over, and print nothing: a keeper's socket, and the output of an exported validator.
-    let exceptions = ["process/unix/keeper.rs", "process/unix/files.rs", "process/windows/files.rs"];
+    // These hand a descriptor over, and print nothing: a keeper's socket, a stand-in's streams, and the
+    // output of an exported validator.
+    let exceptions = [
+        "process/unix/keeper.rs",
+        "process/unix/files.rs",
+        "process/unix/stand_in.rs",
+        "process/windows/stand_in.rs",
+        "process/windows/files.rs",
+    ];
     let root = project_file("src");
     let files = WalkDir::new(&root).into_iter().map(|entry| entry.unwrap().into_path());
     let mut users = 0;

@@ -116,7 +116,7 @@ impl Recording {
 
     fn ensure_playable(&self, case: &Case) -> Result<()> {
         ensure!(case.deal().is_none(), "it was played against an interactor, but this problem is a game");
-        let is_multi_pass = matches!(&case.judge, CaseJudge::Interactor(judges, _) if judges.rules.is_some_and(|it| it.passes.is_some()));
+        let is_multi_pass = matches!(&case.judge, CaseJudge::Interactor(judges, _) if judges.rules.passes.is_some());
         ensure!(
             self.header.marks_exits || !is_multi_pass,
             "a transcript of version 1 does not say where a pass ends; play the case again for a new one"

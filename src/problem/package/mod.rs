@@ -107,7 +107,7 @@ impl Package {
         };
         let built_checker = checker.as_ref().map(|path| build(path, "checker")).transpose()?;
         let rules = PackageRules { judge_time: limits.rules.judge_time.or(Some(JUDGE_TIME)), ..limits.rules };
-        let judges = Judges::new(contents.convention, build(&interactor, "interactor")?, built_checker, Some(rules));
+        let judges = Judges::of_package(contents.convention, build(&interactor, "interactor")?, built_checker, rules);
         judges.refuse_if_nonsense_passes(tests.len(), |position| tests[position].to_play())?;
         Ok(Self {
             judges,
