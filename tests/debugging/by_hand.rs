@@ -58,3 +58,16 @@ fn a_game_in_a_file_is_played_in_its_own_words() {
     play(&workdir, "word --time-limit 1s", "").refuses("--time-limit has no meaning when a person plays");
     play(&Workdir::new(), "", "").refuses("give --game, --interactor or --problem");
 }
+
+#[test]
+fn a_person_plays_each_process_of_a_manager() {
+    let workdir = Workdir::new();
+    workdir.write("t/1.in", "4\n");
+    workdir.script("manager", super::replay_interactor::MANAGER);
+    let options = "--interactor ./manager --convention cms --processes 2 --tests t";
+    for typed in ["8\n1> 16\n", "8\n:quit\n16\n"] {
+        let screen = play(&workdir, options, typed).exits(0).stdout;
+        assert!(screen.contains("started process 1") && screen.contains("\n1> 16\n"), "{screen}");
+    }
+    play(&workdir, options, "16\n1> 8\n").exits(1);
+}

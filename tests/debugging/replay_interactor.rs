@@ -8,6 +8,9 @@ const KATTIS: &str = "--interactor ./judge --convention kattis";
 /// It wants its number back twice, and then the end of the output.
 const JUDGE: &str = r#"read n < "$1"; for turn in 1 2; do echo $n; read said; [ "$said" = $n ] || exit 43; done
 read more && exit 43; echo 7 > "$3score.txt"; exit 42"#;
+/// A CMS manager, which has each of two processes double its number.
+pub const MANAGER: &str = r#"read n; exec 3< "$1" 4> "$2" 5< "$3" 6> "$4"
+echo $n >&4; read n <&3; echo $n >&6; read n <&5; [ "$n" = 16 ] && echo 1 || echo 0"#;
 const ECHO: &str = "read n; echo $n; read n; echo $n";
 
 /// Plays a case and replays it, and returns its verdict. The transcript is left in `kept`.
@@ -87,4 +90,26 @@ fn both_versions_are_read() {
     let first = SEVERAL_SEATS.replace("transcript 2", "transcript 1").replace("exited\n1< 8\n1> 16\n1exited\n", "");
     workdir.write("first.txt", first);
     workdir.run("replay --interactor 1.interaction first.txt").exits(0);
+}
+
+#[test]
+fn a_judge_that_starts_the_solver_is_replayed() {
+    let workdir = Workdir::new();
+    workdir.write("t/1.in", "4\n");
+    workdir.script("tool", r#"read n; for run in 1 2; do n=$(echo $n | "$@") || exit 1; done; [ "$n" = 16 ]"#);
+    for (solver, verdict) in [("read n; echo $((2 * n))", "AC"), ("read n; echo $n", "WA")] {
+        assert_eq!(play_and_replay(&workdir, "--interactor './tool {solver}' --tests t", "", solver), verdict);
+    }
+}
+
+#[test]
+fn the_stored_transcript_holds_against_a_manager_of_two_processes() {
+    let workdir = Workdir::new();
+    workdir.write("t/1.in", "4\n");
+    workdir.write("seats.txt", SEVERAL_SEATS);
+    workdir.script("manager", MANAGER);
+    let replay = "replay --interactor ./manager --convention cms --processes 2 --tests t seats.txt";
+    workdir.run(replay).exits(0);
+    workdir.write("seats.txt", SEVERAL_SEATS.replace("1> 16", "1> 17"));
+    workdir.run(replay).refuses("the transcript has AC, but the judge gives WA");
 }
