@@ -23,6 +23,7 @@ const MAX_TESTS: usize = 32;
 /// The time limit of one play. After this long, the trial also begins no further test.
 const TIME: Duration = Duration::from_secs(10);
 const SHOWN_LINES: usize = 5;
+const FOLLOW_USAGE: &str = "write --interactor as its usage says, with {input} and {solver}, and check --tests";
 
 /// What came of one play of nonsense.
 pub(super) struct Attempt {
@@ -39,8 +40,9 @@ pub(super) struct Attempt {
 }
 
 impl Attempt {
-    pub fn has_printed_usage(&self) -> bool {
-        self.shown.iter().any(|line| line.to_lowercase().contains(": usage"))
+    /// Whether one of the lines that are shown holds this text, which must be in lower case.
+    pub fn has_line_with(&self, text: &str) -> bool {
+        self.shown.iter().any(|line| line.to_lowercase().contains(text))
     }
 
     /// What the judges printed, worded to follow "it printed".
@@ -89,7 +91,7 @@ impl Judges {
             (None, Some(attempt)) => bail!(
                 "the judge never started the solver\nit printed{}\nhint: {}",
                 attempt.shown(),
-                better_command.as_deref().unwrap_or("write --interactor as its usage says, with {input} and {solver}")
+                better_command.as_deref().unwrap_or(FOLLOW_USAGE)
             ),
             (None, None) => Ok(()),
         }
@@ -159,6 +161,9 @@ impl Judges {
         let Origin::Named(named) = &self.origin else {
             return format!("{rule}, so make the package's interactor or checker exit with 1 on a wrong answer");
         };
+        if attempt.has_line_with("usage") {
+            return format!("{rule}; {FOLLOW_USAGE}");
+        }
         if let Some(accept) = &self.options.accept {
             return format!(
                 "--accept {} also matches what it prints for a wrong answer",
@@ -172,8 +177,7 @@ impl Judges {
             }
             None => format!(
                 "{rule}, so add --accept with the line that it prints for a right answer, as in --accept '^Success', or \
-                 make it exit with 1 on a wrong one. If it printed its usage, check its arguments and --convention; if \
-                 the problem has a checker, name it with --checker"
+                 make it exit with 1 on a wrong one. If the problem has a checker, name it with --checker"
             ),
         }
     }

@@ -87,13 +87,15 @@ impl Judges {
     fn fits(&self, attempt: &Attempt) -> bool {
         let Attempt { status, traffic, printed, .. } = attempt;
         let has_crashed = crash_reports::diagnose(&printed.stderr).is_some();
-        let has_talked = traffic.has_spoken && !attempt.has_printed_usage();
+        let has_talked =
+            traffic.has_spoken && !attempt.has_line_with("usage") && !attempt.has_line_with("stdout: error");
         match self.options.convention {
             Convention::Kattis => matches!(status, Some(KATTIS_ACCEPTS | KATTIS_REJECTS)),
             _ if self.options.starts_solver() => traffic.seats > 0,
             Convention::Cms => traffic.has_spoken && cms::outcome(printed).is_ok_and(|it| (0.0..=1.0).contains(&it)),
             Convention::Testlib => {
-                let has_its_words = !self.options.convention.looks_like_crash(&printed.stderr);
+                let has_its_words =
+                    !printed.stderr.is_empty() && !self.options.convention.looks_like_crash(&printed.stderr);
                 attempt.has_output || (has_talked && matches!(status, Some(1 | 2 | 4 | 7 | 8)) && has_its_words)
             }
             _ => has_talked && status.is_some() && !has_crashed,

@@ -12,7 +12,7 @@ use crate::play::{Award, Judgement, Pattern};
 /// A line that starts with a rejection, perhaps after a mark such as `[*] `. "Error: 0.5" may be a measurement.
 static REJECTION: LazyLock<Pattern> = LazyLock::new(|| {
     let words = r"WA\b|(?i:wrong|incorrect)\b|(?i:error: [a-z])|Traceback \(most recent call last\)";
-    Pattern::new(&format!(r"^(\[.\] )?({words})")).expect("the pattern is valid")
+    Pattern::new(&format!(r"^(\[.\] )?({words})|(?i:wrong answer)")).expect("the pattern is valid")
 });
 
 /// `has_accept` tells whether `--accept` is given, which then is the only rule on words.

@@ -120,11 +120,14 @@ impl JudgeOptions {
             judgement.award = if self.score.is_some() { judgement.award } else { written };
         }
         judgement.student_message = Some(self.student_message(&judgement, files));
+        let exception = crash_reports::diagnose(&printed.stderr).filter(|_| self.convention == Convention::Exit);
         let message = match self.convention {
             Convention::AtCoder if judgement.objection.is_none() => String::new(),
             Convention::AtCoder => last_lines(&crash_reports::excerpt(atcoder::up_to_score(&printed.stderr), false)),
             Convention::Cms => cms::message(&printed.stderr),
-            _ => self.message(&["judgemessage.txt", TEAM_MESSAGE], printed, files),
+            // Many tools reject with a traceback, of which only the cause says anything about the solver.
+            _ => exception
+                .map_or_else(|| self.message(&["judgemessage.txt", TEAM_MESSAGE], printed, files), |it| it.cause),
         };
         let award = std::mem::take(&mut judgement.award);
         match (&mut judgement.objection, &mut judgement.scorecard.shortfall) {
