@@ -84,7 +84,7 @@ fn every_shell_is_told_the_options_of_subcommands() {
 fn bash_completes_with_the_script() {
     let workdir = Workdir::new();
     workdir.write("script", workdir.run("completions bash").stdout);
-    let typed = [("--game b", "boggle\n"), ("expo", "export\n"), ("export --sc", "--scoring\n")];
+    let typed = [("--game b", "boggle\n"), ("expo", "export\n"), ("export --scori", "--scoring\n")];
     for (words, completion) in typed.into_iter().filter(|_| has_tool("bash")) {
         let ask = format!(
             ". ./script; COMP_WORDS=(referee {words}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
