@@ -73,4 +73,11 @@ fn generators_yaml_is_left_to_bapctools() {
     workdir.script("bin/bt", &format!("{upgrade}\ngrep -q upgraded problem.yaml && echo made > data/secret/1.in"));
     assert!(run().exits(1).stdout.contains("expected made"));
     assert!(!workdir.path("p/data/secret").exists() && workdir.read("p/problem.yaml") == LEGACY);
+
+    // `bt` exits with 1 after a warning too.
+    for (summary, status) in [("1 failed, 1 case generated", 2), ("2 cases generated (unique: 1)", 1)] {
+        workdir.write("p/generators/changed", summary);
+        workdir.script("bin/bt", &format!("echo made > data/secret/1.in; echo 'Generate: {summary}' >&2; exit 1"));
+        run().exits(status);
+    }
 }

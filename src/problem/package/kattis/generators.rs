@@ -16,7 +16,7 @@ use crate::base::text::{self, MIB, counted};
 use crate::build::KeptResults;
 use crate::problem::package::snapshot::Snapshot;
 use crate::process::bounded::{self, Finished, Job};
-use crate::process::{Launcher, files, programs};
+use crate::process::{Exit, Launcher, files, programs};
 
 /// Raise it when the same package would give other tests than it did.
 const CACHE_VERSION: &str = "kattis tests 1";
@@ -33,6 +33,7 @@ struct Generator {
     /// What messages call it.
     name: String,
     argv: Vec<OsString>,
+    has_succeeded: fn(&Finished) -> bool,
     /// If `argv` fails, this is run, and then `argv` once more.
     repair: Option<Vec<OsString>>,
     /// Where in the package it starts.
@@ -80,6 +81,7 @@ impl Generator {
             return Ok(Some(Self {
                 name: format!("data/{script}"),
                 argv: vec!["/bin/sh".into(), "-c".into(), format!("./{script}").into()],
+                has_succeeded: Finished::succeeded,
                 repair: None,
                 folder: "data",
                 outside: named_outside(&text::decode(&content), root),
@@ -96,6 +98,7 @@ impl Generator {
         Ok(Some(Self {
             name: "`bt generate`".into(),
             argv: command(&["generate", "--no-bar", "--no-visualizer"]),
+            has_succeeded: has_bt_succeeded,
             // Newer releases of `bt` read only the newest version of the format, and can convert the copy to it.
             repair: (version != Version::September2025).then(|| command(&["upgrade", "--no-bar"])),
             folder: "",
@@ -120,12 +123,13 @@ impl Generator {
         };
         log::info!("generating the tests with {name}; they are kept until the package changes");
         let mut finished = run(&self.argv)?;
-        if let Some(repair) = self.repair.as_ref().filter(|_| !finished.succeeded() && finished.excess.is_none())
+        if let Some(repair) =
+            self.repair.as_ref().filter(|_| !(self.has_succeeded)(&finished) && finished.excess.is_none())
             && run(repair)?.succeeded()
         {
             finished = run(&self.argv)?;
         }
-        if !finished.succeeded() {
+        if !(self.has_succeeded)(&finished) {
             let ending = finished.excess.clone().unwrap_or_else(|| finished.exit.to_string());
             bail!("{name} {ending}{}", last_lines(&finished));
         }
@@ -136,6 +140,16 @@ impl Generator {
         );
         Ok(())
     }
+}
+
+/// `bt` also exits with 1 after a mere warning, such as for two equal tests. Its summary then still reads
+/// "Generate: 9 cases generated", and not "Generate: 2 failed, 7 cases generated".
+fn has_bt_succeeded(finished: &Finished) -> bool {
+    let said = text::decode(&finished.stderr);
+    let is_clean_summary =
+        |line: &str| line.starts_with("Generate: ") && line.contains(" generated") && !line.contains("failed");
+    let only_warned = finished.exit == Exit::Code(1) && said.lines().any(is_clean_summary) && !said.contains("ERROR");
+    finished.succeeded() || (only_warned && finished.excess.is_none())
 }
 
 /// What a script names outside the package, as in `. ../../testdata_tools/gen.sh`. Such a file may need its
