@@ -53,6 +53,8 @@ fn the_outcome_is_the_score_and_each_process_gets_its_number() {
 #[cfg(target_os = "linux")]
 fn a_deadlock_over_fifos_is_seen_at_once() {
     assert_case(&case(&task(MANAGER), "--processes 2 --wall-limit 100", "read n; read more"), "ILE", "deadlock");
+    let stub = case(&task(MANAGER), "--fifo-arguments --wall-limit 100", "read n; read more");
+    assert!(stub["explanation"]["hint"].as_str().unwrap().starts_with("flush the FIFO"), "{stub}");
 }
 
 #[test]

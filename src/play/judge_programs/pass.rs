@@ -38,6 +38,13 @@ impl Pass<'_> {
             Ok(seat)
         };
         let mut played = play(&mut interactor, self.launch.limits, start, dialogue)?;
+        // Such a solver writes through a stream of its own, so an empty buffer of stdout proves nothing.
+        if self.judging.judges.options.has_fifo_arguments
+            && let Some(fault @ Fault { cause: Cause::ReadsTooMuch, .. }) = played.process_fault_mut()
+        {
+            *fault = Fault::new(Cause::WaitsForInput, "deadlock: expected a move, but it is waiting for input")
+                .with_hint("flush the FIFO after each move; and read only the lines that are due");
+        }
         if let Some(fault @ Fault { verdict: Verdict::Ile, .. }) = played.process_fault_mut()
             && !dialogue.is_empty()
         {

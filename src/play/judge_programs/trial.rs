@@ -98,7 +98,8 @@ impl Judges {
     }
 
     /// Whether it has rejected only in words that `--convention exit` happens to know. It may have others that are not
-    /// known, so it must have `--accept`. The exception is a tool that prints a traceback to reject, and nothing to accept.
+    /// known, so it must have `--accept`. The exception is a tool that prints a traceback to reject, and nothing to
+    /// accept.
     fn needs_accept(&self, attempt: &Attempt) -> bool {
         let Origin::Named(named) = &self.origin else { return false };
         let goes_by_status = self.options.convention == Convention::Exit && self.options.accept.is_none();

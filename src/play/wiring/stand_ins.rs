@@ -23,7 +23,8 @@ pub struct StandIns {
 /// The end of a seat's output, which the judge has not been shown yet.
 ///
 /// Many judges check that the solver is still running before each read. If they saw its exit before they had read its
-/// last line, a right solver would fail by chance. So the end waits until the judge has read all, or has stopped running.
+/// last line, a right solver would fail by chance. So the end waits until the judge has read all, or has stopped
+/// running.
 struct Ending {
     seat: usize,
     /// `None` if the seat has only closed its stdout.

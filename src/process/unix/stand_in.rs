@@ -1,7 +1,8 @@
 //! Both halves of a stand-in. It hands its stdin and stdout over to the referee, so it copies no bytes itself.
 //!
 //! Its folder holds three files: the program, a socket that takes the descriptors, and a FIFO called the *bell*. The
-//! stand-in writes a byte to the bell after it has used the socket. That wakes the play loop, which waits only on pipes.
+//! stand-in writes a byte to the bell after it has used the socket. That wakes the play loop, which waits only on
+//! pipes.
 
 use std::fs::{self, File};
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};

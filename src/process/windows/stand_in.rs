@@ -70,7 +70,7 @@ impl StandIn {
             Exit::Code(status) | Exit::Signal(status) => status,
             Exit::Killed => KILLED as i32,
         };
-        // The pipe is empty, so the write is over at once, and its bytes can still be read after we have closed our end.
+        // The pipe is empty, so the write is over at once, and its bytes can be read after our end is closed.
         let _ = self.0.write(&status.to_le_bytes());
     }
 }

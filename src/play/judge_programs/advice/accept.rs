@@ -14,7 +14,8 @@ const PRAISE: [&str; 6] = ["(?i:success)", "(?i:accepted)", "AC", "(?i:correct)"
 /// A pattern for the line that the judge prints for a right answer. `words` are its command, and `for_nonsense` is
 /// what it has printed for a wrong one.
 ///
-/// The line is looked for among the quoted texts in its source. Without a source, a judge that says WA is taken to say AC.
+/// The line is looked for among the quoted texts in its source. If none is found, a judge that says WA for a wrong
+/// answer is taken to say AC for a right one.
 pub fn accept_pattern(words: &[String], for_nonsense: &Printed) -> Option<String> {
     let files = words.iter().map(Path::new).filter(|path| path.is_file());
     let sources: Vec<_> =
