@@ -37,7 +37,7 @@ pub enum Cause {
     WrongCards,
     WrongValue,
     MissedSolutions,
-    // Someone else's judge.
+    // The rulings of an interactor or a checker, as opposed to those of a built-in game.
     JudgeRejected,
     JudgeRejectedFormat,
     PartialPoints,
@@ -49,14 +49,14 @@ pub enum Cause {
     ScratchLimit,
     ProcessLimit,
     OwnProgram,
-    // Waiting. The hints of these depend on the contestant's language.
+    // The contestant was idle. The hints for these causes depend on its language, so they are not in `row`.
     Unflushed,
     NoNewline,
     ReadsTooMuch,
     NeitherBegins,
     WaitsForInput,
     Idle,
-    // How it ended.
+    // The ways in which the contestant's process can end abnormally.
     BadMemoryAccess,
     StackOverflow,
     MissingLibrary,
@@ -66,11 +66,12 @@ pub enum Cause {
     Signal,
     ExitStatus,
     ReportedError,
-    // It could not be judged.
+    // The case could not be judged, because the program did not build, or the judge or the referee failed.
     DoesNotBuild,
     JudgeFailed,
     RefereeFailed,
-    /// A transcript or an earlier format stored only the verdict, or a later release knows more causes.
+    /// The cause is not known. Either a transcript or an earlier format stored only the verdict, or a later release
+    /// stored a cause that this one does not have.
     #[default]
     #[serde(other)]
     Unknown,

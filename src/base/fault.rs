@@ -5,11 +5,12 @@ use super::error::Error;
 use super::text;
 use super::verdict::Verdict;
 
-/// Contestants' text in it is already escaped. With the verdict PA, the play was legal and earns its score.
+/// Why one case was not AC. Any text in it that a contestant wrote is already escaped. A fault may have the verdict PA,
+/// in which case the play was legal and still earns its score.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fault {
     pub cause: Cause,
-    /// That of the cause, unless the cause is unknown.
+    /// This is the verdict of `cause`. If the cause is unknown, it is the verdict that was stored.
     pub verdict: Verdict,
     /// One line, such as `round 3: found 10 of 12 words`.
     pub message: String,
@@ -29,7 +30,7 @@ impl Fault {
         }
     }
 
-    /// For a fault of which only the verdict and the message were stored.
+    /// Makes a fault with an unknown cause, for a case of which only the verdict and the message were stored.
     pub fn of_verdict(verdict: Verdict, message: impl Into<String>) -> Self {
         Self { verdict, ..Self::new(Cause::Unknown, message) }
     }
@@ -53,7 +54,7 @@ impl Fault {
     }
 }
 
-/// For a cause that has no particulars.
+/// Makes a fault whose message is the cause's title, for when there is nothing more to say about the case.
 impl From<Cause> for Fault {
     fn from(cause: Cause) -> Self {
         Self::new(cause, cause.title())

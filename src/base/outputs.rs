@@ -127,7 +127,8 @@ impl Outputs {
         Ok(())
     }
 
-    /// Whether an input is this file under another name, or an input folder holds it or a link to it.
+    /// Whether this file is an input by an indirect route: it is another name for an input file, it lies in an input
+    /// folder, or a symbolic link in an input folder leads to it.
     fn is_reached_from_inputs(&self, file: &Path) -> bool {
         let folders = self.source_folders.iter().chain(self.closed_folders.iter().map(|(folder, _)| folder));
         if folders.clone().any(|folder| file.starts_with(folder)) {

@@ -29,9 +29,9 @@ pub struct Builder {
     pub(super) users_table: LanguageTable,
     /// Whether the C++ compiler knows the standard that contest judges use.
     pub(super) has_newest_cpp: Arc<OnceLock<bool>>,
-    /// The file that the problem names as the start of a folder.
+    /// The problem's `main`: the name of the file to start when a submission is a folder.
     main: Option<String>,
-    /// The game that its contestants play.
+    /// The game played by the contestants that this builder builds.
     pub(super) game: Option<String>,
     /// The games of all parts of the problem.
     pub(super) games: Vec<String>,
@@ -45,10 +45,10 @@ pub struct Builder {
     pub(super) warm_javac: Arc<WarmJavac>,
 }
 
-/// What keeps builds and programs from the user's files.
+/// Whether builds and programs run in the sandbox, which keeps them away from the user's files.
 #[derive(Clone)]
 pub(super) enum Isolation {
-    /// They have all the user's rights.
+    /// There is no sandbox, so builds and programs have all the user's rights.
     Off,
     Sandbox {
         hidden: Vec<PathBuf>,
@@ -69,7 +69,8 @@ pub enum Purpose<'a> {
     Run,
     /// It is a student's submission, and what is uncertain is held for review.
     Grade {
-        /// Its results are stored under this, so it is an error if its files no longer give it.
+        /// The fingerprint under which the submission's results are stored. It is an error if the submission's files no
+        /// longer have this fingerprint.
         fingerprint: &'a str,
         /// Whether the problem is a `referee.toml`, for which a starter is not the student's own work.
         is_assignment: bool,
@@ -83,7 +84,7 @@ pub(super) struct Request<'a> {
     pub main: Option<&'a str>,
     /// Whether `main` is a teacher's choice for this very submission.
     pub is_decided: bool,
-    /// A contestant has one. A judge cannot be tried out.
+    /// Plays the programs of a folder, so that one can be chosen. It is `None` for a judge, which cannot be played.
     pub trial: Option<&'a dyn Trial>,
 }
 
@@ -113,18 +114,19 @@ impl Builder {
         })
     }
 
-    /// Makes it build contestants as a package asks.
+    /// Returns a builder that adds a package's files to each contestant, and applies the package's rules to it.
     pub fn including(self, included: Option<&IncludedFiles>) -> Self {
         Self { included: included.cloned().unwrap_or_default(), ..self }
     }
 
-    /// A builder for one of a problem's `games`, whose folders start from the file that `main` names. It shares what
-    /// makes this one's builds quicker.
+    /// Returns a builder for `game`, which is one of the problem's `games`. In a folder, it starts the file that `main`
+    /// names. It shares this builder's toolchains, precompiled headers and warm JVM.
     pub fn playing(&self, game: &str, games: Vec<String>, main: Option<&str>) -> Self {
         Self { game: Some(game.into()), games, main: main.map(String::from), ..self.clone() }
     }
 
-    /// Whether a file is named after its game or its `main`, as `word_v2.py` is after `word`.
+    /// Whether `file` is named after this builder's `main` or its game, as `word_v2.py` is after `word`. The game's
+    /// name counts only if the problem also has another game.
     pub fn is_meant_by(&self, file: &str) -> bool {
         let (file, tells_games_apart) = (Path::new(file), self.games.iter().any(|it| Some(it) != self.game.as_ref()));
         self.main.as_ref().is_some_and(|main| is_named_after(file, main))
@@ -143,7 +145,8 @@ impl Builder {
         }
     }
 
-    /// Prepares a judge or the like. `command` is PROGRAM and its arguments.
+    /// Prepares a program that is not a contestant, such as an interactor, a checker or a grader. `command` is the
+    /// program and its arguments.
     pub fn prepare(&self, command: &[OsString]) -> Result<Prepared> {
         Ok(self.prepare_command(command, &Request::default())?.program?.prepared)
     }
@@ -197,7 +200,9 @@ impl Builder {
     fn prepare_name(&self, path: &Path, has_arguments: bool, request: &Request) -> Result<Choice> {
         let found = path.metadata();
         let is_bare = !path.to_string_lossy().contains(is_separator);
-        // A folder called `java` must not spoil `java Main`, but a solver called `sort` is meant.
+        // A name without a slash is looked up on PATH, unless it names a local file, or a local folder with no
+        // arguments after it. So `java Main` works beside a folder `java`, and a local solver `sort` wins over the
+        // system's.
         if is_bare && !found.as_ref().is_ok_and(|found| found.is_file() || !has_arguments) {
             if let Some(tool) = self.toolchains.find(path)? {
                 self.included.allow_executable(path)?;
@@ -215,7 +220,8 @@ impl Builder {
             return self.choose_in(&folder()?, request);
         }
         let stated = self.included.stated_language(path, self.languages());
-        // A lone file is the program whatever `main` says, as in a class it is named after its author.
+        // A source saved as `word.py.txt` is read as a folder of one file, which renames it. `main` is ignored, as for
+        // any lone file, because a class's files are named after their authors.
         if stated.is_none() && path.extension().is_some() && without_txt(path, self.languages()).is_some() {
             return self.choose_in(&folder()?, &Request { main: None, ..*request });
         }
@@ -245,8 +251,9 @@ impl Builder {
         if self.included.changes(path) {
             return self.with_included_files(read()?, path);
         }
-        // A script that can be started has chosen its own interpreter. Options for that, such as Python's `-u`, could
-        // hide a mistake that grading would find, so such a script is run as its language says.
+        // Outside the sandbox, an executable script is started by its own `#!` line. If that line has options, the
+        // language's command is used instead: an option such as Python's `-u` could hide a mistake that grading would
+        // find.
         let is_plain = |kind| matches!(kind, Executable::Script { options, .. } if options.is_empty());
         let may_choose = !self.isolation.is_sandbox()
             && !self.wants_pypy(language)
@@ -293,7 +300,8 @@ impl Builder {
         Ok(program)
     }
 
-    /// The sandbox allows files by their real path, and the referee's own may be replaced while it runs.
+    /// Copies the referee's own program into the cache, and returns the copy's path. The sandbox allows files by their
+    /// real path, and the original may be replaced while the referee runs.
     fn copy_of(&self, program: &Path) -> Result<PathBuf> {
         let (mut tree, name) = (FileTree::default(), Path::new(program.file_name().unwrap_or_default()));
         tree.add(program.parent().unwrap_or(program), name, process::MAX_FILE_SIZE)?;
@@ -306,7 +314,8 @@ impl Builder {
     }
 }
 
-/// A result is stored under the fingerprint, so it must be of those very files.
+/// Reads a submission's files. In grading, it fails if they no longer match the fingerprint, because the results are
+/// stored under that fingerprint.
 fn read_unchanged(path: &Path, purpose: Purpose) -> Result<FileTree> {
     let tree = fingerprint::read(path)?;
     if matches!(purpose, Purpose::Grade { fingerprint, .. } if fingerprint != tree.digest("")) {

@@ -42,7 +42,8 @@ impl Builder {
         }
         let (mut tree, mut repairs) = (folder.tree.clone(), Vec::new());
         if self.runs_in_scratch_folder(request) {
-            // It is the sources that are judged, so they must not hand over to a binary that came along.
+            // Compiled files are left out, so that the sources cannot start a ready-made binary in place of being
+            // judged.
             let binaries = tree.files.iter().filter(|(name, content)| *name != main && is_native(&content.bytes));
             let binaries: Vec<_> = binaries.map(|(name, _)| name.clone()).collect();
             tree.files.retain(|name, _| !binaries.contains(name));
@@ -74,7 +75,8 @@ impl Builder {
             && let Some(fewer) = attempts.find(|sources| *sources != tried)
         {
             match build(fewer.clone())? {
-                // A file that is needed was left out, so the earlier message is the true one.
+                // This smaller set lacks a source that the program needs, so the earlier attempt's error is the one to
+                // report.
                 Prepared::CompileError { message, .. } if message.contains("undefined reference") => break,
                 outcome => (prepared, tried) = (outcome, fewer),
             }
@@ -91,7 +93,7 @@ impl Builder {
         let is_on_disk = !folder.added.contains(file);
         let place = if is_on_disk { absolute(folder.origin())? } else { self.cache()?.keep_copy(&folder.tree)? };
         let mut program = self.executable(&place.join(file)).map_err(|error| match error {
-            // Its author knows the file by its path in the submission.
+            // The message names the file by its path in the submission, since the author does not know our copy's path.
             Error::Program(message) => Error::Program(
                 message.replace(&shown_path(&place.join(file)), &shown_path(&folder.origin().join(file))),
             ),

@@ -19,7 +19,7 @@ use crate::base::error::{Error, Result};
 use crate::base::text::listed;
 use crate::games::GAMES;
 
-/// Each one costs a build and some cases.
+/// The most candidates that are tried in one folder. Trying one costs a build and some cases.
 const MAX_TRIED: usize = 16;
 /// To see whether a candidate reads input, all sources of its language may have to be read.
 const MAX_EXAMINED: usize = 500;
@@ -31,7 +31,8 @@ pub trait Trial {
     /// Plays the first cases, until the program makes a move. One that never reads its input needs only one case.
     fn first_moves(&self, program: &Program, reads_input: bool) -> Result<FirstMoves>;
 
-    /// What it earns on all cases. A failure can leave it without a score, where a lower score is better.
+    /// Returns the mark that the program earns on all cases. It is `None` if a lower score is better and a failure left
+    /// the program without a score.
     fn mark(&self, chosen: &Chosen) -> Result<Option<f64>>;
 }
 
@@ -66,7 +67,8 @@ impl Builder {
             Ok(shortlist) => self.choose_among(folder, &shortlist, request)?,
             Err(cause) => Choice::of_nothing(folder.refusal(cause)),
         };
-        // A teacher is offered the files that the reason names, or else all that could be started.
+        // If there is no program, and no files were singled out for the teacher to choose from, all candidates are
+        // offered.
         let offers_all = choice.candidates.is_empty() && choice.program.is_err();
         Ok(if offers_all { Choice { candidates: names, ..choice } } else { choice })
     }
@@ -89,7 +91,9 @@ impl Builder {
         if all.len() > MAX_EXAMINED {
             return Err(review::too_many_programs(&all, folder, request));
         }
-        // In the user's own folder, a script that reads no input may be one that must not be run by chance.
+        // Trying a candidate runs it. In the user's own folder an unrelated script could do harm, so only likely
+        // solvers are kept: those that read stdin or are named `main`. The same filter shortens a list that is too long
+        // to try.
         let is_own_folder = !self.runs_in_scratch_folder(request);
         if all.len() > MAX_TRIED || (all.len() > 1 && is_own_folder) {
             let is_likely = |it: &Candidate| is_called_main(&it.file) || it.reads_input(folder, self.languages());
@@ -100,7 +104,8 @@ impl Builder {
                 }
             }
         }
-        // A judge cannot be tried out, so its files' names have to tell.
+        // A judge cannot be played to see whether it moves, so helpers are dropped and a file named `main` is
+        // preferred.
         if request.trial.is_none() {
             narrow(&mut all, |it| !it.is_helper);
             narrow(&mut all, |it| is_called_main(&it.file));
@@ -134,7 +139,7 @@ impl Builder {
         let needs_project_file = |it: &&Tried| it.reads_input && !it.candidate.is_helper && fails_to_build(&it.built);
         let unbuilt = tried.iter().find(needs_project_file).and_then(|it| unused_project_file(folder, it.candidate));
 
-        // If none moves, those that were meant to are judged, to show what is wrong.
+        // The candidates that moved are kept. If none did, those that read stdin are judged, to show what is wrong.
         if !narrow(&mut tried, |it| it.moves == FirstMoves::Moved) && !narrow(&mut tried, |it| it.reads_input) {
             narrow(&mut tried, |it| !it.candidate.is_helper);
             if tried.len() > 1 {
@@ -181,7 +186,8 @@ impl Builder {
         let mut on_trial = built.clone();
         let moves = match &mut on_trial {
             Ok(Chosen { prepared: Prepared::Ready(program), .. }) => {
-                // It may be a script that writes files, which must not land among the user's.
+                // The candidate may write files. Giving it copies of its own files makes the trial run in a scratch
+                // folder, and not in the user's.
                 if program.own_files.is_empty() && !self.runs_in_scratch_folder(request) {
                     let copy = self.cache()?.keep_copy(&folder.tree)?;
                     program.own_files = OwnFiles::new(&folder.tree, &copy, &folder.wrapper, &candidate.file);
@@ -225,7 +231,8 @@ impl Builder {
         };
         let review = review.or_else(|| {
             let mut given = built.as_ref().ok()?.prepared.program()?.own_files.names();
-            // The file that it starts in is not copied, and need not be.
+            // The main file or manifest is never copied to the working folder, so it must not count as a missing data
+            // file.
             given.extend(chosen.start_file().file_name());
             let file = folder.missing_data_file(&given, self.languages())?;
             Some(review::too_much_data(&folder.wrapper.join(file)))
@@ -239,7 +246,8 @@ fn named<'a>(main: &str, mut all: Vec<Candidate<'a>>, folder: &Folder) -> Result
     let others = listed(&Vec::from_iter(all.iter().map(|it| folder.wrapper.join(&it.file))));
     all.retain(|it| it.answers_to(main, folder));
     if all.is_empty() {
-        // A binary beside sources is what is left of an earlier build.
+        // `main` may name an executable script that is no candidate. Native binaries do not count, since one that lies
+        // beside sources is left over from an earlier build.
         let scripts = folder.executables().filter(|file| !is_native(&folder.tree.files[*file].bytes));
         all.extend(scripts.map(Candidate::executable).filter(|it| it.answers_to(main, folder)));
     }

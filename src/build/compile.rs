@@ -1,4 +1,5 @@
-//! From sources to a program, by way of the cache. A failed build is a CE only if the machine is shown to work.
+//! Builds sources into a program, and keeps the build in the cache. A failed build is a CE only if the same toolchain
+//! can build an empty program.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf, absolute};
@@ -19,14 +20,15 @@ use crate::base::text::{escaped, excerpt, shown_path};
 use crate::process::programs;
 
 impl Builder {
-    /// With `wrapper`, the folders that its author had around it, the program gets its files in its working folder.
+    /// Builds `source`. If `wrapper` is given, the program gets copies of its other files in its working folder.
+    /// `wrapper` is the path of the folders that enclosed those files in the submission, and may be empty.
     pub(super) fn source(&self, source: Source, wrapper: Option<&Path>) -> Result<Prepared> {
         let language = self.contest_language(source.language)?;
         let language = language.for_debugging().filter(|_| self.is_debug).unwrap_or(language);
         let mut source = Source { language: &language, ..source };
         self.unbuffer(&mut source);
         match self.built(&source, wrapper)? {
-            // Only after a failure: in a program that compiles, a no-break space is meant.
+            // No-break spaces are replaced only after a failed build. In a program that compiles, they are intended.
             failed @ Prepared::CompileError { .. } => {
                 source.with_plain_blanks().map_or(Ok(failed), |it| self.built(&it, wrapper))
             }
@@ -34,10 +36,11 @@ impl Builder {
         }
     }
 
-    /// Under `ulimit -v` a runtime may be unable to start at all, which must not become the program's RTE.
+    /// Under `ulimit -v`, checks that an empty program of the language can start. A runtime that cannot start at all is
+    /// the machine's failure, and must not become the contestant's RTE.
     fn prove_runtime(&self, language: &Language) -> Result<()> {
         let Some(memory_kib) = address_space::max_heap_kib() else { return Ok(()) };
-        // A debug build reserves more than any such limit allows, and decides no mark.
+        // Debug builds are not checked: they reserve more address space than any such limit allows, and decide no mark.
         let Some(example) = Source::example(language).filter(|_| language.run.tool().is_some() && !self.is_debug)
         else {
             return Ok(());
@@ -95,7 +98,8 @@ impl Builder {
         Ok(Prepared::Ready(Program { time_factor: language.time_factor, source_folder: Some(src), ..program }))
     }
 
-    /// Only a success is taken from the quicker ways, so every failure is that of the language's own command.
+    /// Builds with the precompiled header or the warm JVM if it can. If that fails, the language's own command is run,
+    /// so every reported failure comes from that command.
     fn run(&self, build: &Build) -> Result<Result<FileTree, BuildFailure>> {
         let cache = self.cache()?;
         let quickly = self.precompiled.build(build, cache).or_else(|| self.warm_javac.build(build));

@@ -26,7 +26,8 @@ pub(super) struct DebugRecipe {
 }
 
 impl Language {
-    /// `None` if it has no such build, or is that build already.
+    /// Returns this language with its debug flags added. It is `None` if there are no such flags, or they are added
+    /// already.
     pub(super) fn for_debugging(&self) -> Option<Self> {
         (!self.debug_flags.is_empty()).then(|| Self {
             build: self.build.followed_by(&self.debug_flags),
@@ -38,7 +39,7 @@ impl Language {
 }
 
 impl DebugRecipe {
-    /// `None` in a language without such a build.
+    /// Records how to build `source` again for debugging. It is `None` if the language has no debug build.
     pub fn new(source: &Source, cached_sources: &Path, own_words: usize) -> Option<Self> {
         let Source { language, main, sources, class, launcher, binary, .. } = source;
         Some(Self {
@@ -55,7 +56,8 @@ impl DebugRecipe {
 }
 
 impl Builder {
-    /// `None` unless the program is the usual build of a source, in a language that has a debug build.
+    /// Builds `program` again for debugging. It returns `None` unless `program` is the usual build of a source, in a
+    /// language that has a debug build.
     pub fn debug_build(&self, program: &Program) -> Result<Option<Prepared>> {
         let Some(recipe) = program.debug_recipe.as_deref().cloned() else { return Ok(None) };
         let DebugRecipe { language, cached_sources, main, sources, class, launcher, binary, own_words } = recipe;

@@ -17,7 +17,7 @@ use crate::base::text::{self, shown_path};
 #[derive(Clone, Copy, PartialEq)]
 pub struct FileState {
     pub size: u64,
-    /// Since 1970.
+    /// The time of the last change, counted from 1970.
     modified: Duration,
 }
 
@@ -48,7 +48,7 @@ pub fn built_files(path: &Path, languages: &LanguageTable) -> Result<Vec<(PathBu
     Ok(files.map(|(name, content)| (name, text::hex(&Sha256::digest(content.bytes)))).collect())
 }
 
-/// Of a file of any size.
+/// Returns a file's SHA-256 digest in hex. The file is read in pieces, so it may be of any size.
 pub fn file_digest(path: &Path) -> Result<String> {
     let read = || {
         let (mut file, mut digest) = (BufReader::with_capacity(1 << 16, File::open(path)?), Sha256::new());

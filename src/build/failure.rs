@@ -11,7 +11,8 @@ use crate::process::memory_kills;
 const SHOWN_LINES: usize = 40;
 const SHOWN_WIDTH: usize = 300;
 
-/// With less, a compiler may have failed for lack of room without saying so, or without room to say so.
+/// If the temporary folder has less room than this, a failed build is blamed on the machine. A compiler may fail for
+/// lack of room without saying so.
 const MIN_FREE_SPACE: u64 = 16 * MIB;
 
 /// What compilers and runtimes say when the system refuses them room, a process or a descriptor. In lower case.
@@ -60,7 +61,7 @@ impl BuildFailure {
         };
         let first_error = output.iter().position(is_error);
         let here = format!(".{SLASH}");
-        // Go never says "error".
+        // Go's messages lack the word "error", so the first line that starts with a source's path is taken instead.
         let first_error = first_error.or_else(|| output.iter().position(|line| line.starts_with(&here)));
         let name = shown_path(main);
         let message = match (&finished.excess, first_error) {
@@ -83,7 +84,8 @@ impl BuildFailure {
     }
 }
 
-/// Looks for evidence that the machine failed during a build. The compiler's words are none, as a source can forge them.
+/// Looks for evidence that the machine failed during a build. The compiler's messages do not count as evidence, because
+/// a source can make the compiler print anything.
 pub struct MachineWatch {
     memory_kills: Option<u64>,
 }
@@ -106,7 +108,8 @@ impl MachineWatch {
         if memory_kills() > self.memory_kills {
             return Some("the system ran out of memory, and killed a process".into());
         }
-        // A build script could send the signal itself.
+        // A kill is blamed on the machine only if the build ran none of the submission's code, which could send the
+        // signal.
         (was_killed(finished) && !runs_submissions_code).then(|| format!("the compiler was {}", finished.exit))
     }
 }
@@ -115,7 +118,7 @@ fn was_killed(finished: &Finished) -> bool {
     matches!(finished.exit, Exit::Signal(signal) if SENT_FROM_OUTSIDE.contains(&signal))
 }
 
-/// Unlike asking for the free space, this also meets a quota.
+/// Tests for room by writing a file. Unlike asking for the free space, this also detects a full quota.
 fn try_writing(folder: &Path) -> io::Result<()> {
     tempfile::tempfile_in(folder)?.write_all(&vec![1; MIN_FREE_SPACE as usize])
 }

@@ -16,17 +16,18 @@ use crate::base::text::{escaped, shown_path};
 
 #[derive(Clone, Default)]
 pub struct IncludedFiles {
-    /// Holds a folder of files for each language, and `default` for the others.
+    /// The package's `include` folder. It has a folder for each language, and `default`, whose files every language
+    /// gets.
     pub include: Option<PathBuf>,
-    /// Replace `{{name}}` in the package's own files.
+    /// The values that replace each `{{name}}` in the included files and in the package's example submissions.
     pub constants: BTreeMap<String, String>,
-    /// The codes of the languages that are allowed, unless all are.
+    /// The package's codes for the allowed languages, or `None` if all are allowed.
     pub languages: Option<Vec<String>>,
-    /// In bytes.
+    /// The largest allowed size of a submission, in bytes.
     pub max_size: Option<u64>,
     /// The folder of the package's own submissions.
     pub examples: Option<PathBuf>,
-    /// The file that starts one of those, where the package names it.
+    /// The main file of each example submission for which the package names one, by the submission's path.
     pub entries: BTreeMap<PathBuf, String>,
     /// The code of the language of one of those, where the package states it.
     pub stated_languages: BTreeMap<PathBuf, String>,
@@ -49,7 +50,7 @@ impl IncludedFiles {
         self.include.is_some() || self.is_example(path)
     }
 
-    /// Whether [`Self::objection`] can have one.
+    /// Whether the package limits languages or size, so that [`Self::objection`] could refuse a submission.
     pub(super) fn has_rules(&self) -> bool {
         self.languages.is_some() || self.max_size.is_some()
     }
@@ -66,7 +67,8 @@ impl IncludedFiles {
         )))
     }
 
-    /// Where the package brings the main file, all candidates of that language are the same program.
+    /// Keeps only the first candidate of each language for which the package includes a main file (a driver). All
+    /// candidates of that language would build into the same program.
     pub(super) fn one_for_each_driver<'a>(
         &self,
         all: Vec<Candidate<'a>>,
@@ -111,7 +113,8 @@ impl IncludedFiles {
         }
     }
 
-    /// The files for a language, over those for all.
+    /// Returns the files of `include/default` and of the language's own folder. The language's file wins if both have a
+    /// name.
     fn included(&self, language: &Language) -> Result<FileTree> {
         let mut tree = FileTree::default();
         let folders = self.include.iter().flat_map(|include| ["default", code(language)].map(|it| include.join(it)));

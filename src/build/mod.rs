@@ -59,13 +59,14 @@ pub struct Program {
     pub time_factor: f64,
     /// What a TLE should add, if the problem's own judge would run it faster.
     pub slowness_hint: Option<&'static str>,
-    /// Its own files and its toolchain, for the sandbox.
+    /// The paths that the sandbox must let the program read: its own files and its toolchain.
     pub readable: Vec<PathBuf>,
     /// Where it finds its sources when it runs, if it has any.
     pub source_folder: Option<PathBuf>,
     /// What it expects in its working folder.
     pub own_files: OwnFiles,
-    /// Each change that was made to a copy of its sources, as words that follow "the referee".
+    /// Each change that was made to a copy of its sources. Each is worded to complete a sentence that starts "the
+    /// referee".
     pub repairs: Vec<String>,
     /// Files that were there when it was prepared, and without which it must fail.
     needs: Vec<PathBuf>,
@@ -154,7 +155,7 @@ impl Chosen {
 #[derive(Clone, Debug)]
 pub enum Prepared {
     Ready(Program),
-    /// Both are safe to show as they are.
+    /// The build failed. The message and the output are escaped already, so they can be printed as they are.
     CompileError {
         message: String,
         output: Vec<String>,

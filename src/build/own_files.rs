@@ -21,18 +21,19 @@ pub struct OwnFiles(Vec<(PathBuf, PathBuf)>);
 impl OwnFiles {
     /// `tree` is kept in `folder`, and its author had it inside the folders `wrapper`.
     ///
-    /// The author may have started it from the folder of `main` or from any above, so all those are laid over each other.
+    /// The author may have started the program in the folder of `main` or in any folder above it. So each file is
+    /// copied to its relative path from each of those folders, as far as the limits allow.
     pub(super) fn new(tree: &FileTree, folder: &Path, wrapper: &Path, main: &Path) -> Self {
         let mut copies = Vec::new();
         let mut files: Vec<_> = tree.files.iter().filter(|&(name, _)| name != main).collect();
         files.sort_by_key(|&(name, content)| (name.iter().count(), content.bytes.len()));
-        // The other half of the scratch folder is the program's.
+        // The copies may use half of the scratch folder's limits. The other half is left for what the program writes.
         let (mut bytes_left, mut entries_left) = (MAX_SCRATCH / 2, MAX_SCRATCH_FILES / 2);
         let mut taken = FileTree::default();
         for start in wrapper.join(main).ancestors().skip(1) {
             for &(name, content) in &files {
                 let Ok(place) = wrapper.join(name).strip_prefix(start).map(Path::to_owned) else { continue };
-                // Its folders count too.
+                // Each folder on the file's path counts as an entry too.
                 let (bytes, entries) = (content.bytes.len() as u64, place.iter().count() as u64);
                 if bytes <= bytes_left && entries <= entries_left && taken.has_room_for(&place) {
                     (bytes_left, entries_left) = (bytes_left - bytes, entries_left - entries);
@@ -53,7 +54,8 @@ impl OwnFiles {
         self.0.iter().filter_map(|(place, _)| place.file_name()).collect()
     }
 
-    /// A file that is already in `folder`, such as `dict.txt`, stays.
+    /// Copies the files into `folder`. A file that is already at the top of `folder`, such as `dict.txt`, is not
+    /// replaced.
     pub fn put_in(&self, folder: &Path) -> io::Result<()> {
         for (place, original) in &self.0 {
             if !folder.join(place.iter().next().unwrap_or_default()).is_file() {
@@ -67,7 +69,8 @@ impl OwnFiles {
 }
 
 impl Program {
-    /// As one test of a package starts it: with more arguments, and with the content of a folder among its own files.
+    /// Returns the program as one test of a package starts it: with more `arguments`, and with the content of the
+    /// folder `files` in its working folder.
     pub fn for_test(&self, arguments: &[String], files: Option<&Path>) -> Result<Self> {
         let mut program = self.clone();
         if let Some(folder) = files {
@@ -75,7 +78,7 @@ impl Program {
             let own = &mut program.own_files.0;
             own.retain(|(place, _)| given.iter().all(|(taken, _)| taken != place));
             own.extend(given);
-            // It no longer starts in the user's folder.
+            // The program now starts in a scratch folder, so relative paths of files in its command are made absolute.
             for word in &mut program.command {
                 if let Some(file) = Some(PathBuf::from(word.under(0))).filter(|file| file.is_file()) {
                     *word = std::path::absolute(file)?.into();

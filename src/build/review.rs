@@ -1,4 +1,4 @@
-//! The words for a submission whose program we cannot be sure of.
+//! The messages for a submission in which no program can be chosen, or which a teacher must review.
 //!
 //! A teacher and a student both read them. So they say what to change, and name files only as the submission does.
 

@@ -39,8 +39,9 @@ impl SolverFiles {
         sources
     }
 
-    /// Its sources, its folder, and the two ends of a build by hand: the executable that is made from a source, or
-    /// the sources in the working folder from which an executable may have been made.
+    /// Returns all files of a solver: PROGRAM, its sources, and files from a build by hand. For a source, those are the
+    /// executables that may have been made from it. For an executable, they are the sources, headers and object files
+    /// in the working folder.
     pub fn all(&self, command: &[OsString]) -> Vec<PathBuf> {
         let sources = self.sources(command);
         let mut all = Vec::from_iter(command.first().map(PathBuf::from));

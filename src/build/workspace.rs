@@ -22,7 +22,7 @@ use crate::process::bounded::{self, Job};
 use crate::process::sandbox::{Policy, SYSTEM_PATH};
 use crate::process::{Launcher, MAX_FILE_SIZE, files, programs};
 
-/// What the sizes in a build command follow.
+/// The memory limit from which placeholders such as `{memory}` and `{heap}` are worked out in a build command.
 const MEMORY_KIB: u64 = 2 << 20;
 
 pub struct Build<'a> {
@@ -36,7 +36,8 @@ impl Build<'_> {
     /// Names everything that the result depends on.
     pub fn key(&self) -> String {
         let Source { tree, main, sources, binary, .. } = self.source;
-        // The sandbox keeps a build from the user's headers.
+        // Headers that are included by an absolute path are part of the key, except in the sandbox, which hides the
+        // user's.
         let outside = if self.isolation.is_sandbox() { String::new() } else { headers_by_absolute_path(tree) };
         tree.digest(&format!("{} {main:?} {sources:?} {binary:?}{outside}", self.recipe()))
     }
@@ -55,7 +56,8 @@ impl Build<'_> {
             return Ok(Ok(FileTree::default()));
         }
         match self.run_once()? {
-            // A shortage that has passed leaves no trace but the compiler's words, and a source can forge those.
+            // The build is tried once more if the compiler spoke of a shortage, which may have passed. Those words
+            // alone cannot put the blame on the machine, because a source can forge them.
             Err(failure) if failure.may_be_shortage => self.run_once(),
             outcome => Ok(outcome),
         }
@@ -63,7 +65,8 @@ impl Build<'_> {
 
     fn run_once(&self) -> Result<Result<FileTree, BuildFailure>> {
         let Source { language, tree, main, .. } = self.source;
-        // Not in the cache: Cargo reads settings from every folder above it, and the sandbox hides the home folder.
+        // The build runs in a scratch folder, and not in the cache, which is in the home folder. Cargo reads settings
+        // from every folder above the build, and the sandbox hides the home folder.
         let mut launcher = Launcher::new()?;
         let work = launcher.scratch()?;
         let base = work.path();
@@ -91,7 +94,7 @@ impl Build<'_> {
             None => FileTree::of_folder(&inside(base, &base.join("out"))?, MAX_FILE_SIZE)?,
         };
         for content in built.files.values_mut() {
-            // The sandbox refuses the linker's `chmod`.
+            // Every built file is marked executable here, because the sandbox refuses the linker's own `chmod`.
             content.executable = true;
             programs::enlarge_stack(&mut content.bytes);
         }
@@ -127,9 +130,9 @@ impl Build<'_> {
         let path =
             std::env::join_paths(beside_tools.chain(std::env::split_paths(&usual))).or_machine("cannot set PATH")?;
         let mut env = vec![("PATH".into(), path)];
-        // Windows reads the second name.
+        // Windows reads `TMP` in place of `TMPDIR`.
         env.extend(["TMPDIR", "TMP"].map(|name| (name.into(), base.join("tmp").into())));
-        // We look for the first error in the compiler's messages.
+        // The compiler must write in English, because we find the first error by its wording.
         env.extend([("LANGUAGE".into(), "en".into()), ("LC_MESSAGES".into(), "C".into())]);
         env.extend(language.build_env.iter().map(|(name, value)| (name.into(), value.into())));
         let sandbox = match self.isolation {
@@ -163,7 +166,8 @@ pub fn lay_out(base: &Path, sources: &FileTree) -> Result<()> {
     write().or_machine(format!("cannot copy the sources to {}", shown_path(base)))
 }
 
-/// A build may run the submission's code, which could put a link in place of a folder that we read.
+/// Returns the real path of `folder`, and fails unless it is a folder below `base`. A build may run the submission's
+/// code, which could replace the folder with a link that leads elsewhere.
 fn inside(base: &Path, folder: &Path) -> Result<PathBuf> {
     let real = files::real_path(folder).ok().filter(|real| real.starts_with(base) && real.is_dir());
     real.ok_or_else(no_program)

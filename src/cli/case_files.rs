@@ -11,7 +11,7 @@ use crate::play::StreamFiles;
 pub const TRANSCRIPT: Kind =
     Kind { name: "a transcript", is_ours: |path| start_of(path).starts_with("referee transcript ") };
 
-/// Both maps are by the name of the case.
+/// The files that have been claimed for `--transcript` and `--save`. The key of both maps is the name of the case.
 #[derive(Default)]
 pub struct CaseFiles {
     transcripts: HashMap<String, OutputFile>,

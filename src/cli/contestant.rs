@@ -1,4 +1,4 @@
-//! `referee contestant`: the reference, for the game that the first line names.
+//! `referee contestant`: plays as the reference contestant on stdin and stdout. The judge's first line says which game.
 
 use super::Status;
 use crate::base::error::{Context, Result, ensure};

@@ -1,4 +1,5 @@
-//! What `-h`, `--help`, the man pages and the completions say. None of it is built for a command that only runs.
+//! What `-h`, `--help`, the man pages and the completions say. To keep startup fast, these texts are built only when
+//! one of them is asked for or the command line has a mistake.
 
 use std::fmt::Write;
 

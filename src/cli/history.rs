@@ -61,7 +61,7 @@ fn restore(number: &Path, folder: &Path) -> Result<()> {
     })
 }
 
-/// If the run cannot be recorded, as in a read-only folder, that is only a warning.
+/// Adds a run to the history. If that fails, as in a read-only folder, it prints a warning and the command goes on.
 pub fn record(run: &Document, note: Option<&str>, snapshot: Result<Option<Snapshot>>) {
     let snapshot = snapshot.inspect_err(|error| log::warn!("the sources are not in the history: {error}"));
     let arguments: Vec<String> =

@@ -33,8 +33,9 @@ fn judges(spec: &Spec) -> impl Iterator<Item = Vec<OsString>> {
     layers.flat_map(|options| [&INTERACTOR, &CHECKER].into_iter().filter_map(|key| options.given(key))).map(words_of)
 }
 
-/// The files beside a judge, or in the working folder, whose names stand in quotes in its sources. It may read others
-/// too, so this serves to protect and to watch more files, and never to show that results are current.
+/// Finds the files that an interactor or a checker probably reads: those beside it or in the working folder whose names
+/// appear in quotes in its sources. A judge may read other files too, so this list is used only to protect and watch
+/// files, and never to decide that stored results are still valid.
 pub fn files_named_by_judges(spec: &Spec) -> Vec<PathBuf> {
     let Ok(files) = SolverFiles::new(&spec.languages) else { return Vec::new() };
     let mut named = Vec::new();
@@ -58,7 +59,8 @@ fn add_program(outputs: &mut Outputs, command: &[OsString], spec: &Spec) {
     }
 }
 
-/// A judge may be a path, or a whole command in quotes.
+/// Splits the value of `--interactor` or `--checker` into words. The value is one path if that exists, and is otherwise
+/// split as a command. Each word is made relative to the folder in which the option was given.
 fn words_of(judge: &Given) -> Vec<OsString> {
     let words = shell::split(&judge.values[0].to_string_lossy()).ok().filter(|_| !judge.path().exists());
     words.map_or(vec![judge.path().into()], |words| words.iter().map(|word| judge.folder().join(word).into()).collect())

@@ -1,5 +1,6 @@
-//! Any word that is no subcommand is taken for PROGRAM, and all that follows for its arguments. So a mistyped command
-//! shows as an error about something else, and an option in the wrong place goes to the solver. Both are pointed out.
+//! Gives hints for two mistakes on the command line. The first word that is not an option or a subcommand is taken as
+//! PROGRAM, and all later words as its arguments. So a mistyped subcommand causes a confusing error about a program,
+//! and one of our options that comes after PROGRAM is passed to the solver.
 
 use std::path::Path;
 
@@ -8,7 +9,8 @@ use clap::{Arg, ArgMatches};
 use super::whole_command_line;
 use crate::base::error::Error;
 
-/// Says which of our own options PROGRAM is given, unless `--` comes before them. `--sandbox` there is refused, since the
+/// Prints a hint if any of PROGRAM's arguments is one of our own options, since the user probably meant it for us. A
+/// `--` before PROGRAM or before the argument shows that it is intended, and silences the hint. `--sandbox` there is refused, since the
 /// user believes that they are protected.
 pub fn check_options(matches: &ArgMatches) -> Result<(), Error> {
     let command = command_of(matches);

@@ -35,7 +35,8 @@ pub struct Reporter {
 }
 
 impl OutputOptions {
-    /// Looking for a command's inputs takes time, so `add_inputs` is called only if it writes a file.
+    /// Makes the [`Outputs`] of a command. Finding the command's inputs takes time, so `add_inputs` is called only if
+    /// the command will write a file.
     pub fn outputs(&self, has_other_outputs: bool, add_inputs: impl FnOnce(&mut Outputs)) -> Outputs {
         let mut outputs = Outputs::new(self.force);
         if has_other_outputs || self.html.is_some() {
@@ -71,7 +72,8 @@ pub fn print_with(has_colours: bool, write: impl FnOnce(&mut dyn Write) -> Resul
     unless_reader_left(written).context("cannot write to stdout")
 }
 
-/// A reader that has left, such as `head`, is no error, so the exit status still tells the result.
+/// Ignores the error that comes when a reader such as `head` closes our stdout, so that the exit status still tells the
+/// result of the run.
 fn unless_reader_left(written: Result<()>) -> Result<()> {
     match written {
         Err(Error::ClosedOutput) => Ok(()),
@@ -84,7 +86,7 @@ pub fn is_our_output(path: &Path) -> bool {
     report::is_our_output(path) || [TRANSCRIPT, feedback::ZIP].iter().any(|kind| (kind.is_ours)(path))
 }
 
-/// Never overwrites a file.
+/// Writes a new file. If the file exists, it is left alone, and the error ends with `remedy`.
 pub fn create_file(path: &Path, content: &str, remedy: &str) -> Result<()> {
     match files::write_new(path, content.as_bytes()) {
         Err(error) if error.kind() == ErrorKind::AlreadyExists => {

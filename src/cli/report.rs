@@ -105,7 +105,8 @@ impl Options {
     }
 }
 
-/// The results with the teacher's decisions, as far as those who get this report may see them.
+/// Reads and merges the results, and applies the teacher's decisions. If the report is for students, it also removes
+/// what they may not see, and records in the grade folders that fixed cases have been shown.
 fn read(options: &Options) -> Result<(Document, ShownNote)> {
     let (folders, files): (Vec<_>, Vec<_>) = options.paths.iter().cloned().partition(|path| path.is_dir());
     let mut all = files.iter().map(|path| json::read(path)).collect::<Result<Vec<_>>>()?;

@@ -62,7 +62,8 @@ pub fn run(options: &Options) -> Result<Status> {
 
 impl Options {
     fn environment(&self) -> Result<Environment> {
-        // The transcripts and streams of one case would give away its secrets to the next.
+        // The sandbox hides these folders, because the program could otherwise read one case's secrets from them while
+        // it plays the next.
         let also_hidden = self.transcript.iter().chain(&self.save).cloned().collect();
         let sandbox = if self.program.sandbox { Sandbox::On { also_hidden } } else { Sandbox::Off };
         let environment = self.problem.environment(DEFAULT_SEED, sandbox)?;

@@ -20,7 +20,8 @@ use crate::results::Document;
 
 /// How long the files must stay unchanged, since one save may take several writes. Interrupts are checked as often.
 const QUIET: Duration = Duration::from_millis(100);
-/// The pause between two looks is at least this many times as long as a look, so that many files cost little CPU time.
+/// The pause between two scans of the files is at least this many times as long as a scan, so that watching many files
+/// costs little CPU time.
 const PAUSE_PER_LOOK: u32 = 10;
 
 type States = BTreeMap<PathBuf, FileState>;
@@ -34,7 +35,8 @@ pub struct Watch<'a> {
 }
 
 impl Watch<'_> {
-    /// Ends with an interrupt, or with an error in the first run. A later error is shown, as the next save may mend it.
+    /// Judges the program, and then judges it again after each save, until it is interrupted. An error in the first run
+    /// ends it. An error in a later run is only printed, because the next save may fix it.
     pub fn run(
         &self,
         load: impl Fn() -> Result<Environment>,
@@ -74,7 +76,8 @@ impl Watch<'_> {
 struct Saves<'a> {
     watch: &'a Watch<'a>,
     solver: SolverFiles,
-    /// The problem's files and folders. They stay here once they were named, as one may be away for a moment.
+    /// The problem's files and folders. A path is never removed from this set, because a file may be missing for a
+    /// moment while it is being saved.
     inputs: BTreeSet<PathBuf>,
     /// The state of the files when the last run began.
     seen: States,
@@ -96,7 +99,8 @@ impl<'a> Saves<'a> {
         }
     }
 
-    /// Call it after a run, since a judge may write these too, and its own log must not start the next run.
+    /// Watches the files that the judge's sources name, and takes their present state as unchanged. Call it after a
+    /// run, because the judge may write to these files, and its own log must not start the next run.
     fn follow_judges_files(&mut self, spec: &Spec) {
         let sources = self.solver.sources(self.watch.command);
         let files = inputs::files_named_by_judges(spec).into_iter().flat_map(|file| file.canonicalize());
@@ -116,7 +120,8 @@ impl<'a> Saves<'a> {
         files.filter_map(|file| FileState::of(&file).map(|state| (file, state))).collect()
     }
 
-    /// Waits until a file has changed, also during the last run, and all have been left alone for a moment.
+    /// Waits until a file differs from its state when the last run began, and two scans in a row find the same states.
+    /// A save during the last run therefore counts too.
     fn wait(&mut self) -> Result<()> {
         let mut last = self.seen.clone();
         loop {

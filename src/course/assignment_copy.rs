@@ -35,7 +35,7 @@ pub fn parts(plan: &Plan) -> Result<Vec<Options>> {
 pub fn files(spec: &Spec, parts: &[Options], comment: &str) -> Result<Files> {
     let mut files = Files::new();
     let paths = parts.iter().flat_map(Options::iter).filter(|given| given.definition.shape == Shape::Path);
-    // `dice` may also name a built-in set.
+    // Only existing files are copied, because the value of `dice` may be the name of a built-in set and not a path.
     for given in paths.filter(|given| given.path().is_file()) {
         let (name, content) = (given.portable_path(), text::read_input(&given.path())?);
         let earlier = files.insert(name.clone(), content.clone());

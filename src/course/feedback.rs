@@ -84,7 +84,8 @@ fn is_from_other_system(submission: &Submission) -> bool {
     submission.system.as_deref().is_some_and(|system| system != "moodle")
 }
 
-/// The name of a page's folder. If it is taken, a number is put between the two parts.
+/// The name of a page's folder, which is `name` followed by `ending`. If another page has that name already, a number
+/// is put between the two, so that the ending that Moodle reads stays intact.
 struct PageFolder {
     name: String,
     ending: String,

@@ -45,7 +45,8 @@ pub struct Engine<'a> {
 /// What became of one contestant.
 pub struct Judged {
     pub submission: Submission,
-    /// Its programs, with which cases can be played again. It is not built if all its results were known.
+    /// The contestant's programs, with which cases can be played again. This is `None` if all its results were known,
+    /// because nothing was built then.
     pub builds: Option<Builds>,
 }
 

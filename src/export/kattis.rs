@@ -22,9 +22,10 @@ const OUTPUT_VALIDATOR: &str = "output_validators/referee";
 const INPUT_VALIDATOR: &str = "input_validators/referee";
 const ACCEPTED: &str = "submissions/accepted";
 
-/// It only restores the permissions, which an archive may have dropped.
+/// The validators' `build` script. It only restores the run permissions, which an archive may have dropped.
 const BUILD_SCRIPT: &str = "#!/bin/sh\nchmod +x run referee\n";
-/// DOMjudge refuses a package whose `.timelimit` is no number, and shows the text. Kattis ignores the file.
+/// The text of a `.timelimit` file that keeps DOMjudge from importing a Kattis-only package. DOMjudge refuses a package
+/// whose `.timelimit` is no number, and shows the text. Kattis ignores the file.
 const NOT_FOR_DOMJUDGE: &str = "This package is for Kattis. For DOMjudge, export it with --format domjudge.\n";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -68,7 +69,7 @@ fn add_files(
     folder.add("data/sample/1.interaction", interaction)?;
     let (mut bounds, mut time_limit, mut memory_kib, mut digest) =
         (Bounds::default(), Duration::ZERO, 0, Sha256::new());
-    // Judges sort cases by name.
+    // Contest systems sort cases by name, so the numbers are padded with zeros.
     let names: Vec<_> = plan.cases.iter().map(|name| name.rsplit_once('/').unwrap_or(("", name))).collect();
     let digits = names.iter().map(|(_, number)| number.len()).max().unwrap_or(1);
     for (name, (part, number)) in plan.cases.iter().zip(names) {

@@ -12,7 +12,8 @@ use crate::play::transcript::{Reader, Speaker};
 use crate::problem::spec::keys::MAX_MISSES;
 use crate::problem::{Case, CaseJudge};
 
-/// Its seed is not the real one, since the sample is public.
+/// Makes the sample case, with the rules and limits of `real`. Its seed is given as 0, since the sample is public and
+/// must not reveal the real seed.
 pub fn case<'a>(options: &Options, real: &Case) -> Result<Case<'a>> {
     let Deal { game, case: real_case, .. } = real.deal().context("only a game can be exported")?;
     let (statement, mut setup, real_setup) = (&game.statement, Setup::default(), real_case.setup());
@@ -38,7 +39,8 @@ pub fn dialogue(environment: &Environment, sample: &Case) -> Result<Vec<(Speaker
     );
     let mut reader = Reader::new(transcript.as_slice());
     let deal = reader.header().context("cannot read the sample back")?.deal;
-    // A transcript folds the dictionary away, and contestants must see it.
+    // A transcript gives only the number of the dictionary's words. Contestants must see the words, so the transcript's
+    // opening is replaced with the full one.
     let mut lines: Vec<_> = deal.opening(Words::All).lines().map(|line| (Speaker::Referee, line.into())).collect();
     for _ in deal.opening(Words::Folded).lines() {
         reader.dialogue_line()?;

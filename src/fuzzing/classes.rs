@@ -32,7 +32,8 @@ pub fn archives(file: &[u8]) {
     assert!(files.len() <= MAX_ENTRIES && files.values().sum::<u64>() <= MIB);
 }
 
-/// The entries of an archive, which thus has the right checksums. `NAME -> PATH` is a link, and `NAME => PATH` a hard one.
+/// Builds a tar file and a zip from the entries in `input`, so that their checksums are right, and unpacks both. `NAME
+/// -> PATH` is a symbolic link, and `NAME => PATH` a hard one.
 pub fn archive_names(input: &[u8]) {
     let entries = &bundled(input, "")[1..];
     let mut tar = tar::Builder::new(Vec::new());
@@ -42,7 +43,8 @@ pub fn archive_names(input: &[u8]) {
             (_, Some((name, link))) => (EntryType::Link, name, link),
             _ => (if entry.ends_with('/') { EntryType::Directory } else { EntryType::Regular }, &entry[..], ""),
         };
-        // The crate's setters would refuse the names that matter most.
+        // The header is filled in by hand, because the tar crate's setters refuse unsafe names, such as those with
+        // `..`.
         let mut header = tar::Header::new_gnu();
         let fields = header.as_old_mut();
         fields
@@ -79,7 +81,7 @@ pub fn uploads(input: &[u8]) {
     }
 }
 
-/// A course system's roster. If its length is even, a column is named too.
+/// Fills in `file` as a course system's roster. If the input's length is even, the column for the marks is named too.
 pub fn rosters(file: &[u8]) {
     static CLASS: LazyLock<Document> = LazyLock::new(|| {
         let submission = |(name, id, score): (&str, Option<&str>, f64)| {
@@ -93,7 +95,7 @@ pub fn rosters(file: &[u8]) {
     let fill = |file: &[u8]| {
         gradebook::fill(&folder_of(&[("roster".into(), file.into())]).path().join("roster"), column, &CLASS)
     };
-    // A refusal may give lines for `decisions.toml`.
+    // An error may hold several lines to paste into `decisions.toml`, so each line is checked on its own.
     let accepted = |result: Result<gradebook::Filled, Error>| {
         result.inspect_err(|error| error.to_string().lines().for_each(assert_printable)).ok()
     };

@@ -10,7 +10,7 @@ use crate::play;
 /// The files of a submission.
 pub fn sources(input: &[u8]) {
     let mut files = bundled(input, "");
-    // Opening one would start a keeper, and archives have targets of their own.
+    // Archives are left out: opening one would start a keeper, and they have fuzz targets of their own.
     files.retain(|(name, _)| !plain_path(name).ancestors().any(is_archive));
     let folder = folder_of(&files);
     for paths in accepted(build::fuzzing::planned_files(folder.path())).unwrap_or_default() {

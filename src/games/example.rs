@@ -15,7 +15,7 @@ pub trait Example: Sync {
     /// One entry for each way to shrink it, such as by rounds or by words.
     fn smaller(&self) -> Vec<Candidates<'_>>;
 
-    /// Such as `1 round, 2 words`.
+    /// Describes the case's size, such as `1 round, 2 words`.
     fn size(&self) -> String;
 
     /// The options that, with `--game`, deal exactly this case, whatever a `referee.toml` says.

@@ -7,9 +7,9 @@ use crate::process::{Exit, Limits, ProcessOutcome, StopReason, Usage};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Blame {
     Nobody,
-    /// The contestant's, for what it wrote.
+    /// The contestant is at fault, because the judge rejected what it wrote.
     Output,
-    /// The contestant's, for a limit or the exit of the seat with this number.
+    /// The contestant is at fault, because the seat with this number went over a limit or exited badly.
     Seat(usize),
     /// The fault of the game's judge, the interactor or the checker.
     Judge,
@@ -37,7 +37,8 @@ pub enum JudgeExcess {
     Deadline,
 }
 
-/// `objection` is the judge's verdict, which is JE if the judge itself failed.
+/// Decides whose fault gives the case its verdict. `objection` is the verdict of the judge's rejection, or JE if the
+/// judge itself failed. It is `None` if the judge found no fault.
 pub fn decide(objection: Option<Verdict>, judge_excess: Option<JudgeExcess>, seats: &[SeatEnd]) -> Blame {
     let failed = failed_seat(seats);
     let is_caused_by_contestant = match judge_excess {
@@ -51,8 +52,9 @@ pub fn decide(objection: Option<Verdict>, judge_excess: Option<JudgeExcess>, sea
     };
     match (objection.filter(|_| !is_caused_by_contestant), seats) {
         (Some(Verdict::Je), _) => Blame::Judge,
-        // Memory is sampled at the moment of a rejection, so the excess came before the line, unless that line had been
-        // waiting for the judge. With several seats, the order of one's memory and another's line would be chance.
+        // Memory is sampled when a line is rejected, so the seat was over its limit first and gets MLE. That does not
+        // follow if the line had been waiting for a busy judge. The rule is for a single seat only, because chance
+        // would decide whether one seat's excess or another seat's line came first.
         (Some(_), [SeatEnd { verdict: Some(Verdict::Mle), was_bad_line_waiting: false, .. }]) => Blame::Seat(0),
         // The rejected line was written before any exit or kill, so it came first.
         (Some(_), _) => Blame::Output,
@@ -69,7 +71,7 @@ pub fn failed_seat(seats: &[SeatEnd]) -> Option<usize> {
 /// What a process did wrong, whatever it wrote.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Violation {
-    /// Never [`StopReason::Rejected`].
+    /// The process was over a limit. The reason is never [`StopReason::Rejected`], which is not a limit.
     Limit(StopReason),
     Exit(Exit),
 }

@@ -10,7 +10,7 @@ use crate::games::{Deal, Match, Words};
 use crate::play::transcript::Speaker;
 use crate::process::{Exit, ProcessTree, check_interrupt};
 
-/// After judging for this long it returns to the play loop, so that the contestant is still held to its limits.
+/// After judging for this long, the judge returns to the play loop, so that the loop can check the contestant's limits.
 const TIME_SLICE: Duration = Duration::from_millis(10);
 
 const SEAT: usize = 0;
@@ -18,7 +18,7 @@ const SEAT: usize = 0;
 pub struct BuiltIn<'a> {
     game: Match<'a>,
     opening: Vec<u8>,
-    /// What it has received and not yet judged.
+    /// The contestant's output that the judge has received and not yet judged.
     backlog: Vec<u8>,
 }
 
@@ -60,7 +60,8 @@ impl<'a> BuiltIn<'a> {
         Ok(state)
     }
 
-    /// For a caller without a play loop: the contestant's output has ended, and it has exited cleanly.
+    /// Tells the judge that the contestant's output has ended and that the contestant has exited cleanly. This is for
+    /// callers that do not use the play loop.
     pub fn hear_clean_exit(&mut self, dialogue: &mut Dialogue) {
         self.judge_unfinished_line(&mut Vec::new(), dialogue);
         self.game.hear_exit();

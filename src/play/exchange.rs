@@ -107,8 +107,11 @@ impl<Tree: ProcessTree, Judge: JudgeSide<Tree>> Play<'_, '_, Tree, Judge> {
         Ok(!self.do_all_others_wait(index)? && self.running[index].may_wait_be_discounted(self.judge))
     }
 
-    /// Everybody waits. If a seat has closed its stdout, the judge learns that now, and may get further. It is not told
-    /// sooner, because a crash also closes stdout, and the end of a crashed seat's output must not be judged.
+    /// Handles the state in which the judge and all seats are blocked on their input. If a seat has closed its stdout,
+    /// the judge is told so now, and may then go on. Otherwise all seats are ended for a deadlock.
+    ///
+    /// The judge is not told sooner, because a crash also closes stdout, and the end of a crashed seat's output must
+    /// not be judged.
     fn resolve_deadlock(&mut self) -> Result<()> {
         let has_news = self.running.iter_mut().any(|seat| seat.report_closed_output(self.judge, self.dialogue));
         if has_news { Ok(()) } else { self.end_all(StopReason::Deadlock) }

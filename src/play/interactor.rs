@@ -16,7 +16,8 @@ use crate::process::{Activity, Child, Exit, ProcessOutcome, ProcessTree, StopRea
 
 /// How long an interactor gets to end if it has already used up its time, or is far behind a flood of moves.
 const GRACE: Duration = Duration::from_millis(200);
-/// An interactor is not ended for a flood until it is this old, because the flood may be over before it has started.
+/// An interactor that is behind a flood of moves may run at least until this long after its start. The contestant can
+/// reach its output limit before a slow interactor has even begun to read.
 const START_UP: Duration = Duration::from_secs(1);
 
 /// How much of the end of a judge's own stdout is searched for its last lines.
@@ -152,7 +153,9 @@ impl<Tree: ProcessTree> Interactor<Tree> {
         self.end.is_none() && !(self.uses_stdout() && self.wiring.has_judge_closed(&self.child, seat))
     }
 
-    /// By when it must end, on its own clock, now that all seats are gone.
+    /// The time on the interactor's wall clock by which it must end, now that all seats are gone. It normally gets a
+    /// whole wall limit more. It gets only `GRACE` if a seat has already waited for it up to the wall limit, or if it
+    /// is far behind a flood of moves.
     fn deadline(&self, stop: Option<StopReason>) -> Duration {
         let now = self.child.wall_time();
         match stop {
@@ -202,7 +205,8 @@ impl<Tree: ProcessTree> Interactor<Tree> {
         Ok(())
     }
 
-    /// Whether it waits for input after a seat has failed. A wait that a timer could end must be seen twice in a row.
+    /// Whether the interactor waits for input after a seat has failed. If a timer could end the wait, it counts only
+    /// when two calls in a row see it.
     fn waits_for_failed_seat(&mut self) -> bool {
         if self.failed_seats.is_empty() {
             return false;

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use crate::base::error::Result;
 use crate::process::{Launcher, Scratch};
 
-/// Drop it after any error: that kills whatever the keepers have started.
+/// The keepers of one worker's seats. Drop this value after any error, which kills whatever the keepers have started.
 #[derive(Default)]
 pub struct Keepers {
     idle: RefCell<Vec<Keeper>>,
@@ -15,7 +15,7 @@ pub struct Keepers {
 }
 
 struct Keeper {
-    /// It is declared first, because the folder must be removed before its keeper ends.
+    /// Fields are dropped in order, so this one comes first: the folder must be removed before its keeper ends.
     scratch: Option<Scratch>,
     is_scratch_used: bool,
     launcher: Launcher,
@@ -45,7 +45,8 @@ impl Keepers {
 
     /// Gets rid of the files that the seats have left. Call it after a case.
     pub fn tidy(&self) {
-        // Preparing the next folder would be wasted in a run of one case, so it starts with the second.
+        // After the first case the folder is only removed, because a run of one case needs no other. After each later
+        // case it is emptied and kept for the next.
         let has_played = self.has_played.replace(true);
         for keeper in self.idle.borrow_mut().iter_mut() {
             if has_played { keeper.renew_scratch() } else { keeper.scratch = None }

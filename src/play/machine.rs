@@ -1,7 +1,8 @@
-//! Tells when the machine may be the cause of a solver's failure. The case is then JE, and never the solver's zero.
+//! Tells when the machine may be the cause of a solver's failure. The case is then JE, so the solver does not get a
+//! zero for it.
 //!
-//! What a solver prints is never enough for that: the disk or a limit must also be short, which the solver cannot
-//! arrange.
+//! What a solver prints is never enough for that. The disk must also be short of space, or the referee must have
+//! inherited a hard limit, and the solver can arrange neither.
 
 use std::time::Duration;
 

@@ -56,7 +56,7 @@ impl ReplyTimer {
         silence <= interactor.limits().wall && contestant.wall_time().saturating_sub(wait) <= contestant.limits().wall
     }
 
-    /// What may still be discounted.
+    /// How much more waiting time may be taken off the contestant's wall clock.
     fn allowance(&self, interactor: Limits) -> Duration {
         interactor.wall * MAX_DISCOUNTED_LIMITS - self.discounted
     }

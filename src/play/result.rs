@@ -92,8 +92,8 @@ pub fn greatest(one: CaseUsage, other: CaseUsage) -> CaseUsage {
 impl PlayedCase {
     /// The case is charged the most that any seat used, or the sum of their CPU time if they share the time limit.
     ///
-    /// That sum is checked only here. To stop the seats when it is reached would let timing decide what they get to
-    /// write.
+    /// That sum is checked only here, after the play. If the seats were stopped as soon as they reached it, timing
+    /// would decide what they get to write.
     pub fn new(seats: Vec<SeatResult>, limits: Limits, shares_time_limit: bool) -> Self {
         if seats.is_empty() {
             return Self::of_process(ProcessReport { limits: limits.into(), ..ProcessReport::default() });
@@ -167,8 +167,8 @@ impl PlayedCase {
         self.seats.iter().find_map(|seat| seat.shortage.clone()).filter(|_| has_lost)
     }
 
-    /// The failure that a transcript stores. One that came after a bad line is left out if the line was still waiting for
-    /// the judge, because a replay could not tell which came first.
+    /// The process fault that a transcript stores. It is left out if a rejected line was still waiting for the judge
+    /// when the seat ended. That line came first, and a replay could not tell that from the transcript.
     pub fn fault_for_transcript(&self) -> Option<Fault> {
         let seat = self.shown_seat();
         seat.process.fault.clone().filter(|_| !seat.was_bad_line_waiting)

@@ -61,7 +61,8 @@ impl<Tree: ProcessTree> Seat<Tree> {
         self.state == State::Behind
     }
 
-    /// Gives its new output to the judge, and sends it the reply. The time that this takes is not charged to it.
+    /// Gives the seat's new output to the judge, and sends the judge's reply to the seat. The time that this takes is
+    /// taken off the seat's wall clock.
     pub fn exchange(&mut self, judge: &mut impl JudgeSide<Tree>, dialogue: &mut Dialogue) -> Result<State> {
         let Self { number, child, received, reply, .. } = self;
         child.take_output(received);
@@ -94,7 +95,8 @@ impl<Tree: ProcessTree> Seat<Tree> {
         judge.process().is_some_and(|(interactor, _)| self.reply_timer.may_still_discount(&mut self.child, interactor))
     }
 
-    /// Tells the judge that it has closed its stdout. Returns false if it has not, or if the judge knows already.
+    /// Tells the judge that the seat has closed its stdout. Returns false if the seat has not closed it, or if the
+    /// judge knows already.
     pub fn report_closed_output(&mut self, judge: &mut impl JudgeSide<Tree>, dialogue: &mut Dialogue) -> bool {
         let is_news = self.child.has_closed_output() && !self.was_closed_output_reported;
         if is_news {
@@ -104,7 +106,8 @@ impl<Tree: ProcessTree> Seat<Tree> {
         is_news
     }
 
-    /// Kills what is left of it, and lets the judge have its last output. `stop` is `None` if it has exited.
+    /// Kills the seat's remaining processes, and gives its last output to the judge. `stop` is `None` if the seat
+    /// exited by itself.
     pub fn end(
         mut self,
         stop: Option<StopReason>,

@@ -1,8 +1,7 @@
 //! Keeps the exact bytes of a case's three streams, for `--save`.
 //!
-//! The bytes alone do not show that we wrote the files. A hidden file of digests beside them tells a later run that it
-//! may
-//! replace them.
+//! Nothing in those bytes shows that the referee wrote the files. A hidden file beside them therefore lists their
+//! digests, and a later run replaces a file only if its digest is listed.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Write};

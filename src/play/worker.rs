@@ -48,8 +48,8 @@ pub struct Worker {
 
 impl Worker {
     /// Plays a case. If the referee or the machine fails, the verdict is JE. An error is returned only for an
-    /// interrupt, a
-    /// program that cannot be started, a mistake in the problem, or a transcript that cannot be written.
+    /// interrupt, a program that cannot be started, a mistake in the problem, or a transcript or saved stream that
+    /// cannot be written.
     pub fn play(
         &mut self,
         name: String,

@@ -11,7 +11,7 @@ use crate::problem::spec::keys::{ALL_OR_NOTHING, BY_ROUND, FULL_SCORE, HIDDEN, N
 use crate::results::Settings;
 use crate::scoring::{self, Group, Rule};
 
-/// What stands for the game when the parts name several.
+/// The game's name in the results of an assignment whose parts play different games.
 const MIXED: &str = "mixed";
 
 pub struct Assignment(IndexMap<String, Part>);

@@ -36,7 +36,7 @@ impl LimitSpec {
         Ok(Self { cpu: options.get(&TIME_LIMIT)?, wall: options.get(&WALL_LIMIT)?, memory_kib })
     }
 
-    /// The options that give them.
+    /// Returns the command-line options that set these limits.
     pub fn options(&self) -> Vec<String> {
         let times = [(TIME_LIMIT, self.cpu), (WALL_LIMIT, self.wall)].into_iter();
         let times = times.filter_map(|(key, limit)| Some(key.with(format!("{}s", limit?.as_secs_f64()))));

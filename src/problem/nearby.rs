@@ -1,7 +1,8 @@
 //! Records the files that someone else's judge may read, so that no result outlives a change to one of them.
 //!
-//! Not every system lets us see what a program opens, and its text does not tell. So every file counts that lies in
-//! the judge's folder, among its tests or in its working folder, unless it is known to be something else.
+//! Not every system lets us see which files a judge opens, and its source does not show that reliably. So every file
+//! counts that lies in the judge's folder, among its tests or in its working folder, unless it is known to be
+//! unrelated.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ffi::OsString;
@@ -44,7 +45,7 @@ pub struct JudgeFiles {
 pub struct UnrelatedFiles {
     /// Its solvers, its class and its outputs.
     pub paths: Vec<PathBuf>,
-    /// The same, as [`NearbyFiles::left_out`] names them.
+    /// The solvers, classes and outputs of earlier results, by their names in [`NearbyFiles::left_out`].
     names: BTreeSet<String>,
     /// Recognises a report or a transcript by its content.
     is_our_output: fn(&Path) -> bool,
@@ -210,7 +211,8 @@ impl Survey {
         }
     }
 
-    /// The error is the folder that holds too many files. An unreadable one is skipped, as no judge can list it.
+    /// Lists the files that a judge may read. If a folder holds too many, the error is its path. A folder that cannot
+    /// be read is skipped, as no judge can list it either.
     fn list(&mut self) -> Result<Listing, PathBuf> {
         let (others, mut listing) = (real_paths(&self.others), Listing::new());
         for (owner, folder) in &self.folders {

@@ -166,7 +166,7 @@ impl<Tree: ProcessTree> Child<Tree> {
 
     fn sample(&mut self) -> Result<Option<StopReason>> {
         let began = self.tree.now();
-        // The disk comes first, so that the files that have filled it are in the sample.
+        // Check the disk before sampling. If the solver has filled it, the sample then includes the files that did so.
         let flood = self.check_disk();
         let sample = self.tree.sample(self.meter.memory_kib())?;
         let excess = self.meter.record(sample, began).or(flood).or_else(|| self.tree.sandbox_excess());
@@ -185,7 +185,8 @@ impl<Tree: ProcessTree> Child<Tree> {
         if self.was_waiting_for_input() {
             return Some(StopReason::WallWaitingForInput);
         }
-        // A wait for a core may show in the figures only when it is over, so a runnable tree is not called idle yet.
+        // The system may record a wait for a core only when that wait is over. A tree that is runnable may be in such a
+        // wait, so it is not stopped as idle yet.
         // It may also have looked runnable only for a moment, and be waiting for input after all.
         let activity = self.tree.thread_activity();
         if matches!(activity, Activity::WaitingForInput | Activity::BlockedOnInput) && self.tree.has_read_all_input() {
@@ -196,7 +197,9 @@ impl<Tree: ProcessTree> Child<Tree> {
     }
 
     pub fn activity(&self) -> Activity {
-        // The order matters: first no input is on its way, then no thread runs, then no output has come.
+        // The checks must come in this order: all input has been read, no thread runs, and no output has come. In
+        // another order, the child could read a line or write a reply between two checks, and look blocked although it
+        // is not.
         if !self.tree.has_read_all_input() {
             return Activity::Sleeping;
         }

@@ -35,8 +35,8 @@ impl DiskWatch {
         (is_full && self.holds_more_than(MAX_SCRATCH)).then_some(StopReason::Scratch)
     }
 
-    /// Call it once the solver has ended. A used-up quota shows only when writing, so a write is tried if it
-    /// `has_failed`.
+    /// How much room the solver had. Call this once the solver has ended. A used-up quota shows only when writing, so a
+    /// test write is made if the solver `has_failed`.
     pub fn room(&self, has_failed: bool) -> DiskRoom {
         if self.was_full || (has_failed && self.refuses_write() && !self.holds_more_than(MAX_SCRATCH)) {
             return DiskRoom::Full;

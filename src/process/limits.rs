@@ -10,7 +10,7 @@ pub const MAX_OUTPUT: u64 = 64 * MIB;
 /// The largest file that a build or a sandboxed contestant may write.
 pub const MAX_FILE_SIZE: u64 = 256 * MIB;
 
-// These five hold in the sandbox only.
+// The next five limits apply only in the sandbox.
 /// The most descriptors that each process of a contestant may have. Every sample has to look at all of them.
 pub const MAX_DESCRIPTORS: u64 = 1024;
 pub const MAX_PROCESSES: usize = 64;

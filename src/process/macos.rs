@@ -16,8 +16,8 @@ use super::{Ability, Activity};
 use crate::base::error::Result;
 
 pub const MAXRSS_PER_KIB: u64 = 1024;
-/// The system scans a new program at its first start, and holds it before its loader runs. No loaded program is this
-/// small.
+/// A process with less resident memory than this is taken not to have started yet. macOS scans a new program at its
+/// first start, and holds it before its loader runs. No loaded program is this small.
 const MAX_UNSTARTED_BYTES: u64 = 256 << 10;
 
 // From `sys/proc_info.h` and `sys/pipe.h`.
@@ -39,7 +39,7 @@ pub fn own_program() -> io::Result<PathBuf> {
     std::env::current_exe()
 }
 
-/// Nothing needs to be mounted here.
+/// Always succeeds, because macOS needs no `/proc` to measure processes.
 pub fn check_measurable() -> io::Result<()> {
     Ok(())
 }
@@ -49,8 +49,9 @@ pub fn stack_limit(memory: u64) -> u64 {
     (memory >> 20).clamp(1, MAX_STACK_KIB >> 10) << 20
 }
 
-/// There are no subreapers here. A pipe cannot be made close-on-exec in one step either, so a keeper may have inherited
-/// one of another case, which would then never be seen to close.
+/// Closes the descriptors that the keeper has inherited. macOS cannot make a pipe close-on-exec in one step, so the
+/// keeper may hold a pipe of another case, which would then never be seen to close. Unlike on Linux, the keeper cannot
+/// become a subreaper.
 pub fn become_keeper() -> io::Result<()> {
     let names = std::fs::read_dir("/dev/fd")?.flatten().map(|entry| entry.file_name());
     let open: Vec<c_int> = names.filter_map(|name| name.to_str()?.parse().ok()).collect();
@@ -66,12 +67,13 @@ pub fn die_with(_keeper: Pid) -> io::Result<()> {
     Ok(())
 }
 
-/// The portable call does not tell of `noexec` here.
+/// Always true, because `statvfs` does not report `noexec` on macOS.
 pub fn may_hold_programs(_folder: &Path) -> bool {
     true
 }
 
-/// The write end of a pipe does not tell here, so [`Sampler::activity`] looks at the read end.
+/// Always true, because on macOS the write end of a pipe does not show how much is unread. [`Sampler::activity`] looks
+/// at the read end instead.
 pub fn is_drained(_write_end: BorrowedFd) -> bool {
     true
 }
@@ -169,7 +171,8 @@ impl Sampler {
             sample.processes += 1;
             sample.threads += info.pti_threadnum as usize;
         }
-        // The keeper is still starting it.
+        // With no process yet, the keeper is still starting the program. That counts as runnable, so the wait is not
+        // charged to the program.
         sample.is_runnable |= sample.processes == 0;
         sample.cpu = self.own_cpu.values().sum();
         Ok(sample)

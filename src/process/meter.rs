@@ -7,12 +7,13 @@ use super::sample::Sample;
 use super::{Limits, StopReason, Usage};
 
 pub const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
-/// A tree is computing if it had a quarter of a core over this long.
+/// A tree counts as computing if it used more than a quarter of a core over about this much recent time.
 const RECENT: Duration = Duration::from_millis(500);
 /// A sample that is later than this means that the referee was suspended or had no core. The clock stops meanwhile,
 /// since the tree may be waiting for the referee.
 const LATE: Duration = Duration::from_millis(2);
-/// Waiting for a core is not the tree's time, up to this many wall limits.
+/// The time spent waiting for a core is taken off the wall clock, but at most this many times the wall limit, so that
+/// every case ends.
 const MAX_STARVED_LIMITS: u32 = 9;
 
 pub struct Meter {
@@ -29,8 +30,8 @@ pub struct Meter {
     memory_kib: u64,
     /// The time that it has waited for a core.
     starved: Duration,
-    /// The time that the referee has waited for one, in waits too short to make a sample late. Many exchanges add them
-    /// up.
+    /// The time that the referee has waited for a core, in waits too short to make a sample late. Over many exchanges
+    /// these add up, so they are taken off the tree's wall time.
     referee_starved: Duration,
     /// The time between samples that both found it runnable.
     runnable: Duration,
@@ -102,8 +103,8 @@ impl Meter {
         if sample.is_runnable && self.last.is_runnable {
             self.runnable += self.elapsed.saturating_sub(self.last_elapsed);
         }
-        // The system's record of waits is exact, but is lost when a thread ends. Time spent runnable without computing
-        // makes up for that.
+        // The system's record of waits for a core is exact, but is lost when a thread ends. The time that the tree was
+        // runnable, less its CPU time, is a second estimate, and the larger one counts.
         self.starved = self.starved.max(sample.starved).max(self.runnable.saturating_sub(self.cpu));
         if let (Some(before), Some(after)) = (self.last.referee_starved, sample.referee_starved) {
             let stopped = now.saturating_duration_since(self.next_sample + LATE);

@@ -62,7 +62,8 @@ fn programs_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path()).filter(is_native)
 }
 
-/// Counts what a spare user has put in the shared folders too.
+/// Whether a folder holds more than this many bytes or entries. The folder itself and its subfolders count as entries,
+/// and what its spare user has put in the shared folders counts too.
 pub fn holds_more_than(folder: &Path, max_bytes: u64, max_files: u64) -> bool {
     let (mut bytes, mut files) = (0u64, 0);
     let tops = std::iter::once(folder.to_owned()).chain(sandbox::written_elsewhere(folder));

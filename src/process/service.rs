@@ -10,14 +10,15 @@ use crate::base::error::{OrMachine, Result};
 
 /// Without a request for this long, it ends and gives its memory back.
 const MAX_IDLE: Duration = Duration::from_secs(10);
-/// Each request has a time limit of its own.
+/// The time limit of the whole process. It is long, because each request has a time limit of its own.
 const LIFETIME: Duration = Duration::from_secs(24 * 3600);
 
 /// When it has been dropped, neither a process nor the scratch folder is left.
 pub struct Service {
     requests: Option<Sender<String>>,
     answers: Receiver<Vec<u8>>,
-    /// The thread owns the launcher, because the running child borrows it. It returns it and the folder when it ends.
+    /// The thread owns the launcher, because the running child borrows it. When the thread ends, it returns the
+    /// launcher and the scratch folder.
     thread: Option<JoinHandle<(Launcher, Scratch)>>,
 }
 

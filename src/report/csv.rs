@@ -22,7 +22,8 @@ pub fn render(document: &Document) -> Result<Vec<u8>> {
     Ok(if table.is_ascii() { table } else { ["\u{feff}".as_bytes(), &table].concat() })
 }
 
-/// Excel takes digits for a number even in quotes, drops its leading zeros, and shows a long one as `1.2E+11`.
+/// Whether Excel would alter this id. Excel reads digits as a number even if they are in quotes, so it drops leading
+/// zeros and shows a long id as `1.2E+11`.
 fn would_lose_digits(text: &str) -> bool {
     const MAX_DIGITS: usize = 11;
     text.bytes().all(|byte| byte.is_ascii_digit())

@@ -52,7 +52,8 @@ fn is_hidden_part(group: &Group) -> bool {
     group.hidden && !group.is_package()
 }
 
-/// Unless told that it is text, Gradescope renders output and names as HTML.
+/// Makes a result whose output and test names are all declared to be plain text. Gradescope would otherwise render them
+/// as HTML.
 fn as_text(output: String, tests: Vec<Value>) -> Value {
     json!({
         "output": output,

@@ -15,7 +15,8 @@ use crate::base::text::{self, MIB};
 /// The columns of a class, beside those of its cases and parts.
 const CSV_HEADINGS: &str = "rank name verdict score reason review to_paste remarks id late entry language cpu_ms";
 const MAX_PAGE: u64 = 1024 * MIB;
-/// Excel puts the name of whoever saves a workbook here, so one that a teacher has edited is theirs.
+/// The property that marks a workbook as ours. Excel replaces it with the name of whoever saves the file, so a workbook
+/// that a teacher has edited is not recognised, and is not replaced.
 const WORKBOOK_SIGNATURE: &str = "<cp:lastModifiedBy>referee</cp:lastModifiedBy>";
 
 /// Whether a file is one of our reports, in any format. A page counts even if it has been edited.
@@ -40,7 +41,8 @@ pub(super) fn is_json(path: &Path) -> bool {
     after_format.is_some_and(|rest| rest.starts_with(r#","game":"#) && rest.contains(r#","sandbox":["#))
 }
 
-/// A spreadsheet program or a person may have added columns, and then the file is theirs.
+/// Recognises our CSV by its first headings and its last one. A file to which someone has appended a column is
+/// therefore not ours. Other edits, such as changed cells or a column in the middle, are not noticed.
 pub(super) fn is_csv(path: &Path) -> bool {
     let start = start_of(path);
     let headings = start.lines().next().unwrap_or_default();

@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
-/// A longer cell pushes its own row aside instead of widening all rows.
+/// The greatest width to which a column is padded. A longer cell is printed in full and shifts the rest of its row to
+/// the right, so that the other rows stay narrow.
 const MAX_WIDTH: usize = 40;
 
 pub struct Cell {
@@ -28,7 +29,8 @@ impl Cell {
     }
 }
 
-/// Every row names its columns. A column that is empty in all rows is left out.
+/// Writes a table. Each cell comes with its column's heading, and the headings of the first row are printed. A column
+/// that is empty in all rows is left out.
 pub fn write(rows: Vec<Vec<(&str, Cell)>>, output: &mut dyn Write) -> io::Result<()> {
     let Some(first) = rows.first() else { return Ok(()) };
     let heading = |(name, cell): &(&str, Cell)| Cell { text: name.to_string(), style: Style::new().bold(), ..*cell };

@@ -1,4 +1,5 @@
-//! The report as a workbook, in which Excel takes no name for a formula, a number or another encoding.
+//! The report as an Excel workbook. Its cells have types, so Excel cannot mistake a name for a formula or a number, or
+//! read it in the wrong encoding, as it can with CSV.
 
 use rust_xlsxwriter::{DocProperties, Format, Workbook, XlsxError};
 

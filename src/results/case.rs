@@ -11,7 +11,8 @@ use crate::scoring::Outcome;
 /// A game's figures for one case, such as `total` and `mean`. Each is a column of the table.
 pub type Figures = serde_json::Map<String, serde_json::Value>;
 
-/// The figures lie among the other fields of a case in JSON. Any other field there is a later release's or a script's.
+/// The names of all figures that games report. In JSON, figures are stored directly among a case's other fields, so
+/// this list tells them from unknown fields that a later release or a script added. Those are dropped on reading.
 const FIGURE_NAMES: [&str; 8] = ["words", "total", "par", "mean", "max", "points", "available", "misses"];
 
 fn known_figures<'de, D: Deserializer<'de>>(from: D) -> Result<Figures, D::Error> {
@@ -27,7 +28,8 @@ pub struct CaseResult {
     pub score: f64,
     /// One line on what went wrong; empty for AC in a built-in game.
     pub message: String,
-    /// What students read in place of `message`, if that quotes someone else's judge, which may give a secret away.
+    /// The message that students see in place of `message`. It is set when `message` quotes an interactor or a checker,
+    /// whose words may give a secret away.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub student_message: Option<String>,
     pub cpu_ms: f64,
@@ -43,7 +45,7 @@ pub struct CaseResult {
     /// The share of the case's points that a package's judge gave.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub multiplier: Option<f64>,
-    /// Absent for AC.
+    /// Why the case was not AC. An AC case has no explanation.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub explanation: Option<Explanation>,
     /// The rounds that were started.
@@ -64,7 +66,7 @@ pub struct CaseUsage {
     pub memory_kib: u64,
 }
 
-/// All that helps the author with a case that was not AC. Any part may be empty.
+/// What helps the contestant's author to understand why a case was not AC. Any field may be empty.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Explanation {
@@ -72,7 +74,8 @@ pub struct Explanation {
     /// The round of a game in which a fault ended the case, counted from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failed_round: Option<usize>,
-    /// After a fault in a game, which may leave rounds unstarted.
+    /// The number of rounds that the case was dealt. It is set after a fault in a game, because the case's `rounds`
+    /// then lacks those that were never started.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rounds_dealt: Option<usize>,
     /// The last lines of the dialogue, each after `< ` or `> `.
@@ -83,16 +86,18 @@ pub struct Explanation {
     pub stderr: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub crash: Option<Crash>,
-    /// Whether it crashed, and a build with symbols might say more of where.
+    /// Whether the contestant crashed, and a build with debug symbols might show where.
     #[serde(skip)]
     pub lacks_symbols: bool,
-    /// Whether it was killed from outside, or suspended with the referee. Its failure then proves nothing.
+    /// Whether the contestant was killed by something other than the referee, or was suspended together with the
+    /// referee. The failure then says nothing about the program.
     #[serde(skip)]
     pub was_disturbed: bool,
     pub hint: String,
     /// The command that plays this case again.
     pub again: String,
-    /// The same for a student's machine. It gives no hidden part away.
+    /// The command that plays this case again on a student's machine, without the teacher's files. It reveals nothing
+    /// about a hidden part.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub again_anywhere: String,
 }
@@ -102,7 +107,7 @@ pub struct Explanation {
 pub struct Crash {
     pub file: String,
     pub line: u32,
-    /// Empty if it is not known.
+    /// The name of the function that crashed. It is empty if the name is not known.
     pub function: String,
     pub cause: String,
 }
@@ -122,17 +127,17 @@ impl std::fmt::Display for Crash {
     }
 }
 
-/// One round, as the JSON of its game's own type, which always has `complete`.
+/// One round, stored as JSON. Each game has its own fields for a round, but all include `complete`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RoundResult(Box<RawValue>);
 
 impl CaseResult {
-    /// Unknown for AC.
+    /// Returns why the case was not AC. An AC case has no cause, and gives `Cause::Unknown`.
     pub fn cause(&self) -> Cause {
         self.explanation.as_ref().map_or(Cause::Unknown, |explanation| explanation.cause)
     }
 
-    /// Where it crashed, if that is what ended it.
+    /// Returns where the contestant crashed, but only if the verdict is RTE.
     pub fn crash(&self) -> Option<&Crash> {
         self.explanation.as_ref()?.crash.as_ref().filter(|_| self.verdict == Verdict::Rte)
     }
@@ -141,7 +146,7 @@ impl CaseResult {
         Outcome { verdict: self.verdict, score: self.score }
     }
 
-    /// Its score, unless the referee failed on it.
+    /// Returns the case's score, or `None` if the verdict is JE.
     pub fn mark(&self) -> Option<f64> {
         (self.verdict != Verdict::Je).then_some(self.score)
     }

@@ -33,7 +33,7 @@ impl Conditions {
         match (&self.settings, &other.settings) {
             (Some(ours), Some(theirs)) => ours.difference(theirs),
             // Without recorded settings, only the game and the seed can be compared. The seed is ignored for an
-            // interactor, whose cases did not come from it then.
+            // interactor, because the releases that recorded no settings did not deal an interactor's cases from it.
             _ => changed("game", &self.game, &other.game)
                 .or_else(|| changed("seed", &self.seed, &other.seed).filter(|_| self.game != INTERACTOR_GAME)),
         }
@@ -72,7 +72,8 @@ pub fn merge(mut documents: Vec<SourcedDocument>) -> Result<Document> {
     Ok(Document::class(conditions, entries.into_iter().map(|entry| entry.submission).collect()))
 }
 
-/// The guards of the sandbox that held for both of two sets of results. `files` includes `hidden-files`.
+/// Returns the guards of the sandbox that held for both sets of results. The guard `files` is stronger than
+/// `hidden-files`, so a set that has the first counts as having the second.
 pub fn common_guards(ours: &[String], theirs: &[String]) -> Vec<String> {
     let held = |guards: &[String], guard: &str| {
         guards.iter().any(|it| it == guard || (it == "files" && guard == "hidden-files"))
@@ -141,8 +142,8 @@ fn join_namesakes(mut entries: Vec<Entry>, scoring: &Group) -> Vec<Entry> {
     entries
 }
 
-/// Returns a name such as `solver --depth 3`. The script is not repeated, so `python3 solver.py --depth 3` gives the
-/// same.
+/// Returns the submission's name followed by its arguments, such as `solver --depth 3`. An argument that names the
+/// script itself is left out, so `python3 solver.py --depth 3` also gives `solver --depth 3`.
 fn name_with_arguments(Submission { name, arguments, .. }: &Submission) -> String {
     let others = arguments.iter().filter(|word| Path::new(word).file_stem() != Some(name.as_ref()));
     format!("{name} {}", shell_words::join(others)).trim_end().into()

@@ -1,5 +1,5 @@
-//! Records the files near an interactor or a checker. It may read any of them, so stored results are valid only while
-//! they are unchanged.
+//! Records the files near an interactor or a checker. Such a program may read any of these files, so stored results are
+//! valid only while the files are unchanged.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,7 +9,8 @@ use crate::base::text::clipped;
 
 const NAME_WIDTH: usize = 300;
 
-/// Each file is named as a message would name it, such as `the interactor's file lib/table.txt`.
+/// The files that a judge could read. Each is recorded under the name that messages use for it, such as `the
+/// interactor's file lib/table.txt`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct NearbyFiles {

@@ -59,7 +59,8 @@ pub struct Submission {
     /// Its mark. There is none if the referee failed, if it is held for review, or if it failed a case where lower
     /// scores are better.
     pub score: Option<f64>,
-    /// What its cases earned, if a review or a decision keeps that from being its score.
+    /// The score that the cases earned. It is set only if `score` does not hold that, because the submission is held
+    /// for review or the teacher has changed its mark.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub measured: Option<f64>,
     /// In a contest, the CPU time of all its cases. If it has `timings`, this is their mean.
@@ -139,8 +140,9 @@ impl Submission {
         submission
     }
 
-    /// Removes the score if it would mislead. That is so if the referee failed on a case. It is also so if a case
-    /// failed where lower is better, because its 0 would improve the mean, and so might leaving it out.
+    /// Removes the score if it would mislead. That is so if the referee failed on a case. Where lower is better, it is
+    /// also so if a case failed or was not played, because counting that case as 0 or leaving it out could improve the
+    /// mean.
     pub(super) fn drop_meaningless_score(&mut self, scoring: &Group) {
         let failure_would_help = scoring.minimize && (self.failures() > 0 || !self.verdict.is_scored());
         if self.is_unjudged() || failure_would_help {
@@ -239,7 +241,8 @@ impl Submission {
     }
 }
 
-/// Sorts best first, then by name, and gives out the ranks. Those without a mark come last, and displace nobody.
+/// Sorts the submissions best first and then by name, and gives out the ranks. Those without a mark come last and get
+/// no rank, so they do not affect the ranks of the others.
 pub(super) fn rank(submissions: &mut [Submission], minimize: bool) {
     let place = |submission: &Submission| {
         match submission.rounded_score() {

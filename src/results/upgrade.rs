@@ -10,13 +10,14 @@ use crate::base::error::Result;
 use crate::base::json_file::from_json;
 use crate::scoring::Group;
 
-/// Formats 1 and 2, and format 1 of the history, gave a number as the score even where it meant nothing.
+/// Brings a submission from an earlier format up to date. Formats 1 and 2, and format 1 of the history, stored a score
+/// even where it would mislead, as after JE. Such a score is removed.
 pub fn submission(submission: &mut Submission, conditions: &Conditions) {
     submission.drop_meaningless_score(&conditions.scoring);
     submission.cases.iter_mut().for_each(case);
 }
 
-/// Format 1 named the round of a failure only in the message.
+/// Fills in `failed_round` from the case's message, which is the only place where format 1 stored that round.
 pub fn case(case: &mut CaseResult) {
     if let Some(explanation) = case.explanation.as_mut().filter(|_| !case.verdict.is_scored()) {
         let in_message = || case.message.strip_prefix("round ")?.split([':', ',']).next()?.parse().ok();

@@ -9,7 +9,8 @@ pub struct Layout<'a> {
     /// The root comes first, and each group before those below it.
     pub(super) groups: Vec<PlacedGroup<'a>>,
     pub(super) cases: Vec<Place>,
-    /// For each case, the number of its test if other cases use the same test. Such cases are played only once.
+    /// For each case, the number of its test, or `None` if no other case uses that test. A shared test is played once,
+    /// and the other cases reuse the result.
     pub(super) tests: Vec<Option<usize>>,
 }
 

@@ -1,4 +1,5 @@
-//! How the outcomes of cases become a submission's score, and which cases need a play at all.
+//! Turns the outcomes of cases into a submission's score, and decides which cases must be played and which can be
+//! skipped or reused.
 //!
 //! Runs, assignments and packages all use the same tree of [`Group`]s. Nothing here reads a file or a clock.
 //!

@@ -26,7 +26,8 @@ impl Part {
         self.points * self.share(cases.mean(), minimize).min(1.0)
     }
 
-    /// The share of the points that a score stands for, before the part is capped at its points.
+    /// Converts a score to a share of the part's points. Where higher is better, the share can exceed 1, and the caller
+    /// caps it. Where lower is better, it is at most 1.
     pub fn share(&self, score: f64, minimize: bool) -> f64 {
         if minimize { self.full_score / score.max(self.full_score) } else { score / self.full_score }
     }

@@ -58,7 +58,7 @@ impl Members {
         self.sum() / self.outcomes.len().max(1) as f64
     }
 
-    /// Whether all have been played, and none has failed.
+    /// Whether every member has been played and is AC or PA.
     pub fn are_all_scored(&self) -> bool {
         self.are_final && self.outcomes.iter().all(|member| member.verdict.is_scored())
     }

@@ -62,7 +62,9 @@ fn excess(tally: &Tally, index: usize) -> Option<String> {
     (outcome.verdict == Verdict::Je).then(message)
 }
 
-/// Reports show the outermost groups that hold cases. A subtask that only rescales one inner group is shown in its place.
+/// Adds to `listed` the groups below `parent` that reports show. These are the outermost groups that hold cases
+/// directly. A nested group with exactly one subgroup only rescales that subgroup's score, so the outer of the two is
+/// listed.
 fn list_below(tally: &Tally, parent: usize, grader: AskGrader, listed: &mut Vec<GroupResult>) {
     for index in inner_groups(tally.layout, parent) {
         let placed = &tally.layout.groups[index];
@@ -83,7 +85,7 @@ fn max_score(layout: &Layout, group: usize) -> f64 {
     layout.groups[group].group.rule.max_score(of_groups)
 }
 
-/// Those that hold any of the cases, in the problem's order.
+/// Returns the direct subgroups of `parent` that hold at least one case of the layout, in the problem's order.
 fn inner_groups(layout: &Layout, parent: usize) -> Vec<usize> {
     let groups = layout.groups[parent].members.iter().filter_map(|member| match member {
         Member::Group(group) => Some(*group),

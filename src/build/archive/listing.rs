@@ -46,7 +46,7 @@ fn zip64_entries(file: &mut File) -> io::Result<Option<usize>> {
     Ok(count())
 }
 
-/// Without links.
+/// Lists the files and folders of a zip. Links are left out.
 pub(super) fn list(zip: &ZipArchive<BufReader<File>>) -> Result<Vec<Listed>> {
     let mut listed = Vec::new();
     for index in 0..zip.len() {

@@ -31,7 +31,7 @@ const ENDINGS: [&str; 5] = [".zip", ".kpp", ".tar", ".tar.gz", ".tgz"];
 
 const MAX_LINK_LENGTH: u64 = 4096;
 
-/// By its name.
+/// Whether the file's name ends like that of an archive. Its content is not read.
 pub fn is_archive(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     ENDINGS.iter().any(|ending| name.ends_with(ending))
@@ -45,7 +45,8 @@ pub fn unpack(archive: &Path, folder: &Path, allowance: &mut Allowance) -> Resul
     unpack_if(archive, folder, allowance, |_| Ok(()))
 }
 
-/// The same, unless `check` fails. Making files is slow, so all that can be refused without it is refused first.
+/// Like [`unpack`], but first passes the archive's contents to `check`, which may refuse them. Making files is slow, so
+/// the limits and `check` are applied before any file is made.
 pub fn unpack_if(
     archive: &Path,
     folder: &Path,
@@ -54,7 +55,7 @@ pub fn unpack_if(
 ) -> Result<()> {
     let mut target = Target::new(folder, allowance)?;
     let open = || File::open(archive).map(BufReader::new);
-    // Not by its name, which people choose to suit an upload form.
+    // The format is recognised by the content, because people rename archives to suit an upload form.
     match open()?.fill_buf()? {
         [0x1f, 0x8b, ..] => tarball::unpack(|| Ok(Box::new(MultiGzDecoder::new(open()?))), &mut target, check)?,
         start if start.get(257..262) == Some(b"ustar") => {
@@ -117,7 +118,7 @@ fn zip_error(error: ZipError) -> Error {
     }
 }
 
-/// A decoder's complaint is about the archive. Only a failing disk is not.
+/// Blames a read error on the archive, unless it came from the operating system, as with a failing disk.
 fn read_error(error: io::Error) -> Error {
     match error.raw_os_error() {
         Some(_) => error.into(),
@@ -125,7 +126,7 @@ fn read_error(error: io::Error) -> Error {
     }
 }
 
-/// A crate's message may quote the archive's bytes.
+/// The error for a damaged archive. The message is escaped and clipped, as it may quote the archive's bytes.
 fn damaged(error: impl Display) -> Error {
     bad_input!("cannot be unpacked: {}", text::clipped(error.to_string().as_bytes(), 300))
 }

@@ -12,12 +12,14 @@ use crate::base::text::MIB;
 
 /// Room for the headers and padding of one entry of a tar file.
 const TAR_OVERHEAD: u64 = 4096;
-/// The tar crate holds a long name in memory, however long it claims to be.
+/// The most bytes of headers that are read for one entry. Without a limit, the tar crate would hold a name of any
+/// claimed length in memory.
 const MAX_TAR_HEADER: u64 = MIB;
 
 type Entry<'a, 'room> = tar::Entry<'a, Bounded<'room>>;
 
-/// `open` gives the file from its start. It is measured first, since reading is far quicker than making files.
+/// Unpacks a tar file in two passes, and calls `open` for each. The first pass only checks the limits, since reading is
+/// far quicker than making files.
 pub fn unpack(
     open: impl Fn() -> Result<Box<dyn Read>>,
     target: &mut Target,

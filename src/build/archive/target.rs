@@ -16,7 +16,7 @@ const MAX_PATH_DEPTH: usize = 64;
 /// How many links a link may lead through.
 const MAX_LINK_DEPTH: usize = 8;
 
-/// How much may be unpacked. Archives that lie inside one another share one.
+/// How much may be unpacked. Nested archives share one allowance.
 #[derive(Clone, Debug)]
 pub struct Allowance {
     max_bytes: u64,
@@ -45,7 +45,7 @@ impl Allowance {
     }
 }
 
-/// Every name that it is given is relative and has no `..`.
+/// The folder that an archive is unpacked into. Every name passed to its methods must be relative and have no `..`.
 pub struct Target<'a> {
     folder: &'a Path,
     pub allowance: &'a mut Allowance,
@@ -73,7 +73,8 @@ impl<'a> Target<'a> {
         let _ = fs::remove_file(&path);
         let mode = if is_executable { 0o755 } else { 0o644 };
         let mut file = files::create_new(&path, mode).map_err(|error| self.write_error(name, error))?;
-        // One byte more, since a zip's checksum is only tested at its end.
+        // One byte more than `size` is asked for, because the zip reader tests the checksum only when it reaches the
+        // end.
         let (mut content, mut buffer, mut written) = (content.take(size + 1), [0; 1 << 16], 0);
         loop {
             match content.read(&mut buffer).map_err(read_error)? {
@@ -88,7 +89,8 @@ impl<'a> Target<'a> {
         Ok(())
     }
 
-    /// `to` starts in the link's folder.
+    /// Records a symbolic link, which [`Self::finish`] turns into a copy. `to` is relative to the link's folder. A link
+    /// that leads out of the archive is left out.
     pub fn link(&mut self, name: PathBuf, to: &Path) -> Result<()> {
         let mut source = name.parent().unwrap_or(&name).to_owned();
         let stays_inside = to.components().all(|part| match part {
@@ -103,7 +105,7 @@ impl<'a> Target<'a> {
         if stays_inside { self.copy(name, source) } else { self.allowance.spend(0, 1) }
     }
 
-    /// `source` starts at the top of the archive.
+    /// Records that [`Self::finish`] must copy `source` to `name`. Both are relative to the top of the archive.
     pub fn copy(&mut self, name: PathBuf, source: PathBuf) -> Result<()> {
         self.links.insert(name, source);
         self.allowance.spend(0, 1)

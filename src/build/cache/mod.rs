@@ -28,7 +28,7 @@ pub struct Cache {
 
 /// Where the cache may be, best first. The last serves a user with no home to write or run programs in.
 pub fn locations() -> Vec<PathBuf> {
-    // The same place on every system, so that one variable moves it.
+    // The XDG folder is used on every system, so that `XDG_CACHE_HOME` moves the cache everywhere.
     let usual = Xdg::new().ok().map(|folders| folders.cache_dir());
     let fallback = std::env::temp_dir().join(format!("referee-cache-{}", files::user_id()));
     usual.map(|folder| folder.join("referee/builds")).into_iter().chain([fallback]).collect()
@@ -57,7 +57,7 @@ impl Cache {
         is_intact(&entry).then_some(entry)
     }
 
-    /// The entry holds `src` and `out`.
+    /// Stores a build and returns its entry: a folder with the sources in `src` and the built files in `out`.
     pub fn store(&self, key: &str, sources: &FileTree, built: &FileTree) -> Result<PathBuf> {
         let entry = self.folder.join(key);
         let stored = tempfile::tempdir_in(&self.folder).and_then(|draft| {
@@ -94,12 +94,13 @@ impl Cache {
         self.folder.join(format!("{key}.uses"))
     }
 
-    /// It is moved away first, so that no one finds half an entry.
+    /// Removes an entry. It is first moved to a temporary folder, so that no other referee finds it half removed.
     fn discard(&self, entry: &Path) {
         let _ = tempfile::tempdir_in(&self.folder).and_then(|bin| fs::rename(entry, bin.path().join("old")));
     }
 
-    /// Failures are ignored: they only leave an old entry in place.
+    /// At most once a day, removes the entries that have been unused for [`KEPT_UNUSED`]. Failures are ignored, since
+    /// they only leave an old entry in place.
     fn sweep_daily(&self) {
         let age = |path: &Path| path.metadata().ok()?.modified().ok()?.elapsed().ok();
         let mark = self.folder.join("swept");

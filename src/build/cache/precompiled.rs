@@ -19,9 +19,10 @@ use crate::build::source::tree::{Content, FileTree};
 use crate::build::workspace::Build;
 
 const HEADER: &str = "bits/stdc++.h";
-/// Precompiling costs what three builds then save, so it waits until that many have gone without.
+/// How many builds go without the header before it is precompiled. Precompiling takes about as long as it saves in
+/// three builds.
 const PLAIN_BUILDS_FIRST: u64 = 3;
-/// With the macros, and without the name of the build's folder.
+/// The flags that print the preprocessed header, with its macro definitions and without the name of the build's folder.
 const PREPROCESS: [&str; 3] = ["-E", "-dD", "-fno-working-directory"];
 /// How GCC's precompiled headers begin. Clang, which macOS calls `g++`, makes others.
 const GCC_MAGIC: &[u8] = b"gpch";
@@ -33,7 +34,7 @@ pub struct PrecompiledHeaders(Mutex<HashMap<String, Option<CachedHeader>>>);
 #[derive(Clone)]
 struct CachedHeader {
     key: String,
-    /// To be searched before the system's headers.
+    /// The folder with the precompiled header, which the compiler must search before the system's headers.
     folder: PathBuf,
 }
 
@@ -44,7 +45,8 @@ impl PrecompiledHeaders {
             return None;
         }
         let header = self.header(build, cache)?;
-        // A file of the submission's may stand in for one that the header includes, or looks for.
+        // A file of the submission may replace one that the header includes or tests for. So if there are files besides
+        // the sources, the header is preprocessed among them, and must give the same text as the cached one.
         let Source { tree, sources, .. } = build.source;
         if tree.files.len() > sources.len() && key(build, tree.clone())? != header.key {
             return None;
@@ -72,7 +74,7 @@ fn find_or_make(build: &Build, cache: &Cache) -> Option<CachedHeader> {
     let entry = cache.find(&key).or_else(|| {
         let compiled =
             compile_header(build, FileTree::default(), &["-c"]).filter(|it| it.bytes.starts_with(GCC_MAGIC))?;
-        // GCC reads this one if it declines the other, and when the header is included again.
+        // GCC reads this plain header if it refuses the precompiled one, and when the header is included a second time.
         let forwarding = Content { bytes: format!("#include_next <{HEADER}>\n").into(), executable: false };
         let mut files = FileTree::default();
         files.files.extend([(format!("{HEADER}.gch").into(), compiled), (HEADER.into(), forwarding)]);
@@ -81,14 +83,15 @@ fn find_or_make(build: &Build, cache: &Cache) -> Option<CachedHeader> {
     Some(CachedHeader { key, folder: entry.join("out") })
 }
 
-/// A hash of the recipe, and of what the header says among these files.
+/// Returns a hash of the build's recipe and of the header's text, as preprocessed in a folder that holds `files`.
 fn key(build: &Build, files: FileTree) -> Option<String> {
     let mut text = FileTree::default();
     text.files.insert(HEADER.into(), compile_header(build, files, &PREPROCESS)?);
     Some(text.digest(&build.recipe()))
 }
 
-/// What the build command, with more flags, makes of a file among these that only includes the header.
+/// Runs the build command, with `flags` added, on a source that only includes the header, and returns the file that it
+/// makes. `files` are laid out beside that source.
 fn compile_header(build: &Build, mut files: FileTree, flags: &[&str]) -> Option<Content> {
     let main = PathBuf::from("precompiled.hpp");
     files.files.insert(main.clone(), Content { bytes: format!("#include <{HEADER}>\n").into(), executable: false });
@@ -103,7 +106,8 @@ fn run_with(build: &Build, source: &Source, flags: &[&str], readable: Option<&Pa
     Build { source: &Source { language: &language, ..source.clone() }, ..*build }.run().ok()?.ok()
 }
 
-/// A macro, a pragma or another header could change what the header means, so no source may have one before it.
+/// Whether the precompiled header may be used: the compiler is `g++`, and each source that names the header includes it
+/// first. A macro, a pragma or another header before it could change what it means.
 fn is_suitable(Source { language, tree, sources, .. }: &Source) -> bool {
     let Language { build, manifest, .. } = language;
     let is_gcc = build.tool().and_then(|tool| Path::new(tool).file_name()?.to_str()).is_some_and(is_gcc);
@@ -112,7 +116,7 @@ fn is_suitable(Source { language, tree, sources, .. }: &Source) -> bool {
     is_gcc && manifest.is_none() && users.peek().is_some() && users.all(|text| starts_with_header(&decode(text)))
 }
 
-/// Such as `g++-14` or `x86_64-linux-gnu-g++`.
+/// Whether the command is a form of `g++`, such as `g++-14` or `x86_64-linux-gnu-g++`.
 fn is_gcc(command: &str) -> bool {
     command.split('-').any(|part| part == "g++")
 }

@@ -1,7 +1,8 @@
-//! Compiles a class's Java in one JVM, since most of the time of a `javac` goes to warming up.
+//! Compiles all Java submissions of a run in one JVM, since `javac` spends most of its time warming up.
 //!
-//! Each build gets a new compiler in that JVM, the same arguments, and a folder that holds only its own sources. No code
-//! of a submission runs there. The JVM has less time, heap and stack than `javac`, so it compiles nothing that that cannot.
+//! Each build gets a new compiler in that JVM, the same arguments, and a folder that holds only its own sources. No
+//! code of a submission runs there. The JVM has less time, heap and stack than `javac`, so whatever it compiles,
+//! `javac` would compile too.
 
 use std::ffi::OsString;
 use std::fs;
@@ -17,7 +18,8 @@ use crate::build::workspace::{Build, lay_out};
 use crate::process::bounded::Job;
 use crate::process::{Launcher, Service, files};
 
-/// In a row. Java before 11, for one, cannot start our program from its source.
+/// After this many failures in a row, the JVM is not tried again. For example, Java before 11 always fails, because it
+/// cannot start `WarmJavac.java` from its source.
 const MAX_FAILURES: usize = 3;
 /// A warm JVM is about this many times as fast.
 const SPEEDUP: u32 = 10;
@@ -69,7 +71,8 @@ impl State {
     }
 }
 
-/// Another command, or compiled code on the class path, could have a submission's plug-in run inside the compiler.
+/// Whether the build may use the shared JVM. It must use the built-in command and bring no compiled code, since either
+/// could make a submission's plug-in run inside the compiler.
 fn is_suitable(Source { language, tree, .. }: &Source) -> bool {
     static BUILT_IN: LazyLock<Languages> = LazyLock::new(Languages::built_in);
     let has_same_build =
@@ -120,13 +123,14 @@ impl Jvm {
         match &self.service.ask(&arguments.join("\0"))?[..] {
             b"0" => Some(true),
             b"1" => Some(false),
-            // A message of the JVM's own. The answer that follows it must not be taken for the next build's.
+            // Any other line is a message from the JVM itself. That JVM is dropped, so that its late answer is not
+            // taken for the next build's.
             _ => None,
         }
     }
 }
 
-/// The folder itself stays, as the JVM works in it. `None` unless it is empty afterwards.
+/// Empties a folder, and returns `None` if something is left. The folder itself stays, as the JVM works in it.
 fn clear(folder: &Path) -> Option<()> {
     for entry in folder.read_dir().ok()? {
         files::remove_tree(&entry.ok()?.path());

@@ -14,8 +14,8 @@ pub enum Size {
     Heap,
     /// In MiB, the part of that heap for new objects.
     Young,
-    /// In MiB, far over the limit. A program that needs too much is then measured and gets MLE, and does not crash.
-    /// It is less if `ulimit -v` has no room for that.
+    /// The largest heap, in MiB. It is far over the limit, so that a program that needs too much is measured and gets
+    /// MLE, and does not crash. It is lower if `ulimit -v` leaves no room for that much.
     MaxHeap,
     /// In KiB, half the stack. Endless recursion then ends in the runtime's own error.
     Stack,
@@ -27,7 +27,8 @@ impl Size {
         let limit = limit_kib / 1024;
         match self {
             Self::Memory => limit,
-            // The system must promise this much at the start, and the limit may be more than it has.
+            // The heap is capped at 1 GiB, because the system must commit it at the start, and may have less than the
+            // limit.
             Self::Heap => (limit * 3 / 4).saturating_sub(32).clamp(8, GIB_IN_MIB),
             Self::Young => (limit / 16).clamp(2, GIB_IN_MIB / 4),
             Self::MaxHeap => {

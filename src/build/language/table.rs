@@ -20,7 +20,7 @@ impl LanguageTable {
     /// This table, with each key of a `--languages` file in place of its own.
     pub fn overridden_by(mut self, path: &Path) -> Result<Self> {
         toml_file::read(path, |toml| {
-            // Read as settings first, as only then does an error know its line.
+            // The text is first parsed as typed keys, because only then does an error give its line number.
             toml_file::parse::<BTreeMap<String, LanguageKeys>>(toml)?;
             for (name, keys) in toml_file::parse::<Self>(toml)?.0 {
                 self.0.entry(name).or_default().extend(keys);
@@ -29,7 +29,7 @@ impl LanguageTable {
         })
     }
 
-    /// From a value of a larger file, whose text is `toml`.
+    /// Reads the table from `value`, which is a part of a larger file. `toml` is that file's text, for line numbers.
     pub fn of_value(toml: &str, value: &Spanned<DeValue>) -> Result<Self> {
         let (reader, located) = (|| ValueDeserializer::from(value.clone()), |error| toml_file::located(toml, &error));
         BTreeMap::<String, LanguageKeys>::deserialize(reader()).map_err(located)?;

@@ -40,9 +40,9 @@ const LISTS: [Placeholder; 2] = [Placeholder::Sources, Placeholder::Siblings];
 
 /// What the placeholders stand for.
 pub struct Values<'a> {
-    /// Holds `out`, `tmp` and `include`.
+    /// The folder that holds `out`, `tmp` and `include`.
     pub base: &'a Path,
-    /// Holds `main` and `sources`.
+    /// The folder that `main` and `sources` are relative to.
     pub src: &'a Path,
     pub main: &'a Path,
     pub sources: &'a [PathBuf],
@@ -177,7 +177,7 @@ impl CommandTemplate {
         }
     }
 
-    /// Whether it is given more than the main file.
+    /// Whether the command takes a list of sources, through `{sources}` or `{siblings}`.
     pub fn takes_many_files(&self) -> bool {
         self.holds(&LISTS)
     }

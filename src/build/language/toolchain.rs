@@ -33,14 +33,16 @@ impl Toolchains {
 /// Runs a short command that holds nothing of a submission, such as `gcc --version`, for a limited time.
 pub fn ask(tool: &Path, arguments: &[impl AsRef<OsStr>]) -> Result<helper::HelperOutput> {
     let mut command = Command::new(tool);
-    // Builds and contestants do not get these either, and Java would begin its answer by repeating them.
+    // These variables are removed, as they are for builds and contestants. Java would begin its answer by repeating
+    // them.
     for name in ["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS", "NODE_OPTIONS"] {
         command.env_remove(name);
     }
     helper::start(command.args(arguments))?.finish()
 }
 
-/// A shim costs time in every case, and reads settings in the home folder that the sandbox hides.
+/// If `path` is a version manager's shim, returns the real tool behind it. A shim costs time in every case, and reads
+/// settings in the home folder, which the sandbox hides.
 fn behind_shim(path: PathBuf) -> Result<PathBuf> {
     let Some(manager) = version_manager(&path) else { return Ok(path) };
     let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -89,7 +91,7 @@ pub fn installation(tool: &Path, hidden: &[PathBuf]) -> Vec<PathBuf> {
     readable
 }
 
-/// Changes when the tool is replaced.
+/// Returns the tool's path, size and time of change as a text, which changes when the tool is replaced.
 pub fn version_stamp(tool: &Path) -> String {
     let stamp = tool.metadata().ok().map(|found| {
         let modified = found.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();

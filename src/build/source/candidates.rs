@@ -37,11 +37,13 @@ pub enum CandidateKind<'a> {
 /// Each project, each source with a `main` function, and each script. A folder with none of those offers its other
 /// sources, so that the compiler can say what is wrong, or else its executables.
 ///
-/// The order decides only between programs that earn the same mark, so it puts the one first that a person expects.
+/// The order matters only between programs that earn the same mark. Starters, helpers and second copies come last, and
+/// shorter paths come first.
 pub fn candidates<'a>(folder: &Folder, languages: &'a Languages) -> Vec<Candidate<'a>> {
     let tree = &folder.tree;
     let mut all = projects(folder, languages);
-    // A project builds the sources of the kind that its example has.
+    // Files with an extension that a project's `example` uses, such as `.rs`, are taken as parts of that project. They
+    // are no candidates of their own, wherever they lie.
     let examples = all.iter().filter_map(Candidate::language).flat_map(|language| language.example.keys());
     let project_extensions: Vec<_> = examples.map(|name| name.extension()).collect();
     let roots: Vec<PathBuf> = all.iter().map(|project| split(project.start_file()).0.into()).collect();

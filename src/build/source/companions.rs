@@ -13,9 +13,9 @@ const MAX_EXAMINED: usize = 100;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Relation {
-    /// The one names the other: by its class, or by a header of the same stem.
+    /// One file names the other: by its class, or by including a header of the same stem.
     Name,
-    /// That, or both include the same header.
+    /// One file names the other, or both include the same header.
     SharedHeader,
 }
 
@@ -65,7 +65,7 @@ impl Companions<'_> {
     pub fn related(&self, relation: Relation) -> Vec<PathBuf> {
         let remoteness = |name: &Path| (is_spare(name), distance(self.main, name));
         let mut nearest = BTreeMap::new();
-        // Any Java class may have a `main` of its own.
+        // Other programs are left out, except in Java, where a class that the program needs may also have a `main`.
         for name in self.others().filter(|name| self.language.is_java() || !self.is_program(name)) {
             let best = nearest.entry(name.file_name()).or_insert(name);
             *best = std::cmp::min_by_key(*best, name, |name| remoteness(name));

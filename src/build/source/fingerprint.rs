@@ -1,4 +1,4 @@
-//! Tells whether a submission is still the one that stored results are of.
+//! Tells whether a submission has changed since its results were stored.
 
 use std::path::Path;
 
@@ -7,7 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::build::special_file;
 use crate::process::MAX_FILE_SIZE;
 
-/// Changes when the submission does. One that is unusable has a fingerprint too, so that it can be given CE.
+/// Returns a hash of the submission's files. An unusable submission gets a fixed hash, so that it can be given CE.
 pub fn fingerprint(path: &Path) -> Result<String> {
     match read(path) {
         Ok(tree) => Ok(tree.digest("")),

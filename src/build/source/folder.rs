@@ -15,11 +15,11 @@ use crate::build::split;
 use crate::process::programs::has_program_name;
 
 pub struct Folder {
-    /// As the user named it.
+    /// The path of the folder or archive, as the user gave it.
     pub path: PathBuf,
-    /// The folders at its top that hold nothing but one folder, as in an unpacked archive.
+    /// The path of the folders that enclose all the files, such as `hw1/src` in an unpacked archive. It may be empty.
     pub wrapper: PathBuf,
-    /// What is inside the wrapper.
+    /// The files, by their paths below `wrapper`.
     pub tree: FileTree,
     /// The files of `tree` that are not on disk: they came out of an archive, or were given another name.
     pub added: BTreeSet<PathBuf>,

@@ -51,7 +51,8 @@ pub fn repair_includes(tree: &mut FileTree, sources: &[PathBuf]) -> Vec<String> 
 
 /// For each `#include` that finds no file in the tree: the including file, the name, and where the compiler looks.
 ///
-/// The place for `<name>` is the top, where the compiler looks last. So unlike `-I`, it cannot hide a system header.
+/// For `<name>`, that place is the top of the tree, which the compiler searches last (`-idirafter`). So a file that is
+/// added there cannot hide a system header.
 fn missing_includes(tree: &FileTree, sources: &[PathBuf]) -> Vec<(PathBuf, PathBuf, PathBuf)> {
     let mut missing = Vec::new();
     // A file that is included as text may have any extension.
@@ -119,7 +120,7 @@ fn add_visual_studio_headers(tree: &mut FileTree, sources: &[PathBuf]) -> Vec<St
     repairs
 }
 
-/// Only on Windows may an `#include` have `\` between folders. Tells whether there was one.
+/// Replaces `\` with `/` in `#include` lines, since only Windows accepts `\` there. Returns whether it changed any.
 fn use_slashes(content: &mut Content) -> bool {
     let has_backslash = |line: &str| include_lines(line).iter().any(|(name, _)| name.contains('\\'));
     let Some(text) = str::from_utf8(&content.bytes).ok().filter(|text| has_backslash(text)) else { return false };

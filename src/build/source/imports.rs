@@ -8,7 +8,7 @@ use crate::base::text::{decode, read_input};
 use crate::build::language::Language;
 use crate::build::split;
 
-/// Past this, imports lead into a library that came along, and are not worth the time.
+/// Imports are no longer followed after this many bytes of source. So much code is probably a bundled library.
 const MAX_BYTES_FOLLOWED: usize = 1 << 20;
 
 /// Every word and quoted name on the import lines of the file `name`, as a path from its folder. Most of them name no file.
@@ -75,7 +75,8 @@ pub fn reached_from(name: &Path, language: &Language, tree: &FileTree) -> BTreeS
     reached
 }
 
-/// Without `.`, and with `..` only at its start.
+/// Joins `path` to `folder`, and resolves its `.` and `..` parts without looking at the disk. Only a leading `..`
+/// stays.
 pub fn joined(folder: &Path, path: &Path) -> PathBuf {
     let mut joined = folder.to_owned();
     for part in path.components() {
@@ -94,7 +95,7 @@ pub fn spellings(language: &Language, import: &Path) -> Vec<PathBuf> {
     let module = module.trim_start_matches('.').replace('.', "/");
     let modules = [import.with_file_name(module.to_lowercase()), import.with_file_name(module)];
     let packages = ["mod", "__init__", "index"].map(|stem| modules[1].join(stem));
-    // A script may name its neighbour from the top of the project.
+    // A script may import the file beside it by a path from the project's top, so `src.moves` may also mean `moves.py`.
     let neighbour = import.extension().map(|last| import.with_file_name(last));
     let modules = modules.iter().chain(&packages).chain(&neighbour);
     let files = modules.flat_map(|module| language.extensions.iter().map(|it| module.with_extension(it)));

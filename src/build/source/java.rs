@@ -1,4 +1,5 @@
-//! Java ties a file's name to its class, but submissions are named after their authors.
+//! Finds the package, the public class and the main class of a Java source. Java requires a file to be named after its
+//! public class, but submissions are often named after their authors, and must be renamed.
 
 use nom::branch::alt;
 use nom::bytes::complete::{is_not, tag, take_until, take_while, take_while1};
@@ -11,7 +12,7 @@ use nom::{IResult, Parser};
 pub struct Outline<'a> {
     pub package: Option<&'a str>,
     pub public_class: Option<&'a str>,
-    /// With the classes around it, as the JVM names it: `Outer$Inner`.
+    /// The first class in the file that has a `main` method, as the JVM names it: `Outer$Inner`.
     pub main_class: Option<String>,
 }
 

@@ -32,16 +32,16 @@ pub struct Source<'a> {
     pub class: String,
     /// The folder that `tree` was read from, unless its files had to be altered.
     pub origin: Option<PathBuf>,
-    /// What is started in place of `main`, and starts that.
+    /// A generated script that is started in place of `main`, and then runs `main` as a Python module.
     pub launcher: Option<PathBuf>,
-    /// Which to take, if a project makes several binaries.
+    /// The name of the binary to run, if a project makes several.
     pub binary: Option<String>,
-    /// Each change that was made to `tree`, as words that follow "the referee".
+    /// Each change that was made to `tree`. Each is worded to complete a sentence that starts "the referee".
     pub repairs: Vec<String>,
 }
 
 impl<'a> Source<'a> {
-    /// `with_imports` brings along the files beside it that it names, such as a header.
+    /// Reads a lone source. With `with_imports`, it also reads the files that the source names, such as a header.
     pub fn of_file(path: &Path, language: &'a Language, with_imports: bool) -> Result<Self> {
         let (folder, main) = crate::build::split(path);
         let mut tree = FileTree::default();
@@ -65,7 +65,7 @@ impl<'a> Source<'a> {
         if steps_up == 0 {
             return Ok(Self::new(language, tree, main.to_owned(), vec![main.to_owned()], Some(folder)));
         }
-        // It names `../a.h`, so the copy starts further up.
+        // A source names a file above its folder, such as `../a.h`, so the tree must start at a higher folder.
         let real = Path::new(".").join(folder).canonicalize()?;
         let top = real.ancestors().take(steps_up + 1).last().unwrap_or(&real);
         let below_top = |name: &Path| joined(&real, name).iter().skip(top.iter().count()).collect::<PathBuf>();
@@ -138,7 +138,8 @@ impl<'a> Source<'a> {
         source
     }
 
-    /// Compilers refuse byte-order marks, `.CPP`, and a public Java class in a file of another name.
+    /// Converts and renames one source where its compiler would refuse it: for a byte-order mark, an extension such as
+    /// `.CPP`, or a public Java class in a file of another name. For Java's main file, it also sets `class`.
     fn suit_compiler(&mut self, index: usize) {
         let name = self.sources[index].clone();
         let Some(mut content) = self.tree.files.remove(&name) else { return };

@@ -85,7 +85,8 @@ pub fn distance(from: &Path, to: &Path) -> usize {
     from.iter().count() + to.iter().count() - 2 * shared
 }
 
-/// In lower case. A word ends at anything but a letter, and where a capital follows a small letter.
+/// Splits a path into lower-case words. A word ends at anything but a letter, and where a capital follows a small
+/// letter.
 fn words(path: &Path) -> Vec<String> {
     let mut spaced = String::new();
     let mut previous = ' ';

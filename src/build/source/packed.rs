@@ -12,13 +12,15 @@ use crate::build::archive::{self, Allowance};
 use crate::build::language::Languages;
 use crate::process::Launcher;
 
-/// For all archives of a submission together. Litter such as a Python environment counts here, and is dropped later.
+/// The limit on what all archives of a submission unpack to together. Litter such as a Python environment counts here,
+/// although it is dropped later.
 pub const ALLOWANCE: Allowance = Allowance::new(512 * MIB, 50_000);
 const MAX_DEPTH: usize = 3;
 
 /// Adds the files of each archive in `tree`, and gives their names.
 ///
-/// An archive with sources beside it may be their data. It then stays, and need not be one that can be opened.
+/// If `tree` also holds sources, an archive may be their data, so it stays in the tree. Such an archive may then fail
+/// to open without an error, unless it lies inside another archive.
 pub fn open_archives(tree: &mut FileTree, languages: &Languages) -> Result<BTreeSet<PathBuf>> {
     if !tree.files.keys().any(|name| archive::is_archive(name)) {
         return Ok(BTreeSet::new());

@@ -8,7 +8,8 @@ use crate::build::split;
 
 const LAUNCHER: &str = "referee_launcher.py";
 
-/// If the imports of `script` need it: the files of `tree` inside their `wrapper`, with a launcher among them, and the launcher's path.
+/// Adds a launcher if `script` imports from a folder above its own. Returns the new tree, whose paths start with
+/// `wrapper`, and the launcher's path in it. Returns `None` if no launcher is needed.
 pub fn with_launcher(tree: &FileTree, wrapper: &Path, script: &Path) -> Option<(FileTree, PathBuf)> {
     let text = decode(&tree.files.get(script).filter(|_| script.extension().is_some_and(|it| it == "py"))?.bytes);
     let script = wrapper.join(script);
@@ -48,7 +49,8 @@ fn root_for<'a>(module: &str, script: &'a Path, names: &[PathBuf]) -> Option<&'a
     }
     let path = PathBuf::from(module.replace('.', "/"));
     let holds_it = |folder: &&Path| {
-        // The script itself proves nothing: its folder may be called `random`, or after its author.
+        // The script itself does not count as the module. Otherwise `import random` in `random/a.py` would match its
+        // folder.
         let is_source = |name: &&PathBuf| *name != script && name.extension().is_some_and(|it| it == "py");
         names.iter().filter(is_source).any(|name| name.with_extension("").starts_with(folder.join(&path)))
     };

@@ -18,7 +18,7 @@ use crate::process::files;
 pub const MAX_SOURCE_SIZE: u64 = 64 * MIB;
 pub const MAX_SOURCE_ENTRIES: usize = 10_000;
 
-/// Those of Cargo's `target`, a Python environment and a CMake build.
+/// A folder that holds one of these files is generated: it is Cargo's `target`, a Python environment or a CMake build.
 const MARKS_OF_GENERATED_FOLDERS: [&str; 3] = ["CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache.txt"];
 /// CMake may be run in the folder of the sources, which then has its mark too.
 const MARK_OF_SOURCES: &str = "CMakeLists.txt";
@@ -48,7 +48,8 @@ pub fn check_size(contents: &archive::Contents) -> Result<()> {
     check_limits(sizes.len(), sizes.values().sum())
 }
 
-/// For the sources of a program, wherever they come from.
+/// Fails if a program's sources are over the limit on entries or on bytes, whether they come from a folder or an
+/// archive.
 pub fn check_limits(entries: usize, bytes: u64) -> Result<()> {
     let limit = if entries > MAX_SOURCE_ENTRIES {
         format!("{MAX_SOURCE_ENTRIES} files and folders")
@@ -149,7 +150,8 @@ impl FileTree {
     }
 }
 
-/// A name that can lead nowhere is the submission's fault. A failing disk, a lack of permission or a file that is away is ours.
+/// The error for a file that cannot be read. A broken link, a loop of links or an invalid name is the submission's
+/// fault. Anything else, such as a failing disk, a lack of permission or a missing file, is not.
 pub fn unreadable(path: &Path, error: io::Error) -> Error {
     let context = format!("cannot read {}", shown_path(path));
     let leads_nowhere = match error.kind() {

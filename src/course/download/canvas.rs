@@ -49,8 +49,8 @@ impl Reading {
     }
 }
 
-/// Whether a part of a name marks a late upload. Older versions of Canvas write `late` in lower case, but with no name
-/// before it, that is a student's name.
+/// Whether a part of a file's name marks a late upload. Older versions of Canvas write `late` in lower case. If nothing
+/// comes before it (`is_alone`), a lower-case `late` is the student's name and not the mark.
 fn is_late_mark(part: &str, is_alone: bool) -> bool {
     part == "LATE" || (part == "late" && !is_alone)
 }
@@ -150,14 +150,16 @@ impl<'a> Evidence<'a> {
         evidence
     }
 
-    /// The likelier reading, and the other one unless it is ruled out.
+    /// Returns the likelier reading of a name, and also the other reading unless the evidence rules it out. Of the two,
+    /// `earlier` takes the first number in the name as the user's id, and `later` takes the second.
     fn choose<'r>(&self, readings: &'r [Reading]) -> Option<(&'r Reading, Option<&'r Reading>)> {
         let [earlier, later] = readings else { return Some((readings.first()?, None)) };
         let has_several_files = |reading: &Reading| self.numbers[&reading.owner()].len() > 1;
         if self.certain_owners.contains(&earlier.owner()) {
             return Some((earlier, None));
         }
-        // By the earlier reading, these files would all have the same number, which Canvas never gives.
+        // The later reading's owner has several files. By the earlier reading, that owner's id would be the number of
+        // each of those files, and Canvas never gives two files one number.
         if has_several_files(later) {
             return Some((later, None));
         }

@@ -109,7 +109,7 @@ impl DownloadedFile {
         self.inner.as_os_str().is_empty() && !self.listed.is_folder
     }
 
-    /// Its path if the entry had the name `name`.
+    /// Returns the path that this file would have if its top-level entry were renamed to `name`.
     pub fn renamed(&self, name: &str) -> PathBuf {
         crate::build::archive::plain_path(name).iter().chain(&self.inner).collect()
     }

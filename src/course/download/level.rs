@@ -57,7 +57,8 @@ pub fn class_level(listed: &[Listed], system: Option<CourseSystem>, students: &[
     match levels.iter().position(Entries::are_one_program) {
         // The top level holds the files of one program.
         Some(0) => Level::OneProgram,
-        // A folder holds one program, so it is a student's. At most one folder is taken to be wrapped around the class.
+        // The folder one level up holds a single program, so it is a student's folder. The students are taken to be at
+        // the top level or one below it, however deep that folder lies.
         Some(depth) => Level::Below((depth - 1).min(1)),
         // Several folders side by side are several students.
         None if levels[deepest].0.iter().filter(|(_, is_file)| !is_file).count() > 1 => Level::Below(deepest),

@@ -153,7 +153,8 @@ impl Class {
         }
     }
 
-    /// If the assignment asks for a file such as `hw-3.py`, that number is not Canvas's mark of a second upload.
+    /// Keeps the number in the name of the assignment's `main` file, such as `hw-3.py`. In a Canvas download, that
+    /// number would otherwise be removed as the version number of a repeated upload.
     pub fn keep_name(&mut self, main: Option<&str>) {
         if let (Members::Uploaded(_, CourseSystem::Canvas, uploads), Some(main)) = (&mut self.members, main) {
             uploads.iter_mut().for_each(|upload| canvas::keep_name(upload, main));

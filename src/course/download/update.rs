@@ -27,7 +27,8 @@ pub struct FolderListing {
 
 /// What became of the teacher's changes.
 pub struct Changes {
-    /// Whether the folder differs from the upload in more than notes.
+    /// Whether the teacher's changes will be graded. That is so if the folder differs from the upload in anything other
+    /// than notes and documents that the teacher added.
     pub are_graded: bool,
     /// The folder to which the teacher's files were moved, if a new upload displaced any.
     pub set_aside: Option<PathBuf>,

@@ -20,7 +20,8 @@ use crate::results::grade_folder::{Enrolled, UPLOADS};
 /// A scratch folder, in which one upload at a time is unpacked before it is compared with the student's folder.
 const SCRATCH: &str = ".unpacking";
 
-/// Unpacks each upload below the grade folder `out`. Only a failure of the machine stops the others.
+/// Unpacks each upload below the grade folder `out`. An upload that cannot be unpacked has its error recorded in
+/// `failure`, and the others go on. A failure of the machine or an interrupt stops them all.
 pub fn unpack_all(
     uploads: Vec<Upload>,
     download: &mut Download,

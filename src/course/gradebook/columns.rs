@@ -6,7 +6,8 @@ use crate::base::error::{Context, Result, bail, ensure};
 use crate::base::text::{escaped, excerpt};
 use crate::course::download::CourseSystem;
 
-/// The headings under which a plain roster may have room for the marks. Without one, the first is added.
+/// The headings that identify the column for marks in a plain roster. If the roster has none of them and `--column` is
+/// not given, a column named `mark` is added.
 const MARK_HEADINGS: [&str; 4] = ["mark", "grade", "score", "points"];
 
 /// A column that takes marks. In a plain roster, it may be one past the last.

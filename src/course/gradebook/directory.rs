@@ -13,12 +13,13 @@ pub type Places = BTreeSet<usize>;
 #[derive(Default)]
 pub struct Directory {
     pub by_id: Index,
-    /// By id, login or email address, or by the part of that before the `@`.
+    /// Finds students by id, login or email address, or by the part of an email address before the `@`.
     pub by_login: Index,
     pub by_github: Index,
     /// By each of [`names::spellings`].
     pub by_name: Index,
-    /// By a group's name in Moodle's download. More than one group may have that.
+    /// The members of groups, by the name that Moodle's download would give the group. Different groups can get the
+    /// same name there, so the inner map tells them apart by their column and their name in the roster.
     by_group: HashMap<String, HashMap<(usize, String), Places>>,
 }
 

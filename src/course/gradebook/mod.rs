@@ -135,7 +135,8 @@ impl Remarks {
                     (Some(mark), _) => return Some(share_of_full_mark(submission, mark)),
                     (None, Some(reason)) => {
                         self.held.push(format!("{label}: {}", escaped(reason)));
-                        // The members of a group share one table, which TOML allows only once.
+                        // The members of a group share one submission, so its lines are listed only once. TOML would
+                        // refuse the same table twice if the teacher pasted them all.
                         let lines: Vec<_> =
                             submission.lines_to_paste().iter().map(|line| format!("  {line}")).collect();
                         if !self.held.contains(&lines[0]) {

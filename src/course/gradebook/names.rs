@@ -8,7 +8,8 @@ pub fn letters(text: &str) -> String {
     text.nfc().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-/// The [`letters`] of a person's name, starting from each of its words: `Ada Lovelace` is also `Lovelace, Ada`.
+/// Returns the [`letters`] of a person's name once for each rotation of its words, so that `Ada Lovelace` matches
+/// `Lovelace, Ada`.
 pub fn spellings(name: &str) -> Vec<String> {
     let words = words(name);
     (0..words.len()).map(|first| words[first..].concat() + &words[..first].concat()).collect()
@@ -35,8 +36,9 @@ pub fn shorter_names(name: &str) -> Vec<&str> {
     names.split_off(1)
 }
 
-/// What Moodle may call a group in its download. It escapes `&` for HTML or not, drops some punctuation, and turns `_`
-/// into a space. Hyphens and letter case stay, so `Group 1-1` is not `Group 11`.
+/// Returns the two names that Moodle may give a group in its download: the first with `&` escaped for HTML, and the
+/// second without. In both, some punctuation is dropped and `_` becomes a space. Hyphens and letter case stay, so
+/// `Group 1-1` is not `Group 11`.
 pub fn in_moodle(group: &str) -> [String; 2] {
     let cleaned = |name: &str| {
         let kept = name.nfc().filter(|&it| !it.is_control() && !r#"&<>"`|':\/"#.contains(it));

@@ -12,7 +12,8 @@ use crate::base::text::{counted, escaped, excerpt};
 use crate::course::download::CourseSystem;
 use crate::results::Submission;
 
-/// After a prefix, a shorter number is more likely a team's than a student's, as in `team-12`.
+/// The fewest digits that a number after a prefix must have to be taken as a student's id. A shorter one is more likely
+/// a team's number, as in `team-12`.
 const MIN_STUDENT_NUMBER_DIGITS: usize = 5;
 const MAX_SHOWN: usize = 20;
 
@@ -214,7 +215,8 @@ impl<'a> Pairer<'a> {
     fn by_group(&self, name: &str) -> Option<Authors> {
         let groups = self.directory.groups(name);
         let members: Places = groups.iter().copied().flatten().copied().collect();
-        // Two groups may have the very same name. That shows if only one of them has handed in.
+        // Two groups may have exactly the same name, and then look like one in the roster. That can be detected only if
+        // some of the members have submitted and others have not.
         let statuses = members.iter().map(|&place| self.students[place].status.starts_with("No submission"));
         let is_one_group = groups.len() == 1 && statuses.collect::<BTreeSet<_>>().len() == 1;
         (!groups.is_empty()).then_some(if is_one_group {
@@ -263,7 +265,8 @@ impl<'a> Pairer<'a> {
     fn after_prefix(&self, name: &str, prefix: Option<&str>) -> Places {
         let is_short_number = |rest: &&str| rest.len() < MIN_STUDENT_NUMBER_DIGITS && rest.parse::<u64>().is_ok();
         let login = prefix.and_then(|prefix| name.strip_prefix(prefix)).filter(|rest| !is_short_number(rest));
-        // One student's name on GitHub may be another's login at the university.
+        // If the roster has GitHub names, only those are searched, because one student's name on GitHub may be
+        // another's login at the university.
         let Directory { by_github, by_login, .. } = &self.directory;
         login.map(|login| if by_github.is_empty() { by_login } else { by_github }.get(login)).unwrap_or_default()
     }

@@ -7,7 +7,7 @@ use crate::results::grade_folder::{Enrolled, Manifest, Store};
 #[derive(PartialEq)]
 pub enum Regrade<'a> {
     All,
-    /// Those with a case that earned no score.
+    /// The submissions that have a stored case that is neither AC nor PA.
     Failed,
     Named(&'a str),
 }

@@ -38,7 +38,8 @@ fn judge_by_seed(
     jobs: usize,
     counts: &Counts,
 ) -> Result<Vec<Submission>> {
-    // The folder's own seed is `None`, so it comes first, while the plan is still dealt from it.
+    // Members who play the folder's own seed have the key `None`, which sorts first. They must be played first, because
+    // the loop below replaces the plan with one that is dealt from another seed.
     let mut by_seed = BTreeMap::<Option<u64>, Vec<&Member>>::new();
     for member in members {
         by_seed.entry(store.manifest().own_seed(&member.enrolled)).or_default().push(member);

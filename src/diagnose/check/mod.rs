@@ -88,7 +88,8 @@ impl Check<'_> {
         Ok(Submission::new(run.name, &environment.scoring, results, &unplayed))
     }
 
-    /// Gives a run of one case. Only a built-in game has a `case`, and only that can be shrunk.
+    /// Gives a run whose only case is the failure, shrunk if possible. `case` is `None` for a problem with an
+    /// interactor, whose cases cannot be shrunk.
     fn report_failure(&self, result: CaseResult, case: Option<MadeCase>, builds: &Builds) -> Result<Submission> {
         let result = match case {
             Some(case) if ![Verdict::Ce, Verdict::Je].contains(&result.verdict) => {

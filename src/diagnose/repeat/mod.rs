@@ -39,7 +39,7 @@ pub struct Repeat<'a> {
 }
 
 impl Repeat<'_> {
-    /// For a case of the plan, on this machine.
+    /// The command that plays a case of the plan again on this machine.
     pub fn planned(&self, case: &Case) -> Command {
         self.here(options::as_typed(&self.environment.plan, case), Some(case.name.clone()))
     }
@@ -57,7 +57,8 @@ impl Repeat<'_> {
         Some(Command { options, case: Some(name), program: self.program_for_student(builds) })
     }
 
-    /// Adds what it takes to build and play in the same way.
+    /// Makes a command for this machine. It adds to `options` the flags that build and play the program in the same
+    /// way: `--main`, `--languages`, `--sandbox` and `--debug`.
     fn here(&self, mut options: Vec<String>, case: Option<String>) -> Command {
         let Self { environment, contestant } = self;
         // `--main` holds for all parts, so it cannot stand for the teacher's choice if they start different files.

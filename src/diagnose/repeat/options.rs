@@ -18,7 +18,8 @@ pub fn as_typed(Plan { spec, .. }: &Plan, case: &Case) -> Vec<String> {
     let problem = named.map(|file| vec!["--problem".into(), file.to_string_lossy().into()]);
     let game = typed.given(&GAME).map(|game| game.words());
     let seed = case.seed.map(|seed| vec!["--seed".into(), seed.to_string()]);
-    // Without `--cases` any case can be asked for, unless a file sets the number.
+    // The game and the seed are written separately. `--cases` is dropped, since without it `--case` can name any case.
+    // It is kept if there is a problem file, whose own number of cases would otherwise apply.
     let is_needed = |name| ![GAME.name(), SEED.name()].contains(&name) && (name != CASES.name() || file.is_some());
     let others = typed.iter().filter(|given| is_needed(given.definition.name)).map(|given| given.words());
     problem.into_iter().chain(game).chain(seed).chain(others).flatten().collect()
@@ -40,10 +41,11 @@ pub fn of_made_case(Plan { spec, problem, .. }: &Plan, case: &MadeCase) -> (Vec<
     (options, file.map(|_| in_same_part(&template.name, "1")))
 }
 
-/// The options that deal a game's case under these `limits` without any file, and the name that it has under them.
+/// The options that deal a game's case under these `limits` without any file, and the case's name under those options.
 ///
-/// They give no other case away. A part has a seed of its own, which is a hash and tells nothing about another part.
-/// Without parts, the case is written out in place of the seed, unless that would be too long.
+/// The options avoid revealing the teacher's seed. In an assignment they give the part's own seed, which is a hash and
+/// tells nothing about another part. Without parts, the case is written out, and the seed is given only if the case
+/// cannot be written out or would be too long.
 pub fn standalone(plan: &Plan, case: &Case, limits: CaseLimits) -> Option<(Vec<String>, String)> {
     let (deal, seed, parts) = (case.deal()?, case.seed?, plan.spec.resolved().ok()?);
     let (mut options, seed, mut name) = match case.name.split_once('/') {

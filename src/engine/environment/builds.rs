@@ -86,7 +86,8 @@ fn with_review(mut choice: Choice, contestant: &Contestant) -> Choice {
 }
 
 impl Builds {
-    /// Only one builder has a program, so that it can be marked by itself. The cases of the others earn nothing.
+    /// Makes builds in which only `builder` has a program, so that one candidate can be scored by itself. The cases of
+    /// the other builders earn nothing.
     pub(super) fn of_one(environment: &Environment, builder: usize, chosen: &Chosen) -> Self {
         let other = || Choice::of_nothing(Error::Program("this part starts another file".into()));
         let choice = |place| if place == builder { Choice::of(Ok(chosen.clone())) } else { other() };

@@ -13,7 +13,7 @@ pub struct Contestant {
     pub name: String,
     /// PROGRAM and its arguments.
     pub command: Vec<OsString>,
-    /// The same as the user would type it, quoted for a shell.
+    /// The command as the user would type it, quoted for a shell.
     pub typed: String,
     /// The file that the teacher has chosen to start. It overrides the problem's `main`.
     pub main: Option<String>,
@@ -27,7 +27,8 @@ pub enum Owner {
     User,
     /// A member of a class that is being graded.
     Student {
-        /// What its files must still match when they are built, or else why there are no files.
+        /// The fingerprint that the student's files must still have when they are built, or an error that says why
+        /// there are no files.
         fingerprint: Result<String>,
     },
 }

@@ -17,9 +17,11 @@ use crate::play::Worker;
 use crate::play::transcript::Speaker;
 use crate::problem::Case;
 
-/// A solver may pass or fail on some cases before it makes a move.
+/// The most cases on which a candidate is tried. One is not enough, because a solver may answer PASS or fail on some
+/// cases before it makes a move.
 const CASES_TRIED: usize = 10;
-/// An interactor's first line after the contestant's proves no move: it may be the rest of its opening, or an error.
+/// How often an interactor must answer before a candidate counts as having moved. One answer proves nothing, because it
+/// may be the rest of the interactor's opening or an error message.
 const ANSWERS_OF_AN_INTERACTOR: usize = 2;
 
 pub struct Trials<'a> {

@@ -27,7 +27,8 @@ type Grader<'a> = Box<dyn Fn(&[String], &[Outcome]) -> Result<Outcome> + Sync + 
 pub struct Scoreboard<'a> {
     layout: &'a Layout<'a>,
     ask_grader: Grader<'a>,
-    /// One for each contestant. If every case must be played whatever the others give, there are none.
+    /// There is a row for each contestant. The list is empty if no result can cause another case to be skipped or
+    /// reused.
     rows: Vec<Mutex<Row<'a>>>,
     grader_logs: Vec<GraderLog>,
 }

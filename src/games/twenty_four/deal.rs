@@ -34,7 +34,7 @@ const AWKWARD_HANDS: [[u8; 4]; 12] = [
     [13, 13, 13, 13],
 ];
 
-/// How often to deal again before a person gets a hand without a solution.
+/// How many hands are dealt in search of a solvable one for a person. After that, the next hand is used as it is.
 const REDEALS: usize = 100;
 
 pub const HAND: Key<Hand> = Key::new(

@@ -18,7 +18,8 @@ impl Fingerprint {
 
     /// The variable that stands for all cards of one value.
     pub fn of_card(value: u8) -> Self {
-        // The shifts matter: numbers that were linear in the value would satisfy the cards' own equations.
+        // The shifts make the mixing non-linear. Otherwise the numbers would obey the same equations as the values,
+        // such as 2 + 3 = 5, and different functions would share a fingerprint.
         let stir = |bits: u64| (bits ^ (bits >> 29)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         Self(stir(stir(stir(value.into()))) % PRIME)
     }

@@ -12,7 +12,7 @@ pub fn score_by_round(case: &CaseResult, full_score: f64) -> Option<f64> {
     }
     let rounds = case.rounds.iter().map(|round| round.read().ok()).collect::<Option<Vec<Round>>>()?;
     let (par, count) = (case.figures.get("par")?.as_f64()?, rounds.len() as f64);
-    // A passed round costs at least the mean par, or giving up at once would pass for good play.
+    // A passed round costs at least the mean par. Otherwise giving up at once would count as a round with few guesses.
     let cost = |round: &Round| match round.complete {
         true => round.cost as f64,
         false => (round.guess_count.unwrap_or(0) as f64).max(par / count),

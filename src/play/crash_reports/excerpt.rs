@@ -14,7 +14,8 @@ const TRACE_END_LINES: usize = 8;
 pub fn excerpt(stderr: &[u8], has_crashed: bool) -> Vec<String> {
     let readable = String::from_utf8_lossy(stderr);
     let trace = has_crashed.then(|| last_trace(&lines(&readable))).flatten();
-    // The same lines, but with the bytes that are not UTF-8.
+    // Split the raw bytes into the same lines as `readable`, so that the trace's indices apply and bytes that are not
+    // UTF-8 can be shown escaped.
     let lines: Vec<&[u8]> =
         stderr.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end).filter(|line| !line.is_empty()).collect();
     let ending: Vec<usize> = match trace {

@@ -27,7 +27,7 @@ type Parser = fn(&[&str]) -> Option<Trace>;
 const PARSERS: [Parser; 7] =
     [go::parse, java::parse, native::parse, node::parse, pascal::parse, python::parse, rust::parse];
 
-/// All text in it is safe to show.
+/// The cause and the place of a crash, as its report gives them. All of the text is safe to print.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagnosis {
     pub cause: String,
@@ -97,7 +97,8 @@ impl Place {
     }
 }
 
-/// Without the folder that the user is in, or the `src` in which the referee keeps its copy of the sources.
+/// Shortens the path of a source file. It removes the user's working folder, or the path up to the `src` folder in
+/// which the referee keeps its copy of the sources.
 fn short_name(file: &str) -> String {
     let file = file.replace(MAIN_SEPARATOR, "/");
     let path = Path::new(&file);

@@ -2,7 +2,8 @@
 
 use super::{Frame, Place, Trace};
 
-/// How the sources of the system's libraries and headers start, where their symbols are installed.
+/// A source path that starts with one of these belongs to a system library or header. Such paths appear in a trace if
+/// the library's debug symbols are installed.
 const LIBRARY_FOLDERS: [&str; 13] = [
     "/usr/",
     "/bin/../",
@@ -29,7 +30,8 @@ pub fn parse(lines: &[&str]) -> Option<Trace> {
     });
     let mut frames: Vec<Frame> = stack.collect();
     if let Some((location, cause)) = lines[start].split_once(": runtime error: ") {
-        // Go's panics also contain these words, and must not be taken for a sanitizer's report.
+        // Go's panics also contain ": runtime error: ", but with no `FILE:LINE` before it. The `?` then returns `None`,
+        // so that a panic is not taken for a sanitizer's report.
         frames
             .push(Frame { span: start..start, own: Some(Place::at(location, "")?).filter(|_| !is_library(location)) });
         return Some(Trace { span: start..end, cause: cause.to_owned(), frames, may_go_on: false });

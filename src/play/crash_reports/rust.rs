@@ -12,7 +12,7 @@ pub fn parse(lines: &[&str]) -> Option<Trace> {
         let (number, function) = lines[index].trim_start().split_once(": ")?;
         number.parse::<u32>().ok()?;
         let location = lines.get(index + 1).and_then(|line| line.trim_start().strip_prefix("at "));
-        // Without the name of the crate.
+        // Remove the crate's name from the start of the function's path.
         let function = function.split_once("::").filter(|_| !function.starts_with('<')).map_or(function, |it| it.1);
         let own = location.and_then(|location| own_place(location, function));
         Some(Frame { span: index..index + 1 + usize::from(location.is_some()), own })

@@ -16,7 +16,7 @@ const NEXT_PASS: &str = "nextpass.in";
 pub struct Files {
     scratch: PathBuf,
     input: PathBuf,
-    /// An empty file if the test has none.
+    /// The path of the test's answer file, or of an empty file if the test has no answer.
     answer: PathBuf,
     has_answer: bool,
     output: PathBuf,
@@ -84,7 +84,8 @@ impl Files {
         [&self.input, &self.answer, &self.feedback].map(OsString::from).into()
     }
 
-    /// A checker needs an answer even if the test has none.
+    /// The arguments `INPUT OUTPUT [ANSWER]`. A checker always expects the third, so with `needs_answer` an empty file
+    /// is passed if the test has no answer.
     pub fn testlib_arguments(&self, needs_answer: bool) -> Vec<OsString> {
         let answer = (needs_answer || self.has_answer).then_some(&self.answer);
         [&self.input, &self.output].into_iter().chain(answer).map(OsString::from).collect()

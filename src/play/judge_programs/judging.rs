@@ -23,7 +23,7 @@ pub struct Judging<'a> {
     pub judges: &'a Judges,
     pub setup: &'a TestSetup,
     pub files: &'a Files,
-    /// For the interactor, and again for the checker.
+    /// The interactor and the checker are each held to these limits separately.
     pub limits: Limits,
 }
 

@@ -14,10 +14,12 @@ use crate::play::interactor::{Printed, Traffic};
 use crate::play::{Dialogue, Judgement, crash_reports};
 use crate::process::{Launcher, shell};
 
-/// They are numbers, because a judge that fails to parse a word would seem to have rejected it. They differ in sign
-/// and parity, because a judge may be right to accept any number that is small enough, or any that is odd.
+/// The wrong answers on which a judge is tried. They are numbers, because a judge that fails to parse a word would seem
+/// to have rejected it. They differ in sign and parity, because a judge may be right to accept any number that is small
+/// enough, or any that is odd.
 pub(super) const NONSENSE: [&str; 2] = ["-987654321", "918273646"];
-/// A judge of many rounds must not run out of input, as that may make it fail too.
+/// How often the nonsense line is repeated. A judge of many rounds must not run out of input, because it might then
+/// fail for that reason and seem to have rejected the nonsense.
 const LINES: usize = 1000;
 const MAX_TESTS: usize = 32;
 /// The time limit of one play. After this long, the trial also begins no further test.

@@ -18,7 +18,8 @@ use crate::games::protocol::MAX_LINE;
 use crate::games::{self, Deal, Setup};
 use crate::results::{CaseLimits, CaseUsage};
 
-/// In a transcript, one escaped byte takes at most four bytes.
+/// The longest line that a transcript may have. One escaped byte takes at most four bytes, and the rest leaves room for
+/// the mark and the newline.
 const MAX_ESCAPED_LINE: u64 = 5 * MAX_LINE as u64;
 /// The most that the head or the foot may hold. A million of the largest boards and of the longest words take 204 MiB.
 const MAX_SECTION_BYTES: u64 = 210 * MIB;
@@ -56,7 +57,7 @@ pub struct Footer {
     pub process: Option<Fault>,
     pub usage: CaseUsage,
     pub limits: CaseLimits,
-    /// Each with its line number.
+    /// The recorded verdict and the number of its line. `score` is paired with its line number in the same way.
     pub verdict: (Verdict, usize),
     pub score: (f64, usize),
     /// The error to give for a wrong score if no newline follows it, since the file may then have been cut short.
@@ -104,8 +105,8 @@ impl<Input: Read> Reader<Input> {
             self.advance()?;
             let (number, line) = (self.line_number, self.line.trim());
             let (key, value) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-            // A missing last newline may be an editor's doing, or the file may be cut in the score. Only judging it can
-            // tell.
+            // Only the score, which is the last line, may lack its newline. An editor may have removed it, or the file
+            // may be cut within the number. The replay tells which by comparing the scores.
             if key != "score" || value.is_empty() {
                 self.ensure_whole_line()?;
             }

@@ -18,7 +18,8 @@ const LIMITS: Limits = Limits { cpu: TIME, wall: TIME, memory_kib: 2 << 20 };
 
 pub struct Grader {
     program: Program,
-    /// By the arguments and the input. Most submissions ask the same, and each asks more than once.
+    /// The grader's earlier answers, by its arguments and input. The same question comes up many times, within one
+    /// submission and across a class.
     answers: Mutex<HashMap<(Vec<String>, String), Outcome>>,
 }
 
@@ -34,7 +35,8 @@ impl Grader {
         let known = answers().get(&question).copied();
         let outcome = known.map_or_else(|| self.run(arguments, &question.1), Ok)?;
         answers().insert(question, outcome);
-        // Where it passes on a member's verdict, ours is the more exact one.
+        // If the grader passes on a member's verdict, that member's own verdict is used, as it is more exact: MLE for
+        // RTE.
         let exact = members.iter().map(|member| member.verdict).find(|&it| kattis_verdict(it) == outcome.verdict);
         Ok(Outcome { verdict: exact.unwrap_or(outcome.verdict), ..outcome })
     }
@@ -61,7 +63,7 @@ impl Grader {
     }
 }
 
-/// A grader knows four verdicts.
+/// Maps a verdict to one of the four that a grader knows: AC, WA, TLE and RTE.
 fn kattis_verdict(verdict: Verdict) -> Verdict {
     [ACCEPTED, WRONG, TOO_SLOW, CRASHED].iter().find(|alike| alike.contains(&verdict)).map_or(verdict, |alike| alike[0])
 }

@@ -10,21 +10,21 @@ use crate::base::verdict::Verdict::{self, Ac, Ile, Mle, Ole, Pa, Pe, Rte, Tle, W
 use crate::build::Builder;
 use crate::results::{CaseResult, Submission};
 
-// The four verdicts of the Kattis format, in ours.
+// Each list holds those of our verdicts that count as one of the Kattis format's four. The first is Kattis's own.
 pub const ACCEPTED: &[Verdict] = &[Ac, Pa];
 pub const WRONG: &[Verdict] = &[Wa, Pe, Ole];
 pub const TOO_SLOW: &[Verdict] = &[Tle, Ile];
 pub const CRASHED: &[Verdict] = &[Rte, Mle];
 
-/// Scores in a label are written with few digits.
+/// How far a score may lie outside a label's range, since labels give scores with few digits.
 const SCORE_TOLERANCE: f64 = 1e-6;
 
 #[derive(Clone)]
 pub struct ExampleSubmission {
-    /// Such as `accepted/a.cpp`.
+    /// The submission's name in messages, such as `accepted/a.cpp`.
     pub name: String,
     pub path: PathBuf,
-    /// Such as `accepted`. Without checks, there is no label.
+    /// The submission's folder or tag, such as `accepted`. If `checks` is empty, the submission counts as unlabelled.
     pub label: String,
     pub checks: Vec<LabelCheck>,
     /// The file that starts it, if the package names one.

@@ -56,7 +56,7 @@ pub struct Package {
     pub limits: PackageLimits,
     tests: IndexMap<String, PackageTest>,
     incomplete: Option<String>,
-    /// For each test, the position of the first one that is played in the same way.
+    /// For each test, the position of the first test with the same files and arguments, whose result it may reuse.
     test_ids: Vec<usize>,
     groups: Group,
     included: IncludedFiles,

@@ -23,7 +23,8 @@ sys.path.insert(1, os.path.join(os.path.dirname(os.path.abspath(__file__)), 'pro
 runpy.run_module('program', run_name='__main__', alter_sys=True)
 ";
 
-/// `copy` is a folder to be made, if the program has to be changed or built in place.
+/// Builds the program at `path`. If it has scripts, or the package has constants, it is first copied to the new folder
+/// `copy`, so that the package stays unchanged.
 pub fn build(path: &Path, copy: &Path, constants: &BTreeMap<String, String>, builder: &Builder) -> Result<Program> {
     let has_scripts = path.join("build").is_file() || path.join("run").is_file();
     if !has_scripts && path.join("__main__.py").is_file() {
@@ -48,7 +49,7 @@ pub fn build(path: &Path, copy: &Path, constants: &BTreeMap<String, String>, bui
         ensure!(copy.join("run").is_file(), "its `build` script made no `run`");
     }
     let run = OsString::from(copy.join("run"));
-    // The format promises a shell, so a script need not name one.
+    // The package format lets a `run` script omit its `#!` line, so `sh` runs one that cannot be started directly.
     prepare(std::slice::from_ref(&run), builder).or_else(|_| prepare(&["sh".into(), run], builder))
 }
 

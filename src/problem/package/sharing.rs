@@ -9,7 +9,7 @@ use crate::base::error::Result;
 use crate::build::{file_digest, fingerprint};
 use crate::process::check_interrupt;
 
-/// For each test, the position of the first one that is played in the same way.
+/// For each test, returns the position of the first test with the same files and arguments, whose result it may reuse.
 ///
 /// Equal tests within one folder are all played: a setter repeats a test to catch a solver that depends on luck.
 pub fn test_ids(tests: &[PackageTest]) -> Result<Vec<usize>> {

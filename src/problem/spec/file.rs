@@ -28,7 +28,8 @@ pub fn read(path: &Path) -> Result<Spec> {
     let spec = toml_file::read(path, |toml| parse(toml, path))?;
     let mut names = HashSet::new();
     for part in &spec.parts {
-        // Their transcripts would share a folder where letter case is ignored.
+        // Names that differ only in letter case are refused, since some file systems would give both parts' transcripts
+        // one folder.
         let name = part.get(&keys::NAME)?.unwrap_or_default();
         part.about(&keys::NAME, || {
             ensure!(names.insert(name.to_lowercase()), "there is a part named \"{name}\" already");
@@ -38,7 +39,7 @@ pub fn read(path: &Path) -> Result<Spec> {
     Ok(spec)
 }
 
-/// `path` is not read. It says where the text came from.
+/// Parses the text of a `referee.toml`. `path` is not read: it only records where the text came from.
 pub fn parse(toml: &str, path: &Path) -> Result<Spec> {
     let file = File { path, toml };
     let table = DeTable::parse(toml).map_err(|error| located(toml, &error))?;

@@ -15,7 +15,8 @@ use crate::process::sandbox::{SHARED_FOLDERS, SHARED_MEMORY_PREFIX, has_spare_us
 /// The most that each kind of buffer can hold. The sandbox does not let a process enlarge them.
 const PIPE_KIB: u64 = 64;
 const SOCKET_KIB: u64 = 256;
-/// For its three streams, and the few pipes that a runtime makes for itself.
+/// This much buffer memory is not charged to a tree. It covers the three standard streams and the few pipes that a
+/// runtime makes for itself.
 const FREE_BUFFERS_KIB: u64 = 16 * PIPE_KIB;
 const FREE_PAGE_TABLES_KIB: u64 = 4096;
 
@@ -24,7 +25,7 @@ type FileId = (u64, u64);
 
 #[derive(Default)]
 pub struct HoldingsMeter {
-    /// The ones that the last sample found.
+    /// The removed files of unknown size that the last sample found.
     files_of_unknown_size: HashSet<FileId>,
 }
 
@@ -34,7 +35,8 @@ struct Findings {
     /// Memory that is not resident.
     absent_kib: u64,
     unlinked_bytes: u64,
-    /// Removed files that only a mapping keeps. Few users may see their size, and the verdict must be the same for all.
+    /// The removed files that only a mapping keeps alive. Only a fully privileged root can see their size. It is
+    /// treated as unknown for everyone, so that the verdict does not depend on who runs the referee.
     files_of_unknown_size: HashSet<FileId>,
     runs_own_code: bool,
 }
@@ -43,8 +45,8 @@ impl HoldingsMeter {
     pub fn measure(&mut self, processes: &[Process], scratch: &Path) -> Holdings {
         let Findings { absent_kib, mut unlinked_bytes, files_of_unknown_size, runs_own_code } =
             look(processes, scratch);
-        // Its size is unknown, so it counts as too large, but only if seen twice: a fair program may close it just
-        // before unmapping it.
+        // A file of unknown size counts as too large, but only if two samples in a row find it. An honest program may
+        // close such a file just before unmapping it.
         if !files_of_unknown_size.is_disjoint(&self.files_of_unknown_size) {
             unlinked_bytes = unlinked_bytes.max(MAX_FILE_SIZE);
         }
@@ -60,7 +62,8 @@ impl HoldingsMeter {
 }
 
 fn look(processes: &[Process], scratch: &Path) -> Findings {
-    // A library that an update has replaced is not the tree's doing.
+    // A removed file is charged only if it lay where the tree can write. A library that a system update has replaced
+    // also shows as removed, and must not count.
     let may_have_made = |file: &Path| {
         file.starts_with(scratch) || (SHARED_FOLDERS.iter().any(|it| file.starts_with(it)) && has_spare_user(scratch))
     };
@@ -116,7 +119,8 @@ fn look(processes: &[Process], scratch: &Path) -> Findings {
     findings
 }
 
-/// The user may replace a program in `/tmp` while it runs.
+/// Whether the mapping is the process's own executable, owned by root and outside the scratch folder. The user may
+/// replace a program in `/tmp` while it runs, and the removed file must not be charged to the tree.
 fn is_program_of(process: &Process, mapping: &Mapping, scratch: &Path) -> bool {
     let is_given = |program: Metadata| program.ino() == mapping.file.1 && program.uid() == 0;
     !mapping.path.starts_with(scratch) && fs::metadata(format!("/proc/{}/exe", process.pid)).is_ok_and(is_given)

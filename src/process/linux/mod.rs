@@ -47,7 +47,7 @@ pub fn become_keeper() -> io::Result<()> {
     close_inherited();
     // A forked keeper has the referee's arguments.
     hide_command_line();
-    // Under another name, so that it survives `pkill -9 referee` to clean up.
+    // The keeper takes another name, so that it survives `pkill -9 referee` and can clean up.
     rustix::thread::set_name(c"case-keeper")?;
     match set_child_subreaper(Some(getpid())) {
         // gVisor before July 2023 has none. Orphans are then found by their process group.
@@ -68,7 +68,8 @@ fn close_inherited() {
     }
 }
 
-/// Called between fork and exec.
+/// Makes the kernel kill the calling process when the keeper dies, and fails if the keeper is dead already. Call it
+/// between `fork` and `exec`.
 pub fn die_with(keeper: Pid) -> io::Result<()> {
     set_parent_process_death_signal(Some(Signal::KILL))?;
     if getppid() == Some(keeper) { Ok(()) } else { Err(io::Error::from_raw_os_error(libc::ESRCH)) }

@@ -40,7 +40,8 @@ impl<'a> Resident<'a> {
         }
         // SAFETY: the call takes no pointer, and only compares.
         match unsafe { libc::syscall(libc::SYS_kcmp, self.thread, parent.thread, KCMP_VM, 0, 0) } {
-            // Containers often refuse the call. A forked child differs at least in the files that it has touched.
+            // Containers often refuse `kcmp`. Equal memory figures are then taken to mean one address space, because a
+            // forked child differs from its parent at least in the file pages that it has touched.
             -1 => ["VmSize:", "VmRSS:", "RssFile:"]
                 .into_iter()
                 .all(|key| procfs::value(&self.status, key) == procfs::value(&parent.status, key)),

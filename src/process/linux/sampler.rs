@@ -58,7 +58,8 @@ impl Sampler {
                 continue;
             };
             let is_runnable = process.is_runnable();
-            // Many children that each ran for less than a tick would add up to nothing.
+            // `stat` counts whole clock ticks, so many children that each ran for less than a tick would add up to
+            // nothing. The exact time is therefore read for a process that has exited.
             let own_cpu = if is_runnable.is_none() { stat.own_cpu.max(exact_cpu(process.pid)) } else { stat.own_cpu };
             sample.cpu += own_cpu + stat.reaped_cpu;
             self.own_cpu.insert((process.pid, stat.start_time), own_cpu);
@@ -80,7 +81,8 @@ impl Sampler {
         Ok(sample)
     }
 
-    /// A process that has just been reaped is unreadable too, but it is not in its parent's list again.
+    /// Fails if a process is unreadable in two samples in a row, which means that `/proc` hides it. One sample is not
+    /// enough, because a process that has just been reaped is unreadable too.
     fn check_visible(&mut self, unreadable: Vec<Pid>) -> Result<()> {
         let earlier = std::mem::replace(&mut self.unreadable, unreadable);
         self.unreadable.iter().find(|pid| earlier.contains(pid)).map_or(Ok(()), |&pid| Err(hidden(pid)))
@@ -112,7 +114,8 @@ impl Sampler {
     }
 }
 
-/// This also works for a process that has exited but has not been reaped.
+/// A process's CPU time from its CPU clock, which is finer than the ticks in `stat`. This also works for a process that
+/// has exited but has not been reaped.
 fn exact_cpu(pid: i32) -> Duration {
     // SAFETY: all zeros is a valid timespec, and both pointers are to live locals.
     unsafe {

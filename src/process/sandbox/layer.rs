@@ -42,7 +42,8 @@ impl Layer {
         )
     }
 
-    /// What a fair submission may miss.
+    /// Lists what does not work in this layer, although an honest submission may need it. A supervised layer has no
+    /// such restrictions.
     pub fn restrictions(self) -> Vec<&'static str> {
         let all = [
             (true, "handlers for SIGCHLD are never called, which Node's child_process and a shell's `wait` need"),

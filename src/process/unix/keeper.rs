@@ -128,7 +128,8 @@ impl Keeper {
             if events[1].revents().is_empty() {
                 let is_call_waiting = events[2].revents().contains(PollFlags::IN);
                 if let Some(confinement) = &mut confinement {
-                    // Otherwise the last process has ended, and there will be no more calls.
+                    // If the listener is ready but no call is waiting, the last confined process has ended, and there
+                    // will be no more calls.
                     if is_call_waiting { confinement.answer() } else { confinement.stop_answering() }
                 }
                 continue;
@@ -145,8 +146,9 @@ impl Keeper {
     }
 }
 
-/// Out of reach of Ctrl-C and of any signal to the referee's process group. A new session would do too, but Linux
-/// schedules sessions as groups, which slows every exchange and voids `nice`.
+/// Gives the keeper its own process group and detaches it from the terminal, so that neither Ctrl-C nor a signal to the
+/// referee's group reaches it. A new session would do that too, but Linux schedules sessions as groups, which slows
+/// every exchange and makes `nice` ineffective.
 fn leave_terminal() -> io::Result<()> {
     setpgid(None, None)?;
     if let Ok(terminal) = std::fs::File::open("/dev/tty") {
@@ -248,7 +250,8 @@ impl StartedTree {
     }
 }
 
-/// False for a process that we may not kill, such as a setuid program: waiting for it could last for ever.
+/// Kills a child and its process group. Returns false if we may not kill the child, as with a setuid program. The
+/// caller must not wait for such a child, because the wait could last for ever.
 fn kill_with_group(child: Pid) -> bool {
     let _ = kill_process_group(child, Signal::KILL);
     kill_process(child, Signal::KILL).is_ok()

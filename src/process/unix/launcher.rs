@@ -46,13 +46,14 @@ enum Origin {
     Spawned,
 }
 
-/// A new keeper holds copies of all our descriptors until its `exec`. A copy of a child's stdout would hide that the
-/// child
-/// has closed it, so a worker holds this for reading while it has the child's ends of the pipes open.
+/// This lock keeps a keeper from being spawned while a child's pipes are being handed over. A new keeper holds copies
+/// of all our descriptors until its `exec`, and a copy of a child's stdout would hide that the child has closed it. A
+/// worker holds the lock for reading while it has the child's ends open, and `spawn_keeper` holds it for writing.
 pub(super) static SPAWNING: RwLock<()> = RwLock::new(());
 
 static EARLY: Mutex<Option<Launcher>> = Mutex::new(None);
-/// The early keeper, once it has been told to exit. It does so while the results are written.
+/// The early keeper, once it has been told to exit. It is reaped only when [`EarlyKeeper`] is dropped, so that the
+/// referee can write the results while the keeper exits.
 static EXITING: Mutex<Option<Pid>> = Mutex::new(None);
 
 /// Holds a keeper for the first [`Launcher::new`]. It is forked, which costs far less than starting the program again,
@@ -213,7 +214,7 @@ impl Launcher {
             .map_err(|error| self.keeper_error(&error))
     }
 
-    /// In case the contestant has sent its parent SIGSTOP.
+    /// Sends SIGCONT to the keeper, in case the contestant has stopped it with SIGSTOP.
     fn wake(&self) -> io::Result<()> {
         Ok(rustix::process::kill_process(self.keeper, rustix::process::Signal::CONT)?)
     }
@@ -244,7 +245,7 @@ impl Launcher {
     }
 
     fn not_started(role: Role, program: &Path, errno: Option<i32>, cause: &str) -> Error {
-        // The file itself was there a moment ago.
+        // The program's file existed a moment ago, so ENOENT most likely refers to its loader or interpreter.
         let hint = if errno == Some(libc::ENOENT) { "; its loader or interpreter may be missing" } else { "" };
         let message = format!("{} cannot be started: {cause}{hint}", shown_path(program));
         match errno {

@@ -75,7 +75,8 @@ fn kernel_limits(Launch { role, limits, .. }: &Launch) -> Vec<(Resource, u64)> {
         Role::Contestant(_) | Role::Judge => all.push((Resource::Stack, os::stack_limit(memory))),
         Role::Tool => {
             all.push((Resource::Fsize, MAX_FILE_SIZE));
-            // Unlike the address space, this leaves out what Java and Go only reserve.
+            // A tool's memory is limited through its data size and not its address space, because Java and Go reserve
+            // far more address space than they use.
             all.extend(cfg!(target_os = "linux").then_some((Resource::Data, memory)));
         }
     }

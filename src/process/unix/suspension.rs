@@ -9,7 +9,8 @@ use rustix::process::{Pid, Signal, getpid, getppid, kill_process};
 use super::os;
 
 const WHILE_RUNNING: Duration = Duration::from_millis(40);
-/// Shorter, because the wall clock runs again as soon as the referee does.
+/// The referee is checked more often while it is suspended, because the tree's wall clock runs again as soon as the
+/// referee does.
 const WHILE_SUSPENDED: Duration = Duration::from_millis(10);
 
 pub struct Suspension {
@@ -42,9 +43,10 @@ impl Suspension {
     }
 }
 
-/// Gives the processes, parents first.
+/// Sends SIGSTOP to every process below the keeper, and returns those processes, parents first.
 ///
-/// A child is signalled only while its parent is stopped. It cannot be reaped then, so its id cannot be a stranger's.
+/// A child is signalled only after its parent has been stopped. The child cannot be reaped then, so its id cannot have
+/// passed to an unrelated process.
 fn stop_tree() -> Vec<Pid> {
     let mut stopped: Vec<Pid> = Vec::new();
     let mut to_stop = os::children(getpid());

@@ -35,7 +35,7 @@ pub fn is_same_file(first: &Path, second: &Path) -> bool {
     same_file::is_same_file(first, second).unwrap_or(false)
 }
 
-/// The folders that this is asked of are in the user's profile, where no other user can write.
+/// Only checks that the path exists. Callers ask about folders in the user's profile, where no other user can write.
 pub fn is_owned(path: &Path) -> bool {
     path.exists()
 }
@@ -83,11 +83,11 @@ pub fn touch(folder: &Path) -> io::Result<()> {
     folder?.set_modified(SystemTime::now())
 }
 
-/// A path without links, in a form that other programs take.
+/// A path without links, in a form that other programs accept.
 ///
-/// Many do not know the prefix `\\?\`. GCC and Java also lose the letters that are not in the system's code page, as
-/// those
-/// of a user's name may be, so such a path is given by its short names if the disk has them.
+/// Many programs do not know the prefix `\\?\`. GCC and Java also lose letters that are not in the system's code page,
+/// which a user's name may contain. A path that is not ASCII is therefore given by its short names, if the disk has
+/// them.
 pub fn real_path(path: &Path) -> io::Result<PathBuf> {
     let real = dunce::canonicalize(path)?;
     Ok(if real.as_os_str().is_ascii() { real } else { short_path(&real).unwrap_or(real) })

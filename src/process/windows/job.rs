@@ -19,7 +19,8 @@ use super::{TICK_NANOS, checked, from_ticks, owned};
 
 /// The exit status of what we kill. Windows has no code of this value.
 pub const KILLED: u32 = 0xE052_4546;
-/// Any further processes are killed with the rest, but their memory is not seen.
+/// The most processes of a job that are listed. Any further ones are killed with the rest, but their memory is not
+/// measured.
 const MAX_LISTED: usize = 1024;
 
 /// Its processes are killed when it is dropped, and when the referee ends in any way.
@@ -38,7 +39,7 @@ impl JobObject {
     pub fn new(cpu: Option<Duration>, memory_kib: Option<u64>) -> io::Result<Self> {
         let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
         let basic = &mut limits.BasicLimitInformation;
-        // The second ends a crashed process at once, without a dialog.
+        // `DIE_ON_UNHANDLED_EXCEPTION` ends a crashed process at once, without a dialog.
         basic.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
         if let Some(cpu) = cpu {
             basic.LimitFlags |= JOB_OBJECT_LIMIT_JOB_TIME;
@@ -62,7 +63,7 @@ impl JobObject {
         checked(unsafe { AssignProcessToJobObject(self.0.as_raw_handle(), process) })
     }
 
-    /// Of all its processes, living or not.
+    /// The CPU time of all the job's processes, including those that have ended.
     pub fn cpu(&self) -> io::Result<Duration> {
         let mut used = JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default();
         // SAFETY: this is the type of that class.
@@ -70,7 +71,7 @@ impl JobObject {
         Ok(from_ticks(used.TotalUserTime + used.TotalKernelTime))
     }
 
-    /// Of its living processes.
+    /// The ids of the job's living processes.
     pub fn process_ids(&self) -> io::Result<Vec<u32>> {
         let mut list = ProcessList { assigned: 0, listed: 0, ids: [0; MAX_LISTED] };
         // SAFETY: the list is laid out as that class asks.

@@ -106,7 +106,8 @@ impl Pipe {
         Ok(self.finish()?.map(|length| &self.buffer[..length]))
     }
 
-    /// Takes some of the bytes and says how many, or `None` while the pipe has no room for those before them.
+    /// Starts writing some of the bytes, and returns how many. Returns `None` while the previous write is still under
+    /// way.
     pub fn write(&mut self, bytes: &[u8]) -> io::Result<Option<usize>> {
         if !self.is_connected()? || (self.is_busy && self.finish()?.is_none()) {
             return Ok(None);

@@ -8,7 +8,7 @@ pub const NATIVE_MARKS: &[&[u8]] = &[b"MZ"];
 /// The first bytes of a script that the system can start.
 pub const SCRIPT_MARKS: &[&[u8]] = &[];
 pub const SCRIPT_ADVICE: &str = "start a script with its interpreter, as in: cmd /c solver.bat";
-/// The largest stack that an interpreter may count on. This is what the file of Node asks for.
+/// The largest stack that an interpreter may count on. It is the size that the header of `node.exe` asks for.
 pub const MAX_STACK_KIB: u64 = 8 << 10;
 /// Changes to the built-in table of languages.
 pub const LANGUAGES: &str = include_str!("languages.toml");

@@ -16,7 +16,8 @@ use crate::process::{Ability, Activity};
 
 /// The list of all threads is slow to make, so it is not asked for with every sample.
 const LIST_INTERVAL: Duration = Duration::from_millis(40);
-/// A read of the disk looks like a read of stdin, but does not last this long.
+/// A tree counts as waiting for input only after it has been inactive for this long. A read from the disk looks the
+/// same as a read from stdin, but ends sooner.
 const SETTLED: Duration = Duration::from_millis(100);
 
 pub struct Sampler {

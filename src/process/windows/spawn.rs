@@ -41,7 +41,7 @@ pub struct Spawned {
 impl Spawned {
     /// The process is made suspended, so that it is in the job before its first instruction.
     pub fn start(launch: &Launch, [input, output, errors]: [Stdio; 3]) -> io::Result<Self> {
-        // Without a code: the failure is the referee's, whatever its cause.
+        // This error has no system error code, so that it counts as the machine's failure and never as the program's.
         let of_job = |error| io::Error::other(format!("job object: {error}"));
         // A contestant's memory is sampled. If it were refused any, it would crash and not get MLE.
         let memory_kib = matches!(launch.role, Role::Tool).then_some(launch.limits.memory_kib);
@@ -106,19 +106,20 @@ fn resume(process: &Child) -> io::Result<()> {
     }
 }
 
-/// Out of reach of Ctrl-C.
+/// Makes the command start in a process group of its own, so that Ctrl-C does not reach it.
 pub fn in_own_group(command: &mut Command) -> &mut Command {
     prepare_for_children();
     command.creation_flags(CREATE_NEW_PROCESS_GROUP)
 }
 
-/// What the leader has started lives until the referee ends.
+/// Kills only the leader, unlike on Unix. The processes that it has started live until the referee ends.
 pub fn kill_group(leader: &Child) {
     // SAFETY: the handle is open.
     unsafe { TerminateProcess(leader.as_raw_handle(), KILLED) };
 }
 
-/// Does nothing after the first call.
+/// Turns off error dialogs, makes timers exact to a millisecond, and puts the referee in a job that kills its children
+/// when it ends. Only the first call has an effect.
 fn prepare_for_children() {
     static OWN_JOB: OnceLock<io::Result<JobObject>> = OnceLock::new();
     OWN_JOB.get_or_init(|| {

@@ -61,7 +61,8 @@ impl PathRemover {
             text[start..].find(ends_path).map_or(text.len(), |end| start + end)
         });
         let path = &text[..length];
-        // Neither a division, as in `8 /4/J`, nor a device says anything about the machine.
+        // Text with fewer than three letters, such as the division `8 /4/J`, is not taken for a path. Paths with a
+        // single separator and those in `/dev/` are left alone too, since they reveal nothing about the machine.
         let has_name = path.chars().filter(|letter| letter.is_alphabetic()).count() >= 3;
         (has_name && path.matches(SEPARATORS).count() >= 2 && !path.starts_with("/dev/")).then_some(length)
     }
@@ -81,7 +82,9 @@ fn starts_at_root(text: &str) -> bool {
     }
 }
 
-/// A slash after a name continues a relative path, a web address or a Boggle board.
+/// Whether an absolute path can begin right after this text. It cannot after a name, because a slash there continues a
+/// relative path, a web address or a Boggle board. Escaped control codes and the flags `-I` and `-L` end in a letter
+/// too, but a path may follow them.
 fn may_precede_path(before: &str) -> bool {
     let follows_escape = before.rsplit_once("\\x1b[").is_some_and(|(_, code)| {
         code.strip_suffix('m').is_some_and(|code| code.chars().all(|it| it.is_ascii_digit() || it == ';'))

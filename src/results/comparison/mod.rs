@@ -113,8 +113,8 @@ impl<'a> Contender<'a> {
     }
 }
 
-/// How many cases `compare` plays by default, for a game whose ordinary run has `in_a_run` cases. That few would be
-/// mostly luck.
+/// How many cases `compare` plays by default, for a game whose ordinary run has `in_a_run` cases. It plays more than a
+/// run does, because over so few cases the difference would be mostly luck.
 pub fn default_cases(in_a_run: usize) -> usize {
     (10 * in_a_run).max(30)
 }

@@ -10,11 +10,11 @@ use crate::results::{Conditions, Document, Submission};
 /// No warning is given if luck moves a mark by less than this share of the best mark.
 const TOLERATED: f64 = 0.03;
 
-/// How far the luck of the deal moves one mark against the others, if that is enough to change the ranking.
-/// It is infinite if a single case gives nothing to estimate it from.
+/// Estimates how many points the luck of the deal adds to or takes from a mark. Returns `None` if that is too little to
+/// matter or to change the ranking, and infinity if a single case gives nothing to estimate it from.
 ///
-/// It is the margin of error of a mean, from the scores that are left once each submission's level and each case's
-/// difficulty are taken out. Only submissions that completed every round take part, as a bug is not luck.
+/// The estimate is the margin of error of a mean. It comes from what is left of the scores after each submission's
+/// average and each case's difficulty are subtracted. Only AC submissions take part, because a bug is not luck.
 pub fn luck_margin(Document { conditions, submissions, .. }: &Document) -> Option<f64> {
     // The totals of a contest are not on the scale of its cases' scores, from which the margin is worked out.
     if conditions.scoring.contest {
@@ -47,7 +47,7 @@ pub fn luck_margin(Document { conditions, submissions, .. }: &Document) -> Optio
         Err(_) => f64::INFINITY,
     };
     let best = marks.iter().map(|mark| mark.abs()).fold(0.0, f64::max);
-    // The difference of two marks has the luck of both.
+    // Both marks vary independently, so the margin of their difference is the square root of 2 times that of one.
     (margin > TOLERATED * best && margin * 2f64.sqrt() > smallest_gap).then_some(margin)
 }
 

@@ -53,7 +53,9 @@ impl LaterUpload {
 }
 
 impl Manifest {
-    /// Finds the later uploads among its submissions. `earlier` is the manifest that the folder has now.
+    /// Fills in `later_uploads`. A submission that is new or changed gets a new seed, and is held for review if
+    /// students have seen cases that never change. An unchanged one is treated as it was before. `earlier` is the
+    /// manifest that the folder has now.
     pub fn find_later_uploads(&mut self, earlier: Option<&Self>, folder: &Path) {
         let Some(earlier_seed) = Store::earlier_seed(folder) else { return };
         let Some(settings) = &self.settings.details else { return };

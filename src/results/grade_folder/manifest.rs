@@ -76,7 +76,8 @@ pub struct FolderSettings {
     pub seed: String,
     pub cases: Vec<String>,
     sandbox: bool,
-    /// The options and files that decide a result. `upgrade` deals with a folder that lacks them.
+    /// The options and files that decide a result. A folder from an early release lacks them, and `upgrade` then sets
+    /// the manifest's `incomplete_settings`.
     #[serde(default)]
     pub details: Option<Settings>,
 }

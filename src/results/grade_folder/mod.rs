@@ -256,7 +256,8 @@ impl Store {
 }
 
 impl Reserved {
-    /// Refuses a manifest whose settings are not those of the earlier grading.
+    /// Checks that the earlier grading can be continued: its settings and its shard must be those of `manifest`. It
+    /// also reduces the sandbox guards in `manifest` to those that held in both gradings.
     pub fn carry_on(&self, earlier: &Manifest, manifest: &mut Manifest) -> Result<()> {
         const REMEDY: &str =
             "use those settings again, add --regrade all to play every case again, or give another --out";

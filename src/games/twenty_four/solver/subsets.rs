@@ -8,7 +8,8 @@ use super::sieve::Sieve;
 use super::way::WAYS;
 use crate::games::twenty_four::expression::Operator;
 
-/// A bit for each card of the sorted hand. Of equal cards it has the first ones, so that equal subsets are one subset.
+/// A subset, as a bit for each card of the sorted hand. Among cards of equal value it always uses the lowest bits, so
+/// that subsets with the same values are equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Subset(u8);
 

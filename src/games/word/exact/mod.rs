@@ -103,14 +103,16 @@ impl Prover<'_> {
         Ok(())
     }
 
-    /// A better strategy must start with one of the openings.
+    /// Raises the overall lower bound to the least bound of any opening, since a better strategy must start with one of
+    /// them.
     fn raise_bound(&self, openings: &[Candidate]) {
         let mut progress = self.search.clock.progress();
         let least = openings.iter().map(|opening| opening.bound).fold(progress.best, Cost::min);
         progress.bound = progress.bound.max(least);
     }
 
-    /// The whole dictionary is left to [`Self::try_openings`], which keeps the lower bound up to date.
+    /// Under a time limit, makes the subtrees of up to each of `sizes` optimal. A size that covers the whole dictionary
+    /// is skipped: [`Self::try_openings`] searches that, and keeps the lower bound up to date.
     fn improve_if_timed(&mut self, tree: &mut DecisionTree, all: &[Id], sizes: &[usize]) -> Result<(), OutOfTime> {
         let is_timed = self.search.clock.limit.is_some();
         for &size in sizes.iter().filter(|&&size| is_timed && size < all.len()) {

@@ -1,5 +1,6 @@
-//! Small sets. One of n words that tells all the others apart, a *perfect word*, solves them in 2n - 1 guesses.
-//! Nothing does better, and without such a word they take 2n or more.
+//! Rates small sets exactly. A *perfect word* is one of a set's n words that gives each of the others a different
+//! answer. It solves the set in 2n - 1 guesses in all. Nothing does better, and without such a word the set takes 2n or
+//! more.
 
 use std::ops::RangeInclusive;
 
@@ -62,7 +63,8 @@ impl Endgames {
         const ROOM: usize = Endgames::MAX_PART.next_power_of_two();
         let mut sizes = [0u16; 256];
         let mut parts = [[0u16; ROOM]; 256];
-        // The keys of the parts of over two words, listed without a branch. Only parts that go unused wrap around.
+        // `doubtful` lists the keys of the parts of over two words, and is filled without a branch. A part of over
+        // `ROOM` words overwrites its own entries, which is harmless, as parts that large are not examined.
         let (mut doubtful, mut count) = ([0u8; 256], 0);
         for (word, &key) in keys.iter().enumerate() {
             let size = sizes[usize::from(key)];

@@ -24,7 +24,8 @@ const WITH_WORDS: &Curve = &[
     (1, 100), (2, 150), (3, 168), (4, 178), (6, 191), (8, 200), (12, 214), (16, 225), (24, 241), (32, 253),
     (64, 277), (128, 300), (256, 326), (1024, 376), (8192, 450),
 ];
-/// Each word of a sample stands for many, so even its small parts follow the logarithm.
+/// The curve for a sample of a larger set. Each sampled word stands for many, so the cost of each word grows with the
+/// logarithm of the size even in small parts.
 #[rustfmt::skip]
 const IN_A_SAMPLE: &Curve = &[
     (1, 100), (2, 125), (4, 150), (8, 175), (16, 200), (32, 225), (64, 250), (128, 275), (256, 300), (512, 325),

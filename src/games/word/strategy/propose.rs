@@ -105,7 +105,8 @@ impl Proposer {
         let members = Pool::new(&self.words, sample(set, affordable.min(MAX_POOL)));
         let mut rated = members.rate(affordable, &secrets, estimate, self.arch);
         spending.spent += 1000 + 300 * rated.len() as Work;
-        // The scan charged a guess for the word itself, which is found at once.
+        // The scan counted a further guess for the guessed word itself. That word is found at once, so the guess is
+        // taken off.
         rated.iter_mut().for_each(|(cost, _)| *cost -= GUESS);
         if set.len() < self.words.len() {
             rated.extend(self.outsiders.rate(affordable - rated.len(), &secrets, estimate, self.arch));
@@ -123,7 +124,7 @@ impl Proposer {
 
     /// The probes from some `runs` of annealing, and the best words of the set; best first.
     fn probes(&self, set: &[WordId], work: Work, runs: Work, spending: &mut Spending) -> Vec<Spelling> {
-        // A lone run must not end early, so it makes do with fewer words.
+        // A single run needs more work for each word in order to settle, so it is given a smaller sample of words.
         let work_per_word = if runs == 1 { 3000 } else { 800 };
         let (secrets, estimate) = self.secrets(set, ((work / runs / work_per_word) as usize).max(LARGE_SET));
         let spellings = secrets.iter().map(|&id| self.words[id as usize]).collect();

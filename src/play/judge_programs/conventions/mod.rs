@@ -62,7 +62,8 @@ impl Convention {
         }
     }
 
-    /// Whether a program that ends normally has thereby accepted. Such a judge is tried on nonsense first.
+    /// Whether exit status 0 means "accepted". Any program that ends normally would then accept, so `trial.rs` first
+    /// checks that such a judge rejects nonsense.
     pub(super) fn accepts_by_default(self) -> bool {
         match self {
             Self::Kattis | Self::AtCoder | Self::Cms => false,
@@ -214,6 +215,6 @@ fn code_jam(code: i32, stderr: &[u8]) -> Result<Judgement, String> {
 
 fn parse_score(written: &str) -> Result<f64, String> {
     let score = written.split_whitespace().next().and_then(|score| score.parse::<f64>().ok());
-    // Bounded, so that sums of scores stay finite.
+    // Huge scores, infinity and NaN are refused, so that sums of scores stay finite.
     score.filter(|score| score.abs() < 1e100).ok_or_else(|| format!("gave \"{}\" as the score", text::excerpt(written)))
 }

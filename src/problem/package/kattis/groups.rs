@@ -190,7 +190,8 @@ impl Reader<'_> {
             bail!("`require_pass`: no earlier group is named `{}`", excerpt(unknown));
         }
         Ok(Aggregation {
-            // The format gives a submission a score in place of a verdict.
+            // The format gives a scored submission no verdict. So a group that sums is accepted if any of its members
+            // is.
             accepts_if_any: score == ScoreRule::Sum,
             enforces_max_score: true,
             requires: required.iter().map(escaped).collect(),

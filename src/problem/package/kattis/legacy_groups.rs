@@ -99,7 +99,7 @@ impl Reader<'_> {
         Ok(aggregation.of(escaped(name), groups))
     }
 
-    /// Absent if the validator gives every score.
+    /// The score of an accepted test, or `None` if the validator must give every score.
     fn accept_score(&self, settings: &LegacyGroupKeys) -> Option<f64> {
         (!self.metadata.requires_score()).then(|| settings.accept_score.unwrap_or(1.0))
     }
@@ -136,7 +136,8 @@ impl LegacyGroupKeys {
             output_validator_flags: self.output_validator_flags.or(parent.output_validator_flags),
             accept_score: self.accept_score.or(parent.accept_score),
             reject_score: self.reject_score.or(parent.reject_score),
-            // A parent's range only bounds the score, and does not say what this group can reach.
+            // `range` is not inherited: a parent's range only bounds the score, and does not say what this group can
+            // reach.
             ..self
         }
     }
@@ -212,7 +213,7 @@ fn apply_flag(aggregation: &mut Aggregation, flag: &str, is_root: bool) -> Resul
         "avg" => aggregation.score = ScoreRule::Mean,
         "min" => aggregation.score = ScoreRule::Min,
         "max" => aggregation.score = ScoreRule::Max,
-        // Other groups may inherit it, but have no sample.
+        // Inner groups may inherit this flag, but only the root has a sample to ignore.
         "ignore_sample" => aggregation.ignores_sample = is_root,
         _ => bail!("`grader_flags`: the default grader has no flag `{}`", excerpt(flag)),
     }

@@ -55,7 +55,7 @@ impl Call {
                 Descriptor::Internal => Wait::ForTheTree,
                 Descriptor::Other => Wait::ForSomethingElse,
             },
-            // It may be waiting for room at the other end.
+            // A `splice` from stdin or a pipe may be waiting for room in its destination, and not for input.
             (libc::SYS_splice, &[descriptor, ..]) => match descriptors.kind(descriptor as u32) {
                 Descriptor::Input | Descriptor::Internal => Wait::PerhapsForInput,
                 Descriptor::Other => Wait::ForSomethingElse,

@@ -39,7 +39,8 @@ pub fn find(pid: i32, runtime: Option<Runtime>, written: Option<&[u8]>) -> Optio
         (Some(bytes), _) if !bytes.is_empty() => Some(bytes),
         (_, Some(line)) => Some(line),
         (Some(empty), None) if runtime == Some(Runtime::C) => Some(empty),
-        // A later move would have taken that line's place in the buffer.
+        // If the last line written is still in memory, the buffer is taken to be empty, because an unflushed move would
+        // have overwritten that line. Otherwise the buffer's content is unknown.
         _ => holds_last_line.then(Vec::new),
     }
 }
@@ -58,7 +59,9 @@ fn stdio_buffer(memory: &Memory, address: u64, bytes: &[u8]) -> Option<Vec<u8>> 
 
 /// The lines of moves among `bytes`, each with its newline.
 fn moves(bytes: &[u8], runtime: Option<Runtime>) -> Vec<Vec<u8>> {
-    // Java's writers hold UTF-16, and its constants, such as "PASS\n", are in memory that it may write.
+    // Each keyword comes with its bytes per character. Java's writers hold UTF-16, so Java is also searched at two
+    // bytes. It is not searched for a one-byte "PASS\n", because its string constants lie in writable memory and would
+    // be mistaken for an unflushed move.
     let keywords: &[(&str, usize)] = match runtime {
         Some(Runtime::Java) => &[("GUESS ", 2), ("PASS\n", 2), ("GUESS ", 1)],
         _ => &[("GUESS ", 1), ("PASS\n", 1)],
@@ -78,7 +81,8 @@ fn moves(bytes: &[u8], runtime: Option<Runtime>) -> Vec<Vec<u8>> {
     lines
 }
 
-/// This leaves out the marks of a format string.
+/// Whether a byte can be part of a move. `%` and braces cannot, so that a format string such as "GUESS %s\n" is not
+/// taken for a move.
 fn is_in_move(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || b" +-*/()".contains(&byte)
 }

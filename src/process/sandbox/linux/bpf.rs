@@ -24,8 +24,8 @@ enum Outcome {
 /// The outcome of the calls from a number up to that of the next range.
 type Range = (c_long, Outcome);
 
-/// A call gets the action of the first rules that match it. One from `last_range` on gets that action, and any other is
-/// allowed.
+/// Compiles a filter in which a call gets the action of the first of `parts` that matches it. `last_range` is a call
+/// number and an action: all calls from that number on get that action. Any other call is allowed.
 pub fn compile(parts: Vec<(Rules, Action)>, last_range: (c_long, Action)) -> io::Result<BpfProgram> {
     let (mut outcomes, mut argument_checks) = (BTreeMap::new(), Vec::new());
     for (rules, action) in parts {

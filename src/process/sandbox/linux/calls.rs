@@ -2,7 +2,7 @@
 
 use libc::c_long;
 
-/// Each names the receiver in its first argument.
+/// The calls that send a signal. Each names the receiver in its first argument.
 pub const SIGNALLING: [c_long; 5] =
     [libc::SYS_kill, libc::SYS_tkill, libc::SYS_tgkill, libc::SYS_rt_sigqueueinfo, libc::SYS_rt_tgsigqueueinfo];
 
@@ -69,7 +69,8 @@ pub const WATCHING: &[c_long] = &[
     libc::SYS_fanotify_init,
 ];
 
-/// With no way out of the process group, one signal ends the whole tree.
+/// The calls that leave the process group or a namespace. They are denied, so that one signal to the group ends the
+/// whole tree.
 pub const LEAVING: &[c_long] = &[libc::SYS_setsid, libc::SYS_setpgid, libc::SYS_unshare, libc::SYS_setns];
 
 pub const PRIORITIES: &[c_long] = &[
@@ -80,7 +81,8 @@ pub const PRIORITIES: &[c_long] = &[
     libc::SYS_sched_setattr,
 ];
 
-/// Other requests can change a file that is open only for reading, or type into a terminal.
+/// The only `ioctl` requests that are allowed. Others can change a file that is open only for reading, or type into a
+/// terminal.
 pub const HARMLESS_IOCTLS: [libc::Ioctl; 7] =
     [libc::TCGETS, libc::TCGETS2, libc::TIOCGWINSZ, libc::FIONREAD, libc::FIONBIO, libc::FIOCLEX, libc::FIONCLEX];
 

@@ -41,7 +41,8 @@ impl Confinement {
         let supervisor = keepers_end.map(|socket| Supervisor::new(socket, policy, launch.limits, layer)).transpose()?;
         let max_tasks = tasks_on_machine() + SPARE_TASKS;
         let enter = move || {
-            // Both guards set no_new_privs, so that root does not get these back at `exec`.
+            // Drop all capabilities. Landlock and seccomp both set no_new_privs below, so root does not get the
+            // capabilities back at `exec`.
             let none = CapabilitySet::empty();
             set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
             ruleset.take().map(landlock::enforce).transpose()?;
@@ -93,7 +94,7 @@ fn command(launch: &Launch, policy: &Policy, user: Option<&SpareUser>) -> Comman
     command.args(launch.argv[1..].iter().map(|word| relocated(word)));
     command.env_clear().env("PATH", SYSTEM_PATH).envs(environment::FIXED);
     if let Some(scratch) = policy.writable.first() {
-        // It cannot read the list of users, so this is how it learns a name.
+        // A confined program may be unable to look up its user, so `USER` gives it a name.
         command.env("HOME", scratch).env("TMPDIR", scratch).env("USER", "contestant");
     }
     command.envs(launch.env.iter().map(|(name, value)| (name, relocated(value))));

@@ -50,7 +50,7 @@ impl Copies {
             match entry.file_type() {
                 kind if kind.is_dir() => fs::create_dir_all(copy)?,
                 kind if kind.is_file() => drop(fs::copy(entry.path(), copy)?),
-                // Not followed: it could lead to what is hidden.
+                // A link is copied as a link and not followed, because it could lead to a hidden file.
                 kind if kind.is_symlink() => symlink(fs::read_link(entry.path())?, copy)?,
                 _ => {}
             }
@@ -58,7 +58,8 @@ impl Copies {
         Ok(())
     }
 
-    /// A `..` in the path must not lead out of our folder.
+    /// The path of an original's copy. Each `..` is replaced by a plain name, so that the path cannot lead out of our
+    /// folder.
     fn place(&self, original: &Path) -> PathBuf {
         let names = original.iter().skip(1).map(|name| if name == ".." { OsStr::new("parent") } else { name });
         self.folder.path().iter().chain(names).collect()

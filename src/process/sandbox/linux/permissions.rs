@@ -1,7 +1,8 @@
 //! Takes rights on a file away from other users, for as long as any keeper on the machine needs that.
 //!
-//! The rights that were taken are noted in a record, on which each keeper holds a shared lock. The last to leave gives
-//! them back. If it was killed outright, the next to come and leave does.
+//! The rights that were taken are noted in a record, on which each keeper holds a shared lock. The last keeper to
+//! release its lock gives the rights back. If that keeper is killed outright, the record stays, and the next keeper
+//! that uses the file gives them back when it is done.
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, Write};

@@ -98,7 +98,7 @@ pub fn denied(layer: Layer, is_contestant: bool) -> Rules {
     rules
 }
 
-/// What the layer's isolation does not cover.
+/// Denies the calls that this layer's Landlock version or spare user cannot restrict by itself.
 fn close_gaps(rules: &mut Rules, layer: Layer) {
     if layer.has_landlock_before(3) {
         rules.add(libc::SYS_truncate, []);
@@ -119,7 +119,8 @@ fn close_gaps(rules: &mut Rules, layer: Layer) {
         }
     }
     if layer.isolation == Isolation::SpareUser {
-        // The one signal that may be sent to another user.
+        // SIGCONT is the only signal that the kernel lets a process send to another user's process, so it is denied
+        // unless it goes to the caller's own process group.
         for call in SIGNALLING {
             let signal = if matches!(call, libc::SYS_tgkill | libc::SYS_rt_tgsigqueueinfo) { 2 } else { 1 };
             rules.add(call, [(0, Ne, 0), (signal, Eq, libc::SIGCONT)]);
@@ -127,14 +128,15 @@ fn close_gaps(rules: &mut Rules, layer: Layer) {
     }
 }
 
-/// All but those to the first process or to the whole process group, which are certainly inside the tree.
+/// Matches every signal except those to the tree's first process or to its whole process group, which are certainly
+/// inside the tree.
 fn add_signals_to_others(rules: &mut Rules) {
     for call in SIGNALLING {
         rules.add(call, [(0, Ne, 0), (0, Ne, LEADER), (0, Ne, -LEADER)]);
     }
 }
 
-/// Ways to hold memory that `/proc` would not show.
+/// Denies the ways of holding memory that `/proc` would not show, so that the memory limit can be enforced.
 fn keep_memory_in_sight(rules: &mut Rules) {
     // A descriptor that has been sent and not yet received is in no process's table.
     rules.add_all(&[libc::SYS_sendmsg, libc::SYS_sendmmsg]);
@@ -161,7 +163,7 @@ fn keep_memory_in_sight(rules: &mut Rules) {
 /// The calls of a contestant that seem to succeed, and do nothing.
 pub fn ignored(layer: Layer) -> Rules {
     let mut rules = Rules::default();
-    // Sockets are counted at their usual size.
+    // A socket is charged at its default buffer size, so a request to change that size must have no effect.
     rules.add(libc::SYS_setsockopt, [(1, Eq, libc::SOL_SOCKET), (2, Eq, libc::SO_SNDBUF)]);
     if !layer.is_supervised {
         add_child_signal_actions(&mut rules);
@@ -169,7 +171,8 @@ pub fn ignored(layer: Layer) -> Rules {
     rules
 }
 
-/// If SIGCHLD is ignored, the kernel discards the CPU time of children. A filter cannot see what the action is.
+/// Matches every call that sets an action for SIGCHLD. If that signal is ignored, the kernel discards the CPU time of
+/// children, and a filter cannot see which action is being set.
 fn add_child_signal_actions(rules: &mut Rules) {
     rules.add(libc::SYS_rt_sigaction, [(0, Eq, libc::SIGCHLD), (1, Ne, 0)]);
 }

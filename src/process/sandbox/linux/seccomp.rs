@@ -15,7 +15,8 @@ use super::{Layer, bpf};
 /// older ones. That shuts out io_uring, `clone3`, `fchmodat2` and whatever a future kernel adds.
 const FIRST_UNKNOWN: c_long = libc::SYS_pidfd_send_signal;
 
-/// Two, because the supervisor is handed its filter with a call that the other denies. Only making them allocates.
+/// The two filters of a layer. They are separate because the supervised filter's listener is sent to the keeper with
+/// `sendmsg`, which the fixed filter may deny. Only creating them allocates, so they can be enforced after `fork`.
 #[derive(Clone)]
 pub struct Filters {
     fixed: BpfProgram,

@@ -20,7 +20,8 @@ use crate::base::error::{Result, ensure};
 use crate::base::text::shown_path;
 use crate::process::files::remove_tree;
 
-/// Neither distributions nor systemd hand these out, and a container's range of ids still holds them.
+/// The ids of spare users. Neither distributions nor systemd assign these, and they lie within the 65,536 ids that a
+/// container usually has.
 const IDS: RangeInclusive<u32> = 60_706..=61_183;
 
 /// One id, as both user and group. Dropping it removes what that user has left, and opens the hidden paths again.
@@ -89,7 +90,8 @@ fn lease_id() -> io::Result<(u32, File)> {
     Err(io::Error::other("every spare user id is in use; give a lower -j"))
 }
 
-/// Scratch folders and toolchains may lie in these.
+/// Whether a path is the home folder, the temporary folder or a sticky folder. These are never closed to other users,
+/// because scratch folders and toolchains may lie in them.
 fn must_stay_open(path: &Path) -> bool {
     let needed = real_paths(std::env::home_dir().into_iter().chain([std::env::temp_dir()]));
     needed.iter().any(|folder| folder == path) || is_sticky(path)
@@ -115,7 +117,8 @@ fn close(secrets: &[PathBuf]) -> io::Result<Vec<Withheld>> {
     to_take.extend(secrets.iter().map(|secret| (secret.as_path(), READ | WRITE | EXECUTE)));
     let mut withheld = Vec::new();
     for (path, rights) in to_take {
-        // Even if it is closed now: another keeper may be about to open it again.
+        // Withhold the rights even if the path is closed already, because the keeper that closed it may be about to
+        // open it again.
         withheld.push(Withheld::new(path, rights)?);
         if path.metadata()?.mode() as u8 & rights != 0 && barrier(path).is_none() {
             return Err(io::Error::other(format!(

@@ -97,7 +97,7 @@ impl Supervisor {
             }
         }
         match self.add_descriptor(0, self.socket.as_fd(), false) {
-            // No call has that id, but the kernel has understood.
+            // This is a probe with the id 0, which no call has. ENOENT shows that the kernel knows the request.
             Err(Errno::NOENT) => Ok(()),
             _ => Err(io::Error::other("the kernel cannot supervise system calls")),
         }
@@ -145,8 +145,9 @@ impl Supervisor {
             // An action that we cannot read is dropped, not denied: Go does not survive a denial.
             libc::SYS_rt_sigaction => Ok(keep_children_waitable(call).map_or(Reply::Done, |()| Reply::Allow)),
             libc::SYS_mmap => {
-                // It lives as long as any page of it is mapped, so nothing tells when it is given back. The mapping that
-                // passes the limit is still allowed, so that the verdict is MLE and not a crash.
+                // Shared memory lives as long as any page of it is mapped, so the supervisor cannot tell when it is
+                // freed, and adds up all requests. The mapping that passes the limit is still allowed, so that the
+                // verdict is MLE and not a crash. Later ones fail.
                 let left = self.shared_memory_left.ok_or(Errno::NOMEM)?;
                 self.shared_memory_left = left.checked_sub(call.arguments[1]);
                 Ok(Reply::Allow)
@@ -155,9 +156,11 @@ impl Supervisor {
         }
     }
 
-    /// No process can join the tree's group, or leave it.
+    /// Allows a signal only to a process in the tree's process group. No process can join or leave that group, so its
+    /// members are exactly the tree.
     fn decide_signal(&self, receiver: i32) -> Result<Reply, Errno> {
-        // SAFETY: the call takes no pointer. That of rustix cannot return the group 0, which some processes have.
+        // SAFETY: the call takes no pointer. It is used in place of rustix's `getpgid`, which cannot return the group 0
+        // that some processes have.
         match (receiver > 0).then(|| unsafe { libc::getpgid(receiver) }) {
             Some(group) if group == self.process_group => Ok(Reply::Allow),
             Some(-1) => Err(Errno::SRCH),

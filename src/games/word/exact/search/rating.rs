@@ -48,7 +48,8 @@ impl Search<'_> {
 
     /// The guess with the least bound, for a set of at most [`MAX_SWEPT`] words.
     fn most_promising(&mut self, set: &[Id]) -> Result<Candidate, OutOfTime> {
-        // What a guess outside the set costs at best. A member that does as well leaves at most one pair.
+        // `outside` is the least that a guess from outside the set can cost. A guess from the set costs no more than
+        // that if its parts are all single words, but for at most one pair.
         let outside = 2 * set.len() as Cost;
         let mut least = Candidate { bound: Cost::MAX, guess: set[0] };
         let small = set.len() <= self.table.wrong_answers + 2;
