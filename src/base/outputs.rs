@@ -64,7 +64,7 @@ impl Outputs {
 
     /// Like [`Self::reads`], but also forbids new files in the folder, where they would be taken for tests or
     /// submissions.
-    pub fn closes(&mut self, path: &Path, name: &'static str) {
+    pub fn forbid_writes_in(&mut self, path: &Path, name: &'static str) {
         if path.is_file() { self.reads(path) } else { self.closed_folders.push((files::resolved(path), name)) }
     }
 

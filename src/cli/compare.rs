@@ -17,7 +17,7 @@ use crate::process::shell;
 use crate::report;
 use crate::report::comparison::MoreCases;
 use crate::results::comparison::{self, Comparison, Standing};
-use crate::results::{FORMAT, Settings, Submission};
+use crate::results::{FORMAT, Settings, SubmissionResult};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -73,7 +73,7 @@ pub fn run(options: &Options) -> Result<Status> {
             (None, false) => report::comparison::write_standings(&standings, &conditions, cases, more_cases, stdout),
         }?)
     })?;
-    Ok(if runs.iter().any(Submission::is_unjudged) { Status::RefereeFailed } else { Status::Passed })
+    Ok(if runs.iter().any(SubmissionResult::is_unjudged) { Status::RefereeFailed } else { Status::Passed })
 }
 
 /// What a message calls the solver at this position.

@@ -18,7 +18,7 @@ use crate::engine::{Config, Contestant, Engine, Environment, Sandbox};
 use crate::problem::DEFAULT_SEED;
 use crate::problem::spec::keys::CASES;
 use crate::process::{check_interrupt, shell};
-use crate::results::{Conditions, Submission, comparison};
+use crate::results::{Conditions, SubmissionResult, comparison};
 
 /// Each lap of the timing is one case.
 const MIN_LAPS: usize = 12;
@@ -46,7 +46,7 @@ pub fn results(
     solvers: Vec<Solver>,
     problem: &ProblemOptions,
     sandbox: Sandbox,
-) -> Result<(Conditions, Vec<Submission>)> {
+) -> Result<(Conditions, Vec<SubmissionResult>)> {
     let earlier = Vec::from_iter(solvers.iter().filter_map(Solver::earlier));
     let plays_again =
         !earlier.is_empty() && solvers.iter().all(Solver::is_playable) && problem.typed().given(&CASES).is_some();
@@ -132,7 +132,7 @@ fn restore(earlier: &EarlierRun, folder: &Path) -> Result<Contestant> {
 }
 
 /// Warns if recorded sources no longer give the recorded results.
-fn check(earlier: &EarlierRun, now: &Submission) {
+fn check(earlier: &EarlierRun, now: &SubmissionResult) {
     let mut pairs = earlier.run.cases.iter().zip(&now.cases).filter(|(then, now)| then.name == now.name);
     if let Some((case, _)) = pairs.find(|(then, now)| then.outcome() != now.outcome()) {
         log::warn!(
@@ -144,8 +144,8 @@ fn check(earlier: &EarlierRun, now: &Submission) {
 }
 
 /// Times the runs on the cases that all played legally. A run that failed every case is left out.
-fn time(environment: &Environment, contestants: &[Contestant], runs: &mut [Submission]) -> Result<()> {
-    let legal = |run: &Submission| -> HashSet<String> {
+fn time(environment: &Environment, contestants: &[Contestant], runs: &mut [SubmissionResult]) -> Result<()> {
+    let legal = |run: &SubmissionResult| -> HashSet<String> {
         run.cases.iter().filter(|case| case.verdict.is_scored()).map(|case| case.name.clone()).collect()
     };
     let (mut contestants_in, mut runs_in, mut cases) = (Vec::new(), Vec::new(), environment.plan.cases.clone());

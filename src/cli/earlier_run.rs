@@ -7,13 +7,13 @@ use crate::base::error::{Result, bail, ensure};
 use crate::base::text::{counted, escaped};
 use crate::results::history::{self, Sources};
 use crate::results::json;
-use crate::results::{Conditions, Kind, Submission};
+use crate::results::{Conditions, Kind, SubmissionResult};
 use crate::scoring::Group;
 
 #[derive(Clone)]
 pub struct EarlierRun {
     pub conditions: Conditions,
-    pub run: Submission,
+    pub run: SubmissionResult,
     /// What it can be played again from, if the history still has that.
     pub sources: Option<Sources>,
 }
@@ -27,7 +27,7 @@ impl EarlierRun {
             let name = escaped(format!("run {number}: {command}"));
             return Ok(Some(Self {
                 conditions,
-                run: Submission { name, ..run },
+                run: SubmissionResult { name, ..run },
                 sources: sources.filter(Sources::are_kept),
             }));
         }
@@ -41,7 +41,7 @@ impl EarlierRun {
             document.kind == Kind::Run,
             "{word} holds a class; save one member with `referee report --format json --submission NAME`"
         );
-        let run = Submission { name: escaped(word), ..document.submissions.remove(0) };
+        let run = SubmissionResult { name: escaped(word), ..document.submissions.remove(0) };
         Ok(Some(Self { conditions: document.conditions, run, sources: None }))
     }
 
@@ -55,12 +55,12 @@ impl EarlierRun {
 }
 
 /// The runs, with only the cases that all played, in one order. `chosen` may name some cases or parts.
-pub fn paired(all: Vec<EarlierRun>, chosen: &[String]) -> Result<(Conditions, Vec<Submission>)> {
+pub fn paired(all: Vec<EarlierRun>, chosen: &[String]) -> Result<(Conditions, Vec<SubmissionResult>)> {
     all[1..].iter().try_for_each(|other| all[0].ensure_like(&other.conditions, &format!("\"{}\"", other.run.name)))?;
     let conditions = all[0].conditions.clone();
-    let runs: Vec<Submission> = all.into_iter().map(|earlier| earlier.run).collect();
+    let runs: Vec<SubmissionResult> = all.into_iter().map(|earlier| earlier.run).collect();
     if !conditions.scoring.scores_any_selection() {
-        let dealt = |run: &Submission| run.cases.len().saturating_add(run.left_out());
+        let dealt = |run: &SubmissionResult| run.cases.len().saturating_add(run.left_out());
         let is_whole = chosen.is_empty() && runs.iter().all(|run| dealt(run) == dealt(&runs[0]));
         ensure!(is_whole, "a package scores a run as a whole, so only whole runs of the same cases can be compared");
         return Ok((conditions, runs));
@@ -78,10 +78,10 @@ pub fn paired(all: Vec<EarlierRun>, chosen: &[String]) -> Result<(Conditions, Ve
     if chosen.is_empty() && runs.iter().any(|run| run.cases.len() > common.len()) {
         log::warn!("only what every run played counts: {}", counted(common.len(), "case"));
     }
-    let shortened = |Submission { name, cases, timings, .. }: Submission| {
+    let shortened = |SubmissionResult { name, cases, timings, .. }: SubmissionResult| {
         let mut by_name: HashMap<_, _> = cases.into_iter().map(|case| (case.name.clone(), case)).collect();
         let cases = common.iter().filter_map(|case| by_name.remove(case)).collect();
-        Submission { timings, ..Submission::new(name, &conditions.scoring, cases, &[]) }
+        SubmissionResult { timings, ..SubmissionResult::new(name, &conditions.scoring, cases, &[]) }
     };
     let runs = runs.into_iter().map(shortened).collect();
     Ok((conditions, runs))

@@ -83,7 +83,7 @@ impl Options {
     /// Refuses outputs that would harm the class, the problem or the grade folder.
     fn claim_outputs(&self, plan: &Plan) -> Result<Reporter> {
         let mut outputs = self.output.outputs(true, |outputs| inputs::protect(outputs, &plan.spec, &[]));
-        outputs.closes(&self.folder, "the class");
+        outputs.forbid_writes_in(&self.folder, "the class");
         outputs.check_folder(&self.out)?;
         let (input, out) = (shown_path(&self.folder), shown_path(&self.out));
         ensure!(

@@ -19,9 +19,9 @@ pub fn protect(outputs: &mut Outputs, spec: &Spec, command: &[OsString]) {
 
 fn add_problem(outputs: &mut Outputs, spec: &Spec) {
     spec.paths().iter().chain(&spec.languages_file).for_each(|path| outputs.reads(path));
-    spec.package.iter().for_each(|package| outputs.closes(package, "the package"));
+    spec.package.iter().for_each(|package| outputs.forbid_writes_in(package, "the package"));
     for options in [&spec.defaults, &spec.command_line].into_iter().chain(&spec.parts) {
-        options.path(&TESTS).iter().for_each(|tests| outputs.closes(tests, "the tests"));
+        options.path(&TESTS).iter().for_each(|tests| outputs.forbid_writes_in(tests, "the tests"));
     }
     judges(spec).for_each(|judge| add_program(outputs, &judge, spec));
     files_named_by_judges(spec).iter().for_each(|file| outputs.reads(file));

@@ -12,7 +12,7 @@ use crate::base::text::shown_path;
 use crate::base::verdict::Verdict;
 use crate::course::feedback;
 use crate::report::{self, Format};
-use crate::results::{Document, Submission};
+use crate::results::{Document, SubmissionResult};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -96,7 +96,7 @@ pub fn create_file(path: &Path, content: &str, remedy: &str) -> Result<()> {
     }
 }
 
-pub fn status_of(run: &Submission, min_score: Option<f64>) -> Status {
+pub fn status_of(run: &SubmissionResult, min_score: Option<f64>) -> Status {
     let has_passed = match min_score {
         // Rounding can leave the mean of equal scores just under that score.
         Some(least) => run.verdict.is_scored() && run.score.is_some_and(|score| score + 1e-9 >= least),

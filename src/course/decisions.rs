@@ -12,8 +12,8 @@ use crate::base::text::{escaped, excerpt, line_at, shown_path};
 use crate::base::toml_file;
 use crate::problem::spec;
 use crate::process::files::is_same_file;
-use crate::results::grade_folder::{DECISIONS, Enrolled};
-use crate::results::{Decision, Document, Submission};
+use crate::results::grade_folder::{DECISIONS, SubmissionRecord};
+use crate::results::{Decision, Document, SubmissionResult};
 
 /// The teacher's decisions, by the name of the submission.
 #[derive(Default)]
@@ -41,7 +41,7 @@ struct Table {
 impl Decisions {
     /// Reads `decisions.toml` from each of the grade folders that has one. A shard's file may decide on anyone in the
     /// class.
-    pub fn read(folders: &[PathBuf], class: &[Enrolled]) -> Result<Self> {
+    pub fn read(folders: &[PathBuf], class: &[SubmissionRecord]) -> Result<Self> {
         let mut decisions = Self::default();
         for path in folders.iter().map(|folder| folder.join(DECISIONS)).filter(|path| path.symlink_metadata().is_ok()) {
             toml_file::read(&path, |text| decisions.add(text, &shown_path(&path), class))?;
@@ -50,7 +50,7 @@ impl Decisions {
     }
 
     /// Adds the decisions in `text`. `file` is the name of the file that it came from, for messages.
-    pub fn add(&mut self, text: &str, file: &str, class: &[Enrolled]) -> Result<()> {
+    pub fn add(&mut self, text: &str, file: &str, class: &[SubmissionRecord]) -> Result<()> {
         for (key, table) in toml_file::parse::<BTreeMap<Spanned<String>, Table>>(text)? {
             let line = format!("line {}", line_at(text, key.span().start));
             let name = whose(key.get_ref(), class).context(&line)?;
@@ -77,7 +77,7 @@ impl Decisions {
         Ok(Document::class(conditions, submissions))
     }
 
-    fn apply_to(&self, submission: &mut Submission) -> Result<()> {
+    fn apply_to(&self, submission: &mut SubmissionResult) -> Result<()> {
         let entry = self.0.get(&submission.name);
         let mut decision = entry.map(|entry| entry.decision.clone()).unwrap_or_default();
         let played_main = submission.decision.take().and_then(|played| played.main);
@@ -119,7 +119,7 @@ impl Entry {
 }
 
 /// The name of the one submission that has this name or id.
-fn whose<'a>(key: &str, class: &'a [Enrolled]) -> Result<&'a str> {
+fn whose<'a>(key: &str, class: &'a [SubmissionRecord]) -> Result<&'a str> {
     let mut fitting = class.iter().filter(|each| each.name == key || each.id.as_deref() == Some(key));
     let shown = excerpt(key);
     match (fitting.next(), fitting.next()) {
@@ -132,7 +132,8 @@ fn whose<'a>(key: &str, class: &'a [Enrolled]) -> Result<&'a str> {
             )
         }
         (None, _) => {
-            let likeness = |each: &&Enrolled| strsim::jaro_winkler(&key.to_lowercase(), &each.name.to_lowercase());
+            let likeness =
+                |each: &&SubmissionRecord| strsim::jaro_winkler(&key.to_lowercase(), &each.name.to_lowercase());
             let nearest = class.iter().max_by(|one, other| likeness(one).total_cmp(&likeness(other)));
             let hint = nearest.map(|each| format!("; the nearest is \"{}\"", excerpt(&each.name))).unwrap_or_default();
             bail!("no submission has the name or id \"{shown}\"{hint}")

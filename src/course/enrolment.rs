@@ -4,16 +4,16 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::download::{NOT_UNPACKED, SubmittedFiles};
+use super::download::{NOT_UNPACKED, Submission};
 use super::versions::{UploadHistory, version};
 use crate::base::error::Error;
 use crate::base::files::resolved;
 use crate::base::text::excerpt;
 use crate::build;
-use crate::results::grade_folder::Enrolled;
+use crate::results::grade_folder::SubmissionRecord;
 
 pub struct Member {
-    pub enrolled: Enrolled,
+    pub enrolled: SubmissionRecord,
     pub files: Files,
 }
 
@@ -27,9 +27,9 @@ pub enum Files {
 
 impl Member {
     /// If the submitted files have been superseded, this is the student's newer upload.
-    pub fn submitted(submitted: SubmittedFiles, grade_folder: &Path, history: &UploadHistory) -> Self {
+    pub fn submitted(submitted: Submission, grade_folder: &Path, history: &UploadHistory) -> Self {
         let fingerprint = submitted.fingerprint();
-        let SubmittedFiles { name, id, system, other_id, late, path, failure, as_uploaded } = submitted;
+        let Submission { name, id, system, other_id, late, path, failure, as_uploaded } = submitted;
         let version = version(as_uploaded.as_ref().unwrap_or(&fingerprint), late);
         if let Some(newer) = history.newer_than(&name, &version) {
             let (shown, quoted) = (excerpt(&name), excerpt(&*shell_words::quote(&name)));
@@ -41,7 +41,7 @@ impl Member {
         // JSON cannot hold a path that is not UTF-8. Such a submission keeps its results, and cannot be found again.
         let stored_path = stored_path.to_str().map(PathBuf::from);
         let enrolled =
-            Enrolled { name, fingerprint, path: stored_path, main: None, id, late, system, other_id, versions };
+            SubmissionRecord { name, fingerprint, path: stored_path, main: None, id, late, system, other_id, versions };
         let files = match failure {
             Some(error) => Files::NotUnpacked(path, error),
             None => Files::At(path),
@@ -51,7 +51,7 @@ impl Member {
 
     /// A member who was graded earlier, but is not in this command's input. Files that still exist are graded as they
     /// are now, since the teacher may have mended them.
-    pub fn kept(mut enrolled: Enrolled, grade_folder: &Path) -> Self {
+    pub fn kept(mut enrolled: SubmissionRecord, grade_folder: &Path) -> Self {
         // Where the latest upload could not be unpacked, the folder may still hold an older one.
         let path = enrolled.path.as_ref().filter(|_| enrolled.fingerprint != NOT_UNPACKED);
         let path = path.map(|path| grade_folder.join(path));
@@ -67,14 +67,14 @@ impl Member {
 
 /// Those of an earlier grading who are not among the members, under their old name or a new one. `ann` becomes `ann.py`
 /// when `ann.zip` is added.
-pub fn absent(earlier: &[Enrolled], members: &[Member]) -> Vec<Enrolled> {
+pub fn absent(earlier: &[SubmissionRecord], members: &[Member]) -> Vec<SubmissionRecord> {
     let present = || members.iter().map(|member| &member.enrolled);
     let names: HashSet<&str> = present().map(|each| each.name.as_str()).collect();
     let paths: HashSet<&PathBuf> = present().flat_map(|each| &each.path).collect();
     // In a zip, a new name also gives a new path under `uploads/`.
     let stems: HashSet<(&str, &str)> =
         present().filter_map(|each| Some((each.name.rsplit_once('.')?.0, each.fingerprint.as_str()))).collect();
-    let is_present = |each: &&Enrolled| {
+    let is_present = |each: &&SubmissionRecord| {
         names.contains(each.name.as_str())
             || each.path.as_ref().is_some_and(|path| paths.contains(path))
             || (each.id.is_none() && stems.contains(&(each.name.as_str(), each.fingerprint.as_str())))

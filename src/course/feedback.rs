@@ -13,7 +13,7 @@ use crate::base::error::{OrMachine, Result};
 use crate::base::outputs::Kind;
 use crate::base::text::with_slashes;
 use crate::report::{is_unedited_page, page};
-use crate::results::{Document, Submission};
+use crate::results::{Document, SubmissionResult};
 
 pub const PAGE_NAME: &str = "feedback.html";
 /// Says what made the zip.
@@ -80,7 +80,7 @@ fn is_our_zip(path: &Path) -> bool {
     count > 0 && (0..count).map(is_page).all(|found| found == Some(true))
 }
 
-fn is_from_other_system(submission: &Submission) -> bool {
+fn is_from_other_system(submission: &SubmissionResult) -> bool {
     submission.system.as_deref().is_some_and(|system| system != "moodle")
 }
 
@@ -92,7 +92,7 @@ struct PageFolder {
 }
 
 impl PageFolder {
-    fn of(submission: &Submission, has_roster: bool) -> Self {
+    fn of(submission: &SubmissionResult, has_roster: bool) -> Self {
         match submission.id.as_deref() {
             Some(id) if is_from_other_system(submission) && !has_roster => Self::addressed(&submission.name, id),
             id => Self::unaddressed(&submission.name, id),

@@ -7,12 +7,12 @@ use std::path::PathBuf;
 use super::download::NOT_UNPACKED;
 use crate::build;
 use crate::results::Document;
-use crate::results::grade_folder::{Enrolled, UPLOADS};
+use crate::results::grade_folder::{SubmissionRecord, UPLOADS};
 
 /// The teacher's decisions must have been applied already, so that none can accept the old score. A mark that the
 /// teacher gave does not depend on the files, and stands.
-pub fn hold(document: Document, folders: &[PathBuf], class: &[Enrolled]) -> Document {
-    let is_mended = |enrolled: &&Enrolled| {
+pub fn hold(document: Document, folders: &[PathBuf], class: &[SubmissionRecord]) -> Document {
+    let is_mended = |enrolled: &&SubmissionRecord| {
         let upload = enrolled.path.iter().filter(|path| path.starts_with(UPLOADS));
         let mut copies = upload.flat_map(|path| folders.iter().map(move |folder| folder.join(path)));
         enrolled.fingerprint != NOT_UNPACKED

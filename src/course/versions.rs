@@ -11,11 +11,11 @@ use sha2::{Digest, Sha256};
 
 use crate::base::files::resolved;
 use crate::base::text::hex;
-use crate::results::grade_folder::{Enrolled, Versions};
+use crate::results::grade_folder::{SubmissionRecord, Versions};
 
 /// What the grade folder knows of each student's uploads, and which input is being graded now.
 pub struct UploadHistory<'a> {
-    earlier: HashMap<&'a str, &'a Enrolled>,
+    earlier: HashMap<&'a str, &'a SubmissionRecord>,
     input: String,
     /// The names of those whom the teacher takes back to this input on purpose.
     reverted: &'a [String],
@@ -27,13 +27,13 @@ pub fn version(fingerprint: &str, late: Option<bool>) -> String {
 }
 
 impl<'a> UploadHistory<'a> {
-    pub fn new(earlier: &'a [Enrolled], input: &Path, reverted: &'a [String]) -> Self {
+    pub fn new(earlier: &'a [SubmissionRecord], input: &Path, reverted: &'a [String]) -> Self {
         let input = hex(&Sha256::digest(resolved(input).as_os_str().as_encoded_bytes())[..8]);
         Self { earlier: earlier.iter().map(|each| (each.name.as_str(), each)).collect(), input, reverted }
     }
 
     /// The student's newer upload, if that counts in place of this version.
-    pub fn newer_than(&self, name: &str, version: &str) -> Option<&'a Enrolled> {
+    pub fn newer_than(&self, name: &str, version: &str) -> Option<&'a SubmissionRecord> {
         let earlier = *self.earlier.get(name)?;
         let versions = earlier.versions.as_ref()?;
         let is_superseded = versions.input != self.input && versions.superseded.contains(version);
@@ -43,10 +43,10 @@ impl<'a> UploadHistory<'a> {
     /// The student's versions, once `current` is the one that counts.
     pub fn with_current(&self, name: &str, current: String) -> Versions {
         let mut superseded = match self.earlier.get(name) {
-            Some(Enrolled { versions: Some(versions), .. }) => {
+            Some(SubmissionRecord { versions: Some(versions), .. }) => {
                 versions.superseded.iter().chain([&versions.current]).cloned().collect()
             }
-            Some(Enrolled { fingerprint, late, .. }) => [version(fingerprint, *late)].into(),
+            Some(SubmissionRecord { fingerprint, late, .. }) => [version(fingerprint, *late)].into(),
             None => BTreeSet::new(),
         };
         superseded.remove(&current);

@@ -16,17 +16,17 @@ pub use replay::{Replay, replay};
 
 use crate::base::error::Result;
 use crate::engine::{Contestant, Engine, PlayedCase};
-use crate::results::{CaseResult, Submission};
+use crate::results::{CaseResult, SubmissionResult};
 
 /// Runs the engine. Each failure gets the command that repeats it, and each contestant's first crash gets its line.
-pub fn judge(engine: &Engine, contestants: &[Contestant]) -> Result<Vec<Submission>> {
+pub fn judge(engine: &Engine, contestants: &[Contestant]) -> Result<Vec<SubmissionResult>> {
     let mut judged = engine.judge(contestants, explain)?;
     crashes::locate(engine, &mut judged)?;
     Ok(judged.into_iter().map(|one| one.submission).collect())
 }
 
 /// As [`judge`], but without the second build and play that it takes to find the line of a crash.
-pub fn judge_without_crash_lines(engine: &Engine, contestants: &[Contestant]) -> Result<Vec<Submission>> {
+pub fn judge_without_crash_lines(engine: &Engine, contestants: &[Contestant]) -> Result<Vec<SubmissionResult>> {
     Ok(engine.judge(contestants, explain)?.into_iter().map(|one| one.submission).collect())
 }
 

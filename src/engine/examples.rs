@@ -14,7 +14,7 @@ use crate::problem::spec::Spec;
 use crate::problem::spec::keys::TIME_LIMIT;
 use crate::problem::{ExampleSubmission, Package, Plan};
 use crate::process::check_interrupt;
-use crate::results::{CaseResult, Submission};
+use crate::results::{CaseResult, SubmissionResult};
 
 /// The limit for the submissions from whose times the real limit is derived.
 const GENEROUS_TIME_LIMIT: Duration = Duration::from_secs(60);
@@ -29,14 +29,14 @@ pub struct Examples<'a> {
     /// Gets the name of a submission after each of its cases.
     pub on_case: &'a (dyn Fn(&str) + Sync),
     /// A caller that shows the results can put `diagnose` here, which explains them.
-    pub run_engine: fn(&Engine, &[Contestant]) -> Result<Vec<Submission>>,
+    pub run_engine: fn(&Engine, &[Contestant]) -> Result<Vec<SubmissionResult>>,
 }
 
 /// A time limit, and the results that it was derived from.
 pub struct Derived {
     pub limit: Duration,
     /// Of the submissions that were played on all cases. They show the derived limit.
-    pub results: Vec<Submission>,
+    pub results: Vec<SubmissionResult>,
 }
 
 /// Gives the plan of a package that has no time limit the derived one. Any other plan stays as it is.
@@ -84,7 +84,7 @@ impl Examples<'_> {
         plan.set_package_time_limit(limit)
     }
 
-    pub fn judge(&self, submissions: &[&ExampleSubmission]) -> Result<Vec<Submission>> {
+    pub fn judge(&self, submissions: &[&ExampleSubmission]) -> Result<Vec<SubmissionResult>> {
         let contestant = |one: &&ExampleSubmission| Contestant {
             name: one.name.clone(),
             ..Contestant::new(vec![one.path.clone().into()])
@@ -137,7 +137,7 @@ impl Examples<'_> {
     pub fn missed_margin(
         &mut self,
         one: &ExampleSubmission,
-        result: &Submission,
+        result: &SubmissionResult,
         limit: Duration,
     ) -> Result<Option<String>> {
         let rule = self.package.limits.time_rule;
@@ -163,7 +163,7 @@ impl Examples<'_> {
         &mut self,
         one: &ExampleSubmission,
         is_in_scope: &dyn Fn(&str) -> bool,
-        result: &Submission,
+        result: &SubmissionResult,
         longer: Duration,
     ) -> Result<bool> {
         let with = |verdict| result.cases.iter().filter(move |case| case.verdict == verdict && is_in_scope(&case.name));
@@ -184,13 +184,13 @@ impl Examples<'_> {
     }
 }
 
-fn without_explanations(engine: &Engine, contestants: &[Contestant]) -> Result<Vec<Submission>> {
+fn without_explanations(engine: &Engine, contestants: &[Contestant]) -> Result<Vec<SubmissionResult>> {
     Ok(engine.judge(contestants, |_, _| {})?.into_iter().map(|one| one.submission).collect())
 }
 
 /// Of the cases on which it must be in time, the one that ended with the greatest share of its CPU limit, and that
 /// share. The limit includes any time factor of the language.
-fn slowest_share(one: &ExampleSubmission, result: &Submission) -> Option<(String, f64)> {
+fn slowest_share(one: &ExampleSubmission, result: &SubmissionResult) -> Option<(String, f64)> {
     let has_ended =
         |case: &&CaseResult| !matches!(case.verdict, Verdict::Tle | Verdict::Ile | Verdict::Ce | Verdict::Je);
     let timed = result.cases.iter().filter(has_ended).filter(|case| one.must_be_fast_on(&case.name));

@@ -25,7 +25,7 @@ use scheduler::{Results, Scheduler, Scored};
 
 use crate::base::error::{Error, Result};
 use crate::process::check_interrupt;
-use crate::results::{CaseResult, Submission};
+use crate::results::{CaseResult, SubmissionResult};
 use crate::scoring::Layout;
 
 /// Results that are known already, so that their cases need not be played.
@@ -44,7 +44,7 @@ pub struct Engine<'a> {
 
 /// What became of one contestant.
 pub struct Judged {
-    pub submission: Submission,
+    pub submission: SubmissionResult,
     /// The contestant's programs, with which cases can be played again. This is `None` if all its results were known,
     /// because nothing was built then.
     pub builds: Option<Builds>,
@@ -115,7 +115,10 @@ impl<'a> Engine<'a> {
             if !answers.is_empty() {
                 on_event(Event::GraderAnswered { contestant, answers })?;
             }
-            judged.push(Judged { submission: submission.started_at(builds.as_ref().and_then(Builds::entry)), builds });
+            judged.push(Judged {
+                submission: submission.with_entry_point(builds.as_ref().and_then(Builds::entry)),
+                builds,
+            });
         }
         Ok(judged)
     }

@@ -14,7 +14,7 @@ use crate::base::text::{self, MIB};
 use crate::build::archive::{self, Allowance};
 use crate::course::download::Class;
 use crate::course::gradebook;
-use crate::results::{Conditions, Document, Submission};
+use crate::results::{Conditions, Document, SubmissionResult};
 use crate::scoring::Group;
 
 const MAX_ENTRIES: usize = 100;
@@ -85,8 +85,8 @@ pub fn uploads(input: &[u8]) {
 pub fn rosters(file: &[u8]) {
     static CLASS: LazyLock<Document> = LazyLock::new(|| {
         let submission = |(name, id, score): (&str, Option<&str>, f64)| {
-            let blank = Submission::new(name.into(), &Group::default(), Vec::new(), &[]);
-            Submission { id: id.map(Into::into), score, ..blank }
+            let blank = SubmissionResult::new(name.into(), &Group::default(), Vec::new(), &[]);
+            SubmissionResult { id: id.map(Into::into), score, ..blank }
         };
         let class = [("A", Some("1"), 100.0), ("B", Some("2"), 33.3), ("c", None, 0.0), ("Team", Some("9"), 50.0)];
         Document::class(Conditions::default(), class.map(submission).into())

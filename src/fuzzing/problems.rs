@@ -14,7 +14,7 @@ use crate::problem::spec::keys::GAME;
 use crate::problem::spec::{self, KATTIS_MANIFEST, POLYGON_MANIFEST, Spec};
 use crate::problem::{self, Plan};
 use crate::results::json;
-use crate::results::{CaseResult, Conditions, Document, Submission};
+use crate::results::{CaseResult, Conditions, Document, SubmissionResult};
 use crate::scoring::Layout;
 use crate::scoring::{Group, Outcome};
 
@@ -66,7 +66,7 @@ fn package(root: &Path, input: &[u8]) {
 }
 
 /// Scores the cases, of which the input's length picks some to fail. The result must be fit to store and to show.
-fn scored(names: &[String], scoring: Group, input: &[u8]) -> Option<Submission> {
+fn scored(names: &[String], scoring: Group, input: &[u8]) -> Option<SubmissionResult> {
     let result = |(number, name): (usize, &String)| {
         let failed = play::unplayed(name.clone(), Fault::from(Cause::JudgeRejected), Vec::new());
         let passes = input.len() >> (number % 8) & 1 == 1;
@@ -74,7 +74,7 @@ fn scored(names: &[String], scoring: Group, input: &[u8]) -> Option<Submission> 
     };
     let results = (names.len() <= MAX_CASES).then(|| names.iter().enumerate().map(result).collect())?;
     let grader = |_: &[String], _: &[Outcome]| Outcome { verdict: Verdict::Ac, score: 1.0 };
-    let submission = Submission::of_cases("a".into(), &Layout::new(&scoring, names), results, &grader);
+    let submission = SubmissionResult::of_cases("a".into(), &Layout::new(&scoring, names), results, &grader);
     assert!(submission.score.is_none_or(f64::is_finite) && submission.cases.len() + submission.skipped == names.len());
     let conditions = Conditions { game: "interactor".into(), seed: "1".into(), scoring, ..Conditions::default() };
     let json = serde_json::to_string(&Document::run(conditions, submission.clone())).expect("a result is plain data");

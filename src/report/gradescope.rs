@@ -7,7 +7,7 @@ use super::{cells, explanation};
 use crate::base::error::{Error, Result, ensure};
 use crate::base::text::escaped;
 use crate::base::verdict::Verdict;
-use crate::results::{CaseResult, Document, Submission};
+use crate::results::{CaseResult, Document, SubmissionResult};
 use crate::scoring::{Group, GroupResult};
 
 const WHAT_TO_UPLOAD: &str = "Upload again, with the source files of one program that you wrote, which builds \
@@ -67,7 +67,7 @@ fn as_text(output: String, tests: Vec<Value>) -> Value {
 
 /// The results of a held submission, which have no overall score. Gradescope then requires a score on each test, so
 /// there is one test, worth 0 points.
-fn held_results(submission: &Submission, reason: &str) -> Value {
+fn held_results(submission: &SubmissionResult, reason: &str) -> Value {
     let mut lines = vec![format!("This upload is not marked: {}", escaped(reason))];
     if !submission.candidates.is_empty() {
         lines.push(format!("Keep only one of these programs: {}", escaped(submission.candidates.join(", "))));
@@ -79,11 +79,11 @@ fn held_results(submission: &Submission, reason: &str) -> Value {
     as_text(output, vec![test("Not marked yet", Verdict::Ce, 0.0, 0.0, &lines.join("\n"))])
 }
 
-fn entry(submission: &Submission) -> String {
+fn entry(submission: &SubmissionResult) -> String {
     submission.entry.as_ref().map_or(String::new(), |entry| format!("; ran {}", escaped(entry)))
 }
 
-fn own_tests(submission: &Submission, scoring: &Group) -> Vec<Value> {
+fn own_tests(submission: &SubmissionResult, scoring: &Group) -> Vec<Value> {
     if !submission.groups.is_empty() {
         return submission.groups.iter().map(|part| part_test(submission, part, scoring)).collect();
     }
@@ -99,7 +99,7 @@ fn case_output(case: &CaseResult) -> String {
     format!("{}\nscore {}", explanation::plain(case), cells::score(case.score))
 }
 
-fn part_test(submission: &Submission, part: &GroupResult, scoring: &Group) -> Value {
+fn part_test(submission: &SubmissionResult, part: &GroupResult, scoring: &Group) -> Value {
     let output: Vec<String> = submission.cases_of(part).map(case_output).collect();
     let output =
         if output.is_empty() { format!("{}; its cases are hidden", part.verdict) } else { output.join("\n\n") };
@@ -111,7 +111,7 @@ fn part_test(submission: &Submission, part: &GroupResult, scoring: &Group) -> Va
     test
 }
 
-fn submission_test(submission: &Submission, shares: f64) -> Value {
+fn submission_test(submission: &SubmissionResult, shares: f64) -> Value {
     let (mark, entry) = (submission.shown_mark(), entry(submission));
     let output = format!("{}  {mark}{entry}  {}", submission.verdict, submission.reason());
     let most = submission.full_mark();

@@ -9,7 +9,7 @@ use super::{cells, explanation};
 use crate::base::error::{OrMachine, Result};
 use crate::base::text::{counted, escaped};
 use crate::base::verdict::Verdict;
-use crate::results::{CaseResult, Document, Submission};
+use crate::results::{CaseResult, Document, SubmissionResult};
 use crate::scoring::Group;
 
 pub fn render(document: &Document) -> Result<String> {
@@ -19,7 +19,7 @@ pub fn render(document: &Document) -> Result<String> {
     report.to_string().or_machine("cannot make the XML")
 }
 
-fn suite(submission: &Submission, scoring: &Group) -> TestSuite {
+fn suite(submission: &SubmissionResult, scoring: &Group) -> TestSuite {
     let mut tests: Vec<TestCase> =
         review(submission).into_iter().chain(submission.cases.iter().map(|case| test(case, scoring))).collect();
     if submission.unplayed > 0 {
@@ -32,7 +32,7 @@ fn suite(submission: &Submission, scoring: &Group) -> TestSuite {
     suite.add_property(("verdict", submission.verdict.to_string().as_str()));
     suite.add_property(("score", cells::plain_mark(submission.mark()).as_str()));
     let late = submission.late.map(|late| late.to_string());
-    let Submission { id, entry, language, .. } = submission;
+    let SubmissionResult { id, entry, language, .. } = submission;
     for (name, value) in [("id", id), ("late", &late), ("entry", entry), ("language", language)] {
         suite.add_properties(value.as_ref().map(|value| (name.to_owned(), escaped(value))));
     }
@@ -54,7 +54,7 @@ fn suite(submission: &Submission, scoring: &Group) -> TestSuite {
 
 /// An extra test for a submission that is held for review. It is an error, so that the submission does not seem to have
 /// passed.
-fn review(submission: &Submission) -> Option<TestCase> {
+fn review(submission: &SubmissionResult) -> Option<TestCase> {
     let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
     status.set_message(escaped(submission.review.as_ref()?)).set_description(submission.lines_to_paste().join("\n"));
     Some(TestCase::new(super::review::HEADING, status))

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use super::cells;
 use crate::base::text::escaped;
-use crate::results::{Decision, Submission};
+use crate::results::{Decision, SubmissionResult};
 
 pub const HEADING: &str = "Held for review";
 pub const INSTRUCTIONS: &str = "These have no mark yet. To decide, paste their lines into decisions.toml in the grade folder, and remove the # before your choice.";
 
-impl Submission {
+impl SubmissionResult {
     /// The lines for `decisions.toml`. Each choice is a comment, so that pasting them alone decides nothing.
     pub fn lines_to_paste(&self) -> Vec<String> {
         let quoted = |text: &str| escaped(toml::Value::from(text).to_string());
@@ -40,12 +40,12 @@ impl Submission {
 }
 
 /// The submissions that are held for review, each with its index in the class and the reason.
-pub fn held(class: &[Submission]) -> impl Iterator<Item = (usize, &Submission, String)> {
+pub fn held(class: &[SubmissionResult]) -> impl Iterator<Item = (usize, &SubmissionResult, String)> {
     class.iter().enumerate().filter_map(|(place, each)| Some((place, each, escaped(each.review.as_ref()?))))
 }
 
 /// A sentence for each set of submissions that have the very same files.
-pub fn identical_uploads(class: &[Submission]) -> Vec<String> {
+pub fn identical_uploads(class: &[SubmissionResult]) -> Vec<String> {
     let mut sets = BTreeMap::<&str, Vec<&str>>::new();
     for submission in class {
         if let Some(first) = &submission.identical {

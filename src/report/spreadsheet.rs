@@ -3,7 +3,7 @@
 use super::cells;
 use super::summary::{self, Grid};
 use crate::base::error::Result;
-use crate::results::{Document, Kind, Submission};
+use crate::results::{Document, Kind, SubmissionResult};
 use crate::scoring::Group;
 
 /// The headings of the last columns in the table of a class.
@@ -37,7 +37,7 @@ fn number(value: f64) -> Cell {
 }
 
 /// One row for each case of a run. If there are parts, each row also has the mark of its part and of the whole.
-fn case_rows(run: &Submission, scoring: &Group) -> Vec<Vec<Cell>> {
+fn case_rows(run: &SubmissionResult, scoring: &Group) -> Vec<Vec<Cell>> {
     let figures = cells::figure_names(&run.cases);
     let of_parts: &[&str] = if run.groups.is_empty() { &[] } else { &["part", "part_score", "part_max_score", "mark"] };
     let headings = ["case", "verdict", "score", "rounds"].iter().chain(&figures);
@@ -67,7 +67,7 @@ fn case_rows(run: &Submission, scoring: &Group) -> Vec<Vec<Cell>> {
     rows
 }
 
-fn submission_rows(class: &[Submission], scoring: &Group) -> Result<Vec<Vec<Cell>>> {
+fn submission_rows(class: &[SubmissionResult], scoring: &Group) -> Result<Vec<Vec<Cell>>> {
     let (grid, parts) = (Grid::new(class)?, summary::groups(class));
     let mut headings = ["rank", "name", "verdict", "score"].map(text).to_vec();
     headings.extend(scoring.contest.then(|| text("cpu_ms")));
@@ -78,7 +78,7 @@ fn submission_rows(class: &[Submission], scoring: &Group) -> Result<Vec<Vec<Cell
     ranked.sort_by_key(|(submission, _)| submission.review.is_none());
     let mut rows = vec![headings];
     for (submission, places) in ranked {
-        let Submission { id, late, entry, language, review, .. } = submission;
+        let SubmissionResult { id, late, entry, language, review, .. } = submission;
         let optional = |value: &Option<String>| text(value.as_deref().unwrap_or_default());
         let rank = Cell::Number(submission.rank.map(|rank| rank as f64));
         let name = Cell::Identifier(submission.shown_name());

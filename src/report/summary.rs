@@ -6,7 +6,7 @@ use super::cells;
 use crate::base::error::{Result, ensure};
 use crate::base::text::{counted, escaped};
 use crate::base::verdict::Verdict;
-use crate::results::{Document, Kind, Submission};
+use crate::results::{Document, Kind, SubmissionResult};
 use crate::scoring::{Group, GroupResult};
 
 /// The most groups that get a column. No real problem has more, but a crafted file could give every submission its own.
@@ -23,7 +23,7 @@ pub fn deal(Document { kind, conditions, .. }: &Document) -> String {
 }
 
 /// The groups that any of the submissions has, in order.
-pub fn groups<'a>(submissions: impl IntoIterator<Item = &'a Submission>) -> Vec<&'a GroupResult> {
+pub fn groups<'a>(submissions: impl IntoIterator<Item = &'a SubmissionResult>) -> Vec<&'a GroupResult> {
     let mut seen = HashSet::new();
     submissions
         .into_iter()
@@ -41,7 +41,7 @@ pub fn sandbox(document: &Document) -> String {
 }
 
 /// Counts the verdicts of a class, such as `3 submissions: 2 AC, 1 CE`.
-pub fn class_summary(submissions: &[Submission]) -> String {
+pub fn class_summary(submissions: &[SubmissionResult]) -> String {
     let (held, marked): (Vec<_>, Vec<_>) = submissions.iter().partition(|submission| submission.review.is_some());
     let mut counts = verdict_counts(marked.iter().map(|submission| submission.verdict));
     counts.extend((!held.is_empty()).then(|| format!("{} held for review", held.len())));
@@ -62,7 +62,7 @@ pub struct Grid<'a> {
 impl<'a> Grid<'a> {
     const MAX_CELLS: usize = 10_000_000;
 
-    pub fn new(submissions: &'a [Submission]) -> Result<Self> {
+    pub fn new(submissions: &'a [SubmissionResult]) -> Result<Self> {
         let mut seen = HashSet::new();
         let names = submissions.iter().flat_map(|submission| &submission.cases).map(|case| case.name.as_str());
         let names: Vec<&str> = names.filter(|&name| seen.insert(name)).collect();
@@ -71,7 +71,7 @@ impl<'a> Grid<'a> {
             "the table would have over {} cells",
             Self::MAX_CELLS
         );
-        let row = |submission: &Submission| {
+        let row = |submission: &SubmissionResult| {
             let places: HashMap<&str, usize> =
                 submission.cases.iter().map(|case| case.name.as_str()).zip(0..).collect();
             names.iter().map(|name| places.get(name).copied()).collect()
@@ -80,7 +80,7 @@ impl<'a> Grid<'a> {
     }
 }
 
-impl Submission {
+impl SubmissionResult {
     /// The name for a report. It is escaped, and never empty.
     pub fn shown_name(&self) -> String {
         if self.name.is_empty() { "contestant".into() } else { escaped(&self.name) }

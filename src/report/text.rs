@@ -10,7 +10,7 @@ use super::summary::{self, class_summary, deal, sandbox};
 use super::table::{self, Cell};
 use crate::base::text::{clipped, counted, escaped, excerpt, listed};
 use crate::base::verdict::Verdict;
-use crate::results::{CaseResult, Document, Kind, Submission};
+use crate::results::{CaseResult, Document, Kind, SubmissionResult};
 use crate::scoring::{Group, GroupResult};
 
 /// After this many cases have been explained in full, another is explained only if its verdict is new.
@@ -67,13 +67,13 @@ fn write_run(document: &Document, output: &mut dyn Write) -> io::Result<()> {
 
 /// Whether the report should name the file that was run. That is needless if the user gave exactly that file, or a
 /// command.
-fn has_chosen_entry(submission: &Submission, is_in_class: bool) -> bool {
+fn has_chosen_entry(submission: &SubmissionResult, is_in_class: bool) -> bool {
     let is_named = |file: &Path| file == &submission.name || file.with_extension("") == submission.name;
     let is_source = submission.language.as_deref() != Some("executable");
     (is_source || is_in_class) && submission.entry.as_ref().is_some_and(|entry| !is_named(Path::new(entry)))
 }
 
-fn write_parts(run: &Submission, scoring: &Group, output: &mut dyn Write) -> io::Result<()> {
+fn write_parts(run: &SubmissionResult, scoring: &Group, output: &mut dyn Write) -> io::Result<()> {
     if run.groups.is_empty() {
         return Ok(());
     }
@@ -126,7 +126,7 @@ pub fn write_failures<'a>(cases: impl Iterator<Item = &'a CaseResult>, output: &
     writeln!(output, "(to see one of these in full, play it alone with --case NAME)")
 }
 
-fn write_held(class: &[Submission], output: &mut dyn Write) -> io::Result<()> {
+fn write_held(class: &[SubmissionResult], output: &mut dyn Write) -> io::Result<()> {
     if review::held(class).next().is_none() {
         return Ok(());
     }
@@ -146,7 +146,7 @@ fn write_class(document: &Document, output: &mut dyn Write) -> io::Result<()> {
     };
     let groups: Vec<_> = summary::groups(class).into_iter().map(|group| (&group.name, heading(group))).collect();
     let shows_files = class.iter().any(|submission| has_chosen_entry(submission, true));
-    let row = |submission: &Submission| {
+    let row = |submission: &SubmissionResult| {
         let file = submission.entry.as_deref().filter(|_| shows_files).unwrap_or_default();
         let accepted = submission.cases.iter().filter(|case| case.verdict == Verdict::Ac).count();
         let mut row = vec![

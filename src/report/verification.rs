@@ -8,11 +8,11 @@ use super::summary;
 use super::table::{self, Cell};
 use crate::base::text::{counted, escaped};
 use crate::base::verdict::Verdict;
-use crate::results::{Document, Submission};
+use crate::results::{Document, SubmissionResult};
 use crate::scoring::GroupResult;
 
 pub struct Verified<'a> {
-    pub result: &'a Submission,
+    pub result: &'a SubmissionResult,
     /// The result that the package expects, such as `accepted`.
     pub expected: &'a str,
     /// How the result differs from what was expected, if it does.
@@ -63,7 +63,7 @@ pub fn write(all: &[Verified], time_limit: TimeLimit, output: &mut dyn Write) ->
 }
 
 /// The score of a group that was accepted, or else its verdict.
-fn group_cell(result: &Submission, name: &str) -> Cell {
+fn group_cell(result: &SubmissionResult, name: &str) -> Cell {
     match result.groups.iter().find(|group| group.name == name && result.cases_of(group).next().is_some()) {
         None => Cell::right("-"),
         Some(group) if group.verdict.is_scored() => {
@@ -74,7 +74,7 @@ fn group_cell(result: &Submission, name: &str) -> Cell {
 }
 
 /// The time of the slowest case and its share of the limit. Both are empty unless the submission was accepted.
-fn time_cells(result: &Submission) -> [(&'static str, Cell); 2] {
+fn time_cells(result: &SubmissionResult) -> [(&'static str, Cell); 2] {
     let accepted = result.cases.iter().filter(|case| case.verdict.is_scored() && result.verdict.is_scored());
     let slowest = accepted.max_by(|one, other| one.cpu_ms.total_cmp(&other.cpu_ms));
     let time = slowest.map(|case| cells::time(case.cpu_ms));

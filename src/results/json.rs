@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{Document, FORMAT, Kind, SourcedDocument, Submission, upgrade};
+use super::{Document, FORMAT, Kind, SourcedDocument, SubmissionResult, upgrade};
 use crate::base::error::{Context, Result, bail, ensure};
 use crate::base::json_file::{self, from_json};
 use crate::base::text::{excerpt, shown_path};
@@ -27,7 +27,7 @@ pub fn parse(json: &str) -> Result<Document> {
     }
     #[derive(Deserialize)]
     struct Class {
-        submissions: Vec<Submission>,
+        submissions: Vec<SubmissionResult>,
     }
     const FOREIGN: &str = "not a saved result; give the output of a run or of `grade` with --json, or a grade folder";
     ensure!(!json.trim().is_empty(), "the file is empty");

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use indexmap::IndexSet;
 
-use super::{Conditions, Document, INTERACTOR_GAME, Submission};
+use super::{Conditions, Document, INTERACTOR_GAME, SubmissionResult};
 use crate::base::error::{Context, Result, bail, ensure};
 use crate::base::text::{counted, excerpt};
 use crate::scoring::Group;
@@ -21,7 +21,7 @@ pub struct SourcedDocument {
 /// One contestant's results, and the name of the document that they came from.
 struct Entry {
     origin: String,
-    submission: Submission,
+    submission: SubmissionResult,
 }
 
 impl Conditions {
@@ -108,7 +108,7 @@ fn join_namesakes(mut entries: Vec<Entry>, scoring: &Group) -> Vec<Entry> {
     };
     if scoring.scores_any_selection() && entries.iter().all(is_plain) && entries.iter().all(is_new) {
         let origin = entries[0].origin.clone();
-        let Submission { name, arguments, id, late, system, other_id, entry, language, .. } =
+        let SubmissionResult { name, arguments, id, late, system, other_id, entry, language, .. } =
             entries[0].submission.clone();
         let mut cases: Vec<_> = entries.into_iter().flat_map(|entry| entry.submission.cases).collect();
         cases.sort_by_cached_key(|case| {
@@ -116,7 +116,7 @@ fn join_namesakes(mut entries: Vec<Entry>, scoring: &Group) -> Vec<Entry> {
             let (folder, last) = case.name.rsplit_once('/').unwrap_or(("", &case.name));
             (group, folder.to_owned(), last.parse::<u64>().ok(), last.to_owned())
         });
-        let submission = Submission {
+        let submission = SubmissionResult {
             arguments,
             id,
             late,
@@ -124,7 +124,7 @@ fn join_namesakes(mut entries: Vec<Entry>, scoring: &Group) -> Vec<Entry> {
             other_id,
             entry,
             language,
-            ..Submission::new(name, scoring, cases, &[])
+            ..SubmissionResult::new(name, scoring, cases, &[])
         };
         return vec![Entry { origin, submission }];
     }
@@ -144,7 +144,7 @@ fn join_namesakes(mut entries: Vec<Entry>, scoring: &Group) -> Vec<Entry> {
 
 /// Returns the submission's name followed by its arguments, such as `solver --depth 3`. An argument that names the
 /// script itself is left out, so `python3 solver.py --depth 3` also gives `solver --depth 3`.
-fn name_with_arguments(Submission { name, arguments, .. }: &Submission) -> String {
+fn name_with_arguments(SubmissionResult { name, arguments, .. }: &SubmissionResult) -> String {
     let others = arguments.iter().filter(|word| Path::new(word).file_stem() != Some(name.as_ref()));
     format!("{name} {}", shell_words::join(others)).trim_end().into()
 }

@@ -26,7 +26,7 @@ pub use merge::{SourcedDocument, common_guards, merge};
 pub use nearby::NearbyFiles;
 use serde::{Deserialize, Serialize, Serializer};
 pub use settings::Settings;
-pub use submission::Submission;
+pub use submission::SubmissionResult;
 
 use crate::scoring::Group;
 
@@ -42,7 +42,7 @@ pub struct Document {
     pub kind: Kind,
     pub conditions: Conditions,
     /// The submissions, best first. A run has exactly one.
-    pub submissions: Vec<Submission>,
+    pub submissions: Vec<SubmissionResult>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,12 +75,12 @@ impl Conditions {
 }
 
 impl Document {
-    pub fn run(conditions: Conditions, submission: Submission) -> Self {
-        Self { kind: Kind::Run, conditions, submissions: vec![Submission { rank: None, ..submission }] }
+    pub fn run(conditions: Conditions, submission: SubmissionResult) -> Self {
+        Self { kind: Kind::Run, conditions, submissions: vec![SubmissionResult { rank: None, ..submission }] }
     }
 
     /// Sorts and ranks the submissions. In a contest it scores them too, since each total depends on the others.
-    pub fn class(conditions: Conditions, mut submissions: Vec<Submission>) -> Self {
+    pub fn class(conditions: Conditions, mut submissions: Vec<SubmissionResult>) -> Self {
         if conditions.scoring.contest {
             contest::score(&mut submissions, &conditions.scoring);
             submission::rank(&mut submissions, false);
@@ -100,9 +100,9 @@ impl Serialize for Document {
             #[serde(flatten)]
             conditions: &'a Conditions,
             #[serde(flatten)]
-            run: Option<&'a Submission>,
+            run: Option<&'a SubmissionResult>,
             #[serde(skip_serializing_if = "Option::is_none")]
-            submissions: Option<&'a [Submission]>,
+            submissions: Option<&'a [SubmissionResult]>,
         }
         let (run, submissions) = match self.kind {
             Kind::Run => (self.submissions.first(), None),

@@ -8,7 +8,7 @@ use crate::base::verdict::Verdict;
 use crate::scoring::{AskGrader, FULL_SCORE, Group, GroupResult, Layout, Outcome, Summary};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Submission {
+pub struct SubmissionResult {
     #[serde(default)]
     pub name: String,
     /// The arguments that followed PROGRAM in a run's command.
@@ -90,7 +90,7 @@ fn is_zero(count: &usize) -> bool {
     *count == 0
 }
 
-impl Submission {
+impl SubmissionResult {
     /// Scores cases under rules that need no grader. `unplayed` names the cases that have no result.
     pub fn new(name: String, scoring: &Group, cases: Vec<CaseResult>, unplayed: &[&str]) -> Self {
         let names: Vec<&str> = cases.iter().map(|case| case.name.as_str()).chain(unplayed.iter().copied()).collect();
@@ -151,7 +151,7 @@ impl Submission {
     }
 
     /// Records which file was run. If that choice is in doubt, the submission is held for review.
-    pub fn started_at(self, entry: Option<EntryPoint>) -> Self {
+    pub fn with_entry_point(self, entry: Option<EntryPoint>) -> Self {
         let EntryPoint { file, language, review, candidates, repairs } = entry.unwrap_or_default();
         let (entry, language) = (!file.is_empty()).then_some((file, language)).unzip();
         let mut submission = Self { entry, language, candidates, repairs, ..self };
@@ -243,8 +243,8 @@ impl Submission {
 
 /// Sorts the submissions best first and then by name, and gives out the ranks. Those without a mark come last and get
 /// no rank, so they do not affect the ranks of the others.
-pub(super) fn rank(submissions: &mut [Submission], minimize: bool) {
-    let place = |submission: &Submission| {
+pub(super) fn rank(submissions: &mut [SubmissionResult], minimize: bool) {
+    let place = |submission: &SubmissionResult| {
         match submission.rounded_score() {
             // First come those with a mark, then those that failed cases, and last those still to be judged or reviewed.
             Some(score) if minimize => (0, score),
@@ -268,8 +268,8 @@ mod tests {
     #[test]
     fn only_rounding_errors_are_ties() {
         let scores = [("a", 0.3), ("b", 0.1 + 0.2), ("c", 0.3001), ("d", 0.0)];
-        let blank = |name: &str| Submission::new(name.into(), &Group::default(), Vec::new(), &[]);
-        let mut class = scores.map(|(name, score)| Submission { score: Some(score), ..blank(name) });
+        let blank = |name: &str| SubmissionResult::new(name.into(), &Group::default(), Vec::new(), &[]);
+        let mut class = scores.map(|(name, score)| SubmissionResult { score: Some(score), ..blank(name) });
         rank(&mut class, false);
         assert_eq!(class.map(|each| format!("{} {}", each.rank.unwrap(), each.name)), ["1 c", "2 a", "2 b", "4 d"]);
     }

@@ -5,14 +5,14 @@
 use serde::Deserialize;
 
 use super::grade_folder::Manifest;
-use super::{CaseResult, Conditions, Submission};
+use super::{CaseResult, Conditions, SubmissionResult};
 use crate::base::error::Result;
 use crate::base::json_file::from_json;
 use crate::scoring::Group;
 
 /// Brings a submission from an earlier format up to date. Formats 1 and 2, and format 1 of the history, stored a score
 /// even where it would mislead, as after JE. Such a score is removed.
-pub fn submission(submission: &mut Submission, conditions: &Conditions) {
+pub fn submission(submission: &mut SubmissionResult, conditions: &Conditions) {
     submission.drop_meaningless_score(&conditions.scoring);
     submission.cases.iter_mut().for_each(case);
 }

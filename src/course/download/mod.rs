@@ -79,7 +79,7 @@ impl CourseSystem {
 pub(super) const NOT_UNPACKED: &str = "not unpacked";
 
 /// One student's work, as a file or a folder on disk.
-pub struct SubmittedFiles {
+pub struct Submission {
     /// The name that reports show, which is unique in the class.
     pub name: String,
     /// The student's id. This and the next three fields are set only for a course system's download.
@@ -95,7 +95,7 @@ pub struct SubmittedFiles {
     pub as_uploaded: Option<String>,
 }
 
-impl SubmittedFiles {
+impl Submission {
     /// A digest of the submission's files. It is empty if they cannot be read; building them will then say why.
     pub fn fingerprint(&self) -> String {
         match self.failure {
@@ -113,7 +113,7 @@ pub struct Class {
 }
 
 enum Members {
-    InPlace(Vec<SubmittedFiles>),
+    InPlace(Vec<Submission>),
     Uploaded(Download, CourseSystem, Vec<Upload>),
 }
 
@@ -163,7 +163,7 @@ impl Class {
 
     /// Returns the submissions, sorted by name. Uploads are unpacked in the grade folder. The caller must have locked
     /// that, and must not have rewritten its `grade.json` yet. A superseded upload leaves its student's folder as it is.
-    pub(super) fn unpack(self, out: &Path, history: &UploadHistory) -> Result<Vec<SubmittedFiles>> {
+    pub(super) fn unpack(self, out: &Path, history: &UploadHistory) -> Result<Vec<Submission>> {
         let mut submissions = match self.members {
             Members::InPlace(submissions) => submissions,
             Members::Uploaded(mut download, system, uploads) => {

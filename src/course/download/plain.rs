@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
 
-use super::SubmittedFiles;
+use super::Submission;
 use super::documents::{is_document_or_text, source_saved_as_text};
 use super::files::Download;
 use super::upload::Upload;
@@ -18,7 +18,7 @@ const MAX_SUBMISSIONS: usize = 100_000;
 
 /// Returns the submissions in a folder, and the stray files that are nobody's, such as a README. Litter and the grade
 /// folder `out` are ignored.
-pub fn submissions(folder: &Path, out: &Path) -> Result<(Vec<SubmittedFiles>, Vec<PathBuf>)> {
+pub fn submissions(folder: &Path, out: &Path) -> Result<(Vec<Submission>, Vec<PathBuf>)> {
     let entries = folder.read_dir().and_then(|entries| entries.take(MAX_SUBMISSIONS + 1).collect());
     let mut entries: Vec<DirEntry> = entries.with_context(|| format!("cannot list {}", shown_path(folder)))?;
     ensure!(entries.len() <= MAX_SUBMISSIONS, "{}: over the limit of {MAX_SUBMISSIONS} entries", shown_path(folder));
@@ -28,7 +28,7 @@ pub fn submissions(folder: &Path, out: &Path) -> Result<(Vec<SubmittedFiles>, Ve
     let (strays, found): (Vec<_>, Vec<_>) =
         found.partition(|(path, is_folder)| !is_folder && is_document_or_text(path));
     let names = names(found.iter().map(|(path, is_folder)| (path.as_path(), *is_folder)));
-    let submission = |(name, (path, _))| SubmittedFiles {
+    let submission = |(name, (path, _))| Submission {
         name,
         id: None,
         system: None,

@@ -9,7 +9,7 @@ use super::upload::folder_name;
 use crate::base::error::{Context, OrMachine, Result, ensure};
 use crate::base::text::{excerpt, shown_path};
 use crate::base::{files, json_file};
-use crate::results::grade_folder::{self, Enrolled};
+use crate::results::grade_folder::{self, SubmissionRecord};
 
 /// The record's file. Its presence also shows that we made the folder, even if the file is empty.
 pub const FILE_NAME: &str = ".unpacked-by-referee";
@@ -38,19 +38,19 @@ pub struct Unpacked {
 }
 
 /// The students of the last grading in a grade folder. Damage to its manifest is reported when the folder is opened.
-pub fn graded_earlier(out: &Path) -> Vec<Enrolled> {
+pub fn graded_earlier(out: &Path) -> Vec<SubmissionRecord> {
     grade_folder::read_manifest(out).ok().flatten().map(|manifest| manifest.submissions).unwrap_or_default()
 }
 
 /// A student's name without the id that was added to tell two students of that name apart.
-pub fn uploaded_as(Enrolled { name, id, .. }: &Enrolled) -> &str {
+pub fn uploaded_as(SubmissionRecord { name, id, .. }: &SubmissionRecord) -> &str {
     id.as_ref().and_then(|id| name.strip_suffix(&format!(" ({id})"))).unwrap_or(name)
 }
 
 impl Record {
     /// Reads the record. If it is missing or empty, it is rebuilt from the students who were `graded` before and whose
     /// folders exist.
-    pub fn read(uploads: &Path, graded: &[Enrolled]) -> Result<Self> {
+    pub fn read(uploads: &Path, graded: &[SubmissionRecord]) -> Result<Self> {
         let path = uploads.join(FILE_NAME);
         if path.metadata().is_ok_and(|file| file.len() > 0) {
             return json_file::read(&path, Self::parse);

@@ -29,7 +29,7 @@ pub struct FolderListing {
 pub struct Changes {
     /// Whether the teacher's changes will be graded. That is so if the folder differs from the upload in anything other
     /// than notes and documents that the teacher added.
-    pub are_graded: bool,
+    pub has_teachers_edits: bool,
     /// The folder to which the teacher's files were moved, if a new upload displaced any.
     pub set_aside: Option<PathBuf>,
 }
@@ -65,7 +65,7 @@ pub fn update(folder: &Path, before: Option<&Digests>, upload: &FolderListing) -
     let is_note = |name: &String| !upload.digests.contains_key(name) && is_note(name);
     let mut names = now.digests.keys().chain(upload.digests.keys()).filter(|name| !is_note(name));
     Ok(Changes {
-        are_graded: names.any(|name| now.digests.get(name) != upload.digests.get(name)),
+        has_teachers_edits: names.any(|name| now.digests.get(name) != upload.digests.get(name)),
         set_aside: aside.path,
     })
 }

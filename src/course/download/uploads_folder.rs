@@ -10,12 +10,12 @@ use super::files::Download;
 use super::record::{self, Record, Unpacked};
 use super::update::{FolderListing, update};
 use super::upload::{Upload, folder_name};
-use super::{CourseSystem, NOT_UNPACKED, SubmittedFiles};
+use super::{CourseSystem, NOT_UNPACKED, Submission};
 use crate::base::error::{Error, OrMachine, Result, ensure};
 use crate::base::text::{escaped, listed, shown_path};
 use crate::build;
 use crate::course::versions::{UploadHistory, version};
-use crate::results::grade_folder::{Enrolled, UPLOADS};
+use crate::results::grade_folder::{SubmissionRecord, UPLOADS};
 
 /// A scratch folder, in which one upload at a time is unpacked before it is compared with the student's folder.
 const SCRATCH: &str = ".unpacking";
@@ -28,7 +28,7 @@ pub fn unpack_all(
     system: CourseSystem,
     out: &Path,
     history: &UploadHistory,
-) -> Result<Vec<SubmittedFiles>> {
+) -> Result<Vec<Submission>> {
     let parent = out.join(UPLOADS);
     ensure_is_ours(&parent, download.path())?;
     let graded = record::graded_earlier(out);
@@ -57,7 +57,7 @@ pub fn unpack_all(
         if counts && failure.is_none() && update_student_folder(entry, &scratch, &path, &graded)? {
             changed.push(path.clone());
         }
-        submissions.push(SubmittedFiles {
+        submissions.push(Submission {
             name: entry.name.clone(),
             id: entry.id.clone(),
             system: (system != CourseSystem::Plain).then(|| system.to_string()),
@@ -89,7 +89,7 @@ fn ensure_is_ours(folder: &Path, download: &Path) -> Result<()> {
 
 /// Records the new name of a student who was renamed in the course system, so that they are not added a second time.
 /// An id identifies them only if it is certain. In Moodle it never is, since it may be a group's or a participant's.
-fn follow_new_names(uploads: &[Upload], system: CourseSystem, record: &mut Record, graded: &[Enrolled]) {
+fn follow_new_names(uploads: &[Upload], system: CourseSystem, record: &mut Record, graded: &[SubmissionRecord]) {
     if !matches!(system, CourseSystem::Canvas | CourseSystem::Blackboard) {
         return;
     }
@@ -111,7 +111,7 @@ fn follow_new_names(uploads: &[Upload], system: CourseSystem, record: &mut Recor
 
 /// Returns the index of each upload in the record. A new student is added, with a name and a folder that nobody has
 /// had.
-fn enrol(uploads: &[Upload], record: &mut Record, graded: &[Enrolled], parent: &Path) -> Vec<usize> {
+fn enrol(uploads: &[Upload], record: &mut Record, graded: &[SubmissionRecord], parent: &Path) -> Vec<usize> {
     // macOS stores an accent apart from its letter. Names are normalised, so that a student is the same whether or not
     // the download was unpacked on a Mac.
     let identity = |name: &str, id: &Option<String>| (escaped(String::from_iter(name.nfc())), id.as_ref().map(escaped));
@@ -149,7 +149,12 @@ fn enrol(uploads: &[Upload], record: &mut Record, graded: &[Enrolled], parent: &
 }
 
 /// Moves an upload from `scratch` to its student's folder. Tells whether the teacher's changes there will be graded.
-fn update_student_folder(entry: &mut Unpacked, scratch: &Path, folder: &Path, graded: &[Enrolled]) -> Result<bool> {
+fn update_student_folder(
+    entry: &mut Unpacked,
+    scratch: &Path,
+    folder: &Path,
+    graded: &[SubmissionRecord],
+) -> Result<bool> {
     let failed = format!("cannot update {}", shown_path(folder));
     let upload = FolderListing::of(scratch).or_machine(&failed)?;
     if entry.files.is_none() && folder.exists() {
@@ -165,7 +170,7 @@ fn update_student_folder(entry: &mut Unpacked, scratch: &Path, folder: &Path, gr
         let (name, aside) = (&entry.name, shown_path(&aside));
         log::warn!("{name} has a new upload, which is graded; the files that it displaced are now in {aside}");
     }
-    Ok(changes.are_graded)
+    Ok(changes.has_teachers_edits)
 }
 
 fn remove_scratch(scratch: &Path) -> Result<()> {

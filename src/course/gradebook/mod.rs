@@ -18,7 +18,7 @@ use sheet::Edit;
 
 use crate::base::error::{Context, Result, bail, ensure};
 use crate::base::text::{counted, escaped, excerpt};
-use crate::results::{Document, Submission};
+use crate::results::{Document, SubmissionResult};
 
 /// What the course systems write for a student who is excused. Such a cell is never replaced, since a mark would end
 /// the exemption.
@@ -51,7 +51,7 @@ pub fn fill(roster: &Path, column: Option<&str>, document: &Document) -> Result<
         !document.conditions.scoring.minimize,
         "a score in which lower is better is no mark; give the problem a [[part]] with `points` and `full-score`"
     );
-    let is_unbounded = |each: &Submission| each.max_score.is_none() && !each.groups.is_empty();
+    let is_unbounded = |each: &SubmissionResult| each.max_score.is_none() && !each.groups.is_empty();
     ensure!(
         !document.submissions.iter().any(is_unbounded),
         "the package sets no highest score, so no mark can be scaled from it; give it one, and grade again"
@@ -64,9 +64,9 @@ pub fn fill(roster: &Path, column: Option<&str>, document: &Document) -> Result<
     fill_roster(&roster, column, &document.submissions).context(&roster.origin)
 }
 
-fn fill_roster(roster: &Roster, wanted: Option<&str>, class: &[Submission]) -> Result<Filled> {
+fn fill_roster(roster: &Roster, wanted: Option<&str>, class: &[SubmissionResult]) -> Result<Filled> {
     let Roster { sheet, layout, students, .. } = roster;
-    let points = class.iter().map(Submission::full_mark).fold(0.0, f64::max);
+    let points = class.iter().map(SubmissionResult::full_mark).fold(0.0, f64::max);
     let (target, scale) = roster.mark_column(wanted, points)?;
     let (column, title) = (target.column, excerpt(&target.title));
     let Pairing { submissions, not_in_roster, overruled } = pair(roster, class)?;
@@ -125,7 +125,7 @@ fn fill_roster(roster: &Roster, wanted: Option<&str>, class: &[Submission]) -> R
 
 impl Remarks {
     /// The share of the full mark that a student gets. If their cell is to be left alone, it notes why.
-    fn mark_for(&mut self, label: &str, submission: Option<&Submission>, cell: &str) -> Option<f64> {
+    fn mark_for(&mut self, label: &str, submission: Option<&SubmissionResult>, cell: &str) -> Option<f64> {
         match submission {
             None => self.absent.push(label.into()),
             Some(_) if EXCUSED.iter().any(|word| word.eq_ignore_ascii_case(cell)) => self.excused.push(label.into()),
@@ -172,7 +172,7 @@ impl Remarks {
 
 /// Only the teacher can give more than the full mark. A score over it is capped before their `adjust` is added, so that
 /// the surplus does not swallow a penalty.
-fn share_of_full_mark(submission: &Submission, mark: f64) -> f64 {
+fn share_of_full_mark(submission: &SubmissionResult, mark: f64) -> f64 {
     let is_given = submission.decision.as_ref().is_some_and(|decision| decision.mark.is_some());
     let (full, earned) = (submission.full_mark(), submission.measured.unwrap_or(mark));
     let counted = if is_given || earned <= full { mark } else { full + (mark - earned) };

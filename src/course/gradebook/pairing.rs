@@ -10,7 +10,7 @@ use super::names::{letters, resembles, shorter_names, spellings};
 use crate::base::error::{Result, bail, ensure};
 use crate::base::text::{counted, escaped, excerpt};
 use crate::course::download::CourseSystem;
-use crate::results::Submission;
+use crate::results::SubmissionResult;
 
 /// The fewest digits that a number after a prefix must have to be taken as a student's id. A shorter one is more likely
 /// a team's number, as in `team-12`.
@@ -40,7 +40,7 @@ struct Pairer<'a> {
     prefix: Option<&'a str>,
 }
 
-pub fn pair(roster: &Roster, class: &[Submission]) -> Result<Pairing> {
+pub fn pair(roster: &Roster, class: &[SubmissionResult]) -> Result<Pairing> {
     let students = &roster.students[..];
     let mut pairer =
         Pairer { students, system: roster.layout.system, directory: Directory::new(students), prefix: None };
@@ -90,8 +90,8 @@ impl<'a> Pairer<'a> {
     ///
     /// `ann.zip` or `ann (1)` may be a second version of Ann's work. That is too little for a mark, so it counts only
     /// if another submission fits her too. The teacher must then choose between them.
-    fn all_authors(&self, class: &[Submission]) -> Result<Vec<Authors>> {
-        let authors = |each: &Submission| match each.students.is_empty() {
+    fn all_authors(&self, class: &[SubmissionResult]) -> Result<Vec<Authors>> {
+        let authors = |each: &SubmissionResult| match each.students.is_empty() {
             true => Ok(self.authors(each)),
             false => self.as_decided(each).map(Ok),
         };
@@ -114,7 +114,7 @@ impl<'a> Pairer<'a> {
         Ok(all)
     }
 
-    fn as_decided(&self, submission: &Submission) -> Result<Places> {
+    fn as_decided(&self, submission: &SubmissionResult) -> Result<Places> {
         let mut all = Places::new();
         for login in &submission.students {
             let mut places = self.directory.by_login.get(login);
@@ -129,7 +129,7 @@ impl<'a> Pairer<'a> {
         Ok(all)
     }
 
-    fn authors(&self, submission: &Submission) -> Authors {
+    fn authors(&self, submission: &SubmissionResult) -> Authors {
         let Some(id) = &submission.id else { return self.by_name(&submission.name) };
         // If two students share a name, the id was added to it.
         let name = submission.name.strip_suffix(&format!(" ({id})")).unwrap_or(&submission.name);
@@ -245,9 +245,9 @@ impl<'a> Pairer<'a> {
     /// Finds a prefix such as `hw3-` before the logins in folder names. It is the shortest one that ends in `-`, that
     /// most names without an id share, and that leaves some student's login when removed. If only one name has it, it
     /// must contain a digit: `hw3-jane` is Jane's, but `mary-jane` is not.
-    fn shared_prefix(&self, class: &'a [Submission]) -> Option<&'a str> {
+    fn shared_prefix(&self, class: &'a [SubmissionResult]) -> Option<&'a str> {
         let is_unknown =
-            |each: &&Submission| each.id.is_none() && self.by_name(&each.name).is_ok_and(|it| it.is_empty());
+            |each: &&SubmissionResult| each.id.is_none() && self.by_name(&each.name).is_ok_and(|it| it.is_empty());
         let names: Vec<_> = class.iter().filter(is_unknown).map(|each| each.name.as_str()).collect();
         let mut sharers = BTreeMap::<&str, Vec<&str>>::new();
         for name in &names {
@@ -284,7 +284,7 @@ impl<'a> Pairer<'a> {
 
 /// Says that two submissions, each given with its authors, fit one student. Each choice that it offers names all authors
 /// of its submission, so that no member of a group is lost.
-fn both_fit(rivals: [(&Submission, &Places); 2], student: &Student, students: &[Student]) -> String {
+fn both_fit(rivals: [(&SubmissionResult, &Places); 2], student: &Student, students: &[Student]) -> String {
     let ([one, other], id) = (rivals.map(|(submission, _)| excerpt(&submission.name)), excerpt(&student.id));
     let fault = format!("the submissions \"{one}\" and \"{other}\" both fit the student {id}");
     if rivals.iter().all(|(submission, _)| !submission.students.is_empty()) {
@@ -298,7 +298,7 @@ fn both_fit(rivals: [(&Submission, &Places); 2], student: &Student, students: &[
     format!("{fault}; {remedy}:\n{}", choices.join("\n"))
 }
 
-fn refusal(doubts: &[(&Submission, Doubt)], students: &[Student]) -> String {
+fn refusal(doubts: &[(&SubmissionResult, Doubt)], students: &[Student]) -> String {
     let mut lines =
         vec![format!("it is not certain who made {}; say so in decisions.toml:", counted(doubts.len(), "submission"))];
     for (submission, Doubt(reason, places)) in doubts.iter().take(MAX_SHOWN) {

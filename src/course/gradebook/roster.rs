@@ -8,7 +8,7 @@ use super::sheet::Sheet;
 use crate::base::error::{Context, Result};
 use crate::base::text::{self, MIB, escaped, shown_path};
 use crate::course::download::CourseSystem;
-use crate::results::{Document, Submission};
+use crate::results::{Document, SubmissionResult};
 
 const MAX_ROSTER: u64 = 16 * MIB;
 
@@ -53,7 +53,7 @@ impl Roster {
     }
 
     /// The authors of each submission; none for one that is nobody's in this roster.
-    pub fn authors(&self, class: &[Submission]) -> Result<Vec<Vec<Author<'_>>>> {
+    pub fn authors(&self, class: &[SubmissionResult]) -> Result<Vec<Vec<Author<'_>>>> {
         let mut authors: Vec<Vec<Author>> = class.iter().map(|_| Vec::new()).collect();
         for (student, at) in self.paired(class)? {
             if authors[at].iter().all(|author| author.id != student.id) {
@@ -87,7 +87,7 @@ impl Roster {
         self.layout.translated_maximum.is_some() && student.status.split(" - ").skip(1).any(has_time)
     }
 
-    fn paired(&self, class: &[Submission]) -> Result<Vec<(&Student, usize)>> {
+    fn paired(&self, class: &[SubmissionResult]) -> Result<Vec<(&Student, usize)>> {
         let places = pair(self, class).context(&self.origin)?.submissions;
         Ok(self.students.iter().zip(places).filter_map(|(student, at)| Some((student, at?))).collect())
     }

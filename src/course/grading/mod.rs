@@ -21,7 +21,7 @@ use crate::engine::Environment;
 use crate::problem::spec::keys::{MAIN, SEED};
 use crate::problem::{Plan, Survey, UnrelatedFiles};
 use crate::results::Document;
-use crate::results::grade_folder::{self, Enrolled, Manifest, Shard, Store};
+use crate::results::grade_folder::{self, Manifest, OpenGradeFolder, Shard, SubmissionRecord};
 
 const MAX_RESULTS: usize = 1_000_000;
 
@@ -45,7 +45,7 @@ pub struct Grading<'a> {
 impl Grading<'_> {
     /// The seed if none is given: that of the earlier grading, or else one that no student can guess.
     pub fn default_seed(&self) -> Result<u64> {
-        Store::earlier_seed(self.out).map_or_else(chance::fresh_seed, Ok)
+        OpenGradeFolder::earlier_seed(self.out).map_or_else(chance::fresh_seed, Ok)
     }
 
     /// The class, the grade folder, and the classes that were graded into it before.
@@ -84,15 +84,19 @@ impl Grading<'_> {
         // An interrupted grading is checked too, since its cases are kept.
         ensure_judge_is_unchanged(survey, &mut store, &ours, &players)?;
         let mut results = results?;
-        store.manifest().name_identical(&mut results);
+        store.manifest().mark_identical_uploads(&mut results);
         let class = decisions.apply(Document::class(store.manifest().conditions(), results))?;
         if environment.scoring.contest { ties::settle(class, environment, &store, &ours) } else { Ok(class) }
     }
 
     /// Locks the grade folder, checks that its settings are those of this command, and writes its new manifest.
-    fn open_folder(&self, class: Class, environment: &Environment) -> Result<(Store, Vec<Member>, Decisions, Survey)> {
+    fn open_folder(
+        &self,
+        class: Class,
+        environment: &Environment,
+    ) -> Result<(OpenGradeFolder, Vec<Member>, Decisions, Survey)> {
         let (plan, starts_over) = (&environment.plan, self.regrade.contains(&Regrade::All));
-        let reserved = Store::reserve(self.out)?;
+        let reserved = OpenGradeFolder::reserve(self.out)?;
         let earlier = grade_folder::read_manifest(self.out)?;
 
         let mut unrelated = UnrelatedFiles::new(self.is_our_output);
@@ -111,11 +115,11 @@ impl Grading<'_> {
         }
         manifest.find_later_uploads(earlier.as_ref(), self.out);
         self.regrade.iter().try_for_each(|which| which.ensure_known(&manifest))?;
-        Ok((Store::open(reserved, manifest, starts_over)?, members, decisions, survey))
+        Ok((OpenGradeFolder::open(reserved, manifest, starts_over)?, members, decisions, survey))
     }
 
     /// The submissions of the input and, unless they are pruned, those of the earlier grading that the input lacks.
-    fn enrol(&self, class: Class, earlier: &[Enrolled]) -> Result<Vec<Member>> {
+    fn enrol(&self, class: Class, earlier: &[SubmissionRecord]) -> Result<Vec<Member>> {
         for name in self.reverted {
             let is_known = earlier.iter().any(|each| each.name == *name);
             ensure!(is_known, "--revert: no submission is named \"{}\"; give a name from the ranking", excerpt(name));
@@ -149,7 +153,7 @@ impl Grading<'_> {
 /// members who have played since, because their verdicts may be wrong.
 fn ensure_judge_is_unchanged(
     survey: Survey,
-    store: &mut Store,
+    store: &mut OpenGradeFolder,
     members: &[&Member],
     players: &HashSet<String>,
 ) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use crate::base::error::{Result, ensure};
 use crate::base::text::excerpt;
-use crate::results::grade_folder::{Enrolled, Manifest, Store};
+use crate::results::grade_folder::{Manifest, OpenGradeFolder, SubmissionRecord};
 
 #[derive(PartialEq)]
 pub enum Regrade<'a> {
@@ -32,7 +32,7 @@ impl<'a> Regrade<'a> {
         Ok(())
     }
 
-    pub(super) fn covers(&self, submission: &Enrolled, store: &Store) -> bool {
+    pub(super) fn covers(&self, submission: &SubmissionRecord, store: &OpenGradeFolder) -> bool {
         let mut cases = store.manifest().settings.cases.iter().filter_map(|case| store.find(submission, case));
         match *self {
             Self::All => true,

@@ -9,7 +9,7 @@ use crate::build::files_below;
 use crate::course::gradebook::Roster;
 use crate::problem::{Plan, Survey, UnrelatedFiles};
 use crate::results::Settings;
-use crate::results::grade_folder::{Enrolled, Manifest};
+use crate::results::grade_folder::{Manifest, SubmissionRecord};
 
 const MAX_ROSTER: u64 = 16 * MIB;
 /// A title may stand above the headings.
@@ -45,13 +45,13 @@ pub fn find(
 }
 
 /// Whether a file is this class's roster in the layout of Canvas, Moodle or Blackboard, which no judge's data has.
-pub fn is_exported_roster(file: &Path, class: &[Enrolled]) -> bool {
+pub fn is_exported_roster(file: &Path, class: &[SubmissionRecord]) -> bool {
     is_roster(file, class) && Roster::read(file).is_ok_and(|roster| roster.is_from_course_system())
 }
 
 /// Whether a file is a table of people that names at least half of the class, as a roster or a gradebook does.
 /// A judge's own data can look the same.
-fn is_roster(file: &Path, class: &[Enrolled]) -> bool {
+fn is_roster(file: &Path, class: &[SubmissionRecord]) -> bool {
     let is_table =
         file.extension().is_some_and(|its| ["csv", "tsv", "xls"].iter().any(|it| its.eq_ignore_ascii_case(it)));
     let Some(bytes) = is_table.then(|| text::read_at_most(file, MAX_ROSTER).ok()).flatten() else { return false };
@@ -60,7 +60,7 @@ fn is_roster(file: &Path, class: &[Enrolled]) -> bool {
     let cells = table.split([',', ';', '\t', '\r', '\n', '"']).map(str::trim);
     // Moodle writes an id as "Participant 12", and a login may start an email address.
     let words: HashSet<&str> = cells.flat_map(|cell| cell.split([' ', '@']).chain([cell])).collect();
-    let is_named = |submission: &&Enrolled| {
+    let is_named = |submission: &&SubmissionRecord| {
         // GitHub Classroom puts the assignment before the login, as in `hw3-jd42`.
         let login = submission.name.rsplit('-').next();
         let mut names = [Some(&*submission.name), submission.id.as_deref(), login].into_iter().flatten();

@@ -11,17 +11,17 @@ use crate::course::enrolment::{Files, Member};
 use crate::diagnose;
 use crate::engine::{Config, Contestant, EarlierResults, Engine, Environment, Event, OnError, Owner};
 use crate::process::check_interrupt;
-use crate::results::grade_folder::{Enrolled, Store};
-use crate::results::{CaseResult, EntryPoint, Submission};
+use crate::results::grade_folder::{OpenGradeFolder, SubmissionRecord};
+use crate::results::{CaseResult, EntryPoint, SubmissionResult};
 
 /// Plays the cases that the folder lacks, and gives each member's result. Even after an error, it also gives the names
 /// of those who have played a case.
 pub fn judge(
     environment: &mut Environment,
-    store: &Store,
+    store: &OpenGradeFolder,
     members: &[&Member],
     jobs: usize,
-) -> (Result<Vec<Submission>>, HashSet<String>) {
+) -> (Result<Vec<SubmissionResult>>, HashSet<String>) {
     let counts = Counts::default();
     let results = judge_by_seed(environment, store, members, jobs, &counts);
     if let (Ok(_), kept @ 1..) = (&results, counts.kept.into_inner()) {
@@ -33,11 +33,11 @@ pub fn judge(
 /// Later uploads play the cases of their own seed.
 fn judge_by_seed(
     environment: &mut Environment,
-    store: &Store,
+    store: &OpenGradeFolder,
     members: &[&Member],
     jobs: usize,
     counts: &Counts,
-) -> Result<Vec<Submission>> {
+) -> Result<Vec<SubmissionResult>> {
     // Members who play the folder's own seed have the key `None`, which sorts first. They must be played first, because
     // the loop below replaces the plan with one that is dealt from another seed.
     let mut by_seed = BTreeMap::<Option<u64>, Vec<&Member>>::new();
@@ -67,11 +67,11 @@ struct Counts {
 
 fn judge_together(
     environment: &Environment,
-    store: &Store,
+    store: &OpenGradeFolder,
     members: &[&Member],
     jobs: usize,
     counts: &Counts,
-) -> Result<Vec<Submission>> {
+) -> Result<Vec<SubmissionResult>> {
     let class = members.iter().map(|member| &member.enrolled).collect();
     let folder = ClassStore { store, class, entries: vec![OnceLock::new(); members.len()], counts };
     let config = Config { on_error: OnError::GiveVerdict, sends_transcripts: true, ..Config::with_jobs(jobs) };
@@ -100,9 +100,9 @@ pub(super) fn contestant(Member { enrolled, files }: &Member) -> Contestant {
 
 /// Keeps each case in the grade folder, and offers those that are there already.
 struct ClassStore<'a> {
-    store: &'a Store,
+    store: &'a OpenGradeFolder,
     /// This and `entries` are in the order of the contestants.
-    class: Vec<&'a Enrolled>,
+    class: Vec<&'a SubmissionRecord>,
     entries: Vec<OnceLock<EntryPoint>>,
     counts: &'a Counts,
 }

@@ -8,19 +8,24 @@ use crate::base::text::listed;
 use crate::course::enrolment::{Files, Member};
 use crate::engine::Environment;
 use crate::engine::timing::{self, Schedule};
-use crate::results::grade_folder::Store;
+use crate::results::grade_folder::OpenGradeFolder;
 use crate::results::speed::{self, Timings};
-use crate::results::{Document, Submission};
+use crate::results::{Document, SubmissionResult};
 
 const MIN_LAPS: usize = 6;
 const MAX_LAPS: usize = 60;
 const PATIENCE: Duration = Duration::from_secs(600);
 
 /// Stores the timings of each close tie that has none yet, and ranks the class with them.
-pub fn settle(mut class: Document, environment: &Environment, store: &Store, members: &[&Member]) -> Result<Document> {
+pub fn settle(
+    mut class: Document,
+    environment: &Environment,
+    store: &OpenGradeFolder,
+    members: &[&Member],
+) -> Result<Document> {
     let schedule =
         Schedule { laps: vec![&environment.plan.cases], min_laps: MIN_LAPS, max_laps: MAX_LAPS, patience: PATIENCE };
-    let playable = |entrant: &Submission| {
+    let playable = |entrant: &SubmissionResult| {
         members.iter().find(|member| member.enrolled.name == entrant.name && matches!(member.files, Files::At(_)))
     };
     let mut measured: Vec<(&String, Timings)> = Vec::new();
@@ -50,7 +55,7 @@ pub fn settle(mut class: Document, environment: &Environment, store: &Store, mem
     Ok(Document::class(class.conditions, class.submissions))
 }
 
-fn were_timed_together(tied: &[&Submission]) -> bool {
+fn were_timed_together(tied: &[&SubmissionResult]) -> bool {
     let mut sessions = tied.iter().map(|entrant| entrant.timings.as_ref().map(|timings| &timings.session));
     sessions.next().flatten().is_some_and(|first| sessions.all(|other| other == Some(first)))
 }

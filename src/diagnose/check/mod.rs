@@ -18,7 +18,7 @@ use crate::engine::is_narrow_miss;
 use crate::engine::{Builds, Config, Contestant, Engine, Environment, PlayOptions, StopRule, pool};
 use crate::play::Worker;
 use crate::process::{check_interrupt, interrupted};
-use crate::results::{CaseResult, Submission};
+use crate::results::{CaseResult, SubmissionResult};
 use crate::scoring::Group;
 
 /// Systems limit the length of a command. A case that needs a longer one is repeated by its seed, and is not shrunk.
@@ -40,12 +40,12 @@ struct Failure {
 
 impl Check<'_> {
     /// Gives a run whose only case is the smallest failure that was found. If nothing fails, the run has all cases.
-    pub fn run(&self) -> Result<Submission> {
+    pub fn run(&self) -> Result<SubmissionResult> {
         let builds = self.environment.build(self.contestant);
-        Ok(self.play_until_failure(&builds)?.started_at(builds.entry()))
+        Ok(self.play_until_failure(&builds)?.with_entry_point(builds.entry()))
     }
 
-    fn play_until_failure(&self, builds: &Builds) -> Result<Submission> {
+    fn play_until_failure(&self, builds: &Builds) -> Result<SubmissionResult> {
         let Self { environment, jobs, .. } = *self;
         let plan = &environment.plan;
         let mut edge_cases = if self.plays_edge_cases { made_case::edge_cases(environment)? } else { Vec::new() };
@@ -85,12 +85,12 @@ impl Check<'_> {
         let played: HashSet<&str> = run.cases.iter().map(|case| case.name.as_str()).collect();
         let unplayed: Vec<&str> = plan.cases.iter().map(String::as_str).filter(|name| !played.contains(name)).collect();
         results.extend(run.cases);
-        Ok(Submission::new(run.name, &environment.scoring, results, &unplayed))
+        Ok(SubmissionResult::new(run.name, &environment.scoring, results, &unplayed))
     }
 
     /// Gives a run whose only case is the failure, shrunk if possible. `case` is `None` for a problem with an
     /// interactor, whose cases cannot be shrunk.
-    fn report_failure(&self, result: CaseResult, case: Option<MadeCase>, builds: &Builds) -> Result<Submission> {
+    fn report_failure(&self, result: CaseResult, case: Option<MadeCase>, builds: &Builds) -> Result<SubmissionResult> {
         let result = match case {
             Some(case) if ![Verdict::Ce, Verdict::Je].contains(&result.verdict) => {
                 self.shrink_and_explain(Failure { case, result }, builds)?
@@ -98,7 +98,7 @@ impl Check<'_> {
             _ => result,
         };
         // One case says nothing about the points of a part, so the run has the case's own score.
-        Ok(Submission::new(self.contestant.name.clone(), &Group::default(), vec![result], &[]))
+        Ok(SubmissionResult::new(self.contestant.name.clone(), &Group::default(), vec![result], &[]))
     }
 
     fn shrink_and_explain(&self, first: Failure, builds: &Builds) -> Result<CaseResult> {

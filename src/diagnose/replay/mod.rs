@@ -10,7 +10,7 @@ pub use interactor::Recording;
 
 use crate::base::error::{Error, Result, bad_input};
 use crate::play::transcript::{AnyHeader, Footer, Reader};
-use crate::results::{CaseResult, Conditions, Document, Submission};
+use crate::results::{CaseResult, Conditions, Document, SubmissionResult};
 
 pub enum Replay {
     /// A game's transcript, which agrees with the judge.
@@ -38,7 +38,7 @@ fn conclude(result: CaseResult, footer: Footer, game: &str, seed: u64) -> Result
         return Err(may_be_cut.unwrap_or_else(|| disagreement(score.1, format!("the score {}", score.0), result.score)));
     }
     let conditions = Conditions { game: game.into(), seed: seed.to_string(), ..Conditions::default() };
-    let submission = Submission::new("transcript".into(), &conditions.scoring, vec![result], &[]);
+    let submission = SubmissionResult::new("transcript".into(), &conditions.scoring, vec![result], &[]);
     Ok(Document::run(conditions, submission))
 }
 

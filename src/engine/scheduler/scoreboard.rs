@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::{Results, Task};
 use crate::base::error::Result;
 use crate::base::text::escaped;
-use crate::results::{CaseResult, GraderLog, Submission};
+use crate::results::{CaseResult, GraderLog, SubmissionResult};
 use crate::scoring::{Layout, Outcome, Step, Summary, Tally};
 
 /// What a case needs. It is the tree's [`Step`], with the result to reuse in place of its position.
@@ -18,7 +18,7 @@ pub enum Need {
 
 /// A contestant's final result, and what a package's grader said on the way to it.
 pub struct Scored {
-    pub submission: Submission,
+    pub submission: SubmissionResult,
     pub grader: GraderLog,
 }
 
@@ -82,11 +82,11 @@ impl<'a> Scoreboard<'a> {
         let logs = std::mem::take(&mut self.grader_logs);
         let score = |((name, results), log): ((String, Results), GraderLog)| {
             let outcomes = Vec::from_iter(results.iter().map(|result| result.as_ref().map(CaseResult::outcome)));
-            let submission = Submission::of_cases(name, self.layout, results, &self.grader(&log));
+            let submission = SubmissionResult::of_cases(name, self.layout, results, &self.grader(&log));
             let excess = || Summary::excess(self.layout, outcomes.into_iter(), &self.grader(&log));
             let grader_failure =
                 submission.is_unjudged().then(|| log.first_failure().map(escaped).or_else(excess)).flatten();
-            Scored { submission: Submission { grader_failure, ..submission }, grader: log }
+            Scored { submission: SubmissionResult { grader_failure, ..submission }, grader: log }
         };
         contestants.zip(logs).map(score).collect()
     }

@@ -6,7 +6,7 @@ use crate::base::error::Error;
 use crate::base::fault::Fault;
 use crate::base::verdict::Verdict::{Ac, Pa, Rte, Tle, Wa};
 use crate::engine::StopRule;
-use crate::results::Submission;
+use crate::results::SubmissionResult;
 use crate::scoring::{Aggregation, Group, Rule};
 
 const CASES: [&str; 4] = ["a/1", "a/2", "b/1", "b/2"];
@@ -56,7 +56,7 @@ struct Setup {
 }
 
 struct Run {
-    submission: Submission,
+    submission: SubmissionResult,
     plays: Vec<(usize, f64)>,
     finished: Vec<usize>,
 }

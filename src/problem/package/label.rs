@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use crate::base::text;
 use crate::base::verdict::Verdict::{self, Ac, Ile, Mle, Ole, Pa, Pe, Rte, Tle, Wa};
 use crate::build::Builder;
-use crate::results::{CaseResult, Submission};
+use crate::results::{CaseResult, SubmissionResult};
 
 // Each list holds those of our verdicts that count as one of the Kattis format's four. The first is Kattis's own.
 pub const ACCEPTED: &[Verdict] = &[Ac, Pa];
@@ -121,7 +121,7 @@ impl ExampleSubmission {
     }
 
     /// Describes how the result differs from the label, if it does.
-    pub fn mismatch(&self, result: &Submission) -> Option<String> {
+    pub fn mismatch(&self, result: &SubmissionResult) -> Option<String> {
         if let Some(case) = result.cases.iter().find(|case| matches!(case.verdict, Verdict::Je | Verdict::Ce)) {
             let is_expected =
                 |check: &LabelCheck| matches!(&check.demand, Demand::Overall(it) if it.contains(&case.verdict));
@@ -135,7 +135,7 @@ impl ExampleSubmission {
 }
 
 impl LabelCheck {
-    fn mismatch(&self, result: &Submission) -> Option<String> {
+    fn mismatch(&self, result: &SubmissionResult) -> Option<String> {
         let is_in_scope = |case: &&CaseResult| self.scope.covers(&case.name);
         let mut cases = result.cases.iter().filter(is_in_scope);
         let of_scope = self.scope.0.as_ref().map(|glob| format!(" of {}", text::excerpt(glob))).unwrap_or_default();
@@ -166,7 +166,7 @@ impl LabelCheck {
         }
     }
 
-    fn scores(&self, result: &Submission) -> Vec<f64> {
+    fn scores(&self, result: &SubmissionResult) -> Vec<f64> {
         let Some(glob) = self.scope.0.as_ref().filter(|&glob| glob != "secret") else {
             return Vec::from_iter(result.score);
         };

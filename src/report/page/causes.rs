@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use crate::base::cause::Cause;
 use crate::base::text::escaped;
 use crate::base::verdict::Verdict;
-use crate::results::{CaseResult, Submission};
+use crate::results::{CaseResult, SubmissionResult};
 
 /// The submissions that failed in one way.
 pub struct SharedCause {
@@ -17,7 +17,7 @@ pub struct SharedCause {
 }
 
 /// The causes of failure, the most common first. A submission counts once, for the case that decided its verdict.
-pub fn commonest(class: &[Submission]) -> Vec<SharedCause> {
+pub fn commonest(class: &[SubmissionResult]) -> Vec<SharedCause> {
     let mut causes = HashMap::new();
     for (place, submission) in class.iter().enumerate() {
         let Some(case) = deciding_case(submission).filter(|case| case.verdict != Verdict::Ac) else { continue };
@@ -31,14 +31,14 @@ pub fn commonest(class: &[Submission]) -> Vec<SharedCause> {
 }
 
 /// Why a submission failed, with the file and line if it crashed.
-pub fn reason(submission: &Submission) -> String {
+pub fn reason(submission: &SubmissionResult) -> String {
     match deciding_case(submission).and_then(CaseResult::crash) {
         Some(crash) => format!("{}, at {}:{}", submission.reason(), escaped(&crash.file), crash.line),
         None => submission.reason(),
     }
 }
 
-fn deciding_case(submission: &Submission) -> Option<&CaseResult> {
+fn deciding_case(submission: &SubmissionResult) -> Option<&CaseResult> {
     submission.deciding_case("", submission.verdict).map(|index| &submission.cases[index])
 }
 

@@ -22,7 +22,7 @@ use crate::base::text::{escaped, excerpt, hex};
 use crate::base::verdict::Verdict;
 use crate::games;
 use crate::games::view::{ValuePool, View};
-use crate::results::{CaseResult, Document, Kind, Submission};
+use crate::results::{CaseResult, Document, Kind, SubmissionResult};
 use crate::scoring::Group;
 
 const STYLE: &str = include_str!("page.css");
@@ -36,7 +36,7 @@ struct Page<'a> {
     deal: String,
     sandbox: String,
     scoring: &'a Group,
-    entries: &'a [Submission],
+    entries: &'a [SubmissionResult],
     /// The ranking's columns for parts or cases. A single run has none.
     breakdown: Option<Breakdown>,
     /// What the games' figures mean.
@@ -74,7 +74,7 @@ type Views = BTreeMap<&'static str, Box<dyn View>>;
 /// Packs all rounds as JSON. Each `<` is escaped, so that no text can end the script element that holds it.
 fn data(Document { conditions, submissions: entries, .. }: &Document, views: &mut Views) -> Result<String> {
     let mut pool = ValuePool::default();
-    let mut pack = |entry: &Submission, case: &CaseResult| -> Result<Value> {
+    let mut pack = |entry: &SubmissionResult, case: &CaseResult| -> Result<Value> {
         let Some(game) = games::named(conditions.game_of(&case.name)) else { return Ok(json!({"rounds": []})) };
         let view = views.entry(game.name).or_insert_with(game.view);
         let places = case.rounds.iter().zip(1..).map(|(round, number)| {

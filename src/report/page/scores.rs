@@ -5,7 +5,7 @@ use crate::base::text::escaped;
 use crate::base::verdict::Verdict;
 use crate::report::cells;
 use crate::report::summary::{self, Grid};
-use crate::results::{CaseResult, Document, Submission};
+use crate::results::{CaseResult, Document, SubmissionResult};
 use crate::scoring::{Group, GroupResult, Rule};
 
 /// The ranking's columns, one for each group or else for each case, and each submission's cells.
@@ -30,17 +30,17 @@ impl Breakdown {
             return Self::by_case(submissions, scoring);
         }
         let headings = groups.iter().map(|group| escaped(&group.name)).collect();
-        let row = |submission: &Submission| {
+        let row = |submission: &SubmissionResult| {
             let own = groups.iter().map(|group| submission.groups.iter().find(|own| own.name == group.name));
             own.map(|own| own.map(|own| Cell::of_group(submission, own, scoring))).collect()
         };
         Ok(Self { headings, rows: submissions.iter().map(row).collect() })
     }
 
-    fn by_case(submissions: &[Submission], scoring: &Group) -> Result<Self> {
+    fn by_case(submissions: &[SubmissionResult], scoring: &Group) -> Result<Self> {
         let grid = Grid::new(submissions)?;
         let headings = grid.names.iter().map(|name| escaped(format!("case {name}"))).collect();
-        let row = |(places, submission): (&Vec<Option<usize>>, &Submission)| {
+        let row = |(places, submission): (&Vec<Option<usize>>, &SubmissionResult)| {
             places.iter().map(|place| place.map(|place| Cell::of_case(submission, place, scoring))).collect()
         };
         let rows = grid.rows.iter().zip(submissions).map(row).collect();
@@ -49,13 +49,13 @@ impl Breakdown {
 }
 
 impl Cell {
-    fn of_case(submission: &Submission, place: usize, scoring: &Group) -> Self {
+    fn of_case(submission: &SubmissionResult, place: usize, scoring: &Group) -> Self {
         let case = &submission.cases[place];
         let score = if case.verdict.is_scored() { cells::short_score(case.score) } else { String::new() };
         Self { verdict: case.verdict, score, sort_key: case_sort_key(case, scoring), case: Some(place) }
     }
 
-    pub fn of_group(submission: &Submission, group: &GroupResult, scoring: &Group) -> Self {
+    pub fn of_group(submission: &SubmissionResult, group: &GroupResult, scoring: &Group) -> Self {
         let mark = submission.mark_of(group, scoring);
         let first_case = submission.cases.iter().position(|case| Group::is_within(&case.name, &group.name));
         Self {
@@ -76,12 +76,12 @@ pub fn case_sort_key(case: &CaseResult, scoring: &Group) -> String {
     sort_key(cells::case_mark(case, scoring))
 }
 
-pub fn submission_sort_key(submission: &Submission) -> String {
+pub fn submission_sort_key(submission: &SubmissionResult) -> String {
     sort_key(submission.score)
 }
 
 /// What a reader must know of a group to make sense of its score.
-pub fn remarks(submission: &Submission, group: &GroupResult, scoring: &Group) -> String {
+pub fn remarks(submission: &SubmissionResult, group: &GroupResult, scoring: &Group) -> String {
     let rules = scoring.group_of(&format!("{}/", group.name));
     let has_several_games = scoring.groups.iter().any(|part| part.game != rules.game);
     let remarks = [

@@ -1,7 +1,7 @@
 //! The full names of the verdicts, for the page's legend.
 
 use crate::base::verdict::Verdict;
-use crate::results::Submission;
+use crate::results::SubmissionResult;
 
 pub fn verdict(verdict: Verdict) -> &'static str {
     match verdict {
@@ -20,7 +20,7 @@ pub fn verdict(verdict: Verdict) -> &'static str {
 }
 
 /// The verdicts that the entries, their groups or their cases have, each once.
-pub fn verdicts(entries: &[Submission]) -> Vec<Verdict> {
+pub fn verdicts(entries: &[SubmissionResult]) -> Vec<Verdict> {
     let of_cases = entries.iter().flat_map(|entry| &entry.cases).map(|case| case.verdict);
     let of_groups = entries.iter().flat_map(|entry| &entry.groups).map(|group| group.verdict);
     let mut verdicts: Vec<Verdict> =

@@ -9,7 +9,7 @@ use crate::base::error::{Result, ensure};
 use crate::base::text::excerpt;
 use crate::base::verdict::Verdict;
 use crate::games::{self, INTERACTOR_GAME};
-use crate::results::{CaseResult, Conditions, Document, EntryPoint, Explanation, Submission, upgrade};
+use crate::results::{CaseResult, Conditions, Document, EntryPoint, Explanation, SubmissionResult, upgrade};
 use crate::scoring::Group;
 
 /// What stands for the seed, and for the name of a case of a hidden part.
@@ -43,7 +43,7 @@ impl Document {
         let Self { kind, mut conditions, submissions } = self;
         upgrade::hide_secret_tests(&mut conditions.scoring);
         let paths = PathRemover::for_this_machine();
-        let shown = |mut submission: Submission| {
+        let shown = |mut submission: SubmissionResult| {
             conceal_hidden_cases(&mut submission, &conditions.scoring);
             (submission.identical, submission.seed, submission.timings) = (None, None, None);
             submission.review = submission.review.as_deref().map(EntryPoint::review_for_students);
@@ -97,7 +97,7 @@ fn withhold_judges_words(case: &mut CaseResult) {
 
 /// Removes the teacher's paths from every string in the submission's JSON, so that no field is overlooked, including
 /// any that is added later.
-fn without_paths(submission: &Submission, paths: &PathRemover) -> Submission {
+fn without_paths(submission: &SubmissionResult, paths: &PathRemover) -> SubmissionResult {
     let mut json = serde_json::to_value(submission).expect("a submission is plain data");
     remove_paths(&mut json, paths);
     serde_json::from_str(&json.to_string()).expect("a submission reads back")
@@ -112,7 +112,7 @@ fn remove_paths(json: &mut Value, paths: &PathRemover) {
     }
 }
 
-fn conceal_hidden_cases(submission: &mut Submission, scoring: &Group) {
+fn conceal_hidden_cases(submission: &mut SubmissionResult, scoring: &Group) {
     if scoring.is_package() {
         let secret = submission.cases.iter_mut().filter(|case| scoring.hides(&case.name));
         secret.for_each(|case| *case = hidden_case_result(case));

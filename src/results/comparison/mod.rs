@@ -20,7 +20,7 @@ use worth::CaseWeights;
 
 use crate::base::verdict::Verdict;
 use crate::results::speed::Speed;
-use crate::results::{CaseResult, Conditions, Submission};
+use crate::results::{CaseResult, Conditions, SubmissionResult};
 use crate::scoring::GroupResult;
 
 const CONFIDENCE: f64 = 0.95;
@@ -106,7 +106,7 @@ pub struct Difference<'a> {
 }
 
 impl<'a> Contender<'a> {
-    fn new(run: &'a Submission, conditions: &Conditions) -> Self {
+    fn new(run: &'a SubmissionResult, conditions: &Conditions) -> Self {
         let failed = run.cases.iter().filter(|case| !case.verdict.is_scored()).collect();
         let group_marks = run.groups.iter().map(|group| run.mark_of(group, &conditions.scoring)).collect();
         Self { name: &run.name, score: run.score, max_score: run.max_score, groups: &run.groups, group_marks, failed }
@@ -120,7 +120,7 @@ pub fn default_cases(in_a_run: usize) -> usize {
 }
 
 /// Compares two contestants on the cases that both played.
-pub fn compare<'a>(conditions: &'a Conditions, a: &'a Submission, b: &'a Submission) -> Comparison<'a> {
+pub fn compare<'a>(conditions: &'a Conditions, a: &'a SubmissionResult, b: &'a SubmissionResult) -> Comparison<'a> {
     let of_b: HashMap<&str, &CaseResult> = b.cases.iter().map(|case| (case.name.as_str(), case)).collect();
     let pairs = || a.cases.iter().filter_map(|case| Some((case, *of_b.get(case.name.as_str())?)));
     let worth = CaseWeights::new(&conditions.scoring, a);

@@ -5,7 +5,7 @@ use statrs::statistics::Statistics;
 
 use super::{CONFIDENCE, CaseWeights, TIE};
 use crate::base::verdict::Verdict;
-use crate::results::{Conditions, Document, Submission};
+use crate::results::{Conditions, Document, SubmissionResult};
 
 /// No warning is given if luck moves a mark by less than this share of the best mark.
 const TOLERATED: f64 = 0.03;
@@ -21,7 +21,7 @@ pub fn luck_margin(Document { conditions, submissions, .. }: &Document) -> Optio
         return None;
     }
     // A later upload has played other cases, and a held or decided submission's mark is not what its cases earned.
-    let is_comparable = |each: &&Submission| each.measured.is_none() && each.seed.is_none();
+    let is_comparable = |each: &&SubmissionResult| each.measured.is_none() && each.seed.is_none();
     let complete: Vec<_> =
         submissions.iter().filter(is_comparable).filter(|each| each.verdict == Verdict::Ac).collect();
     let marks: Vec<f64> = complete.iter().filter_map(|each| each.score).collect();
@@ -33,7 +33,7 @@ pub fn luck_margin(Document { conditions, submissions, .. }: &Document) -> Optio
     let dealt: Vec<usize> = (0..cases.len()).filter(|&case| is_dealt(conditions, group_of(case))).collect();
     let (mut variance, mut freedom) = (0.0, 0);
     for group in dealt.chunk_by(|&one, &other| group_of(one) == group_of(other)).filter(|group| group.len() > 1) {
-        let row = |each: &&Submission| group.iter().map(|&case| worth.of(&each.cases[case])).collect();
+        let row = |each: &&SubmissionResult| group.iter().map(|&case| worth.of(&each.cases[case])).collect();
         let degrees = (complete.len() - 1) * (group.len() - 1);
         let per_case = squared_residuals(&Vec::from_iter(complete.iter().map(row))) / degrees as f64;
         let uncapped = complete.iter().filter(|each| !has_full_points(each, group_of(group[0]))).count();
@@ -56,7 +56,7 @@ fn is_dealt(conditions: &Conditions, group: &str) -> bool {
 }
 
 /// A part is capped at its points, so luck above that does not reach the mark.
-fn has_full_points(submission: &Submission, part: &str) -> bool {
+fn has_full_points(submission: &SubmissionResult, part: &str) -> bool {
     submission.groups.iter().any(|group| group.name == part && group.score >= group.max_score - TIE)
 }
 

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Basis, Side, compare};
 use crate::results::speed::{self, Speed};
-use crate::results::{CaseResult, Conditions, Document, Submission};
+use crate::results::{CaseResult, Conditions, Document, SubmissionResult};
 
 #[derive(Debug, Serialize)]
 pub struct Standing {
@@ -30,17 +30,17 @@ pub struct Gap {
 }
 
 /// Ranks the runs by score, and equal scores by time.
-pub fn standings(conditions: &Conditions, runs: &[Submission]) -> Vec<Standing> {
+pub fn standings(conditions: &Conditions, runs: &[SubmissionResult]) -> Vec<Standing> {
     let mut ranked = Document::class(conditions.clone(), runs.into()).submissions;
     if !conditions.scoring.contest {
         speed::break_ties(&mut ranked);
     }
-    let gap = |run: &Submission| {
+    let gap = |run: &SubmissionResult| {
         let found = compare(conditions, run, &ranked[0]);
         let (better, basis, difference, interval) = (found.better, found.basis, found.difference, found.interval);
         Gap { better, basis, difference, interval, faster: found.faster, speed: found.speed }
     };
-    let standing = |(position, run): (usize, &Submission)| Standing {
+    let standing = |(position, run): (usize, &SubmissionResult)| Standing {
         name: run.name.clone(),
         rank: run.rank,
         score: run.score,

@@ -13,7 +13,7 @@ use crate::games::{self, Ending, GameCase, Player};
 static PLAIN: LazyLock<Conditions> = LazyLock::new(Conditions::default);
 
 /// `None` is a crash.
-fn run(scores: impl IntoIterator<Item = Option<f64>>) -> Submission {
+fn run(scores: impl IntoIterator<Item = Option<f64>>) -> SubmissionResult {
     let crash = json!({
         "name": "", "verdict": "RTE", "score": 0, "message": "", "cpu_ms": 0, "wall_ms": 0, "memory_kib": 0, "rounds": [],
     });
@@ -24,7 +24,7 @@ fn run(scores: impl IntoIterator<Item = Option<f64>>) -> Submission {
         score: score.unwrap_or_default(),
         ..crash.clone()
     };
-    Submission::new(String::new(), &PLAIN.scoring, scores.into_iter().zip(1..).map(case).collect(), &[])
+    SubmissionResult::new(String::new(), &PLAIN.scoring, scores.into_iter().zip(1..).map(case).collect(), &[])
 }
 
 fn conclusion(a: &[Option<f64>], b: &[Option<f64>]) -> (Option<Side>, Basis) {

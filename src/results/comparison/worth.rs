@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::results::{CaseResult, Submission};
+use crate::results::{CaseResult, SubmissionResult};
 use crate::scoring::{Group, Rule};
 
 pub struct CaseWeights<'a> {
@@ -13,7 +13,7 @@ pub struct CaseWeights<'a> {
 
 impl<'a> CaseWeights<'a> {
     /// `example` is any submission that played all cases.
-    pub fn new(scoring: &'a Group, example: &'a Submission) -> Self {
+    pub fn new(scoring: &'a Group, example: &'a SubmissionResult) -> Self {
         let share = |group| example.cases.len() as f64 / example.cases_of(group).count() as f64;
         Self {
             scoring,

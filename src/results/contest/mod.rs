@@ -8,7 +8,7 @@ mod tests;
 
 use std::collections::HashMap;
 
-use super::{CaseResult, Submission};
+use super::{CaseResult, SubmissionResult};
 use crate::base::verdict::Verdict;
 use crate::scoring::{FULL_SCORE, Group, Rule};
 
@@ -24,7 +24,7 @@ pub(super) fn share_of_best(score: f64, best: f64, minimize: bool) -> f64 {
 }
 
 /// Gives each entrant its total, its parts' points and its time.
-pub(super) fn score(entrants: &mut [Submission], scoring: &Group) {
+pub(super) fn score(entrants: &mut [SubmissionResult], scoring: &Group) {
     let bests = Bests::new(entrants, scoring);
     for entrant in entrants {
         let total = bests.award(entrant);
@@ -50,9 +50,9 @@ struct Bests<'a> {
 }
 
 impl<'a> Bests<'a> {
-    fn new(entrants: &[Submission], scoring: &'a Group) -> Self {
+    fn new(entrants: &[SubmissionResult], scoring: &'a Group) -> Self {
         // A mark that the teacher gave, as to disqualify an entrant, replaces what its cases earned.
-        let sets_bests = |entrant: &&Submission| {
+        let sets_bests = |entrant: &&SubmissionResult| {
             let has_given_mark = entrant.decision.as_ref().is_some_and(|decision| decision.mark.is_some());
             entrant.review.is_none() && !entrant.is_unjudged() && !has_given_mark
         };
@@ -81,7 +81,7 @@ impl<'a> Bests<'a> {
     }
 
     /// Sets the points of the entrant's parts, and returns its total.
-    fn award(&self, entrant: &mut Submission) -> f64 {
+    fn award(&self, entrant: &mut SubmissionResult) -> f64 {
         if entrant.groups.is_empty() {
             entrant.max_score = Some(FULL_SCORE);
             return FULL_SCORE * self.mean_share(entrant.cases.iter(), entrant.left_out());

@@ -8,7 +8,7 @@ fn scoring(minimize: bool) -> Group {
     Group { contest: true, minimize, ..Group::default() }
 }
 
-fn entrant(name: impl ToString, cases: &[(&str, f64)], minimize: bool) -> Submission {
+fn entrant(name: impl ToString, cases: &[(&str, f64)], minimize: bool) -> SubmissionResult {
     let case = |(number, (verdict, score)): (usize, &(&str, f64))| {
         let case = json!({
             "name": number.to_string(), "verdict": verdict, "score": score,
@@ -16,14 +16,14 @@ fn entrant(name: impl ToString, cases: &[(&str, f64)], minimize: bool) -> Submis
         });
         serde_json::from_value(case).unwrap()
     };
-    Submission::new(name.to_string(), &scoring(minimize), cases.iter().enumerate().map(case).collect(), &[])
+    SubmissionResult::new(name.to_string(), &scoring(minimize), cases.iter().enumerate().map(case).collect(), &[])
 }
 
-fn ranked(entrants: Vec<Submission>, minimize: bool) -> Vec<Submission> {
+fn ranked(entrants: Vec<SubmissionResult>, minimize: bool) -> Vec<SubmissionResult> {
     Document::class(Conditions { scoring: scoring(minimize), ..Conditions::default() }, entrants).submissions
 }
 
-fn totals(entrants: &[Submission]) -> Vec<(&str, Option<f64>)> {
+fn totals(entrants: &[SubmissionResult]) -> Vec<(&str, Option<f64>)> {
     entrants.iter().map(|entrant| (entrant.name.as_str(), entrant.score)).collect()
 }
 

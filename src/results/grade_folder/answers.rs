@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::files::write;
-use super::{Enrolled, GradeFolder, Store, parse_json};
+use super::{GradeFolder, OpenGradeFolder, SubmissionRecord, parse_json};
 use crate::base::error::Result;
 use crate::base::json_file;
 use crate::results::{FORMAT, GraderAnswer};
@@ -21,11 +21,11 @@ struct AnswersFile {
 }
 
 impl GradeFolder {
-    fn answers_path(&self, submission: &Enrolled) -> PathBuf {
+    fn answers_path(&self, submission: &SubmissionRecord) -> PathBuf {
         self.submission_path(submission).join(FILE_NAME)
     }
 
-    pub(super) fn read_answers(&self, submission: &Enrolled) -> Result<Vec<GraderAnswer>> {
+    pub(super) fn read_answers(&self, submission: &SubmissionRecord) -> Result<Vec<GraderAnswer>> {
         let path = self.answers_path(submission);
         if !path.exists() {
             return Ok(Vec::new());
@@ -34,8 +34,8 @@ impl GradeFolder {
     }
 }
 
-impl Store {
-    pub fn keep_answers(&self, submission: &Enrolled, answers: Vec<GraderAnswer>) -> Result<()> {
+impl OpenGradeFolder {
+    pub fn keep_answers(&self, submission: &SubmissionRecord, answers: Vec<GraderAnswer>) -> Result<()> {
         let json = serde_json::to_vec(&AnswersFile { format: FORMAT, answers }).expect("answers are plain data");
         write(&self.folder.answers_path(submission), json.as_slice())
     }

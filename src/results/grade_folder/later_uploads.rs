@@ -13,11 +13,11 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::files::{file_name, write};
-use super::{CaseFile, Enrolled, Manifest, SUBMISSIONS, Store, parse_json};
+use super::{CaseFile, Manifest, OpenGradeFolder, SUBMISSIONS, SubmissionRecord, parse_json};
 use crate::base::error::{Result, ensure};
 use crate::base::json_file;
 use crate::base::text::excerpt;
-use crate::results::{Document, Kind, Submission};
+use crate::results::{Document, Kind, SubmissionResult};
 
 /// The name of a file that is written once students have been shown cases that never change.
 const SHOWN: &str = "shown.txt";
@@ -43,7 +43,7 @@ impl LaterUpload {
         self.seed.as_ref()?.parse().ok()
     }
 
-    pub(super) fn describe(&self, submission: &mut Submission) {
+    pub(super) fn describe(&self, submission: &mut SubmissionResult) {
         submission.seed = self.seed.clone();
         if self.is_held {
             let other_reason = submission.review.take();
@@ -57,7 +57,7 @@ impl Manifest {
     /// students have seen cases that never change. An unchanged one is treated as it was before. `earlier` is the
     /// manifest that the folder has now.
     pub fn find_later_uploads(&mut self, earlier: Option<&Self>, folder: &Path) {
-        let Some(earlier_seed) = Store::earlier_seed(folder) else { return };
+        let Some(earlier_seed) = OpenGradeFolder::earlier_seed(folder) else { return };
         let Some(settings) = &self.settings.details else { return };
         // A seed that the teacher has changed gives everyone new cases.
         let has_same_seed = earlier_seed.to_string() == self.settings.seed;
@@ -85,7 +85,7 @@ impl Manifest {
     }
 
     /// The seed of a submission's cases, if it is not the folder's.
-    pub fn own_seed(&self, submission: &Enrolled) -> Option<u64> {
+    pub fn own_seed(&self, submission: &SubmissionRecord) -> Option<u64> {
         self.later_uploads.get(&submission.name)?.seed()
     }
 
@@ -100,7 +100,7 @@ impl Manifest {
 
 /// Recovers how an upload was treated from its stored cases, for a folder that has lost its manifest. Returns `None` if
 /// this version of the submission has played no case.
-fn from_case_files(folder: &Path, enrolled: &Enrolled) -> Option<LaterUpload> {
+fn from_case_files(folder: &Path, enrolled: &SubmissionRecord) -> Option<LaterUpload> {
     let files = folder.join(SUBMISSIONS).join(file_name(&enrolled.name)).read_dir().ok()?.flatten();
     let files = files.map(|file| file.path()).filter(|path| path.extension().is_some_and(|it| it == "json"));
     let mut cases = files.filter_map(|path| json_file::read(&path, parse_json::<CaseFile<IgnoredAny>>).ok());

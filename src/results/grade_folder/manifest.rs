@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 
 use super::{LaterUpload, Shard};
 use crate::base::text::{self, counted};
-use crate::results::{Conditions, FORMAT, INTERACTOR_GAME, Settings, Submission};
+use crate::results::{Conditions, FORMAT, INTERACTOR_GAME, Settings, SubmissionResult};
 use crate::scoring::Group;
 
 #[derive(Serialize, Deserialize)]
@@ -26,7 +26,7 @@ pub struct Manifest {
     #[serde(skip)]
     pub incomplete_settings: Option<Vec<serde_json::Value>>,
     /// Every submission of the class, even if this folder holds only one shard.
-    pub submissions: Vec<Enrolled>,
+    pub submissions: Vec<SubmissionRecord>,
     /// The submissions that were new or changed when the folder was graded again, by name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) later_uploads: BTreeMap<String, LaterUpload>,
@@ -34,7 +34,7 @@ pub struct Manifest {
 
 /// What the manifest records about one submission: whose it is, and which version of its files was graded.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Enrolled {
+pub struct SubmissionRecord {
     pub name: String,
     /// A digest of its files.
     pub fingerprint: String,
@@ -128,7 +128,7 @@ impl Manifest {
     }
 
     /// Marks the submissions that have exactly the same files as another. Those without a program are not marked.
-    pub fn name_identical(&self, submissions: &mut [Submission]) {
+    pub fn mark_identical_uploads(&self, submissions: &mut [SubmissionResult]) {
         let mut names_by_files = HashMap::<&str, BTreeSet<&str>>::new();
         for each in &self.submissions {
             names_by_files.entry(&each.fingerprint).or_default().insert(&each.name);
@@ -143,7 +143,7 @@ impl Manifest {
         }
     }
 
-    pub fn is_in_shard(&self, submission: &Enrolled) -> bool {
+    pub fn is_in_shard(&self, submission: &SubmissionRecord) -> bool {
         self.shard.is_none_or(|shard| name_hash(&submission.name) % shard.count == shard.number - 1)
     }
 }

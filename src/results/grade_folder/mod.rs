@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 use files::{file_name, is_transcript, lock, remove_results, write};
 use later_uploads::LaterUpload;
 pub use later_uploads::ShownNote;
-pub use manifest::{Enrolled, Manifest, Versions};
+pub use manifest::{Manifest, SubmissionRecord, Versions};
 pub use read::read;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
@@ -32,7 +32,7 @@ use crate::base::json_file;
 use crate::base::litter::is_litter;
 use crate::base::outputs::Outputs;
 use crate::base::text::shown_path;
-use crate::results::{CaseResult, Decision, EntryPoint, FORMAT, NearbyFiles, Submission, common_guards, upgrade};
+use crate::results::{CaseResult, Decision, EntryPoint, FORMAT, NearbyFiles, SubmissionResult, common_guards, upgrade};
 
 const MANIFEST: &str = "grade.json";
 const LOCK: &str = "grade.lock";
@@ -70,7 +70,7 @@ struct GradeFolder {
 }
 
 /// A grade folder that this process alone may write to.
-pub struct Store {
+pub struct OpenGradeFolder {
     folder: GradeFolder,
     _lock: File,
 }
@@ -86,29 +86,29 @@ impl GradeFolder {
         Self { path: path.into(), stamp: manifest.stamp(), manifest }
     }
 
-    fn submission_path(&self, submission: &Enrolled) -> PathBuf {
+    fn submission_path(&self, submission: &SubmissionRecord) -> PathBuf {
         self.path.join(SUBMISSIONS).join(file_name(&submission.name))
     }
 
-    fn case_path(&self, submission: &Enrolled, case: &str) -> PathBuf {
+    fn case_path(&self, submission: &SubmissionRecord, case: &str) -> PathBuf {
         self.submission_path(submission).join(file_name(case) + ".json")
     }
 
     /// Adds to a scored submission what the folder knows besides its cases, such as its id and the file that was run.
     /// All its cases must be stored already.
-    fn describe(&self, enrolled: &Enrolled, submission: Submission) -> Submission {
+    fn describe(&self, enrolled: &SubmissionRecord, submission: SubmissionResult) -> SubmissionResult {
         let stored_entry = |case: &CaseResult| {
             json_file::read(&self.case_path(enrolled, &case.name), parse_json::<CaseFile<IgnoredAny>>).ok()?.entry
         };
         let entry = submission.cases.iter().find_map(stored_entry);
-        let mut submission = Submission {
+        let mut submission = SubmissionResult {
             id: enrolled.id.clone(),
             decision: enrolled.main.clone().map(|main| Decision { main: Some(main), ..Decision::default() }),
             timings: self.read_timings(enrolled),
             late: enrolled.late,
             system: enrolled.system.clone(),
             other_id: enrolled.other_id.clone(),
-            ..submission.started_at(entry)
+            ..submission.with_entry_point(entry)
         };
         if let Some(later) = self.manifest.later_uploads.get(&enrolled.name) {
             later.describe(&mut submission);
@@ -117,7 +117,7 @@ impl GradeFolder {
     }
 
     /// Returns `None` if this version of the submission has not played the case under these settings.
-    fn read_case(&self, submission: &Enrolled, case: &str) -> Result<Option<CaseResult>> {
+    fn read_case(&self, submission: &SubmissionRecord, case: &str) -> Result<Option<CaseResult>> {
         let path = self.case_path(submission, case);
         let stored: Option<CaseFile<CaseResult>> =
             path.exists().then(|| json_file::read(&path, parse_json)).transpose()?;
@@ -147,7 +147,7 @@ impl GradeFolder {
     }
 }
 
-impl Store {
+impl OpenGradeFolder {
     /// The seed of an earlier grading, from its manifest or else from one of its cases.
     pub fn earlier_seed(folder: &Path) -> Option<u64> {
         let from_cases = || {
@@ -205,22 +205,22 @@ impl Store {
 
     /// Returns the stored result of a case, if it is still valid. A damaged file counts as missing, so that its case is
     /// played again.
-    pub fn find(&self, submission: &Enrolled, case: &str) -> Option<CaseResult> {
+    pub fn find(&self, submission: &SubmissionRecord, case: &str) -> Option<CaseResult> {
         self.folder.read_case(submission, case).ok().flatten()
     }
 
-    pub fn describe(&self, enrolled: &Enrolled, submission: Submission) -> Submission {
+    pub fn describe(&self, enrolled: &SubmissionRecord, submission: SubmissionResult) -> SubmissionResult {
         self.folder.describe(enrolled, submission)
     }
 
     /// Removes the stored cases of a submission, so that it is played again even if this `grade` is interrupted.
-    pub fn forget(&self, submission: &Enrolled) -> Result<()> {
+    pub fn forget(&self, submission: &SubmissionRecord) -> Result<()> {
         remove_results(&self.folder.submission_path(submission))
     }
 
     pub fn keep(
         &self,
-        submission: &Enrolled,
+        submission: &SubmissionRecord,
         entry: Option<EntryPoint>,
         case: &CaseResult,
         transcript: Option<&mut dyn Read>,
@@ -238,7 +238,12 @@ impl Store {
     }
 
     /// Stores the result of a case, and leaves its transcript as it is.
-    pub fn keep_result(&self, submission: &Enrolled, entry: Option<EntryPoint>, case: &CaseResult) -> Result<()> {
+    pub fn keep_result(
+        &self,
+        submission: &SubmissionRecord,
+        entry: Option<EntryPoint>,
+        case: &CaseResult,
+    ) -> Result<()> {
         let path = self.folder.case_path(submission, &case.name);
         let (stamp, seed) = (self.folder.stamp.clone(), Some(self.manifest().settings.seed.clone()));
         let stored = CaseFile {
@@ -280,9 +285,9 @@ impl Reserved {
 /// Keeps a command's other outputs away from the files of a grade folder, and from the class that it was graded on.
 pub fn protect(folder: &Path, outputs: &mut Outputs) {
     [MANIFEST, LOCK, DECISIONS].iter().for_each(|name| outputs.reads(&folder.join(name)));
-    outputs.closes(&folder.join(SUBMISSIONS), "the results of a class");
-    outputs.closes(&folder.join(UPLOADS), "a class");
-    class_folders(folder).iter().for_each(|class| outputs.closes(class, "a class"));
+    outputs.forbid_writes_in(&folder.join(SUBMISSIONS), "the results of a class");
+    outputs.forbid_writes_in(&folder.join(UPLOADS), "a class");
+    class_folders(folder).iter().for_each(|class| outputs.forbid_writes_in(class, "a class"));
 }
 
 /// The folders that held the submissions when they were graded.

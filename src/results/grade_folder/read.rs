@@ -4,16 +4,16 @@ use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::{Enrolled, GradeFolder, MANIFEST, Manifest, Shard};
+use super::{GradeFolder, MANIFEST, Manifest, Shard, SubmissionRecord};
 use crate::base::error::{Context, Result, bail, ensure};
 use crate::base::text::{counted, escaped, excerpt, shown_path};
-use crate::results::{self, Document, GraderLog, SourcedDocument, Submission};
+use crate::results::{self, Document, GraderLog, SourcedDocument, SubmissionResult};
 use crate::scoring::{Layout, Outcome};
 
 const NAMED_MISSING: usize = 20;
 
 /// Reads one grade folder, or all shards of one grading. Returns the results, and the manifest's list of submissions.
-pub fn read(folders: &[PathBuf]) -> Result<(Document, Vec<Enrolled>)> {
+pub fn read(folders: &[PathBuf]) -> Result<(Document, Vec<SubmissionRecord>)> {
     let open = |folder: &Path| {
         super::read_manifest(folder)?
             .with_context(|| format!("{}: not a grade folder: it has no {MANIFEST}", shown_path(folder)))
@@ -44,7 +44,7 @@ pub fn read(folders: &[PathBuf]) -> Result<(Document, Vec<Enrolled>)> {
         if missing.len() == NAMED_MISSING { ", ..." } else { "" }
     );
     let mut class = results::merge(shards)?;
-    first.name_identical(&mut class.submissions);
+    first.mark_identical_uploads(&mut class.submissions);
     Ok((class, first.submissions))
 }
 
@@ -67,14 +67,14 @@ fn mismatch(manifest: &Manifest, first: &Manifest) -> Option<String> {
     })
 }
 
-fn finished(folder: &GradeFolder) -> Result<Vec<Submission>> {
+fn finished(folder: &GradeFolder) -> Result<Vec<SubmissionResult>> {
     let manifest = &folder.manifest;
     let enrolled = manifest.submissions.iter().filter(|submission| manifest.is_in_shard(submission));
     let layout = Layout::new(&manifest.scoring, &manifest.settings.cases);
     enrolled.map(|submission| Ok(folder.describe(submission, scored(folder, &layout, submission)?))).collect()
 }
 
-fn scored(folder: &GradeFolder, layout: &Layout, submission: &Enrolled) -> Result<Submission> {
+fn scored(folder: &GradeFolder, layout: &Layout, submission: &SubmissionRecord) -> Result<SubmissionResult> {
     let names = &folder.manifest.settings.cases;
     let unfinished = |what: &str| {
         let (folder, name) = (shown_path(&folder.path), excerpt(&submission.name));
@@ -90,7 +90,7 @@ fn scored(folder: &GradeFolder, layout: &Layout, submission: &Enrolled) -> Resul
             bail!("the grader was not asked")
         })
     };
-    let scored = Submission::of_cases(submission.name.clone(), layout, results, &grader);
+    let scored = SubmissionResult::of_cases(submission.name.clone(), layout, results, &grader);
     ensure!(!lacks_answer.get(), "{}", unfinished("a group"));
     match (scored.unplayed, scored.skipped) {
         (0, _) => {}
@@ -98,5 +98,5 @@ fn scored(folder: &GradeFolder, layout: &Layout, submission: &Enrolled) -> Resul
         (unplayed, _) => bail!("{}", unfinished(&counted(unplayed, "case"))),
     }
     let grader_failure = log.first_failure().filter(|_| scored.is_unjudged()).map(escaped);
-    Ok(Submission { grader_failure, ..scored })
+    Ok(SubmissionResult { grader_failure, ..scored })
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::files::write;
-use super::{Enrolled, GradeFolder, Store, parse_json};
+use super::{GradeFolder, OpenGradeFolder, SubmissionRecord, parse_json};
 use crate::base::error::Result;
 use crate::base::json_file;
 use crate::results::FORMAT;
@@ -24,7 +24,7 @@ struct TimingsFile {
 
 impl GradeFolder {
     /// A damaged file counts as missing, so that `grade` measures again.
-    pub(super) fn read_timings(&self, submission: &Enrolled) -> Option<Timings> {
+    pub(super) fn read_timings(&self, submission: &SubmissionRecord) -> Option<Timings> {
         let path = self.manifest.scoring.contest.then(|| self.submission_path(submission).join(FILE_NAME))?;
         let stored = json_file::read(&path, parse_json::<TimingsFile>).ok()?;
         let is_current = stored.fingerprint == submission.fingerprint && stored.main == submission.main;
@@ -32,8 +32,8 @@ impl GradeFolder {
     }
 }
 
-impl Store {
-    pub fn keep_timings(&self, submission: &Enrolled, timings: Timings) -> Result<()> {
+impl OpenGradeFolder {
+    pub fn keep_timings(&self, submission: &SubmissionRecord, timings: Timings) -> Result<()> {
         let (fingerprint, main) = (submission.fingerprint.clone(), submission.main.clone());
         let file = TimingsFile { format: FORMAT, fingerprint, main, stamp: self.folder.stamp.clone(), timings };
         let json = serde_json::to_vec(&file).expect("timings are plain data");

@@ -17,7 +17,7 @@ pub use standing::{BestCase, Standing, standings};
 use crate::base::error::{Context, Result, bail, ensure};
 use crate::base::text::{MIB, shown_path};
 use crate::base::{files, json_file};
-use crate::results::{CaseResult, Conditions, Document, Explanation, Submission};
+use crate::results::{CaseResult, Conditions, Document, Explanation, SubmissionResult};
 
 /// The leading dot keeps this folder out of a submission's files, so a new record does not change their fingerprint.
 const FOLDER: &str = ".referee";
@@ -42,7 +42,7 @@ pub struct Record {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sources: Option<Sources>,
     pub conditions: Conditions,
-    pub run: Submission,
+    pub run: SubmissionResult,
 }
 
 /// Records a run without its rounds, and drops the runs that are too old.

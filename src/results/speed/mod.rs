@@ -6,7 +6,7 @@ mod tests;
 use serde::{Deserialize, Serialize};
 use statrs::statistics::Statistics;
 
-use super::Submission;
+use super::SubmissionResult;
 use super::comparison::{self, Side};
 
 /// For laps that were played alone and in turns.
@@ -46,7 +46,7 @@ pub struct Speed {
 
 impl Speed {
     /// Gives `None` if they were not timed together, and have no case that both played legally.
-    pub fn between(a: &Submission, b: &Submission) -> Option<Self> {
+    pub fn between(a: &SubmissionResult, b: &SubmissionResult) -> Option<Self> {
         match (&a.timings, &b.timings) {
             (Some(a), Some(b)) if a.session == b.session => Self::of_laps(&a.laps, &b.laps),
             _ => {
@@ -81,7 +81,7 @@ pub fn is_settled(a: &[f64], b: &[f64]) -> bool {
 }
 
 /// Splits each shared rank by time, where the times show an order. The submissions must be ranked by score already.
-pub(super) fn break_ties(ranked: &mut [Submission]) {
+pub(super) fn break_ties(ranked: &mut [SubmissionResult]) {
     for tied in ranked.chunk_by_mut(|a, b| a.rank == b.rank).filter(|tied| tied.len() > 1) {
         let Some(shared) = tied[0].rank.filter(|_| has_earned_something(&tied[0])) else { continue };
         let is_faster =
@@ -96,7 +96,7 @@ pub(super) fn break_ties(ranked: &mut [Submission]) {
 }
 
 /// The groups that must be timed together: their scores are equal, and their first times are too close to order them.
-pub fn close_ties(ranked: &[Submission]) -> Vec<Vec<&Submission>> {
+pub fn close_ties(ranked: &[SubmissionResult]) -> Vec<Vec<&SubmissionResult>> {
     let mut groups = Vec::new();
     for tied in ranked.chunk_by(|a, b| a.rounded_score() == b.rounded_score()) {
         let is_far_faster = |a: usize, b: usize| {
@@ -112,7 +112,7 @@ pub fn close_ties(ranked: &[Submission]) -> Vec<Vec<&Submission>> {
 }
 
 /// Giving up at once is no way to gain a place.
-fn has_earned_something(submission: &Submission) -> bool {
+fn has_earned_something(submission: &SubmissionResult) -> bool {
     submission.score.is_some_and(|score| score != 0.0)
 }
 
@@ -135,7 +135,7 @@ fn places(count: usize, is_faster: impl Fn(usize, usize) -> bool) -> Vec<Vec<usi
 }
 
 /// The times of the plays that were scored, in the cases that both played legally.
-fn first_times(a: &Submission, b: &Submission) -> (Vec<f64>, Vec<f64>) {
+fn first_times(a: &SubmissionResult, b: &SubmissionResult) -> (Vec<f64>, Vec<f64>) {
     let pairs = a.cases.iter().zip(&b.cases);
     let legal = pairs.filter(|(a, b)| a.name == b.name && a.verdict.is_scored() && b.verdict.is_scored());
     legal.map(|(a, b)| (a.cpu_ms, b.cpu_ms)).unzip()
