@@ -47,9 +47,18 @@ pub fn kattis(input: &[u8]) {
 
 /// A `problem.xml`.
 pub fn polygon(file: &[u8]) {
+    package_with_tests(POLYGON_MANIFEST, file);
+}
+
+/// An `init.yml` of DMOJ.
+pub fn dmoj(file: &[u8]) {
+    package_with_tests("init.yml", file);
+}
+
+fn package_with_tests(manifest: &str, file: &[u8]) {
     let mut files =
         Vec::from(["a.cpp", "t/01", "t/01.a", "t/02", "t/03", "t/04"].map(|name| (name.into(), Vec::new())));
-    files.push((POLYGON_MANIFEST.into(), file.into()));
+    files.push((manifest.into(), file.into()));
     package(folder_of(&files).path(), file);
 }
 
