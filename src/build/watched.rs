@@ -57,6 +57,26 @@ impl SolverFiles {
         all
     }
 
+    /// The solvers at the top of the working folder, such as a copy of an earlier version: sources that read stdin, and
+    /// that none of the judges names, even by its stem.
+    pub fn beside_judges(&self, judges: impl Iterator<Item = Vec<OsString>>) -> Vec<PathBuf> {
+        let read = |file: &Path| text::read_input(file).unwrap_or_default();
+        let of_judges: BTreeSet<PathBuf> = judges.flat_map(|command| self.sources(&command)).collect();
+        let texts: Vec<Vec<u8>> = of_judges.iter().map(|file| read(file)).collect();
+        let is_solver = |file: &PathBuf| {
+            let stem = file.file_stem().unwrap_or_default().as_encoded_bytes();
+            let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-".contains(byte);
+            // A name may be built from its start and a number, as `solution_2` is.
+            let start = stem.split(u8::is_ascii_digit).next().unwrap_or_default();
+            let names_it = |word: &[u8]| word == stem || (start.len() > 2 && word == start);
+            self.languages.of_file(file).is_some_and(|language| language.reads_input(&read(file)))
+                && !of_judges.contains(file)
+                && !texts.iter().any(|text| text.split(|byte| !is_word(byte)).any(names_it))
+        };
+        let entries = Path::new(".").read_dir().into_iter().flatten().flatten().take(MAX_SOURCE_ENTRIES);
+        entries.flat_map(|entry| entry.path().canonicalize()).filter(|file| file.is_file()).filter(is_solver).collect()
+    }
+
     fn add_with_imports(&self, main: &Path, sources: &mut BTreeSet<PathBuf>) {
         let mut waiting = vec![main.to_owned()];
         while let Some(file) = waiting.pop().filter(|_| sources.len() < MAX_SOURCE_ENTRIES) {

@@ -3,13 +3,11 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use crate::base::options::Given;
 use crate::base::outputs::Outputs;
 use crate::base::text;
 use crate::build::SolverFiles;
 use crate::problem::spec::Spec;
-use crate::problem::spec::keys::{CHECKER, INTERACTOR, TESTS};
-use crate::process::shell;
+use crate::problem::spec::keys::TESTS;
 
 /// Keeps outputs away from the problem's files, and from those of a program if `command` is not empty.
 pub fn protect(outputs: &mut Outputs, spec: &Spec, command: &[OsString]) {
@@ -23,14 +21,8 @@ fn add_problem(outputs: &mut Outputs, spec: &Spec) {
     for options in [&spec.defaults, &spec.command_line].into_iter().chain(&spec.parts) {
         options.path(&TESTS).iter().for_each(|tests| outputs.forbid_writes_in(tests, "the tests"));
     }
-    judges(spec).for_each(|judge| add_program(outputs, &judge, spec));
+    spec.judge_commands().for_each(|judge| add_program(outputs, &judge, spec));
     files_named_by_judges(spec).iter().for_each(|file| outputs.reads(file));
-}
-
-/// The words of each interactor's and checker's command.
-fn judges(spec: &Spec) -> impl Iterator<Item = Vec<OsString>> {
-    let layers = [&spec.defaults, &spec.command_line].into_iter().chain(&spec.parts);
-    layers.flat_map(|options| [&INTERACTOR, &CHECKER].into_iter().filter_map(|key| options.given(key))).map(words_of)
 }
 
 /// Finds the files that an interactor or a checker probably reads: those beside it or in the working folder whose names
@@ -39,7 +31,7 @@ fn judges(spec: &Spec) -> impl Iterator<Item = Vec<OsString>> {
 pub fn files_named_by_judges(spec: &Spec) -> Vec<PathBuf> {
     let Ok(files) = SolverFiles::new(&spec.languages) else { return Vec::new() };
     let mut named = Vec::new();
-    for source in judges(spec).flat_map(|judge| files.sources(&judge)) {
+    for source in spec.judge_commands().flat_map(|judge| files.sources(&judge)) {
         let (bytes, folder) = (text::read_input(&source).unwrap_or_default(), source.parent().unwrap_or(&source));
         let text = text::decode(&bytes);
         let quoted = text.lines().flat_map(|line| line.split(['"', '\'']).skip(1).step_by(2));
@@ -57,11 +49,4 @@ fn add_program(outputs: &mut Outputs, command: &[OsString], spec: &Spec) {
     if let Ok(files) = SolverFiles::new(&spec.languages) {
         files.sources(command).iter().for_each(|source| outputs.reads(source));
     }
-}
-
-/// Splits the value of `--interactor` or `--checker` into words. The value is one path if that exists, and is otherwise
-/// split as a command. Each word is made relative to the folder in which the option was given.
-fn words_of(judge: &Given) -> Vec<OsString> {
-    let words = shell::split(&judge.values[0].to_string_lossy()).ok().filter(|_| !judge.path().exists());
-    words.map_or(vec![judge.path().into()], |words| words.iter().map(|word| judge.folder().join(word).into()).collect())
 }

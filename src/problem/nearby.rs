@@ -95,7 +95,7 @@ impl Plan {
     }
 
     /// Reads the files around the problem's judges, if it has any.
-    pub fn survey(&self, UnrelatedFiles { paths, names, is_our_output }: UnrelatedFiles) -> Result<Survey> {
+    pub fn survey(&self, UnrelatedFiles { mut paths, names, is_our_output }: UnrelatedFiles) -> Result<Survey> {
         let (mut folders, mut skipped) = (Vec::<(String, PathBuf)>::new(), Vec::from_iter(self.spec.file.clone()));
         for files in self.problem.judge_files() {
             skipped.extend(files.skipped);
@@ -105,6 +105,10 @@ impl Plan {
                     folders.push((owner, folder));
                 }
             }
+        }
+        // A package's programs are not among the commands, and its own folder may be the working folder.
+        if !folders.is_empty() && self.spec.package.is_none() {
+            paths.extend(SolverFiles::new(&self.spec.languages)?.beside_judges(self.spec.judge_commands()));
         }
         // The shell may have sent our own output to a file.
         let own_output = ["/dev/stdout", "/dev/stderr"].map(PathBuf::from);

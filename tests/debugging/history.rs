@@ -430,3 +430,15 @@ fn watch_follows_the_data_of_a_judge_and_not_its_log() {
         watching.shows(2, "WA");
     }
 }
+
+#[test]
+fn a_copy_of_a_solver_starts_no_series_and_a_program_that_the_judge_names_does() {
+    let workdir = contest();
+    workdir.script("judge", &format!("# It could run model.py.\n{JUDGE}"));
+    workdir.script("solver", "read case; echo 5");
+    for file in ["first.py", "second.py", "model.py"] {
+        workdir.write(file, "print(input())");
+        workdir.run("./solver").exits(0);
+    }
+    assert_eq!(column(&workdir, "series"), json!([1, 1, 2]));
+}

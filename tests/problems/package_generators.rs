@@ -53,6 +53,7 @@ fn a_script_that_fails_leaves_only_the_samples() {
     let workdir = kattis(LEGACY, &[("sample/1.in", "s")]);
     for (script, cause) in [
         ("echo a > secret/1.in; echo no python2 >&2; exit 4", "data/generate.sh exited with status 4\n  no python2"),
+        ("echo a > secret/1.in; cp missing.in secret; true", "a step of data/generate.sh failed"),
         ("true", "data/generate.sh made no *.in file"),
     ] {
         workdir.script("p/data/generate.sh", script);
@@ -79,5 +80,18 @@ fn generators_yaml_is_left_to_bapctools() {
         workdir.write("p/generators/changed", summary);
         workdir.script("bin/bt", &format!("echo made > data/secret/1.in; echo 'Generate: {summary}' >&2; exit 1"));
         run().exits(status);
+    }
+}
+
+#[test]
+fn tests_that_a_script_copies_from_outside_are_all_there_and_current() {
+    for is_absolute in [false, true] {
+        let workdir = kattis(LEGACY, &[("sample/1.in", "s")]);
+        let folder = if is_absolute { workdir.path("hard").display().to_string() } else { "../../hard".into() };
+        workdir.script("p/data/generate.sh", &format!("echo a > secret/1.in; cp {folder}/*.in secret"));
+        for (word, status) in [("hard", 1), ("easy", 0)] {
+            workdir.write("hard/2.in", format!("{word}\n"));
+            workdir.run("--problem p ./solver hard").exits(status);
+        }
     }
 }

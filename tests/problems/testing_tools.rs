@@ -254,3 +254,16 @@ fn a_judge_that_dies_of_its_own_bug_gives_je() {
         assert_case(&case(&workdir, &options, solver), verdict, message);
     }
 }
+
+#[test]
+fn a_traceback_after_the_words_of_success_rejects() {
+    let workdir = Workdir::new();
+    let rounds = r#"[ "$(echo 1 | "$@")" = 2 ] || exit 1; echo Success.
+[ "$(echo 2 | "$@")" = 4 ] || printf 'Traceback (most recent call last):\nAssertionError\n' >&2"#;
+    workdir.script("tool", rounds);
+    for (solver, verdict) in [("read n; echo $((2 * n))", "AC"), ("read n; echo 2", "WA")] {
+        workdir.script("solver", solver);
+        let run = workdir.run("--interactor './tool {solver}' --accept ^Success --cases 1 --json ./solver").json();
+        assert_eq!(run["verdict"], verdict);
+    }
+}

@@ -1,6 +1,7 @@
 //! What to judge, as a value. The command line and `referee.toml` both produce it, and `problem` loads it.
 
 mod file;
+mod judge_commands;
 pub mod keys;
 
 use std::path::{Path, PathBuf};

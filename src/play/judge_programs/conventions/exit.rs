@@ -15,9 +15,14 @@ static REJECTION: LazyLock<Pattern> = LazyLock::new(|| {
     Pattern::new(&format!(r"^(\[.\] )?({words})|(?i:wrong answer)")).expect("the pattern is valid")
 });
 
-/// `has_accept` tells whether `--accept` is given, which then is the only rule on words.
+/// A tool that starts the solver several times may print its words of success, and then fail in a later round.
+static TRACEBACK: LazyLock<Pattern> =
+    LazyLock::new(|| Pattern::new(r"^Traceback \(most recent call last\)").expect("the pattern is valid"));
+
+/// `has_accept` tells whether `--accept` is given. Then the user has said which words count, and only a traceback rejects.
 pub fn judgement(code: i32, printed: &Printed, has_accept: bool) -> Judgement {
-    if code == 0 && (has_accept || !REJECTION.matches(printed)) {
+    let rejection = if has_accept { &TRACEBACK } else { &REJECTION };
+    if code == 0 && !rejection.matches(printed) {
         Judgement::accepted(Award::Unstated)
     } else {
         Judgement::rejected(Cause::JudgeRejected)

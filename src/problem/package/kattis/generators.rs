@@ -40,6 +40,8 @@ struct Generator {
     folder: &'static str,
     /// What it names outside the package, by real paths.
     outside: Vec<PathBuf>,
+    /// The files that it names by absolute paths. It reads them where they are, but the tests depend on them too.
+    absolute: Vec<PathBuf>,
 }
 
 /// Gives a folder that holds the generated `data/`, or nothing if the package has its tests or has no generator.
@@ -70,7 +72,9 @@ pub fn generated_tests(root: &Path) -> Result<Option<PathBuf>> {
         tests.add(Path::new("data"), &copy.join("data"), &[])?;
         tests.copy_to(kept)
     };
-    KeptResults::open()?.folder(&sources.digest(CACHE_VERSION)?, generate).map(Some)
+    let mut read_in_place = Snapshot::default();
+    generator.absolute.iter().try_for_each(|file| read_in_place.add(file, file, &[]))?;
+    KeptResults::open()?.folder(&sources.digest(&read_in_place.digest(CACHE_VERSION)?)?, generate).map(Some)
 }
 
 impl Generator {
@@ -81,10 +85,11 @@ impl Generator {
             return Ok(Some(Self {
                 name: format!("data/{script}"),
                 argv: vec!["/bin/sh".into(), "-c".into(), format!("./{script}").into()],
-                has_succeeded: Finished::succeeded,
+                has_succeeded: has_script_succeeded,
                 repair: None,
                 folder: "data",
                 outside: named_outside(&text::decode(&content), root),
+                absolute: named_by_absolute_path(&text::decode(&content)),
             }));
         }
         if !root.join(BAPCTOOLS_SETTINGS).is_file() {
@@ -103,6 +108,7 @@ impl Generator {
             repair: (version != Version::September2025).then(|| command(&["upgrade", "--no-bar"])),
             folder: "",
             outside: Vec::new(),
+            absolute: Vec::new(),
         }))
     }
 
@@ -130,6 +136,11 @@ impl Generator {
             finished = run(&self.argv)?;
         }
         if !(self.has_succeeded)(&finished) {
+            if finished.succeeded()
+                && let Some(line) = failed_step(&finished)
+            {
+                bail!("a step of {name} failed, so tests may be missing; run it yourself in data/:\n  {line}");
+            }
             let ending = finished.excess.clone().unwrap_or_else(|| finished.exit.to_string());
             bail!("{name} {ending}{}", last_lines(&finished));
         }
@@ -140,6 +151,19 @@ impl Generator {
         );
         Ok(())
     }
+}
+
+fn has_script_succeeded(finished: &Finished) -> bool {
+    finished.succeeded() && failed_step(finished).is_none()
+}
+
+/// A shell script goes on after a command has failed, and may then exit with 0. Such a command says so on stderr.
+fn failed_step(finished: &Finished) -> Option<String> {
+    const FAILURES: [&str; 4] = ["No such file or directory", ": not found", "command not found", "Traceback (most"];
+    // Clearing away tests that are not there yet does no harm.
+    let is_harmless = |line: &str| ["rm: ", "rmdir: ", "ls: "].iter().any(|command| line.starts_with(command));
+    let is_failure = |line: &&str| FAILURES.iter().any(|words| line.contains(words)) && !is_harmless(line);
+    text::decode(&finished.stderr).lines().find(is_failure).map(|line| text::clipped(line.as_bytes(), 200))
 }
 
 /// `bt` also exits with 1 after a mere warning, such as for two equal tests. Its summary then still reads
@@ -155,14 +179,31 @@ fn has_bt_succeeded(finished: &Finished) -> bool {
 /// What a script names outside the package, as in `. ../../testdata_tools/gen.sh`. Such a file may need its
 /// neighbours, so its whole folder is taken, unless the package lies in that folder.
 fn named_outside(script: &str, root: &Path) -> Vec<PathBuf> {
-    let words = script.split(|letter: char| letter.is_whitespace() || "\"'`()=;<>|&".contains(letter));
-    let relative = words.filter_map(|word| word.find("../").map(|start| &word[start..]));
+    let relative = words_of(script).filter_map(|word| word.find("../").map(|start| fixed_part(&word[start..])));
     let existing = relative.filter_map(|path| files::real_path(&root.join("data").join(path)).ok());
     let with_neighbours = |path: PathBuf| match path.parent() {
         Some(folder) if path.is_file() && !root.starts_with(folder) => folder.to_owned(),
         _ => path,
     };
     existing.filter(|path| !path.starts_with(root) && !root.starts_with(path)).map(with_neighbours).collect()
+}
+
+/// A script may also write such a file, as a log, so only the inputs of tests count.
+fn named_by_absolute_path(script: &str) -> Vec<PathBuf> {
+    let named = words_of(script).filter(|word| word.starts_with('/') && word.ends_with(".in"));
+    named.map(|word| PathBuf::from(fixed_part(word))).filter(|path| path.exists() && path.parent().is_some()).collect()
+}
+
+fn words_of(script: &str) -> impl Iterator<Item = &str> {
+    script.split(|letter: char| letter.is_whitespace() || "\"'`()=;<>|&".contains(letter))
+}
+
+/// A path up to the folder before its first wildcard or variable: `../hard/` of `../hard/*.in`.
+fn fixed_part(path: &str) -> &str {
+    match path.find(['*', '?', '[', '$', '{']) {
+        Some(varying) => &path[..path[..varying].rfind('/').map_or(0, |slash| slash + 1)],
+        None => path,
+    }
 }
 
 /// A link that leads nowhere is no test.
