@@ -23,7 +23,10 @@ const NO_MEMORY: &[&str] = &[
     "memoryerror",
     "insufficient memory",
     "bad_alloc",
-    "allocat",
+    "not allocate",
+    "to allocate",
+    "allocation of",
+    "allocation fail",
     "not reserve",
     "to reserve",
     "failed to map",
@@ -83,7 +86,8 @@ impl Evidence<'_> {
                 self.crash().is_some() && !self.is_crash_explained && kind != Some(CrashKind::Arithmetic);
             limit < memory + RESERVED
                 || is_near && is_unexplained
-                || self.crash().is_some() && (self.mentions(NO_MEMORY) || self.mentions(NO_THREAD))
+                || self.mentions(NO_MEMORY)
+                || self.mentions(NO_THREAD)
         };
         // An overflow of the stack looks like any bad access, unless the runtime names it.
         let may_lack_stack = |limit: u64| {

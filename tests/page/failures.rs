@@ -7,8 +7,9 @@ use crate::common::browser::Browser;
 use crate::common::saved::{WORD, workdir_with_words};
 use crate::common::{Workdir, has_tool};
 
-/// Saves a run as the first release would have.
+/// Saves a run as format 1 had it.
 fn save_as_released(workdir: &Workdir, mut run: Value) {
+    run["format"] = 1.into();
     let case = &mut run["cases"][0];
     case["explanation"].as_object_mut().unwrap().retain(|key, _| !["failed_round", "rounds_dealt"].contains(&&key[..]));
     for round in case["rounds"].as_array_mut().unwrap() {
