@@ -10,4 +10,4 @@ pub mod gradescope;
 pub mod grading;
 pub mod handout;
 pub mod mended;
-mod versions;
+pub mod versions;

@@ -14,6 +14,7 @@ use crate::base::text::{self, MIB};
 use crate::build::archive::{self, Allowance};
 use crate::course::download::Class;
 use crate::course::gradebook;
+use crate::course::versions::UploadHistory;
 use crate::results::{Conditions, Document, SubmissionResult};
 use crate::scoring::Group;
 
@@ -68,7 +69,8 @@ pub fn uploads(input: &[u8]) {
     let (download, out) = (folder.path().join("class.zip"), folder.path().join("a/b/out"));
     let Some(class) = accepted(Class::read(&download, None, &out)) else { return };
     class.notes.iter().for_each(|note| assert_printable(note));
-    let submissions = class.unpack(&out).expect("no student's files keep the others from being unpacked");
+    let history = UploadHistory::new(&[], &download, &[]);
+    let submissions = class.unpack(&out, &history).expect("no student's files keep the others from being unpacked");
     let (mut names, mut paths) = (HashSet::new(), HashSet::new());
     for submission in &submissions {
         [&submission.name].into_iter().chain(&submission.id).for_each(|text| assert_eq!(text::escaped(text), *text));
@@ -86,7 +88,7 @@ pub fn rosters(file: &[u8]) {
     static CLASS: LazyLock<Document> = LazyLock::new(|| {
         let submission = |(name, id, score): (&str, Option<&str>, f64)| {
             let blank = SubmissionResult::new(name.into(), &Group::default(), Vec::new(), &[]);
-            SubmissionResult { id: id.map(Into::into), score, ..blank }
+            SubmissionResult { id: id.map(Into::into), score: Some(score), ..blank }
         };
         let class = [("A", Some("1"), 100.0), ("B", Some("2"), 33.3), ("c", None, 0.0), ("Team", Some("9"), 50.0)];
         Document::class(Conditions::default(), class.map(submission).into())

@@ -4,7 +4,7 @@ use super::accepted;
 use crate::base::text;
 use crate::diagnose::{Replay, replay};
 use crate::report::{self, Format};
-use crate::results::grade_folder::{self, Manifest, StoredCase};
+use crate::results::grade_folder::{self, CaseFile, Manifest};
 use crate::results::history::{self, standings};
 use crate::results::json;
 use crate::results::{self, CaseResult, Document, SourcedDocument};
@@ -19,7 +19,7 @@ pub fn transcripts(file: &[u8]) {
 /// The output of `--json`, or a file of a grade folder.
 pub fn results(file: &[u8]) {
     let json = text::decode(file);
-    accepted(grade_folder::parse_json::<StoredCase<CaseResult>>(&json));
+    accepted(grade_folder::parse_json::<CaseFile<CaseResult>>(&json));
     if let Some(manifest) = accepted(grade_folder::parse_json::<Manifest>(&json)) {
         assert_eq!(manifest.difference(&manifest), None);
         let has_all = manifest.submissions.iter().all(|submission| manifest.is_in_shard(submission));

@@ -46,6 +46,7 @@ fn add_problems(workdir: &Workdir) {
     let talk = r#"printf("%d\n", a); fflush(stdout); scanf("%d", &b); fprintf(fopen(file[2], "w"), "%d", b);"#;
     workdir.write("interactor.cpp", program(&(read(1, "a") + talk)));
     workdir.write("check.cpp", program(&(read(2, "a") + &read(3, "b") + "return a != b;")));
+    workdir.write("1.interaction", "<4\n>8\n");
     workdir.write("tests/1.in", "21\n");
     workdir.write("tests/1.ans", "42\n");
     for solver in ["solver.py", "class/ada.py"] {

@@ -163,7 +163,7 @@ impl Class {
 
     /// Returns the submissions, sorted by name. Uploads are unpacked in the grade folder. The caller must have locked
     /// that, and must not have rewritten its `grade.json` yet. A superseded upload leaves its student's folder as it is.
-    pub(super) fn unpack(self, out: &Path, history: &UploadHistory) -> Result<Vec<Submission>> {
+    pub fn unpack(self, out: &Path, history: &UploadHistory) -> Result<Vec<Submission>> {
         let mut submissions = match self.members {
             Members::InPlace(submissions) => submissions,
             Members::Uploaded(mut download, system, uploads) => {
