@@ -14,7 +14,7 @@ use anyhow::Result;
 use workdir::Workdir;
 
 const GAME: &str = "--game word --dict words.txt --secrets double";
-const EXCHANGES: u32 = 100_000;
+const EXCHANGES: u32 = 25_000;
 const CASES: u32 = 1000;
 const REPEATS: usize = 21;
 
