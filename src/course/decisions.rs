@@ -120,7 +120,7 @@ impl Entry {
 
 /// The name of the one submission that has this name or id.
 fn whose<'a>(key: &str, class: &'a [SubmissionRecord]) -> Result<&'a str> {
-    let mut fitting = class.iter().filter(|each| each.name == key || each.id.as_deref() == Some(key));
+    let mut fitting = class.iter().filter(|each| each.name == key || each.upload.id.as_deref() == Some(key));
     let shown = excerpt(key);
     match (fitting.next(), fitting.next()) {
         (Some(only), None) => Ok(&only.name),

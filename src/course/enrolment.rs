@@ -29,8 +29,8 @@ impl Member {
     /// If the submitted files have been superseded, this is the student's newer upload.
     pub fn submitted(submitted: Submission, grade_folder: &Path, history: &UploadHistory) -> Self {
         let fingerprint = submitted.fingerprint();
-        let Submission { name, id, system, other_id, late, path, failure, as_uploaded } = submitted;
-        let version = version(as_uploaded.as_ref().unwrap_or(&fingerprint), late);
+        let Submission { name, upload, path, failure, as_uploaded } = submitted;
+        let version = version(as_uploaded.as_ref().unwrap_or(&fingerprint), upload.late);
         if let Some(newer) = history.newer_than(&name, &version) {
             let (shown, quoted) = (excerpt(&name), excerpt(&*shell_words::quote(&name)));
             log::warn!("{shown} keeps a newer upload that was graded before; to go back, add --revert {quoted}");
@@ -40,8 +40,7 @@ impl Member {
         let stored_path = path.strip_prefix(grade_folder).map_or_else(|_| in_real_folder(&path), Path::to_owned);
         // JSON cannot hold a path that is not UTF-8. Such a submission keeps its results, and cannot be found again.
         let stored_path = stored_path.to_str().map(PathBuf::from);
-        let enrolled =
-            SubmissionRecord { name, fingerprint, path: stored_path, main: None, id, late, system, other_id, versions };
+        let enrolled = SubmissionRecord { name, fingerprint, path: stored_path, main: None, upload, versions };
         let files = match failure {
             Some(error) => Files::NotUnpacked(path, error),
             None => Files::At(path),
@@ -77,7 +76,7 @@ pub fn absent(earlier: &[SubmissionRecord], members: &[Member]) -> Vec<Submissio
     let is_present = |each: &&SubmissionRecord| {
         names.contains(each.name.as_str())
             || each.path.as_ref().is_some_and(|path| paths.contains(path))
-            || (each.id.is_none() && stems.contains(&(each.name.as_str(), each.fingerprint.as_str())))
+            || (each.upload.id.is_none() && stems.contains(&(each.name.as_str(), each.fingerprint.as_str())))
     };
     earlier.iter().filter(|each| !is_present(each)).cloned().collect()
 }

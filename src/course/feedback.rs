@@ -49,7 +49,7 @@ pub fn pages(document: &Document, roster: Option<&Roster>) -> Result<Vec<(PathBu
         }
         pages.extend(folders.iter().map(|it| (Path::new(&it.unused(&mut taken)).join(PAGE_NAME), page.clone().into())));
     }
-    if roster.is_none() && submissions.iter().any(|each| each.id.is_some() && !is_from_other_system(each)) {
+    if roster.is_none() && submissions.iter().any(|each| each.upload.id.is_some() && !is_from_other_system(each)) {
         log::info!("for pages that Moodle gives to their students, add --roster with the grading worksheet");
     }
     Ok(pages)
@@ -81,7 +81,7 @@ fn is_our_zip(path: &Path) -> bool {
 }
 
 fn is_from_other_system(submission: &SubmissionResult) -> bool {
-    submission.system.as_deref().is_some_and(|system| system != "moodle")
+    submission.upload.system.as_deref().is_some_and(|system| system != "moodle")
 }
 
 /// The name of a page's folder, which is `name` followed by `ending`. If another page has that name already, a number
@@ -93,7 +93,7 @@ struct PageFolder {
 
 impl PageFolder {
     fn of(submission: &SubmissionResult, has_roster: bool) -> Self {
-        match submission.id.as_deref() {
+        match submission.upload.id.as_deref() {
             Some(id) if is_from_other_system(submission) && !has_roster => Self::addressed(&submission.name, id),
             id => Self::unaddressed(&submission.name, id),
         }

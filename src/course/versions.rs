@@ -46,7 +46,7 @@ impl<'a> UploadHistory<'a> {
             Some(SubmissionRecord { versions: Some(versions), .. }) => {
                 versions.superseded.iter().chain([&versions.current]).cloned().collect()
             }
-            Some(SubmissionRecord { fingerprint, late, .. }) => [version(fingerprint, *late)].into(),
+            Some(SubmissionRecord { fingerprint, upload, .. }) => [version(fingerprint, upload.late)].into(),
             None => BTreeSet::new(),
         };
         superseded.remove(&current);

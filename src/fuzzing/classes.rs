@@ -15,7 +15,7 @@ use crate::build::archive::{self, Allowance};
 use crate::course::download::Class;
 use crate::course::gradebook;
 use crate::course::versions::UploadHistory;
-use crate::results::{Conditions, Document, SubmissionResult};
+use crate::results::{Conditions, Document, SubmissionResult, UploadDetails};
 use crate::scoring::Group;
 
 const MAX_ENTRIES: usize = 100;
@@ -73,7 +73,10 @@ pub fn uploads(input: &[u8]) {
     let submissions = class.unpack(&out, &history).expect("no student's files keep the others from being unpacked");
     let (mut names, mut paths) = (HashSet::new(), HashSet::new());
     for submission in &submissions {
-        [&submission.name].into_iter().chain(&submission.id).for_each(|text| assert_eq!(text::escaped(text), *text));
+        [&submission.name]
+            .into_iter()
+            .chain(&submission.upload.id)
+            .for_each(|text| assert_eq!(text::escaped(text), *text));
         submission.failure.as_ref().inspect(|error| assert_printable(&error.to_string()));
         assert!(names.insert(&submission.name) && paths.insert(&*submission.path));
     }
@@ -88,7 +91,8 @@ pub fn rosters(file: &[u8]) {
     static CLASS: LazyLock<Document> = LazyLock::new(|| {
         let submission = |(name, id, score): (&str, Option<&str>, f64)| {
             let blank = SubmissionResult::new(name.into(), &Group::default(), Vec::new(), &[]);
-            SubmissionResult { id: id.map(Into::into), score: Some(score), ..blank }
+            let upload = UploadDetails { id: id.map(Into::into), ..UploadDetails::default() };
+            SubmissionResult { upload, score: Some(score), ..blank }
         };
         let class = [("A", Some("1"), 100.0), ("B", Some("2"), 33.3), ("c", None, 0.0), ("Team", Some("9"), 50.0)];
         Document::class(Conditions::default(), class.map(submission).into())

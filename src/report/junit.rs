@@ -31,9 +31,9 @@ fn suite(submission: &SubmissionResult, scoring: &Group) -> TestSuite {
     let mut suite = TestSuite::new(submission.shown_name());
     suite.add_property(("verdict", submission.verdict.to_string().as_str()));
     suite.add_property(("score", cells::plain_mark(submission.mark()).as_str()));
-    let late = submission.late.map(|late| late.to_string());
-    let SubmissionResult { id, entry, language, .. } = submission;
-    for (name, value) in [("id", id), ("late", &late), ("entry", entry), ("language", language)] {
+    let late = submission.upload.late.map(|late| late.to_string());
+    let SubmissionResult { upload, entry, language, .. } = submission;
+    for (name, value) in [("id", &upload.id), ("late", &late), ("entry", entry), ("language", language)] {
         suite.add_properties(value.as_ref().map(|value| (name.to_owned(), escaped(value))));
     }
     if let Some(most) = submission.max_score {

@@ -78,7 +78,7 @@ fn submission_rows(class: &[SubmissionResult], scoring: &Group) -> Result<Vec<Ve
     ranked.sort_by_key(|(submission, _)| submission.review.is_none());
     let mut rows = vec![headings];
     for (submission, places) in ranked {
-        let SubmissionResult { id, late, entry, language, review, .. } = submission;
+        let SubmissionResult { upload, entry, language, review, .. } = submission;
         let optional = |value: &Option<String>| text(value.as_deref().unwrap_or_default());
         let rank = Cell::Number(submission.rank.map(|rank| rank as f64));
         let name = Cell::Identifier(submission.shown_name());
@@ -97,9 +97,9 @@ fn submission_rows(class: &[SubmissionResult], scoring: &Group) -> Result<Vec<Ve
             optional(review),
             if review.is_some() { Cell::Lines(submission.lines_to_paste()) } else { text("") },
             text(submission.remarks().join(" ")),
-            Cell::Identifier(id.clone().unwrap_or_default()),
+            Cell::Identifier(upload.id.clone().unwrap_or_default()),
         ]);
-        row.push(text(late.map_or("", |is_late| if is_late { "yes" } else { "no" })));
+        row.push(text(upload.late.map_or("", |is_late| if is_late { "yes" } else { "no" })));
         row.extend([optional(entry), optional(language)]);
         rows.push(row);
     }

@@ -152,8 +152,8 @@ fn write_class(document: &Document, output: &mut dyn Write) -> io::Result<()> {
         let mut row = vec![
             ("rank", Cell::right(submission.rank.map(|rank| rank.to_string()).unwrap_or_default())),
             ("name", Cell::left(submission.shown_name())),
-            ("id", Cell::left(excerpt(submission.id.as_deref().unwrap_or_default()))),
-            ("late", Cell::left(if submission.late == Some(true) { "late" } else { "" })),
+            ("id", Cell::left(excerpt(submission.upload.id.as_deref().unwrap_or_default()))),
+            ("late", Cell::left(if submission.upload.late == Some(true) { "late" } else { "" })),
             ("verdict", verdict_cell(submission.verdict)),
             (
                 "score",

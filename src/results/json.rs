@@ -53,7 +53,7 @@ pub fn parse(json: &str) -> Result<Document> {
 /// Picks one submission of a class by its name, or else by its id, and returns it as a run.
 pub fn select(Document { conditions, mut submissions, .. }: Document, name: &str) -> Result<Document> {
     let by_name = submissions.iter().position(|submission| submission.name == name);
-    let by_id = || submissions.iter().position(|submission| submission.id.as_deref() == Some(name));
+    let by_id = || submissions.iter().position(|submission| submission.upload.id.as_deref() == Some(name));
     let found = by_name.or_else(by_id).map(|index| submissions.swap_remove(index));
     let absent = || format!("no submission is named \"{}\"; the ranking shows the names", excerpt(name));
     Ok(Document::run(conditions, found.with_context(absent)?))

@@ -108,24 +108,15 @@ fn join_namesakes(mut entries: Vec<Entry>, scoring: &Group) -> Vec<Entry> {
     };
     if scoring.scores_any_selection() && entries.iter().all(is_plain) && entries.iter().all(is_new) {
         let origin = entries[0].origin.clone();
-        let SubmissionResult { name, arguments, id, late, system, other_id, entry, language, .. } =
-            entries[0].submission.clone();
+        let SubmissionResult { name, arguments, upload, entry, language, .. } = entries[0].submission.clone();
         let mut cases: Vec<_> = entries.into_iter().flat_map(|entry| entry.submission.cases).collect();
         cases.sort_by_cached_key(|case| {
             let group = scoring.groups.iter().position(|group| Group::is_within(&case.name, &group.name));
             let (folder, last) = case.name.rsplit_once('/').unwrap_or(("", &case.name));
             (group, folder.to_owned(), last.parse::<u64>().ok(), last.to_owned())
         });
-        let submission = SubmissionResult {
-            arguments,
-            id,
-            late,
-            system,
-            other_id,
-            entry,
-            language,
-            ..SubmissionResult::new(name, scoring, cases, &[])
-        };
+        let submission =
+            SubmissionResult { arguments, upload, entry, language, ..SubmissionResult::new(name, scoring, cases, &[]) };
         return vec![Entry { origin, submission }];
     }
     if entries.iter().any(|entry| entry.submission.arguments != entries[0].submission.arguments) {

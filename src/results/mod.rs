@@ -17,6 +17,7 @@ mod settings;
 pub mod speed;
 mod submission;
 pub mod upgrade;
+mod upload;
 
 pub use case::{CaseLimits, CaseResult, CaseUsage, Crash, Explanation, Figures, RoundResult};
 pub use decision::Decision;
@@ -27,6 +28,7 @@ pub use nearby::NearbyFiles;
 use serde::{Deserialize, Serialize, Serializer};
 pub use settings::Settings;
 pub use submission::SubmissionResult;
+pub use upload::UploadDetails;
 
 use crate::scoring::Group;
 

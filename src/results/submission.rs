@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::speed::Timings;
-use super::{CaseResult, Decision, EntryPoint};
+use super::{CaseResult, Decision, EntryPoint, UploadDetails};
 use crate::base::verdict::Verdict;
 use crate::scoring::{AskGrader, FULL_SCORE, Group, GroupResult, Layout, Outcome, Summary};
 
@@ -14,17 +14,8 @@ pub struct SubmissionResult {
     /// The arguments that followed PROGRAM in a run's command.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub arguments: Vec<String>,
-    /// The student's id. This and `late` are known only for a course system's download.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub id: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub late: Option<bool>,
-    /// The course system that gave the id: `canvas`, `moodle` or `blackboard`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub system: Option<String>,
-    /// A second possible id, if Canvas's file names can be read in two ways. The roster shows which is right.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub other_id: Option<String>,
+    #[serde(flatten)]
+    pub upload: UploadDetails,
     /// The file that was run. This and `language` are absent if that is not known.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub entry: Option<String>,
@@ -110,10 +101,7 @@ impl SubmissionResult {
         let mut submission = Self {
             name,
             arguments: Vec::new(),
-            id: None,
-            late: None,
-            system: None,
-            other_id: None,
+            upload: UploadDetails::default(),
             entry: None,
             language: None,
             review: None,

@@ -24,6 +24,7 @@ use crate::base::error::{Error, Result, bail};
 use crate::base::text::{listed, shown_path};
 use crate::build;
 use crate::process::files::is_same_file;
+use crate::results::UploadDetails;
 
 #[derive(
     Clone,
@@ -82,12 +83,7 @@ pub(super) const NOT_UNPACKED: &str = "not unpacked";
 pub struct Submission {
     /// The name that reports show, which is unique in the class.
     pub name: String,
-    /// The student's id. This and the next three fields are set only for a course system's download.
-    pub id: Option<String>,
-    pub system: Option<String>,
-    /// A second possible id, if the names of the files are ambiguous. The roster shows which is right.
-    pub other_id: Option<String>,
-    pub late: Option<bool>,
+    pub upload: UploadDetails,
     pub path: PathBuf,
     /// Why the upload could not be unpacked to `path`.
     pub failure: Option<Error>,

@@ -28,16 +28,8 @@ pub fn submissions(folder: &Path, out: &Path) -> Result<(Vec<Submission>, Vec<Pa
     let (strays, found): (Vec<_>, Vec<_>) =
         found.partition(|(path, is_folder)| !is_folder && is_document_or_text(path));
     let names = names(found.iter().map(|(path, is_folder)| (path.as_path(), *is_folder)));
-    let submission = |(name, (path, _))| Submission {
-        name,
-        id: None,
-        system: None,
-        other_id: None,
-        late: None,
-        path,
-        failure: None,
-        as_uploaded: None,
-    };
+    let submission =
+        |(name, (path, _))| Submission { name, upload: Default::default(), path, failure: None, as_uploaded: None };
     let mut strays: Vec<_> = strays.into_iter().map(|(path, _)| path).collect();
     strays.sort();
     Ok((names.into_iter().zip(found).map(submission).collect(), strays))

@@ -43,8 +43,8 @@ pub fn graded_earlier(out: &Path) -> Vec<SubmissionRecord> {
 }
 
 /// A student's name without the id that was added to tell two students of that name apart.
-pub fn uploaded_as(SubmissionRecord { name, id, .. }: &SubmissionRecord) -> &str {
-    id.as_ref().and_then(|id| name.strip_suffix(&format!(" ({id})"))).unwrap_or(name)
+pub fn uploaded_as(SubmissionRecord { name, upload, .. }: &SubmissionRecord) -> &str {
+    upload.id.as_ref().and_then(|id| name.strip_suffix(&format!(" ({id})"))).unwrap_or(name)
 }
 
 impl Record {
@@ -61,7 +61,7 @@ impl Record {
             let (name, uploaded_as, folder) = (each.name.clone(), uploaded_as(each).into(), folder_name(&each.name));
             // Where two names give one folder, it is not known whose it is, so it is left alone.
             let is_theirs = claims[&folder.to_lowercase()] == 1 && uploads.join(&folder).is_dir();
-            is_theirs.then(|| Unpacked { name, uploaded_as, id: each.id.clone(), folder, files: None })
+            is_theirs.then(|| Unpacked { name, uploaded_as, id: each.upload.id.clone(), folder, files: None })
         });
         Ok(Self { format: FORMAT, uploads: taken_over.collect() })
     }

@@ -15,6 +15,7 @@ use crate::base::error::{Error, OrMachine, Result, ensure};
 use crate::base::text::{escaped, listed, shown_path};
 use crate::build;
 use crate::course::versions::{UploadHistory, version};
+use crate::results::UploadDetails;
 use crate::results::grade_folder::{SubmissionRecord, UPLOADS};
 
 /// A scratch folder, in which one upload at a time is unpacked before it is compared with the student's folder.
@@ -59,10 +60,12 @@ pub fn unpack_all(
         }
         submissions.push(Submission {
             name: entry.name.clone(),
-            id: entry.id.clone(),
-            system: (system != CourseSystem::Plain).then(|| system.to_string()),
-            other_id: upload.other_id,
-            late: upload.late,
+            upload: UploadDetails {
+                id: entry.id.clone(),
+                late: upload.late,
+                system: (system != CourseSystem::Plain).then(|| system.to_string()),
+                other_id: upload.other_id,
+            },
             path,
             failure,
             as_uploaded: Some(as_uploaded),
@@ -94,7 +97,7 @@ fn follow_new_names(uploads: &[Upload], system: CourseSystem, record: &mut Recor
         return;
     }
     let system = Some(system.to_string());
-    let certain = graded.iter().filter(|each| each.system == system && each.other_id.is_none());
+    let certain = graded.iter().filter(|each| each.upload.system == system && each.upload.other_id.is_none());
     let certain: HashSet<_> = certain.map(|each| &each.name).collect();
     let (mut uploaded, mut recorded) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
     uploads.iter().for_each(|upload| uploaded.entry(upload.id.as_ref().map(escaped)).or_default().push(upload));
@@ -122,7 +125,7 @@ fn enrol(uploads: &[Upload], record: &mut Record, graded: &[SubmissionRecord], p
     // names.
     let unrecorded = graded.iter().filter(|each| names.insert(each.name.clone()));
     let mut earlier_names: HashMap<_, _> =
-        unrecorded.map(|each| (identity(record::uploaded_as(each), &each.id), each.name.clone())).collect();
+        unrecorded.map(|each| (identity(record::uploaded_as(each), &each.upload.id), each.name.clone())).collect();
     // Some file systems ignore letter case.
     let mut folders: HashSet<_> = record.uploads.iter().map(|each| each.folder.to_lowercase()).collect();
     let mut namesakes = HashMap::<_, usize>::new();

@@ -72,7 +72,7 @@ fn fill_roster(roster: &Roster, wanted: Option<&str>, class: &[SubmissionResult]
     let Pairing { submissions, not_in_roster, overruled } = pair(roster, class)?;
 
     let labels =
-        |places: Vec<usize>| places.iter().map(|&at| label(&class[at].name, class[at].id.as_deref())).collect();
+        |places: Vec<usize>| places.iter().map(|&at| label(&class[at].name, class[at].upload.id.as_deref())).collect();
     let mut remarks =
         Remarks { not_in_roster: labels(not_in_roster), overruled: labels(overruled), ..Remarks::default() };
     let is_new_column = column == layout.headings.len();
@@ -107,7 +107,7 @@ fn fill_roster(roster: &Roster, wanted: Option<&str>, class: &[SubmissionResult]
         if let Some((submission, mark)) = submission.zip(mark.as_ref()) {
             filled += 1;
             remarks.replaced.extend(has_other_mark.then(|| format!("{label}: {before} is now {mark}")));
-            if submission.late == Some(true) || roster.was_late(student) == Some(true) {
+            if submission.upload.late == Some(true) || roster.was_late(student) == Some(true) {
                 let is_decided = submission.measured.is_some_and(|measured| Some(measured) != submission.mark());
                 let list = if is_decided { &mut remarks.late_and_decided } else { &mut remarks.late };
                 list.push(label);

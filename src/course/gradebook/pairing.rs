@@ -96,7 +96,7 @@ impl<'a> Pairer<'a> {
             false => self.as_decided(each).map(Ok),
         };
         let mut all = class.iter().map(authors).collect::<Result<Vec<_>>>()?;
-        let is_unknown = |&at: &usize| class[at].id.is_none() && all[at].as_ref().is_ok_and(Places::is_empty);
+        let is_unknown = |&at: &usize| class[at].upload.id.is_none() && all[at].as_ref().is_ok_and(Places::is_empty);
         let by_shorter_name = |at: usize| {
             let mut found = shorter_names(&class[at].name).into_iter().filter_map(|name| self.by_name(name).ok());
             Some((at, found.find(|places| !places.is_empty())?))
@@ -130,19 +130,19 @@ impl<'a> Pairer<'a> {
     }
 
     fn authors(&self, submission: &SubmissionResult) -> Authors {
-        let Some(id) = &submission.id else { return self.by_name(&submission.name) };
+        let Some(id) = &submission.upload.id else { return self.by_name(&submission.name) };
         // If two students share a name, the id was added to it.
         let name = submission.name.strip_suffix(&format!(" ({id})")).unwrap_or(&submission.name);
-        let system = submission.system.as_deref().and_then(|system| system.parse::<CourseSystem>().ok());
+        let system = submission.upload.system.as_deref().and_then(|system| system.parse::<CourseSystem>().ok());
         let with_id = self.directory.by_id.get(id);
         match (system, self.system) {
-            (Some(CourseSystem::Canvas), CourseSystem::Canvas) => match &submission.other_id {
+            (Some(CourseSystem::Canvas), CourseSystem::Canvas) => match &submission.upload.other_id {
                 Some(other_id) => self.by_either_reading(name, id, other_id),
                 None => Ok(with_id),
             },
-            (Some(CourseSystem::Blackboard), _) if submission.other_id.is_some() => {
+            (Some(CourseSystem::Blackboard), _) if submission.upload.other_id.is_some() => {
                 // Without a receipt, the user name may begin after any `_`.
-                let longest = submission.other_id.as_deref().unwrap_or(id);
+                let longest = submission.upload.other_id.as_deref().unwrap_or(id);
                 let endings = std::iter::successors(Some(longest), |rest| Some(rest.split_once('_')?.1));
                 self.one_student(endings.flat_map(|user| self.directory.by_login.get(user)).collect())
             }
@@ -246,14 +246,15 @@ impl<'a> Pairer<'a> {
     /// most names without an id share, and that leaves some student's login when removed. If only one name has it, it
     /// must contain a digit: `hw3-jane` is Jane's, but `mary-jane` is not.
     fn shared_prefix(&self, class: &'a [SubmissionResult]) -> Option<&'a str> {
-        let is_unknown =
-            |each: &&SubmissionResult| each.id.is_none() && self.by_name(&each.name).is_ok_and(|it| it.is_empty());
+        let is_unknown = |each: &&SubmissionResult| {
+            each.upload.id.is_none() && self.by_name(&each.name).is_ok_and(|it| it.is_empty())
+        };
         let names: Vec<_> = class.iter().filter(is_unknown).map(|each| each.name.as_str()).collect();
         let mut sharers = BTreeMap::<&str, Vec<&str>>::new();
         for name in &names {
             name.match_indices('-').for_each(|(at, _)| sharers.entry(&name[..=at]).or_default().push(name));
         }
-        let without_id = class.iter().filter(|each| each.id.is_none()).count();
+        let without_id = class.iter().filter(|each| each.upload.id.is_none()).count();
         let is_prefix = |(start, names): &(&str, Vec<&str>)| {
             2 * names.len() > without_id
                 && (names.len() > 1 || start.contains(|letter: char| letter.is_ascii_digit()))

@@ -66,7 +66,7 @@ impl Roster {
     /// Records who was late, from the roster. Moodle's download does not say that, but its worksheet does.
     pub fn add_lateness(&self, document: &mut Document) -> Result<()> {
         for (student, at) in self.paired(&document.submissions)? {
-            let late = &mut document.submissions[at].late;
+            let late = &mut document.submissions[at].upload.late;
             // A group is late if any member is. The others may have an extension.
             *late = (*late).max(self.was_late(student));
         }

@@ -63,7 +63,7 @@ fn is_roster(file: &Path, class: &[SubmissionRecord]) -> bool {
     let is_named = |submission: &&SubmissionRecord| {
         // GitHub Classroom puts the assignment before the login, as in `hw3-jd42`.
         let login = submission.name.rsplit('-').next();
-        let mut names = [Some(&*submission.name), submission.id.as_deref(), login].into_iter().flatten();
+        let mut names = [Some(&*submission.name), submission.upload.id.as_deref(), login].into_iter().flatten();
         names.any(|name| words.contains(&*name.to_lowercase()))
     };
     let named = class.iter().filter(is_named).count();

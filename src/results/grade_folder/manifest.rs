@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 
 use super::{LaterUpload, Shard};
 use crate::base::text::{self, counted};
-use crate::results::{Conditions, FORMAT, INTERACTOR_GAME, Settings, SubmissionResult};
+use crate::results::{Conditions, FORMAT, INTERACTOR_GAME, Settings, SubmissionResult, UploadDetails};
 use crate::scoring::Group;
 
 #[derive(Serialize, Deserialize)]
@@ -44,16 +44,8 @@ pub struct SubmissionRecord {
     /// The file that the teacher chose to start.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub main: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub id: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub late: Option<bool>,
-    /// The course system that gave the id: `canvas`, `moodle` or `blackboard`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub system: Option<String>,
-    /// A second possible id, if Canvas's file names can be read in two ways. The roster shows which is right.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub other_id: Option<String>,
+    #[serde(flatten)]
+    pub upload: UploadDetails,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub versions: Option<Versions>,
 }

@@ -102,12 +102,9 @@ impl GradeFolder {
         };
         let entry = submission.cases.iter().find_map(stored_entry);
         let mut submission = SubmissionResult {
-            id: enrolled.id.clone(),
+            upload: enrolled.upload.clone(),
             decision: enrolled.main.clone().map(|main| Decision { main: Some(main), ..Decision::default() }),
             timings: self.read_timings(enrolled),
-            late: enrolled.late,
-            system: enrolled.system.clone(),
-            other_id: enrolled.other_id.clone(),
             ..submission.with_entry_point(entry)
         };
         if let Some(later) = self.manifest.later_uploads.get(&enrolled.name) {
