@@ -1,7 +1,7 @@
 //! How a game's results are used in a course.
 
 use crate::results::CaseResult;
-use crate::scoring::{Group, Outcome, Rule};
+use crate::scoring::{Group, Outcome};
 
 pub struct Marking {
     /// Scores a legally played case for a part with `by-round`. The second argument is the part's `full-score`. If it
@@ -15,8 +15,8 @@ impl CaseResult {
     /// The outcome that counts towards a mark. It has the case's own score, unless its part is marked by round.
     pub fn outcome_in(&self, scoring: &Group) -> Outcome {
         let group = scoring.group_of(&self.name);
-        let by_round = match (&group.rule, group.game.as_deref().and_then(super::named)) {
-            (Rule::Part(part), Some(game)) if part.by_round && self.verdict.is_scored() => {
+        let by_round = match (group.rule.part(), group.game.as_deref().and_then(super::named)) {
+            (Some(part), Some(game)) if part.by_round && self.verdict.is_scored() => {
                 (game.marking.score_by_round)(self, part.full_score)
             }
             _ => None,

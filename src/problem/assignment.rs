@@ -109,13 +109,13 @@ impl Group {
     /// The first part that earns points on cases that students see and that no seed changes, such as given boards.
     /// Its name is empty if that holds for a problem without parts. `settings` are those of the whole problem.
     pub fn fixed_public_part(&self, settings: &Settings) -> Option<&str> {
-        if let Rule::Package(_) = self.rule {
+        if self.is_package() {
             return self.shows_secret_test().then_some("");
         }
         if settings.parts.is_empty() {
             return settings.seed().is_none().then_some("");
         }
-        let earns_points = |part: &Self| !matches!(&part.rule, Rule::Part(rule) if rule.points == 0.0);
+        let earns_points = |part: &Self| part.rule.part().is_none_or(|rule| rule.points != 0.0);
         let is_fixed = |part: &Self| settings.parts.get(&part.name).is_some_and(|own| own.seed().is_none());
         self.groups.iter().find(|part| !part.hidden && earns_points(part) && is_fixed(part)).map(|part| &*part.name)
     }

@@ -73,8 +73,8 @@ impl Aggregation {
 
     /// While some members are still to be played, the group is at best PA, and no grader is asked.
     pub(super) fn combine(&self, members: &Members, grader: AskGrader) -> Outcome {
-        let is_met = |verdict: &Verdict| members.outcomes.iter().any(|member| member.verdict == *verdict);
-        if let Some(unjudged) = [Verdict::Je, Verdict::Ce].into_iter().find(is_met) {
+        let has_member_with = |verdict: &Verdict| members.outcomes.iter().any(|member| member.verdict == *verdict);
+        if let Some(unjudged) = [Verdict::Je, Verdict::Ce].into_iter().find(has_member_with) {
             return Outcome::failed(unjudged);
         }
         let is_final = members.are_final;
@@ -82,7 +82,7 @@ impl Aggregation {
         let members = &members.outcomes[ignored..];
         let Outcome { verdict, score } = match &self.grader {
             Some(arguments) if is_final => grader(arguments, members),
-            None if is_final || self.score != ScoreRule::AllOrNothing => self.by_built_in_rules(members),
+            None if is_final || self.score.counts_unfinished_groups() => self.by_built_in_rules(members),
             _ => Outcome { score: 0.0, ..self.by_built_in_rules(members) },
         };
         if is_final && verdict.is_scored() && self.is_over_maximum(score) {
@@ -99,7 +99,7 @@ impl Aggregation {
 
     fn by_built_in_rules(&self, members: &[Outcome]) -> Outcome {
         let mut errors = members.iter().map(|member| member.verdict).filter(|verdict| !verdict.is_scored());
-        let is_clean = errors.clone().next().is_none();
+        let has_no_error = errors.clone().next().is_none();
         let error = match self.verdict {
             _ if self.accepts_if_any && members.iter().any(|member| member.verdict.is_scored()) => None,
             VerdictRule::FirstError => errors.next(),
@@ -107,8 +107,10 @@ impl Aggregation {
             VerdictRule::AlwaysAccept => None,
         };
         let score = match self.score {
-            ScoreRule::AllOrNothing => self.max_score.filter(|_| is_clean).unwrap_or_default(),
-            rule => rule.apply(&Vec::from_iter(members.iter().map(|member| member.score))),
+            ScoreRule::AllOrNothing => self.max_score.filter(|_| has_no_error).unwrap_or_default(),
+            ScoreRule::Sum | ScoreRule::Mean | ScoreRule::Min | ScoreRule::Max => {
+                self.score.apply(&Vec::from_iter(members.iter().map(|member| member.score)))
+            }
         };
         Outcome { verdict: error.unwrap_or(Verdict::Ac), score }
     }
@@ -123,6 +125,14 @@ impl Aggregation {
 }
 
 impl ScoreRule {
+    /// Whether a group earns anything while some of its members are still to be played.
+    fn counts_unfinished_groups(self) -> bool {
+        match self {
+            Self::Sum | Self::Mean | Self::Min | Self::Max => true,
+            Self::AllOrNothing => false,
+        }
+    }
+
     /// Combines the scores of members. With `AllOrNothing`, each accepted member has the score of the whole group, so
     /// the lowest is the result.
     pub fn apply(self, scores: &[f64]) -> f64 {

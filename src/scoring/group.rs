@@ -19,7 +19,7 @@ pub struct Group {
     /// Whether a lower score of a case is better.
     #[serde(skip_serializing_if = "Not::not")]
     pub minimize: bool,
-    /// Whether a class is scored as a contest, by shares of the best scores. Only the root says so.
+    /// Whether a class is scored as a contest, by shares of the best scores. It is set only on the root.
     #[serde(skip_serializing_if = "Not::not")]
     pub contest: bool,
     /// The game that is played in this group, if the group is a part of an assignment.
@@ -41,7 +41,7 @@ pub struct GroupResult {
     pub verdict: Verdict,
     pub score: f64,
     /// The most that the group can earn. If a package sets no bound, it is infinite, which JSON writes as null.
-    #[serde(deserialize_with = "bound")]
+    #[serde(deserialize_with = "null_as_infinity")]
     pub max_score: f64,
 }
 
@@ -52,7 +52,7 @@ impl GroupResult {
     }
 }
 
-fn bound<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
+fn null_as_infinity<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
     Ok(Option::deserialize(from)?.unwrap_or(f64::INFINITY))
 }
 
@@ -78,15 +78,12 @@ impl Group {
     }
 
     pub fn aggregation(&self) -> Option<&Aggregation> {
-        match &self.rule {
-            Rule::Package(aggregation) => Some(aggregation),
-            _ => None,
-        }
+        self.rule.aggregation()
     }
 
     /// Whether this group belongs to a problem package, and not to an assignment or a plain run.
     pub fn is_package(&self) -> bool {
-        matches!(self.rule, Rule::Package(_))
+        self.aggregation().is_some()
     }
 
     pub fn needs_grader(&self) -> bool {

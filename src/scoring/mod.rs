@@ -3,7 +3,8 @@
 //!
 //! Runs, assignments and packages all use the same tree of [`Group`]s. Nothing here reads a file or a clock.
 //!
-//! To add a rule, give it a variant of [`Rule`], and say in `Rule::combine` how it combines a group's members.
+//! To add a rule, give it a variant of [`Rule`], or of [`ScoreRule`] or [`VerdictRule`] if it is for packages. The
+//! compiler then asks for an arm in each `match` on it.
 
 mod aggregation;
 mod group;

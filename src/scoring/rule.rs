@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Aggregation, AskGrader, FULL_SCORE, Outcome, Part, sum};
 use crate::base::verdict::{self, Verdict};
 
+/// Every question about a rule is a `match` below with no wildcard, so that the compiler asks it of a new rule too.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Rule {
@@ -49,6 +50,31 @@ impl Rule {
             Self::Sum => sum(of_groups),
             Self::Part(part) => part.points,
             Self::Package(aggregation) => aggregation.max_score.unwrap_or(f64::INFINITY),
+        }
+    }
+
+    /// Whether a score can never exceed [`Self::max_score`]. A plain mean can, as in the word game.
+    pub(super) fn is_capped(&self) -> bool {
+        match self {
+            Self::Mean => false,
+            Self::Sum | Self::Part(_) | Self::Package(_) => true,
+        }
+    }
+
+    /// The points and the conditions of a part of an assignment. Contests, comparisons and the handout weigh a group by
+    /// these.
+    pub fn part(&self) -> Option<&Part> {
+        match self {
+            Self::Part(part) => Some(part),
+            Self::Mean | Self::Sum | Self::Package(_) => None,
+        }
+    }
+
+    /// The rules of a package's group. Only they can skip cases, or ask a grader.
+    pub fn aggregation(&self) -> Option<&Aggregation> {
+        match self {
+            Self::Package(aggregation) => Some(aggregation),
+            Self::Mean | Self::Sum | Self::Part(_) => None,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Works out a contestant's final score and the results of its groups, once play has ended.
 
 use super::layout::{Layout, Member};
-use super::{AskGrader, GroupResult, Outcome, Rule, Tally};
+use super::{AskGrader, GroupResult, Outcome, Tally};
 use crate::base::verdict::Verdict;
 
 #[derive(Debug, PartialEq)]
@@ -23,7 +23,7 @@ impl Summary {
         let tally = tallied(layout, outcomes, grader);
         let mut groups = Vec::new();
         list_below(&tally, Layout::ROOT, grader, &mut groups);
-        let has_bound = layout.groups[Layout::ROOT].group.rule != Rule::Mean;
+        let has_bound = layout.root().rule.is_capped();
         Self {
             outcome: tally.outcome_so_far(Layout::ROOT, grader),
             max_score: Some(max_score(layout, Layout::ROOT)).filter(|most| has_bound && most.is_finite()),
