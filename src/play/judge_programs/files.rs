@@ -84,11 +84,16 @@ impl Files {
         [&self.input, &self.answer, &self.feedback].map(OsString::from).into()
     }
 
-    /// The arguments `INPUT OUTPUT [ANSWER]`. A checker always expects the third, so with `needs_answer` an empty file
-    /// is passed if the test has no answer.
-    pub fn testlib_arguments(&self, needs_answer: bool) -> Vec<OsString> {
-        let answer = (needs_answer || self.has_answer).then_some(&self.answer);
+    /// The arguments `INPUT OUTPUT [ANSWER]`.
+    pub fn testlib_arguments(&self) -> Vec<OsString> {
+        let answer = self.has_answer.then_some(&self.answer);
         [&self.input, &self.output].into_iter().chain(answer).map(OsString::from).collect()
+    }
+
+    /// The arguments `INPUT OUTPUT ANSWER`. A checker always expects the third, which is an empty file if the test has
+    /// no answer.
+    pub fn checker_arguments(&self) -> Vec<OsString> {
+        [&self.input, &self.output, &self.answer].map(OsString::from).into()
     }
 
     /// The last lines of a feedback file, safe to show.

@@ -69,7 +69,7 @@ impl Judging<'_> {
     /// Gives the checker's judgement and its stderr, or nothing if the problem has no checker.
     pub fn run_checker(&self, launcher: &mut Launcher) -> Result<Option<(Judgement, Vec<u8>)>> {
         let Some(checker) = &self.judges.checker else { return Ok(None) };
-        let mut arguments = self.files.testlib_arguments(true);
+        let mut arguments = self.files.checker_arguments();
         arguments.extend(self.setup.checker_arguments.iter().map(Into::into));
         let launch = self.launch(checker, arguments);
         let Finished { exit, excess, stderr, .. } = run_tool(launcher, launch, Streams::Separate { input: b"" })?;

@@ -190,8 +190,8 @@ impl Judges {
 
     /// An interactor that writes to OUTPUT leaves the verdict to a checker, so its own acceptance means nothing.
     fn lacks_checker(&self, files: &Files) -> bool {
-        let is_testlib = self.options.convention == Convention::Testlib;
-        is_testlib && self.checker.is_none() && files.has_output() && !self.rules.discards_output
+        let may_need_one = self.options.convention.traits().has_checker;
+        may_need_one && self.checker.is_none() && files.has_output() && !self.rules.discards_output
     }
 
     /// The JE of a judge that failed. `role` is "interactor" or "checker", and `said` is its own message, if any.

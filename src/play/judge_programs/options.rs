@@ -37,7 +37,7 @@ pub(super) struct Connection<'keeper> {
 impl JudgeOptions {
     pub fn new(convention: Convention) -> Self {
         // A CMS manager reads and writes files in its working folder.
-        let has_own_folder = convention == Convention::Cms;
+        let has_own_folder = convention.traits().uses_fifos();
         Self {
             convention,
             template: Vec::new(),
@@ -55,7 +55,7 @@ impl JudgeOptions {
 
     /// Whether the judge starts the solver itself.
     pub(super) fn starts_solver(&self) -> bool {
-        self.convention == Convention::AtCoder || self.has(Placeholder::Solver)
+        self.convention.traits().starts_solver() || self.has(Placeholder::Solver)
     }
 
     /// The arguments of every seat, which come before those that the wiring gives it.
@@ -65,7 +65,7 @@ impl JudgeOptions {
 
     pub(super) fn connect<'keeper>(&self, files: &Files) -> Result<Connection<'keeper>> {
         let test = || fs::read(files.input()).or_machine("cannot read the test");
-        if self.convention == Convention::Cms {
+        if self.convention.traits().uses_fifos() {
             // A manager may read its test from this file, as well as from stdin.
             fs::write(files.working_folder().join("input.txt"), test()?).or_machine(UNWRITABLE)?;
             let folder = files.new_wiring_folder().or_machine(UNWRITABLE)?;
@@ -84,21 +84,15 @@ impl JudgeOptions {
 
     /// `solver` is the word that starts a stand-in.
     fn arguments(&self, files: &Files, solver: OsString) -> Vec<OsString> {
+        if self.template.is_empty() {
+            return self.convention.arguments(files, solver);
+        }
         let value_of = |placeholder| match placeholder {
             Placeholder::Solver => solver.clone(),
             Placeholder::Input => files.input().into(),
             Placeholder::Answer => files.answer().into(),
             Placeholder::Output => files.output().into(),
         };
-        match self.convention {
-            _ if !self.template.is_empty() => {
-                self.template.iter().map(|word| Placeholder::fill_in(word, value_of)).collect()
-            }
-            Convention::Kattis => files.kattis_arguments(),
-            Convention::Testlib => files.testlib_arguments(false),
-            Convention::Exit => vec![value_of(Placeholder::Input)],
-            Convention::AtCoder => vec![value_of(Placeholder::Solver)],
-            Convention::CodeJam | Convention::Cms => Vec::new(),
-        }
+        self.template.iter().map(|word| Placeholder::fill_in(word, value_of)).collect()
     }
 }

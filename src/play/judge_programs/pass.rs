@@ -1,7 +1,7 @@
 //! One pass of a test: the interactor plays against its seats, and then the checker runs.
 
+use super::Test;
 use super::judging::Judging;
-use super::{Convention, Test};
 use crate::base::cause::Cause;
 use crate::base::error::Result;
 use crate::base::fault::Fault;
@@ -84,7 +84,7 @@ impl Pass<'_> {
             Some(_) => fault.verdict == Verdict::Je || !traffic.has_spoken || traffic.contestant_bytes == 0,
             None => fault.verdict == Verdict::Ile && !traffic.has_spoken,
         };
-        let may_lack_fifos = judges.options.convention == Convention::Cms && !judges.options.has_fifo_arguments;
+        let may_lack_fifos = judges.options.convention.traits().uses_fifos() && !judges.options.has_fifo_arguments;
         if may_lack_fifos && fault.verdict == Verdict::Rte && traffic.contestant_bytes == 0 {
             fault.hint = [&fault.hint, NO_FIFO_ARGUMENTS].join("; ").trim_start_matches("; ").into();
         } else if is_suspect && let Some(command) = judges.better_command(self.test) {

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::advice::{accept_pattern, command_with};
 use super::files::Files;
 use super::judging::Judging;
-use super::{Convention, Judges, NEEDS_CHECKER, Origin, Test, UNWRITABLE};
+use super::{Judges, NEEDS_CHECKER, Origin, Test, UNWRITABLE};
 use crate::base::error::{Error, OrMachine, Result, bail, ensure};
 use crate::play::interactor::{Printed, Traffic};
 use crate::play::{Dialogue, Judgement, crash_reports};
@@ -59,7 +59,7 @@ impl Judges {
     ///
     /// A sound judge rejects the first play, and that ends the trial. Partial points or a score count as a rejection.
     pub fn refuse_if_nonsense_passes(&self, count: usize, test: impl Fn(usize) -> Test) -> Result<()> {
-        let must_reject = self.options.convention.accepts_by_default() && self.options.score.is_none();
+        let must_reject = self.options.convention.traits().accepts_with_status_0 && self.options.score.is_none();
         if !must_reject && !self.options.starts_solver() {
             return Ok(());
         }
@@ -104,12 +104,12 @@ impl Judges {
     /// accept.
     fn needs_accept(&self, attempt: &Attempt) -> bool {
         let Origin::Named(named) = &self.origin else { return false };
-        let goes_by_status = self.options.convention == Convention::Exit && self.options.accept.is_none();
+        let may_reject_in_words = self.options.convention.traits().may_reject_in_words && self.options.accept.is_none();
         let has_only_traceback = || {
             crash_reports::diagnose(&attempt.printed.stderr).is_some()
                 && accept_pattern(&named.words, &attempt.printed).is_none()
         };
-        goes_by_status && self.checker.is_none() && attempt.status == Some(0) && !has_only_traceback()
+        may_reject_in_words && self.checker.is_none() && attempt.status == Some(0) && !has_only_traceback()
     }
 
     /// Runs the judges once without a contestant, for a caller that wants to see which files they write.

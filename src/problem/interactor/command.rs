@@ -12,10 +12,10 @@ use crate::play::Placeholder;
 use crate::process::{programs, shell};
 use crate::results::Settings;
 
-/// How an interactor or a checker was named.
+/// The command that the user gave for an interactor or a checker.
 pub struct JudgeCommand {
     key: &'static Key<String>,
-    /// A program and its arguments. Paths among them lead from the working directory.
+    /// A program and its arguments. Paths among them are relative to the working folder.
     words: Vec<OsString>,
     /// How many of those words come before the first placeholder.
     fixed: usize,
@@ -87,11 +87,11 @@ impl JudgeCommand {
     /// Records its files by their content and not their path, so that moving them does not change the settings.
     pub fn record(&self, languages: &LanguageTable, settings: &mut Settings) -> Result<()> {
         let paths: Vec<&Path> = self.paths().collect();
-        let unlocated = self.words.iter().map(Path::new).map(|word| match word.file_name() {
+        let without_folders = self.words.iter().map(Path::new).map(|word| match word.file_name() {
             Some(name) if paths.contains(&word) => Path::new(name),
             _ => word,
         });
-        settings.set(self.key, Some(shell_words::join(unlocated.map(Path::to_string_lossy))));
+        settings.set(self.key, Some(shell_words::join(without_folders.map(Path::to_string_lossy))));
         let mut digests = BTreeMap::<PathBuf, String>::new();
         for path in paths.into_iter().filter(|path| path.is_file()) {
             for (name, digest) in build::built_files(path, languages)? {

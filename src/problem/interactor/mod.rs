@@ -23,8 +23,6 @@ use crate::results::Settings;
 use crate::scoring::Group;
 
 const DEFAULT_DEALT_CASES: usize = 20;
-const NO_CONVENTION_FITS: &str = "none of kattis, testlib, codejam, exit, atcoder and cms seems to fit this judge; write \
-                                  its arguments as its usage says, with {input}, {answer}, {output} and {solver}";
 
 pub struct InteractorProblem {
     judges: Judges,
@@ -56,8 +54,8 @@ impl InteractorProblem {
             return options.about(&CHECKER, || bail!("--checker takes no placeholder; it gets INPUT OUTPUT ANSWER"));
         }
         let judge_options = options::read(options, &commands[0])?;
-        let is_code_jam = judge_options.as_ref().is_some_and(|judge| judge.convention == Convention::CodeJam);
-        let default_cases = (loading.default_cases)(if is_code_jam { 1 } else { DEFAULT_DEALT_CASES });
+        let takes_test = judge_options.as_ref().is_none_or(|judge| judge.convention.traits().takes_test);
+        let default_cases = (loading.default_cases)(if takes_test { DEFAULT_DEALT_CASES } else { 1 });
         let (minimize, limits, main) = (options.flag(&MINIMIZE)?, LimitSpec::new(options)?, options.get(&MAIN)?);
         let included = included_files(options)?;
         let tests = match options.path(&TESTS) {
@@ -80,12 +78,20 @@ impl InteractorProblem {
         options.about(&INTERACTOR, || {
             if !has_convention {
                 let hint = judges.fitting_command(&tests.test(0));
-                bail!("--interactor needs --convention\nhint: {}", hint.as_deref().unwrap_or(NO_CONVENTION_FITS));
+                bail!("--interactor needs --convention\nhint: {}", hint.unwrap_or_else(no_convention_fits));
             }
             judges.refuse_if_nonsense_passes(tests.count(), |position| tests.test(position))
         })?;
         Ok(Self { judges, commands, included, languages: loading.languages.clone(), tests, minimize, limits, main })
     }
+}
+
+fn no_convention_fits() -> String {
+    format!(
+        "none of {} seems to fit this judge; write its arguments as its usage says, with {{input}}, {{answer}}, \
+         {{output}} and {{solver}}",
+        Convention::listed("and", |_| true)
+    )
 }
 
 /// The files that `--include` names.

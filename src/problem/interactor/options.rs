@@ -22,24 +22,29 @@ pub fn read(options: &Options, interactor: &JudgeCommand) -> Result<Option<Judge
         Some(given) if is_wrong => Err(given.error(format!("{} {why}", given.label()))),
         _ => Ok(()),
     };
-    let has_output = convention == Convention::Testlib || judge.has(Placeholder::Output);
-    refuse(options.given(&CHECKER), !has_output, "goes with --convention testlib, or with {output} in --interactor")?;
-    let has_no_file = convention == Convention::CodeJam && !has_placeholders;
-    refuse(
-        options.given(&TESTS),
-        has_no_file,
-        "cannot be used with --convention codejam, whose judge is given no file",
-    )?;
+    let traits = convention.traits();
+    let goes_with_checker = format!(
+        "goes with --convention {}, or with {{output}} in --interactor",
+        Convention::listed("or", |it| it.has_checker)
+    );
+    refuse(options.given(&CHECKER), !traits.has_checker && !judge.has(Placeholder::Output), &goes_with_checker)?;
+    let takes_no_test = format!("cannot be used with --convention {convention}, whose judge is given no file");
+    refuse(options.given(&TESTS), !traits.takes_test && !has_placeholders, &takes_no_test)?;
 
-    let is_cms = convention == Convention::Cms;
-    refuse(options.given(&PROCESSES), !is_cms, "goes with --convention cms")?;
-    refuse(options.given(&FIFO_ARGUMENTS), !is_cms && has_fifo_arguments, "goes with --convention cms")?;
+    let has_fifos = traits.uses_fifos();
+    let goes_with_fifos = format!("goes with --convention {}", Convention::listed("or", |it| it.uses_fifos()));
+    refuse(options.given(&PROCESSES), !has_fifos, &goes_with_fifos)?;
+    refuse(options.given(&FIFO_ARGUMENTS), !has_fifos && has_fifo_arguments, &goes_with_fifos)?;
     let lacks_paths = has_fifo_arguments && STANDARD_STREAM_PATHS.is_none();
     refuse(options.given(&FIFO_ARGUMENTS), lacks_paths, "does not work here; make the stub use stdin and stdout")?;
+
     let interactor = options.given(&INTERACTOR);
-    refuse(interactor, is_cms && has_placeholders, "takes no placeholder with --convention cms, which gives it FIFOs")?;
-    let lacks_solver = convention == Convention::AtCoder && has_placeholders && !judge.has(Placeholder::Solver);
-    refuse(interactor, lacks_solver, "needs {solver} too, since an AtCoder tester starts the solver")?;
+    let takes_no_placeholder = format!("takes no placeholder with --convention {convention}, which gives it FIFOs");
+    refuse(interactor, has_fifos && has_placeholders, &takes_no_placeholder)?;
+    let lacks_solver = traits.starts_solver() && has_placeholders && !judge.has(Placeholder::Solver);
+    let needs_solver =
+        format!("needs {{solver}} too, since with --convention {convention} the judge starts the solver");
+    refuse(interactor, lacks_solver, &needs_solver)?;
     Ok(Some(judge))
 }
 

@@ -1,13 +1,14 @@
 //! The conventions: how each contest system calls an interactor, and how that interactor gives its verdict.
 //!
-//! To add one, add a variant to [`Convention`] and an arm to each `match` on it, here and in `options`.
-//! A long reader of verdicts gets a
-//! file of its own, as `testlib` has.
+//! To add one, add a variant to [`Convention`]. The compiler then asks for an arm in each `match` on it, and all of
+//! those are in this folder. A long reader of verdicts gets a file of its own, as `testlib` has.
 
-pub(super) mod atcoder;
-pub(super) mod cms;
+mod atcoder;
+mod calling;
+mod cms;
 mod exit;
 mod own_bug;
+pub(super) mod recognition;
 mod testlib;
 
 use super::files::Files;
@@ -62,12 +63,12 @@ impl Convention {
         }
     }
 
-    /// Whether exit status 0 means "accepted". Any program that ends normally would then accept, so `trial.rs` first
-    /// checks that such a judge rejects nonsense.
-    pub(super) fn accepts_by_default(self) -> bool {
+    /// Whether a judge that has just rejected has in fact died of a bug of its own.
+    fn has_died(self, stderr: &[u8]) -> bool {
         match self {
-            Self::Kattis | Self::AtCoder | Self::Cms => false,
-            Self::Testlib | Self::CodeJam | Self::Exit => true,
+            // No crash exits with 43.
+            Self::Kattis => false,
+            Self::Testlib | Self::CodeJam | Self::Exit | Self::AtCoder | Self::Cms => own_bug::is_reported_in(stderr),
         }
     }
 }
@@ -95,8 +96,7 @@ impl JudgeOptions {
             judgement = Judgement::rejected(Cause::JudgeRejected);
         }
         if judgement.objection.is_some() {
-            // Status 43 is never that of a crash.
-            let has_died = self.convention != Convention::Kattis && own_bug::is_reported_in(stderr);
+            let has_died = self.convention.has_died(stderr);
             return if has_died { Err("died of an error of its own".into()) } else { Ok(judgement) };
         }
         if self.score.is_some() {
@@ -116,19 +116,19 @@ impl JudgeOptions {
         scoring: Option<CaseScoring>,
     ) -> Result<Judgement, String> {
         let mut judgement = self.verdict(code, printed)?;
-        if self.convention == Convention::Kattis {
+        if self.convention.traits().has_feedback_files {
             let written = kattis_award(code, files, scoring)?;
             judgement.award = if self.score.is_some() { judgement.award } else { written };
         }
         judgement.student_message = Some(self.student_message(&judgement, files));
-        let exception = crash_reports::diagnose(&printed.stderr).filter(|_| self.convention == Convention::Exit);
+        let own_words = || self.message(&["judgemessage.txt", TEAM_MESSAGE], printed, files);
         let message = match self.convention {
             Convention::AtCoder if judgement.objection.is_none() => String::new(),
             Convention::AtCoder => last_lines(&crash_reports::excerpt(atcoder::up_to_score(&printed.stderr), false)),
             Convention::Cms => cms::message(&printed.stderr),
             // Many tools reject with a traceback, of which only the cause says anything about the solver.
-            _ => exception
-                .map_or_else(|| self.message(&["judgemessage.txt", TEAM_MESSAGE], printed, files), |it| it.cause),
+            Convention::Exit => crash_reports::diagnose(&printed.stderr).map_or_else(own_words, |crash| crash.cause),
+            Convention::Kattis | Convention::Testlib | Convention::CodeJam => own_words(),
         };
         let award = std::mem::take(&mut judgement.award);
         match (&mut judgement.objection, &mut judgement.scorecard.shortfall) {
@@ -148,7 +148,10 @@ impl JudgeOptions {
 
     /// Only `teammessage.txt` is meant for contestants. Any other message may give away a test's secret.
     fn student_message(&self, judgement: &Judgement, files: &Files) -> String {
-        match files.feedback(TEAM_MESSAGE).filter(|lines| self.convention == Convention::Kattis && !lines.is_empty()) {
+        match files
+            .feedback(TEAM_MESSAGE)
+            .filter(|lines| self.convention.traits().has_feedback_files && !lines.is_empty())
+        {
             Some(lines) => last_lines(&lines),
             None if judgement.objection.is_some() => Cause::JudgeRejected.title().into(),
             None if judgement.scorecard.shortfall.is_some() => Cause::PartialPoints.title().into(),
@@ -164,7 +167,7 @@ impl JudgeOptions {
 
     /// The end of the first of these that says anything, on one line: the named feedback files, stderr and stdout.
     fn message(&self, names: &[&str], printed: &Printed, files: &Files) -> String {
-        let names = if self.convention == Convention::Kattis { names } else { &[] };
+        let names = if self.convention.traits().has_feedback_files { names } else { &[] };
         let feedback = names.iter().filter_map(|name| files.feedback(name));
         let streams =
             [&printed.stderr[..], printed.end_of_stdout()].into_iter().map(|it| crash_reports::excerpt(it, false));

@@ -1,0 +1,60 @@
+//! Tells from a judge's behaviour which convention it follows, so that an error can suggest the right options.
+
+use super::{Convention, KATTIS_ACCEPTS, KATTIS_REJECTS, atcoder, cms, testlib};
+use crate::play::crash_reports;
+use crate::play::judge_programs::JudgeOptions;
+use crate::play::judge_programs::trial::Attempt;
+
+/// The ways of calling a judge that contests use, in the order in which they are tried: a convention, the placeholders
+/// and the number of processes. Those that are easiest to recognise come first.
+pub const USUAL_CALLS: &[(Convention, &[&str], usize)] = &[
+    (Convention::Kattis, &[], 1),
+    // A tool whose `-f` is optional would also fit the next call, and then ignore the test.
+    (Convention::Exit, &["-f", "{input}", "{solver}"], 1),
+    (Convention::Exit, &["{solver}"], 1),
+    (Convention::Cms, &[], 1),
+    (Convention::Cms, &[], 2),
+    (Convention::Testlib, &[], 1),
+    (Convention::Exit, &["{input}", "{solver}"], 1),
+    (Convention::Exit, &["{input}"], 1),
+    (Convention::CodeJam, &[], 1),
+];
+
+/// Whether a judge that was called with `options` behaved as if that is the call that it expects.
+pub fn fits(options: &JudgeOptions, attempt: &Attempt) -> bool {
+    let Attempt { status, traffic, printed, .. } = attempt;
+    let has_talked = traffic.has_spoken && !attempt.has_line_with("usage") && !attempt.has_line_with("stdout: error");
+    match options.convention {
+        Convention::Kattis => matches!(status, Some(KATTIS_ACCEPTS | KATTIS_REJECTS)),
+        _ if options.starts_solver() => traffic.seats > 0,
+        Convention::Cms => traffic.has_spoken && cms::outcome(printed).is_ok_and(|it| (0.0..=1.0).contains(&it)),
+        Convention::Testlib => {
+            let has_its_words = !printed.stderr.is_empty() && !testlib::looks_like_crash(&printed.stderr);
+            attempt.has_output || (has_talked && matches!(status, Some(1 | 2 | 4 | 7 | 8)) && has_its_words)
+        }
+        Convention::CodeJam | Convention::Exit | Convention::AtCoder => {
+            has_talked && status.is_some() && crash_reports::diagnose(&printed.stderr).is_none()
+        }
+    }
+}
+
+/// Whether almost any judge that talks on stdout fits these options, so that their fit is no reason to doubt the user's.
+pub fn fits_most_judges(options: &JudgeOptions) -> bool {
+    match options.convention {
+        Convention::Exit | Convention::CodeJam => !options.starts_solver(),
+        Convention::Kattis | Convention::Testlib | Convention::AtCoder | Convention::Cms => false,
+    }
+}
+
+/// The options to suggest for a judge that fitted `options`. An AtCoder tester is called like any tool that starts the
+/// solver, and is known only by the score that it prints.
+pub fn to_suggest(mut options: JudgeOptions, attempt: &Attempt) -> JudgeOptions {
+    if options.starts_solver() && atcoder::written_score(&attempt.printed.stderr).is_some() {
+        options.convention = Convention::AtCoder;
+        // That convention adds `{solver}` by itself.
+        if options.template.len() == 1 {
+            options.template.clear();
+        }
+    }
+    options
+}
