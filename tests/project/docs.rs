@@ -21,11 +21,9 @@ fn blocks<'a>(page: &'a str, kind: &str) -> Vec<&'a str> {
 fn readers_workdir() -> Workdir {
     let workdir = Workdir::new();
     let sample = |name: &str| fs::read_to_string(project_file("samples").join(name)).unwrap();
-    std::os::unix::fs::symlink(project_file("samples"), workdir.path("samples")).unwrap();
     workdir.program("cp").arg("-R").arg(project_file("examples")).arg(".").status().unwrap();
     fs::create_dir(workdir.path("../bin")).unwrap();
     std::os::unix::fs::symlink(REFEREE, workdir.path("../bin/referee")).unwrap();
-    workdir.write("words.txt", "host\nhour\nour\nbook\ndouble\ncopy\n");
     workdir.write("solver.cpp", sample("cpp/word.cpp"));
     workdir.write("lazy.py", "import sys\nprint('GUESS host')\nsys.stdin.read()\n");
     workdir.write("submissions/textbook.c", sample("c/word.c"));
@@ -33,25 +31,7 @@ fn readers_workdir() -> Workdir {
     let upload = ("A Student_17_assignsubmission_file/twenty_four.cpp".into(), sample("cpp/twenty_four.cpp").into());
     workdir.write("submissions.zip", crate::common::course::zipped(&[upload]));
     workdir.write("roster.csv", "Identifier,Full name,Grade,Maximum Grade\nParticipant 17,A Student,,20.00\n");
-    workdir.script("my_solver", "exec referee contestant");
     workdir
-}
-
-/// A Kattis package that `solver.cpp` solves, and a testlib problem: double a number.
-fn add_problems(workdir: &Workdir) {
-    workdir.run("export --game word --case 1 guess").exits(0);
-    fs::rename(workdir.path("guess/output_validators/referee"), workdir.path("guess/output_validators/judge")).unwrap();
-    let program = |body: &str| format!("#include <cstdio>\nint main(int, char **file) {{ int a = 0, b = 0; {body} }}");
-    let read = |number: u8, into: &str| format!(r#"fscanf(fopen(file[{number}], "r"), "%d", &{into});"#);
-    let talk = r#"printf("%d\n", a); fflush(stdout); scanf("%d", &b); fprintf(fopen(file[2], "w"), "%d", b);"#;
-    workdir.write("interactor.cpp", program(&(read(1, "a") + talk)));
-    workdir.write("check.cpp", program(&(read(2, "a") + &read(3, "b") + "return a != b;")));
-    workdir.write("1.interaction", "<4\n>8\n");
-    workdir.write("tests/1.in", "21\n");
-    workdir.write("tests/1.ans", "42\n");
-    for solver in ["solver.py", "class/ada.py"] {
-        workdir.write(solver, "print(2 * int(input()))\n");
-    }
 }
 
 fn run(workdir: &Workdir, script: &str) -> Ran {
@@ -81,9 +61,6 @@ fn the_commands_shown_work_and_print_what_is_shown() {
     for path in pages() {
         let (page, workdir) = (fs::read_to_string(&path).unwrap(), readers_workdir());
         assert!(!page.contains("\n    referee "), "{}: only fenced commands are run", path.display());
-        if page.contains(" guess/") || page.contains(" --problem guess ") {
-            add_problems(&workdir);
-        }
         for script in blocks(&page, "sh") {
             let ran = run(&workdir, script);
             assert_eq!(ran.status, Some(0), "{}:\n{script}\n{}{}", path.display(), ran.stdout, ran.stderr);

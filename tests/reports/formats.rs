@@ -6,11 +6,7 @@ use crate::common::{Workdir, project_file};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-const MANUAL: &str = concat!(
-    include_str!("../../docs/formats.md"),
-    include_str!("../../docs/json.md"),
-    include_str!("../../docs/transcripts.md")
-);
+const MANUAL: &str = concat!(include_str!("../../docs/json.md"), include_str!("../../docs/grading.md"));
 
 /// A working directory with a copy of the samples.
 fn samples() -> Workdir {
