@@ -31,6 +31,33 @@ fn a_validator_and_tests_need_no_manifest() {
 }
 
 #[test]
+fn a_scored_problem_without_a_manifest_never_gives_the_full_score_for_less() {
+    let workdir = kattis(LEGACY, &[("secret/1.in", "a 20")]);
+    fs::remove_file(workdir.path("p/problem.yaml")).unwrap();
+    assert_eq!(judged(&workdir, "")["verdict"], "JE");
+    workdir.write("p/output_validators/echo/validate.h", "void accept_with_score(double);");
+    assert_eq!(judged(&workdir, "a")["verdict"], "WA");
+
+    workdir.write("p/output_validators/echo/main.cpp", "accept_with_score(20);");
+    let command = "--interactor p/output_validators/echo --convention kattis --tests p/data";
+    workdir.run("--problem p ./solver").refuses("its validator gives scores");
+    workdir.run("--problem p ./solver").refuses(command);
+}
+
+#[test]
+fn a_problem_of_code_jam_is_refused_with_the_command_that_plays_it() {
+    let workdir = Workdir::new();
+    workdir.write("p/problem.yaml", "author: Google\nvalidation: custom interactive");
+    workdir.script("p/output_validators/validator/judge", r#"echo "set$1"; read word; [ "$word" = set0 ]"#);
+    add_solver(&workdir);
+    let interactor = "p/output_validators/validator/judge 0";
+    workdir.run("--problem p ./solver").refuses(&format!("referee --interactor '{interactor}' --convention codejam"));
+    workdir.run(&format!("--interactor '{interactor}' --convention codejam ./solver")).exits(0);
+    workdir.write("p/problem.yaml", "validation: custom interactive");
+    assert!(!workdir.run("--problem p ./solver").exits(2).stderr.contains("--interactor"));
+}
+
+#[test]
 fn loose_files_and_a_python_package_are_one_validator() {
     if !has_tool("python3") {
         return;
@@ -61,6 +88,14 @@ fn what_cannot_be_read_is_refused_with_the_closest_command() {
     workdir
         .run("--problem q ./solver")
         .refuses("--interactor q/src/interactor.cpp --convention testlib --tests q/tests");
+
+    workdir.write("r/secret/1.in", "");
+    workdir.write("r/validator/validate.cpp", "");
+    workdir.run("--problem r ./solver").refuses("--interactor JUDGE --tests r/secret SOLVER");
+    workdir.write("r/validator/validate.h", "42 43 judgemessage.txt");
+    workdir.write("r/include/cpp/runner.cpp", "");
+    let command = "--interactor r/validator/validate.cpp --convention kattis --include r/include --tests r/secret";
+    workdir.run("--problem r ./solver").refuses(command);
 }
 
 /// Its tests are in an archive, and test N holds N. The interactor never flushes, and writes to OUTPUT.

@@ -51,6 +51,11 @@ pub fn yaml<Content: DeserializeOwned + Default>(
     Ok(content.unwrap_or_default())
 }
 
+/// The text of a small file that is only searched for clues, or `None` if it cannot be read.
+pub fn source_text(file: &Path) -> Option<String> {
+    text::read_at_most(file, MIB).ok().map(|bytes| text::decode(&bytes).into_owned())
+}
+
 /// What a folder holds, by name. A folder that is missing holds nothing.
 pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     if !folder.is_dir() {

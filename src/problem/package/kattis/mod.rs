@@ -12,12 +12,12 @@ use std::path::{Path, PathBuf};
 pub use generators::generated_tests;
 use metadata::{Metadata, Version};
 
-use super::files::entries;
+use super::files::{entries, source_text};
 use super::{Contents, PackageTest, file_name};
 use crate::base::error::{Result, bail, ensure};
 use crate::base::text::listed;
 use crate::build::{ContestSetup, IncludedFiles};
-use crate::play::Convention;
+use crate::play::{CaseScoring, Convention};
 pub use crate::problem::spec::KATTIS_MANIFEST as MANIFEST;
 use crate::scoring::Group;
 
@@ -28,8 +28,18 @@ const VALIDATOR_FOLDERS: [&str; 2] = ["output_validator", "output_validators"];
 pub fn read(root: &Path, tests_root: &Path) -> Result<Contents> {
     let metadata = Metadata::read(root)?;
     ensure!(!root.join("static_validator").exists(), "static_validator/: static validation is not supported");
-    let (tests, groups) = tests(tests_root, &metadata)?;
+    let (mut tests, groups) = tests(tests_root, &metadata)?;
     ensure!(!tests.is_empty(), "{NO_SECRETS}");
+    let validator = validator(root)?;
+    if metadata.is_assumed {
+        // Taken as pass-fail, a scored problem would give a weak solver the full score.
+        ensure!(
+            !gives_scores(&validator)?,
+            "its validator gives scores, and there is no {MANIFEST} to say that they count"
+        );
+        // If its source did not show that it gives scores, the first score that it writes gives JE.
+        tests.iter_mut().for_each(|test| test.setup.scoring = CaseScoring::PassFail(CaseScoring::FULL));
+    }
     let assumed = format!("there is no {MANIFEST}, so the problem is taken to be interactive and pass-fail");
     Ok(Contents {
         grader: groups.needs_grader().then(|| only_program(root, "graders")).transpose()?,
@@ -46,7 +56,7 @@ pub fn read(root: &Path, tests_root: &Path) -> Result<Contents> {
             ..IncludedFiles::default()
         },
         submissions: submissions::read(root, &metadata),
-        ..Contents::new(Convention::Kattis, validator(root)?, tests, Group { minimize: metadata.minimizes(), ..groups })
+        ..Contents::new(Convention::Kattis, validator, tests, Group { minimize: metadata.minimizes(), ..groups })
     })
 }
 
@@ -68,6 +78,14 @@ fn unplayed_samples(root: &Path) -> Result<Option<String>> {
         .retain(|path| path.extension().is_some_and(|it| it == "interaction") && !path.with_extension("in").exists());
     let names = Vec::from_iter(samples.iter().map(|path| format!("data/sample/{}", file_name(path))));
     Ok((!names.is_empty()).then(|| format!("left out, for lack of an *.in file: {}", listed(&names))))
+}
+
+/// Whether a validator calls the function of Kattis's `validate.h` that writes a score. The header itself is not searched.
+fn gives_scores(validator: &Path) -> Result<bool> {
+    let is_header = |path: &&PathBuf| path.extension().is_some_and(|it| it == "h" || it == "hpp");
+    let files = if validator.is_dir() { entries(validator)? } else { vec![validator.into()] };
+    let mut sources = files.iter().filter(|path| !is_header(path)).filter_map(|path| source_text(path));
+    Ok(sources.any(|code| code.contains("accept_with_score")))
 }
 
 pub fn has_validator(root: &Path) -> bool {
