@@ -87,6 +87,7 @@ impl Options {
             on_error: OnError::Stop,
             shows_progress: !self.verbose,
             sends_transcripts: self.transcript.is_some(),
+            keeps_dialogues: self.output.html.is_some(),
             sends_lines: self.verbose,
             stream_files: Some(&files.streams),
         }

@@ -18,6 +18,12 @@ use crate::base::error::Result;
 use crate::engine::{Contestant, Engine, PlayedCase};
 use crate::results::{CaseResult, SubmissionResult};
 
+/// In a class, only so many of each student's first cases keep their images, and those that failed. All results of a
+/// class are held in memory together.
+const CASES_WITH_IMAGES: usize = 10;
+/// The games list the moves of at least this many rounds, so a shorter AC case needs no command that shows them.
+const ALWAYS_LISTED_ROUNDS: usize = 20;
+
 /// Runs the engine. Each failure gets the command that repeats it, and each contestant's first crash gets its line.
 pub fn judge(engine: &Engine, contestants: &[Contestant]) -> Result<Vec<SubmissionResult>> {
     let mut judged = engine.judge(contestants, explain)?;
@@ -33,11 +39,18 @@ pub fn judge_without_crash_lines(engine: &Engine, contestants: &[Contestant]) ->
 fn explain(&PlayedCase { environment, contestant, builds, case }: &PlayedCase, result: &mut CaseResult) {
     if contestant.is_student() {
         student_paths::shorten(result, contestant, builds);
+        let is_early = environment.plan.cases.iter().take(CASES_WITH_IMAGES).any(|name| *name == case.name);
+        if !is_early && result.verdict.is_scored() {
+            result.record.images.iter_mut().for_each(|image| image.base64 = None);
+        }
     }
-    if let Some(explanation) = &mut result.explanation {
-        let repeat = Repeat { environment, contestant };
-        explanation.again = repeat.planned(case).to_string();
-        let anywhere = repeat.anywhere(case, result.limits, builds);
-        explanation.again_anywhere = anywhere.map(|command| command.to_string()).unwrap_or_default();
-    }
+    let lists_every_round = (1..=ALWAYS_LISTED_ROUNDS).contains(&result.rounds.len());
+    let (again, again_anywhere) = match &mut result.explanation {
+        Some(explanation) => (&mut explanation.again, &mut explanation.again_anywhere),
+        None if lists_every_round => return,
+        None => (&mut result.record.again, &mut result.record.again_anywhere),
+    };
+    let repeat = Repeat { environment, contestant };
+    *again = repeat.planned(case).to_string();
+    *again_anywhere = repeat.anywhere(case, result.limits, builds).map(|it| it.to_string()).unwrap_or_default();
 }

@@ -16,6 +16,8 @@ pub struct Config<'a> {
     pub shows_progress: bool,
     /// Whether `Event::CaseFinished` comes with the transcript.
     pub sends_transcripts: bool,
+    /// Whether the result of an AC case keeps the dialogue with an interactor and its images, as other results do.
+    pub keeps_dialogues: bool,
     /// Whether each line of a dialogue is sent as an `Event::Line`.
     pub sends_lines: bool,
     /// The files that get the exact bytes of each case, by the name of the case.
@@ -50,6 +52,7 @@ impl Config<'_> {
             on_error: OnError::Stop,
             shows_progress: true,
             sends_transcripts: false,
+            keeps_dialogues: false,
             sends_lines: false,
             stream_files: None,
         }

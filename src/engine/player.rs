@@ -55,6 +55,7 @@ impl<'a> Player for RealPlayer<'a> {
             transcript: self.config.sends_transcripts.then_some(&mut transcript),
             on_line: self.config.sends_lines.then_some(&send_line),
             saved: self.stream_files(task).map(SavedStreams::create).transpose()?,
+            keeps_dialogue: self.config.keeps_dialogues,
             overrun,
         };
         let (result, has_transcript) = match self.environment.play(worker, &case, self.builds(task), options) {

@@ -1,22 +1,30 @@
-//! Notes what the judge and the seats say: for a failure's explanation, for a transcript, for `-v` and for `--save`.
+//! Notes what the judge and the seats say: for the result, for a transcript, for `-v` and for `--save`.
 
-use std::collections::VecDeque;
+mod ends;
+mod images;
+
 use std::ops::ControlFlow;
+use std::path::Path;
 
+use self::ends::Ends;
 use super::stream_files::{SavedStreams, Stream};
 use crate::base::error::Result;
 use crate::base::text;
+use crate::base::verdict::Verdict;
 use crate::games::protocol::LineSplitter;
 use crate::play::transcript::{self, Speaker};
+use crate::results::record::{Image, PlayRecord};
 
+/// How many lines a failure's explanation has.
 const RECENT_LINES: usize = 6;
-const WIDTH: usize = 120;
 const LIVE_WIDTH: usize = 1000;
 
 #[derive(Default)]
 pub struct Dialogue<'a> {
-    /// The last lines, each with its seat.
-    recent: VecDeque<(usize, Speaker, Vec<u8>)>,
+    ends: Ends,
+    images: Vec<Image>,
+    /// Whether the result gets the dialogue and the images even if it is AC.
+    is_kept: bool,
     transcript: Option<transcript::Writer<'a>>,
     show: Option<&'a dyn Fn(&str)>,
     seats: Vec<UnfinishedLines>,
@@ -43,6 +51,15 @@ impl<'a> Dialogue<'a> {
 
     pub fn saved_to(self, saved: Option<SavedStreams>) -> Self {
         Self { saved, ..self }
+    }
+
+    pub fn kept(self, is_kept: bool) -> Self {
+        Self { is_kept, ..self }
+    }
+
+    /// Whether anyone reads the lines of a case that turns out to be AC.
+    pub fn is_wanted(&self) -> bool {
+        self.is_kept || self.transcript.is_some() || self.show.is_some() || self.saved.is_some()
     }
 
     pub fn save(&mut self, stream: Stream, bytes: &[u8]) -> Result<()> {
@@ -75,11 +92,7 @@ impl<'a> Dialogue<'a> {
     }
 
     pub fn note_line(&mut self, seat: usize, speaker: Speaker, line: &[u8]) {
-        // The buffer of the oldest line is used again, so that a line costs no allocation.
-        let oldest = if self.recent.len() == RECENT_LINES { self.recent.pop_front() } else { None };
-        let mut kept = oldest.map_or_else(Vec::new, |(.., buffer)| buffer);
-        line.clone_into(&mut kept);
-        self.recent.push_back((seat, speaker, kept));
+        self.ends.add(seat, speaker, line);
         if let Some(transcript) = &mut self.transcript {
             transcript.line(seat, speaker, line);
         }
@@ -145,12 +158,25 @@ impl<'a> Dialogue<'a> {
     /// Whether nobody has written a byte.
     pub fn is_empty(&self) -> bool {
         let is_silent = |lines: &UnfinishedLines| lines.stdin.partial().is_empty() && lines.stdout.partial().is_empty();
-        self.recent.is_empty() && self.seats.iter().all(is_silent)
+        self.ends.is_empty() && self.seats.iter().all(is_silent)
     }
 
     /// The last lines, safe to show.
     pub fn recent(&self) -> Vec<String> {
-        self.recent.iter().map(|(seat, speaker, line)| marked(*seat, speaker.mark(), line, WIDTH)).collect()
+        self.ends.latest(RECENT_LINES)
+    }
+
+    /// Takes the pictures from a judge's feedback folder, unless the result will not keep them.
+    pub fn note_images(&mut self, folder: &Path, is_accepted: bool) {
+        if self.is_kept || !is_accepted {
+            self.images = images::read(folder);
+        }
+    }
+
+    /// What a result with this verdict keeps of the play.
+    pub fn record(&mut self, verdict: Verdict) -> PlayRecord {
+        let dialogue = (self.is_kept || verdict != Verdict::Ac).then(|| self.ends.excerpt());
+        PlayRecord { dialogue, images: std::mem::take(&mut self.images), ..PlayRecord::default() }
     }
 
     pub(super) fn finish_saving(&mut self) -> Result<()> {

@@ -210,6 +210,7 @@ impl PlayedCase {
             wall_ms,
             memory_kib,
             limits,
+            record: Default::default(),
             figures,
             awarded: award.points(),
             multiplier: award.multiplier(),

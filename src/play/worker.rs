@@ -68,6 +68,9 @@ impl Worker {
         let process_fault = played.fault_for_transcript();
         let denial = played.shown_seat().denial.clone().filter(|_| launch.hidden.is_some());
         let mut result = played.into_result(name, dialogue.recent());
+        if !matches!(judge, CaseJudge::Game(_)) {
+            result.record = dialogue.record(result.verdict);
+        }
         if let Some(denial) = denial {
             mention_denial(&mut result, denial);
         }

@@ -44,7 +44,7 @@ impl Format {
             },
             Self::Json => Definition {
                 kind: Kind { name: "a JSON result", is_ours: recognition::is_json },
-                write: |document, output| Ok(write_json(document, output)?),
+                write: |document, output| Ok(write_json(&*document.with_bounded_records(), output)?),
             },
             Self::Csv => Definition {
                 kind: Kind { name: "a CSV table", is_ours: recognition::is_csv },

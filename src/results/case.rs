@@ -4,6 +4,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
 
+use super::record::PlayRecord;
 use crate::base::cause::Cause;
 use crate::base::verdict::Verdict;
 use crate::scoring::Outcome;
@@ -37,6 +38,8 @@ pub struct CaseResult {
     pub memory_kib: u64,
     #[serde(default)]
     pub limits: CaseLimits,
+    #[serde(flatten)]
+    pub record: PlayRecord,
     #[serde(flatten, deserialize_with = "known_figures")]
     pub figures: Figures,
     /// The points that a package's judge gave, before its group's rule made them a score.
@@ -140,6 +143,11 @@ impl CaseResult {
     /// Returns where the contestant crashed, but only if the verdict is RTE.
     pub fn crash(&self) -> Option<&Crash> {
         self.explanation.as_ref()?.crash.as_ref().filter(|_| self.verdict == Verdict::Rte)
+    }
+
+    /// The command that plays this case again. It is empty if the result has none.
+    pub fn again(&self) -> &str {
+        self.explanation.as_ref().map_or(&self.record.again, |explanation| &explanation.again)
     }
 
     pub fn outcome(&self) -> Outcome {

@@ -13,6 +13,7 @@ pub mod history;
 pub mod json;
 mod merge;
 mod nearby;
+pub mod record;
 mod settings;
 pub mod speed;
 mod submission;

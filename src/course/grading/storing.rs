@@ -74,7 +74,12 @@ fn judge_together(
 ) -> Result<Vec<SubmissionResult>> {
     let class = members.iter().map(|member| &member.enrolled).collect();
     let folder = ClassStore { store, class, entries: vec![OnceLock::new(); members.len()], counts };
-    let config = Config { on_error: OnError::GiveVerdict, sends_transcripts: true, ..Config::with_jobs(jobs) };
+    let config = Config {
+        on_error: OnError::GiveVerdict,
+        sends_transcripts: true,
+        keeps_dialogues: true,
+        ..Config::with_jobs(jobs)
+    };
     let engine = Engine { environment, config, earlier: Some(&folder), on_event: &|event| folder.keep(event) };
     let contestants: Vec<Contestant> = members.iter().map(|member| contestant(member)).collect();
     let results = diagnose::judge(&engine, &contestants).and_then(|results| check_interrupt().map(|()| results));

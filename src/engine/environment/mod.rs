@@ -72,6 +72,8 @@ pub struct PlayOptions<'a> {
     /// Gets each line of the dialogue and of the contestant's stderr as it comes.
     pub on_line: Option<&'a dyn Fn(&str)>,
     pub saved: Option<SavedStreams>,
+    /// Whether the result keeps the dialogue even if it is AC.
+    pub keeps_dialogue: bool,
     /// See [`LaunchSpec::overrun`].
     pub overrun: f64,
 }
@@ -167,13 +169,13 @@ impl Environment {
         program: &Program,
         options: PlayOptions,
     ) -> Result<CaseResult> {
-        let PlayOptions { transcript, on_line, saved, overrun } = options;
+        let PlayOptions { transcript, on_line, saved, keeps_dialogue, overrun } = options;
         // All builders have the same sandbox.
         let (hidden, limits) = (self.builders[0].hidden(), case.limits(program.time_factor));
         program.check_room_for(limits.memory_kib)?;
         let head = || transcript::head(case.game(), &case.name, case.seed.unwrap_or(self.plan.seed), case.deal());
         let writer = transcript.map(|output| transcript::Writer::new(output, head()));
-        let dialogue = Dialogue::default().written_to(writer).shown_by(on_line).saved_to(saved);
+        let dialogue = Dialogue::default().written_to(writer).shown_by(on_line).saved_to(saved).kept(keeps_dialogue);
         let launch = LaunchSpec { program, hidden, limits, overrun };
         let mut result = case.play_on(worker, launch, dialogue)?;
         if let (Verdict::Tle, Some(hint), Some(explanation)) =

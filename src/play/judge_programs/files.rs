@@ -48,6 +48,10 @@ impl Files {
         &self.scratch
     }
 
+    pub fn feedback_folder(&self) -> &Path {
+        &self.feedback
+    }
+
     pub fn input(&self) -> &Path {
         &self.input
     }

@@ -184,6 +184,7 @@ impl Judges {
                 played.judgement.position = position;
             }
             ensure!(!(has_passed && self.lacks_checker(&files)), "{NEEDS_CHECKER}");
+            dialogue.note_images(files.feedback_folder(), has_passed && played.judgement.scorecard.shortfall.is_none());
             return Ok(played);
         }
     }

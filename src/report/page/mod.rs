@@ -48,6 +48,7 @@ struct Page<'a> {
 }
 
 pub fn render(document: &Document) -> Result<String> {
+    let document = &*document.with_bounded_records();
     let breakdown = (document.kind == Kind::Class).then(|| Breakdown::new(document)).transpose()?;
     let mut views = Views::new();
     let data = data(document, &mut views)?;

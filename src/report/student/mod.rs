@@ -9,11 +9,14 @@ use crate::base::error::{Result, ensure};
 use crate::base::text::excerpt;
 use crate::base::verdict::Verdict;
 use crate::games::{self, INTERACTOR_GAME};
+use crate::results::record::Image;
 use crate::results::{CaseResult, Conditions, Document, EntryPoint, Explanation, SubmissionResult, upgrade};
 use crate::scoring::Group;
 
 /// What stands for the seed, and for the name of a case of a hidden part.
 const HIDDEN: &str = "hidden";
+/// The detail that is added to an explanation whose command has lost its seed.
+pub const PLAYS_SIMILAR_CASE: &str = "the command below plays a case like this one; add --seed N for others";
 /// A seed below this is too easy to guess: a student could try them all, until one deals a public case.
 const GUESSABLE_SEEDS: u64 = 1 << 40;
 
@@ -38,7 +41,12 @@ impl Document {
         self.conditions.scoring.fixed_public_part(self.conditions.settings.as_ref()?)
     }
 
-    /// Leaves out the seed, the cases of hidden parts, what a judge told only the teacher, and the teacher's paths.
+    /// Whether it has been through [`Document::for_students`].
+    pub fn is_for_students(&self) -> bool {
+        self.conditions.seed == HIDDEN
+    }
+
+    /// Leaves out the seed, the cases of hidden parts, what a judge told or drew only for the teacher, and the teacher's paths.
     pub fn for_students(self) -> Self {
         let Self { kind, mut conditions, submissions } = self;
         upgrade::hide_secret_tests(&mut conditions.scoring);
@@ -67,18 +75,28 @@ fn adapt_case(case: &mut CaseResult, conditions: &Conditions) {
     if let Some(game) = games::named(game) {
         (game.marking.withhold_answers)(case);
     }
+    case.record.images.retain(Image::is_for_team);
+    case.record.again = std::mem::take(&mut case.record.again_anywhere);
+    if !remove_seed(&mut case.record.again, conditions) {
+        case.record.again.clear();
+    }
     let Some(explanation) = &mut case.explanation else { return };
     explanation.again = std::mem::take(&mut explanation.again_anywhere);
-    // The command that repeats a case must not reveal the seed. In an assignment with parts, it has only a hash of the
-    // seed. Otherwise it has the seed itself if the case is too long to write out, so `--seed` is removed.
-    if conditions.scoring.groups.is_empty()
-        && let Some((before, rest)) = explanation.again.split_once(" --seed ")
-    {
-        explanation.again = before.to_owned() + rest.trim_start_matches(|letter: char| letter.is_ascii_digit());
-        if conditions.settings.as_ref().is_none_or(|settings| settings.seed().is_some()) {
-            explanation.details.push("the command below plays a case like this one; add --seed N for others".into());
-        }
+    if !remove_seed(&mut explanation.again, conditions) {
+        explanation.details.push(PLAYS_SIMILAR_CASE.into());
     }
+}
+
+/// Removes the seed from the command that repeats a case, and returns whether it still plays the same case.
+///
+/// In an assignment with parts, the command has only a hash of the seed, which may stay. Otherwise it has the seed
+/// itself if the case is too long to write out.
+fn remove_seed(command: &mut String, conditions: &Conditions) -> bool {
+    let Some((before, rest)) = command.split_once(" --seed ").filter(|_| conditions.scoring.groups.is_empty()) else {
+        return true;
+    };
+    *command = before.to_owned() + rest.trim_start_matches(|letter: char| letter.is_ascii_digit());
+    conditions.settings.as_ref().is_some_and(|settings| settings.seed().is_none())
 }
 
 /// Replaces the message of a case that has no separate one for students, since it may quote what an interactor wrote
@@ -100,7 +118,12 @@ fn withhold_judges_words(case: &mut CaseResult) {
 fn without_paths(submission: &SubmissionResult, paths: &PathRemover) -> SubmissionResult {
     let mut json = serde_json::to_value(submission).expect("a submission is plain data");
     remove_paths(&mut json, paths);
-    serde_json::from_str(&json.to_string()).expect("a submission reads back")
+    let mut cleaned: SubmissionResult = serde_json::from_str(&json.to_string()).expect("a submission reads back");
+    // Base64 has slashes, so a part of an image may have been taken for a path.
+    for (case, original) in cleaned.cases.iter_mut().zip(&submission.cases) {
+        case.record.images.clone_from(&original.record.images);
+    }
+    cleaned
 }
 
 fn remove_paths(json: &mut Value, paths: &PathRemover) {
@@ -146,6 +169,7 @@ fn hidden_case_result(case: &CaseResult) -> CaseResult {
         wall_ms: 0.0,
         memory_kib: 0,
         limits: Default::default(),
+        record: Default::default(),
         figures: Default::default(),
         awarded: None,
         multiplier: None,
