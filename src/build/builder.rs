@@ -47,7 +47,7 @@ pub struct Builder {
 
 /// Whether builds and programs run in the sandbox, which keeps them away from the user's files.
 #[derive(Clone)]
-pub(super) enum Isolation {
+pub enum Isolation {
     /// There is no sandbox, so builds and programs have all the user's rights.
     Off,
     Sandbox {
@@ -89,14 +89,8 @@ pub(super) struct Request<'a> {
 }
 
 impl Builder {
-    /// With `sandbox_hidden`, builds run in the sandbox and cannot see those paths.
-    pub fn new(languages: &LanguageTable, sandbox_hidden: Option<Vec<PathBuf>>) -> Result<Self> {
-        let isolation = sandbox_hidden.map_or(Isolation::Off, |given| {
-            let private = cache::locations().into_iter().chain(std::env::home_dir()).chain([std::env::temp_dir()]);
-            let hidden =
-                given.into_iter().chain(private).filter_map(|path| path.canonicalize().or(absolute(path)).ok());
-            Isolation::Sandbox { hidden: hidden.collect() }
-        });
+    /// Makes a builder whose builds and programs run outside the sandbox.
+    pub fn new(languages: &LanguageTable) -> Result<Self> {
         Ok(Self {
             languages: if languages.is_empty() { OnceLock::new() } else { languages.languages()?.into() },
             users_table: languages.clone(),
@@ -104,7 +98,7 @@ impl Builder {
             main: None,
             game: None,
             games: Vec::new(),
-            isolation,
+            isolation: Isolation::Off,
             included: IncludedFiles::default(),
             is_debug: false,
             toolchains: Arc::default(),
@@ -112,6 +106,14 @@ impl Builder {
             precompiled: Arc::default(),
             warm_javac: Arc::default(),
         })
+    }
+
+    /// Returns a builder whose builds and programs run in the sandbox. That hides these paths from them, and also the
+    /// build cache, the home folder and the temporary folder.
+    pub fn sandboxed(self, hidden: Vec<PathBuf>) -> Self {
+        let private = cache::locations().into_iter().chain(std::env::home_dir()).chain([std::env::temp_dir()]);
+        let hidden = hidden.into_iter().chain(private).filter_map(|path| path.canonicalize().or(absolute(path)).ok());
+        Self { isolation: Isolation::Sandbox { hidden: hidden.collect() }, ..self }
     }
 
     /// Returns a builder that adds a package's files to each contestant, and applies the package's rules to it.
@@ -137,12 +139,8 @@ impl Builder {
         Self { is_debug, ..self.clone() }
     }
 
-    /// What the sandbox must hide from a program, if it runs in one.
-    pub fn hidden(&self) -> Option<&[PathBuf]> {
-        match &self.isolation {
-            Isolation::Off => None,
-            Isolation::Sandbox { hidden } => Some(hidden),
-        }
+    pub fn isolation(&self) -> &Isolation {
+        &self.isolation
     }
 
     /// Prepares a program that is not a contestant, such as an interactor, a checker or a grader. `command` is the
@@ -265,7 +263,10 @@ impl Builder {
     }
 
     pub(super) fn installed(&self, tool: PathBuf) -> Program {
-        let readable = self.hidden().map(|hidden| installation(&tool, hidden)).unwrap_or_default();
+        let readable = match &self.isolation {
+            Isolation::Off => Vec::new(),
+            Isolation::Sandbox { hidden } => installation(&tool, hidden),
+        };
         Program { readable, ..Program::new(tool) }
     }
 

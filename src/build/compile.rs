@@ -48,7 +48,7 @@ impl Builder {
         let Prepared::Ready(program) = self.built(&example, None)? else { return Ok(()) };
         let argv = program.argv(memory_kib);
         let answer = toolchain::ask(Path::new(&argv[0]), &argv[1..])?;
-        if answer.status.success() {
+        if answer.succeeded() {
             return Ok(());
         }
         let (name, said) = (escaped(&language.name), excerpt(&answer.output));

@@ -87,7 +87,7 @@ impl Builder {
         *self.has_newest_cpp.get_or_init(|| {
             let compiler = language.build.tool().and_then(|name| self.toolchains.find(name).ok()?);
             let answer = compiler.map(|tool| toolchain::ask(&tool, &[NEWEST_CPP, "-E", "-x", "c++", "-"]));
-            matches!(answer, Some(Ok(answer)) if answer.status.success())
+            matches!(answer, Some(Ok(answer)) if answer.succeeded())
         })
     }
 }

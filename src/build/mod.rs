@@ -27,7 +27,7 @@ mod workspace;
 use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
 
-pub use builder::{Builder, Purpose};
+pub use builder::{Builder, Isolation, Purpose};
 pub use cache::kept::KeptResults;
 pub use choice::{FirstMoves, Trial};
 pub use contest::ContestSetup;

@@ -11,7 +11,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::base::error::{Error, OrMachine, Result};
-use crate::build::{Builder, LanguageTable, Prepared};
+use crate::build::{Builder, Isolation, LanguageTable, Prepared};
 use crate::play::transcript::{self, split_seat};
 use crate::play::{Dialogue, LaunchSpec, Worker};
 use crate::problem::Case;
@@ -75,7 +75,7 @@ pub fn play(
     let folder = tempfile::tempdir().or_machine("cannot make a temporary folder")?;
     let program = process::own_program().or_machine("cannot find the referee's own program")?;
     let command = [program.into(), COMMAND.into(), "--".into(), folder.path().into()];
-    let program = match Builder::new(&LanguageTable::default(), None)?.prepare(&command)? {
+    let program = match Builder::new(&LanguageTable::default())?.prepare(&command)? {
         Prepared::Ready(program) => program,
         Prepared::CompileError { message, .. } => return Err(Error::Machine(message)),
     };
@@ -90,7 +90,7 @@ pub fn play(
     let writer = transcript.map(|output| transcript::Writer::new(output, head));
     let dialogue = Dialogue::default().written_to(writer).shown_by(Some(&on_line));
     let limits = Limits { cpu: time, wall: time, memory_kib: MEMORY_LIMIT_KIB };
-    let launch = LaunchSpec { program: &program, hidden: None, limits, overrun: 0.0 };
+    let launch = LaunchSpec { program: &program, isolation: &Isolation::Off, limits, overrun: 0.0 };
     let mut result = case.play_on(&mut Worker::default(), launch, dialogue)?;
     if let Some(explanation) = &mut result.explanation {
         explanation.stderr.clear();

@@ -1,7 +1,7 @@
 //! Plays one case: starts its judge and its seats, and turns what happened into the case's result.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::judge_programs::{Judges, Test};
 use super::keepers::{Keepers, Loan};
@@ -10,7 +10,7 @@ use super::{BuiltIn, Dialogue, Judgement, ProcessReport, case_result, exchange};
 use crate::base::error::{Error, OrMachine, Result};
 use crate::base::fault::Fault;
 use crate::base::verdict::Verdict;
-use crate::build::Program;
+use crate::build::{Isolation, Program};
 use crate::games::Deal;
 use crate::process::sandbox::Policy;
 use crate::process::{
@@ -22,8 +22,7 @@ use crate::results::CaseResult;
 #[derive(Clone, Copy)]
 pub struct LaunchSpec<'a> {
     pub program: &'a Program,
-    /// What the sandbox hides from it, if it is sandboxed.
-    pub hidden: Option<&'a [PathBuf]>,
+    pub isolation: &'a Isolation,
     pub limits: Limits,
     /// How far past its CPU limit it may run before it is killed: 0.5 allows half as long again. It is still TLE.
     pub overrun: f64,
@@ -66,7 +65,7 @@ impl Worker {
         let played = unless_program_is_gone(played, launch.program).and_then(unless_machine_fell_short);
         let played = played.inspect(|_| self.for_seats.tidy()).or_else(|error| self.recover(error, launch.limits))?;
         let process_fault = played.fault_for_transcript();
-        let denial = played.shown_seat().denial.clone().filter(|_| launch.hidden.is_some());
+        let denial = played.shown_seat().denial.clone().filter(|_| launch.isolation.is_sandbox());
         let mut result = played.into_result(name, dialogue.recent());
         if !matches!(judge, CaseJudge::Game(_)) {
             result.record = dialogue.record(result.verdict);
@@ -118,11 +117,14 @@ impl LaunchSpec<'_> {
             ("REFEREE_DIR".into(), scratch.into()),
             ("REFEREE_TIME_LIMIT_MS".into(), self.limits.cpu.as_millis().to_string().into()),
         ];
-        let sandbox = self.hidden.map(|hidden| Policy {
-            readable: self.program.readable.clone(),
-            writable: vec![scratch.into()],
-            hidden: hidden.to_vec(),
-        });
+        let sandbox = match self.isolation {
+            Isolation::Off => None,
+            Isolation::Sandbox { hidden } => Some(Policy {
+                readable: self.program.readable.clone(),
+                writable: vec![scratch.into()],
+                hidden: hidden.clone(),
+            }),
+        };
         let limits = Limits { cpu: self.limits.cpu.mul_f64(1.0 + self.overrun), ..self.limits };
         let own_files = &self.program.own_files;
         own_files.put_in(scratch).or_machine("cannot copy the program's files to its scratch folder")?;

@@ -1,4 +1,6 @@
-//! Runs a tool to its end within limits: a compiler, a checker, or a package's grader or build script.
+//! Runs a tool to its end within limits: a compiler, a checker, a package's grader or generator, or `gcc --version`.
+//!
+//! [`run_tool`] is the only way to do that. A program that is talked to while it runs is a [`super::Child`] instead.
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -15,7 +17,7 @@ use crate::base::text::MIB;
 
 const MAX_MEMORY_KIB: u64 = 2 << 20;
 const MAX_THREADS: usize = 2048;
-// These two hold in the sandbox, and for `run_writing_in`.
+// These two limits hold for the folders that a sandboxed tool may write to, and for the folder of `run_writing_in`.
 const MAX_WRITTEN: u64 = 2048 * MIB;
 const MAX_FILES: u64 = 50_000;
 const KEPT_OUTPUT: u64 = 64 << 10;
@@ -51,10 +53,12 @@ pub enum Streams<'a> {
     Log,
     /// Its stdout and stderr are kept apart.
     Separate { input: &'a [u8] },
+    /// It gets no input, and all of its stdout goes to this file, which must be open for reading too.
+    ToFile(&'a File),
 }
 
 impl Job {
-    pub(super) fn into_launch(self) -> Launch {
+    pub fn into_launch(self) -> Launch {
         let Self { argv, env, directory, time_limit, sandbox } = self;
         let limits = Limits { cpu: CORES * time_limit, wall: time_limit, memory_kib: MAX_MEMORY_KIB };
         Launch { role: Role::Tool, argv, env, directory: directory.map(Into::into), limits, sandbox }
@@ -67,17 +71,18 @@ impl Finished {
     }
 }
 
-/// [`run_tool`] for a command of a build.
+/// Calls [`run_tool`] for a command of a build.
 pub fn run(launcher: &mut Launcher, job: Job) -> Result<Finished> {
     run_tool(launcher, job.into_launch(), Streams::Log)
 }
 
-/// For a job that writes many files, such as a generator of tests. It is ended if `folder` grows too large.
+/// Like [`run_tool`], for a job that writes many files, such as a generator of tests. The job is ended if `folder` grows too large.
 pub fn run_writing_in(launcher: &mut Launcher, job: Job, folder: &Path) -> Result<Finished> {
     run_watching(launcher, job.into_launch(), Streams::Separate { input: b"" }, &[folder.into()])
 }
 
-/// No process of the tool is left when this returns. After an error, they end when the launcher is dropped.
+/// Runs a tool until it ends or goes over a limit. No process of it is left when this returns `Ok`. After an error,
+/// its processes end when the launcher is dropped.
 pub fn run_tool(launcher: &mut Launcher, launch: Launch, streams: Streams) -> Result<Finished> {
     let writable = launch.sandbox.as_ref().map(|policy| policy.writable.clone()).unwrap_or_default();
     run_watching(launcher, launch, streams, &writable)
@@ -85,12 +90,13 @@ pub fn run_tool(launcher: &mut Launcher, launch: Launch, streams: Streams) -> Re
 
 fn run_watching(launcher: &mut Launcher, launch: Launch, streams: Streams, writable: &[PathBuf]) -> Result<Finished> {
     // With files in place of pipes, nothing has to be read or written while the tool runs.
-    let mut stdout = tempfile::tempfile()?;
-    let (input, stderr) = match streams {
-        Streams::Log => (None, None),
+    let (input, mut stdout, stderr) = match streams {
+        Streams::Log => (None, tempfile::tempfile()?, None),
         Streams::Separate { input } => {
-            ((!input.is_empty()).then(|| file_with(input)).transpose()?, Some(tempfile::tempfile()?))
+            let input = (!input.is_empty()).then(|| file_with(input)).transpose()?;
+            (input, tempfile::tempfile()?, Some(tempfile::tempfile()?))
         }
+        Streams::ToFile(file) => (None, file.try_clone()?, Some(tempfile::tempfile()?)),
     };
     let outputs = [&stdout, stderr.as_ref().unwrap_or(&stdout)];
     let limits = launch.limits;

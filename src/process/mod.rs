@@ -11,7 +11,6 @@ mod disk;
 mod environment;
 #[cfg(test)]
 pub mod fake;
-pub mod helper;
 mod inspection;
 mod launch;
 mod limits;
@@ -23,7 +22,6 @@ mod output;
 mod sample;
 pub mod sandbox;
 mod scratch;
-mod service;
 mod stand_in;
 mod tree;
 
@@ -59,7 +57,6 @@ pub use limits::{
 pub use outcome::{CrashKind, Exit, ProcessOutcome, StopReason, Usage};
 pub use sample::{Ability, Activity};
 pub use scratch::{Scratch, remove_programs};
-pub use service::Service;
 pub use stand_in::{Arrival, StandInCommand};
 pub use tree::ProcessTree;
 

@@ -1,7 +1,7 @@
 //! The table of report formats. `referee report --format` takes its names and help texts from here.
 //!
-//! To add a format, write its module in this folder, and give it a variant of [`Format`] and a row in
-//! `Format::definition`.
+//! To add a format, write its module in this folder, and give it a variant of [`Format`]. The compiler then asks for
+//! an arm in each `match` below.
 
 use std::io::Write;
 
@@ -76,11 +76,17 @@ impl Format {
 
     /// Whether students read this format, so that it must be made from [`Document::for_students`].
     pub fn is_for_students(self) -> bool {
-        self == Self::Gradescope
+        match self {
+            Self::Gradescope => true,
+            Self::Text | Self::Json | Self::Csv | Self::Xlsx | Self::Junit | Self::Html => false,
+        }
     }
 
     /// Whether this format takes a roster, from which it learns who was late.
     pub fn takes_roster(self) -> bool {
-        matches!(self, Self::Csv | Self::Xlsx)
+        match self {
+            Self::Csv | Self::Xlsx => true,
+            Self::Text | Self::Json | Self::Junit | Self::Gradescope | Self::Html => false,
+        }
     }
 }

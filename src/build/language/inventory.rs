@@ -63,6 +63,6 @@ fn version(name: &str, path: &Path) -> Result<String> {
     let answer = ask(path, &[option])?;
     let output = text::decode(&answer.output);
     let first_line = output.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or_default();
-    ensure!(answer.status.success(), "`{name} {option}` failed: {}", excerpt(first_line));
+    ensure!(answer.succeeded(), "`{name} {option}` failed: {}", excerpt(first_line));
     Ok(first_line.to_owned())
 }

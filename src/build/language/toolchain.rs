@@ -4,15 +4,19 @@ use std::collections::HashMap;
 use std::env::consts::EXE_SUFFIX;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::{Mutex, PoisonError};
-use std::time::UNIX_EPOCH;
+use std::time::{Duration, UNIX_EPOCH};
 
-use crate::base::error::{Context, Result};
+use crate::base::error::{Context, Result, bail};
 use crate::base::text::{self, excerpt, shown_path};
-use crate::process::{files, helper, programs};
+use crate::process::bounded::{Finished, Streams, run_tool};
+use crate::process::{Launch, Launcher, Limits, Role, files, programs};
 
-/// Remembers each answer, since asking a version manager is slow.
+const ASK_TIME: Duration = Duration::from_secs(20);
+/// The memory limit is 1 TiB, and so none in practice, because even `java -version` takes a share of the machine's memory.
+const ASK_LIMITS: Limits = Limits { cpu: ASK_TIME, wall: ASK_TIME, memory_kib: 1 << 30 };
+
+/// Finds commands on PATH. It remembers each answer, since asking a version manager is slow.
 #[derive(Default)]
 pub struct Toolchains(Mutex<HashMap<OsString, Option<PathBuf>>>);
 
@@ -30,15 +34,18 @@ impl Toolchains {
     }
 }
 
-/// Runs a short command that holds nothing of a submission, such as `gcc --version`, for a limited time.
-pub fn ask(tool: &Path, arguments: &[impl AsRef<OsStr>]) -> Result<helper::HelperOutput> {
-    let mut command = Command::new(tool);
-    // These variables are removed, as they are for builds and contestants. Java would begin its answer by repeating
-    // them.
-    for name in ["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS", "NODE_OPTIONS"] {
-        command.env_remove(name);
+/// Runs a short command that holds nothing of a submission, such as `gcc --version`. It is an error if the command does
+/// not end in time.
+pub fn ask(tool: &Path, arguments: &[impl AsRef<OsStr>]) -> Result<Finished> {
+    let argv = [tool.as_os_str()].into_iter().chain(arguments.iter().map(AsRef::as_ref)).map(Into::into).collect();
+    let launch = Launch { role: Role::Tool, argv, env: Vec::new(), directory: None, limits: ASK_LIMITS, sandbox: None };
+    let mut launcher = Launcher::new()?;
+    let finished = run_tool(&mut launcher, launch, Streams::Log)?;
+    launcher.leave_for_next();
+    match &finished.excess {
+        Some(excess) => bail!("it {excess}"),
+        None => Ok(finished),
     }
-    helper::start(command.args(arguments))?.finish()
 }
 
 /// If `path` is a version manager's shim, returns the real tool behind it. A shim costs time in every case, and reads
@@ -50,12 +57,12 @@ fn behind_shim(path: PathBuf) -> Result<PathBuf> {
     let answer =
         answer.with_context(|| format!("cannot ask {} where {} leads", shown_path(&manager), shown_path(&path)))?;
     let lines = answer.output.split(|&byte| byte == b'\n').map(|line| Path::new(files::name_from_bytes(line)));
-    let real = lines.rev().find(|line| answer.status.success() && line.is_absolute() && line.is_file());
+    let real = lines.rev().find(|line| answer.succeeded() && line.is_absolute() && line.is_file());
     real.map(Path::to_owned)
         .with_context(|| format!("{} leads to no installed version: {}", shown_path(&path), excerpt(&answer.output)))
 }
 
-/// The program that `path` hands over to: rustup, mise, or pyenv and its kin.
+/// The program that `path` hands over to: rustup, mise, pyenv or a manager that works as pyenv does.
 fn version_manager(path: &Path) -> Option<PathBuf> {
     let rustup = programs::file_of(&path.with_file_name("rustup"));
     if path != rustup && files::is_same_file(&rustup, path) {

@@ -96,16 +96,16 @@ impl Environment {
     /// Fails if the sandbox is asked for and cannot be enforced. From here on, interrupts are caught.
     pub fn new(plan: Plan, sandbox: Sandbox) -> Result<Self> {
         process::catch_interrupts()?;
-        let (guards, hidden) = match &sandbox {
-            Sandbox::Off => (Vec::new(), None),
+        let common = Builder::new(&plan.spec.languages)?.including(plan.problem.included_files());
+        let (guards, common) = match &sandbox {
+            Sandbox::Off => (Vec::new(), common),
             Sandbox::On { also_hidden } => {
                 let hidden = [also_hidden.clone(), plan.spec.paths()].concat();
-                (enforced_guards(&hidden)?, Some(hidden))
+                (enforced_guards(&hidden)?, common.sandboxed(hidden))
             }
         };
         let scoring = Group { contest: plan.spec.top_level().flag(&CONTEST)?, ..plan.problem.scoring() };
         let mut builders = IndexMap::new();
-        let common = Builder::new(&plan.spec.languages, hidden)?.including(plan.problem.included_files());
         let games = plan.problem.cases().into_iter().map(|case| ProgramKind::of(&case, &plan, &scoring).game);
         let games = Vec::from_iter(IndexSet::<String>::from_iter(games));
         for kind in plan.cases.iter().map(|case| ProgramKind::of(case, &plan, &scoring)) {
@@ -171,12 +171,12 @@ impl Environment {
     ) -> Result<CaseResult> {
         let PlayOptions { transcript, on_line, saved, keeps_dialogue, overrun } = options;
         // All builders have the same sandbox.
-        let (hidden, limits) = (self.builders[0].hidden(), case.limits(program.time_factor));
+        let (isolation, limits) = (self.builders[0].isolation(), case.limits(program.time_factor));
         program.check_room_for(limits.memory_kib)?;
         let head = || transcript::head(case.game(), &case.name, case.seed.unwrap_or(self.plan.seed), case.deal());
         let writer = transcript.map(|output| transcript::Writer::new(output, head()));
         let dialogue = Dialogue::default().written_to(writer).shown_by(on_line).saved_to(saved).kept(keeps_dialogue);
-        let launch = LaunchSpec { program, hidden, limits, overrun };
+        let launch = LaunchSpec { program, isolation, limits, overrun };
         let mut result = case.play_on(worker, launch, dialogue)?;
         if let (Verdict::Tle, Some(hint), Some(explanation)) =
             (result.verdict, program.slowness_hint, &mut result.explanation)

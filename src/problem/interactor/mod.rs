@@ -69,7 +69,7 @@ impl InteractorProblem {
         };
 
         process::catch_interrupts()?;
-        let builder = Builder::new(loading.languages, None)?;
+        let builder = Builder::new(loading.languages)?;
         let interactor = options.about(&INTERACTOR, || commands[0].build(&builder))?;
         let checker = options.about(&CHECKER, || commands.get(1).map(|checker| checker.build(&builder)).transpose())?;
         let has_convention = judge_options.is_some();

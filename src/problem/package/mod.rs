@@ -87,7 +87,7 @@ impl Package {
         }
         let judge_builder = |is_unbuffered| {
             let contest = Some(ContestSetup { uses_pypy: false, is_unbuffered });
-            Builder::new(languages, None).map(|it| it.including(Some(&IncludedFiles { contest, ..Default::default() })))
+            Builder::new(languages).map(|it| it.including(Some(&IncludedFiles { contest, ..Default::default() })))
         };
         let (contents, tests_root) = read_with_tests(&root, &scratch.path().join("tests"), &judge_builder(false)?)
             .map_err(|error| advice::with_closest_command(error, path))?;
@@ -128,7 +128,7 @@ impl Package {
 
     /// The example submissions that can be judged against their labels here, and a note on each of the others.
     pub fn judgeable_submissions(&self, languages: &LanguageTable) -> Result<(Vec<ExampleSubmission>, Vec<String>)> {
-        let builder = Builder::new(languages, None)?.including(Some(&self.included));
+        let builder = Builder::new(languages)?.including(Some(&self.included));
         let (mut judgeable, mut notes) = (Vec::new(), Vec::new());
         for one in self.submissions.clone()? {
             match one.obstacle(&builder) {

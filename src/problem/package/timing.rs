@@ -39,7 +39,7 @@ impl Package {
         for one in timed {
             files.add(&Path::new("submissions").join(&one.name), &one.path, &[])?;
         }
-        let builder = Builder::new(languages, None)?.including(Some(&self.included));
+        let builder = Builder::new(languages)?.including(Some(&self.included));
         let tools = builder.tools_stamp(&Vec::from_iter(timed.iter().map(|one| &*one.path)))?;
         let rules = Vec::from_iter(timed.iter().map(|one| (&one.fast_on, &one.entry, &one.language)));
         files.digest(&serde_json::json!([CACHE_VERSION, languages, tools, rules]).to_string())

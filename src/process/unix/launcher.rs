@@ -119,6 +119,11 @@ impl Launcher {
         early.map_or_else(|| Self::with_keeper(Origin::Spawned), Ok)
     }
 
+    /// Keeps this keeper for the next [`Self::new`], which then need not start one. No tree may be running.
+    pub fn leave_for_next(self) {
+        locked(&EARLY).get_or_insert(self);
+    }
+
     fn with_keeper(origin: Origin) -> Result<Self> {
         os::check_measurable().or_machine("cannot measure programs")?;
         let (socket, its_end) = UnixStream::pair().or_machine("cannot make a socket")?;

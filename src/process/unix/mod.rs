@@ -31,7 +31,6 @@ pub use shell_words as shell;
 pub use signals::{
     INTERRUPTED_STATUS, catch_interrupts, check_interrupt, crash_kind, interrupted, is_kill_from_outside, signal_name,
 };
-pub(super) use spawn::{in_own_group, kill_group};
 pub use stand_in::{StandIn, StandInListener};
 pub use tree::NativeTree;
 

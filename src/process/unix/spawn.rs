@@ -32,12 +32,12 @@ pub fn spawn(launch: &Launch, layer: Option<Layer>, streams: Vec<OwnedFd>) -> io
     Ok((Pid::from_child(&leader), Some(confinement)))
 }
 
-pub fn in_own_group(command: &mut Command) -> &mut Command {
+fn in_own_group(command: &mut Command) -> &mut Command {
     command.process_group(0)
 }
 
 /// The child must not have been reaped yet.
-pub fn kill_group(leader: &Child) {
+fn kill_group(leader: &Child) {
     let _ = kill_process_group(Pid::from_child(leader), Signal::KILL);
 }
 

@@ -46,6 +46,9 @@ impl Launcher {
         Ok(Self { running: None })
     }
 
+    /// There is no keeper here to be saved for the next launcher.
+    pub fn leave_for_next(self) {}
+
     /// A fresh folder, by its real path.
     pub fn scratch(&self) -> Result<Scratch> {
         let made = tempfile::Builder::new().prefix("referee-").rand_bytes(12).tempdir();

@@ -27,7 +27,6 @@ pub use pipes::{PipePair, STANDARD_STREAM_PATHS};
 pub(super) use sampler::Sampler;
 pub use sampler::abilities;
 pub use signals::{INTERRUPTED_STATUS, catch_interrupts, check_interrupt, crash_kind, interrupted, signal_name};
-pub(super) use spawn::{in_own_group, kill_group};
 pub use stand_in::{StandIn, StandInListener};
 pub use tree::NativeTree;
 use windows_sys::Win32::Foundation::{HANDLE, INVALID_HANDLE_VALUE, WAIT_FAILED, WAIT_TIMEOUT};

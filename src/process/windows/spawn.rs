@@ -10,9 +10,7 @@ use std::time::{Duration, Instant};
 use windows_sys::Win32::Foundation::{HANDLE, NTSTATUS};
 use windows_sys::Win32::Media::timeBeginPeriod;
 use windows_sys::Win32::System::Diagnostics::Debug::{SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode};
-use windows_sys::Win32::System::Threading::{
-    CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, GetCurrentProcess, TerminateProcess,
-};
+use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, GetCurrentProcess};
 
 use super::job::{JobObject, KILLED};
 use super::{Sampler, sampler, signals, wait_for_any};
@@ -51,7 +49,9 @@ impl Spawned {
         if let Some(directory) = &launch.directory {
             command.current_dir(directory);
         }
-        in_own_group(&mut command).creation_flags(CREATE_NEW_PROCESS_GROUP | CREATE_SUSPENDED);
+        prepare_for_children();
+        // In a process group of its own, Ctrl-C does not reach it.
+        command.creation_flags(CREATE_NEW_PROCESS_GROUP | CREATE_SUSPENDED);
         let mut leader = command.stdin(input).stdout(output).stderr(errors).spawn()?;
         if let Err(error) = job.add(leader.as_raw_handle()).and_then(|()| resume(&leader)) {
             leader.kill()?;
@@ -104,18 +104,6 @@ fn resume(process: &Child) -> io::Result<()> {
         0.. => Ok(()),
         status => Err(io::Error::other(format!("cannot resume the process: status {status:#x}"))),
     }
-}
-
-/// Makes the command start in a process group of its own, so that Ctrl-C does not reach it.
-pub fn in_own_group(command: &mut Command) -> &mut Command {
-    prepare_for_children();
-    command.creation_flags(CREATE_NEW_PROCESS_GROUP)
-}
-
-/// Kills only the leader, unlike on Unix. The processes that it has started live until the referee ends.
-pub fn kill_group(leader: &Child) {
-    // SAFETY: the handle is open.
-    unsafe { TerminateProcess(leader.as_raw_handle(), KILLED) };
 }
 
 /// Turns off error dialogs, makes timers exact to a millisecond, and puts the referee in a job that kills its children

@@ -12,6 +12,7 @@ mod rules;
 mod seccomp;
 mod spare_user;
 mod supervisor;
+mod test_shell;
 
 use std::path::{Path, PathBuf};
 

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use super::{Confinement, Isolation, Layer, Policy, spare_user};
+use super::{Confinement, Isolation, Layer, Policy, spare_user, test_shell};
 use crate::base::error::{Error, Result, bad_input, bail, ensure};
 use crate::base::text::{escaped, excerpt};
 use crate::process::linux::{hide_command_line, refuse_secrets_in_wrappers};
-use crate::process::{Launch, Limits, Role, helper};
+use crate::process::{Launch, Limits, Role};
 
 /// Names a layer to use in place of the best, so that one kernel can test them all.
 const LAYER_VARIABLE: &str = "REFEREE_SANDBOX_LAYER";
@@ -74,7 +74,7 @@ fn try_layer(layer: Layer, hidden: &[PathBuf]) -> Result<()> {
         sandbox: None,
     };
     let (mut confinement, mut command) = Confinement::new(&launch, &policy, layer).map_err(unavailable)?;
-    let shell = helper::start(command.current_dir("/")).map_err(unavailable)?;
+    let shell = test_shell::start(command.current_dir("/")).map_err(unavailable)?;
     let supervision = confinement.started(shell.id());
     let answer = shell.finish().map_err(|error| match error {
         // A machine that is too busy to answer must not get a weaker layer either.

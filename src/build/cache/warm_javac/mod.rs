@@ -4,11 +4,15 @@
 //! code of a submission runs there. The JVM has less time, heap and stack than `javac`, so whatever it compiles,
 //! `javac` would compile too.
 
+mod server;
+
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{LazyLock, Mutex};
+
+use server::Server;
 
 use crate::base::error::Result;
 use crate::build::language::{Language, Languages};
@@ -16,7 +20,7 @@ use crate::build::source::Source;
 use crate::build::source::tree::FileTree;
 use crate::build::workspace::{Build, lay_out};
 use crate::process::bounded::Job;
-use crate::process::{Launcher, Service, files};
+use crate::process::{Launcher, files};
 
 /// After this many failures in a row, the JVM is not tried again. For example, Java before 11 always fails, because it
 /// cannot start `WarmJavac.java` from its source.
@@ -86,7 +90,7 @@ fn is_suitable(Source { language, tree, .. }: &Source) -> bool {
 }
 
 struct Jvm {
-    service: Service,
+    server: Server,
     base: PathBuf,
 }
 
@@ -106,7 +110,7 @@ impl Jvm {
         let options = job.argv.iter().filter_map(|word| word.to_str()?.strip_prefix(FOR_JVM)).chain(TIGHTER_LIMITS);
         let argv = [java.into()].into_iter().chain(options.map(OsString::from)).chain([program.into()]).collect();
         let job = Job { argv, time_limit: job.time_limit / SPEEDUP, ..job };
-        Ok(Self { service: Service::start(launcher, scratch, job)?, base })
+        Ok(Self { server: Server::start(launcher, scratch, job)?, base })
     }
 
     /// Whether the sources compile; `None` if this JVM is of no more use.
@@ -120,7 +124,7 @@ impl Jvm {
         let argv = build.job(&self.base).ok()?.argv;
         let mut arguments = argv[1..].iter().map(|word| word.to_str()).collect::<Option<Vec<_>>>()?;
         arguments.retain(|word| !word.starts_with(FOR_JVM));
-        match &self.service.ask(&arguments.join("\0"))?[..] {
+        match &self.server.ask(&arguments.join("\0"))?[..] {
             b"0" => Some(true),
             b"1" => Some(false),
             // Any other line is a message from the JVM itself. That JVM is dropped, so that its late answer is not

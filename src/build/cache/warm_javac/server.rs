@@ -1,20 +1,20 @@
-//! A tool that stays running, and answers each line with a line.
+//! Keeps the JVM running on a thread of its own, and exchanges one line with it for each build.
 
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use super::bounded::Job;
-use super::{Child, Launcher, NativeTree, Scratch};
 use crate::base::error::{OrMachine, Result};
+use crate::process::bounded::Job;
+use crate::process::{Child, Launcher, NativeTree, Scratch};
 
-/// Without a request for this long, it ends and gives its memory back.
+/// Without a request for this long, the JVM ends and gives its memory back.
 const MAX_IDLE: Duration = Duration::from_secs(10);
 /// The time limit of the whole process. It is long, because each request has a time limit of its own.
 const LIFETIME: Duration = Duration::from_secs(24 * 3600);
 
 /// When it has been dropped, neither a process nor the scratch folder is left.
-pub struct Service {
+pub struct Server {
     requests: Option<Sender<String>>,
     answers: Receiver<Vec<u8>>,
     /// The thread owns the launcher, because the running child borrows it. When the thread ends, it returns the
@@ -22,7 +22,7 @@ pub struct Service {
     thread: Option<JoinHandle<(Launcher, Scratch)>>,
 }
 
-impl Service {
+impl Server {
     /// The job's time limit holds for each request.
     pub fn start(mut launcher: Launcher, scratch: Scratch, job: Job) -> Result<Self> {
         let ((requests, its_requests), (its_answers, answers)) = (mpsc::channel(), mpsc::channel());
@@ -33,14 +33,14 @@ impl Service {
         Ok(Self { requests: Some(requests), answers, thread: Some(thread.or_machine("cannot start a thread")?) })
     }
 
-    /// `None` if the tool could not be started, has ended, or was stopped at a limit.
+    /// Returns the answer to a line, or `None` if the JVM could not be started, has ended, or was stopped at a limit.
     pub fn ask(&mut self, line: &str) -> Option<Vec<u8>> {
         self.requests.as_ref()?.send(format!("{line}\n")).ok()?;
         self.answers.recv().ok()
     }
 }
 
-impl Drop for Service {
+impl Drop for Server {
     fn drop(&mut self) {
         self.requests = None;
         let _ = self.thread.take().map(JoinHandle::join);
