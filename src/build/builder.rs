@@ -217,7 +217,9 @@ impl Builder {
         if found.is_dir() || archive::is_archive(path) {
             return self.choose_in(&folder()?, request);
         }
-        let stated = self.included.stated_language(path, self.languages());
+        // Parsing the table of languages takes longer than a short run, so an executable must not cause it.
+        let is_stated = self.included.stated_languages.contains_key(path);
+        let stated = is_stated.then(|| self.included.stated_language(path, self.languages())).flatten();
         // A source saved as `word.py.txt` is read as a folder of one file, which renames it. `main` is ignored, as for
         // any lone file, because a class's files are named after their authors.
         if stated.is_none() && path.extension().is_some() && without_txt(path, self.languages()).is_some() {
@@ -328,4 +330,16 @@ fn read_unchanged(path: &Path, purpose: Purpose) -> Result<FileTree> {
 fn is_system(interpreter: &Path) -> bool {
     interpreter.is_absolute()
         && interpreter.canonicalize().is_ok_and(|real| real.starts_with("/usr") || real.starts_with("/bin"))
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_executable_is_prepared_without_parsing_the_table_of_languages() {
+        let builder = Builder::new(&LanguageTable::default()).unwrap();
+        assert!(builder.prepare(&["/bin/sh".into()]).unwrap().program().is_some());
+        assert!(builder.languages.get().is_none());
+    }
 }
