@@ -37,7 +37,7 @@ pub enum Cause {
     WrongCards,
     WrongValue,
     MissedSolutions,
-    // The rulings of an interactor or a checker, as opposed to those of a built-in game.
+    // What an interactor, a checker or a sample dialogue found.
     JudgeRejected,
     JudgeRejectedFormat,
     PartialPoints,
@@ -92,9 +92,9 @@ impl Cause {
         self.row().2
     }
 
-    /// The cause, without distinctions that depend on the case more than on the mistake. A smaller board, for example,
-    /// may show the same bug by other missed words.
-    pub fn broadly(self) -> Self {
+    /// Merges the causes that one bug can give on different cases. For example, a solver that misses only the shortest
+    /// words of one board may miss all words of a smaller one.
+    pub fn generalised(self) -> Self {
         match self {
             Self::ShortWord | Self::UnknownWord | Self::WordOffBoard => Self::UnknownWord,
             Self::WrongCards | Self::WrongValue => Self::WrongValue,

@@ -3,6 +3,7 @@
 
 use std::path::Path;
 
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::base::error::{Context, Result, bad_input, ensure};
@@ -23,6 +24,15 @@ pub fn from_json<Content: DeserializeOwned>(json: &str) -> Result<Content> {
         let state = if error.is_eof() { "cut short" } else { "damaged" };
         bad_input!("line {}, column {}: the file is {state}: {cause}", error.line(), error.column())
     })
+}
+
+/// Reads only the field `format`.
+pub fn format_of(json: &str) -> Result<u64> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        format: u64,
+    }
+    Ok(from_json::<Versioned>(json)?.format)
 }
 
 /// Refuses a format number that this release does not know. Call it before parsing the rest, so that a later format is

@@ -30,7 +30,8 @@ pub struct Kind {
     pub is_ours: fn(&Path) -> bool,
 }
 
-/// What a command reads, and the outputs that it has claimed so far.
+/// What a command reads, and the outputs that it has claimed so far. To claim a path is to check that it may be
+/// written.
 #[derive(Default)]
 pub struct Outputs {
     force: bool,

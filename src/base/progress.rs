@@ -4,16 +4,16 @@ use std::sync::OnceLock;
 
 /// Shows waits to the user.
 pub trait Display: Sync {
-    /// Work with a known number of steps begins.
+    /// Starts showing work that has a known number of steps.
     fn count(&self, label: &'static str, steps: usize) -> Box<dyn Wait>;
 
-    /// Work begins that one line describes, such as "building a.cpp".
+    /// Starts showing work that one line describes, such as "building a.cpp".
     fn announce(&self, line: &str) -> Box<dyn Wait>;
 }
 
 /// Work that is under way. It is dropped when the work ends.
 pub trait Wait: Sync {
-    /// One more step is done.
+    /// Records that one more step is done.
     fn advance(&self);
 }
 

@@ -1,7 +1,8 @@
 //! Turns PROGRAM (an executable, a command, a source file or a folder) into something that can be started.
 //!
 //! `source/` reads and repairs a program's files, `language/` holds the table of compilers, and `cache/` keeps what
-//! builds share. Beside them, `builder` is the way in, `choice` says which file of a folder runs, and `compile` builds it.
+//! builds share. Beside them, `builder` is the way in, `choice` says which file of a folder runs, and `compile` builds
+//! it.
 
 pub mod archive;
 mod builder;
@@ -47,28 +48,28 @@ use self::own_files::OwnFiles;
 use crate::base::error::{Error, Result};
 use crate::base::text::{escaped, shown_path, with_slashes};
 
-/// What copying from a web page leaves in place of a blank.
+/// Code that was copied from a web page may have this character in place of a space.
 const NO_BREAK_SPACE: char = '\u{a0}';
 
 /// A command that works from any folder.
 #[derive(Clone, Debug)]
 pub struct Program {
-    /// Starts with an absolute path.
+    /// The program, by its absolute path, and its arguments.
     command: Vec<Argument>,
     /// Multiplies the time limits.
     pub time_factor: f64,
-    /// What a TLE should add, if the problem's own judge would run it faster.
+    /// A hint to add to a TLE, if the contest's own judge would run this program faster than this machine does.
     pub slowness_hint: Option<&'static str>,
     /// The paths that the sandbox must let the program read: its own files and its toolchain.
     pub readable: Vec<PathBuf>,
     /// Where it finds its sources when it runs, if it has any.
     pub source_folder: Option<PathBuf>,
-    /// What it expects in its working folder.
+    /// The files of the submission that are copied into its working folder.
     pub own_files: OwnFiles,
     /// Each change that was made to a copy of its sources. Each is worded to complete a sentence that starts "the
     /// referee".
     pub repairs: Vec<String>,
-    /// Files that were there when it was prepared, and without which it must fail.
+    /// The files without which it cannot start. They are checked after a failure, in case one has been removed since.
     needs: Vec<PathBuf>,
     debug_recipe: Option<Box<DebugRecipe>>,
 }
@@ -89,7 +90,8 @@ impl Program {
         }
     }
 
-    /// The command for one start, under this memory limit.
+    /// The command that starts it. The memory limit is filled in for runtimes that take the size of their heap as an
+    /// option.
     pub fn argv(&self, memory_kib: u64) -> Vec<OsString> {
         self.command.iter().map(|word| word.under(memory_kib)).collect()
     }
@@ -113,7 +115,7 @@ impl Program {
     }
 }
 
-/// What came of looking for a contestant's program.
+/// The result of looking for a contestant's program.
 pub struct Choice {
     pub program: Result<Chosen>,
     /// Why a teacher must look at it before it has a mark.

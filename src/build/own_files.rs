@@ -1,4 +1,5 @@
-//! A submission's files in its working folder, so that it can open them by the relative paths that work for its author.
+//! Copies a submission's files into its working folder, so that it can open them by the relative paths that work for
+//! its author.
 
 use std::collections::HashSet;
 use std::ffi::OsStr;
@@ -19,7 +20,8 @@ use crate::process::{MAX_SCRATCH, MAX_SCRATCH_FILES};
 pub struct OwnFiles(Vec<(PathBuf, PathBuf)>);
 
 impl OwnFiles {
-    /// `tree` is kept in `folder`, and its author had it inside the folders `wrapper`.
+    /// `folder` is where the files of `tree` are stored now. `wrapper` is the path of the folders that enclosed them in
+    /// the submission.
     ///
     /// The author may have started the program in the folder of `main` or in any folder above it. So each file is
     /// copied to its relative path from each of those folders, as far as the limits allow.

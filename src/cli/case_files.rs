@@ -5,11 +5,11 @@ use std::io::Read;
 use std::path::Path;
 
 use crate::base::error::Result;
-use crate::base::outputs::{Kind, OutputFile, Outputs, start_of};
+use crate::base::outputs::{Kind, OutputFile, Outputs};
 use crate::play::StreamFiles;
+use crate::results::grade_folder::is_transcript;
 
-pub const TRANSCRIPT: Kind =
-    Kind { name: "a transcript", is_ours: |path| start_of(path).starts_with("referee transcript ") };
+pub const TRANSCRIPT: Kind = Kind { name: "a transcript", is_ours: is_transcript };
 
 /// The files that have been claimed for `--transcript` and `--save`. The key of both maps is the name of the case.
 #[derive(Default)]

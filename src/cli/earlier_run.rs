@@ -1,4 +1,4 @@
-//! A side of `compare` that was played before: a run of the history, or saved JSON.
+//! An argument of `compare` that names earlier results in place of a program: a run of the history, or a JSON file.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -14,7 +14,7 @@ use crate::scoring::Group;
 pub struct EarlierRun {
     pub conditions: Conditions,
     pub run: SubmissionResult,
-    /// What it can be played again from, if the history still has that.
+    /// The solver's files, if the history still has them. With those it can be played again.
     pub sources: Option<Sources>,
 }
 
@@ -54,14 +54,14 @@ impl EarlierRun {
     }
 }
 
-/// The runs, with only the cases that all played, in one order. `chosen` may name some cases or parts.
+/// Reduces the runs to the cases that all of them played, in the same order. If `chosen` names cases or parts, only
+/// those are kept.
 pub fn paired(all: Vec<EarlierRun>, chosen: &[String]) -> Result<(Conditions, Vec<SubmissionResult>)> {
     all[1..].iter().try_for_each(|other| all[0].ensure_like(&other.conditions, &format!("\"{}\"", other.run.name)))?;
     let conditions = all[0].conditions.clone();
     let runs: Vec<SubmissionResult> = all.into_iter().map(|earlier| earlier.run).collect();
     if !conditions.scoring.scores_any_selection() {
-        let dealt = |run: &SubmissionResult| run.cases.len().saturating_add(run.left_out());
-        let is_whole = chosen.is_empty() && runs.iter().all(|run| dealt(run) == dealt(&runs[0]));
+        let is_whole = chosen.is_empty() && runs.iter().all(|run| run.case_count() == runs[0].case_count());
         ensure!(is_whole, "a package scores a run as a whole, so only whole runs of the same cases can be compared");
         return Ok((conditions, runs));
     }

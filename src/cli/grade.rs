@@ -18,12 +18,12 @@ use crate::results::{Document, comparison};
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Options {
-    /// Holds a source file, a folder or an executable for each submission; or a course system's zip
+    /// A folder with a source file, a folder or an executable for each submission; or a course system's zip
     folder: PathBuf,
-    /// How uploads are named: canvas, moodle, blackboard or plain [default: found by itself]
+    /// How uploads are named: canvas, moodle, blackboard or plain [default: detected]
     #[arg(long, value_name = "SYSTEM")]
     from: Option<CourseSystem>,
-    /// Where results are stored; the same command carries on from there
+    /// The grade folder, which stores the results; running the same command again resumes
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// Score each case as a share of the best that any entrant made on it, and rank equal totals by time
@@ -32,10 +32,10 @@ pub struct Options {
     /// Grade only shard I of N, counted from 1; `referee report` merges the shards
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
-    /// Whom to play again: a name, `failed` for those that failed a case, or `all`, which also accepts new settings
+    /// Play again a named submission, those that `failed` a case, or `all`; only `all` accepts new settings
     #[arg(long, value_name = "WHICH")]
     regrade: Vec<String>,
-    /// Drop those who are in the grade folder, but no longer in the input
+    /// Drop the submissions that are in the grade folder, but no longer in the input
     #[arg(long)]
     prune: bool,
     /// Take this student's upload from the input, even if a newer one has been graded
@@ -76,7 +76,7 @@ pub fn run(options: &Options) -> Result<Status> {
     let reporter = options.claim_outputs(&environment.plan)?;
     let document = grading.grade(class, &mut environment)?;
     reporter.write(&document)?;
-    Ok(comment_on(&document))
+    Ok(warn_about(&document))
 }
 
 impl Options {
@@ -96,8 +96,8 @@ impl Options {
     }
 }
 
-/// Says what a teacher must know before using the marks.
-fn comment_on(class: &Document) -> Status {
+/// Warns of what a teacher must know before using the marks, and returns the exit status.
+fn warn_about(class: &Document) -> Status {
     if let Some(margin) = comparison::luck_margin(class) {
         let cause = match margin {
             f64::INFINITY => "one case cannot tell luck from skill".into(),
@@ -109,7 +109,7 @@ fn comment_on(class: &Document) -> Status {
     for submission in class.submissions.iter().filter(|each| each.is_unjudged() && each.score.is_none()) {
         let cause = submission.first_unjudged().map(|case| &case.message).or(submission.grader_failure.as_ref());
         let (name, cause) = (&submission.name, cause.map_or("", String::as_str));
-        log::error!("{name} has no valid score until this is mended and grade is run again: {cause}");
+        log::error!("{name} has no valid score until this is fixed and grade is run again: {cause}");
         status = Status::RefereeFailed;
     }
     status

@@ -48,7 +48,7 @@ pub fn man(options: &ManOptions) -> Result<Status> {
 fn write_pages(folder: &Path, force: bool) -> Result<()> {
     let (mut outputs, mut pages) = (Outputs::new(force), Vec::new());
     outputs.check_folder(folder)?;
-    let mut whole = help::for_manuals().disable_help_subcommand(true);
+    let mut whole = help::for_manuals();
     whole.build();
     let mut commands = vec![whole];
     while let Some(command) = commands.pop() {

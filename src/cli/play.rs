@@ -39,7 +39,7 @@ pub fn run(options: &Options) -> Result<Status> {
     }
 }
 
-/// Deals rounds that suit a person, for as long as they want more.
+/// Deals one round at a time, until the person wants to stop.
 fn play_game(game: &'static Game, problem: &ProblemOptions) -> Result<Status> {
     let (typed, taken) = (problem.typed(), keys::of_problem(Some(game)));
     if let Some(stray) = typed.iter().find(|given| spec::is_stray(given, &taken)) {

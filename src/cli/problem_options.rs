@@ -98,12 +98,13 @@ impl ProblemOptions {
         Ok(plan)
     }
 
-    /// The environment for the problem's own number of cases.
+    /// Loads the problem with its default number of cases, and prepares to play it.
     pub fn environment(&self, default_seed: u64, sandbox: Sandbox) -> Result<Environment> {
         self.environment_of(self.plan(default_seed, |cases| cases)?, sandbox)
     }
 
-    /// If the plan is of a package that has no time limit, this derives one first.
+    /// Prepares to play a plan. For a package without a time limit, it first derives one from the package's
+    /// submissions.
     pub fn environment_of(&self, mut plan: Plan, sandbox: Sandbox) -> Result<Environment> {
         engine::supply_time_limit(&mut plan, &sandbox, self.jobs())?;
         Environment::new(plan, sandbox)

@@ -14,7 +14,7 @@ const BAR_DELAY: Duration = Duration::from_millis(500);
 const LINE_DELAY: Duration = Duration::from_secs(1);
 const TICK: Duration = Duration::from_millis(200);
 
-/// How many [`Count`]s are under way. Their steps, such as the builds of a class, are not announced one by one.
+/// How many [`StepCounter`]s are under way. Their steps, such as the builds of a class, are not announced one by one.
 static COUNTS: AtomicUsize = AtomicUsize::new(0);
 
 pub fn start() {
@@ -23,8 +23,8 @@ pub fn start() {
 
 struct Stderr;
 
-/// Work with steps. Only a terminal has a bar for it.
-struct Count(Option<(ProgressBar, Delayed)>);
+/// Work with a known number of steps. It has a progress bar only if stderr is a terminal.
+struct StepCounter(Option<(ProgressBar, Delayed)>);
 
 /// A thread that shows something once a delay is over. Dropping this ends the thread.
 #[derive(Default)]
@@ -33,7 +33,7 @@ struct Delayed(Option<(Sender<()>, JoinHandle<()>)>);
 impl Display for Stderr {
     fn count(&self, label: &'static str, steps: usize) -> Box<dyn Wait> {
         COUNTS.fetch_add(1, Ordering::Relaxed);
-        Box::new(Count(std::io::stderr().is_terminal().then(|| delayed_bar(label, steps))))
+        Box::new(StepCounter(std::io::stderr().is_terminal().then(|| delayed_bar(label, steps))))
     }
 
     fn announce(&self, line: &str) -> Box<dyn Wait> {
@@ -61,7 +61,7 @@ fn delayed_bar(label: &'static str, steps: usize) -> (ProgressBar, Delayed) {
     (bar, Delayed::new(BAR_DELAY, draw))
 }
 
-impl Wait for Count {
+impl Wait for StepCounter {
     fn advance(&self) {
         if let Some((bar, _)) = &self.0 {
             bar.inc(1);
@@ -69,7 +69,7 @@ impl Wait for Count {
     }
 }
 
-impl Drop for Count {
+impl Drop for StepCounter {
     fn drop(&mut self) {
         COUNTS.fetch_sub(1, Ordering::Relaxed);
     }

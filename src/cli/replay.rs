@@ -1,4 +1,4 @@
-//! `referee replay FILE`.
+//! `referee replay FILE`: judges a transcript again.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};

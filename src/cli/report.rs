@@ -1,4 +1,4 @@
-//! `referee report`: stored results, in any format.
+//! `referee report`: writes stored results in any format.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};

@@ -13,7 +13,7 @@ use crate::problem::spec::Spec;
 use crate::process::files::{is_marked_executable, mark_executable};
 use crate::results::history::{MAX_RUN_SIZE, Snapshot, SourceFile, Sources, Word};
 
-/// A restored file looks like any source, so none is ever taken for an earlier output.
+/// A restored file cannot be told from the user's own sources, so an existing file never counts as one that we wrote.
 const RESTORED: Kind = Kind { name: "a restored source", is_ours: |_| false };
 
 /// Reads the files of a command, which is empty for the reference contestant. It gives `None` if the command names no
@@ -74,7 +74,7 @@ pub fn take(command: &[OsString], spec: &Spec) -> Result<Option<Snapshot>> {
 
 /// Writes the files into a folder, or none of them if one would replace a file with other content.
 pub fn restore(Snapshot { sources, contents }: &Snapshot, folder: &Path) -> Result<()> {
-    let mut outputs = Outputs::new(false);
+    let mut outputs = Outputs::default();
     outputs.check_folder(folder)?;
     let mut missing = Vec::new();
     for (file, content) in sources.files.iter().zip(contents) {

@@ -53,7 +53,7 @@ impl Decisions {
     pub fn add(&mut self, text: &str, file: &str, class: &[SubmissionRecord]) -> Result<()> {
         for (key, table) in toml_file::parse::<BTreeMap<Spanned<String>, Table>>(text)? {
             let line = format!("line {}", line_at(text, key.span().start));
-            let name = whose(key.get_ref(), class).context(&line)?;
+            let name = name_of_submission(key.get_ref(), class).context(&line)?;
             let entry = Entry::new(table, format!("{file}: {line}")).context(&line)?;
             match self.0.get(name) {
                 // Shards may each have a copy of one file.
@@ -119,7 +119,7 @@ impl Entry {
 }
 
 /// The name of the one submission that has this name or id.
-fn whose<'a>(key: &str, class: &'a [SubmissionRecord]) -> Result<&'a str> {
+fn name_of_submission<'a>(key: &str, class: &'a [SubmissionRecord]) -> Result<&'a str> {
     let mut fitting = class.iter().filter(|each| each.name == key || each.upload.id.as_deref() == Some(key));
     let shown = excerpt(key);
     match (fitting.next(), fitting.next()) {

@@ -26,7 +26,8 @@ pub enum Files {
 }
 
 impl Member {
-    /// If the submitted files have been superseded, this is the student's newer upload.
+    /// Makes the member for a submission of this command's input. If a newer upload of that student has been graded
+    /// before, the member has that upload instead.
     pub fn submitted(submitted: Submission, grade_folder: &Path, history: &UploadHistory) -> Self {
         let fingerprint = submitted.fingerprint();
         let Submission { name, upload, path, failure, as_uploaded } = submitted;
@@ -49,7 +50,7 @@ impl Member {
     }
 
     /// A member who was graded earlier, but is not in this command's input. Files that still exist are graded as they
-    /// are now, since the teacher may have mended them.
+    /// are now, since the teacher may have fixed them.
     pub fn kept(mut enrolled: SubmissionRecord, grade_folder: &Path) -> Self {
         // Where the latest upload could not be unpacked, the folder may still hold an older one.
         let path = enrolled.path.as_ref().filter(|_| enrolled.fingerprint != NOT_UNPACKED);
@@ -64,8 +65,8 @@ impl Member {
     }
 }
 
-/// Those of an earlier grading who are not among the members, under their old name or a new one. `ann` becomes `ann.py`
-/// when `ann.zip` is added.
+/// Returns the submissions of an earlier grading that are not among the members. One that has only been renamed counts
+/// as present: for example, `ann` becomes `ann.py` when a file `ann.zip` is added to the class.
 pub fn absent(earlier: &[SubmissionRecord], members: &[Member]) -> Vec<SubmissionRecord> {
     let present = || members.iter().map(|member| &member.enrolled);
     let names: HashSet<&str> = present().map(|each| each.name.as_str()).collect();

@@ -1,5 +1,5 @@
-//! Holds the submissions whose files under `uploads/` were changed after they were played, since their stored marks
-//! are no longer theirs.
+//! Holds the submissions whose files under `uploads/` were changed after they were played, because their stored marks
+//! were earned by other files.
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -12,17 +12,17 @@ use crate::results::grade_folder::{SubmissionRecord, UPLOADS};
 /// The teacher's decisions must have been applied already, so that none can accept the old score. A mark that the
 /// teacher gave does not depend on the files, and stands.
 pub fn hold(document: Document, folders: &[PathBuf], class: &[SubmissionRecord]) -> Document {
-    let is_mended = |enrolled: &&SubmissionRecord| {
+    let is_edited = |enrolled: &&SubmissionRecord| {
         let upload = enrolled.path.iter().filter(|path| path.starts_with(UPLOADS));
         let mut copies = upload.flat_map(|path| folders.iter().map(move |folder| folder.join(path)));
         enrolled.fingerprint != NOT_UNPACKED
             && copies
                 .any(|copy| copy.exists() && build::fingerprint(&copy).is_ok_and(|now| now != enrolled.fingerprint))
     };
-    let mended: HashSet<&String> = class.iter().filter(is_mended).map(|enrolled| &enrolled.name).collect();
+    let mended: HashSet<&String> = class.iter().filter(is_edited).map(|enrolled| &enrolled.name).collect();
     let Document { conditions, mut submissions, .. } = document;
     for submission in submissions.iter_mut().filter(|submission| mended.contains(&submission.name)) {
-        if submission.decision.as_ref().is_none_or(|decision| decision.mark.is_none()) {
+        if !submission.has_given_mark() {
             submission.hold(format!("its files under {UPLOADS} have changed since they were played; run grade again"));
             submission.measured = None;
         }

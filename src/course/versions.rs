@@ -1,8 +1,8 @@
 //! Keeps a student's newest upload when an older download or folder is graded again.
 //!
-//! An upload does not say when it was made, but the grade folder remembers which versions have been replaced. Such a
-//! version does not come back from another input. It does from the input that held the current one, where the student
-//! must have put it back.
+//! An upload does not say when it was made, but the grade folder remembers which versions have been replaced. If a
+//! replaced version turns up in another download or folder, that input is an older one, and the version is ignored. If
+//! it turns up in the input that held the current version, the student has gone back to it, and it counts.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
@@ -17,11 +17,11 @@ use crate::results::grade_folder::{SubmissionRecord, Versions};
 pub struct UploadHistory<'a> {
     earlier: HashMap<&'a str, &'a SubmissionRecord>,
     input: String,
-    /// The names of those whom the teacher takes back to this input on purpose.
+    /// The students named by `--revert`, whose upload in this input counts even if it has been replaced.
     reverted: &'a [String],
 }
 
-/// Names a version. The same files are another version when they are handed in late.
+/// The text that identifies a version of an upload. The same files count as a new version if they are handed in late.
 pub fn version(fingerprint: &str, late: Option<bool>) -> String {
     format!("{fingerprint}{}", if late == Some(true) { " late" } else { "" })
 }
@@ -32,7 +32,7 @@ impl<'a> UploadHistory<'a> {
         Self { earlier: earlier.iter().map(|each| (each.name.as_str(), each)).collect(), input, reverted }
     }
 
-    /// The student's newer upload, if that counts in place of this version.
+    /// Returns the record of the student's newer upload, if this version has been replaced by one.
     pub fn newer_than(&self, name: &str, version: &str) -> Option<&'a SubmissionRecord> {
         let earlier = *self.earlier.get(name)?;
         let versions = earlier.versions.as_ref()?;
@@ -40,7 +40,7 @@ impl<'a> UploadHistory<'a> {
         (is_superseded && !self.reverted.iter().any(|reverted| reverted == name)).then_some(earlier)
     }
 
-    /// The student's versions, once `current` is the one that counts.
+    /// Returns the student's versions after `current` has replaced the one that counted so far.
     pub fn with_current(&self, name: &str, current: String) -> Versions {
         let mut superseded = match self.earlier.get(name) {
             Some(SubmissionRecord { versions: Some(versions), .. }) => {

@@ -15,7 +15,7 @@ use crate::results::CaseResult;
 
 /// In effect, there is no time limit.
 const TIME_LIMIT: Duration = Duration::from_secs(7 * 24 * 3600);
-/// How long a line for a seat that is not running waits for it to start.
+/// If a line is typed for a seat that is not running, we wait this long for that seat to start.
 const START_UP: Duration = Duration::from_secs(5);
 
 /// What the person is to be shown.
@@ -31,7 +31,8 @@ pub enum Shown<'a> {
 /// The seats that take typed lines. The thread that plays adds them, and the thread that reads the lines ends them.
 #[derive(Default)]
 struct Seats {
-    /// The file of orders of each seat that has started, or `None` if the person has ended it.
+    /// For each seat that has started, the file from which its relay reads what to do. It is `None` once the person has
+    /// ended that seat.
     orders: Mutex<BTreeMap<usize, Option<File>>>,
     has_changed: Condvar,
 }
@@ -70,7 +71,8 @@ impl Seats {
         self.orders.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// It reads on after the end of the input: a terminal then gives the lines for the next process.
+    /// Sends each typed line to its seat. It keeps reading after Ctrl-D, because at a terminal the person can go on to
+    /// type for the next process.
     fn pass_on(&self, mut typed: impl BufRead) -> io::Result<()> {
         loop {
             let mut line = Vec::new();

@@ -1,4 +1,5 @@
-//! The sample case: small enough to print, under the rules of the real ones, and played by the reference.
+//! Makes the sample case of an exported problem. It is small enough to print, has the rules of the real cases, and is
+//! played by the reference contestant.
 
 use std::sync::Arc;
 

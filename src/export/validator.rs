@@ -52,8 +52,8 @@ pub fn play(deal: &Deal, mut input: impl BufRead, output: impl Write + Send + 's
     Ok(play::case_result(String::new(), judge.judgement(), &process, Vec::new()))
 }
 
-/// Hands the output to a thread, so that a contestant may write any number of moves before it reads. Once the sender is
-/// dropped and all is written, the output is closed and the receiver's wait ends.
+/// Writes the judge's answers on a thread of their own, so that a contestant may write any number of moves before it
+/// reads. Once the sender is dropped and all is written, the output is closed and the receiver's wait ends.
 fn start_writer(mut output: impl Write + Send + 'static) -> io::Result<(Sender<Vec<u8>>, Receiver<()>)> {
     let ((answers, queue), (writing, written)) = (mpsc::channel::<Vec<u8>>(), mpsc::channel());
     std::thread::Builder::new().spawn(move || {

@@ -17,10 +17,10 @@ pub trait Terminal {
 }
 
 pub enum Answer {
-    /// It has been trimmed.
+    /// A line, without surrounding blanks.
     Line(String),
     EndOfInput,
-    /// A line editor reads Ctrl-C as a key.
+    /// Ctrl-C was pressed. The line editor reads that as a key, so no signal comes.
     Interrupted,
 }
 

@@ -29,14 +29,15 @@ pub fn candidates<'a>(examples: impl Iterator<Item = impl Example + 'static> + '
     Box::new(examples.map(|example| Box::new(example) as Box<dyn Example>))
 }
 
-/// The runs of items to leave out of a list: all of it, each half, each quarter, and so on down to each item.
+/// The ranges of a list that shrinking tries to remove: all of it, each half, each quarter, and so on down to each
+/// item.
 pub fn cuts(length: usize) -> impl Iterator<Item = Range<usize>> {
     let sizes = std::iter::successors((length > 0).then_some(length), |&size| (size > 1).then(|| size.div_ceil(2)));
     // Cuts at the end come first, so that the start of a case remains, which a solver plays as it did before.
     sizes.flat_map(move |size| (0..length).step_by(size).rev().map(move |start| start..length.min(start + size)))
 }
 
-/// The list without each of its [`cuts`], but never empty.
+/// One copy of the list for each of its [`cuts`], with that range removed. No copy is empty.
 pub fn shorter<Item: Clone>(items: &[Item]) -> impl Iterator<Item = Vec<Item>> {
     cuts(items.len()).skip(1).map(|cut| [&items[..cut.start], &items[cut.end..]].concat())
 }

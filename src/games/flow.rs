@@ -1,4 +1,4 @@
-//! The course of a case, which is the same in every game: rounds, `PASS`, misses and `FINISH`.
+//! How a case proceeds, which is the same in every game: rounds, `PASS`, misses and `FINISH`.
 
 use std::io::Write;
 
@@ -109,7 +109,7 @@ impl<'a> Match<'a> {
         (self.stage == Stage::InRound).then(|| self.judge.reveal()).flatten()
     }
 
-    /// Judges a line and appends the answer. Not to be called after an objection.
+    /// Judges a line and appends the answer. It must not be called once the judge has found a fault.
     pub fn hear(&mut self, line: &[u8], output: &mut Vec<u8>) {
         self.lines += 1;
         if let Err(fault) = self.judge_line(line, output) {

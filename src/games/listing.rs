@@ -1,4 +1,5 @@
-//! Which rounds of a case list their moves in the results. A case may have a million rounds, so few of them can.
+//! Chooses the rounds of a case whose moves are kept in the results. A case may have a million rounds, so only a few
+//! are chosen.
 
 use std::collections::BTreeMap;
 
@@ -31,7 +32,8 @@ impl<Moves> ListedRounds<Moves> {
         Self { first_rounds, offered: 0, later_incomplete: 0, kept: BTreeMap::new(), worst: None, broken_off: None }
     }
 
-    /// Takes each round in turn. A greater `loss` is worse, and `moves` is called only if they are kept.
+    /// Call this for each round in turn. A greater `loss` is worse. `moves` is called only if the round's moves are
+    /// kept.
     pub fn offer(&mut self, ending: Ending, is_complete: bool, loss: f64, moves: impl FnOnce() -> Moves) {
         let index = self.offered;
         self.offered += 1;

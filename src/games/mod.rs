@@ -91,7 +91,7 @@ pub struct Dealing {
     pub contest: Contest,
 }
 
-/// The game's share of what `referee init --contest` writes.
+/// What `referee init --contest` writes for this game.
 pub struct Contest {
     /// Its `[[part]]` tables in `referee.toml`.
     pub parts: &'static str,
@@ -121,7 +121,7 @@ pub trait Dealer: Send + Sync {
     fn settings(&self) -> Settings;
 }
 
-/// The rules and the rounds of one case. Dealing is cheap: solving waits until a judge needs it.
+/// The rules and the rounds of one case. Dealing a case is cheap, because it is solved only when a judge needs that.
 pub trait GameCase: Send + Sync {
     fn rounds(&self) -> usize;
 

@@ -87,7 +87,7 @@ impl Problem for Assignment {
         Group { rule: Rule::Sum, groups: self.0.values().map(|part| part.group.clone()).collect(), ..Group::default() }
     }
 
-    /// All parts have the same.
+    /// All parts include the same files, so the first is asked.
     fn included_files(&self) -> Option<&IncludedFiles> {
         self.0[0].problem.included_files()
     }

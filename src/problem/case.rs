@@ -16,13 +16,13 @@ const ROUNDS_PER_TIME_LIMIT: f64 = 20.0;
 
 pub struct Case<'a> {
     pub name: String,
-    /// The `--seed` that deals it again; none for a test file.
+    /// The `--seed` that deals it again. A case from a test file has none.
     pub seed: Option<u64>,
     pub limits: LimitSpec,
     pub judge: CaseJudge<'a>,
 }
 
-/// The limits as they were given. A time limit that is absent follows from the case.
+/// The limits as they were given. A time limit that was not given is worked out from the game and the number of rounds.
 #[derive(Clone, Copy)]
 pub struct LimitSpec {
     pub cpu: Option<Duration>,

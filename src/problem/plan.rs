@@ -22,7 +22,7 @@ pub struct Plan {
     pub problem: Box<dyn Problem>,
     pub seed: u64,
     pub cases: Vec<String>,
-    /// What `problem` was made from, if that is a package.
+    /// The package from which `problem` was made, if there is one. It is kept so that the time limit can be changed.
     pub package: Option<Arc<Package>>,
 }
 
@@ -120,7 +120,7 @@ impl Plan {
         Ok(Self { cases: self.cases.clone(), ..Self::new(spec, seed, |cases| cases)? })
     }
 
-    /// Refuses cases that a solver can do well on without playing well.
+    /// Refuses `--rounds all` for grading, because a solver could score well there without playing well.
     pub fn ensure_markable(&self) -> Result<()> {
         let parts = if self.spec.package.is_some() { Vec::new() } else { self.spec.resolved()? };
         for part in parts {

@@ -51,20 +51,29 @@ pub fn record(root: &Path, files: &[&PathBuf], place: &str, settings: &mut Setti
 
 /// The `*.in` files under a folder, by name and number. Without any, Polygon's files: `01` with the answer `01.a`, and so on.
 pub fn read(folder: &Path) -> Result<Vec<TestFiles>> {
-    read_folder(folder, false)
+    read_folder(folder, Extensions::Usual)
 }
 
 /// The tests that `--tests` names. That may also be one file, or a folder of files of any one extension.
 pub fn read_named(path: &Path) -> Result<Vec<TestFiles>> {
     if !path.is_file() {
-        return read_folder(path, true);
+        return read_folder(path, Extensions::Any);
     }
     let input = std::path::absolute(path)?;
     let answer = Some(input.with_extension("ans")).filter(|answer| answer.is_file() && *answer != input);
     Ok(vec![TestFiles { name: shown_path(path.file_stem().unwrap_or_default().as_ref()), input, answer }])
 }
 
-fn read_folder(folder: &Path, takes_any_extension: bool) -> Result<Vec<TestFiles>> {
+/// Which files of a folder may be the inputs of tests.
+#[derive(PartialEq)]
+enum Extensions {
+    /// `*.in`, or names of digits alone.
+    Usual,
+    /// Those, or else files that all have the same extension.
+    Any,
+}
+
+fn read_folder(folder: &Path, extensions: Extensions) -> Result<Vec<TestFiles>> {
     let root = std::path::absolute(folder)?;
     let entries = WalkDir::new(&root).min_depth(1).follow_links(true).into_iter();
     let entries = entries.filter_entry(|entry| !is_ignored(entry)).take(MAX_ENTRIES + 1).collect::<Result<Vec<_>, _>>();
@@ -91,7 +100,7 @@ fn read_folder(folder: &Path, takes_any_extension: bool) -> Result<Vec<TestFiles
             "a",
         );
     }
-    if tests.is_empty() && takes_any_extension {
+    if tests.is_empty() && extensions == Extensions::Any {
         tests = named(|file| file.extension().is_none_or(|extension| extension != "ans" && extension != "out"), "ans");
         let is_uniform = tests.windows(2).all(|pair| pair[0].input.extension() == pair[1].input.extension());
         ensure!(

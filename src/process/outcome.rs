@@ -16,7 +16,7 @@ pub struct Usage {
 pub enum Exit {
     Code(i32),
     Signal(i32),
-    /// By the referee.
+    /// The referee killed it.
     Killed,
 }
 
@@ -49,7 +49,8 @@ pub enum CrashKind {
 /// Why the referee ended a tree.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum StopReason {
-    /// The judge has rejected the output or has failed. For a judge itself, the referee needs it no longer.
+    /// The judge has rejected the output or has failed. If the tree is itself a judge, this means that the case is
+    /// over.
     Rejected,
     Cpu,
     Memory,
@@ -58,18 +59,18 @@ pub enum StopReason {
     Scratch,
     /// It has put native code in its scratch folder, although it was built from sources.
     OwnProgram,
-    /// Certainly waiting for input that will never come.
+    /// It is certainly waiting for input that will never come.
     Deadlock,
-    /// At the wall limit, and computing.
+    /// It reached the wall limit while computing.
     WallComputing,
-    /// At the wall limit, and waiting for input.
+    /// It reached the wall limit while waiting for input.
     WallWaitingForInput,
-    /// At the wall limit, and waiting for something else.
+    /// It reached the wall limit while waiting for something else.
     WallSleeping,
 }
 
 impl StopReason {
-    /// Whether a contestant that writes moves without end is stopped in this way.
+    /// Whether this could be the result of a contestant that writes moves without end.
     pub fn may_be_flood(self) -> bool {
         matches!(self, Self::Output | Self::Cpu | Self::WallComputing)
     }

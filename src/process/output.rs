@@ -4,7 +4,8 @@ use super::MAX_OUTPUT;
 
 const STDOUT_HEAD: usize = 256 << 10;
 const STDERR_HEAD: usize = 16 << 10;
-/// Enough for the whole report of a stack overflow, whose cause comes first.
+/// This is enough for the whole report of a stack overflow. The start of that report is needed, since it names the
+/// cause.
 const STDERR_TAIL: usize = 256 << 10;
 
 #[derive(Default)]
@@ -17,7 +18,7 @@ pub struct Output {
     stdout_head: Vec<u8>,
     /// The start and the end of stderr, however long it is.
     stderr: Vec<u8>,
-    /// Present while stderr is followed.
+    /// What has come on stderr and has not been taken yet. It is collected only after `follow_stderr`.
     untaken_stderr: Option<Vec<u8>>,
 }
 

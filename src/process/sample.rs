@@ -14,18 +14,19 @@ pub enum Activity {
     WaitingForInput,
     /// Waits for input, and nothing else can wake it.
     BlockedOnInput,
-    /// Reads nothing, and waits only for one of its own processes to exit. Only a judge with a stand-in is seen so.
+    /// Reads nothing, and waits only for one of its own processes to exit. This is detected only for a judge that
+    /// starts the solver itself.
     BlockedOnChild,
 }
 
 /// One measurement of a running tree.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sample {
-    /// It may be too low, but is never too high.
+    /// The CPU time so far. It may be too low, but is never too high.
     pub cpu: Duration,
-    /// The highest that any one process has been.
+    /// The highest peak memory of any one process.
     pub single_peak_kib: u64,
-    /// All processes now, with shared pages counted once.
+    /// The present memory of all processes, with shared pages counted once.
     pub together_kib: u64,
     /// The longest that a living thread has been ready to run without a core.
     pub starved: Duration,
@@ -43,7 +44,7 @@ pub struct Sample {
 pub struct Holdings {
     /// Resident memory, shared memory and buffers together; 0 if all of it is resident.
     pub total_memory_kib: u64,
-    /// In files that are open or mapped, and have no name.
+    /// The size of the files that have been removed, but are still open or mapped.
     pub unlinked_bytes: u64,
     /// Whether a process has mapped a file of the scratch folder as code.
     pub runs_own_code: bool,
@@ -55,6 +56,6 @@ pub struct Ability {
     pub name: &'static str,
     #[serde(rename = "available")]
     pub is_available: bool,
-    /// What happens without it.
+    /// What the user loses if the system cannot measure it.
     pub otherwise: &'static str,
 }

@@ -147,12 +147,11 @@ fn case_names(entry: &Entry) -> BTreeSet<&str> {
 /// Refuses entries that did not play the same cases. The numbers of rounds are compared too, since some results have no
 /// recorded settings.
 fn ensure_same_cases(entries: &[Entry]) -> Result<()> {
-    let dealt = |entry: &Entry| entry.submission.cases.len().saturating_add(entry.submission.left_out());
     let Some(fullest) = entries.iter().max_by_key(|entry| entry.submission.cases.len()) else { return Ok(()) };
     let (names, other) = (case_names(fullest), &fullest.origin);
     let mut rounds = HashMap::new();
     for entry in entries {
-        let (origin, count, expected) = (&entry.origin, dealt(entry), dealt(fullest));
+        let (origin, count, expected) = (&entry.origin, entry.submission.case_count(), fullest.submission.case_count());
         ensure!(count == expected, "{origin} has {}, but {other} has {expected}: {UNFAIR}", counted(count, "case"));
         for case in &entry.submission.cases {
             let name = excerpt(&case.name);

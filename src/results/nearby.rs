@@ -36,7 +36,7 @@ impl NearbyFiles {
 
     /// Adopts the digests of an earlier record if no compared file differs. The digest of the settings then stays the
     /// same, and stored cases stay valid, even if this command leaves out more files.
-    pub fn carry_on_from(&mut self, earlier: Self) {
+    pub fn adopt_digests_if_unchanged(&mut self, earlier: Self) {
         if self.difference(&earlier).is_none() {
             self.files = earlier.files;
             self.written.extend(earlier.written);

@@ -223,6 +223,16 @@ impl SubmissionResult {
         self.unplayed.saturating_add(self.skipped)
     }
 
+    /// The number of cases that it was to play, with or without a result.
+    pub fn case_count(&self) -> usize {
+        self.cases.len().saturating_add(self.left_out())
+    }
+
+    /// Whether the teacher has given its mark, in place of the score that its cases earned.
+    pub fn has_given_mark(&self) -> bool {
+        self.decision.as_ref().is_some_and(|decision| decision.mark.is_some())
+    }
+
     /// The number of cases that failed or have no result.
     pub fn failures(&self) -> usize {
         self.left_out().saturating_add(self.cases.iter().filter(|case| !case.verdict.is_scored()).count())

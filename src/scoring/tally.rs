@@ -1,8 +1,8 @@
 //! Keeps one contestant's score while its cases are played. It takes outcomes in any order, and says for each case
 //! whether it must be played, can reuse another case's result, or is skipped.
 //!
-//! An outcome touches only the groups above its case, and a group is combined when its last member is known. So the work
-//! grows with the number of cases, and not with its square.
+//! An outcome touches only the groups above its case, and a group is combined when its last member is known. So the
+//! work grows with the number of cases, and not with its square.
 
 use std::collections::HashMap;
 
@@ -118,7 +118,7 @@ impl<'a> Tally<'a> {
         })
     }
 
-    /// Gives a group the final outcome of one member. That may stop the group early, or complete it.
+    /// Records the final outcome of one member in its group. That may stop the group early, or complete it.
     fn settle(&mut self, Place { parent, position }: Place, outcome: Outcome, grader: AskGrader) {
         let (placed, state) = (&self.layout.groups[parent], &mut self.groups[parent]);
         let Some(known) = state.members.get_mut(position).filter(|_| !state.is_skipped) else { return };

@@ -20,7 +20,7 @@ pub struct Definition {
     pub value_name: &'static str,
     pub help: &'static str,
     pub shape: Shape,
-    /// The values that it takes, each with its meaning. Empty if they cannot be listed.
+    /// Lists the values that it takes, each with its meaning. The list is empty if any value may be given.
     pub choices: fn() -> Vec<(&'static str, &'static str)>,
     /// The options that cannot be given together with this one. If one of the two is only a default, it is dropped.
     pub conflicts: &'static [&'static str],

@@ -1,4 +1,4 @@
-//! A zip whose files are taken out one by one.
+//! Lists a zip, and reads single files from it without unpacking the rest.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
@@ -12,8 +12,8 @@ use crate::base::error::Result;
 pub struct Zip(ZipArchive<BufReader<File>>);
 
 #[derive(Clone)]
-pub struct Listed {
-    /// Relative, and without `..`.
+pub struct ListedFile {
+    /// Its path in the archive, which is relative and has no `..`.
     pub name: PathBuf,
     pub index: usize,
     pub size: u64,
@@ -21,7 +21,7 @@ pub struct Listed {
     pub is_folder: bool,
 }
 
-/// Refuses a zip of too many entries before the crate reads them all into memory.
+/// Refuses a zip of too many entries before the zip crate reads them all into memory.
 pub(super) fn open(path: &Path, allowance: &Allowance) -> Result<ZipArchive<BufReader<File>>> {
     let mut file = File::open(path)?;
     allowance.check(0, zip64_entries(&mut file)?.unwrap_or(0))?;
@@ -29,7 +29,8 @@ pub(super) fn open(path: &Path, allowance: &Allowance) -> Result<ZipArchive<BufR
     allowance.check(0, zip.len()).map(|()| zip)
 }
 
-/// A zip of over 65,535 entries counts them in a ZIP64 record, which a locator and the end record follow.
+/// Reads the number of entries from the ZIP64 record, which a zip of over 65,535 entries has. That record is followed
+/// by a locator, and then by the zip's end record.
 fn zip64_entries(file: &mut File) -> io::Result<Option<usize>> {
     const RECORD_AND_LOCATOR: usize = 56 + 20;
     const COUNT_OFFSET: usize = 32;
@@ -47,12 +48,12 @@ fn zip64_entries(file: &mut File) -> io::Result<Option<usize>> {
 }
 
 /// Lists the files and folders of a zip. Links are left out.
-pub(super) fn list(zip: &ZipArchive<BufReader<File>>) -> Result<Vec<Listed>> {
+pub(super) fn list(zip: &ZipArchive<BufReader<File>>) -> Result<Vec<ListedFile>> {
     let mut listed = Vec::new();
     for index in 0..zip.len() {
         let entry = zip.by_index_data(index).map_err(zip_error)?;
         if !entry.is_symlink() {
-            listed.push(Listed {
+            listed.push(ListedFile {
                 name: plain_path(&entry.name().map_err(zip_error)?),
                 index,
                 size: entry.size(),
@@ -69,11 +70,11 @@ impl Zip {
         open(path, &Allowance::new(0, max_entries)).map(Self)
     }
 
-    pub fn list(&self) -> Result<Vec<Listed>> {
+    pub fn list(&self) -> Result<Vec<ListedFile>> {
         list(&self.0)
     }
 
-    pub fn content(&mut self, file: &Listed) -> Result<impl Read + use<'_>> {
+    pub fn content(&mut self, file: &ListedFile) -> Result<impl Read + use<'_>> {
         self.0.by_index(file.index).map_err(zip_error)
     }
 }

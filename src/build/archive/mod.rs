@@ -1,7 +1,7 @@
 //! Unpacks zip and tar files that others made.
 //!
-//! Only plain files and folders are made, so nothing can be written outside the target folder. A path loses its root and
-//! its `..` parts. A link becomes a copy of what it leads to in the archive, or is left out.
+//! Only plain files and folders are made, so nothing can be written outside the target folder. A path loses its root
+//! and its `..` parts. A link becomes a copy of what it leads to in the archive, or is left out.
 //!
 //! What is wrong with an archive is an [`Error::Input`], which does not name the archive.
 
@@ -20,7 +20,7 @@ use flate2::read::MultiGzDecoder;
 use sha2::{Digest, Sha256};
 use zip::result::ZipError;
 
-pub use listing::{Listed, Zip};
+pub use listing::{ListedFile, Zip};
 pub use target::{Allowance, Target};
 
 use crate::base::error::{Error, Result, bad_input};
@@ -88,7 +88,8 @@ fn unpack_zip(archive: &Path, target: &mut Target, check: impl FnOnce(&Contents)
     Ok(())
 }
 
-/// A path below any folder that it is joined to, with names that a file system takes. Windows' archivers may write `\`.
+/// Turns a name from an archive into a safe relative path: its root and its `..` parts are dropped, and names that are
+/// too long are shortened. Both `/` and `\` separate folders, since Windows' archivers may write either.
 pub fn plain_path(name: &str) -> PathBuf {
     let is_plain = |part: &&str| matches!(Path::new(part).components().next(), Some(std::path::Component::Normal(_)));
     name.split(['/', '\\']).filter(is_plain).map(shortened).collect()

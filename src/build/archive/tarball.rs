@@ -70,7 +70,8 @@ fn for_each_entry(stream: Box<dyn Read>, mut visit: impl FnMut(&mut Entry, u64) 
     Ok(())
 }
 
-/// A stream that ends when `room` is used up. Its owner can give it more while the tar crate holds it.
+/// A stream that ends after `room` more bytes. `room` is shared, so that it can be raised while the tar crate owns the
+/// stream.
 struct Bounded<'a> {
     stream: Box<dyn Read>,
     room: &'a Cell<u64>,

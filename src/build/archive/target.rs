@@ -49,7 +49,7 @@ impl Allowance {
 pub struct Target<'a> {
     folder: &'a Path,
     pub allowance: &'a mut Allowance,
-    /// What each link leads to. They are copied last, as a link may come before its file.
+    /// The target of each link. The targets are copied last, because a link may come before its file in the archive.
     links: BTreeMap<PathBuf, PathBuf>,
 }
 
@@ -65,7 +65,8 @@ impl<'a> Target<'a> {
         fs::create_dir_all(self.folder.join(name)).map_err(|error| self.write_error(name, error))
     }
 
-    /// Reads no more than `size`, whatever `content` holds. Of two files with one name, the later stays.
+    /// Writes a file of `size` bytes, and fails if `content` has another length. A later file of the same name replaces
+    /// it.
     pub fn file(&mut self, name: &Path, size: u64, is_executable: bool, content: &mut dyn Read) -> Result<()> {
         self.allowance.spend(size, 1)?;
         self.make_parents(name)?;

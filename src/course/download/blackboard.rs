@@ -71,7 +71,7 @@ pub fn uploads(download: &mut Download) -> Result<Vec<Upload>> {
     Ok(latest.iter().map(upload).collect())
 }
 
-/// The longest start, up to an underscore, that all owners have.
+/// The longest prefix that ends in an underscore and that all these names share. It is taken as the assignment's title.
 fn shared_start<'a>(owners: impl Iterator<Item = &'a str> + Clone) -> &'a str {
     let first = owners.clone().next().unwrap_or_default();
     let mut starts = first.rmatch_indices('_').map(|(at, _)| &first[..=at]);

@@ -1,7 +1,7 @@
 //! Canvas's names: `lastfirst_[LATE_]USER_FILE_name.ext`, all in one folder.
 //!
 //! A group's name may end in a number, and a file's may start with one. So `team_2_103_9002_a.py` is either `a.py` of
-//! user 103, or `9002_a.py` of user 2. The rest of the download suggests which, and the roster has the last word.
+//! user 103, or `9002_a.py` of user 2. The rest of the download suggests which, and the roster decides.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
@@ -9,7 +9,7 @@ use std::path::Path;
 use super::files::{Download, DownloadedFile};
 use super::is_number;
 use super::upload::Upload;
-use crate::build::archive::Listed;
+use crate::build::archive::ListedFile;
 
 /// Extensions of data files and headers. A name such as `input-1.txt` may be the student's own, which the program
 /// opens, so these files are unpacked both with and without the number.
@@ -116,7 +116,7 @@ pub fn uploads(download: &Download) -> Vec<Upload> {
 /// version number.
 pub fn keep_name(upload: &mut Upload, name: &str) {
     let (restored, ending) = (without_version(name), format!("_{name}"));
-    let was_named = |file: &Listed| file.name.as_os_str().as_encoded_bytes().ends_with(ending.as_bytes());
+    let was_named = |file: &ListedFile| file.name.as_os_str().as_encoded_bytes().ends_with(ending.as_bytes());
     if upload.files.iter().all(|(path, _)| path != Path::new(name)) {
         let found = upload.files.iter_mut().find(|(path, file)| path == Path::new(&restored) && was_named(file));
         if let Some((path, _)) = found {

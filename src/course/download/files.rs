@@ -12,7 +12,7 @@ use super::level::{Level, class_level};
 use crate::base::error::{Context, Result, ensure};
 use crate::base::litter::is_litter;
 use crate::base::text::shown_path;
-use crate::build::archive::{Listed, Target, Zip};
+use crate::build::archive::{ListedFile, Target, Zip};
 use crate::process::files::{is_marked_executable, is_same_file};
 
 const MAX_FILES: usize = 1_000_000;
@@ -30,7 +30,7 @@ pub struct DownloadedFile {
     pub entry: String,
     /// The file's path below that entry. It is empty if the file is the entry itself.
     pub inner: PathBuf,
-    pub listed: Listed,
+    pub listed: ListedFile,
 }
 
 impl Download {
@@ -74,21 +74,21 @@ impl Download {
         self.entries.iter().cloned().collect()
     }
 
-    pub fn read_start(&mut self, file: &Listed, length: u64) -> Result<Vec<u8>> {
+    pub fn read_start(&mut self, file: &ListedFile, length: u64) -> Result<Vec<u8>> {
         let context = format!("cannot read {} in {}", shown_path(&file.name), shown_path(&self.path));
         let mut bytes = Vec::new();
         self.content(file).and_then(|content| Ok(content.take(length).read_to_end(&mut bytes)?)).context(context)?;
         Ok(bytes)
     }
 
-    pub fn copy(&mut self, file: &Listed, target: &mut Target, name: &Path) -> Result<()> {
+    pub fn copy(&mut self, file: &ListedFile, target: &mut Target, name: &Path) -> Result<()> {
         let context = format!("cannot copy {} from {}", shown_path(&file.name), shown_path(&self.path));
         let copied =
             self.content(file).and_then(|mut content| target.file(name, file.size, file.is_executable, &mut content));
         copied.context(context)
     }
 
-    fn content(&mut self, file: &Listed) -> Result<Box<dyn Read + '_>> {
+    fn content(&mut self, file: &ListedFile) -> Result<Box<dyn Read + '_>> {
         Ok(match &mut self.zip {
             Some(zip) => Box::new(zip.content(file)?),
             None => Box::new(File::open(self.path.join(&file.name))?),
@@ -98,7 +98,7 @@ impl Download {
 
 impl DownloadedFile {
     /// `depth` is the number of wrapping folders above the download's entries.
-    fn new(listed: &Listed, depth: usize) -> Self {
+    fn new(listed: &ListedFile, depth: usize) -> Self {
         let mut parts = listed.name.iter().skip(depth);
         let entry = parts.next().unwrap_or_default().to_string_lossy().into_owned();
         Self { entry, inner: parts.collect(), listed: listed.clone() }
@@ -117,14 +117,14 @@ impl DownloadedFile {
 
 /// The files and folders that are more than `depth` levels down, without litter in the wrapping folders or among the
 /// entries.
-pub fn files_below(listed: &[Listed], depth: usize) -> Vec<DownloadedFile> {
-    let is_kept = |file: &&Listed| file.name.iter().take(depth + 1).filter(|part| !is_litter(part)).count() > depth;
+pub fn files_below(listed: &[ListedFile], depth: usize) -> Vec<DownloadedFile> {
+    let is_kept = |file: &&ListedFile| file.name.iter().take(depth + 1).filter(|part| !is_litter(part)).count() > depth;
     listed.iter().filter(is_kept).map(|file| DownloadedFile::new(file, depth)).collect()
 }
 
 /// Lists all files and folders below a folder. Links are left out, because a student's link could lead to another's
 /// work.
-fn list_folder(folder: &Path, out: &Path) -> Result<Vec<Listed>> {
+fn list_folder(folder: &Path, out: &Path) -> Result<Vec<ListedFile>> {
     let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
     let mut files = Vec::new();
     for entry in walk.filter_entry(|entry| !(entry.file_type().is_dir() && is_same_file(entry.path(), out))) {
@@ -133,7 +133,7 @@ fn list_folder(folder: &Path, out: &Path) -> Result<Vec<Listed>> {
             let (metadata, index) = (entry.path().metadata()?, files.len());
             let name = entry.path().strip_prefix(folder).expect("the walk stays below its root").into();
             let (is_executable, is_folder) = (is_marked_executable(&metadata), metadata.is_dir());
-            files.push(Listed { name, index, size: metadata.len(), is_executable, is_folder });
+            files.push(ListedFile { name, index, size: metadata.len(), is_executable, is_folder });
         }
         if files.len() > MAX_FILES {
             break;

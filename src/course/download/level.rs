@@ -9,7 +9,7 @@ use super::CourseSystem;
 use super::documents::{has_extension, is_document_or_text};
 use super::files::{DownloadedFile, files_below};
 use crate::base::litter::is_litter;
-use crate::build::archive::Listed;
+use crate::build::archive::ListedFile;
 use crate::process::files::is_same_file;
 
 const MAX_WRAPPERS: usize = 16;
@@ -31,7 +31,7 @@ pub enum Level {
 /// Descends through lone folders to find the students' level. In order of preference, that is a level with a course
 /// system's names, one with a student who was graded before, or one above the files of a single program. `students` are
 /// the names of those who were graded before.
-pub fn class_level(listed: &[Listed], system: Option<CourseSystem>, students: &[String]) -> Level {
+pub fn class_level(listed: &[ListedFile], system: Option<CourseSystem>, students: &[String]) -> Level {
     let mut levels = Vec::new();
     for depth in 0..MAX_WRAPPERS {
         let entries = Entries::of(&files_below(listed, depth));
@@ -100,7 +100,7 @@ impl Entries {
         self.0.len() == 1 && self.0.iter().all(|(_, is_file)| !is_file)
     }
 
-    /// The entries that are no documents or notes.
+    /// The entries that are not documents or notes.
     fn programs(&self) -> impl Iterator<Item = &Path> {
         let programs = self.0.iter().filter(|(name, is_file)| !is_file || !is_document_or_text(Path::new(name)));
         programs.map(|(name, _)| Path::new(name))

@@ -52,8 +52,8 @@ pub enum CourseSystem {
 }
 
 impl CourseSystem {
-    /// The system that named most of these entries, not counting documents that were put beside them. Canvas is tried
-    /// last, as its names are the least distinct.
+    /// Detects the course system whose pattern of names fits most of these entries. Documents do not count. Canvas is
+    /// tried last, as its names are the least distinct.
     fn of_entries(names: &[String]) -> Option<Self> {
         let has_named_most = |system: &Self| {
             let (named, others): (Vec<_>, Vec<_>) = names.iter().partition(|name| system.has_named(name));
@@ -76,7 +76,7 @@ impl CourseSystem {
     }
 }
 
-/// Stands for the fingerprint of an upload that could not be unpacked.
+/// This is stored in place of the fingerprint of an upload that could not be unpacked.
 pub(super) const NOT_UNPACKED: &str = "not unpacked";
 
 /// One student's work, as a file or a folder on disk.
@@ -158,7 +158,8 @@ impl Class {
     }
 
     /// Returns the submissions, sorted by name. Uploads are unpacked in the grade folder. The caller must have locked
-    /// that, and must not have rewritten its `grade.json` yet. A superseded upload leaves its student's folder as it is.
+    /// that, and must not have rewritten its `grade.json` yet. A superseded upload leaves its student's folder as it
+    /// is.
     pub fn unpack(self, out: &Path, history: &UploadHistory) -> Result<Vec<Submission>> {
         let mut submissions = match self.members {
             Members::InPlace(submissions) => submissions,

@@ -1,4 +1,5 @@
-//! The record of what was unpacked into `uploads/`, by which a teacher's changes are told from a student's.
+//! The record of what was unpacked into `uploads/`. Comparing the files with it shows what the teacher has changed
+//! since.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
@@ -67,12 +68,8 @@ impl Record {
     }
 
     fn parse(json: &str) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            format: u64,
-        }
         const REMEDY: &str = "empty this file to go on, which loses no upload and none of your changes";
-        json_file::ensure_format(json_file::from_json::<Versioned>(json).context(REMEDY)?.format, FORMAT)?;
+        json_file::ensure_format(json_file::format_of(json).context(REMEDY)?, FORMAT)?;
         let record: Self = json_file::from_json(json).context(REMEDY)?;
         for Unpacked { folder, .. } in &record.uploads {
             let is_plain = !folder.is_empty() && !folder.contains(['/', '\\', '.', ':']);

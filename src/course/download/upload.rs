@@ -6,7 +6,7 @@ use super::documents::is_document;
 use super::files::Download;
 use crate::base::error::{Error, Result};
 use crate::base::text::MIB;
-use crate::build::archive::{Allowance, Listed, Target};
+use crate::build::archive::{Allowance, ListedFile, Target};
 use crate::build::{MAX_SOURCE_ENTRIES, MAX_SOURCE_SIZE};
 
 /// Larger documents are left out, so that a long report or a film does not take an upload over the limit on sources.
@@ -21,7 +21,7 @@ pub struct Upload {
     /// Whether the upload was late. Only Canvas's download shows that.
     pub late: Option<bool>,
     /// Each file, with the path that its author gave it.
-    pub files: Vec<(PathBuf, Listed)>,
+    pub files: Vec<(PathBuf, ListedFile)>,
 }
 
 impl Upload {

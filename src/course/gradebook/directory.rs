@@ -8,7 +8,7 @@ use super::layout::Student;
 use super::names;
 
 /// A set of students, by their indices in the roster's list.
-pub type Places = BTreeSet<usize>;
+pub type StudentSet = BTreeSet<usize>;
 
 #[derive(Default)]
 pub struct Directory {
@@ -20,12 +20,12 @@ pub struct Directory {
     pub by_name: Index,
     /// The members of groups, by the name that Moodle's download would give the group. Different groups can get the
     /// same name there, so the inner map tells them apart by their column and their name in the roster.
-    by_group: HashMap<String, HashMap<(usize, String), Places>>,
+    by_group: HashMap<String, HashMap<(usize, String), StudentSet>>,
 }
 
 /// Maps a key to the students who have it, ignoring letter case.
 #[derive(Default)]
-pub struct Index(HashMap<String, Places>);
+pub struct Index(HashMap<String, StudentSet>);
 
 impl Index {
     fn add(&mut self, key: &str, place: usize) {
@@ -34,7 +34,7 @@ impl Index {
         }
     }
 
-    pub fn get(&self, key: &str) -> Places {
+    pub fn get(&self, key: &str) -> StudentSet {
         self.0.get(&folded(key)).cloned().unwrap_or_default()
     }
 
@@ -68,7 +68,7 @@ impl Directory {
     }
 
     /// The members of each group that an upload of this name could be from.
-    pub fn groups(&self, name: &str) -> Vec<&Places> {
+    pub fn groups(&self, name: &str) -> Vec<&StudentSet> {
         let [_, name] = names::in_moodle(name);
         self.by_group.get(&name).into_iter().flat_map(HashMap::values).collect()
     }

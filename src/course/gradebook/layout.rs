@@ -53,7 +53,7 @@ pub struct Student {
     /// Other numbers, user names and email addresses.
     pub logins: Vec<String>,
     pub github: Option<String>,
-    /// The cells that may name the group with which they hand in, each with its column.
+    /// The cells that may hold the name of the student's group, each with its column.
     pub groups: Vec<(usize, String)>,
     /// Moodle's word for a participant, which its download has in place of a name if marking is anonymous.
     pub anonymous_name: String,

@@ -94,7 +94,7 @@ fn fill_roster(roster: &Roster, wanted: Option<&str>, class: &[SubmissionResult]
         }
         let has_other_mark = match number(&before) {
             Some(before) => Some(before) != mark.as_deref().and_then(number),
-            // A word such as `Incomplete` is the teacher's too. A dash stands for no mark.
+            // A word such as `Incomplete` is also a mark that the teacher has entered. A dash stands for no mark.
             None => mark.is_some() && before.contains(char::is_alphabetic) && before != "Needs Grading",
         };
         if has_other_mark && wanted.is_none() {
@@ -130,7 +130,7 @@ impl Remarks {
             None => self.absent.push(label.into()),
             Some(_) if EXCUSED.iter().any(|word| word.eq_ignore_ascii_case(cell)) => self.excused.push(label.into()),
             Some(submission) => {
-                let is_given = submission.decision.as_ref().is_some_and(|decision| decision.mark.is_some());
+                let is_given = submission.has_given_mark();
                 match (submission.mark().filter(|_| submission.unplayed == 0 || is_given), &submission.review) {
                     (Some(mark), _) => return Some(share_of_full_mark(submission, mark)),
                     (None, Some(reason)) => {
@@ -170,10 +170,10 @@ impl Remarks {
     }
 }
 
-/// Only the teacher can give more than the full mark. A score over it is capped before their `adjust` is added, so that
-/// the surplus does not swallow a penalty.
+/// Converts a mark to a share of the full mark. Only the teacher can give more than the full mark. An earned score is
+/// capped before `adjust` is added: 110 out of 100 with a penalty of 5 gives 95, and not 100.
 fn share_of_full_mark(submission: &SubmissionResult, mark: f64) -> f64 {
-    let is_given = submission.decision.as_ref().is_some_and(|decision| decision.mark.is_some());
+    let is_given = submission.has_given_mark();
     let (full, earned) = (submission.full_mark(), submission.measured.unwrap_or(mark));
     let counted = if is_given || earned <= full { mark } else { full + (mark - earned) };
     // A sum of points may be over the full mark in its last bits.

@@ -15,15 +15,15 @@ pub fn spellings(name: &str) -> Vec<String> {
     (0..words.len()).map(|first| words[first..].concat() + &words[..first].concat()).collect()
 }
 
-/// Whether `uploaded` could be the person whom the roster calls `listed`. That is too little to pair by, but enough to
-/// show that an id which both have is no coincidence.
+/// Whether `uploaded` could be the person whom the roster calls `listed`. Such a likeness alone never matches a
+/// submission to a student. It only confirms a match by id.
 pub fn resembles(uploaded: &str, listed: &str) -> bool {
     let (uploaded, words) = (letters(uploaded), words(listed));
     words.contains(&uploaded) || (!words.is_empty() && words.iter().all(|word| uploaded.contains(word)))
 }
 
-/// What a file's name may have been before it got an extension, or the mark of a copy as in `bo (1)` and `bo - Copy`.
-/// The longest comes first.
+/// Removes extensions and the suffixes of copies from a name, one at a time, and returns each result. `bo (1).zip`
+/// gives `bo (1)` and then `bo`.
 pub fn shorter_names(name: &str) -> Vec<&str> {
     let is_number = |text: &str| text.parse::<u8>().is_ok();
     let mut names = vec![name];

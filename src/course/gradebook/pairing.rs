@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Roster;
-use super::directory::{Directory, Places};
+use super::directory::{Directory, StudentSet};
 use super::layout::Student;
 use super::names::{letters, resembles, shorter_names, spellings};
 use crate::base::error::{Result, bail, ensure};
@@ -27,10 +27,10 @@ pub struct Pairing {
 }
 
 /// Why a submission's authors are not certain, and who they may be.
-struct Doubt(&'static str, Places);
+struct Doubt(&'static str, StudentSet);
 
 /// The authors of a submission, or a doubt about them. The set is empty if no student of the roster made it.
-type Authors = std::result::Result<Places, Doubt>;
+type Authors = std::result::Result<StudentSet, Doubt>;
 
 struct Pairer<'a> {
     students: &'a [Student],
@@ -52,7 +52,7 @@ pub fn pair(roster: &Roster, class: &[SubmissionResult]) -> Result<Pairing> {
     for &at in decided.iter().chain(&others) {
         let submission = &class[at];
         let is_decided = !submission.students.is_empty();
-        let mut authors = match std::mem::replace(&mut all_authors[at], Ok(Places::new())) {
+        let mut authors = match std::mem::replace(&mut all_authors[at], Ok(StudentSet::new())) {
             Ok(authors) if authors.is_empty() => {
                 pairing.not_in_roster.push(at);
                 continue;
@@ -69,12 +69,19 @@ pub fn pair(roster: &Roster, class: &[SubmissionResult]) -> Result<Pairing> {
         for &place in &authors {
             if let Some(other) = pairing.submissions[place] {
                 let others = (0..students.len()).filter(|&place| pairing.submissions[place] == Some(other)).collect();
-                bail!("{}", both_fit([(&class[other], &others), (submission, &authors)], &students[place], students));
+                bail!(
+                    "{}",
+                    two_submissions_error(
+                        [(&class[other], &others), (submission, &authors)],
+                        &students[place],
+                        students
+                    )
+                );
             }
         }
         authors.into_iter().for_each(|place| pairing.submissions[place] = Some(at));
     }
-    ensure!(doubts.is_empty(), "{}", refusal(&doubts, students));
+    ensure!(doubts.is_empty(), "{}", doubts_error(&doubts, students));
     ensure!(
         class.is_empty() || pairing.not_in_roster.len() < class.len(),
         "none of its students made any of these {}; if it is this assignment's roster, say in decisions.toml whose \
@@ -88,15 +95,16 @@ pub fn pair(roster: &Roster, class: &[SubmissionResult]) -> Result<Pairing> {
 impl<'a> Pairer<'a> {
     /// The authors of each submission.
     ///
-    /// `ann.zip` or `ann (1)` may be a second version of Ann's work. That is too little for a mark, so it counts only
-    /// if another submission fits her too. The teacher must then choose between them.
+    /// `ann.zip` or `ann (1)` may be a second version of Ann's work. Such a name alone does not give Ann its mark. But
+    /// if another submission fits her too, both count as hers, so that the teacher is asked to choose.
     fn all_authors(&self, class: &[SubmissionResult]) -> Result<Vec<Authors>> {
         let authors = |each: &SubmissionResult| match each.students.is_empty() {
             true => Ok(self.authors(each)),
             false => self.as_decided(each).map(Ok),
         };
         let mut all = class.iter().map(authors).collect::<Result<Vec<_>>>()?;
-        let is_unknown = |&at: &usize| class[at].upload.id.is_none() && all[at].as_ref().is_ok_and(Places::is_empty);
+        let is_unknown =
+            |&at: &usize| class[at].upload.id.is_none() && all[at].as_ref().is_ok_and(StudentSet::is_empty);
         let by_shorter_name = |at: usize| {
             let mut found = shorter_names(&class[at].name).into_iter().filter_map(|name| self.by_name(name).ok());
             Some((at, found.find(|places| !places.is_empty())?))
@@ -114,8 +122,8 @@ impl<'a> Pairer<'a> {
         Ok(all)
     }
 
-    fn as_decided(&self, submission: &SubmissionResult) -> Result<Places> {
-        let mut all = Places::new();
+    fn as_decided(&self, submission: &SubmissionResult) -> Result<StudentSet> {
+        let mut all = StudentSet::new();
         for login in &submission.students {
             let mut places = self.directory.by_login.get(login);
             if places.is_empty() {
@@ -152,7 +160,7 @@ impl<'a> Pairer<'a> {
             // must agree too.
             (None, CourseSystem::Canvas | CourseSystem::Blackboard) => self.confirmed(name, id, with_id),
             _ => {
-                // The numbers of one system mean nothing in another, but a user name or a full name does.
+                // A numeric id from one system means nothing in another's roster, so match by user name or full name.
                 let places = self.confirmed(name, id, self.directory.by_login.get(id)).unwrap_or_default();
                 if places.is_empty() { self.by_name(name) } else { self.one_student(places) }
             }
@@ -160,7 +168,7 @@ impl<'a> Pairer<'a> {
     }
 
     /// Accepts the students that an id found. A numeric id may match by coincidence, so then the name must agree too.
-    fn confirmed(&self, name: &str, id: &str, places: Places) -> Authors {
+    fn confirmed(&self, name: &str, id: &str, places: StudentSet) -> Authors {
         let is_user_name = id.parse::<u128>().is_err();
         let agrees = |student: &Student| {
             let cannot_disagree = student.name.is_empty() && self.system == CourseSystem::Blackboard;
@@ -183,7 +191,7 @@ impl<'a> Pairer<'a> {
         let is_named =
             earlier.iter().any(|&place| spellings(&self.students[place].name).contains(&letters(earlier_name)));
         match (earlier.is_empty(), later.is_empty()) {
-            (true, true) => Ok(Places::new()),
+            (true, true) => Ok(StudentSet::new()),
             _ if is_named => Ok(earlier),
             (_, false) if later_id == id => Ok(later),
             _ => Err(Doubt("has files whose names can be read in two ways", &earlier | &later)),
@@ -192,7 +200,7 @@ impl<'a> Pairer<'a> {
 
     /// Finds the authors in Moodle's worksheet. The download does not say whether a number is a group's or a
     /// participant's, so the name decides.
-    fn in_worksheet(&self, name: &str, with_id: Places) -> Authors {
+    fn in_worksheet(&self, name: &str, with_id: StudentSet) -> Authors {
         if let Some(members) = self.by_group(name) {
             return members;
         }
@@ -214,7 +222,7 @@ impl<'a> Pairer<'a> {
     /// The members of the group with this name, or `None` if there is no such group.
     fn by_group(&self, name: &str) -> Option<Authors> {
         let groups = self.directory.groups(name);
-        let members: Places = groups.iter().copied().flatten().copied().collect();
+        let members: StudentSet = groups.iter().copied().flatten().copied().collect();
         // Two groups may have exactly the same name, and then look like one in the roster. That can be detected only if
         // some of the members have submitted and others have not.
         let statuses = members.iter().map(|&place| self.students[place].status.starts_with("No submission"));
@@ -263,7 +271,7 @@ impl<'a> Pairer<'a> {
         sharers.into_iter().find(is_prefix).map(|(start, _)| start)
     }
 
-    fn after_prefix(&self, name: &str, prefix: Option<&str>) -> Places {
+    fn after_prefix(&self, name: &str, prefix: Option<&str>) -> StudentSet {
         let is_short_number = |rest: &&str| rest.len() < MIN_STUDENT_NUMBER_DIGITS && rest.parse::<u64>().is_ok();
         let login = prefix.and_then(|prefix| name.strip_prefix(prefix)).filter(|rest| !is_short_number(rest));
         // If the roster has GitHub names, only those are searched, because one student's name on GitHub may be
@@ -272,20 +280,24 @@ impl<'a> Pairer<'a> {
         login.map(|login| if by_github.is_empty() { by_login } else { by_github }.get(login)).unwrap_or_default()
     }
 
-    fn one_student(&self, places: Places) -> Authors {
+    fn one_student(&self, places: StudentSet) -> Authors {
         if self.are_one_student(&places) { Ok(places) } else { Err(Doubt("fits several students", places)) }
     }
 
     /// Whether these rows are all the same student. A course system lists a student once for each of their sections.
-    fn are_one_student(&self, places: &Places) -> bool {
+    fn are_one_student(&self, places: &StudentSet) -> bool {
         let ids: BTreeSet<_> = places.iter().map(|&place| &self.students[place].id).collect();
         places.len() <= 1 || (ids.len() == 1 && self.system != CourseSystem::Plain)
     }
 }
 
-/// Says that two submissions, each given with its authors, fit one student. Each choice that it offers names all authors
-/// of its submission, so that no member of a group is lost.
-fn both_fit(rivals: [(&SubmissionResult, &Places); 2], student: &Student, students: &[Student]) -> String {
+/// Says that two submissions, each given with its authors, fit one student. Each choice that it offers names all
+/// authors of its submission, so that no member of a group is lost.
+fn two_submissions_error(
+    rivals: [(&SubmissionResult, &StudentSet); 2],
+    student: &Student,
+    students: &[Student],
+) -> String {
     let ([one, other], id) = (rivals.map(|(submission, _)| excerpt(&submission.name)), excerpt(&student.id));
     let fault = format!("the submissions \"{one}\" and \"{other}\" both fit the student {id}");
     if rivals.iter().all(|(submission, _)| !submission.students.is_empty()) {
@@ -299,7 +311,7 @@ fn both_fit(rivals: [(&SubmissionResult, &Places); 2], student: &Student, studen
     format!("{fault}; {remedy}:\n{}", choices.join("\n"))
 }
 
-fn refusal(doubts: &[(&SubmissionResult, Doubt)], students: &[Student]) -> String {
+fn doubts_error(doubts: &[(&SubmissionResult, Doubt)], students: &[Student]) -> String {
     let mut lines =
         vec![format!("it is not certain who made {}; say so in decisions.toml:", counted(doubts.len(), "submission"))];
     for (submission, Doubt(reason, places)) in doubts.iter().take(MAX_SHOWN) {

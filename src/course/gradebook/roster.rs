@@ -20,7 +20,7 @@ pub struct Roster {
     pub(super) students: Vec<Student>,
 }
 
-/// One of those who made a submission.
+/// A student who made a submission, alone or in a group.
 pub struct Author<'a> {
     pub name: &'a str,
     pub id: &'a str,
@@ -52,7 +52,7 @@ impl Roster {
         self.layout.system == CourseSystem::Moodle
     }
 
-    /// The authors of each submission; none for one that is nobody's in this roster.
+    /// Returns the authors of each submission. The list is empty for a submission that fits no student of this roster.
     pub fn authors(&self, class: &[SubmissionResult]) -> Result<Vec<Vec<Author<'_>>>> {
         let mut authors: Vec<Vec<Author>> = class.iter().map(|_| Vec::new()).collect();
         for (student, at) in self.paired(class)? {

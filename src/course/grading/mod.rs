@@ -33,9 +33,9 @@ pub struct Grading<'a> {
     pub out: &'a Path,
     pub shard: Option<Shard>,
     pub regrade: Vec<Regrade<'a>>,
-    /// Whether to drop those who are in the grade folder, but no longer in the input.
+    /// Whether to drop the submissions that are in the grade folder, but no longer in the input.
     pub prunes: bool,
-    /// The names of those whose upload in the input counts even if it has been superseded.
+    /// The students whose upload in the input counts even if a newer one has been graded.
     pub reverted: &'a [String],
     pub jobs: usize,
     /// Recognises our own reports, which may lie among the judge's files.
@@ -104,7 +104,7 @@ impl Grading<'_> {
         let (settings, survey) = settings::find(plan, unrelated, earlier.as_ref(), starts_over)?;
         let mut manifest = Manifest::new(environment.conditions(Some(settings)), plan.cases.clone(), self.shard);
         if let Some(earlier) = earlier.as_ref().filter(|_| !starts_over) {
-            reserved.carry_on(earlier, &mut manifest)?;
+            reserved.check_can_resume(earlier, &mut manifest)?;
         }
 
         let mut members = self.enrol(class, earlier.as_ref().map_or(&[], |earlier| &earlier.submissions))?;
@@ -161,14 +161,14 @@ fn ensure_judge_is_unchanged(
     let mut edited = survey.edited_files(&mut nearby);
     edited.retain(|file| !settings::is_exported_roster(file, &store.manifest().submissions));
     if edited.is_empty() {
-        return store.record_logs(nearby);
+        return store.record_written_files(nearby);
     }
     for Member { enrolled, files } in members {
         if players.contains(&enrolled.name) && !matches!(files, Files::Gone) {
             store.forget(enrolled)?;
         }
     }
-    store.record_logs(nearby)?;
+    store.record_written_files(nearby)?;
     bail!(
         "{} changed while the class was graded, and the judge may read it, so the cases that were just played are \
          dropped; run grade again. If the judge writes that file itself, remove it first",

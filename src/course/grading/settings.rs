@@ -16,10 +16,12 @@ const MAX_ROSTER: u64 = 16 * MIB;
 const ROWS_WITH_HEADINGS: usize = 10;
 const ROSTER_HEADINGS: [&str; 6] = ["name", "student", "id", "login", "user", "mail"];
 
-/// Gives the settings, and the survey by which the judge's files are checked again after grading.
+/// Returns the settings, and a survey of the judge's files, with which the caller checks after grading that none has
+/// changed.
 ///
-/// `earlier` is the manifest that the folder has already. What was no part of the judge then is still none. Nor is a
-/// course system's roster, or, unless the grading `starts_over`, any roster that was added since.
+/// `earlier` is the manifest that the folder has already. Three kinds of file do not count as the judge's: those that
+/// the earlier grading left out, a course system's roster, and, unless this grading `starts_over`, any other roster
+/// that has been added since.
 pub fn find(
     plan: &Plan,
     mut unrelated: UnrelatedFiles,
@@ -39,7 +41,7 @@ pub fn find(
     let mut settings = plan.settings()?;
     settings.nearby = survey.files().clone();
     if let Some(earlier_settings) = earlier_settings {
-        settings.nearby.carry_on_from(earlier_settings.nearby);
+        settings.nearby.adopt_digests_if_unchanged(earlier_settings.nearby);
     }
     Ok((settings, survey))
 }

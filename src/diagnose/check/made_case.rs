@@ -13,7 +13,7 @@ pub struct MadeCase {
     pub example: Box<dyn Example>,
 }
 
-/// All that stays the same while a case shrinks.
+/// The settings of a case that stay the same while it is shrunk.
 #[derive(Clone)]
 pub struct Template {
     pub name: String,

@@ -51,7 +51,7 @@ impl Check<'_> {
         let mut edge_cases = if self.plays_edge_cases { made_case::edge_cases(environment)? } else { Vec::new() };
         let mut results = pool::map(jobs, edge_cases.len(), Some("edge cases"), |worker: &mut Worker, number| {
             let result = environment.play(worker, &edge_cases[number].to_play(), builds, PlayOptions::default())?;
-            // It may have been too slow only beside other cases.
+            // It may have been too slow only because other cases ran at the same time.
             let needs_second_play = is_narrow_miss(&result) && jobs > 1;
             Ok(if STOP_RULE.stops_at(&result) && !needs_second_play { Break(result) } else { Continue(result) })
         })?;

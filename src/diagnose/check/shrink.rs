@@ -36,7 +36,7 @@ impl Symptom {
             Verdict::Ac => Self::Passed,
             _ if lacks_symbols(case) => Self::NativeCrash,
             _ => Self::Fault {
-                cause: case.cause().broadly(),
+                cause: case.cause().generalised(),
                 crash: case.crash().map(|crash| (crash.file.clone(), crash.line)),
             },
         }

@@ -44,14 +44,16 @@ impl Repeat<'_> {
         self.here(options::as_typed(&self.environment.plan, case), Some(case.name.clone()))
     }
 
-    /// For a case that `check` has made, on this machine. No seed deals it, so it is written out.
+    /// The command that plays a case that `check` has made, on this machine. No seed deals that case, so options such
+    /// as `--board` give its rounds.
     pub fn made(&self, case: &MadeCase) -> Command {
         let (options, name) = options::of_made_case(&self.environment.plan, case);
         self.here(options, name)
     }
 
-    /// For a student's machine, which lacks the teacher's `referee.toml`, paths and seed. `limits` are those that the
-    /// case was played under. There is no such command for a problem with an interactor, which students do not have.
+    /// The command that plays a case on a student's machine, which lacks the teacher's `referee.toml`, paths and seed.
+    /// `limits` are those that the case was played under. There is no such command for a problem with an interactor,
+    /// which students do not have.
     pub fn anywhere(&self, case: &Case, limits: CaseLimits, builds: &Builds) -> Option<Command> {
         let (options, name) = options::standalone(&self.environment.plan, case, limits)?;
         Some(Command { options, case: Some(name), program: self.program_for_student(builds) })

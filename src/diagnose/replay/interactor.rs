@@ -1,4 +1,5 @@
-//! Judges the transcript of an interactor or a sample again: relays make the recorded moves against the problem's judge.
+//! Judges the transcript of an interactor or a sample again: relays make the recorded moves against the problem's
+//! judge.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, VecDeque};
@@ -16,11 +17,12 @@ use crate::play::{self, CaseJudge};
 use crate::problem::{Case, Plan};
 use crate::results::{CaseResult, Document};
 
-/// The dialogue is held in memory.
+/// The dialogue is held in memory, so its size is limited.
 const MAX_DIALOGUE: u64 = 512 * MIB;
 const HINT: &str = "hint: the judge, its test or its options have changed, or it does not always play in the same way";
 
-/// An interactor's transcript, sorted by seat. The order of lines between seats is left out, because it is chance.
+/// An interactor's transcript, sorted by seat. The order of lines between seats is not kept, because it depends on
+/// timing.
 pub struct Recording {
     header: InteractorHeader,
     seats: BTreeMap<usize, Seat>,
@@ -95,7 +97,7 @@ impl Recording {
     pub fn judge(mut self, mut plan: Plan) -> Result<Document> {
         let (name, seed) = (self.header.case.clone(), self.header.seed);
         plan.select(std::slice::from_ref(&name))?;
-        ensure!(plan.problem.has_case(&name), "\"{}\" is a group of this problem, and no case", excerpt(&name));
+        ensure!(plan.problem.has_case(&name), "\"{}\" is a group of this problem, not a case", excerpt(&name));
         if plan.problem.case(&name).seed.is_some_and(|planned| planned != seed) {
             plan = plan.dealt_from(seed)?;
         }

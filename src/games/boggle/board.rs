@@ -113,10 +113,11 @@ impl Board {
 
     /// Parses a line of a file: rows with `/` between them, or the tiles of a square.
     pub fn parse_line(written: &str) -> Result<Self> {
-        Self::parse(written, false)
+        Self::parse(written, Source::File)
     }
 
-    fn parse(written: &str, lenient: bool) -> Result<Self> {
+    fn parse(written: &str, source: Source) -> Result<Self> {
+        let lenient = source == Source::Option;
         ensure!(written.len() <= 8 * MAX_TILES, "it is over the limit of {MAX_SIDE}x{MAX_SIDE} tiles");
         with_either_reading(|reading| {
             if written.contains('/') {
@@ -153,7 +154,7 @@ impl FromStr for Board {
     /// Like [`Board::parse_line`], but more lenient. Blanks may separate the rows of a board that is not square, and a
     /// few tiles that make no square are read as one row.
     fn from_str(written: &str) -> Result<Self> {
-        Self::parse(written.trim(), true)
+        Self::parse(written.trim(), Source::Option)
     }
 }
 
@@ -171,6 +172,13 @@ impl fmt::Display for Board {
         }
         Ok(())
     }
+}
+
+/// Where a board was written. A file is read more strictly, because it may also hold titles.
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    File,
+    Option,
 }
 
 /// Which spellings of q and u together are one tile.

@@ -26,7 +26,7 @@ impl BoggleCase {
     pub fn restore(setup: &Setup) -> Result<Self> {
         let min_length = setup.one("min-length", rules::min_length)?;
         let rules = Rules { scoring: setup.one("rules", str::parse)?, min_length };
-        let boards = setup.all("board", |board| board.parse().map(|board| rules.lay(board)))?;
+        let boards = setup.all("board", |board| board.parse().map(|board| rules.adapt(board)))?;
         Ok(Self { lexicon: Arc::new(Lexicon::new(setup.dictionary()?)), rules, boards })
     }
 }

@@ -13,7 +13,7 @@ use crate::games::protocol::Wire;
 /// How many guesses are sent before their answers are read. That many answers fit in any pipe, so neither side blocks.
 const GUESSES_IN_FLIGHT: usize = 256;
 
-pub fn contest(wire: &mut Wire) -> Result<()> {
+pub fn play(wire: &mut Wire) -> Result<()> {
     let lexicon = Lexicon::new(Arc::new(wire.dictionary(MAX_LETTERS)?));
     let rules = wire.expect("RULES")?;
     let rules = Rules { scoring: rules.get(0)?, min_length: rules.get::<std::num::NonZeroUsize>(1)?.get() };

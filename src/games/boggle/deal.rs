@@ -53,7 +53,7 @@ enum Boards {
 impl BoggleDealer {
     pub fn new(options: &Options, player: Player) -> Result<Self> {
         let rules = Rules::new(options)?;
-        let given: Vec<Board> = options.all(&BOARD)?.into_iter().map(|board| rules.lay(board)).collect();
+        let given: Vec<Board> = options.all(&BOARD)?.into_iter().map(|board| rules.adapt(board)).collect();
         let lexicon = Arc::new(Lexicon::load(options)?);
         let boards = if given.is_empty() {
             let sets = match options.given(&DICE) {
@@ -95,7 +95,7 @@ impl Dealer for BoggleDealer {
         let boards = match &self.boards {
             Boards::Given(boards) => boards.clone(),
             Boards::Shaken { sets, rounds } => {
-                (0..*rounds).map(|_| self.rules.lay(sets[index % sets.len()].shake(chance))).collect()
+                (0..*rounds).map(|_| self.rules.adapt(sets[index % sets.len()].shake(chance))).collect()
             }
         };
         Box::new(BoggleCase { lexicon: self.lexicon.clone(), rules: self.rules, boards })

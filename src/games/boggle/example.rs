@@ -98,7 +98,7 @@ impl Example for BoggleCase {
 
     fn edge_cases(&self) -> Vec<(&'static str, Box<dyn Example>)> {
         let cases = EDGE_CASES.iter().map(|&(name, boards, words)| {
-            let boards = boards.split(' ').map(|board| self.rules.lay(board.parse().expect("it is a board")));
+            let boards = boards.split(' ').map(|board| self.rules.adapt(board.parse().expect("it is a board")));
             (name, Box::new(self.with_boards(boards.collect()).with_words(words.split(' '))) as Box<dyn Example>)
         });
         cases.collect()

@@ -43,7 +43,7 @@ pub static GAME: Game = Game {
         },
     },
     example: |setup| Ok(Box::new(case::BoggleCase::restore(setup)?)),
-    reference: contestant::contest,
+    reference: contestant::play,
     solving: Solving {
         about: "List the words of a Boggle board, or score a file of boards",
         options: solve::OPTIONS,

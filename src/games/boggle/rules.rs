@@ -65,7 +65,7 @@ impl Rules {
     }
 
     /// Adapts a board to these rules: under Hasbro's, every `q` tile is `qu`.
-    pub fn lay(self, mut board: Board) -> Board {
+    pub fn adapt(self, mut board: Board) -> Board {
         if self.scoring == Scoring::Hasbro {
             board.replace(Tile::Q, Tile::QU);
         }

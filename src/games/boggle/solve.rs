@@ -16,8 +16,8 @@ use crate::base::text;
 use crate::games::dictionary::listing;
 use crate::games::{WORDS, threads};
 
-/// The boards that a thread takes at a time.
-const SHARE: usize = 128;
+/// How many boards a thread takes at a time.
+const BATCH: usize = 128;
 
 const BOARD: Key<Board> = Key::new(
     "board",
@@ -50,10 +50,11 @@ pub fn solve(options: &Options, output: &mut dyn Write) -> Result<()> {
     ensure!(board.is_some() || path.is_some(), "give --board BOARD or --boards FILE");
     let lexicon = Lexicon::load(options)?;
     if let Some(board) = board {
-        list_words(&lexicon, rules, &rules.lay(board), output)?;
+        list_words(&lexicon, rules, &rules.adapt(board), output)?;
     }
     if let Some(path) = &path {
-        let boards: Vec<Board> = listing::load(path, files::parse_boards)?.into_iter().map(|b| rules.lay(b)).collect();
+        let boards: Vec<Board> =
+            listing::load(path, files::parse_boards)?.into_iter().map(|b| rules.adapt(b)).collect();
         let totals = total_all(&lexicon, rules, &boards, threads(jobs)).with_context(|| text::shown_path(path))?;
         totals.iter().try_for_each(|total| writeln!(output, "{} {}", total.words, total.points))?;
     }
@@ -78,12 +79,12 @@ fn list_words(lexicon: &Lexicon, rules: Rules, board: &Board, output: &mut dyn W
 
 fn total_all(lexicon: &Lexicon, rules: Rules, boards: &[Board], threads: NonZeroUsize) -> Result<Vec<Total>> {
     let mut totals = vec![Total::default(); boards.len()];
-    let shares = Mutex::new(boards.chunks(SHARE).zip(totals.chunks_mut(SHARE)));
-    let next_share = || shares.lock().expect("taking a share cannot panic").next();
+    let batches = Mutex::new(boards.chunks(BATCH).zip(totals.chunks_mut(BATCH)));
+    let next_batch = || batches.lock().expect("taking a batch cannot panic").next();
     let failed = AtomicBool::new(false);
     let work = || -> Result<()> {
         let mut searcher = Searcher::new(lexicon, rules);
-        while let Some((boards, totals)) = next_share().filter(|_| !failed.load(Ordering::Relaxed)) {
+        while let Some((boards, totals)) = next_batch().filter(|_| !failed.load(Ordering::Relaxed)) {
             for (board, total) in boards.iter().zip(totals) {
                 let outcome = searcher.total(board).inspect_err(|_| failed.store(true, Ordering::Relaxed));
                 *total = outcome.with_context(|| format!("board {board}"))?;

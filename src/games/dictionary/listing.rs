@@ -1,4 +1,4 @@
-//! What all files of one entry a line have in common: dictionaries, dice and boards.
+//! Reads files that have one entry on each line: dictionaries, dice and boards.
 
 use std::path::Path;
 
@@ -7,7 +7,7 @@ use crate::base::text;
 
 const MAX_LINES: usize = 4_000_000;
 
-/// What a file holds, and what its user should hear about it.
+/// The content of a file, and warnings about it.
 pub struct Parsed<T> {
     pub content: T,
     pub warnings: Vec<String>,
@@ -22,7 +22,7 @@ pub fn load<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<Parsed<T>>) -> R
     Ok(parsed.content)
 }
 
-/// The number of lines. Too many are refused here, far sooner than by reading them.
+/// Counts the lines, and fails if there are too many. Counting is far quicker than parsing them.
 pub fn checked_line_count(content: &str) -> Result<usize> {
     let [feeds, returns] = [b'\n', b'\r'].map(|end| memchr::memchr_iter(end, content.as_bytes()).count());
     ensure!(feeds.max(returns) <= MAX_LINES, "over the limit of {MAX_LINES} lines");

@@ -6,7 +6,7 @@ use super::solver::Solutions;
 use crate::base::error::{Context, Result};
 use crate::games::protocol::Wire;
 
-pub fn contest(wire: &mut Wire) -> Result<()> {
+pub fn play(wire: &mut Wire) -> Result<()> {
     let fields = wire.expect("RULES")?;
     let rules = Rules { target: fields.get(0)?, find: fields.get(1)? };
     wire.expect("ROUNDS")?;

@@ -34,7 +34,7 @@ pub static GAME: Game = Game {
         contest: Contest { parts: include_str!("contest.toml"), files: &[] },
     },
     example: |setup| Ok(Box::new(case::HandCase::restore(setup)?)),
-    reference: contestant::contest,
+    reference: contestant::play,
     solving: Solving {
         about: "List the distinct solutions of a hand, simplest first",
         options: solve::OPTIONS,

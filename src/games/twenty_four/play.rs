@@ -31,7 +31,7 @@ pub fn round(hand: &Hand, rules: Rules, console: &mut Console) -> Result<()> {
 
     while let Some(line) = console.ask(&format!("{target} ="))?.filter(|line| !line.is_empty()) {
         let typed = without_result(&line);
-        let plain = as_on_the_wire(typed);
+        let plain = in_protocol_form(typed);
         match Expression::parse(plain.as_bytes()).map(|expression| attempt.guess(&expression)) {
             Err(error) => {
                 let (line, cause) = (text::clipped(line.as_bytes(), 40), as_typed(error, typed));
@@ -60,8 +60,9 @@ fn without_result(line: &str) -> &str {
     }
 }
 
-/// Takes arithmetic as people write it, with `x`, `×`, `÷`, square brackets or suit signs, character for character.
-fn as_on_the_wire(expression: &str) -> String {
+/// Replaces the signs that people type, such as `x`, `×`, `÷`, square brackets and suit signs, with those of the
+/// protocol. Each character becomes exactly one.
+fn in_protocol_form(expression: &str) -> String {
     let plain = expression.chars().map(|character| match character {
         'x' | 'X' | '×' | '·' => '*',
         '÷' => '/',
@@ -73,7 +74,7 @@ fn as_on_the_wire(expression: &str) -> String {
     plain.collect()
 }
 
-/// Makes an error in what [`as_on_the_wire`] gave quote what was typed.
+/// Rewrites a syntax error so that it quotes what the person typed, and not the result of [`in_protocol_form`].
 fn as_typed<'a>(error: SyntaxError, typed: &'a str) -> SyntaxError<'a> {
     let SyntaxError::Expected { what, rest } = error else { return SyntaxError::TooDeep };
     let characters = String::from_utf8_lossy(rest).chars().count();

@@ -6,7 +6,7 @@ use crate::base::error::{Result, bad_input};
 use crate::games::protocol::Wire;
 
 /// Plays from the line after `GAME` to `FINISH`.
-pub fn contest(wire: &mut Wire) -> Result<()> {
+pub fn play(wire: &mut Wire) -> Result<()> {
     let dictionary = wire.dictionary(MAX_LETTERS)?;
     let rule = wire.expect("RULES")?.get(0)?;
     let rounds = wire.expect("ROUNDS")?.get(0)?;

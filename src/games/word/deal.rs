@@ -25,7 +25,7 @@ pub const SECRETS: Key<String> =
         .conflicts_with(&["rounds", "adversary"]);
 pub const GUESSES: Key<GuessRule> = Key::choice("guesses", "RULE", "Which guesses are legal [default: any]");
 pub const ADVERSARY: Key<bool> =
-    Key::flag("adversary", "Fix no secret, and always give the answer that leaves most words possible");
+    Key::flag("adversary", "Choose no secret in advance, and always give the answer that leaves most words possible");
 pub const OPTIONS: &[Definition] = &[SECRETS.definition, GUESSES.definition, ADVERSARY.definition];
 
 pub struct WordDealer {

@@ -1,4 +1,4 @@
-//! Judging and scoring a program's guesses.
+//! Judges and scores a program's guesses.
 
 use std::io::Write;
 

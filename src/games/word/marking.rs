@@ -1,4 +1,4 @@
-//! What a case of the word game counts in a part that is marked by round.
+//! The score of a case of the word game in a part that is marked by round.
 
 use super::round::Round;
 use crate::base::verdict::Verdict;

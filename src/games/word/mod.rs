@@ -44,7 +44,7 @@ pub static GAME: Game = Game {
         },
     },
     example: |setup| Ok(Box::new(case::WordCase::restore(setup)?)),
-    reference: contestant::contest,
+    reference: contestant::play,
     solving: Solving {
         about: "Show how many guesses the reference needs for every word of a dictionary",
         options: solve::OPTIONS,

@@ -29,9 +29,9 @@ pub struct HoldingsMeter {
     files_of_unknown_size: HashSet<FileId>,
 }
 
-/// What one look at the processes has found.
+/// What one scan of the processes has found.
 #[derive(Default)]
-struct Findings {
+struct Scan {
     /// Memory that is not resident.
     absent_kib: u64,
     unlinked_bytes: u64,
@@ -43,8 +43,7 @@ struct Findings {
 
 impl HoldingsMeter {
     pub fn measure(&mut self, processes: &[Process], scratch: &Path) -> Holdings {
-        let Findings { absent_kib, mut unlinked_bytes, files_of_unknown_size, runs_own_code } =
-            look(processes, scratch);
+        let Scan { absent_kib, mut unlinked_bytes, files_of_unknown_size, runs_own_code } = scan(processes, scratch);
         // A file of unknown size counts as too large, but only if two samples in a row find it. An honest program may
         // close such a file just before unmapping it.
         if !files_of_unknown_size.is_disjoint(&self.files_of_unknown_size) {
@@ -55,19 +54,19 @@ impl HoldingsMeter {
         if absent_kib > 0 {
             let resident: Vec<_> = processes.iter().filter_map(Resident::of).collect();
             // A page that became resident meanwhile must not count twice.
-            total_memory_kib = resident::together_kib(&resident) + absent_kib.min(look(processes, scratch).absent_kib);
+            total_memory_kib = resident::together_kib(&resident) + absent_kib.min(scan(processes, scratch).absent_kib);
         }
         Holdings { total_memory_kib, unlinked_bytes, runs_own_code }
     }
 }
 
-fn look(processes: &[Process], scratch: &Path) -> Findings {
+fn scan(processes: &[Process], scratch: &Path) -> Scan {
     // A removed file is charged only if it lay where the tree can write. A library that a system update has replaced
     // also shows as removed, and must not count.
     let may_have_made = |file: &Path| {
         file.starts_with(scratch) || (SHARED_FOLDERS.iter().any(|it| file.starts_with(it)) && has_spare_user(scratch))
     };
-    let (mut findings, mut open_unlinked) = (Findings::default(), HashSet::new());
+    let (mut findings, mut open_unlinked) = (Scan::default(), HashSet::new());
     let (mut buffers_kib, mut unlinked_bytes) = (HashMap::new(), HashMap::new());
     let (mut shared_bytes, mut resident_shared_kib, mut page_tables_kib) = (HashMap::new(), 0, 0);
     // Once the main thread has exited, its files in `/proc` are empty.
@@ -149,7 +148,7 @@ struct Mapping {
     addresses: Range<u64>,
     file: FileId,
     end_in_file: u64,
-    /// `/dev/zero` for shared memory.
+    /// The mapped file. For shared memory, this is `/dev/zero`.
     path: PathBuf,
     is_unlinked: bool,
     is_code: bool,

@@ -52,12 +52,12 @@ pub fn may_hold_programs(_folder: &Path) -> bool {
     true
 }
 
-/// There is no such mark here.
+/// Windows has no permission bit for executables, so this is always false.
 pub fn is_marked_executable(_metadata: &Metadata) -> bool {
     false
 }
 
-/// Windows has no such mark.
+/// Does nothing, since Windows has no permission bit for executables.
 pub fn mark_executable(_path: &Path) -> io::Result<()> {
     Ok(())
 }

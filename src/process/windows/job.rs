@@ -81,7 +81,7 @@ impl JobObject {
         }
     }
 
-    /// `None` if the process has gone, or its id has passed to a stranger.
+    /// `None` if the process has gone, or its id now belongs to a process outside the job.
     pub fn open_process(&self, id: u32) -> Option<OwnedHandle> {
         let mut is_ours = 0;
         // SAFETY: the handle is new, and the pointer is to a live local.

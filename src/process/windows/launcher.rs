@@ -18,7 +18,7 @@ use crate::base::text::shown_path;
 use crate::process::outcome::ExitReport;
 use crate::process::{Launch, Scratch};
 
-/// The machine's own reasons for not starting a program.
+/// The errors that mean that the machine is short of resources, so that the program is not at fault.
 const SHORTAGES: [u32; 5] = [
     ERROR_NOT_ENOUGH_MEMORY,
     ERROR_OUTOFMEMORY,

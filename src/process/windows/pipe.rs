@@ -24,7 +24,8 @@ use super::{checked, owned};
 /// What a pipe holds, and the most that one transfer moves.
 const CHUNK: usize = 64 << 10;
 
-/// Our end. It has at most one transfer under way, whose memory belongs to the system until it is over.
+/// The referee's end of a pipe. It has at most one transfer under way, whose memory belongs to the system until it is
+/// over.
 pub struct Pipe {
     handle: OwnedHandle,
     /// Set when the transfer is over.
@@ -38,7 +39,7 @@ pub struct Pipe {
 }
 
 impl Pipe {
-    /// Gives the child's end too.
+    /// Makes a pipe to a child's stdin, and also returns the child's end.
     pub fn to_child() -> io::Result<(Self, File)> {
         Self::new(PIPE_ACCESS_OUTBOUND, FILE_GENERIC_READ | FILE_WRITE_ATTRIBUTES)
     }
@@ -62,7 +63,7 @@ impl Pipe {
         if let Err(error) = result {
             match error.raw_os_error().unwrap_or_default() as u32 {
                 ERROR_IO_PENDING => (pipe.is_busy, pipe.is_connecting) = (true, true),
-                // A program has been quicker than we.
+                // A program has opened the other end already.
                 ERROR_PIPE_CONNECTED | ERROR_NO_DATA => {}
                 _ => return Err(error),
             }

@@ -25,7 +25,7 @@ pub struct Threads {
     pub is_any_in_io: bool,
 }
 
-/// `list` is only space, which is kept from call to call.
+/// `list` is a buffer, which the caller keeps so that it need not be allocated each time.
 pub fn threads_of(process_ids: &[u32], list: &mut Vec<u8>) -> io::Result<Threads> {
     fill(list)?;
     let mut found = Threads::default();

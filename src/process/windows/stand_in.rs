@@ -35,7 +35,8 @@ pub struct StandInListener {
 pub struct StandIn(Pipe);
 
 impl StandInListener {
-    /// Puts the stand-in in an empty folder. The pipes in the result are unused here: the play loop asks often enough.
+    /// Puts the stand-in in an empty folder. The returned pipes are closed. On Unix they wake the play loop when a
+    /// stand-in starts; here the loop polls.
     pub fn new(folder: &Path) -> Result<(Self, StandInCommand, PipePair)> {
         // A link to a running program could not be removed with the folder.
         let program = folder.join(NAME).with_extension("exe");

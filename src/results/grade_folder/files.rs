@@ -53,6 +53,7 @@ pub fn remove_results(folder: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Whether a file starts as our transcripts do.
 pub fn is_transcript(path: &Path) -> bool {
     start_of(path).starts_with("referee transcript ")
 }

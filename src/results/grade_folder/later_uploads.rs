@@ -1,8 +1,8 @@
 //! Uploads that are new or changed since a folder was graded. Their authors may have seen feedback on its cases.
 //!
-//! Feedback can also be made from a saved JSON file, so the folder cannot know whether there was any. Every later upload
-//! therefore gets new cases. Only where cases cannot be dealt again does it matter whether they were shown.
-//! That is also so in a contest, where all must play the same cases.
+//! Feedback can also be made from a saved JSON file, so the folder cannot know whether students have had any. Every
+//! later upload therefore gets new cases. That is not possible if the cases are fixed, or in a contest, where all must
+//! play the same cases. There a later upload is held for review if students are known to have seen the cases.
 
 use std::collections::HashMap;
 use std::ops::Not;
@@ -107,12 +107,12 @@ fn from_case_files(folder: &Path, enrolled: &SubmissionRecord) -> Option<LaterUp
     Some(cases.find(|case| case.fingerprint == enrolled.fingerprint)?.later.unwrap_or_default())
 }
 
-/// The grade folders that must record that students get to see some results. The default has none.
+/// The grade folders in which `shown.txt` must be written, because a report is about to show fixed cases to students.
 #[derive(Default)]
 pub struct ShownNote(Vec<PathBuf>);
 
 impl ShownNote {
-    /// The results came from these grade folders, or else from saved files.
+    /// `folders` are the grade folders that the results came from. It is empty if they came from JSON files.
     pub fn new(document: &Document, folders: &[PathBuf]) -> Result<Self> {
         let of_contest = document.conditions.scoring.contest.then_some("");
         let Some(part) = document.fixed_public_part().or(of_contest) else { return Ok(Self::default()) };

@@ -2,7 +2,8 @@
 //! later.
 //!
 //! `grade.json` says what is graded and how. Each finished case is `submissions/NAME/CASE.json`, with its transcript
-//! beside it unless it was AC. Every file appears whole or not at all, so the folder is sound at any moment.
+//! beside it unless it was AC. Every file appears whole or not at all, so the folder can be read whenever `grade` is
+//! interrupted.
 
 mod answers;
 mod files;
@@ -17,7 +18,8 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use files::{file_name, is_transcript, lock, remove_results, write};
+pub use files::is_transcript;
+use files::{file_name, lock, remove_results, write};
 use later_uploads::LaterUpload;
 pub use later_uploads::ShownNote;
 pub use manifest::{Manifest, SubmissionRecord, Versions};
@@ -76,7 +78,7 @@ pub struct OpenGradeFolder {
 }
 
 /// A folder that is locked for grading, and whose manifest is yet to be written.
-pub struct Reserved {
+pub struct LockedFolder {
     path: PathBuf,
     lock: File,
 }
@@ -157,7 +159,7 @@ impl OpenGradeFolder {
     }
 
     /// Creates and locks the folder. An existing folder must be empty, or be a grade folder.
-    pub fn reserve(path: &Path) -> Result<Reserved> {
+    pub fn reserve(path: &Path) -> Result<LockedFolder> {
         let name = shown_path(path);
         fs::create_dir_all(path).with_context(|| format!("cannot make the folder {name}"))?;
         if !path.join(MANIFEST).exists() && !path.join(LOCK).exists() {
@@ -165,12 +167,16 @@ impl OpenGradeFolder {
             let is_empty = entries.all(|name| is_litter(&name) || name == "lost+found" || name == DECISIONS);
             ensure!(is_empty, "{name} holds other files; give --out a new or empty folder");
         }
-        Ok(Reserved { path: path.into(), lock: lock(path)? })
+        Ok(LockedFolder { path: path.into(), lock: lock(path)? })
     }
 
     /// Writes the manifest, and opens the folder for results. With `starts_over`, the cases of an earlier grading are
-    /// removed. Without it, [`Reserved::carry_on`] must have checked the manifest.
-    pub fn open(Reserved { path, lock: _lock }: Reserved, manifest: Manifest, starts_over: bool) -> Result<Self> {
+    /// removed. Without it, [`LockedFolder::check_can_resume`] must have checked the manifest.
+    pub fn open(
+        LockedFolder { path, lock: _lock }: LockedFolder,
+        manifest: Manifest,
+        starts_over: bool,
+    ) -> Result<Self> {
         if starts_over {
             let folders = path.join(SUBMISSIONS).read_dir().into_iter().flatten().flatten();
             let mut folders = folders.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
@@ -186,9 +192,9 @@ impl OpenGradeFolder {
         write(&self.folder.path.join(MANIFEST), json.as_slice())
     }
 
-    /// Records which of the judge's files have turned out to be logs. The digests in `nearby` must be unchanged, so that
-    /// the stored cases stay valid.
-    pub fn record_logs(&mut self, nearby: NearbyFiles) -> Result<()> {
+    /// Records which files near the judge were written during play, such as logs, and so are not compared in future.
+    /// The digests in `nearby` must be unchanged, so that the stored cases stay valid.
+    pub fn record_written_files(&mut self, nearby: NearbyFiles) -> Result<()> {
         match &mut self.folder.manifest.settings.details {
             Some(settings) if settings.nearby != nearby => settings.nearby = nearby,
             _ => return Ok(()),
@@ -257,10 +263,10 @@ impl OpenGradeFolder {
     }
 }
 
-impl Reserved {
+impl LockedFolder {
     /// Checks that the earlier grading can be continued: its settings and its shard must be those of `manifest`. It
     /// also reduces the sandbox guards in `manifest` to those that held in both gradings.
-    pub fn carry_on(&self, earlier: &Manifest, manifest: &mut Manifest) -> Result<()> {
+    pub fn check_can_resume(&self, earlier: &Manifest, manifest: &mut Manifest) -> Result<()> {
         const REMEDY: &str =
             "use those settings again, add --regrade all to play every case again, or give another --out";
         let name = shown_path(&self.path);
@@ -303,7 +309,7 @@ pub fn read_manifest(folder: &Path) -> Result<Option<Manifest>> {
     const REMEDY: &str = "delete that file and run the grade command again; it keeps the cases that match its settings";
     let path = folder.join(MANIFEST);
     let parse = |json: &str| {
-        let is_newer = format_of(json).is_ok_and(|format| format > FORMAT.into());
+        let is_newer = json_file::format_of(json).is_ok_and(|format| format > FORMAT.into());
         let with_remedy = |error| if is_newer { error } else { Error::Input(format!("{error}; {REMEDY}")) };
         let mut manifest: Manifest = parse_json(json).map_err(with_remedy)?;
         if manifest.format < FORMAT {
@@ -314,15 +320,7 @@ pub fn read_manifest(folder: &Path) -> Result<Option<Manifest>> {
     path.exists().then(|| json_file::read(&path, parse)).transpose()
 }
 
-fn format_of(json: &str) -> Result<u64> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        format: u64,
-    }
-    Ok(json_file::from_json::<Versioned>(json)?.format)
-}
-
 pub fn parse_json<Content: DeserializeOwned>(json: &str) -> Result<Content> {
-    json_file::ensure_format(format_of(json)?, FORMAT)?;
+    json_file::ensure_format(json_file::format_of(json)?, FORMAT)?;
     json_file::from_json(json)
 }

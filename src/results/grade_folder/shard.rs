@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 const MAX_SHARDS: u64 = 10_000;
 
-/// One of `count` shares of a class. A hash of its name assigns each submission to a shard, so adding one moves no
-/// other.
+/// One of `count` shares of a class. A submission's shard follows from a hash of its name, so adding a submission does
+/// not move the others.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Shard {

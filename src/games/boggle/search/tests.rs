@@ -87,7 +87,7 @@ fn agrees_with_a_naive_search_on_dice_and_english() {
     let mut searcher = Searcher::new(&lexicon, rules);
     let mut chance = Chance::new(1, "english", 0);
     for (_, dice) in Dice::built_in() {
-        assert!(check(&lexicon, &mut searcher, rules, &rules.lay(dice.shake(&mut chance))) > 10);
+        assert!(check(&lexicon, &mut searcher, rules, &rules.adapt(dice.shake(&mut chance))) > 10);
     }
 }
 

@@ -88,7 +88,7 @@ pub struct Walk {
     layout: Layout,
     stack: Vec<Path>,
     steps: [Step; BATCH],
-    /// The first `distinct` are the words so far. The hits of a batch are gathered after them.
+    /// The first `distinct` entries are the words that have been found. The current batch adds its hits after them.
     hits: Vec<Hit>,
     distinct: usize,
     /// A bit for each node among the distinct hits.
@@ -151,7 +151,8 @@ impl Walk {
         height == 0
     }
 
-    /// Takes one step from each of `count` paths, and keeps those that have another. Gives their number.
+    /// Extends each of `count` paths by one cell. It keeps the paths that have more cells to try, and returns their
+    /// number.
     #[inline(always)]
     fn step(&mut self, nodes: &[Node], base: usize, count: usize) -> usize {
         let paths = &mut self.stack[base..][..BATCH];

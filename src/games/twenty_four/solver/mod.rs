@@ -221,7 +221,8 @@ impl<'a> Search<'a> {
     }
 }
 
-/// False only if no way joins `known` and one of `partners` to make the goal. It is the search's innermost step.
+/// Whether `known` and one of `partners` may combine to make the goal. It may wrongly say yes, but never wrongly no.
+/// This is the search's innermost step.
 fn may_reach(known: Fraction, roles: Roles, partners: &Sieve, goal: Fraction) -> bool {
     let has = |partner| partners.may_contain(partner);
     known.is_zero()

@@ -1,4 +1,5 @@
-//! Expressions that share their parts, and how they read.
+//! Terms are the expressions that the search builds. They share their subexpressions. This module also writes them as
+//! text.
 
 use super::fraction::Fraction;
 use crate::games::twenty_four::expression::{Operator, Precedence};

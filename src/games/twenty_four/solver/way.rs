@@ -1,4 +1,5 @@
-//! The six ways to join two numbers, forwards and backwards.
+//! The six ways to combine two numbers: `a+b`, `a-b`, `b-a`, `a*b`, `a/b` and `b/a`. Each can also be solved for the
+//! unknown number.
 
 use super::fraction::Fraction;
 use crate::games::twenty_four::expression::{Number, Operator};
