@@ -9,9 +9,15 @@ seconds=${1:-300}
 for target in ${*:-$(cargo fuzz list)}; do
     mkdir -p "fuzz/corpus/$target"
     case $target in
-    transcripts) cp tests/stored/v1/*.txt tests/stored/transcript-*.txt fuzz/corpus/transcripts ;;
+    transcripts) cp tests/stored/v1/*.txt tests/stored/transcript-*.txt tests/stored/v*/run/kept/*.txt fuzz/corpus/transcripts ;;
     results) find tests/stored/v* -name '*.json' -exec sh -c 'cp "$1" "fuzz/corpus/results/$(echo "$1" | tr / -)"' sh {} ';' ;;
-    histories) cp tests/stored/history-*.json fuzz/corpus/histories ;;
+    grade_folders)
+        for folder in tests/stored/v[2-9]/*/grade; do
+            seed="$PWD/fuzz/corpus/grade_folders/$(echo "$folder" | tr / -)"
+            (cd "$folder" && find . -type f -exec sh -c 'printf "\n--- %s\n" "$1"; cat "$1"' sh {} ';') >"$seed"
+        done
+        ;;
+    histories) cp tests/stored/history-*.json tests/stored/v*/run/history/*.json fuzz/corpus/histories ;;
     *) cp "fuzz/seeds/$target"/* "fuzz/corpus/$target" ;;
     esac
     # The parsers are safe Rust, so a sanitizer would only slow them down. Without one, stable Rust will do.

@@ -1,20 +1,23 @@
-//! Lets a fuzz target reach all that reads a submission's names and sources before a build.
+//! Lets a fuzz target reach the private code that reads a submission and the table of languages before a build.
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use super::language::Languages;
+use super::language::template::Values;
 use super::source::Source;
 use super::source::candidates::{Candidate, CandidateKind, candidates};
 use super::source::companions::Companions;
 use super::source::folder::Folder;
 use super::source::python;
 use super::source::tree::{FileTree, MAX_SOURCE_SIZE};
+use super::{LanguageTable, executable};
 use crate::base::error::Result;
+
+static LANGUAGES: LazyLock<Languages> = LazyLock::new(Languages::built_in);
 
 /// For each build that would be tried of a folder, the paths of the files that would be written.
 pub fn planned_files(path: &Path) -> Result<Vec<Vec<PathBuf>>> {
-    static LANGUAGES: LazyLock<Languages> = LazyLock::new(Languages::built_in);
     let languages = &*LANGUAGES;
     let folder = Folder::new(path, FileTree::of_folder(path, MAX_SOURCE_SIZE)?, languages)?;
     let mut trees = Vec::new();
@@ -31,4 +34,19 @@ pub fn planned_files(path: &Path) -> Result<Vec<Vec<PathBuf>>> {
         }
     }
     Ok(trees.into_iter().map(|tree| tree.files.into_keys().collect()).collect())
+}
+
+/// Fills in the placeholders of every command of a table that has been accepted.
+pub fn expand_commands(table: &LanguageTable) {
+    let (folder, main) = (Path::new("/build"), Path::new("a.x"));
+    let values = Values { base: folder, src: folder, main, sources: &[main.into(), "b.x".into()], class: "A" };
+    for language in table.languages().expect("the table has been checked").all() {
+        for word in [&language.build, &language.run].into_iter().flat_map(|command| command.expand(&values)) {
+            word.under(512 << 10);
+        }
+    }
+}
+
+pub fn inspect_executable(path: &Path) -> Result<()> {
+    executable::inspect(path, || &LANGUAGES).map(drop)
 }

@@ -8,13 +8,16 @@ use tar::EntryType;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
+use super::stored::show;
 use super::{accepted, assert_printable, bundled, files_in, folder_of};
 use crate::base::error::Error;
 use crate::base::text::{self, MIB};
 use crate::build::archive::{self, Allowance};
+use crate::course::decisions::Decisions;
 use crate::course::download::Class;
 use crate::course::gradebook;
 use crate::course::versions::UploadHistory;
+use crate::results::grade_folder::SubmissionRecord;
 use crate::results::{Conditions, Document, SubmissionResult, UploadDetails};
 use crate::scoring::Group;
 
@@ -63,14 +66,23 @@ pub fn archive_names(input: &[u8]) {
     archives(&zipped(entries));
 }
 
-/// The files of a course system's download.
+/// The record of what an earlier `grade` unpacked, which may be empty, and then the files of a course system's download.
 pub fn uploads(input: &[u8]) {
-    let folder = folder_of(&[("class.zip".into(), zipped(&bundled(input, "")[1..]))]);
+    let files = bundled(input, "a/b/out/uploads/.unpacked-by-referee");
+    let (record, uploaded) = files.split_first().expect("there is a first file");
+    let folder = folder_of(&[record.clone(), ("class.zip".into(), zipped(uploaded))]);
     let (download, out) = (folder.path().join("class.zip"), folder.path().join("a/b/out"));
     let Some(class) = accepted(Class::read(&download, None, &out)) else { return };
     class.notes.iter().for_each(|note| assert_printable(note));
     let history = UploadHistory::new(&[], &download, &[]);
-    let submissions = class.unpack(&out, &history).expect("no student's files keep the others from being unpacked");
+    let unpacked = class.unpack(&out, &history);
+    if !record.1.is_empty() {
+        // A record may be refused, and may name the students in any way. But it must not lead a file out of `uploads`.
+        accepted(unpacked);
+        assert!(files_in(folder.path()).keys().all(|file| *file == download || file.starts_with(out.join("uploads"))));
+        return;
+    }
+    let submissions = unpacked.expect("no student's files keep the others from being unpacked");
     let (mut names, mut paths) = (HashSet::new(), HashSet::new());
     for submission in &submissions {
         [&submission.name]
@@ -109,6 +121,31 @@ pub fn rosters(file: &[u8]) {
     filled.notes.iter().for_each(|note| assert_eq!(text::escaped(note), *note));
     accepted(fill(&filled.roster))
         .inspect(|again| assert_eq!(again.roster, filled.roster, "the marks are there already"));
+}
+
+/// A teacher's `decisions.toml`.
+pub fn decisions(file: &[u8]) {
+    let record = |(name, id): (&str, &str)| SubmissionRecord {
+        name: name.into(),
+        fingerprint: String::new(),
+        path: None,
+        main: None,
+        upload: UploadDetails { id: Some(id.into()), ..UploadDetails::default() },
+        versions: None,
+    };
+    let records = [("ann", "1"), ("bo", "2"), ("1", "3")].map(record);
+    let mut decisions = Decisions::default();
+    if accepted(decisions.add(&text::decode(file), "decisions.toml", &records)).is_none() {
+        return;
+    }
+    let result = |record: &SubmissionRecord| {
+        let blank = SubmissionResult::new(record.name.clone(), &Group::default(), Vec::new(), &[]);
+        SubmissionResult { score: Some(50.0), max_score: Some(100.0), ..blank }
+    };
+    let class = Document::class(Conditions::default(), records.iter().map(result).collect());
+    let Some(decided) = accepted(decisions.apply(class)) else { return };
+    assert!(decided.submissions.iter().all(|each| each.score.is_none_or(|mark| mark.is_finite() && mark >= 0.0)));
+    show(&decided);
 }
 
 fn zipped(entries: &[(String, Vec<u8>)]) -> Vec<u8> {

@@ -1,15 +1,19 @@
 //! The files that say what a problem is.
 
 use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::fs;
 use std::path::Path;
+
+use strum::VariantArray;
 
 use super::stored::show;
 use super::{accepted, assert_printable, bundled, folder_of};
 use crate::base::cause::Cause;
 use crate::base::fault::Fault;
+use crate::base::text;
 use crate::base::verdict::Verdict;
-use crate::play;
+use crate::play::{self, Placeholder};
 use crate::problem::spec::keys::GAME;
 use crate::problem::spec::{self, KATTIS_MANIFEST, POLYGON_MANIFEST, Spec};
 use crate::problem::{self, Plan};
@@ -97,5 +101,15 @@ pub fn samples(file: &[u8]) {
     // A line at the limit of length grows by the space after its mark, and may then be refused.
     if let Some(again) = accepted(play::Sample::parse(sample.to_text().as_bytes())) {
         assert_eq!(again.to_text(), sample.to_text());
+    }
+}
+
+/// One word of an `--interactor` command. It holds a placeholder exactly if it holds the text of one.
+pub fn placeholders(word: &[u8]) {
+    let word = text::decode(word);
+    let has_known = Placeholder::VARIANTS.iter().any(|known| word.contains(known.written()));
+    match Placeholder::is_any_in(OsStr::new(&*word)) {
+        Ok(has_any) => assert_eq!(has_any, has_known),
+        Err(cause) => assert_eq!(text::escaped(&cause), cause),
     }
 }

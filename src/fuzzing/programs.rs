@@ -3,9 +3,10 @@
 use std::path::Component;
 
 use super::{accepted, assert_printable, bundled, folder_of};
-use crate::build;
 use crate::build::archive::{is_archive, plain_path};
+use crate::build::{self, LanguageTable};
 use crate::play;
+use crate::process::files::mark_executable;
 
 /// The files of a submission.
 pub fn sources(input: &[u8]) {
@@ -20,6 +21,21 @@ pub fn sources(input: &[u8]) {
         let mut parts = paths.iter().flat_map(|path| path.components());
         assert!(parts.all(|part| matches!(part, Component::Normal(_))), "{paths:?} leave the build's folder");
     }
+}
+
+/// A `--languages` file.
+pub fn languages(file: &[u8]) {
+    let folder = folder_of(&[("languages.toml".into(), file.into())]);
+    let table = accepted(LanguageTable::default().overridden_by(&folder.path().join("languages.toml")));
+    table.inspect(build::fuzzing::expand_commands);
+}
+
+/// The start of an executable, which may be a `#!` line.
+pub fn executables(file: &[u8]) {
+    let folder = folder_of(&[("solver".into(), file.into())]);
+    let path = folder.path().join("solver");
+    mark_executable(&path).expect("the temporary folder is writable");
+    accepted(build::fuzzing::inspect_executable(&path));
 }
 
 /// The stderr of a contestant that crashed.

@@ -1,7 +1,10 @@
 //! The files that the referee stores, and reads back.
 
-use super::accepted;
+use strum::VariantArray;
+
+use super::{accepted, bundled, folder_of};
 use crate::base::text;
+use crate::course::decisions::Decisions;
 use crate::diagnose::{Replay, replay};
 use crate::report::{self, Format};
 use crate::results::grade_folder::{self, CaseFile, Manifest};
@@ -31,11 +34,24 @@ pub fn results(file: &[u8]) {
     accepted(results::merge(copies.into())).inspect(show);
 }
 
+/// The files of a grade folder: its manifest, and then its cases, timings, grader's answers and decisions.
+pub fn grade_folders(input: &[u8]) {
+    let folder = folder_of(&bundled(input, "grade.json"));
+    let folders = [folder.path().to_owned()];
+    let Some((class, records)) = accepted(grade_folder::read(&folders)) else { return };
+    accepted(Decisions::read(&folders, &records).and_then(|decisions| decisions.apply(class))).inspect(show);
+}
+
 /// Recorded runs, one a line.
 pub fn histories(file: &[u8]) {
     let records: Vec<_> = text::decode(file).lines().filter_map(|json| accepted(history::parse(json))).collect();
     if records.is_empty() {
         return;
+    }
+    for sources in records.iter().filter_map(|record| record.sources.as_ref()) {
+        sources.version();
+        // The store of contents is missing here, so only a record that lists no file can load.
+        assert_eq!(accepted(sources.load()).is_some(), sources.files.is_empty());
     }
     let (runs, mut table) = (standings(&records), Vec::new());
     assert!(runs.iter().all(|run| (0.0..=100.0).contains(&run.percent_of_best)));
@@ -46,7 +62,8 @@ pub fn histories(file: &[u8]) {
 }
 
 pub(super) fn show(document: &Document) {
-    for format in [Format::Text, Format::Json, Format::Csv, Format::Junit, Format::Gradescope, Format::Html] {
+    // Zipping a workbook would slow the search, and its cells are those of the CSV.
+    for &format in Format::VARIANTS.iter().filter(|&&format| format != Format::Xlsx) {
         accepted(report::write(format, document, &mut std::io::sink()));
     }
 }
