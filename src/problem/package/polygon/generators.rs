@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 use std::ffi::OsString;
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -17,13 +17,15 @@ use crate::build::archive::plain_path;
 use crate::build::{Builder, KeptResults, Program};
 use crate::problem::package::programs;
 use crate::problem::package::snapshot::Snapshot;
-use crate::process::{Child, Exit, Launch, Launcher, Limits, MAX_FILE_SIZE, NativeTree, Role, StopReason};
+use crate::process::bounded::{Streams, run_tool};
+use crate::process::{Child, Exit, Launch, Launcher, Limits, NativeTree, Role, StopReason};
 
 /// Raise it when the same package would give other tests than it did.
 const CACHE_VERSION: &str = "polygon tests 1";
 const TIME: Duration = Duration::from_secs(60);
 const LIMITS: Limits = Limits { cpu: TIME, wall: TIME, memory_kib: 2 << 20 };
 const MAX_TOTAL_SIZE: u64 = 4096 * text::MIB;
+const PRINTED: &str = ".stdout";
 /// testlib's exit statuses for "ok" and for points.
 const INTERACTOR_ACCEPTS: [i32; 2] = [0, 7];
 
@@ -117,12 +119,10 @@ impl<'a> Generating<'a> {
         let command = test.listed.command.as_deref();
         let command = command.with_context(|| format!("the package lacks {}", shown_path(&test.input)))?;
         let Some(file) = &test.listed.from_file else {
-            let (folder, printed) = self.run_generator(command, test.number)?;
-            fs::write(folder.join("printed"), printed)?;
-            return Ok(folder.join("printed"));
+            return Ok(self.run_generator(command, test.number)?.join(PRINTED));
         };
         if !self.finished.contains_key(command) {
-            let (folder, _) = self.run_generator(command, test.number)?;
+            let folder = self.run_generator(command, test.number)?;
             self.finished.insert(command, folder);
         }
         let made = self.finished[command].join(plain_path(file));
@@ -130,8 +130,8 @@ impl<'a> Generating<'a> {
         Ok(made)
     }
 
-    /// Gives the folder that it ran in, and what it printed.
-    fn run_generator(&mut self, command: &str, number: usize) -> Result<(PathBuf, Vec<u8>)> {
+    /// Runs a generator, and returns the folder that it ran in. Its stdout is in the file [`PRINTED`] there.
+    fn run_generator(&mut self, command: &str, number: usize) -> Result<PathBuf> {
         let words = shell_words::split(command).unwrap_or_default();
         let (name, arguments) = words.split_first().with_context(|| format!("cannot read `{}`", excerpt(command)))?;
         let is_named = |path: &Path| path.file_stem().is_some_and(|stem| *stem == **name) || path.ends_with(name);
@@ -140,18 +140,13 @@ impl<'a> Generating<'a> {
         let asset = asset.with_context(|| format!("`<executables>` has no generator `{}`", excerpt(name)))?;
         let folder = self.scratch.join(format!("input-{number}"));
         let launch = self.launch(&source(self.root, asset)?, arguments.iter().map(Into::into).collect(), &folder)?;
-        let mut generator = Child::start(&mut self.launchers[0], launch)?;
-        generator.allow_output(MAX_FILE_SIZE);
-        generator.close_input();
-        let mut excess = None;
-        while excess.is_none() && !generator.has_ended() {
-            generator.wait()?;
-            excess = generator.check()?;
+        let printed = File::options().read(true).write(true).create_new(true).open(folder.join(PRINTED))?;
+        let finished = run_tool(&mut self.launchers[0], launch, Streams::ToFile(&printed))?;
+        if !finished.succeeded() {
+            let failure = finished.excess.unwrap_or_else(|| finished.exit.to_string());
+            bail!("`{}` {failure}\n{}", excerpt(command), last_line(&finished.stderr));
         }
-        ensure_exit(&mut generator, excess, &[0], &format!("`{}`", excerpt(command)))?;
-        let mut printed = Vec::new();
-        generator.take_output(&mut printed);
-        Ok((folder, printed))
+        Ok(folder)
     }
 
     fn answer(&mut self, input: &Path, main: &Path, number: usize) -> Result<PathBuf> {
@@ -172,9 +167,16 @@ impl<'a> Generating<'a> {
             excess = interactor.check()?.filter(|&stop| stop != StopReason::Deadlock).or(solution[0].check_usage()?);
         }
         solution[0].end(None)?;
-        let subject = "to make the answer, the interactor played the main solution, and";
-        ensure_exit(&mut interactor, excess, &INTERACTOR_ACCEPTS, subject)?;
-        Ok(output)
+        let outcome = interactor.end(excess)?;
+        let failure = match (outcome.stop, outcome.exit) {
+            (None, Exit::Code(status)) if INTERACTOR_ACCEPTS.contains(&status) => return Ok(output),
+            (None, exit) => exit.to_string(),
+            (Some(_), _) => "went over its limit of time, memory or output".to_owned(),
+        };
+        bail!(
+            "to make the answer, the interactor played the main solution, and {failure}\n{}",
+            last_line(interactor.stderr())
+        )
     }
 
     /// Builds the program if that has not been done, and makes the folder that it runs in.
@@ -209,19 +211,6 @@ fn relay(from: &mut Child<NativeTree>, to: &mut Child<NativeTree>, bytes: &mut V
     }
 }
 
-/// Ends the child, which must have exited with one of `statuses`. An error begins with `subject`.
-fn ensure_exit(
-    child: &mut Child<NativeTree>,
-    excess: Option<StopReason>,
-    statuses: &[i32],
-    subject: &str,
-) -> Result<()> {
-    let outcome = child.end(excess)?;
-    let failure = match (outcome.stop, outcome.exit) {
-        (None, Exit::Code(status)) if statuses.contains(&status) => return Ok(()),
-        (None, exit) => exit.to_string(),
-        (Some(_), _) => "went over its limit of time, memory or output".to_owned(),
-    };
-    let stderr = text::decode(child.stderr());
-    bail!("{subject} {failure}\n{}", excerpt(stderr.trim_end().lines().last().unwrap_or_default()))
+fn last_line(stderr: &[u8]) -> String {
+    excerpt(text::decode(stderr).trim_end().lines().last().unwrap_or_default())
 }
