@@ -267,3 +267,14 @@ fn a_traceback_after_the_words_of_success_rejects() {
         assert_eq!(run["verdict"], verdict);
     }
 }
+
+/// `--accept` reads only stdout and stderr, so suggesting it alone would give a right solver WA.
+#[test]
+fn a_judge_that_writes_its_verdict_to_a_file_is_told_to_print_it() {
+    let workdir = problem();
+    workdir.script("judge", r#"cat "$1"; read n; if [ "$n" = 8 ]; then echo "AC"; else echo "WA"; fi >"$2""#);
+    workdir.run("--interactor './judge {input} {output}' --tests tests ./double").refuses("write /dev/stderr in place");
+    let advised = "--interactor './judge {input} /dev/stderr' --accept ^AC --tests tests";
+    assert_case(&case(&workdir, advised, DOUBLE), "AC", "");
+    assert_case(&case(&workdir, advised, "read n; echo 9"), "WA", "");
+}

@@ -27,7 +27,7 @@ const TIME: Duration = Duration::from_secs(10);
 const SHOWN_LINES: usize = 5;
 const FOLLOW_USAGE: &str = "write --interactor as its usage says, with {input} and {solver}, and check --tests";
 
-/// What came of one play of nonsense.
+/// The result of playing nonsense against the judge once.
 pub(super) struct Attempt {
     is_accepted: bool,
     /// The interactor's exit status, if it exited by itself.
@@ -99,9 +99,9 @@ impl Judges {
         }
     }
 
-    /// Whether it has rejected only in words that `--convention exit` happens to know. It may have others that are not
-    /// known, so it must have `--accept`. The exception is a tool that prints a traceback to reject, and nothing to
-    /// accept.
+    /// Whether the judge exited with 0, and rejected the nonsense only in words that `--convention exit` happens to
+    /// know. It may use unknown words for other mistakes, which would then get AC, so it needs `--accept`. The
+    /// exception is a tool that prints a traceback to reject, and nothing to accept.
     fn needs_accept(&self, attempt: &Attempt) -> bool {
         let Origin::Named(named) = &self.origin else { return false };
         let may_reject_in_words = self.options.convention.traits().may_reject_in_words && self.options.accept.is_none();
@@ -166,6 +166,12 @@ impl Judges {
         };
         if attempt.has_line_with("usage") {
             return format!("{rule}; {FOLLOW_USAGE}");
+        }
+        if attempt.has_output && self.checker.is_none() {
+            return format!(
+                "{rule}, and --accept does not read the file that it writes. Name the problem's checker with --checker. If \
+                 that file holds the verdict, write /dev/stderr in place of {{output}}, and add --accept"
+            );
         }
         if let Some(accept) = &self.options.accept {
             return format!(
