@@ -19,6 +19,7 @@ fn a_validator_and_tests_need_no_manifest() {
     workdir.run("--problem p ./solver").refuses("referee --interactor p/data/sample/1.interaction SOLVER");
 
     fs::remove_dir_all(workdir.path("p/data")).unwrap();
+    workdir.run("--problem p ./solver").refuses("no tests; put *.in files into data/secret");
     workdir
         .run("--problem p ./solver")
         .refuses("--interactor p/output_validators/echo --convention kattis --tests FOLDER");

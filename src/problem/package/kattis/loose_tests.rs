@@ -16,7 +16,8 @@ pub fn read(root: &Path) -> Result<(Vec<PackageTest>, Group)> {
         found.retain(|test| test.name.split_once('/').is_none_or(|(top, _)| matches!(top, "sample" | "secret")));
         Some(found)
     };
-    let found = in_own_folder.or_else(at_top).context("it has a validator, but no *.in file")?;
+    let found =
+        in_own_folder.or_else(at_top).context("it has a validator, but no tests; put *.in files into data/secret")?;
     let test = |TestFiles { name, input, answer }| PackageTest {
         is_public: Group::is_within(&name, "sample"),
         setup: TestSetup { scoring: CaseScoring::Fixed(CaseScoring::FULL), ..TestSetup::default() },
