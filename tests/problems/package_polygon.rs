@@ -86,8 +86,13 @@ fn a_checker_that_knows_the_options_is_told_its_testset_and_group() {
     workdir.script("p/files/check", &format!("# testlib.h\n{check}"));
     workdir.write("p/files/testlib.h", "// An old one.");
     assert_eq!(messages(), ["ok", "ok"]);
-    workdir.write("p/files/testlib.h", "// It reads --testset.");
-    assert_eq!(messages(), ["ok --testset tests --group a", "ok --testset tests --group b"]);
+    workdir.write("p/files/testlib.h", "--testset validator.setTestset");
+    assert_eq!(messages(), ["ok", "ok"]);
+    let told = ["ok --testset tests --group a", "ok --testset tests --group b"];
+    workdir.write("p/files/testlib.h", "--testset validator.setTestset checker.setTestset");
+    assert_eq!(messages(), told);
+    workdir.script("p/files/check", &format!("# It reads --testset itself.\n{check}"));
+    assert_eq!(messages(), told);
 }
 
 #[test]

@@ -10,10 +10,11 @@ use std::time::Duration;
 pub use generators::generated_tests;
 use xml::{Asset, Manifest, Testset};
 
+use super::files::source_text;
 use super::label::{ACCEPTED, CRASHED, Demand, ExampleSubmission, TOO_SLOW, WRONG};
 use super::{Contents, PackageLimits};
 use crate::base::error::{Context, Result, bail, ensure};
-use crate::base::text::{self, excerpt};
+use crate::base::text::excerpt;
 use crate::base::verdict::Verdict::{self, Mle, Ole, Pa, Pe, Wa};
 use crate::build::{ContestSetup, IncludedFiles};
 use crate::play::Convention;
@@ -65,14 +66,17 @@ fn testset(manifest: &Manifest) -> Result<&Testset> {
     testset.context("there is no `<testset name=\"tests\">`")
 }
 
-/// Whether the checker, or the testlib that it uses, knows `--testset` and `--group`. An older testlib fails on them.
+/// Whether the checker knows `--testset` and `--group`. One that does not may fail on them.
 fn takes_testset(checker: &Path) -> bool {
-    let holds = |file: &Path, words: &[&str]| {
-        text::read_input(file).is_ok_and(|code| words.iter().any(|word| text::decode(&code).contains(word)))
-    };
-    let options = ["--testset", "--group"];
-    holds(checker, &options)
-        || (holds(checker, &["testlib.h"]) && holds(&checker.with_file_name("testlib.h"), &options))
+    let mut code = source_text(checker).unwrap_or_default();
+    if code.contains("testlib.h") {
+        code += &source_text(&checker.with_file_name("testlib.h")).unwrap_or_default();
+    }
+    // Before May 2022, testlib read these options only for input validators, so it is not enough that it names them.
+    match code.contains("validator.setTestset") {
+        true => code.contains("checker.setTestset"),
+        false => code.contains("--testset") || code.contains("--group"),
+    }
 }
 
 fn source(root: &Path, asset: &Asset) -> Result<PathBuf> {
