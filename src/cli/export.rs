@@ -14,10 +14,10 @@ use crate::engine::{Environment, Sandbox};
 use crate::export::folder::NewFolder;
 use crate::export::kattis::{self, ContestSystem, Judging};
 use crate::export::portability_warning;
-use crate::problem::spec::keys::{SEED, WALL_LIMIT};
+use crate::problem::spec::keys::{GAME, SEED, WALL_LIMIT};
 use crate::process::shell;
 
-/// The options of a run that `export` refuses, because no format can hold them.
+/// The options of a run that `export` refuses, because a package cannot hold them and the other formats read them from `referee.toml`.
 const UNUSED: [&str; 6] = ["jobs", "interactor", "convention", "tests", "checker", "minimize"];
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -26,7 +26,7 @@ enum Format {
     Kattis,
     /// A problem package for DOMjudge
     Domjudge,
-    /// For students: the public parts, a statement and skeletons
+    /// For students: the public parts, a statement, and skeletons or the judge
     Handout,
     /// The zip of an autograder
     Gradescope,
@@ -84,6 +84,10 @@ pub fn run(options: &Options) -> Result<Status> {
 fn write_package(environment: &Environment, options: &Options) -> Result<Vec<String>> {
     let Options { folder, format, scoring, problem } = options;
     let plan = &environment.plan;
+    ensure!(
+        plan.spec.resolved()?.iter().all(|part| part.given(&GAME).is_some()),
+        "only a built-in game can be exported as a package; a game of your own takes --format handout or gradescope"
+    );
     ensure!(problem.languages.path.is_none(), "--languages cannot be used with --format kattis");
     ensure!(plan.spec.command_line.given(&WALL_LIMIT).is_none(), "--wall-limit cannot be used with --format kattis");
     let judging = if *scoring { Judging::Scoring } else { Judging::PassFail };
@@ -105,8 +109,13 @@ fn write_package(environment: &Environment, options: &Options) -> Result<Vec<Str
 }
 
 fn write_handout(environment: &Environment, folder: &Path) -> Result<Vec<String>> {
-    handout::write(environment, folder)?;
-    Ok(vec![format!("Wrote {}, for the students. Its README.md is the statement.", shown_path(folder))])
+    let judge_files = handout::write(environment, folder)?;
+    let mut lines = vec![format!("Wrote {}, for the students. Its README.md is the statement.", shown_path(folder))];
+    if !judge_files.is_empty() {
+        lines.push("It holds the judge, so students can read how it works. These files were copied:".into());
+        lines.extend(judge_files.iter().map(|name| format!("  {}", escaped(name))));
+    }
+    Ok(lines)
 }
 
 fn write_autograder(Environment { plan, .. }: &Environment, folder: &Path) -> Result<Vec<String>> {

@@ -4,10 +4,9 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use crate::base::outputs::Outputs;
-use crate::base::text;
 use crate::build::SolverFiles;
-use crate::problem::spec::Spec;
 use crate::problem::spec::keys::TESTS;
+use crate::problem::spec::{self, Spec};
 
 /// Keeps outputs away from the problem's files, and from those of a program if `command` is not empty.
 pub fn protect(outputs: &mut Outputs, spec: &Spec, command: &[OsString]) {
@@ -32,10 +31,9 @@ pub fn files_named_by_judges(spec: &Spec) -> Vec<PathBuf> {
     let Ok(files) = SolverFiles::new(&spec.languages) else { return Vec::new() };
     let mut named = Vec::new();
     for source in spec.judge_commands().flat_map(|judge| files.sources(&judge)) {
-        let (bytes, folder) = (text::read_input(&source).unwrap_or_default(), source.parent().unwrap_or(&source));
-        let text = text::decode(&bytes);
-        let quoted = text.lines().flat_map(|line| line.split(['"', '\'']).skip(1).step_by(2));
-        named.extend(quoted.flat_map(|name| [folder.join(name), name.into()]).filter(|path| path.is_file()));
+        let paths =
+            spec::quoted_in(&source).into_iter().flat_map(|name| [source.with_file_name("").join(&name), name.into()]);
+        named.extend(paths.filter(|path| path.is_file()));
     }
     named
 }

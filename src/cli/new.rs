@@ -1,4 +1,4 @@
-//! `referee new`: a starter solver.
+//! `referee new`: a solver to start from, or a game of one's own.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -9,17 +9,22 @@ use super::{Status, output, values};
 use crate::base::error::{Result, bail, ensure};
 use crate::base::outputs::Outputs;
 use crate::base::text::shown_path;
-use crate::course::handout;
+use crate::course::{handout, own_game};
 use crate::games::Game;
 use crate::games::starters::{self, Kind};
 use crate::process::shell;
+
+const REMEDY: &str = "choose another folder";
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Options {
     /// The game that it plays
-    #[arg(long, value_parser = values::game())]
-    game: &'static Game,
+    #[arg(long, value_parser = values::game(), required_unless_present = "interactor")]
+    game: Option<&'static Game>,
+    /// Write a game of your own in place of a solver: a judge, a solver, a statement and their referee.toml
+    #[arg(long, conflicts_with_all = ["game", "skeleton"])]
+    interactor: bool,
     /// The language that it is written in
     #[arg(long, value_parser = PossibleValuesParser::new(starters::languages()))]
     lang: String,
@@ -31,7 +36,32 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<Status> {
-    let (game, language) = (options.game.name, &options.lang);
+    // In the command that we suggest, a path that starts with a dash would be read as an option.
+    let start = if options.dir.as_os_str().as_encoded_bytes().starts_with(b"-") { "." } else { "" };
+    let folder = Path::new(start).join(&options.dir);
+    let message = match options.game {
+        Some(game) => write_solver(game.name, options, &folder)?,
+        None => write_game(&options.lang, &folder)?,
+    };
+    writeln!(std::io::stdout(), "{message}")?;
+    Ok(Status::Passed)
+}
+
+/// Returns what to tell the user, as does the function below.
+fn write_game(language: &str, folder: &Path) -> Result<String> {
+    let files = own_game::files(language)?;
+    Outputs::new(false).check_folder(folder)?;
+    for path in files.iter().map(|(name, _)| folder.join(name)) {
+        ensure!(path.symlink_metadata().is_err(), "{} exists already; {REMEDY}", shown_path(&path));
+    }
+    files.iter().try_for_each(|(name, text)| output::create_file(&folder.join(name), text, REMEDY))?;
+    let names = Vec::from_iter(files.iter().map(|(name, _)| name.as_str()));
+    let command = shell::join(["--problem".into(), shown_path(folder), shown_path(&folder.join(names[0]))]);
+    Ok(format!("Wrote {} in {}. Play the game with:\n  referee {command}", names.join(", "), shown_path(folder)))
+}
+
+fn write_solver(game: &str, options: &Options, folder: &Path) -> Result<String> {
+    let language = &options.lang;
     // In a handout's folder only a skeleton is written, because a starter would solve the assignment.
     let is_skeleton = options.skeleton || handout::contains(Path::new(".")) || handout::contains(&options.dir);
     let (kind, noun) = if is_skeleton { (Kind::Skeleton, "skeleton") } else { (Kind::Starter, "starter") };
@@ -41,12 +71,9 @@ pub fn run(options: &Options) -> Result<Status> {
         ensure!(!others.is_empty(), "there is no {noun} for {game}");
         bail!("there is no {language} {noun} for {game}; choose from {}", others.join(", "));
     };
-    // In the command that we suggest, a path that starts with a dash would be read as an option.
-    let start = if options.dir.as_os_str().as_encoded_bytes().starts_with(b"-") { "." } else { "" };
-    let path = Path::new(start).join(&options.dir).join(name);
+    let path = folder.join(name);
     let shown = shown_path(&path);
-    Outputs::new(false).check_folder(&options.dir)?;
-    output::create_file(&path, text, "choose another folder")?;
-    writeln!(std::io::stdout(), "Wrote {shown}. Judge it with:\n  referee --game {game} {}", shell::quote(&shown))?;
-    Ok(Status::Passed)
+    Outputs::new(false).check_folder(folder)?;
+    output::create_file(&path, text, REMEDY)?;
+    Ok(format!("Wrote {shown}. Judge it with:\n  referee --game {game} {}", shell::quote(&shown)))
 }

@@ -10,4 +10,5 @@ pub mod gradescope;
 pub mod grading;
 pub mod handout;
 pub mod mended;
+pub mod own_game;
 pub mod versions;

@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 use walkdir::{DirEntry, WalkDir};
 
+use super::spec::keys::STATEMENT;
 use super::{CaseJudge, Plan};
 use crate::base::chance;
 use crate::base::error::Result;
@@ -97,6 +98,8 @@ impl Plan {
     /// Reads the files around the problem's judges, if it has any.
     pub fn survey(&self, UnrelatedFiles { mut paths, names, is_our_output }: UnrelatedFiles) -> Result<Survey> {
         let (mut folders, mut skipped) = (Vec::<(String, PathBuf)>::new(), Vec::from_iter(self.spec.file.clone()));
+        // The teacher may reword the statement without grading again.
+        skipped.extend(self.spec.defaults.path(&STATEMENT));
         for files in self.problem.judge_files() {
             skipped.extend(files.skipped);
             for (owner, folder) in files.folders {
@@ -261,8 +264,12 @@ fn may_belong_to_judge(
         name if name.starts_with('.') => OF_TOOLS.iter().any(|start| name.starts_with(start)) || name.ends_with(".swp"),
         _ => is_litter(entry.file_name()),
     };
-    let is_marked = || entry.file_type().is_dir() && MARKS_OF_OTHER_FOLDERS.iter().any(|mark| path.join(mark).exists());
-    !(skipped.contains(&real) || is_of_tool || is_marked())
+    !(skipped.contains(&real) || is_of_tool || is_generated_folder(entry))
+}
+
+/// Whether a program has made this folder, so that it is no part of a judge.
+pub fn is_generated_folder(entry: &DirEntry) -> bool {
+    entry.file_type().is_dir() && MARKS_OF_OTHER_FOLDERS.iter().any(|mark| entry.path().join(mark).exists())
 }
 
 fn real_paths(paths: &[PathBuf]) -> HashSet<PathBuf> {

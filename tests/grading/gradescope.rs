@@ -9,7 +9,7 @@ use super::shown::{SKELETON, course, table_from};
 use crate::common::{Ran, Workdir, has_sandbox};
 
 /// The test's own `/autograder`, made from the working folder's assignment.
-fn container(workdir: &Workdir, options: &str) -> Workdir {
+pub fn container(workdir: &Workdir, options: &str) -> Workdir {
     workdir.run(&format!("export --format gradescope {options} out")).exits(0);
     let mut zip = ZipArchive::new(File::open(workdir.path("out/autograder.zip")).unwrap()).unwrap();
     let container = Workdir::new();
@@ -19,7 +19,7 @@ fn container(workdir: &Workdir, options: &str) -> Workdir {
     container
 }
 
-fn autograde(container: &Workdir, upload: &str) -> Value {
+pub fn autograde(container: &Workdir, upload: &str) -> Value {
     container.script("submission/solver", upload);
     let _ = fs::remove_file(container.path("results/results.json"));
     Ran::from(container.program(container.path("run_autograder")).output().unwrap()).exits(0);
@@ -84,7 +84,7 @@ fn setup_finds_the_program_through_a_wrapper_and_one_case_is_played_at_a_time() 
     let calls = container.read("apt.log");
     assert!(calls.starts_with("update\ninstall -y ") && calls.contains(" g++ python3 "), "{calls}");
 
-    container.script("source/referee", r#"echo "$@" >>referee.log"#);
+    container.script("source/referee", r#"echo "$@" >>../../referee.log"#);
     container.write("submission/a.py", "");
     Ran::from(container.program(container.path("run_autograder")).output().unwrap()).exits(0);
     assert!(container.read("referee.log").starts_with("grade --jobs 1 "));

@@ -9,6 +9,7 @@ mod gradebook;
 mod gradescope;
 mod judge_files;
 mod marks;
+mod own_game;
 mod settings;
 mod shown;
 mod students;

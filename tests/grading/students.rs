@@ -259,7 +259,7 @@ fn an_assignment_that_cannot_be_handed_out_is_refused() {
             "no part of the game boggle is public",
         ),
         ("gradescope", ASSIGNMENT.replace("private/rare.txt", "words.txt"), "another file is named words.txt too"),
-        ("gradescope", "interactor = 'true'\nconvention = 'kattis'".into(), "only built-in games"),
+        ("gradescope", "interactor = 'true'\nconvention = 'kattis'".into(), "add a [[part]] with `points`"),
         ("gradescope", ASSIGNMENT.replace("hidden = true", ""), "the cases of the part secret never change"),
         ("handout", ASSIGNMENT.replace("hidden = true", ""), "the cases of the part secret never change"),
         ("handout", ASSIGNMENT.to_owned() + "[languages.python]\nrun = '/opt/pypy {main}'", "names /opt/pypy"),

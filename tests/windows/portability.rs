@@ -40,7 +40,7 @@ fn grading_carries_on_on_the_other_system_and_reports_are_the_same() {
     let wine = Wine::new();
     let example = |name| project_file("examples/guess-the-number").join(name);
     wine.copy(&example("judge.py"), "judge.py");
-    wine.copy(&example("halving.py"), "class/ada/main.py");
+    wine.copy(&example("solver.py"), "class/ada/main.py");
     wine.write("class/ada/notes/plan.txt", "halve");
     wine.copy(&project_file("samples/python/twenty_four.py"), "solvers/Zoë.py");
     for problem in ["--interactor judge.py --convention kattis --cases 2 class", "--game 24 --cases 2 solvers"] {

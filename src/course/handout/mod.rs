@@ -1,23 +1,28 @@
-//! What students get: the public parts of an assignment, a statement, and skeletons.
+//! What students get: the public parts of an assignment, a statement, and the skeletons of a built-in game or the judge
+//! of the teacher's own.
 
 mod markdown;
 mod readme;
 
+use std::ffi::OsStr;
 use std::path::Path;
 
-use super::assignment_copy;
-use crate::base::error::{Result, bail};
+use readme::Statement;
+
+use super::assignment_copy::{self, AssignmentCopy};
+use crate::base::error::{Result, bail, ensure};
 use crate::base::options::Options;
 use crate::base::text::{self, excerpt};
 use crate::engine::Environment;
 use crate::export::folder::NewFolder;
 use crate::games::starters::{self, Kind};
 use crate::games::{GAMES, Game};
-use crate::problem::spec::keys::{GAME, HIDDEN, MAIN};
+use crate::problem::spec::keys::{GAME, HIDDEN, INTERACTOR, MAIN, STATEMENT};
 use crate::problem::spec::{self, Spec};
 
 /// The first line of a handout's `referee.toml`. A handout is recognised by it, so it must not change.
 const COMMENT: &str = "The public parts of the assignment. In this folder, `referee PROGRAM` judges a solver on them.";
+const ADD_PUBLIC_PART: &str = "add one, even of 0 points, for students to try their solvers on";
 
 /// A game of the assignment, and its public parts, of which there is at least one.
 struct GameParts {
@@ -25,7 +30,8 @@ struct GameParts {
     parts: Vec<Options>,
 }
 
-pub fn write(environment: &Environment, path: &Path) -> Result<()> {
+/// If the handout holds a judge of the teacher's own, this returns the names of the files that were copied.
+pub fn write(environment: &Environment, path: &Path) -> Result<Vec<String>> {
     NewFolder::fill(path, |folder| add_files(environment, folder))
 }
 
@@ -38,7 +44,7 @@ pub fn contains(folder: &Path) -> bool {
     std::path::absolute(folder).is_ok_and(|folder| folder.ancestors().any(is_handout))
 }
 
-fn add_files(environment: &Environment, folder: &mut NewFolder) -> Result<()> {
+fn add_files(environment: &Environment, folder: &mut NewFolder) -> Result<Vec<String>> {
     let spec = &environment.plan.spec;
     ensure_portable_languages(spec)?;
     let (mut public, mut hidden) = (Vec::new(), Vec::new());
@@ -46,14 +52,48 @@ fn add_files(environment: &Environment, folder: &mut NewFolder) -> Result<()> {
         if part.flag(&HIDDEN)? { hidden.push(part) } else { public.push(part) }
     }
     let games = by_game(&public, &hidden)?;
+    let has_judge = has_public_judge(&public, &hidden)?;
     let skeletons = games.iter().map(skeletons).collect::<Result<Vec<_>>>()?.concat();
     let paths: Vec<_> = skeletons.iter().map(|(path, _)| path.clone()).collect();
-    let readme = readme::render(environment, &games, &paths)?;
 
-    let files = assignment_copy::files(spec, &public, COMMENT)?;
-    files.iter().try_for_each(|(path, content)| folder.add(path, content))?;
+    let mut copy = AssignmentCopy::new(&environment.plan, &public, &hidden, COMMENT)?;
+    let statement = spec.defaults.about(&STATEMENT, || statement(spec, &mut copy))?;
+    ensure!(
+        statement.is_some() || !has_judge,
+        "the handout needs the rules of your game; write them in a file, and name it at the top of {}, as in \
+         statement = \"statement.md\"",
+        spec::FILE_NAME
+    );
+    let contents = readme::Contents { statement, public: &public, games: &games, skeletons: &paths, has_judge };
+    folder.add("README.md", readme::render(environment, &contents)?)?;
+    copy.write_to(folder)?;
     skeletons.iter().try_for_each(|(path, text)| folder.add(path, text))?;
-    folder.add("README.md", readme)
+    Ok(copy.files.into_keys().filter(|name| has_judge && name != spec::FILE_NAME).collect())
+}
+
+/// Reads the teacher's statement if it is plain text. Any other file, such as a PDF, is added to the copy.
+fn statement(spec: &Spec, copy: &mut AssignmentCopy) -> Result<Option<Statement>> {
+    let Some(path) = spec.defaults.path(&STATEMENT) else { return Ok(None) };
+    let is_text =
+        |extension: &_| ["md", "markdown", "txt"].iter().any(|text| OsStr::eq_ignore_ascii_case(extension, text));
+    if path.extension().is_none_or(is_text) {
+        return Ok(Some(Statement::Text(text::decode(&text::read_input(&path)?).trim().replace("\r\n", "\n"))));
+    }
+    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    copy.add(name.clone(), &path)?;
+    Ok(Some(Statement::File(name)))
+}
+
+/// Whether a public part has an interactor. It fails if only hidden parts have one.
+fn has_public_judge(public: &[Options], hidden: &[Options]) -> Result<bool> {
+    let has_judge = |part: &&Options| part.given(&INTERACTOR).is_some();
+    let is_public = public.iter().any(|part| has_judge(&part));
+    match hidden.iter().find(has_judge).and_then(|part| part.given(&HIDDEN)) {
+        Some(given) if !is_public => {
+            Err(given.error(format!("no part with an interactor is public; {ADD_PUBLIC_PART}")))
+        }
+        _ => Ok(is_public),
+    }
 }
 
 /// Students get the table of languages too, and a path in it would name the teacher's machine and fail on theirs.
@@ -75,8 +115,7 @@ fn by_game(public: &[Options], hidden: &[Options]) -> Result<Vec<GameParts>> {
         if !parts.is_empty() {
             games.push(GameParts { game, parts });
         } else if let Some(given) = hidden.iter().find(is_of_game).and_then(|part| part.given(&HIDDEN)) {
-            let remedy = "add one, even of 0 points, for students to try their solvers on";
-            return Err(given.error(format!("no part of the game {} is public; {remedy}", game.name)));
+            return Err(given.error(format!("no part of the game {} is public; {ADD_PUBLIC_PART}", game.name)));
         }
     }
     Ok(games)

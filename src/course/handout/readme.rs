@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{GameParts, markdown};
 use crate::base::error::Result;
+use crate::base::options::Options;
 use crate::base::text::counted;
 use crate::engine::Environment;
 use crate::export::sample;
@@ -11,42 +12,77 @@ use crate::export::statement::{self, Bounds};
 use crate::problem::spec::keys::{MAIN, NAME};
 use crate::scoring::{Group, Rule};
 
-pub fn render(environment: &Environment, games: &[GameParts], skeletons: &[String]) -> Result<String> {
-    let titles: Vec<_> = games.iter().map(|each| each.game.statement.title).collect();
-    let mut sections = vec![format!("# {}", titles.join(" and ")), getting_started(games, skeletons)?];
-    sections.push(marks(environment));
-    for game in games {
+/// The teacher's own description of the task.
+pub enum Statement {
+    Text(String),
+    /// The name of a file in the handout.
+    File(String),
+}
+
+/// What a handout holds.
+pub struct Contents<'a> {
+    pub statement: Option<Statement>,
+    pub public: &'a [Options],
+    pub games: &'a [GameParts],
+    pub skeletons: &'a [String],
+    /// Whether it has a judge of the teacher's own.
+    pub has_judge: bool,
+}
+
+pub fn render(environment: &Environment, contents: &Contents) -> Result<String> {
+    let opening = match &contents.statement {
+        Some(Statement::Text(text)) => format!("{text}\n\n## Trying your program"),
+        Some(Statement::File(name)) => format!("# The assignment\n\nThe task is described in [{name}](<{name}>)."),
+        None => format!("# {}", Vec::from_iter(contents.games.iter().map(|it| it.game.statement.title)).join(" and ")),
+    };
+    let mut sections = vec![opening, getting_started(contents)?, marks(environment, contents)];
+    for game in contents.games {
         sections.push(rules(environment, game)?);
     }
     Ok(sections.join("\n\n") + "\n")
 }
 
-fn getting_started(games: &[GameParts], skeletons: &[String]) -> Result<String> {
-    let list: String = skeletons.iter().map(|path| format!("- `{path}`\n")).collect();
+fn getting_started(&Contents { public, skeletons, has_judge, .. }: &Contents) -> Result<String> {
+    let mut text = String::from(
+        "Write a program that reads the judge's lines on standard input and writes its moves on standard output.\n",
+    );
+    if !skeletons.is_empty() {
+        let list: String = skeletons.iter().map(|path| format!("- `{path}`\n")).collect();
+        text += &format!("Each of these skeletons does that already, but gives up every round:\n\n{list}\n");
+    }
+    if has_judge {
+        text += "This folder holds the judge, which `referee` builds and starts for you. You may read it.\n";
+    }
     let first = shell_words::quote(skeletons.first().map_or("PROGRAM", String::as_str));
-    let mut text = format!(
-        "Write a program that reads the judge's lines on standard input and writes its moves on standard output.\n\
-         Each of these skeletons does that already, but gives up every round:\n\n{list}\n\
-         To judge your program, run `referee` in this folder, with its source file or folder:\n\n\
+    text += &format!(
+        "To judge your program, run `referee` in this folder, with its source file or folder:\n\n\
          ```sh\nreferee {first}\n```\n\n\
          It explains each case that fails. Add `-v` before the program to watch the dialogue."
     );
-    let mains = games.iter().flat_map(|each| &each.parts).filter_map(|part| part.get(&MAIN).transpose());
+    let mains = public.iter().filter_map(|part| part.get(&MAIN).transpose());
     for main in mains.collect::<Result<BTreeSet<_>>>()? {
         text += &format!("\nName the file that starts your program `{main}`.");
     }
     Ok(text)
 }
 
-fn marks(Environment { plan, scoring, .. }: &Environment) -> String {
+fn marks(Environment { plan, scoring, .. }: &Environment, contents: &Contents) -> String {
+    let parts = if scoring.groups.is_empty() { std::slice::from_ref(scoring) } else { &scoring.groups };
     let row = |part: &Group| {
-        let (points, rule) = match part.rule {
-            Rule::Part(crate::scoring::Part { points, full_score, all_or_nothing, .. }) => {
-                let condition = if all_or_nothing { "; no points unless every round is complete" } else { "" };
-                (points, format!("{full_score}{condition}"))
-            }
-            _ => (100.0, "100".into()),
+        let (points, rule) = match &part.rule {
+            Rule::Part(rule) => (rule.points.to_string(), Some(rule)),
+            // The judge's own scores are on no fixed scale.
+            _ if contents.has_judge && !scoring.contest => ("the mean score".into(), None),
+            _ => ("100".into(), None),
         };
+        let goal = match rule {
+            _ if scoring.contest => "the best in every case".into(),
+            Some(rule) => format!("{}{}", if part.minimize { "at most " } else { "" }, rule.full_score),
+            None if contents.has_judge => format!("{} is better", if part.minimize { "lower" } else { "higher" }),
+            None => "100".into(),
+        };
+        let is_strict = rule.is_some_and(|rule| rule.all_or_nothing);
+        let condition = if is_strict { "; no points unless every case is fully solved" } else { "" };
         let cases: Vec<_> = plan.cases.iter().filter(|case| Group::is_within(case, &part.name)).collect();
         let cases = if part.hidden {
             "hidden".into()
@@ -56,22 +92,33 @@ fn marks(Environment { plan, scoring, .. }: &Environment) -> String {
             format!("{}, each in {cpu:?} of CPU time and {} MiB", counted(cases.len(), "case"), kib / 1024)
         };
         let name = if part.name.is_empty() { "all" } else { &part.name };
-        format!("| {name} | {points} | {rule} | {cases} |\n")
+        format!("| {name} | {points} | {goal}{condition} | {cases} |\n")
     };
-    let parts = if scoring.groups.is_empty() { std::slice::from_ref(scoring) } else { &scoring.groups };
+    let share = if scoring.contest {
+        "A case earns its score as a share of the best that any entrant made on it. Of equal totals, the faster ranks\n\
+         first. Your own runs have no best to be measured against, so their totals differ from the contest's.\n"
+    } else if scoring.groups.is_empty() && contents.has_judge {
+        ""
+    } else if parts.iter().any(|part| part.minimize) {
+        "A worse mean score earns its share of the points. Where lower is better, one failed case loses the whole part.\n"
+    } else {
+        "A lower mean score earns its share of the points.\n"
+    };
     let mut text = format!(
-        "## Marks\n\n| Part | Points | Mean score for full points | Cases |\n|---|---|---|---|\n{}\n\
-         A lower mean score earns its share of the points. A case scores 0 if your program crashes, passes a limit or\n\
-         breaks a rule. Cases that are dealt at random are dealt anew for grading; `--seed N` gives you others.",
+        "## Marks\n\n| Part | Points | Mean score for full points | Cases |\n|---|---|---|---|\n{}\n{share}\
+         A case fails and earns nothing if your program crashes, passes a limit or breaks a rule.\n\
+         Cases that are dealt at random are dealt anew for grading; `--seed N` gives you others.",
         parts.iter().map(row).collect::<String>()
     );
-    if parts.iter().any(|part| matches!(&part.rule, Rule::Part(rule) if rule.by_round)) {
+    if !scoring.contest && parts.iter().any(|part| matches!(&part.rule, Rule::Part(rule) if rule.by_round)) {
         text += "\n\nMarks go by round: a round that you pass earns nothing, and loses only its own share of its case. A\n\
                  round with nothing to find counts only if you guess in it. `referee` shows the points of each part.";
     }
     if parts.iter().any(|part| part.hidden) {
-        text += "\n\nOf a hidden part you will learn only the verdict and the points. The bounds and rules that are\n\
-                 stated below for every test case are those of the public parts.";
+        text += "\n\nOf a hidden part you will learn only the verdict and the points.";
+        if !contents.games.is_empty() {
+            text += "\nThe bounds and rules that are stated below for every test case are those of the public parts.";
+        }
     }
     text
 }

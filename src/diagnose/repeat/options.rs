@@ -3,7 +3,9 @@
 use crate::base::options::{Given, Options};
 use crate::diagnose::check::{MadeCase, in_same_part};
 use crate::games::{DICT, GameCase, WORDS};
-use crate::problem::spec::keys::{CASES, GAME, MAIN, MAX_MISSES, NAME, OF_PARTS, SEED, TIME_LIMIT, WALL_LIMIT};
+use crate::problem::spec::keys::{
+    CASES, GAME, MAIN, MAX_MISSES, NAME, OF_EXPORTS, OF_PARTS, SEED, TIME_LIMIT, WALL_LIMIT,
+};
 use crate::problem::{Case, Plan, seed_of_part, spec};
 use crate::results::CaseLimits;
 
@@ -56,7 +58,7 @@ pub fn standalone(plan: &Plan, case: &Case, limits: CaseLimits) -> Option<(Vec<S
         }
     };
     let is_replaced = |given: &Given| [CASES.name(), SEED.name()].contains(&given.definition.name);
-    options.retain(|given| spec::is_stray(given, OF_PARTS) && !is_replaced(given));
+    options.retain(|given| spec::is_stray(given, &[OF_PARTS, OF_EXPORTS].concat()) && !is_replaced(given));
     match plan.spec.parts.is_empty().then(|| written_out(&*deal.case, &options)).flatten() {
         Some(written) => (options, name) = (options.overridden_by(&written), "1"),
         None => options.set(&SEED, seed),

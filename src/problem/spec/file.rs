@@ -75,7 +75,8 @@ impl File<'_> {
             let mut options = Options::default();
             for (key, value) in in_order(part.get_ref().as_table().with_context(misshapen)?) {
                 let (name, line) = (key.get_ref().as_ref(), self.line(key));
-                let is_of_whole = TABLES.contains(&name) || name == keys::CONTEST.name();
+                let is_of_whole =
+                    TABLES.contains(&name) || [keys::CONTEST.name(), keys::STATEMENT.name()].contains(&name);
                 ensure!(!is_of_whole, "line {line}: `{name}` cannot stand inside a part");
                 options.insert(self.option((key, value))?);
             }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::base::choice;
-use crate::base::options::{Definition, Key, from_str, number_in};
+use crate::base::options::{Definition, Key, Shape, from_str, number_in};
 use crate::base::text::escaped;
 use crate::base::units;
 use crate::games::{self, DICT, GAMES, Game, ROUNDS, WORDS};
@@ -82,6 +82,8 @@ pub const ALL_OR_NOTHING: Key<bool> = Key::flag("all-or-nothing", "");
 pub const BY_ROUND: Key<bool> = Key::flag("by-round", "");
 pub const CONTEST: Key<bool> = Key::flag("contest", "");
 pub const HIDDEN: Key<bool> = Key::flag("hidden", "");
+pub const STATEMENT: Key<String> = Key::path("statement", "", "");
+pub const FILES: Key<String> = Key::new("files", "", "", from_str).shaped(Shape::Repeated);
 
 pub const OF_CASES: &[Definition] = &[SEED.definition, CASES.definition];
 pub const OF_LIMITS: &[Definition] = &[TIME_LIMIT.definition, WALL_LIMIT.definition, MEMORY_LIMIT.definition];
@@ -107,6 +109,8 @@ pub const OF_PARTS: &[Definition] = &[
     BY_ROUND.definition,
     HIDDEN.definition,
 ];
+/// These change what `export` writes, and nothing that is played.
+pub const OF_EXPORTS: &[Definition] = &[STATEMENT.definition, FILES.definition];
 
 /// The options that go with a game, or with an interactor if there is none.
 pub fn of_problem(game: Option<&Game>) -> Vec<Definition> {
@@ -123,7 +127,9 @@ pub fn of_problem(game: Option<&Game>) -> Vec<Definition> {
 /// Every key of `referee.toml` that is not a table.
 pub fn of_file() -> Vec<Definition> {
     let mut all = [&[GAME.definition, MAIN.definition], OF_CASES, OF_LIMITS, OF_EVERY_GAME, OF_DICTIONARIES].concat();
-    all.extend(GAMES.iter().flat_map(|game| game.dealing.options).chain(OF_INTERACTORS).chain(OF_PARTS));
+    all.extend(
+        GAMES.iter().flat_map(|game| game.dealing.options).chain(OF_INTERACTORS).chain(OF_PARTS).chain(OF_EXPORTS),
+    );
     all.push(CONTEST.definition);
     all
 }

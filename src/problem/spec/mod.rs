@@ -6,9 +6,11 @@ pub mod keys;
 
 use std::path::{Path, PathBuf};
 
+pub use judge_commands::{JudgeWord, judge_words, quoted_in};
 use serde::Serialize;
 
 use crate::base::error::{Error, Result, bad_input, ensure};
+use crate::base::files;
 use crate::base::options::{Definition, Given, Options, Shape};
 use crate::base::text::shown_path;
 use crate::build::LanguageTable;
@@ -54,6 +56,11 @@ impl Spec {
         let is_manifest = PACKAGE_MANIFESTS.iter().any(|name| path.ends_with(name));
         ensure!(!is_manifest, "{}: name the package's folder, not this file", shown_path(path));
         file::read(&file)
+    }
+
+    /// The real path of the folder that holds `referee.toml`, or of the working folder if there is no such file.
+    pub fn folder(&self) -> PathBuf {
+        files::resolved(&Path::new(".").join(self.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))))
     }
 
     /// The options that hold outside any part.
@@ -102,7 +109,8 @@ impl Spec {
     fn taken_by(&self, game: Option<&Game>) -> Vec<Definition> {
         let of_parts = if self.parts.is_empty() { &[] } else { keys::OF_PARTS };
         // `game` and `interactor` are always accepted here, because overriding has left only one of them.
-        [&keys::of_problem(game), of_parts, &[keys::GAME.definition, keys::INTERACTOR.definition]].concat()
+        [&keys::of_problem(game), of_parts, keys::OF_EXPORTS, &[keys::GAME.definition, keys::INTERACTOR.definition]]
+            .concat()
     }
 
     fn lacks_game(&self, part: &Options) -> Error {

@@ -1,0 +1,171 @@
+//! The handout and the autograder of a game with the teacher's own judge.
+
+use std::fs;
+
+use serde_json::json;
+use walkdir::WalkDir;
+
+use super::gradescope::{autograde, container};
+use crate::common::{Workdir, has_sandbox, has_tool};
+
+/// Accepts the solver that answers the test's line, followed by the word in the file that it is given.
+const JUDGE: &str = r#"word=$(cat "$1") && greeting=$(cat greeting.txt) || exit 1
+echo $greeting $(cat "$2"); read answer; [ "$answer" = "$(cat "$2") $word" ] && exit 42; exit 43"#;
+
+const ASSIGNMENT: &str = r#"
+interactor = "judge/run ../words/hard.txt"
+convention = "kattis"
+statement = "task.md"
+files = ["greeting.txt"]
+seed = 13570246813570246
+
+[[part]]
+name = "samples"
+points = 0
+interactor = "judge ../words/easy.txt"
+tests = "tests/sample"
+
+[[part]]
+name = "open"
+points = 30
+cases = 2
+interactor = "judge ../words/easy.txt"
+
+[[part]]
+name = "secret"
+points = 70
+hidden = true
+tests = "tests"
+files = ["greeting.txt", "judge/tricks"]
+"#;
+
+fn answering(word: &str) -> String {
+    format!("read greeting test; echo $test {word}")
+}
+
+/// Each file that students must not get holds the word `classified`.
+fn teachers_workdir() -> Workdir {
+    let workdir = Workdir::new();
+    workdir.script("judge/run", JUDGE);
+    workdir.script("solver", &answering("classified"));
+    for (name, text) in [
+        ("referee.toml", ASSIGNMENT),
+        ("task.md", "# Echo\r\n\r\nRepeat the test.\r\n"),
+        ("greeting.txt", "hello"),
+        ("../words/easy.txt", "plain"),
+        ("../words/hard.txt", "classified"),
+        ("judge/tricks/first.txt", "classified"),
+        ("tests/sample/1.in", "one"),
+        ("tests/sample/1.ans", "one plain"),
+        ("tests/secret/1.in", "classified"),
+        ("tests/secret/1.ans", "classified"),
+    ] {
+        workdir.write(name, text);
+    }
+    std::os::unix::fs::symlink("../tests/secret/1.in", workdir.path("judge/link.txt")).unwrap();
+    workdir
+}
+
+/// The files of the handout, none of which may hold a secret.
+fn files_of_handout(workdir: &Workdir) -> Vec<String> {
+    let root = workdir.path("handout");
+    let paths = WalkDir::new(&root).sort_by_file_name().into_iter().map(|entry| entry.unwrap().into_path());
+    let files = paths.filter(|path| path.is_file()).inspect(|file| {
+        let text = fs::read_to_string(file).unwrap();
+        assert!(!["classified", "hard.txt", "tricks", "1357024"].iter().any(|it| text.contains(it)), "{text}");
+    });
+    files.map(|file| file.strip_prefix(&root).unwrap().to_str().unwrap().into()).collect()
+}
+
+#[test]
+fn a_handout_holds_the_judge_and_nothing_hidden_and_runs_anywhere() {
+    let workdir = teachers_workdir();
+    let said = workdir.run("export --format handout handout").exits(0).stdout;
+    assert!(said.contains("holds the judge") && said.contains("words/easy.txt"), "{said}");
+    let gathered = ["work/greeting.txt", "work/judge/run", "work/tests/sample/1.ans", "work/tests/sample/1.in"];
+    let mut expected = vec!["README.md".into(), "greeting.txt".into(), "judge-files/words/easy.txt".to_owned()];
+    expected.extend(gathered.map(|name| format!("judge-files/{name}")).into_iter().chain(["referee.toml".into()]));
+    assert_eq!(files_of_handout(&workdir), expected);
+    let readme = workdir.read("handout/README.md");
+    assert!(readme.starts_with("# Echo\n\nRepeat the test.\n") && readme.contains("holds the judge"), "{readme}");
+
+    let laptop = Workdir::new();
+    fs::rename(workdir.path("handout"), laptop.path("")).unwrap();
+    drop(workdir);
+    laptop.script("mine", &answering("plain"));
+    let run = laptop.run("--json ./mine").exits(0).json();
+    assert_eq!([&run["score"], &run["max_score"]], [30.0; 2]);
+}
+
+#[test]
+fn a_handout_takes_only_the_tests_that_are_played_and_the_imports_that_are_code() {
+    if !has_tool("python3") {
+        return;
+    }
+    let workdir = Workdir::new();
+    let parts = "[[part]]\nname = 'first'\npoints = 0\ncases = 1\n[[part]]\nname = 'all'\npoints = 9\nhidden = true";
+    let head = "interactor = 'python3 judge.py'\nconvention = 'kattis'\ntests = 'tests'\nstatement = 'doc/a b.pdf'";
+    workdir.write("referee.toml", format!("{head}\n{parts}"));
+    workdir.write("judge.py", "import rules  # We do not import solver.\nexit(rules.REJECT)");
+    for (name, text) in [("rules.py", "REJECT = 43"), ("tests/1.in", "one"), ("doc/a b.pdf", "%PDF")] {
+        workdir.write(name, text);
+    }
+    ["solver.py", "tests/2.in"].iter().for_each(|name| drop(workdir.write(name, "classified")));
+    workdir.run("export --format handout handout").exits(0);
+    assert_eq!(
+        files_of_handout(&workdir),
+        ["README.md", "a b.pdf", "judge.py", "referee.toml", "rules.py", "tests/1.in"]
+    );
+    assert!(workdir.read("handout/README.md").contains("[a b.pdf](<a b.pdf>)"));
+}
+
+#[test]
+fn a_handout_that_would_leak_or_not_work_is_refused() {
+    let unlisted = ASSIGNMENT.replace("\"greeting.txt\", ", "").replace("files = [\"greeting.txt\"]", "");
+    let workdir = teachers_workdir();
+    let absolute = format!("cat '{}'", workdir.path("greeting.txt").display());
+    for (assignment, more_of_judge, cause) in [
+        (&*unlisted, "", "a copy of the judge failed"),
+        (&unlisted, "cat 'greeting.txt'", "names greeting.txt, which the export would lack"),
+        (ASSIGNMENT, &absolute, "which another machine lacks"),
+        (&ASSIGNMENT.replace("tests/sample", "tests"), "", "plays all the tests of the hidden part secret"),
+        (&ASSIGNMENT.replace("points = 0", "points = 1"), "", "the cases of the part samples never change"),
+        (&ASSIGNMENT.replace("[\"greeting.txt\"]", "[\".\"]"), "", "holds the whole assignment"),
+        (&ASSIGNMENT.replace("[\"greeting.txt\"]", "[\"gone.txt\"]"), "", "line 5: cannot read gone.txt"),
+        (&ASSIGNMENT.replace("statement = \"task.md\"", ""), "", "needs the rules of your game"),
+        (&ASSIGNMENT.replace("hidden = true", "").replace("points", "hidden = true\npoints"), "", "no part with an"),
+    ] {
+        workdir.write("referee.toml", assignment);
+        workdir.script("judge/run", &format!("{JUDGE}\n{more_of_judge}"));
+        workdir.run("export --format handout handout").refuses(cause);
+        assert!(!workdir.path("handout").exists());
+    }
+    workdir.run("export package").refuses("takes --format handout or gradescope");
+}
+
+#[test]
+fn the_autograder_marks_every_part_without_the_teachers_folder() {
+    if !has_sandbox() {
+        return;
+    }
+    let workdir = teachers_workdir();
+    let container = container(&workdir, "");
+    drop(workdir);
+    assert!(
+        container.read("source/setup.sh").ends_with("chmod u+x \"$source\"/assignment/judge-files/work/judge/run\n")
+    );
+    for (word, points) in [("plain", [0.0, 30.0, 0.0]), ("classified", [0.0, 0.0, 70.0])] {
+        let results = autograde(&container, &answering(word));
+        assert_eq!(json!([0, 1, 2].map(|part| &results["tests"][part]["score"])), json!(points), "{results}");
+        assert!(word != "plain" || !results.to_string().contains("classified"), "{results}");
+    }
+}
+
+#[test]
+fn a_reworded_statement_keeps_the_marks() {
+    let workdir = teachers_workdir();
+    workdir.script("../class/ada", &answering("plain"));
+    workdir.run("grade --no-sandbox --out ../results ../class").exits(0);
+    workdir.write("task.md", "Say it again.");
+    workdir.run("grade --no-sandbox --out ../results ../class").exits(0).says("0 cases played");
+}
