@@ -200,6 +200,7 @@ fn read_with_tests(root: &Path, scratch: &Path, builder: &Builder) -> Result<(Co
 /// Reads what a package says, without building or running anything.
 #[cfg(fuzzing)]
 pub fn read(root: &Path) -> Result<Contents> {
+    kattis::read_script(root);
     Format::required_of(root)?.read(root, root)
 }
 

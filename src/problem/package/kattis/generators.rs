@@ -77,6 +77,12 @@ pub fn generated_tests(root: &Path) -> Result<Option<PathBuf>> {
     KeptResults::open()?.folder(&sources.digest(&read_in_place.digest(CACHE_VERSION)?)?, generate).map(Some)
 }
 
+/// Reads the paths that a generator script names, and runs nothing.
+#[cfg(fuzzing)]
+pub fn read_script(root: &Path) {
+    let _ = Generator::find(root, Version::Legacy);
+}
+
 impl Generator {
     fn find(root: &Path, version: Version) -> Result<Option<Self>> {
         let data = root.join("data");

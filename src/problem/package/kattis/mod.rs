@@ -10,6 +10,8 @@ mod submissions;
 use std::path::{Path, PathBuf};
 
 pub use generators::generated_tests;
+#[cfg(fuzzing)]
+pub use generators::read_script;
 use metadata::{Metadata, Version};
 
 use super::files::{entries, source_text};
