@@ -1,6 +1,6 @@
 //! `grade --contest` and `init --contest`.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
 use serde_json::{Value, json};
 
@@ -139,6 +139,10 @@ fn init_writes_a_contest_that_loads_and_replaces_nothing() {
         let run = workdir.run("--json --cases 1 --rounds 1 false").exits(1).json();
         assert_eq!(Value::from_iter(run["groups"].as_array().unwrap().iter().map(|it| it["name"].clone())), parts);
         assert_eq!(run["scoring"]["contest"], true);
+        if !game.is_empty() {
+            workdir.run("export --format handout ../handout").exits(0);
+            assert!(workdir.read("../handout/README.md").contains("| word | 100 | the best in every case |"));
+        }
         workdir.run("export --format gradescope ../grader").refuses("each would be the best");
     }
 }
@@ -164,17 +168,25 @@ fn under_load_copies_share_a_place_and_a_quarter_slower_is_never_first() {
         );
         entrants.map(|entrant| entrant["rank"].as_u64().unwrap())
     };
+    // A trial plays one case at a time, so alone it would spend most of its time waiting for a core. Several trials run
+    // at once, which adds to the load of one busy thread for each core.
+    let (cores, next_trial) = (std::thread::available_parallelism().unwrap().get(), AtomicU32::new(0));
+    let run_trials = || {
+        let numbers = std::iter::repeat_with(|| next_trial.fetch_add(1, Ordering::Relaxed));
+        Vec::from_iter(numbers.take_while(|&trial| trial < trials).map(&ranks))
+    };
     let all = std::thread::scope(|scope| {
-        for _ in 0..std::thread::available_parallelism().unwrap().get() {
+        for _ in 0..cores {
             scope.spawn(|| {
                 while !is_over.load(Ordering::Relaxed) {
                     std::hint::spin_loop();
                 }
             });
         }
-        let all = scope.spawn(|| Vec::from_iter((0..trials).map(ranks))).join();
+        let runners = Vec::from_iter((0..(3 * cores).min(12)).map(|_| scope.spawn(run_trials)));
+        let results = Vec::from_iter(runners.into_iter().map(|runner| runner.join()));
         is_over.store(true, Ordering::Relaxed);
-        all.unwrap()
+        Vec::from_iter(results.into_iter().flat_map(Result::unwrap))
     });
     let shared = all.iter().filter(|[one, other, _]| one == other).count();
     let slower_first = all.iter().filter(|[_, _, slower]| *slower == 1).count();

@@ -21,7 +21,6 @@ fn blocks<'a>(page: &'a str, kind: &str) -> Vec<&'a str> {
 fn readers_workdir() -> Workdir {
     let workdir = Workdir::new();
     let sample = |name: &str| fs::read_to_string(project_file("samples").join(name)).unwrap();
-    workdir.program("cp").arg("-R").arg(project_file("examples")).arg(".").status().unwrap();
     fs::create_dir(workdir.path("../bin")).unwrap();
     std::os::unix::fs::symlink(REFEREE, workdir.path("../bin/referee")).unwrap();
     workdir.write("solver.cpp", sample("cpp/word.cpp"));

@@ -10,7 +10,7 @@ use crate::engine::Environment;
 use crate::export::sample;
 use crate::export::statement::{self, Bounds};
 use crate::problem::spec::keys::{MAIN, NAME};
-use crate::scoring::{Group, Rule};
+use crate::scoring::Group;
 
 /// The teacher's own description of the task.
 pub enum Statement {
@@ -69,11 +69,11 @@ fn getting_started(&Contents { public, skeletons, has_judge, .. }: &Contents) ->
 fn marks(Environment { plan, scoring, .. }: &Environment, contents: &Contents) -> String {
     let parts = if scoring.groups.is_empty() { std::slice::from_ref(scoring) } else { &scoring.groups };
     let row = |part: &Group| {
-        let (points, rule) = match &part.rule {
-            Rule::Part(rule) => (rule.points.to_string(), Some(rule)),
+        let (points, rule) = match part.rule.part() {
+            Some(rule) => (rule.points.to_string(), Some(rule)),
             // The judge's own scores are on no fixed scale.
-            _ if contents.has_judge && !scoring.contest => ("the mean score".into(), None),
-            _ => ("100".into(), None),
+            None if contents.has_judge && !scoring.contest => ("the mean score".into(), None),
+            None => ("100".into(), None),
         };
         let goal = match rule {
             _ if scoring.contest => "the best in every case".into(),
@@ -110,7 +110,7 @@ fn marks(Environment { plan, scoring, .. }: &Environment, contents: &Contents) -
          Cases that are dealt at random are dealt anew for grading; `--seed N` gives you others.",
         parts.iter().map(row).collect::<String>()
     );
-    if !scoring.contest && parts.iter().any(|part| matches!(&part.rule, Rule::Part(rule) if rule.by_round)) {
+    if !scoring.contest && parts.iter().any(|part| part.rule.part().is_some_and(|rule| rule.by_round)) {
         text += "\n\nMarks go by round: a round that you pass earns nothing, and loses only its own share of its case. A\n\
                  round with nothing to find counts only if you guess in it. `referee` shows the points of each part.";
     }

@@ -6,7 +6,7 @@ mod separation;
 mod standings;
 #[cfg(test)]
 mod tests;
-mod worth;
+mod weights;
 
 use std::cmp::Ordering;
 use std::collections::HashMap;
@@ -16,7 +16,7 @@ use serde::Serialize;
 pub use standings::{Gap, Standing, standings};
 use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
 use statrs::statistics::Statistics;
-use worth::CaseWeights;
+use weights::CaseWeights;
 
 use crate::base::verdict::Verdict;
 use crate::results::speed::Speed;

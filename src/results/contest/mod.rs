@@ -10,7 +10,7 @@ use std::collections::HashMap;
 
 use super::{CaseResult, SubmissionResult};
 use crate::base::verdict::Verdict;
-use crate::scoring::{FULL_SCORE, Group, Rule};
+use crate::scoring::{FULL_SCORE, Group};
 
 /// A legal score as a share of the best, from 0 to 1. Scores that are not positive have no ratio, so among them only the
 /// best earns anything.
@@ -27,7 +27,7 @@ pub(super) fn share_of_best(score: f64, best: f64, minimize: bool) -> f64 {
 pub(super) fn score(entrants: &mut [SubmissionResult], scoring: &Group) {
     let bests = Bests::new(entrants, scoring);
     for entrant in entrants {
-        let total = bests.award(entrant);
+        let total = bests.score_entrant(entrant);
         let earned = (!entrant.is_unjudged()).then_some(total);
         if entrant.review.is_some() {
             // If it has no measured score, its cases are out of date.
@@ -38,6 +38,8 @@ pub(super) fn score(entrants: &mut [SubmissionResult], scoring: &Group) {
         if let Some(decision) = entrant.decision.take() {
             entrant.apply(decision);
         }
+        // An entrant that was timed again has played all cases several times. Each lap is the mean time of a case in one
+        // such play.
         let laps = entrant.timings.as_ref().map(|timings| &timings.laps).filter(|laps| !laps.is_empty());
         let timed = laps.map(|laps| laps.iter().sum::<f64>() / laps.len() as f64 * entrant.cases.len() as f64);
         entrant.cpu_ms = Some((timed.unwrap_or_else(|| entrant.played_cpu_ms()) * 1000.0).round() / 1000.0);
@@ -81,7 +83,7 @@ impl<'a> Bests<'a> {
     }
 
     /// Sets the points of the entrant's parts, and returns its total.
-    fn award(&self, entrant: &mut SubmissionResult) -> f64 {
+    fn score_entrant(&self, entrant: &mut SubmissionResult) -> f64 {
         if entrant.groups.is_empty() {
             entrant.max_score = Some(FULL_SCORE);
             return FULL_SCORE * self.mean_share(entrant.cases.iter(), entrant.left_out());
@@ -89,7 +91,7 @@ impl<'a> Bests<'a> {
         let mut total = 0.0;
         for part in &mut entrant.groups {
             let rule = &self.scoring.group_of(&format!("{}/", part.name)).rule;
-            let is_forfeited = matches!(rule, Rule::Part(rule) if rule.all_or_nothing) && part.verdict != Verdict::Ac;
+            let is_forfeited = rule.part().is_some_and(|rule| rule.all_or_nothing) && part.verdict != Verdict::Ac;
             let is_own = |name: &str| Group::is_within(name, &part.name);
             let own = || entrant.cases.iter().filter(|case| is_own(&case.name));
             // A run that was cut short lacks cases that the others have.

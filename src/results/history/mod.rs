@@ -79,6 +79,7 @@ fn prune(newest: u64) -> Result<()> {
 
 fn abridge(case: &mut CaseResult) {
     case.rounds.clear();
+    case.record = Default::default();
     if let Some(Explanation { cause, hint, again, .. }) = case.explanation.take() {
         case.explanation = Some(Explanation { cause, hint, again, ..Explanation::default() });
     }

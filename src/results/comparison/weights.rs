@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::results::{CaseResult, SubmissionResult};
-use crate::scoring::{Group, Rule};
+use crate::scoring::Group;
 
 pub struct CaseWeights<'a> {
     scoring: &'a Group,
@@ -25,7 +25,7 @@ impl<'a> CaseWeights<'a> {
     /// points.
     pub fn of(&self, case: &CaseResult) -> f64 {
         let group = self.scoring.group_of(&case.name);
-        let Rule::Part(part) = &group.rule else { return case.score };
+        let Some(part) = group.rule.part() else { return case.score };
         part.points
             * part.share(case.outcome_in(self.scoring).score, group.minimize)
             * self.scale_by_group[group.name.as_str()]
