@@ -251,6 +251,9 @@ impl Builder {
         if self.included.changes(path) {
             return self.with_included_files(read()?, path);
         }
+        if let Some(program) = self.secondary_script(path, language) {
+            return Ok(Prepared::Ready(program));
+        }
         // Outside the sandbox, an executable script is started by its own `#!` line. If that line has options, the
         // language's command is used instead: an option such as Python's `-u` could hide a mistake that grading would
         // find.

@@ -10,15 +10,37 @@ use super::source::candidates::{Candidate, CandidateKind};
 use super::source::companions::Companions;
 use super::source::folder::Folder;
 use super::source::{Source, python};
-use super::{Chosen, Prepared};
+use super::{Chosen, Prepared, Program};
 use crate::base::error::{Error, Result};
 use crate::base::text::{listed, shown_path};
 
+impl Program {
+    /// Gives a script that is started by its `#!` line the time and the files that its language has.
+    fn in_language(mut self, language: &Language) -> Self {
+        self.readable.extend(language.readable.iter().cloned());
+        Self { time_factor: language.time_factor, ..self }
+    }
+}
+
 impl Builder {
+    /// The lone file as an executable script, if it is one and its language is secondary. Its `#!` line then decides
+    /// how it runs, even in the sandbox, as the extension may mean something else: `.pl` is also Prolog's.
+    pub(super) fn secondary_script(&self, path: &Path, language: &Language) -> Option<Program> {
+        let is_allowed = language.secondary && self.included.allow_executable(path).is_ok();
+        is_allowed.then(|| self.executable(path).ok())?.map(|program| program.in_language(language))
+    }
+
     pub(super) fn build_candidate(&self, folder: &Folder, candidate: &Candidate, request: &Request) -> Result<Chosen> {
         let mut prepared = match &candidate.kind {
             CandidateKind::Executable => self.executable_in(folder, &candidate.file, request)?,
-            CandidateKind::Source(language) => self.sources_in(folder, &candidate.file, language, None, request)?,
+            CandidateKind::Source(language) => {
+                let file = &candidate.file;
+                let is_script = language.secondary && folder.executables().any(|it| it == file);
+                match is_script.then(|| self.executable_in(folder, file, request)) {
+                    Some(Ok(Prepared::Ready(program))) => Prepared::Ready(program.in_language(language)),
+                    _ => self.sources_in(folder, file, language, None, request)?,
+                }
+            }
             CandidateKind::Project { language, manifest, binary } => {
                 self.sources_in(folder, manifest, language, binary.as_deref(), request)?
             }

@@ -1,4 +1,4 @@
-//! Which file of a folder runs. The whole rule is here, and in the same words in `docs/projects.md`:
+//! Which file of a folder runs. The whole rule is here, and in the same words in `docs/languages.md`:
 //!
 //! 1. If a file is named, that one runs. If the folder lacks it, nothing runs.
 //! 2. Otherwise the program runs that makes a move. `PASS` is no move.
@@ -11,7 +11,7 @@ use std::path::Path;
 use super::builder::{Builder, Purpose, Request};
 use super::executable::is_native;
 use super::own_files::OwnFiles;
-use super::source::candidates::{Candidate, candidates};
+use super::source::candidates::{Candidate, MAX_EXAMINED, candidates};
 use super::source::folder::Folder;
 use super::source::names::{is_called_main, is_named, is_project_file, names_game};
 use super::{Choice, Chosen, Prepared, Program, review};
@@ -21,8 +21,6 @@ use crate::games::GAMES;
 
 /// The most candidates that are tried in one folder. Trying one costs a build and some cases.
 const MAX_TRIED: usize = 16;
-/// To see whether a candidate reads input, all sources of its language may have to be read.
-const MAX_EXAMINED: usize = 500;
 /// Marks that differ by less are equal but for rounding.
 const MARK_TOLERANCE: f64 = 1e-9;
 
@@ -53,6 +51,12 @@ struct Tried<'a> {
     on_trial: Option<Chosen>,
     reads_input: bool,
     moves: FirstMoves,
+}
+
+impl Request<'_> {
+    fn is_for_judge(&self) -> bool {
+        self.trial.is_none()
+    }
 }
 
 impl Builder {
@@ -88,6 +92,10 @@ impl Builder {
         if all.len() > 1 {
             narrow(&mut all, |it| !it.is_skeleton(folder));
         }
+        // A judge cannot be played to see whether it moves, and neither can so many candidates.
+        if all.len() > MAX_EXAMINED || (request.is_for_judge() && all.iter().any(is_primary)) {
+            narrow(&mut all, |it| !it.is_secondary());
+        }
         if all.len() > MAX_EXAMINED {
             return Err(review::too_many_programs(&all, folder, request));
         }
@@ -104,13 +112,16 @@ impl Builder {
                 }
             }
         }
+        if all.len() > MAX_TRIED && all.iter().any(is_primary) {
+            narrow(&mut all, |it| !it.is_secondary());
+        }
         // A judge cannot be played to see whether it moves, so helpers are dropped and a file named `main` is
         // preferred.
-        if request.trial.is_none() {
+        if request.is_for_judge() {
             narrow(&mut all, |it| !it.is_helper);
             narrow(&mut all, |it| is_called_main(&it.file));
         }
-        if all.len() > if request.trial.is_some() { MAX_TRIED } else { 1 } {
+        if all.len() > if request.is_for_judge() { 1 } else { MAX_TRIED } {
             return Err(review::too_many_programs(&all, folder, request));
         }
         Ok(all)
@@ -136,7 +147,7 @@ impl Builder {
         };
         let tried = shortlist.iter().map(|candidate| self.try_out(folder, candidate, trial, request));
         let mut tried = tried.collect::<Result<Vec<_>>>()?;
-        let needs_project_file = |it: &&Tried| it.reads_input && !it.candidate.is_helper && fails_to_build(&it.built);
+        let needs_project_file = |it: &&Tried| it.reads_input && is_primary(it.candidate) && fails_to_build(&it.built);
         let unbuilt = tried.iter().find(needs_project_file).and_then(|it| unused_project_file(folder, it.candidate));
 
         // The candidates that moved are kept. If none did, those that read stdin are judged, to show what is wrong.
@@ -145,6 +156,14 @@ impl Builder {
             if tried.len() > 1 {
                 return Ok(Choice::of_nothing(folder.refusal(review::no_solver_among(shortlist, folder, request))));
             }
+        }
+        // A program whose toolchain is missing may be the solver, as nothing else moved.
+        if let Some(Err(error)) = tried.iter().find(|it| it.reads_input && lacks_toolchain(it)).map(|it| &it.built) {
+            return Err(error.clone());
+        }
+        // If nothing moved, a secondary script beside a program that reads stdin is taken for that program's helper.
+        if tried.iter().any(|it| it.moves != FirstMoves::Moved && is_primary(it.candidate)) {
+            narrow(&mut tried, |it| it.candidate.language().is_none_or(|its| !its.secondary || its.is_compiled()));
         }
         narrow(&mut tried, |it| it.built.is_ok());
         tried.sort_by_key(|it| it.moves);
@@ -196,7 +215,7 @@ impl Builder {
             }
             Ok(_) | Err(Error::Program(_)) => FirstMoves::Failed,
             // A helper script in a language that this machine lacks must not stop the solver.
-            Err(Error::Input(_)) if !reads_input => FirstMoves::Failed,
+            Err(Error::Input(_)) if !reads_input || candidate.is_secondary() => FirstMoves::Failed,
             Err(error) => return Err(error.clone()),
         };
         Ok(Tried { candidate, built, on_trial: on_trial.ok(), reads_input, moves })
@@ -234,7 +253,7 @@ impl Builder {
             // The main file or manifest is never copied to the working folder, so it must not count as a missing data
             // file.
             given.extend(chosen.start_file().file_name());
-            let file = folder.missing_data_file(&given, self.languages())?;
+            let file = folder.missing_data_file(&given, &chosen.file, self.languages())?;
             Some(review::too_much_data(&folder.wrapper.join(file)))
         });
         Ok(Choice { review, ..Choice::of(built) })
@@ -259,6 +278,15 @@ fn named<'a>(main: &str, mut all: Vec<Candidate<'a>>, folder: &Folder) -> Result
 
 fn is_same_mark(one: Option<f64>, other: Option<f64>) -> bool {
     one == other || one.zip(other).is_some_and(|(one, other)| (one - other).abs() <= MARK_TOLERANCE)
+}
+
+/// Whether it is neither a helper nor in a secondary language.
+fn is_primary(candidate: &Candidate) -> bool {
+    !candidate.is_helper && !candidate.is_secondary()
+}
+
+fn lacks_toolchain(tried: &Tried) -> bool {
+    matches!(tried.built, Err(Error::Input(_)))
 }
 
 fn fails_to_build(built: &Result<Chosen>) -> bool {

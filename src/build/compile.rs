@@ -23,7 +23,7 @@ impl Builder {
     /// Builds `source`. If `wrapper` is given, the program gets copies of its other files in its working folder.
     /// `wrapper` is the path of the folders that enclosed those files in the submission, and may be empty.
     pub(super) fn source(&self, source: Source, wrapper: Option<&Path>) -> Result<Prepared> {
-        let language = self.contest_language(source.language)?;
+        let language = self.contest_language(&self.with_installed_toolchain(source.language)?)?;
         let language = language.for_debugging().filter(|_| self.is_debug).unwrap_or(language);
         let mut source = Source { language: &language, ..source };
         self.unbuffer(&mut source);
@@ -33,6 +33,17 @@ impl Builder {
                 source.with_plain_blanks().map_or(Ok(failed), |it| self.built(&it, wrapper))
             }
             ready => self.prove_runtime(source.language).map(|()| ready),
+        }
+    }
+
+    fn with_installed_toolchain(&self, language: &Language) -> Result<Language> {
+        match (language.installed(&self.toolchains)?, &language.toolchain) {
+            (Some(installed), _) => Ok(installed),
+            (None, Some(wanted)) => bail!("{}", not_installed(wanted, language)),
+            (None, None) => {
+                language.tools().into_iter().try_for_each(|name| self.tool(language, name).map(drop))?;
+                bail!("{}", not_installed(&format!("a suitable {}", language.tools().join(" or ")), language))
+            }
         }
     }
 
@@ -107,10 +118,7 @@ impl Builder {
     }
 
     fn tool(&self, language: &Language, name: &str) -> Result<PathBuf> {
-        self.toolchains.find(OsStr::new(name))?.with_context(|| {
-            let (name, language) = (escaped(name), escaped(&language.name));
-            format!("{name} is not installed or not on PATH; install it, or give [{language}] another command with --languages FILE")
-        })
+        self.toolchains.find(OsStr::new(name))?.with_context(|| not_installed(name, language))
     }
 
     /// A failed build is the submission's fault only if the same command can build something, and can do so now.
@@ -124,4 +132,11 @@ impl Builder {
         }
         Ok(())
     }
+}
+
+fn not_installed(tool: &str, language: &Language) -> String {
+    let (tool, language) = (escaped(tool), escaped(&language.name));
+    format!(
+        "{tool} is not installed or not on PATH; install it, or give [{language}] another command with --languages FILE"
+    )
 }

@@ -9,8 +9,8 @@ use super::language::Languages;
 use super::source::tree::unreadable;
 use crate::base::error::{Error, Result};
 use crate::base::text::shown_path;
-use crate::process::files;
 use crate::process::programs::{self, NATIVE_MARKS, SCRIPT_ADVICE, SCRIPT_MARKS};
+use crate::process::{files, shell};
 
 /// The kernel reads no more of a `#!` line.
 const HEAD_SIZE: u64 = 256;
@@ -38,6 +38,18 @@ pub fn head(path: &Path) -> Result<Vec<u8>> {
     read.map(|_| head).map_err(|error| unreadable(path, error))
 }
 
+/// What to tell the user of a file that is in none of our languages.
+fn ways_to_run(path: &Path) -> String {
+    if path.extension().is_none_or(|extension| ["sh", "bash", "bat", "cmd"].iter().any(|it| extension == *it)) {
+        return SCRIPT_ADVICE.to_owned();
+    }
+    format!(
+        "for another language, put its interpreter first, as in `referee ... INTERPRETER {}`, or add it to a table of \
+         languages, with --languages FILE or as referee/languages.toml in your configuration folder",
+        shell::quote(&shown_path(path))
+    )
+}
+
 /// `languages` is called only to word an error.
 pub fn inspect<'a>(path: &Path, languages: impl FnOnce() -> &'a Languages) -> Result<Executable> {
     let unusable = |problem: String| Error::Program(format!("{}: {problem}", shown_path(path)));
@@ -48,10 +60,8 @@ pub fn inspect<'a>(path: &Path, languages: impl FnOnce() -> &'a Languages) -> Re
         head => head?,
     };
     if !is_program(&head) {
-        return Err(unusable(format!(
-            "not a program for this system and not a source file ({}); {SCRIPT_ADVICE}",
-            languages().usual_extensions()
-        )));
+        let (known, ways) = (languages().usual_extensions(), ways_to_run(path));
+        return Err(unusable(format!("not a program for this system and not a source file ({known}); {ways}")));
     }
     if !may_run {
         return Err(unusable(format!("not executable; {}", programs::how_to_allow(&shown_path(path)))));

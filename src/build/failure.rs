@@ -55,19 +55,20 @@ impl BuildFailure {
             .collect();
         let is_error = |line: &String| {
             let line = line.to_lowercase();
-            ["error:", "error[", "fatal:", "undefined reference", "out of memory"]
+            ["error:", "error[", ": error ", "fatal:", "undefined reference", "out of memory"]
                 .iter()
                 .any(|mark| line.contains(mark))
         };
         let first_error = output.iter().position(is_error);
         let here = format!(".{SLASH}");
-        // Go's messages lack the word "error", so the first line that starts with a source's path is taken instead.
-        let first_error = first_error.or_else(|| output.iter().position(|line| line.starts_with(&here)));
+        // Go, Lua, Perl and Ruby do not mark an error, so the first line with a source's path is taken instead.
+        let has_path = |line: &String| line.starts_with(&here) || line.contains(&format!(" {here}"));
+        let first_error = first_error.or_else(|| output.iter().position(has_path));
         let name = shown_path(main);
         let message = match (&finished.excess, first_error) {
             (Some(excess), _) => format!("the build of {name} {excess}"),
             (None, Some(at)) => {
-                format!("{name} did not compile: {}", output[at].trim().trim_start_matches(&here))
+                format!("{name} did not compile: {}", whole_error(&output, at).trim_start_matches(&here))
             }
             (None, None) => format!("{name} did not compile ({})", finished.exit),
         };
@@ -82,6 +83,14 @@ impl BuildFailure {
         let sounds_like_shortage = was_killed(finished) || SHORTAGES.iter().any(|words| text.contains(words));
         Self { message, output, may_be_shortage: sounds_like_shortage && finished.excess.is_none() }
     }
+}
+
+/// The error on the line `at`. GHC puts its reason on the next line, and OCaml its place on an earlier one.
+fn whole_error(output: &[String], at: usize) -> String {
+    let line = output[at].trim();
+    let reason = output.get(at + 1).filter(|_| line.ends_with("error:") || line.contains("error: [GHC-"));
+    let place = output[..at].iter().rfind(|it| line.starts_with("Error: ") && it.starts_with("File \""));
+    Vec::from_iter(place.into_iter().chain([&output[at]]).chain(reason).map(|it| it.trim())).join(" ")
 }
 
 /// Looks for evidence that the machine failed during a build. The compiler's messages do not count as evidence, because

@@ -214,6 +214,12 @@ impl Builder {
         self.language_of(path).is_some() || (path.is_dir() && !self.included.stated_languages.contains_key(path))
     }
 
+    /// Whether its language is a secondary one that this machine cannot run. Few machines have them all.
+    pub fn lacks_toolchain_for(&self, path: &Path) -> bool {
+        let language = self.language_of(path).filter(|language| language.secondary);
+        language.is_some_and(|language| matches!(language.installed(&self.toolchains), Ok(None)))
+    }
+
     pub(super) fn language_of(&self, path: &Path) -> Option<&Language> {
         match self.included.stated_languages.contains_key(path) {
             true => self.included.stated_language(path, self.languages()),

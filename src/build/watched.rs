@@ -100,7 +100,7 @@ impl SolverFiles {
     }
 
     fn is_source(&self, path: &Path) -> bool {
-        self.languages.of_file(path).is_some() || has_extension(path, &HEADERS)
+        self.languages.is_code(path) || has_extension(path, &HEADERS)
     }
 
     /// A header, an object file, or a source of a language that runs without an interpreter.

@@ -13,7 +13,7 @@ use super::language::toolchain::{installation, version_stamp};
 use super::language::{Language, fallback_headers};
 use super::source::Source;
 use super::source::imports::headers_by_absolute_path;
-use super::source::tree::FileTree;
+use super::source::tree::{Content, FileTree};
 use super::{executable, split};
 use crate::base::error::{Error, OrMachine, Result};
 use crate::base::text::{listed, shown_path};
@@ -44,16 +44,19 @@ impl Build<'_> {
 
     /// What the result depends on beside the sources.
     pub fn recipe(&self) -> String {
-        let Language { build, build_env, product, .. } = self.source.language;
+        let Language { build, build_env, product, support, .. } = self.source.language;
         let tools: Vec<_> = self.tools.iter().map(|tool| version_stamp(tool)).collect();
         let libraries: Vec<_> = libraries().collect();
-        format!("{build:?} {build_env:?} {product:?} {tools:?} {libraries:?} {}", self.isolation.is_sandbox())
+        format!(
+            "{build:?} {build_env:?} {product:?} {support:?} {tools:?} {libraries:?} {}",
+            self.isolation.is_sandbox()
+        )
     }
 
     /// Gives the files that the build left in `{out}`.
     pub fn run(&self) -> Result<Result<FileTree, BuildFailure>> {
         if self.source.language.build.is_empty() {
-            return Ok(Ok(FileTree::default()));
+            return Ok(Ok(self.support()));
         }
         match self.run_once()? {
             // The build is tried once more if the compiler spoke of a shortage, which may have passed. Those words
@@ -61,6 +64,15 @@ impl Build<'_> {
             Err(failure) if failure.may_be_shortage => self.run_once(),
             outcome => Ok(outcome),
         }
+    }
+
+    /// The files that the language puts in `{out}` before the build.
+    fn support(&self) -> FileTree {
+        let mut tree = FileTree::default();
+        for (name, text) in &self.source.language.support {
+            tree.files.insert(name.clone(), Content { bytes: text.clone().into(), executable: false });
+        }
+        tree
     }
 
     fn run_once(&self) -> Result<Result<FileTree, BuildFailure>> {
@@ -71,12 +83,13 @@ impl Build<'_> {
         let work = launcher.scratch()?;
         let base = work.path();
         lay_out(base, tree)?;
+        self.support().write(&base.join("out")).or_machine(format!("cannot write in {}", shown_path(base)))?;
         let machine = MachineWatch::start();
         let finished = bounded::run(&mut launcher, self.job(base)?)?;
         if finished.succeeded() {
             return self.collect(base).map(Ok);
         }
-        let runs_submissions_code = language.manifest.is_some();
+        let runs_submissions_code = language.manifest.is_some() || language.build_runs_code;
         match machine.failure(&finished, base, runs_submissions_code) {
             Some(cause) => Err(Error::Machine(format!("this machine could not build {}: {cause}", shown_path(main)))),
             None => Ok(Err(BuildFailure::new(&finished, main, base))),
@@ -134,6 +147,9 @@ impl Build<'_> {
         env.extend(["TMPDIR", "TMP"].map(|name| (name.into(), base.join("tmp").into())));
         // The compiler must write in English, because we find the first error by its wording.
         env.extend([("LANGUAGE".into(), "en".into()), ("LC_MESSAGES".into(), "C".into())]);
+        // Some of conda's compilers are scripts that find their files by this variable, which the sandbox would clear.
+        let prefix = self.tools.last().and_then(|tool| tool.ancestors().nth(2));
+        env.extend(prefix.filter(|it| it.join("conda-meta").is_dir()).map(|it| ("CONDA_PREFIX".into(), it.into())));
         env.extend(language.build_env.iter().map(|(name, value)| (name.into(), value.into())));
         let sandbox = match self.isolation {
             Isolation::Off => None,

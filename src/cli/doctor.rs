@@ -103,10 +103,13 @@ fn write_text(examination: &Examination, output: &mut impl Write) -> io::Result<
     for Toolchain { language, tools } in &examination.languages {
         for (index, tool) in tools.iter().enumerate() {
             let language = if index == 0 { language.as_str() } else { "" };
-            let state = tool.version.as_ref().or(tool.problem.as_ref()).cloned().unwrap_or_default();
+            let state = tool.version.as_ref().or(tool.problem.as_ref()).map_or("installed", String::as_str);
             let place = tool.path.as_ref().map(|path| format!("  ({path})")).unwrap_or_default();
             writeln!(output, "{}", escaped(format!("  {language:<11} {:<8} {state}{place}", tool.name)))?;
         }
+    }
+    if let Some(file) = LanguageTable::users_file().filter(|file| file.exists()) {
+        writeln!(output, "  with the changes in {}", shown_path(&file))?;
     }
     Ok(())
 }

@@ -33,8 +33,8 @@ impl Jobs {
 }
 
 impl LanguagesFile {
-    /// The table with this file's changes, if one was given.
+    /// The table on top of the one in the user's configuration folder, and with this file's changes if one was given.
     pub fn applied_to(&self, table: LanguageTable) -> Result<LanguageTable> {
-        self.path.iter().try_fold(table, |table, path| table.overridden_by(path))
+        self.path.iter().try_fold(table.with_users_file()?, |table, path| table.overridden_by(path))
     }
 }

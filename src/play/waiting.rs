@@ -43,6 +43,13 @@ impl Waiting<'_> {
         let flush = match self.inspection.runtime {
             Some(Runtime::C) => "call fflush(stdout) after each move",
             Some(Runtime::Cpp) => "end each move with std::endl, or call fflush(stdout) after printf",
+            Some(Runtime::CSharp) => "call Flush() on the StreamWriter after each move",
+            Some(Runtime::Haskell) => "import System.IO, and call hFlush stdout after each move",
+            Some(Runtime::Lua) => "call io.flush() after each move",
+            Some(Runtime::OCaml) => "send each move with print_endline, or end its format with \\n%!",
+            Some(Runtime::Perl) => "set $| = 1 at the start",
+            Some(Runtime::Php) => "call ob_flush() after each move, or do without ob_start()",
+            Some(Runtime::Ruby) => "set $stdout.sync = true at the start",
             Some(Runtime::Go) => "call Flush() on the bufio.Writer after each move",
             Some(Runtime::Java) => "call flush() on the PrintWriter or BufferedWriter after each move",
             Some(Runtime::Node) => "send each move at once with console.log, as the input ends only after FINISH",

@@ -10,10 +10,15 @@ use std::sync::LazyLock;
 use super::{Launch, Role};
 
 /// What every process gets, inside the sandbox and outside.
-pub const FIXED: [(&str, &str); 2] = [
+pub const FIXED: [(&str, &str); 5] = [
     ("LANG", if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" }),
     // AddressSanitizer's leak check traces its own threads, which the sandbox does not allow.
     ("LSAN_OPTIONS", "detect_leaks=0"),
+    // .NET and Mono would leave files for debuggers in /tmp and /dev/shm whenever a process is ended.
+    ("DOTNET_EnableDiagnostics", "0"),
+    ("MONO_DISABLE_SHARED_AREA", "1"),
+    // .NET would keep its code in a file in memory, which the sandbox and the limit on the size of files forbid.
+    ("DOTNET_EnableWriteXorExecute", "0"),
 ];
 
 /// The variables that change how a program runs, by what reads them. A `*` stands for any ending.
@@ -35,7 +40,7 @@ const SETTINGS: &[&str] = &[
     "NODE_OPTIONS NODE_DEBUG* NODE_V8_COVERAGE NODE_COMPILE_CACHE NODE_PENDING_DEPRECATION NODE_PRESERVE_SYMLINKS",
     "GOGC GOMAXPROCS GOMEMLIMIT GODEBUG GOTRACEBACK GORACE",
     "RUST_MIN_STACK RUST_BACKTRACE RUST_LIB_BACKTRACE HEAPTRC",
-    // Shells, and languages that a table may add.
+    // Shells, the secondary languages, and some that a table may add.
     "BASH_ENV BASHOPTS SHELLOPTS TMOUT",
     "RUBYOPT RUBY_GC_* RUBY_THREAD_* PERL5OPT PERLIO PERL_UNICODE LUA_INIT* GHCRTS OCAMLRUNPARAM CAMLRUNPARAM",
     "MONO_ENV_OPTIONS MONO_GC_PARAMS DOTNET_GC* DOTNET_gc* DOTNET_Tiered* COMPlus_* GFORTRAN_* JULIA_NUM_THREADS",
@@ -48,6 +53,7 @@ const BUILD_SETTINGS: &[&str] = &[
     "RUSTFLAGS RUSTC RUSTC_* CARGO_ENCODED_RUSTFLAGS CARGO_BUILD_* CARGO_PROFILE_* CARGO_TARGET_*",
     "GOFLAGS GOOS GOARCH GOAMD64 GOEXPERIMENT GO111MODULE GOWORK CGO_*",
     "JDK_JAVAC_OPTIONS CLASSPATH NODE_PATH PPC_CONFIG_PATH FPCDIR",
+    "OCAMLPARAM OCAML_COLOR OCAML_ERROR_STYLE GHC_ENVIRONMENT MONO_OPTIONS",
 ];
 
 /// These only say where Python and its packages are installed.

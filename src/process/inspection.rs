@@ -6,11 +6,21 @@
 pub enum Runtime {
     C,
     Cpp,
+    /// .NET or Mono.
+    CSharp,
     Go,
+    Haskell,
+    /// The JVM, which also runs Kotlin.
     Java,
+    Lua,
+    /// Node, which also runs TypeScript.
     Node,
+    OCaml,
     Pascal,
+    Perl,
+    Php,
     Python,
+    Ruby,
     Rust,
     Shell,
 }

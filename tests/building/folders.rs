@@ -288,6 +288,8 @@ fn an_archive_is_a_program_and_does_not_displace_the_sources_beside_it() {
     );
     workdir.write("beside/earlier.zip", zipped(&files(&[("main.c", PASSER), ("word.c", PASSER)])));
     assert_eq!(workdir.play(&["beside"]).has_verdict("AC").json()["entry"], "word.c");
+    workdir.write("packed.zip", zipped(&files(&[("word.c", WINNER_IN_C), ("data.zip", "no archive")])));
+    assert_eq!(workdir.play(&["packed.zip"]).has_verdict("AC").json()["entry"], "word.c");
 }
 
 #[test]

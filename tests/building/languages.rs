@@ -266,8 +266,8 @@ fn a_faulty_table_is_refused_with_its_place_and_cause() {
         ("[c]\ntime_factor = 0", "line 2: time_factor"),
         ("[c]\nrun = 3", "line 2: a command must be"),
         ("[c\n", "line 1"),
-        ("[ruby]\nextensions = ['rb']", "[ruby] needs a `run` command"),
-        ("[ruby]\nrun = 'ruby'", "[ruby] needs `extensions`"),
+        ("[zig]\nextensions = ['zig']", "[zig] needs a `run` command"),
+        ("[zig]\nrun = 'zig'", "[zig] needs `extensions`"),
     ];
     for (table, complaint) in faults {
         workdir.write("x.toml", table);

@@ -4,4 +4,6 @@ mod choice;
 mod folders;
 mod languages;
 mod runtimes;
+mod secondary;
 mod shared_builds;
+mod toolchains;

@@ -7,6 +7,7 @@ pub mod mastermind;
 pub mod misbehave;
 pub mod package;
 pub mod saved;
+mod search_path;
 pub mod sources;
 
 use std::fs;
@@ -90,6 +91,9 @@ impl Workdir {
         let mut command = Command::new(program);
         command.current_dir(self.path("")).stdin(Stdio::null()).env("TMPDIR", self.temporary());
         command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR")).env_remove("CLICOLOR_FORCE");
+        command.env("PATH", &*search_path::SEARCH_PATH);
+        // The user's own table of languages must not reach a test.
+        command.env("XDG_CONFIG_HOME", self.0.path().join("config"));
         command
     }
 

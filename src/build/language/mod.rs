@@ -1,6 +1,7 @@
 //! The table of languages, and a user's changes to it. The modules below find the tools and fill in their commands.
 
 pub mod address_space;
+mod alternatives;
 pub mod fallback_headers;
 pub mod inventory;
 pub mod memory;
@@ -10,6 +11,7 @@ pub mod toolchain;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, de};
@@ -25,18 +27,23 @@ const BUILT_IN: &str = include_str!("languages.toml");
 const DEFAULT_BUILD_TIME: Duration = Duration::from_secs(60);
 
 /// One table of the file. A key that is left out keeps its built-in value.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct LanguageKeys {
     extensions: Option<Vec<String>>,
+    not_sources: Option<Vec<String>>,
+    secondary: Option<bool>,
     manifest: Option<String>,
     entry: Option<Vec<String>>,
     imports: Option<Vec<String>>,
+    modules_by_name: Option<bool>,
     input: Option<Vec<String>>,
     build: Option<CommandTemplate>,
     build_env: Option<BTreeMap<String, String>>,
     #[serde(deserialize_with = "duration")]
     build_time_limit: Option<Duration>,
+    build_runs_code: Option<bool>,
+    support: Option<BTreeMap<PathBuf, String>>,
     debug_flags: Option<CommandTemplate>,
     debug_run: Option<CommandTemplate>,
     needs: Option<Vec<String>>,
@@ -46,6 +53,10 @@ pub struct LanguageKeys {
     #[serde(deserialize_with = "factor")]
     time_factor: Option<f64>,
     example: Option<BTreeMap<PathBuf, String>>,
+    alternatives: Option<Vec<LanguageKeys>>,
+    works_if: Option<Vec<String>>,
+    toolchain: Option<String>,
+    version_flags: Option<BTreeMap<String, String>>,
 }
 
 /// `docs/languages.md` describes each field under the same name.
@@ -53,13 +64,18 @@ pub struct LanguageKeys {
 pub struct Language {
     pub name: String,
     pub extensions: Vec<String>,
+    pub not_sources: Vec<String>,
+    pub secondary: bool,
     pub manifest: Option<String>,
     pub entry: Vec<String>,
     pub imports: Vec<String>,
+    pub modules_by_name: bool,
     pub input: Vec<String>,
     pub build: CommandTemplate,
     pub build_env: BTreeMap<String, String>,
     pub build_time_limit: Duration,
+    pub build_runs_code: bool,
+    pub support: BTreeMap<PathBuf, String>,
     pub debug_flags: CommandTemplate,
     pub debug_run: Option<CommandTemplate>,
     pub needs: Vec<String>,
@@ -68,6 +84,10 @@ pub struct Language {
     pub readable: Vec<PathBuf>,
     pub time_factor: f64,
     pub example: BTreeMap<PathBuf, String>,
+    pub alternatives: Vec<LanguageKeys>,
+    pub works_if: Vec<String>,
+    pub toolchain: Option<String>,
+    pub version_flags: BTreeMap<String, String>,
     /// Not a key of the table: whether the commands have been changed to those of a package's judge.
     pub is_for_contest: bool,
 }
@@ -89,14 +109,30 @@ impl Language {
         self.imports.iter().any(|mark| mark == "#include")
     }
 
+    /// Whether its build makes a program, so that the sources are not needed to run it.
+    pub fn is_compiled(&self) -> bool {
+        !self.entry.is_empty() || self.run.tool().is_none()
+    }
+
     pub fn is_java(&self) -> bool {
         self.extensions.iter().any(|extension| extension == "java")
     }
 
     fn changed_by(self, settings: LanguageKeys) -> Self {
         let without_dots = |all: Vec<String>| all.iter().map(|one| one.trim_start_matches('.').to_owned()).collect();
+        // Whoever gives a command has chosen the toolchain, so no other may take its place.
+        let keeps_toolchain = settings.build.is_none() && settings.run.is_none();
         Self {
             name: self.name,
+            not_sources: settings.not_sources.unwrap_or(self.not_sources),
+            secondary: settings.secondary.unwrap_or(self.secondary),
+            modules_by_name: settings.modules_by_name.unwrap_or(self.modules_by_name),
+            build_runs_code: settings.build_runs_code.unwrap_or(self.build_runs_code),
+            support: settings.support.unwrap_or(self.support),
+            alternatives: settings.alternatives.or(keeps_toolchain.then_some(self.alternatives)).unwrap_or_default(),
+            works_if: settings.works_if.or(keeps_toolchain.then_some(self.works_if)).unwrap_or_default(),
+            toolchain: settings.toolchain.or(self.toolchain.filter(|_| keeps_toolchain)),
+            version_flags: settings.version_flags.unwrap_or(self.version_flags),
             extensions: settings.extensions.map_or(self.extensions, without_dots),
             manifest: settings.manifest.or(self.manifest),
             entry: settings.entry.unwrap_or(self.entry),
@@ -134,24 +170,36 @@ pub struct Languages(Vec<Language>);
 
 impl Languages {
     pub fn built_in() -> Self {
-        [BUILT_IN, programs::LANGUAGES].into_iter().fold(Self(Vec::new()), |languages, text| {
-            let tables = toml::from_str(text).expect("the built-in table is TOML");
-            languages.changed_by(tables).expect("the built-in table is valid")
-        })
+        static PARSED: LazyLock<Languages> = LazyLock::new(|| {
+            [BUILT_IN, programs::LANGUAGES].into_iter().fold(Languages(Vec::new()), |languages, text| {
+                let tables = toml::from_str(text).expect("the built-in table is TOML");
+                languages.changed_by(tables).expect("the built-in table is valid")
+            })
+        });
+        PARSED.clone()
     }
 
     pub fn changed_by(mut self, tables: BTreeMap<String, LanguageKeys>) -> Result<Self> {
         let mut changed = Vec::new();
         for (name, settings) in tables {
-            let known = self.0.iter().position(|language| language.name == name);
-            let language = known.map_or_else(|| Language::new(name), |at| self.0.remove(at)).changed_by(settings);
+            let known = self.0.iter().position(|language| language.name == name).map(|at| self.0.remove(at));
+            // A whole definition of a secondary language is made for the user's own toolchain. Our keys may not suit it.
+            let is_whole = settings.extensions.is_some() && settings.run.is_some();
+            let known = known.filter(|language| !(language.secondary && is_whole));
+            let is_known = known.is_some();
+            let language = known.unwrap_or_else(|| Language::new(name)).changed_by(settings);
             let name = escaped(&language.name);
             ensure!(!language.run.is_empty(), "[{name}] needs a `run` command");
             ensure!(
-                known.is_some() || !language.extensions.is_empty() || language.manifest.is_some(),
+                is_known || !language.extensions.is_empty() || language.manifest.is_some(),
                 "[{name}] needs `extensions` or a `manifest`"
             );
             ensure!(language.example.keys().all(|file| is_below(file)), "[{name}] `example` needs plain file names");
+            let support = language.alternatives.iter().flat_map(|keys| &keys.support).chain([&language.support]);
+            ensure!(
+                support.flat_map(BTreeMap::keys).all(|it| is_below(it)),
+                "[{name}] `support` needs plain file names"
+            );
             changed.push(language);
         }
         changed.append(&mut self.0);
@@ -166,7 +214,15 @@ impl Languages {
     pub fn of_file(&self, path: &Path) -> Option<&Language> {
         let extension = path.extension()?.to_str()?;
         let owner = |wanted: &str| self.0.iter().find(|language| language.extensions.iter().any(|own| own == wanted));
-        owner(extension).or_else(|| owner(&extension.to_lowercase()))
+        let name = path.file_name()?.to_string_lossy().to_lowercase();
+        let language = owner(extension).or_else(|| owner(&extension.to_lowercase()))?;
+        language.not_sources.iter().all(|ending| !name.ends_with(&ending.to_lowercase())).then_some(language)
+    }
+
+    /// Whether the file is a source, or a module or declaration that a source may use.
+    pub fn is_code(&self, path: &Path) -> bool {
+        let extension = path.extension().unwrap_or_default();
+        self.0.iter().flat_map(|language| &language.extensions).any(|own| extension.eq_ignore_ascii_case(own))
     }
 
     /// `.c, .cpp, ...`, for messages.

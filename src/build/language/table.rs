@@ -1,8 +1,9 @@
-//! A user's changes to the languages, from `--languages` or from `referee.toml`.
+//! A user's changes to the languages, from their configuration folder, `referee.toml` or `--languages`.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 use toml::de::{DeValue, ValueDeserializer};
 use toml::{Spanned, Table};
@@ -17,16 +18,31 @@ use crate::base::toml_file;
 pub struct LanguageTable(BTreeMap<String, Table>);
 
 impl LanguageTable {
+    /// Where the user may keep a table that every command reads.
+    pub fn users_file() -> Option<PathBuf> {
+        Some(etcetera::choose_base_strategy().ok()?.config_dir().join("referee").join("languages.toml"))
+    }
+
+    /// This table, with the keys of the user's own file that it lacks.
+    pub fn with_users_file(self) -> Result<Self> {
+        let Some(path) = Self::users_file().filter(|path| path.exists()) else { return Ok(self) };
+        Self::default().overridden_by(&path)?.with(self).checked().with_context(|| text::shown_path(&path))
+    }
+
     /// This table, with each key of a `--languages` file in place of its own.
-    pub fn overridden_by(mut self, path: &Path) -> Result<Self> {
+    pub fn overridden_by(self, path: &Path) -> Result<Self> {
         toml_file::read(path, |toml| {
             // The text is first parsed as typed keys, because only then does an error give its line number.
             toml_file::parse::<BTreeMap<String, LanguageKeys>>(toml)?;
-            for (name, keys) in toml_file::parse::<Self>(toml)?.0 {
-                self.0.entry(name).or_default().extend(keys);
-            }
-            self.checked()
+            self.with(toml_file::parse(toml)?).checked()
         })
+    }
+
+    fn with(mut self, stronger: Self) -> Self {
+        for (name, keys) in stronger.0 {
+            self.0.entry(name).or_default().extend(keys);
+        }
+        self
     }
 
     /// Reads the table from `value`, which is a part of a larger file. `toml` is that file's text, for line numbers.

@@ -14,18 +14,20 @@ enum Placeholder {
     Siblings,
     Class,
     Src,
+    Folder,
     Out,
     Tmp,
     Include,
     Size(Size),
 }
 
-const PLACEHOLDERS: [(&str, Placeholder); 13] = [
+const PLACEHOLDERS: [(&str, Placeholder); 14] = [
     ("main", Placeholder::Main),
     ("sources", Placeholder::Sources),
     ("siblings", Placeholder::Siblings),
     ("class", Placeholder::Class),
     ("src", Placeholder::Src),
+    ("folder", Placeholder::Folder),
     ("out", Placeholder::Out),
     ("tmp", Placeholder::Tmp),
     ("include", Placeholder::Include),
@@ -35,6 +37,8 @@ const PLACEHOLDERS: [(&str, Placeholder); 13] = [
     ("maxheap", Placeholder::Size(Size::MaxHeap)),
     ("stack", Placeholder::Size(Size::Stack)),
 ];
+
+const TOOL_FILES: &str = "tool:";
 
 const LISTS: [Placeholder; 2] = [Placeholder::Sources, Placeholder::Siblings];
 
@@ -61,6 +65,7 @@ impl Values<'_> {
             }
             Placeholder::Class => vec![self.class.into()],
             Placeholder::Src => vec![self.src.into()],
+            Placeholder::Folder => vec![self.src.iter().chain(self.main.parent().into_iter().flatten()).collect()],
             Placeholder::Out => vec![self.base.join("out")],
             Placeholder::Tmp => vec![self.base.join("tmp")],
             Placeholder::Include => vec![self.base.join("include")],
@@ -73,6 +78,8 @@ impl Values<'_> {
 enum Segment {
     Text(String),
     Placeholder(Placeholder),
+    /// `{tool:PATTERN}`: files in the folder of the command's tool. They are looked up before the command is used.
+    ToolFiles(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -89,11 +96,14 @@ impl TryFrom<String> for Word {
         let mut parts = vec![Segment::Text(before.to_owned())];
         for piece in pieces {
             let is_name = |name: &str| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphabetic());
-            match piece.split_once('}').filter(|(name, _)| is_name(name) && !before.ends_with('$')) {
-                Some((name, rest)) => {
+            match piece.split_once('}').filter(|_| !before.ends_with('$')) {
+                Some((name, rest)) if is_name(name) => {
                     parts.extend([Segment::Placeholder(placeholder(name)?), Segment::Text(rest.into())])
                 }
-                None => parts.push(Segment::Text(format!("{{{piece}"))),
+                Some((name, rest)) if name.starts_with(TOOL_FILES) => {
+                    parts.extend([Segment::ToolFiles(name[TOOL_FILES.len()..].into()), Segment::Text(rest.into())])
+                }
+                _ => parts.push(Segment::Text(format!("{{{piece}"))),
             }
             before = piece;
         }
@@ -116,7 +126,7 @@ impl Word {
     pub fn expand(&self, values: &Values) -> Vec<Argument> {
         self.0.iter().fold(vec![Argument::default()], |starts, part| {
             let ends = match part {
-                Segment::Text(text) => vec![Piece::Text(text.into())],
+                Segment::Text(text) | Segment::ToolFiles(text) => vec![Piece::Text(text.into())],
                 Segment::Placeholder(placeholder) => values.of(*placeholder),
             };
             let joined = |start: &Argument, end: &Piece| Argument(start.0.iter().chain([end]).cloned().collect());
@@ -167,6 +177,32 @@ impl CommandTemplate {
     /// The same command, with these words in place of its first.
     pub fn started_by(&self, words: &[&str]) -> Self {
         Self([&Self::literal(words).0, self.0.get(1..).unwrap_or_default()].concat())
+    }
+
+    pub fn has_tool_files(&self) -> bool {
+        self.0.iter().flat_map(|word| &word.0).any(|part| matches!(part, Segment::ToolFiles(_)))
+    }
+
+    /// The same command, with each word that has a `{tool:PATTERN}` repeated for the files that `find` gives. It is
+    /// `None` if a pattern has no file.
+    pub fn with_tool_files(&self, find: impl Fn(&str) -> Vec<PathBuf>) -> Option<Self> {
+        let mut words = Vec::new();
+        for word in &self.0 {
+            let pattern = word.0.iter().enumerate().find_map(|(at, part)| match part {
+                Segment::ToolFiles(pattern) => Some((at, pattern)),
+                _ => None,
+            });
+            let Some((at, pattern)) = pattern else {
+                words.push(word.clone());
+                continue;
+            };
+            for file in Some(find(pattern)).filter(|files| !files.is_empty())? {
+                let mut word = word.clone();
+                word.0[at] = Segment::Text(file.to_string_lossy().into());
+                words.push(word);
+            }
+        }
+        Some(Self(words))
     }
 
     /// The installed program that the command starts, unless it starts something that was built.

@@ -8,9 +8,13 @@ use super::folder::Folder;
 use super::imports::{imports, joined, reached_from, spellings};
 use super::names::{is_called_main, is_named, is_spare, is_test, is_third_party};
 use crate::base::text::{decode, escaped, with_slashes};
+use crate::build::executable::is_native;
 use crate::build::language::{Language, Languages};
 use crate::build::split;
 use crate::games::starters;
+
+/// To see whether a candidate reads input, all sources of its language may have to be read.
+pub const MAX_EXAMINED: usize = 500;
 
 /// A file that a program may start in.
 #[derive(Clone)]
@@ -35,7 +39,8 @@ pub enum CandidateKind<'a> {
 }
 
 /// Each project, each source with a `main` function, and each script. A folder with none of those offers its other
-/// sources, so that the compiler can say what is wrong, or else its executables.
+/// sources, so that the compiler can say what is wrong, or else its executables. Files in secondary languages do not
+/// count for that, as they are often helpers: they are offered as well, and take no other file's place.
 ///
 /// The order matters only between programs that earn the same mark. Starters, helpers and second copies come last, and
 /// shorter paths come first.
@@ -64,17 +69,38 @@ pub fn candidates<'a>(folder: &Folder, languages: &'a Languages) -> Vec<Candidat
     let can_start = |(name, language): &&(&PathBuf, &Language)| {
         language.entry.is_empty() || language.has_entry(&tree.files[*name].bytes)
     };
+    let (secondary, sources): (Vec<_>, Vec<_>) = sources.into_iter().partition(|(_, language)| language.secondary);
+    let started: HashSet<&str> = secondary.iter().filter(can_start).map(|(_, language)| &*language.name).collect();
+    let secondary = secondary.iter().filter(|it| can_start(it) || !started.contains(&*it.1.name));
+    let secondary = Vec::from_iter(secondary.map(candidate));
     all.extend(sources.iter().filter(can_start).map(candidate));
     if all.is_empty() {
         all.extend(sources.iter().map(candidate));
     }
     if all.is_empty() {
-        all.extend(folder.executables().map(Candidate::executable));
+        // A binary beside the source of a compiled program is left over from an earlier build.
+        let is_compiled = |it: &Candidate| it.language().is_some_and(|language| language.is_compiled());
+        let has_compiled = secondary.iter().any(|it| is_compiled(it) && !it.is_helper);
+        let is_own_program =
+            |file: &&PathBuf| !languages.is_code(file) && !(has_compiled && is_native(&tree.files[*file].bytes));
+        all.extend(folder.executables().filter(is_own_program).map(Candidate::executable));
+    }
+    let has_others = all.iter().any(|it| !it.is_helper);
+    for (index, mut candidate) in secondary.into_iter().enumerate() {
+        candidate.is_helper |= has_others && index < MAX_EXAMINED && !candidate.reads_input(folder, languages);
+        all.push(candidate);
     }
     all.sort_by_cached_key(|it| {
         let file = &it.file;
         let is_second_copy = is_spare(file) || folder.added.contains(file);
-        (it.is_starter(folder), it.is_helper, is_second_copy, file.iter().count(), file.as_os_str().len())
+        (
+            it.is_starter(folder),
+            it.is_helper,
+            is_second_copy,
+            it.is_secondary(),
+            file.iter().count(),
+            file.as_os_str().len(),
+        )
     });
     all
 }
@@ -89,6 +115,10 @@ impl<'a> Candidate<'a> {
             CandidateKind::Source(language) | CandidateKind::Project { language, .. } => Some(language),
             CandidateKind::Executable => None,
         }
+    }
+
+    pub fn is_secondary(&self) -> bool {
+        self.language().is_some_and(|language| language.secondary)
     }
 
     /// The file that its build is given: its own, or its project's manifest.

@@ -74,11 +74,15 @@ impl Folder {
     }
 
     /// A data file that a source mentions, and whose name is not among those that the program is `given`.
-    pub fn missing_data_file(&self, given: &HashSet<&OsStr>, languages: &Languages) -> Option<&PathBuf> {
+    pub fn missing_data_file(&self, given: &HashSet<&OsStr>, main: &Path, languages: &Languages) -> Option<&PathBuf> {
         let files = &self.tree.files;
-        let is_source = |name: &Path| languages.of_file(name).is_some() || is_header(name);
+        let is_source = |name: &Path| languages.is_code(name) || is_header(name);
+        // What a helper script in a secondary language mentions is no data of the program.
+        let is_helper = |name: &Path| {
+            name.extension() != main.extension() && languages.of_file(name).is_some_and(|it| it.secondary)
+        };
         let is_mentioned = |name: &OsStr| {
-            let mut sources = files.iter().filter(|(source, _)| is_source(source));
+            let mut sources = files.iter().filter(|(source, _)| is_source(source) && !is_helper(source));
             sources.any(|(_, it)| memchr::memmem::find(&it.bytes, name.as_encoded_bytes()).is_some())
         };
         let mut data = files.keys().filter(|name| !is_source(name) && !is_native(&files[*name].bytes));

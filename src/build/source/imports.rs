@@ -15,6 +15,14 @@ const MAX_BYTES_FOLLOWED: usize = 1 << 20;
 pub fn imports(language: &Language, name: &Path, content: &Content) -> BTreeSet<PathBuf> {
     const MAX_WORDS: usize = 2000;
     let text = decode(&content.bytes);
+    if language.modules_by_name {
+        let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        let modules = words.filter(|word| word.starts_with(|first: char| first.is_ascii_uppercase()));
+        let stems = modules.flat_map(|word| [word.to_owned(), word[..1].to_lowercase() + &word[1..]]);
+        return BTreeSet::from_iter(stems).into_iter().take(MAX_WORDS).map(|it| split(name).0.join(it)).collect();
+    }
+    // Perl's `A::B` is the file `A/B.pm`.
+    let text = text.replace("::", "/");
     let mut is_open = false;
     // A list may go on after `uses` or a comma.
     let lines = text.lines().filter(|line| {

@@ -18,7 +18,7 @@ const THIRD_PARTY_FOLDERS: [&str; 3] = ["CMakeFiles", "node_modules", "site-pack
 const MAIN_STEMS: [&str; 3] = ["main", "__main__", "index"];
 
 /// Files that tell another tool how to build a program, by their names and by their extensions. In lower case.
-const PROJECT_FILES: [&str; 10] = [
+const PROJECT_FILES: [&str; 11] = [
     "makefile",
     "gnumakefile",
     "cmakelists.txt",
@@ -29,9 +29,10 @@ const PROJECT_FILES: [&str; 10] = [
     "build.xml",
     "build.gradle",
     "build.gradle.kts",
+    "dune-project",
 ];
-const PROJECT_EXTENSIONS: [&str; 10] =
-    ["sln", "vcxproj", "vcproj", "pbxproj", "cbp", "dev", "pro", "iml", "lpi", "dproj"];
+const PROJECT_EXTENSIONS: [&str; 12] =
+    ["sln", "vcxproj", "vcproj", "pbxproj", "cbp", "dev", "pro", "iml", "lpi", "dproj", "csproj", "cabal"];
 
 pub fn is_third_party(path: &Path) -> bool {
     path.iter().any(|part| THIRD_PARTY_FOLDERS.iter().any(|it| part == *it))

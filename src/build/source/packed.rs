@@ -20,7 +20,7 @@ const MAX_DEPTH: usize = 3;
 /// Adds the files of each archive in `tree`, and gives their names.
 ///
 /// If `tree` also holds sources, an archive may be their data, so it stays in the tree. Such an archive may then fail
-/// to open without an error, unless it lies inside another archive.
+/// to open without an error.
 pub fn open_archives(tree: &mut FileTree, languages: &Languages) -> Result<BTreeSet<PathBuf>> {
     if !tree.files.keys().any(|name| archive::is_archive(name)) {
         return Ok(BTreeSet::new());
@@ -50,7 +50,7 @@ impl Opener<'_> {
             }
             match inner.and_then(|inner| merge(inner, &name, tree)) {
                 Ok(names) => added.extend(names),
-                Err(Error::Program(_)) if has_sources && depth == 1 => {}
+                Err(Error::Program(_)) if has_sources => {}
                 Err(error) => return Err(error.context(shown_path(&name))),
             }
         }

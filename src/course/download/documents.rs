@@ -10,7 +10,8 @@ const DOCUMENTS: [&str; 23] = [
 /// Notes and tables. A program may read one, but none is a program.
 const TEXTS: [&str; 11] = ["csv", "htm", "html", "json", "log", "md", "tex", "toml", "tsv", "yaml", "yml"];
 const TEXTS_WITHOUT_EXTENSION: [&str; 5] = ["license", "notes", "readme", "todo", "licence"];
-const SOURCES: [&str; 9] = ["c", "cc", "cpp", "cxx", "go", "java", "js", "py", "rs"];
+const SOURCES: [&str; 18] =
+    ["c", "cc", "cpp", "cs", "cxx", "go", "hs", "java", "js", "kt", "lua", "ml", "php", "pl", "py", "rb", "rs", "ts"];
 
 pub fn is_document(file: &Path) -> bool {
     has_extension(file, &DOCUMENTS)

@@ -1,12 +1,19 @@
 //! Reads the report that a crashed program left on stderr: the cause, and the innermost frame of its own code.
 
+mod csharp;
 mod excerpt;
 mod go;
+mod haskell;
 mod java;
+mod lua;
 mod native;
 mod node;
+mod ocaml;
 mod pascal;
+mod perl;
+mod php;
 mod python;
+mod ruby;
 mod rust;
 #[cfg(test)]
 mod tests;
@@ -24,8 +31,22 @@ const WIDTH: usize = 200;
 /// Finds the last crash report that one language's runtime wrote.
 type Parser = fn(&[&str]) -> Option<Trace>;
 
-const PARSERS: [Parser; 7] =
-    [go::parse, java::parse, native::parse, node::parse, pascal::parse, python::parse, rust::parse];
+const PARSERS: [Parser; 14] = [
+    csharp::parse,
+    haskell::parse,
+    lua::parse,
+    ocaml::parse,
+    perl::parse,
+    php::parse,
+    ruby::parse,
+    go::parse,
+    java::parse,
+    native::parse,
+    node::parse,
+    pascal::parse,
+    python::parse,
+    rust::parse,
+];
 
 /// The cause and the place of a crash, as its report gives them. All of the text is safe to print.
 #[derive(Clone, Debug, PartialEq)]
@@ -79,6 +100,11 @@ fn lines(stderr: &str) -> Vec<&str> {
 
 fn last_trace(lines: &[&str]) -> Option<Trace> {
     PARSERS.iter().filter_map(|parse| parse(lines)).max_by_key(|trace| trace.span.end)
+}
+
+/// The frames from the line `first` on, for as long as `place` takes a line for one. Each frame has one line.
+fn frames_from(lines: &[&str], first: usize, place: impl Fn(&str) -> Option<Option<Place>>) -> Vec<Frame> {
+    (first..lines.len()).map_while(|index| Some(Frame { span: index..index + 1, own: place(lines[index])? })).collect()
 }
 
 impl Place {

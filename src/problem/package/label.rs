@@ -115,6 +115,8 @@ impl ExampleSubmission {
             Some("it has no label")
         } else if self.is_for_python_2() {
             Some("it is for Python 2")
+        } else if builder.lacks_toolchain_for(&self.path) {
+            Some("its language is not installed")
         } else {
             (!builder.has_language_for(&self.path)).then_some("the table of languages has none for it")
         }

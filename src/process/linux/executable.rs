@@ -16,10 +16,12 @@ const ALARM_CALLS: [&[u8]; 2] = [b"alarm\0", b"setitimer\0"];
 const GO_SIGNALS: &[u8] = b"os/signal.signal_recv";
 
 /// Text that a compiler leaves in what it builds. The first match counts, as most of them link C as well.
-const COMPILER_MARKS: [(&[u8], Runtime); 7] = [
+const COMPILER_MARKS: [(&[u8], Runtime); 9] = [
     (b"\x04\0\0\0Go\0\0", Runtime::Go),
     (b"/rustc/", Runtime::Rust),
     (b"FPC 3.", Runtime::Pascal),
+    (b"(\"GHC RTS\"", Runtime::Haskell),
+    (b"OCAMLRUNPARAM\0", Runtime::OCaml),
     (b"_ZSt4cout", Runtime::Cpp),
     (b"libstdc++", Runtime::Cpp),
     (b"GCC: (", Runtime::C),
@@ -43,7 +45,10 @@ impl Executables {
         // A zombie has no executable.
         let Ok(path) = fs::read_link(&link) else { return ExecutableTraits { runtime: None, may_use_alarm: false } };
         *self.0.borrow_mut().entry(path).or_insert_with_key(|path| match interpreter(path) {
-            Some(runtime) => ExecutableTraits { runtime: Some(runtime), may_use_alarm: runtime == Runtime::Python },
+            Some(runtime) => ExecutableTraits {
+                runtime: Some(runtime),
+                may_use_alarm: matches!(runtime, Runtime::Perl | Runtime::Php | Runtime::Python),
+            },
             None => compiled(&link),
         })
     }
@@ -53,6 +58,11 @@ fn interpreter(path: &Path) -> Option<Runtime> {
     let name = path.file_name()?.to_str()?;
     match name.split(|character: char| !character.is_ascii_alphabetic()).next()? {
         "java" => Some(Runtime::Java),
+        "dotnet" | "mono" => Some(Runtime::CSharp),
+        "lua" | "luajit" => Some(Runtime::Lua),
+        "perl" => Some(Runtime::Perl),
+        "php" => Some(Runtime::Php),
+        "ruby" => Some(Runtime::Ruby),
         "node" | "nodejs" => Some(Runtime::Node),
         "python" | "pypy" => Some(Runtime::Python),
         "sh" | "dash" | "bash" | "zsh" => Some(Runtime::Shell),

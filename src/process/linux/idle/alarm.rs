@@ -11,7 +11,7 @@ pub fn may_come(process: &Process, keeper: Pid, executables: &Executables) -> bo
     let Some(status) = procfs::read(format!("/proc/{}/status", process.pid)) else { return true };
     let executable = executables.of(process.pid);
     let parent = procfs::number(&status, "PPid:") as i32;
-    has_posix_timer(process)
+    has_posix_timer(process, executable.runtime)
         || handles_alarm(&status, executable)
         || (parent != keeper.as_raw_pid() && may_die_of_alarm(executable, executables.of(parent)))
 }
@@ -20,16 +20,20 @@ pub fn may_come(process: &Process, keeper: Pid, executables: &Executables) -> bo
 pub fn is_expected(process: &Process, executables: &Executables) -> bool {
     let Some(status) = procfs::read(format!("/proc/{}/status", process.pid)) else { return true };
     // The cheap test comes first. It also rules out a stand-in, whose executable holds the marks of every runtime.
-    has_posix_timer(process) || (catches_alarm(&status) && handles_alarm(&status, executables.of(process.pid)))
+    has_posix_timer(process, None) || (catches_alarm(&status) && handles_alarm(&status, executables.of(process.pid)))
 }
 
-fn has_posix_timer(process: &Process) -> bool {
-    procfs::read(format!("/proc/{}/timers", process.pid)).is_some_and(|timers| !timers.is_empty())
+fn has_posix_timer(process: &Process, runtime: Option<Runtime>) -> bool {
+    let timers = procfs::read(format!("/proc/{}/timers", process.pid)).unwrap_or_default();
+    // These runtimes switch between their threads by a timer with this signal, which wakes no thread that is blocked.
+    let has_scheduler = matches!(runtime, Some(Runtime::Haskell | Runtime::Ruby));
+    let of_scheduler = format!("signal: {}/", libc::SIGVTALRM);
+    timers.lines().any(|line| line.starts_with("signal:") && !(has_scheduler && line.starts_with(&of_scheduler)))
 }
 
 fn handles_alarm(status: &str, executable: ExecutableTraits) -> bool {
-    // Go catches every signal, whether the program wants it or not.
-    if executable.runtime == Some(Runtime::Go) {
+    // Go and Ruby catch the signal whether the program wants it or not. Ruby has no function that sets an alarm.
+    if matches!(executable.runtime, Some(Runtime::Go | Runtime::Ruby)) {
         return executable.may_use_alarm;
     }
     catches_alarm(status)

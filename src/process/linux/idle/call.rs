@@ -5,7 +5,11 @@ use std::os::unix::fs::FileTypeExt;
 use libc::c_long;
 
 use super::{Inputs, Wait};
+use crate::process::linux::memory::Memory;
 use crate::process::linux::procfs::Process;
+
+/// A `poll` or a `select` of more descriptors is not examined.
+const MAX_WATCHED: u64 = 1024;
 
 pub struct Call {
     number: c_long,
@@ -49,6 +53,9 @@ impl Call {
     /// `input` is the inode of the tree's stdin.
     pub fn wait(&self, process: &Process, thread: i32, input: u64, inputs: Inputs) -> Wait {
         let descriptors = Descriptors { process, thread, input, inputs };
+        if let Some(watched) = self.watched_without_timeout(process).filter(|_| inputs == Inputs::Stdin) {
+            return descriptors.wait_for_any(watched.into_iter().map(Some));
+        }
         match (self.number, self.arguments.as_slice()) {
             (libc::SYS_read | libc::SYS_readv, &[descriptor, ..]) => match descriptors.kind(descriptor as u32) {
                 Descriptor::Input => Wait::ForInput,
@@ -72,6 +79,32 @@ impl Call {
             (libc::SYS_poll, _) | (libc::SYS_select, &[(1..), ..]) => Wait::PerhapsForInput,
             _ => Wait::ForSomethingElse,
         }
+    }
+
+    /// The descriptors of a `poll` or a `select`, if it has no timeout and waits only for something to read.
+    fn watched_without_timeout(&self, process: &Process) -> Option<Vec<u32>> {
+        let read = |address: u64, length: u64| Memory::of(process.pid)?.bytes(address..address.checked_add(length)?);
+        let polled = |address, count: u64| polled(&read(address, 8 * count)?);
+        let selected = |count: u64, [to_read, to_write]: [u64; 2]| {
+            let members = |set| if set == 0 { Some(Vec::new()) } else { Some(members(&read(set, count.div_ceil(8))?)) };
+            members(to_write)?.is_empty().then(|| members(to_read))?
+        };
+        let watched = match (self.number, self.arguments.as_slice()) {
+            (libc::SYS_ppoll, &[address, count @ ..=MAX_WATCHED, 0, ..]) => polled(address, count),
+            (libc::SYS_pselect6, &[count @ ..=MAX_WATCHED, to_read, to_write, 0, 0, ..]) => {
+                selected(count, [to_read, to_write])
+            }
+            #[cfg(target_arch = "x86_64")]
+            (libc::SYS_poll, &[address, count @ ..=MAX_WATCHED, timeout, ..]) if (timeout as i32) < 0 => {
+                polled(address, count)
+            }
+            #[cfg(target_arch = "x86_64")]
+            (libc::SYS_select, &[count @ ..=MAX_WATCHED, to_read, to_write, 0, 0, ..]) => {
+                selected(count, [to_read, to_write])
+            }
+            _ => None,
+        };
+        watched.filter(|descriptors| !descriptors.is_empty())
     }
 }
 
@@ -105,9 +138,14 @@ impl Descriptors<'_> {
     fn epoll_wait(&self, epoll: u32, timeout_ms: i32) -> Wait {
         let table = self.process.thread_file(self.thread, &format!("fdinfo/{epoll}"));
         let Some(table) = table.filter(|_| timeout_ms < 0) else { return Wait::PerhapsForInput };
+        self.wait_for_any(table.lines().filter(|line| line.starts_with("tfd:")).map(descriptor_to_read))
+    }
+
+    /// The wait of a call without a timeout. `None` stands for a descriptor that is watched for room to write.
+    fn wait_for_any(&self, watched: impl Iterator<Item = Option<u32>>) -> Wait {
         let mut wait = Wait::ForTheTree;
-        for watch in table.lines().filter(|line| line.starts_with("tfd:")) {
-            match descriptor_to_read(watch).map(|descriptor| self.kind(descriptor)) {
+        for descriptor in watched {
+            match descriptor.map(|descriptor| self.kind(descriptor)) {
                 Some(Descriptor::Input) => wait = Wait::ForInput,
                 Some(Descriptor::Internal) => {}
                 Some(Descriptor::Other) | None => return Wait::PerhapsForInput,
@@ -123,4 +161,17 @@ fn descriptor_to_read(watch: &str) -> Option<u32> {
     let ["tfd:", descriptor, "events:", events, ..] = fields[..] else { return None };
     let is_writing = u32::from_str_radix(events, 16).ok()? & libc::EPOLLOUT as u32 != 0;
     descriptor.parse().ok().filter(|_| !is_writing)
+}
+
+/// The descriptors in an array of `pollfd`, unless one is watched for room to write.
+fn polled(entries: &[u8]) -> Option<Vec<u32>> {
+    let descriptor = |&[a, b, c, d, low, high, ..]: &[u8; 8]| {
+        (i16::from_ne_bytes([low, high]) & libc::POLLOUT == 0).then_some(u32::from_ne_bytes([a, b, c, d]))
+    };
+    entries.as_chunks().0.iter().map(descriptor).collect()
+}
+
+/// The descriptors in an `fd_set`.
+fn members(set: &[u8]) -> Vec<u32> {
+    (0..8 * set.len() as u32).filter(|bit| set[*bit as usize / 8] >> (bit % 8) & 1 == 1).collect()
 }

@@ -32,11 +32,20 @@ pub fn is_idle(process: &Process, thread: i32, call: &Call, executables: &Execut
             let name = name_of(process, thread);
             JVM_THREADS.iter().any(|known| name.starts_with(known)) && !is_jvm_exiting(process)
         }
+        Some(Runtime::CSharp) => is_dotnet_finalizer(process, thread),
         Some(Runtime::Go) if wait.is_relative => {
             Memory::of(process.pid).and_then(|memory| memory.words(wait.timeout)) == Some([GO_MONITOR_SECONDS, 0])
         }
         _ => false,
     }
+}
+
+/// In the sandbox the finalizer cannot be given its name. It is then known as the thread that .NET starts next after its
+/// manager of locks, before any of the program's own.
+fn is_dotnet_finalizer(process: &Process, thread: i32) -> bool {
+    let previous = process.threads.windows(2).find(|pair| pair[1] == thread).map(|pair| pair[0]);
+    name_of(process, thread).starts_with(".NET Finalizer")
+        || previous.is_some_and(|previous| name_of(process, previous).starts_with(".NET SynchManag"))
 }
 
 /// On its way out, the JVM ends its periodic thread, and then waits a while for a thread that is reading.

@@ -37,7 +37,10 @@ pub fn find(pid: i32, runtime: Option<Runtime>, written: Option<&[u8]>) -> Optio
     }
     match (in_stdio, unwritten) {
         (Some(bytes), _) if !bytes.is_empty() => Some(bytes),
+        (Some(empty), _) if runtime == Some(Runtime::Lua) => Some(empty),
         (_, Some(line)) => Some(line),
+        // The buffer may hold a PASS, which was not looked for.
+        _ if has_writable_constants(runtime) => None,
         (Some(empty), None) if runtime == Some(Runtime::C) => Some(empty),
         // If the last line written is still in memory, the buffer is taken to be empty, because an unflushed move would
         // have overwritten that line. Otherwise the buffer's content is unknown.
@@ -64,6 +67,8 @@ fn moves(bytes: &[u8], runtime: Option<Runtime>) -> Vec<Vec<u8>> {
     // be mistaken for an unflushed move.
     let keywords: &[(&str, usize)] = match runtime {
         Some(Runtime::Java) => &[("GUESS ", 2), ("PASS\n", 2), ("GUESS ", 1)],
+        Some(Runtime::CSharp) => &[("GUESS ", 2), ("GUESS ", 1)],
+        _ if has_writable_constants(runtime) => &[("GUESS ", 1)],
         _ => &[("GUESS ", 1), ("PASS\n", 1)],
     };
     let mut lines = Vec::new();
@@ -79,6 +84,12 @@ fn moves(bytes: &[u8], runtime: Option<Runtime>) -> Vec<Vec<u8>> {
         }
     }
     lines
+}
+
+/// Whether a "PASS\n" in its memory may be a constant of the program.
+fn has_writable_constants(runtime: Option<Runtime>) -> bool {
+    use Runtime::{CSharp, Haskell, Lua, OCaml, Perl, Php, Ruby};
+    matches!(runtime, Some(CSharp | Haskell | Lua | OCaml | Perl | Php | Ruby))
 }
 
 /// Whether a byte can be part of a move. `%` and braces cannot, so that a format string such as "GUESS %s\n" is not

@@ -73,13 +73,8 @@ pub const WATCHING: &[c_long] = &[
 /// whole tree.
 pub const LEAVING: &[c_long] = &[libc::SYS_setsid, libc::SYS_setpgid, libc::SYS_unshare, libc::SYS_setns];
 
-pub const PRIORITIES: &[c_long] = &[
-    libc::SYS_setpriority,
-    libc::SYS_ioprio_set,
-    libc::SYS_sched_setparam,
-    libc::SYS_sched_setscheduler,
-    libc::SYS_sched_setattr,
-];
+pub const PRIORITIES: &[c_long] =
+    &[libc::SYS_setpriority, libc::SYS_ioprio_set, libc::SYS_sched_setparam, libc::SYS_sched_setattr];
 
 /// The only `ioctl` requests that are allowed. Others can change a file that is open only for reading, or type into a
 /// terminal.

@@ -160,9 +160,14 @@ fn keep_memory_in_sight(rules: &mut Rules) {
     }
 }
 
-/// The calls of a contestant that seem to succeed, and do nothing.
-pub fn ignored(layer: Layer) -> Rules {
+/// The calls that seem to succeed, and do nothing.
+pub fn ignored(layer: Layer, is_contestant: bool) -> Rules {
     let mut rules = Rules::default();
+    // Mono makes this call for each thread, and would report a refusal on stdout.
+    rules.add(libc::SYS_sched_setscheduler, []);
+    if !is_contestant {
+        return rules;
+    }
     // A socket is charged at its default buffer size, so a request to change that size must have no effect.
     rules.add(libc::SYS_setsockopt, [(1, Eq, libc::SOL_SOCKET), (2, Eq, libc::SO_SNDBUF)]);
     if !layer.is_supervised {

@@ -36,11 +36,11 @@ impl Filters {
     }
 
     fn compile(layer: Layer, is_contestant: bool) -> io::Result<Self> {
-        let mut fixed = vec![
+        let fixed = vec![
             (rules::unsupported(), failure(libc::EOPNOTSUPP)),
             (rules::denied(layer, is_contestant), failure(libc::EPERM)),
+            (rules::ignored(layer, is_contestant), failure(0)),
         ];
-        fixed.extend(is_contestant.then(|| (rules::ignored(layer), failure(0))));
         let supervised = vec![(rules::supervised(layer, is_contestant), libc::SECCOMP_RET_USER_NOTIF)];
         Ok(Self {
             fixed: bpf::compile(fixed, (FIRST_UNKNOWN, failure(libc::ENOSYS)))?,
