@@ -4,6 +4,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
+use crate::common::package::{MODERN, kattis};
 use crate::common::sources::ran;
 use crate::common::{Ran, Workdir};
 
@@ -159,4 +160,17 @@ fn grades_depend_on_the_users_table_and_a_problems_table_comes_first() {
     ran(&mut command(&workdir, &format!("grade {GAME} --no-sandbox --out marks class"))).refuses("table of languages");
     workdir.write("referee.toml", "game = 'word'\n[languages.zz]\nextensions = ['zz']\nrun = '/bin/sh {main}'");
     workdir.run("--cases 1 class/ada.zz").says("status 3");
+}
+
+#[test]
+fn a_packages_submission_is_judged_if_its_toolchain_is_there_and_left_out_if_not() {
+    let workdir = kattis(&format!("{MODERN}languages: [ruby, sol]"), &[("secret/1.in", "one"), ("secret/1.ans", "")]);
+    for name in ["echo.rb", "echo.sol"] {
+        workdir.write(&format!("p/submissions/accepted/{name}"), "read word; echo $word");
+    }
+    let verify = || ran(&mut command(&workdir, "verify --jobs 1 p"));
+    verify().exits(0).says("echo.rb is left out: its language is not installed");
+    install_ruby(&workdir);
+    let verified = verify().exits(0);
+    assert!(!verified.says("echo.rb").stdout.contains("left out") && !verified.stderr.contains("left out"));
 }

@@ -90,7 +90,7 @@ pub fn installation(tool: &Path, hidden: &[PathBuf]) -> Vec<PathBuf> {
         // The home folder and `~/.local` hold private files beside their programs.
         if prefix.ends_with(".local") || hidden.iter().any(|secret| secret.starts_with(&prefix)) {
             readable.extend(["lib", "lib64", "libexec", "include", "pyvenv.cfg"].map(|part| prefix.join(part)));
-        } else if prefix.join("lib").is_dir() {
+        } else if prefix.join("lib").is_dir() || prefix.join("libexec").is_dir() {
             readable.push(prefix);
         }
     }
