@@ -174,3 +174,29 @@ fn a_packages_submission_is_judged_if_its_toolchain_is_there_and_left_out_if_not
     let verified = verify().exits(0);
     assert!(!verified.says("echo.rb").stdout.contains("left out") && !verified.stderr.contains("left out"));
 }
+
+#[test]
+fn the_report_of_each_runtime_names_the_line_of_a_crash() {
+    let reports = [
+        ("Unhandled exception. boom\n   at System.Int32.Parse(String s)\n   at A.Main() in s.cs:line 2", "s.cs"),
+        ("program: boom\nCallStack (from HasCallStack):\n  error, called at s.hs:2:8 in main:Main", "s.hs"),
+        ("program: s.hs:(2,1)-(3,9): Non-exhaustive patterns in function boom", "s.hs"),
+        ("lua: ...ong/s.lua:2: boom\nstack traceback:\n\t[C]: in ?\n\t...ong/s.lua:2: in local 'f'", "s.lua"),
+        (
+            "Fatal error: exception boom\nRaised at Stdlib.failwith in file \"stdlib.ml\", line 29, characters 17-33\n\
+             Called from S.f in file \"s.ml\" (inlined), line 2, characters 11-26",
+            "s.ml",
+        ),
+        ("a warning at s.pl line 1.\nboom at s.pl line 2, <STDIN> line 7.", "s.pl"),
+        ("Fatal error: Uncaught boom in s.php:2\nStack trace:\n#0 {main}\n  thrown in s.php on line 2", "s.php"),
+        ("<internal:kernel>:9:in 'Kernel#Integer': boom (ArgumentError)\n\tfrom s.rb:2:in 'Object#f'", "s.rb"),
+    ];
+    let workdir = Workdir::new();
+    workdir.script("solver", "/bin/cat report >&2; exit 1");
+    for (report, file) in reports {
+        workdir.write("report", format!("{report}\n"));
+        let crash = &play(&workdir, "./solver").json()["cases"][0]["explanation"]["crash"];
+        assert!(crash["file"] == file && crash["line"] == 2, "{report}: {crash}");
+        assert!(crash["cause"].as_str().unwrap().contains("boom"), "{crash}");
+    }
+}
