@@ -5,22 +5,33 @@ use std::collections::HashMap;
 use serde_json::{Value, json};
 
 use super::share::RoundTally;
-use crate::results::{CaseResult, RoundResult};
+use crate::results::{CaseResult, RoundResult, Settings};
 
 /// How a game's rounds are shown.
 pub trait View {
     /// JavaScript that registers the game in the page's `views`. It gives a round's `label`, `summary`, `loss` and
-    /// `draw`, and the `distribution` of many rounds with its `caption`.
+    /// `draw`, perhaps a `remark` on its score, and the `distribution` of many rounds with its `caption`.
     fn script(&self) -> &'static str;
 
     /// Explanations of the game's figures, for those whose names are not self-explanatory.
     fn meanings(&self) -> &'static [(&'static str, &'static str)];
 
     /// Packs one round as the JSON that the script reads.
-    fn pack(&mut self, round: &RoundResult, case: &CaseResult, pool: &mut ValuePool) -> serde_json::Result<Value>;
+    fn pack(&mut self, round: &RoundResult, context: CaseContext, pool: &mut ValuePool) -> serde_json::Result<Value>;
 }
 
-pub const TALLY_MEANINGS: &[(&str, &str)] = &[("available", "points of perfect play"), ("misses", "rejected guesses")];
+/// The case that a round belongs to.
+#[derive(Clone, Copy)]
+pub struct CaseContext<'a> {
+    pub case: &'a CaseResult,
+    /// The settings of its part or problem, if the results have them.
+    pub settings: Option<&'a Settings>,
+}
+
+pub const TALLY_MEANINGS: &[(&str, &str)] = &[
+    ("available", "points of perfect play; a case scores the mean of its rounds' shares of them"),
+    ("misses", "rejected guesses, each of which cancels a point"),
+];
 
 /// What `byShare` in `elements.js` reads.
 pub fn pack_tally(tally: &RoundTally) -> Value {

@@ -83,6 +83,22 @@ pub fn memory(kib: u64) -> String {
     format!("{:.1} MiB", kib as f64 / 1024.0)
 }
 
+pub fn verdict_name(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Ac => "accepted",
+        Verdict::Pa => "partly accepted",
+        Verdict::Wa => "wrong answer",
+        Verdict::Pe => "protocol error",
+        Verdict::Tle => "time limit exceeded",
+        Verdict::Ile => "idleness limit exceeded",
+        Verdict::Mle => "memory limit exceeded",
+        Verdict::Ole => "output limit exceeded",
+        Verdict::Rte => "run-time error",
+        Verdict::Ce => "compile error",
+        Verdict::Je => "judge error, not the contestant's fault",
+    }
+}
+
 pub fn verdict_style(verdict: Verdict) -> Style {
     let colour = match verdict {
         Verdict::Ac => AnsiColor::Green,

@@ -24,17 +24,20 @@ impl SubmissionResult {
     /// Sentences about each decision that changed its mark and each repair to its sources. Both the teacher and the
     /// student see them.
     pub fn remarks(&self) -> Vec<String> {
+        let repairs = self.repairs.iter().map(|repair| escaped(format!("Repaired in a copy: {repair}")));
+        self.decision_remarks().into_iter().chain(repairs).collect()
+    }
+
+    pub fn decision_remarks(&self) -> Vec<String> {
+        let Some(Decision { main, accept, mark, adjust, note }) = &self.decision else { return Vec::new() };
         let mut remarks = Vec::new();
-        if let Some(Decision { main, accept, mark, adjust, note }) = &self.decision {
-            remarks.extend(main.as_ref().map(|file| format!("The teacher chose {file} as the program.")));
-            remarks.extend((*accept && mark.is_none()).then(|| "The teacher accepted what was measured.".into()));
-            remarks.extend(mark.map(|mark| format!("The teacher gave the mark {}.", cells::number(mark))));
-            remarks.extend(adjust.map(|points| format!("The teacher adjusted the mark by {points:+}.")));
-            let measured = self.measured.filter(|_| self.score.is_some());
-            remarks.extend(measured.map(|score| format!("The cases earned {}.", cells::short_score(score))));
-            remarks.extend(note.iter().flat_map(|note| note.lines()).map(|line| format!("Teacher's note: {line}")));
-        }
-        remarks.extend(self.repairs.iter().map(|repair| format!("Repaired in a copy: {repair}")));
+        remarks.extend(main.as_ref().map(|file| format!("The teacher chose {file} as the program.")));
+        remarks.extend((*accept && mark.is_none()).then(|| "The teacher accepted what was measured.".into()));
+        remarks.extend(mark.map(|mark| format!("The teacher gave the mark {}.", cells::number(mark))));
+        remarks.extend(adjust.map(|points| format!("The teacher adjusted the mark by {points:+}.")));
+        let measured = self.measured.filter(|_| self.score.is_some());
+        remarks.extend(measured.map(|score| format!("The cases earned {}.", cells::short_score(score))));
+        remarks.extend(note.iter().flat_map(|note| note.lines()).map(|line| format!("Teacher's note: {line}")));
         remarks.iter().map(escaped).collect()
     }
 }

@@ -48,6 +48,16 @@ pub fn class_summary(submissions: &[SubmissionResult]) -> String {
     with_counts(counted(submissions.len(), "submission"), counts)
 }
 
+/// Whether any entrant of a contest has been timed again, to settle a tie.
+pub fn was_timed_again(entrants: &[SubmissionResult]) -> bool {
+    entrants.iter().any(|entrant| entrant.timings.is_some())
+}
+
+/// Whether the parts of any submission, rounded to two decimals, fail to add up to its total.
+pub fn has_rounding_gap(class: &[SubmissionResult]) -> bool {
+    class.iter().any(|submission| submission.decimals_of_parts() > 2)
+}
+
 fn with_counts(whole: String, parts: Vec<String>) -> String {
     if parts.is_empty() { whole } else { format!("{whole}: {}", parts.join(", ")) }
 }
@@ -109,27 +119,11 @@ impl SubmissionResult {
         with_counts(counted(self.cases.len().saturating_add(self.left_out()), "case"), parts)
     }
 
-    /// The index of the case that explains a group's verdict: the first that the referee failed on, or else the first
-    /// with that verdict.
-    pub fn deciding_case(&self, group: &str, verdict: Verdict) -> Option<usize> {
-        let first_with =
-            |verdict| self.cases.iter().position(|case| case.verdict == verdict && Group::is_within(&case.name, group));
-        first_with(Verdict::Je).or_else(|| first_with(verdict))
-    }
-
-    /// Why it has no mark, or else the message of the deciding case. It is empty for AC.
-    pub fn reason(&self) -> String {
-        if let Some(reason) = self.grader_failure.as_ref().or(self.review.as_ref().filter(|_| !self.is_unjudged())) {
-            return escaped(reason);
-        }
-        match self.deciding_case("", self.verdict).map(|place| &self.cases[place]) {
-            None => String::new(),
-            Some(case) => match case.verdict {
-                Verdict::Ac => String::new(),
-                Verdict::Ce => escaped(&case.message),
-                _ => escaped(format!("case {}: {}", case.name, case.message)),
-            },
-        }
+    /// As [`Self::case_summary`], and then the verdicts of the hidden parts that a student's results leave out.
+    pub fn case_summary_with_hidden(&self, scoring: &Group) -> String {
+        let hidden =
+            self.removed_parts(scoring).map(|it| format!("; hidden part {}: {}", escaped(&it.name), it.verdict));
+        self.case_summary() + &hidden.collect::<String>()
     }
 }
 

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use super::cells::{self, verdict_style};
 use super::explanation::{Full, Headline};
-use super::review;
 use super::summary::{self, class_summary, deal, sandbox};
 use super::table::{self, Cell};
+use super::{parts, review};
 use crate::base::text::{clipped, counted, escaped, excerpt, listed};
 use crate::base::verdict::Verdict;
 use crate::results::{CaseResult, Document, Kind, SubmissionResult};
@@ -62,7 +62,8 @@ fn write_run(document: &Document, output: &mut dyn Write) -> io::Result<()> {
         writeln!(output, "\n{}", remarks.join("\n"))?;
     }
     let style = verdict_style(run.verdict);
-    writeln!(output, "\n{style}{}{style:#}  {}  ({deal}; {})", run.verdict, run.shown_mark(), run.case_summary())
+    let cases = run.case_summary_with_hidden(&document.conditions.scoring);
+    writeln!(output, "\n{style}{}{style:#}  {}  ({deal}; {cases})", run.verdict, run.shown_mark())
 }
 
 /// Whether the report should name the file that was run. That is needless if the user gave exactly that file, or a
@@ -77,12 +78,21 @@ fn write_parts(run: &SubmissionResult, scoring: &Group, output: &mut dyn Write) 
     if run.groups.is_empty() {
         return Ok(());
     }
+    let decimals = run.decimals_of_parts();
+    let points = |points| if decimals > 2 { format!("{points:.decimals$}") } else { cells::score(points) };
     let row = |group: &GroupResult| {
+        // A part that has lost no points needs no explanation, and the failures of an assignment are listed above.
+        let reason = match scoring.is_package() {
+            true => run.failure_in(group, scoring),
+            false if group.score < group.max_score => run.points_rule(group, scoring),
+            false => String::new(),
+        };
         vec![
             ("part", Cell::left(escaped(&group.name))),
-            ("verdict", verdict_cell(group.verdict)),
-            ("points", Cell::right(cells::mark(run.mark_of(group, scoring)))),
+            ("verdict", if run.has_skipped(group) { Cell::left(parts::SKIPPED) } else { verdict_cell(group.verdict) }),
+            ("points", Cell::right(run.mark_of(group, scoring).map(points).unwrap_or_default())),
             ("of", Cell::right(group.maximum().map(cells::number).unwrap_or_default())),
+            ("reason", Cell::left(clipped(reason.as_bytes(), REASON_WIDTH))),
         ]
     };
     writeln!(output)?;

@@ -50,6 +50,10 @@ impl Settings {
         self.parts.extend(other.parts);
     }
 
+    pub fn option<T>(&self, key: &Key<T>) -> Option<&str> {
+        self.options.get(key.name()).map(String::as_str)
+    }
+
     /// The seed, or `None` if no case is dealt from it.
     pub fn seed(&self) -> Option<&str> {
         self.options.get("seed").map(String::as_str)

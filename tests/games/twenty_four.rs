@@ -84,7 +84,7 @@ fn each_guess_gets_its_status_and_an_incomplete_round_explains_itself() {
     assert_eq!((&case["verdict"], &case["score"]), (&json!("PA"), &json!(0.0)));
     assert_eq!(case["message"], "round 1: found 1 of 2 solutions for 5C 10S 9C 4H; 3 guesses were rejected");
     let round = json!({
-        "complete": false, "points": 1, "available": 2, "found": 1, "misses": 3, "hand": "5C 10S 9C 4H",
+        "complete": false, "points": 1, "available": 2, "found": 1, "misses": 3, "hand": "5C 10S 9C 4H", "target": 24,
         "solutions": ["( ( ( 5C + 10S ) - 9C ) * 4H )"],
         "missed": ["(10-4)*(9-5)"],
         "rejected": [

@@ -23,19 +23,20 @@ fn a_round_that_hung_is_no_success_even_if_it_had_no_solution() {
     let workdir = Workdir::new();
     let run = workdir.save("run", &format!("--game 24 {}", "--hand '1 1 1 1' ".repeat(3)), "PASS\n");
     save_as_released(&workdir, run);
-    let Some(mut browser) = Browser::start() else { return };
-    for (file, position) in [("run.json", "Round 2 of 3"), ("released.json", "Round 2")] {
-        open(&mut browser, &workdir, file);
-        assert_eq!(browser.texts(".rounds > h3"), [format!("{position}: failed here (0 of 0 points, 0 rejected)")]);
-        assert_eq!(browser.texts(".rounds :is(.good, .bad[aria-current])"), ["1: 100%", "2: failed"]);
-        assert_eq!(browser.texts(".notable a"), ["failed in round 2"]);
-        let chart = browser.texts("figure tr");
-        assert_eq!([&chart[0], &chart[6]], ["100% 1", "failed 1"]);
-    }
+    for mut browser in Browser::each() {
+        for (file, position) in [("run.json", "Round 2 of 3"), ("released.json", "Round 2")] {
+            open(&mut browser, &workdir, file);
+            assert_eq!(browser.texts(".chosen > h3"), [format!("{position}: failed here (0 of 0 points, 0 rejected)")]);
+            assert_eq!(browser.texts(".rounds :is(.good, .bad[aria-current])"), ["1: 100%", "2: failed"]);
+            assert_eq!(browser.texts(".notable a"), ["failed in round 2"]);
+            let chart = browser.texts("figure tr");
+            assert_eq!([&chart[0], &chart[6]], ["100% 1", "failed 1"]);
+        }
 
-    workdir.save("late", "--game 24 --hand '1 1 1 1'", "PASS\nbye\n");
-    open(&mut browser, &workdir, "late.json");
-    assert_eq!(browser.texts(".case h2 b, .rounds .good"), ["PE", "1: 100%"]);
+        workdir.save("late", "--game 24 --hand '1 1 1 1'", "PASS\nbye\n");
+        open(&mut browser, &workdir, "late.json");
+        assert_eq!(browser.texts(".case h2 b, .rounds .good"), ["PE", "1: 100%"]);
+    }
 }
 
 #[test]
@@ -43,11 +44,12 @@ fn an_unsolved_round_says_that_its_list_is_cut() {
     let workdir = workdir_with_words();
     let run = workdir.save("run", WORD, &format!("{}PASS\nGUESS our\n", "GUESS zzz\n".repeat(35)));
     save_as_released(&workdir, run);
-    let Some(mut browser) = Browser::start() else { return };
-    open(&mut browser, &workdir, "run.json");
-    assert_eq!(browser.texts(".lists p")[0], "Only the first 30 of 35 guesses are listed.");
-    open(&mut browser, &workdir, "released.json");
-    assert_eq!(browser.texts(".lists p")[0], "The list stops at 30 guesses; there may have been more.");
+    for mut browser in Browser::each() {
+        open(&mut browser, &workdir, "run.json");
+        assert_eq!(browser.texts(".lists p")[0], "Only the first 30 of 35 guesses are listed.");
+        open(&mut browser, &workdir, "released.json");
+        assert_eq!(browser.texts(".lists p")[0], "The list stops at 30 guesses; there may have been more.");
+    }
 }
 
 #[test]
@@ -55,13 +57,14 @@ fn the_worst_round_of_a_thousand_is_one_click_from_the_table() {
     let workdir = workdir_with_words();
     let moves = format!("{}GUESS host\nGUESS book\n{}", "GUESS our\n".repeat(970), "GUESS our\n".repeat(30));
     workdir.save("run", &format!("--game word --dict words.txt --secrets {}", ["our"; 1000].join(",")), &moves);
-    let Some(mut browser) = Browser::start() else { return };
-    open(&mut browser, &workdir, "run.json");
-    browser.choose("a", "worst: round 971");
-    assert_eq!(browser.texts(":focus, .guesses code"), ["971: our in 3 (worst)", "host", "book", "our"]);
-    assert!(browser.can_see(":focus, .guesses td"));
-    browser.press("Home");
-    assert!(browser.texts(".rounds a").contains(&"971: our in 3 (worst)".into()));
+    for mut browser in Browser::each() {
+        open(&mut browser, &workdir, "run.json");
+        browser.choose("a", "worst: round 971");
+        assert_eq!(browser.texts(":focus, .guesses code"), ["971: our in 3 (worst)", "host", "book", "our"]);
+        assert!(browser.can_see(":focus, .guesses td"));
+        browser.press("Home");
+        assert!(browser.texts(".rounds a").contains(&"971: our in 3 (worst)".into()));
+    }
 }
 
 #[test]
@@ -96,11 +99,12 @@ fn crashes_are_grouped_by_their_cause_and_name_their_line() {
         workdir.write(&format!("{name}.py"), source);
         workdir.write(&format!("{name}.json"), workdir.run(&format!("{WORD} --json {name}.py")).stdout);
     }
-    let Some(mut browser) = Browser::start() else { return };
-    open(&mut browser, &workdir, "ada.json bob.json cy.json");
-    let causes = ["2 × RTE KeyError", "1 × RTE ZeroDivisionError"];
-    assert_eq!(browser.texts("summary"), causes);
-    assert!(browser.texts(".reason")[1].ends_with("KeyError: 'our', at bob.py:2"));
-    browser.choose(".name a", "bob");
-    assert!(browser.texts("pre")[0].contains("crash: bob.py:2"));
+    for mut browser in Browser::each() {
+        open(&mut browser, &workdir, "ada.json bob.json cy.json");
+        let causes = ["2 × RTE KeyError", "1 × RTE ZeroDivisionError"];
+        assert_eq!(browser.texts("summary"), causes);
+        assert!(browser.texts(".reason")[1].ends_with("KeyError: 'our', at bob.py:2"));
+        browser.choose(".name a", "bob");
+        assert!(browser.texts(".why")[0].contains("crash: bob.py:2"));
+    }
 }

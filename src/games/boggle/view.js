@@ -23,7 +23,7 @@ views.boggle = {
   draw(round) {
     const { rows, words } = pool[round.board];
     const board = html("div", { class: "board" }, drawBoard(rows));
-    if (round.marks === null) return [board, note("No words are listed for this round.")];
+    if (round.marks === null) return [board, unlisted("The words of this round are not listed.")];
     const lists = html("div", { class: "lists" });
     const wordList = (title, tone, mark) => {
       const chips = words.filter((_, place) => round.marks[place] === mark).map(([word, path]) => {

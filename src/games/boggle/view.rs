@@ -8,8 +8,8 @@ use super::board::Board;
 use super::round::{self, Rejected, Round, Status};
 use super::turn::{why_absent, why_unknown};
 use crate::base::text::escaped;
-use crate::games::view::{TALLY_MEANINGS, ValuePool, View, pack_tally};
-use crate::results::{CaseResult, RoundResult};
+use crate::games::view::{CaseContext, TALLY_MEANINGS, ValuePool, View, pack_tally};
+use crate::results::RoundResult;
 
 #[derive(Default)]
 pub struct BoggleView {
@@ -29,7 +29,7 @@ impl View for BoggleView {
         TALLY_MEANINGS
     }
 
-    fn pack(&mut self, round: &RoundResult, _: &CaseResult, pool: &mut ValuePool) -> serde_json::Result<Value> {
+    fn pack(&mut self, round: &RoundResult, _: CaseContext, pool: &mut ValuePool) -> serde_json::Result<Value> {
         let Round { tally, board, words, missed, rejected } = round.read()?;
         let mut packed = pack_tally(&tally);
         let missed: HashSet<&String> = missed.iter().flatten().collect();

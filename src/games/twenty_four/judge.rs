@@ -136,11 +136,17 @@ impl Judge for HandJudge<'_> {
         let round = Round {
             tally: RoundTally::new(found, available.count() as u64, found, *misses),
             hand: attempt.hand.to_string(),
+            target: Some(self.rules.target),
             solutions: std::mem::take(solutions),
             missed: attempt.missed(&available).take(MAX_LISTED).map(|solution| solution.to_string()).collect(),
             rejected: std::mem::take(rejected),
         };
-        let bare = RoundResult::new(&Round { tally: round.tally, hand: round.hand.clone(), ..Round::default() });
+        let bare = RoundResult::new(&Round {
+            tally: round.tally,
+            hand: round.hand.clone(),
+            target: round.target,
+            ..Round::default()
+        });
         self.finished.record(round.tally, ending, bare, || RoundResult::new(&round), || explain(&round, self.rules));
     }
 

@@ -15,6 +15,9 @@ pub struct Round {
     pub tally: RoundTally,
     /// The hand, written as `--hand` takes it.
     pub hand: String,
+    /// The number to make. Earlier releases stored it only among the settings.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target: Option<i64>,
     /// The solutions that were found, as the contestant wrote them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub solutions: Vec<String>,

@@ -15,14 +15,18 @@ views["24"] = {
 
   draw(round) {
     const [found, missed, rejected] = [round.solutions, round.missed, round.rejected].map((place) => pool[place]);
+    const missedCount = Math.max(missed.length, round.available - round.points);
+    const solutions = isForStudents
+      ? [note(`Found ${round.found}, missed ${missedCount}. Solutions are not shown to students, as a hand may be dealt again.`)]
+      : [listing("Missed", missedCount, chipList("fair", missed)), listing("Found", round.found, chipList("good", found))];
     const lists = html(
       "div",
       { class: "lists" },
       round.available === 0 ? html("p", {}, "This hand has no solution: the right move is PASS.") : null,
       listing("Rejected", round.misses, chipList("bad", rejected.map(([guess, reason]) => `${guess}: ${reason}`))),
-      listing("Missed", Math.max(missed.length, round.available - round.points), chipList("fair", missed)),
-      listing("Found", round.found, chipList("good", found)),
+      round.available === 0 ? null : solutions,
     );
-    return [html("div", { class: "hand" }, round.hand.split(" ").map(drawCard)), lists];
+    const target = round.target === null ? null : html("p", { class: "target" }, "Target: ", html("b", {}, round.target));
+    return [html("div", {}, html("div", { class: "hand" }, round.hand.split(" ").map(drawCard)), target), lists];
   },
 };

@@ -3,9 +3,10 @@
 use serde_json::{Value, json};
 
 use super::round::Round;
+use super::rules::TARGET;
 use crate::base::text::escaped;
-use crate::games::view::{TALLY_MEANINGS, ValuePool, View, pack_tally};
-use crate::results::{CaseResult, RoundResult};
+use crate::games::view::{CaseContext, TALLY_MEANINGS, ValuePool, View, pack_tally};
+use crate::results::RoundResult;
 
 pub struct HandView;
 
@@ -18,11 +19,12 @@ impl View for HandView {
         TALLY_MEANINGS
     }
 
-    fn pack(&mut self, round: &RoundResult, _: &CaseResult, pool: &mut ValuePool) -> serde_json::Result<Value> {
-        let Round { tally, hand, solutions, missed, rejected } = round.read()?;
+    fn pack(&mut self, round: &RoundResult, context: CaseContext, pool: &mut ValuePool) -> serde_json::Result<Value> {
+        let Round { tally, hand, target, solutions, missed, rejected } = round.read()?;
         let rejected = rejected.iter().map(|rejection| json!([escaped(&rejection.guess), escaped(&rejection.reason)]));
         let mut packed = pack_tally(&tally);
         packed["hand"] = escaped(hand).into();
+        packed["target"] = target.or_else(|| context.settings?.option(&TARGET)?.parse().ok()).into();
         packed["solutions"] = pool.place(&solutions.iter().map(escaped).collect()).into();
         packed["missed"] = pool.place(&missed.iter().map(escaped).collect()).into();
         packed["rejected"] = pool.place(&rejected.collect()).into();

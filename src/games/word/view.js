@@ -20,8 +20,8 @@ function guessRow(round, [guess, x, y, left], index) {
 function cutNote(round) {
   const listed = round.guesses.length;
   const made = round.complete ? round.cost : round.guess_count;
-  if (made > listed) return note(`Only the first ${listed} of ${made} guesses are listed.`);
-  if (made == null && listed === LISTED_GUESSES) return note(`The list stops at ${listed} guesses; there may have been more.`);
+  if (made > listed) return unlisted(`Only the first ${listed} of ${made} guesses are listed.`);
+  if (made == null && listed === LISTED_GUESSES) return unlisted(`The list stops at ${listed} guesses; there may have been more.`);
   return null;
 }
 
@@ -32,7 +32,8 @@ views.word = {
     `“${round.secret}”, ${round.complete ? `found in ${counted(round.cost, "guess", "guesses")}` : "not guessed"}`,
 
   draw(round) {
-    if (round.guesses.length === 0) return note("No guess is listed for this round.");
+    if (round.guess_count === 0) return note("No guess was made in this round.");
+    if (round.guesses.length === 0) return unlisted("The guesses of this round are not listed.");
     const heading = (name) => html("th", name === "guess" ? {} : { class: "number" }, name);
     const headings = html("tr", {}, ["#", "guess", "x", "y", "left"].map(heading), html("td", { colspan: 2 }));
     const rows = round.guesses.map((guess, index) => guessRow(round, guess, index));

@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::round::{Guess, Round};
 use crate::base::text::escaped;
-use crate::games::view::{ValuePool, View};
-use crate::results::{CaseResult, RoundResult};
+use crate::games::view::{CaseContext, ValuePool, View};
+use crate::results::RoundResult;
 
 pub struct WordView;
 
@@ -22,11 +22,11 @@ impl View for WordView {
         ]
     }
 
-    fn pack(&mut self, round: &RoundResult, case: &CaseResult, _: &mut ValuePool) -> serde_json::Result<Value> {
+    fn pack(&mut self, round: &RoundResult, context: CaseContext, _: &mut ValuePool) -> serde_json::Result<Value> {
         let Round { complete, secret, cost, guess_count, guesses } = round.read()?;
         let guesses: Value =
             guesses.iter().map(|Guess { guess, x, y, left }| json!([escaped(guess), x, y, left])).collect();
-        let words = case.figures.get("words").and_then(Value::as_u64);
+        let words = context.case.figures.get("words").and_then(Value::as_u64);
         Ok(json!({
             "complete": complete, "secret": escaped(secret), "cost": cost, "guess_count": guess_count,
             "words": words, "guesses": guesses,

@@ -1,15 +1,11 @@
 // The helpers from which the games' views are built. Text only ever enters the page as a text node, so it cannot inject
 // HTML.
 
-// `plays[entry][case].rounds` lists places in `pool`, where values that repeat are stored once.
-const { plays, pool } = JSON.parse(document.getElementById("data").textContent);
+// `plays[entry][case]` gives its rounds, dialogue and images as places in `pool`, where each value is stored once.
+const { plays, pool, isForStudents } = JSON.parse(document.getElementById("data").textContent);
 
 // Each game's script adds its view under the game's name.
 const views = {};
-
-// The reader's choices that are not in the URL. They are kept in the tab's history, so that they survive a reload.
-const choices = { sort: {}, scroll: {}, name: "", verdict: "", word: "", ...history.state };
-const remember = (changes) => history.replaceState(Object.assign(choices, changes), "");
 
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
@@ -23,7 +19,9 @@ const svg = (tag, attributes, ...children) =>
 
 const counted = (count, one, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
 const bar = (share) => html("span", { class: "bar", style: `--fill:${100 * share}%` });
-const note = (text) => html("p", { class: "quiet" }, text);
+const note = (...content) => html("p", { class: "quiet" }, content);
+// Stands where the results lack some moves. The round then gets a note that says why.
+const unlisted = (text) => html("p", { class: "quiet unlisted" }, text);
 
 // A bar for each `[label, count]`.
 function histogram(caption, bins) {
@@ -65,8 +63,8 @@ function chooser(label, chips) {
 // A headed list of `count` things, of which the results may hold only the first few.
 function listing(title, count, group) {
   if (count === 0) return null;
-  const unlisted = count - group.querySelectorAll(".chip").length;
-  if (unlisted > 0) group.append(html("span", { class: "quiet" }, `${unlisted} not listed`));
+  const lacking = count - group.querySelectorAll(".chip").length;
+  if (lacking > 0) group.append(unlisted(`${lacking} not listed`));
   return html("section", {}, html("h3", {}, `${title} (${count})`), group);
 }
 
@@ -78,6 +76,12 @@ const byShare = {
   label: (round) => `${Math.floor(100 * round.share + 1e-9)}%`,
   summary: (round) =>
     `${round.points} of ${counted(round.available, "point")}, ${round.misses} rejected`,
+  remark({ points, available, misses, share }) {
+    if (misses === 0) return null;
+    if (available === 0) return note("There was nothing to find, so a rejected guess loses the round: 0%.");
+    const sum = misses > points ? `${misses} cancel all ${points}` : `${points} − ${misses} leaves ${points - misses} of ${available}`;
+    return note(`Each rejected guess cancels a point: ${sum}, so the round earns ${byShare.label({ share })}.`);
+  },
   loss: (round) => 1 - round.share,
   caption: "Rounds by share of the points",
   distribution(played) {

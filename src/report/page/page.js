@@ -12,93 +12,112 @@ function setUpEntry(entry, entryIndex) {
   entry.querySelectorAll("tbody .notable").forEach((cell, caseIndex) => cell.append(notableLink(entryPlays[caseIndex])));
   entry.querySelector(".overview").append(...distributions(entryPlays));
   entry.querySelectorAll(".sortable").forEach(setUpTable);
+  fitTables(entry);
 }
 
-function showRounds(section, play, wanted) {
-  const hadFocus = document.activeElement.closest(".rounds") !== null;
-  const chosen = chooseRound(play, wanted);
-  const old = document.querySelector(".rounds");
-  if (chosen !== undefined) section.append(drawRounds(play, chosen));
-  old?.remove();
-  const link = section.querySelector(".rounds a[aria-current]");
-  if (!link) return;
-  link.parentNode.scrollTop = link.offsetTop - link.parentNode.offsetTop - 1.5 * link.offsetHeight;
-  if (hadFocus) link.focus();
+// The numbers in the address, each counted from 0.
+const namedPlaces = () => address.slice(1).split("/").map((part) => part - 1);
+
+// The standings may be printed for everyone, so their title leaves out the seed.
+function setTitle() {
+  const title = [shown.view.querySelector("h1").textContent];
+  const [, , round] = namedPlaces();
+  if (shown.isCaseNamed) title.push(`case ${shown.play.name}`);
+  if (shown.isCaseNamed && round >= 0) title.push(`round ${round + 1}`);
+  const deal = shown.view.matches(".standings") ? "" : ` · ${document.querySelector("header").dataset.deal}`;
+  document.title = title.join(", ") + deal;
+}
+
+function showCase(section, play, wantedRound) {
+  const played = section.querySelector(".played");
+  if (!played.hasChildNodes()) played.append(...drawPlayed(play));
+  const chosen = chooseRound(play, wantedRound);
+  if (chosen === undefined) return;
+  // The details are about the failure. They make room if the reader has asked for another round.
+  section.querySelector(".evidence")?.toggleAttribute("open", chosen !== wantedRound || chosen === play.failed);
+  showRound(section, play, chosen);
 }
 
 function showView() {
-  const [named, wantedCase, wantedRound] = location.hash.slice(1).split("/").map((part) => part - 1);
+  const [named, wantedCase, wantedRound] = namedPlaces();
   const entryIndex = ranking ? named : 0;
   const entry = entries[entryIndex];
   const cases = [...(entry?.querySelectorAll(".case") ?? [])];
   const caseIndex = wantedCase in cases ? wantedCase : Number(entry?.dataset.decidingCase);
   const section = cases[caseIndex];
+  const play = section && playOf(entryIndex, caseIndex, section.dataset.name);
 
-  for (const part of [shown.view, shown.section]) if (part) part.hidden = true;
-  shown = { view: entry ?? ranking, section, entryIndex, isCaseNamed: wantedCase in cases, isRoundNamed: wantedRound >= 0 };
-  for (const part of [shown.view, shown.section]) if (part) part.hidden = false;
-  if (ranking) ranking.hidden = entry !== undefined;
+  shown.section?.removeAttribute("style");
+  shown.section?.querySelector(".rounds")?.remove();
+  for (const part of [ranking, shown.view, shown.section]) if (part) part.hidden = true;
+  shown = { view: entry ?? ranking, section, play, entryIndex, isCaseNamed: wantedCase in cases, isRoundNamed: wantedRound >= 0 };
+  for (const part of [shown.view, section]) if (part) part.hidden = false;
   if (entry && !readyEntries.has(entry)) setUpEntry(entry, entryIndex);
-
-  const title = [shown.view.querySelector("h1").textContent];
-  if (shown.isCaseNamed) title.push(`case ${section.dataset.name}`);
-  if (shown.isCaseNamed && shown.isRoundNamed) title.push(`round ${wantedRound + 1}`);
-  document.title = `${title.join(", ")} · ${document.querySelector("header").dataset.deal}`;
+  setTitle();
   if (!section) return;
-
-  const play = playOf(entryIndex, caseIndex);
   markCurrent(entry.querySelector(".cases"), entry.querySelector(`.cases a[href="${play.address}"]`));
-  showRounds(section, play, wantedRound);
+  showCase(section, play, wantedRound);
 }
 
 const scrollers = () => [document.scrollingElement, ...shown.view.querySelectorAll(".scroll")];
-const viewName = () => (shown.view === ranking ? "ranking" : shown.entryIndex);
+// The ranking has one place, however the reader comes back to it. Any other view has one for each visit.
+const scrollKey = () => (shown.view === ranking ? "ranking" : choices.visit);
 
 function saveScroll() {
-  choices.scroll[viewName()] = scrollers().map((box) => [box.scrollLeft, box.scrollTop]);
+  choices.scroll[scrollKey()] = scrollers().map((box) => [box.scrollLeft, box.scrollTop]);
+}
+
+function rememberScroll() {
+  saveScroll();
   remember();
 }
 
-function restoreScroll() {
-  const saved = choices.scroll[viewName()];
-  scrollers().forEach((box, index) => box.scrollTo(...(saved?.[index] ?? [0, 0])));
+// Scrolls to where the reader left this view, or else to its start or that of its case, where the cause is.
+function placeView() {
+  const saved = choices.scroll[scrollKey()];
+  if (saved) return scrollers().forEach((box, index) => box.scrollTo(...(saved[index] ?? [0, 0])));
+  if (!shown.isCaseNamed) return scrollTo(0, 0);
+  const round = shown.isRoundNamed ? shown.section.querySelector(".rounds [aria-current]") : null;
+  (round ?? shown.section.querySelector("h2")).focus({ preventScroll: true });
+  shown.section.scrollIntoView({ block: "start" });
 }
 
-// Scrolls to what the URL's fragment names, and gives it the focus.
-function reveal() {
-  if (!shown.isCaseNamed) return shown.view.querySelector("h1").focus({ preventScroll: true });
-  const rounds = shown.isRoundNamed ? shown.section.querySelector(".rounds") : null;
-  (rounds?.querySelector("[aria-current]") ?? shown.section.querySelector("h2")).focus({ preventScroll: true });
-  (rounds ?? shown.section).scrollIntoView({ block: "nearest" });
-}
-
-function navigate() {
-  const before = shown;
-  choices.word = "";
+// Leaves the view for the one that `changeAddress` names. On the way back, the link that led away gets the focus.
+function navigate(changeAddress) {
+  const [before, addressBefore] = [shown, address];
   saveScroll();
+  changeAddress();
+  remember({ word: "" });
   showView();
-  if (shown.view === ranking) {
-    ranking.querySelector(`.name a[href="#${before.entryIndex + 1}"]`)?.focus({ preventScroll: true });
-    return restoreScroll();
-  }
-  if (shown.view !== before.view) scrollTo(0, 0);
-  reveal();
+  const linkTo = (fragment) => shown.view.querySelector(`tbody a[href="${CSS.escape(fragment)}"]`);
+  const way = shown.view === ranking ? linkTo(`#${before.entryIndex + 1}`) : scrollKey() in choices.scroll && linkTo(addressBefore);
+  (way || shown.view.querySelector("h1")).focus({ preventScroll: true });
+  placeView();
 }
 
 // Going from round to round adds nothing to the history, so Back leaves the case at once.
+function switchRound(fragment) {
+  const { section, play } = shown;
+  choices.word = "";
+  replaceAddress(fragment);
+  // If the page became shorter, the browser would scroll it.
+  section.style.minHeight = `${section.getBoundingClientRect().height}px`;
+  shown.isCaseNamed = true;
+  showRound(section, play, namedPlaces()[2]);
+  setTitle();
+}
+
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  if (link.closest(".rounds") || link.href === location.href) history.replaceState(choices, "", link.href);
-  else history.pushState(choices, "", link.href);
-  navigate();
+  if (link.closest(".rounds")) switchRound(link.hash);
+  else navigate(() => pushAddress(link.hash));
 });
 
 history.scrollRestoration = "manual";
-addEventListener("hashchange", navigate);
-addEventListener("scrollend", saveScroll, { capture: true });
+addEventListener("popstate", () => navigate(adoptAddress));
+addEventListener("scrollend", rememberScroll, { capture: true });
 if (ranking) setUpRanking(ranking);
 showView();
-if (viewName() in choices.scroll) restoreScroll();
-else if (shown.isCaseNamed) reveal();
+placeView();

@@ -27,32 +27,54 @@ function spread(table) {
   return histogram(`Submissions by score; median ${median.toFixed(2)}${leftOut}`, scoreBins(scores));
 }
 
-// Removes letter case and accents, so that "zoe" finds "Zoë".
-const folded = (text) => text.normalize("NFD").replace(/\p{Mark}/gu, "").toLowerCase().trim();
+// The letters that Unicode does not split into a plain letter and an accent.
+const PLAIN_LETTERS = { ł: "l", ø: "o", đ: "d", ð: "d", ħ: "h", ı: "i", ŧ: "t", ß: "ss", æ: "ae", œ: "oe", þ: "th" };
 
+// The words of a name without letter case, accents or apostrophes, so that "zoe" finds "Zoë" and "oneil" finds "O’Neil".
+function plainWords(text) {
+  const bare = text.replace(/['‘’ʼʻ`´]/g, "").normalize("NFKD").toLowerCase().replace(/\p{Mark}/gu, "");
+  return bare.replace(/./g, (letter) => PLAIN_LETTERS[letter] ?? letter).split(/[\s,.;_()-]+/).filter(Boolean);
+}
+
+// A row matches if each word of the filter is in its name or its id, in any order.
 function filterRows(table, count) {
-  const rows = [...table.tBodies[0].rows];
+  const [rows, wanted] = [[...table.tBodies[0].rows], plainWords(choices.name)];
   for (const row of rows) {
-    const hasName = folded(row.querySelector(".name").textContent).includes(folded(choices.name));
+    const words = plainWords(`${row.querySelector(".name a").textContent} ${row.dataset.id ?? ""}`).join(" ");
     const hasVerdict = !choices.verdict || row.querySelector(`.${choices.verdict}`);
-    row.hidden = !(hasName && hasVerdict);
+    row.hidden = !(hasVerdict && wanted.every((word) => words.includes(word)));
   }
   const kept = rows.filter((row) => !row.hidden).length;
   count.value = kept < rows.length ? `${kept} of ${rows.length}` : "";
   setTabStop(table, firstControl(table));
 }
 
-function setUpRanking(ranking) {
-  const [table, name, verdict, count] = [".sortable", "input", "select", "output"].map((part) => ranking.querySelector(part));
-  ranking.querySelector(".overview").prepend(spread(table) ?? "");
-  setUpTable(table);
+function setUpFilter(search, table) {
+  const [name, verdict, count] = ["input", "select", "output"].map((part) => search.querySelector(part));
   name.value = choices.name;
   verdict.value = choices.verdict;
   const filter = () => {
     remember({ name: name.value, verdict: verdict.value });
     filterRows(table, count);
   };
-  ranking.querySelector("search").addEventListener("input", filter);
+  search.addEventListener("input", filter);
   name.addEventListener("keydown", (event) => event.key === "Enter" && table.querySelector("tbody tr:not([hidden]) a")?.click());
   filter();
+}
+
+function setUpCauses(causes) {
+  causes.forEach((cause, index) => {
+    cause.open = choices.openCauses.includes(index);
+    cause.addEventListener("toggle", () => remember({ openCauses: [...causes.keys()].filter((each) => causes[each].open) }));
+  });
+}
+
+function setUpRanking(ranking) {
+  const table = ranking.querySelector(".sortable");
+  setUpTable(table);
+  fitTables(ranking);
+  if (ranking.matches(".standings")) return;
+  ranking.querySelector(".overview").prepend(spread(table) ?? "");
+  setUpFilter(ranking.querySelector("search"), table);
+  setUpCauses([...ranking.querySelectorAll(".causes details")]);
 }

@@ -3,33 +3,37 @@
 use crate::base::error::Result;
 use crate::base::text::escaped;
 use crate::base::verdict::Verdict;
-use crate::report::cells;
 use crate::report::summary::{self, Grid};
+use crate::report::{cells, parts};
 use crate::results::{CaseResult, Document, SubmissionResult};
-use crate::scoring::{Group, GroupResult, Rule};
+use crate::scoring::{Group, GroupResult, Rule, ScoreRule};
 
 /// The ranking's columns, one for each group or else for each case, and each submission's cells.
 pub struct Breakdown {
-    pub headings: Vec<String>,
+    /// The name of each column, and the most that can be earned in it if that is known.
+    pub headings: Vec<(String, Option<String>)>,
     pub rows: Vec<Vec<Option<Cell>>>,
 }
 
 pub struct Cell {
-    pub verdict: Verdict,
+    /// The verdict, or the word for a skipped group. It is also the cell's class in the style sheet.
+    pub status: String,
     pub score: String,
     pub sort_key: String,
+    pub cpu_ms: f64,
     /// The index of the case that the cell links to. A group that is hidden or was not played has none.
     pub case: Option<usize>,
 }
 
 impl Breakdown {
+    /// The standings of a contest have no columns for single cases, which would not fit on a wall.
     pub fn new(Document { conditions, submissions, .. }: &Document) -> Result<Self> {
         let scoring = &conditions.scoring;
         let groups = summary::groups(submissions);
-        if groups.is_empty() {
+        if groups.is_empty() && !scoring.contest {
             return Self::by_case(submissions, scoring);
         }
-        let headings = groups.iter().map(|group| escaped(&group.name)).collect();
+        let headings = groups.iter().map(|group| (escaped(&group.name), maximum(group, scoring))).collect();
         let row = |submission: &SubmissionResult| {
             let own = groups.iter().map(|group| submission.groups.iter().find(|own| own.name == group.name));
             own.map(|own| own.map(|own| Cell::of_group(submission, own, scoring))).collect()
@@ -39,7 +43,7 @@ impl Breakdown {
 
     fn by_case(submissions: &[SubmissionResult], scoring: &Group) -> Result<Self> {
         let grid = Grid::new(submissions)?;
-        let headings = grid.names.iter().map(|name| escaped(format!("case {name}"))).collect();
+        let headings = grid.names.iter().map(|name| (escaped(format!("case {name}")), None)).collect();
         let row = |(places, submission): (&Vec<Option<usize>>, &SubmissionResult)| {
             places.iter().map(|place| place.map(|place| Cell::of_case(submission, place, scoring))).collect()
         };
@@ -51,18 +55,25 @@ impl Breakdown {
 impl Cell {
     fn of_case(submission: &SubmissionResult, place: usize, scoring: &Group) -> Self {
         let case = &submission.cases[place];
-        let score = if case.verdict.is_scored() { cells::short_score(case.score) } else { String::new() };
-        Self { verdict: case.verdict, score, sort_key: case_sort_key(case, scoring), case: Some(place) }
+        Self {
+            status: case.verdict.to_string(),
+            score: if case.verdict.is_scored() { cells::short_score(case.score) } else { String::new() },
+            sort_key: case_sort_key(case, scoring),
+            cpu_ms: case.cpu_ms,
+            case: Some(place),
+        }
     }
 
     pub fn of_group(submission: &SubmissionResult, group: &GroupResult, scoring: &Group) -> Self {
         let mark = submission.mark_of(group, scoring);
-        let first_case = submission.cases.iter().position(|case| Group::is_within(&case.name, &group.name));
+        let verdict = if submission.is_judged_in(group) { group.verdict } else { Verdict::Je };
+        let show = if scoring.contest { cells::score } else { cells::short_score };
         Self {
-            verdict: if submission.is_judged_in(group) { group.verdict } else { Verdict::Je },
-            score: mark.map(cells::short_score).unwrap_or_default(),
+            status: if submission.has_skipped(group) { parts::SKIPPED.into() } else { verdict.to_string() },
+            score: mark.map(show).unwrap_or_default(),
             sort_key: sort_key(mark),
-            case: submission.deciding_case(&group.name, group.verdict).or(first_case),
+            cpu_ms: submission.cases_of(group).fold(0.0, |sum, case| sum + case.cpu_ms),
+            case: submission.case_for(group, scoring),
         }
     }
 }
@@ -80,16 +91,59 @@ pub fn submission_sort_key(submission: &SubmissionResult) -> String {
     sort_key(submission.score)
 }
 
+/// The most that a group can earn. Where lower is better, that says nothing.
+pub fn maximum(group: &GroupResult, scoring: &Group) -> Option<String> {
+    group.maximum().filter(|_| !scoring.minimize).map(cells::number)
+}
+
+/// Formats the points of a part, with at most so many decimals.
+pub fn points(points: f64, decimals: usize) -> String {
+    cells::number(rounded(points, decimals))
+}
+
+/// The sum that a reader gets from the points as they are shown.
+pub fn sum_of_points(submission: &SubmissionResult, decimals: usize) -> String {
+    points(submission.groups.iter().fold(0.0, |sum, group| sum + rounded(group.score, decimals)), decimals)
+}
+
+fn rounded(points: f64, decimals: usize) -> f64 {
+    format!("{points:.decimals$}").parse().unwrap_or(points)
+}
+
 /// What a reader must know of a group to make sense of its score.
 pub fn remarks(submission: &SubmissionResult, group: &GroupResult, scoring: &Group) -> String {
-    let rules = scoring.group_of(&format!("{}/", group.name));
+    let rules = scoring.rules_of(group);
     let has_several_games = scoring.groups.iter().any(|part| part.game != rules.game);
+    let has_no_case = submission.cases_of(group).next().is_none() && !submission.has_skipped(group);
+    let is_ignored = group.name == "sample" && scoring.aggregation().is_some_and(|root| root.ignores_sample);
+    let game = rules.game.as_ref().filter(|game| has_several_games && **game != group.name);
+    let game = game.map(|game| format!("game {game}"));
+    let points_rule = submission.points_rule(group, scoring);
     let remarks = [
-        rules.game.as_deref().filter(|_| has_several_games),
+        game.as_deref(),
         rules.minimize.then_some("a lower score of a case is better"),
+        (!points_rule.is_empty()).then_some(points_rule.as_str()),
         matches!(&rules.rule, Rule::Part(part) if part.all_or_nothing).then_some("no points unless every case is AC"),
-        (!rules.hidden && submission.cases_of(group).next().is_none()).then_some("not played"),
-        rules.hidden.then_some("cases hidden from students"),
+        if is_ignored {
+            Some("does not count")
+        } else {
+            package_rule(rules).filter(|_| !submission.has_skipped(group))
+        },
+        (has_no_case && (!rules.hidden || scoring.is_package())).then_some("not played"),
+        (rules.hidden && !scoring.is_package()).then_some("cases hidden from students"),
     ];
     escaped(remarks.into_iter().flatten().collect::<Vec<_>>().join("; "))
+}
+
+/// How a package makes the score of a group from those of its cases.
+fn package_rule(group: &Group) -> Option<&'static str> {
+    let rules = group.aggregation().filter(|rules| group.groups.is_empty() && rules.max_score != Some(0.0))?;
+    Some(match rules.score {
+        _ if rules.grader.is_some() => "scored by the package's grader",
+        ScoreRule::Sum => "the sum of its cases",
+        ScoreRule::Mean => "the mean of its cases",
+        ScoreRule::Min => "the lowest of its cases",
+        ScoreRule::Max => "the highest of its cases",
+        ScoreRule::AllOrNothing => "no points unless every case is accepted",
+    })
 }

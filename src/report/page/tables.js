@@ -1,4 +1,4 @@
-// Sorts a table by a heading, and moves through it with the arrow keys.
+// Sorts a table by a heading, moves through it with the arrow keys, and fits it to a phone or to paper.
 
 const collator = new Intl.Collator(undefined, { numeric: true });
 
@@ -48,6 +48,26 @@ function setTabStop(table, stop) {
 }
 
 const firstControl = (table) => table.querySelector("tbody tr:not([hidden]) a") ?? table.querySelector("button");
+
+const phone = matchMedia("screen and (max-width: 40rem)");
+const MAX_PRINTED_COLUMNS = 13;
+
+// Where a table's columns would not fit, each row is wrapped over several lines. Its cells then need labels.
+function fitTables(view, isPrinting = false) {
+  for (const table of view.querySelectorAll(".scroll table")) {
+    const headings = [...table.tHead.rows[0].cells];
+    const isWide = headings.length > MAX_PRINTED_COLUMNS;
+    table.classList.toggle("wrapped", isPrinting ? isWide : phone.matches);
+    if (!table.matches(".wrapped")) continue;
+    for (const heading of headings.filter((each) => "labels" in each.dataset)) {
+      for (const row of table.tBodies[0].rows) row.cells[heading.cellIndex].dataset.label = heading.firstChild.textContent;
+    }
+  }
+}
+
+phone.addEventListener("change", () => fitTables(document, matchMedia("print").matches));
+addEventListener("beforeprint", () => fitTables(document, true));
+addEventListener("afterprint", () => fitTables(document));
 
 function setUpTable(table) {
   // Ties keep their original order, so that a reload gives the same order.

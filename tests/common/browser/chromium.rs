@@ -3,12 +3,12 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-const PATIENCE: Duration = Duration::from_secs(60);
+use super::{Driver, HEIGHT, PATIENCE};
+
 const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
     --disable-component-update --disable-sync --remote-debugging-pipe";
 
@@ -17,7 +17,7 @@ pub struct Chromium {
     process: Child,
     messages: Receiver<Value>,
     /// The tab that calls go to.
-    pub session: Option<Value>,
+    session: Option<Value>,
     calls: u64,
 }
 
@@ -44,14 +44,14 @@ impl Chromium {
         Self { process, messages, session: None, calls: 0 }
     }
 
-    pub fn call(&mut self, method: &str, params: Value) -> Value {
+    fn call(&mut self, method: &str, params: Value) -> Value {
         let id = self.send(method, params);
         let reply = self.wait_for(|message| message["id"] == id);
         assert!(reply["error"].is_null(), "{method}: {reply}");
         reply["result"].clone()
     }
 
-    pub fn send(&mut self, method: &str, params: Value) -> u64 {
+    fn send(&mut self, method: &str, params: Value) -> u64 {
         self.calls += 1;
         let mut message = json!({"id": self.calls, "method": method, "params": params});
         if let Some(session) = &self.session {
@@ -61,8 +61,13 @@ impl Chromium {
         self.calls
     }
 
+    fn load(&mut self, method: &str, params: Value) {
+        self.send(method, params);
+        self.wait_for(|message| message["method"] == "Page.loadEventFired");
+    }
+
     /// Fails the test at a script error, a blocked request or a dialog.
-    pub fn wait_for(&mut self, is_wanted: impl Fn(&Value) -> bool) -> Value {
+    fn wait_for(&mut self, is_wanted: impl Fn(&Value) -> bool) -> Value {
         loop {
             let message = self.messages.recv_timeout(PATIENCE).expect("Chromium does not answer");
             if message.get("sessionId") != self.session.as_ref() {
@@ -76,5 +81,62 @@ impl Chromium {
                 return message;
             }
         }
+    }
+}
+
+impl Driver for Chromium {
+    fn replace_tab(&mut self) {
+        if self.session.is_some() {
+            self.send("Page.close", json!({}));
+        }
+        self.session = None;
+        let tab = self.call("Target.createTarget", json!({"url": "about:blank"}));
+        let attached = self.call("Target.attachToTarget", json!({"targetId": tab["targetId"], "flatten": true}));
+        self.session = Some(attached["sessionId"].clone());
+        for domain in ["Page", "Runtime", "Log"] {
+            self.call(&format!("{domain}.enable"), json!({}));
+        }
+    }
+
+    fn resize(&mut self, width: u32) {
+        let screen = json!({"width": width, "height": HEIGHT, "deviceScaleFactor": 1, "mobile": false});
+        self.call("Emulation.setDeviceMetricsOverride", screen);
+    }
+
+    fn open(&mut self, url: &str) {
+        self.load("Page.navigate", json!({"url": url}));
+    }
+
+    fn reload(&mut self) {
+        self.load("Page.reload", json!({}));
+    }
+
+    fn evaluate(&mut self, expression: &str) -> String {
+        let reply = self.call("Runtime.evaluate", json!({"expression": expression, "awaitPromise": true}));
+        assert!(reply["exceptionDetails"].is_null(), "{expression}: {reply}");
+        reply["result"]["value"].as_str().unwrap().into()
+    }
+
+    fn press(&mut self, key: &str) {
+        let text = if key == "Enter" { "\r" } else { "" };
+        self.call("Input.dispatchKeyEvent", json!({"type": "keyDown", "key": key, "code": key, "text": text}));
+        self.call("Input.dispatchKeyEvent", json!({"type": "keyUp", "key": key, "code": key}));
+    }
+
+    fn write(&mut self, text: &str) {
+        self.call("Input.insertText", json!({"text": text}));
+    }
+
+    fn click(&mut self, x: i64, y: i64) {
+        for kind in ["mousePressed", "mouseReleased"] {
+            self.call(
+                "Input.dispatchMouseEvent",
+                json!({"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1}),
+            );
+        }
+    }
+
+    fn print(&mut self) -> String {
+        self.call("Page.printToPDF", json!({}))["data"].as_str().unwrap().into()
     }
 }

@@ -1,67 +1,105 @@
-//! Uses a page as a reader would. Chromium is costly to start, so the tests take turns in one, each in a new tab.
+//! Uses a page as a reader would, in Chromium and in Firefox. A browser is costly to start, so the tests take turns in
+//! one of each kind, each test in a new tab.
 
 mod chromium;
+mod firefox;
+mod websocket;
 
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use chromium::Chromium;
+use firefox::Firefox;
 use serde_json::{Value, json};
+
+use crate::common::{Ran, Workdir, has_tool};
 
 pub const DESKTOP: u32 = 1280;
 pub const PHONE: u32 = 390;
+const HEIGHT: u32 = 700;
+const PATIENCE: Duration = Duration::from_secs(120);
 
-pub struct Browser(MutexGuard<'static, Chromium>);
+/// What each browser does in its own protocol.
+trait Driver: Send {
+    /// Closes the tab of the previous test, and opens an empty one.
+    fn replace_tab(&mut self);
+    fn resize(&mut self, width: u32);
+    fn open(&mut self, url: &str);
+    fn reload(&mut self);
+    /// `expression` gives a promise of a string.
+    fn evaluate(&mut self, expression: &str) -> String;
+    fn press(&mut self, key: &str);
+    fn write(&mut self, text: &str);
+    fn click(&mut self, x: i64, y: i64);
+    /// Gives a PDF in Base64.
+    fn print(&mut self) -> String;
+}
+
+struct Kind {
+    /// The names that its program has on different systems.
+    programs: &'static [&'static str],
+    start: fn(&str) -> Box<dyn Driver>,
+    running: Mutex<Option<Box<dyn Driver>>>,
+}
+
+static KINDS: [Kind; 2] = [
+    Kind {
+        programs: &["chromium", "chromium-browser", "google-chrome"],
+        start: |program| Box::new(Chromium::start(program)),
+        running: Mutex::new(None),
+    },
+    Kind {
+        programs: &["firefox", "firefox-esr"],
+        start: |program| Box::new(Firefox::start(program)),
+        running: Mutex::new(None),
+    },
+];
+
+pub struct Browser(MutexGuard<'static, Option<Box<dyn Driver>>>);
 
 impl Browser {
-    /// Without Chromium the test is skipped, but not in CI.
-    pub fn start() -> Option<Self> {
-        static SHARED: OnceLock<Mutex<Chromium>> = OnceLock::new();
-        let names = ["chromium", "chromium-browser", "google-chrome"];
-        let program = names.into_iter().find(|name| which::which(name).is_ok()).unwrap_or(names[0]);
-        if !crate::common::has_tool(program) {
-            return None;
-        }
-        let shared = SHARED.get_or_init(|| Mutex::new(Chromium::start(program)));
-        let mut chromium = shared.lock().unwrap_or_else(PoisonError::into_inner);
-        chromium.session = None;
-        let tab = chromium.call("Target.createTarget", json!({"url": "about:blank"}));
-        let attached = chromium.call("Target.attachToTarget", json!({"targetId": tab["targetId"], "flatten": true}));
-        chromium.session = Some(attached["sessionId"].clone());
-        for domain in ["Page", "Runtime", "Log"] {
-            chromium.call(&format!("{domain}.enable"), json!({}));
-        }
-        let mut browser = Self(chromium);
-        browser.resize(DESKTOP);
-        Some(browser)
+    /// Chromium and then Firefox. One that is not installed is skipped, but not in CI.
+    pub fn each() -> impl Iterator<Item = Self> {
+        KINDS.iter().filter_map(|Kind { programs, start, running }| {
+            let program = programs.iter().find(|name| which::which(name).is_ok()).unwrap_or(&programs[0]);
+            has_tool(program).then(|| {
+                println!("in {program}");
+                let mut browser = Self(running.lock().unwrap_or_else(PoisonError::into_inner));
+                browser.0.get_or_insert_with(|| start(program)).replace_tab();
+                browser.resize(DESKTOP);
+                browser
+            })
+        })
+    }
+
+    fn driver(&mut self) -> &mut dyn Driver {
+        self.0.as_deref_mut().expect("it has been started")
     }
 
     pub fn resize(&mut self, width: u32) {
-        let screen = json!({"width": width, "height": 700, "deviceScaleFactor": 1, "mobile": false});
-        self.0.call("Emulation.setDeviceMetricsOverride", screen);
+        self.driver().resize(width);
     }
 
     pub fn open(&mut self, page: &Path) {
-        self.load("Page.navigate", json!({"url": format!("file://{}", page.display())}));
+        self.driver().open(&format!("file://{}", page.display()));
     }
 
     pub fn reload(&mut self) {
-        self.load("Page.reload", json!({}));
+        self.value("null");
+        self.driver().reload();
     }
 
     /// The browser's Back button, within the page.
     pub fn back(&mut self) {
-        self.value("new Promise(done => { addEventListener('hashchange', () => done()); history.back() })");
+        self.value("new Promise(done => { addEventListener('popstate', () => done()); history.back() })");
     }
 
     /// The value of a JavaScript expression, once pending events have been handled.
     pub fn value(&mut self, expression: &str) -> Value {
-        let expression =
-            format!("new Promise(go => requestAnimationFrame(() => setTimeout(go))).then(() => {expression})");
-        let options = json!({"expression": expression, "awaitPromise": true, "returnByValue": true});
-        let reply = self.0.call("Runtime.evaluate", options);
-        assert!(reply["exceptionDetails"].is_null(), "{expression}: {reply}");
-        reply["result"]["value"].clone()
+        let settled = "new Promise(go => requestAnimationFrame(() => setTimeout(go)))";
+        let script = format!("{settled}.then(() => {expression}).then(value => JSON.stringify(value ?? null))");
+        serde_json::from_str(&self.driver().evaluate(&script)).unwrap()
     }
 
     /// The text of each match that is displayed, with single spaces between its words and cells.
@@ -91,20 +129,31 @@ impl Browser {
         self.press("Enter");
     }
 
+    /// Scrolls to the first displayed match with that text if it is out of sight, and clicks it.
+    pub fn click(&mut self, selector: &str, text: &str) {
+        let node = format!("{}.find(node => ({TEXT})(node) === {})", displayed(selector), json!(text));
+        self.value(&format!("{node}.scrollIntoView({{block: 'nearest'}})"));
+        let corner = self.value(&format!("{node}.getClientRects()[0]"));
+        let [x, y] = ["left", "top"].map(|side| corner[side].as_f64().unwrap() as i64 + 5);
+        self.driver().click(x, y);
+    }
+
     pub fn press(&mut self, key: &str) {
-        let text = if key == "Enter" { "\r" } else { "" };
-        self.0.call("Input.dispatchKeyEvent", json!({"type": "keyDown", "key": key, "code": key, "text": text}));
-        self.0.call("Input.dispatchKeyEvent", json!({"type": "keyUp", "key": key, "code": key}));
+        self.driver().press(key);
     }
 
     /// Types into what has the focus.
     pub fn write(&mut self, text: &str) {
-        self.0.call("Input.insertText", json!({"text": text}));
+        self.driver().write(text);
     }
 
-    fn load(&mut self, method: &str, params: Value) {
-        self.0.send(method, params);
-        self.0.wait_for(|message| message["method"] == "Page.loadEventFired");
+    /// The text that comes out on paper, with single spaces between its words. It needs `pdftotext`.
+    pub fn printed(&mut self) -> String {
+        let workdir = Workdir::new();
+        workdir.write("page", self.driver().print());
+        let script = "base64 -d <page >page.pdf && pdftotext -layout page.pdf -";
+        let text = Ran::from(workdir.program("sh").args(["-c", script]).output().unwrap()).exits(0).stdout;
+        Vec::from_iter(text.split_whitespace()).join(" ")
     }
 }
 
@@ -112,10 +161,4 @@ const TEXT: &str = r"node => node.innerText?.replace(/\s+/g, ' ').trim() ?? node
 
 fn displayed(selector: &str) -> String {
     format!("[...document.querySelectorAll({})].filter(node => node.checkVisibility())", json!(selector))
-}
-
-impl Drop for Browser {
-    fn drop(&mut self) {
-        self.0.send("Page.close", json!({}));
-    }
 }
