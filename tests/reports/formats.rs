@@ -240,6 +240,36 @@ fn a_download_in_format_3_opens_and_its_grading_carries_on() {
     assert_keeps(&ran.json(), &stored(&workdir, "class.json"));
 }
 
+/// The sample has the times of a tie, and an upload that is held because it came after the cases were shown.
+#[test]
+fn a_contest_in_format_3_opens_with_its_timings() {
+    assert_opens_and_carries_on(&samples_in("v3/contest"), "");
+}
+
+#[test]
+fn a_package_in_format_3_opens_with_its_graders_answers() {
+    assert_opens_and_carries_on(&samples_in("v3/package"), "--problem p");
+}
+
+/// One command wrote all these files. The folder `history` was its `.referee`.
+#[test]
+fn a_run_in_format_3_opens_with_its_transcript_and_its_recorded_sources() {
+    let workdir = samples_in("v3/run");
+    let run = stored(&workdir, "run.json");
+    assert_keeps(&workdir.run("report --format json run.json").exits(0).json(), &run);
+    assert_keeps(&workdir.run("replay --json kept/1.txt").exits(1).json()["cases"][0], &run["cases"][0]);
+
+    fs::rename(workdir.path("history"), workdir.path(".referee")).unwrap();
+    let recorded = workdir.run("history --json").exits(0).json()["runs"][0].take();
+    assert_eq!(
+        json!([recorded["note"], recorded["verdict"], recorded["cases"][1]["name"]]),
+        json!(["first", "RTE", "2"])
+    );
+    workdir.run("history --restore 1 restored").exits(0);
+    assert_eq!(workdir.read("restored/solver"), workdir.read("solver"));
+    assert_eq!(workdir.program(workdir.path("restored/solver")).output().unwrap().status.code(), Some(3));
+}
+
 #[test]
 fn a_history_in_format_2_is_listed() {
     let workdir = Workdir::new();

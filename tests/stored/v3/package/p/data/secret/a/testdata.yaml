@@ -1,0 +1,4 @@
+on_reject: break
+grading: custom
+grader_flags: 10
+range: 0 30

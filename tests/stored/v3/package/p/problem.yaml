@@ -1,0 +1,2 @@
+type: scoring
+validation: custom interactive score
