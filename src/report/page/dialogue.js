@@ -39,10 +39,11 @@ function lineRows(lines, numberOf) {
 }
 
 // Hides the middle of a long dialogue behind a button, so that both of its ends fit on a screen.
-function folded(rows, keptLines) {
+function folded(rows, kept, omitted) {
   const middle = rows.slice(OPENING_LINES, -CLOSING_LINES);
   if (middle.length < OPENING_LINES) return rows;
-  const button = html("button", { class: "link" }, `Show ${keptLines - OPENING_LINES - CLOSING_LINES} more lines`);
+  const count = kept - OPENING_LINES - CLOSING_LINES;
+  const button = html("button", { class: "link" }, `Show ${omitted > 0 ? `${count} of ` : ""}the ${count + omitted} lines between`);
   const fold = gapRow(button);
   button.addEventListener("click", () => {
     fold.replaceWith(...middle);
@@ -60,7 +61,7 @@ function drawDialogue(play) {
   const rows = lineRows([...start, ...end], (index) => 1 + index + (index < start.length ? 0 : omitted));
   if (omitted > 0) rows.splice(start.length, 0, gapRow(`${counted(omitted, "line")} not kept`));
   const cutNote = omitted > 0 ? wholeNote(`Results keep only the first ${start.length} and the last ${end.length} lines.`) : null;
-  return [heading, html("table", {}, folded(rows, kept)), cutNote];
+  return [heading, html("table", {}, folded(rows, kept, omitted)), cutNote];
 }
 
 // A failed case of a game has only its last lines, and so has one that an earlier release stored.
