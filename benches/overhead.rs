@@ -1,10 +1,13 @@
 //! What the referee itself costs, beside a bare loop over blocking pipes.
 //!
-//!     cargo bench --bench overhead [-- exchange|run|cases|class|deadlock|memory]
+//!     cargo bench --bench overhead [-- exchange|idle|parallel|busy|verify|run|cases|class|deadlock|memory]
 //!
 //! Needs a C compiler; `deadlock` needs g++, rustc and python3, and `memory` needs GNU time. `cases` also runs
 //! `pahcer` if that is on PATH. `REFEREE_BASELINE` may name an earlier `referee`, to be run beside this one.
+//! `REFEREE_VERIFYPROBLEM` may name the `verifyproblem` of Kattis's problemtools, to be run beside `verify`.
 
+#[path = "overhead/talkative.rs"]
+mod talkative;
 mod workdir;
 
 use std::fs;
@@ -16,7 +19,7 @@ use workdir::Workdir;
 const GAME: &str = "--game word --dict words.txt --secrets double";
 const EXCHANGES: u32 = 25_000;
 const CASES: u32 = 1000;
-const REPEATS: usize = 21;
+const REPEATS: usize = 7;
 
 const PAHCER_SETTINGS: &str = r#"general.version = "0.4.0"
 problem = { problem_name = "bare", objective = "Max", score_regex = '(?P<score>\d+)' }
@@ -35,13 +38,21 @@ fn main() -> Result<()> {
     workdir.write("tests/1.in", "")?;
     workdir.write("solver.c", include_str!("programs/solver.c"))?;
     workdir.write("bare.c", include_str!("programs/bare.c"))?;
-    for build in
-        ["-o solver solver.c", "-o bare bare.c", "-DINTERACTOR -o interactor bare.c", "-DSCORED -o scored bare.c"]
-    {
+    for build in [
+        "-o solver solver.c",
+        "-o bare bare.c",
+        "-DINTERACTOR -o interactor bare.c",
+        "-DSCORED -o scored bare.c",
+        "-DTIMED -o timed bare.c",
+    ] {
         workdir.time(&format!("cc -O2 {build}"), 0)?;
     }
     workdir.run(&[
         ("exchange", exchange),
+        ("idle", talkative::idle),
+        ("parallel", talkative::parallel),
+        ("busy", talkative::busy),
+        ("verify", talkative::verify),
         ("run", run),
         ("cases", cases),
         ("class", class),

@@ -1,7 +1,9 @@
 /* The baseline: starts a solver and answers it over blocking pipes, with no judge, limit or record.
  * Built with -DINTERACTOR, it gives the same answers on its own stdin and stdout, as a Kattis interactor.
- * Built with -DSCORED, it prints a score at the end. */
+ * Built with -DSCORED, it prints a score at the end, and with -DTIMED the solver's CPU time in ms. */
+#include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -36,6 +38,11 @@ int main(int argc, char **argv) {
     wait(&status);
 #ifdef SCORED
     say(1, "1\n");
+#endif
+#ifdef TIMED
+    struct rusage used;
+    getrusage(RUSAGE_CHILDREN, &used);
+    printf("%f\n", (used.ru_utime.tv_sec + used.ru_stime.tv_sec) * 1e3 + (used.ru_utime.tv_usec + used.ru_stime.tv_usec) / 1e3);
 #endif
     return status != 0;
 }

@@ -89,6 +89,7 @@ impl Options {
             sends_transcripts: self.transcript.is_some(),
             keeps_dialogues: self.output.html.is_some(),
             sends_lines: self.verbose,
+            explains_failures: true,
             stream_files: Some(&files.streams),
         }
     }

@@ -70,6 +70,8 @@ pub fn run(options: &Options) -> Result<Status> {
     let on_case = |name: &str| log.note_case(name);
     let mut examples = Examples::new(package.clone(), spec, Sandbox::from_flag(options.sandbox), options.jobs.count())?;
     (examples.on_case, examples.run_engine) = (&on_case, diagnose::judge_without_crash_lines);
+    // The table shows no dialogues.
+    examples.explains_failures = options.json;
     // Without a stated limit, the submissions that set it are judged first, and the rest under the derived limit.
     let (limit, mut results) = match stated {
         Some(limit) => (limit, Vec::new()),

@@ -90,7 +90,7 @@ pub fn play(
     let writer = transcript.map(|output| transcript::Writer::new(output, head));
     let dialogue = Dialogue::default().written_to(writer).shown_by(Some(&on_line));
     let limits = Limits { cpu: time, wall: time, memory_kib: MEMORY_LIMIT_KIB };
-    let launch = LaunchSpec { program: &program, isolation: &Isolation::Off, limits, overrun: 0.0 };
+    let launch = LaunchSpec { program: &program, isolation: &Isolation::Off, limits, overrun: 0.0, joining: None };
     let mut result = case.play_on(&mut Worker::default(), launch, dialogue)?;
     if let Some(explanation) = &mut result.explanation {
         explanation.stderr.clear();

@@ -20,6 +20,8 @@ pub struct Config<'a> {
     pub keeps_dialogues: bool,
     /// Whether each line of a dialogue is sent as an `Event::Line`.
     pub sends_lines: bool,
+    /// Whether a failure must come with its dialogue. That can cost a second play of the case.
+    pub explains_failures: bool,
     /// The files that get the exact bytes of each case, by the name of the case.
     pub stream_files: Option<&'a HashMap<String, StreamFiles>>,
 }
@@ -54,6 +56,7 @@ impl Config<'_> {
             sends_transcripts: false,
             keeps_dialogues: false,
             sends_lines: false,
+            explains_failures: true,
             stream_files: None,
         }
     }

@@ -26,6 +26,8 @@ pub struct Examples<'a> {
     pub environment: Environment,
     package: Arc<Package>,
     jobs: usize,
+    /// See [`Config::explains_failures`].
+    pub explains_failures: bool,
     /// Gets the name of a submission after each of its cases.
     pub on_case: &'a (dyn Fn(&str) + Sync),
     /// A caller that shows the results can put `diagnose` here, which explains them.
@@ -74,7 +76,14 @@ pub fn supply_time_limit(plan: &mut Plan, sandbox: &Sandbox, jobs: usize) -> Res
 impl Examples<'_> {
     pub fn new(package: Arc<Package>, spec: Spec, sandbox: Sandbox, jobs: usize) -> Result<Self> {
         let environment = Environment::new(Plan::of_package(package.clone(), spec)?, sandbox)?;
-        Ok(Self { environment, package, jobs, on_case: &|_| {}, run_engine: without_explanations })
+        Ok(Self {
+            environment,
+            package,
+            jobs,
+            explains_failures: false,
+            on_case: &|_| {},
+            run_engine: without_explanations,
+        })
     }
 
     /// From now on, all cases are played, under this limit.
@@ -95,7 +104,8 @@ impl Examples<'_> {
             }
             Ok(())
         };
-        let config = Config { on_error: OnError::GiveVerdict, ..Config::with_jobs(self.jobs) };
+        let (on_error, explains_failures) = (OnError::GiveVerdict, self.explains_failures);
+        let config = Config { on_error, explains_failures, ..Config::with_jobs(self.jobs) };
         let engine = Engine { on_event, ..Engine::new(&self.environment, config) };
         let results = (self.run_engine)(&engine, &Vec::from_iter(submissions.iter().map(contestant)))?;
         check_interrupt().map(|()| results)

@@ -10,9 +10,11 @@ mod examples;
 mod player;
 pub mod pool;
 mod scheduler;
+mod second_play;
 pub mod timing;
 
 use std::ops::ControlFlow::Continue;
+use std::sync::atomic::AtomicBool;
 
 pub use config::{Config, OnError, StopRule};
 pub use environment::{BuildMode, Builds, Contestant, Environment, Owner, PlayOptions, Sandbox};
@@ -99,7 +101,8 @@ impl<'a> Engine<'a> {
         let (plan, package) = (&environment.plan, environment.plan.problem.package());
         let layout =
             Layout::new(&environment.scoring, &plan.cases).sharing_tests(|case| package?.test_id(&plan.cases[case]));
-        let player = RealPlayer { environment, config, contestants, builds: &builds, explain, on_event };
+        let is_relayed = Vec::from_iter(contestants.iter().map(|_| AtomicBool::new(false)));
+        let player = RealPlayer { environment, config, contestants, builds: &builds, explain, on_event, is_relayed };
         let names = contestants.iter().map(|contestant| contestant.name.clone());
         let scored = Scheduler::new(&player, config, &layout, &results).run(names, results)?;
 

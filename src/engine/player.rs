@@ -1,16 +1,18 @@
 //! Plays the cases that the scheduler asks for with real programs, and reports them as events.
 
+use std::cell::Cell;
 use std::io::{Read, Seek};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use tempfile::SpooledTempFile;
 
 use super::scheduler::{Attempt, Player, Task};
-use super::{Builds, Config, Contestant, Environment, Event, OnError, OnEvent, PlayOptions};
+use super::{Builds, Config, Contestant, Environment, Event, OnError, OnEvent, PlayOptions, second_play};
 use crate::base::cause::Cause;
 use crate::base::error::{Error, OrMachine, Result};
 use crate::base::fault::Fault;
 use crate::base::text::escaped;
-use crate::play::{self, SavedStreams, StreamFiles, Worker};
+use crate::play::{self, JoinOutcome, SavedStreams, StreamFiles, Worker};
 use crate::problem::Case;
 use crate::results::CaseResult;
 use crate::scoring::Outcome;
@@ -36,12 +38,15 @@ pub(super) struct RealPlayer<'a> {
     pub builds: &'a [Option<Builds>],
     pub explain: Explain,
     pub on_event: OnEvent<'a>,
+    /// For each contestant, whether a case of its own has had to be played twice. The rest are then relayed at once.
+    pub is_relayed: Vec<AtomicBool>,
 }
 
 /// What is kept of a play until the scheduler says that its result is final.
 pub(super) struct Record<'a> {
     case: Case<'a>,
     transcript: Option<SpooledTempFile>,
+    joining: JoinOutcome,
 }
 
 impl<'a> Player for RealPlayer<'a> {
@@ -51,18 +56,25 @@ impl<'a> Player for RealPlayer<'a> {
     fn play(&self, worker: &mut Worker, task: Task, overrun: f64) -> Result<Attempt<Record<'a>>> {
         let (case, mut transcript) = (self.case(task), SpooledTempFile::new(TRANSCRIPT_IN_MEMORY));
         let send_line = |text: &str| _ = (self.on_event)(Event::Line { case: &case.name, text });
+        let (is_relayed, joining) = (&self.is_relayed[task.contestant], Cell::default());
         let options = PlayOptions {
             transcript: self.config.sends_transcripts.then_some(&mut transcript),
             on_line: self.config.sends_lines.then_some(&send_line),
             saved: self.stream_files(task).map(SavedStreams::create).transpose()?,
             keeps_dialogue: self.config.keeps_dialogues,
             overrun,
+            joining: (!is_relayed.load(Ordering::Relaxed)).then_some(&joining),
         };
         let (result, has_transcript) = match self.environment.play(worker, &case, self.builds(task), options) {
             Ok(result) => (result, transcript.stream_position().is_ok_and(|length| length > 0)),
             Err(error) => (play::unplayed(case.name.clone(), self.fault_of(error)?, Vec::new()), false),
         };
-        Ok(Attempt { result, record: Record { case, transcript: has_transcript.then_some(transcript) } })
+        if joining.get() == JoinOutcome::Undecided {
+            is_relayed.store(true, Ordering::Relaxed);
+            return self.play(worker, task, overrun);
+        }
+        let (transcript, joining) = (has_transcript.then_some(transcript), joining.get());
+        Ok(Attempt { result, record: Record { case, transcript, joining } })
     }
 
     fn reuse(&self, task: Task, played: &CaseResult) -> Option<Attempt<Record<'a>>> {
@@ -72,11 +84,24 @@ impl<'a> Player for RealPlayer<'a> {
         }
         let case = self.case(task);
         let result = self.environment.plan.problem.package()?.reused_result(&case.name, played)?;
-        Some(Attempt { result, record: Record { case, transcript: None } })
+        Some(Attempt { result, record: Record { case, transcript: None, joining: JoinOutcome::Relayed } })
     }
 
     fn finish(&self, task: Task, Attempt { mut result, record }: Attempt<Record<'a>>) -> Result<CaseResult> {
-        let Record { case, mut transcript } = record;
+        let Record { case, mut transcript, joining } = record;
+        if joining != JoinOutcome::Relayed {
+            second_play::forget_dialogue(&mut result);
+        }
+        let lacks_dialogue = joining == JoinOutcome::Decided && !result.verdict.is_scored();
+        if (lacks_dialogue && self.config.explains_failures) || joining == JoinOutcome::MayBeJudgesCrash {
+            self.is_relayed[task.contestant].store(true, Ordering::Relaxed);
+            // If there is no second result, as after an interrupt, the first is still right.
+            let second =
+                self.environment.play(&mut Worker::default(), &case, self.builds(task), PlayOptions::default());
+            if let Ok(second) = second {
+                result = second_play::reported(result, second);
+            }
+        }
         let (contestant, builds) = (&self.contestants[task.contestant], self.builds(task));
         (self.explain)(&PlayedCase { environment: self.environment, contestant, builds, case: &case }, &mut result);
         if let Some(transcript) = &mut transcript {

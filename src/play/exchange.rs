@@ -8,26 +8,27 @@ use super::result::PlayedCase;
 use super::seat::{Seat, SeatResult};
 use super::{Dialogue, State};
 use crate::base::error::Result;
-use crate::process::{Activity, Child, Limits, ProcessTree, StopReason};
+use crate::process::{Activity, Child, JoinedEnds, Limits, ProcessTree, StopReason};
 
-/// Plays a case. `start` starts one process of the contestant, with further arguments.
+/// Plays a case. `start` starts one process of the contestant, with further arguments, and on the judge's own pipes
+/// if it is given their ends.
 ///
 /// The judgement in the result is still empty: the caller takes it from the judge.
 pub fn play<Tree: ProcessTree>(
     judge: &mut impl JudgeSide<Tree>,
     limits: Limits,
-    mut start: impl FnMut(&[String]) -> Result<Child<Tree>>,
+    mut start: impl FnMut(&[String], Option<JoinedEnds>) -> Result<Child<Tree>>,
     dialogue: &mut Dialogue,
 ) -> Result<PlayedCase> {
     let mut play = Play { judge, dialogue, limits, running: Vec::new(), ended: Vec::new() };
-    let mut may_more_join = true;
+    let mut may_more_start = true;
     loop {
-        may_more_join = may_more_join && play.admit_seats(&mut start)?;
-        if play.running.is_empty() && !may_more_join {
+        may_more_start = may_more_start && play.admit_seats(&mut start)?;
+        if play.running.is_empty() && !may_more_start {
             return play.conclude();
         }
         if play.exchange()? == State::Rejected {
-            may_more_join = false;
+            may_more_start = false;
             play.end_all(StopReason::Rejected)?;
         } else if !play.check_seats()? {
             play.wait()?;
@@ -45,11 +46,17 @@ struct Play<'a, 'output, Tree, Judge> {
 
 impl<Tree: ProcessTree, Judge: JudgeSide<Tree>> Play<'_, '_, Tree, Judge> {
     /// Starts the seats that the judge wants now, and tells whether more may follow.
-    fn admit_seats(&mut self, start: &mut impl FnMut(&[String]) -> Result<Child<Tree>>) -> Result<bool> {
+    fn admit_seats(
+        &mut self,
+        start: &mut impl FnMut(&[String], Option<JoinedEnds>) -> Result<Child<Tree>>,
+    ) -> Result<bool> {
         loop {
-            let joined = self.running.len() + self.ended.len();
-            match self.judge.next_seat(joined, self.running.len())? {
-                Seating::Join(arguments) => self.running.push(Seat::new(joined, start(&arguments)?, self.dialogue)),
+            let number = self.running.len() + self.ended.len();
+            match self.judge.next_seat(number, self.running.len())? {
+                Seating::Start(arguments) => {
+                    let (ends, watch) = self.judge.join(number).unzip();
+                    self.running.push(Seat::new(number, start(&arguments, ends)?, watch, self.dialogue));
+                }
                 Seating::NotYet => return Ok(true),
                 Seating::Complete => return Ok(false),
             }
@@ -74,7 +81,9 @@ impl<Tree: ProcessTree, Judge: JudgeSide<Tree>> Play<'_, '_, Tree, Judge> {
         for index in 0..self.running.len() {
             match self.running[index].child.check()? {
                 None if !self.running[index].child.has_ended() => continue,
-                Some(StopReason::Deadlock) if !self.do_all_others_wait(index)? => continue,
+                Some(StopReason::Deadlock) if !self.do_all_others_wait(index)? || !self.is_deadlock_certain() => {
+                    continue;
+                }
                 Some(StopReason::Deadlock) => self.resolve_deadlock()?,
                 Some(StopReason::WallWaitingForInput) if self.may_reply_come_in_time(index)? => continue,
                 stop => {
@@ -92,6 +101,18 @@ impl<Tree: ProcessTree, Judge: JudgeSide<Tree>> Play<'_, '_, Tree, Judge> {
         self.take_replies_to_ended()?;
         let mut others = self.running.iter().enumerate().filter(|&(other, _)| other != index);
         Ok(others.all(|(_, seat)| seat.child.activity() == Activity::BlockedOnInput) && self.judge.needs_input())
+    }
+
+    /// Joined programs go on talking while the referee looks at one after the other, so each may seem blocked in turn.
+    /// They are stuck only if no seat has run during a second look at the judge.
+    fn is_deadlock_certain(&self) -> bool {
+        if !self.running.iter().any(Seat::is_joined) {
+            return true;
+        }
+        let switches = || Vec::from_iter(self.running.iter().map(|seat| seat.child.context_switches()));
+        let are_blocked = || self.running.iter().all(|seat| seat.child.activity() == Activity::BlockedOnInput);
+        let before = switches();
+        are_blocked() && self.judge.needs_input() && are_blocked() && switches() == before
     }
 
     /// Takes what the judge has written to seats that are gone. Left untaken, it would make the judge look busy.

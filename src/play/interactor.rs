@@ -1,18 +1,19 @@
 //! A judge that is a program, as the play loop sees it.
 //!
-//! All bytes pass through the referee, so it knows who failed first. The interactor sees the end of a seat's output only
-//! if that seat exited cleanly. From a seat that failed, it gets what was written and no more, so its rejection counts
-//! only if those bytes were enough to earn it.
+//! The referee holds a write end of the interactor's input, whether it relays the bytes or not. The interactor therefore
+//! sees the end of a seat's output only if that seat exited cleanly. From a seat that failed, it gets what was written and
+//! no more, so its rejection counts only if those bytes were enough to earn it.
 
 use std::time::Duration;
 
 use super::blame::JudgeExcess;
+use super::joined::{JoinOutcome, Watch};
 use super::judge_side::{JudgeSide, Seating};
 use super::wiring::Wiring;
 use super::{Dialogue, State};
 use crate::base::error::Result;
 use crate::play::transcript::Speaker;
-use crate::process::{Activity, Child, Exit, ProcessOutcome, ProcessTree, StopReason};
+use crate::process::{Activity, Child, Exit, JoinedEnds, ProcessOutcome, ProcessTree, StopReason};
 
 /// How long an interactor gets to end if it has already used up its time, or is far behind a flood of moves.
 const GRACE: Duration = Duration::from_millis(200);
@@ -44,6 +45,8 @@ pub struct Interactor<Tree: ProcessTree> {
     child: Child<Tree>,
     wiring: Box<dyn Wiring<Tree>>,
     accepts: Accepts,
+    /// Present if its seats may be joined to it. It is the most that a seat may write.
+    joined_output_limit: Option<u64>,
     /// What it has just written to one seat.
     output: Vec<u8>,
     /// The seats that have failed, and how they ended. The interactor does not know of these yet.
@@ -62,13 +65,15 @@ pub struct Interactor<Tree: ProcessTree> {
 /// What has passed between the interactor and the seats.
 #[derive(Clone, Copy, Default)]
 pub struct Traffic {
-    /// How many seats have joined.
+    /// How many seats have started.
     pub seats: usize,
     pub contestant_bytes: u64,
     /// Whether the interactor has written anything.
     pub has_spoken: bool,
     /// Whether it was sent a byte, or the end of its input, while it could still answer.
     pub has_heard: bool,
+    /// Once a seat has been joined to it, the bytes are unknown, and the interactor is taken to have spoken.
+    pub joining: JoinOutcome,
 }
 
 #[derive(Clone, Copy)]
@@ -109,6 +114,7 @@ impl<Tree: ProcessTree> Interactor<Tree> {
             child,
             wiring,
             accepts: Box::new(accepts),
+            joined_output_limit: None,
             output: Vec::new(),
             failed_seats: Vec::new(),
             last_seat_end: Duration::ZERO,
@@ -118,6 +124,11 @@ impl<Tree: ProcessTree> Interactor<Tree> {
             printed: Printed::default(),
             has_accepted: false,
         }
+    }
+
+    /// Lets its seats talk to it directly, where that is possible. Each may write this many bytes.
+    pub fn allow_joining(&mut self, output_limit: u64) {
+        self.joined_output_limit = Some(output_limit);
     }
 
     pub fn traffic(&self) -> Traffic {
@@ -133,7 +144,7 @@ impl<Tree: ProcessTree> Interactor<Tree> {
         loop {
             let seat = self.traffic.seats;
             match self.next_seat(seat, 0)? {
-                Seating::Join(_) => {
+                Seating::Start(_) => {
                     self.exchange(seat, output, &mut Vec::new(), dialogue)?;
                     self.end_of_output(seat, &mut Vec::new(), dialogue);
                     self.seat_ended(seat, Exit::Code(0), true);
@@ -241,10 +252,10 @@ impl<Tree: ProcessTree> Interactor<Tree> {
 }
 
 impl<Tree: ProcessTree> JudgeSide<Tree> for Interactor<Tree> {
-    fn next_seat(&mut self, joined: usize, running: usize) -> Result<Seating> {
-        let seating = self.wiring.next_seat(&mut self.child, joined)?;
+    fn next_seat(&mut self, started: usize, running: usize) -> Result<Seating> {
+        let seating = self.wiring.next_seat(&mut self.child, started)?;
         match seating {
-            Seating::Join(_) => self.traffic.seats += 1,
+            Seating::Start(_) => self.traffic.seats += 1,
             Seating::NotYet if self.end.is_some() => return Ok(Seating::Complete),
             // While no seat runs, nothing else watches the interactor.
             Seating::NotYet if running == 0 => {
@@ -258,6 +269,18 @@ impl<Tree: ProcessTree> JudgeSide<Tree> for Interactor<Tree> {
             Seating::NotYet | Seating::Complete => {}
         }
         Ok(seating)
+    }
+
+    fn join(&mut self, seat: usize) -> Option<(JoinedEnds, Watch)> {
+        let watch = Watch::new(&self.child, self.joined_output_limit?)?;
+        let ends = self.wiring.join(&mut self.child, seat)?;
+        (self.traffic.joining, self.traffic.has_spoken) = (JoinOutcome::Decided, true);
+        Some((ends, watch))
+    }
+
+    fn abandon(&mut self) -> Result<()> {
+        (self.traffic.joining, self.joined_output_limit) = (JoinOutcome::Undecided, None);
+        if self.end.is_none() { self.kill(InteractorEnd::WaitingForInput) } else { Ok(()) }
     }
 
     fn exchange(
@@ -290,6 +313,7 @@ impl<Tree: ProcessTree> JudgeSide<Tree> for Interactor<Tree> {
 
     fn seat_ended(&mut self, seat: usize, exit: Exit, is_clean: bool) {
         self.last_seat_end = self.child.wall_time();
+        self.wiring.unjoin(&mut self.child, seat);
         // A seat may have failed only because the judge hung up on it, and that judge's verdict came first.
         if is_clean || self.wiring.has_judge_hung_up(seat) {
             self.wiring.report_exit(&mut self.child, seat, exit);

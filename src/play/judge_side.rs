@@ -1,14 +1,25 @@
 //! What the play loop needs from the judge of a case, whether that is one of our games or a program.
 
 use super::Dialogue;
+use super::joined::Watch;
 use crate::base::error::Result;
-use crate::process::{Child, Exit, ProcessTree, StopReason};
+use crate::process::{Child, Exit, JoinedEnds, ProcessTree, StopReason};
 
-/// Seats are numbered from 0, in the order in which they join.
+/// Seats are numbered from 0, in the order in which they start.
 pub trait JudgeSide<Tree: ProcessTree> {
-    /// Says whether another seat joins. The loop asks on every turn, until the answer is [`Seating::Complete`].
-    fn next_seat(&mut self, joined: usize, _running: usize) -> Result<Seating> {
-        Ok(Seating::fixed(1, joined))
+    /// Says whether another seat starts. The loop asks on every turn, until the answer is [`Seating::Complete`].
+    fn next_seat(&mut self, started: usize, _running: usize) -> Result<Seating> {
+        Ok(Seating::fixed(1, started))
+    }
+
+    /// Gives the ends on which a new seat is to talk to the judge directly. With `None`, the referee relays its bytes.
+    fn join(&mut self, _seat: usize) -> Option<(JoinedEnds, Watch)> {
+        None
+    }
+
+    /// Ends a play that is undecided, as a [`Watch`] has found.
+    fn abandon(&mut self) -> Result<()> {
+        Ok(())
     }
 
     /// Takes what a seat has written, which may be nothing, and appends to `reply` what is to be sent to that seat.
@@ -41,20 +52,20 @@ pub trait JudgeSide<Tree: ProcessTree> {
     }
 }
 
-/// Whether another seat joins the case.
+/// Whether another seat starts.
 pub enum Seating {
     /// One more process of the contestant starts now, with these further arguments.
-    Join(Vec<String>),
-    /// None joins now, but one may later.
+    Start(Vec<String>),
+    /// None starts now, but one may later.
     NotYet,
-    /// No more seats will join.
+    /// No more seats will start.
     Complete,
 }
 
 impl Seating {
     /// For a case with `count` seats that all start at once.
-    pub fn fixed(count: usize, joined: usize) -> Self {
-        if joined < count { Self::Join(Vec::new()) } else { Self::Complete }
+    pub fn fixed(count: usize, started: usize) -> Self {
+        if started < count { Self::Start(Vec::new()) } else { Self::Complete }
     }
 }
 

@@ -11,6 +11,7 @@ mod dialogue;
 mod exchange;
 mod faults;
 mod interactor;
+mod joined;
 mod judge_programs;
 mod judge_side;
 mod keepers;
@@ -32,6 +33,7 @@ pub use built_in::BuiltIn;
 pub use crash_reports::{diagnose, excerpt};
 pub use dialogue::Dialogue;
 pub use faults::too_much_output;
+pub use joined::JoinOutcome;
 #[cfg(fuzzing)]
 pub use judge_programs::fuzzing::rulings;
 pub use judge_programs::{

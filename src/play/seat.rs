@@ -2,6 +2,7 @@
 
 use super::blame::{self, SeatEnd, Violation};
 use super::crash_reports::{self, Diagnosis};
+use super::joined::Watch;
 use super::judge_side::JudgeSide;
 use super::machine::Evidence;
 use super::reply_timer::ReplyTimer;
@@ -11,11 +12,15 @@ use super::{Dialogue, ProcessReport, State, faults};
 use crate::base::cause::Cause;
 use crate::base::error::Result;
 use crate::process::sandbox::denial_hint;
-use crate::process::{Child, Exit, Limits, ProcessOutcome, ProcessTree, StopReason, hard_limits, is_kill_from_outside};
+use crate::process::{
+    Child, Exit, Limits, ProcessOutcome, ProcessTree, SAMPLE_INTERVAL, StopReason, hard_limits, is_kill_from_outside,
+};
 
 pub struct Seat<Tree> {
     number: usize,
     pub child: Child<Tree>,
+    /// Present if it was started on its judge's own pipes. It then takes the place of the reply timer.
+    watch: Option<Watch>,
     reply_timer: ReplyTimer,
     /// The judge's state after the last exchange that was not a rejection.
     state: State,
@@ -49,12 +54,26 @@ impl<Tree> AsMut<Child<Tree>> for Seat<Tree> {
 }
 
 impl<Tree: ProcessTree> Seat<Tree> {
-    pub fn new(number: usize, mut child: Child<Tree>, dialogue: &mut Dialogue) -> Self {
+    pub fn new(number: usize, mut child: Child<Tree>, watch: Option<Watch>, dialogue: &mut Dialogue) -> Self {
         if dialogue.wants_stderr() {
             child.follow_stderr();
         }
         let (reply_timer, received, reply) = (ReplyTimer::new(), Vec::new(), Vec::new());
-        Self { number, child, reply_timer, state: State::Playing, was_closed_output_reported: false, received, reply }
+        Self {
+            number,
+            child,
+            watch,
+            reply_timer,
+            state: State::Playing,
+            was_closed_output_reported: false,
+            received,
+            reply,
+        }
+    }
+
+    /// Whether it talks to its judge directly, and that judge is still there.
+    pub fn is_joined(&self) -> bool {
+        self.watch.is_some() && self.state != State::Finished
     }
 
     pub fn is_judge_behind(&self) -> bool {
@@ -64,6 +83,9 @@ impl<Tree: ProcessTree> Seat<Tree> {
     /// Gives the seat's new output to the judge, and sends the judge's reply to the seat. The time that this takes is
     /// taken off the seat's wall clock.
     pub fn exchange(&mut self, judge: &mut impl JudgeSide<Tree>, dialogue: &mut Dialogue) -> Result<State> {
+        if self.watch.is_some() {
+            return self.look(judge, dialogue);
+        }
         let Self { number, child, received, reply, .. } = self;
         child.take_output(received);
         let began = child.elapsed();
@@ -90,9 +112,31 @@ impl<Tree: ProcessTree> Seat<Tree> {
         Ok(state)
     }
 
+    /// Takes the place of an exchange for a seat that was started on its judge's own pipes.
+    fn look(&mut self, judge: &mut impl JudgeSide<Tree>, dialogue: &mut Dialogue) -> Result<State> {
+        let Self { number, child, watch: Some(watch), received, reply, .. } = self else { return Ok(self.state) };
+        child.take_output(received);
+        watch.bytes_taken += received.len() as u64;
+        let state = judge.exchange(*number, &[], reply, dialogue)?;
+        if state == State::Finished {
+            child.unjoin();
+            self.state = state;
+        } else if state == State::Playing && watch.is_look_due(child) {
+            watch.discount_wait(child, || !judge.needs_input());
+            if judge.process().is_some_and(|(interactor, _)| watch.is_undecided(child, interactor)) {
+                judge.abandon()?;
+                return Ok(State::Rejected);
+            }
+        }
+        Ok(state)
+    }
+
     /// Whether a reply could still bring it back under its wall limit.
     pub fn may_wait_be_discounted(&mut self, judge: &mut impl JudgeSide<Tree>) -> bool {
-        judge.process().is_some_and(|(interactor, _)| self.reply_timer.may_still_discount(&mut self.child, interactor))
+        self.watch.is_none()
+            && judge
+                .process()
+                .is_some_and(|(interactor, _)| self.reply_timer.may_still_discount(&mut self.child, interactor))
     }
 
     /// Tells the judge that the seat has closed its stdout. Returns false if the seat has not closed it, or if the
@@ -116,7 +160,8 @@ impl<Tree: ProcessTree> Seat<Tree> {
         dialogue: &mut Dialogue,
     ) -> Result<SeatResult> {
         let number = self.number;
-        let inspection = self.child.inspect(stop)?;
+        // An inspection may make the seat flush its output, which a joined judge would read.
+        let inspection = self.child.inspect(stop.filter(|_| self.watch.is_none()))?;
         let outcome = self.child.end(stop)?;
         dialogue.note_stderr(number, &self.child.take_stderr())?;
         dialogue.end_stderr(number);
@@ -125,12 +170,20 @@ impl<Tree: ProcessTree> Seat<Tree> {
         let was_bad_line_waiting = self.is_judge_behind() && self.judge_to_end(judge, dialogue)? == State::Rejected;
         self.child.take_output(&mut self.received);
         dialogue.save(Stream::Out, &self.received)?;
+        if let (Some(watch), Some((interactor, _))) = (&mut self.watch, judge.process()) {
+            // With the seat gone, only the judge's own samples notice what it is waiting for.
+            interactor.sample_every(SAMPLE_INTERVAL);
+            watch.bytes_taken += std::mem::take(&mut self.received).len() as u64;
+            if watch.is_undecided_at_end(&self.child, interactor) {
+                judge.abandon()?;
+            }
+        }
         if stop != Some(StopReason::Rejected) {
             self.judge_to_end(judge, dialogue)?;
         }
 
         let (stderr, unfinished_line) = (self.child.stderr(), dialogue.unfinished_line(number));
-        let waiting = Waiting { inspection, unfinished_line, is_silent: dialogue.is_empty() };
+        let waiting = Waiting { inspection, unfinished_line, is_silent: self.watch.is_none() && dialogue.is_empty() };
         let violation = blame::violation(&outcome, &limits);
         let has_crashed = matches!(violation, Some(Violation::Exit(_)));
         let diagnosis = has_crashed.then(|| crash_reports::diagnose(stderr)).flatten();

@@ -1,12 +1,13 @@
 //! Plays one case: starts its judge and its seats, and turns what happened into the case's result.
 
+use std::cell::Cell;
 use std::fs;
 use std::path::Path;
 
 use super::judge_programs::{Judges, Test};
 use super::keepers::{Keepers, Loan};
 use super::result::PlayedCase;
-use super::{BuiltIn, Dialogue, Judgement, ProcessReport, case_result, exchange};
+use super::{BuiltIn, Dialogue, JoinOutcome, Judgement, ProcessReport, case_result, exchange};
 use crate::base::error::{Error, OrMachine, Result};
 use crate::base::fault::Fault;
 use crate::base::verdict::Verdict;
@@ -14,7 +15,7 @@ use crate::build::{Isolation, Program};
 use crate::games::Deal;
 use crate::process::sandbox::Policy;
 use crate::process::{
-    Child, Launch, Launcher, Limits, NativeTree, OwnPrograms, Role, check_interrupt, remove_programs,
+    Child, JoinedEnds, Launch, Launcher, Limits, NativeTree, OwnPrograms, Role, check_interrupt, remove_programs,
 };
 use crate::results::CaseResult;
 
@@ -26,6 +27,8 @@ pub struct LaunchSpec<'a> {
     pub limits: Limits,
     /// How far past its CPU limit it may run before it is killed: 0.5 allows half as long again. It is still TLE.
     pub overrun: f64,
+    /// If present, it may be joined directly to an interactor, and this is told what came of that.
+    pub joining: Option<&'a Cell<JoinOutcome>>,
 }
 
 /// The judge of a case, with the input that it is given. It also decides which seats the case has.
@@ -79,13 +82,13 @@ impl Worker {
     }
 
     fn play_game(&self, deal: &Deal, launch: LaunchSpec, dialogue: &mut Dialogue) -> Result<PlayedCase> {
-        let start = |arguments: &[String]| {
+        let start = |arguments: &[String], ends| {
             let (keeper, scratch) = self.for_seats.lend()?;
             if let Some(dictionary) = deal.case.dictionary() {
                 fs::write(scratch.join("dict.txt"), format!("{}\n{}", dictionary.len(), dictionary.lines()))
                     .or_machine("cannot write dict.txt")?;
             }
-            launch.start(keeper, &scratch, arguments)
+            launch.start(keeper, &scratch, arguments, ends)
         };
         let mut judge = BuiltIn::new(deal, dialogue);
         let mut played = exchange::play(&mut judge, launch.limits, start, dialogue)?;
@@ -112,6 +115,7 @@ impl LaunchSpec<'_> {
         keeper: Loan<'keeper>,
         scratch: &Path,
         arguments: &[String],
+        ends: Option<JoinedEnds>,
     ) -> Result<Child<NativeTree<'keeper>>> {
         let env = vec![
             ("REFEREE_DIR".into(), scratch.into()),
@@ -139,7 +143,7 @@ impl LaunchSpec<'_> {
         let mut argv = self.program.argv(limits.memory_kib);
         argv.extend(arguments.iter().map(Into::into));
         let role = Role::Contestant(own_programs);
-        let mut child = Child::start(keeper, Launch { role, argv, env, directory, limits, sandbox })?;
+        let mut child = Child::start_on(keeper, Launch { role, argv, env, directory, limits, sandbox }, ends)?;
         child.watch_disk(scratch);
         Ok(child)
     }

@@ -7,8 +7,8 @@ use std::time::Duration;
 use super::disk::{DiskRoom, DiskWatch};
 use super::meter::{Meter, SAMPLE_INTERVAL};
 use super::{
-    Activity, Inspection, Launch, Launcher, Limits, NativeTree, ProcessOutcome, ProcessTree, StopReason,
-    check_interrupt,
+    Activity, BytesMoved, Inspection, JoinedEnds, Launch, Launcher, Limits, NativeTree, ProcessOutcome, ProcessTree,
+    Role, StopReason, Unread, check_interrupt,
 };
 use crate::base::error::Result;
 
@@ -18,18 +18,41 @@ pub struct Child<Tree> {
     /// What it was doing at the last sample.
     activity: Activity,
     disk: Option<DiskWatch>,
+    /// Memory up to this much need not be measured exactly, which is slow for several processes.
+    ignored_memory_kib: u64,
 }
 
 impl<'a> Child<NativeTree<'a>> {
     pub fn start(launcher: impl DerefMut<Target = Launcher> + 'a, launch: Launch) -> Result<Self> {
+        Self::start_on(launcher, launch, None)
+    }
+
+    /// With `ends`, it talks to its judge directly. Otherwise it gets new pipes, which end at the referee.
+    pub fn start_on(
+        launcher: impl DerefMut<Target = Launcher> + 'a,
+        launch: Launch,
+        ends: Option<JoinedEnds>,
+    ) -> Result<Self> {
         let limits = launch.limits;
-        Ok(Self::new(NativeTree::start(launcher, launch)?, limits))
+        // A judge's memory is never shown, so all that matters is whether it is over its limit.
+        let ignored_memory_kib = if matches!(launch.role, Role::Judge) { limits.memory_kib } else { 0 };
+        let tree = match ends {
+            #[cfg(unix)]
+            Some(ends) => NativeTree::start_joined(launcher, launch, ends)?,
+            _ => NativeTree::start(launcher, launch)?,
+        };
+        Ok(Self { ignored_memory_kib, ..Self::new(tree, limits) })
     }
 }
 
 impl<Tree: ProcessTree> Child<Tree> {
     pub fn new(tree: Tree, limits: Limits) -> Self {
-        Self { meter: Meter::new(limits, SAMPLE_INTERVAL, tree.now()), tree, activity: Activity::Running, disk: None }
+        let meter = Meter::new(limits, SAMPLE_INTERVAL, tree.now());
+        Self { meter, tree, activity: Activity::Running, disk: None, ignored_memory_kib: 0 }
+    }
+
+    pub fn sample_every(&mut self, interval: Duration) {
+        self.meter.set_interval(interval, self.tree.now());
     }
 
     /// From now on, every sample also looks whether the disk under its scratch folder is full.
@@ -94,6 +117,30 @@ impl<Tree: ProcessTree> Child<Tree> {
         self.tree.has_closed_output()
     }
 
+    /// See [`ProcessTree::join`].
+    pub fn join(&mut self) -> Option<JoinedEnds> {
+        self.tree.join()
+    }
+
+    /// See [`ProcessTree::unjoin`].
+    pub fn unjoin(&mut self) {
+        self.tree.unjoin();
+    }
+
+    /// See [`ProcessTree::unread_output`].
+    pub fn unread_output(&self) -> Unread {
+        self.tree.unread_output()
+    }
+
+    pub fn bytes_moved(&self) -> Option<BytesMoved> {
+        self.tree.bytes_moved()
+    }
+
+    /// See [`ProcessTree::context_switches`].
+    pub fn context_switches(&self) -> Vec<(i32, u64)> {
+        self.tree.context_switches()
+    }
+
     /// Moves bytes to and from this child, the others and `pipes`. Returns when something has happened, or when a
     /// sample of one of the children is due.
     pub fn wait_with(&mut self, others: &mut [impl AsMut<Self>], pipes: &mut [Tree::Pipes]) -> Result<()> {
@@ -126,6 +173,11 @@ impl<Tree: ProcessTree> Child<Tree> {
 
     pub fn limits(&self) -> Limits {
         self.meter.limits
+    }
+
+    /// What it was doing at the last sample.
+    pub fn last_activity(&self) -> Activity {
+        self.activity
     }
 
     /// Whether it was waiting for input at the last sample.
@@ -168,7 +220,7 @@ impl<Tree: ProcessTree> Child<Tree> {
         let began = self.tree.now();
         // Check the disk before sampling. If the solver has filled it, the sample then includes the files that did so.
         let flood = self.check_disk();
-        let sample = self.tree.sample(self.meter.memory_kib())?;
+        let sample = self.tree.sample(self.meter.memory_kib().max(self.ignored_memory_kib))?;
         let excess = self.meter.record(sample, began).or(flood).or_else(|| self.tree.sandbox_excess());
         self.meter.schedule(began, self.tree.now());
         Ok(excess)

@@ -204,3 +204,8 @@ pub fn abilities() -> Vec<Ability> {
         ability("orphans", false, "a process that leaves its group is neither counted nor killed"),
     ]
 }
+
+/// macOS does not show who is blocked on a pipe, so programs are never joined directly.
+pub fn reopen_pipe(_end: BorrowedFd, _flags: rustix::fs::OFlags) -> Option<std::os::fd::OwnedFd> {
+    None
+}

@@ -70,6 +70,11 @@ impl Meter {
         self.next_sample
     }
 
+    /// Changes the time between samples. A shorter time applies at once.
+    pub fn set_interval(&mut self, interval: Duration, now: Instant) {
+        (self.interval, self.next_sample) = (interval, self.next_sample.min(now + interval));
+    }
+
     /// Brings the clock up to `now`, and gives the elapsed time.
     pub fn advance(&mut self, now: Instant) -> Duration {
         self.elapsed += now.min(self.next_sample + LATE).saturating_duration_since(self.updated);

@@ -12,6 +12,7 @@ mod environment;
 #[cfg(test)]
 pub mod fake;
 mod inspection;
+mod joined;
 mod launch;
 mod limits;
 mod meter;
@@ -49,11 +50,13 @@ pub use child::Child;
 pub use disk::DiskRoom;
 pub use environment::arguments;
 pub use inspection::{Inspection, Runtime};
+pub use joined::{BytesMoved, JoinedEnds, Unread};
 pub use launch::{Launch, OwnPrograms, Role};
 pub use limits::{
     HardLimits, Limits, MAX_DESCRIPTORS, MAX_FILE_SIZE, MAX_OUTPUT, MAX_PROCESSES, MAX_SCRATCH, MAX_SCRATCH_FILES,
     MAX_THREADS, memory_kills,
 };
+pub use meter::SAMPLE_INTERVAL;
 pub use outcome::{CrashKind, Exit, ProcessOutcome, StopReason, Usage};
 pub use sample::{Ability, Activity};
 pub use scratch::{Scratch, remove_programs};

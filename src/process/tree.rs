@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::outcome::ExitReport;
 use super::output::Output;
 use super::sample::Sample;
-use super::{Activity, Inspection, StopReason};
+use super::{Activity, BytesMoved, Inspection, JoinedEnds, StopReason, Unread};
 use crate::base::error::Result;
 
 /// A process, all that it has started, and its three pipes. Only [`Self::wait`] and [`Self::kill`] block.
@@ -39,6 +39,28 @@ pub trait ProcessTree: Sized {
     fn is_output_ready(&self) -> bool;
 
     fn has_closed_output(&self) -> bool;
+
+    /// Gives the ends on which a seat can talk to it directly, if the system allows that. Call it before any wait.
+    fn join(&mut self) -> Option<JoinedEnds> {
+        None
+    }
+
+    /// The program that it was joined to is gone, so the referee reads its output from now on.
+    fn unjoin(&mut self) {}
+
+    /// What the judge has not read of this joined seat's output, now or when the seat ended.
+    fn unread_output(&self) -> Unread {
+        Unread::default()
+    }
+
+    fn bytes_moved(&self) -> Option<BytesMoved> {
+        None
+    }
+
+    /// Each of its threads, and how often that has left its core. The list changes whenever one has run and blocked.
+    fn context_switches(&self) -> Vec<(i32, u64)> {
+        Vec::new()
+    }
 
     /// Moves bytes to and from this tree, any number of others, and `pipes`. Returns when something has happened, or
     /// at the deadline. The others stay in the caller's own list, so that a wait need not build one.

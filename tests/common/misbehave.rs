@@ -10,16 +10,18 @@ use super::{REFEREE, Workdir, eventually, project_file};
 
 pub const GAME: &str = "--game word --dict words.txt --secrets double,our";
 
-static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
-    let program = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("misbehave");
+static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| compile("misbehave"));
+
+fn compile(name: &str) -> PathBuf {
+    let program = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name);
     // Under a name of its own at first, as other test programs may be running the last one.
     let fresh = program.with_extension(std::process::id().to_string());
     let mut compiler = Command::new("cc");
-    compiler.args(["-O0", "-pthread", "-o"]).arg(&fresh).arg(project_file("tests/programs/misbehave.c"));
+    compiler.args(["-O0", "-pthread", "-o"]).arg(&fresh).arg(project_file(&format!("tests/programs/{name}.c")));
     assert!(compiler.status().unwrap().success());
     std::fs::rename(fresh, &program).unwrap();
     program
-});
+}
 
 impl Workdir {
     /// Holds `words.txt` and `./misbehave`.
@@ -27,6 +29,15 @@ impl Workdir {
         let workdir = Self::new();
         workdir.write("words.txt", "host\nhour\nour\nbook\ndouble\ncopy\n");
         std::fs::copy(&*PROGRAM, workdir.path("misbehave")).unwrap();
+        workdir
+    }
+
+    /// Also holds `./either_judge`.
+    #[cfg(target_os = "linux")]
+    pub fn with_either_judge() -> Self {
+        static JUDGE: LazyLock<PathBuf> = LazyLock::new(|| compile("either_judge"));
+        let workdir = Self::with_misbehave();
+        std::fs::copy(&*JUDGE, workdir.path("either_judge")).unwrap();
         workdir
     }
 

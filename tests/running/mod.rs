@@ -6,6 +6,7 @@ mod disturbances;
 mod doctor;
 mod engine;
 mod inherited;
+mod joined;
 mod manuals;
 mod measuring;
 mod outputs;

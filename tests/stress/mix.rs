@@ -55,6 +55,20 @@ pub const AGAINST_STAND_IN: [Mode; 4] = [
     ("half-a-line-then-crash", 0, "RTE", 200),
 ];
 
+/// The modes that are played joined directly to `either_judge.c`.
+pub const JOINED: [Mode; 10] = [
+    ("fair", 0, "AC", 300),
+    ("win-and-exit", 0, "AC", 200),
+    ("close-stdout-without-newline", 0, "AC", 100),
+    ("read-while-sleeping", 40, "AC", 50),
+    ("ask", 15, "AC", 20),
+    ("no-flush", 0, "ILE", 100),
+    ("bad-move-then-crash", 0, "WA", 100),
+    ("half-a-line-then-crash", 0, "RTE", 100),
+    ("win-then-fail", 0, "RTE", 50),
+    ("flood-slowly", 0, "TLE", 5),
+];
+
 /// A class that is graded in the sandbox.
 pub struct Class {
     pub name: &'static str,

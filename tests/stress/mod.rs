@@ -56,7 +56,8 @@ fn mixed_run(referee: Referee) {
     play_modes(referee, &Workdir::with_misbehave(), "game", &options, &mix::AGAINST_GAME, cases);
 }
 
-/// Plays `tests` cases against an interactor, and a quarter as many against each other kind of judge. Gives their sum.
+/// Plays `tests` cases against an interactor, and a quarter as many against each other kind of judge, all relayed. Then
+/// it plays about as many joined. Gives their sum.
 fn against_judge_programs(referee: Referee, tests: usize) -> usize {
     let (all_modes, stand_in_modes, few) =
         (&mix::AGAINST_INTERACTOR[..], &mix::AGAINST_STAND_IN[..], tests.div_ceil(4));
@@ -71,10 +72,36 @@ fn against_judge_programs(referee: Referee, tests: usize) -> usize {
         workdir.script("judge", script);
         workdir.script("tool", mix::TESTING_TOOL);
         (0..tests).for_each(|test| _ = workdir.write(&format!("tests/{test}.in"), ""));
-        let options = format!("--interactor {interactor} --tests tests {}", mix::INTERACTOR_LIMITS);
+        let options = format!("--interactor {interactor} --tests tests --transcript kept {}", mix::INTERACTOR_LIMITS);
         play_modes(referee, &workdir, name, &options, modes, tests);
     }
-    tests + 3 * few
+    let joined = [("'./either_judge {input}'", tests), ("'./either_judge {input} {solver}'", few)];
+    tests + 3 * few + joined.map(|(judge, tests)| play_joined(referee, judge, tests)).iter().sum::<usize>()
+}
+
+/// After a failure, a contestant's other cases are relayed. So each run has one mode, and a failing one has no more cases
+/// than start at once. Gives the number of cases that were played.
+fn play_joined(referee: Referee, judge: &str, total: usize) -> usize {
+    let total_weight: usize = mix::JOINED.iter().map(|&(.., weight)| weight as usize).sum();
+    let mut played = 0;
+    for (mode, number, verdict, weight) in mix::JOINED {
+        let count = (total * weight as usize).div_ceil(total_weight);
+        let (runs, tests) = if verdict == "AC" { (1, count) } else { (count.div_ceil(JOBS), count.min(JOBS)) };
+        let workdir = Workdir::with_either_judge();
+        (0..tests).for_each(|test| _ = workdir.write(&format!("tests/{test}.in"), ""));
+        let options = format!("--interactor {judge} --tests tests {} --json -j {JOBS}", mix::INTERACTOR_LIMITS);
+        for _ in 0..runs {
+            let command = referee(&workdir, &format!("{options} ./misbehave {mode} {number}"));
+            let name = format!("joined to {judge}, {mode}, {tests} cases");
+            let run = run_under_load(&workdir, &name, command, i32::from(verdict != "AC"));
+            for case in run["cases"].as_array().unwrap() {
+                let has_differed = case["message"].as_str().unwrap().contains("played again");
+                assert!(case["verdict"] == verdict && !has_differed, "{mode}: {case}");
+                played += 1;
+            }
+        }
+    }
+    played
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod builds;
 mod contestant;
 mod trial;
 
+use std::cell::Cell;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -17,7 +18,7 @@ use crate::base::fault::Fault;
 use crate::base::options::Key;
 use crate::base::verdict::Verdict;
 use crate::build::{Builder, Prepared, Program};
-use crate::play::{self, Dialogue, LaunchSpec, SavedStreams, Worker, transcript};
+use crate::play::{self, Dialogue, JoinOutcome, LaunchSpec, SavedStreams, Worker, transcript};
 use crate::problem::spec::keys::CONTEST;
 use crate::problem::{Case, Plan};
 use crate::process::{self, sandbox};
@@ -76,6 +77,8 @@ pub struct PlayOptions<'a> {
     pub keeps_dialogue: bool,
     /// See [`LaunchSpec::overrun`].
     pub overrun: f64,
+    /// See [`LaunchSpec::joining`]. It has no effect if anything above needs the bytes.
+    pub joining: Option<&'a Cell<JoinOutcome>>,
 }
 
 impl Sandbox {
@@ -169,14 +172,15 @@ impl Environment {
         program: &Program,
         options: PlayOptions,
     ) -> Result<CaseResult> {
-        let PlayOptions { transcript, on_line, saved, keeps_dialogue, overrun } = options;
+        let PlayOptions { transcript, on_line, saved, keeps_dialogue, overrun, joining } = options;
         // All builders have the same sandbox.
         let (isolation, limits) = (self.builders[0].isolation(), case.limits(program.time_factor));
         program.check_room_for(limits.memory_kib)?;
         let head = || transcript::head(case.game(), &case.name, case.seed.unwrap_or(self.plan.seed), case.deal());
         let writer = transcript.map(|output| transcript::Writer::new(output, head()));
         let dialogue = Dialogue::default().written_to(writer).shown_by(on_line).saved_to(saved).kept(keeps_dialogue);
-        let launch = LaunchSpec { program, isolation, limits, overrun };
+        let joining = joining.filter(|_| !dialogue.is_wanted());
+        let launch = LaunchSpec { program, isolation, limits, overrun, joining };
         let mut result = case.play_on(worker, launch, dialogue)?;
         if let (Verdict::Tle, Some(hint), Some(explanation)) =
             (result.verdict, program.slowness_hint, &mut result.explanation)

@@ -54,7 +54,9 @@ impl Trial for Trials<'_> {
     fn mark(&self, chosen: &Chosen) -> Result<Option<f64>> {
         let Self { environment, builder, contestant, .. } = *self;
         let builds = Builds::of_one(environment, builder, chosen);
-        let config = Config { on_error: OnError::GiveVerdict, shows_progress: false, ..Config::with_jobs(1) };
+        // With its dialogues kept, a candidate is relayed and timed just as it will be in `grade`.
+        let (on_error, keeps_dialogues) = (OnError::GiveVerdict, true);
+        let config = Config { on_error, keeps_dialogues, shows_progress: false, ..Config::with_jobs(1) };
         let (contestants, unplayed) =
             (std::slice::from_ref(contestant), vec![vec![None; environment.plan.cases.len()]]);
         let mut judged = Engine::new(environment, config).play(contestants, vec![Some(builds)], unplayed, |_, _| {})?;

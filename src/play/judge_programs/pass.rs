@@ -12,8 +12,8 @@ use crate::play::exchange::play;
 use crate::play::interactor::{InteractorEnd, Printed, Traffic};
 use crate::play::keepers::Keepers;
 use crate::play::result::PlayedCase;
-use crate::play::{Dialogue, LaunchSpec};
-use crate::process::Launcher;
+use crate::play::{Dialogue, JoinOutcome, LaunchSpec};
+use crate::process::{Launcher, MAX_OUTPUT};
 
 const SILENT: &str = "the interactor ended before it had written anything; if it should speak first, check its \
                       arguments and --convention";
@@ -30,10 +30,13 @@ impl Pass<'_> {
     /// Each seat gets a new process and a new scratch folder.
     pub fn play(&self, for_seats: &Keepers, for_judges: &mut Launcher, dialogue: &mut Dialogue) -> Result<PlayedCase> {
         let mut interactor = self.judging.start_interactor(for_judges)?;
-        let start = |arguments: &[String]| {
+        if self.launch.joining.is_some() {
+            interactor.allow_joining(self.judging.judges.rules.output_bytes.unwrap_or(MAX_OUTPUT));
+        }
+        let start = |arguments: &[String], ends| {
             let (keeper, scratch) = for_seats.lend()?;
             let arguments = [&self.judging.judges.options.seat_arguments(), arguments].concat();
-            let mut seat = self.launch.start(keeper, &scratch, &arguments)?;
+            let mut seat = self.launch.start(keeper, &scratch, &arguments, ends)?;
             seat.allow_output(self.judging.judges.rules.output_bytes.unwrap_or_default());
             Ok(seat)
         };
@@ -55,7 +58,10 @@ impl Pass<'_> {
         let judgement = self.judging.interactors_judgement(end, &printed);
         (played.judgement, played.judge_excess) = (judgement, end.excess());
         self.review_traffic(&mut played, traffic, &printed);
-        self.advise(&mut played, traffic, end);
+        match traffic.joining {
+            JoinOutcome::Relayed => self.advise(&mut played, traffic, end),
+            outcome => self.report_joining(&mut played, outcome, &printed),
+        }
 
         if played.blame() == Blame::Nobody
             && let Some((judgement, _)) = self.judging.run_checker(for_judges)?
@@ -67,6 +73,18 @@ impl Pass<'_> {
             }
         }
         Ok(played)
+    }
+
+    /// Tells the caller how far the result of a joined play can be trusted.
+    fn report_joining(&self, played: &mut PlayedCase, mut outcome: JoinOutcome, printed: &Printed) {
+        let judges = self.judging.judges;
+        if outcome == JoinOutcome::Undecided {
+            // This keeps the checker and any further pass from running.
+            (played.judgement, played.judge_excess) = (judges.failure("interactor", "was stopped early", ""), None);
+        } else if played.blame() == Blame::Output && judges.options.convention.looks_like_crash(&printed.stderr) {
+            outcome = JoinOutcome::MayBeJudgesCrash;
+        }
+        self.launch.joining.inspect(|caller| caller.set(outcome));
     }
 
     /// Where a failure may come from wrong options, its hint names the right ones.

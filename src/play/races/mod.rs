@@ -63,7 +63,7 @@ impl JudgeSide<FakeTree> for Judge {
 
 fn against_judge(steps: &[Step]) -> PlayedCase {
     let clock = Clock::new();
-    let start = |_: &[String]| Ok(Child::new(FakeTree::new(&clock, steps), LIMITS));
+    let start = |_: &[String], _| Ok(Child::new(FakeTree::new(&clock, steps), LIMITS));
     let mut judge = Judge { clock: clock.clone(), backlog: VecDeque::new(), has_rejected: false };
     let mut played = play(&mut judge, LIMITS, start, &mut Dialogue::default()).unwrap();
     played.judgement.objection = judge.has_rejected.then(|| Fault::of_verdict(Verdict::Wa, ""));
@@ -87,7 +87,7 @@ fn over_wiring(
     let own_limits = Limits { cpu: INTERACTOR_TIME, wall: INTERACTOR_TIME, ..LIMITS };
     let child = Child::new(FakeTree::new(&clock, interactor), own_limits);
     let mut interactor = Interactor::new(child, Box::new(wiring), |code, _| code == 0);
-    let start = |arguments: &[String]| Ok(Child::new(FakeTree::new(&clock, &seat(arguments)), LIMITS));
+    let start = |arguments: &[String], _| Ok(Child::new(FakeTree::new(&clock, &seat(arguments)), LIMITS));
     let mut played = play(&mut interactor, LIMITS, start, &mut Dialogue::default()).unwrap();
     let (end, _) = interactor.finish();
     let objection = match end {

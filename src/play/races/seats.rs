@@ -45,8 +45,8 @@ impl Wiring<FakeTree> for InTurn {
     fn next_seat(&mut self, judge: &mut Child<FakeTree>, joined: usize) -> Result<Seating> {
         self.sort_questions(judge);
         Ok(match Seating::fixed(self.questions.len(), joined) {
-            Seating::Join(_) if self.joins_late && self.asked <= joined => Seating::NotYet,
-            Seating::Join(_) => Seating::Join(vec![joined.to_string()]),
+            Seating::Start(_) if self.joins_late && self.asked <= joined => Seating::NotYet,
+            Seating::Start(_) => Seating::Start(vec![joined.to_string()]),
             seating => seating,
         })
     }

@@ -27,9 +27,9 @@ const SEAT: usize = 0;
 impl Sample {
     /// Plays each pass with a new process, until one fails.
     pub(super) fn play(&self, launch: LaunchSpec, keepers: &Keepers, dialogue: &mut Dialogue) -> Result<PlayedCase> {
-        let start = |arguments: &[String]| {
+        let start = |arguments: &[String], ends| {
             let (keeper, scratch) = keepers.lend()?;
-            launch.start(keeper, &scratch, arguments)
+            launch.start(keeper, &scratch, arguments, ends)
         };
         let (mut pass, mut usage) = (0, CaseUsage::default());
         loop {

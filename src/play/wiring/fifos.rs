@@ -24,9 +24,9 @@ impl Fifos {
 }
 
 impl<'a> Wiring<NativeTree<'a>> for Fifos {
-    fn next_seat(&mut self, _judge: &mut Child<NativeTree<'a>>, joined: usize) -> Result<Seating> {
-        Ok(match Seating::fixed(self.0.len(), joined) {
-            Seating::Join(_) if self.0.len() > 1 => Seating::Join(vec![joined.to_string()]),
+    fn next_seat(&mut self, _judge: &mut Child<NativeTree<'a>>, started: usize) -> Result<Seating> {
+        Ok(match Seating::fixed(self.0.len(), started) {
+            Seating::Start(_) if self.0.len() > 1 => Seating::Start(vec![started.to_string()]),
             seating => seating,
         })
     }

@@ -14,16 +14,24 @@ pub use stdio::Stdio;
 
 use super::judge_side::Seating;
 use crate::base::error::Result;
-use crate::process::{Activity, Child, Exit, NativeTree, PipePair, ProcessTree};
+use crate::process::{Activity, Child, Exit, JoinedEnds, NativeTree, PipePair, ProcessTree};
 
 /// Each method gets the judge's process. None may block.
 pub trait Wiring<Tree: ProcessTree> {
-    /// Says whether another seat joins. It is asked on every turn of the loop, until it answers [`Seating::Complete`]
+    /// Says whether another seat starts. It is asked on every turn of the loop, until it answers [`Seating::Complete`]
     /// or the judge has ended.
-    fn next_seat(&mut self, judge: &mut Child<Tree>, joined: usize) -> Result<Seating>;
+    fn next_seat(&mut self, judge: &mut Child<Tree>, started: usize) -> Result<Seating>;
 
     /// No more seats will be asked for, so a judge that wants one must not be left waiting.
     fn refuse_more_seats(&mut self) {}
+
+    /// Gives the ends on which a new seat can talk to the judge directly, if this wiring and the system allow that.
+    fn join(&mut self, _judge: &mut Child<Tree>, _seat: usize) -> Option<JoinedEnds> {
+        None
+    }
+
+    /// A seat is gone. If it was joined, the referee now reads what the judge writes to it.
+    fn unjoin(&mut self, _judge: &mut Child<Tree>, _seat: usize) {}
 
     /// Passes on to the judge what a seat has written, which may be nothing.
     fn send(&mut self, judge: &mut Child<Tree>, seat: usize, bytes: &[u8]);

@@ -5,13 +5,15 @@ use std::time::{Duration, Instant};
 
 use super::{Seating, Wiring, activity_on};
 use crate::base::error::Result;
-use crate::process::{Activity, Arrival, Child, Exit, NativeTree, PipePair, StandIn, StandInCommand, StandInListener};
+use crate::process::{
+    Activity, Arrival, Child, Exit, JoinedEnds, NativeTree, PipePair, StandIn, StandInCommand, StandInListener,
+};
 
 /// The longest that a seat's end is kept from a judge that is busy and does not read.
 const MAX_DELAY: Duration = Duration::from_secs(1);
 
 pub struct StandIns {
-    /// `None` once no more seats may join.
+    /// `None` once no more seats may start.
     listener: Option<StandInListener>,
     /// The listener's pipes, and then those of each seat.
     pipes: Vec<PipePair>,
@@ -64,7 +66,7 @@ impl StandIns {
 }
 
 impl<'a> Wiring<NativeTree<'a>> for StandIns {
-    fn next_seat(&mut self, judge: &mut Child<NativeTree<'a>>, _joined: usize) -> Result<Seating> {
+    fn next_seat(&mut self, judge: &mut Child<NativeTree<'a>>, _started: usize) -> Result<Seating> {
         self.show_endings(judge);
         let Some(listener) = &mut self.listener else { return Ok(Seating::Complete) };
         let Some(Arrival { arguments, pipes, stand_in }) = listener.accept(&mut self.pipes[0])? else {
@@ -72,13 +74,22 @@ impl<'a> Wiring<NativeTree<'a>> for StandIns {
         };
         self.pipes.push(pipes);
         self.stand_ins.push(Some(stand_in));
-        Ok(Seating::Join(arguments))
+        Ok(Seating::Start(arguments))
     }
 
     fn refuse_more_seats(&mut self) {
         self.listener = None;
         self.pipes[0].close();
         self.pipes[0].output.take_stdout(&mut Vec::new());
+    }
+
+    fn join(&mut self, judge: &mut Child<NativeTree<'a>>, seat: usize) -> Option<JoinedEnds> {
+        // The stand-in may share the judge's stdin. Waiting for the rest of the test would then look like a deadlock.
+        if judge.is_input_full() { None } else { self.seat_pipes(seat).join() }
+    }
+
+    fn unjoin(&mut self, _judge: &mut Child<NativeTree<'a>>, seat: usize) {
+        self.seat_pipes(seat).unjoin();
     }
 
     fn send(&mut self, _judge: &mut Child<NativeTree<'a>>, seat: usize, bytes: &[u8]) {

@@ -2,13 +2,21 @@
 
 use super::{Seating, Wiring};
 use crate::base::error::Result;
-use crate::process::{Activity, Child, ProcessTree};
+use crate::process::{Activity, Child, JoinedEnds, ProcessTree};
 
 pub struct Stdio;
 
 impl<Tree: ProcessTree> Wiring<Tree> for Stdio {
-    fn next_seat(&mut self, _judge: &mut Child<Tree>, joined: usize) -> Result<Seating> {
-        Ok(Seating::fixed(1, joined))
+    fn next_seat(&mut self, _judge: &mut Child<Tree>, started: usize) -> Result<Seating> {
+        Ok(Seating::fixed(1, started))
+    }
+
+    fn join(&mut self, judge: &mut Child<Tree>, _seat: usize) -> Option<JoinedEnds> {
+        judge.join()
+    }
+
+    fn unjoin(&mut self, judge: &mut Child<Tree>, _seat: usize) {
+        judge.unjoin();
     }
 
     fn send(&mut self, judge: &mut Child<Tree>, _seat: usize, bytes: &[u8]) {

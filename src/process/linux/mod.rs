@@ -5,6 +5,7 @@ mod command_line;
 mod executable;
 mod holdings;
 mod idle;
+mod joined;
 mod memory;
 mod procfs;
 mod resident;
@@ -17,6 +18,7 @@ use std::path::{Path, PathBuf};
 
 pub use abilities::abilities;
 pub use command_line::{hide_command_line, refuse_secrets_in_wrappers};
+pub use joined::{bytes_moved, context_switches, holds_pipe, reopen_pipe};
 pub use procfs::{check_measurable, children, is_stopped};
 use rustix::fs::{StatVfsMountFlags, statvfs};
 use rustix::io::Errno;

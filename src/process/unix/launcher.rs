@@ -181,6 +181,11 @@ impl Launcher {
         Ok(self.temporary_folder.get_or_init(|| folder))
     }
 
+    #[cfg(target_os = "linux")]
+    pub(super) fn keeper(&self) -> Pid {
+        self.keeper
+    }
+
     /// Readable once [`Self::exit_report`] will not block.
     pub(super) fn socket(&self) -> BorrowedFd<'_> {
         self.socket.as_fd()

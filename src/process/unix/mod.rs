@@ -7,6 +7,7 @@
 mod fifo;
 pub mod files;
 mod inherited;
+mod joined;
 mod keeper;
 mod launcher;
 mod link;
@@ -17,6 +18,7 @@ pub(super) mod rlimits;
 mod signals;
 mod spawn;
 mod stand_in;
+mod stderr;
 mod suspension;
 mod tree;
 mod waiter;

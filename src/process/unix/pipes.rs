@@ -30,7 +30,11 @@ pub struct PipePair {
     /// Input that did not fit in the pipe yet.
     queue: VecDeque<u8>,
     is_input_complete: bool,
-    reader: Option<PipeReader>,
+    pub(super) reader: Option<PipeReader>,
+    /// Whether another program reads the output directly, so that we must leave it in the pipe.
+    pub(super) is_joined: bool,
+    /// For a program that another one writes to directly, a read end of its input. We have no writer then.
+    pub(super) joined_input: Option<PipeReader>,
     pub output: Output,
     /// Holds the bytes of one read.
     pub(super) buffer: Vec<u8>,
@@ -56,6 +60,8 @@ impl PipePair {
             queue: VecDeque::new(),
             is_input_complete: false,
             reader: Some(reader),
+            is_joined: false,
+            joined_input: None,
             output: Output::default(),
             buffer: Vec::with_capacity(CHUNK),
             has_turn: false,
@@ -82,6 +88,9 @@ impl PipePair {
 
     /// Whether the input is open, and the program has read all that was sent.
     pub fn has_read_all_input(&self) -> bool {
+        if let Some(input) = &self.joined_input {
+            return !is_ready(input);
+        }
         self.queue.is_empty() && self.writer.as_ref().is_some_and(|pipe| os::is_drained(pipe.as_fd()))
     }
 
@@ -91,7 +100,7 @@ impl PipePair {
 
     /// Whether a read would now give bytes or the end of the pipe.
     pub fn is_output_ready(&self) -> bool {
-        self.reader.as_ref().is_some_and(is_ready)
+        !self.is_joined && self.reader.as_ref().is_some_and(is_ready)
     }
 
     pub fn has_closed_output(&self) -> bool {
@@ -126,7 +135,7 @@ impl PipePair {
 
     /// Closes both pipes at once.
     pub fn close(&mut self) {
-        (self.writer, self.reader) = (None, None);
+        (self.writer, self.reader, self.joined_input) = (None, None, None);
     }
 
     /// Writes as much of the queue as fits.
@@ -145,6 +154,9 @@ impl PipePair {
 
     /// Reads once, and tells whether any bytes came.
     pub(super) fn read(&mut self) -> bool {
+        if self.is_joined {
+            return false;
+        }
         let bytes = read_some(&mut self.reader, &mut self.buffer);
         if bytes.is_empty() {
             return false;
@@ -159,7 +171,8 @@ impl PipePair {
     /// The descriptors to poll.
     pub(super) fn interests(&self) -> impl Iterator<Item = (Channel, BorrowedFd<'_>)> {
         let writer = self.writer.as_ref().filter(|_| self.is_input_full()).map(|pipe| (Channel::Input, pipe.as_fd()));
-        writer.into_iter().chain(self.reader.as_ref().map(|pipe| (Channel::Output, pipe.as_fd())))
+        let reader = self.reader.as_ref().filter(|_| !self.is_joined).map(|pipe| (Channel::Output, pipe.as_fd()));
+        writer.into_iter().chain(reader)
     }
 }
 

@@ -1,20 +1,22 @@
 //! A running process tree and its three pipes, none of which ever blocks.
 
-use std::io::{self, PipeReader};
+use std::io::{self, PipeReader, PipeWriter};
 use std::ops::DerefMut;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::path::PathBuf;
 use std::time::Instant;
 
 use super::launcher::SPAWNING;
-use super::pipes::{never_block, read_some};
+use super::stderr::Stderr;
 use super::waiter::{Channel, Source, Sources, Waiter};
 use super::{Launcher, PipePair, Sampler};
 use crate::base::error::{OrMachine, Result};
 use crate::process::outcome::ExitReport;
 use crate::process::output::Output;
 use crate::process::sample::{Holdings, Sample};
-use crate::process::{Activity, Launch, MAX_PROCESSES, MAX_THREADS, ProcessTree, StopReason, sandbox, scratch};
+use crate::process::{
+    Activity, JoinedEnds, Launch, MAX_PROCESSES, MAX_THREADS, ProcessTree, StopReason, Unread, sandbox, scratch,
+};
 
 /// The most reads that empty the pipe of a dead tree. Without a bound, a process that escaped the kill could keep us
 /// reading.
@@ -30,18 +32,38 @@ pub struct NativeTree<'a> {
     may_run_own_programs: bool,
     /// Its stdin and stdout.
     pub(super) pipes: PipePair,
-    stderr: Option<PipeReader>,
+    pub(super) stderr: Stderr,
+    /// What a joined judge had not read when this tree ended.
+    left_unread: Unread,
     waiter: Waiter,
     report: Option<ExitReport>,
 }
 
 impl<'a> NativeTree<'a> {
-    pub fn start(mut launcher: impl DerefMut<Target = Launcher> + 'a, launch: Launch) -> Result<Self> {
+    pub fn start(launcher: impl DerefMut<Target = Launcher> + 'a, launch: Launch) -> Result<Self> {
         let _no_new_keeper = SPAWNING.read();
-        let pipe = || io::pipe().or_machine("cannot make a pipe");
-        let ((its_stdin, stdin), (stdout, its_stdout), (stderr, its_stderr)) = (pipe()?, pipe()?, pipe()?);
-        let pipes = PipePair::new(stdin, stdout)?;
-        never_block(&stderr)?;
+        let ((its_stdin, stdin), (stdout, its_stdout)) = (pipe()?, pipe()?);
+        Self::start_on(launcher, launch, PipePair::new(stdin, stdout)?, (its_stdin, its_stdout))
+    }
+
+    pub fn start_joined(
+        launcher: impl DerefMut<Target = Launcher> + 'a,
+        launch: Launch,
+        ends: JoinedEnds,
+    ) -> Result<Self> {
+        let mut pipes = PipePair::of_ends(None, ends.spare_stdout)?;
+        (pipes.is_joined, pipes.joined_input) = (true, Some(ends.spare_stdin));
+        Self::start_on(launcher, launch, pipes, (ends.stdin, ends.stdout))
+    }
+
+    fn start_on(
+        mut launcher: impl DerefMut<Target = Launcher> + 'a,
+        launch: Launch,
+        pipes: PipePair,
+        (its_stdin, its_stdout): (PipeReader, PipeWriter),
+    ) -> Result<Self> {
+        let (stderr, its_stderr) = pipe()?;
+        let stderr = Stderr::new(stderr)?;
         let confined_to = launch.sandbox.as_ref().and(launch.directory.clone().map(Into::into));
         let may_run_own_programs = launch.role.may_run_own_programs();
         let sampler = launcher.start(launch, [its_stdin.as_fd(), its_stdout.as_fd(), its_stderr.as_fd()])?;
@@ -53,7 +75,8 @@ impl<'a> NativeTree<'a> {
             confined_to,
             may_run_own_programs,
             pipes,
-            stderr: Some(stderr),
+            stderr,
+            left_unread: Unread::default(),
             waiter: Waiter::new(),
             report: None,
         })
@@ -70,14 +93,14 @@ impl<'a> NativeTree<'a> {
     }
 
     fn read_stderr(&mut self) -> bool {
-        let bytes = read_some(&mut self.stderr, &mut self.pipes.buffer);
+        let bytes = self.stderr.read(&mut self.pipes.buffer);
         self.pipes.output.push_stderr(bytes);
         !bytes.is_empty()
     }
 
     /// The descriptors to poll.
     pub(super) fn interests(&self) -> impl Iterator<Item = (Channel, BorrowedFd<'_>)> {
-        let stderr = self.stderr.as_ref().map(|pipe| (Channel::Stderr, pipe.as_fd()));
+        let stderr = self.stderr.to_poll().map(|pipe| (Channel::Stderr, pipe));
         let keeper = self.report.is_none().then(|| (Channel::Keeper, self.launcher.socket()));
         self.pipes.interests().chain(stderr).chain(keeper)
     }
@@ -86,7 +109,12 @@ impl<'a> NativeTree<'a> {
         match channel {
             Channel::Input => self.pipes.write(),
             Channel::Output => _ = self.read_stdout(),
-            Channel::Stderr => _ = self.read_stderr(),
+            Channel::Stderr => {
+                self.read_stderr();
+                if !self.pipes.output.is_following_stderr() {
+                    self.stderr.pause(self.pipes.buffer.len());
+                }
+            }
             Channel::Keeper => _ = self.collect()?,
         }
         Ok(())
@@ -97,10 +125,16 @@ impl<'a> NativeTree<'a> {
         let report = self.launcher.exit_report()?;
         (0..MAX_PIPE_CHUNKS).take_while(|_| self.read_stdout()).for_each(drop);
         (0..MAX_PIPE_CHUNKS).take_while(|_| self.read_stderr()).for_each(drop);
+        self.left_unread = self.pipes.unread_output();
         self.pipes.close();
-        (self.stderr, self.report) = (None, Some(report));
+        self.stderr.close();
+        self.report = Some(report);
         Ok(report)
     }
+}
+
+fn pipe() -> Result<(PipeReader, PipeWriter)> {
+    io::pipe().or_machine("cannot make a pipe")
 }
 
 impl ProcessTree for NativeTree<'_> {
@@ -135,7 +169,36 @@ impl ProcessTree for NativeTree<'_> {
     }
 
     fn has_closed_output(&self) -> bool {
+        // The referee holds a write end of a joined seat's output, so that pipe itself does not show it.
+        #[cfg(target_os = "linux")]
+        if let (Some(_), Some(output), true) = (&self.pipes.joined_input, &self.pipes.reader, self.pipes.is_joined) {
+            let _owner = self.confined_to.as_deref().map(sandbox::act_as_owner);
+            return !super::os::holds_pipe(self.launcher.keeper(), output.as_fd());
+        }
         self.pipes.has_closed_output()
+    }
+
+    fn join(&mut self) -> Option<JoinedEnds> {
+        self.pipes.join()
+    }
+
+    fn unjoin(&mut self) {
+        self.pipes.unjoin();
+    }
+
+    fn unread_output(&self) -> Unread {
+        if self.report.is_some() { self.left_unread } else { self.pipes.unread_output() }
+    }
+
+    #[cfg(target_os = "linux")]
+    fn bytes_moved(&self) -> Option<crate::process::BytesMoved> {
+        super::os::bytes_moved(self.launcher.keeper())
+    }
+
+    #[cfg(target_os = "linux")]
+    fn context_switches(&self) -> Vec<(i32, u64)> {
+        let _owner = self.confined_to.as_deref().map(sandbox::act_as_owner);
+        super::os::context_switches(self.launcher.keeper())
     }
 
     fn wait<Other>(
@@ -173,6 +236,8 @@ impl ProcessTree for NativeTree<'_> {
 
     #[cfg(target_os = "linux")]
     fn inspect(&mut self, is_deadlocked: bool) -> Result<crate::process::Inspection> {
+        // What it has written to stderr so far must not be taken for its answer to the inspection.
+        self.read_stderr();
         self.sampler.reader().map_or(Ok(Default::default()), |reader| reader.inspect(self, is_deadlocked))
     }
 

@@ -85,6 +85,12 @@ impl Waiter {
         } else if self.spin(sources) {
             return Ok(());
         }
+        let (now, mut deadline) = (Instant::now(), deadline);
+        for source in sources.each() {
+            if let Source::Tree(tree) = source {
+                deadline = tree.stderr.end_of_pause(now).map_or(deadline, |end| end.min(deadline));
+            }
+        }
         let (mut channels, mut events) = (Vec::with_capacity(8), Vec::with_capacity(8));
         for (index, source) in sources.each().enumerate() {
             let mut add = |(channel, pipe)| {
@@ -97,7 +103,7 @@ impl Waiter {
                 Source::Pipes(pipes) => PipePair::interests(pipes).for_each(&mut add),
             }
         }
-        let timeout = deadline.saturating_duration_since(Instant::now());
+        let timeout = deadline.saturating_duration_since(now);
         match poll(&mut events, Some(&Timespec::try_from(timeout).or_machine("cannot wait")?)) {
             Ok(_) | Err(Errno::INTR) => {}
             Err(error) => return Err(error).or_machine("cannot wait for the contestant"),
@@ -113,24 +119,33 @@ impl Waiter {
 
     /// Tries to read output without sleeping, and tells whether any came. It gives up at once when a poll is due,
     /// because only a poll serves stdin, stderr and the keeper.
+    ///
+    /// This pays even when no core is free, since a yield and a read cost less than a sleep in `poll`.
     fn spin<'launcher>(&mut self, sources: &mut impl Sources<'launcher>) -> bool {
         let began = Instant::now();
         if began < self.next_spin || began > self.next_poll {
             return false;
         }
         let is_anyones_turn = sources.each().all(|source| !source.pipes().has_turn);
+        // The output of joined programs is not ours to read.
+        if is_anyones_turn && sources.each().any(|source| source.pipes().is_joined) {
+            return false;
+        }
+        let mut read =
+            || sources.each().any(|mut source| (source.pipes().has_turn || is_anyones_turn) && source.read());
+        if read() {
+            return true;
+        }
         loop {
-            let has_output =
-                sources.each().any(|mut source| (source.pipes().has_turn || is_anyones_turn) && source.read());
-            let spent = began.elapsed();
+            // The child may be waiting for this very core.
+            std::thread::yield_now();
+            let (has_output, spent) = (read(), began.elapsed());
             if spent > SPIN {
                 self.next_spin = began + spent * BACK_OFF;
             }
             if has_output || spent > SPIN {
                 return has_output;
             }
-            // The child may be waiting for this very core.
-            std::thread::yield_now();
         }
     }
 }

@@ -56,6 +56,13 @@ impl PipePair {
     /// There is nothing to do here, because a wait notices when a program opens a named pipe.
     pub fn connect(&mut self) {}
 
+    /// Windows does not show who is blocked on a pipe, so all bytes are relayed.
+    pub fn join(&mut self) -> Option<crate::process::JoinedEnds> {
+        None
+    }
+
+    pub fn unjoin(&mut self) {}
+
     /// Queues bytes for the program, and writes as many as fit.
     pub fn send(&mut self, bytes: &[u8]) {
         if self.writer.is_some() && !bytes.is_empty() {

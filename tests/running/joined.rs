@@ -1,0 +1,163 @@
+//! A solver that is joined directly to its judge gets the same verdict as one whose bytes are relayed.
+#![cfg(target_os = "linux")]
+
+use std::sync::Mutex;
+
+use serde_json::Value;
+
+use crate::common::Workdir;
+
+/// Asks for something that needs the bytes, so that they are relayed.
+const RELAYED: &str = "--transcript kept";
+const LIMITS: &str = "--time-limit 0.2s --wall-limit 0.5s --memory-limit 32M";
+/// These modes need a file of moves, wait for the test to end them, or are decided by a narrow margin of time.
+const LEFT_OUT: [&str; 5] =
+    ["moves-then-memory", "leave-children-and-wait", "kill-parent", "win-then-compute", "read-while-waiting-timed"];
+/// These take seconds to reach a limit, a few bytes at a time. The output limit has cases of its own below.
+const SLOW_FLOODS: [&str; 4] = ["flood-guesses", "flood-slowly", "endless-line", "flood-stderr"];
+
+fn case(workdir: &Workdir, judge: &str, options: &str, solver: &str) -> Value {
+    let ran = workdir.run(&format!("--interactor '{judge}' --tests 1.in --json {options} {solver}"));
+    ran.json()["cases"][0].take()
+}
+
+fn outline(case: &Value) -> [&Value; 2] {
+    [&case["verdict"], &case["explanation"]["cause"]]
+}
+
+/// Gives the joined result, once it is known to be like the relayed one.
+#[track_caller]
+fn both_ways(workdir: &Workdir, judge: &str, options: &str, solver: &str) -> Value {
+    let [joined, relayed] = ["", RELAYED].map(|way| case(workdir, judge, &format!("{options} {way}"), solver));
+    assert_eq!(outline(&joined), outline(&relayed), "{solver} against {judge}\n{joined:#}\n{relayed:#}");
+    assert!(!joined["message"].as_str().unwrap().contains("played again"), "{solver} against {judge}\n{joined:#}");
+    joined
+}
+
+fn each_misbehaviour_against(judge: &str) {
+    let modes = include_str!("../programs/misbehave.c").split("MODE(\"").skip(1);
+    let modes = modes.map(|rest| rest.split_once('"').unwrap().0);
+    let modes = Mutex::new(modes.filter(|mode| !LEFT_OUT.contains(mode) && !SLOW_FLOODS.contains(mode)));
+    let next_mode = || modes.lock().unwrap().next();
+    std::thread::scope(|scope| {
+        for _ in 0..3 {
+            scope.spawn(|| {
+                let workdir = Workdir::with_either_judge();
+                workdir.write("1.in", "");
+                while let Some(mode) = next_mode() {
+                    let limits =
+                        if ["flood-comments", "pipeline"].contains(&mode) { "--time-limit 30s" } else { LIMITS };
+                    let number = if mode.contains("memory") { 48 } else { 2 };
+                    both_ways(&workdir, judge, limits, &format!("./misbehave {mode} {number}"));
+                }
+            });
+        }
+    });
+}
+
+#[test]
+fn each_misbehaviour_against_an_interactor() {
+    each_misbehaviour_against("./either_judge {input}");
+}
+
+#[test]
+fn each_misbehaviour_against_a_judge_that_starts_the_solver() {
+    each_misbehaviour_against("./either_judge {input} {solver}");
+}
+
+/// A judge in the Kattis convention, and a solver that adds a line to the file `plays` whenever it starts.
+fn scripts(judge: &str, solver: &str) -> Workdir {
+    let workdir = Workdir::new();
+    workdir.write("1.in", "");
+    workdir.script("judge", judge);
+    workdir.script("solver", &format!("echo >> plays; {solver}"));
+    workdir
+}
+
+fn play(workdir: &Workdir, options: &str) -> Value {
+    case(workdir, "./judge", &format!("--convention kattis {options}"), "./solver")
+}
+
+fn plays(workdir: &Workdir) -> usize {
+    workdir.read("plays").lines().count()
+}
+
+#[test]
+fn the_two_share_a_pipe_unless_the_bytes_are_needed() {
+    let judge =
+        r#"read pipe; [ "$pipe" = "$(readlink /proc/$$/fd/0)" ] && echo joined > way || echo relayed > way; exit 42"#;
+    let workdir = scripts(judge, "exec readlink /proc/self/fd/1");
+    for options in ["", RELAYED, "--save saved", "--html page.html"] {
+        assert_eq!(play(&workdir, options)["verdict"], "AC");
+        assert_eq!(workdir.read("way"), if options.is_empty() { "joined\n" } else { "relayed\n" }, "{options}");
+    }
+    assert_eq!(plays(&workdir), 4);
+}
+
+#[test]
+fn odd_uses_of_the_pipes_get_the_same_verdict() {
+    let lines = "yes | head -n 200000";
+    for (judge, solver, verdict) in [
+        // Each writes more than a pipe holds before it reads.
+        (format!("{lines}; [ $(head -n 200000 | wc -l) = 200000 ] && exit 42"), format!("{lines}; wc -l >&2"), "AC"),
+        (
+            "exec 0<&-; echo go; until [ -e done ]; do sleep 0.01; done; exit 42".into(),
+            format!("read go; {lines}; >done"),
+            "AC",
+        ),
+        (format!("read word; {lines} && exit 42"), "echo word".into(), "AC"),
+        ("exit 42".into(), format!("cat; {lines}"), "AC"),
+        ("exec >&-; read word; exit 42".into(), "cat; echo word".into(), "AC"),
+        ("[ \"$(cat)\" = word ] && exit 42".into(), "printf word; exec >&-; cat >&2".into(), "AC"),
+        ("read word || exit 43; exit 42".into(), "printf word".into(), "WA"),
+        ("read word || exit 43; exit 42".into(), "printf word; exit 1".into(), "RTE"),
+        ("cat > /dev/null; exit 42".into(), "head -c 67108864 /dev/zero".into(), "AC"),
+        ("cat > /dev/null; exit 42".into(), "head -c 67108865 /dev/zero".into(), "OLE"),
+        ("head -c 67108865 /dev/zero; read word; exit 42".into(), "cat > /dev/null".into(), "JE"),
+    ] {
+        let workdir = scripts(&judge, &solver);
+        let joined = both_ways(&workdir, "./judge", "--convention kattis --time-limit 10s", "./solver");
+        assert_eq!(joined["verdict"], verdict, "{judge} against {solver}\n{joined:#}");
+    }
+}
+
+#[test]
+fn a_slow_judge_is_not_on_the_solvers_clock() {
+    let workdir = scripts("for turn in 1 2 3; do sleep 0.3; echo; done; exit 42", "read a; read b; read c");
+    let case = play(&workdir, "--wall-limit 0.5s");
+    assert!(case["verdict"] == "AC" && plays(&workdir) == 1, "{case:#}");
+}
+
+#[test]
+fn a_long_talk_is_not_taken_for_a_deadlock() {
+    let workdir = scripts(
+        "turn=0; while [ $turn != 10000 ]; do echo; read reply; turn=$((turn + 1)); done; exit 42",
+        "while read line; do echo; done",
+    );
+    let case = play(&workdir, "--time-limit 20s");
+    assert!(case["verdict"] == "AC" && plays(&workdir) == 1, "{case:#}");
+}
+
+const WANTS_YES: &str = "echo ready; read word; [ \"$word\" = yes ] && exit 42; exit 43";
+
+#[test]
+fn a_failure_stands_when_the_second_play_passes() {
+    for (failure, verdict) in [("echo no", "WA"), ("exit 1", "RTE"), ("read a; read b", "ILE"), ("sleep 60", "ILE")] {
+        let workdir = scripts(WANTS_YES, &format!("[ $(wc -l < plays) = 1 ] && {{ {failure}; }} || echo yes"));
+        let case = play(&workdir, "--wall-limit 0.3s");
+        assert_eq!(case["verdict"], verdict, "{case:#}");
+        assert!(case["message"].as_str().unwrap().ends_with("played again to see the dialogue, it got AC"), "{case:#}");
+        assert_eq!(case["explanation"]["exchanges"], serde_json::json!([]));
+    }
+}
+
+#[test]
+fn only_the_first_failure_is_played_twice() {
+    let workdir = scripts(WANTS_YES, "read ready; echo no");
+    (1..=3).for_each(|test| _ = workdir.write(&format!("tests/{test}.in"), ""));
+    let run = workdir.run("--interactor ./judge --convention kattis --tests tests -j 1 --json ./solver").json();
+    for test in 0..3 {
+        assert_eq!(run["cases"][test]["explanation"]["exchanges"], serde_json::json!(["< ready", "> no"]));
+    }
+    assert_eq!(plays(&workdir), 4);
+}
