@@ -25,6 +25,10 @@ pub fn hold(document: Document, folders: &[PathBuf], class: &[SubmissionRecord])
         if !submission.has_given_mark() {
             submission.hold(format!("its files under {UPLOADS} have changed since they were played; run grade again"));
             submission.measured = None;
+            // A contest applies the decision again each time that it is ranked, and `accept` would then end this hold.
+            if let Some(decision) = &mut submission.decision {
+                decision.accept = false;
+            }
         }
     }
     Document::class(conditions, submissions)

@@ -132,3 +132,20 @@ fn decisions_under_another_name_or_in_another_place_are_refused() {
     }
     assert_eq!(reported(&workdir)[1], json!(["ada", 2, 15.0, false]));
 }
+
+#[test]
+fn an_earlier_accept_does_not_give_an_edited_upload_its_old_score_in_a_contest() {
+    let workdir = Workdir::new();
+    workdir.write("referee.toml", ASSIGNMENT);
+    workdir.write("class/Ada_1_assignsubmission_file/a.c", solver(r"GUESS 4*6\nGUESS 3*8"));
+    workdir.run(&format!("{GRADE} --contest")).exits(0);
+    workdir.write("results/decisions.toml", "[Ada]\naccept = true\n");
+    assert_eq!(reported(&workdir), json!([["Ada", 1, 20.0, false]]));
+
+    workdir.write("results/uploads/Ada/a.c", solver(r"PASS\nPASS"));
+    let held = json!([["Ada", null, null, true]]);
+    let saved = workdir.run("report --format json results");
+    workdir.write("saved.json", &saved.stdout);
+    assert_eq!(marks(saved), held);
+    assert_eq!(marks(workdir.run("report --format json saved.json")), held);
+}
