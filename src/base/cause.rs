@@ -49,7 +49,7 @@ pub enum Cause {
     ScratchLimit,
     ProcessLimit,
     OwnProgram,
-    // The contestant was idle. The hints for these causes depend on its language, so they are not in `row`.
+    // The contestant was idle. The hints for these causes depend on its language, so `row` leaves them empty.
     Unflushed,
     NoNewline,
     ReadsTooMuch,
@@ -143,8 +143,8 @@ impl Cause {
             Self::InconsistentGuess => (
                 Wa,
                 "a guess cannot be the secret",
-                "under \"consistent\", drop every word that would have given another x, y or correct; x counts a letter \
-                 as often as the word with fewer of it has it",
+                "under \"consistent\", drop every word that would have given another x, y or correct; a letter that is \
+                 twice in one word and once in the other adds 1 to x",
             ),
             Self::GaveUp => (
                 Pa,
@@ -195,7 +195,7 @@ impl Cause {
             Self::MissedWords => (
                 Pa,
                 "it missed some words",
-                "follow a missed word's path (r is the row, c the column); does the search free a tile when it backs up?",
+                "follow a missed word's path (r is the row, c the column); does backtracking free each tile?",
             ),
             Self::NoExpression => (
                 Pe,
@@ -237,13 +237,13 @@ impl Cause {
             Self::ScratchLimit => (
                 Ole,
                 "over the limit on files",
-                "keep data in memory; a removed file that is mapped must stay open, or it counts as too large",
+                "keep data in memory; if you delete a memory-mapped file, keep it open, or it counts as too large",
             ),
             Self::ProcessLimit => (Rte, "over the limit on processes or threads", "start fewer of them"),
             Self::OwnProgram => (
                 Rte,
                 "it put a native program or library in its scratch folder",
-                "only the sources are judged, so a program that comes with them may not be run",
+                "only source code is judged; do not run a compiled program or library of your own",
             ),
             Self::Unflushed => (Ile, "it did not flush a move", ""),
             Self::NoNewline => (Ile, "it did not end a move with a newline", ""),
@@ -269,9 +269,11 @@ impl Cause {
             Self::ExitStatus => {
                 (Rte, "it exited with a status other than 0", "its stderr may say why; a solver must exit with 0")
             }
-            Self::ReportedError => {
-                (Rte, "it stopped with an error", "--save DIR keeps its input, with which a debugger repeats this")
-            }
+            Self::ReportedError => (
+                Rte,
+                "it stopped with an error",
+                "--save DIR keeps its input, so that you can repeat this in a debugger",
+            ),
             Self::DoesNotBuild => (Ce, "it cannot be built or started", ""),
             Self::JudgeFailed => (Je, "the judge failed", "this is not the contestant's fault"),
             Self::RefereeFailed => (Je, "the referee or the machine failed", "this is not the contestant's fault"),

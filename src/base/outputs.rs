@@ -115,8 +115,8 @@ impl Outputs {
         Ok(OutputFile(path.into()))
     }
 
-    /// Refuses a folder that is closed or lies in a package. `folder` is resolved, and `output` is the path as the user
-    /// gave it.
+    /// Refuses a folder that lies in one of `closed_folders` or in a package. `folder` is resolved, and `output` is the
+    /// path as the user gave it.
     fn ensure_open(&self, folder: &Path, output: &Path) -> Result<()> {
         let is_package = |folder: &&Path| PACKAGE_MANIFESTS.iter().any(|name| folder.join(name).is_file());
         let closed = self.closed_folders.iter().find(|(closed, _)| folder.starts_with(closed)).cloned();

@@ -141,8 +141,9 @@ fn name_of_submission<'a>(key: &str, class: &'a [SubmissionRecord]) -> Result<&'
     }
 }
 
-/// Refuses a file that the teacher must have meant as `decisions.toml` of one of these grade folders, but that would not
-/// be read. Without a real one, it also looks in the working folder, and beside the assignment.
+/// Fails if a file looks like a misnamed or misplaced `decisions.toml`, because its decisions would be silently
+/// ignored. It looks in each grade folder. If none of them has a `decisions.toml`, it also looks in the working folder
+/// and beside the assignment.
 pub fn ensure_none_is_misplaced(folders: &[PathBuf], assignment_folder: Option<&Path>) -> Result<()> {
     let has_real_file = folders.iter().any(|folder| folder.join(DECISIONS).exists());
     for folder in folders {
@@ -150,7 +151,8 @@ pub fn ensure_none_is_misplaced(folders: &[PathBuf], assignment_folder: Option<&
         let parent = folder.parent().filter(|parent| parent.join(spec::FILE_NAME).exists());
         let elsewhere = [Some(working), parent, assignment_folder].into_iter().flatten().filter(|_| !has_real_file);
         for place in std::iter::once(folder.as_path()).chain(elsewhere) {
-            // A text file may be the teacher's notes, unless it stands in for the real file.
+            // `decisions.txt` may be the teacher's notes, so it is suspect only in a grade folder, and only if there is
+            // no `decisions.toml`.
             let is_text_suspect = place == folder && !has_real_file;
             let names = Path::new(".").join(place).read_dir().into_iter().flatten().flatten();
             let names = names.map(|entry| entry.file_name().to_string_lossy().into_owned());
@@ -166,8 +168,8 @@ pub fn ensure_none_is_misplaced(folders: &[PathBuf], assignment_folder: Option<&
     Ok(())
 }
 
-/// Allows for a slip in the name, and for the `.txt` that Notepad adds. A backup such as `decisions.toml.bak` does not
-/// count.
+/// Whether a name is `decisions.toml`, perhaps with a typing mistake or with the `.txt` that Notepad adds. A backup
+/// such as `decisions.toml.bak` does not count.
 fn is_named_like_decisions(name: &str, is_text_suspect: bool) -> bool {
     let name = name.to_lowercase();
     let mut parts = name.split('.');

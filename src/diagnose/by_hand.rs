@@ -20,9 +20,9 @@ const START_UP: Duration = Duration::from_secs(5);
 
 /// What the person is to be shown.
 pub enum Shown<'a> {
-    /// A line of the dialogue after its mark, safe to print.
+    /// A line of the dialogue, which starts with `<` or `>` and is safe to print.
     Line(&'a str),
-    /// The judge has started a process of the solver with this number, which is not its first.
+    /// The judge has started a further process of the solver, which has this number.
     AnotherProcess(usize),
     /// The judge will send no more to one of the processes.
     InputEnded,
@@ -37,8 +37,8 @@ struct Seats {
     has_changed: Condvar,
 }
 
-/// Plays a case with the lines of `typed`. A line goes to the first process that runs, unless it starts like `1> `.
-/// The end of the input, or `:quit`, makes that process exit.
+/// Plays a case with the lines of `typed`. A line goes to the running process with the lowest number, unless it starts
+/// with a process's number, as in `1> `. The end of the input, or `:quit`, makes that process exit.
 pub fn play_by_hand(
     case: &Case,
     typed: impl BufRead + Send + 'static,

@@ -41,7 +41,7 @@ impl<'a> NewFolder<'a> {
     }
 
     pub fn add_executable(&mut self, name: &str, content: impl AsRef<[u8]>) -> Result<()> {
-        // The content takes over the permissions of the empty file that it replaces.
+        // First make an empty executable file. `write_whole` keeps the permissions of the file that it replaces.
         self.create(name, |path| process::files::create_new(path, 0o777).map(drop))?;
         let path = self.path.join(name);
         files::write_whole(&path, content.as_ref()).with_context(|| format!("cannot write {}", shown_path(&path)))

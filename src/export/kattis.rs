@@ -1,6 +1,7 @@
 //! A game as a Kattis problem package, in the `legacy` version of that format.
 //!
-//! A case's `.in` file is the head of a transcript. The validators are copies of this program.
+//! A case's `.in` file has the first lines of a transcript, which describe the deal. The validators are copies of this
+//! program.
 
 use std::path::Path;
 use std::time::Duration;

@@ -1,4 +1,5 @@
-//! A problem of our games, written out for another judge or for students. There is a module for each format.
+//! Writes a built-in game as a package for Kattis or DOMjudge. The handout and Gradescope's autograder are in `course`,
+//! and use the folder, the sample and the statement from here.
 
 pub mod folder;
 pub mod kattis;

@@ -62,7 +62,7 @@ impl Console {
                 Some(":help" | ":h") => writeln!(self.terminal.output(), "{}\n{BANNER}", self.instructions.trim_end())?,
                 Some(other) if other.starts_with(':') => {
                     let (style, typed) = (Self::REFUSED, text::excerpt(answer.unwrap_or_default()));
-                    writeln!(self, "  {style}\"{typed}\" is no command. {BANNER}{style:#}")?;
+                    writeln!(self, "  {style}\"{typed}\" is not a command. {BANNER}{style:#}")?;
                 }
                 Some(_) => return Ok(answer),
             }

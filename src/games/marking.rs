@@ -7,7 +7,8 @@ pub struct Marking {
     /// Scores a legally played case for a part with `by-round`. The second argument is the part's `full-score`. If it
     /// returns `None`, the case's own score counts.
     pub score_by_round: fn(&CaseResult, f64) -> Option<f64>,
-    /// Removes from a result the answers that would still be right when the cases are dealt afresh.
+    /// Removes from a student's report the answers that they could reuse, such as the solutions of a hand that is
+    /// likely to be dealt again.
     pub withhold_answers: fn(&mut CaseResult),
 }
 

@@ -33,7 +33,8 @@ impl RoundTally {
     }
 }
 
-/// The mean share, without the rounds in which there was nothing to find and the contestant only passed.
+/// The score for a part with `by-round`: 100 times the mean share. A round with nothing to find is left out unless the
+/// contestant guessed in it, so that answering `PASS` to everything earns nothing.
 pub fn score_by_round(case: &CaseResult) -> Option<f64> {
     let mut tallies = case.rounds.iter().map(|round| round.read().ok()).collect::<Option<Vec<RoundTally>>>()?;
     tallies.retain(|tally| tally.available > 0 || tally.misses > 0);

@@ -27,7 +27,7 @@ impl Assignment {
         parts.collect::<Result<_>>().map(Self)
     }
 
-    /// The part of `PART/CASE`, and the name of the case in it.
+    /// Splits a name of the form `PART/CASE`, and returns that part's problem and `CASE`.
     fn locate<'a>(&self, name: &'a str) -> Option<(&dyn Problem, &'a str)> {
         let (part, case) = name.split_once('/')?;
         Some((&*self.0.get(part)?.problem, case))
@@ -106,8 +106,9 @@ impl Problem for Assignment {
 }
 
 impl Group {
-    /// The first part that earns points on cases that students see and that no seed changes, such as given boards.
-    /// Its name is empty if that holds for a problem without parts. `settings` are those of the whole problem.
+    /// Finds a part whose answers students could build into their programs: it earns points, it is not hidden, and its
+    /// cases are the same for every seed, as with `--board`. Returns the name of the first such part, or an empty name
+    /// if the problem has no parts and is itself like that. `settings` are those of the whole problem.
     pub fn fixed_public_part(&self, settings: &Settings) -> Option<&str> {
         if self.is_package() {
             return self.shows_secret_test().then_some("");

@@ -12,6 +12,7 @@ use crate::results::{CaseResult, Settings};
 
 const DEFAULT_MEMORY_KIB: u64 = 512 << 10;
 pub(super) const INTERACTOR_TIME_LIMIT: Duration = Duration::from_secs(2);
+/// A game's default time limit covers this many rounds. A longer case gets more time in proportion.
 const ROUNDS_PER_TIME_LIMIT: f64 = 20.0;
 
 pub struct Case<'a> {

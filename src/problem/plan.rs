@@ -69,7 +69,7 @@ impl Plan {
         Ok(())
     }
 
-    /// Keeps only the cases and groups of these names, if there are any, in the problem's order.
+    /// Keeps only the named cases and groups, in the problem's order. If `names` is empty, all are kept.
     pub fn select(&mut self, names: &[String]) -> Result<()> {
         if names.is_empty() {
             return Ok(());
@@ -113,7 +113,7 @@ impl Plan {
         Ok(settings)
     }
 
-    /// The same cases by name, with every part dealt from this seed.
+    /// Returns a plan with the same case names, in which every part is dealt from this seed.
     pub fn dealt_from(&self, seed: u64) -> Result<Self> {
         let mut spec = self.spec.clone();
         spec.command_line.set(&SEED, seed);
@@ -125,7 +125,7 @@ impl Plan {
         let parts = if self.spec.package.is_some() { Vec::new() } else { self.spec.resolved()? };
         for part in parts {
             if let (Some(Rounds::All), Some(given)) = (part.get(&ROUNDS)?, part.given(&ROUNDS)) {
-                let cause = "each word is the secret once, so a solver can strike out the earlier secrets";
+                let cause = "each word is the secret once, so a solver can rule out the earlier secrets";
                 let label = given.label();
                 return Err(given.error(format!("{label} cannot be \"all\" for marks: {cause}; give a number")));
             }

@@ -49,7 +49,8 @@ pub fn record(root: &Path, files: &[&PathBuf], place: &str, settings: &mut Setti
     Ok(())
 }
 
-/// The `*.in` files under a folder, by name and number. Without any, Polygon's files: `01` with the answer `01.a`, and so on.
+/// Finds the `*.in` files under a folder, sorted so that `2.in` comes before `10.in`. If there are none, it looks for
+/// Polygon's files: `01` with the answer `01.a`, and so on.
 pub fn read(folder: &Path) -> Result<Vec<TestFiles>> {
     read_folder(folder, Extensions::Usual)
 }
@@ -113,7 +114,7 @@ fn read_folder(folder: &Path, extensions: Extensions) -> Result<Vec<TestFiles>> 
     Ok(tests)
 }
 
-/// Sorts as the name does, but with each run of digits as one number: 2 comes before 10.
+/// Returns a sort key for a name, in which each run of digits counts as one number: 2 comes before 10.
 fn natural_order(name: &OsStr) -> Vec<u8> {
     const DIGITS: usize = 20;
     let runs = name.as_encoded_bytes().chunk_by(|one, next| one.is_ascii_digit() == next.is_ascii_digit());

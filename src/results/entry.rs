@@ -20,8 +20,8 @@ pub struct EntryPoint {
     pub repairs: Vec<String>,
 }
 
-/// In a reason for review, the marks of the candidate files stand between these two, so that they can be removed for
-/// students.
+/// A reason for review may list the mark that each candidate file would earn. The list is put between these delimiters,
+/// so that it can be cut out of what students see.
 const MARKS_OPEN: &str = " [marks: ";
 const MARKS_CLOSE: char = ']';
 

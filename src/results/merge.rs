@@ -72,8 +72,8 @@ pub fn merge(mut documents: Vec<SourcedDocument>) -> Result<Document> {
     Ok(Document::class(conditions, entries.into_iter().map(|entry| entry.submission).collect()))
 }
 
-/// Returns the guards of the sandbox that held for both sets of results. The guard `files` is stronger than
-/// `hidden-files`, so a set that has the first counts as having the second.
+/// Returns the sandbox's protections, or guards, that were in force for both sets of results. The guard `files` is
+/// stronger than `hidden-files`, so a set that has the first counts as having the second.
 pub fn common_guards(ours: &[String], theirs: &[String]) -> Vec<String> {
     let held = |guards: &[String], guard: &str| {
         guards.iter().any(|it| it == guard || (it == "files" && guard == "hidden-files"))

@@ -24,7 +24,8 @@ pub struct NearbyFiles {
     /// Files that are not compared because the judge or the contestants changed them, such as logs.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub written: BTreeSet<String>,
-    /// A random number, if there were too many files to check. Such results match no others.
+    /// If there were too many files to check, this holds a random number, so that these results compare as different
+    /// from all others.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unchecked: Option<String>,
 }
@@ -57,7 +58,7 @@ impl NearbyFiles {
     /// Names a file that differs. A file is ignored if either side has it as left out or written.
     pub(super) fn difference(&self, other: &Self) -> Option<String> {
         if self.unchecked != other.unchecked {
-            return Some("the judge lies among too many files to tell whether one that it reads has changed".into());
+            return Some("there are too many files near the judge to check that none has changed".into());
         }
         let differs = |name: &&String| self.files.get(*name) != other.files.get(*name);
         let mut changed = self.files.keys().chain(other.files.keys()).filter(differs);

@@ -37,7 +37,8 @@ pub struct SubmissionResult {
     /// What the teacher has decided. The score includes it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub decision: Option<Decision>,
-    /// If several submissions have exactly the same files, each has the first of their names here.
+    /// If several submissions have exactly the same files, each of them has the same name here: the one that sorts
+    /// first.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub identical: Option<String>,
     /// The seed of its cases, if that is not the class's seed because it was uploaded after the first grading.
@@ -183,12 +184,13 @@ impl SubmissionResult {
         self.score
     }
 
-    /// The score by which ties are found. Sums of the same scores in another order may differ in their last bits.
+    /// The score, rounded so that ties can be found. Without rounding, the same scores added in another order may give
+    /// a slightly different sum.
     pub(super) fn rounded_score(&self) -> Option<i128> {
         self.score.map(|mark| (mark * 1e9).round() as i128)
     }
 
-    /// The CPU time of the plays that were scored.
+    /// The total CPU time of its cases as they were first played, without the later plays that measure `timings`.
     pub fn played_cpu_ms(&self) -> f64 {
         self.cases.iter().fold(0.0, |sum, case| sum + case.cpu_ms)
     }

@@ -10,7 +10,7 @@ use crate::base::verdict::Verdict;
 
 /// A group still has its full score if it falls short by this fraction, since sums of floats are not exact.
 const ROUNDING: f64 = 1e-9;
-/// A score may pass its maximum by this fraction, since validators and graders write rounded numbers.
+/// A score may exceed its maximum by this fraction, since validators and graders write rounded numbers.
 const WRITTEN_PRECISION: f64 = 1e-5;
 
 /// The rules of one group of a package. Its members are its cases and its direct subgroups.

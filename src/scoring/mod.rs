@@ -27,7 +27,8 @@ pub use tally::{Step, Tally};
 
 use crate::base::verdict::Verdict;
 
-/// The score of a perfectly played case. In the word game, it is the score of a case that is played at par.
+/// The score of a perfectly played case. In the word game, it is the score for needing as many guesses as the textbook
+/// strategy, and better play scores more.
 pub const FULL_SCORE: f64 = 100.0;
 
 /// The verdict and the score of a case or a group, which is all that its parent needs to know.

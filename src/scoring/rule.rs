@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Aggregation, AskGrader, FULL_SCORE, Outcome, Part, sum};
 use crate::base::verdict::{self, Verdict};
 
-/// Every question about a rule is a `match` below with no wildcard, so that the compiler asks it of a new rule too.
+/// No `match` in this file has a wildcard, so after you add a variant, the compiler shows each one that needs an arm.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Rule {

@@ -32,7 +32,8 @@ impl Summary {
         }
     }
 
-    /// Says which group of a package got more than its maximum, if one did. The verdict is then JE.
+    /// Returns a message that names a group of a package that scored more than its maximum, if one did. The verdict is
+    /// then JE.
     pub fn excess(
         layout: &Layout,
         outcomes: impl Iterator<Item = Option<Outcome>>,

@@ -157,7 +157,7 @@ impl<'a> Tally<'a> {
         }
     }
 
-    /// Skips the groups that require this one.
+    /// Marks a group as failed, and skips the groups that require it.
     fn fail(&mut self, group: usize, cause: Verdict, grader: AskGrader) {
         if std::mem::replace(&mut self.groups[group].has_failed, true) {
             return;

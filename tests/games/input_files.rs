@@ -127,9 +127,9 @@ fn a_damaged_lexicon_is_refused() {
 fn bad_dice_and_boards_are_refused_with_the_line_and_the_cause() {
     run_on(DICE, FOUR_DICE.replace("ABJMOQu", "333333")).refuses("input: line 3: die \"333333\": \"3\" is a digit");
     run_on(DICE, FOUR_DICE.replace("HIMNQU", "HIMNQ")).refuses("line 2: die \"HIMNQ\": 5 faces, but a die has 6");
-    run_on(DICE, "abcdef\n".repeat(15)).refuses("input: 15 lines are no set of dice");
-    run_on(DICE, "abcdefgh\n".repeat(1000)).refuses("input: 1000 lines are no set of dice");
-    run_on(BOARDS, "abcd\n\nabcde\n").refuses("input: line 3: board \"abcde\": 5 tiles make no square");
+    run_on(DICE, "abcdef\n".repeat(15)).refuses("input: 15 lines are not a set of dice");
+    run_on(DICE, "abcdefgh\n".repeat(1000)).refuses("input: 1000 lines are not a set of dice");
+    run_on(BOARDS, "abcd\n\nabcde\n").refuses("input: line 3: board \"abcde\": 5 tiles do not make a square");
     run_on(BOARDS, "# none yet\n").refuses("input: holds no boards");
 }
 

@@ -22,7 +22,7 @@ fn the_commands_of_the_banner_work_in_every_game() {
         let screen = play(options, ":HELP\n:Exit\n:quit\nunread\n");
         assert!(screen.starts_with("Type :help for the rules, and :quit or Ctrl-D to leave.\n"), "{screen}");
         assert_eq!(screen.matches(rules).count(), 2, "{screen}");
-        assert!(screen.contains("\":Exit\" is no command"), "{screen}");
+        assert!(screen.contains("\":Exit\" is not a command"), "{screen}");
         assert!(!screen.contains("unread") && !screen.contains("Play again?"), "{screen}");
     }
 }

@@ -144,7 +144,7 @@ fn a_second_grader_is_refused() {
     let command = grade("--wall-limit 60s --time-limit 20s --out out");
     let first = workdir.command(&command).stdout(Stdio::piped()).spawn().unwrap();
     eventually("the first grader plays", || runs(&workdir) == 1);
-    workdir.run(&command).refuses("another grader");
+    workdir.run(&command).refuses("another `referee grade`");
     workdir.write("go", "");
     Ran::from(first.wait_with_output().unwrap()).exits(0);
 }

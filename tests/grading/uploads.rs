@@ -166,7 +166,7 @@ fn a_stray_document_is_no_student_and_takes_nobodys_name() {
         unpack(&workdir, "class", class.clone());
         let graded = grade(&workdir, path).exits(0);
         assert_eq!(names(&graded), ["s1", "s2_hw", "s3", "s4"]);
-        assert!(graded.stderr.contains("no student's upload: README, README.txt, s1.pdf, s2.PDF"), "{graded:?}");
+        assert!(graded.stderr.contains("not students' uploads: README, README.txt, s1.pdf, s2.PDF"), "{graded:?}");
     }
 }
 
@@ -322,7 +322,7 @@ fn what_is_no_upload_is_named_and_the_teachers_own_files_are_safe() {
     workdir.write("class/notes.txt", "");
     grade(&workdir, "--from moodle class").refuses("try --from canvas");
     let graded = grade(&workdir, "--from canvas class").exits(0);
-    assert!(rows(&graded).len() == 2 && graded.stderr.contains("no student's upload: notes.txt"), "{graded:?}");
+    assert!(rows(&graded).len() == 2 && graded.stderr.contains("not students' uploads: notes.txt"), "{graded:?}");
 
     fs::remove_dir_all(workdir.path("out/uploads")).unwrap();
     workdir.write("out/uploads/mine.txt", "kept");

@@ -108,6 +108,7 @@ impl Options {
     pub fn refuse_conflicts(&self) -> Result<()> {
         for given in self.iter() {
             if let Some(other) = self.iter().find(|other| given.excludes(other)) {
+                // An option such as `--board` conflicts with `--rounds` for a reason that is not obvious, so say it.
                 let why = if other.definition.name == "rounds" { " sets the rounds, so it" } else { "" };
                 return Err(given.error(format!("{}{why} cannot be used with {}", given.label(), other.label())));
             }

@@ -112,8 +112,8 @@ pub fn uploads(download: &Download) -> Vec<Upload> {
     owners.into_values().map(upload).collect()
 }
 
-/// Restores the name of a file that was uploaded as `name`, such as `hw-3.py`, if its number was removed as Canvas's
-/// version number.
+/// Renames `hw.py` back to `hw-3.py` if the assignment asks for that `name` and the student used it. `uploads` took the
+/// `-3` for the number that Canvas adds to a file that is uploaded again.
 pub fn keep_name(upload: &mut Upload, name: &str) {
     let (restored, ending) = (without_version(name), format!("_{name}"));
     let was_named = |file: &ListedFile| file.name.as_os_str().as_encoded_bytes().ends_with(ending.as_bytes());

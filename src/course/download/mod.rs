@@ -59,7 +59,8 @@ impl CourseSystem {
             let (named, others): (Vec<_>, Vec<_>) = names.iter().partition(|name| system.has_named(name));
             let programs =
                 |names: &[&String]| names.iter().filter(|name| !is_document_or_text(Path::new(name))).count();
-            // Reports with names like Canvas's must not outvote the programs of a plain class.
+            // Only programs are counted, so that a plain class is not mistaken for a download because of its PDF
+            // reports' names.
             !named.is_empty() && (programs(&others) == 0 || programs(&named) > programs(&others))
         };
         let system = [Self::Moodle, Self::Blackboard, Self::Canvas].into_iter().find(has_named_most);
@@ -145,7 +146,7 @@ impl Class {
         let is_own = |path: &Path| own_files.iter().any(|own| is_same_file(own, path)) && !path.is_symlink();
         let left_out: Vec<_> = submissions.extract_if(.., |each| is_own(&each.path)).map(|each| each.path).collect();
         if !left_out.is_empty() {
-            self.notes.push(format!("note: left out, as a part of the problem or its report: {}", listed(&left_out)));
+            self.notes.push(format!("note: left out, because they belong to the problem: {}", listed(&left_out)));
         }
     }
 
@@ -193,7 +194,9 @@ impl Class {
 
 fn note_on_stray_files(class: &Path, strays: &[PathBuf]) -> Vec<String> {
     let names: Vec<_> = strays.iter().filter_map(|stray| stray.file_name()).collect();
-    let note = || format!("note: left out of {}, as no student's upload: {}", shown_path(class), listed(&names));
+    let note = || {
+        format!("note: left out of {}, because they are not students' uploads: {}", shown_path(class), listed(&names))
+    };
     Vec::from_iter((!names.is_empty()).then(note))
 }
 

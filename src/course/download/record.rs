@@ -73,7 +73,7 @@ impl Record {
         let record: Self = json_file::from_json(json).context(REMEDY)?;
         for Unpacked { folder, .. } in &record.uploads {
             let is_plain = !folder.is_empty() && !folder.contains(['/', '\\', '.', ':']);
-            ensure!(is_plain, "{REMEDY}: \"{}\" is no folder of an upload", excerpt(folder));
+            ensure!(is_plain, "{REMEDY}: \"{}\" is not a valid folder name", excerpt(folder));
         }
         Ok(record)
     }

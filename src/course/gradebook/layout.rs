@@ -106,8 +106,8 @@ impl Layout {
         })
     }
 
-    /// Whether the first cell of every row is the same word followed by a number, such as `Participant 17`, and that of
-    /// the headings is not. This recognises Moodle's worksheet in any language.
+    /// Whether every row below the headings starts with the same word and a number, such as `Participant 17`, while the
+    /// row of headings does not. This recognises Moodle's worksheet in any language.
     fn has_participants(&self, sheet: &Sheet) -> bool {
         let word = |row: &Row| {
             let cell = sheet.cell(row, 0);

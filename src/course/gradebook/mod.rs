@@ -49,7 +49,7 @@ struct Remarks {
 pub fn fill(roster: &Path, column: Option<&str>, document: &Document) -> Result<Filled> {
     ensure!(
         !document.conditions.scoring.minimize,
-        "a score in which lower is better is no mark; give the problem a [[part]] with `points` and `full-score`"
+        "lower scores are better here, so they cannot be marks; add a [[part]] with `points` and `full-score`"
     );
     let is_unbounded = |each: &SubmissionResult| each.max_score.is_none() && !each.groups.is_empty();
     ensure!(
@@ -124,7 +124,8 @@ fn fill_roster(roster: &Roster, wanted: Option<&str>, class: &[SubmissionResult]
 }
 
 impl Remarks {
-    /// The share of the full mark that a student gets. If their cell is to be left alone, it notes why.
+    /// Returns the share of the full mark that a student gets. If their cell must be left alone, it returns `None`, and
+    /// adds the student to the list for that reason.
     fn mark_for(&mut self, label: &str, submission: Option<&SubmissionResult>, cell: &str) -> Option<f64> {
         match submission {
             None => self.absent.push(label.into()),

@@ -67,7 +67,7 @@ impl Grading<'_> {
         let has_seed = options.given(&SEED).is_some();
         ensure!(self.shard.is_none() || has_seed, "--shard needs --seed, so that all shards play the same cases");
         let results = class.size() * plan.cases.len();
-        ensure!(results <= MAX_RESULTS, "submissions x cases is over the limit of {MAX_RESULTS}");
+        ensure!(results <= MAX_RESULTS, "the submissions together are over the limit of {MAX_RESULTS} cases");
         Ok(())
     }
 
@@ -149,8 +149,9 @@ impl Grading<'_> {
     }
 }
 
-/// Fails if a file that the judge may read was edited since the survey. It then drops the cases of `players`, the
-/// members who have played since, because their verdicts may be wrong.
+/// Fails if a file that the judge may read was edited during this grading. `survey` has the state of the files from
+/// before it. On failure, it removes the stored cases of `players`, the members who played during this grading, because
+/// their verdicts may be wrong.
 fn ensure_judge_is_unchanged(
     survey: Survey,
     store: &mut OpenGradeFolder,

@@ -1,4 +1,5 @@
-//! Finds the settings that a grade folder is tied to. They include the files that someone else's judge may read.
+//! Finds the settings that must stay the same for a grade folder's stored cases to be reused. They include the files
+//! that an interactor or a checker may read.
 
 use std::collections::HashSet;
 use std::path::Path;

@@ -21,7 +21,8 @@ use crate::process::{check_interrupt, interrupted};
 use crate::results::{CaseResult, SubmissionResult};
 use crate::scoring::Group;
 
-/// Systems limit the length of a command. A case that needs a longer one is repeated by its seed, and is not shrunk.
+/// The longest command that may repeat a case, since systems limit that length. A case that needs a longer one is
+/// repeated by its seed, and is not shrunk.
 const MAX_COMMAND: usize = 30_000;
 const STOP_RULE: StopRule = StopRule::FirstNotAccepted;
 

@@ -26,9 +26,9 @@ const HINT: &str = "hint: the judge, its test or its options have changed, or it
 pub struct Recording {
     header: InteractorHeader,
     seats: BTreeMap<usize, Seat>,
-    /// The number of the line `end`.
+    /// The number of the transcript's line that reads `end`.
     end: usize,
-    /// The first line of the solver that was too long to be kept whole.
+    /// The line number of the solver's first move that was too long to be kept whole.
     cut_move: Option<usize>,
     footer: Footer,
 }
@@ -39,7 +39,7 @@ struct Seat {
     processes: VecDeque<Vec<u8>>,
     /// The judge's lines, each with its newline.
     answers: Vec<u8>,
-    /// Where each of those is in the transcript.
+    /// The line number of each of `answers` in the transcript.
     line_numbers: Vec<usize>,
 }
 
@@ -77,7 +77,8 @@ impl Recording {
             orders.extend(if footer.process.is_none() { Order::Exit } else { Order::Fail }.encode());
             seats.entry(0).or_default().processes.push_back(orders);
         }
-        // A solver that was stopped while it waited is imitated by waiting, since a judge may act on the difference.
+        // If the solver was stopped while it waited for input, the relay also waits for a line before it fails. A judge
+        // may treat a solver that has exited differently from one that is waiting.
         if footer.process.as_ref().is_none_or(|fault| fault.verdict == Verdict::Ile) {
             let fail = Order::Fail.encode();
             for orders in seats.values_mut().flat_map(|seat| &mut seat.processes).filter(|it| it.ends_with(&fail)) {

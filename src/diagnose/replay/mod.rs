@@ -1,4 +1,5 @@
-//! Judges a transcript again. That of a game holds all that its judge needs, and that of an interactor needs the problem.
+//! Judges a transcript again. A game's transcript holds all that its judge needs. An interactor's transcript can be
+//! judged only together with its problem.
 
 mod game;
 mod interactor;

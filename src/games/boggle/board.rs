@@ -126,14 +126,14 @@ impl Board {
             if has_groups(written) && !is_tile_by_tile(written) {
                 let board = Self::from_rows(groups(written), reading)?;
                 // In a file, a title such as "Test sets" must not pass for a board.
-                ensure!(lenient || board.height == board.width, "it is no square; put / between the rows");
+                ensure!(lenient || board.height == board.width, "it is not square; put / between the rows");
                 return Ok(board);
             }
             let tiles = read_tiles(written, reading)?;
             match tiles.len() {
                 count if count.isqrt().pow(2) == count => Self::new(&tiles, count.isqrt()),
                 count if lenient && count <= MAX_SIDE => Self::new(&tiles, count),
-                count => bail!("{count} tiles make no square; put / between the rows"),
+                count => bail!("{count} tiles do not make a square; put / between the rows"),
             }
         })
     }
@@ -181,7 +181,7 @@ enum Source {
     Option,
 }
 
-/// Which spellings of q and u together are one tile.
+/// Says when the letters q and u next to each other are read as the single tile `qu`.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reading {
     /// Only `Qu` is one tile, or a `qu` in any case that stands alone between blanks.
@@ -268,7 +268,7 @@ mod tests {
             ("ab//cd", "row 2 has 0 tiles, but row 1 has 2"),
             ("abc/de", "row 2 has 2 tiles, but row 1 has 3"),
             ("ab/c1", "\"1\" is a digit, not a letter a-z"),
-            ("abcdefghijkl", "12 tiles make no square; put / between the rows"),
+            ("abcdefghijkl", "12 tiles do not make a square; put / between the rows"),
             ("abcdefghi/", "1x9 is over the limit of 8x8"),
         ] {
             assert_eq!(written.parse::<Board>().unwrap_err().to_string(), cause, "{written}");

@@ -49,7 +49,7 @@ impl Dice {
     pub fn check_count(count: usize) -> Result<()> {
         ensure!(
             (2..=MAX_SIDE).any(|side| side * side == count),
-            "{} no set of dice: a set has one die a line and fills a square, so 4, 9, 16, 25, 36, 49 or 64 lines",
+            "{} not a set of dice: a set has one die a line and fills a square, so 4, 9, 16, 25, 36, 49 or 64 lines",
             if count == 1 { "1 line is".into() } else { format!("{count} lines are") }
         );
         Ok(())

@@ -1,4 +1,4 @@
-//! A dictionary as a trie of eight bytes a node.
+//! A dictionary as a trie, in which each node takes eight bytes.
 
 use std::sync::{Arc, OnceLock};
 

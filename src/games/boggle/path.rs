@@ -1,4 +1,4 @@
-//! The rule of the board, for one word: a path of neighbouring tiles spells it, and uses each once.
+//! Checks whether one word is on a board. It is if a path of neighbouring tiles spells it and uses no tile twice.
 
 use super::board::{Board, Cells, Tile, around, each_cell};
 use crate::base::error::Error;
@@ -25,7 +25,7 @@ impl From<TooManyPaths> for Error {
 /// Traces words on one board.
 pub struct Tracer {
     effort: u64,
-    /// The cells of each one-letter tile, by its byte.
+    /// The cells that hold each letter, indexed by its ASCII code. The tile `qu` is in `with_qu` instead.
     with_letter: [Cells; 256],
     with_qu: Cells,
 }

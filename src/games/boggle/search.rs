@@ -45,8 +45,8 @@ impl<'a> Searcher<'a> {
     pub fn total(&mut self, board: &Board) -> Result<Total, TooManyPaths> {
         // If the board has both `q` and `qu`, a word that ends in qu may be found at two nodes. Only `words` removes
         // such duplicates.
-        let one_node_a_word = !(board.has(Tile::QU) && board.has(Tile::Q));
-        if one_node_a_word && self.walk.run_fastest(self.lexicon.index(), board) {
+        let has_no_duplicates = !(board.has(Tile::QU) && board.has(Tile::Q));
+        if has_no_duplicates && self.walk.run_fastest(self.lexicon.index(), board) {
             return Ok(self.add_up(self.walk.found().iter().map(|hit| hit.length as usize)));
         }
         let words = self.words(board)?;

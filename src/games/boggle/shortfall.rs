@@ -55,7 +55,7 @@ fn cause_of_missing(turn: &Turn, missed: &[&str]) -> Cause {
     let found: std::collections::HashSet<&str> = turn.found().collect();
     let extends_found = |word: &&str| (1..word.len()).any(|length| found.contains(&word[..length]));
     let shortest = turn.rules.min_length;
-    let turns_a_corner = |word: &&str| {
+    let steps_diagonally = |word: &&str| {
         let path = path::of_word(turn.board, word).unwrap_or_default();
         let positions: Vec<_> = path.into_iter().map(board::position).collect();
         positions.windows(2).any(|step| step[0].0 != step[1].0 && step[0].1 != step[1].1)
@@ -68,7 +68,7 @@ fn cause_of_missing(turn: &Turn, missed: &[&str]) -> Cause {
         Cause::MissedShortestWords
     } else if missed.iter().all(extends_found) {
         Cause::MissedLongerWords
-    } else if missed.len() > found.len() && missed.iter().take(20).all(turns_a_corner) {
+    } else if missed.len() > found.len() && missed.iter().take(20).all(steps_diagonally) {
         Cause::MissedDiagonals
     } else {
         Cause::MissedWords

@@ -91,7 +91,8 @@ impl<'a> Attempt<'a> {
     }
 
     fn solution<'g>(&self, guess: &Expression<'g>) -> Result<Fingerprint, Miss<'g>> {
-        // This comes first, so the arithmetic sees seven cards at most and stays under 14^7.
+        // The cards are checked first, so that the arithmetic cannot overflow: with at most seven cards, it stays under
+        // 14^7.
         self.check_cards(guess)?;
         let value = guess.evaluate(|value| Rational64::from(i64::from(value))).ok_or(Miss::Undefined)?;
         let target = self.rules.target;

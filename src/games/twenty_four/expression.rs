@@ -139,7 +139,8 @@ impl<'a> Expression<'a> {
         })
     }
 
-    /// Computes with `number` of each card's value in its place. Gives nothing for a division by zero.
+    /// Evaluates the expression, using `number` to turn each card's value into an `N`. Returns `None` for a division by
+    /// zero.
     pub fn evaluate<N: Number>(&self, number: impl Fn(u8) -> N) -> Option<N> {
         let mut stack = Vec::with_capacity(self.0.len());
         for step in &self.0 {

@@ -42,7 +42,8 @@ impl Fingerprint {
         shifted(ones59, 2) * self
     }
 
-    /// Appends the inverse of each fingerprint for the price of one inversion (Montgomery). Zero gets any number.
+    /// Appends the inverse of each fingerprint at the cost of a single inversion, by Montgomery's trick. Zero has no
+    /// inverse, and gets an arbitrary value.
     pub fn invert_all(fingerprints: impl DoubleEndedIterator<Item = Self> + Clone, inverses: &mut Vec<Self>) {
         let factors = fingerprints.map(|fingerprint| if fingerprint.is_zero() { Self::ONE } else { fingerprint });
         let mut product = Self::ONE;

@@ -131,7 +131,7 @@ fn whole_name(word: &str) -> Result<CardName> {
     match all_consuming(CardName::parse).parse(word.as_bytes()) {
         Ok((_, name)) if name.value > 0 => Ok(name),
         _ => Err(bad_input!(
-            "\"{}\" is no card: write a rank (A 2-10 J Q K) with or without a suit (C D H S), or a value (1-13)",
+            "\"{}\" is not a card: write a rank (A 2-10 J Q K) with or without a suit (C D H S), or a value (1-13)",
             text::excerpt(word)
         )),
     }

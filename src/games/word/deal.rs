@@ -35,7 +35,7 @@ pub struct WordDealer {
     source: SecretSource,
 }
 
-/// Where a case's secrets come from. Without a number of rounds, it has its default.
+/// Where a case's secrets come from. If `rounds` is `None`, the case has its default number of rounds.
 enum SecretSource {
     Drawn { rounds: Option<usize> },
     Adversary { rounds: Option<usize> },

@@ -4,15 +4,16 @@ use super::round::Round;
 use crate::base::verdict::Verdict;
 use crate::results::CaseResult;
 
-/// The protocol charges a passed round the whole dictionary, so one pass costs almost the whole score. Here a passed
-/// round loses only its own share of the case.
+/// In the usual score, a round that is given up costs one guess more than the dictionary has words, so one `PASS` loses
+/// almost the whole score. Here such a round loses only its own share of the case.
 pub fn score_by_round(case: &CaseResult, full_score: f64) -> Option<f64> {
     if case.verdict == Verdict::Ac || case.rounds.is_empty() {
         return None;
     }
     let rounds = case.rounds.iter().map(|round| round.read().ok()).collect::<Option<Vec<Round>>>()?;
     let (par, count) = (case.figures.get("par")?.as_f64()?, rounds.len() as f64);
-    // A passed round costs at least the mean par. Otherwise giving up at once would count as a round with few guesses.
+    // A round that is given up costs at least the mean par. Otherwise giving up at once would count as a round with few
+    // guesses.
     let cost = |round: &Round| match round.complete {
         true => round.cost as f64,
         false => (round.guess_count.unwrap_or(0) as f64).max(par / count),

@@ -24,7 +24,7 @@ pub struct Oracle<'a> {
     answerer: Answerer<'a>,
     /// The latest guess, in lower case.
     guess: String,
-    /// This round's guesses, under `consistent` only.
+    /// This round's guesses and their answers. They are recorded only under the rule `consistent`.
     clues: Vec<(WordId, Answer)>,
 }
 

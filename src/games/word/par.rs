@@ -13,7 +13,7 @@ struct Candidate {
     answer: Option<Answer>,
 }
 
-/// The total over one round for each of `secrets`.
+/// The total number of guesses that the textbook strategy needs, if it plays one round for each of `secrets`.
 pub fn on_secrets(lexicon: &Lexicon, secrets: impl IntoIterator<Item = WordId>) -> u64 {
     let mut candidates: Vec<_> = lexicon.ids().map(|id| Candidate { id, rounds: 0, answer: None }).collect();
     for secret in secrets {

@@ -78,7 +78,7 @@ impl JudgeCommand {
         }
     }
 
-    /// The words that name its own files.
+    /// The words of the command that are paths of the judge's own files, or of its folder.
     fn paths(&self) -> impl Iterator<Item = &Path> {
         let is_own = |&(position, path): &(usize, &Path)| path.is_file() || (position == 0 && path.is_dir());
         self.words.iter().map(Path::new).enumerate().filter(is_own).map(|(_, path)| path)
@@ -108,7 +108,8 @@ impl JudgeCommand {
         format!("the {}'s", self.key.name())
     }
 
-    /// The folders that its words name or lie in, except that of an installed tool such as `/usr/bin/python3`.
+    /// The folders that the command names, and those that hold the files that it names. The folder of an installed tool
+    /// such as `/usr/bin/python3` is left out.
     pub fn folders(&self) -> impl Iterator<Item = (String, PathBuf)> {
         let tools: Vec<PathBuf> = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect();
         let folders = self.words.iter().map(Path::new).enumerate().filter_map(move |(position, path)| {

@@ -25,7 +25,7 @@ pub fn lock(folder: &Path) -> Result<File> {
         match file.try_lock() {
             Ok(()) => return Ok(file),
             Err(TryLockError::WouldBlock) if Instant::now() < deadline => std::thread::sleep(LOCK_PATIENCE / 30),
-            Err(TryLockError::WouldBlock) => bail!("another grader is at work in {}", shown_path(folder)),
+            Err(TryLockError::WouldBlock) => bail!("another `referee grade` is running in {}", shown_path(folder)),
             Err(TryLockError::Error(error)) => return Err(error).context(format!("cannot lock {}", shown_path(&path))),
         }
     }

@@ -38,7 +38,7 @@ pub struct SubmissionRecord {
     pub name: String,
     /// A digest of its files.
     pub fingerprint: String,
-    /// Where its files were. An upload's path starts from the grade folder, so that the folder can be moved.
+    /// Where its files were. An upload's path is relative to the grade folder, so that the folder can be moved.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub path: Option<PathBuf>,
     /// The file that the teacher chose to start.
@@ -119,7 +119,7 @@ impl Manifest {
         details.as_ref().map(|details| format!("{}{}", details.digest(), if *sandbox { " sandbox" } else { "" }))
     }
 
-    /// Marks the submissions that have exactly the same files as another. Those without a program are not marked.
+    /// Sets `identical` in each submission that has exactly the same files as another, unless it has no program.
     pub fn mark_identical_uploads(&self, submissions: &mut [SubmissionResult]) {
         let mut names_by_files = HashMap::<&str, BTreeSet<&str>>::new();
         for each in &self.submissions {

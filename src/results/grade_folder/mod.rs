@@ -41,7 +41,7 @@ const LOCK: &str = "grade.lock";
 const SUBMISSIONS: &str = "submissions";
 /// Where a course system's download is unpacked.
 pub const UPLOADS: &str = "uploads";
-/// The teacher's own file, which we only read.
+/// The file in which the teacher decides about single submissions. We read it and never write it.
 pub const DECISIONS: &str = "decisions.toml";
 
 /// The content of a case's JSON file: its result, and what shows whether that is still valid.

@@ -12,7 +12,8 @@ use crate::results::speed::Timings;
 /// Its extension differs from those of results and transcripts, so it cannot clash with a case's name.
 pub(super) const FILE_NAME: &str = "contest.timings";
 
-/// The fields before `timings` show whether they are still valid, as in the file of a case.
+/// The timings are valid only while `fingerprint`, `main` and `stamp` are those of the current grading, as with a
+/// stored case.
 #[derive(Serialize, Deserialize)]
 struct TimingsFile {
     format: u32,

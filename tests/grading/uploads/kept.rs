@@ -121,7 +121,7 @@ fn a_record_in_format_1_is_read_and_a_later_or_damaged_one_is_refused() {
     let sample = sample.to_string();
     for (record, cause) in [
         (sample.replace("\"format\":1", "\"format\":2"), "it is in format 2"),
-        (sample.replace("doe_11", "../.."), "is no folder of an upload"),
+        (sample.replace("doe_11", "../.."), "is not a valid folder name"),
         (sample[..40].to_owned(), "empty this file"),
     ] {
         workdir.write("out/uploads/.unpacked-by-referee", record);

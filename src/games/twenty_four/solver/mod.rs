@@ -95,8 +95,8 @@ struct Join {
 struct Search<'a> {
     subsets: &'a Subsets,
     find: Find,
-    /// The most cards for which a sieve is made, which is two thirds of the hand. For more, making it costs more than
-    /// searching them for the goals that come up.
+    /// A [`Sieve`] is made only for subsets of up to this many cards, which is two thirds of the hand. For a larger
+    /// subset, making one takes longer than searching it for each goal that comes up.
     most_cards_sieved: u32,
     classes: HashMap<(Subset, Fraction), TermClass, FixedState>,
     terms: Vec<Term>,
