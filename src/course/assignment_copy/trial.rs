@@ -45,7 +45,7 @@ pub fn ensure_judges_work(plan: &Plan, copy: &AssignmentCopy, parts: &[Options])
     })?;
     let job = Job { argv, directory: Some(scratch.path().into()), time_limit: TIME_LIMIT, ..Job::default() };
     let finished = bounded::run(&mut launcher, job)?;
-    // With 0 or 1 the judges gave their verdicts.
+    // An exit status of 0 or 1 means that every judge gave a verdict.
     if !matches!(finished.exit, Exit::Code(0 | 1)) {
         let output = decode(&finished.output).replace(&format!("{}/", scratch.path().display()), "");
         let lines = Vec::from_iter(output.lines().take(SHOWN_LINES).map(escaped));

@@ -7,8 +7,9 @@ use super::part_files::PartFiles;
 use crate::base::error::{Result, ensure};
 use crate::base::text::excerpt;
 
-/// The files and folders that each side names. A file belongs to the side that names it more exactly. So a hidden
-/// `judge/secret` is left out of a public `judge`, and a public `tests/sample` is taken from a hidden `tests`.
+/// The files and folders that the public parts name, and those that the hidden parts name. If a file lies under both,
+/// the longer path decides. So a hidden `judge/secret` is left out of a public `judge`, and a public `tests/sample` is
+/// taken from a hidden `tests`.
 pub struct Withheld<'a> {
     public: HashSet<&'a Path>,
     hidden: HashSet<&'a Path>,

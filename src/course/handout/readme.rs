@@ -106,12 +106,12 @@ fn marks(Environment { plan, scoring, .. }: &Environment, contents: &Contents) -
     };
     let mut text = format!(
         "## Marks\n\n| Part | Points | Mean score for full points | Cases |\n|---|---|---|---|\n{}\n{share}\
-         A case fails and earns nothing if your program crashes, passes a limit or breaks a rule.\n\
+         A case fails and earns nothing if your program crashes, exceeds a limit or breaks a rule.\n\
          Cases that are dealt at random are dealt anew for grading; `--seed N` gives you others.",
         parts.iter().map(row).collect::<String>()
     );
     if !scoring.contest && parts.iter().any(|part| part.rule.part().is_some_and(|rule| rule.by_round)) {
-        text += "\n\nMarks go by round: a round that you pass earns nothing, and loses only its own share of its case. A\n\
+        text += "\n\nEach round is marked: one that you give up earns nothing, and does not spoil the other rounds. A\n\
                  round with nothing to find counts only if you guess in it. `referee` shows the points of each part.";
     }
     if parts.iter().any(|part| part.hidden) {
@@ -139,7 +139,7 @@ fn rules(environment: &Environment, GameParts { game, parts }: &GameParts) -> Re
     let example: String = example.iter().flat_map(|(speaker, line)| [speaker.mark(), line, "\n"]).collect();
     Ok(format!(
         "## The rules of {}\n\n{}\n\n### Scoring\n\n{}\n\n### Example\n\n\
-         `<` marks a line from the judge, and `>` one from your program. The marks are not sent.\n\n```\n{example}```",
+         `<` marks a line from the judge, and `>` one from your program. They are not sent.\n\n```\n{example}```",
         game.statement.title,
         markdown::from_latex(&statement::task(&game.statement, &bounds)),
         markdown::from_latex(game.statement.scoring)

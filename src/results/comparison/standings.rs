@@ -14,7 +14,7 @@ pub struct Standing {
     /// The CPU time of all its cases.
     pub cpu_ms: f64,
     pub failed: Vec<CaseResult>,
-    /// The first has none.
+    /// How it compares with the contestant in first place. That contestant has `None` here.
     pub against_first: Option<Gap>,
 }
 

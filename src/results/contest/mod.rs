@@ -69,7 +69,7 @@ impl<'a> Bests<'a> {
 
     fn share(&self, case: &CaseResult) -> f64 {
         let minimize = self.scoring.group_of(&case.name).minimize;
-        // Passing every round earns nothing, even if nobody did better.
+        // Giving up every round earns nothing, even if nobody did better.
         let has_given_up = case.verdict == Verdict::Pa && case.score == 0.0 && !minimize;
         if !case.verdict.is_scored() || has_given_up {
             return 0.0;

@@ -23,7 +23,8 @@ use crate::results::{CaseResult, Conditions, Document, Explanation, SubmissionRe
 const FOLDER: &str = ".referee";
 const FORMAT: u32 = 2;
 const MAX_RUNS: u64 = 1000;
-/// How many runs are kept, however old they are, because no run on the same cases has beaten them.
+/// A run is kept, however old it is, while no run on the same cases has beaten it. At most this many are kept in that
+/// way.
 const MAX_BEST_RUNS: usize = 100;
 const MAX_RECORD: u64 = 4 * MIB;
 

@@ -9,7 +9,7 @@ use statrs::statistics::Statistics;
 use super::SubmissionResult;
 use super::comparison::{self, Side};
 
-/// For laps that were played alone and in turns.
+/// The margin for contestants that were timed together: one case at a time, taking turns.
 const TIMED_TOGETHER: Margin = Margin { ratio: 1.05, ms_per_case: 0.5 };
 /// For times that were taken beside other cases, on another day or on another machine.
 const TIMED_APART: Margin = Margin { ratio: 2.0, ms_per_case: 10.0 };
@@ -111,7 +111,7 @@ pub fn close_ties(ranked: &[SubmissionResult]) -> Vec<Vec<&SubmissionResult>> {
     groups
 }
 
-/// Giving up at once is no way to gain a place.
+/// Ties at a score of 0 are not split by time, since giving up at once would then gain a place.
 fn has_earned_something(submission: &SubmissionResult) -> bool {
     submission.score.is_some_and(|score| score != 0.0)
 }
