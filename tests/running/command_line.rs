@@ -157,13 +157,21 @@ fn a_program_that_cannot_start_is_an_error_with_its_remedy() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_program_that_is_still_being_written_is_waited_for() {
     let workdir = Workdir::with_misbehave();
     let writing = std::fs::OpenOptions::new().append(true).open(workdir.path("misbehave")).unwrap();
     let referee =
         workdir.command(&format!("{GAME} ./misbehave fair")).stdout(std::process::Stdio::piped()).spawn().unwrap();
-    crate::common::eventually("the case starts", || workdir.temporary().read_dir().unwrap().count() > 0);
-    std::thread::sleep(std::time::Duration::from_millis(100));
+    // The kernel adds a child's page faults to its parent's count when the parent has reaped it.
+    let has_reaped_a_child = |keeper: &str| {
+        let stat = std::fs::read_to_string(format!("/proc/{keeper}/stat")).unwrap();
+        stat.rsplit(") ").next().unwrap().split(' ').nth(8) != Some("0")
+    };
+    crate::common::eventually("the keeper fails to start the program", || {
+        let keepers = std::fs::read_to_string(format!("/proc/{0}/task/{0}/children", referee.id())).unwrap();
+        keepers.split_whitespace().any(has_reaped_a_child)
+    });
     drop(writing);
     Ran::from(referee.wait_with_output().unwrap()).exits(0);
 }
