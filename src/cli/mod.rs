@@ -51,7 +51,7 @@ const NAME: &str = env!("CARGO_PKG_NAME");
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {
-    /// Write a solver to start from
+    /// Write a solver, or a game of your own, to start from
     New(new::Options),
     /// Play edge cases and a run's cases, and shrink the first failure
     Check(check::Options),

@@ -101,8 +101,13 @@ fn case_output(case: &CaseResult) -> String {
 
 fn part_test(submission: &SubmissionResult, part: &GroupResult, scoring: &Group) -> Value {
     let output: Vec<String> = submission.cases_of(part).map(case_output).collect();
-    let output =
-        if output.is_empty() { format!("{}; its cases are hidden", part.verdict) } else { output.join("\n\n") };
+    let output = if submission.has_skipped(part) {
+        format!("{}: {}", super::parts::SKIPPED, submission.failure_in(part, scoring))
+    } else if output.is_empty() {
+        format!("{}; its cases are hidden", part.verdict)
+    } else {
+        output.join("\n\n")
+    };
     let mut test = test(&escaped(&part.name), part.verdict, part.score, part.max_score, &output);
     // Points that show after every upload would let a student find a hidden case by trial.
     if scoring.groups.iter().any(|group| is_hidden_part(group) && group.name == part.name) {
