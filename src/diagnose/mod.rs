@@ -18,8 +18,8 @@ use crate::base::error::Result;
 use crate::engine::{Contestant, Engine, PlayedCase};
 use crate::results::{CaseResult, SubmissionResult};
 
-/// In a class, only so many of each student's first cases keep their images, and those that failed. All results of a
-/// class are held in memory together.
+/// In a class, images are kept only for this many of each student's first cases, and for cases that failed, because all
+/// results of a class are held in memory together.
 const CASES_WITH_IMAGES: usize = 10;
 /// The games list the moves of at least this many rounds, so a shorter AC case needs no command that shows them.
 const ALWAYS_LISTED_ROUNDS: usize = 20;

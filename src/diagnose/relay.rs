@@ -60,7 +60,7 @@ pub enum Event<'a> {
     Started { seat: usize, orders: File },
     /// The judge has closed the input of a relay that was told to read all.
     InputEnded,
-    /// A line of the dialogue after its mark, safe to print.
+    /// A line of the dialogue, which starts with `<` or `>` and is safe to print.
     Line(&'a str),
 }
 
@@ -112,7 +112,7 @@ fn report(line: &str, folder: &Path, on_event: &dyn Fn(Event) -> io::Result<()>)
     }
 }
 
-/// Is the relay, on its standard streams. Returns whether it must exit with 0.
+/// Runs the relay on its standard streams. Returns whether it must exit with 0.
 pub fn serve(
     folder: &Path,
     input: impl BufRead + Send + 'static,

@@ -31,7 +31,7 @@ pub struct Contents {
 }
 
 impl Contents {
-    /// A package that has nothing else.
+    /// Makes the contents of a package that has only an interactor, tests and groups.
     pub fn new(convention: Convention, interactor: PathBuf, tests: Vec<PackageTest>, groups: Group) -> Self {
         Self {
             convention,

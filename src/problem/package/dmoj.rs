@@ -23,7 +23,7 @@ struct Manifest {
     archive: Option<String>,
     interactive: Option<Interactive>,
     unbuffered: bool,
-    /// Of an entry that states none.
+    /// The points of an entry that states none of its own.
     points: Option<f64>,
     test_cases: Vec<Entry>,
     output_prefix_length: IgnoredAny,
@@ -81,7 +81,7 @@ pub fn read(root: &Path, tests_root: &Path) -> Result<Contents> {
     })
 }
 
-/// Its other files are headers, which a build finds beside it.
+/// Finds the interactor's source. The other files in `interactive.files` are headers, which a build finds beside it.
 fn interactor(root: &Path, manifest: &Manifest) -> Result<PathBuf> {
     let interactive = manifest.interactive.as_ref();
     let interactive = interactive.context("there is no `interactive`, and only interactive problems can be judged")?;

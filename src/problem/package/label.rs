@@ -33,7 +33,7 @@ pub struct ExampleSubmission {
     pub language: Option<String>,
     /// The cases on which it must be well within the time limit. They set a limit that the package does not state.
     pub fast_on: Vec<CaseScope>,
-    /// In each of these, some case must take well over the time limit.
+    /// In each of these scopes, the submission must go well over the time limit on some case.
     pub slow_on: Vec<CaseScope>,
 }
 
@@ -79,7 +79,7 @@ pub fn covers(glob: &str, path: &str) -> bool {
 }
 
 impl ExampleSubmission {
-    /// One of which nothing is asked yet.
+    /// Makes a submission that has no checks yet.
     pub fn new(label: &str, path: PathBuf) -> Self {
         Self {
             name: text::escaped(format!("{label}/{}", super::file_name(&path))),

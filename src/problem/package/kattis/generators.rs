@@ -38,7 +38,7 @@ struct Generator {
     repair: Option<Vec<OsString>>,
     /// Where in the package it starts.
     folder: &'static str,
-    /// What it names outside the package, by real paths.
+    /// The real paths of the files and folders outside the package that the script names.
     outside: Vec<PathBuf>,
     /// The files that it names by absolute paths. It reads them where they are, but the tests depend on them too.
     absolute: Vec<PathBuf>,
