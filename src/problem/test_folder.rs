@@ -15,6 +15,7 @@ use crate::results::Settings;
 const MAX_ENTRIES: usize = 100_000;
 /// With more files than this, they share one digest, to keep results small. A message then cannot name a changed file.
 const MAX_NAMED_FILES: usize = 400;
+const ANSWER_EXTENSIONS: &[&str] = &["ans", "out"];
 /// The folders in which a Kattis package tests its own validators.
 const NOT_TESTS: [&str; 4] = ["invalid_input", "invalid_answer", "invalid_output", "valid_output"];
 
@@ -61,8 +62,13 @@ pub fn read_named(path: &Path) -> Result<Vec<TestFiles>> {
         return read_folder(path, Extensions::Any);
     }
     let input = std::path::absolute(path)?;
-    let answer = Some(input.with_extension("ans")).filter(|answer| answer.is_file() && *answer != input);
+    let answer = answer_to(&input, ANSWER_EXTENSIONS);
     Ok(vec![TestFiles { name: shown_path(path.file_stem().unwrap_or_default().as_ref()), input, answer }])
+}
+
+/// The file beside an input that has the first of these extensions.
+fn answer_to(input: &Path, extensions: &[&str]) -> Option<PathBuf> {
+    extensions.iter().map(|extension| input.with_extension(extension)).find(|file| file.is_file() && file != input)
 }
 
 /// Which files of a folder may be the inputs of tests.
@@ -85,24 +91,25 @@ fn read_folder(folder: &Path, extensions: Extensions) -> Result<Vec<TestFiles>> 
     entries.sort_by_cached_key(|entry| {
         (entry.path().iter().map(natural_order).collect::<Vec<_>>(), entry.path().to_owned())
     });
-    let named = |is_input: fn(&Path) -> bool, answer_extension| {
+    let named = |is_input: fn(&Path) -> bool, answer_extensions: &[&str]| {
         let files = entries.iter().filter(|entry| entry.file_type().is_file()).map(DirEntry::path);
         let tests = files.filter(|file| is_input(file)).map(|input| TestFiles {
             name: shown_path(&input.strip_prefix(&root).unwrap_or(input).with_extension("")),
             input: input.into(),
-            answer: Some(input.with_extension(answer_extension)).filter(|answer| answer.is_file()),
+            answer: answer_to(input, answer_extensions),
         });
         tests.collect::<Vec<_>>()
     };
-    let mut tests = named(|file| file.extension().is_some_and(|extension| extension == "in"), "ans");
+    let mut tests = named(|file| file.extension().is_some_and(|extension| extension == "in"), ANSWER_EXTENSIONS);
     if tests.is_empty() {
         tests = named(
             |file| file.file_name().is_some_and(|name| name.as_encoded_bytes().iter().all(u8::is_ascii_digit)),
-            "a",
+            &["a"],
         );
     }
     if tests.is_empty() && extensions == Extensions::Any {
-        tests = named(|file| file.extension().is_none_or(|extension| extension != "ans" && extension != "out"), "ans");
+        tests =
+            named(|file| !ANSWER_EXTENSIONS.iter().any(|&it| file.extension() == Some(it.as_ref())), ANSWER_EXTENSIONS);
         let is_uniform = tests.windows(2).all(|pair| pair[0].input.extension() == pair[1].input.extension());
         ensure!(
             is_uniform,

@@ -156,6 +156,8 @@ fn placeholders_name_the_files_and_patterns_read_the_verdict() {
     let options = "--interactor './judge {answer} --in={input}' --tests tests";
     let scored = format!(r"{options} --accept ^AC --score 'cost ([\d.]+)'");
     assert_eq!(case(&workdir, &scored, DOUBLE)["score"], 8.5);
+    std::fs::rename(workdir.path("tests/1.ans"), workdir.path("tests/1.out")).unwrap();
+    assert_eq!(case(&workdir, &scored, DOUBLE)["score"], 8.5);
     assert_case(&case(&workdir, &scored, "echo 9"), "WA", "WA");
     assert_case(&case(&workdir, &format!("{options} --accept ^AC --score 'none (.)'"), DOUBLE), "JE", "--score");
 
