@@ -84,6 +84,22 @@ fn generators_yaml_is_left_to_bapctools() {
 }
 
 #[test]
+fn the_hand_written_tests_of_a_repository_are_not_taken_for_all_that_it_lists() {
+    let workdir = kattis(LEGACY, &[("secret/1.in", "a"), ("secret/2.in", "b")]);
+    let path = format!("{}:/usr/bin:/bin", workdir.path("bin").display());
+    let run = || Ran::from(workdir.command("--problem p ./solver made").env("PATH", &path).output().unwrap());
+    let listed = format!("# {}\ndata:\n  secret:\n    data:\n", workdir.path("").display());
+    let listed = listed + "      - 1: {in: a}\n      - group: {data: {b: {copy: b}}}\n";
+    workdir.write("p/generators/generators.yaml", &listed);
+    run().exits(0);
+
+    workdir.write("p/generators/generators.yaml", listed + "      - '': random.py {seed}\n");
+    run().refuses("needs BAPCtools' `bt`");
+    workdir.script("bin/bt", "echo made > data/secret/3.in");
+    assert!(run().exits(1).stdout.contains("expected made"));
+}
+
+#[test]
 fn tests_that_a_script_copies_from_outside_are_all_there_and_current() {
     for is_absolute in [false, true] {
         let workdir = kattis(LEGACY, &[("sample/1.in", "s")]);

@@ -32,6 +32,14 @@ fn a_validator_and_tests_need_no_manifest() {
 }
 
 #[test]
+fn a_validator_that_only_checks_an_output_is_not_taken_for_an_interactor() {
+    let workdir = kattis(LEGACY, ONE_TEST);
+    fs::remove_file(workdir.path("p/problem.yaml")).unwrap();
+    workdir.script("p/output_validators/echo/run", r#"cmp - "$2" && exit 42; exit 43"#);
+    workdir.run("--problem p ./solver").refuses("its validator writes nothing to a solver");
+}
+
+#[test]
 fn a_scored_problem_without_a_manifest_never_gives_the_full_score_for_less() {
     let workdir = kattis(LEGACY, &[("secret/1.in", "a 20")]);
     fs::remove_file(workdir.path("p/problem.yaml")).unwrap();

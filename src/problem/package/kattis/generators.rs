@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use walkdir::WalkDir;
 
+use super::listed_tests::{self, FILE as BAPCTOOLS_SETTINGS};
 use super::metadata::{Metadata, Version};
 use crate::base::error::{Context, Result, bail, ensure};
 use crate::base::text::{self, MIB, counted};
@@ -22,7 +23,6 @@ use crate::process::{Exit, Launcher, files, programs};
 const CACHE_VERSION: &str = "kattis tests 1";
 /// The first of these in `data/` is run. `gen.sh` is last, because it is often a library that the others use.
 const SCRIPTS: [&str; 5] = ["generator.sh", "generate.sh", "generator", "generate", "gen.sh"];
-const BAPCTOOLS_SETTINGS: &str = "generators/generators.yaml";
 const TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
 const MAX_COPIED: u64 = 1024 * MIB;
 const PROGRESS_EVERY: Duration = Duration::from_secs(10);
@@ -46,7 +46,9 @@ struct Generator {
 
 /// Gives a folder that holds the generated `data/`, or nothing if the package has its tests or has no generator.
 pub fn generated_tests(root: &Path) -> Result<Option<PathBuf>> {
-    if secret_tests(root).next().is_some() {
+    // A repository of BAPCtools often holds the tests that were written by hand, and leaves out the generated ones.
+    let needed = listed_tests::fewest(root).max(1);
+    if secret_tests(root).take(needed).count() == needed {
         return Ok(None);
     }
     // Nothing is run for a problem that would then be refused.

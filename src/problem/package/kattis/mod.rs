@@ -3,6 +3,7 @@
 mod generators;
 mod groups;
 mod legacy_groups;
+mod listed_tests;
 mod loose_tests;
 mod metadata;
 mod submissions;
@@ -24,6 +25,10 @@ pub use crate::problem::spec::KATTIS_MANIFEST as MANIFEST;
 use crate::scoring::Group;
 
 const NO_SECRETS: &str = "data/secret holds no *.in file, and there is no generator that the referee can run";
+/// A source that writes to its stdout has one of these, in any usual language.
+const WAYS_TO_PRINT: [&str; 6] = ["cout", "print", "puts(", "stdout", "echo", "Write"];
+/// The function of Kattis's `validate.h` that writes a score.
+const WAY_TO_SCORE: &str = "accept_with_score";
 const VALIDATOR_FOLDERS: [&str; 2] = ["output_validator", "output_validators"];
 
 /// `tests_root` holds `data/`. It is `root`, unless the tests were generated.
@@ -34,9 +39,15 @@ pub fn read(root: &Path, tests_root: &Path) -> Result<Contents> {
     ensure!(!tests.is_empty(), "{NO_SECRETS}");
     let validator = validator(root)?;
     if metadata.is_assumed {
+        let code = own_code(&validator)?;
+        // A validator that only checks an output would wait for the solver, and every solver would get ILE.
+        ensure!(
+            code.is_empty() || WAYS_TO_PRINT.iter().any(|call| code.contains(call)),
+            "its validator writes nothing to a solver, and there is no {MANIFEST} to say that it is interactive"
+        );
         // Taken as pass-fail, a scored problem would give a weak solver the full score.
         ensure!(
-            !gives_scores(&validator)?,
+            !code.contains(WAY_TO_SCORE),
             "its validator gives scores, and there is no {MANIFEST} to say that they count"
         );
         // If its source did not show that it gives scores, the first score that it writes gives JE.
@@ -82,12 +93,11 @@ fn unplayed_samples(root: &Path) -> Result<Option<String>> {
     Ok((!names.is_empty()).then(|| format!("left out, for lack of an *.in file: {}", listed(&names))))
 }
 
-/// Whether a validator calls the function of Kattis's `validate.h` that writes a score. The header itself is not searched.
-fn gives_scores(validator: &Path) -> Result<bool> {
+/// The text of a validator's sources. Headers are left out, because they define functions that may never be called.
+fn own_code(validator: &Path) -> Result<String> {
     let is_header = |path: &&PathBuf| path.extension().is_some_and(|it| it == "h" || it == "hpp");
     let files = if validator.is_dir() { entries(validator)? } else { vec![validator.into()] };
-    let mut sources = files.iter().filter(|path| !is_header(path)).filter_map(|path| source_text(path));
-    Ok(sources.any(|code| code.contains("accept_with_score")))
+    Ok(files.iter().filter(|path| !is_header(path)).filter_map(|path| source_text(path)).collect())
 }
 
 pub fn has_validator(root: &Path) -> bool {
