@@ -9,7 +9,7 @@ if [ ! -x "$packaging/bin/wheel" ]; then
     step python3 -m venv "$packaging"
     step "$packaging/bin/pip" install -q maturin==1.16.0 wheel==0.48.0
 fi
-maturin=("$packaging/bin/maturin" build --release --out dist)
+maturin=("$packaging/bin/maturin" build --profile dist --out dist)
 rm -rf dist
 
 step env RUSTFLAGS="-C target-feature=+crt-static" \

@@ -133,7 +133,9 @@ fn init_writes_a_contest_that_loads_and_replaces_nothing() {
     workdir.write("contest-dice.txt", "mine");
     workdir.run("init --contest").refuses("contest-dice.txt exists already");
     assert!(!workdir.path("referee.toml").exists());
-    for (game, parts) in [("", json!(["word", "boggle", "boggle-sprint", "24-fives", "24-sixes"])), ("--game word", json!(["word"]))] {
+    for (game, parts) in
+        [("", json!(["word", "boggle", "boggle-sprint", "24-fives", "24-sixes"])), ("--game word", json!(["word"]))]
+    {
         let workdir = Workdir::new();
         workdir.run(&format!("init --contest {game}")).exits(0);
         let run = workdir.run("--json --cases 1 --rounds 1 false").exits(1).json();
