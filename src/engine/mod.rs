@@ -101,8 +101,8 @@ impl<'a> Engine<'a> {
         let (plan, package) = (&environment.plan, environment.plan.problem.package());
         let layout =
             Layout::new(&environment.scoring, &plan.cases).sharing_tests(|case| package?.test_id(&plan.cases[case]));
-        let is_relayed = Vec::from_iter(contestants.iter().map(|_| AtomicBool::new(false)));
-        let player = RealPlayer { environment, config, contestants, builds: &builds, explain, on_event, is_relayed };
+        let must_relay = Vec::from_iter(contestants.iter().map(|_| AtomicBool::new(false)));
+        let player = RealPlayer { environment, config, contestants, builds: &builds, explain, on_event, must_relay };
         let names = contestants.iter().map(|contestant| contestant.name.clone());
         let scored = Scheduler::new(&player, config, &layout, &results).run(names, results)?;
 

@@ -38,8 +38,9 @@ pub(super) struct RealPlayer<'a> {
     pub builds: &'a [Option<Builds>],
     pub explain: Explain,
     pub on_event: OnEvent<'a>,
-    /// For each contestant, whether a case of its own has had to be played twice. The rest are then relayed at once.
-    pub is_relayed: Vec<AtomicBool>,
+    /// For each contestant, whether a joined play has had to be repeated through the relay. Its later cases are then
+    /// relayed from the start, so that they are not all played twice.
+    pub must_relay: Vec<AtomicBool>,
 }
 
 /// What is kept of a play until the scheduler says that its result is final.
@@ -47,6 +48,8 @@ pub(super) struct Record<'a> {
     case: Case<'a>,
     transcript: Option<SpooledTempFile>,
     joining: JoinOutcome,
+    /// A second play must get as much time as this one, or its CPU time would look like a narrow miss.
+    overrun: f64,
 }
 
 impl<'a> Player for RealPlayer<'a> {
@@ -56,25 +59,25 @@ impl<'a> Player for RealPlayer<'a> {
     fn play(&self, worker: &mut Worker, task: Task, overrun: f64) -> Result<Attempt<Record<'a>>> {
         let (case, mut transcript) = (self.case(task), SpooledTempFile::new(TRANSCRIPT_IN_MEMORY));
         let send_line = |text: &str| _ = (self.on_event)(Event::Line { case: &case.name, text });
-        let (is_relayed, joining) = (&self.is_relayed[task.contestant], Cell::default());
+        let (must_relay, joining) = (&self.must_relay[task.contestant], Cell::default());
         let options = PlayOptions {
             transcript: self.config.sends_transcripts.then_some(&mut transcript),
             on_line: self.config.sends_lines.then_some(&send_line),
             saved: self.stream_files(task).map(SavedStreams::create).transpose()?,
             keeps_dialogue: self.config.keeps_dialogues,
             overrun,
-            joining: (!is_relayed.load(Ordering::Relaxed)).then_some(&joining),
+            joining: (!must_relay.load(Ordering::Relaxed)).then_some(&joining),
         };
         let (result, has_transcript) = match self.environment.play(worker, &case, self.builds(task), options) {
             Ok(result) => (result, transcript.stream_position().is_ok_and(|length| length > 0)),
             Err(error) => (play::unplayed(case.name.clone(), self.fault_of(error)?, Vec::new()), false),
         };
         if joining.get() == JoinOutcome::Undecided {
-            is_relayed.store(true, Ordering::Relaxed);
+            must_relay.store(true, Ordering::Relaxed);
             return self.play(worker, task, overrun);
         }
         let (transcript, joining) = (has_transcript.then_some(transcript), joining.get());
-        Ok(Attempt { result, record: Record { case, transcript, joining } })
+        Ok(Attempt { result, record: Record { case, transcript, joining, overrun } })
     }
 
     fn reuse(&self, task: Task, played: &CaseResult) -> Option<Attempt<Record<'a>>> {
@@ -84,22 +87,21 @@ impl<'a> Player for RealPlayer<'a> {
         }
         let case = self.case(task);
         let result = self.environment.plan.problem.package()?.reused_result(&case.name, played)?;
-        Some(Attempt { result, record: Record { case, transcript: None, joining: JoinOutcome::Relayed } })
+        Some(Attempt { result, record: Record { case, transcript: None, joining: JoinOutcome::Relayed, overrun: 0.0 } })
     }
 
     fn finish(&self, task: Task, Attempt { mut result, record }: Attempt<Record<'a>>) -> Result<CaseResult> {
-        let Record { case, mut transcript, joining } = record;
+        let Record { case, mut transcript, joining, overrun } = record;
         if joining != JoinOutcome::Relayed {
             second_play::forget_dialogue(&mut result);
         }
         let lacks_dialogue = joining == JoinOutcome::Decided && !result.verdict.is_scored();
         if (lacks_dialogue && self.config.explains_failures) || joining == JoinOutcome::MayBeJudgesCrash {
-            self.is_relayed[task.contestant].store(true, Ordering::Relaxed);
+            self.must_relay[task.contestant].store(true, Ordering::Relaxed);
             // If there is no second result, as after an interrupt, the first is still right.
-            let second =
-                self.environment.play(&mut Worker::default(), &case, self.builds(task), PlayOptions::default());
-            if let Ok(second) = second {
-                result = second_play::reported(result, second);
+            let options = PlayOptions { overrun, ..PlayOptions::default() };
+            if let Ok(second) = self.environment.play(&mut Worker::default(), &case, self.builds(task), options) {
+                result = second_play::reported(result, joining, second);
             }
         }
         let (contestant, builds) = (&self.contestants[task.contestant], self.builds(task));

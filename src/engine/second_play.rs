@@ -1,7 +1,10 @@
 //! A case that was played with its programs joined directly has no dialogue. If it failed, it is played a second time
 //! through the relay, which sees every byte. This decides what is reported of the two plays.
 
+use super::environment::add_hint;
+use crate::base::cause::Cause;
 use crate::base::verdict::Verdict;
+use crate::play::JoinOutcome;
 use crate::results::CaseResult;
 
 const HINT: &str = "the solver or the judge does not play the same way each time, so the dialogue of this failure is \
@@ -16,12 +19,16 @@ pub fn forget_dialogue(result: &mut CaseResult) {
 /// The first play's verdict stands. If the second play failed in the same way, all that is reported comes from that
 /// play, so that the message, the dialogue and the stderr belong together. Otherwise nothing comes from it.
 ///
-/// A JE of the second play also stands, because some failures of the judge or the machine show only in the dialogue.
-pub fn reported(mut first: CaseResult, second: CaseResult) -> CaseResult {
+/// There are two exceptions, in which only the dialogue can show that the first verdict should have been JE: the machine
+/// was short of something, or what looked like a rejection was a crash of the judge.
+pub fn reported(mut first: CaseResult, joining: JoinOutcome, second: CaseResult) -> CaseResult {
     let cause = |result: &CaseResult| result.explanation.as_ref().map(|explanation| explanation.cause);
     // Only the relay can find out why a solver was waiting.
     let has_same_cause = first.verdict == Verdict::Ile || cause(&first) == cause(&second);
-    if second.verdict == Verdict::Je || (first.verdict == second.verdict && has_same_cause) {
+    let has_judge_failed = cause(&second) == Some(Cause::JudgeFailed);
+    let corrects_first =
+        second.verdict == Verdict::Je && (!has_judge_failed || joining == JoinOutcome::MayBeJudgesCrash);
+    if corrects_first || (first.verdict == second.verdict && has_same_cause) {
         return second;
     }
     let outcome = match second.verdict {
@@ -30,8 +37,7 @@ pub fn reported(mut first: CaseResult, second: CaseResult) -> CaseResult {
     };
     first.message = format!("{}; played again to see the dialogue, it {outcome}", first.message);
     if let Some(explanation) = &mut first.explanation {
-        explanation.hint =
-            if explanation.hint.is_empty() { HINT.into() } else { format!("{}; {HINT}", explanation.hint) };
+        add_hint(explanation, HINT);
     }
     first
 }

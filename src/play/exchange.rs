@@ -103,8 +103,8 @@ impl<Tree: ProcessTree, Judge: JudgeSide<Tree>> Play<'_, '_, Tree, Judge> {
         Ok(others.all(|(_, seat)| seat.child.activity() == Activity::BlockedOnInput) && self.judge.needs_input())
     }
 
-    /// Joined programs go on talking while the referee looks at one after the other, so each may seem blocked in turn.
-    /// They are stuck only if no seat has run during a second look at the judge.
+    /// Joined programs go on talking while the referee checks one after the other, so each may seem blocked in turn.
+    /// The judge is therefore checked once more, and the deadlock is certain only if no seat has run meanwhile.
     fn is_deadlock_certain(&self) -> bool {
         if !self.running.iter().any(Seat::is_joined) {
             return true;
@@ -134,8 +134,8 @@ impl<Tree: ProcessTree, Judge: JudgeSide<Tree>> Play<'_, '_, Tree, Judge> {
     /// The judge is not told sooner, because a crash also closes stdout, and the end of a crashed seat's output must
     /// not be judged.
     fn resolve_deadlock(&mut self) -> Result<()> {
-        let has_news = self.running.iter_mut().any(|seat| seat.report_closed_output(self.judge, self.dialogue));
-        if has_news { Ok(()) } else { self.end_all(StopReason::Deadlock) }
+        let was_judge_told = self.running.iter_mut().any(|seat| seat.report_closed_output(self.judge, self.dialogue));
+        if was_judge_told { Ok(()) } else { self.end_all(StopReason::Deadlock) }
     }
 
     fn wait(&mut self) -> Result<()> {

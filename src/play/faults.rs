@@ -25,7 +25,7 @@ fn over_limit(stop: StopReason, limits: &Limits, waiting: &Waiting) -> Fault {
         StopReason::Cpu => Fault::new(Cause::TimeLimit, format!("over the CPU limit of {:?}", limits.cpu)),
         StopReason::WallComputing => Fault::new(Cause::TimeLimit, format!("still computing at {wall}")),
         StopReason::Deadlock => {
-            let message = format!("deadlock: expected a move, but it is waiting for input{}", waiting.finding());
+            let message = format!("deadlock: expected a move, but it is waiting for input{}", waiting.detail());
             Fault::new(waiting.cause(), message).with_hint(waiting.hint())
         }
         StopReason::WallWaitingForInput => {

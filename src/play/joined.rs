@@ -6,27 +6,31 @@
 
 use std::time::Duration;
 
-use crate::process::{Activity, BytesMoved, Child, MAX_OUTPUT, ProcessTree, SAMPLE_INTERVAL};
+use super::blame::{self, Violation};
+use crate::process::{
+    Activity, BytesMoved, Child, MAX_OUTPUT, ProcessOutcome, ProcessTree, SAMPLE_INTERVAL, StopReason,
+};
 
-/// The samples are most of what a joined play costs the referee, so after this many looks they are taken less often.
-const QUICK_LOOKS: u32 = 2;
+/// Samples are most of what a joined play costs the referee. After this many checks, both checks and samples are
+/// therefore [`LATER_INTERVAL`] apart.
+const QUICK_CHECKS: u32 = 2;
 const LATER_INTERVAL: Duration = Duration::from_millis(30);
-/// A seat whose output fills its pipe at this many looks is being held back by its judge.
-const MAX_LOOKS_AT_FULL_PIPE: u32 = 5;
-/// The bytes are counted at one look in this many, and when the seat ends.
-const LOOKS_PER_COUNT: u32 = 5;
+/// A seat whose output fills its pipe at this many checks is being held back by its judge.
+const MAX_CHECKS_AT_FULL_PIPE: u32 = 5;
+/// The bytes are counted at one check in this many, and when the seat ends.
+const CHECKS_PER_COUNT: u32 = 5;
 
-/// What came of the offer to join a case's seats to its judge.
+/// Whether the seats of a play were joined to its judge, and if so, how far the result can be trusted.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum JoinOutcome {
-    /// The judge or the system does not allow it, so the case was relayed.
+    /// No seat was joined.
     #[default]
     Relayed,
     /// The verdict is what the relay would have given, but the result has no dialogue.
     Decided,
-    /// The judge's rejection looks like a crash, which is JE if no byte had crossed yet.
+    /// The judge's rejection looks like a crash. That is JE if nothing had been exchanged yet, which only the relay sees.
     MayBeJudgesCrash,
-    /// The result means nothing.
+    /// The relay might have given another verdict, so the result must be dropped.
     Undecided,
 }
 
@@ -37,13 +41,14 @@ pub struct Watch {
     judge_at_start: BytesMoved,
     /// What the referee has read from the seat since the judge ended.
     pub bytes_taken: u64,
-    looks: u32,
-    looks_at_full_pipe: u32,
-    /// The seat's elapsed time at the last look.
-    last_look: Duration,
+    checks: u32,
+    checks_at_full_pipe: u32,
+    /// The seat's elapsed time at the last check.
+    last_check: Duration,
     /// All that has been taken off the seat's wall clock because the judge was busy.
     discounted: Duration,
-    /// The part of that in which the seat was not waiting for input. The relay takes it off only if a reply follows.
+    /// The part of that in which the seat was not blocked on its input. The relay would take it off only if the judge
+    /// was the next to write, which cannot be seen from outside.
     doubtful: Duration,
 }
 
@@ -54,59 +59,82 @@ impl Watch {
             output_limit,
             judge_at_start: judge.bytes_moved()?,
             bytes_taken: 0,
-            looks: 0,
-            looks_at_full_pipe: 0,
-            last_look: Duration::ZERO,
+            checks: 0,
+            checks_at_full_pipe: 0,
+            last_check: Duration::ZERO,
             discounted: Duration::ZERO,
             doubtful: Duration::ZERO,
         })
     }
 
-    pub fn is_look_due<Tree: ProcessTree>(&self, seat: &mut Child<Tree>) -> bool {
-        seat.elapsed() >= self.last_look + if self.looks < QUICK_LOOKS { SAMPLE_INTERVAL } else { LATER_INTERVAL }
+    pub fn is_check_due<Tree: ProcessTree>(&self, seat: &mut Child<Tree>) -> bool {
+        seat.elapsed() >= self.last_check + if self.checks < QUICK_CHECKS { SAMPLE_INTERVAL } else { LATER_INTERVAL }
     }
 
-    /// Takes the time since the last look off the seat's wall clock, if it was idle while the judge was busy. Over many
-    /// looks this adds up to the time that the judge took for its replies.
-    pub fn discount_wait<Tree: ProcessTree>(&mut self, seat: &mut Child<Tree>, is_judge_busy: impl FnOnce() -> bool) {
+    /// Takes the time since the last check off the seat's wall clock if the judge is busy, whatever the seat is doing.
+    ///
+    /// Over many checks this adds up to all that the relay could have taken off. A seat that still reaches its wall
+    /// limit would therefore reach it through the relay too.
+    pub fn discount_wait<Tree: ProcessTree>(&mut self, seat: &mut Child<Tree>, is_judge_busy: bool) {
         let mut now = seat.elapsed();
-        if seat.last_activity() != Activity::Running && is_judge_busy() {
-            let wait = now.saturating_sub(self.last_look);
+        if is_judge_busy {
+            let wait = now.saturating_sub(self.last_check);
             seat.discount(wait);
-            (now, self.discounted) = (now - wait, self.discounted + wait);
-            self.doubtful += if seat.was_waiting_for_input() { Duration::ZERO } else { wait };
+            now -= wait;
+            self.discounted += wait;
+            if seat.last_activity() != Activity::BlockedOnInput {
+                self.doubtful += wait;
+            }
         }
-        self.last_look = now;
+        self.last_check = now;
     }
 
-    /// Takes a look during the play, and tells whether the play has become undecided.
+    /// Makes one check during the play, and tells whether the play has become undecided.
     pub fn is_undecided<Tree: ProcessTree>(&mut self, seat: &mut Child<Tree>, judge: &mut Child<Tree>) -> bool {
-        self.looks += 1;
-        if self.looks == QUICK_LOOKS {
+        self.checks += 1;
+        if self.checks == QUICK_CHECKS {
             seat.sample_every(LATER_INTERVAL);
             judge.sample_every(LATER_INTERVAL);
         }
-        self.looks_at_full_pipe += u32::from(seat.unread_output().fills_pipe);
+        self.checks_at_full_pipe += u32::from(seat.unread_output().fills_pipe);
         // Only the relay can tell a judge that hangs from one that gives many slow replies.
         self.discounted > judge.limits().wall
-            || self.looks_at_full_pipe >= MAX_LOOKS_AT_FULL_PIPE
-            || (self.looks.is_multiple_of(LOOKS_PER_COUNT) && self.may_exceed_output(seat, judge))
+            || self.checks_at_full_pipe >= MAX_CHECKS_AT_FULL_PIPE
+            || (self.checks.is_multiple_of(CHECKS_PER_COUNT) && self.may_exceed_output(seat, judge))
     }
 
     /// Whether the play is undecided, now that the seat has ended.
-    pub fn is_undecided_at_end<Tree: ProcessTree>(&self, seat: &Child<Tree>, judge: &Child<Tree>) -> bool {
+    pub fn is_undecided_at_end<Tree: ProcessTree>(
+        &self,
+        outcome: &ProcessOutcome,
+        seat: &Child<Tree>,
+        judge: &Child<Tree>,
+    ) -> bool {
         let (used, limit) = (seat.wall_time(), seat.limits().wall);
         let may_exceed_wall = used <= limit && used + self.doubtful > limit;
-        may_exceed_wall || self.may_exceed_output(seat, judge)
+        may_exceed_wall || may_have_failed_from_joining(outcome, seat) || self.may_exceed_output(seat, judge)
     }
 
-    /// The judge's figures include its files, so they can show only that both sides are within their limits. The
-    /// seat's own figures are not used, because it could write in a way that the system does not count.
+    /// Whether either side may be over its output limit. This goes by all that the judge has read and written. That
+    /// includes its files, so it may be too high. The seat's own counts are not used, because it could write in a way
+    /// that the system does not count.
     fn may_exceed_output<Tree: ProcessTree>(&self, seat: &Child<Tree>, judge: &Child<Tree>) -> bool {
         let unread = seat.unread_output().bytes;
         judge.bytes_moved().is_none_or(|now| {
             now.read.saturating_sub(self.judge_at_start.read) + unread + self.bytes_taken > self.output_limit
                 || now.written.saturating_sub(self.judge_at_start.written) > MAX_OUTPUT
         })
+    }
+}
+
+/// Whether the seat failed while the judge had not read its output, in a way that the relay might have prevented.
+fn may_have_failed_from_joining<Tree: ProcessTree>(outcome: &ProcessOutcome, seat: &Child<Tree>) -> bool {
+    match blame::violation(outcome, &seat.limits()) {
+        _ if outcome.stop == Some(StopReason::Rejected) => false,
+        // A write that does not block fails on a full pipe. The relay keeps the pipe empty.
+        Some(Violation::Exit(_)) => seat.unread_output().fills_pipe,
+        // The judge may be stuck in a write of its own. Through the relay, it might have rejected a line before the MLE.
+        Some(Violation::Limit(StopReason::Memory)) => seat.unread_output().bytes > 0,
+        _ => false,
     }
 }

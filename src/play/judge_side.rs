@@ -17,7 +17,7 @@ pub trait JudgeSide<Tree: ProcessTree> {
         None
     }
 
-    /// Ends a play that is undecided, as a [`Watch`] has found.
+    /// Kills the judge, because a [`Watch`] has found that only the relay can decide this case.
     fn abandon(&mut self) -> Result<()> {
         Ok(())
     }

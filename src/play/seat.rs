@@ -84,7 +84,7 @@ impl<Tree: ProcessTree> Seat<Tree> {
     /// taken off the seat's wall clock.
     pub fn exchange(&mut self, judge: &mut impl JudgeSide<Tree>, dialogue: &mut Dialogue) -> Result<State> {
         if self.watch.is_some() {
-            return self.look(judge, dialogue);
+            return self.check_joined(judge, dialogue);
         }
         let Self { number, child, received, reply, .. } = self;
         child.take_output(received);
@@ -112,8 +112,9 @@ impl<Tree: ProcessTree> Seat<Tree> {
         Ok(state)
     }
 
-    /// Takes the place of an exchange for a seat that was started on its judge's own pipes.
-    fn look(&mut self, judge: &mut impl JudgeSide<Tree>, dialogue: &mut Dialogue) -> Result<State> {
+    /// Takes the place of an exchange for a joined seat. It notices the judge's end, and lets the [`Watch`] make its
+    /// checks. An undecided play is ended like a rejected one.
+    fn check_joined(&mut self, judge: &mut impl JudgeSide<Tree>, dialogue: &mut Dialogue) -> Result<State> {
         let Self { number, child, watch: Some(watch), received, reply, .. } = self else { return Ok(self.state) };
         child.take_output(received);
         watch.bytes_taken += received.len() as u64;
@@ -121,8 +122,8 @@ impl<Tree: ProcessTree> Seat<Tree> {
         if state == State::Finished {
             child.unjoin();
             self.state = state;
-        } else if state == State::Playing && watch.is_look_due(child) {
-            watch.discount_wait(child, || !judge.needs_input());
+        } else if state == State::Playing && watch.is_check_due(child) {
+            watch.discount_wait(child, !judge.needs_input());
             if judge.process().is_some_and(|(interactor, _)| watch.is_undecided(child, interactor)) {
                 judge.abandon()?;
                 return Ok(State::Rejected);
@@ -171,10 +172,10 @@ impl<Tree: ProcessTree> Seat<Tree> {
         self.child.take_output(&mut self.received);
         dialogue.save(Stream::Out, &self.received)?;
         if let (Some(watch), Some((interactor, _))) = (&mut self.watch, judge.process()) {
-            // With the seat gone, only the judge's own samples notice what it is waiting for.
+            // With the seat gone, only the judge's samples wake the play loop, so they must be frequent again.
             interactor.sample_every(SAMPLE_INTERVAL);
             watch.bytes_taken += std::mem::take(&mut self.received).len() as u64;
-            if watch.is_undecided_at_end(&self.child, interactor) {
+            if watch.is_undecided_at_end(&outcome, &self.child, interactor) {
                 judge.abandon()?;
             }
         }

@@ -27,7 +27,7 @@ enum Unsent {
 
 impl Waiting<'_> {
     /// The detail to append to the message of a deadlock. It may be empty.
-    pub fn finding(&self) -> String {
+    pub fn detail(&self) -> String {
         match self.unsent() {
             Unsent::Unflushed(line) => format!("; \"{}\" is still in its output buffer", excerpt(line)),
             Unsent::NeitherHasBegun => "; neither side has written anything".into(),

@@ -27,7 +27,8 @@ pub struct LaunchSpec<'a> {
     pub limits: Limits,
     /// How far past its CPU limit it may run before it is killed: 0.5 allows half as long again. It is still TLE.
     pub overrun: f64,
-    /// If present, it may be joined directly to an interactor, and this is told what came of that.
+    /// With `None`, the bytes are relayed. Otherwise the contestant is joined directly to an interactor where that is
+    /// possible, and the play stores its [`JoinOutcome`] in the cell.
     pub joining: Option<&'a Cell<JoinOutcome>>,
 }
 
@@ -65,7 +66,7 @@ impl Worker {
             CaseJudge::Interactor(judges, test) => started(&mut self.for_judges)
                 .and_then(|for_judges| judges.play(test, launch, &self.for_seats, for_judges, &mut dialogue)),
         };
-        let played = unless_program_is_gone(played, launch.program).and_then(unless_machine_fell_short);
+        let played = fail_if_program_is_gone(played, launch.program).and_then(fail_if_machine_is_to_blame);
         let played = played.inspect(|_| self.for_seats.tidy()).or_else(|error| self.recover(error, launch.limits))?;
         let process_fault = played.fault_for_transcript();
         let denial = played.shown_seat().denial.clone().filter(|_| launch.isolation.is_sandbox());
@@ -157,7 +158,7 @@ fn mention_denial(result: &mut CaseResult, denial: String) {
 }
 
 /// A failure does not count if the program's files have gone, as when the build cache was emptied during the case.
-fn unless_program_is_gone(played: Result<PlayedCase>, program: &Program) -> Result<PlayedCase> {
+fn fail_if_program_is_gone(played: Result<PlayedCase>, program: &Program) -> Result<PlayedCase> {
     if !played.as_ref().is_ok_and(|played| played.fault().is_none()) {
         program.check_present()?;
     }
@@ -165,7 +166,7 @@ fn unless_program_is_gone(played: Result<PlayedCase>, program: &Program) -> Resu
 }
 
 /// A failure that a full disk or an inherited limit may have caused is the machine's.
-fn unless_machine_fell_short(played: PlayedCase) -> Result<PlayedCase> {
+fn fail_if_machine_is_to_blame(played: PlayedCase) -> Result<PlayedCase> {
     played.costly_shortage().map_or(Ok(played), |shortage| Err(Error::Machine(shortage)))
 }
 

@@ -53,11 +53,12 @@ pub trait ProcessTree: Sized {
         Unread::default()
     }
 
+    /// Gives `None` if the system does not count them.
     fn bytes_moved(&self) -> Option<BytesMoved> {
         None
     }
 
-    /// Each of its threads, and how often that has left its core. The list changes whenever one has run and blocked.
+    /// Each of its threads, with its number of context switches. The list changes whenever one has run and blocked.
     fn context_switches(&self) -> Vec<(i32, u64)> {
         Vec::new()
     }

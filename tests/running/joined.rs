@@ -129,6 +129,41 @@ fn a_slow_judge_is_not_on_the_solvers_clock() {
 }
 
 #[test]
+fn the_wall_limit_is_the_same_when_both_sides_are_busy_or_both_wait() {
+    for (judge, solver, verdict) in [
+        // The solver computes while it waits for each slow reply.
+        (
+            "for turn in 1 2 3 4 5 6 7 8; do read pid; sleep 0.2; echo; >$pid.$turn; done; exit 42",
+            "for turn in 1 2 3 4 5 6 7 8; do echo $$; until [ -e $$.$turn ]; do :; done; read reply; done",
+            "AC",
+        ),
+        // The solver idles in a read with a timeout, while the judge waits for it in the same way.
+        (
+            "exec bash -c 'read -t 9 a; read -t 9 b; exit 42'",
+            "exec bash -c 'read -t 0.9 a; echo; read -t 0.9 b; echo'",
+            "ILE",
+        ),
+    ] {
+        let options = "--convention kattis --time-limit 10s --wall-limit 0.5s";
+        let joined = both_ways(&scripts(judge, solver), "./judge", options, "./solver");
+        assert_eq!(joined["verdict"], verdict, "{judge} against {solver}\n{joined:#}");
+    }
+}
+
+#[test]
+fn a_failure_that_only_a_full_pipe_causes_does_not_count() {
+    let write = "dd if=/dev/zero bs=4096 count=15";
+    for (judge, solver, verdict) in [
+        ("sleep 1; cat > /dev/null; exit 42", format!("{write}; sleep 0.5; {write} oflag=nonblock"), "AC"),
+        ("yes | head -n 200000; read word; exit 43", "echo no; sleep 1; exec tail /dev/zero".into(), "WA"),
+    ] {
+        let joined =
+            both_ways(&scripts(judge, &solver), "./judge", "--convention kattis --memory-limit 32M", "./solver");
+        assert_eq!(joined["verdict"], verdict, "{judge} against {solver}\n{joined:#}");
+    }
+}
+
+#[test]
 fn a_long_talk_is_not_taken_for_a_deadlock() {
     let workdir = scripts(
         "turn=0; while [ $turn != 10000 ]; do echo; read reply; turn=$((turn + 1)); done; exit 42",
@@ -149,6 +184,13 @@ fn a_failure_stands_when_the_second_play_passes() {
         assert!(case["message"].as_str().unwrap().ends_with("played again to see the dialogue, it got AC"), "{case:#}");
         assert_eq!(case["explanation"]["exchanges"], serde_json::json!([]));
     }
+}
+
+#[test]
+fn a_failure_stands_when_the_judge_fails_in_the_second_play() {
+    let case = play(&scripts("read word; [ $(wc -l < plays) = 1 ] && exit 43; exit 7", "echo no"), "");
+    assert_eq!(case["verdict"], "WA", "{case:#}");
+    assert!(case["message"].as_str().unwrap().ends_with("it got JE"), "{case:#}");
 }
 
 #[test]

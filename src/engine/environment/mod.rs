@@ -22,7 +22,7 @@ use crate::play::{self, Dialogue, JoinOutcome, LaunchSpec, SavedStreams, Worker,
 use crate::problem::spec::keys::CONTEST;
 use crate::problem::{Case, Plan};
 use crate::process::{self, sandbox};
-use crate::results::{CaseResult, Conditions, Settings};
+use crate::results::{CaseResult, Conditions, Explanation, Settings};
 use crate::scoring::Group;
 
 /// Multiplies the time limits of a debug build.
@@ -185,11 +185,14 @@ impl Environment {
         if let (Verdict::Tle, Some(hint), Some(explanation)) =
             (result.verdict, program.slowness_hint, &mut result.explanation)
         {
-            explanation.hint =
-                if explanation.hint.is_empty() { hint.into() } else { format!("{}; {hint}", explanation.hint) };
+            add_hint(explanation, hint);
         }
         Ok(result)
     }
+}
+
+pub(super) fn add_hint(explanation: &mut Explanation, hint: &str) {
+    explanation.hint = if explanation.hint.is_empty() { hint.into() } else { format!("{}; {hint}", explanation.hint) };
 }
 
 /// Lists what the sandbox enforces on this machine, and warns of what it does not.

@@ -57,7 +57,7 @@ impl Pass<'_> {
         let (end, printed) = interactor.finish();
         let judgement = self.judging.interactors_judgement(end, &printed);
         (played.judgement, played.judge_excess) = (judgement, end.excess());
-        self.review_traffic(&mut played, traffic, &printed);
+        self.correct_from_traffic(&mut played, traffic, &printed);
         match traffic.joining {
             JoinOutcome::Relayed => self.advise(&mut played, traffic, end),
             outcome => self.report_joining(&mut played, outcome, &printed),
@@ -99,8 +99,8 @@ impl Pass<'_> {
         let Some(fault) = fault.filter(|_| !has_hung) else { return };
         let is_suspect = match end.status() {
             _ if judges.options.starts_solver() => traffic.seats == 0,
-            Some(_) => fault.verdict == Verdict::Je || !traffic.has_spoken || traffic.contestant_bytes == 0,
-            None => fault.verdict == Verdict::Ile && !traffic.has_spoken,
+            Some(_) => fault.verdict == Verdict::Je || !traffic.judge_has_written || traffic.contestant_bytes == 0,
+            None => fault.verdict == Verdict::Ile && !traffic.judge_has_written,
         };
         let may_lack_fifos = judges.options.convention.traits().uses_fifos() && !judges.options.has_fifo_arguments;
         if may_lack_fifos && fault.verdict == Verdict::Rte && traffic.contestant_bytes == 0 {
@@ -112,16 +112,16 @@ impl Pass<'_> {
 
     /// Corrects the verdict where the interactor never started the solver, or rejected before it had written anything,
     /// or where the contestant wrote more than the package allows.
-    fn review_traffic(&self, played: &mut PlayedCase, traffic: Traffic, printed: &Printed) {
+    fn correct_from_traffic(&self, played: &mut PlayedCase, traffic: Traffic, printed: &Printed) {
         let Judging { judges, files, .. } = self.judging;
         let failure = |how| judges.failure("interactor", how, &judges.options.failure_message(printed, files));
         if traffic.seats == 0 {
             played.judgement = failure("never started the solver");
         }
         let rejection = played.judgement.objection.as_mut().filter(|fault| fault.verdict != Verdict::Je);
-        if let Some(rejection) = rejection.filter(|_| !traffic.has_spoken) {
+        if let Some(rejection) = rejection.filter(|_| !traffic.judge_has_written) {
             rejection.hint = SILENT.into();
-            if !traffic.has_heard && judges.options.convention.looks_like_crash(&printed.stderr) {
+            if !traffic.judge_has_received && judges.options.convention.looks_like_crash(&printed.stderr) {
                 played.judgement = failure("failed before a byte had crossed");
             }
         }

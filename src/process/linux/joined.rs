@@ -1,4 +1,4 @@
-//! What `/proc` can do for two programs that are joined directly.
+//! Uses `/proc` to join two programs directly, and to see from outside what they are doing.
 
 use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
 use std::sync::LazyLock;
@@ -41,7 +41,7 @@ pub fn bytes_moved(keeper: Pid) -> Option<BytesMoved> {
     Some(BytesMoved { read: sum("rchar:"), written: sum("wchar:") })
 }
 
-/// Each thread below the keeper, and how often it has left its core.
+/// Each thread below the keeper, and its number of context switches.
 pub fn context_switches(keeper: Pid) -> Vec<(i32, u64)> {
     let mut threads = Vec::new();
     for process in procfs::descendants(keeper) {

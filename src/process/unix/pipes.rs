@@ -33,7 +33,7 @@ pub struct PipePair {
     pub(super) reader: Option<PipeReader>,
     /// Whether another program reads the output directly, so that we must leave it in the pipe.
     pub(super) is_joined: bool,
-    /// For a program that another one writes to directly, a read end of its input. We have no writer then.
+    /// A read end of a joined seat's input, which shows whether the seat has read all of it. `writer` is then `None`.
     pub(super) joined_input: Option<PipeReader>,
     pub output: Output,
     /// Holds the bytes of one read.

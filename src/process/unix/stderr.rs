@@ -12,7 +12,8 @@ use crate::base::error::Result;
 
 const PAUSE: Duration = Duration::from_millis(2);
 /// A read of this much means that the pipe might fill up during a pause, and hold the program back.
-const FLOOD: usize = 32 << 10;
+/// It is half of what a pipe holds.
+const FLOOD: usize = if cfg!(target_os = "macos") { 8 << 10 } else { 32 << 10 };
 /// After such a read, there is no pause for this long.
 const FLOOD_TIME: Duration = Duration::from_millis(100);
 
@@ -49,6 +50,7 @@ impl Stderr {
         self.paused_until
     }
 
+    /// Gives `None` during a pause, and once the pipe is closed.
     pub fn to_poll(&self) -> Option<BorrowedFd<'_>> {
         self.pipe.as_ref().filter(|_| self.paused_until.is_none()).map(AsFd::as_fd)
     }

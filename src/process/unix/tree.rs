@@ -169,9 +169,13 @@ impl ProcessTree for NativeTree<'_> {
     }
 
     fn has_closed_output(&self) -> bool {
-        // The referee holds a write end of a joined seat's output, so that pipe itself does not show it.
+        // The referee holds a write end of a joined seat's output, so that pipe never ends. Look at the seat's open
+        // files instead.
         #[cfg(target_os = "linux")]
-        if let (Some(_), Some(output), true) = (&self.pipes.joined_input, &self.pipes.reader, self.pipes.is_joined) {
+        if self.pipes.is_joined
+            && self.pipes.joined_input.is_some()
+            && let Some(output) = &self.pipes.reader
+        {
             let _owner = self.confined_to.as_deref().map(sandbox::act_as_owner);
             return !super::os::holds_pipe(self.launcher.keeper(), output.as_fd());
         }

@@ -165,8 +165,10 @@ fn descriptor_to_read(watch: &str) -> Option<u32> {
 
 /// The descriptors in an array of `pollfd`, unless one is watched for room to write.
 fn polled(entries: &[u8]) -> Option<Vec<u32>> {
+    // An entry holds the descriptor in four bytes, and then the events to wait for in two.
     let descriptor = |&[a, b, c, d, low, high, ..]: &[u8; 8]| {
-        (i16::from_ne_bytes([low, high]) & libc::POLLOUT == 0).then_some(u32::from_ne_bytes([a, b, c, d]))
+        let (descriptor, events) = (u32::from_ne_bytes([a, b, c, d]), i16::from_ne_bytes([low, high]));
+        (events & (libc::POLLOUT | libc::POLLWRNORM) == 0).then_some(descriptor)
     };
     entries.as_chunks().0.iter().map(descriptor).collect()
 }

@@ -1,51 +1,31 @@
 //! A judge that is a program, as the play loop sees it.
 //!
 //! The referee holds a write end of the interactor's input, whether it relays the bytes or not. The interactor therefore
-//! sees the end of a seat's output only if that seat exited cleanly. From a seat that failed, it gets what was written and
-//! no more, so its rejection counts only if those bytes were enough to earn it.
+//! sees the end of a seat's output only if that seat exited cleanly. After a crash, it can still reject a line that was
+//! written, but it cannot turn the crash into WA by complaining of an early end.
+
+mod ending;
+mod outcome;
 
 use std::time::Duration;
 
-use super::blame::JudgeExcess;
+pub use self::outcome::{InteractorEnd, Printed, Traffic};
 use super::joined::{JoinOutcome, Watch};
 use super::judge_side::{JudgeSide, Seating};
 use super::wiring::Wiring;
 use super::{Dialogue, State};
 use crate::base::error::Result;
 use crate::play::transcript::Speaker;
-use crate::process::{Activity, Child, Exit, JoinedEnds, ProcessOutcome, ProcessTree, StopReason};
-
-/// How long an interactor gets to end if it has already used up its time, or is far behind a flood of moves.
-const GRACE: Duration = Duration::from_millis(200);
-/// An interactor that is behind a flood of moves may run at least until this long after its start. The contestant can
-/// reach its output limit before a slow interactor has even begun to read.
-const START_UP: Duration = Duration::from_secs(1);
-
-/// How much of the end of a judge's own stdout is searched for its last lines.
-const END_OF_STDOUT: usize = 16 << 10;
+use crate::process::{Activity, Child, Exit, JoinedEnds, ProcessTree, StopReason};
 
 /// Tells from an interactor's exit status and its own output whether it found no fault.
 type Accepts = Box<dyn Fn(i32, &Printed) -> bool>;
-
-/// A judge's own output, as opposed to what it has sent to the seats.
-#[derive(Default)]
-pub struct Printed {
-    /// Empty if the wiring uses its stdout.
-    pub stdout: Vec<u8>,
-    pub stderr: Vec<u8>,
-}
-
-impl Printed {
-    pub fn end_of_stdout(&self) -> &[u8] {
-        &self.stdout[self.stdout.len().saturating_sub(END_OF_STDOUT)..]
-    }
-}
 
 pub struct Interactor<Tree: ProcessTree> {
     child: Child<Tree>,
     wiring: Box<dyn Wiring<Tree>>,
     accepts: Accepts,
-    /// Present if its seats may be joined to it. It is the most that a seat may write.
+    /// The most that a joined seat may write. It is `None` if seats must not be joined.
     joined_output_limit: Option<u64>,
     /// What it has just written to one seat.
     output: Vec<u8>,
@@ -53,55 +33,13 @@ pub struct Interactor<Tree: ProcessTree> {
     failed_seats: Vec<(usize, Exit)>,
     /// Its wall time when a seat last ended.
     last_seat_end: Duration,
-    /// Whether it was waiting for input at the last look.
+    /// Whether it was waiting for input at the last call of [`Self::waits_for_failed_seat`].
     was_waiting: bool,
     traffic: Traffic,
     end: Option<InteractorEnd>,
     /// These two are known once it has ended.
     printed: Printed,
     has_accepted: bool,
-}
-
-/// What has passed between the interactor and the seats.
-#[derive(Clone, Copy, Default)]
-pub struct Traffic {
-    /// How many seats have started.
-    pub seats: usize,
-    pub contestant_bytes: u64,
-    /// Whether the interactor has written anything.
-    pub has_spoken: bool,
-    /// Whether it was sent a byte, or the end of its input, while it could still answer.
-    pub has_heard: bool,
-    /// Once a seat has been joined to it, the bytes are unknown, and the interactor is taken to have spoken.
-    pub joining: JoinOutcome,
-}
-
-#[derive(Clone, Copy)]
-pub enum InteractorEnd {
-    /// It ended by itself, or at a limit of its own.
-    Ended(ProcessOutcome),
-    /// It wanted more from a seat that had failed, so it has no verdict.
-    WaitingForInput,
-    /// It was still running at its deadline.
-    TimedOut,
-}
-
-impl InteractorEnd {
-    /// Its exit status, if it has exited by itself.
-    pub fn status(self) -> Option<i32> {
-        match self {
-            Self::Ended(ProcessOutcome { stop: None, exit: Exit::Code(code), .. }) => Some(code),
-            _ => None,
-        }
-    }
-
-    pub fn excess(self) -> Option<JudgeExcess> {
-        match self {
-            Self::Ended(ProcessOutcome { stop: Some(_), .. }) => Some(JudgeExcess::Limit),
-            Self::TimedOut => Some(JudgeExcess::Deadline),
-            Self::Ended(_) | Self::WaitingForInput => None,
-        }
-    }
 }
 
 impl<Tree: ProcessTree> Interactor<Tree> {
@@ -164,18 +102,6 @@ impl<Tree: ProcessTree> Interactor<Tree> {
         self.end.is_none() && !(self.uses_stdout() && self.wiring.has_judge_closed(&self.child, seat))
     }
 
-    /// The time on the interactor's wall clock by which it must end, now that all seats are gone. It normally gets a
-    /// whole wall limit more. It gets only `GRACE` if a seat has already waited for it up to the wall limit, or if it
-    /// is far behind a flood of moves.
-    fn deadline(&self, stop: Option<StopReason>) -> Duration {
-        let now = self.child.wall_time();
-        match stop {
-            Some(StopReason::WallWaitingForInput) => now + GRACE,
-            Some(stop) if stop.may_be_flood() && self.child.is_input_full() => (now + GRACE).max(START_UP),
-            _ => now + self.child.limits().wall,
-        }
-    }
-
     /// Notices its exit, or ends it if it is over a limit.
     fn check(&mut self) -> Result<()> {
         let excess = self.child.check_usage()?;
@@ -204,50 +130,16 @@ impl<Tree: ProcessTree> Interactor<Tree> {
     /// Puts what it has written to a seat in `self.output`.
     fn receive(&mut self, seat: usize, dialogue: &mut Dialogue) {
         self.wiring.receive(&mut self.child, seat, &mut self.output);
-        self.traffic.has_spoken |= !self.output.is_empty();
+        self.traffic.judge_has_written |= !self.output.is_empty();
         dialogue.note_all(seat, Speaker::Referee, &self.output);
     }
 
-    /// Waits while no seat is running. What it writes meanwhile is only noted.
+    /// Waits while no seat is running. What it writes meanwhile goes to the dialogue, and to no seat.
     fn wait(&mut self, dialogue: &mut Dialogue) -> Result<()> {
         self.child.wait_with(&mut [] as &mut [Box<Child<Tree>>], self.wiring.pipes())?;
         self.check()?;
         (0..self.traffic.seats).for_each(|seat| self.receive(seat, dialogue));
         Ok(())
-    }
-
-    /// Whether the interactor waits for input after a seat has failed. If a timer could end the wait, it counts only
-    /// when two calls in a row see it.
-    fn waits_for_failed_seat(&mut self) -> bool {
-        if self.failed_seats.is_empty() {
-            return false;
-        }
-        let activity = self.wiring.activity(&self.child);
-        let was_waiting = std::mem::replace(&mut self.was_waiting, activity == Activity::WaitingForInput);
-        is_blocked(activity) || (self.was_waiting && was_waiting)
-    }
-
-    /// Tells it how the failed seats ended, if the wiring can, and lets it run to its end. It then has no verdict.
-    fn end_without_verdict(&mut self, deadline: Duration, dialogue: &mut Dialogue) -> Result<()> {
-        self.wiring.refuse_more_seats();
-        let mut was_told = false;
-        for (seat, exit) in std::mem::take(&mut self.failed_seats) {
-            was_told |= self.wiring.report_exit(&mut self.child, seat, exit);
-        }
-        while was_told && self.end.is_none() && self.child.wall_time() <= deadline && !self.needs_input() {
-            self.wait(dialogue)?;
-        }
-        self.kill(InteractorEnd::WaitingForInput)
-    }
-
-    /// Ends a deadlock in which it had stopped reading, and only waited for the solver to exit. It may have rejected a
-    /// line, so it is let go on as if the seats had exited cleanly, and its verdict counts.
-    fn release_if_done_reading(&mut self) {
-        if self.end.is_none() && self.wiring.activity(&self.child) == Activity::BlockedOnChild {
-            for &(seat, _) in &self.failed_seats {
-                self.wiring.report_exit(&mut self.child, seat, Exit::Code(0));
-            }
-        }
     }
 }
 
@@ -274,12 +166,15 @@ impl<Tree: ProcessTree> JudgeSide<Tree> for Interactor<Tree> {
     fn join(&mut self, seat: usize) -> Option<(JoinedEnds, Watch)> {
         let watch = Watch::new(&self.child, self.joined_output_limit?)?;
         let ends = self.wiring.join(&mut self.child, seat)?;
-        (self.traffic.joining, self.traffic.has_spoken) = (JoinOutcome::Decided, true);
+        self.traffic.joining = JoinOutcome::Decided;
+        // The bytes are unknown from now on, so it must not be blamed for writing none.
+        self.traffic.judge_has_written = true;
         Some((ends, watch))
     }
 
     fn abandon(&mut self) -> Result<()> {
-        (self.traffic.joining, self.joined_output_limit) = (JoinOutcome::Undecided, None);
+        self.traffic.joining = JoinOutcome::Undecided;
+        self.joined_output_limit = None;
         if self.end.is_none() { self.kill(InteractorEnd::WaitingForInput) } else { Ok(()) }
     }
 
@@ -292,7 +187,7 @@ impl<Tree: ProcessTree> JudgeSide<Tree> for Interactor<Tree> {
     ) -> Result<State> {
         self.wiring.send(&mut self.child, seat, received);
         self.traffic.contestant_bytes += received.len() as u64;
-        self.traffic.has_heard |= !received.is_empty() && self.can_answer(seat);
+        self.traffic.judge_has_received |= !received.is_empty() && self.can_answer(seat);
         dialogue.note_all(seat, Speaker::Contestant, received);
         self.check()?;
         self.receive(seat, dialogue);
@@ -307,7 +202,7 @@ impl<Tree: ProcessTree> JudgeSide<Tree> for Interactor<Tree> {
 
     fn end_of_output(&mut self, seat: usize, _reply: &mut Vec<u8>, dialogue: &mut Dialogue) {
         dialogue.end_line(seat, Speaker::Contestant);
-        self.traffic.has_heard |= self.can_answer(seat);
+        self.traffic.judge_has_received |= self.can_answer(seat);
         self.wiring.close(&mut self.child, seat);
     }
 
@@ -323,21 +218,7 @@ impl<Tree: ProcessTree> JudgeSide<Tree> for Interactor<Tree> {
     }
 
     fn conclude(&mut self, stop: Option<StopReason>, dialogue: &mut Dialogue) -> Result<()> {
-        let deadline = self.deadline(stop);
-        if stop == Some(StopReason::Deadlock) {
-            self.release_if_done_reading();
-        }
-        while self.end.is_none() {
-            if self.waits_for_failed_seat() {
-                self.end_without_verdict(deadline, dialogue)?;
-            } else if self.child.wall_time() > deadline {
-                self.kill(InteractorEnd::TimedOut)?;
-            } else {
-                self.wait(dialogue)?;
-            }
-        }
-        (0..self.traffic.seats).for_each(|seat| dialogue.end_line(seat, Speaker::Referee));
-        Ok(())
+        self.run_to_end(stop, dialogue)
     }
 
     fn needs_input(&self) -> bool {
