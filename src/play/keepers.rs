@@ -11,7 +11,7 @@ use crate::process::{Launcher, Scratch};
 #[derive(Default)]
 pub struct Keepers {
     idle: RefCell<Vec<Keeper>>,
-    has_played: Cell<bool>,
+    is_past_first_case: Cell<bool>,
 }
 
 struct Keeper {
@@ -47,9 +47,9 @@ impl Keepers {
     pub fn tidy(&self) {
         // After the first case the folder is only removed, because a run of one case needs no other. After each later
         // case it is emptied and kept for the next.
-        let has_played = self.has_played.replace(true);
+        let is_past_first_case = self.is_past_first_case.replace(true);
         for keeper in self.idle.borrow_mut().iter_mut() {
-            if has_played { keeper.renew_scratch() } else { keeper.scratch = None }
+            if is_past_first_case { keeper.renew_scratch() } else { keeper.scratch = None }
         }
     }
 }

@@ -178,7 +178,7 @@ impl Sampler {
         Ok(sample)
     }
 
-    /// Only the sandbox asks, and there is none here.
+    /// Always empty, because only the sandbox needs this, and macOS has none.
     pub fn holdings(&mut self, _scratch: &Path) -> Holdings {
         Holdings::default()
     }

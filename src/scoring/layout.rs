@@ -76,7 +76,7 @@ impl<'a> Layout<'a> {
     }
 
     /// Whether any case could be skipped or reused because of the outcome of another.
-    pub fn can_spare_plays(&self) -> bool {
+    pub fn may_skip_or_reuse_cases(&self) -> bool {
         let can_skip = |placed: &PlacedGroup| placed.stops_early() || !placed.dependants.is_empty();
         self.groups.iter().any(can_skip) || self.tests.iter().any(Option::is_some)
     }

@@ -139,8 +139,8 @@ fn the_wall_limit_is_the_same_when_both_sides_are_busy_or_both_wait() {
         ),
         // The solver idles in a read with a timeout, while the judge waits for it in the same way.
         (
-            "exec bash -c 'read -t 9 a; read -t 9 b; exit 42'",
-            "exec bash -c 'read -t 0.9 a; echo; read -t 0.9 b; echo'",
+            "exec bash -c 'while read -t 9 line; do :; done; exit 42'",
+            "exec bash -c 'for turn in {1..9}; do read -t 0.3 line; echo; done'",
             "ILE",
         ),
     ] {

@@ -111,7 +111,7 @@ impl<'a, P: Player> Scheduler<'a, P> {
     fn pass(&self, tasks: &[Task], jobs: usize, label: &'static str, results: &mut [Results]) -> Result<Vec<Task>> {
         let company = if jobs.min(tasks.len()) == 1 { Company::Alone } else { Company::BesideOthers };
         // If a failure makes later cases needless, each worker takes a contestant of its own. Otherwise all share one list.
-        let is_by_contestant = self.scoreboard.can_spare_plays();
+        let is_by_contestant = self.scoreboard.may_skip_or_reuse_cases();
         let queue = Queue::new(tasks.chunk_by(|one, next| !is_by_contestant || one.contestant == next.contestant));
         let label = self.config.shows_progress.then_some(label);
         let handled = pool::map(jobs, tasks.len(), label, |(worker, sequence), _| {

@@ -42,7 +42,7 @@ impl<'a> Scoreboard<'a> {
     /// `known` holds each contestant's results from before.
     pub fn new(layout: &'a Layout<'a>, ask_grader: Grader<'a>, known: &[Results]) -> Self {
         let row = |results: &Results| Mutex::new(Row { results: vec![None; results.len()], tally: Tally::new(layout) });
-        let rows = if layout.can_spare_plays() { known.iter().map(row).collect() } else { Vec::new() };
+        let rows = if layout.may_skip_or_reuse_cases() { known.iter().map(row).collect() } else { Vec::new() };
         let board =
             Self { layout, ask_grader, rows, grader_logs: known.iter().map(|_| GraderLog::default()).collect() };
         for (contestant, results) in known.iter().enumerate() {
@@ -56,7 +56,7 @@ impl<'a> Scoreboard<'a> {
     }
 
     /// Whether the result of one case can make it needless to play another.
-    pub fn can_spare_plays(&self) -> bool {
+    pub fn may_skip_or_reuse_cases(&self) -> bool {
         !self.rows.is_empty()
     }
 

@@ -11,13 +11,13 @@ use crate::process::Activity;
 const ASK: [Step; 2] = [Write("?\n"), ReadLine];
 const ANSWER: [Step; 2] = [ReadLine, Write("!\n")];
 
-/// The interactor's first line goes to seat 0, its second to seat 1, and so on round the table.
+/// The interactor's first line goes to seat 0, its second to seat 1, and so on, starting again after the last seat.
 #[derive(Default)]
 struct InTurn {
     /// For each seat, the lines that are on their way to it.
     questions: Vec<Vec<u8>>,
     asked: usize,
-    /// Whether a seat joins only when it is first asked.
+    /// Whether a seat starts only when it is first asked.
     joins_late: bool,
     shares_time_limit: bool,
     /// If this is present, exits are reported: each is listed here, and a failure ends the interactor's input.

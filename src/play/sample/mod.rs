@@ -54,7 +54,7 @@ struct SampleJudge<'a> {
 
 impl SampleJudge<'_> {
     /// Sends the judge's lines, up to the next one that the solver has to write.
-    fn speak(&mut self, reply: &mut Vec<u8>, dialogue: &mut Dialogue) {
+    fn send_judges_lines(&mut self, reply: &mut Vec<u8>, dialogue: &mut Dialogue) {
         while let [line, rest @ ..] = self.rest {
             match line.speaker {
                 Speaker::Contestant if !line.text.is_empty() => return,
@@ -69,7 +69,7 @@ impl SampleJudge<'_> {
     }
 
     /// Judges the lines that `bytes` completes. As most judges do, it ignores empty lines and the amount of space.
-    fn hear(&mut self, bytes: &[u8], reply: &mut Vec<u8>, dialogue: &mut Dialogue) {
+    fn judge_lines(&mut self, bytes: &[u8], reply: &mut Vec<u8>, dialogue: &mut Dialogue) {
         if self.objection.is_some() {
             return;
         }
@@ -79,21 +79,21 @@ impl SampleJudge<'_> {
                 _ if written.trim_ascii().is_empty() => {}
                 [expected, rest @ ..] if words(expected.text.as_bytes()).eq(words(written)) => {
                     self.rest = rest;
-                    self.speak(reply, dialogue);
+                    self.send_judges_lines(reply, dialogue);
                 }
-                _ => self.object(&format!("wrote \"{}\"", excerpt(written)), Some(written)),
+                _ => self.reject(&format!("wrote \"{}\"", excerpt(written)), Some(written)),
             }
             if self.objection.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
     }
 
-    /// `deed` says what the solver did in place of the next line.
-    fn object(&mut self, deed: &str, written: Option<&[u8]>) {
+    /// `action` says what the solver did in place of the next line.
+    fn reject(&mut self, action: &str, written: Option<&[u8]>) {
         let Some(expected) = self.rest.first() else {
-            let message = format!("the sample ends here, but the solver {deed}");
+            let message = format!("the sample ends here, but the solver {action}");
             return self.objection = Some(Fault::new(Cause::DiffersFromSample, message));
         };
-        let mut message = format!("expected \"{}\", but the solver {deed}", excerpt(expected.text.trim()));
+        let mut message = format!("expected \"{}\", but the solver {action}", excerpt(expected.text.trim()));
         // Long lines are cut, which may hide the difference.
         if let Some(written) = written.filter(|written| excerpt(written) == excerpt(expected.text.trim())) {
             let same = words(written).zip(words(expected.text.as_bytes())).take_while(|(one, other)| one == other);
@@ -126,8 +126,8 @@ impl<Tree: ProcessTree> JudgeSide<Tree> for SampleJudge<'_> {
         reply: &mut Vec<u8>,
         dialogue: &mut Dialogue,
     ) -> Result<State> {
-        self.speak(reply, dialogue);
-        self.hear(received, reply, dialogue);
+        self.send_judges_lines(reply, dialogue);
+        self.judge_lines(received, reply, dialogue);
         Ok(match (&self.objection, self.rest) {
             (Some(_), _) => State::Rejected,
             (None, []) => State::Finished,
@@ -137,13 +137,13 @@ impl<Tree: ProcessTree> JudgeSide<Tree> for SampleJudge<'_> {
 
     fn end_of_output(&mut self, _seat: usize, reply: &mut Vec<u8>, dialogue: &mut Dialogue) {
         if !dialogue.unfinished_line(SEAT).is_empty() {
-            self.hear(b"\n", reply, dialogue);
+            self.judge_lines(b"\n", reply, dialogue);
         }
     }
 
     fn seat_ended(&mut self, _seat: usize, _exit: Exit, is_clean: bool) {
         if is_clean && self.objection.is_none() && !self.rest.is_empty() {
-            self.object("exited", None);
+            self.reject("exited", None);
         }
     }
 

@@ -11,7 +11,7 @@ const KCMP_VM: i32 = 1;
 /// A process's memory at one moment.
 pub struct Resident<'a> {
     process: &'a Process,
-    /// A main thread that has exited shows no memory, so this may be another.
+    /// The thread whose figures were read. It may not be the main thread, which shows no memory once it has exited.
     thread: i32,
     status: String,
 }

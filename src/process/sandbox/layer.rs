@@ -22,13 +22,13 @@ pub enum Isolation {
 }
 
 impl Layer {
-    /// Best first.
+    /// Every layer, with the best one first.
     pub fn all() -> impl Iterator<Item = Self> {
         let isolations = (1..=NEWEST_ABI).rev().map(|abi| Isolation::Landlock { abi }).chain([Isolation::SpareUser]);
         isolations.flat_map(|isolation| [true, false].map(|is_supervised| Self { isolation, is_supervised }))
     }
 
-    /// The names that results record.
+    /// The names of the guards that this layer enforces, as results record them.
     pub fn guards(self) -> Vec<String> {
         let files = if self.isolation == Isolation::SpareUser { "hidden-files" } else { "files" };
         [files, "metadata", "network", "signals", "capabilities", "environment"].map(String::from).into()

@@ -56,7 +56,7 @@ fn empty(top: BorrowedFd) -> Result<()> {
     Ok(())
 }
 
-/// Gives the names of what is left, which are folders.
+/// Removes a folder's files, and gives the names of its subfolders.
 fn remove_files(folder: BorrowedFd) -> Result<Vec<CString>> {
     let mut names =
         Dir::read_from(folder)?.map(|entry| Ok(entry?.file_name().to_owned())).collect::<Result<Vec<_>>>()?;
@@ -65,7 +65,7 @@ fn remove_files(folder: BorrowedFd) -> Result<Vec<CString>> {
     Ok(names)
 }
 
-/// Also gives its owner all rights in it.
+/// Opens a folder, and gives its owner all rights in it, so that it can be emptied.
 fn open_folder(parent: BorrowedFd, name: impl rustix::path::Arg + Copy) -> Result<OwnedFd> {
     let flags = OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
     let open = || openat(parent, name, flags, Mode::empty());

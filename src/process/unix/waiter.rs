@@ -126,13 +126,13 @@ impl Waiter {
         if began < self.next_spin || began > self.next_poll {
             return false;
         }
-        let is_anyones_turn = sources.each().all(|source| !source.pipes().has_turn);
+        let may_any_write_next = sources.each().all(|source| !source.pipes().has_turn);
         // The output of joined programs is not ours to read.
-        if is_anyones_turn && sources.each().any(|source| source.pipes().is_joined) {
+        if may_any_write_next && sources.each().any(|source| source.pipes().is_joined) {
             return false;
         }
         let mut read =
-            || sources.each().any(|mut source| (source.pipes().has_turn || is_anyones_turn) && source.read());
+            || sources.each().any(|mut source| (source.pipes().has_turn || may_any_write_next) && source.read());
         if read() {
             return true;
         }

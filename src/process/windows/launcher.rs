@@ -32,7 +32,7 @@ pub struct Launcher {
     running: Option<Spawned>,
 }
 
-/// There are no keepers here.
+/// This does nothing, because Windows needs no keepers.
 pub struct EarlyKeeper(());
 
 impl EarlyKeeper {

@@ -55,7 +55,7 @@ impl Pipe {
         Ok((pipe, File::options().access_mode(childs_access).open(name)?))
     }
 
-    /// A pipe that a program will open by its name. Until then, it counts as full or empty.
+    /// A pipe that a program will open by its name. Until then, nothing can be written to it or read from it.
     pub fn named(name: &str, direction: u32) -> io::Result<Self> {
         let mut pipe = Self::create(name, direction)?;
         // SAFETY: the handle is open, and `transfer` is neither touched nor freed while we are busy.

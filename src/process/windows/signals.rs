@@ -1,4 +1,4 @@
-//! Ctrl-C, and the exceptions that end a child, which stand where Unix has signals.
+//! Ctrl-C, and the exceptions that end a child, which take the place of Unix signals.
 
 use std::io;
 use std::sync::Once;

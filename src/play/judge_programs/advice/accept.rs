@@ -9,7 +9,7 @@ use crate::play::interactor::Printed;
 use crate::play::judge_programs::Pattern;
 
 /// The words with which judges accept, the least ambiguous first.
-const PRAISE: [&str; 6] = ["(?i:success)", "(?i:accepted)", "AC", "(?i:correct)", "OK", "(?i:passed)"];
+const WORDS_OF_ACCEPTANCE: [&str; 6] = ["(?i:success)", "(?i:accepted)", "AC", "(?i:correct)", "OK", "(?i:passed)"];
 
 /// A pattern for the line that the judge prints for a right answer. `words` are its command, and `for_nonsense` is
 /// what it has printed for a wrong one.
@@ -21,7 +21,8 @@ pub fn accept_pattern(words: &[String], for_nonsense: &Printed) -> Option<String
     let sources: Vec<_> =
         files.filter_map(|path| String::from_utf8(text::read_at_most(path, MIB).ok()?).ok()).collect();
     let is_printed = |pattern: &str| Pattern::new(pattern).is_ok_and(|pattern| pattern.matches(for_nonsense));
-    let mut candidates = PRAISE.iter().flat_map(|word| sources.iter().flat_map(|source| patterns_in(source, word)));
+    let mut candidates =
+        WORDS_OF_ACCEPTANCE.iter().flat_map(|word| sources.iter().flat_map(|source| patterns_in(source, word)));
     candidates.find(|pattern| !is_printed(pattern)).or_else(|| is_printed(r"^WA\b").then(|| "^AC".into()))
 }
 

@@ -23,18 +23,19 @@ pub const USUAL_CALLS: &[(Convention, &[&str], usize)] = &[
 /// Whether a judge that was called with `options` behaved as if that is the call that it expects.
 pub fn fits(options: &JudgeOptions, attempt: &Attempt) -> bool {
     let Attempt { status, traffic, printed, .. } = attempt;
-    let has_talked =
+    let has_begun_dialogue =
         traffic.judge_has_written && !attempt.has_line_with("usage") && !attempt.has_line_with("stdout: error");
     match options.convention {
         Convention::Kattis => matches!(status, Some(KATTIS_ACCEPTS | KATTIS_REJECTS)),
         _ if options.starts_solver() => traffic.seats > 0,
         Convention::Cms => traffic.judge_has_written && cms::outcome(printed).is_ok_and(|it| (0.0..=1.0).contains(&it)),
         Convention::Testlib => {
-            let has_its_words = !printed.stderr.is_empty() && !testlib::looks_like_crash(&printed.stderr);
-            attempt.has_output || (has_talked && matches!(status, Some(1 | 2 | 4 | 7 | 8)) && has_its_words)
+            let has_testlib_message = !printed.stderr.is_empty() && !testlib::looks_like_crash(&printed.stderr);
+            attempt.has_output
+                || (has_begun_dialogue && matches!(status, Some(1 | 2 | 4 | 7 | 8)) && has_testlib_message)
         }
         Convention::CodeJam | Convention::Exit | Convention::AtCoder => {
-            has_talked && status.is_some() && crash_reports::diagnose(&printed.stderr).is_none()
+            has_begun_dialogue && status.is_some() && crash_reports::diagnose(&printed.stderr).is_none()
         }
     }
 }

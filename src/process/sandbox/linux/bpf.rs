@@ -21,7 +21,7 @@ enum Outcome {
     CheckArguments,
 }
 
-/// The outcome of the calls from a number up to that of the next range.
+/// The first call number of a range, and the outcome of its calls. A range ends where the next one begins.
 type Range = (c_long, Outcome);
 
 /// Compiles a filter in which a call gets the action of the first of `parts` that matches it. `last_range` is a call
@@ -55,7 +55,8 @@ fn ranges(outcomes: &BTreeMap<c_long, Outcome>, (end, last_action): (c_long, Act
     ranges
 }
 
-/// Returns the action of the loaded number's range, or goes on past its own end to check the arguments.
+/// Makes a program that finds the range of a call's number by binary search. The program returns that range's action.
+/// If the arguments must be checked, it goes on to the instructions that follow it.
 fn search(ranges: &[Range]) -> BpfProgram {
     // Jumps go only forwards, so the program is written from its end. A place is the count of instructions from there.
     fn write(ranges: &[Range], reversed: &mut BpfProgram) -> usize {

@@ -17,7 +17,8 @@ use super::{Isolation, Layer, Policy, SYSTEM_PATH, landlock, referees};
 use crate::process::unix::rlimits;
 use crate::process::{Launch, MAX_DESCRIPTORS, MAX_FILE_SIZE, Role, environment};
 
-/// The kernel counts tasks by user, so the limit is this many more than the machine has now.
+/// The kernel's limit on tasks counts all of a user's tasks, also those outside the tree. It is therefore set to the
+/// number that the machine has now, plus this many.
 const SPARE_TASKS: u64 = 4096;
 
 /// What the sandbox keeps for one process tree. Drop it only when the tree is gone.
@@ -27,7 +28,7 @@ pub struct Confinement {
 }
 
 impl Confinement {
-    /// Also gives the command that starts `launch` in the sandbox.
+    /// Prepares the sandbox for one tree, and gives the command that starts `launch` in it.
     pub fn new(launch: &Launch, policy: &Policy, layer: Layer) -> io::Result<(Self, Command)> {
         let policy = &Policy { hidden: [policy.hidden.clone(), referees()].concat(), ..policy.clone() };
         let (mut ruleset, user) = match layer.isolation {

@@ -22,7 +22,7 @@ const WORKING_DIRECTORY: u64 = libc::AT_FDCWD as u64;
 
 pub struct FileCalls {
     scratch: OwnedFd,
-    /// Where files may be moved about. Empty if Landlock allows that itself.
+    /// The folders within which the supervisor moves and links files. It is empty if Landlock allows that itself.
     movable: Vec<PathBuf>,
 }
 
@@ -66,7 +66,8 @@ impl FileCalls {
         Some(Entry { folder: self.scratch.try_clone().ok()?, name })
     }
 
-    /// What the caller means by a directory descriptor and a path, if we may move it.
+    /// Finds the entry that a call names by a directory descriptor and the address of a path. It gives `None` if the
+    /// supervisor may not move that entry.
     fn entry(&self, call: &Call, directory: u64, address: u64) -> Option<Entry> {
         let path = path(call, address)?;
         if let entry @ Some(_) = self.shared_memory(&path) {

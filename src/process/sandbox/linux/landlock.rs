@@ -119,7 +119,7 @@ fn allow_reading(rules: &mut RulesetCreated, path: &Path, hidden: &[PathBuf]) ->
     };
     match FileType::from_raw_mode(rustix::fs::fstat(&place)?.st_mode) {
         FileType::Directory => allow(rules, place, AccessFs::from_read(ABI::V1)),
-        // A link is judged by where it leads.
+        // A link needs no rule, because Landlock checks the file that it leads to.
         FileType::Symlink => Ok(()),
         _ => allow(rules, place, AccessFs::ReadFile | AccessFs::Execute),
     }

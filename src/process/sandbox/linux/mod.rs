@@ -23,7 +23,7 @@ pub use spare_user::{act_as_owner, closed_folder_above, has_spare_user, temporar
 use super::layer::Isolation;
 use super::{Layer, Policy, SHARED_FOLDERS, SHARED_MEMORY_PREFIX, SYSTEM_PATH, referees};
 
-/// Leaves out what does not exist.
+/// Resolves the links in each path, and leaves out the paths that do not exist.
 fn real_paths(paths: impl IntoIterator<Item: AsRef<Path>>) -> Vec<PathBuf> {
     paths.into_iter().filter_map(|path| path.as_ref().canonicalize().ok()).collect()
 }

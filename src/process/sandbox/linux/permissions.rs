@@ -20,7 +20,7 @@ pub const EXECUTE: u8 = 0o1;
 
 pub struct Withheld {
     target: File,
-    /// A byte for each set of rights that was taken.
+    /// Notes the rights that were taken away, in one byte for each time that this was done.
     record: File,
     record_path: PathBuf,
 }
@@ -78,7 +78,7 @@ impl Withheld {
 
 impl Drop for Withheld {
     fn drop(&mut self) {
-        // It fails while another keeper still needs the file closed.
+        // This fails while another keeper still needs the rights withheld. That keeper gives them back later.
         let _ = self.give_back();
     }
 }

@@ -142,7 +142,8 @@ fn keep_memory_in_sight(rules: &mut Rules) {
     rules.add_all(&[libc::SYS_sendmsg, libc::SYS_sendmmsg]);
     rules.add(libc::SYS_clone, [bits(0, libc::CLONE_THREAD | libc::CLONE_FILES, libc::CLONE_THREAD)]);
     rules.add(libc::SYS_prctl, [(0, Eq, libc::PR_SET_DUMPABLE), (1, Eq, 0)]);
-    // A mapping of one page passes for a semaphore, so it must not grow to reach the rest of a removed file.
+    // A one-page mapping of a removed file is taken for a semaphore, and is not charged. It must therefore not grow to
+    // reach the rest of that file.
     rules.add(libc::SYS_mremap, [(1, Le, rustix::param::page_size() as i32)]);
     rules.add(libc::SYS_madvise, [(2, Eq, libc::MADV_PAGEOUT)]);
     rules.add(libc::SYS_mmap, [bits(3, libc::MAP_HUGETLB, libc::MAP_HUGETLB)]);

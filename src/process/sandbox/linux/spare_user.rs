@@ -57,7 +57,7 @@ impl SpareUser {
 
     /// Opening `/dev/stdin` opens its pipe anew, which only the pipe's owner may do.
     pub fn hand_over_stream(&self, stream: &OwnedFd) {
-        // A pipe and the log of a build are ours alone. A device such as `/dev/null` must keep its owner.
+        // Only a pipe or a build's nameless log file changes its owner. A device such as `/dev/null` must keep its own.
         let is_private = |found: Stat| match FileType::from_raw_mode(found.st_mode) {
             FileType::Fifo => true,
             kind => kind == FileType::RegularFile && found.st_nlink == 0,
@@ -167,7 +167,8 @@ fn unreachable(readable: &[PathBuf], secrets: &[PathBuf]) -> io::Result<Vec<Path
     Ok(paths)
 }
 
-/// The folder that keeps submissions from a path, if the chosen layer has spare users.
+/// The folder above `path` that a spare user may not enter. It is `None` if there is no such folder, or if the chosen
+/// layer has no spare users.
 pub fn closed_folder_above(path: &Path) -> Option<&Path> {
     chosen_layer().filter(|layer| layer.isolation == Isolation::SpareUser).and_then(|_| barrier(path))
 }

@@ -24,7 +24,7 @@ use super::{Layer, Policy, act_as_owner};
 use crate::process::Limits;
 
 pub struct Supervisor {
-    /// The tree's first process sends the listener through it.
+    /// The tree's first process sends us the listener, on which its system calls arrive, through this socket.
     socket: UnixStream,
     listener: Option<OwnedFd>,
     process_group: i32,
@@ -50,7 +50,7 @@ pub struct Call {
     pub number: c_long,
     pub arguments: [u64; 6],
     pub thread: u32,
-    /// Absent if the caller is gone, or closed to us.
+    /// The caller's memory. It is `None` if the caller is gone, or if we may not read it.
     memory: Option<File>,
 }
 
@@ -88,7 +88,7 @@ impl Supervisor {
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
         let mut control = RecvAncillaryBuffer::new(&mut space);
         let flags = RecvFlags::DONTWAIT | RecvFlags::CMSG_CLOEXEC;
-        // Each attempt to start the program has sent one, and the last has succeeded.
+        // Each attempt to start the program has sent a listener. Only the last attempt succeeded, so keep the last one.
         while recvmsg(&self.socket, &mut [IoSliceMut::new(&mut [0])], &mut control, flags)
             .is_ok_and(|got| got.bytes > 0)
         {
