@@ -22,7 +22,12 @@ pub fn unknown<T: VariantNames>(_word: &str) -> String {
 }
 
 /// Builds a message such as `expected all or one`.
-pub fn expected(mut names: Vec<&str>) -> String {
+pub fn expected(names: Vec<&str>) -> String {
+    format!("expected {}", alternatives(names))
+}
+
+/// Joins two or more names, as in `csv, xlsx or html`.
+pub fn alternatives(mut names: Vec<&str>) -> String {
     let last = names.pop().unwrap_or_default();
-    format!("expected {} or {last}", names.join(", "))
+    format!("{} or {last}", names.join(", "))
 }

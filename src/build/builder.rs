@@ -77,6 +77,16 @@ pub enum Purpose<'a> {
     },
 }
 
+/// What kind of program is built. That decides how one is chosen if a folder holds several.
+#[derive(Clone, Copy, Default)]
+pub(super) enum Role<'a> {
+    /// An interactor, a checker or another tool of the problem. It cannot be played, so its files' names must decide.
+    #[default]
+    Judge,
+    /// A solver. The trial plays each of its programs.
+    Contestant(&'a dyn Trial),
+}
+
 #[derive(Default)]
 pub(super) struct Request<'a> {
     pub purpose: Purpose<'a>,
@@ -84,8 +94,7 @@ pub(super) struct Request<'a> {
     pub main: Option<&'a str>,
     /// Whether `main` is a teacher's choice for this very submission.
     pub is_decided: bool,
-    /// Plays the programs of a folder, so that one can be chosen. It is `None` for a judge, which cannot be played.
-    pub trial: Option<&'a dyn Trial>,
+    pub role: Role<'a>,
 }
 
 impl Builder {
@@ -159,7 +168,10 @@ impl Builder {
     ) -> Result<Choice> {
         let named_by_package = command.first().and_then(|path| self.included.entries.get(Path::new(path)));
         let main = decided.or(named_by_package.or(self.main.as_ref()).map(String::as_str));
-        self.prepare_command(command, &Request { purpose, main, is_decided: decided.is_some(), trial: Some(trial) })
+        self.prepare_command(
+            command,
+            &Request { purpose, main, is_decided: decided.is_some(), role: Role::Contestant(trial) },
+        )
     }
 
     fn prepare_command(&self, command: &[OsString], request: &Request) -> Result<Choice> {
@@ -258,10 +270,10 @@ impl Builder {
         // language's command is used instead: an option such as Python's `-u` could hide a mistake that grading would
         // find.
         let is_plain = |kind| matches!(kind, Executable::Script { options, .. } if options.is_empty());
-        let may_choose = !self.isolation.is_sandbox()
+        let uses_own_interpreter = !self.isolation.is_sandbox()
             && !self.wants_pypy(language)
             && executable::inspect(path, || self.languages()).is_ok_and(is_plain);
-        match may_choose.then(|| self.executable(path)) {
+        match uses_own_interpreter.then(|| self.executable(path)) {
             Some(Ok(program)) => Ok(Prepared::Ready(Program { time_factor: language.time_factor, ..program })),
             _ => self.source(read()?, None),
         }

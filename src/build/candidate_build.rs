@@ -105,7 +105,9 @@ impl Builder {
         }
         let left_out: Vec<_> = all.iter().filter(|name| !tried.contains(name)).collect();
         if let (Prepared::Ready(program), false) = (&mut prepared, left_out.is_empty()) {
-            program.repairs.push(format!("left out {}, as it builds only without", listed(&left_out)));
+            program
+                .repairs
+                .push(format!("left out {}, because the program does not build otherwise", listed(&left_out)));
         }
         Ok(prepared)
     }

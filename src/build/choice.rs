@@ -8,7 +8,7 @@
 
 use std::path::Path;
 
-use super::builder::{Builder, Purpose, Request};
+use super::builder::{Builder, Purpose, Request, Role};
 use super::executable::is_native;
 use super::own_files::OwnFiles;
 use super::source::candidates::{Candidate, MAX_EXAMINED, candidates};
@@ -55,7 +55,7 @@ struct Tried<'a> {
 
 impl Request<'_> {
     fn is_for_judge(&self) -> bool {
-        self.trial.is_none()
+        matches!(self.role, Role::Judge)
     }
 }
 
@@ -92,7 +92,7 @@ impl Builder {
         if all.len() > 1 {
             narrow(&mut all, |it| !it.is_skeleton(folder));
         }
-        // A judge cannot be played to see whether it moves, and neither can so many candidates.
+        // Candidates in secondary languages are dropped if no trial can follow: there are too many, or it is a judge.
         if all.len() > MAX_EXAMINED || (request.is_for_judge() && all.iter().any(is_primary)) {
             narrow(&mut all, |it| !it.is_secondary());
         }
@@ -141,7 +141,7 @@ impl Builder {
     }
 
     fn choose_among(&self, folder: &Folder, shortlist: &[Candidate], request: &Request) -> Result<Choice> {
-        let Some(trial) = request.trial.filter(|_| shortlist.len() > 1) else {
+        let (Role::Contestant(trial), [_, _, ..]) = (request.role, shortlist) else {
             let built = self.build_candidate(folder, &shortlist[0], request);
             return self.reviewed(folder, &shortlist[0], built, request);
         };
@@ -229,7 +229,7 @@ impl Builder {
         built: Result<Chosen>,
         request: &Request,
     ) -> Result<Choice> {
-        let (Purpose::Grade { is_assignment, .. }, Some(trial)) = (request.purpose, request.trial) else {
+        let (Purpose::Grade { is_assignment, .. }, Role::Contestant(trial)) = (request.purpose, request.role) else {
             return Ok(Choice::of(built));
         };
         let review = match &built {
@@ -260,7 +260,7 @@ impl Builder {
     }
 }
 
-/// The candidates that `main` names. A whole path comes before a name that other files end in too.
+/// The candidates that `main` names. If `main` is the whole path of one, others that only end in it are dropped.
 fn named<'a>(main: &str, mut all: Vec<Candidate<'a>>, folder: &Folder) -> Result<Vec<Candidate<'a>>, String> {
     let others = listed(&Vec::from_iter(all.iter().map(|it| folder.wrapper.join(&it.file))));
     all.retain(|it| it.answers_to(main, folder));
@@ -293,13 +293,14 @@ fn fails_to_build(built: &Result<Chosen>) -> bool {
     matches!(built, Ok(Chosen { prepared: Prepared::CompileError { .. }, .. }))
 }
 
-/// The reason for review, if the folder says how to build a candidate that our own command did not build.
+/// Returns a reason for review if the folder has a project file, such as a Makefile. Our own command has failed to build
+/// the candidate, but that file might build it.
 fn unused_project_file(folder: &Folder, unbuilt: &Candidate) -> Option<String> {
     let project_file = folder.tree.files.keys().find(|name| is_project_file(name))?;
     Some(review::needs_project_file(&unbuilt.name(folder), &folder.wrapper.join(project_file)))
 }
 
-/// Keeps those that pass the test, if any do, and tells whether any did.
+/// Keeps only the items that pass the test, and returns true. If none passes, it keeps them all and returns false.
 fn narrow<T>(all: &mut Vec<T>, test: impl Fn(&T) -> bool) -> bool {
     let passes: Vec<bool> = all.iter().map(test).collect();
     let has_any = passes.contains(&true);

@@ -30,9 +30,9 @@ impl Builder {
         match self.built(&source, wrapper)? {
             // No-break spaces are replaced only after a failed build. In a program that compiles, they are intended.
             failed @ Prepared::CompileError { .. } => {
-                source.with_plain_blanks().map_or(Ok(failed), |it| self.built(&it, wrapper))
+                source.without_no_break_spaces().map_or(Ok(failed), |it| self.built(&it, wrapper))
             }
-            ready => self.prove_runtime(source.language).map(|()| ready),
+            ready => self.ensure_runtime_starts(source.language).map(|()| ready),
         }
     }
 
@@ -49,7 +49,7 @@ impl Builder {
 
     /// Under `ulimit -v`, checks that an empty program of the language can start. A runtime that cannot start at all is
     /// the machine's failure, and must not become the contestant's RTE.
-    fn prove_runtime(&self, language: &Language) -> Result<()> {
+    fn ensure_runtime_starts(&self, language: &Language) -> Result<()> {
         let Some(memory_kib) = address_space::max_heap_kib() else { return Ok(()) };
         // Debug builds are not checked: they reserve more address space than any such limit allows, and decide no mark.
         let Some(example) = Source::example(language).filter(|_| language.run.tool().is_some() && !self.is_debug)
@@ -81,7 +81,7 @@ impl Builder {
             None => match progress::announce(&format!("building {}", shown_path(main)), || self.run(&build))? {
                 Ok(built) => cache.store(&key, &source.tree, &built)?,
                 Err(BuildFailure { message, output, .. }) => {
-                    self.prove_toolchain(&build)?;
+                    self.ensure_toolchain_works(&build)?;
                     return Ok(Prepared::CompileError { message, output });
                 }
             },
@@ -91,7 +91,7 @@ impl Builder {
         let src = origin.map_or(Ok(entry.join("src")), |folder| absolute(Path::new(".").join(folder)))?;
         let values = Values { base: &entry, src: &src, main: source.launcher.as_ref().unwrap_or(main), sources, class };
         let mut words = language.run.expand(&values).into_iter();
-        let first = programs::file_of(words.next().unwrap_or_default().under(0).as_ref());
+        let first = programs::file_of(words.next().unwrap_or_default().with_memory_limit(0).as_ref());
         let mut program = match runtime {
             Some(tool) => self.installed(tool),
             None if first.is_file() => self.installed(first),
@@ -122,7 +122,7 @@ impl Builder {
     }
 
     /// A failed build is the submission's fault only if the same command can build something, and can do so now.
-    fn prove_toolchain(&self, failed: &Build) -> Result<()> {
+    fn ensure_toolchain_works(&self, failed: &Build) -> Result<()> {
         let language = failed.source.language;
         let Some(example) = Source::example(language) else { return Ok(()) };
         if let Err(BuildFailure { output, message, .. }) = (Build { source: &example, ..*failed }).run()? {

@@ -1,4 +1,4 @@
-//! The build of a program with symbols and run-time checks: a second one after a crash, or the only one.
+//! Builds a program with symbols and run-time checks. That is done after a crash to find its line, and for `--debug`.
 
 use std::path::{Path, PathBuf};
 
@@ -22,7 +22,7 @@ pub(super) struct DebugRecipe {
     launcher: Option<PathBuf>,
     binary: Option<String>,
     /// How many words of the program's command are the language's, and not the user's arguments.
-    own_words: usize,
+    language_words: usize,
 }
 
 impl Language {
@@ -40,7 +40,7 @@ impl Language {
 
 impl DebugRecipe {
     /// Records how to build `source` again for debugging. It is `None` if the language has no debug build.
-    pub fn new(source: &Source, cached_sources: &Path, own_words: usize) -> Option<Self> {
+    pub fn new(source: &Source, cached_sources: &Path, language_words: usize) -> Option<Self> {
         let Source { language, main, sources, class, launcher, binary, .. } = source;
         Some(Self {
             language: language.for_debugging()?,
@@ -50,7 +50,7 @@ impl DebugRecipe {
             class: class.clone(),
             launcher: launcher.clone(),
             binary: binary.clone(),
-            own_words,
+            language_words,
         })
     }
 }
@@ -60,14 +60,14 @@ impl Builder {
     /// language that has a debug build.
     pub fn debug_build(&self, program: &Program) -> Result<Option<Prepared>> {
         let Some(recipe) = program.debug_recipe.as_deref().cloned() else { return Ok(None) };
-        let DebugRecipe { language, cached_sources, main, sources, class, launcher, binary, own_words } = recipe;
+        let DebugRecipe { language, cached_sources, main, sources, class, launcher, binary, language_words } = recipe;
         let tree = FileTree::of_folder(&cached_sources, MAX_FILE_SIZE)?;
         let repairs = program.repairs.clone();
         let source =
             Source { language: &language, tree, main, sources, class, origin: None, launcher, binary, repairs };
         let mut prepared = self.source(source, None)?;
         if let Prepared::Ready(debug) = &mut prepared {
-            debug.command.extend_from_slice(&program.command[own_words..]);
+            debug.command.extend_from_slice(&program.command[language_words..]);
             debug.readable.extend_from_slice(&program.readable);
             debug.own_files = program.own_files.clone();
         }

@@ -41,7 +41,8 @@ impl fmt::Display for FileState {
 /// The name and digest of a file and, if it is a source, of each file that a build takes along with it.
 pub fn built_files(path: &Path, languages: &LanguageTable) -> Result<Vec<(PathBuf, String)>> {
     let languages = languages.languages()?;
-    // Stored results know a judge in a secondary language by its one file. Its modules count among the files near it.
+    // Earlier releases lacked the secondary languages, and stored only the digest of such a judge's main file. That is
+    // kept, so that their results stay valid. Its modules are still compared, as files near the judge.
     let Some(language) = languages.of_file(path).filter(|language| !language.secondary) else {
         return Ok(vec![(super::split(path).1.into(), file_digest(path)?)]);
     };

@@ -42,7 +42,7 @@ pub fn expand_commands(table: &LanguageTable) {
     let values = Values { base: folder, src: folder, main, sources: &[main.into(), "b.x".into()], class: "A" };
     for language in table.languages().expect("the table has been checked").all() {
         for word in [&language.build, &language.run].into_iter().flat_map(|command| command.expand(&values)) {
-            word.under(512 << 10);
+            word.with_memory_limit(512 << 10);
         }
     }
 }

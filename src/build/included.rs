@@ -29,7 +29,7 @@ pub struct IncludedFiles {
     pub examples: Option<PathBuf>,
     /// The main file of each example submission for which the package names one, by the submission's path.
     pub entries: BTreeMap<PathBuf, String>,
-    /// The code of the language of one of those, where the package states it.
+    /// The package's code for the language of each example submission for which it states one.
     pub stated_languages: BTreeMap<PathBuf, String>,
     /// Absent if the files are not a package's.
     pub contest: Option<ContestSetup>,
@@ -172,7 +172,7 @@ fn driver<'a>(
     programs.clone().find(is_named).or_else(|| programs.next().filter(|_| !is_script && !language.has_entry(own)))
 }
 
-/// What packages call a language.
+/// The code by which packages name a language.
 fn code(language: &Language) -> &str {
     match &language.name[..] {
         "python" => "python3",

@@ -20,9 +20,9 @@ pub mod fuzzing;
 mod included;
 mod language;
 mod own_files;
+mod program_files;
 mod review;
 mod source;
-mod watched;
 mod workspace;
 
 use std::ffi::OsString;
@@ -39,7 +39,7 @@ pub use source::fingerprint::fingerprint;
 pub use source::tree::{MAX_SOURCE_ENTRIES, MAX_SOURCE_SIZE};
 
 pub use dependencies::*;
-pub use watched::*;
+pub use program_files::*;
 
 use self::debug::DebugRecipe;
 use self::language::memory::Argument;
@@ -93,7 +93,7 @@ impl Program {
     /// The command that starts it. The memory limit is filled in for runtimes that take the size of their heap as an
     /// option.
     pub fn argv(&self, memory_kib: u64) -> Vec<OsString> {
-        self.command.iter().map(|word| word.under(memory_kib)).collect()
+        self.command.iter().map(|word| word.with_memory_limit(memory_kib)).collect()
     }
 
     /// Fails if `ulimit -v` would keep its runtime from using the memory that a case allows.

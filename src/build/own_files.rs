@@ -82,7 +82,7 @@ impl Program {
             own.extend(given);
             // The program now starts in a scratch folder, so relative paths of files in its command are made absolute.
             for word in &mut program.command {
-                if let Some(file) = Some(PathBuf::from(word.under(0))).filter(|file| file.is_file()) {
+                if let Some(file) = Some(PathBuf::from(word.with_memory_limit(0))).filter(|file| file.is_file()) {
                     *word = std::path::absolute(file)?.into();
                 }
             }

@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use super::builder::{Purpose, Request};
+use super::builder::{Purpose, Request, Role};
 use super::language::Languages;
 use super::source::candidates::Candidate;
 use super::source::folder::Folder;
@@ -18,7 +18,7 @@ pub fn no_program(folder: &Folder, languages: &Languages) -> String {
     format!("holds no executable and no source file ({}){only}", languages.usual_extensions())
 }
 
-/// `programs` lists those that the folder has.
+/// `programs` lists the programs that the folder does have.
 pub fn lacks_main(main: &str, programs: &str) -> String {
     let only = if programs.is_empty() { String::new() } else { format!(", only {programs}") };
     format!("holds no program named {}{only}; the file that starts the solver must have that name", escaped(main))
@@ -66,7 +66,7 @@ pub fn too_much_data(file: &Path) -> String {
 }
 
 pub fn is_starter(name: &str) -> String {
-    format!("{name} is the referee's own starter but for comments and spacing; hand in a solver of your own")
+    format!("{name} is the referee's own starter, apart from comments and spacing; hand in a solver of your own")
 }
 
 fn names(all: &[Candidate], folder: &Folder) -> String {
@@ -74,9 +74,9 @@ fn names(all: &[Candidate], folder: &Folder) -> String {
 }
 
 fn remedy(request: &Request) -> &'static str {
-    match (request.purpose, request.trial) {
+    match (request.purpose, request.role) {
         (Purpose::Grade { .. }, _) => "hand in only the one that is to count",
-        (Purpose::Run, Some(_)) => "name the one to run with --main",
-        (Purpose::Run, None) => "keep only one, or name it `main`",
+        (Purpose::Run, Role::Contestant(_)) => "name the one to run with --main",
+        (Purpose::Run, Role::Judge) => "keep only one, or name it `main`",
     }
 }

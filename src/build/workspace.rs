@@ -128,7 +128,10 @@ impl Build<'_> {
         let Source { main, sources, class, .. } = self.source;
         // The `./` keeps a file's name from being read as an option.
         let src: PathBuf = std::iter::once(".").chain(self.project().iter().map(|_| "..")).collect();
-        words(&Values { base, src: &src, main, sources, class }).iter().map(|word| word.under(MEMORY_KIB)).collect()
+        words(&Values { base, src: &src, main, sources, class })
+            .iter()
+            .map(|word| word.with_memory_limit(MEMORY_KIB))
+            .collect()
     }
 
     /// The build command, for sources that are laid out in `base`.

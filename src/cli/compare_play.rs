@@ -23,6 +23,7 @@ use crate::results::{Conditions, SubmissionResult, comparison};
 /// Each lap of the timing is one case.
 const MIN_LAPS: usize = 12;
 const MAX_LAPS: usize = 200;
+/// No lap of the timing begins after this time.
 const PATIENCE: Duration = Duration::from_secs(10);
 
 pub enum Solver {
@@ -78,7 +79,10 @@ pub fn results(
     check_interrupt()?;
     time(&environment, &contestants, &mut played)?;
     if contestants.len() == solvers.len() {
-        solvers.iter().zip(&played).for_each(|(solver, now)| solver.earlier().iter().for_each(|it| check(it, now)));
+        solvers
+            .iter()
+            .zip(&played)
+            .for_each(|(solver, now)| solver.earlier().iter().for_each(|it| warn_if_changed(it, now)));
         return Ok((conditions, played));
     }
     let mut played = played.into_iter().map(|run| EarlierRun { conditions: conditions.clone(), run, sources: None });
@@ -126,13 +130,14 @@ fn restore(earlier: &EarlierRun, folder: &Path) -> Result<Contestant> {
         return Ok(Contestant { name, ..Contestant::reference()? });
     }
     snapshot::restore(&sources.load().context(&name)?, folder)?;
-    // The temporary folder is gone when the user reads the command that repeats a case. DIR is that of `--restore`.
+    // The command that repeats a case says DIR in place of the temporary folder, which is gone when the user reads it.
+    // They get such a folder from `referee history --restore N DIR`.
     let typed = shell::join(snapshot::command_in(sources, "DIR".as_ref()).iter().map(|word| word.to_string_lossy()));
     Ok(Contestant { name, typed, ..Contestant::new(snapshot::command_in(sources, folder)) })
 }
 
 /// Warns if recorded sources no longer give the recorded results.
-fn check(earlier: &EarlierRun, now: &SubmissionResult) {
+fn warn_if_changed(earlier: &EarlierRun, now: &SubmissionResult) {
     let mut pairs = earlier.run.cases.iter().zip(&now.cases).filter(|(then, now)| then.name == now.name);
     if let Some((case, _)) = pairs.find(|(then, now)| then.outcome() != now.outcome()) {
         log::warn!(
@@ -160,7 +165,7 @@ fn time(environment: &Environment, contestants: &[Contestant], runs: &mut [Submi
     if runs_in.len() < 2 || cases.is_empty() {
         return Ok(());
     }
-    // The timing may end early, and must not have seen only the first part by then.
+    // The timing may end early, so the cases are shuffled. Otherwise it might see only those of the first part.
     Chance::new(environment.plan.seed, "laps", 0).shuffle(&mut cases);
     let schedule =
         Schedule { laps: cases.chunks(1).collect(), min_laps: MIN_LAPS, max_laps: MAX_LAPS, patience: PATIENCE };

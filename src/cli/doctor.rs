@@ -65,7 +65,7 @@ fn examine_sandbox(languages: &[Toolchain]) -> Result<Sandbox> {
     match sandbox::check(&[]) {
         Ok(layer) => {
             let notes = layer.warning().into_iter().chain(layer.restrictions()).map(String::from);
-            let notes = notes.chain(languages.iter().filter_map(out_of_reach)).collect();
+            let notes = notes.chain(languages.iter().filter_map(unreachable_tool_note)).collect();
             Ok(Sandbox { layer: Some(layer.to_string()), guards: layer.guards(), notes })
         }
         Err(Error::Interrupted) => Err(Error::Interrupted),
@@ -75,7 +75,8 @@ fn examine_sandbox(languages: &[Toolchain]) -> Result<Sandbox> {
     }
 }
 
-fn out_of_reach(Toolchain { language, tools }: &Toolchain) -> Option<String> {
+/// Returns a note if the sandbox's user may not enter a folder that holds one of the language's tools.
+fn unreachable_tool_note(Toolchain { language, tools }: &Toolchain) -> Option<String> {
     let closed = tools.iter().find_map(|tool| sandbox::closed_folder_above(Path::new(tool.path.as_ref()?)))?;
     Some(format!(
         "submissions cannot use {language}: install it for all users, or run: chmod o+x {}",

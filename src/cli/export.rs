@@ -88,8 +88,11 @@ fn write_package(environment: &Environment, options: &Options) -> Result<Vec<Str
         plan.spec.resolved()?.iter().all(|part| part.given(&GAME).is_some()),
         "only a built-in game can be exported as a package; a game of your own takes --format handout or gradescope"
     );
-    ensure!(problem.languages.path.is_none(), "--languages cannot be used with --format kattis");
-    ensure!(plan.spec.command_line.given(&WALL_LIMIT).is_none(), "--wall-limit cannot be used with --format kattis");
+    ensure!(problem.languages.path.is_none(), "--languages cannot be used with --format kattis or domjudge");
+    ensure!(
+        plan.spec.command_line.given(&WALL_LIMIT).is_none(),
+        "--wall-limit cannot be used with --format kattis or domjudge"
+    );
     let judging = if *scoring { Judging::Scoring } else { Judging::PassFail };
     let judge = if *format == Format::Domjudge { ContestSystem::Domjudge } else { ContestSystem::Kattis };
     let time_limit = kattis::write(environment, judging, judge, folder)?;

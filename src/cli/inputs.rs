@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use crate::base::outputs::Outputs;
-use crate::build::SolverFiles;
+use crate::build::ProgramFiles;
 use crate::problem::spec::keys::TESTS;
 use crate::problem::spec::{self, Spec};
 
@@ -28,7 +28,7 @@ fn add_problem(outputs: &mut Outputs, spec: &Spec) {
 /// appear in quotes in its sources. A judge may read other files too, so this list is used only to protect and watch
 /// files, and never to decide that stored results are still valid.
 pub fn files_named_by_judges(spec: &Spec) -> Vec<PathBuf> {
-    let Ok(files) = SolverFiles::new(&spec.languages) else { return Vec::new() };
+    let Ok(files) = ProgramFiles::new(&spec.languages) else { return Vec::new() };
     let mut named = Vec::new();
     for source in spec.judge_commands().flat_map(|judge| files.sources(&judge)) {
         let paths =
@@ -44,7 +44,7 @@ fn add_program(outputs: &mut Outputs, command: &[OsString], spec: &Spec) {
     paths
         .filter(|(position, path)| path.is_file() || (*position == 0 && path.is_dir()))
         .for_each(|(_, path)| outputs.reads(path));
-    if let Ok(files) = SolverFiles::new(&spec.languages) {
+    if let Ok(files) = ProgramFiles::new(&spec.languages) {
         files.sources(command).iter().for_each(|source| outputs.reads(source));
     }
 }

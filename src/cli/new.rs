@@ -28,7 +28,7 @@ pub struct Options {
     /// The language that it is written in
     #[arg(long, value_parser = PossibleValuesParser::new(starters::languages()))]
     lang: String,
-    /// Leave out the solving: it speaks the protocol, and passes every round. In a handout's folder this is always so
+    /// Leave out the solving: it speaks the protocol, and gives up every round. This is implied in a handout's folder
     #[arg(long)]
     skeleton: bool,
     /// The folder to write it in; made if it is missing

@@ -42,11 +42,11 @@ pub fn run(options: &Options) -> Result<Status> {
 /// Deals one round at a time, until the person wants to stop.
 fn play_game(game: &'static Game, problem: &ProblemOptions) -> Result<Status> {
     let (typed, taken) = (problem.typed(), keys::of_problem(Some(game)));
-    if let Some(stray) = typed.iter().find(|given| spec::is_stray(given, &taken)) {
-        return Err(spec::stray_error(stray, Some(game)));
+    if let Some(misplaced) = typed.iter().find(|given| !given.is_among(&taken)) {
+        return Err(spec::misplaced_option_error(misplaced, Some(game)));
     }
     let used: Vec<_> = flags::of_dealing().copied().chain([GAME.definition, SEED.definition]).collect();
-    if let Some(unused) = typed.iter().find(|given| spec::is_stray(given, &used)) {
+    if let Some(unused) = typed.iter().find(|given| !given.is_among(&used)) {
         return Err(unused.error(format!("{} has no meaning when a person plays", unused.label())));
     }
     typed.refuse_conflicts()?;

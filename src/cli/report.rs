@@ -4,17 +4,18 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use clap::ValueEnum;
 use clap::builder::PossibleValue;
 use strum::{EnumMessage, VariantArray};
 
 use super::{Status, output};
 use crate::base::error::{Result, ensure};
-use crate::base::files;
 use crate::base::outputs::{Kind, Outputs};
 use crate::base::text::{counted, shown_path};
+use crate::base::{choice, files};
 use crate::course::decisions::{self, Decisions};
 use crate::course::gradebook::{self, Roster};
-use crate::course::{feedback, handout, mended};
+use crate::course::{edited_uploads, feedback, handout};
 use crate::report;
 use crate::results::grade_folder::{self, ShownNote};
 use crate::results::json;
@@ -31,7 +32,42 @@ enum Format {
     Feedback,
 }
 
-impl clap::ValueEnum for Format {
+impl Format {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Report(format) => format.into(),
+            Self::Gradebook => "gradebook",
+            Self::Feedback => "feedback",
+        }
+    }
+
+    fn takes_roster(self) -> bool {
+        match self {
+            Self::Report(format) => format.takes_roster(),
+            Self::Gradebook | Self::Feedback => true,
+        }
+    }
+
+    fn needs_out(self) -> bool {
+        match self {
+            Self::Report(format) => format.is_binary(),
+            Self::Gradebook => false,
+            Self::Feedback => true,
+        }
+    }
+
+    /// The names of the formats that pass a test.
+    fn names(passes: fn(Self) -> bool) -> impl Iterator<Item = &'static str> {
+        Self::value_variants().iter().copied().filter(move |&format| passes(format)).map(Self::name)
+    }
+}
+
+/// Lists the formats that `--roster` goes with, for its help and its error.
+fn roster_formats() -> String {
+    choice::alternatives(Format::names(Format::takes_roster).collect())
+}
+
+impl ValueEnum for Format {
     fn value_variants<'a>() -> &'a [Self] {
         static ALL: LazyLock<Vec<Format>> = LazyLock::new(|| {
             let reports = report::Format::VARIANTS.iter().copied().map(Format::Report);
@@ -41,14 +77,12 @@ impl clap::ValueEnum for Format {
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
-        let (name, help): (&'static str, &'static str) = match self {
-            Self::Report(format) => (format.into(), format.get_message().unwrap_or_default()),
-            Self::Gradebook => {
-                ("gradebook", "Your roster, such as that of Canvas, Moodle or Blackboard, with the marks filled in")
-            }
-            Self::Feedback => ("feedback", "A page for each student"),
+        let help = match self {
+            Self::Report(format) => format.get_message().unwrap_or_default(),
+            Self::Gradebook => "Your roster, such as that of Canvas, Moodle or Blackboard, with the marks filled in",
+            Self::Feedback => "A page for each student",
         };
-        Some(PossibleValue::new(name).help(help))
+        Some(PossibleValue::new(self.name()).help(help))
     }
 }
 
@@ -61,12 +95,13 @@ pub struct Options {
     #[arg(long, default_value = "text")]
     format: Format,
     /// Write to this file in place of stdout; for feedback, a folder or a .zip
-    #[arg(long, value_name = "PATH", required_if_eq_any = [("format", "xlsx"), ("format", "feedback")])]
+    #[arg(long, value_name = "PATH")]
+    #[arg(required_if_eq_any = Format::names(Format::needs_out).map(|name| ("format", name)))]
     out: Option<PathBuf>,
     /// Report only the member of a class with this name or id, case by case, as that student may see it
     #[arg(long, value_name = "NAME")]
     submission: Option<String>,
-    /// The list of students, as the course system exported it: for gradebook, feedback, csv and xlsx
+    #[arg(help = format!("The list of students, as the course system exported it: for {}", roster_formats()))]
     #[arg(long, value_name = "FILE", required_if_eq("format", "gradebook"))]
     roster: Option<PathBuf>,
     /// The roster's column for the marks, if it has several or if that already holds marks
@@ -78,11 +113,11 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<Status> {
-    let takes_roster = match options.format {
-        Format::Report(format) => format.takes_roster(),
-        Format::Gradebook | Format::Feedback => true,
-    };
-    ensure!(options.roster.is_none() || takes_roster, "--roster goes with --format gradebook, feedback, csv or xlsx");
+    ensure!(
+        options.roster.is_none() || options.format.takes_roster(),
+        "--roster goes with --format {}",
+        roster_formats()
+    );
     let (mut document, shown) = read(options)?;
     if let (Format::Report(_), Some(roster)) = (options.format, &options.roster) {
         Roster::read(roster)?.add_lateness(&mut document)?;
@@ -111,9 +146,9 @@ fn read(options: &Options) -> Result<(Document, ShownNote)> {
     let (folders, files): (Vec<_>, Vec<_>) = options.paths.iter().cloned().partition(|path| path.is_dir());
     let mut all = files.iter().map(|path| json::read(path)).collect::<Result<Vec<_>>>()?;
     if let Some(first) = folders.first() {
-        let (class, enrolled) = grade_folder::read(&folders)?;
+        let (class, records) = grade_folder::read(&folders)?;
         decisions::ensure_none_is_misplaced(&folders, None)?;
-        let document = mended::hold(Decisions::read(&folders, &enrolled)?.apply(class)?, &folders, &enrolled);
+        let document = edited_uploads::hold(Decisions::read(&folders, &records)?.apply(class)?, &folders, &records);
         all.push(SourcedDocument { origin: shown_path(first), document });
     }
     let mut document = results::merge(all)?;

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use crate::base::error::{Context, Result, ensure};
 use crate::base::outputs::{Kind, Outputs};
 use crate::base::text::{self, MIB, shown_path};
-use crate::build::{SolverFiles, files_below};
+use crate::build::{ProgramFiles, files_below};
 use crate::problem::spec::Spec;
 use crate::process::files::{is_marked_executable, mark_executable};
 use crate::results::history::{MAX_RUN_SIZE, Snapshot, SourceFile, Sources, Word};
@@ -23,7 +23,7 @@ pub fn take(command: &[OsString], spec: &Spec) -> Result<Option<Snapshot>> {
         let sources = Sources { command: Vec::new(), files: Vec::new() };
         return Ok(Some(Snapshot { sources, contents: Vec::new() }));
     };
-    let finder = SolverFiles::new(&spec.languages)?;
+    let finder = ProgramFiles::new(&spec.languages)?;
     // In `/usr/bin/python3 solver.py`, the first word is a tool, and no part of the solver.
     let has_script = command[1..].iter().any(|word| Path::new(word).is_file());
     let is_tool = has_script && program.is_absolute() && !program.starts_with(std::env::current_dir()?);

@@ -89,7 +89,8 @@ pub fn run(options: &Options) -> Result<Status> {
         if mismatch.is_none()
             && let Some(miss) = examples.missed_margin(one, result, limit)?
         {
-            // The format's margins are rules for its own time limit, and not for one from elsewhere.
+            // A package requires its submissions to be well under or well over its own time limit. If the limit came
+            // from elsewhere, missing that margin is only a warning.
             match typed.is_some() || package.limits.is_time_from_domjudge {
                 true => log::warn!("{}: {miss}", one.name),
                 false => mismatch = Some(miss),

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use super::{Status, explain, inputs, output, with_keeper};
 use crate::base::error::Result;
 use crate::base::text::shown_path;
-use crate::build::{FileState, SolverFiles, files_below};
+use crate::build::{FileState, ProgramFiles, files_below};
 use crate::engine::Environment;
 use crate::problem::spec::Spec;
 use crate::process::check_interrupt;
@@ -22,7 +22,7 @@ use crate::results::Document;
 const QUIET: Duration = Duration::from_millis(100);
 /// The pause between two scans of the files is at least this many times as long as a scan, so that watching many files
 /// costs little CPU time.
-const PAUSE_PER_LOOK: u32 = 10;
+const PAUSE_PER_SCAN: u32 = 10;
 
 type States = BTreeMap<PathBuf, FileState>;
 
@@ -75,7 +75,7 @@ impl Watch<'_> {
 
 struct Saves<'a> {
     watch: &'a Watch<'a>,
-    solver: SolverFiles,
+    solver: ProgramFiles,
     /// The problem's files and folders. A path is never removed from this set, because a file may be missing for a
     /// moment while it is being saved.
     inputs: BTreeSet<PathBuf>,
@@ -86,7 +86,7 @@ struct Saves<'a> {
 impl<'a> Saves<'a> {
     fn new(watch: &'a Watch, spec: &Spec) -> Result<Self> {
         let inputs = spec.languages_file.iter().cloned().collect();
-        let mut saves = Self { watch, solver: SolverFiles::new(&spec.languages)?, inputs, seen: States::new() };
+        let mut saves = Self { watch, solver: ProgramFiles::new(&spec.languages)?, inputs, seen: States::new() };
         saves.follow(spec);
         Ok(saves)
     }
@@ -94,7 +94,7 @@ impl<'a> Saves<'a> {
     /// Adds the files of a problem. Call it before the build, so that no save is missed.
     fn follow(&mut self, spec: &Spec) {
         self.inputs.extend(spec.paths());
-        for (path, state) in self.look() {
+        for (path, state) in self.scan() {
             self.seen.entry(path).or_insert(state);
         }
     }
@@ -106,11 +106,11 @@ impl<'a> Saves<'a> {
         let files = inputs::files_named_by_judges(spec).into_iter().flat_map(|file| file.canonicalize());
         let files = BTreeSet::from_iter(files.filter(|file| !sources.contains(file)));
         self.inputs.extend(files.iter().cloned());
-        let states = self.look().into_iter().filter(|(file, _)| files.contains(file));
+        let states = self.scan().into_iter().filter(|(file, _)| files.contains(file));
         self.seen.extend(states);
     }
 
-    fn look(&self) -> States {
+    fn scan(&self) -> States {
         // What a run writes must not start the next one.
         let outputs = self.watch.outputs.iter().copied().chain(["/dev/stdout", "/dev/stderr"].map(Path::new));
         let outputs: Vec<PathBuf> = outputs.flat_map(Path::canonicalize).collect();
@@ -126,7 +126,7 @@ impl<'a> Saves<'a> {
         let mut last = self.seen.clone();
         loop {
             let began = Instant::now();
-            let now = self.look();
+            let now = self.scan();
             let differs = |file: &&PathBuf| now.get(*file) != self.seen.get(*file);
             if let Some(file) = now.keys().chain(self.seen.keys()).find(differs).filter(|_| now == last) {
                 let name = shown_path(Path::new(file.file_name().unwrap_or_default()));
@@ -136,11 +136,11 @@ impl<'a> Saves<'a> {
                 return Ok(());
             }
             last = now;
-            let next_look = Instant::now() + PAUSE_PER_LOOK * began.elapsed();
+            let next_scan = Instant::now() + PAUSE_PER_SCAN * began.elapsed();
             loop {
                 std::thread::sleep(QUIET);
                 check_interrupt()?;
-                if Instant::now() >= next_look {
+                if Instant::now() >= next_scan {
                     break;
                 }
             }

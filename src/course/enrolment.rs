@@ -13,7 +13,7 @@ use crate::build;
 use crate::results::grade_folder::SubmissionRecord;
 
 pub struct Member {
-    pub enrolled: SubmissionRecord,
+    pub record: SubmissionRecord,
     pub files: Files,
 }
 
@@ -41,26 +41,26 @@ impl Member {
         let stored_path = path.strip_prefix(grade_folder).map_or_else(|_| in_real_folder(&path), Path::to_owned);
         // JSON cannot hold a path that is not UTF-8. Such a submission keeps its results, and cannot be found again.
         let stored_path = stored_path.to_str().map(PathBuf::from);
-        let enrolled = SubmissionRecord { name, fingerprint, path: stored_path, main: None, upload, versions };
+        let record = SubmissionRecord { name, fingerprint, path: stored_path, main: None, upload, versions };
         let files = match failure {
             Some(error) => Files::NotUnpacked(path, error),
             None => Files::At(path),
         };
-        Self { enrolled, files }
+        Self { record, files }
     }
 
     /// A member who was graded earlier, but is not in this command's input. Files that still exist are graded as they
     /// are now, since the teacher may have fixed them.
-    pub fn kept(mut enrolled: SubmissionRecord, grade_folder: &Path) -> Self {
+    pub fn kept(mut record: SubmissionRecord, grade_folder: &Path) -> Self {
         // Where the latest upload could not be unpacked, the folder may still hold an older one.
-        let path = enrolled.path.as_ref().filter(|_| enrolled.fingerprint != NOT_UNPACKED);
+        let path = record.path.as_ref().filter(|_| record.fingerprint != NOT_UNPACKED);
         let path = path.map(|path| grade_folder.join(path));
         match path.and_then(|path| Some((build::fingerprint(&path).ok().filter(|_| path.exists())?, path))) {
             Some((fingerprint, path)) => {
-                enrolled.fingerprint = fingerprint;
-                Self { enrolled, files: Files::At(path) }
+                record.fingerprint = fingerprint;
+                Self { record, files: Files::At(path) }
             }
-            None => Self { enrolled, files: Files::Gone },
+            None => Self { record, files: Files::Gone },
         }
     }
 }
@@ -68,7 +68,7 @@ impl Member {
 /// Returns the submissions of an earlier grading that are not among the members. One that has only been renamed counts
 /// as present: for example, `ann` becomes `ann.py` when a file `ann.zip` is added to the class.
 pub fn absent(earlier: &[SubmissionRecord], members: &[Member]) -> Vec<SubmissionRecord> {
-    let present = || members.iter().map(|member| &member.enrolled);
+    let present = || members.iter().map(|member| &member.record);
     let names: HashSet<&str> = present().map(|each| each.name.as_str()).collect();
     let paths: HashSet<&PathBuf> = present().flat_map(|each| &each.path).collect();
     // In a zip, a new name also gives a new path under `uploads/`.

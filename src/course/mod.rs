@@ -3,12 +3,12 @@
 mod assignment_copy;
 pub mod decisions;
 pub mod download;
+pub mod edited_uploads;
 mod enrolment;
 pub mod feedback;
 pub mod gradebook;
 pub mod gradescope;
 pub mod grading;
 pub mod handout;
-pub mod mended;
 pub mod own_game;
 pub mod versions;

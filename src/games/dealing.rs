@@ -60,7 +60,7 @@ pub fn parse_round_count(written: &str) -> Result<usize, String> {
 pub fn round_count(options: &Options, player: Player) -> Result<Option<usize>> {
     match options.get(&ROUNDS)? {
         Some(Rounds::All) => {
-            options.about(&ROUNDS, || bail!("--rounds all is for the word game; give a number of rounds"))
+            options.using(&ROUNDS, || bail!("--rounds all is for the word game; give a number of rounds"))
         }
         Some(Rounds::Count(count)) => Ok(Some(count)),
         None => Ok((player == Player::Person).then_some(1)),
@@ -76,7 +76,7 @@ pub fn typed_option<T>(key: &Key<T>, values: impl IntoIterator<Item: fmt::Displa
 /// The dictionary of `--dict` or `--words`.
 pub fn given_dictionary(options: &Options, max_letters: usize) -> Result<Option<Arc<Dictionary>>> {
     let dictionary = match (options.path(&DICT), options.given(&WORDS)) {
-        (Some(path), _) => options.about(&DICT, || Dictionary::load(&path, max_letters))?,
+        (Some(path), _) => options.using(&DICT, || Dictionary::load(&path, max_letters))?,
         (None, Some(given)) => listed_dictionary(&options.all(&WORDS)?, max_letters)
             .map_err(|error| given.error(error.context(given.label())))?,
         (None, None) => return Ok(None),

@@ -38,7 +38,7 @@ impl Part {
     fn new(options: &Options, loading: Loading) -> Result<Self> {
         let (name, points) = (options.get(&NAME)?.expect("a part has a name"), options.get(&POINTS)?);
         let rule = Rule::Part(scoring::Part {
-            points: options.about(&NAME, || points.context("this part has no `points`"))?,
+            points: options.using(&NAME, || points.context("this part has no `points`"))?,
             full_score: options.get(&FULL_SCORE)?.unwrap_or(scoring::FULL_SCORE),
             all_or_nothing: options.flag(&ALL_OR_NOTHING)?,
             by_round: options.flag(&BY_ROUND)?,

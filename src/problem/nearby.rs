@@ -19,7 +19,7 @@ use crate::base::chance;
 use crate::base::error::Result;
 use crate::base::litter::is_litter;
 use crate::base::text::{MIB, escaped, hex, shown_path, with_slashes};
-use crate::build::{self, FileState, SolverFiles};
+use crate::build::{self, FileState, ProgramFiles};
 use crate::process::check_interrupt;
 use crate::results::{NearbyFiles, Settings, history};
 
@@ -86,7 +86,7 @@ impl Plan {
     pub fn unrelated_to_run(&self, command: &[OsString], is_our_output: fn(&Path) -> bool) -> Result<UnrelatedFiles> {
         let mut unrelated = UnrelatedFiles::new(is_our_output);
         if self.has_outside_judge() {
-            unrelated.paths = SolverFiles::new(&self.spec.languages)?.all(command);
+            unrelated.paths = ProgramFiles::new(&self.spec.languages)?.all(command);
             let mut newest_first = history::numbers().unwrap_or_default().into_iter().rev();
             if let Some(settings) = newest_first.find_map(|number| history::read(number).ok()?.conditions.settings) {
                 unrelated.add_earlier(&settings);
@@ -111,7 +111,7 @@ impl Plan {
         }
         // A package's programs are not among the commands, and its own folder may be the working folder.
         if !folders.is_empty() && self.spec.package.is_none() {
-            paths.extend(SolverFiles::new(&self.spec.languages)?.beside_judges(self.spec.judge_commands()));
+            paths.extend(ProgramFiles::new(&self.spec.languages)?.solvers_beside_judges(self.spec.judge_commands()));
         }
         // The shell may have sent our own output to a file.
         let own_output = ["/dev/stdout", "/dev/stderr"].map(PathBuf::from);
@@ -184,7 +184,7 @@ impl Survey {
         nearby.left_out.extend(appeared.map(|(name, _)| name));
         let mut edited = Vec::new();
         for ((name, path), state) in before {
-            let Some(digests) = self.found.files.get(&name).filter(|_| !nearby.passes_over(&name)) else { continue };
+            let Some(digests) = self.found.files.get(&name).filter(|_| !nearby.is_ignored(&name)) else { continue };
             // A file that was too large to be read has its state in place of a digest.
             let starts_as_before = || {
                 digests.contains(&state.to_string())

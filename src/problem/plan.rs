@@ -10,8 +10,8 @@ use super::{Loading, Package, PackageProblem, Problem, Seed};
 use crate::base::error::{Result, bail, ensure};
 use crate::base::text::excerpt;
 use crate::games::{ROUNDS, Rounds};
+use crate::problem::spec::Spec;
 use crate::problem::spec::keys::{self, CASES, MAX_CASES, SEED};
-use crate::problem::spec::{self, Spec};
 use crate::results::Settings;
 use crate::scoring::Group;
 
@@ -32,8 +32,8 @@ impl Plan {
     pub fn new(spec: Spec, default_seed: u64, default_cases: fn(usize) -> usize) -> Result<Self> {
         if let Some(path) = &spec.package {
             let taken = [keys::OF_LIMITS, &[SEED.definition]].concat();
-            if let Some(stray) = spec.command_line.iter().find(|given| spec::is_stray(given, &taken)) {
-                return Err(stray.error(format!("{} cannot be used with a package", stray.label())));
+            if let Some(misplaced) = spec.command_line.iter().find(|given| !given.is_among(&taken)) {
+                return Err(misplaced.error(format!("{} cannot be used with a package", misplaced.label())));
             }
             return Self::of_package(Package::open(path, &spec.languages)?.into(), spec);
         }
@@ -42,7 +42,7 @@ impl Plan {
         let mut given_cases = 0;
         for part in &parts {
             given_cases += part.get(&CASES)?.unwrap_or(0);
-            part.about(&CASES, || {
+            part.using(&CASES, || {
                 ensure!(given_cases <= MAX_CASES, "the parts together are over the limit of {MAX_CASES} cases");
                 Ok(())
             })?;

@@ -6,7 +6,6 @@ use crate::base::options::{Given, Options, Origin};
 use crate::base::text::{self, shown_path};
 use crate::games;
 use crate::play::Sample;
-use crate::problem::spec::is_stray;
 use crate::problem::spec::keys::{GAME, INTERACTOR, MAIN, OF_INTERACTORS};
 use crate::results::Settings;
 use crate::scoring::Group;
@@ -32,7 +31,7 @@ impl SampleProblem {
         // Keys of a `referee.toml` are not refused, because they may be meant for the interactor that this replaces.
         let needs_program = |given: &&Given| {
             matches!(given.origin, Origin::CommandLine)
-                && !is_stray(given, OF_INTERACTORS)
+                && given.is_among(OF_INTERACTORS)
                 && given.definition.name != INTERACTOR.name()
         };
         if let Some(given) = options.iter().find(needs_program) {
@@ -40,7 +39,7 @@ impl SampleProblem {
         }
         let path = interactor.path();
         let sample =
-            options.about(&INTERACTOR, || Sample::parse(&text::read_input(&path)?).context(shown_path(&path)))?;
+            options.using(&INTERACTOR, || Sample::parse(&text::read_input(&path)?).context(shown_path(&path)))?;
         Ok(Self { sample, limits: LimitSpec::new(options)?, main: options.get(&MAIN)? })
     }
 }

@@ -82,6 +82,14 @@ impl Format {
         }
     }
 
+    /// Whether this format is not text, and so must be written to a file.
+    pub fn is_binary(self) -> bool {
+        match self {
+            Self::Xlsx => true,
+            Self::Text | Self::Json | Self::Csv | Self::Junit | Self::Gradescope | Self::Html => false,
+        }
+    }
+
     /// Whether this format takes a roster, from which it learns who was late.
     pub fn takes_roster(self) -> bool {
         match self {

@@ -38,7 +38,7 @@ pub fn results(document: &Document) -> Result<Value> {
     let mut results = as_text(format!("{summary} ({})", deal(document)), tests);
     results["score"] = score.into();
     // Students see the leaderboard at once, and could work out a hidden part's points from it.
-    // A failure has no score, and where lower is better its 0 would lead.
+    // A submission without a score gets no entry either: where lower is better, its 0 would be in first place.
     if !has_hidden_part && class.iter().all(|submission| submission.score.is_some()) {
         let order = if scoring.minimize { "asc" } else { "desc" };
         results["leaderboard"] = json!([{"name": "Score", "value": score, "order": order}]);

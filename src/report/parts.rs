@@ -4,7 +4,7 @@ use super::cells;
 use crate::base::text::escaped;
 use crate::base::verdict::Verdict;
 use crate::results::SubmissionResult;
-use crate::scoring::{FULL_SCORE, Group, GroupResult, Part, Rule};
+use crate::scoring::{FULL_SCORE, Group, GroupResult, Part};
 
 /// What is shown in place of the verdict of a group that a package has skipped.
 pub const SKIPPED: &str = "skipped";
@@ -67,7 +67,7 @@ impl SubmissionResult {
     /// How a part's points follow from its cases' scores. It is empty if their mean is simply the percentage.
     pub fn points_rule(&self, group: &GroupResult, scoring: &Group) -> String {
         let rules = scoring.rules_of(group);
-        let Rule::Part(part) = &rules.rule else { return String::new() };
+        let Some(part) = rules.rule.part() else { return String::new() };
         if self.cpu_ms.is_some() {
             return "each case earns its share of the best score that any entrant made on it".into();
         }

@@ -116,7 +116,7 @@ impl SubmissionResult {
         if self.skipped > 0 {
             parts.push(format!("{} skipped", self.skipped));
         }
-        with_counts(counted(self.cases.len().saturating_add(self.left_out()), "case"), parts)
+        with_counts(counted(self.case_count(), "case"), parts)
     }
 
     /// As [`Self::case_summary`], and then the verdicts of the hidden parts that a student's results leave out.

@@ -173,7 +173,8 @@ fn write_class(document: &Document, output: &mut dyn Write) -> io::Result<()> {
         let part = |name: &str| Cell::right(cells::mark(submission.mark_in(name, &document.conditions.scoring)));
         row.extend(groups.iter().map(|(name, heading)| (heading.as_str(), part(name))));
         if let Some(cpu_ms) = submission.cpu_ms {
-            // Standings are shown to everyone, so they leave out verdicts. A game that is left out fails too.
+            // A contest's standings are shown to everyone, so they have no verdicts. Those would also show a failure for
+            // an entrant who has only left a game out.
             row.retain(|(heading, _)| *heading != "verdict");
             row.push(("time", Cell::right(cells::time(cpu_ms))));
             return row;

@@ -62,7 +62,7 @@ impl NearbyFiles {
         }
         let differs = |name: &&String| self.files.get(*name) != other.files.get(*name);
         let mut changed = self.files.keys().chain(other.files.keys()).filter(differs);
-        let name = changed.find(|name| !self.passes_over(name) && !other.passes_over(name))?;
+        let name = changed.find(|name| !self.is_ignored(name) && !other.is_ignored(name))?;
         let shown = clipped(name.as_bytes(), NAME_WIDTH);
         Some(match self.files.contains_key(name) && other.files.contains_key(name) {
             true => format!("{shown} is not the same"),
@@ -73,7 +73,7 @@ impl NearbyFiles {
     }
 
     /// Whether the file of this name is left out of comparisons.
-    pub fn passes_over(&self, name: &str) -> bool {
+    pub fn is_ignored(&self, name: &str) -> bool {
         let folders = name.match_indices('/').map(|(end, _)| &name[..end]);
         self.written.contains(name) || folders.chain([name]).any(|name| self.left_out.contains(name))
     }

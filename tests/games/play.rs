@@ -37,9 +37,9 @@ fn quit_and_help_are_guesses() {
 fn errors_quote_what_was_typed() {
     let screen = play(GAMES[2].0, "exit\n3 × × 8♠ = 24\n[3+3\n");
     for error in [
-        r#""exit" is no expression: expected a card or "(" at "exit""#,
-        r#""3 × × 8♠ = 24" is no expression: expected a card or "(" at "× 8♠""#,
-        r#""[3+3" is no expression: expected ")" or one of + - * / at the end"#,
+        r#""exit" is not an expression: expected a card or "(" at "exit""#,
+        r#""3 × × 8♠ = 24" is not an expression: expected a card or "(" at "× 8♠""#,
+        r#""[3+3" is not an expression: expected ")" or one of + - * / at the end"#,
     ] {
         assert!(screen.contains(error), "{error}\n{screen}");
     }

@@ -132,7 +132,7 @@ fn any_one_solution_leaves_nothing_missed() {
 fn a_guess_that_is_no_expression_is_a_protocol_error() {
     let case = scripted("--hand 4,6", &["GUESS 4*6=24", "PASS"]);
     assert_eq!(case["verdict"], "PE");
-    assert_in_order(case["message"].as_str().unwrap(), &["\"4*6=24\" is no expression", "at \"=24\""]);
+    assert_in_order(case["message"].as_str().unwrap(), &["\"4*6=24\" is not an expression", "at \"=24\""]);
 }
 
 #[test]
@@ -186,7 +186,7 @@ fn play(options: &str, typed: &str) -> String {
 fn a_person_survives_typos_and_sees_the_rest_on_giving_up() {
     let screen = play("--hand 5C,10S,9C,4H", "4*(\n4*6\n[10♠+5−9] x 4 = 24\n4*(5+10-9)\n\n");
     let parts =
-        ["│10   │", "no expression", "6 is not in the hand", "1 of 2", "another form", "missed", "(10-4)*(9-5)"];
+        ["│10   │", "not an expression", "6 is not in the hand", "1 of 2", "another form", "missed", "(10-4)*(9-5)"];
     assert_in_order(&screen, &parts);
     assert!(!screen.contains('\x1b'));
 }

@@ -120,6 +120,39 @@ fn a_handout_takes_only_the_tests_that_are_played_and_the_imports_that_are_code(
 }
 
 #[test]
+fn the_word_solver_in_a_judge_does_not_put_the_teachers_solver_into_the_handout() {
+    for (extension, judge) in [
+        ("js", "const solver = require('./rules');\nconsole.error('no move from the solver');"),
+        (
+            "ts",
+            "/* Reads from\n   solver to end. */\nimport {\n  a,\n} from './rules'; // from the solver\nlet solver;",
+        ),
+        ("py", "\"\"\"Do not import solver here.\"\"\"\nfrom rules import a\nsolver = 1"),
+        ("rb", "require_relative 'rules'\nabort \"we require a move of the solver\""),
+        ("pl", "use rules;\ndie 'the solver must use digits';"),
+        ("php", "<?php\nrequire __DIR__ . '/rules.php';\necho 'solver must include a move';"),
+        ("lua", "local solver = require('rules') -- we require a solver"),
+        ("rs", "mod rules;\nfn f<'a>(x: &'a str) { panic!(\"the solver must include a move\") }"),
+        ("cpp", "/* #include \"solver\" */\n#include \"rules.cpp\"\nint solver;"),
+        ("pas", "uses Rules;\n{ the solver uses stdin }\nvar solver: integer;"),
+        ("hs", "import Rules -- import no solver\nsolver = 1"),
+        ("ml", "type side = Judge | Solver\nlet solver = Rules.limit"),
+    ] {
+        let workdir = Workdir::new();
+        // The judge's source is only an argument of this script, so no toolchain is needed.
+        workdir.script("reject", "exit 43");
+        let [source, rules, solver] = ["judge", "rules", "solver"].map(|stem| format!("{stem}.{extension}"));
+        let assignment = format!("interactor = './reject {source}'\nconvention = 'kattis'\nstatement = 'task.md'");
+        workdir.write("referee.toml", assignment);
+        for (name, text) in [("task.md", "# Task"), (&source, judge), (&rules, ""), (&solver, "classified")] {
+            workdir.write(name, text);
+        }
+        workdir.run("export --format handout handout").exits(0);
+        assert_eq!(files_of_handout(&workdir), ["README.md", &source, "referee.toml", "reject", &rules]);
+    }
+}
+
+#[test]
 fn a_handout_that_would_leak_or_not_work_is_refused() {
     let unlisted = ASSIGNMENT.replace("\"greeting.txt\", ", "").replace("files = [\"greeting.txt\"]", "");
     let workdir = teachers_workdir();

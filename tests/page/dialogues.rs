@@ -55,7 +55,7 @@ fn without_a_page_only_a_failed_case_keeps_its_dialogue() {
     workdir.write("earlier.json", failed.to_string());
     for mut browser in Browser::each() {
         open(&mut browser, &workdir, "good.json");
-        assert!(browser.texts(".dialogue")[0].contains("Only --html and grade keep that of every case"));
+        assert!(browser.texts(".dialogue")[0].contains("Only --html and grade keep the dialogue of every case"));
         assert!(follow(&workdir, &browser.texts(".dialogue .command")[0]).contains("> is 100\n"));
 
         open(&mut browser, &workdir, "bad.json");

@@ -80,7 +80,7 @@ impl Options {
     }
 
     /// Runs a step that uses an option. If the option came from a file, an error of the step names the file and line.
-    pub fn about<Value, T>(&self, key: &Key<Value>, step: impl FnOnce() -> Result<T>) -> Result<T> {
+    pub fn using<Value, T>(&self, key: &Key<Value>, step: impl FnOnce() -> Result<T>) -> Result<T> {
         match self.given(key).and_then(Given::place) {
             Some(place) => step().context(place),
             None => step(),
@@ -118,6 +118,11 @@ impl Options {
 }
 
 impl Given {
+    /// Whether this option is one of `definitions`.
+    pub fn is_among(&self, definitions: &[Definition]) -> bool {
+        definitions.iter().any(|definition| definition.name == self.definition.name)
+    }
+
     /// The option's name for a message: `--dice` if it came from the command line, and `` `dice` `` if from a file.
     pub fn label(&self) -> String {
         match self.origin {

@@ -73,7 +73,7 @@ impl Cache {
         stored.map(|()| entry).or_machine(format!("cannot store the build in {}", shown_path(&self.folder)))
     }
 
-    /// A folder that holds these files.
+    /// Stores these files, and returns the folder that holds them.
     pub fn keep_copy(&self, tree: &FileTree) -> Result<PathBuf> {
         let key = tree.digest("copy");
         Ok(self.find(&key).map_or_else(|| self.store(&key, tree, &FileTree::default()), Ok)?.join("src"))

@@ -22,7 +22,7 @@ pub struct Toolchain {
 pub struct Tool {
     pub name: String,
     pub path: Option<String>,
-    /// The first line of what it says of itself. Some tools are not asked.
+    /// The first line that it prints for `--version`. Some tools are not asked.
     pub version: Option<String>,
     /// Why there is no version.
     pub problem: Option<String>,

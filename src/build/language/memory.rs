@@ -22,7 +22,7 @@ pub enum Size {
 }
 
 impl Size {
-    fn under(self, limit_kib: u64) -> u64 {
+    fn with_memory_limit(self, limit_kib: u64) -> u64 {
         const GIB_IN_MIB: u64 = 1024;
         let limit = limit_kib / 1024;
         match self {
@@ -46,7 +46,7 @@ pub enum Piece {
     Size(Size),
 }
 
-/// One word of a command, complete but for its sizes.
+/// One word of a command. Its placeholders are filled in, except those that depend on the memory limit.
 #[derive(Clone, Debug, Default)]
 pub struct Argument(pub Vec<Piece>);
 
@@ -61,10 +61,11 @@ impl Argument {
         self.0.iter().any(|piece| matches!(piece, Piece::Size(Size::MaxHeap)))
     }
 
-    pub fn under(&self, limit_kib: u64) -> OsString {
+    /// Returns the finished word. For a word that has no sizes, such as a path, any limit gives the same.
+    pub fn with_memory_limit(&self, limit_kib: u64) -> OsString {
         let texts = self.0.iter().map(|piece| match piece {
             Piece::Text(text) => text.clone(),
-            Piece::Size(size) => size.under(limit_kib).to_string().into(),
+            Piece::Size(size) => size.with_memory_limit(limit_kib).to_string().into(),
         });
         texts.collect()
     }

@@ -65,6 +65,8 @@ pub struct Language {
     pub name: String,
     pub extensions: Vec<String>,
     pub not_sources: Vec<String>,
+    /// Whether files in this language are often only helpers of a program in another, as Perl scripts are. Such a file
+    /// is preferred less when the program of a folder is chosen.
     pub secondary: bool,
     pub manifest: Option<String>,
     pub entry: Vec<String>,
@@ -164,7 +166,7 @@ fn has_mark(source: &[u8], marks: &[String]) -> bool {
     })
 }
 
-/// The user's languages come first, so that they win an extension.
+/// All languages. The user's come first, so that theirs is chosen if two have the same extension.
 #[derive(Clone, Debug)]
 pub struct Languages(Vec<Language>);
 
@@ -183,7 +185,8 @@ impl Languages {
         let mut changed = Vec::new();
         for (name, settings) in tables {
             let known = self.0.iter().position(|language| language.name == name).map(|at| self.0.remove(at));
-            // A whole definition of a secondary language is made for the user's own toolchain. Our keys may not suit it.
+            // If the user gives both `extensions` and `run` for a secondary language, our definition is dropped, because
+            // its other keys may not suit their toolchain.
             let is_whole = settings.extensions.is_some() && settings.run.is_some();
             let known = known.filter(|language| !(language.secondary && is_whole));
             let is_known = known.is_some();

@@ -16,7 +16,7 @@ pub fn fingerprint(path: &Path) -> Result<String> {
     }
 }
 
-/// The files of a folder, or the one file.
+/// Reads all files of a folder, or a single file.
 pub fn read(path: &Path) -> Result<FileTree> {
     let metadata = path.metadata().map_err(|error| unreadable(path, error))?;
     if metadata.is_dir() {

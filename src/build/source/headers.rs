@@ -31,7 +31,7 @@ pub fn is_header(name: &Path) -> bool {
     name.extension().is_some_and(|extension| HEADER_EXTENSIONS.iter().any(|it| extension.eq_ignore_ascii_case(it)))
 }
 
-/// Mends the `#include` lines of `sources` and of all headers, and says what it did.
+/// Repairs the `#include` lines of `sources` and of all headers, and returns a description of each repair.
 pub fn repair_includes(tree: &mut FileTree, sources: &[PathBuf]) -> Vec<String> {
     let mut repairs = Vec::new();
     let is_source = |name: &PathBuf| sources.contains(name) || is_header(name);
@@ -41,7 +41,7 @@ pub fn repair_includes(tree: &mut FileTree, sources: &[PathBuf]) -> Vec<String> 
             repairs.push(format!("converted {} to plain UTF-8", shown_path(name)));
         }
         if use_slashes(content) {
-            repairs.push(format!("put / for \\ in the #include lines of {}", shown_path(name)));
+            repairs.push(format!("replaced \\ with / in the #include lines of {}", shown_path(name)));
         }
     }
     repairs.extend(add_forwarding_headers(tree, sources));
@@ -124,7 +124,7 @@ fn add_visual_studio_headers(tree: &mut FileTree, sources: &[PathBuf]) -> Vec<St
 fn use_slashes(content: &mut Content) -> bool {
     let has_backslash = |line: &str| include_lines(line).iter().any(|(name, _)| name.contains('\\'));
     let Some(text) = str::from_utf8(&content.bytes).ok().filter(|text| has_backslash(text)) else { return false };
-    let mended = |line: &str| if has_backslash(line) { line.replace('\\', "/") } else { line.to_owned() };
-    content.bytes = text.split_inclusive('\n').map(mended).collect::<String>().into();
+    let with_slashes = |line: &str| if has_backslash(line) { line.replace('\\', "/") } else { line.to_owned() };
+    content.bytes = text.split_inclusive('\n').map(with_slashes).collect::<String>().into();
     true
 }

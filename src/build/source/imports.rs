@@ -23,13 +23,13 @@ pub fn imports(language: &Language, name: &Path, content: &Content) -> BTreeSet<
     }
     // Perl's `A::B` is the file `A/B.pm`.
     let text = text.replace("::", "/");
-    let mut is_open = false;
-    // A list may go on after `uses` or a comma.
+    let mut continues_list = false;
+    // A list of imports continues on the next line if this one ends in a comma, or in a mark such as Pascal's `uses`.
     let lines = text.lines().filter(|line| {
         let line = line.trim().to_lowercase();
         let line = line.strip_prefix('#').map_or(line.clone(), |directive| format!("#{}", directive.trim_start()));
-        let is_import = is_open || language.imports.iter().any(|mark| line.contains(mark));
-        is_open = is_import && (line.ends_with(',') || language.imports.iter().any(|mark| line.ends_with(mark)));
+        let is_import = continues_list || language.imports.iter().any(|mark| line.contains(mark));
+        continues_list = is_import && (line.ends_with(',') || language.imports.iter().any(|mark| line.ends_with(mark)));
         is_import
     });
     let words = lines.flat_map(|line| {

@@ -1,4 +1,4 @@
-//! The sources of one program, made fit for its compiler. The modules below read a program's files and what they name.
+//! The sources of one program, with the repairs that its compiler needs. The modules below read a program's files and what they name.
 
 pub mod candidates;
 pub mod companions;
@@ -9,6 +9,7 @@ pub mod imports;
 mod java;
 pub mod names;
 mod packed;
+pub mod prose;
 pub mod python;
 pub mod tree;
 
@@ -96,14 +97,14 @@ impl<'a> Source<'a> {
         Some(Self::new(language, tree, main.clone(), vec![main], None))
     }
 
-    /// The same program with plain blanks, if it has the no-break spaces that copying from a web page leaves.
-    pub fn with_plain_blanks(mut self) -> Option<Self> {
+    /// Replaces the no-break spaces that copying from a web page leaves. It returns `None` if there are none.
+    pub fn without_no_break_spaces(mut self) -> Option<Self> {
         let mut changed = false;
         for name in &self.sources {
             let content = self.tree.files.get_mut(name)?;
             if let Some(text) = str::from_utf8(&content.bytes).ok().filter(|text| text.contains(NO_BREAK_SPACE)) {
                 content.bytes = text.replace(NO_BREAK_SPACE, " ").into();
-                self.repairs.push(format!("put plain blanks for the no-break spaces in {}", shown_path(name)));
+                self.repairs.push(format!("replaced the no-break spaces in {} with ordinary ones", shown_path(name)));
                 changed = true;
             }
         }
@@ -130,7 +131,7 @@ impl<'a> Source<'a> {
             repairs: Vec::new(),
         };
         for index in 0..source.sources.len() {
-            source.suit_compiler(index);
+            source.adapt_for_compiler(index);
         }
         if language.has_headers() {
             source.repairs.extend(headers::repair_includes(&mut source.tree, &source.sources));
@@ -140,7 +141,7 @@ impl<'a> Source<'a> {
 
     /// Converts and renames one source where its compiler would refuse it: for a byte-order mark, an extension such as
     /// `.CPP`, or a public Java class in a file of another name. For Java's main file, it also sets `class`.
-    fn suit_compiler(&mut self, index: usize) {
+    fn adapt_for_compiler(&mut self, index: usize) {
         let name = self.sources[index].clone();
         let Some(mut content) = self.tree.files.remove(&name) else { return };
         let mut new_name = name.clone();

@@ -1,4 +1,4 @@
-//! What a file's path says of its part in a submission.
+//! Guesses from a file's path what it is: the main file, a test, a backup or a tool's output.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};

@@ -79,14 +79,16 @@ impl Opener<'_> {
     }
 }
 
-/// Puts the files beside their archive. Those of a second copy go into a folder of its name.
+/// Puts an archive's files beside it. They go into a folder named after the archive if their names are taken, or if the
+/// archive looks like a second copy, as `hw (1).zip` does.
 fn merge(inner: FileTree, archive: &Path, tree: &mut FileTree) -> Result<Vec<PathBuf>> {
     check_limits(tree.files.len() + inner.files.len(), tree.size() + inner.size())?;
     let (beside, name) = crate::build::split(archive);
     let places = [beside.to_owned(), beside.join(name.to_string_lossy().replace('.', "_"))];
     let mut places = places.into_iter().skip(usize::from(is_spare(name)));
     let place = places.find(|place| inner.files.keys().all(|name| tree.has_room_for(&place.join(name))));
-    let place = place.ok_or_else(|| Error::Program("its files have the names of others".to_owned()))?;
+    let place = place
+        .ok_or_else(|| Error::Program("its files have the same names as other files of the submission".to_owned()))?;
     let names = inner.files.keys().map(|name| place.join(name)).collect();
     tree.files.extend(inner.files.into_iter().map(|(name, content)| (place.join(name), content)));
     Ok(names)

@@ -35,7 +35,7 @@ pub fn with_launcher(tree: &FileTree, wrapper: &Path, script: &Path) -> Option<(
     })
 }
 
-/// What follows `from` or `import`. An indented line may be guarded by `try`, and so proves nothing.
+/// The module after each `from` or `import`. Indented lines are skipped, as an import under `try` may be optional.
 fn imported_modules(text: &str) -> impl Iterator<Item = &str> {
     let rests = text.lines().filter_map(|line| line.strip_prefix("from ").or_else(|| line.strip_prefix("import ")));
     rests.filter_map(|rest| rest.trim_start().split([' ', ',', ';']).next())

@@ -1,4 +1,4 @@
-//! A submission's files, read once: what is hashed is what is built.
+//! A submission's files in memory. They are read only once, so the files that are hashed are the ones that are built.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ffi::OsStr;
@@ -20,7 +20,7 @@ pub const MAX_SOURCE_ENTRIES: usize = 10_000;
 
 /// A folder that holds one of these files is generated: it is Cargo's `target`, a Python environment or a CMake build.
 const MARKS_OF_GENERATED_FOLDERS: [&str; 3] = ["CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache.txt"];
-/// CMake may be run in the folder of the sources, which then has its mark too.
+/// A folder with this file holds sources. It is kept even if CMake was run in it and left a `CMakeCache.txt`.
 const MARK_OF_SOURCES: &str = "CMakeLists.txt";
 
 pub fn belongs_to_source(entry: &DirEntry) -> bool {
@@ -133,7 +133,7 @@ impl FileTree {
         Ok(())
     }
 
-    /// A hash of the names, run bits and contents, and of `context`.
+    /// A hash of the names, executable bits and contents, and of `context`.
     pub fn digest(&self, context: &str) -> String {
         let mut hash = Sha256::new();
         let mut add = |bytes: &[u8]| {

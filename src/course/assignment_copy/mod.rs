@@ -68,7 +68,7 @@ impl AssignmentCopy {
                 layout.names_of(file).into_iter().try_for_each(|name| copy.add(name, &file.original))?;
             }
             let mut options = options.clone();
-            options.retain(|given| spec::is_stray(given, OF_EXPORTS));
+            options.retain(|given| !given.is_among(OF_EXPORTS));
             let is_game = options.given(&GAME).is_some();
             parts.push(if is_game { copy.add_files_of_game(&options)? } else { layout.relocated(&options) });
         }
@@ -120,7 +120,7 @@ fn as_toml(original: &Spec, mut parts: Vec<Options>) -> Result<String> {
     };
     // An option that all parts share is written once, as a default.
     let mut defaults = parts[0].clone();
-    defaults.retain(|given| spec::is_stray(given, OF_PARTS) && parts.iter().all(|part| is_in(part, given)));
+    defaults.retain(|given| !given.is_among(OF_PARTS) && parts.iter().all(|part| is_in(part, given)));
     parts.iter_mut().for_each(|part| part.retain(|given| !is_in(&defaults, given)));
     parts.truncate(original.parts.len());
 

@@ -13,8 +13,8 @@ use crate::base::error::{Context, Result, bail, ensure};
 use crate::base::files::resolved;
 use crate::base::litter::is_litter;
 use crate::base::options::{Given, Options, Shape};
-use crate::base::text::{self, excerpt, shown_path};
-use crate::build::SolverFiles;
+use crate::base::text::{excerpt, shown_path};
+use crate::build::ProgramFiles;
 use crate::play::Input;
 use crate::problem::spec::keys::{CHECKER, FILES, GAME, INCLUDE, INTERACTOR, NAME, TESTS};
 use crate::problem::spec::{self, JudgeWord, Spec};
@@ -53,7 +53,7 @@ impl PartFiles {
             for name in given.values.iter().map(Path::new) {
                 let stays_inside =
                     name.components().all(|step| matches!(step, Component::Normal(_) | Component::CurDir));
-                part.about(&FILES, || files.add(&plan.spec, &given.folder().join(name), stays_inside.then_some(name)))?;
+                part.using(&FILES, || files.add(&plan.spec, &given.folder().join(name), stays_inside.then_some(name)))?;
             }
         }
         if part.given(&GAME).is_some() {
@@ -62,9 +62,9 @@ impl PartFiles {
             return Ok(files);
         }
         for key in [&INTERACTOR, &CHECKER] {
-            part.about(key, || part.given(key).map_or(Ok(()), |given| files.add_judge(&plan.spec, given)))?;
+            part.using(key, || part.given(key).map_or(Ok(()), |given| files.add_judge(&plan.spec, given)))?;
         }
-        part.about(&INCLUDE, || part.path(&INCLUDE).map_or(Ok(()), |folder| files.add(&plan.spec, &folder, None)))?;
+        part.using(&INCLUDE, || part.path(&INCLUDE).map_or(Ok(()), |folder| files.add(&plan.spec, &folder, None)))?;
         part.path(&TESTS).map(|tests| files.add_tests(plan, &tests)).transpose()?;
         Ok(files)
     }
@@ -105,24 +105,16 @@ impl PartFiles {
                 }
             }
         }
-        let mut sources = SolverFiles::new(&spec.languages)?.sources(&command);
+        let mut sources = ProgramFiles::new(&spec.languages)?.ignoring_prose().sources(&command);
         // A judge that is a folder is started by its `run` script, if it has one.
         let folder = command.first().map(Path::new).filter(|first| first.is_dir());
         if let Some(script) = folder.map(|folder| resolved(&folder.join("run"))).filter(|script| script.is_file()) {
             self.named.push(script.clone());
             sources.insert(script);
         }
-        let code: Vec<String> = sources.iter().map(|source| code_of(source)).collect();
         for source in sources {
-            // The search for imports also follows the words of comments, and one of those may be the name of a solver.
-            let names = [source.file_stem(), source.parent().and_then(Path::file_name)].map(|name| name?.to_str());
-            let is_in_code = |name: &str| code.iter().any(|code| code.contains(name));
-            let is_in_package = !self.named.iter().any(|named| named.parent() == source.parent());
-            let is_used = names[0].is_some_and(is_in_code) || (is_in_package && names[1].is_some_and(is_in_code));
-            if is_used || self.named.iter().any(|named| source.starts_with(named)) {
-                self.all.push(UsedFile { original: source.clone(), place: source.clone(), listed_as: None });
-                self.sources.insert(source);
-            }
+            self.all.push(UsedFile { original: source.clone(), place: source.clone(), listed_as: None });
+            self.sources.insert(source);
         }
         Ok(())
     }
@@ -146,17 +138,6 @@ impl PartFiles {
         self.tests = Some(real);
         Ok(())
     }
-}
-
-/// A source without its line comments.
-fn code_of(source: &Path) -> String {
-    let bytes = text::read_input(source).unwrap_or_default();
-    let without_comment = |line: &str| {
-        let is_directive = |start: usize| line[start + 1..].trim_start().starts_with("include");
-        let hash = line.find('#').filter(|&start| !is_directive(start));
-        line[..[line.find("//"), hash].into_iter().flatten().min().unwrap_or(line.len())].to_owned() + "\n"
-    };
-    text::decode(&bytes).lines().map(without_comment).collect()
 }
 
 /// Fails if the source of a `kept` judge names a file in quotes that no part takes along. We cannot know which parts read

@@ -74,10 +74,10 @@ impl Grading<'_> {
     /// Plays the cases that the grade folder lacks, and gives the ranking with the teacher's decisions applied.
     pub fn grade(&self, class: Class, environment: &mut Environment) -> Result<Document> {
         let (mut store, members, decisions, survey) = self.open_folder(class, environment)?;
-        let ours = Vec::from_iter(members.iter().filter(|member| store.manifest().is_in_shard(&member.enrolled)));
-        for Member { enrolled, files } in &ours {
-            if !matches!(files, Files::Gone) && self.regrade.iter().any(|which| which.covers(enrolled, &store)) {
-                store.forget(enrolled)?;
+        let ours = Vec::from_iter(members.iter().filter(|member| store.manifest().is_in_shard(&member.record)));
+        for Member { record, files } in &ours {
+            if !matches!(files, Files::Gone) && self.regrade.iter().any(|which| which.covers(record, &store)) {
+                store.forget(record)?;
             }
         }
         let (results, players) = storing::judge(environment, &store, &ours, self.jobs);
@@ -108,10 +108,10 @@ impl Grading<'_> {
         }
 
         let mut members = self.enrol(class, earlier.as_ref().map_or(&[], |earlier| &earlier.submissions))?;
-        manifest.submissions = members.iter().map(|member| member.enrolled.clone()).collect();
+        manifest.submissions = members.iter().map(|member| member.record.clone()).collect();
         let decisions = Decisions::read(&[self.out.into()], &manifest.submissions)?;
-        for enrolled in members.iter_mut().map(|member| &mut member.enrolled).chain(&mut manifest.submissions) {
-            enrolled.main = decisions.main_of(&enrolled.name);
+        for record in members.iter_mut().map(|member| &mut member.record).chain(&mut manifest.submissions) {
+            record.main = decisions.main_of(&record.name);
         }
         manifest.find_later_uploads(earlier.as_ref(), self.out);
         self.regrade.iter().try_for_each(|which| which.ensure_known(&manifest))?;
@@ -134,17 +134,17 @@ impl Grading<'_> {
             (false, true) => log::info!("dropped, as they are not in {input}: {names}"),
             (false, false) => {
                 log::info!("kept from before, though they are not in {input}: {names}; --prune drops them");
-                members.extend(absent.into_iter().map(|enrolled| Member::kept(enrolled, self.out)));
+                members.extend(absent.into_iter().map(|record| Member::kept(record, self.out)));
             }
         }
-        for Member { enrolled, .. } in members.iter().filter(|member| matches!(member.files, Files::Gone)) {
+        for Member { record, .. } in members.iter().filter(|member| matches!(member.files, Files::Gone)) {
             ensure!(
-                !self.regrade.contains(&Regrade::All) && !self.regrade.contains(&Regrade::Named(&enrolled.name)),
+                !self.regrade.contains(&Regrade::All) && !self.regrade.contains(&Regrade::Named(&record.name)),
                 "{} cannot be played again, as its files are gone; put them in {input}, or add --prune to drop it",
-                excerpt(&enrolled.name)
+                excerpt(&record.name)
             );
         }
-        members.sort_by(|one, other| one.enrolled.name.cmp(&other.enrolled.name));
+        members.sort_by(|one, other| one.record.name.cmp(&other.record.name));
         Ok(members)
     }
 }
@@ -164,9 +164,9 @@ fn ensure_judge_is_unchanged(
     if edited.is_empty() {
         return store.record_written_files(nearby);
     }
-    for Member { enrolled, files } in members {
-        if players.contains(&enrolled.name) && !matches!(files, Files::Gone) {
-            store.forget(enrolled)?;
+    for Member { record, files } in members {
+        if players.contains(&record.name) && !matches!(files, Files::Gone) {
+            store.forget(record)?;
         }
     }
     store.record_written_files(nearby)?;

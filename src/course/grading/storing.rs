@@ -42,12 +42,12 @@ fn judge_by_seed(
     // the loop below replaces the plan with one that is dealt from another seed.
     let mut by_seed = BTreeMap::<Option<u64>, Vec<&Member>>::new();
     for member in members {
-        by_seed.entry(store.manifest().own_seed(&member.enrolled)).or_default().push(member);
+        by_seed.entry(store.manifest().own_seed(&member.record)).or_default().push(member);
     }
     let mut results = Vec::new();
     for (seed, members) in by_seed {
         if let Some(seed) = seed {
-            let names = listed(&Vec::from_iter(members.iter().map(|member| &member.enrolled.name)));
+            let names = listed(&Vec::from_iter(members.iter().map(|member| &member.record.name)));
             log::info!("new cases are dealt for those that came or changed after the first grading: {names}");
             environment.plan = environment.plan.dealt_from(seed)?;
         }
@@ -72,7 +72,7 @@ fn judge_together(
     jobs: usize,
     counts: &Counts,
 ) -> Result<Vec<SubmissionResult>> {
-    let class = members.iter().map(|member| &member.enrolled).collect();
+    let class = members.iter().map(|member| &member.record).collect();
     let folder = ClassStore { store, class, entries: vec![OnceLock::new(); members.len()], counts };
     let config = Config {
         on_error: OnError::GiveVerdict,
@@ -86,20 +86,19 @@ fn judge_together(
     if let Err(Error::Interrupted) = results {
         log::info!("interrupted; finished cases are kept, and the same command, without --regrade, carries on");
     }
-    Ok(folder.class.iter().zip(results?).map(|(enrolled, result)| store.describe(enrolled, result)).collect())
+    Ok(folder.class.iter().zip(results?).map(|(record, result)| store.describe(record, result)).collect())
 }
 
-pub(super) fn contestant(Member { enrolled, files }: &Member) -> Contestant {
+pub(super) fn contestant(Member { record, files }: &Member) -> Contestant {
     let (path, fingerprint) = match files {
-        Files::At(path) => (path.clone(), Ok(enrolled.fingerprint.clone())),
+        Files::At(path) => (path.clone(), Ok(record.fingerprint.clone())),
         Files::NotUnpacked(path, error) => (path.clone(), Err(error.clone())),
         Files::Gone => {
-            let message =
-                format!("the files of {} are gone; grade them again, or add --prune", excerpt(&enrolled.name));
-            (enrolled.name.clone().into(), Err(Error::Machine(message)))
+            let message = format!("the files of {} are gone; grade them again, or add --prune", excerpt(&record.name));
+            (record.name.clone().into(), Err(Error::Machine(message)))
         }
     };
-    let (name, main) = (enrolled.name.clone(), enrolled.main.clone());
+    let (name, main) = (record.name.clone(), record.main.clone());
     Contestant { name, main, owner: Owner::Student { fingerprint }, ..Contestant::new(vec![path.into()]) }
 }
 

@@ -26,7 +26,7 @@ pub fn settle(
     let schedule =
         Schedule { laps: vec![&environment.plan.cases], min_laps: MIN_LAPS, max_laps: MAX_LAPS, patience: PATIENCE };
     let playable = |entrant: &SubmissionResult| {
-        members.iter().find(|member| member.enrolled.name == entrant.name && matches!(member.files, Files::At(_)))
+        members.iter().find(|member| member.record.name == entrant.name && matches!(member.files, Files::At(_)))
     };
     let mut measured: Vec<(&String, Timings)> = Vec::new();
     for mut tied in speed::close_ties(&class.submissions) {
@@ -43,8 +43,8 @@ pub fn settle(
             continue;
         };
         for (member, timings) in tied.into_iter().zip(timings) {
-            store.keep_timings(&member.enrolled, timings.clone())?;
-            measured.push((&member.enrolled.name, timings));
+            store.keep_timings(&member.record, timings.clone())?;
+            measured.push((&member.record.name, timings));
         }
     }
     for (name, timings) in measured {

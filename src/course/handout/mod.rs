@@ -57,7 +57,7 @@ fn add_files(environment: &Environment, folder: &mut NewFolder) -> Result<Vec<St
     let paths: Vec<_> = skeletons.iter().map(|(path, _)| path.clone()).collect();
 
     let mut copy = AssignmentCopy::new(&environment.plan, &public, &hidden, COMMENT)?;
-    let statement = spec.defaults.about(&STATEMENT, || statement(spec, &mut copy))?;
+    let statement = spec.defaults.using(&STATEMENT, || statement(spec, &mut copy))?;
     ensure!(
         statement.is_some() || !has_judge,
         "the handout needs the rules of your game; write them in a file, and name it at the top of {}, as in \
@@ -102,7 +102,11 @@ fn ensure_portable_languages(spec: &Spec) -> Result<()> {
     let mut words =
         table.split(['"', '\'', ' ', '=']).map(|word| word.trim_start_matches("-I").trim_start_matches("-L"));
     match words.find(|word| word.len() > 1 && Path::new(word).is_absolute()) {
-        Some(path) => bail!("the table of languages names {}, which students lack; give a name on PATH", excerpt(path)),
+        Some(path) => bail!(
+            "the table of languages names {}, which students lack; give a name on PATH. The table includes \
+             referee/languages.toml in your configuration folder",
+            excerpt(path)
+        ),
         None => Ok(()),
     }
 }

@@ -58,7 +58,7 @@ pub fn standalone(plan: &Plan, case: &Case, limits: CaseLimits) -> Option<(Vec<S
         }
     };
     let is_replaced = |given: &Given| [CASES.name(), SEED.name()].contains(&given.definition.name);
-    options.retain(|given| spec::is_stray(given, &[OF_PARTS, OF_EXPORTS].concat()) && !is_replaced(given));
+    options.retain(|given| !given.is_among(&[OF_PARTS, OF_EXPORTS].concat()) && !is_replaced(given));
     match plan.spec.parts.is_empty().then(|| written_out(&*deal.case, &options)).flatten() {
         Some(written) => (options, name) = (options.overridden_by(&written), "1"),
         None => options.set(&SEED, seed),

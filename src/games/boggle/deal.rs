@@ -57,7 +57,7 @@ impl BoggleDealer {
         let lexicon = Arc::new(Lexicon::load(options)?);
         let boards = if given.is_empty() {
             let sets = match options.given(&DICE) {
-                Some(dice) => vec![options.about(&DICE, || choose_dice(dice))?],
+                Some(dice) => vec![options.using(&DICE, || choose_dice(dice))?],
                 None if player == Player::Person => Dice::built_in().take(1).map(|(_, dice)| dice).collect(),
                 None => Dice::built_in().map(|(_, dice)| dice).collect(),
             };
@@ -66,7 +66,7 @@ impl BoggleDealer {
             // A board that cannot be judged is bad input, and is better refused before anyone plays it.
             let mut searcher = Searcher::new(&lexicon, rules);
             for board in &given {
-                options.about(&BOARD, || searcher.total(board).with_context(|| format!("board {board}")))?;
+                options.using(&BOARD, || searcher.total(board).with_context(|| format!("board {board}")))?;
             }
             Boards::Given(given)
         };

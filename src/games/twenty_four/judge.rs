@@ -104,7 +104,7 @@ impl Judge for HandJudge<'_> {
 
     fn guess(&mut self, guess: &[u8], output: &mut Vec<u8>) -> Result<GuessOutcome, Fault> {
         let expression = Expression::parse(guess).map_err(|cause| {
-            Fault::new(Cause::NoExpression, format!("\"{}\" is no expression: {cause}", text::excerpt(guess)))
+            Fault::new(Cause::NoExpression, format!("\"{}\" is not an expression: {cause}", text::excerpt(guess)))
         })?;
         let Progress { attempt, misses, solutions, rejected } = &mut self.current;
         let status = attempt.guess(&expression);

@@ -35,7 +35,7 @@ pub fn round(hand: &Hand, rules: Rules, console: &mut Console) -> Result<()> {
         match Expression::parse(plain.as_bytes()).map(|expression| attempt.guess(&expression)) {
             Err(error) => {
                 let (line, cause) = (text::clipped(line.as_bytes(), 40), as_typed(error, typed));
-                writeln!(console, "  {REFUSED}\"{line}\" is no expression: {cause}.{REFUSED:#}")?;
+                writeln!(console, "  {REFUSED}\"{line}\" is not an expression: {cause}.{REFUSED:#}")?;
             }
             Ok(Status::Miss(miss)) => writeln!(console, "  {REFUSED}No: {miss}.{REFUSED:#}")?,
             Ok(Status::Repeat) => writeln!(console, "  {REFUSED}You have that one, in another form.{REFUSED:#}")?,

@@ -51,7 +51,7 @@ impl WordDealer {
         let lexicon = given_dictionary(options, MAX_LETTERS)?.or_else(common).map(Lexicon::new);
         let source = match &lexicon {
             Some(lexicon) if has_secrets => SecretSource::Given(find_secrets(options, lexicon)?),
-            _ if is_adversary && plays_every_word => options.about(&ROUNDS, || {
+            _ if is_adversary && plays_every_word => options.using(&ROUNDS, || {
                 bail!("--adversary fixes no secret, so --rounds all cannot go with it; give a number of rounds")
             })?,
             _ if is_adversary => SecretSource::Adversary { rounds: round_count(options, player)? },
@@ -74,7 +74,7 @@ fn find_secrets(options: &Options, lexicon: &Lexicon) -> Result<Vec<WordId>> {
     };
     let secrets = options.all(&SECRETS)?;
     let words: Vec<_> = secrets.iter().flat_map(|entry| entry.split_whitespace()).collect();
-    options.about(&SECRETS, || {
+    options.using(&SECRETS, || {
         ensure!(!words.is_empty(), "--secrets: expected words, such as double,our");
         words.into_iter().map(find).collect()
     })

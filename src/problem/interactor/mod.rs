@@ -51,7 +51,7 @@ impl InteractorProblem {
         let named = [&INTERACTOR, &CHECKER].into_iter().filter_map(|key| Some((key, options.given(key)?)));
         let commands = named.map(|(key, given)| JudgeCommand::new(key, given)).collect::<Result<Vec<_>>>()?;
         if commands.get(1).is_some_and(|checker| !checker.template().is_empty()) {
-            return options.about(&CHECKER, || bail!("--checker takes no placeholder; it gets INPUT OUTPUT ANSWER"));
+            return options.using(&CHECKER, || bail!("--checker takes no placeholder; it gets INPUT OUTPUT ANSWER"));
         }
         let judge_options = options::read(options, &commands[0])?;
         let takes_test = judge_options.as_ref().is_none_or(|judge| judge.convention.traits().takes_test);
@@ -60,7 +60,7 @@ impl InteractorProblem {
         let included = included_files(options)?;
         let tests = match options.path(&TESTS) {
             Some(folder) => {
-                let tests = options.about(&TESTS, || test_folder::read_named(&folder))?;
+                let tests = options.using(&TESTS, || test_folder::read_named(&folder))?;
                 let by_name = tests.into_iter().map(|test| (test.name.clone(), test)).collect();
                 let folder = if folder.is_file() { absolute(folder)?.with_file_name("") } else { folder };
                 Tests::Files { folder, by_name, count: options.get(&CASES)?.unwrap_or(usize::MAX) }
@@ -70,12 +70,12 @@ impl InteractorProblem {
 
         process::catch_interrupts()?;
         let builder = Builder::new(loading.languages)?;
-        let interactor = options.about(&INTERACTOR, || commands[0].build(&builder))?;
-        let checker = options.about(&CHECKER, || commands.get(1).map(|checker| checker.build(&builder)).transpose())?;
+        let interactor = options.using(&INTERACTOR, || commands[0].build(&builder))?;
+        let checker = options.using(&CHECKER, || commands.get(1).map(|checker| checker.build(&builder)).transpose())?;
         let has_convention = judge_options.is_some();
         let judge_options = judge_options.unwrap_or(JudgeOptions::new(Convention::Exit));
         let judges = Judges::named(judge_options, commands[0].fixed_words(), interactor, checker);
-        options.about(&INTERACTOR, || {
+        options.using(&INTERACTOR, || {
             if !has_convention {
                 let hint = judges.fitting_command(&tests.test(0));
                 bail!("--interactor needs --convention\nhint: {}", hint.unwrap_or_else(no_convention_fits));
@@ -97,7 +97,7 @@ fn no_convention_fits() -> String {
 /// The files that `--include` names.
 fn included_files(options: &Options) -> Result<Option<IncludedFiles>> {
     let Some(folder) = options.path(&INCLUDE) else { return Ok(None) };
-    options.about(&INCLUDE, || {
+    options.using(&INCLUDE, || {
         ensure!(folder.is_dir(), "{}: --include takes a folder", shown_path(&folder));
         Ok(Some(IncludedFiles { include: Some(absolute(&folder)?), ..IncludedFiles::default() }))
     })

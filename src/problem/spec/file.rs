@@ -31,7 +31,7 @@ pub fn read(path: &Path) -> Result<Spec> {
         // Names that differ only in letter case are refused, since some file systems would give both parts' transcripts
         // one folder.
         let name = part.get(&keys::NAME)?.unwrap_or_default();
-        part.about(&keys::NAME, || {
+        part.using(&keys::NAME, || {
             ensure!(names.insert(name.to_lowercase()), "there is a part named \"{name}\" already");
             Ok(())
         })?;

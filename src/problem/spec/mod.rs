@@ -84,10 +84,10 @@ impl Spec {
                 return Err(self.lacks_game(part));
             }
             let taken = self.taken_by(game);
-            if let Some(stray) = part.iter().find(|given| is_stray(given, &taken)) {
-                return Err(stray_error(stray, game));
+            if let Some(misplaced) = part.iter().find(|given| !given.is_among(&taken)) {
+                return Err(misplaced_option_error(misplaced, game));
             }
-            options.retain(|given| !is_stray(given, &taken));
+            options.retain(|given| given.is_among(&taken));
             resolved.push(options);
             games.push(game);
         }
@@ -95,13 +95,14 @@ impl Spec {
         if let Some(include) = resolved.iter().find_map(|options| options.given(&keys::INCLUDE))
             && resolved.iter().any(|options| options.path(&keys::INCLUDE) != Some(include.path()))
         {
-            return Err(
-                include.error(format!("{} must be the same for all parts, so none can be a game", include.label()))
-            );
+            return Err(include.error(format!(
+                "{} must be the same for all parts, and so cannot be used if any part is a built-in game",
+                include.label()
+            )));
         }
         let taken: Vec<_> = games.iter().flat_map(|&game| self.taken_by(game)).collect();
-        match self.top_level().iter().find(|given| is_stray(given, &taken)) {
-            Some(stray) => Err(stray_error(stray, games[0])),
+        match self.top_level().iter().find(|given| !given.is_among(&taken)) {
+            Some(misplaced) => Err(misplaced_option_error(misplaced, games[0])),
             None => Ok(resolved),
         }
     }
@@ -134,17 +135,12 @@ impl Spec {
     }
 }
 
-/// Whether an option is missing from those that are `taken`.
-pub fn is_stray(given: &Given, taken: &[Definition]) -> bool {
-    taken.iter().all(|definition| definition.name != given.definition.name)
-}
-
 /// The error for an option that does not go with this game. Without a game, the problem has an interactor.
-pub fn stray_error(given: &Given, game: Option<&Game>) -> Error {
-    let owner = GAMES.iter().find(|game| !is_stray(given, game.dealing.options));
+pub fn misplaced_option_error(given: &Given, game: Option<&Game>) -> Error {
+    let owner = GAMES.iter().find(|game| given.is_among(game.dealing.options));
     let cause = match (owner, game) {
         (Some(owner), _) => format!("is an option of --game {}", owner.name),
-        _ if !is_stray(given, keys::OF_PARTS) => "is a key of a [[part]], and there is none".into(),
+        _ if given.is_among(keys::OF_PARTS) => "is a key of a [[part]], and there is none".into(),
         (None, Some(game)) => format!("is not an option of --game {}", game.name),
         (None, None) => "cannot be used with --interactor".into(),
     };

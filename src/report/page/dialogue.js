@@ -64,7 +64,7 @@ function drawDialogue(play) {
   return [heading, html("table", {}, folded(rows, kept, omitted)), cutNote];
 }
 
-// A failed case of a game has only its last lines, and so has one that an earlier release stored.
+// Only the last lines are known of a failed case of a built-in game, and of any case that an earlier release stored.
 function drawLastLines(play) {
   const lines = pool[play.lastLines];
   const heading = html("h3", {}, `The last ${counted(lines.length, "line")} of the dialogue`);
@@ -78,7 +78,7 @@ function drawImage(play, { name, isForTeam, source }) {
   const caption = `${name}, which the judge drew ${isForTeam ? "for the contestant" : "for judges only"}`;
   const picture = source
     ? html("img", { src: source, alt: caption })
-    : commandNote(play, "It is over 512 KiB, or these results have too many to keep it.", "try it alone", "--html case.html");
+    : commandNote(play, "The image is over 512 KiB, or these results had no room left for it.", "get a page of this case alone", "--html case.html");
   return html("figure", { class: "image" }, html("figcaption", {}, caption), picture);
 }
 
@@ -87,7 +87,7 @@ function drawPlayed(play) {
   if ("dialogue" in play) lines = drawDialogue(play);
   else if ("lastLines" in play) lines = drawLastLines(play);
   else if (!play.view && play.wasPlayed) {
-    const reason = "These results have no dialogue for this case. Only --html and grade keep that of every case.";
+    const reason = "These results have no dialogue for this case. Only --html and grade keep the dialogue of every case.";
     lines = [commandNote(play, reason, "see it", "-v")];
   }
   const images = (play.images ?? []).map((place) => drawImage(play, pool[place]));

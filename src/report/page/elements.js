@@ -20,7 +20,7 @@ const svg = (tag, attributes, ...children) =>
 const counted = (count, one, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
 const bar = (share) => html("span", { class: "bar", style: `--fill:${100 * share}%` });
 const note = (...content) => html("p", { class: "quiet" }, content);
-// Stands where the results lack some moves. The round then gets a note that says why.
+// A placeholder for moves that the results do not list. `drawRound` finds it, and adds a note that says why.
 const unlisted = (text) => html("p", { class: "quiet unlisted" }, text);
 
 // A bar for each `[label, count]`.
@@ -43,7 +43,7 @@ function moveFocus(control) {
   control.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
-// A row of choices that is one stop for Tab; the arrow keys, Home and End choose within it.
+// A row of choices. The Tab key stops in it only once; the arrow keys, Home and End choose within it.
 function chooser(label, chips) {
   const group = html("div", { class: "chips", role: "toolbar", "aria-label": label }, chips);
   const makeStop = (stop) => chips.forEach((chip) => (chip.tabIndex = chip === stop ? 0 : -1));

@@ -33,7 +33,7 @@ function showCase(section, play, wantedRound) {
   if (!played.hasChildNodes()) played.append(...drawPlayed(play));
   const chosen = chooseRound(play, wantedRound);
   if (chosen === undefined) return;
-  // The details are about the failure. They make room if the reader has asked for another round.
+  // The details are about the failure, so they are folded away if the reader has asked for another round.
   section.querySelector(".evidence")?.toggleAttribute("open", chosen !== wantedRound || chosen === play.failed);
   showRound(section, play, chosen);
 }
@@ -60,7 +60,7 @@ function showView() {
 }
 
 const scrollers = () => [document.scrollingElement, ...shown.view.querySelectorAll(".scroll")];
-// The ranking has one place, however the reader comes back to it. Any other view has one for each visit.
+// The ranking keeps one scroll position, however the reader comes back to it. Any other view keeps one for each visit.
 const scrollKey = () => (shown.view === ranking ? "ranking" : choices.visit);
 
 function saveScroll() {
@@ -90,8 +90,8 @@ function navigate(changeAddress) {
   remember({ word: "" });
   showView();
   const linkTo = (fragment) => shown.view.querySelector(`tbody a[href="${CSS.escape(fragment)}"]`);
-  const way = shown.view === ranking ? linkTo(`#${before.entryIndex + 1}`) : scrollKey() in choices.scroll && linkTo(addressBefore);
-  (way || shown.view.querySelector("h1")).focus({ preventScroll: true });
+  const linkThatLedAway = shown.view === ranking ? linkTo(`#${before.entryIndex + 1}`) : scrollKey() in choices.scroll && linkTo(addressBefore);
+  (linkThatLedAway || shown.view.querySelector("h1")).focus({ preventScroll: true });
   placeView();
 }
 

@@ -6,7 +6,7 @@ use crate::base::verdict::Verdict;
 use crate::report::summary::{self, Grid};
 use crate::report::{cells, parts};
 use crate::results::{CaseResult, Document, SubmissionResult};
-use crate::scoring::{Group, GroupResult, Rule, ScoreRule};
+use crate::scoring::{Group, GroupResult, ScoreRule};
 
 /// The ranking's columns, one for each group or else for each case, and each submission's cells.
 pub struct Breakdown {
@@ -123,7 +123,7 @@ pub fn remarks(submission: &SubmissionResult, group: &GroupResult, scoring: &Gro
         game.as_deref(),
         rules.minimize.then_some("a lower score of a case is better"),
         (!points_rule.is_empty()).then_some(points_rule.as_str()),
-        matches!(&rules.rule, Rule::Part(part) if part.all_or_nothing).then_some("no points unless every case is AC"),
+        rules.rule.part().is_some_and(|part| part.all_or_nothing).then_some("no points unless every case is AC"),
         if is_ignored {
             Some("does not count")
         } else {

@@ -7,6 +7,7 @@ use crate::base::text::hex;
 const TAG_START: &str = r#"<meta name="referee-digest" content=""#;
 const TAG_END: &str = r#"">"#;
 
+/// Adds the digest to a page.
 pub fn sealed(page: &str) -> String {
     page.replacen("<head>", &format!("<head>{TAG_START}{}{TAG_END}", hex(&Sha256::digest(page))), 1)
 }

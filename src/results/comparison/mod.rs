@@ -2,7 +2,7 @@
 //!
 //! Much of a score is the luck of the deal. Taking the difference case by case cancels that part.
 
-mod separation;
+mod luck;
 mod standings;
 #[cfg(test)]
 mod tests;
@@ -11,7 +11,7 @@ mod weights;
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
-pub use separation::luck_margin;
+pub use luck::luck_margin;
 use serde::Serialize;
 pub use standings::{Gap, Standing, standings};
 use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};

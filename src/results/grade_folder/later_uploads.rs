@@ -70,16 +70,16 @@ impl Manifest {
         };
         let known = earlier.iter().flat_map(|earlier| &earlier.submissions);
         let fingerprints: HashMap<_, _> = known.map(|each| (&each.name, &each.fingerprint)).collect();
-        for enrolled in &self.submissions {
+        for record in &self.submissions {
             let before = match earlier {
-                Some(earlier) => (fingerprints.get(&enrolled.name) == Some(&&enrolled.fingerprint))
-                    .then(|| earlier.later_uploads.get(&enrolled.name).cloned().unwrap_or_default()),
-                None => from_case_files(folder, enrolled),
+                Some(earlier) => (fingerprints.get(&record.name) == Some(&&record.fingerprint))
+                    .then(|| earlier.later_uploads.get(&record.name).cloned().unwrap_or_default()),
+                None => from_case_files(folder, record),
             };
             let mut upload = before.unwrap_or_else(|| new.clone());
             upload.seed = upload.seed.filter(|_| needs_new_cases);
             if upload != LaterUpload::default() {
-                self.later_uploads.insert(enrolled.name.clone(), upload);
+                self.later_uploads.insert(record.name.clone(), upload);
             }
         }
     }
@@ -100,11 +100,11 @@ impl Manifest {
 
 /// Recovers how an upload was treated from its stored cases, for a folder that has lost its manifest. Returns `None` if
 /// this version of the submission has played no case.
-fn from_case_files(folder: &Path, enrolled: &SubmissionRecord) -> Option<LaterUpload> {
-    let files = folder.join(SUBMISSIONS).join(file_name(&enrolled.name)).read_dir().ok()?.flatten();
+fn from_case_files(folder: &Path, record: &SubmissionRecord) -> Option<LaterUpload> {
+    let files = folder.join(SUBMISSIONS).join(file_name(&record.name)).read_dir().ok()?.flatten();
     let files = files.map(|file| file.path()).filter(|path| path.extension().is_some_and(|it| it == "json"));
     let mut cases = files.filter_map(|path| json_file::read(&path, parse_json::<CaseFile<IgnoredAny>>).ok());
-    Some(cases.find(|case| case.fingerprint == enrolled.fingerprint)?.later.unwrap_or_default())
+    Some(cases.find(|case| case.fingerprint == record.fingerprint)?.later.unwrap_or_default())
 }
 
 /// The grade folders in which `shown.txt` must be written, because a report is about to show fixed cases to students.

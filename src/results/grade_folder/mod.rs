@@ -98,18 +98,18 @@ impl GradeFolder {
 
     /// Adds to a scored submission what the folder knows besides its cases, such as its id and the file that was run.
     /// All its cases must be stored already.
-    fn describe(&self, enrolled: &SubmissionRecord, submission: SubmissionResult) -> SubmissionResult {
+    fn describe(&self, record: &SubmissionRecord, submission: SubmissionResult) -> SubmissionResult {
         let stored_entry = |case: &CaseResult| {
-            json_file::read(&self.case_path(enrolled, &case.name), parse_json::<CaseFile<IgnoredAny>>).ok()?.entry
+            json_file::read(&self.case_path(record, &case.name), parse_json::<CaseFile<IgnoredAny>>).ok()?.entry
         };
         let entry = submission.cases.iter().find_map(stored_entry);
         let mut submission = SubmissionResult {
-            upload: enrolled.upload.clone(),
-            decision: enrolled.main.clone().map(|main| Decision { main: Some(main), ..Decision::default() }),
-            timings: self.read_timings(enrolled),
+            upload: record.upload.clone(),
+            decision: record.main.clone().map(|main| Decision { main: Some(main), ..Decision::default() }),
+            timings: self.read_timings(record),
             ..submission.with_entry_point(entry)
         };
-        if let Some(later) = self.manifest.later_uploads.get(&enrolled.name) {
+        if let Some(later) = self.manifest.later_uploads.get(&record.name) {
             later.describe(&mut submission);
         }
         submission
@@ -212,8 +212,8 @@ impl OpenGradeFolder {
         self.folder.read_case(submission, case).ok().flatten()
     }
 
-    pub fn describe(&self, enrolled: &SubmissionRecord, submission: SubmissionResult) -> SubmissionResult {
-        self.folder.describe(enrolled, submission)
+    pub fn describe(&self, record: &SubmissionRecord, submission: SubmissionResult) -> SubmissionResult {
+        self.folder.describe(record, submission)
     }
 
     /// Removes the stored cases of a submission, so that it is played again even if this `grade` is interrupted.

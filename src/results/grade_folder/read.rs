@@ -69,9 +69,9 @@ fn mismatch(manifest: &Manifest, first: &Manifest) -> Option<String> {
 
 fn finished(folder: &GradeFolder) -> Result<Vec<SubmissionResult>> {
     let manifest = &folder.manifest;
-    let enrolled = manifest.submissions.iter().filter(|submission| manifest.is_in_shard(submission));
+    let records = manifest.submissions.iter().filter(|submission| manifest.is_in_shard(submission));
     let layout = Layout::new(&manifest.scoring, &manifest.settings.cases);
-    enrolled.map(|submission| Ok(folder.describe(submission, scored(folder, &layout, submission)?))).collect()
+    records.map(|submission| Ok(folder.describe(submission, scored(folder, &layout, submission)?))).collect()
 }
 
 fn scored(folder: &GradeFolder, layout: &Layout, submission: &SubmissionRecord) -> Result<SubmissionResult> {

@@ -48,7 +48,7 @@ struct State {
 impl WarmJavac {
     /// `None` if the build must be made in the usual way.
     pub fn build(&self, build: &Build) -> Option<FileTree> {
-        // Starting the JVM costs a little more than one build, so a lone program goes without.
+        // Starting the JVM costs a little more than one build, so the first build of a run does not use it.
         if !is_suitable(build.source) || !self.has_built.swap(true, Ordering::Relaxed) {
             return None;
         }

@@ -24,8 +24,8 @@ impl Bounds {
         Self { arch, reach: reach.take_while(|&reach| reach < table.words).collect() }
     }
 
-    /// The least that a set of this size can cost. Every word takes a guess, and one more for each depth that has no
-    /// room for it.
+    /// The least that a set of this size can cost. Every word takes one guess. For each k, all but the words that k
+    /// guesses can find take one more.
     pub fn of_size(&self, size: usize) -> Cost {
         (size + self.reach.iter().map_while(|&reach| size.checked_sub(reach)).sum::<usize>()) as Cost
     }

@@ -69,7 +69,7 @@ impl Prover<'_> {
         let mut openings = self.search.candidates(all, cost(tree))?;
         self.raise_bound(&openings);
         self.improve_if_timed(tree, all, &SMALL_SUBTREES)?;
-        self.try_openings("bounding", &mut openings, |prover, guess, _| prover.search.preview(all, guess))?;
+        self.try_openings("bounding", &mut openings, |prover, guess, _| prover.search.quick_bound_after(all, guess))?;
         self.improve_if_timed(tree, all, &LARGE_SUBTREES)?;
         self.try_openings("searching", &mut openings, |prover, guess, best| {
             let found = prover.search.evaluate(all, guess, best)?;

@@ -46,11 +46,11 @@ struct Part {
     stage: Stage,
 }
 
-/// How much is known of a part's cost: a bound from its size, a bound from [`Search::glance`], or the exact cost.
+/// How much is known of a part's cost: a bound from its size, a bound from [`Search::quick_bound`], or the exact cost.
 #[derive(PartialEq)]
 enum Stage {
-    Counted,
-    Glanced,
+    BoundedBySize,
+    QuicklyBounded,
     Solved,
 }
 
@@ -72,7 +72,7 @@ impl<'a> Search<'a> {
         let key = self.memo.key(set);
         let known = match self.memo.get(key) {
             Some(known) => known,
-            None => self.glance(set, key)?,
+            None => self.quick_bound(set, key)?,
         };
         if known.best.is_some() || known.bound >= limit {
             return Ok(known);
@@ -137,14 +137,14 @@ impl<'a> Search<'a> {
         // Small parts are quick to work on, and often enough to reject the guess.
         parts.sort_unstable_by_key(|part| part.size);
         let mut words = Vec::with_capacity(set.len());
-        for part in parts.iter_mut().filter(|part| part.stage == Stage::Counted) {
+        for part in parts.iter_mut().filter(|part| part.stage == Stage::BoundedBySize) {
             if total >= limit {
                 return Ok(total);
             }
             self.gather(set, guess, part.code, &mut words);
-            total += part.learn(self.glance(&words, part.key)?);
+            total += part.learn(self.quick_bound(&words, part.key)?);
         }
-        for part in parts.iter_mut().filter(|part| part.stage == Stage::Glanced) {
+        for part in parts.iter_mut().filter(|part| part.stage == Stage::QuicklyBounded) {
             if total >= limit {
                 return Ok(total);
             }
@@ -154,13 +154,14 @@ impl<'a> Search<'a> {
         Ok(total)
     }
 
-    /// A bound on the cost of starting with `guess`, from a glance at each part. It is the same whatever the memo holds.
-    pub fn preview(&mut self, set: &[Id], guess: Id) -> Result<Cost, OutOfTime> {
+    /// A bound on the cost of starting with `guess`, from [`Self::quick_bound`] of each part. It is the same whatever
+    /// the memo holds.
+    pub fn quick_bound_after(&mut self, set: &[Id], guess: Id) -> Result<Cost, OutOfTime> {
         let (mut total, parts) = self.split(set, guess);
         let mut words = Vec::new();
         for mut part in parts {
             self.gather(set, guess, part.code, &mut words);
-            total += part.learn(self.glance(&words, part.key)?);
+            total += part.learn(self.quick_bound(&words, part.key)?);
         }
         Ok(total)
     }
@@ -179,7 +180,7 @@ impl<'a> Search<'a> {
             let bound = self.bounds.of_size(size);
             total += bound;
             if size > 2 {
-                parts.push(Part { code, size, key, bound, stage: Stage::Counted });
+                parts.push(Part { code, size, key, bound, stage: Stage::BoundedBySize });
             }
         }
         (total, parts)
@@ -194,7 +195,7 @@ impl<'a> Search<'a> {
 impl Part {
     /// Adopts a better bound, and returns by how much it rose.
     fn learn(&mut self, known: Known) -> Cost {
-        self.stage = if known.best.is_some() { Stage::Solved } else { Stage::Glanced };
+        self.stage = if known.best.is_some() { Stage::Solved } else { Stage::QuicklyBounded };
         known.bound - std::mem::replace(&mut self.bound, known.bound)
     }
 }

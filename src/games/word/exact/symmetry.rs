@@ -1,7 +1,7 @@
 //! Renamings of letters and reorderings of positions under which a set of words stays the same.
 //!
-//! Such a map keeps every answer, so a guess and its image cost the same. Finding maps is heuristic, which is safe:
-//! each is checked word by word, and one that is missed only costs time.
+//! Such a map changes no answer, so a guess costs the same as the guess that it is mapped to, its *image*.
+//! Finding maps is heuristic, which is safe: each is checked word by word, and one that is missed only costs time.
 
 use std::collections::HashMap;
 

@@ -1,4 +1,4 @@
-//! Each shortcut of the search, held against a plain statement.
+//! Compares each shortcut of the search with a simple, slow way to get the same result.
 
 use std::collections::{BTreeMap, HashMap};
 use std::num::NonZeroUsize;

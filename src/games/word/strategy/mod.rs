@@ -3,9 +3,17 @@
 //! The guess at a node depends only on the path to it and on the budget, never on the order of the rounds or on a
 //! clock. So the tree is the same whether it is grown in play or all at once.
 //!
+//! These terms are used throughout:
+//!
+//! - A *set* is the words that may still be the secret. A guess splits it into *parts*, one for each answer.
+//! - The *total* of a strategy is the number of guesses that it takes to find each word of the set, added up.
+//! - A *probe* is a string of letters that is guessed only for what its answer reveals. It need not be a word.
+//! - To *play out* a guess is to follow it with quickly chosen guesses until every word is found, which gives a total.
+//! - A *key* is an answer packed into one byte.
+//!
 //! At each node, [`effort`] gives the [`search`] a budget. The search plays out the guesses that [`propose`] finds:
-//! dictionary words from a [`scan`], and [`probe`]s from [`anneal`]. Those two go by the [`estimate`] of a set's cost
-//! and by its [`endgame`]s.
+//! dictionary words from a [`scan`], and [`probe`]s from [`anneal`]. Those two rate a guess by an [`estimate`] of what
+//! its parts cost, which [`endgame`] corrects for small parts.
 
 mod anneal;
 mod effort;

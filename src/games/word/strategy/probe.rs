@@ -1,7 +1,8 @@
 //! Probes, which are guesses that need not be words, and the small changes that lead from one probe to another.
 //!
-//! The positions that match depend only on the head of a guess, and the letters in common only on its letter counts.
-//! So a probe is a head as long as the longest word, and counts that cover it; a tail supplies the letters left over.
+//! The *head* of a guess is its first letters, as many as the longest word has. The positions that match depend only on
+//! the head, and the letters in common only on how often the guess has each letter. So a probe is stored as a head and
+//! those counts. When it is spelled out, the letters that the counts need beyond the head are appended as a *tail*.
 
 use super::random::Random;
 use super::spelling::{ALPHABET, COMMON_STEP, Spelling, key};

@@ -14,7 +14,7 @@ use crate::games::word::rules::GuessRule;
 
 /// The most words in a pool of guesses.
 const MAX_POOL: usize = 16_384;
-/// Over this many words, the estimate misjudges a probe by more than polishing it would gain.
+/// Over this many words, the estimate misjudges a probe by more than a longer search for one would gain.
 const LARGE_SET: usize = 512;
 /// The work that one run of annealing needs to settle, for each word of a large set.
 const SETTLING_WORK: Work = 5000;
@@ -26,19 +26,20 @@ pub struct Proposer {
     rule: GuessRule,
     whole_estimate: Estimate,
     sample_estimate: Estimate,
-    /// Words to guess even where they cannot be the secret. They are scrambled: a small budget sees only the first.
-    outsiders: Pool,
+    /// Words of the whole dictionary, which may be guessed even where they cannot be the secret. They are shuffled,
+    /// because a small budget rates only the first ones.
+    dictionary_pool: Pool,
     arch: Arch,
 }
 
 impl Proposer {
     pub fn new(words: Vec<Spelling>, rule: GuessRule, arch: Arch) -> Self {
         let allowed: Vec<WordId> = (0..if rule == GuessRule::Dictionary { words.len() as WordId } else { 0 }).collect();
-        let mut outsiders = sample(&allowed, MAX_POOL);
-        outsiders.sort_unstable_by_key(|id| id.wrapping_mul(0x9e37_79b9));
-        let outsiders = Pool::new(&words, outsiders);
+        let mut dictionary_pool = sample(&allowed, MAX_POOL);
+        dictionary_pool.sort_unstable_by_key(|id| id.wrapping_mul(0x9e37_79b9));
+        let dictionary_pool = Pool::new(&words, dictionary_pool);
         let (whole_estimate, sample_estimate) = (Estimate::for_whole_sets(rule), Estimate::for_samples());
-        Self { words, rule, whole_estimate, sample_estimate, outsiders, arch }
+        Self { words, rule, whole_estimate, sample_estimate, dictionary_pool, arch }
     }
 
     /// About what it takes to solve a set with [`Self::quick`] guesses.
@@ -51,8 +52,8 @@ impl Proposer {
         per_word_and_halving * size as Work * Work::from(size.ilog2())
     }
 
-    /// Whether a play-out leaves enough to chance that the runners-up deserve a closer look.
-    pub fn rewards_knockout(&self, size: usize) -> bool {
+    /// Whether one play-out of a set of this size is so rough a measure that the next best guesses may really be better.
+    pub fn needs_several_finalists(&self, size: usize) -> bool {
         size > if self.rule == GuessRule::Any { LARGE_SET } else { 32 }
     }
 
@@ -109,7 +110,7 @@ impl Proposer {
         // taken off.
         rated.iter_mut().for_each(|(cost, _)| *cost -= GUESS);
         if set.len() < self.words.len() {
-            rated.extend(self.outsiders.rate(affordable - rated.len(), &secrets, estimate, self.arch));
+            rated.extend(self.dictionary_pool.rate(affordable - rated.len(), &secrets, estimate, self.arch));
         }
         spending.spent += secrets.work_per_guess() * rated.len() as Work;
         if count == 1 {

@@ -1,7 +1,7 @@
 //! Chooses the guess for one set of words.
 //!
-//! The most promising guesses are played out to the end with quick choices. The best of these plans go into a
-//! knockout: each is improved by this same search on its parts, and the worse half is dropped, until one is left.
+//! The most promising guesses are played out to the end with quick choices. The best of these plans are the
+//! *finalists*. Each is improved by this same search on its parts, and the worse half is dropped, until one is left.
 
 use super::effort::{Spending, Work};
 use super::endgame::{least_total, perfect_word};
@@ -48,7 +48,7 @@ pub fn choose(
 }
 
 /// The least total of a set without a perfect word.
-fn unbeatable(set: &[WordId]) -> usize {
+fn least_imperfect_total(set: &[WordId]) -> usize {
     least_total(set) + 1
 }
 
@@ -61,10 +61,10 @@ impl Search<'_> {
     /// The best plan that `budget` finds for a set without a perfect word.
     fn improve(&mut self, set: &[WordId], budget: Work, known: GuessPlan) -> GuessPlan {
         let play_outs = budget / self.proposer.play_out_work(set.len());
-        if known.total == unbeatable(set) || play_outs == 0 {
+        if known.total == least_imperfect_total(set) || play_outs == 0 {
             return known;
         }
-        let most = if self.proposer.rewards_knockout(set.len()) { MAX_FINALISTS } else { 1 };
+        let most = if self.proposer.needs_several_finalists(set.len()) { MAX_FINALISTS } else { 1 };
         let places = (play_outs / PLAY_OUTS_PER_FINALIST).clamp(1, most) as usize;
         let trials = if places > 1 { budget * 9 / 20 } else { budget };
         let (trials_end, deadline) = (self.spending.spent + trials, self.spending.spent + budget);
@@ -72,7 +72,7 @@ impl Search<'_> {
         let known_guess = known.guess;
         let mut plans = vec![known];
         for guess in self.proposer.shortlist(set, trials, &mut self.spending) {
-            if self.spending.spent >= trials_end || plans[0].total == unbeatable(set) {
+            if self.spending.spent >= trials_end || plans[0].total == least_imperfect_total(set) {
                 break;
             }
             let bound = plans.get(places - 1).map_or(usize::MAX, |last| last.total);
@@ -83,12 +83,12 @@ impl Search<'_> {
                 plans.truncate(places);
             }
         }
-        self.knockout(set, plans, deadline)
+        self.best_finalist(set, plans, deadline)
     }
 
-    /// The winner among `plans`, which come best first.
-    fn knockout(&mut self, set: &[WordId], mut plans: Vec<GuessPlan>, deadline: Work) -> GuessPlan {
-        while plans.len() > 1 && plans[0].total > unbeatable(set) {
+    /// Improves the plans and drops the worse half, until one is left. `plans` come best first.
+    fn best_finalist(&mut self, set: &[WordId], mut plans: Vec<GuessPlan>, deadline: Work) -> GuessPlan {
+        while plans.len() > 1 && plans[0].total > least_imperfect_total(set) {
             let share =
                 deadline.saturating_sub(self.spending.spent) / Work::from(plans.len().ilog2()) / plans.len() as Work;
             plans = plans.into_iter().map(|plan| self.improve_parts(set, share, plan)).collect();
@@ -124,7 +124,7 @@ impl Search<'_> {
             if total >= bound || self.spending.spent > deadline {
                 return None;
             }
-            total -= unbeatable(&part);
+            total -= least_imperfect_total(&part);
             let guess = self.proposer.quick(&part, &mut self.spending);
             let plan = self.play_out(&part, guess, bound - total, deadline)?;
             total += plan.total;

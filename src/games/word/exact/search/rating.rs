@@ -36,8 +36,9 @@ impl Search<'_> {
         Ok(candidates)
     }
 
-    /// Bounds a new set by the sizes of the parts that its best guess leaves, and remembers that.
-    pub(super) fn glance(&mut self, set: &[Id], key: Key) -> Result<Known, OutOfTime> {
+    /// Finds a lower bound for a set by looking one guess ahead, at the sizes of the parts that each guess leaves. The
+    /// bound is stored in the memo.
+    pub(super) fn quick_bound(&mut self, set: &[Id], key: Key) -> Result<Known, OutOfTime> {
         let least = if set.len() > MAX_SWEPT { self.candidates(set, Cost::MAX)?[0] } else { self.most_promising(set)? };
         let is_exact = self.split(set, least.guess).1.is_empty();
         let bound = least.bound.max(self.bounds.of_size(set.len()));

@@ -1,4 +1,5 @@
-//! Finds the files that belong to a solver, for `--watch` to follow and for a judge's settings to leave out.
+//! Finds the files that belong to a solver or a judge, without building it. `--watch` follows them, the history and a
+//! handout copy them, and no output may replace them.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -8,6 +9,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::language::Languages;
 use super::source::imports::{imports, spellings};
+use super::source::prose::without_prose;
 use super::source::tree::{Content, MAX_SOURCE_ENTRIES, belongs_to_source};
 use super::{LanguageTable, split};
 use crate::base::error::Result;
@@ -16,17 +18,23 @@ use crate::process::files;
 
 const HEADERS: [&str; 5] = ["h", "hh", "hpp", "hxx", "inc"];
 
-pub struct SolverFiles {
+pub struct ProgramFiles {
     languages: Languages,
+    ignores_prose: bool,
 }
 
-impl SolverFiles {
+impl ProgramFiles {
     pub fn new(languages: &LanguageTable) -> Result<Self> {
-        Ok(Self { languages: languages.languages()? })
+        Ok(Self { languages: languages.languages()?, ignores_prose: false })
     }
 
-    /// PROGRAM or the sources in that folder, the sources among its arguments, and those that they import.
-    /// Its other files are left out, as it may write them itself.
+    /// Stops a word in a comment or a message from counting as an import. Use it if the files are given to others.
+    pub fn ignoring_prose(self) -> Self {
+        Self { ignores_prose: true, ..self }
+    }
+
+    /// Returns the real paths of a command's sources: the program or the sources in its folder, the sources among its
+    /// arguments, and all that those import. Other files are left out, because the program may write them itself.
     pub fn sources(&self, command: &[OsString]) -> BTreeSet<PathBuf> {
         let mut sources = BTreeSet::new();
         for (position, path) in command.iter().map(Path::new).enumerate() {
@@ -59,7 +67,7 @@ impl SolverFiles {
 
     /// The solvers at the top of the working folder, such as a copy of an earlier version: sources that read stdin, and
     /// that none of the judges names, even by its stem.
-    pub fn beside_judges(&self, judges: impl Iterator<Item = Vec<OsString>>) -> Vec<PathBuf> {
+    pub fn solvers_beside_judges(&self, judges: impl Iterator<Item = Vec<OsString>>) -> Vec<PathBuf> {
         let read = |file: &Path| text::read_input(file).unwrap_or_default();
         let of_judges: BTreeSet<PathBuf> = judges.flat_map(|command| self.sources(&command)).collect();
         let texts: Vec<Vec<u8>> = of_judges.iter().map(|file| read(file)).collect();
@@ -86,6 +94,7 @@ impl SolverFiles {
             else {
                 continue;
             };
+            let bytes = if self.ignores_prose { without_prose(language, &text::decode(&bytes)).into() } else { bytes };
             // A module may be named from the file that imports it, or from the main file.
             let content = Content { bytes, executable: false };
             let named = [&file, main].into_iter().flat_map(|place| imports(language, place, &content));
