@@ -110,7 +110,9 @@ fn a_picture_is_shown_but_runs_no_script_and_loads_nothing() {
         assert_eq!(browser.value("document.images[0].decode().then(() => document.images[0].naturalWidth)"), 77);
         let figures = browser.texts(".image");
         assert_eq!(figures[0], "teamimage.svg, which the judge drew for the contestant");
-        assert!(figures[1].starts_with("judgeimage.png, which the judge drew for judges only It is over 512 KiB"));
+        assert!(
+            figures[1].starts_with("judgeimage.png, which the judge drew for judges only The image is over 512 KiB")
+        );
     }
     assert!(listener.accept().is_err());
 }
@@ -133,6 +135,16 @@ fn students_get_no_picture_for_judges_and_nothing_of_a_hidden_part() {
         assert_eq!(has(&report), [true, true, false, false]);
         assert_eq!(report.matches("teamimage.png").count(), 1);
     }
+}
+
+#[test]
+fn the_published_page_of_a_contest_has_no_picture_for_judges() {
+    let workdir = echo_problem(1, r#"echo x >"$3teamimage.svg"; echo x >"$3judgeimage.svg""#);
+    workdir.script("class/ada", "while read n; do echo is $n; done");
+    workdir.run(&format!("grade {JUDGE} --contest --no-sandbox --out results --html standings.html class")).exits(0);
+    let has = |report: String| ["teamimage.svg", "judgeimage.svg"].map(|name| report.contains(name));
+    assert_eq!(has(workdir.read("standings.html")), [true, false]);
+    assert_eq!(has(workdir.report("--format json results")), [true, true]);
 }
 
 #[test]
