@@ -11,7 +11,7 @@ from pathlib import Path
 ACCEPT, REJECT = 42, 43
 
 
-def finish(status, file, text):
+def finish(status: int, file: str, text: str) -> None:
     Path(sys.argv[3], file).write_text(text)
     sys.exit(status)
 

@@ -81,8 +81,8 @@ pub fn candidates<'a>(folder: &Folder, languages: &'a Languages) -> Vec<Candidat
         // A binary beside the source of a compiled program is left over from an earlier build.
         let is_compiled = |it: &Candidate| it.language().is_some_and(|language| language.is_compiled());
         let has_compiled = secondary.iter().any(|it| is_compiled(it) && !it.is_helper);
-        let is_own_program =
-            |file: &&PathBuf| !languages.is_code(file) && !(has_compiled && is_native(&tree.files[*file].bytes));
+        let is_product = |file: &PathBuf| has_compiled && is_native(&tree.files[file].bytes);
+        let is_own_program = |file: &&PathBuf| !languages.is_code(file) && !is_product(file);
         all.extend(folder.executables().filter(is_own_program).map(Candidate::executable));
     }
     let has_others = all.iter().any(|it| !it.is_helper);
