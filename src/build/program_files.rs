@@ -10,6 +10,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::language::Languages;
 use super::source::imports::{imports, spellings};
 use super::source::prose::without_prose;
+use super::source::python_imports::imported_files;
 use super::source::tree::{Content, MAX_SOURCE_ENTRIES, belongs_to_source};
 use super::{LanguageTable, split};
 use crate::base::error::Result;
@@ -20,17 +21,18 @@ const HEADERS: [&str; 5] = ["h", "hh", "hpp", "hxx", "inc"];
 
 pub struct ProgramFiles {
     languages: Languages,
-    ignores_prose: bool,
+    is_exact: bool,
 }
 
 impl ProgramFiles {
     pub fn new(languages: &LanguageTable) -> Result<Self> {
-        Ok(Self { languages: languages.languages()?, ignores_prose: false })
+        Ok(Self { languages: languages.languages()?, is_exact: false })
     }
 
-    /// Stops a word in a comment or a message from counting as an import. Use it if the files are given to others.
-    pub fn ignoring_prose(self) -> Self {
-        Self { ignores_prose: true, ..self }
+    /// Follows only true imports: not a word in a comment or a message, and not the other modules of an imported one's
+    /// folder. Use it if the files are given to others.
+    pub fn only_imported(self) -> Self {
+        Self { is_exact: true, ..self }
     }
 
     /// Returns the real paths of a command's sources: the program or the sources in its folder, the sources among its
@@ -94,13 +96,27 @@ impl ProgramFiles {
             else {
                 continue;
             };
-            let bytes = if self.ignores_prose { without_prose(language, &text::decode(&bytes)).into() } else { bytes };
+            let bytes = if self.is_exact { without_prose(language, &text::decode(&bytes)).into() } else { bytes };
+            if self.is_exact && language.name == "python" {
+                waiting.extend(imported_files(&text::decode(&bytes), &file, main));
+                continue;
+            }
             // A module may be named from the file that imports it, or from the main file.
             let content = Content { bytes, executable: false };
             let named = [&file, main].into_iter().flat_map(|place| imports(language, place, &content));
             for module in named.flat_map(|import| spellings(language, &import)) {
                 let package = module.with_extension("");
-                if package.is_dir() && package.file_name().is_some() && package != split(main).0 {
+                if self.is_exact {
+                    // Rust's `mod b` in `a.rs` means `a/b.rs`, and Lua's `require "a"` may mean `a/init.lua`.
+                    let inner = match &*language.name {
+                        "rust" if file != main => {
+                            module.strip_prefix(split(&file).0).ok().map(|it| file.with_extension("").join(it))
+                        }
+                        "lua" => Some(module.join("init.lua")),
+                        _ => None,
+                    };
+                    waiting.extend(inner.filter(|inner| inner.is_file() && self.is_source(inner)));
+                } else if package.is_dir() && package.file_name().is_some() && package != split(main).0 {
                     waiting.extend(files_below(&package).filter(|file| self.is_source(file)));
                 }
                 waiting.extend(Some(module).filter(|module| module.is_file() && self.is_source(module)));

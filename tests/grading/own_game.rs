@@ -202,3 +202,69 @@ fn a_reworded_statement_keeps_the_marks() {
     workdir.write("task.md", "Say it again.");
     workdir.run("grade --no-sandbox --out ../results ../class").exits(0).says("0 cases played");
 }
+
+/// Exports a handout, and returns its other files than the usual ones. The judges' sources are only arguments of a
+/// script, so no toolchain is needed.
+fn handed_out(top: &str, [public, hidden]: [&str; 2], files: &[(&str, &str)]) -> Vec<String> {
+    let workdir = Workdir::new();
+    workdir.script("reject", "exit 43");
+    workdir.write("task.md", "# Task");
+    let part = |name, judge| format!("[[part]]\nname = '{name}'\npoints = 1\ninteractor = './reject {judge}'\n");
+    let parts = part("open", public) + &part("secret", hidden);
+    workdir.write("referee.toml", format!("convention = 'kattis'\nstatement = 'task.md'\n{top}\n{parts}hidden = true"));
+    files.iter().for_each(|(name, text)| drop(workdir.write(name, text)));
+    workdir.run("export --format handout handout").exits(0);
+    let mut files = files_of_handout(&workdir);
+    files.retain(|name| !["README.md", "referee.toml", "reject"].contains(&name.as_str()));
+    files
+}
+
+#[test]
+fn a_handout_takes_the_imported_modules_of_a_package_and_no_others() {
+    let shared = [
+        ("hidden.py", "from lib.key import K"),
+        ("lib/__init__.py", ""),
+        ("lib/open.py", "from . import (\n  util as model,\n)"),
+        ("lib/util.py", "U = 1"),
+        ("lib/key.py", "K = 'classified'"),
+    ];
+    let expected = ["judge.py", "lib/__init__.py", "lib/open.py", "lib/util.py"];
+    for judge in ["from lib.open import model", "from lib import open", "import os, lib.open as model"] {
+        let unused = ["lib/model.py", "model.py", "open.py"].map(|name| (name, "classified"));
+        let files = [&shared[..], &unused, &[("judge.py", judge)]].concat();
+        assert_eq!(handed_out("", ["judge.py", "hidden.py"], &files), expected);
+    }
+    let files = [&shared[..], &[("judge.py", "")]].concat();
+    let listed = handed_out("files = ['lib']", ["judge.py", "hidden.py"], &files);
+    assert_eq!(listed, ["judge.py", "lib/open.py", "lib/util.py"]);
+
+    for (judge, modules) in [
+        (("judge.rs", "mod a;"), [("a/b.rs", ""), ("a.rs", "mod b;"), ("a/key.rs", "classified")]),
+        (("judge.lua", "require 'a'"), [("a/b.lua", ""), ("a/init.lua", "require 'a.b'"), ("a/key.lua", "classified")]),
+    ] {
+        let files = [&modules[..], &[judge]].concat();
+        assert_eq!(handed_out("", [judge.0; 2], &files), [modules[0].0, modules[1].0, judge.0]);
+    }
+}
+
+#[test]
+fn a_public_folder_loses_what_a_hidden_judge_names_and_its_copies() {
+    let files = [
+        ("hidden.py", "open('data/key.txt')"),
+        ("data/key.txt", "classified"),
+        ("data/key.txt.bak", "classified, but older"),
+        ("data/twin.txt", "classified"),
+        ("data/open.txt", "for anyone"),
+    ];
+    for hidden in ["--key=data/key.txt", "-kdata/key.txt", "data/key.txt", "hidden.py"] {
+        let judges = ["--map=data/open.txt", &format!("--map=data/open.txt {hidden}")];
+        assert_eq!(handed_out("files = ['data']", judges, &files), ["data/open.txt"], "{hidden}");
+    }
+}
+
+#[test]
+fn an_empty_statement_is_refused() {
+    let workdir = teachers_workdir();
+    workdir.write("task.md", " \n");
+    workdir.run("export --format handout handout").refuses("task.md is empty");
+}

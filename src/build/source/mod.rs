@@ -11,6 +11,7 @@ pub mod names;
 mod packed;
 pub mod prose;
 pub mod python;
+pub mod python_imports;
 pub mod tree;
 
 use std::path::{Path, PathBuf};

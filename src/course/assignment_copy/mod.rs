@@ -6,7 +6,7 @@ mod part_files;
 mod trial;
 mod withheld;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use layout::Layout;
@@ -63,14 +63,22 @@ impl AssignmentCopy {
         let layout = Layout::new(&plan.spec, &of_kept);
 
         let (mut copy, mut parts) = (Self::default(), Vec::new());
+        let mut left_out = BTreeSet::new();
         for (options, files) in kept.iter().zip(&of_kept) {
-            for file in files.all.iter().filter(|file| !withheld.contains(&file.original)) {
+            for file in &files.all {
+                if withheld.contains(&file.original) {
+                    left_out.extend(layout.names_of(file).into_iter().next());
+                    continue;
+                }
                 layout.names_of(file).into_iter().try_for_each(|name| copy.add(name, &file.original))?;
             }
             let mut options = options.clone();
             options.retain(|given| !given.is_among(OF_EXPORTS));
             let is_game = options.given(&GAME).is_some();
             parts.push(if is_game { copy.add_files_of_game(&options)? } else { layout.relocated(&options) });
+        }
+        for name in left_out {
+            log::info!("{} is left out, since a hidden part uses it or a file like it", text::escaped(name));
         }
         trial::ensure_judges_work(plan, &copy, &parts)?;
         let content = format!("# {comment}\n\n{}", as_toml(&plan.spec, parts)?).into();

@@ -32,6 +32,11 @@ pub struct PartFiles {
     pub named: Vec<PathBuf>,
     /// The sources of its interactor and checker, and those that they import.
     pub sources: BTreeSet<PathBuf>,
+    /// What its judges name inside an argument, as in `--key=data/key.txt`, and the files that their sources name in
+    /// quotes. A name may match by chance, so it can keep a file out of a copy, but does not bring one in.
+    pub mentioned: BTreeSet<PathBuf>,
+    /// What `include` names.
+    pub include: Option<PathBuf>,
     /// What `tests` names.
     pub tests: Option<PathBuf>,
     /// The inputs and answers of the tests that it plays.
@@ -65,6 +70,7 @@ impl PartFiles {
             part.using(key, || part.given(key).map_or(Ok(()), |given| files.add_judge(&plan.spec, given)))?;
         }
         part.using(&INCLUDE, || part.path(&INCLUDE).map_or(Ok(()), |folder| files.add(&plan.spec, &folder, None)))?;
+        files.include = part.path(&INCLUDE).map(|folder| resolved(&folder));
         part.path(&TESTS).map(|tests| files.add_tests(plan, &tests)).transpose()?;
         Ok(files)
     }
@@ -101,11 +107,16 @@ impl PartFiles {
                 }
                 JudgeWord::Text(text) => {
                     ensure_portable(spec, text.split_once('=').map_or("", |(_, value)| value), "the command")?;
+                    // A value may also follow a short option directly, as in `-kdata/key.txt`.
+                    let values =
+                        text.split(['=', ',', ':', '@']).chain(text.strip_prefix('-').and_then(|it| it.get(1..)));
+                    let paths = values.map(|value| given.folder().join(value)).filter(|path| path.exists());
+                    self.mentioned.extend(paths.map(|it| resolved(&it)).filter(|it| !spec.folder().starts_with(it)));
                     command.push(OsString::new());
                 }
             }
         }
-        let mut sources = ProgramFiles::new(&spec.languages)?.ignoring_prose().sources(&command);
+        let mut sources = ProgramFiles::new(&spec.languages)?.only_imported().sources(&command);
         // A judge that is a folder is started by its `run` script, if it has one.
         let folder = command.first().map(Path::new).filter(|first| first.is_dir());
         if let Some(script) = folder.map(|folder| resolved(&folder.join("run"))).filter(|script| script.is_file()) {
@@ -113,6 +124,10 @@ impl PartFiles {
             sources.insert(script);
         }
         for source in sources {
+            for name in spec::quoted_in(&source) {
+                let paths = [source.with_file_name(""), spec.folder()].map(|start| start.join(&name));
+                self.mentioned.extend(paths.iter().filter(|path| path.is_file()).map(|path| resolved(path)));
+            }
             self.all.push(UsedFile { original: source.clone(), place: source.clone(), listed_as: None });
             self.sources.insert(source);
         }

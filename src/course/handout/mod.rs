@@ -12,7 +12,7 @@ use readme::Statement;
 use super::assignment_copy::{self, AssignmentCopy};
 use crate::base::error::{Result, bail, ensure};
 use crate::base::options::Options;
-use crate::base::text::{self, excerpt};
+use crate::base::text::{self, excerpt, shown_path};
 use crate::engine::Environment;
 use crate::export::folder::NewFolder;
 use crate::games::starters::{self, Kind};
@@ -76,11 +76,15 @@ fn statement(spec: &Spec, copy: &mut AssignmentCopy) -> Result<Option<Statement>
     let Some(path) = spec.defaults.path(&STATEMENT) else { return Ok(None) };
     let is_text =
         |extension: &_| ["md", "markdown", "txt"].iter().any(|text| OsStr::eq_ignore_ascii_case(extension, text));
+    let empty = format!("{} is empty; write the rules in it", shown_path(&path));
     if path.extension().is_none_or(is_text) {
-        return Ok(Some(Statement::Text(text::decode(&text::read_input(&path)?).trim().replace("\r\n", "\n"))));
+        let rules = text::decode(&text::read_input(&path)?).trim().replace("\r\n", "\n");
+        ensure!(!rules.is_empty(), "{empty}");
+        return Ok(Some(Statement::Text(rules)));
     }
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     copy.add(name.clone(), &path)?;
+    ensure!(!copy.files[&name].content.is_empty(), "{empty}");
     Ok(Some(Statement::File(name)))
 }
 
