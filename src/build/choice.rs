@@ -13,11 +13,10 @@ use super::executable::is_native;
 use super::own_files::OwnFiles;
 use super::source::candidates::{Candidate, MAX_EXAMINED, candidates};
 use super::source::folder::Folder;
-use super::source::names::{is_called_main, is_named, is_project_file, names_game};
+use super::source::names::{is_called_main, is_project_file};
 use super::{Choice, Chosen, Prepared, Program, review};
 use crate::base::error::{Error, Result};
 use crate::base::text::listed;
-use crate::games::GAMES;
 
 /// The most candidates that are tried in one folder. Trying one costs a build and some cases.
 const MAX_TRIED: usize = 16;
@@ -65,6 +64,11 @@ impl Builder {
             self.included.one_for_each_driver(candidates(folder, self.languages()), folder, self.languages())?;
         if let Some(stated) = self.included.stated_language(&folder.path, self.languages()) {
             all.retain(|it| it.language().is_some_and(|its| its.name == stated.name));
+        }
+        if request.main.is_none()
+            && let Some(choice) = self.without_program_for_game(&mut all, folder)
+        {
+            return Ok(choice);
         }
         let names: Vec<String> = all.iter().map(|it| it.name(folder)).collect();
         let choice = match self.shortlist(folder, all, request) {
@@ -125,19 +129,6 @@ impl Builder {
             return Err(review::too_many_programs(&all, folder, request));
         }
         Ok(all)
-    }
-
-    /// A solver of one game may make legal moves in another. So if there is a file for this game, `boggle.py`, then
-    /// `word.py` is left out, and so is `word_v2.py` if the problem has a part with that game.
-    fn leave_out_other_games(&self, all: &mut Vec<Candidate>) {
-        let Some(game) = &self.game else { return };
-        let is_for = |other: &str, file: &Path| {
-            let own_name = if other == "24" { "twenty_four" } else { other };
-            is_named(file, own_name) || (self.games.iter().any(|it| it == other) && names_game(file, other))
-        };
-        if all.iter().any(|it| !it.is_helper && names_game(&it.file, game)) {
-            all.retain(|it| names_game(&it.file, game) || !GAMES.iter().any(|other| is_for(other.name, &it.file)));
-        }
     }
 
     fn choose_among(&self, folder: &Folder, shortlist: &[Candidate], request: &Request) -> Result<Choice> {

@@ -19,6 +19,7 @@ mod failure;
 pub mod fuzzing;
 mod included;
 mod language;
+mod other_games;
 mod own_files;
 mod program_files;
 mod review;

@@ -195,3 +195,57 @@ fn under_load_copies_share_a_place_and_a_quarter_slower_is_never_first() {
     println!("of {trials} trials, the copies shared a place in {shared}, and the slower was first in {slower_first}");
     assert!(100 * shared >= 95 * all.len() && slower_first == 0);
 }
+
+const PASSER: &str = "while read word rest; do case $word in ROUND) echo PASS;; esac; done";
+
+#[test]
+fn a_case_in_which_nothing_was_found_earns_nothing_and_its_command_runs() {
+    // Seed 5 deals a hand without a solution, for which the plain score rewards passing.
+    for problem in ["game = '24'\ncases = 1\nseed = 5", "game = 'word'\ncases = 1", ""] {
+        let workdir = Workdir::new();
+        let mut options = "";
+        if problem.is_empty() {
+            workdir.run("init --contest").exits(0);
+            options = "--cases 1 --rounds 1";
+        } else {
+            workdir.write("referee.toml", format!("contest = true\n{problem}"));
+        }
+        workdir.script("class/passer", PASSER);
+        let class = workdir.run(&format!("{GRADE} {options} --out out")).exits(0).json();
+        let passer = &class["submissions"][0];
+        assert_eq!([&passer["score"], &passer["cases"][0]["verdict"]], [&json!(0.0), &json!("PA")], "{problem}");
+        assert!(problem.is_empty() || passer["cases"][0]["score"].as_f64() > Some(0.0));
+
+        let again = passer["cases"][0]["explanation"]["again_anywhere"].as_str().unwrap();
+        let again = again.replacen("referee", crate::common::REFEREE, 1);
+        let laptop = Workdir::new();
+        laptop.script("passer", PASSER);
+        if !problem.is_empty() {
+            let ran = crate::common::Ran::from(laptop.program("sh").args(["-c", &again]).output().unwrap());
+            assert!(ran.stdout.contains("PA"), "{again}: {}", ran.stderr);
+        }
+    }
+}
+
+#[test]
+fn a_file_that_is_named_after_one_game_does_not_play_another() {
+    let workdir = Workdir::new();
+    let part = |game: &str| format!("[[part]]\nname = '{game}'\ngame = '{game}'\npoints = 50\n");
+    workdir.write("referee.toml", format!("contest = true\ncases = 1\nrounds = 1\n{}{}", part("word"), part("24")));
+    let passer = "#include <stdio.h>\n#include <string.h>\nint main(void) { char line[999];\n\
+        while (fgets(line, 999, stdin)) if (!strncmp(line, \"ROUND\", 5)) { puts(\"PASS\"); fflush(stdout); } }";
+    for name in ["only/word.c", "mixed/24.c", "single/team2024.c"] {
+        workdir.write(&format!("class/{name}"), passer);
+    }
+    workdir.write("class/only/notes.txt", "I had no time for 24.");
+    workdir.write("class/mixed/word.tcl", "puts PASS");
+    let class = workdir.run(&format!("{GRADE} --out out")).json();
+    let named = |name: &str| class["submissions"].as_array().unwrap().iter().find(|it| it["name"] == name).unwrap();
+    let is_played = |name, case: usize| !named(name)["cases"][case]["rounds"].as_array().unwrap().is_empty();
+    let [only, mixed] = ["only", "mixed"].map(named);
+    assert!(is_played("single", 0) && is_played("single", 1) && is_played("only", 0) && !is_played("only", 1));
+    assert!(only["review"].is_null() && only["groups"][1]["score"] == 0.0, "{only}");
+    assert!(only["cases"][1]["message"].as_str().unwrap().contains("no program was handed in for the game 24"));
+    let reason = mixed["review"].as_str().unwrap();
+    assert!(mixed["rank"].is_null() && reason.contains("word.tcl") && reason.contains("--languages"), "{mixed}");
+}

@@ -4,7 +4,7 @@ use crate::base::options::{Given, Options};
 use crate::diagnose::check::{MadeCase, in_same_part};
 use crate::games::{DICT, GameCase, WORDS};
 use crate::problem::spec::keys::{
-    CASES, GAME, MAIN, MAX_MISSES, NAME, OF_EXPORTS, OF_PARTS, SEED, TIME_LIMIT, WALL_LIMIT,
+    CASES, CONTEST, GAME, MAIN, MAX_MISSES, NAME, OF_EXPORTS, OF_PARTS, SEED, TIME_LIMIT, WALL_LIMIT,
 };
 use crate::problem::{Case, Plan, seed_of_part, spec};
 use crate::results::CaseLimits;
@@ -57,8 +57,9 @@ pub fn standalone(plan: &Plan, case: &Case, limits: CaseLimits) -> Option<(Vec<S
             (options.portable(), seed_of_part(seed, part), name)
         }
     };
-    let is_replaced = |given: &Given| [CASES.name(), SEED.name()].contains(&given.definition.name);
-    options.retain(|given| !given.is_among(&[OF_PARTS, OF_EXPORTS].concat()) && !is_replaced(given));
+    // A run has no `--contest`, which only changes how a class is ranked.
+    let is_dropped = |given: &Given| [CASES.name(), SEED.name(), CONTEST.name()].contains(&given.definition.name);
+    options.retain(|given| !given.is_among(&[OF_PARTS, OF_EXPORTS].concat()) && !is_dropped(given));
     match plan.spec.parts.is_empty().then(|| written_out(&*deal.case, &options)).flatten() {
         Some(written) => (options, name) = (options.overridden_by(&written), "1"),
         None => options.set(&SEED, seed),

@@ -8,6 +8,8 @@ mod tests;
 
 use std::collections::HashMap;
 
+use serde::Deserialize;
+
 use super::{CaseResult, SubmissionResult};
 use crate::base::verdict::Verdict;
 use crate::scoring::{FULL_SCORE, Group};
@@ -46,9 +48,24 @@ pub(super) fn score(entrants: &mut [SubmissionResult], scoring: &Group) {
     }
 }
 
+/// Whether the entrant found nothing in a case. Its plain score may still be above 0: a hand without a solution rewards
+/// `PASS`, and a word that was given up has only a finite cost.
+fn found_nothing(case: &CaseResult, minimize: bool) -> bool {
+    #[derive(Deserialize)]
+    struct Round {
+        complete: bool,
+    }
+    match case.figures.get("points") {
+        Some(points) => points.as_f64() == Some(0.0),
+        None if case.rounds.is_empty() => case.verdict == Verdict::Pa && case.score == 0.0 && !minimize,
+        None => case.rounds.iter().all(|round| round.read().is_ok_and(|Round { complete }| !complete)),
+    }
+}
+
 struct Bests<'a> {
     scoring: &'a Group,
-    by_case: HashMap<String, f64>,
+    /// It has each case that was played legally. The best is `None` if nobody found anything.
+    by_case: HashMap<String, Option<f64>>,
 }
 
 impl<'a> Bests<'a> {
@@ -61,20 +78,22 @@ impl<'a> Bests<'a> {
         let mut by_case = HashMap::new();
         let cases = entrants.iter().filter(sets_bests).flat_map(|entrant| &entrant.cases);
         for case in cases.filter(|case| case.verdict.is_scored()) {
-            let best = by_case.entry(case.name.clone()).or_insert(case.score);
-            *best = if scoring.group_of(&case.name).minimize { case.score.min(*best) } else { case.score.max(*best) };
+            let minimize = scoring.group_of(&case.name).minimize;
+            let best: &mut Option<f64> = by_case.entry(case.name.clone()).or_default();
+            if !found_nothing(case, minimize) {
+                let better = if minimize { f64::min } else { f64::max };
+                *best = Some(better(case.score, best.unwrap_or(case.score)));
+            }
         }
         Self { scoring, by_case }
     }
 
     fn share(&self, case: &CaseResult) -> f64 {
         let minimize = self.scoring.group_of(&case.name).minimize;
-        // Giving up every round earns nothing, even if nobody did better.
-        let has_given_up = case.verdict == Verdict::Pa && case.score == 0.0 && !minimize;
-        if !case.verdict.is_scored() || has_given_up {
+        if !case.verdict.is_scored() || found_nothing(case, minimize) {
             return 0.0;
         }
-        share_of_best(case.score, self.by_case.get(&case.name).copied().unwrap_or(case.score), minimize)
+        share_of_best(case.score, self.by_case.get(&case.name).copied().flatten().unwrap_or(case.score), minimize)
     }
 
     fn mean_share<'c>(&self, cases: impl Iterator<Item = &'c CaseResult>, left_out: usize) -> f64 {
