@@ -108,7 +108,10 @@ impl Outputs {
             if !is_ours() {
                 ensure!(!self.is_reached_from_inputs(&file), "{is_input}");
                 let remedy = "name another output, or add --force to replace it";
-                ensure!(self.force || earlier.len() == 0, "{name} exists, and is not {kind} of ours; {remedy}");
+                ensure!(
+                    self.force || earlier.len() == 0,
+                    "{name} exists, and is not {kind} of ours, or was edited; {remedy}"
+                );
             }
         }
         ensure!(self.claimed.insert(file), "{name} would hold two outputs; name another for one of them");

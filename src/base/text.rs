@@ -4,10 +4,18 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, is_separator};
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::base::error::{Context, Result, bad_input};
 
 pub const MIB: u64 = 1 << 20;
 const MAX_INPUT_FILE: u64 = 64 * MIB;
+
+/// Whether two names differ at most in how their accents are encoded. A keyboard gives `é` as one character, while a
+/// file name from macOS may have it as two.
+pub fn is_same_name(one: &str, other: &str) -> bool {
+    one.nfc().eq(other.nfc())
+}
 
 /// Reads a dictionary, a dice file or the like.
 pub fn read_input(path: &Path) -> Result<Vec<u8>> {

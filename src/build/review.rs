@@ -10,18 +10,18 @@ use super::source::candidates::Candidate;
 use super::source::folder::Folder;
 use crate::base::text::{MIB, escaped, listed, shown_path};
 use crate::process::{MAX_SCRATCH, MAX_SCRATCH_FILES};
-use crate::results::EntryPoint;
+use crate::results::{CaseResult, EntryPoint};
 
 pub fn no_program(folder: &Folder, languages: &Languages) -> String {
     let names: Vec<_> = folder.tree.files.keys().collect();
     let only = if names.is_empty() { String::new() } else { format!(", only {}", listed(&names)) };
-    format!("holds no executable and no source file ({}){only}", languages.usual_extensions())
+    format!("{} ({}){only}", CaseResult::NO_PROGRAM, languages.usual_extensions())
 }
 
 /// `programs` lists the programs that the folder does have.
 pub fn lacks_main(main: &str, programs: &str) -> String {
     let only = if programs.is_empty() { String::new() } else { format!(", only {programs}") };
-    format!("holds no program named {}{only}; the file that starts the solver must have that name", escaped(main))
+    format!("{} {}{only}; the file that starts the solver must have that name", CaseResult::NO_MAIN, escaped(main))
 }
 
 pub fn no_solver_among(all: &[Candidate], folder: &Folder, request: &Request) -> String {

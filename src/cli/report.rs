@@ -15,7 +15,7 @@ use crate::base::text::{counted, shown_path};
 use crate::base::{choice, files};
 use crate::course::decisions::{self, Decisions};
 use crate::course::gradebook::{self, Roster};
-use crate::course::{edited_uploads, feedback, handout};
+use crate::course::{edited_uploads, feedback, handout, hidden_parts};
 use crate::report;
 use crate::results::grade_folder::{self, ShownNote};
 use crate::results::json;
@@ -157,7 +157,11 @@ fn read(options: &Options) -> Result<(Document, ShownNote)> {
         Format::Gradebook => false,
         Format::Feedback => true,
     };
-    if !is_for_students && options.submission.is_none() {
+    let is_for_students = is_for_students || options.submission.is_some();
+    if is_for_students || (options.format == Format::Report(report::Format::Html) && document.is_contest()) {
+        hidden_parts::ensure_none_is_newly_hidden(&document.conditions.scoring, &folders)?;
+    }
+    if !is_for_students {
         return Ok((document, ShownNote::default()));
     }
     document.ensure_fit_for_students()?;

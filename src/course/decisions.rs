@@ -8,7 +8,7 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use crate::base::error::{Context, Result, bail, ensure};
-use crate::base::text::{escaped, excerpt, line_at, shown_path};
+use crate::base::text::{escaped, excerpt, is_same_name, line_at, shown_path};
 use crate::base::toml_file;
 use crate::problem::spec;
 use crate::process::files::is_same_file;
@@ -120,7 +120,11 @@ impl Entry {
 
 /// The name of the one submission that has this name or id.
 fn name_of_submission<'a>(key: &str, class: &'a [SubmissionRecord]) -> Result<&'a str> {
-    let mut fitting = class.iter().filter(|each| each.name == key || each.upload.id.as_deref() == Some(key));
+    let names = |each: &'a SubmissionRecord| std::iter::once(&each.name).chain(&each.upload.id);
+    // The exact spelling comes first, since two names may differ only in how their accents are encoded.
+    let is_exact = class.iter().flat_map(names).any(|name| name == key);
+    let fits = |name: &String| if is_exact { name == key } else { is_same_name(name, key) };
+    let mut fitting = class.iter().filter(|&each| names(each).any(fits));
     let shown = excerpt(key);
     match (fitting.next(), fitting.next()) {
         (Some(only), None) => Ok(&only.name),

@@ -10,5 +10,6 @@ pub mod gradebook;
 pub mod gradescope;
 pub mod grading;
 pub mod handout;
+pub mod hidden_parts;
 pub mod own_game;
 pub mod versions;

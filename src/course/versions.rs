@@ -11,6 +11,7 @@ use sha2::{Digest, Sha256};
 
 use crate::base::files::resolved;
 use crate::base::text::hex;
+use crate::base::text::is_same_name;
 use crate::results::grade_folder::{SubmissionRecord, Versions};
 
 /// What the grade folder knows of each student's uploads, and which input is being graded now.
@@ -37,7 +38,7 @@ impl<'a> UploadHistory<'a> {
         let earlier = *self.earlier.get(name)?;
         let versions = earlier.versions.as_ref()?;
         let is_superseded = versions.input != self.input && versions.superseded.contains(version);
-        (is_superseded && !self.reverted.iter().any(|reverted| reverted == name)).then_some(earlier)
+        (is_superseded && !self.reverted.iter().any(|reverted| is_same_name(reverted, name))).then_some(earlier)
     }
 
     /// Returns the student's versions after `current` has replaced the one that counted so far.

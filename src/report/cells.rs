@@ -70,6 +70,11 @@ pub fn case_score(case: &CaseResult, scoring: &Group) -> String {
     mark(case_mark(case, scoring))
 }
 
+/// Formats what a case adds to the mean of its part.
+pub fn counted_score(case: &CaseResult, scoring: &Group) -> String {
+    mark(case_mark(case, scoring).map(|_| case.outcome_in(scoring).score))
+}
+
 /// Formats a number with at most six decimals, and no trailing zeros.
 pub fn number(number: f64) -> String {
     ((number * 1e6).round() / 1e6).to_string()

@@ -59,7 +59,8 @@ impl fmt::Display for Full<'_> {
         let crash = explanation.crash.as_ref().map(ToString::to_string).unwrap_or_default();
         let ending =
             if has_crashed_after_verdict(self.0) { ("note", &AFTER_VERDICT.into()) } else { ("crash", &crash) };
-        for (label, text) in [ending, ("hint", &explanation.hint), ("again", &explanation.again)] {
+        let again = if self.0.lacks_program() { &String::new() } else { &explanation.again };
+        for (label, text) in [ending, ("hint", &explanation.hint), ("again", again)] {
             if !text.is_empty() {
                 write!(formatter, "\n  {LABEL}{label}:{LABEL:#} {}", escaped(text))?;
             }

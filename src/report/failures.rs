@@ -57,6 +57,12 @@ impl SubmissionResult {
         }
     }
 
+    /// A verdict in words, as they fit all its cases that have that verdict.
+    pub fn verdict_name(&self, verdict: Verdict) -> &'static str {
+        let mut names = self.cases.iter().filter(|case| case.verdict == verdict).map(CaseResult::verdict_name);
+        names.next().filter(|&first| names.all(|name| name == first)).unwrap_or(cells::verdict_name(verdict))
+    }
+
     /// What the cases earned, before any review or decision.
     pub fn earned(&self) -> Option<f64> {
         self.measured.or(self.score)
@@ -88,6 +94,11 @@ impl Group {
 }
 
 impl CaseResult {
+    /// Its verdict in words. CE is no compile error if there was nothing to compile.
+    pub fn verdict_name(&self) -> &'static str {
+        if self.lacks_program() { "no program was found" } else { cells::verdict_name(self.verdict) }
+    }
+
     /// This case as the reason for the verdict of a group or a submission. It names its own verdict if that differs.
     pub fn reason_for(&self, verdict: Verdict) -> String {
         let own_verdict = if self.verdict == verdict { String::new() } else { format!("{} in ", self.verdict) };

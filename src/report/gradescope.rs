@@ -35,7 +35,12 @@ pub fn results(document: &Document) -> Result<Value> {
     };
     let score =
         rounded(class.iter().filter_map(|submission| submission.score).sum::<f64>() / class.len().max(1) as f64);
-    let mut results = as_text(format!("{summary} ({})", deal(document)), tests);
+    let mut lines = vec![format!("{summary} ({})", deal(document))];
+    // A remark may give the total, from which a student could work out a hidden part's points.
+    if let ([only], false) = (class, has_hidden_part) {
+        lines.extend(only.total_rule(scoring).into_iter().chain(only.decision_remarks()));
+    }
+    let mut results = as_text(lines.join("\n"), tests);
     results["score"] = score.into();
     // Students see the leaderboard at once, and could work out a hidden part's points from it.
     // A submission without a score gets no entry either: where lower is better, its 0 would be in first place.
@@ -100,7 +105,12 @@ fn case_output(case: &CaseResult) -> String {
 }
 
 fn part_test(submission: &SubmissionResult, part: &GroupResult, scoring: &Group) -> Value {
-    let output: Vec<String> = submission.cases_of(part).map(case_output).collect();
+    let is_by_round = submission.has_scores_by_round(scoring);
+    let with_counted_score = |case| match is_by_round {
+        true => format!("{}, which counts for {}", case_output(case), cells::counted_score(case, scoring)),
+        false => case_output(case),
+    };
+    let output: Vec<String> = submission.cases_of(part).map(with_counted_score).collect();
     let output = if submission.has_skipped(part) {
         format!("{}: {}", super::parts::SKIPPED, submission.failure_in(part, scoring))
     } else if output.is_empty() {

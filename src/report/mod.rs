@@ -20,6 +20,7 @@ mod student;
 mod summary;
 mod table;
 mod text;
+mod total;
 pub mod verification;
 mod xlsx;
 

@@ -8,6 +8,10 @@ use crate::scoring::{FULL_SCORE, Group, GroupResult, Part};
 
 /// What is shown in place of the verdict of a group that a package has skipped.
 pub const SKIPPED: &str = "skipped";
+/// The heading of the column that [`SubmissionResult::has_scores_by_round`] calls for, and what it means.
+pub const COUNTS_FOR: &str = "counts for";
+pub const COUNTS_FOR_MEANING: &str =
+    "what the case adds to its part's mean. In a part that is marked by round, each round has an equal share of it.";
 const USUAL_DECIMALS: usize = 2;
 const MAX_DECIMALS: usize = 6;
 
@@ -64,6 +68,12 @@ impl SubmissionResult {
         required.find(|name| self.first_failure_in(name).is_some() || was_skipped(name))
     }
 
+    /// Whether any case counts for something other than its score, because its part is marked by round. That rule does
+    /// not hold in the standings of a contest.
+    pub fn has_scores_by_round(&self, scoring: &Group) -> bool {
+        self.cpu_ms.is_none() && self.cases.iter().any(|case| case.outcome_in(scoring).score != case.score)
+    }
+
     /// How a part's points follow from its cases' scores. It is empty if their mean is simply the percentage.
     pub fn points_rule(&self, group: &GroupResult, scoring: &Group) -> String {
         let rules = scoring.rules_of(group);
@@ -80,6 +90,9 @@ impl SubmissionResult {
         let rule = format!("a mean score of {} earns all points", cells::number(part.full_score));
         if scores.is_empty() || self.unplayed > 0 {
             return rule;
+        }
+        if rules.minimize && self.cases_of(group).any(|case| !case.verdict.is_scored()) {
+            return format!("{rule}, but the part earns nothing if a case fails");
         }
         let counted = if is_plain { "" } else { ", counted round by round," };
         let sum = product(part, mean, rules.minimize, group.score).unwrap_or_default();

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::cells;
 use crate::base::text::escaped;
 use crate::results::{Decision, SubmissionResult};
+use crate::scoring::Group;
 
 pub const HEADING: &str = "Held for review";
 pub const INSTRUCTIONS: &str = "These have no mark yet. To decide, paste their lines into decisions.toml in the grade folder, and remove the # before your choice.";
@@ -21,11 +22,11 @@ impl SubmissionResult {
         lines
     }
 
-    /// Sentences about each decision that changed its mark and each repair to its sources. Both the teacher and the
-    /// student see them.
-    pub fn remarks(&self) -> Vec<String> {
+    /// Sentences about a total that is not the sum of its groups, each decision that changed its mark, and each repair
+    /// to its sources. Both the teacher and the student see them.
+    pub fn remarks(&self, scoring: &Group) -> Vec<String> {
         let repairs = self.repairs.iter().map(|repair| escaped(format!("Repaired in a copy: {repair}")));
-        self.decision_remarks().into_iter().chain(repairs).collect()
+        self.total_rule(scoring).into_iter().chain(self.decision_remarks()).chain(repairs).collect()
     }
 
     pub fn decision_remarks(&self) -> Vec<String> {

@@ -23,7 +23,7 @@ pub enum Cell {
 /// The first row has the headings. In a class, those who are held for review come first.
 pub fn rows(document: &Document) -> Result<Vec<Vec<Cell>>> {
     match document.kind {
-        Kind::Run => Ok(case_rows(&document.submissions[0], &document.conditions.scoring)),
+        Kind::Run => Ok(case_rows(document)),
         Kind::Class => submission_rows(&document.submissions, &document.conditions.scoring),
     }
 }
@@ -37,7 +37,8 @@ fn number(value: f64) -> Cell {
 }
 
 /// One row for each case of a run. If there are parts, each row also has the mark of its part and of the whole.
-fn case_rows(run: &SubmissionResult, scoring: &Group) -> Vec<Vec<Cell>> {
+fn case_rows(document: &Document) -> Vec<Vec<Cell>> {
+    let (run, scoring) = (&document.submissions[0], &document.conditions.scoring);
     let figures = cells::figure_names(&run.cases);
     let of_parts: &[&str] = if run.groups.is_empty() { &[] } else { &["part", "part_score", "part_max_score", "mark"] };
     let headings = ["case", "verdict", "score", "rounds"].iter().chain(&figures);
@@ -54,7 +55,9 @@ fn case_rows(run: &SubmissionResult, scoring: &Group) -> Vec<Vec<Cell>> {
         ];
         let exact = |name| case.figures.get(name).filter(|_| case.verdict.is_scored())?.as_f64();
         row.extend(figures.iter().map(|&name| exact(name).map_or_else(|| text(cells::figure(case, name)), number)));
-        row.extend([number(case.cpu_ms), number(case.wall_ms), number(case.memory_kib as f64), text(&case.message)]);
+        let usage = [case.cpu_ms, case.wall_ms, case.memory_kib as f64];
+        row.extend(usage.map(|amount| Cell::Number((!document.conceals(case)).then_some(amount))));
+        row.push(text(&case.message));
         if !parts.is_empty() {
             row.extend(match parts.iter().find(|(part, _)| Group::is_within(&case.name, &part.name)) {
                 Some(&(part, mark)) => [text(&part.name), Cell::Number(mark), Cell::Number(part.maximum())],
@@ -96,7 +99,7 @@ fn submission_rows(class: &[SubmissionResult], scoring: &Group) -> Result<Vec<Ve
             text(submission.reason()),
             optional(review),
             if review.is_some() { Cell::Lines(submission.lines_to_paste()) } else { text("") },
-            text(submission.remarks().join(" ")),
+            text(submission.remarks(scoring).join(" ")),
             Cell::Identifier(upload.id.clone().unwrap_or_default()),
         ]);
         row.push(text(upload.late.map_or("", |is_late| if is_late { "yes" } else { "no" })));

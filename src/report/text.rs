@@ -31,10 +31,13 @@ fn verdict_cell(verdict: Verdict) -> Cell {
 
 fn write_run(document: &Document, output: &mut dyn Write) -> io::Result<()> {
     let (run, deal) = (&document.submissions[0], deal(document));
+    let scoring = &document.conditions.scoring;
+    let is_by_round = run.has_scores_by_round(scoring);
     let figures: Vec<_> = cells::figure_names(&run.cases).into_iter().map(|name| (name, escaped(name))).collect();
     let row = |case: &CaseResult| {
         let rounds = if case.rounds.is_empty() { String::new() } else { case.rounds.len().to_string() };
-        let if_ran = |text: String| Cell::right(if case.verdict == Verdict::Ce { String::new() } else { text });
+        let is_measured = case.verdict != Verdict::Ce && !document.conceals(case);
+        let if_measured = |text: String| Cell::right(if is_measured { text } else { String::new() });
         let remark = if case.verdict == Verdict::Ac { excerpt(&case.message) } else { String::new() };
         let mut row = vec![
             ("case", Cell::left(escaped(&case.name))),
@@ -43,26 +46,33 @@ fn write_run(document: &Document, output: &mut dyn Write) -> io::Result<()> {
         ];
         row.extend(figures.iter().map(|(name, heading)| (heading.as_str(), Cell::right(cells::figure(case, name)))));
         row.extend([
-            ("score", Cell::right(cells::case_score(case, &document.conditions.scoring))),
-            ("time", if_ran(cells::time(case.cpu_ms))),
-            ("memory", if_ran(cells::memory(case.memory_kib))),
+            ("score", Cell::right(cells::case_score(case, scoring))),
+            (
+                parts::COUNTS_FOR,
+                Cell::right(if is_by_round { cells::counted_score(case, scoring) } else { String::new() }),
+            ),
+            ("time", if_measured(cells::time(case.cpu_ms))),
+            ("memory", if_measured(cells::memory(case.memory_kib))),
             ("message", Cell::left(remark)),
         ]);
         row
     };
     table::write(run.cases.iter().map(row).collect(), output)?;
+    if is_by_round {
+        writeln!(output, "\n{}: {}", parts::COUNTS_FOR, parts::COUNTS_FOR_MEANING)?;
+    }
     write_failures(run.cases.iter().filter(|case| case.verdict != Verdict::Ac), output)?;
-    write_parts(run, &document.conditions.scoring, output)?;
+    write_parts(run, scoring, output)?;
     if let Some(entry) = run.entry.as_ref().filter(|_| has_chosen_entry(run, false)) {
         writeln!(output, "\nThe program is {}.", escaped(entry))?;
     }
     let review = run.review.as_ref().map(|reason| format!("{}: {}", review::HEADING, escaped(reason)));
-    let remarks = Vec::from_iter(review.into_iter().chain(run.remarks()));
+    let remarks = Vec::from_iter(review.into_iter().chain(run.remarks(scoring)));
     if !remarks.is_empty() {
         writeln!(output, "\n{}", remarks.join("\n"))?;
     }
     let style = verdict_style(run.verdict);
-    let cases = run.case_summary_with_hidden(&document.conditions.scoring);
+    let cases = run.case_summary_with_hidden(scoring);
     writeln!(output, "\n{style}{}{style:#}  {}  ({deal}; {cases})", run.verdict, run.shown_mark())
 }
 
@@ -120,7 +130,8 @@ pub fn write_failures<'a>(cases: impl Iterator<Item = &'a CaseResult>, output: &
         writeln!(output, "\n{}", Full(case))?;
         if !repeats.is_empty() {
             let cases = if repeats.len() == 1 { "case" } else { "cases" };
-            writeln!(output, "  (the same message in {cases} {})", listed(&repeats))?;
+            let shared = if case.message.is_empty() { "verdict" } else { "message" };
+            writeln!(output, "  (the same {shared} in {cases} {})", listed(&repeats))?;
         }
     }
     if others.is_empty() {
@@ -187,8 +198,9 @@ fn write_class(document: &Document, output: &mut dyn Write) -> io::Result<()> {
         row
     };
     table::write(class.iter().map(row).collect(), output)?;
-    let remarks =
-        class.iter().flat_map(|each| each.remarks().into_iter().map(|it| format!("{}: {it}", each.shown_name())));
+    let remarks = class.iter().flat_map(|each| {
+        each.remarks(&document.conditions.scoring).into_iter().map(|it| format!("{}: {it}", each.shown_name()))
+    });
     let remarks = Vec::from_iter(remarks.chain(review::identical_uploads(class)));
     if !remarks.is_empty() {
         writeln!(output, "\n{}", remarks.join("\n"))?;

@@ -135,6 +135,17 @@ impl std::fmt::Display for Crash {
 pub struct RoundResult(Box<RawValue>);
 
 impl CaseResult {
+    /// The words by which a message says that a submission has no program, or none of the required name. Stored results
+    /// have no other sign of that, so they must stay as they are.
+    pub const NO_PROGRAM: &str = "holds no executable and no source file";
+    pub const NO_MAIN: &str = "holds no program named";
+
+    /// Whether it is CE because the submission has no program to build.
+    pub fn lacks_program(&self) -> bool {
+        self.verdict == Verdict::Ce
+            && [Self::NO_PROGRAM, Self::NO_MAIN].iter().any(|words| self.message.contains(words))
+    }
+
     /// Returns why the case was not AC. An AC case has no cause, and gives `Cause::Unknown`.
     pub fn cause(&self) -> Cause {
         self.explanation.as_ref().map_or(Cause::Unknown, |explanation| explanation.cause)

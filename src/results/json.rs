@@ -8,7 +8,7 @@ use serde::de::IgnoredAny;
 use super::{Document, FORMAT, Kind, SourcedDocument, SubmissionResult, upgrade};
 use crate::base::error::{Context, Result, bail, ensure};
 use crate::base::json_file::{self, from_json};
-use crate::base::text::{excerpt, shown_path};
+use crate::base::text::{excerpt, is_same_name, shown_path};
 
 pub fn read(path: &Path) -> Result<SourcedDocument> {
     let mut document = json_file::read(path, parse)?;
@@ -52,9 +52,13 @@ pub fn parse(json: &str) -> Result<Document> {
 
 /// Picks one submission of a class by its name, or else by its id, and returns it as a run.
 pub fn select(Document { conditions, mut submissions, .. }: Document, name: &str) -> Result<Document> {
-    let by_name = submissions.iter().position(|submission| submission.name == name);
-    let by_id = || submissions.iter().position(|submission| submission.upload.id.as_deref() == Some(name));
-    let found = by_name.or_else(by_id).map(|index| submissions.swap_remove(index));
+    let find = |is_equal: fn(&str, &str) -> bool| {
+        let by_name = submissions.iter().position(|each| is_equal(&each.name, name));
+        by_name.or_else(|| submissions.iter().position(|each| each.upload.id.iter().any(|id| is_equal(id, name))))
+    };
+    // The exact spelling comes first, since two names may differ only in how their accents are encoded.
+    let found =
+        find(|one, other| one == other).or_else(|| find(is_same_name)).map(|index| submissions.swap_remove(index));
     let absent = || format!("no submission is named \"{}\"; the ranking shows the names", excerpt(name));
     Ok(Document::run(conditions, found.with_context(absent)?))
 }

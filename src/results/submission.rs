@@ -98,7 +98,8 @@ impl SubmissionResult {
         let Summary { outcome, max_score, groups, is_skipped } = Summary::new(layout, outcomes, grader);
         let skipped = is_skipped.iter().filter(|&&is_skipped| is_skipped).count();
         let counted = results.into_iter().zip(&is_skipped).filter(|(_, is_skipped)| !**is_skipped);
-        let cases: Vec<CaseResult> = counted.filter_map(|(result, _)| result).collect();
+        let cases: Vec<CaseResult> =
+            counted.filter_map(|(result, _)| Some(result?.with_hint_for(layout.root()))).collect();
         let mut submission = Self {
             name,
             arguments: Vec::new(),

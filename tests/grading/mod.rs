@@ -2,6 +2,7 @@
 
 mod absent;
 mod assignment;
+mod changed;
 mod contest;
 mod decisions;
 mod grade;

@@ -35,6 +35,11 @@ fn an_accepted_case_shows_both_ends_of_its_dialogue_and_the_command_for_the_rest
         let rows = browser.texts(".dialogue tr");
         assert_eq!(rows[..2], ["1 judge 1", "2 program is 1"]);
         assert_eq!(rows.last().unwrap(), "2000 program is 1000");
+        assert_eq!(rows.len(), 19);
+        if has_tool("pdftotext") {
+            let paper = browser.printed();
+            assert!(paper.contains("50 program is 25") && !paper.contains("lines between"), "{paper}");
+        }
         browser.click("button", "Show 82 of the 1982 lines between");
         assert_eq!(
             browser.texts(".dialogue tr")[49..52],

@@ -3,6 +3,7 @@
 mod class;
 mod dialogues;
 mod failures;
+mod marks;
 mod packages;
 mod places;
 mod rounds;

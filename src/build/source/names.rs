@@ -3,6 +3,8 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use unicode_normalization::UnicodeNormalization;
+
 const SPARE_WORDS: [&str; 13] = [
     "backup", "backups", "bak", "copy", "draft", "old", "orig", "previous", "scratch", "temp", "tmp", "untitled",
     "unused",
@@ -47,7 +49,8 @@ pub fn is_project_file(path: &Path) -> bool {
 
 /// Whether the path ends in `main`, with or without an extension and in any letter case.
 pub fn is_named(path: &Path, main: &str) -> bool {
-    let (path, main) = (PathBuf::from(path.to_string_lossy().to_lowercase()), main.to_lowercase());
+    let folded = |name: &str| String::from_iter(name.to_lowercase().nfc());
+    let (path, main) = (PathBuf::from(folded(&path.to_string_lossy())), folded(main));
     let main = main.trim_start_matches("./");
     path.ends_with(main) || path.with_extension("").ends_with(main)
 }

@@ -14,9 +14,9 @@ use super::decisions::{self, Decisions};
 use super::download::Class;
 use super::enrolment::{self, Files, Member};
 use super::versions::UploadHistory;
-use crate::base::chance;
 use crate::base::error::{Result, bail, ensure};
-use crate::base::text::{excerpt, listed, shown_path};
+use crate::base::text::{excerpt, is_same_name, listed, shown_path};
+use crate::base::{chance, files};
 use crate::engine::Environment;
 use crate::problem::spec::keys::{MAIN, SEED};
 use crate::problem::{Plan, Survey, UnrelatedFiles};
@@ -103,6 +103,7 @@ impl Grading<'_> {
         unrelated.paths = [self.students_files(), class.paths()].concat();
         let (settings, survey) = settings::find(plan, unrelated, earlier.as_ref(), starts_over)?;
         let mut manifest = Manifest::new(environment.conditions(Some(settings)), plan.cases.clone(), self.shard);
+        manifest.assignment = plan.spec.file.as_deref().and_then(|file| files::resolved(file).to_str().map(Into::into));
         if let Some(earlier) = earlier.as_ref().filter(|_| !starts_over) {
             reserved.check_can_resume(earlier, &mut manifest)?;
         }
@@ -121,7 +122,7 @@ impl Grading<'_> {
     /// The submissions of the input and, unless they are pruned, those of the earlier grading that the input lacks.
     fn enrol(&self, class: Class, earlier: &[SubmissionRecord]) -> Result<Vec<Member>> {
         for name in self.reverted {
-            let is_known = earlier.iter().any(|each| each.name == *name);
+            let is_known = earlier.iter().any(|each| is_same_name(&each.name, name));
             ensure!(is_known, "--revert: no submission is named \"{}\"; give a name from the ranking", excerpt(name));
         }
         let history = UploadHistory::new(earlier, self.input, self.reverted);
@@ -139,7 +140,7 @@ impl Grading<'_> {
         }
         for Member { record, .. } in members.iter().filter(|member| matches!(member.files, Files::Gone)) {
             ensure!(
-                !self.regrade.contains(&Regrade::All) && !self.regrade.contains(&Regrade::Named(&record.name)),
+                !self.regrade.iter().any(|which| which.asks_for(record)),
                 "{} cannot be played again, as its files are gone; put them in {input}, or add --prune to drop it",
                 excerpt(&record.name)
             );

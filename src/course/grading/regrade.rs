@@ -1,7 +1,7 @@
 //! `--regrade`: which submissions are played again, though they have results.
 
 use crate::base::error::{Result, ensure};
-use crate::base::text::excerpt;
+use crate::base::text::{excerpt, is_same_name};
 use crate::results::grade_folder::{Manifest, OpenGradeFolder, SubmissionRecord};
 
 #[derive(PartialEq)]
@@ -24,7 +24,7 @@ impl<'a> Regrade<'a> {
     pub(super) fn ensure_known(&self, manifest: &Manifest) -> Result<()> {
         if let Self::Named(name) = *self {
             ensure!(
-                manifest.submissions.iter().any(|submission| submission.name == name),
+                manifest.submissions.iter().any(|submission| is_same_name(&submission.name, name)),
                 "--regrade: no submission is named \"{}\"; give a name from the ranking, failed or all",
                 excerpt(name)
             );
@@ -32,12 +32,17 @@ impl<'a> Regrade<'a> {
         Ok(())
     }
 
-    pub(super) fn covers(&self, submission: &SubmissionRecord, store: &OpenGradeFolder) -> bool {
-        let mut cases = store.manifest().settings.cases.iter().filter_map(|case| store.find(submission, case));
+    /// Whether it asks for this submission, whatever its results are.
+    pub(super) fn asks_for(&self, submission: &SubmissionRecord) -> bool {
         match *self {
             Self::All => true,
-            Self::Failed => cases.any(|case| !case.verdict.is_scored()),
-            Self::Named(name) => submission.name == name,
+            Self::Failed => false,
+            Self::Named(name) => is_same_name(&submission.name, name),
         }
+    }
+
+    pub(super) fn covers(&self, submission: &SubmissionRecord, store: &OpenGradeFolder) -> bool {
+        let mut cases = store.manifest().settings.cases.iter().filter_map(|case| store.find(submission, case));
+        self.asks_for(submission) || (*self == Self::Failed && cases.any(|case| !case.verdict.is_scored()))
     }
 }

@@ -51,6 +51,7 @@ fn deciding_case(submission: &SubmissionResult) -> Option<&CaseResult> {
 pub fn title(case: &CaseResult) -> &str {
     match (case.crash(), case.cause()) {
         (Some(crash), _) => crash.kind(),
+        _ if case.lacks_program() => case.verdict_name(),
         (None, Cause::Unknown) => cells::verdict_name(case.verdict),
         (None, cause) => cause.title(),
     }

@@ -11,7 +11,7 @@ use crate::games;
 use crate::games::view::{CaseContext, ValuePool, View};
 use crate::report::student::PLAYS_SIMILAR_CASE;
 use crate::results::record::{DialogueExcerpt, Image};
-use crate::results::{CaseResult, Document, Kind, SubmissionResult};
+use crate::results::{CaseResult, Document, SubmissionResult};
 
 /// The view of each game that the results have, by the game's name.
 pub type Views = BTreeMap<&'static str, Box<dyn View>>;
@@ -46,17 +46,14 @@ impl Packer<'_> {
         } else if !last_lines.is_empty() {
             play["lastLines"] = self.pool.place(&lines(last_lines)).into();
         }
-        // The page of a contest is published for the entrants, so it has no picture that is for judges only.
-        let is_published = self.document.kind == Kind::Class && self.document.conditions.scoring.contest;
-        let images = Vec::from_iter(case.record.images.iter().filter(|image| image.is_for_team() || !is_published));
-        if !images.is_empty() {
-            play["images"] = images.into_iter().map(|each| self.pool.place(&image(each))).collect();
+        if !case.record.images.is_empty() {
+            play["images"] = case.record.images.iter().map(|each| self.pool.place(&image(each))).collect();
         }
         let plays_other_case = explanation.is_some_and(|it| it.details.iter().any(|line| line == PLAYS_SIMILAR_CASE));
         if let Some(arguments) = case.again().strip_prefix("referee ").filter(|_| !plays_other_case) {
             play["arguments"] = escaped(arguments).into();
         }
-        play["wasPlayed"] = (case.verdict != Verdict::Ce && !super::is_concealed(case, self.document)).into();
+        play["wasPlayed"] = (case.verdict != Verdict::Ce && !self.document.conceals(case)).into();
         Ok(play)
     }
 

@@ -38,18 +38,21 @@ function lineRows(lines, numberOf) {
   return parsed.map((line, index) => lineRow(line, numberOf(index), hasSeveralSeats));
 }
 
-// Hides the middle of a long dialogue behind a button, so that both of its ends fit on a screen.
+// Hides the middle of a long dialogue behind a button, so that both of its ends fit on a screen. Paper gets all lines.
 function folded(rows, kept, omitted) {
   const middle = rows.slice(OPENING_LINES, -CLOSING_LINES);
   if (middle.length < OPENING_LINES) return rows;
   const count = kept - OPENING_LINES - CLOSING_LINES;
   const button = html("button", { class: "link" }, `Show ${omitted > 0 ? `${count} of ` : ""}the ${count + omitted} lines between`);
   const fold = gapRow(button);
+  fold.classList.add("fold");
+  for (const row of middle) row.classList.add("folded");
   button.addEventListener("click", () => {
-    fold.replaceWith(...middle);
+    fold.remove();
+    for (const row of middle) row.classList.remove("folded");
     Object.assign(middle[0], { tabIndex: -1 }).focus({ preventScroll: true });
   });
-  return [...rows.slice(0, OPENING_LINES), fold, ...rows.slice(-CLOSING_LINES)];
+  return [...rows.slice(0, OPENING_LINES), fold, ...rows.slice(OPENING_LINES)];
 }
 
 function drawDialogue(play) {

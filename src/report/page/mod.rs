@@ -52,7 +52,9 @@ struct Page<'a> {
 }
 
 pub fn render(document: &Document) -> Result<String> {
-    let document = &*document.with_bounded_records();
+    let published =
+        (document.is_contest() && !document.is_for_students()).then(|| document.for_entrants()).transpose()?;
+    let document = &*published.as_ref().unwrap_or(document).with_bounded_records();
     let breakdown = (document.kind == Kind::Class).then(|| Breakdown::new(document)).transpose()?;
     let (data, views) = data::pack(document)?;
     // The nonce is a hash of the results. A contestant cannot put it into its own output, and the same results give the
@@ -71,11 +73,6 @@ pub fn render(document: &Document) -> Result<String> {
         nonce,
     };
     Ok(seal::sealed(&page.render().or_machine("cannot make the page")?))
-}
-
-/// Whether this is a secret case on a student's page, of which only the verdict and the score are known.
-fn is_concealed(case: &CaseResult, document: &Document) -> bool {
-    document.is_for_students() && document.conditions.scoring.hides(&case.name)
 }
 
 /// Joins lines of an explanation for a `pre` element.

@@ -20,7 +20,8 @@ pub struct Cell {
     pub status: String,
     pub score: String,
     pub sort_key: String,
-    pub cpu_ms: f64,
+    /// The CPU time. It is empty for a hidden part whose cases have been removed.
+    pub time: String,
     /// The index of the case that the cell links to. A group that is hidden or was not played has none.
     pub case: Option<usize>,
 }
@@ -59,7 +60,7 @@ impl Cell {
             status: case.verdict.to_string(),
             score: if case.verdict.is_scored() { cells::short_score(case.score) } else { String::new() },
             sort_key: case_sort_key(case, scoring),
-            cpu_ms: case.cpu_ms,
+            time: cells::time(case.cpu_ms),
             case: Some(place),
         }
     }
@@ -67,12 +68,13 @@ impl Cell {
     pub fn of_group(submission: &SubmissionResult, group: &GroupResult, scoring: &Group) -> Self {
         let mark = submission.mark_of(group, scoring);
         let verdict = if submission.is_judged_in(group) { group.verdict } else { Verdict::Je };
+        let cpu_ms = submission.cases_of(group).map(|case| case.cpu_ms).reduce(|sum, time| sum + time);
         let show = if scoring.contest { cells::score } else { cells::short_score };
         Self {
             status: if submission.has_skipped(group) { parts::SKIPPED.into() } else { verdict.to_string() },
             score: mark.map(show).unwrap_or_default(),
             sort_key: sort_key(mark),
-            cpu_ms: submission.cases_of(group).fold(0.0, |sum, case| sum + case.cpu_ms),
+            time: cpu_ms.map(cells::time).unwrap_or_default(),
             case: submission.case_for(group, scoring),
         }
     }
@@ -89,6 +91,12 @@ pub fn case_sort_key(case: &CaseResult, scoring: &Group) -> String {
 
 pub fn submission_sort_key(submission: &SubmissionResult) -> String {
     sort_key(submission.score)
+}
+
+/// Says that a submission did not play the cases of the class's seed.
+pub fn seed_note(submission: &SubmissionResult) -> Option<String> {
+    let seed = escaped(submission.seed.as_ref()?);
+    Some(format!("Uploaded after the first grading, so it played new cases, from seed {seed}."))
 }
 
 /// The most that a group can earn. Where lower is better, that says nothing.

@@ -10,7 +10,7 @@ use crate::base::text::excerpt;
 use crate::base::verdict::Verdict;
 use crate::games::{self, INTERACTOR_GAME};
 use crate::results::record::Image;
-use crate::results::{CaseResult, Conditions, Document, EntryPoint, Explanation, SubmissionResult, upgrade};
+use crate::results::{CaseResult, Conditions, Document, EntryPoint, Explanation, Kind, SubmissionResult, upgrade};
 use crate::scoring::Group;
 
 /// What stands for the seed, and for the name of a case of a hidden part.
@@ -44,6 +44,26 @@ impl Document {
     /// Whether it has been through [`Document::for_students`].
     pub fn is_for_students(&self) -> bool {
         self.conditions.seed == HIDDEN
+    }
+
+    /// Whether these are the standings of a contest, whose page is published for the entrants.
+    pub fn is_contest(&self) -> bool {
+        self.kind == Kind::Class && self.conditions.scoring.contest
+    }
+
+    /// Whether this is a secret case in a student's results, of which only the verdict and the score are known.
+    pub fn conceals(&self, case: &CaseResult) -> bool {
+        self.is_for_students() && self.conditions.scoring.hides(&case.name)
+    }
+
+    /// As [`Document::for_students`], but keeps the times that settled ties, which the standings mention.
+    pub fn for_entrants(&self) -> Result<Self> {
+        self.ensure_fit_for_students()?;
+        let mut shown = self.clone().for_students();
+        for (entrant, original) in shown.submissions.iter_mut().zip(&self.submissions) {
+            entrant.timings.clone_from(&original.timings);
+        }
+        Ok(shown)
     }
 
     /// Leaves out the seed, the cases of hidden parts, what a judge told or drew only for the teacher, and the teacher's paths.

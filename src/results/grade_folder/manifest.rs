@@ -18,6 +18,9 @@ pub struct Manifest {
     pub settings: FolderSettings,
     #[serde(default, skip_serializing_if = "Group::is_plain_mean")]
     pub scoring: Group,
+    /// The full path of the `referee.toml` of the last grading, if it had one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub assignment: Option<String>,
     pub shard: Option<Shard>,
     /// What the sandbox enforced.
     pub sandbox: Vec<String>,
@@ -82,6 +85,7 @@ impl Manifest {
             format: FORMAT,
             settings,
             scoring,
+            assignment: None,
             shard,
             sandbox,
             incomplete_settings: None,
