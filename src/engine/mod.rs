@@ -11,6 +11,7 @@ mod player;
 pub mod pool;
 mod scheduler;
 mod second_play;
+mod shared_folder;
 pub mod timing;
 
 use std::ops::ControlFlow::Continue;
@@ -24,6 +25,7 @@ use player::RealPlayer;
 pub use player::{Explain, PlayedCase};
 pub use scheduler::{OVERRUN, is_narrow_miss};
 use scheduler::{Results, Scheduler, Scored};
+use shared_folder::SharedFolder;
 
 use crate::base::error::{Error, Result};
 use crate::process::check_interrupt;
@@ -102,7 +104,9 @@ impl<'a> Engine<'a> {
         let layout =
             Layout::new(&environment.scoring, &plan.cases).sharing_tests(|case| package?.test_id(&plan.cases[case]));
         let must_relay = Vec::from_iter(contestants.iter().map(|_| AtomicBool::new(false)));
-        let player = RealPlayer { environment, config, contestants, builds: &builds, explain, on_event, must_relay };
+        let folder = SharedFolder::new(contestants.len());
+        let player =
+            RealPlayer { environment, config, contestants, builds: &builds, explain, on_event, must_relay, folder };
         let names = contestants.iter().map(|contestant| contestant.name.clone());
         let scored = Scheduler::new(&player, config, &layout, &results).run(names, results)?;
 

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use tempfile::SpooledTempFile;
 
 use super::scheduler::{Attempt, Player, Task};
+use super::shared_folder::SharedFolder;
 use super::{Builds, Config, Contestant, Environment, Event, OnError, OnEvent, PlayOptions, second_play};
 use crate::base::cause::Cause;
 use crate::base::error::{Error, OrMachine, Result};
@@ -41,6 +42,7 @@ pub(super) struct RealPlayer<'a> {
     /// For each contestant, whether a joined play has had to be repeated through the relay. Its later cases are then
     /// relayed from the start, so that they are not all played twice.
     pub must_relay: Vec<AtomicBool>,
+    pub folder: SharedFolder,
 }
 
 /// What is kept of a play until the scheduler says that its result is final.
@@ -57,6 +59,7 @@ impl<'a> Player for RealPlayer<'a> {
     type Record = Record<'a>;
 
     fn play(&self, worker: &mut Worker, task: Task, overrun: f64) -> Result<Attempt<Record<'a>>> {
+        let turn = self.folder.share();
         let (case, mut transcript) = (self.case(task), SpooledTempFile::new(TRANSCRIPT_IN_MEMORY));
         let send_line = |text: &str| _ = (self.on_event)(Event::Line { case: &case.name, text });
         let (must_relay, joining) = (&self.must_relay[task.contestant], Cell::default());
@@ -72,9 +75,20 @@ impl<'a> Player for RealPlayer<'a> {
             Ok(result) => (result, transcript.stream_position().is_ok_and(|length| length > 0)),
             Err(error) => (play::unplayed(case.name.clone(), self.fault_of(error)?, Vec::new()), false),
         };
+        drop(turn);
         if joining.get() == JoinOutcome::Undecided {
+            log::info!(
+                "case {} is played again, and its first play does not count: a full pipe, much output or a slow \
+                 judge left it undecided; with --transcript, no play is dropped",
+                escaped(&case.name)
+            );
             must_relay.store(true, Ordering::Relaxed);
             return self.play(worker, task, overrun);
+        }
+        // Only a case that is played beside others gets an overrun.
+        if overrun > 0.0 {
+            let play_alone = || self.environment.play(worker, &case, self.builds(task), PlayOptions::default());
+            self.folder.check_rejection(task.contestant, &case, result.verdict, play_alone)?;
         }
         let (transcript, joining) = (has_transcript.then_some(transcript), joining.get());
         Ok(Attempt { result, record: Record { case, transcript, joining, overrun } })
@@ -92,6 +106,7 @@ impl<'a> Player for RealPlayer<'a> {
 
     fn finish(&self, task: Task, Attempt { mut result, record }: Attempt<Record<'a>>) -> Result<CaseResult> {
         let Record { case, mut transcript, joining, overrun } = record;
+        let _turn = self.folder.share();
         if joining != JoinOutcome::Relayed {
             second_play::forget_dialogue(&mut result);
         }

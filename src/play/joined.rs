@@ -2,11 +2,13 @@
 //!
 //! The relay does three things that then cannot be done. It counts the output, it lets no write block, and it knows how
 //! long each reply took. A [`Watch`] checks from outside that none of them would have mattered. Where one might have,
-//! the play is *undecided*, and the engine plays the case again through the relay.
+//! the play is *undecided*, and the engine plays the case again through the relay. That gives the solver a second
+//! try, so a play goes on for as long as it can, and a rejection always stands.
 
 use std::time::Duration;
 
 use super::blame::{self, Violation};
+use super::reply_timer::MAX_DISCOUNTED_LIMITS;
 use crate::process::{
     Activity, BytesMoved, Child, MAX_OUTPUT, ProcessOutcome, ProcessTree, SAMPLE_INTERVAL, StopReason,
 };
@@ -15,8 +17,8 @@ use crate::process::{
 /// therefore [`LATER_INTERVAL`] apart.
 const QUICK_CHECKS: u32 = 2;
 const LATER_INTERVAL: Duration = Duration::from_millis(30);
-/// A seat whose output fills its pipe at this many checks is being held back by its judge.
-const MAX_CHECKS_AT_FULL_PIPE: u32 = 5;
+/// A full pipe that is seen at this many checks is more than a passing state.
+const LASTING_CHECKS: u32 = 5;
 /// The bytes are counted at one check in this many, and when the seat ends.
 const CHECKS_PER_COUNT: u32 = 5;
 
@@ -43,6 +45,14 @@ pub struct Watch {
     pub bytes_taken: u64,
     checks: u32,
     checks_at_full_pipe: u32,
+    /// At how many checks in a row both sides were stuck, and the judge's context switches at the last of them.
+    checks_while_stuck: u32,
+    judge_switches: Option<Vec<(i32, u64)>>,
+    seat_at_first_count: Option<BytesMoved>,
+    /// What the seat had read, and the judge had written, at the last count.
+    last_count: Option<BytesMoved>,
+    /// What `discounted` was when the judge last seemed to reply.
+    discounted_at_reply: Duration,
     /// The seat's elapsed time at the last check.
     last_check: Duration,
     /// All that has been taken off the seat's wall clock because the judge was busy.
@@ -61,6 +71,11 @@ impl Watch {
             bytes_taken: 0,
             checks: 0,
             checks_at_full_pipe: 0,
+            checks_while_stuck: 0,
+            judge_switches: None,
+            seat_at_first_count: None,
+            last_count: None,
+            discounted_at_reply: Duration::ZERO,
             last_check: Duration::ZERO,
             discounted: Duration::ZERO,
             doubtful: Duration::ZERO,
@@ -89,30 +104,82 @@ impl Watch {
         self.last_check = now;
     }
 
-    /// Makes one check during the play, and tells whether the play has become undecided.
-    pub fn is_undecided<Tree: ProcessTree>(&mut self, seat: &mut Child<Tree>, judge: &mut Child<Tree>) -> bool {
+    /// Makes one check during the play, and tells whether it is no use to go on.
+    pub fn is_undecided<Tree: ProcessTree>(
+        &mut self,
+        seat: &mut Child<Tree>,
+        judge: &mut Child<Tree>,
+        is_judge_busy: bool,
+    ) -> bool {
         self.checks += 1;
         if self.checks == QUICK_CHECKS {
             seat.sample_every(LATER_INTERVAL);
             judge.sample_every(LATER_INTERVAL);
         }
-        self.checks_at_full_pipe += u32::from(seat.unread_output().fills_pipe);
-        // Only the relay can tell a judge that hangs from one that gives many slow replies.
-        self.discounted > judge.limits().wall
-            || self.checks_at_full_pipe >= MAX_CHECKS_AT_FULL_PIPE
-            || (self.checks.is_multiple_of(CHECKS_PER_COUNT) && self.may_exceed_output(seat, judge))
+        let is_count_due = self.checks.is_multiple_of(CHECKS_PER_COUNT);
+        if is_count_due {
+            self.look_for_reply(seat, judge);
+        }
+        // Only the relay knows exactly how long the judge has been silent.
+        self.discounted - self.discounted_at_reply > judge.limits().wall
+            || self.discounted > judge.limits().wall * MAX_DISCOUNTED_LIMITS
+            || self.are_both_stuck(seat, judge, is_judge_busy)
+            || (is_count_due && self.is_flood(seat, judge))
     }
 
-    /// Whether the play is undecided, now that the seat has ended.
-    pub fn is_undecided_at_end<Tree: ProcessTree>(
+    /// Takes it for a reply if the judge has written and the seat has read since the last count.
+    fn look_for_reply<Tree: ProcessTree>(&mut self, seat: &Child<Tree>, judge: &Child<Tree>) {
+        let (written, read) =
+            (judge.bytes_moved().unwrap_or_default().written, seat.bytes_moved().unwrap_or_default().read);
+        if self.last_count.is_some_and(|last| written != last.written && read != last.read) {
+            self.discounted_at_reply = self.discounted;
+        }
+        self.last_count = Some(BytesMoved { read, written });
+    }
+
+    /// Whether the seat cannot write, while the judge waits for it or cannot write either. A judge that only pauses
+    /// will read on, and may then reject.
+    fn are_both_stuck<Tree: ProcessTree>(
+        &mut self,
+        seat: &Child<Tree>,
+        judge: &Child<Tree>,
+        is_judge_busy: bool,
+    ) -> bool {
+        let is_full = seat.unread_output().fills_pipe;
+        self.checks_at_full_pipe += u32::from(is_full);
+        let looks_stuck = is_full && (!is_judge_busy || seat.is_joined_input_full());
+        let switches = looks_stuck.then(|| judge.context_switches());
+        let has_judge_stood_still = looks_stuck && switches == self.judge_switches;
+        self.checks_while_stuck = if has_judge_stood_still { self.checks_while_stuck + 1 } else { 0 };
+        self.judge_switches = switches;
+        self.checks_while_stuck >= LASTING_CHECKS
+    }
+
+    /// Whether the counts of both sides are over an output limit. That is still no proof, because each count includes
+    /// files and a program's inner pipes.
+    fn is_flood<Tree: ProcessTree>(&mut self, seat: &Child<Tree>, judge: &Child<Tree>) -> bool {
+        let now = seat.bytes_moved();
+        let first = *self.seat_at_first_count.get_or_insert(now.unwrap_or_default());
+        let is_over = |now: BytesMoved| {
+            now.written.saturating_sub(first.written) > self.output_limit
+                || now.read.saturating_sub(first.read) > MAX_OUTPUT
+        };
+        now.is_none_or(is_over) && self.may_exceed_output(seat, judge)
+    }
+
+    /// Whether the seat, which has just ended, might have ended otherwise through the relay.
+    pub fn is_in_doubt_at_end<Tree: ProcessTree>(
         &self,
         outcome: &ProcessOutcome,
         seat: &Child<Tree>,
         judge: &Child<Tree>,
     ) -> bool {
+        let was_held_back = self.checks_at_full_pipe >= LASTING_CHECKS;
         let (used, limit) = (seat.wall_time(), seat.limits().wall);
         let may_exceed_wall = used <= limit && used + self.doubtful > limit;
-        may_exceed_wall || may_have_failed_from_joining(outcome, seat) || self.may_exceed_output(seat, judge)
+        may_exceed_wall
+            || may_have_failed_from_joining(outcome, seat, was_held_back)
+            || self.may_exceed_output(seat, judge)
     }
 
     /// Whether either side may be over its output limit. This goes by all that the judge has read and written. That
@@ -128,9 +195,15 @@ impl Watch {
 }
 
 /// Whether the seat failed while the judge had not read its output, in a way that the relay might have prevented.
-fn may_have_failed_from_joining<Tree: ProcessTree>(outcome: &ProcessOutcome, seat: &Child<Tree>) -> bool {
+fn may_have_failed_from_joining<Tree: ProcessTree>(
+    outcome: &ProcessOutcome,
+    seat: &Child<Tree>,
+    was_held_back: bool,
+) -> bool {
     match blame::violation(outcome, &seat.limits()) {
         _ if outcome.stop == Some(StopReason::Rejected) => false,
+        // It may have spent its time on trying to write, or its memory on what it could not write.
+        Some(_) if was_held_back => true,
         // A write that does not block fails on a full pipe. The relay keeps the pipe empty.
         Some(Violation::Exit(_)) => seat.unread_output().fills_pipe,
         // The judge may be stuck in a write of its own. Through the relay, it might have rejected a line before the MLE.

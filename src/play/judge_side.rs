@@ -17,6 +17,9 @@ pub trait JudgeSide<Tree: ProcessTree> {
         None
     }
 
+    /// Notes that a joined seat might have ended otherwise through the relay. The judge may still reject what it wrote.
+    fn note_doubt(&mut self) {}
+
     /// Kills the judge, because a [`Watch`] has found that only the relay can decide this case.
     fn abandon(&mut self) -> Result<()> {
         Ok(())

@@ -7,7 +7,7 @@ use std::time::Duration;
 use crate::process::{Child, Limits, ProcessTree};
 
 /// The most that is taken off is this many times the interactor's time limit, so that every case ends.
-const MAX_DISCOUNTED_LIMITS: u32 = 10;
+pub const MAX_DISCOUNTED_LIMITS: u32 = 10;
 
 pub struct ReplyTimer {
     /// The contestant's elapsed time when either side last wrote.

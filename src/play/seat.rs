@@ -123,8 +123,9 @@ impl<Tree: ProcessTree> Seat<Tree> {
             child.unjoin();
             self.state = state;
         } else if state == State::Playing && watch.is_check_due(child) {
-            watch.discount_wait(child, !judge.needs_input());
-            if judge.process().is_some_and(|(interactor, _)| watch.is_undecided(child, interactor)) {
+            let is_judge_busy = !judge.needs_input();
+            watch.discount_wait(child, is_judge_busy);
+            if judge.process().is_some_and(|(interactor, _)| watch.is_undecided(child, interactor, is_judge_busy)) {
                 judge.abandon()?;
                 return Ok(State::Rejected);
             }
@@ -175,8 +176,8 @@ impl<Tree: ProcessTree> Seat<Tree> {
             // With the seat gone, only the judge's samples wake the play loop, so they must be frequent again.
             interactor.sample_every(SAMPLE_INTERVAL);
             watch.bytes_taken += std::mem::take(&mut self.received).len() as u64;
-            if watch.is_undecided_at_end(&outcome, &self.child, interactor) {
-                judge.abandon()?;
+            if watch.is_in_doubt_at_end(&outcome, &self.child, interactor) {
+                judge.note_doubt();
             }
         }
         if stop != Some(StopReason::Rejected) {

@@ -104,6 +104,16 @@ impl<Tree: ProcessTree> Child<Tree> {
         self.tree.output().stderr()
     }
 
+    /// Keeps at least this many bytes of the end of its stderr. Call it before any output is read.
+    pub fn keep_stderr(&mut self, bytes: usize) {
+        self.tree.output_mut().keep_stderr(bytes);
+    }
+
+    /// Where the end starts in [`Self::stderr`], if the middle was dropped.
+    pub fn stderr_cut(&self) -> Option<usize> {
+        self.tree.output().stderr_cut()
+    }
+
     pub fn has_ended(&self) -> bool {
         self.tree.exit_report().is_some()
     }
@@ -130,6 +140,11 @@ impl<Tree: ProcessTree> Child<Tree> {
     /// See [`ProcessTree::unread_output`].
     pub fn unread_output(&self) -> Unread {
         self.tree.unread_output()
+    }
+
+    /// See [`ProcessTree::is_joined_input_full`].
+    pub fn is_joined_input_full(&self) -> bool {
+        self.tree.is_joined_input_full()
     }
 
     pub fn bytes_moved(&self) -> Option<BytesMoved> {

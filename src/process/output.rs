@@ -7,6 +7,7 @@ const STDERR_HEAD: usize = 16 << 10;
 /// This is enough for the whole report of a stack overflow. The start of that report is needed, since it names the
 /// cause.
 const STDERR_TAIL: usize = 256 << 10;
+const CUT_MARK: &[u8] = b"\n...\n";
 
 #[derive(Default)]
 pub struct Output {
@@ -18,6 +19,9 @@ pub struct Output {
     stdout_head: Vec<u8>,
     /// The start and the end of stderr, however long it is.
     stderr: Vec<u8>,
+    /// How much more than [`STDERR_TAIL`] is kept of the end.
+    extra_tail: usize,
+    is_stderr_cut: bool,
     /// What has come on stderr and has not been taken yet. It is collected only after `follow_stderr`.
     untaken_stderr: Option<Vec<u8>>,
 }
@@ -63,9 +67,21 @@ impl Output {
             untaken.extend_from_slice(bytes);
         }
         self.stderr.extend_from_slice(bytes);
-        if self.stderr.len() > STDERR_HEAD + 2 * STDERR_TAIL {
-            self.stderr.splice(STDERR_HEAD..self.stderr.len() - STDERR_TAIL, *b"\n...\n");
+        let tail = STDERR_TAIL + self.extra_tail;
+        if self.stderr.len() > STDERR_HEAD + 2 * tail {
+            self.stderr.splice(STDERR_HEAD..self.stderr.len() - tail, CUT_MARK.iter().copied());
+            self.is_stderr_cut = true;
         }
+    }
+
+    /// Keeps at least this many bytes of the end of stderr.
+    pub fn keep_stderr(&mut self, bytes: usize) {
+        self.extra_tail = bytes.saturating_sub(STDERR_TAIL);
+    }
+
+    /// Where the kept end starts in [`Self::stderr`], if the middle was dropped.
+    pub fn stderr_cut(&self) -> Option<usize> {
+        self.is_stderr_cut.then_some(STDERR_HEAD + CUT_MARK.len())
     }
 
     pub fn follow_stderr(&mut self) {

@@ -53,6 +53,11 @@ pub trait ProcessTree: Sized {
         Unread::default()
     }
 
+    /// Whether a write of the judge to this joined seat would have to wait.
+    fn is_joined_input_full(&self) -> bool {
+        false
+    }
+
     /// Gives `None` if the system does not count them.
     fn bytes_moved(&self) -> Option<BytesMoved> {
         None

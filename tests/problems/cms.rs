@@ -62,6 +62,9 @@ fn a_manager_that_fails_or_never_opens_its_fifos_gives_je() {
     for (manager, message) in [
         ("echo 1; exit 1", "exited with status 1"),
         ("echo fine", "printed \"fine\" on stdout, not an outcome"),
+        ("echo 50", "printed \"50\" on stdout, not an outcome"),
+        ("echo 1.5", "not an outcome"),
+        ("echo -1", "not an outcome"),
         ("sleep 100", "neither answered nor ended in time"),
     ] {
         assert_case(&case(&task(manager), "--wall-limit 0.5", DOUBLE), "JE", message);

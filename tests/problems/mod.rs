@@ -4,6 +4,7 @@ mod cms;
 mod export;
 mod for_students;
 mod interactor;
+mod judge_pitfalls;
 mod own_game;
 mod package_generators;
 mod package_kattis;

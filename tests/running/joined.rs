@@ -100,11 +100,6 @@ fn odd_uses_of_the_pipes_get_the_same_verdict() {
     for (judge, solver, verdict) in [
         // Each writes more than a pipe holds before it reads.
         (format!("{lines}; [ $(head -n 200000 | wc -l) = 200000 ] && exit 42"), format!("{lines}; wc -l >&2"), "AC"),
-        (
-            "exec 0<&-; echo go; until [ -e done ]; do sleep 0.01; done; exit 42".into(),
-            format!("read go; {lines}; >done"),
-            "AC",
-        ),
         (format!("read word; {lines} && exit 42"), "echo word".into(), "AC"),
         ("exit 42".into(), format!("cat; {lines}"), "AC"),
         ("exec >&-; read word; exit 42".into(), "cat; echo word".into(), "AC"),
@@ -184,6 +179,29 @@ fn a_failure_stands_when_the_second_play_passes() {
         assert!(case["message"].as_str().unwrap().ends_with("played again to see the dialogue, it got AC"), "{case:#}");
         assert_eq!(case["explanation"]["exchanges"], serde_json::json!([]));
     }
+}
+
+#[test]
+fn a_rejection_stands_though_the_pipe_was_full_or_the_judge_slow() {
+    let verdict = r#"[ "$word" = yes ] && exit 42; exit 43"#;
+    for (pause, first_play) in [
+        ("sleep 0.5", "yes no | head -n 100000"),
+        ("sleep 0.5", "echo no; dd if=/dev/zero bs=4096 count=99 oflag=nonblock"),
+        ("for turn in 1 2 3 4 5 6 7; do sleep 0.5; echo; done", "echo no; cat > /dev/null"),
+    ] {
+        let judge = format!("read word; [ $word = yes ] || {{ {pause}; }}; {verdict}");
+        let workdir = scripts(&judge, &format!("if [ $(wc -l < plays) = 1 ]; then {first_play}; else echo yes; fi"));
+        let case = play(&workdir, "--wall-limit 3s");
+        assert_eq!(case["verdict"], "WA", "{first_play}\n{case:#}");
+    }
+}
+
+#[test]
+fn the_user_is_told_of_a_play_that_is_dropped() {
+    let judge = "exec 0<&-; echo go; until [ -e done ]; do sleep 0.05; done; exit 42";
+    let workdir = scripts(judge, "read go; yes | head -n 200000; >done");
+    let ran = workdir.run("--interactor ./judge --convention kattis --tests 1.in --wall-limit 2s ./solver").exits(0);
+    assert!(ran.stderr.contains("its first play does not count") && plays(&workdir) == 2, "{ran:?}");
 }
 
 #[test]

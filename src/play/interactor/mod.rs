@@ -123,6 +123,7 @@ impl<Tree: ProcessTree> Interactor<Tree> {
             self.child.take_output(&mut self.printed.stdout);
         }
         self.printed.stderr = self.child.stderr().into();
+        self.printed.stderr_cut = self.child.stderr_cut();
         self.has_accepted = end.status().is_some_and(|code| (self.accepts)(code, &self.printed));
         self.end = Some(end);
     }
@@ -170,6 +171,10 @@ impl<Tree: ProcessTree> JudgeSide<Tree> for Interactor<Tree> {
         // The bytes are unknown from now on, so it must not be blamed for writing none.
         self.traffic.judge_has_written = true;
         Some((ends, watch))
+    }
+
+    fn note_doubt(&mut self) {
+        self.traffic.is_in_doubt = true;
     }
 
     fn abandon(&mut self) -> Result<()> {

@@ -13,9 +13,17 @@ pub struct Printed {
     /// Empty if the wiring uses its stdout.
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
+    /// Where the end starts in `stderr`, if that was so long that its middle was dropped.
+    pub stderr_cut: Option<usize>,
 }
 
 impl Printed {
+    /// The whole lines of stderr after which nothing was dropped. Only these can be known to hold the last score.
+    pub fn end_of_stderr(&self) -> &[u8] {
+        let Some(cut) = self.stderr_cut else { return &self.stderr };
+        memchr::memchr(b'\n', &self.stderr[cut..]).map_or(&[], |length| &self.stderr[cut + length..])
+    }
+
     pub fn end_of_stdout(&self) -> &[u8] {
         &self.stdout[self.stdout.len().saturating_sub(END_OF_STDOUT)..]
     }
@@ -33,6 +41,8 @@ pub struct Traffic {
     pub judge_has_received: bool,
     /// The three fields above are exact only if this is [`JoinOutcome::Relayed`].
     pub joining: JoinOutcome,
+    /// Whether a joined seat might have ended otherwise through the relay. Only a rejection then decides the play.
+    pub is_in_doubt: bool,
 }
 
 #[derive(Clone, Copy)]

@@ -16,7 +16,7 @@ pub fn rulings(status: i32, stderr: &[u8], feedback: &Path, scratch: &Path) -> V
     Convention::Testlib.looks_like_crash(stderr);
     let scorings = [None, Some(CaseScoring::Open(None)), Some(CaseScoring::UpTo(5.0)), Some(CaseScoring::Percent(5.0))];
     let mut rulings = Vec::new();
-    let printed = Printed { stdout: stderr.into(), stderr: stderr.into() };
+    let printed = Printed { stdout: stderr.into(), stderr: stderr.into(), stderr_cut: None };
     for options in <Convention as strum::VariantArray>::VARIANTS.iter().copied().map(JudgeOptions::new) {
         rulings.push(Err(options.failure_message(&printed, &files)));
         rulings.extend(scorings.map(|scoring| options.judgement(status, &printed, &files, scoring)));

@@ -16,6 +16,8 @@ use crate::process::{Child, Exit, Launch, Launcher, Limits, NativeTree, ProcessO
 
 const MEMORY_LIMIT_KIB: u64 = 2 << 20;
 const MIN_TIME: Duration = Duration::from_secs(3);
+/// How much of the end of stderr is kept of a judge that may print its verdict or score amid a long log.
+const SEARCHED_STDERR: usize = 8 << 20;
 
 /// All that the interactor and the checker are started with for one test.
 #[derive(Clone, Copy)]
@@ -45,6 +47,9 @@ impl Judging<'_> {
         let Connection { mut arguments, env, stdin, wiring } = options.connect(self.files)?;
         arguments.extend(self.setup.interactor_arguments.iter().map(Into::into));
         let mut child = Child::start(launcher, Launch { env, ..self.launch(&self.judges.interactor, arguments) })?;
+        if options.score.is_some() || options.accept.is_some() || options.convention == Convention::AtCoder {
+            child.keep_stderr(SEARCHED_STDERR);
+        }
         if let Some(stdin) = stdin {
             child.send(&stdin);
             child.close_input();
@@ -78,7 +83,7 @@ impl Judging<'_> {
             (None, Exit::Code(code)) => Ok(code),
             (None, exit) => Err(format!("failed: {exit}")),
         };
-        let printed = Printed { stdout: Vec::new(), stderr };
+        let printed = Printed { stderr, ..Printed::default() };
         let judgement = self.judgement("checker", &JudgeOptions::new(Convention::Testlib), status, &printed);
         Ok(Some((judgement, printed.stderr)))
     }
@@ -93,8 +98,7 @@ impl Judging<'_> {
             }
         }
         argv.extend(arguments);
-        let has_own_folder = self.judges.is_from_package() || self.judges.options.has_own_folder;
-        let directory = has_own_folder.then(|| self.files.working_folder().into());
+        let directory = self.judges.has_own_folder().then(|| self.files.working_folder().into());
         Launch { role: Role::Judge, argv, env: Vec::new(), directory, limits, sandbox: None }
     }
 

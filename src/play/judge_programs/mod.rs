@@ -135,6 +135,11 @@ impl Judges {
         }
     }
 
+    /// Whether the judges get a scratch folder for each case. Otherwise they run in the user's working folder.
+    pub fn has_own_folder(&self) -> bool {
+        self.is_from_package() || self.options.has_own_folder
+    }
+
     fn is_from_package(&self) -> bool {
         matches!(self.origin, Origin::Package)
     }

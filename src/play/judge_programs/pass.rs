@@ -72,6 +72,10 @@ impl Pass<'_> {
                 (played.judgement, played.judge_excess) = (judgement, None);
             }
         }
+        // A rejection is final, since the relay would have passed on the same lines.
+        if traffic.is_in_doubt && played.blame() != Blame::Output {
+            self.report_joining(&mut played, JoinOutcome::Undecided, &printed);
+        }
         Ok(played)
     }
 
@@ -120,7 +124,9 @@ impl Pass<'_> {
         }
         let rejection = played.judgement.objection.as_mut().filter(|fault| fault.verdict != Verdict::Je);
         if let Some(rejection) = rejection.filter(|_| !traffic.judge_has_written) {
-            rejection.hint = SILENT.into();
+            if rejection.hint == rejection.cause.hint() {
+                rejection.hint = SILENT.into();
+            }
             if !traffic.judge_has_received && judges.options.convention.looks_like_crash(&printed.stderr) {
                 played.judgement = failure("failed before a byte had crossed");
             }

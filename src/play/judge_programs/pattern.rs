@@ -28,12 +28,13 @@ impl Pattern {
             .any(|stream| text::decode(stream).lines().any(|it| self.0.is_match(it)))
     }
 
-    /// The first group of the last match. The lines of stderr count as later than those of stdout.
+    /// The first group of the last match. The lines of stderr count as later than those of stdout. A match before
+    /// a dropped part of stderr does not count, as it may not be the last.
     pub(super) fn last_group(&self, printed: &Printed) -> Option<String> {
         let in_line = |line: &str| Some(self.0.captures_iter(line).last()?.get(1)?.as_str().to_owned());
-        [&printed.stderr, &printed.stdout]
-            .iter()
-            .find_map(|stream| text::decode(stream).lines().rev().find_map(in_line))
+        let in_stream = |stream: &[u8]| text::decode(stream).lines().rev().find_map(in_line);
+        in_stream(printed.end_of_stderr())
+            .or_else(|| printed.stderr_cut.is_none().then(|| in_stream(&printed.stdout))?)
     }
 }
 

@@ -3,7 +3,7 @@
 //! The judge's [`PipePair`] keeps its writer, so the judge sees the end of its input only when the referee closes that.
 //! Both pairs keep a reader, but do not read from it until the other program is gone.
 
-use std::io::PipeWriter;
+use std::io::{PipeReader, PipeWriter};
 use std::os::fd::AsFd;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -36,13 +36,20 @@ impl PipePair {
 
     /// What waits in the pipe of a joined program's output.
     pub(super) fn unread_output(&self) -> Unread {
-        let Some(reader) = self.reader.as_ref().filter(|_| self.is_joined) else { return Unread::default() };
-        let bytes = rustix::io::ioctl_fionread(reader).unwrap_or_default();
-        // The number of bytes that fill a pipe depends on how they were written, so only a write end can tell.
-        let has_room = || {
-            let writer = PipeWriter::from(os::reopen_pipe(reader.as_fd(), OFlags::WRONLY)?);
-            poll(&mut [PollFd::new(&writer, PollFlags::OUT)], Some(&Timespec::default())).ok().map(|ready| ready > 0)
-        };
-        Unread { bytes, fills_pipe: bytes > 0 && has_room() != Some(true) }
+        self.reader.as_ref().filter(|_| self.is_joined).map(unread).unwrap_or_default()
     }
+
+    pub(super) fn is_joined_input_full(&self) -> bool {
+        self.joined_input.as_ref().is_some_and(|input| unread(input).fills_pipe)
+    }
+}
+
+fn unread(reader: &PipeReader) -> Unread {
+    let bytes = rustix::io::ioctl_fionread(reader).unwrap_or_default();
+    // The number of bytes that fill a pipe depends on how they were written, so only a write end can tell.
+    let has_room = || {
+        let writer = PipeWriter::from(os::reopen_pipe(reader.as_fd(), OFlags::WRONLY)?);
+        poll(&mut [PollFd::new(&writer, PollFlags::OUT)], Some(&Timespec::default())).ok().map(|ready| ready > 0)
+    };
+    Unread { bytes, fills_pipe: bytes > 0 && has_room() != Some(true) }
 }

@@ -194,6 +194,10 @@ impl ProcessTree for NativeTree<'_> {
         if self.report.is_some() { self.left_unread } else { self.pipes.unread_output() }
     }
 
+    fn is_joined_input_full(&self) -> bool {
+        self.pipes.is_joined_input_full()
+    }
+
     #[cfg(target_os = "linux")]
     fn bytes_moved(&self) -> Option<crate::process::BytesMoved> {
         super::os::bytes_moved(self.launcher.keeper())

@@ -1,19 +1,21 @@
 //! Reads the verdict of a tester from one of AtCoder's heuristic contests.
 
-use super::parse_score;
+use super::{SCORE_CUT_OFF, parse_score};
 use crate::base::cause::Cause;
 use crate::base::text;
+use crate::play::interactor::Printed;
 use crate::play::{Award, Judgement};
 
 const SCORE: &str = "Score = ";
 
 /// `matched` is the score that `--score` has found. An error completes a sentence that starts with "the interactor".
-pub fn judgement(code: i32, stderr: &[u8], matched: Option<f64>) -> Result<Judgement, String> {
+pub fn judgement(code: i32, printed: &Printed, matched: Option<f64>) -> Result<Judgement, String> {
     let score = match matched {
-        None => written_score(stderr).map(|score| parse_score(&score)).transpose()?,
+        None => written_score(printed.end_of_stderr()).map(|score| parse_score(&score)).transpose()?,
         matched => matched,
     };
     match (code, score) {
+        (0, None) if printed.stderr_cut.is_some() => Err(SCORE_CUT_OFF.into()),
         (0, None) => Err(format!("printed no \"{SCORE}\" on stderr")),
         (0, Some(score)) if score != 0.0 => Ok(Judgement::accepted(Award::Points(score))),
         _ => Ok(Judgement::rejected(Cause::JudgeRejected)),

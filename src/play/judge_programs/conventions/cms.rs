@@ -22,8 +22,8 @@ pub fn judgement(code: i32, printed: &Printed) -> Result<Judgement, String> {
 
 pub fn outcome(printed: &Printed) -> Result<f64, String> {
     let written = first_line(&printed.stdout);
-    parse_score(&written)
-        .map_err(|_| format!("printed \"{}\" on stdout, not an outcome from 0 to 1", text::excerpt(&written)))
+    let outcome = parse_score(&written).ok().filter(|outcome| (0.0..=1.0).contains(outcome));
+    outcome.ok_or_else(|| format!("printed \"{}\" on stdout, not an outcome from 0 to 1", text::excerpt(&written)))
 }
 
 /// The manager's message, or the words for the stock message that it names.

@@ -23,6 +23,7 @@ pub const KATTIS_ACCEPTS: i32 = 42;
 pub const KATTIS_REJECTS: i32 = 43;
 const TEAM_MESSAGE: &str = "teammessage.txt";
 const NO_SCORE: &str = "printed no line that matches --score (if that is how it rejects, add --accept)";
+const SCORE_CUT_OFF: &str = "printed no score in the last 8 MiB of its stderr, and the rest is too long to keep";
 /// How many of a judge's last lines make its message. A log usually ends with its conclusion.
 const MESSAGE_LINES: usize = 3;
 
@@ -88,7 +89,7 @@ impl JudgeOptions {
             Convention::Testlib => testlib::judgement(code, stderr),
             Convention::CodeJam => code_jam(code, stderr),
             Convention::Exit => Ok(exit::judgement(code, printed, self.accept.is_some())),
-            Convention::AtCoder => atcoder::judgement(code, stderr, score().transpose()?),
+            Convention::AtCoder => atcoder::judgement(code, printed, score().transpose()?),
             Convention::Cms => cms::judgement(code, printed),
         }?;
         let is_full = judgement.objection.is_none() && judgement.scorecard.shortfall.is_none();
@@ -100,7 +101,8 @@ impl JudgeOptions {
             return if has_died { Err("died of an error of its own".into()) } else { Ok(judgement) };
         }
         if self.score.is_some() {
-            judgement.award = Award::Points(score().ok_or(NO_SCORE)??);
+            let missing = if printed.stderr_cut.is_some() { SCORE_CUT_OFF } else { NO_SCORE };
+            judgement.award = Award::Points(score().ok_or(missing)??);
         }
         Ok(judgement)
     }

@@ -28,7 +28,7 @@ pub fn fits(options: &JudgeOptions, attempt: &Attempt) -> bool {
     match options.convention {
         Convention::Kattis => matches!(status, Some(KATTIS_ACCEPTS | KATTIS_REJECTS)),
         _ if options.starts_solver() => traffic.seats > 0,
-        Convention::Cms => traffic.judge_has_written && cms::outcome(printed).is_ok_and(|it| (0.0..=1.0).contains(&it)),
+        Convention::Cms => traffic.judge_has_written && cms::outcome(printed).is_ok(),
         Convention::Testlib => {
             let has_testlib_message = !printed.stderr.is_empty() && !testlib::looks_like_crash(&printed.stderr);
             attempt.has_output

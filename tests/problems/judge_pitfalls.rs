@@ -1,0 +1,71 @@
+//! Judges whose habits could lead to a wrong verdict or score.
+
+use crate::common::misbehave::assert_case;
+use crate::common::{Workdir, has_sandbox};
+
+const TOOL: &str = "--interactor './tool {input} {solver}' --tests tests";
+
+fn problem(tool: &str) -> Workdir {
+    let workdir = Workdir::new();
+    (1..=4).for_each(|test| _ = workdir.write(&format!("tests/{test}.in"), format!("{test}\n")));
+    workdir.script("tool", tool);
+    workdir.script("class/right", "read n; echo $n");
+    workdir
+}
+
+#[test]
+fn a_fixed_scratch_file_stops_the_run_and_gives_no_wa() {
+    for (tidying, named) in [(":", "out.txt"), ("rm -f out.txt", "a temporary file")] {
+        let workdir = problem(&format!("$2 < $1 > out.txt; sleep 0.2; cmp -s $1 out.txt; s=$?; {tidying}; exit $s"));
+        let ran = workdir.run(&format!("{TOOL} -j 2 class/right")).exits(2);
+        assert!(ran.stderr.contains(named) && ran.stderr.contains("add -j 1") && !ran.stdout.contains("WA"), "{ran:?}");
+        workdir.run(&format!("{TOOL} -j 1 class/right")).exits(0);
+        if has_sandbox() {
+            workdir.run(&format!("grade {TOOL} -j 2 --out out class")).refuses("add -j 1");
+        }
+    }
+}
+
+#[test]
+fn a_log_neither_stops_the_run_nor_gives_a_second_try() {
+    let workdir = problem("echo $1 >> judge.log; [ \"$($2 < $1)\" = $(cat $1) ]");
+    workdir.script("solver", "read n; grep -qx $n seen && echo $n; echo $n >> seen");
+    let run = workdir.run(&format!("{TOOL} -j 2 --json ./solver")).exits(1).json();
+    assert!(run["cases"].as_array().unwrap().iter().all(|case| case["verdict"] == "WA"), "{run:#}");
+}
+
+#[test]
+fn the_hint_names_the_word_that_rejects_and_a_count_of_no_mistakes_does_not() {
+    for (line, word) in [
+        ("Wrong guesses: 0 | Correct", None),
+        ("Wrong guesses: 0 | Incorrect", Some("Incorrect")),
+        ("Wrong guesses: 0 1", Some("Wrong")),
+        ("Wrong guesses: 3 | Correct", Some("Wrong")),
+        ("Wrong guess: 0", Some("Wrong")),
+        ("that is a wrong answer", Some("wrong answer")),
+    ] {
+        let workdir = problem(&format!("[ \"$($2 < $1)\" = $(cat $1) ] && echo '{line}'"));
+        let case = workdir.run(&format!("{TOOL} --case 1 --json class/right")).json()["cases"][0].take();
+        assert_eq!(case["verdict"], if word.is_some() { "WA" } else { "AC" }, "{line}");
+        if let Some(word) = word {
+            let hint = case["explanation"]["hint"].as_str().unwrap();
+            assert!(hint.contains(&format!("\"{word}\"")) && hint.contains("--accept"), "{hint}");
+        }
+    }
+}
+
+#[test]
+fn the_last_score_is_found_in_a_long_log_or_else_there_is_none() {
+    for options in ["--score '^Score = (\\d+)'", "--convention atcoder"] {
+        let case = |bytes: u32| {
+            let log = format!("head -c {bytes} /dev/zero | tr '\\0' . | fold -w 4000; echo");
+            let workdir = problem(&format!("$2 < $1; exec >&2; echo 'Score = 12'; {log}; echo 'Score = 99'; {log}"));
+            workdir.run(&format!("{TOOL} {options} --time-limit 20s --case 1 --json class/right")).json()["cases"][0]
+                .take()
+        };
+        assert_eq!(case(300_000)["score"], 99.0);
+        if options.contains("atcoder") {
+            assert_case(&case(17_000_000), "JE", "no score in the last 8 MiB");
+        }
+    }
+}
