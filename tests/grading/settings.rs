@@ -51,12 +51,12 @@ fn a_change_to_any_file_that_an_interactor_uses_is_noticed() {
     }
 }
 
-const WANT: &str = r#"read got; [ "$got" = "$(cat "${1%.in}.out" want.txt .more)" ] && exit 42; exit 43"#;
+const WANT: &str = r#"read got; [ "$got" = "$(cat "${1%.in}.want" want.txt .more)" ] && exit 42; exit 43"#;
 
 #[test]
 fn a_file_that_a_judge_finds_by_itself_is_named_when_it_is_added_changed_or_removed() {
     for (tests, file) in
-        [("tests", "tests/1.out"), ("../far", "../far/1.out"), ("tests", "want.txt"), ("tests", ".more")]
+        [("tests", "tests/1.want"), ("../far", "../far/1.want"), ("tests", "want.txt"), ("tests", ".more")]
     {
         let workdir = class();
         workdir.script("judge", WANT);

@@ -36,6 +36,8 @@ pub fn imports(language: &Language, name: &Path, content: &Content) -> BTreeSet<
         let quoted = line.split(['"', '\'']).skip(1).step_by(2);
         quoted.chain(line.split(|letter: char| !letter.is_alphanumeric() && !"_-./".contains(letter)))
     });
+    // A script names the file beside it as in `require __DIR__ . '/rules.php'`. Only a header's path is truly absolute.
+    let words = words.map(|word| if language.has_headers() { word } else { word.trim_start_matches('/') });
     let paths = words.filter(|word| !word.is_empty()).take(MAX_WORDS).map(Path::new);
     let relative = paths.filter(|path| !path.has_root() && path.file_name().is_some());
     relative.map(|path| joined(split(name).0, path)).collect()
