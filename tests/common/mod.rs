@@ -7,7 +7,7 @@ pub mod mastermind;
 pub mod misbehave;
 pub mod package;
 pub mod saved;
-mod search_path;
+pub mod search_path;
 pub mod sources;
 
 use std::fs;

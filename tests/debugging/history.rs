@@ -73,10 +73,10 @@ fn a_series_outlasts_changes_to_solvers_but_not_to_what_the_judge_may_read() {
         workdir.run("./solver").exits(0);
     }
     workdir.run("compare 1 second.py").exits(0);
-    workdir.write("tests/1.out", "");
+    workdir.write("tests/1.want", "");
     workdir.run("./solver").exits(0);
     assert_eq!(column(&workdir, "series"), json!([1, 1, 1, 1, 2]));
-    workdir.run("compare 4 5").refuses("tests/1.out is not the same");
+    workdir.run("compare 4 5").refuses("tests/1.want is not the same");
 }
 
 #[test]

@@ -195,7 +195,9 @@ fn a_roster_that_cannot_be_filled_for_certain_is_refused() {
 fn options_of_another_format_are_refused() {
     let workdir = workdir_with(CANVAS, &ada_and_bob());
     workdir.run("report --format gradebook class.json").refuses("--roster");
-    workdir.run("report --format html --roster roster.csv class.json").refuses("--format gradebook");
+    workdir
+        .run("report --format html --roster roster.csv class.json")
+        .refuses("--roster goes with --format csv, xlsx, gradebook or feedback");
     for format in ["xlsx", "feedback"] {
         workdir.run(&format!("report --format {format} class.json")).refuses("--out");
     }

@@ -46,7 +46,8 @@ fn subtasks_are_scored_as_their_settings_say() {
 #[test]
 fn a_shared_test_is_played_once_and_a_failed_group_stops_whatever_the_jobs() {
     let workdir = subtasks();
-    workdir.run("--problem p -j 1 ./solver three").exits(1);
+    // With transcripts, a failed case is not played again for its dialogue.
+    workdir.run("--problem p -j 1 --transcript kept ./solver three").exits(1);
     assert_eq!(workdir.read("played"), "s\none\ntwo\nthree\n");
     for jobs in [1, 2, 6] {
         workdir.write("played", "");

@@ -34,7 +34,8 @@ fn readers_workdir() -> Workdir {
 }
 
 fn run(workdir: &Workdir, script: &str) -> Ran {
-    let path = format!("{}:{}", workdir.path("../bin").display(), std::env::var("PATH").unwrap());
+    let path =
+        format!("{}:{}", workdir.path("../bin").display(), crate::common::search_path::SEARCH_PATH.to_str().unwrap());
     let script = script.replace("cargo run --release --", "referee");
     // Building, installing and testing is what has brought us here.
     let script: Vec<&str> = script.lines().filter(|line| !line.starts_with("cargo ")).collect();
