@@ -67,22 +67,33 @@ pub fn arguments() -> &'static [OsString] {
 
 /// The command that starts `launch` outside the sandbox.
 pub fn unconfined_command(launch: &Launch) -> Command {
+    // The search is done once, because it would cost a near-empty case a twentieth of its time.
+    static FROM_PROGRAMS: LazyLock<Vec<OsString>> = LazyLock::new(|| variables_among(SETTINGS));
+    static FROM_TOOLS: LazyLock<Vec<OsString>> =
+        LazyLock::new(|| variables_among(&[SETTINGS, BUILD_SETTINGS].concat()));
+    let withheld = if matches!(launch.role, Role::Tool) { &*FROM_TOOLS } else { &*FROM_PROGRAMS };
     let mut command = Command::new(&launch.argv[0]);
-    for (name, _) in std::env::vars_os().filter(|(name, _)| is_withheld(name, launch.role)) {
+    for name in withheld {
         command.env_remove(name);
     }
     command.args(&launch.argv[1..]).envs(FIXED).envs(launch.env.iter().cloned());
     command
 }
 
-fn is_withheld(name: &OsStr, role: Role) -> bool {
-    let name = name.as_encoded_bytes();
+/// The names in our own environment that these lines of patterns cover.
+fn variables_among(lines: &[&str]) -> Vec<OsString> {
+    let patterns = Vec::from_iter(lines.iter().flat_map(|line| line.split_ascii_whitespace()));
+    let fits_any = |name: &OsStr, patterns: &[&str]| patterns.iter().any(|pattern| fits(name, pattern));
+    let names = std::env::vars_os().map(|(name, _)| name);
+    names.filter(|name| fits_any(name, &patterns) && !fits_any(name, &PYTHON_PLACES)).collect()
+}
+
+fn fits(name: &OsStr, pattern: &str) -> bool {
+    let (name, pattern) = (name.as_encoded_bytes(), pattern.as_bytes());
     // Windows ignores the case of a variable's name.
     let is_same = |one: &[u8], other: &[u8]| if cfg!(windows) { one.eq_ignore_ascii_case(other) } else { one == other };
-    let fits = |pattern: &str| match pattern.strip_suffix('*') {
-        Some(start) => name.get(..start.len()).is_some_and(|found| is_same(found, start.as_bytes())),
-        None => is_same(name, pattern.as_bytes()),
-    };
-    let of_builds = if matches!(role, Role::Tool) { BUILD_SETTINGS } else { &[] };
-    SETTINGS.iter().chain(of_builds).flat_map(|line| line.split(' ')).any(fits) && !PYTHON_PLACES.into_iter().any(fits)
+    match pattern {
+        [start @ .., b'*'] => name.get(..start.len()).is_some_and(|found| is_same(found, start)),
+        _ => is_same(name, pattern),
+    }
 }
