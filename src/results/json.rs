@@ -37,7 +37,8 @@ pub fn parse(json: &str) -> Result<Document> {
     json_file::ensure_format(format, FORMAT)?;
     let (kind, mut submissions) = match (outline.submissions, outline.cases) {
         (Some(_), _) => (Kind::Class, from_json::<Class>(json)?.submissions),
-        (None, Some(_)) => (Kind::Run, vec![from_json(json)?]),
+        // The `seed` at the top of a run is that of its conditions, and does not mark a later upload.
+        (None, Some(_)) => (Kind::Run, vec![SubmissionResult { seed: None, ..from_json(json)? }]),
         (None, None) => bail!("{FOREIGN}"),
     };
     let conditions = from_json(json)?;

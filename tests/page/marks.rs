@@ -110,6 +110,14 @@ fn a_missing_program_is_no_compile_error_and_a_later_upload_names_its_seed() {
 }
 
 #[test]
+fn a_saved_run_is_not_taken_for_a_later_upload() {
+    let workdir = Workdir::new();
+    workdir.write("run.json", workdir.run("--game 24 --cases 1 --rounds 1 --json --reference").exits(0).stdout);
+    let page = workdir.run("report --format html run.json").exits(0).stdout;
+    assert!(page.contains("seed 1") && !page.contains("Uploaded after"), "{page}");
+}
+
+#[test]
 fn the_page_of_a_contest_has_only_what_entrants_may_see() {
     let workdir = Workdir::new();
     let top = "contest = true\ninteractor = 'judge'\nconvention = 'kattis'";
