@@ -169,11 +169,11 @@ mod tests {
             ("1 2 3 4 5 6 7 8", "not 8"),
             ("5C 5c", "only one 5C"),
             ("5 5 5 5S 5", "only four cards of value 5"),
-            ("0 1", "\"0\" is no card"),
-            ("14 1", "\"14\" is no card"),
-            ("261 1", "\"261\" is no card"),
-            ("5X 1", "\"5X\" is no card"),
-            ("3388", "\"3388\" is no card"),
+            ("0 1", "\"0\" is not a card"),
+            ("14 1", "\"14\" is not a card"),
+            ("261 1", "\"261\" is not a card"),
+            ("5X 1", "\"5X\" is not a card"),
+            ("3388", "\"3388\" is not a card"),
         ] {
             let error = typed.parse::<Hand>().unwrap_err().to_string();
             assert!(error.contains(cause), "{typed}: {error}");
