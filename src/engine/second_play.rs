@@ -21,6 +21,9 @@ pub fn forget_dialogue(result: &mut CaseResult) {
 ///
 /// There are two exceptions, in which only the dialogue can show that the first verdict should have been JE: the machine
 /// was short of something, or what looked like a rejection was a crash of the judge.
+///
+/// A rejection also gives way to the TLE or OLE of a second play. A solver that floods a slow judge is held back by the full
+/// pipe while the two are joined, and only the relay lets it run into its limit first.
 pub fn reported(mut first: CaseResult, joining: JoinOutcome, second: CaseResult) -> CaseResult {
     let cause = |result: &CaseResult| result.explanation.as_ref().map(|explanation| explanation.cause);
     // Only the relay can find out why a solver was waiting.
@@ -28,7 +31,9 @@ pub fn reported(mut first: CaseResult, joining: JoinOutcome, second: CaseResult)
     let has_judge_failed = cause(&second) == Some(Cause::JudgeFailed);
     let corrects_first =
         second.verdict == Verdict::Je && (!has_judge_failed || joining == JoinOutcome::MayBeJudgesCrash);
-    if corrects_first || (first.verdict == second.verdict && has_same_cause) {
+    let was_held_back =
+        cause(&first) == Some(Cause::JudgeRejected) && matches!(second.verdict, Verdict::Tle | Verdict::Ole);
+    if corrects_first || was_held_back || (first.verdict == second.verdict && has_same_cause) {
         return second;
     }
     let outcome = match second.verdict {
