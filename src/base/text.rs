@@ -41,7 +41,8 @@ pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
-/// Makes bytes safe to show on one line: no control or text-direction character survives.
+/// Makes bytes safe to show on one line: control characters, line separators and the characters that
+/// reorder text are written as escapes.
 pub fn escaped(bytes: impl AsRef<[u8]>) -> String {
     let mut shown = String::new();
     for chunk in bytes.as_ref().utf8_chunks() {
@@ -66,6 +67,7 @@ pub fn excerpt(bytes: impl AsRef<[u8]>) -> String {
 
 /// Like [`escaped`], and cut after `width` characters.
 pub fn clipped(bytes: &[u8], width: usize) -> String {
+    // A character has at most four bytes, so this many are enough to tell whether the text must be cut.
     let mut shown = escaped(&bytes[..bytes.len().min(4 * (width + 1))]);
     if let Some((cut, _)) = shown.char_indices().nth(width) {
         shown.replace_range(cut.., "...");

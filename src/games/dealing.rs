@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::base::error::{Result, bail, ensure};
-use crate::base::options::{Given, Key, Options, Origin, Shape, from_str};
+use crate::base::options::{Key, Options, Shape, from_str};
 use crate::base::text;
 use crate::games::dictionary::{self, Dictionary};
 use crate::results::Settings;
@@ -65,12 +65,6 @@ pub fn round_count(options: &Options, player: Player) -> Result<Option<usize>> {
         Some(Rounds::Count(count)) => Ok(Some(count)),
         None => Ok((player == Player::Person).then_some(1)),
     }
-}
-
-/// An option with these values, as if it had been typed.
-pub fn typed_option<T>(key: &Key<T>, values: impl IntoIterator<Item: fmt::Display>) -> Given {
-    let values = values.into_iter().map(|value| value.to_string().into()).collect();
-    Given { definition: key.definition, values, origin: Origin::CommandLine }
 }
 
 /// The dictionary of `--dict` or `--words`.

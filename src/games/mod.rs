@@ -132,6 +132,7 @@ pub trait GameCase: Send + Sync {
     /// The fields of the `RULES` line before max-misses.
     fn rules(&self) -> String;
 
+    /// How many misses a round allows without `--max-misses`.
     fn default_max_misses(&self) -> u64 {
         1000
     }
@@ -186,6 +187,8 @@ pub enum Ending {
     BrokenOff,
 }
 
+/// A judge's score for one play, and the rounds behind it. The case's result adds the verdict and what the process
+/// used.
 #[derive(Debug, Default)]
 pub struct Scorecard {
     pub score: f64,

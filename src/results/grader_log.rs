@@ -9,6 +9,7 @@ use crate::base::error::{Error, Result};
 use crate::base::verdict::Verdict;
 use crate::scoring::Outcome;
 
+/// One question to the grader, which is its arguments and the members of a group, and the outcome that it gave.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct GraderAnswer {
     pub arguments: Vec<String>,

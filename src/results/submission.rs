@@ -185,8 +185,8 @@ impl SubmissionResult {
         self.score
     }
 
-    /// The score, rounded so that ties can be found. Without rounding, the same scores added in another order may give
-    /// a slightly different sum.
+    /// The score in billionths, rounded so that ties can be found. Without rounding, the same scores added in another
+    /// order may give a slightly different sum.
     pub(super) fn rounded_score(&self) -> Option<i128> {
         self.score.map(|mark| (mark * 1e9).round() as i128)
     }
@@ -247,7 +247,8 @@ impl SubmissionResult {
 pub(super) fn rank(submissions: &mut [SubmissionResult], minimize: bool) {
     let place = |submission: &SubmissionResult| {
         match submission.rounded_score() {
-            // First come those with a mark, then those that failed cases, and last those still to be judged or reviewed.
+            // First come those with a mark, then those that failed cases, and last those still to be judged or
+            // reviewed.
             Some(score) if minimize => (0, score),
             Some(score) => (0, score.saturating_neg()),
             None if submission.is_unjudged() || submission.review.is_some() => (2, 0),

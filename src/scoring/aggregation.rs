@@ -40,6 +40,7 @@ pub struct Aggregation {
     pub requires: Vec<String>,
 }
 
+/// Which verdict a group has if some of its members failed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum VerdictRule {
@@ -49,6 +50,7 @@ pub enum VerdictRule {
     AlwaysAccept,
 }
 
+/// How a group's score follows from those of its members.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ScoreRule {
@@ -103,7 +105,7 @@ impl Aggregation {
         let error = match self.verdict {
             _ if self.accepts_if_any && members.iter().any(|member| member.verdict.is_scored()) => None,
             VerdictRule::FirstError => errors.next(),
-            VerdictRule::WorstError => errors.min_by_key(|&verdict| severity(verdict)),
+            VerdictRule::WorstError => errors.min_by_key(|&verdict| place_from_worst(verdict)),
             VerdictRule::AlwaysAccept => None,
         };
         let score = match self.score {
@@ -147,7 +149,7 @@ impl ScoreRule {
 }
 
 /// The position of a verdict in Kattis's order, where 0 is the worst.
-fn severity(verdict: Verdict) -> Option<usize> {
+fn place_from_worst(verdict: Verdict) -> Option<usize> {
     use Verdict::{Ile, Mle, Ole, Pe, Rte, Tle, Wa};
     [Rte, Mle, Tle, Ile, Ole, Wa, Pe].iter().position(|&other| other == verdict)
 }

@@ -39,8 +39,7 @@ impl Options {
 
     /// Sets an option as if it had been typed on the command line.
     pub fn set<T>(&mut self, key: &Key<T>, value: impl Display) {
-        let values = vec![value.to_string().into()];
-        self.insert(Given { definition: key.definition, values, origin: Origin::CommandLine });
+        self.insert(Given::typed(key, [value]));
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Given> {
@@ -118,6 +117,12 @@ impl Options {
 }
 
 impl Given {
+    /// An option with these values, as if it had been typed on the command line.
+    pub fn typed<T>(key: &Key<T>, values: impl IntoIterator<Item: Display>) -> Self {
+        let values = values.into_iter().map(|value| value.to_string().into()).collect();
+        Self { definition: key.definition, values, origin: Origin::CommandLine }
+    }
+
     /// Whether this option is one of `definitions`.
     pub fn is_among(&self, definitions: &[Definition]) -> bool {
         definitions.iter().any(|definition| definition.name == self.definition.name)
@@ -196,6 +201,7 @@ impl Serialize for Given {
             Shape::Repeated | Shape::CommaSeparated => {
                 to.collect_seq(self.values.iter().map(|value| value.to_string_lossy()))
             }
+            // A value is written as a number only if it reads back as the same text, so `007` stays text.
             Shape::Single | Shape::Path => match (first.parse::<i64>(), first.parse::<f64>()) {
                 (Ok(whole), _) if whole.to_string() == first => to.serialize_i64(whole),
                 (_, Ok(number)) if first.contains('.') && number.to_string() == first => to.serialize_f64(number),

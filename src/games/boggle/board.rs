@@ -8,6 +8,8 @@ use crate::base::text;
 
 pub const MAX_SIDE: usize = 8;
 pub const MAX_TILES: usize = MAX_SIDE * MAX_SIDE;
+/// The most text that one tile may take, with its quotes and separators. Longer text is refused without being parsed.
+pub const MAX_BYTES_PER_TILE: usize = 8;
 
 /// A letter, or `qu`. Tiles are numbered in alphabetical order.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -118,7 +120,7 @@ impl Board {
 
     fn parse(written: &str, source: Source) -> Result<Self> {
         let lenient = source == Source::Option;
-        ensure!(written.len() <= 8 * MAX_TILES, "it is over the limit of {MAX_SIDE}x{MAX_SIDE} tiles");
+        ensure!(written.len() <= MAX_BYTES_PER_TILE * MAX_TILES, "it is over the limit of {MAX_SIDE}x{MAX_SIDE} tiles");
         with_either_reading(|reading| {
             if written.contains('/') {
                 return Self::from_rows(written.strip_suffix('/').unwrap_or(written).split('/'), reading);

@@ -12,7 +12,6 @@ use super::search::Searcher;
 use super::turn::Turn;
 use crate::base::error::Result;
 use crate::base::options::Given;
-use crate::games::dealing::typed_option;
 use crate::games::dictionary::Dictionary;
 use crate::games::{Console, GameCase, Judge, Setup};
 
@@ -53,7 +52,7 @@ impl GameCase for BoggleCase {
     }
 
     fn rounds_as_option(&self) -> Option<Given> {
-        Some(typed_option(&BOARD, &self.boards))
+        Some(Given::typed(&BOARD, &self.boards))
     }
 
     fn judge(&self) -> Box<dyn Judge + '_> {

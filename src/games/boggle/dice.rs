@@ -1,6 +1,6 @@
 //! Sets of dice, and shaking them.
 
-use super::board::{self, Board, MAX_SIDE, Tile};
+use super::board::{self, Board, MAX_BYTES_PER_TILE, MAX_SIDE, Tile};
 use crate::base::chance::Chance;
 use crate::base::error::{Result, bad_input, ensure};
 use crate::base::text;
@@ -29,7 +29,7 @@ const NAMED: [(&str, &str); 3] = [
 pub type Die = [Tile; FACES];
 
 pub fn parse_die(written: &str) -> Result<Die> {
-    ensure!(written.len() <= 8 * FACES, "a die has {FACES} faces, and a line holds one die");
+    ensure!(written.len() <= MAX_BYTES_PER_TILE * FACES, "a die has {FACES} faces, and a line holds one die");
     board::with_either_reading(|reading| {
         let faces = board::read_tiles(written, reading)?;
         faces[..].try_into().map_err(|_| bad_input!("{}, but a die has {FACES}", text::counted(faces.len(), "face")))

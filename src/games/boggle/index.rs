@@ -16,7 +16,8 @@ pub struct Node(u64);
 
 impl Node {
     const LENGTH_SHIFT: usize = Tile::KINDS;
-    const CHILDREN_SHIFT: usize = Self::LENGTH_SHIFT + 7;
+    const LENGTH_BITS: usize = 7;
+    const CHILDREN_SHIFT: usize = Self::LENGTH_SHIFT + Self::LENGTH_BITS;
 
     /// A bit for each tile that may follow.
     #[inline(always)]
@@ -27,7 +28,7 @@ impl Node {
     /// The length of the prefix if it is a word, and otherwise 0.
     #[inline(always)]
     pub fn word_length(self) -> usize {
-        (self.0 >> Self::LENGTH_SHIFT) as usize & 0x7f
+        (self.0 >> Self::LENGTH_SHIFT) as usize & ((1 << Self::LENGTH_BITS) - 1)
     }
 
     /// Where the child for a tile is, given the bits of all lower tiles.

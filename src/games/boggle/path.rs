@@ -5,7 +5,7 @@ use crate::base::error::Error;
 
 /// The most steps that tracing may take on one board. No English word list comes near it. But if the board and the
 /// words are nearly all one letter, finding a path is as hard as finding a Hamiltonian path.
-const EFFORT: u64 = 100_000_000;
+const MAX_STEPS: u64 = 100_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TooManyPaths;
@@ -24,7 +24,7 @@ impl From<TooManyPaths> for Error {
 
 /// Traces words on one board.
 pub struct Tracer {
-    effort: u64,
+    steps_left: u64,
     /// The cells that hold each letter, indexed by its ASCII code. The tile `qu` is in `with_qu` instead.
     with_letter: [Cells; 256],
     with_qu: Cells,
@@ -32,7 +32,7 @@ pub struct Tracer {
 
 impl Tracer {
     pub fn new(board: &Board) -> Self {
-        let mut tracer = Self { effort: EFFORT, with_letter: [0; 256], with_qu: 0 };
+        let mut tracer = Self { steps_left: MAX_STEPS, with_letter: [0; 256], with_qu: 0 };
         for cell in each_cell(board.cells()) {
             match board.tile(cell) {
                 Tile::QU => tracer.with_qu |= 1 << cell,
@@ -77,6 +77,7 @@ impl Tracer {
         if rest.is_empty() {
             return Ok(true);
         }
+        // A call takes a few steps, and one for each letter that `starts_with_reuse` looks at.
         self.spend(4 + rest.len() as u64)?;
         for cell in each_cell(self.starts_with_reuse(rest, free) & near) {
             let here: Cells = 1 << cell;
@@ -91,7 +92,7 @@ impl Tracer {
     }
 
     fn spend(&mut self, steps: u64) -> Result<(), TooManyPaths> {
-        self.effort = self.effort.checked_sub(steps).ok_or(TooManyPaths)?;
+        self.steps_left = self.steps_left.checked_sub(steps).ok_or(TooManyPaths)?;
         Ok(())
     }
 }

@@ -9,7 +9,10 @@ use crate::base::cause::Cause;
 use crate::base::fault::Fault;
 use crate::base::text;
 
+/// How many missed words, and how many rejected guesses, an explanation shows.
 const EXAMPLES: usize = 4;
+/// How many missed words are traced to see whether they all step diagonally.
+const TRACED_WORDS: usize = 20;
 
 pub fn explain(turn: &Turn, rejected: &[Rejected]) -> Fault {
     let tally = turn.tally();
@@ -68,7 +71,7 @@ fn cause_of_missing(turn: &Turn, missed: &[&str]) -> Cause {
         Cause::MissedShortestWords
     } else if missed.iter().all(extends_found) {
         Cause::MissedLongerWords
-    } else if missed.len() > found.len() && missed.iter().take(20).all(steps_diagonally) {
+    } else if missed.len() > found.len() && missed.iter().take(TRACED_WORDS).all(steps_diagonally) {
         Cause::MissedDiagonals
     } else {
         Cause::MissedWords

@@ -59,7 +59,8 @@ impl<'a> Count<'a> {
         entry.bytes().all(|byte| byte.is_ascii_digit()).then_some(Self { line, digits: entry })
     }
 
-    /// Checks the stated count. It is an error if fewer entries follow, and gives a warning if more entries are used.
+    /// Checks the stated count against the entries `following` it, of which `used` were valid and not repeats. Too few
+    /// entries are an error, and too many give a warning.
     pub fn check(&self, following: usize, used: usize) -> Result<Option<String>> {
         let count = self.digits.parse().unwrap_or(usize::MAX);
         let stated = format!("line {}: the count is {}", self.line, text::excerpt(self.digits));

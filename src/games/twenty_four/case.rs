@@ -9,7 +9,6 @@ use super::play;
 use super::rules::{Find, Rules};
 use crate::base::error::Result;
 use crate::base::options::Given;
-use crate::games::dealing::typed_option;
 use crate::games::{Console, GameCase, Judge, Setup};
 
 pub struct HandCase {
@@ -42,7 +41,7 @@ impl GameCase for HandCase {
     }
 
     fn rounds_as_option(&self) -> Option<Given> {
-        Some(typed_option(&HAND, &self.hands))
+        Some(Given::typed(&HAND, &self.hands))
     }
 
     fn judge(&self) -> Box<dyn Judge + '_> {

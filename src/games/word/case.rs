@@ -10,10 +10,11 @@ use super::play;
 use super::rules::{GuessRule, MAX_LETTERS};
 use crate::base::error::{Result, bail, ensure};
 use crate::base::options::Given;
-use crate::games::dealing::{parse_round_count, typed_option};
+use crate::games::dealing::parse_round_count;
 use crate::games::dictionary::Dictionary;
 use crate::games::{Console, GameCase, Judge, Setup};
 
+/// By default, a round allows one wrong guess for each word of the dictionary, and this many more.
 const SPARE_MISSES: u64 = 1000;
 
 pub struct WordCase {
@@ -75,7 +76,7 @@ impl GameCase for WordCase {
 
     fn rounds_as_option(&self) -> Option<Given> {
         match &self.secrets {
-            Secrets::Fixed(secrets) => Some(typed_option(&SECRETS, secrets.iter().map(|&id| self.lexicon.word(id)))),
+            Secrets::Fixed(secrets) => Some(Given::typed(&SECRETS, secrets.iter().map(|&id| self.lexicon.word(id)))),
             Secrets::Adversary { .. } => None,
         }
     }

@@ -15,12 +15,14 @@ use crate::games::listing::ListedRounds;
 use crate::games::{Ending, GuessOutcome, Judge, Scorecard};
 use crate::results::{Figures, RoundResult};
 
+/// The results list the first [`LISTED_GUESSES`] guesses of this many rounds, and of a few later ones.
 const LISTED_ROUNDS: usize = 100;
 const LISTED_GUESSES: usize = 30;
 /// The results say how many words each listed guess left possible. That is slow on a huge dictionary, so listing stops
 /// after this many letters have been compared. The worst round and a round that was broken off each get a budget of
 /// their own.
 const LISTING_BUDGET: usize = 200_000_000;
+/// How many of the rounds that were given up an explanation names.
 const EXPLAINED_ROUNDS: usize = 5;
 
 pub struct WordJudge<'a> {

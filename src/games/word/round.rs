@@ -19,7 +19,9 @@ pub struct Round {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Guess {
     pub guess: String,
+    /// The letters in common with the secret.
     pub x: u8,
+    /// The positions that match.
     pub y: u8,
     /// The words that are still possible after it: 1 after the correct guess.
     pub left: usize,

@@ -31,6 +31,7 @@ pub fn luck_margin(Document { conditions, submissions, .. }: &Document) -> Optio
     let (worth, cases) = (CaseWeights::new(&conditions.scoring, complete[0]), &complete[0].cases);
     let group_of = |case: usize| conditions.scoring.group_of(&cases[case].name).name.as_str();
     let dealt: Vec<usize> = (0..cases.len()).filter(|&case| is_dealt(conditions, group_of(case))).collect();
+    // Each part adds to the variance of a mark, and to the degrees of freedom with which that is estimated.
     let (mut variance, mut freedom) = (0.0, 0);
     for group in dealt.chunk_by(|&one, &other| group_of(one) == group_of(other)).filter(|group| group.len() > 1) {
         let row = |each: &&SubmissionResult| group.iter().map(|&case| worth.of(&each.cases[case])).collect();
@@ -51,6 +52,7 @@ pub fn luck_margin(Document { conditions, submissions, .. }: &Document) -> Optio
     (margin > TOLERATED * best && margin * 2f64.sqrt() > smallest_gap).then_some(margin)
 }
 
+/// Whether a group's cases are dealt from the seed. Fixed cases have no luck in them.
 fn is_dealt(conditions: &Conditions, group: &str) -> bool {
     conditions.settings.as_ref().is_some_and(|whole| whole.parts.get(group).unwrap_or(whole).seed().is_some())
 }
@@ -60,6 +62,7 @@ fn has_full_points(submission: &SubmissionResult, part: &str) -> bool {
     submission.groups.iter().any(|group| group.name == part && group.score >= group.max_score - TIE)
 }
 
+/// The sum of squares that is left of a table of scores once the mean of each row and of each column is subtracted.
 fn squared_residuals(rows: &[Vec<f64>]) -> f64 {
     let column_means: Vec<f64> = (0..rows[0].len()).map(|column| rows.iter().map(|row| row[column]).mean()).collect();
     let of_row = |row: &Vec<f64>| {

@@ -155,6 +155,7 @@ pub fn compare<'a>(conditions: &'a Conditions, a: &'a SubmissionResult, b: &'a S
         (Some(a), Some(b)) => a - b,
         _ => values.iter().sum(),
     };
+    // Where lower is better, a failed case leaves no score to compare, so the one with fewer failures leads.
     let leader = match a.failures().cmp(&b.failures()) {
         Ordering::Less if minimize => Side::A,
         Ordering::Greater if minimize => Side::B,

@@ -14,14 +14,16 @@ use super::{CaseResult, SubmissionResult};
 use crate::base::verdict::Verdict;
 use crate::scoring::{FULL_SCORE, Group};
 
-/// A legal score as a share of the best, from 0 to 1. Scores that are not positive have no ratio, so among them only the
-/// best earns anything.
+/// A legal score as a share of the best, from 0 to 1. Scores that are not positive have no ratio, so among them only
+/// the best earns anything.
 pub(super) fn share_of_best(score: f64, best: f64, minimize: bool) -> f64 {
     let (lower, higher) = if minimize { (best, score) } else { (score, best) };
-    match lower {
-        _ if lower >= higher => 1.0,
-        _ if lower > 0.0 => lower / higher,
-        _ => 0.0,
+    if lower >= higher {
+        1.0
+    } else if lower > 0.0 {
+        lower / higher
+    } else {
+        0.0
     }
 }
 
@@ -40,12 +42,19 @@ pub(super) fn score(entrants: &mut [SubmissionResult], scoring: &Group) {
         if let Some(decision) = entrant.decision.take() {
             entrant.apply(decision);
         }
-        // An entrant that was timed again has played all cases several times. Each lap is the mean time of a case in one
-        // such play.
-        let laps = entrant.timings.as_ref().map(|timings| &timings.laps).filter(|laps| !laps.is_empty());
-        let timed = laps.map(|laps| laps.iter().sum::<f64>() / laps.len() as f64 * entrant.cases.len() as f64);
-        entrant.cpu_ms = Some((timed.unwrap_or_else(|| entrant.played_cpu_ms()) * 1000.0).round() / 1000.0);
+        entrant.cpu_ms = Some(total_cpu_ms(entrant));
     }
+}
+
+/// The CPU time of all an entrant's cases, rounded to a microsecond. If it was timed again to split a tie, those times
+/// count. Each of their laps is the mean time of a case.
+fn total_cpu_ms(entrant: &SubmissionResult) -> f64 {
+    let laps = entrant.timings.as_ref().map(|timings| &timings.laps).filter(|laps| !laps.is_empty());
+    let total = match laps {
+        Some(laps) => laps.iter().sum::<f64>() / laps.len() as f64 * entrant.cases.len() as f64,
+        None => entrant.played_cpu_ms(),
+    };
+    (total * 1000.0).round() / 1000.0
 }
 
 /// Whether the entrant found nothing in a case. Its plain score may still be above 0: a hand without a solution rewards
@@ -56,8 +65,11 @@ fn found_nothing(case: &CaseResult, minimize: bool) -> bool {
         complete: bool,
     }
     match case.figures.get("points") {
+        // Boggle and 24 count points.
         Some(points) => points.as_f64() == Some(0.0),
+        // An interactor has no rounds.
         None if case.rounds.is_empty() => case.verdict == Verdict::Pa && case.score == 0.0 && !minimize,
+        // In the word game, no secret was guessed.
         None => case.rounds.iter().all(|round| round.read().is_ok_and(|Round { complete }| !complete)),
     }
 }
@@ -72,8 +84,7 @@ impl<'a> Bests<'a> {
     fn new(entrants: &[SubmissionResult], scoring: &'a Group) -> Self {
         // A mark that the teacher gave, as to disqualify an entrant, replaces what its cases earned.
         let sets_bests = |entrant: &&SubmissionResult| {
-            let has_given_mark = entrant.decision.as_ref().is_some_and(|decision| decision.mark.is_some());
-            entrant.review.is_none() && !entrant.is_unjudged() && !has_given_mark
+            entrant.review.is_none() && !entrant.is_unjudged() && !entrant.has_given_mark()
         };
         let mut by_case = HashMap::new();
         let cases = entrants.iter().filter(sets_bests).flat_map(|entrant| &entrant.cases);

@@ -15,6 +15,11 @@ use crate::base::text::shown_path;
 /// How long to wait for the lock. If `grade` was killed just after a fork, its child holds the lock until it calls
 /// `exec`.
 const LOCK_PATIENCE: Duration = Duration::from_millis(300);
+const LOCK_RETRY: Duration = Duration::from_millis(10);
+/// A name is its own file name up to this length. Of any other name, only the first [`READABLE_LENGTH`] letters are
+/// kept.
+const MAX_PLAIN_NAME: usize = 100;
+const READABLE_LENGTH: usize = 40;
 
 pub fn lock(folder: &Path) -> Result<File> {
     let path = folder.join(LOCK);
@@ -24,7 +29,7 @@ pub fn lock(folder: &Path) -> Result<File> {
     loop {
         match file.try_lock() {
             Ok(()) => return Ok(file),
-            Err(TryLockError::WouldBlock) if Instant::now() < deadline => std::thread::sleep(LOCK_PATIENCE / 30),
+            Err(TryLockError::WouldBlock) if Instant::now() < deadline => std::thread::sleep(LOCK_RETRY),
             Err(TryLockError::WouldBlock) => bail!("another `referee grade` is running in {}", shown_path(folder)),
             Err(TryLockError::Error(error)) => return Err(error).context(format!("cannot lock {}", shown_path(&path))),
         }
@@ -63,10 +68,10 @@ pub fn is_transcript(path: &Path) -> bool {
 pub fn file_name(name: &str) -> String {
     let is_plain =
         |letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit() || letter == '_' || letter == '-';
-    if name.len() <= 100 && !name.is_empty() && name.chars().all(is_plain) {
+    if name.len() <= MAX_PLAIN_NAME && !name.is_empty() && name.chars().all(is_plain) {
         return name.into();
     }
     let readable: String =
-        name.chars().take(40).map(|letter| if letter.is_alphanumeric() { letter } else { '_' }).collect();
+        name.chars().take(READABLE_LENGTH).map(|letter| if letter.is_alphanumeric() { letter } else { '_' }).collect();
     format!("{readable}~{:016x}", manifest::name_hash(name))
 }

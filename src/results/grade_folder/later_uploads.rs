@@ -71,6 +71,7 @@ impl Manifest {
         let known = earlier.iter().flat_map(|earlier| &earlier.submissions);
         let fingerprints: HashMap<_, _> = known.map(|each| (&each.name, &each.fingerprint)).collect();
         for record in &self.submissions {
+            // This is `None` if the upload is new or changed.
             let before = match earlier {
                 Some(earlier) => (fingerprints.get(&record.name) == Some(&&record.fingerprint))
                     .then(|| earlier.later_uploads.get(&record.name).cloned().unwrap_or_default()),
@@ -114,6 +115,7 @@ pub struct ShownNote(Vec<PathBuf>);
 impl ShownNote {
     /// `folders` are the grade folders that the results came from. It is empty if they came from JSON files.
     pub fn new(document: &Document, folders: &[PathBuf]) -> Result<Self> {
+        // An empty name stands for all the cases. Those of a contest never change, since all must play the same ones.
         let of_contest = document.conditions.scoring.contest.then_some("");
         let Some(part) = document.fixed_public_part().or(of_contest) else { return Ok(Self::default()) };
         ensure!(

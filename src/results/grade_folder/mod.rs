@@ -122,6 +122,7 @@ impl GradeFolder {
             path.exists().then(|| json_file::read(&path, parse_json)).transpose()?;
         let has_our_settings = |stored: &CaseFile<_>| match (&stored.stamp, &self.stamp) {
             (Some(its), Some(ours)) => its == ours,
+            // Format 1 stored no stamp. Such a case counts only in a folder that was begun in that format.
             (None, Some(_)) => self.manifest.incomplete_settings.is_some(),
             (_, None) => true,
         };
@@ -130,11 +131,8 @@ impl GradeFolder {
         };
         // A later upload may have played cases of its own before the folder became a contest.
         let has_our_seed = |stored: &CaseFile<_>| {
-            stored
-                .later
-                .as_ref()
-                .and_then(LaterUpload::seed)
-                .is_none_or(|seed| Some(seed) == self.manifest.own_seed(submission))
+            let own_seed = stored.later.as_ref().and_then(LaterUpload::seed);
+            own_seed.is_none() || own_seed == self.manifest.own_seed(submission)
         };
         let Some(mut stored) = stored.filter(has_our_settings).filter(is_ours).filter(has_our_seed) else {
             return Ok(None);
@@ -221,6 +219,7 @@ impl OpenGradeFolder {
         remove_results(&self.folder.submission_path(submission))
     }
 
+    /// Stores the result of a case, and replaces or removes its transcript.
     pub fn keep(
         &self,
         submission: &SubmissionRecord,

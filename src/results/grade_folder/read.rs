@@ -10,6 +10,7 @@ use crate::base::text::{counted, escaped, excerpt, shown_path};
 use crate::results::{self, Document, GraderLog, SourcedDocument, SubmissionResult};
 use crate::scoring::{Layout, Outcome};
 
+/// How many missing shards an error names.
 const NAMED_MISSING: usize = 20;
 
 /// Reads one grade folder, or all shards of one grading. Returns the results, and the manifest's list of submissions.
@@ -94,6 +95,7 @@ fn scored(folder: &GradeFolder, layout: &Layout, submission: &SubmissionRecord) 
     ensure!(!lacks_answer.get(), "{}", unfinished("a group"));
     match (scored.unplayed, scored.skipped) {
         (0, _) => {}
+        // A missing case is named only if none was skipped, since a skipped one has no file either.
         (_, 0) => bail!("{}", unfinished(&format!("case {}", excerpt(missing[0])))),
         (unplayed, _) => bail!("{}", unfinished(&counted(unplayed, "case"))),
     }

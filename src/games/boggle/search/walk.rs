@@ -10,16 +10,21 @@
 use super::super::board::{Board, Cells, MAX_TILES, Tile, around, each_cell};
 use super::super::index::{Index, Node};
 
+/// How many paths are advanced together.
 const BATCH: usize = 256;
+
+/// The kinds of tile are split into groups of this many, so that a table of each group's subsets is small.
+const GROUP: usize = 7;
+const GROUPS: usize = Tile::KINDS.div_ceil(GROUP);
+const SUBSETS: usize = 1 << GROUP;
 
 /// A walk gives up after this many steps, which happens only on a board with countless paths to the same few words.
 const MAX_STEPS: usize = 10_000_000;
 
 /// Lookup tables for one board.
 struct Layout {
-    /// The kinds of tile are split into groups of seven. For each group and each subset of it, this has the cells that
-    /// hold one of those tiles.
-    holding: [[Cells; 128]; Tile::KINDS.div_ceil(7)],
+    /// For each group of tiles and each subset of it, the cells that hold one of those tiles.
+    holding: [[Cells; SUBSETS]; GROUPS],
     /// For each cell, a bit for each tile lower than its own.
     lower_tiles: [u32; MAX_TILES],
     neighbours: [Cells; MAX_TILES],
@@ -28,20 +33,20 @@ struct Layout {
 impl Default for Layout {
     fn default() -> Self {
         let neighbours = std::array::from_fn(|cell| around(1 << cell));
-        Self { holding: [[0; 128]; _], lower_tiles: [0; MAX_TILES], neighbours }
+        Self { holding: [[0; SUBSETS]; _], lower_tiles: [0; MAX_TILES], neighbours }
     }
 }
 
 impl Layout {
     #[inline(always)]
     fn set(&mut self, board: &Board) {
-        let mut by_tile = [0; 28];
+        let mut by_tile = [0; GROUPS * GROUP];
         for cell in each_cell(board.cells()) {
             let tile = board.tile(cell).number();
             by_tile[tile] |= 1 << cell;
             self.lower_tiles[cell] = (1 << tile) - 1;
         }
-        for (table, tiles) in self.holding.iter_mut().zip(by_tile.as_chunks::<7>().0) {
+        for (table, tiles) in self.holding.iter_mut().zip(by_tile.as_chunks::<GROUP>().0) {
             for (bit, cells) in tiles.iter().enumerate() {
                 let (without, with) = table.split_at_mut(1 << bit);
                 with.iter_mut().zip(without).for_each(|(with, without)| *with = *without | cells);
@@ -53,7 +58,8 @@ impl Layout {
     #[inline(always)]
     fn following(&self, node: Node) -> Cells {
         let tiles = node.tiles() as usize;
-        self.holding.iter().enumerate().fold(0, |cells, (part, table)| cells | table[tiles >> (7 * part) & 127])
+        let subset_in = |group: usize| (tiles >> (GROUP * group)) % SUBSETS;
+        self.holding.iter().enumerate().fold(0, |cells, (group, table)| cells | table[subset_in(group)])
     }
 }
 

@@ -1,4 +1,5 @@
-//! A Bloom filter of fractions. Nearly every goal of the search is out of reach, and this says so in a few instructions.
+//! A Bloom filter of fractions. Nearly every goal of the search is out of reach, and this says so in a few
+//! instructions.
 
 use super::fraction::Fraction;
 
@@ -28,6 +29,7 @@ impl Sieve {
         self.words[word] & bits == bits
     }
 
+    /// The word of the filter that a number belongs to, and its two bits there. Each comes from other bits of the hash.
     #[inline]
     fn position(&self, number: Fraction) -> (usize, u64) {
         // The key of a whole number has only high bits, which a multiplication alone would not spread.

@@ -59,6 +59,7 @@ impl Subsets {
         })
     }
 
+    /// The subset with the values of these cards, in which each card takes the lowest free bit of its value.
     fn subset(&self, bits: u8) -> Subset {
         let chosen = self.cards.iter().enumerate().filter(|(position, _)| bits >> position & 1 == 1);
         Subset(chosen.fold(0, |subset, (_, value)| {

@@ -23,7 +23,12 @@ pub enum Shape {
     Joined(Operator, [TermId; 2]),
 }
 
-/// What an operator adds to a term's awkwardness. A negative intermediate result adds by far the most.
+/// The awkwardness of an intermediate result that is negative, that needs brackets, or that is a fraction.
+const NEGATIVE: u8 = 16;
+const BRACKETS: u8 = 5;
+const FRACTION: u8 = 1;
+
+/// What an operator adds to a term's awkwardness.
 #[derive(Clone, Copy)]
 pub struct Awkwardness {
     operator: Operator,
@@ -33,11 +38,14 @@ pub struct Awkwardness {
 
 impl Awkwardness {
     pub fn new(operator: Operator, [left, right]: [Fraction; 2]) -> Self {
-        let brackets = 5 * u8::from(operator.precedence() == Precedence::Product);
-        let step = |value: Fraction| 16 * u8::from(value.is_negative()) + brackets + u8::from(!value.is_whole());
+        let brackets = BRACKETS * u8::from(operator.precedence() == Precedence::Product);
+        let step = |value: Fraction| {
+            NEGATIVE * u8::from(value.is_negative()) + brackets + FRACTION * u8::from(!value.is_whole())
+        };
         Self { operator, steps: [step(left), step(right)] }
     }
 
+    /// The awkwardness of the term that joins these two.
     #[inline]
     pub fn of(self, left: &Term, right: &Term) -> u8 {
         let operand = |term: &Term, step: u8| match term.shape {

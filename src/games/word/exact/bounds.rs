@@ -48,6 +48,8 @@ impl Bounds {
             let code = table.code(guess, secret);
             seen[usize::from(code / 64)] |= 1 << (code % 64);
         }
+        // Each word takes three guesses, but the first of each part takes two, and the guess itself one. `seen` has a
+        // bit for each part and one for the guess.
         3 * set.len() as Cost - 1 - seen.iter().map(|bits| bits.count_ones()).sum::<Cost>()
     }
 
@@ -82,6 +84,8 @@ impl WithSimd for Sweep<'_> {
             for (codes, row) in block.iter_mut().zip(&rows) {
                 *codes = row[index];
             }
+            // Each word takes two guesses. `second` counts those that need one more, and `third` those that need two
+            // more.
             let (second, third) = if set.len() <= 2 * table.wrong_answers {
                 (count_repeats(&block), [0; LANES])
             } else {

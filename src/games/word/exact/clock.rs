@@ -1,11 +1,11 @@
-//! The time limit, and progress lines on stderr.
+//! Checks the time limit of `--exact`, and logs its progress.
 
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use super::bounds::Cost;
 
-/// Reading the clock costs little next to this much work, in table lookups.
+/// The clock is read once in this many table lookups, so that reading it costs next to nothing.
 const WORK_PER_READING: usize = 1 << 18;
 /// The gap between progress lines doubles from the first of these to the second.
 const REPORT_GAPS: (Duration, Duration) = (Duration::from_secs(1), Duration::from_secs(10));

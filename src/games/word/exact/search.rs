@@ -32,8 +32,9 @@ pub struct Search<'a> {
     pub clock: Clock,
     /// The search state of each other thread that is idle.
     idle: Vec<Self>,
-    /// Scratch space.
+    /// Scratch space for the bound of each guess.
     ratings: Vec<Cost>,
+    /// Scratch space for the size and key of each answer's part.
     tallies: Box<[(usize, Key); 256]>,
 }
 

@@ -1,9 +1,7 @@
-//! How hard the search works. Work is counted, not timed, so that the choices are the same on every machine.
+//! How hard the search works at each node of the tree.
 
 use super::random::Random;
-
-/// A unit of work, which is about a nanosecond of a 2 GHz core.
-pub type Work = u64;
+use super::work::Work;
 
 const MICROSECOND: Work = 1000;
 /// The work for each guess of each round. A case with few rounds gets the maximum, and even the longest gets the
@@ -18,6 +16,9 @@ const MIN_ROUNDS: usize = 20;
 const HUGE_DICTIONARY: Work = 200_000;
 /// Each guess after this many gets half the work of the one before, so that a long round costs little more.
 const FULL_EFFORT_GUESSES: u32 = 4;
+const MAX_HALVINGS: u32 = 6;
+/// If every word is played, a first guess that is hard to choose gets the work of this many more levels.
+const FIRST_GUESS_EXTRA_LEVELS: Work = 3;
 
 /// Shares the work of a case among the nodes of the tree.
 pub struct Effort {
@@ -38,13 +39,15 @@ impl Effort {
     /// reach it.
     pub fn budget(&self, size: usize, depth: u32) -> Work {
         let share = self.per_guess * self.rounds * size as Work / self.words;
-        share.max(self.per_guess) >> (depth + 1).saturating_sub(FULL_EFFORT_GUESSES).min(6)
+        let halvings = (depth + 1).saturating_sub(FULL_EFFORT_GUESSES).min(MAX_HALVINGS);
+        share.max(self.per_guess) >> halvings
     }
 
     /// Extra work for a first guess that is hard to choose. The gain is small, so it grows with the share of the words
     /// that are played.
     pub fn first_guess_extra(&self) -> Work {
-        3 * PER_LEVEL.min(self.per_guess * self.rounds) * self.rounds / self.words
+        let one_level = PER_LEVEL.min(self.per_guess * self.rounds);
+        FIRST_GUESS_EXTRA_LEVELS * one_level * self.rounds / self.words
     }
 }
 

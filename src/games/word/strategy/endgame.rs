@@ -14,6 +14,7 @@ pub fn answers_below(common: usize) -> usize {
     common * (common + 1) / 2
 }
 
+/// The total of a set that has a perfect word. No set of this size has a smaller one.
 pub fn least_total(set: &[WordId]) -> usize {
     2 * set.len() - 1
 }
@@ -57,7 +58,8 @@ impl Endgames {
         Self { bits: words.iter().flat_map(|guess| words.iter().map(move |secret| bit(guess, secret))).collect() }
     }
 
-    /// Corrects the `rough` cost of a split, which went by the sizes of its parts.
+    /// Corrects the `rough` cost of a split, which was estimated only from the sizes of its parts. `keys` has each
+    /// word's answer.
     #[inline(always)]
     pub fn refine(&self, keys: &[u8], rough: Cost, estimate: &Estimate) -> Cost {
         const ROOM: usize = Endgames::MAX_PART.next_power_of_two();

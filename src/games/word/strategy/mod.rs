@@ -14,6 +14,9 @@
 //! At each node, [`effort`] gives the [`search`] a budget. The search plays out the guesses that [`propose`] finds:
 //! dictionary words from a [`scan`], and [`probe`]s from [`anneal`]. Those two rate a guess by an [`estimate`] of what
 //! its parts cost, which [`endgame`] corrects for small parts.
+//!
+//! The numbers in these modules are of two kinds. Those in [`work`] say how long each step takes. The others are tuned:
+//! they share out the budget, so changing one changes which guesses are found, but never makes a guess illegal.
 
 mod anneal;
 mod effort;
@@ -25,6 +28,7 @@ mod random;
 mod scan;
 mod search;
 mod spelling;
+mod work;
 
 use pulp::Arch;
 
@@ -54,11 +58,17 @@ enum Node {
         depth: u32,
         known: Option<Box<GuessPlan>>,
     },
-    Decided {
-        guess: Box<str>,
-        is_secret: bool,
-        branches: Vec<(Answer, Position)>,
-    },
+    Decided(Choice),
+}
+
+/// The guess that was chosen at a node.
+#[derive(Clone)]
+struct Choice {
+    guess: Box<str>,
+    /// Whether the guess is one of the words that are still possible.
+    is_secret: bool,
+    /// Where each wrong answer leads.
+    branches: Vec<(Answer, Position)>,
 }
 
 impl Strategy {
@@ -80,24 +90,23 @@ impl Strategy {
     }
 
     pub fn guess(&mut self, position: Position) -> &str {
-        self.decide(position).0
+        &self.decide(position).guess
     }
 
     /// Where a wrong guess leads. None if no word gives that answer.
     pub fn after(&mut self, position: Position, answer: Answer) -> Option<Position> {
-        self.decide(position).2.iter().find(|branch| branch.0 == answer).map(|branch| branch.1)
+        self.decide(position).branches.iter().find(|(given, _)| *given == answer).map(|&(_, next)| next)
     }
 
     /// Grows the whole tree below `position`.
     pub fn tree(&mut self, position: Position) -> DecisionTree {
-        let (guess, is_secret, branches) = self.decide(position);
-        let (guess, branches) = (guess.to_string(), branches.to_vec());
+        let Choice { guess, is_secret, branches } = self.decide(position).clone();
         let branches = branches.into_iter().map(|(answer, next)| (answer, self.tree(next))).collect();
-        DecisionTree { guess, is_secret, branches }
+        DecisionTree { guess: guess.into(), is_secret, branches }
     }
 
-    /// The guess, whether it may be the secret, and the branches.
-    fn decide(&mut self, position: Position) -> (&str, bool, &[(Answer, Position)]) {
+    /// Chooses the guess at `position`, unless that has been done already.
+    fn decide(&mut self, position: Position) -> &Choice {
         if let Node::Open { set, depth, known } = &mut self.nodes[position.0] {
             let (set, depth, known) = (std::mem::take(set), *depth, known.take());
             let mut budget = self.effort.budget(set.len(), depth);
@@ -113,10 +122,10 @@ impl Strategy {
                 branches.push((answer, Position(self.nodes.len())));
                 self.nodes.push(Node::Open { set, depth: depth + 1, known });
             }
-            self.nodes[position.0] = Node::Decided { guess: guess.text().into(), is_secret, branches };
+            self.nodes[position.0] = Node::Decided(Choice { guess: guess.text().into(), is_secret, branches });
         }
         match &self.nodes[position.0] {
-            Node::Decided { guess, is_secret, branches } => (guess, *is_secret, branches),
+            Node::Decided(choice) => choice,
             Node::Open { .. } => unreachable!("it was just decided"),
         }
     }

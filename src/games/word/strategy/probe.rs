@@ -123,6 +123,7 @@ impl<'a> Probe<'a> {
     pub fn change(&mut self, random: &mut Random) {
         let width = self.columns.width();
         match random.below(8) {
+            // Half of the time, replace a letter of the head.
             0..4 => {
                 let position = random.below(width);
                 let (old, new) = (usize::from(self.head[position]), self.columns.letter_for(position, random));
@@ -134,12 +135,14 @@ impl<'a> Probe<'a> {
                     self.recount(old, self.in_head[old]);
                 }
             }
+            // Swap two letters of the head.
             4 => {
                 let positions = [random.below(width), random.below(width)];
                 let letters = positions.map(|position| usize::from(self.head[position]));
                 self.place(positions[0], letters[1]);
                 self.place(positions[1], letters[0]);
             }
+            // Change how often two letters occur, or else one.
             5 => {
                 self.vary_count(random);
                 self.vary_count(random);
@@ -148,6 +151,7 @@ impl<'a> Probe<'a> {
         }
     }
 
+    /// Gives a random letter another count, between its count in the head and the most that any word has.
     #[inline(always)]
     fn vary_count(&mut self, random: &mut Random) {
         let letter = random.below(ALPHABET);

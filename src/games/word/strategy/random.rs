@@ -19,6 +19,8 @@ impl Random {
 
     /// A draw that exceeds `k * scale` about once in 2^k times.
     pub fn exponential(&mut self, scale: u32) -> u32 {
+        // This is -log2 of a uniform draw, with 8 bits after the point. The leading zeros give the whole part, and the
+        // bits after the first 1 approximate the fraction.
         let draw = self.next() | 1;
         let whole = draw.leading_zeros();
         let fraction = (!(draw << whole) >> 23) & 0xff;

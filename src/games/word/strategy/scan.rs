@@ -2,9 +2,9 @@
 
 use pulp::{Arch, Simd, WithSimd};
 
-use super::effort::Work;
 use super::estimate::{Cost, Estimate, GUESS};
 use super::spelling::{ALPHABET, COMMON_STEP, Spelling};
+use super::work::{self, Work};
 use crate::games::dictionary::WordId;
 use crate::games::word::rules::MAX_LETTERS;
 
@@ -71,9 +71,9 @@ impl Secrets {
 
     /// What it takes to rate one guess on these words.
     pub fn work_per_guess(&self) -> Work {
-        let count = self.0.len() as Work;
+        let count = self.0.len();
         let columns: usize = self.0.iter().map(|secret| secret.letters.len() + secret.counts.len()).sum();
-        4 + columns as Work / 40 + count * count.min(MAX_PAIRWISE as Work) / 80
+        work::scan_guess(columns, count * count.min(MAX_PAIRWISE))
     }
 }
 

@@ -3,16 +3,23 @@
 //! The most promising guesses are played out to the end with quick choices. The best of these plans are the
 //! *finalists*. Each is improved by this same search on its parts, and the worse half is dropped, until one is left.
 
-use super::effort::{Spending, Work};
+use super::effort::Spending;
 use super::endgame::{least_total, perfect_word};
 use super::propose::Proposer;
 use super::spelling::{Spelling, split};
+use super::work::{self, Work};
 use crate::games::dictionary::WordId;
 use crate::games::word::rules::Answer;
 
 const MAX_FINALISTS: Work = 8;
 /// Each finalist takes this many play-outs' worth of the budget.
 const PLAY_OUTS_PER_FINALIST: Work = 8;
+/// With a budget for fewer play-outs than this, the guess that looks best is taken without playing it out.
+const MIN_PLAY_OUTS: Work = 4;
+/// With a larger budget, that guess is only the one to beat, and finding it gets one part in this many.
+const FIRST_CHOICE_DIVISOR: Work = 16;
+/// The share of the budget that goes to finding several finalists. The rest goes to improving them.
+const TRIALS_PERCENT: Work = 45;
 
 /// A complete way to find every word of a set.
 pub struct GuessPlan {
@@ -37,8 +44,9 @@ pub fn choose(
     let plan = match known {
         Some(plan) => search.improve(set, budget, plan),
         None => {
-            let has_time = budget >= 4 * proposer.play_out_work(set.len());
-            let guess = proposer.best(set, if has_time { budget / 16 } else { budget }, &mut search.spending);
+            let has_time = budget >= MIN_PLAY_OUTS * proposer.play_out_work(set.len());
+            let first_choice_work = if has_time { budget / FIRST_CHOICE_DIVISOR } else { budget };
+            let guess = proposer.best(set, first_choice_work, &mut search.spending);
             let plan = has_time.then(|| search.play_out(set, guess, usize::MAX, budget)).flatten();
             let Some(plan) = plan else { return (guess, Vec::new()) };
             search.improve(set, budget.saturating_sub(search.spending.spent), plan)
@@ -65,8 +73,8 @@ impl Search<'_> {
             return known;
         }
         let most = if self.proposer.needs_several_finalists(set.len()) { MAX_FINALISTS } else { 1 };
-        let places = (play_outs / PLAY_OUTS_PER_FINALIST).clamp(1, most) as usize;
-        let trials = if places > 1 { budget * 9 / 20 } else { budget };
+        let finalists = (play_outs / PLAY_OUTS_PER_FINALIST).clamp(1, most) as usize;
+        let trials = if finalists > 1 { budget * TRIALS_PERCENT / 100 } else { budget };
         let (trials_end, deadline) = (self.spending.spent + trials, self.spending.spent + budget);
 
         let known_guess = known.guess;
@@ -75,12 +83,12 @@ impl Search<'_> {
             if self.spending.spent >= trials_end || plans[0].total == least_imperfect_total(set) {
                 break;
             }
-            let bound = plans.get(places - 1).map_or(usize::MAX, |last| last.total);
+            let bound = plans.get(finalists - 1).map_or(usize::MAX, |last| last.total);
             if guess != known_guess
                 && let Some(plan) = self.play_out(set, guess, bound, deadline)
             {
                 plans.insert(plans.partition_point(|other| other.total <= plan.total), plan);
-                plans.truncate(places);
+                plans.truncate(finalists);
             }
         }
         self.best_finalist(set, plans, deadline)
@@ -89,8 +97,8 @@ impl Search<'_> {
     /// Improves the plans and drops the worse half, until one is left. `plans` come best first.
     fn best_finalist(&mut self, set: &[WordId], mut plans: Vec<GuessPlan>, deadline: Work) -> GuessPlan {
         while plans.len() > 1 && plans[0].total > least_imperfect_total(set) {
-            let share =
-                deadline.saturating_sub(self.spending.spent) / Work::from(plans.len().ilog2()) / plans.len() as Work;
+            let halvings_left = Work::from(plans.len().ilog2());
+            let share = deadline.saturating_sub(self.spending.spent) / halvings_left / plans.len() as Work;
             plans = plans.into_iter().map(|plan| self.improve_parts(set, share, plan)).collect();
             plans.sort_by_key(|plan| plan.total);
             plans.truncate(plans.len() / 2);
@@ -134,7 +142,7 @@ impl Search<'_> {
     }
 
     fn split(&mut self, set: &[WordId], guess: &Spelling) -> Vec<(Answer, Vec<WordId>)> {
-        self.spending.spent += 200 + 100 * set.len() as Work;
+        self.spending.spent += work::split(set.len());
         split(&self.proposer.words, set, guess)
     }
 }

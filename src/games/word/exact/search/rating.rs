@@ -14,7 +14,7 @@ const WORTH_SYMMETRY: usize = 12;
 impl Search<'_> {
     /// The legal guesses that may cost under `limit`, most promising first, and only one of any that are symmetric.
     pub fn candidates(&mut self, set: &[Id], limit: Cost) -> Result<Vec<Candidate>, OutOfTime> {
-        self.clock.spend(set.len() * self.table.words / 8)?;
+        self.clock.spend(self.work_to_rate_all(set))?;
         let is_swept = self.rule != GuessRule::Consistent && set.len() <= MAX_SWEPT;
         let mut guesses: Vec<Id> = if is_swept {
             self.bounds.of_every_guess(&self.table, set, &mut self.ratings);
@@ -47,6 +47,11 @@ impl Search<'_> {
         Ok(known)
     }
 
+    /// The work of rating every guess on `set`, for the clock. Vector code does about eight lookups in the time of one.
+    fn work_to_rate_all(&self, set: &[Id]) -> usize {
+        set.len() * self.table.words / 8
+    }
+
     /// The guess with the least bound, for a set of at most [`MAX_SWEPT`] words.
     fn most_promising(&mut self, set: &[Id]) -> Result<Candidate, OutOfTime> {
         // `outside` is the least that a guess from outside the set can cost. A guess from the set costs no more than
@@ -69,7 +74,7 @@ impl Search<'_> {
             }
         }
         if least.bound > outside && self.rule != GuessRule::Consistent {
-            self.clock.spend(set.len() * self.table.words / 8)?;
+            self.clock.spend(self.work_to_rate_all(set))?;
             let bound = self.bounds.of_every_guess(&self.table, set, &mut self.ratings);
             if bound < least.bound {
                 let guess = self.ratings.iter().position(|&rating| rating == bound).unwrap_or_default() as Id;
