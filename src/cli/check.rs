@@ -32,7 +32,7 @@ pub fn run(options: &Options) -> Result<Status> {
         jobs: options.problem.jobs(),
         plays_edge_cases: options.problem.case.is_empty(),
     };
-    let run = check.run()?;
+    let run = options.program.describe(check.run()?);
     let status = output::status_of(&run, None);
     reporter.write(&Document::run(environment.conditions(None), run))?;
     Ok(status)

@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use crate::base::error::Result;
 use crate::base::text::escaped;
 use crate::engine::Contestant;
+use crate::results::SubmissionResult;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -26,7 +27,13 @@ impl ProgramOptions {
         if self.reference { Contestant::reference() } else { Ok(Contestant::new(self.command.clone())) }
     }
 
-    pub fn arguments(&self) -> Vec<String> {
-        self.command.iter().skip(1).map(|word| escaped(word.as_encoded_bytes())).collect()
+    /// Adds the program's arguments to its result. The reference contestant is the referee itself, so its result names
+    /// no file.
+    pub fn describe(&self, run: SubmissionResult) -> SubmissionResult {
+        if self.reference {
+            return SubmissionResult { entry: None, language: None, ..run };
+        }
+        let arguments = self.command.iter().skip(1).map(|word| escaped(word.as_encoded_bytes())).collect();
+        SubmissionResult { arguments, ..run }
     }
 }

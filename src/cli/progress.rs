@@ -4,7 +4,7 @@ use std::io::{IsTerminal, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
@@ -12,6 +12,8 @@ use crate::base::progress::{self, Display, Wait};
 
 const BAR_DELAY: Duration = Duration::from_millis(500);
 const LINE_DELAY: Duration = Duration::from_secs(1);
+/// How often a line is repeated while its work goes on, so that a long wait does not look like a hang.
+const REMINDER_INTERVAL: Duration = Duration::from_secs(60);
 const TICK: Duration = Duration::from_millis(200);
 
 /// How many [`StepCounter`]s are under way. Their steps, such as the builds of a class, are not announced one by one.
@@ -41,7 +43,13 @@ impl Display for Stderr {
             return Box::new(Delayed::default());
         }
         let line = line.to_owned();
-        Box::new(Delayed::new(LINE_DELAY, move |_| _ = writeln!(std::io::stderr(), "{line}")))
+        Box::new(Delayed::new(LINE_DELAY, move |ended| {
+            let _ = writeln!(std::io::stderr(), "{line}");
+            let began = Instant::now();
+            while ended.recv_timeout(REMINDER_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                let _ = writeln!(std::io::stderr(), "{line} ({} s so far)", began.elapsed().as_secs());
+            }
+        }))
     }
 }
 

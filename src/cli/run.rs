@@ -13,7 +13,7 @@ use crate::base::error::{Result, ensure};
 use crate::diagnose;
 use crate::engine::{Config, Engine, Environment, Event, OnError, Sandbox, StopRule};
 use crate::problem::{DEFAULT_SEED, Plan, Survey};
-use crate::results::{Document, SubmissionResult};
+use crate::results::Document;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -128,7 +128,7 @@ fn judge(options: &Options, environment: &Environment) -> Result<Document> {
     let run = diagnose::judge(&engine, &[options.program.contestant()?])?.remove(0);
 
     conditions.settings = survey.zip(conditions.settings).map(|(survey, settings)| survey.finish(settings));
-    let document = Document::run(conditions, SubmissionResult { arguments: options.program.arguments(), ..run });
+    let document = Document::run(conditions, options.program.describe(run));
     if let Some(snapshot) = snapshot.filter(|_| !crate::process::interrupted()) {
         history::record(&document, options.note.as_deref(), snapshot);
     }

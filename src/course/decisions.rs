@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
+use super::decided_uploads::{self, DecidedUploads};
+use super::versions::upload_id;
 use crate::base::error::{Context, Result, bail, ensure};
 use crate::base::text::{escaped, excerpt, is_same_name, line_at, shown_path};
 use crate::base::toml_file;
@@ -14,6 +16,9 @@ use crate::problem::spec;
 use crate::process::files::is_same_file;
 use crate::results::grade_folder::{DECISIONS, SubmissionRecord};
 use crate::results::{Decision, Document, SubmissionResult};
+
+/// A bound on `mark` and `adjust`, which keeps out infinity and keeps sums exact.
+const MAX_POINTS: f64 = 1e15;
 
 /// The teacher's decisions, by the name of the submission.
 #[derive(Default)]
@@ -24,6 +29,12 @@ struct Entry {
     origin: String,
     decision: Decision,
     students: Vec<String>,
+    /// The id of the upload that `mark` or `accept` is for, if the teacher has written it.
+    named_upload: Option<String>,
+    /// That id as the grade folder remembers it.
+    remembered_upload: Option<String>,
+    /// The id of the upload that is graded now.
+    current_upload: String,
 }
 
 #[derive(Deserialize)]
@@ -36,6 +47,7 @@ struct Table {
     adjust: Option<f64>,
     note: Option<String>,
     student: Option<Value>,
+    upload: Option<String>,
 }
 
 impl Decisions {
@@ -43,21 +55,33 @@ impl Decisions {
     /// class.
     pub fn read(folders: &[PathBuf], class: &[SubmissionRecord]) -> Result<Self> {
         let mut decisions = Self::default();
-        for path in folders.iter().map(|folder| folder.join(DECISIONS)).filter(|path| path.symlink_metadata().is_ok()) {
+        for folder in folders.iter().filter(|folder| folder.join(DECISIONS).symlink_metadata().is_ok()) {
+            let path = folder.join(DECISIONS);
             toml_file::read(&path, |text| decisions.add(text, &shown_path(&path), class))?;
+            let known = DecidedUploads::read(folder)?;
+            for (name, entry) in decisions.0.iter_mut().filter(|(_, entry)| entry.remembered_upload.is_none()) {
+                entry.remembered_upload = known.upload_of(name, &entry.decision);
+            }
         }
         Ok(decisions)
+    }
+
+    /// Records in the grade folder which upload each decision is for.
+    pub fn remember_uploads(&self, folder: &Path) -> Result<()> {
+        let decisions = self.0.iter().map(|(name, entry)| (name.as_str(), &entry.decision, entry.decided_upload()));
+        decided_uploads::write(folder, decisions)
     }
 
     /// Adds the decisions in `text`. `file` is the name of the file that it came from, for messages.
     pub fn add(&mut self, text: &str, file: &str, class: &[SubmissionRecord]) -> Result<()> {
         for (key, table) in toml_file::parse::<BTreeMap<Spanned<String>, Table>>(text)? {
             let line = format!("line {}", line_at(text, key.span().start));
-            let name = name_of_submission(key.get_ref(), class).context(&line)?;
-            let entry = Entry::new(table, format!("{file}: {line}")).context(&line)?;
+            let record = find_submission(key.get_ref(), class).context(&line)?;
+            let name = record.name.as_str();
+            let entry = Entry::new(table, format!("{file}: {line}"), upload_id(record)).context(&line)?;
             match self.0.get(name) {
                 // Shards may each have a copy of one file.
-                Some(other) if (&other.decision, &other.students) != (&entry.decision, &entry.students) => {
+                Some(other) if !other.says_the_same_as(&entry) => {
                     bail!("{line}: {} has another decision in {}; keep one of them", excerpt(name), other.origin)
                 }
                 _ => self.0.insert(name.into(), entry),
@@ -86,10 +110,13 @@ impl Decisions {
             // The stored score was earned by another file than the one now chosen, so it cannot be accepted.
             (decision.accept, decision.main, submission.measured) = (false, None, None);
         }
-        let Some(Entry { origin, students, .. }) = entry else { return Ok(()) };
+        let Some(entry @ Entry { origin, students, .. }) = entry else { return Ok(()) };
         if let (Some(mark), Some(most)) = (decision.mark, submission.max_score) {
             let is_possible = mark <= most;
             ensure!(is_possible, "{origin}: the mark {mark} is over the {most} points that can be earned");
+        }
+        if entry.decided_upload() != entry.current_upload {
+            withdraw(&mut decision, submission, &entry.current_upload);
         }
         submission.students.clone_from(students);
         if decision != Decision::default() {
@@ -99,10 +126,26 @@ impl Decisions {
     }
 }
 
+/// Takes back a `mark` or an `accept` that was given for another upload. The new upload is held, unless there was only an
+/// `accept` and nothing is unclear about the new files.
+fn withdraw(decision: &mut Decision, submission: &mut SubmissionResult, upload: &str) {
+    let key = match (decision.mark.take(), std::mem::take(&mut decision.accept)) {
+        (Some(_), _) => "mark",
+        (None, true) if submission.review.is_some() => "accept",
+        _ => return,
+    };
+    let reason = format!(
+        "`{key}` in {DECISIONS} was given for another upload; remove it, or set upload = \"{upload}\" there to keep it"
+    );
+    let other_reason = submission.review.take().map(|other| format!("{other}; also, ")).unwrap_or_default();
+    submission.hold(other_reason + &reason);
+}
+
 impl Entry {
-    fn new(Table { main, accept, mark, adjust, note, student }: Table, origin: String) -> Result<Self> {
-        ensure!(mark.is_none_or(|mark| (0.0..1e15).contains(&mark)), "`mark` must be a number, and at least 0");
-        ensure!(adjust.is_none_or(|points| points.abs() < 1e15), "`adjust` must be a number");
+    fn new(table: Table, origin: String, current_upload: String) -> Result<Self> {
+        let Table { main, accept, mark, adjust, note, student, upload: named_upload } = table;
+        ensure!(mark.is_none_or(|mark| (0.0..MAX_POINTS).contains(&mark)), "`mark` must be a number, and at least 0");
+        ensure!(adjust.is_none_or(|points| points.abs() < MAX_POINTS), "`adjust` must be a number");
         ensure!(main.as_ref().is_none_or(|file| !file.trim().is_empty()), "`main` is empty");
         let listed = match student {
             Some(Value::Array(values)) => values,
@@ -114,12 +157,22 @@ impl Entry {
             _ => bail!("`student` must be an id, a login or an email address in quotes, or a list of them"),
         };
         let students = listed.into_iter().map(student).collect::<Result<_>>()?;
-        Ok(Self { origin, decision: Decision { main, accept, mark, adjust, note }, students })
+        let decision = Decision { main, accept, mark, adjust, note };
+        Ok(Self { origin, decision, students, named_upload, remembered_upload: None, current_upload })
+    }
+
+    fn says_the_same_as(&self, other: &Self) -> bool {
+        self.decision == other.decision && self.students == other.students && self.named_upload == other.named_upload
+    }
+
+    /// The id of the upload that `mark` or `accept` is for.
+    fn decided_upload(&self) -> &str {
+        self.named_upload.as_ref().or(self.remembered_upload.as_ref()).unwrap_or(&self.current_upload)
     }
 }
 
-/// The name of the one submission that has this name or id.
-fn name_of_submission<'a>(key: &str, class: &'a [SubmissionRecord]) -> Result<&'a str> {
+/// The one submission that has this name or id.
+fn find_submission<'a>(key: &str, class: &'a [SubmissionRecord]) -> Result<&'a SubmissionRecord> {
     let names = |each: &'a SubmissionRecord| std::iter::once(&each.name).chain(&each.upload.id);
     // The exact spelling comes first, since two names may differ only in how their accents are encoded.
     let is_exact = class.iter().flat_map(names).any(|name| name == key);
@@ -127,7 +180,7 @@ fn name_of_submission<'a>(key: &str, class: &'a [SubmissionRecord]) -> Result<&'
     let mut fitting = class.iter().filter(|&each| names(each).any(fits));
     let shown = excerpt(key);
     match (fitting.next(), fitting.next()) {
-        (Some(only), None) => Ok(&only.name),
+        (Some(only), None) => Ok(only),
         (Some(one), Some(other)) => {
             bail!(
                 "\"{shown}\" fits both {} and {}; name the one you mean in another way, by its name or its id",

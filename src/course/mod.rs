@@ -1,6 +1,7 @@
 //! A teacher's side of grading: downloads, rosters, feedback, the handout and Gradescope.
 
 mod assignment_copy;
+mod decided_uploads;
 pub mod decisions;
 pub mod download;
 pub mod edited_uploads;

@@ -10,13 +10,15 @@ use std::path::Path;
 use sha2::{Digest, Sha256};
 
 use crate::base::files::resolved;
-use crate::base::text::hex;
-use crate::base::text::is_same_name;
+use crate::base::text::{hex, is_same_name};
 use crate::results::grade_folder::{SubmissionRecord, Versions};
+
+const LATE_SUFFIX: &str = " late";
 
 /// What the grade folder knows of each student's uploads, and which input is being graded now.
 pub struct UploadHistory<'a> {
     earlier: HashMap<&'a str, &'a SubmissionRecord>,
+    /// A digest of the path of the folder or zip that is being graded.
     input: String,
     /// The students named by `--revert`, whose upload in this input counts even if it has been replaced.
     reverted: &'a [String],
@@ -24,7 +26,13 @@ pub struct UploadHistory<'a> {
 
 /// The text that identifies a version of an upload. The same files count as a new version if they are handed in late.
 pub fn version(fingerprint: &str, late: Option<bool>) -> String {
-    format!("{fingerprint}{}", if late == Some(true) { " late" } else { "" })
+    format!("{fingerprint}{}", if late == Some(true) { LATE_SUFFIX } else { "" })
+}
+
+/// A short id of the files that a student handed in. Lateness and the teacher's edits under `uploads/` do not change it.
+pub fn upload_id(record: &SubmissionRecord) -> String {
+    let version = record.versions.as_ref().map_or(&record.fingerprint, |versions| &versions.current);
+    hex(&Sha256::digest(version.trim_end_matches(LATE_SUFFIX))[..4])
 }
 
 impl<'a> UploadHistory<'a> {

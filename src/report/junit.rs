@@ -10,18 +10,18 @@ use crate::base::error::{OrMachine, Result};
 use crate::base::text::{counted, escaped};
 use crate::base::verdict::Verdict;
 use crate::results::{CaseResult, Document, SubmissionResult};
-use crate::scoring::Group;
 
 pub fn render(document: &Document) -> Result<String> {
     let mut report = Report::new(format!("referee: {}", deal(document)));
     let (held, marked): (Vec<_>, Vec<_>) = document.submissions.iter().partition(|each| each.review.is_some());
-    report.add_test_suites(held.into_iter().chain(marked).map(|each| suite(each, &document.conditions.scoring)));
+    report.add_test_suites(held.into_iter().chain(marked).map(|each| suite(each, document)));
     report.to_string().or_machine("cannot make the XML")
 }
 
-fn suite(submission: &SubmissionResult, scoring: &Group) -> TestSuite {
+fn suite(submission: &SubmissionResult, document: &Document) -> TestSuite {
+    let scoring = &document.conditions.scoring;
     let mut tests: Vec<TestCase> =
-        review(submission).into_iter().chain(submission.cases.iter().map(|case| test(case, scoring))).collect();
+        review(submission).into_iter().chain(submission.cases.iter().map(|case| test(case, document))).collect();
     if submission.unplayed > 0 {
         tests.push(TestCase::new(
             format!("{} not played", counted(submission.unplayed, "case")),
@@ -60,7 +60,7 @@ fn review(submission: &SubmissionResult) -> Option<TestCase> {
     Some(TestCase::new(super::review::HEADING, status))
 }
 
-fn test(case: &CaseResult, scoring: &Group) -> TestCase {
+fn test(case: &CaseResult, document: &Document) -> TestCase {
     let mut status = match case.verdict {
         Verdict::Ac => TestCaseStatus::success(),
         Verdict::Je => TestCaseStatus::non_success(NonSuccessKind::Error),
@@ -69,7 +69,9 @@ fn test(case: &CaseResult, scoring: &Group) -> TestCase {
     status.set_type(case.verdict.to_string());
     status.set_message(escaped(&case.message)).set_description(explanation::plain(case));
     let mut test = TestCase::new(format!("case {}", escaped(&case.name)), status);
-    test.set_time(Duration::try_from_secs_f64(case.wall_ms / 1000.0).unwrap_or_default());
-    test.add_property(("score", cells::plain_mark(cells::case_mark(case, scoring)).as_str()));
+    if !document.conceals(case) {
+        test.set_time(Duration::try_from_secs_f64(case.wall_ms / 1000.0).unwrap_or_default());
+    }
+    test.add_property(("score", cells::plain_mark(cells::case_mark(case, &document.conditions.scoring)).as_str()));
     test
 }

@@ -105,3 +105,14 @@ fn a_held_upload_is_told_what_to_change_and_has_no_score() {
     assert!(results.get("score").is_none() && !results.to_string().contains("61.5"), "{results}");
     assert_eq!(results["tests"][0]["max_score"], 0.0);
 }
+
+#[test]
+fn a_path_in_the_table_of_languages_is_exported_only_if_the_assignment_gives_it() {
+    let workdir = Workdir::new();
+    let table = "[python]\nrun = '/opt/mine/python3 {main}'";
+    workdir.write("../config/referee/languages.toml", table);
+    workdir.run("export --format gradescope --game 24 out").refuses("names /opt/mine/python3");
+    workdir.write("table.toml", table);
+    let container = container(&workdir, "--game 24 --languages table.toml");
+    assert!(container.read("source/assignment/referee.toml").contains("/opt/mine/python3"));
+}

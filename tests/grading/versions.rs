@@ -101,3 +101,44 @@ fn a_mended_upload_has_no_mark_until_it_is_graded() {
     assert_eq!(rows(grade(&workdir, "first.zip")), marks);
     assert_eq!(rows(workdir.run("report --format json r")), marks);
 }
+
+#[test]
+fn a_mark_for_one_upload_is_not_given_to_the_next_until_the_teacher_says_so() {
+    let workdir = Workdir::new();
+    download(&workdir, "first.zip", &[("doe_11_501_a.c", WRONG)]);
+    download(&workdir, "again.zip", &[("doe_LATE_11_502_a.c", WRONG)]);
+    download(&workdir, "fixed.zip", &[("doe_LATE_11_503_a.c", RIGHT)]);
+    download(&workdir, "last.zip", &[("doe_LATE_11_504_a.c", &format!("{WRONG}\n"))]);
+    let score = |ran: Ran| rows(ran)[0][1].clone();
+    let decide = |lines: &str| {
+        workdir.write("r/decisions.toml", format!("[doe]\n{lines}"));
+        score(workdir.run("report --format json r"))
+    };
+    grade(&workdir, "first.zip").exits(0);
+    assert_eq!(decide("mark = 40"), 40.0);
+    assert_eq!(score(grade(&workdir, "again.zip")), 40.0);
+    assert_eq!(score(grade(&workdir, "fixed.zip")), Value::Null);
+
+    let held = grade(&workdir, "fixed.zip").exits(0).json();
+    let review = held["submissions"][0]["review"].as_str().unwrap();
+    let confirmed = format!("mark = 40\nupload = '{}'", review.split('"').nth(1).unwrap());
+    assert_eq!(decide("mark = 40\naccept = true"), Value::Null);
+    assert_eq!(decide("adjust = -5"), 95.0);
+    assert_eq!(decide("mark = 90"), 90.0);
+    assert_eq!(decide(&confirmed), 40.0);
+    assert_eq!(score(grade(&workdir, "fixed.zip")), 40.0);
+    assert_eq!(score(grade(&workdir, "last.zip")), Value::Null);
+}
+
+#[test]
+fn an_accept_does_not_end_the_review_of_a_later_upload() {
+    let workdir = Workdir::new();
+    workdir.write("class/ann/a.ipynb", "{}");
+    grade(&workdir, "class").exits(0);
+    workdir.write("r/decisions.toml", "[ann]\naccept = true");
+    assert_eq!(rows(grade(&workdir, "class")), json!([["ann", 0.0, null]]));
+    workdir.write("class/ann/a.ipynb", "{\"cells\": []}");
+    assert_eq!(rows(grade(&workdir, "class")), json!([["ann", null, null]]));
+    workdir.write("class/ann/a.c", RIGHT);
+    assert_eq!(rows(grade(&workdir, "class")), json!([["ann", 100.0, null]]));
+}

@@ -50,9 +50,20 @@ fn standings_give_places_and_the_score_and_time_of_each_game_and_nothing_private
             let shown = browser.texts("body").concat() + browser.value("document.title").as_str().unwrap();
             assert!(["8128", "4711", "two programs"].iter().all(|private| !shown.contains(private)), "{shown}");
         }
-        browser.click("summary", "For the organiser");
-        assert!(browser.texts(".review")[0].contains("cy: two programs"));
     }
+}
+
+#[test]
+fn no_part_of_a_contests_page_has_what_only_the_organiser_may_know() {
+    let workdir = saved_class(true);
+    let mut class: Value = serde_json::from_str(&workdir.read("class.json")).unwrap();
+    class["submissions"][1]["decision"] = json!({"mark": 0, "note": "Copied from ada"});
+    workdir.write("class.json", class.to_string());
+    let page = workdir.run("report --format html class.json").exits(0).stdout;
+    for private in ["id 4711", "two programs", "decisions.toml", "Copied from"] {
+        assert!(!page.contains(private), "{private}");
+    }
+    assert!(page.contains("the organiser has yet to decide"));
 }
 
 #[test]

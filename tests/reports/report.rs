@@ -231,3 +231,28 @@ fn gradescope_tests_add_up_to_the_score() {
     assert!(tests.iter().all(|test| test["status"] == "failed" && test["output_format"] == "text"));
     assert!(tests[2]["output"].as_str().unwrap().starts_with("case 3  PA  round 1: gave up"));
 }
+
+#[test]
+fn the_reference_contestant_is_not_shown_as_a_file_that_ran() {
+    let workdir = Workdir::new();
+    let run = workdir.run("--game 24 --hand '4 6' --json --html run.html --reference").exits(0).json();
+    assert!(run["entry"].is_null() && !workdir.read("run.html").contains("ran <code>"), "{run}");
+}
+
+#[test]
+fn junit_gives_no_time_for_a_case_whose_time_is_withheld() {
+    let workdir = Workdir::new();
+    let case = |name: &str| {
+        json!({"name": name, "verdict": "AC", "score": 100, "message": "", "rounds": [],
+               "cpu_ms": 0, "wall_ms": 0, "memory_kib": 0})
+    };
+    let groups = json!([{"name": "open", "rule": "mean"}, {"name": "secret", "rule": "mean", "hidden": true}]);
+    let run = json!({
+        "format": 3, "game": "interactor", "seed": "hidden", "scoring": {"rule": "sum", "groups": groups},
+        "name": "ada", "verdict": "AC", "score": 200, "cases": [case("open/1"), case("secret/1")],
+    });
+    workdir.write("run.json", run.to_string());
+    let junit = workdir.run("report --format junit run.json").exits(0).stdout;
+    let has_time = |name: &str| junit.lines().find(|line| line.contains(name)).unwrap().contains(" time=");
+    assert!(has_time("case open/1") && !has_time("case secret/1"), "{junit}");
+}

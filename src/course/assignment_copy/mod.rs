@@ -1,6 +1,7 @@
 //! Copies an assignment for use on another machine, as the handout and Gradescope need: its `referee.toml`, and the
 //! files that its parts use.
 
+pub mod languages;
 mod layout;
 mod part_files;
 mod trial;

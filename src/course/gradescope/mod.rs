@@ -28,6 +28,7 @@ pub fn write(plan: &Plan, path: &Path) -> Result<()> {
         !plan.spec.parts.is_empty() || plan.spec.top_level().given(&INTERACTOR).is_none(),
         "Gradescope would take the judge's own score for the mark; add a [[part]] with `points` and `full-score`"
     );
+    assignment_copy::languages::ensure_no_personal_paths(&plan.spec)?;
     let copy = AssignmentCopy::new(plan, &assignment_copy::parts(plan)?, &[], COMMENT)?;
     NewFolder::fill(path, |folder| {
         folder.add(ZIP_NAME, zipped(&own_program()?, &copy).or_machine("cannot make the zip")?)

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::storing::contestant;
 use crate::base::error::Result;
+use crate::base::progress;
 use crate::base::text::listed;
 use crate::course::enrolment::{Files, Member};
 use crate::engine::Environment;
@@ -12,8 +13,10 @@ use crate::results::grade_folder::OpenGradeFolder;
 use crate::results::speed::{self, Timings};
 use crate::results::{Document, SubmissionResult};
 
+/// In each lap of the timing, every tied entrant plays all cases once.
 const MIN_LAPS: usize = 6;
 const MAX_LAPS: usize = 60;
+/// No lap begins after this time.
 const PATIENCE: Duration = Duration::from_secs(600);
 
 /// Stores the timings of each close tie that has none yet, and ranks the class with them.
@@ -38,7 +41,8 @@ pub fn settle(
         log::info!("equal totals, so these are timed again, one case at a time: {names}");
         let tied = Vec::from_iter(tied.into_iter().filter_map(playable));
         let contestants = Vec::from_iter(tied.iter().map(|member| contestant(member)));
-        let Some(timings) = timing::measure(environment, &contestants, &schedule)? else {
+        let wait = format!("timing them, which can take {} minutes ...", PATIENCE.as_secs() / 60);
+        let Some(timings) = progress::announce(&wait, || timing::measure(environment, &contestants, &schedule))? else {
             log::warn!("the judge failed while {names} were timed; run grade again to order them");
             continue;
         };

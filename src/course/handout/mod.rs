@@ -10,9 +10,9 @@ use std::path::Path;
 use readme::Statement;
 
 use super::assignment_copy::{self, AssignmentCopy};
-use crate::base::error::{Result, bail, ensure};
+use crate::base::error::{Result, ensure};
 use crate::base::options::Options;
-use crate::base::text::{self, excerpt, shown_path};
+use crate::base::text::{self, shown_path};
 use crate::engine::Environment;
 use crate::export::folder::NewFolder;
 use crate::games::starters::{self, Kind};
@@ -46,7 +46,7 @@ pub fn contains(folder: &Path) -> bool {
 
 fn add_files(environment: &Environment, folder: &mut NewFolder) -> Result<Vec<String>> {
     let spec = &environment.plan.spec;
-    ensure_portable_languages(spec)?;
+    assignment_copy::languages::ensure_no_paths(spec)?;
     let (mut public, mut hidden) = (Vec::new(), Vec::new());
     for part in assignment_copy::parts(&environment.plan)? {
         if part.flag(&HIDDEN)? { hidden.push(part) } else { public.push(part) }
@@ -97,21 +97,6 @@ fn has_public_judge(public: &[Options], hidden: &[Options]) -> Result<bool> {
             Err(given.error(format!("no part with an interactor is public; {ADD_PUBLIC_PART}")))
         }
         _ => Ok(is_public),
-    }
-}
-
-/// Students get the table of languages too, and a path in it would name the teacher's machine and fail on theirs.
-fn ensure_portable_languages(spec: &Spec) -> Result<()> {
-    let table = serde_json::to_string(&spec.languages).expect("TOML is plain data");
-    let mut words =
-        table.split(['"', '\'', ' ', '=']).map(|word| word.trim_start_matches("-I").trim_start_matches("-L"));
-    match words.find(|word| word.len() > 1 && Path::new(word).is_absolute()) {
-        Some(path) => bail!(
-            "the table of languages names {}, which students lack; give a name on PATH. The table includes \
-             referee/languages.toml in your configuration folder",
-            excerpt(path)
-        ),
-        None => Ok(()),
     }
 }
 

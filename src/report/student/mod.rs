@@ -56,17 +56,25 @@ impl Document {
         self.is_for_students() && self.conditions.scoring.hides(&case.name)
     }
 
-    /// As [`Document::for_students`], but keeps the times that settled ties, which the standings mention.
+    /// The results for a contest's page, which everyone reads. They are as in [`Document::for_students`], without what
+    /// concerns only the organiser and one entrant: ids, lateness, notes and the reasons for review. The times that
+    /// settled ties are kept, because the standings mention them.
     pub fn for_entrants(&self) -> Result<Self> {
         self.ensure_fit_for_students()?;
         let mut shown = self.clone().for_students();
         for (entrant, original) in shown.submissions.iter_mut().zip(&self.submissions) {
             entrant.timings.clone_from(&original.timings);
+            (entrant.upload, entrant.students, entrant.candidates) = Default::default();
+            entrant.review = entrant.review.as_ref().map(|_| "the organiser has yet to decide".into());
+            if let Some(decision) = &mut entrant.decision {
+                decision.note = None;
+            }
         }
         Ok(shown)
     }
 
-    /// Leaves out the seed, the cases of hidden parts, what a judge told or drew only for the teacher, and the teacher's paths.
+    /// Leaves out the seed, the cases of hidden parts, what a judge told or drew only for the teacher, and the
+    /// teacher's paths.
     pub fn for_students(self) -> Self {
         let Self { kind, mut conditions, submissions } = self;
         upgrade::hide_secret_tests(&mut conditions.scoring);
