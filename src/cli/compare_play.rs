@@ -71,20 +71,26 @@ pub fn results(
     }
     let (mut environment, conditions) = prepare(&earlier, &contestants, problem, sandbox)?;
     // Only the cases of the earlier runs are played, except in a package, where those may have skipped some.
-    if !plays_again && problem.case.is_empty() && conditions.scoring.scores_any_selection() {
-        earlier.iter().min_by_key(|it| it.run.cases.len()).map(|it| keep_cases_of(it, &mut environment)).transpose()?;
+    if !plays_again
+        && problem.case.is_empty()
+        && conditions.scoring.scores_any_selection()
+        && let Some(shortest) = earlier.iter().min_by_key(|it| it.run.cases.len())
+    {
+        keep_cases_of(shortest, &mut environment)?;
     }
     let engine = Engine::new(&environment, Config::with_jobs(problem.jobs()));
     let mut played = diagnose::judge(&engine, &contestants)?;
     check_interrupt()?;
     time(&environment, &contestants, &mut played)?;
     if contestants.len() == solvers.len() {
-        solvers
-            .iter()
-            .zip(&played)
-            .for_each(|(solver, now)| solver.earlier().iter().for_each(|it| warn_if_changed(it, now)));
+        for (solver, now) in solvers.iter().zip(&played) {
+            if let Some(earlier) = solver.earlier() {
+                warn_if_changed(earlier, now);
+            }
+        }
         return Ok((conditions, played));
     }
+    // The new results are put among the earlier ones, in the order of the solvers.
     let mut played = played.into_iter().map(|run| EarlierRun { conditions: conditions.clone(), run, sources: None });
     paired(solvers.iter().filter_map(|solver| solver.earlier().cloned().or_else(|| played.next())).collect(), &[])
 }
@@ -126,6 +132,7 @@ fn keep_cases_of(earlier: &EarlierRun, environment: &mut Environment) -> Result<
 /// Writes a recorded run's sources into a new folder, and gives the contestant that they make.
 fn restore(earlier: &EarlierRun, folder: &Path) -> Result<Contestant> {
     let (sources, name) = (earlier.sources.as_ref().expect("it is playable"), earlier.run.name.clone());
+    // The reference contestant is recorded without a command.
     if sources.command.is_empty() {
         return Ok(Contestant { name, ..Contestant::reference()? });
     }
@@ -153,16 +160,16 @@ fn time(environment: &Environment, contestants: &[Contestant], runs: &mut [Submi
     let legal = |run: &SubmissionResult| -> HashSet<String> {
         run.cases.iter().filter(|case| case.verdict.is_scored()).map(|case| case.name.clone()).collect()
     };
-    let (mut contestants_in, mut runs_in, mut cases) = (Vec::new(), Vec::new(), environment.plan.cases.clone());
+    let (mut timed_contestants, mut timed_runs, mut cases) = (Vec::new(), Vec::new(), environment.plan.cases.clone());
     for (contestant, run) in contestants.iter().zip(runs) {
         let its_cases = legal(run);
         if !its_cases.is_empty() {
             cases.retain(|case| its_cases.contains(case));
-            contestants_in.push(contestant.clone());
-            runs_in.push(run);
+            timed_contestants.push(contestant.clone());
+            timed_runs.push(run);
         }
     }
-    if runs_in.len() < 2 || cases.is_empty() {
+    if timed_runs.len() < 2 || cases.is_empty() {
         return Ok(());
     }
     // The timing may end early, so the cases are shuffled. Otherwise it might see only those of the first part.
@@ -170,7 +177,7 @@ fn time(environment: &Environment, contestants: &[Contestant], runs: &mut [Submi
     let schedule =
         Schedule { laps: cases.chunks(1).collect(), min_laps: MIN_LAPS, max_laps: MAX_LAPS, patience: PATIENCE };
     let timings =
-        progress::announce("timing the solvers ...", || timing::measure(environment, &contestants_in, &schedule))?;
-    runs_in.into_iter().zip(timings.into_iter().flatten()).for_each(|(run, timings)| run.timings = Some(timings));
+        progress::announce("timing the solvers ...", || timing::measure(environment, &timed_contestants, &schedule))?;
+    timed_runs.into_iter().zip(timings.into_iter().flatten()).for_each(|(run, timings)| run.timings = Some(timings));
     Ok(())
 }

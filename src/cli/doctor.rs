@@ -11,7 +11,9 @@ use crate::base::error::{Error, Result};
 use crate::base::text::{escaped, shown_path};
 use crate::build::{self, LanguageTable, Toolchain};
 use crate::process::{self, Ability, sandbox};
+use crate::report;
 
+/// The version of what `--json` prints.
 const FORMAT: u32 = 1;
 
 #[derive(clap::Args)]
@@ -53,8 +55,7 @@ pub fn run(options: &Options) -> Result<Status> {
     };
     let mut output = io::stdout().lock();
     if options.json {
-        serde_json::to_writer(&mut output, &examination).map_err(io::Error::from)?;
-        writeln!(output)?;
+        report::write_json(&examination, &mut output)?;
     } else {
         write_text(&examination, &mut output)?;
     }

@@ -17,7 +17,8 @@ use crate::export::portability_warning;
 use crate::problem::spec::keys::{GAME, SEED, WALL_LIMIT};
 use crate::process::shell;
 
-/// The options of a run that `export` refuses, because a package cannot hold them and the other formats read them from `referee.toml`.
+/// The options of a run that `export` refuses. A package cannot hold them, and the other formats read them from
+/// `referee.toml`.
 const UNUSED: [&str; 6] = ["jobs", "interactor", "convention", "tests", "checker", "minimize"];
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -80,7 +81,7 @@ pub fn run(options: &Options) -> Result<Status> {
     Ok(Status::Passed)
 }
 
-/// Returns the lines that tell the user what to do next, as do the two functions below.
+/// Writes a package, and returns the lines that tell the user what to do next.
 fn write_package(environment: &Environment, options: &Options) -> Result<Vec<String>> {
     let Options { folder, format, scoring, problem } = options;
     let plan = &environment.plan;
@@ -94,15 +95,15 @@ fn write_package(environment: &Environment, options: &Options) -> Result<Vec<Str
         "--wall-limit cannot be used with --format kattis or domjudge"
     );
     let judging = if *scoring { Judging::Scoring } else { Judging::PassFail };
-    let judge = if *format == Format::Domjudge { ContestSystem::Domjudge } else { ContestSystem::Kattis };
-    let time_limit = kattis::write(environment, judging, judge, folder)?;
+    let system = if *format == Format::Domjudge { ContestSystem::Domjudge } else { ContestSystem::Kattis };
+    let time_limit = kattis::write(environment, judging, system, folder)?;
 
     let cases = counted(plan.cases.len(), "secret case");
     let mut lines = vec![
         format!("Wrote {}: a sample and {cases}, for a time limit of {time_limit:?}. Try it:", shown_path(folder)),
         format!("  referee verify {}", escaped(shell::quote(&folder.to_string_lossy()).as_bytes())),
     ];
-    if *scoring && judge == ContestSystem::Kattis {
+    if *scoring && system == ContestSystem::Kattis {
         lines.push("It is for Kattis only. For DOMjudge, add --format domjudge.".into());
     }
     if plan.spec.top_level().given(&SEED).is_none() {

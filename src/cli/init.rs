@@ -1,10 +1,10 @@
 //! `referee init`: an assignment or a contest to start from.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Status, output, values};
-use crate::base::error::{Result, ensure};
+use crate::base::error::Result;
 use crate::base::outputs::Outputs;
 use crate::games::{GAMES, Game};
 use crate::problem::spec::FILE_NAME;
@@ -32,7 +32,6 @@ pub struct Options {
 }
 
 pub fn run(Options { game, contest }: &Options) -> Result<Status> {
-    const REMEDY: &str = "edit it, or move it away";
     Outputs::new(false).check_folder(Path::new("."))?;
     let (mut toml, mut files) = (CONTEST_HEAD.to_owned(), Vec::new());
     for each in GAMES.iter().filter(|each| game.is_none_or(|game| game.name == each.name)) {
@@ -44,10 +43,8 @@ pub fn run(Options { game, contest }: &Options) -> Result<Status> {
         }
     }
     let files = [&[(FILE_NAME, toml.as_str())], &files[..]].concat();
-    for (name, _) in &files {
-        ensure!(Path::new(name).symlink_metadata().is_err(), "{name} exists already; {REMEDY}");
-    }
-    files.iter().try_for_each(|(name, content)| output::create_file(Path::new(name), content, REMEDY))?;
+    let paths = Vec::from_iter(files.iter().map(|&(name, text)| (PathBuf::from(name), text)));
+    output::create_files(&paths, "edit it, or move it away")?;
     let names = Vec::from_iter(files.iter().map(|file| file.0)).join(", ");
     let edit = if files.len() == 1 { "it" } else { FILE_NAME };
     writeln!(std::io::stdout(), "Wrote {names}. Edit {edit}, and try it with:\n  referee --reference")?;

@@ -10,14 +10,15 @@ use super::whole_command_line;
 use crate::base::error::Error;
 
 /// Prints a hint if any of PROGRAM's arguments is one of our own options, since the user probably meant it for us. A
-/// `--` before PROGRAM or before the argument shows that it is intended, and silences the hint. `--sandbox` there is refused, since the
-/// user believes that they are protected.
+/// `--` before PROGRAM or before the argument shows that it is intended, and silences the hint. A misplaced `--sandbox`
+/// is an error, since the user believes that they are protected.
 pub fn check_options(matches: &ArgMatches) -> Result<(), Error> {
     let command = command_of(matches);
     let Some((program, arguments)) = command.split_first() else { return Ok(()) };
-    let is_marked = crate::process::arguments().iter().rev().skip(command.len()).any(|word| word == "--");
+    let has_dashes_before_program =
+        crate::process::arguments().iter().rev().skip(command.len()).any(|word| word == "--");
     let arguments: Vec<&String> = arguments.iter().take_while(|word| *word != "--").collect();
-    if is_marked || !arguments.iter().any(|word| word.starts_with('-')) {
+    if has_dashes_before_program || !arguments.iter().any(|word| word.starts_with('-')) {
         return Ok(());
     }
     let mut ours = whole_command_line();
@@ -58,6 +59,7 @@ fn command_of(matches: &ArgMatches) -> Vec<String> {
     words.map(|word| word.to_string_lossy().into_owned()).collect()
 }
 
+/// Adds a hint to an error if PROGRAM is no file, and looks like the name of a subcommand.
 pub fn with_hint(error: Error, matches: &ArgMatches) -> Error {
     match (&error, hint(matches)) {
         (Error::Input(message) | Error::Program(message), Some(hint)) => {

@@ -47,19 +47,17 @@ pub fn run(options: &Options) -> Result<Status> {
     Ok(Status::Passed)
 }
 
-/// Returns what to tell the user, as does the function below.
+/// Writes a game of one's own, and returns what to tell the user.
 fn write_game(language: &str, folder: &Path) -> Result<String> {
     let files = own_game::files(language)?;
     Outputs::new(false).check_folder(folder)?;
-    for path in files.iter().map(|(name, _)| folder.join(name)) {
-        ensure!(path.symlink_metadata().is_err(), "{} exists already; {REMEDY}", shown_path(&path));
-    }
-    files.iter().try_for_each(|(name, text)| output::create_file(&folder.join(name), text, REMEDY))?;
+    output::create_files(&files.each_ref().map(|(name, text)| (folder.join(name), text.as_str())), REMEDY)?;
     let names = Vec::from_iter(files.iter().map(|(name, _)| name.as_str()));
     let command = shell::join(["--problem".into(), shown_path(folder), shown_path(&folder.join(names[0]))]);
     Ok(format!("Wrote {} in {}. Play the game with:\n  referee {command}", names.join(", "), shown_path(folder)))
 }
 
+/// Writes a starter or a skeleton, and returns what to tell the user.
 fn write_solver(game: &str, options: &Options, folder: &Path) -> Result<String> {
     let language = &options.lang;
     // In a handout's folder only a skeleton is written, because a starter would solve the assignment.
@@ -74,6 +72,6 @@ fn write_solver(game: &str, options: &Options, folder: &Path) -> Result<String> 
     let path = folder.join(name);
     let shown = shown_path(&path);
     Outputs::new(false).check_folder(folder)?;
-    output::create_file(&path, text, REMEDY)?;
+    output::create_files(&[(path, text)], REMEDY)?;
     Ok(format!("Wrote {shown}. Judge it with:\n  referee --game {game} {}", shell::quote(&shown)))
 }

@@ -1,11 +1,11 @@
 //! Where results go: stdout, and perhaps a page.
 
-use std::io::{ErrorKind, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::Status;
 use super::case_files::TRANSCRIPT;
-use crate::base::error::{Context, Error, Result, bail};
+use crate::base::error::{Context, Error, Result, ensure};
 use crate::base::files;
 use crate::base::outputs::{OutputFile, Outputs};
 use crate::base::text::shown_path;
@@ -86,14 +86,15 @@ pub fn is_our_output(path: &Path) -> bool {
     report::is_our_output(path) || [TRANSCRIPT, feedback::ZIP].iter().any(|kind| (kind.is_ours)(path))
 }
 
-/// Writes a new file. If the file exists, it is left alone, and the error ends with `remedy`.
-pub fn create_file(path: &Path, content: &str, remedy: &str) -> Result<()> {
-    match files::write_new(path, content.as_bytes()) {
-        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-            bail!("{} exists already; {remedy}", shown_path(path))
-        }
-        written => written.with_context(|| format!("cannot write {}", shown_path(path))),
+/// Writes new files, each given by its path and its text. If any of them exists, none is written, and the error ends
+/// with `remedy`.
+pub fn create_files(new: &[(PathBuf, &str)], remedy: &str) -> Result<()> {
+    for (path, _) in new {
+        ensure!(path.symlink_metadata().is_err(), "{} exists already; {remedy}", shown_path(path));
     }
+    new.iter().try_for_each(|(path, text)| {
+        files::write_new(path, text.as_bytes()).with_context(|| format!("cannot write {}", shown_path(path)))
+    })
 }
 
 pub fn status_of(run: &SubmissionResult, min_score: Option<f64>) -> Status {

@@ -48,6 +48,14 @@ impl Format {
         }
     }
 
+    fn is_for_students(self) -> bool {
+        match self {
+            Self::Report(format) => format.is_for_students(),
+            Self::Gradebook => false,
+            Self::Feedback => true,
+        }
+    }
+
     fn needs_out(self) -> bool {
         match self {
             Self::Report(format) => format.is_binary(),
@@ -152,13 +160,9 @@ fn read(options: &Options) -> Result<(Document, ShownNote)> {
         all.push(SourcedDocument { origin: shown_path(first), document });
     }
     let mut document = results::merge(all)?;
-    let is_for_students = match options.format {
-        Format::Report(format) => format.is_for_students(),
-        Format::Gradebook => false,
-        Format::Feedback => true,
-    };
-    let is_for_students = is_for_students || options.submission.is_some();
-    if is_for_students || (options.format == Format::Report(report::Format::Html) && document.is_contest()) {
+    let is_for_students = options.format.is_for_students() || options.submission.is_some();
+    let is_contest_page = options.format == Format::Report(report::Format::Html) && document.is_contest();
+    if is_for_students || is_contest_page {
         hidden_parts::ensure_none_is_newly_hidden(&document.conditions.scoring, &folders)?;
     }
     if !is_for_students {

@@ -28,6 +28,7 @@ pub fn take(command: &[OsString], spec: &Spec) -> Result<Option<Snapshot>> {
     let has_script = command[1..].iter().any(|word| Path::new(word).is_file());
     let is_tool = has_script && program.is_absolute() && !program.starts_with(std::env::current_dir()?);
     let own_words = &command[usize::from(is_tool)..];
+    // The real path of a word that names one of the solver's files, or its folder.
     let named = |word: &OsString| {
         let is_own = own_words.contains(word) && (Path::new(word).is_file() || (word == program && program.is_dir()));
         Path::new(word).canonicalize().ok().filter(|_| is_own)
@@ -36,7 +37,9 @@ pub fn take(command: &[OsString], spec: &Spec) -> Result<Option<Snapshot>> {
     let folder = paths.iter().find(|path| path.is_dir());
 
     let mut words = own_words.to_vec();
-    folder.iter().for_each(|folder| words[0] = folder.into());
+    if let Some(folder) = folder {
+        words[0] = folder.into();
+    }
     let mut files = finder.sources(&words);
     files.extend(paths.iter().filter(|path| path.is_file()).cloned());
     // The other files of a folder, such as its Makefile and its data, are taken too if they fit.

@@ -9,6 +9,7 @@ use rustyline::error::ReadlineError;
 use crate::base::text;
 use crate::games::{Answer, Console, Terminal};
 
+/// The most bytes that are read as one line without the editor. The rest counts as the next line.
 const MAX_LINE: u64 = 4096;
 
 pub struct StandardStreams {

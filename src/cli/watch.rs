@@ -73,6 +73,7 @@ impl Watch<'_> {
     }
 }
 
+/// Notices when the files of the solver or of the problem are saved.
 struct Saves<'a> {
     watch: &'a Watch<'a>,
     solver: ProgramFiles,

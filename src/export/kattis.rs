@@ -44,14 +44,14 @@ pub enum ContestSystem {
 }
 
 /// Writes the plan's cases as a package, and gives its time limit.
-pub fn write(environment: &Environment, judging: Judging, judge: ContestSystem, path: &Path) -> Result<Duration> {
-    NewFolder::fill(path, |folder| add_files(environment, judging, judge, folder))
+pub fn write(environment: &Environment, judging: Judging, system: ContestSystem, path: &Path) -> Result<Duration> {
+    NewFolder::fill(path, |folder| add_files(environment, judging, system, folder))
 }
 
 fn add_files(
     environment: &Environment,
     judging: Judging,
-    judge: ContestSystem,
+    system: ContestSystem,
     folder: &mut NewFolder,
 ) -> Result<Duration> {
     let plan = &environment.plan;
@@ -103,7 +103,7 @@ fn add_files(
     folder.add("domjudge-problem.ini", format!("timelimit = {}\n", time_limit.as_secs_f64()))?;
     // Kattis takes scores only with the word `score` in `validation`. DOMjudge would read that as not interactive, and
     // hand the solver each case's secrets.
-    let announces_score = judging == Judging::Scoring && judge == ContestSystem::Kattis;
+    let announces_score = judging == Judging::Scoring && system == ContestSystem::Kattis;
     if announces_score {
         folder.add(".timelimit", NOT_FOR_DOMJUDGE)?;
     }

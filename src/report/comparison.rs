@@ -68,9 +68,7 @@ pub fn write(comparison: &Comparison, more_cases: MoreCases, output: &mut dyn Wr
         writeln!(output, "time: A / B = {}; {conclusion}", time_ratio(speed))?;
     }
     if let Some(difference) = comparison.difference.filter(|_| comparison.basis != Basis::Package) {
-        let interval =
-            comparison.interval.map(|ends| format!(", 95% interval {}", ends.map(cells::difference).join(" to ")));
-        writeln!(output, "A - B = {}{}", cells::difference(difference), interval.unwrap_or_default())?;
+        writeln!(output, "A - B = {}", difference_with_interval(difference, comparison.interval))?;
     }
     let conclusion = match comparison.better {
         Some(Side::A) => "A is better",
@@ -129,8 +127,13 @@ pub fn write_standings(
 }
 
 fn score_gap(gap: &Gap) -> Option<String> {
-    let interval = gap.interval.map(|[low, high]| format!(", 95% interval {low:+.2} to {high:+.2}"));
-    Some(format!("{:+.2}{}", gap.difference.filter(|_| gap.basis != Basis::Package)?, interval.unwrap_or_default()))
+    let difference = gap.difference.filter(|_| gap.basis != Basis::Package)?;
+    Some(difference_with_interval(difference, gap.interval))
+}
+
+fn difference_with_interval(difference: f64, interval: Option<[f64; 2]>) -> String {
+    let interval = interval.map(|ends| format!(", 95% interval {}", ends.map(cells::difference).join(" to ")));
+    cells::difference(difference) + &interval.unwrap_or_default()
 }
 
 fn time_ratio(speed: Speed) -> String {
@@ -147,6 +150,7 @@ fn difference_row(case: &Difference) -> Vec<(&'static str, Cell)> {
     ]
 }
 
+/// The reason for the conclusion, to be printed straight after it.
 fn why(comparison: &Comparison, more_cases: MoreCases) -> String {
     let advice = more_cases.advice();
     let differing = comparison.wins + comparison.losses;

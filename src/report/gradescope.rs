@@ -84,6 +84,7 @@ fn held_results(submission: &SubmissionResult, reason: &str) -> Value {
     as_text(output, vec![test("Not marked yet", Verdict::Ce, 0.0, 0.0, &lines.join("\n"))])
 }
 
+/// Names the file that was run, to be appended to a summary.
 fn entry(submission: &SubmissionResult) -> String {
     submission.entry.as_ref().map_or(String::new(), |entry| format!("; ran {}", escaped(entry)))
 }
@@ -92,10 +93,11 @@ fn own_tests(submission: &SubmissionResult, scoring: &Group) -> Vec<Value> {
     if !submission.groups.is_empty() {
         return submission.groups.iter().map(|part| part_test(submission, part, scoring)).collect();
     }
-    let shares = submission.cases.len().saturating_add(submission.unplayed) as f64;
+    // The tests must add up to the mean of the cases.
+    let count = submission.cases.len().saturating_add(submission.unplayed) as f64;
     let case_test = |case: &CaseResult| {
         let name = format!("case {}", escaped(&case.name));
-        test(&name, case.verdict, case.score / shares, submission.full_mark() / shares, &case_output(case))
+        test(&name, case.verdict, case.score / count, submission.full_mark() / count, &case_output(case))
     };
     submission.cases.iter().map(case_test).collect()
 }
@@ -126,15 +128,16 @@ fn part_test(submission: &SubmissionResult, part: &GroupResult, scoring: &Group)
     test
 }
 
-fn submission_test(submission: &SubmissionResult, shares: f64) -> Value {
+/// The tests must add up to the mean of the class, so each mark is divided by the size of the class.
+fn submission_test(submission: &SubmissionResult, class_size: f64) -> Value {
     let (mark, entry) = (submission.shown_mark(), entry(submission));
     let output = format!("{}  {mark}{entry}  {}", submission.verdict, submission.reason());
     let most = submission.full_mark();
     test(
         &submission.shown_name(),
         submission.verdict,
-        submission.score.unwrap_or_default() / shares,
-        most / shares,
+        submission.score.unwrap_or_default() / class_size,
+        most / class_size,
         output.trim_end(),
     )
 }

@@ -25,6 +25,7 @@ impl SubmissionResult {
     /// The number of decimals with which the parts add up to the total. With two, 29.17 and 31.82 may make 60.98.
     pub fn decimals_of_parts(&self) -> usize {
         let Some(total) = self.sum_of_parts() else { return USUAL_DECIMALS };
+        // Whole numbers of the last decimal place are added, so that the sum is exactly the one that a reader gets.
         let digits = |points: f64, decimals: usize| format!("{points:.decimals$}").replace('.', "").parse::<i64>().ok();
         let adds_up = |&decimals: &usize| {
             let mut parts = self.groups.iter().map(|group| digits(group.score, decimals));
@@ -68,17 +69,22 @@ impl SubmissionResult {
         required.find(|name| self.first_failure_in(name).is_some() || was_skipped(name))
     }
 
+    /// Whether it was scored against other entrants, by shares of the best. Only then does it have a total CPU time.
+    pub fn is_scored_as_contest(&self) -> bool {
+        self.cpu_ms.is_some()
+    }
+
     /// Whether any case counts for something other than its score, because its part is marked by round. That rule does
     /// not hold in the standings of a contest.
     pub fn has_scores_by_round(&self, scoring: &Group) -> bool {
-        self.cpu_ms.is_none() && self.cases.iter().any(|case| case.outcome_in(scoring).score != case.score)
+        !self.is_scored_as_contest() && self.cases.iter().any(|case| case.outcome_in(scoring).score != case.score)
     }
 
     /// How a part's points follow from its cases' scores. It is empty if their mean is simply the percentage.
     pub fn points_rule(&self, group: &GroupResult, scoring: &Group) -> String {
         let rules = scoring.rules_of(group);
         let Some(part) = rules.rule.part() else { return String::new() };
-        if self.cpu_ms.is_some() {
+        if self.is_scored_as_contest() {
             return "each case earns its share of the best score that any entrant made on it".into();
         }
         let scores = Vec::from_iter(self.cases_of(group).map(|case| case.outcome_in(scoring).score));

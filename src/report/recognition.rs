@@ -14,7 +14,8 @@ use crate::base::text::{self, MIB};
 
 /// The columns of a class, beside those of its cases and parts.
 const CSV_HEADINGS: &str = "rank name verdict score reason review to_paste remarks id late entry language cpu_ms";
-const MAX_PAGE: u64 = 1024 * MIB;
+/// A larger file is not read in full, and so is not recognised.
+const MAX_REPORT_SIZE: u64 = 1024 * MIB;
 /// The property that marks a workbook as ours. Excel replaces it with the name of whoever saves the file, so a workbook
 /// that a teacher has edited is not recognised, and is not replaced.
 const WORKBOOK_SIGNATURE: &str = "<cp:lastModifiedBy>referee</cp:lastModifiedBy>";
@@ -30,7 +31,7 @@ pub(super) fn is_table(path: &Path) -> bool {
     let has_headings = matches!(headings[..], ["case", "verdict", ..] | ["rank", "name", ..] | ["name", ..])
         && (headings.contains(&"verdict") || headings.last() == Some(&"time"));
     // Our last line sums up, as in `AC  score 100.00  (word, seed 1; 1 case: 1 AC)`.
-    let text = has_headings.then(|| text::read_at_most(path, MAX_PAGE).ok()).flatten().unwrap_or_default();
+    let text = has_headings.then(|| text::read_at_most(path, MAX_REPORT_SIZE).ok()).flatten().unwrap_or_default();
     let is_summary = |line: &str| line.contains("  (") && line.contains("; ") && line.ends_with(')');
     text::decode(&text).lines().last().is_some_and(is_summary) || start.starts_with(super::review::HEADING)
 }
@@ -75,7 +76,9 @@ pub(super) fn is_page(path: &Path) -> bool {
 /// Whether this is one of our pages, as we wrote it.
 pub fn is_unedited_page(content: impl Read) -> bool {
     let mut page = String::new();
-    content.take(MAX_PAGE).read_to_string(&mut page).is_ok() && is_start_of_page(&page) && seal::is_unedited(&page)
+    content.take(MAX_REPORT_SIZE).read_to_string(&mut page).is_ok()
+        && is_start_of_page(&page)
+        && seal::is_unedited(&page)
 }
 
 /// Whether a text begins as each of our pages does.

@@ -15,7 +15,9 @@ use crate::scoring::{Group, GroupResult};
 
 /// After this many cases have been explained in full, another is explained only if its verdict is new.
 const MAX_EXPLAINED: usize = 4;
+/// The most cases that get a line each after those that are explained.
 const MAX_HEADLINES: usize = 5;
+/// The most characters of a reason in a table.
 const REASON_WIDTH: usize = 120;
 
 pub fn write(document: &Document, output: &mut dyn Write) -> io::Result<()> {

@@ -35,6 +35,7 @@ impl Layout {
         Self { root: root.map(PathBuf::from).unwrap_or_default(), name: GATHERED }
     }
 
+    /// The paths that a file has in the copy. The second, if any, is the one by which `files` lists it.
     pub fn names_of(&self, file: &UsedFile) -> Vec<String> {
         std::iter::once(self.name_of(&file.place)).chain(file.listed_as.as_deref().map(with_slashes)).collect()
     }
@@ -60,13 +61,13 @@ impl Layout {
     }
 
     fn name_of(&self, place: &Path) -> String {
-        let name =
-            with_slashes(&Path::new(self.name).join(with_slashes(place.strip_prefix(&self.root).unwrap_or(place))));
+        let below_root = with_slashes(place.strip_prefix(&self.root).unwrap_or(place));
+        let name = with_slashes(&Path::new(self.name).join(below_root));
         if name.is_empty() { ".".into() } else { name }
     }
 }
 
-/// The names along a path, joined as on any system.
+/// Joins the names along a path with `/`. A root, a drive and `.` are left out.
 fn with_slashes(path: &Path) -> String {
     let names = path.components().filter(|step| matches!(step, Component::Normal(_)));
     Vec::from_iter(names.map(|name| name.as_os_str().to_string_lossy())).join("/")

@@ -23,6 +23,7 @@ use crate::problem::spec::keys::{GAME, OF_EXPORTS, OF_PARTS, SEED};
 use crate::problem::spec::{self, Spec};
 use crate::process::files::is_marked_executable;
 
+/// The most that all files of a copy may hold together.
 const MAX_SIZE: u64 = 1024 * MIB;
 
 #[derive(Default)]
@@ -131,6 +132,7 @@ fn as_toml(original: &Spec, mut parts: Vec<Options>) -> Result<String> {
     let mut defaults = parts[0].clone();
     defaults.retain(|given| !given.is_among(OF_PARTS) && parts.iter().all(|part| is_in(part, given)));
     parts.iter_mut().for_each(|part| part.retain(|given| !is_in(&defaults, given)));
+    // A problem without parts comes here as one part, whose options have all become defaults.
     parts.truncate(original.parts.len());
 
     let spec = Spec { defaults, parts, languages: original.languages.clone(), ..Spec::default() };

@@ -21,7 +21,7 @@ use crate::problem::spec::{self, JudgeWord, Spec};
 use crate::problem::{CaseJudge, Plan, is_generated_folder};
 use crate::scoring::Group;
 
-/// Every path in here is real: it is absolute, and has no links.
+/// The files of one part. All its paths are absolute, and have their links resolved.
 #[derive(Default)]
 pub struct PartFiles {
     /// The part's name.

@@ -14,7 +14,9 @@ use crate::process::bounded::{self, Job};
 use crate::process::{self, Exit, Launcher};
 use crate::scoring::Group;
 
+/// The time for the whole trial, including the builds of the judges.
 const TIME_LIMIT: Duration = Duration::from_secs(600);
+/// How many lines of a failed trial's output the error quotes.
 const SHOWN_LINES: usize = 20;
 
 /// Plays the first case of each part that has an interactor. `parts` are the options as the copy has them.

@@ -34,6 +34,7 @@ impl<'a> Withheld<'a> {
                 excerpt(&part.name)
             );
         }
+        // A source or a mentioned file is secret only if no public part uses it too.
         let is_own_source = |source: &&PathBuf| public.iter().all(|part| !part.sources.contains(*source));
         let is_own_mention = |path: &&PathBuf| {
             let uses_it =
@@ -57,7 +58,7 @@ impl<'a> Withheld<'a> {
         Ok(withheld)
     }
 
-    /// `file` must be a real path.
+    /// `file` must be absolute, and have its links resolved.
     pub fn contains(&self, file: &Path) -> bool {
         self.is_hidden(file) || (!self.is_asked_for(file) && self.is_copy_of_secret(file))
     }
@@ -67,7 +68,8 @@ impl<'a> Withheld<'a> {
         nearest.is_some_and(|path| !self.public.contains(path))
     }
 
-    /// Whether a public part needs this very file, as it needs the answer `YES` that a hidden test has too.
+    /// Whether a public part needs this very file. It is then kept even if a hidden file has the same content, as two
+    /// answers `YES` have.
     fn is_asked_for(&self, file: &Path) -> bool {
         let needs_it = |part: &PartFiles| {
             part.sources.contains(file) || part.include.as_ref().is_some_and(|folder| file.starts_with(folder))

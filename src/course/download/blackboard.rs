@@ -7,6 +7,7 @@ use super::upload::Upload;
 use crate::base::error::Result;
 use crate::base::text::{MIB, decode};
 
+/// The form of the time in a name, with `0` for any digit.
 const TIME_PATTERN: &str = "0000-00-00-00-00-00";
 
 #[derive(Debug, PartialEq)]

@@ -12,6 +12,7 @@ use crate::base::litter::is_litter;
 use crate::build::archive::ListedFile;
 use crate::process::files::is_same_file;
 
+/// The most levels of lone folders that are searched for the students' entries.
 const MAX_WRAPPERS: usize = 16;
 
 /// Names, without an extension, that are found in a program's folder and are never a student's.
@@ -51,7 +52,8 @@ pub fn class_level(listed: &[ListedFile], system: Option<CourseSystem>, students
         }
     }
     let deepest = levels.len() - 1;
-    if let Some(depth) = levels[..deepest].iter().position(|level| level.0.iter().any(|it| students.contains(&it.0))) {
+    let has_known_student = |level: &Entries| level.0.iter().any(|(name, _)| students.contains(name));
+    if let Some(depth) = levels[..deepest].iter().position(has_known_student) {
         return Level::Below(depth);
     }
     match levels.iter().position(Entries::are_one_program) {
@@ -64,6 +66,7 @@ pub fn class_level(listed: &[ListedFile], system: Option<CourseSystem>, students
         None if levels[deepest].0.iter().filter(|(_, is_file)| !is_file).count() > 1 => Level::Below(deepest),
         // A folder that holds no program is one student's, and not a class.
         None if levels[deepest].programs().next().is_none() => Level::Below(deepest.saturating_sub(1).min(1)),
+        // Loose programs are a class, unless they lie so deep that the lone folder above them is a student's.
         None => Level::Below(deepest.min(1)),
     }
 }

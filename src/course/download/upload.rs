@@ -11,6 +11,8 @@ use crate::build::{MAX_SOURCE_ENTRIES, MAX_SOURCE_SIZE};
 
 /// Larger documents are left out, so that a long report or a film does not take an upload over the limit on sources.
 const MAX_DOCUMENT_SIZE: u64 = MIB;
+/// The most characters that a student's folder takes from their name.
+const MAX_FOLDER_NAME: usize = 50;
 
 #[derive(Default)]
 pub struct Upload {
@@ -45,6 +47,7 @@ impl Upload {
 /// The name of a student's folder in `uploads/`. It is short, and needs no quotes in a shell.
 pub fn folder_name(name: &str) -> String {
     let words = name.split(|letter: char| letter.is_ascii() && !letter.is_ascii_alphanumeric());
-    let joined: String = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_").chars().take(50).collect();
+    let joined: String =
+        words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_").chars().take(MAX_FOLDER_NAME).collect();
     if joined.is_empty() { "_".into() } else { joined }
 }

@@ -123,6 +123,7 @@ impl Layout {
     }
 
     /// The last column in which every row has the same number. In Moodle's worksheet, that is the maximum mark.
+    /// The first three columns are skipped, since the id, the name and the mark come before it.
     fn constant_column(&self, sheet: &Sheet) -> Option<usize> {
         let first = self.filled_rows(sheet).next()?;
         (3..self.headings.len()).rev().find(|&column| {

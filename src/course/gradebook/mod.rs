@@ -13,7 +13,8 @@ use std::path::Path;
 
 use pairing::{Pairing, pair};
 use roster::label;
-pub use roster::{Author, Roster};
+pub use roster::{Author, MAX_ROSTER_SIZE, Roster};
+use scale::parse_number;
 use sheet::Edit;
 
 use crate::base::error::{Context, Result, bail, ensure};
@@ -92,8 +93,8 @@ fn fill_roster(roster: &Roster, wanted: Option<&str>, class: &[SubmissionResult]
             );
             remarks.over_maximum.push(format!("{label}: {mark}"));
         }
-        let has_other_mark = match number(&before) {
-            Some(before) => Some(before) != mark.as_deref().and_then(number),
+        let has_other_mark = match parse_number(&before) {
+            Some(before) => Some(before) != mark.as_deref().and_then(parse_number),
             // A word such as `Incomplete` is also a mark that the teacher has entered. A dash stands for no mark.
             None => mark.is_some() && before.contains(char::is_alphabetic) && before != "Needs Grading",
         };
@@ -179,11 +180,4 @@ fn share_of_full_mark(submission: &SubmissionResult, mark: f64) -> f64 {
     let counted = if is_given || earned <= full { mark } else { full + (mark - earned) };
     // A sum of points may be over the full mark in its last bits.
     if (counted - full).abs() < 1e-9 { 1.0 } else { counted / full }
-}
-
-/// Parses a number that has a decimal point or a decimal comma.
-fn number(cell: &str) -> Option<f64> {
-    let (whole, decimals) = cell.rsplit_once(['.', ',']).unwrap_or((cell, ""));
-    let whole = whole.replace(['.', ',', ' ', '\u{a0}', '\u{202f}'], "");
-    format!("{whole}.{decimals}").parse().ok()
 }

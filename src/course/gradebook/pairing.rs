@@ -15,6 +15,7 @@ use crate::results::SubmissionResult;
 /// The fewest digits that a number after a prefix must have to be taken as a student's id. A shorter one is more likely
 /// a team's number, as in `team-12`.
 const MIN_STUDENT_NUMBER_DIGITS: usize = 5;
+/// The most submissions that an error lists, and the most students that it lists for each.
 const MAX_SHOWN: usize = 20;
 
 pub struct Pairing {

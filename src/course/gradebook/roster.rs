@@ -10,7 +10,7 @@ use crate::base::text::{self, MIB, escaped, shown_path};
 use crate::course::download::CourseSystem;
 use crate::results::{Document, SubmissionResult};
 
-const MAX_ROSTER: u64 = 16 * MIB;
+pub const MAX_ROSTER_SIZE: u64 = 16 * MIB;
 
 pub struct Roster {
     /// The roster's path, for messages.
@@ -28,7 +28,7 @@ pub struct Author<'a> {
 
 impl Roster {
     pub fn read(path: &Path) -> Result<Self> {
-        let (file, origin) = (text::read_at_most(path, MAX_ROSTER)?, shown_path(path));
+        let (file, origin) = (text::read_at_most(path, MAX_ROSTER_SIZE)?, shown_path(path));
         let sheets = || [b',', b';', b'\t'].into_iter().map(|delimiter| Sheet::new(&file, delimiter));
         let plain = || {
             let found = sheets().filter_map(|sheet| Some((Layout::plain(&sheet)?, sheet)));

@@ -3,6 +3,19 @@
 use crate::base::error::{Context, Result, ensure};
 use crate::base::text::excerpt;
 
+/// Parses a number that has a decimal point or a decimal comma.
+pub fn parse_number(written: &str) -> Option<f64> {
+    let (digits, decimals) = split_number(written);
+    format!("{digits}.{decimals}").parse().ok()
+}
+
+/// Splits a number at its last point or comma. The whole part loses any separators of thousands, which may be
+/// no-break spaces.
+fn split_number(written: &str) -> (String, &str) {
+    let (whole, decimals) = written.rsplit_once(['.', ',']).unwrap_or((written, ""));
+    (whole.replace(['.', ',', ' ', '\u{a0}', '\u{202f}'], ""), decimals)
+}
+
 pub struct Scale {
     maximum: f64,
     has_decimal_comma: bool,
@@ -13,17 +26,16 @@ impl Scale {
     /// implies decimal commas.
     pub fn new(written: &str, delimiter: u8) -> Result<Self> {
         let shown = excerpt(written);
-        let (whole, decimals) = written.rsplit_once(['.', ',']).unwrap_or((written, ""));
-        let digits = whole.replace(['.', ',', ' ', '\u{a0}', '\u{202f}'], "");
-        let maximum = format!("{digits}.{decimals}").parse::<f64>().ok();
-        let maximum = maximum.filter(|maximum| maximum.is_finite() && *maximum > 0.0);
+        let (digits, decimals) = split_number(written);
+        let maximum = parse_number(written).filter(|maximum| maximum.is_finite() && *maximum > 0.0);
         let maximum = maximum.with_context(|| format!("the maximum mark is \"{shown}\", not a number above 0"))?;
+        // Three digits after a point or a comma may be decimals or thousands.
         ensure!(
             decimals.len() != 3,
             "the maximum mark \"{shown}\" could be {maximum} or {digits}{decimals}; write it as one of these"
         );
         let has_decimal_comma =
-            if decimals.is_empty() { delimiter == b';' } else { written[whole.len()..].starts_with(',') };
+            if decimals.is_empty() { delimiter == b';' } else { written.ends_with(&format!(",{decimals}")) };
         Ok(Self { maximum, has_decimal_comma })
     }
 

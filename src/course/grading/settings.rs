@@ -5,14 +5,13 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use crate::base::error::Result;
-use crate::base::text::{self, MIB};
+use crate::base::text;
 use crate::build::files_below;
-use crate::course::gradebook::Roster;
+use crate::course::gradebook::{MAX_ROSTER_SIZE, Roster};
 use crate::problem::{Plan, Survey, UnrelatedFiles};
 use crate::results::Settings;
 use crate::results::grade_folder::{Manifest, SubmissionRecord};
 
-const MAX_ROSTER: u64 = 16 * MIB;
 /// A title may stand above the headings.
 const ROWS_WITH_HEADINGS: usize = 10;
 const ROSTER_HEADINGS: [&str; 6] = ["name", "student", "id", "login", "user", "mail"];
@@ -57,7 +56,7 @@ pub fn is_exported_roster(file: &Path, class: &[SubmissionRecord]) -> bool {
 fn is_roster(file: &Path, class: &[SubmissionRecord]) -> bool {
     let is_table =
         file.extension().is_some_and(|its| ["csv", "tsv", "xls"].iter().any(|it| its.eq_ignore_ascii_case(it)));
-    let Some(bytes) = is_table.then(|| text::read_at_most(file, MAX_ROSTER).ok()).flatten() else { return false };
+    let Some(bytes) = is_table.then(|| text::read_at_most(file, MAX_ROSTER_SIZE).ok()).flatten() else { return false };
     let table = text::decode(&bytes).to_lowercase();
     let headings = table.lines().take(ROWS_WITH_HEADINGS).collect::<String>();
     let cells = table.split([',', ';', '\t', '\r', '\n', '"']).map(str::trim);

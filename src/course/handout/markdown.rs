@@ -4,7 +4,7 @@
 const COMMANDS: [(&str, &str, &str); 3] =
     [("\\texttt{", "`", "`"), ("\\emph{", "*", "*"), ("\\section*{", "### ", "\n")];
 
-/// Course systems do not typeset formulas, so these become plain characters in italics.
+/// Course systems do not typeset formulas, so symbols become plain characters, and a formula is put in italics.
 const SYMBOLS: [(&str, &str); 9] = [
     ("\\begin{itemize}", ""),
     ("\\end{itemize}", ""),

@@ -94,7 +94,7 @@ fn marks(Environment { plan, scoring, .. }: &Environment, contents: &Contents) -
         let name = if part.name.is_empty() { "all" } else { &part.name };
         format!("| {name} | {points} | {goal}{condition} | {cases} |\n")
     };
-    let share = if scoring.contest {
+    let scoring_rule = if scoring.contest {
         "A case earns its score as a share of the best that any entrant made on it. Of equal totals, the faster ranks\n\
          first. Your own runs have no best to be measured against, so their totals differ from the contest's.\n"
     } else if scoring.groups.is_empty() && contents.has_judge {
@@ -105,7 +105,7 @@ fn marks(Environment { plan, scoring, .. }: &Environment, contents: &Contents) -
         "A lower mean score earns its share of the points.\n"
     };
     let mut text = format!(
-        "## Marks\n\n| Part | Points | Mean score for full points | Cases |\n|---|---|---|---|\n{}\n{share}\
+        "## Marks\n\n| Part | Points | Mean score for full points | Cases |\n|---|---|---|---|\n{}\n{scoring_rule}\
          A case fails and earns nothing if your program crashes, exceeds a limit or breaks a rule.\n\
          Cases that are dealt at random are dealt anew for grading; `--seed N` gives you others.",
         parts.iter().map(row).collect::<String>()

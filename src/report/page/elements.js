@@ -72,6 +72,7 @@ const chip = (tone, text) => html("span", { class: `chip ${tone}` }, text);
 const chipList = (tone, texts) => html("div", { class: "chips" }, texts.map((text) => chip(tone, text)));
 
 // The parts of a view that Boggle and 24 share, as both score a round by the share of its points that was found.
+// Adding 1e-9 before rounding down keeps a share such as 0.29 from becoming 28%.
 const byShare = {
   label: (round) => `${Math.floor(100 * round.share + 1e-9)}%`,
   summary: (round) =>

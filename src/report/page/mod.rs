@@ -98,8 +98,12 @@ impl UsageBar {
     }
 
     fn new(amount: f64, limit: f64, show: fn(f64) -> String) -> Self {
-        let limit = (limit > 0.0)
-            .then(|| (show(limit).replace(".00 ", " ").replace(".0 ", " "), (1000.0 * amount / limit).floor() / 10.0));
+        let limit = (limit > 0.0).then(|| {
+            let without_zeros = show(limit).replace(".00 ", " ").replace(".0 ", " ");
+            // It is rounded down to a tenth, so that a case under its limit never shows 100%.
+            let percent = (1000.0 * amount / limit).floor() / 10.0;
+            (without_zeros, percent)
+        });
         let used = if amount > 0.0 || limit.is_some() { show(amount) } else { String::new() };
         Self { amount, used, limit }
     }

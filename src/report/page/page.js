@@ -18,7 +18,7 @@ function setUpEntry(entry, entryIndex) {
 // The numbers in the address, each counted from 0.
 const namedPlaces = () => address.slice(1).split("/").map((part) => part - 1);
 
-// The standings may be printed for everyone, so their title leaves out the seed.
+// The title names what is shown. That of the standings is only their heading, as they may be printed for a wall.
 function setTitle() {
   const title = [shown.view.querySelector("h1").textContent];
   const [, , round] = namedPlaces();

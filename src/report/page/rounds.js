@@ -1,5 +1,6 @@
 // The rounds of a case, in any game.
 
+// How many rounds on each side of the chosen one get a link.
 const NEARBY_ROUNDS = 100;
 
 // Returns all that is known of a case's play. `failed` is the index of the round in which a fault ended it, and `worst`

@@ -50,6 +50,7 @@ function setTabStop(table, stop) {
 const firstControl = (table) => table.querySelector("tbody tr:not([hidden]) a") ?? table.querySelector("button");
 
 const phone = matchMedia("screen and (max-width: 40rem)");
+// The most columns that fit across a sheet of paper.
 const MAX_PRINTED_COLUMNS = 13;
 
 // Where a table's columns would not fit, each row is wrapped over several lines. Its cells then need labels.

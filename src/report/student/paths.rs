@@ -7,6 +7,7 @@ use crate::base::text::shown_path;
 const SEPARATORS: [char; 2] = ['/', '\\'];
 /// The number of random letters in the name of a scratch folder.
 const SCRATCH_LETTERS: usize = 12;
+/// How many names along a path are searched for a scratch folder's.
 const MAX_SCRATCH_DEPTH: usize = 10;
 const QUOTES: [char; 3] = ['"', '\'', '`'];
 
