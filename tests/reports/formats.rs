@@ -290,3 +290,37 @@ fn saved_streams_are_known_by_their_digests() {
     workdir.run(save).exits(1);
     assert_eq!(workdir.read("1.out"), "PASS\n");
 }
+
+/// One case has a dialogue whose middle is left out, and both have a picture for the team and one for the judges.
+#[test]
+fn dialogues_and_images_in_format_3_open() {
+    let workdir = samples_in("v3/dialogue");
+    let case = &stored(&workdir, "class.json")["submissions"][0]["cases"][0];
+    assert_eq!(json!([case["dialogue"]["omitted"], case["images"][1]["name"]]), json!([20, "judgeimage.png"]));
+    let shown = workdir.run("report --format json --submission doe grade").exits(0).json();
+    assert_eq!(shown["cases"][0]["images"], json!([case["images"][0]]));
+    assert_opens_and_carries_on(&workdir, "");
+}
+
+/// The sample has a round that was given up, one that a fault ended, and two identical uploads.
+#[test]
+fn a_part_marked_by_round_in_format_3_opens() {
+    let workdir = samples_in("v3/by-round");
+    let class = workdir.run("report --format json grade").exits(0).json();
+    let explanation = &class["submissions"][2]["cases"][0]["explanation"];
+    assert_eq!(json!([explanation["failed_round"], explanation["rounds_dealt"]]), json!([1, 2]));
+    assert_opens_and_carries_on(&workdir, "");
+}
+
+/// The sample's `assignment` is the path of its `referee.toml` on the machine that graded it.
+#[test]
+fn a_folder_in_format_3_leads_to_its_assignment() {
+    let workdir = samples_in("v3/by-round");
+    workdir.write("moved.toml", workdir.read("referee.toml") + "hidden = true\n");
+    let for_student = "report --submission doe grade";
+    workdir.run(for_student).exits(0);
+    let manifest = workdir.read("grade/grade.json");
+    let moved = json!(workdir.path("moved.toml")).to_string();
+    workdir.write("grade/grade.json", manifest.replace(r#""/course/referee.toml""#, &moved));
+    workdir.run(for_student).refuses("now hides the part words");
+}
