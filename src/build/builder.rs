@@ -213,7 +213,8 @@ impl Builder {
         // A name without a slash is looked up on PATH, unless it names a local file, or a local folder with no
         // arguments after it. So `java Main` works beside a folder `java`, and a local solver `sort` wins over the
         // system's.
-        if is_bare && !found.as_ref().is_ok_and(|found| found.is_file() || !has_arguments) {
+        let is_local = found.as_ref().is_ok_and(|found| found.is_file() || !has_arguments);
+        if is_bare && !is_local {
             if let Some(tool) = self.toolchains.find(path)? {
                 self.included.allow_executable(path)?;
                 executable::inspect(&tool, || self.languages())?;
@@ -271,10 +272,10 @@ impl Builder {
         // find.
         let is_plain = |kind| matches!(kind, Executable::Script { options, .. } if options.is_empty());
         let uses_own_interpreter = !self.isolation.is_sandbox()
-            && !self.wants_pypy(language)
+            && !self.has_contest_interpreter(language)
             && executable::inspect(path, || self.languages()).is_ok_and(is_plain);
         match uses_own_interpreter.then(|| self.executable(path)) {
-            Some(Ok(program)) => Ok(Prepared::Ready(Program { time_factor: language.time_factor, ..program })),
+            Some(Ok(program)) => Ok(Prepared::Ready(program.in_language(language))),
             _ => self.source(read()?, None),
         }
     }
@@ -294,12 +295,11 @@ impl Builder {
             return Ok(Program::new(file));
         }
         let file = if process::own_program().is_ok_and(|own| own == file) { self.copy_of(&file)? } else { file };
-        let name = match &kind {
-            Executable::Script { interpreter, .. } if !is_system(interpreter) => interpreter.file_name(),
-            _ => None,
-        };
         // The script must not choose what becomes readable, so only the name of its interpreter counts.
-        let mut program = if let (Some(name), Executable::Script { options, .. }) = (name, &kind) {
+        let mut program = if let Executable::Script { interpreter, options } = &kind
+            && !is_system(interpreter)
+            && let Some(name) = interpreter.file_name()
+        {
             let outside = || Error::Program(format!("{}: its interpreter is not on PATH", shown_path(path)));
             let interpreter = self.toolchains.find(name)?.ok_or_else(outside)?;
             if sandbox::referees().iter().any(|referee| files::is_same_file(referee, &interpreter)) {

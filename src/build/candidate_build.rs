@@ -16,7 +16,7 @@ use crate::base::text::{listed, shown_path};
 
 impl Program {
     /// Gives a script that is started by its `#!` line the time and the files that its language has.
-    fn in_language(mut self, language: &Language) -> Self {
+    pub(super) fn in_language(mut self, language: &Language) -> Self {
         self.readable.extend(language.readable.iter().cloned());
         Self { time_factor: language.time_factor, ..self }
     }

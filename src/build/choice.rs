@@ -1,25 +1,22 @@
-//! Which file of a folder runs. The whole rule is here, and in the same words in `docs/languages.md`:
+//! Which file of a folder runs. This is the rule, in the same words in `docs/languages.md`:
 //!
 //! 1. If a file is named, that one runs. If the folder lacks it, nothing runs.
 //! 2. Otherwise the program runs that makes a move. `PASS` is no move.
 //! 3. If several do, each plays all cases. With equal marks it does not matter which runs; otherwise a person chooses.
 //!
 //! What a person must decide is an error in a run, and a reason for review when a class is graded.
-
-use std::path::Path;
+//!
+//! `source/candidates.rs` lists the programs, `shortlist.rs` picks those that are worth building, and this file plays them.
 
 use super::builder::{Builder, Purpose, Request, Role};
-use super::executable::is_native;
 use super::own_files::OwnFiles;
-use super::source::candidates::{Candidate, MAX_EXAMINED, candidates};
+use super::shortlist::prefer;
+use super::source::candidates::{Candidate, candidates};
 use super::source::folder::Folder;
-use super::source::names::{is_called_main, is_project_file};
+use super::source::names::is_project_file;
 use super::{Choice, Chosen, Prepared, Program, review};
 use crate::base::error::{Error, Result};
-use crate::base::text::listed;
 
-/// The most candidates that are tried in one folder. Trying one costs a build and some cases.
-const MAX_TRIED: usize = 16;
 /// Marks that differ by less are equal but for rounding.
 const MARK_TOLERANCE: f64 = 1e-9;
 
@@ -33,7 +30,7 @@ pub trait Trial {
     fn mark(&self, chosen: &Chosen) -> Result<Option<f64>>;
 }
 
-/// What a program did on the first cases.
+/// What a program did on the first cases. Of programs with equal marks, the one with the earliest variant is shown.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum FirstMoves {
     Moved,
@@ -52,16 +49,10 @@ struct Tried<'a> {
     moves: FirstMoves,
 }
 
-impl Request<'_> {
-    fn is_for_judge(&self) -> bool {
-        matches!(self.role, Role::Judge)
-    }
-}
-
 impl Builder {
     pub(super) fn choose_in(&self, folder: &Folder, request: &Request) -> Result<Choice> {
-        let mut all =
-            self.included.one_for_each_driver(candidates(folder, self.languages()), folder, self.languages())?;
+        let all = candidates(folder, self.languages());
+        let mut all = self.included.one_for_each_driver(all, folder, self.languages())?;
         if let Some(stated) = self.included.stated_language(&folder.path, self.languages()) {
             all.retain(|it| it.language().is_some_and(|its| its.name == stated.name));
         }
@@ -81,104 +72,47 @@ impl Builder {
         Ok(if offers_all { Choice { candidates: names, ..choice } } else { choice })
     }
 
-    /// The candidates that are worth building, or why there is none.
-    fn shortlist<'a>(
-        &self,
-        folder: &Folder,
-        mut all: Vec<Candidate<'a>>,
-        request: &Request,
-    ) -> Result<Vec<Candidate<'a>>, String> {
-        match request.main {
-            Some(main) => all = named(main, all, folder)?,
-            None if all.is_empty() => return Err(review::no_program(folder, self.languages())),
-            None => self.leave_out_other_games(&mut all),
-        }
-        if all.len() > 1 {
-            narrow(&mut all, |it| !it.is_skeleton(folder));
-        }
-        // Candidates in secondary languages are dropped if no trial can follow: there are too many, or it is a judge.
-        if all.len() > MAX_EXAMINED || (request.is_for_judge() && all.iter().any(is_primary)) {
-            narrow(&mut all, |it| !it.is_secondary());
-        }
-        if all.len() > MAX_EXAMINED {
-            return Err(review::too_many_programs(&all, folder, request));
-        }
-        // Trying a candidate runs it. In the user's own folder an unrelated script could do harm, so only likely
-        // solvers are kept: those that read stdin or are named `main`. The same filter shortens a list that is too long
-        // to try.
-        let is_own_folder = !self.runs_in_scratch_folder(request);
-        if all.len() > MAX_TRIED || (all.len() > 1 && is_own_folder) {
-            let is_likely = |it: &Candidate| is_called_main(&it.file) || it.reads_input(folder, self.languages());
-            if !narrow(&mut all, is_likely) {
-                narrow(&mut all, |it| !it.is_helper);
-                if all.len() > 1 {
-                    return Err(review::no_solver_among(&all, folder, request));
-                }
-            }
-        }
-        if all.len() > MAX_TRIED && all.iter().any(is_primary) {
-            narrow(&mut all, |it| !it.is_secondary());
-        }
-        // A judge cannot be played to see whether it moves, so helpers are dropped and a file named `main` is
-        // preferred.
-        if request.is_for_judge() {
-            narrow(&mut all, |it| !it.is_helper);
-            narrow(&mut all, |it| is_called_main(&it.file));
-        }
-        if all.len() > if request.is_for_judge() { 1 } else { MAX_TRIED } {
-            return Err(review::too_many_programs(&all, folder, request));
-        }
-        Ok(all)
-    }
-
     fn choose_among(&self, folder: &Folder, shortlist: &[Candidate], request: &Request) -> Result<Choice> {
-        let (Role::Contestant(trial), [_, _, ..]) = (request.role, shortlist) else {
-            let built = self.build_candidate(folder, &shortlist[0], request);
-            return self.reviewed(folder, &shortlist[0], built, request);
+        let trial = match request.role {
+            Role::Contestant(trial) if shortlist.len() > 1 => trial,
+            _ => {
+                let built = self.build_candidate(folder, &shortlist[0], request);
+                return self.reviewed(folder, &shortlist[0], built, request);
+            }
         };
         let tried = shortlist.iter().map(|candidate| self.try_out(folder, candidate, trial, request));
-        let mut tried = tried.collect::<Result<Vec<_>>>()?;
-        let needs_project_file = |it: &&Tried| it.reads_input && is_primary(it.candidate) && fails_to_build(&it.built);
-        let unbuilt = tried.iter().find(needs_project_file).and_then(|it| unused_project_file(folder, it.candidate));
+        let tried = tried.collect::<Result<Vec<_>>>()?;
+        // Even if another program moves, the real solver may be one that builds only with the folder's Makefile.
+        let unbuilt = tried.iter().find(|it| it.reads_input && it.candidate.is_primary() && fails_to_build(&it.built));
+        let doubt = unbuilt.and_then(|it| unused_project_file(folder, it.candidate));
 
-        // The candidates that moved are kept. If none did, those that read stdin are judged, to show what is wrong.
-        if !narrow(&mut tried, |it| it.moves == FirstMoves::Moved) && !narrow(&mut tried, |it| it.reads_input) {
-            narrow(&mut tried, |it| !it.candidate.is_helper);
-            if tried.len() > 1 {
-                return Ok(Choice::of_nothing(folder.refusal(review::no_solver_among(shortlist, folder, request))));
-            }
+        let mut finalists = finalists(tried)?;
+        if finalists.is_empty() {
+            return Ok(Choice::of_nothing(folder.refusal(review::no_solver_among(shortlist, folder, request))));
         }
-        // A program whose toolchain is missing may be the solver, as nothing else moved.
-        if let Some(Err(error)) = tried.iter().find(|it| it.reads_input && lacks_toolchain(it)).map(|it| &it.built) {
-            return Err(error.clone());
-        }
-        // If nothing moved, a secondary script beside a program that reads stdin is taken for that program's helper.
-        if tried.iter().any(|it| it.moves != FirstMoves::Moved && is_primary(it.candidate)) {
-            narrow(&mut tried, |it| it.candidate.language().is_none_or(|its| !its.secondary || its.is_compiled()));
-        }
-        narrow(&mut tried, |it| it.built.is_ok());
-        tried.sort_by_key(|it| it.moves);
         let mut marks = Vec::new();
-        for rival in tried.iter().filter(|_| tried.len() > 1).filter_map(|it| it.on_trial.as_ref()) {
-            marks.push((rival.entry.clone(), trial.mark(rival)?));
+        if finalists.len() > 1 {
+            for rival in finalists.iter().filter_map(|it| it.on_trial.as_ref()) {
+                marks.push((rival.entry.clone(), trial.mark(rival)?));
+            }
         }
         let marks_differ = marks.iter().any(|(_, mark)| !is_same_mark(*mark, marks[0].1));
 
-        let Tried { candidate, built, .. } = tried.swap_remove(0);
+        let Tried { candidate, built, .. } = finalists.swap_remove(0);
         let mut choice = self.reviewed(folder, candidate, built, request)?;
-        match (marks_differ, request.purpose) {
-            (true, Purpose::Run) => {
-                return Ok(Choice::of_nothing(folder.refusal(review::different_marks(&marks, request))));
+        match request.purpose {
+            Purpose::Run if marks_differ => {
+                choice = Choice::of_nothing(folder.refusal(review::different_marks(&marks, request)));
             }
-            (true, Purpose::Grade { .. }) => {
+            Purpose::Grade { .. } if marks_differ => {
                 choice.review = Some(review::different_marks(&marks, request));
                 choice.candidates = marks.into_iter().map(|(name, _)| name).collect();
             }
-            (false, Purpose::Grade { .. }) if choice.review.is_none() && unbuilt.is_some() => {
-                choice.review = unbuilt;
+            Purpose::Grade { .. } if choice.review.is_none() && doubt.is_some() => {
+                choice.review = doubt;
                 choice.candidates = shortlist.iter().map(|it| it.name(folder)).collect();
             }
-            (false, _) => {}
+            _ => {}
         }
         Ok(choice)
     }
@@ -251,33 +185,40 @@ impl Builder {
     }
 }
 
-/// The candidates that `main` names. If `main` is the whole path of one, others that only end in it are dropped.
-fn named<'a>(main: &str, mut all: Vec<Candidate<'a>>, folder: &Folder) -> Result<Vec<Candidate<'a>>, String> {
-    let others = listed(&Vec::from_iter(all.iter().map(|it| folder.wrapper.join(&it.file))));
-    all.retain(|it| it.answers_to(main, folder));
-    if all.is_empty() {
-        // `main` may name an executable script that is no candidate. Native binaries do not count, since one that lies
-        // beside sources is left over from an earlier build.
-        let scripts = folder.executables().filter(|file| !is_native(&folder.tree.files[*file].bytes));
-        all.extend(scripts.map(Candidate::executable).filter(|it| it.answers_to(main, folder)));
+/// Returns the programs whose marks must be compared, with the one to show first. It is empty if several programs are
+/// equally unlikely to be the solver.
+fn finalists(mut tried: Vec<Tried>) -> Result<Vec<Tried>> {
+    let has_moved = |it: &Tried| it.moves == FirstMoves::Moved;
+    if tried.iter().any(has_moved) {
+        tried.retain(has_moved);
+        return Ok(tried);
     }
-    if !narrow(&mut all, |it| it.name(folder) == main) {
-        narrow(&mut all, |it| it.file == Path::new(main));
+
+    // Nothing moved. The programs that read stdin are judged all the same, to show their author what is wrong.
+    let any_reads_input = prefer(&mut tried, |it| it.reads_input);
+    if !any_reads_input {
+        prefer(&mut tried, |it| !it.candidate.is_helper);
+        if tried.len() > 1 {
+            return Ok(Vec::new());
+        }
     }
-    if all.is_empty() { Err(review::lacks_main(main, &others)) } else { Ok(all) }
+    // A program whose toolchain is missing may be the solver, so nothing can be judged on this machine.
+    for it in tried.iter().filter(|it| it.reads_input) {
+        if let Err(missing_toolchain @ Error::Input(_)) = &it.built {
+            return Err(missing_toolchain.clone());
+        }
+    }
+    // A script in a secondary language is taken for a helper of the other programs.
+    if tried.iter().any(|it| it.candidate.is_primary()) {
+        tried.retain(|it| !it.candidate.language().is_some_and(|its| its.secondary && !its.is_compiled()));
+    }
+    prefer(&mut tried, |it| it.built.is_ok());
+    tried.sort_by_key(|it| it.moves);
+    Ok(tried)
 }
 
 fn is_same_mark(one: Option<f64>, other: Option<f64>) -> bool {
     one == other || one.zip(other).is_some_and(|(one, other)| (one - other).abs() <= MARK_TOLERANCE)
-}
-
-/// Whether it is neither a helper nor in a secondary language.
-fn is_primary(candidate: &Candidate) -> bool {
-    !candidate.is_helper && !candidate.is_secondary()
-}
-
-fn lacks_toolchain(tried: &Tried) -> bool {
-    matches!(tried.built, Err(Error::Input(_)))
 }
 
 fn fails_to_build(built: &Result<Chosen>) -> bool {
@@ -289,13 +230,4 @@ fn fails_to_build(built: &Result<Chosen>) -> bool {
 fn unused_project_file(folder: &Folder, unbuilt: &Candidate) -> Option<String> {
     let project_file = folder.tree.files.keys().find(|name| is_project_file(name))?;
     Some(review::needs_project_file(&unbuilt.name(folder), &folder.wrapper.join(project_file)))
-}
-
-/// Keeps only the items that pass the test, and returns true. If none passes, it keeps them all and returns false.
-fn narrow<T>(all: &mut Vec<T>, test: impl Fn(&T) -> bool) -> bool {
-    let passes: Vec<bool> = all.iter().map(test).collect();
-    let has_any = passes.contains(&true);
-    let mut passes = passes.into_iter();
-    all.retain(|_| passes.next() == Some(true) || !has_any);
-    has_any
 }

@@ -58,7 +58,8 @@ impl Builder {
         };
         let Prepared::Ready(program) = self.built(&example, None)? else { return Ok(()) };
         let argv = program.argv(memory_kib);
-        let answer = toolchain::ask(Path::new(&argv[0]), &argv[1..])?;
+        let answer = toolchain::ask(Path::new(&argv[0]), &argv[1..]);
+        let answer = answer.with_context(|| format!("cannot run an empty {} program", escaped(&language.name)))?;
         if answer.succeeded() {
             return Ok(());
         }

@@ -42,7 +42,7 @@ impl Builder {
         if self.wants_pypy(&language) && self.toolchains.find(PYPY)?.is_some() {
             language.run = language.run.started_by(&[PYPY]);
         }
-        if setup.is_unbuffered && language.name == "python" && !self.users_table.sets("python", "run") {
+        if setup.is_unbuffered && self.is_built_in_python(&language) {
             language.run = language.run.started_by(&[language.run.tool().unwrap_or_default(), "-u"]);
         }
         Ok(language)
@@ -53,17 +53,25 @@ impl Builder {
         if self.included.contest.is_some_and(|setup| setup.is_unbuffered) && is_c_family(source.language) {
             let name = PathBuf::from(format!("{UNBUFFERING_STEM}.{}", source.language.name));
             if source.tree.has_room_for(&name) {
-                source.tree.files.insert(name.clone(), Content { bytes: UNBUFFERING_CODE.into(), executable: false });
+                source.tree.files.insert(name.clone(), Content::plain(UNBUFFERING_CODE));
                 source.sources.push(name);
             }
         }
     }
 
-    /// Whether the package's judge would run this language with PyPy, whatever a `#!` line says.
-    pub(super) fn wants_pypy(&self, language: &Language) -> bool {
-        self.included.contest.is_some_and(|setup| setup.uses_pypy)
-            && language.name == "python"
-            && !self.users_table.sets("python", "run")
+    /// Whether the package's judge would start this language in a way of its own, whatever a `#!` line says.
+    pub(super) fn has_contest_interpreter(&self, language: &Language) -> bool {
+        self.included.contest.is_some_and(|setup| setup.uses_pypy || setup.is_unbuffered)
+            && self.is_built_in_python(language)
+    }
+
+    fn wants_pypy(&self, language: &Language) -> bool {
+        self.included.contest.is_some_and(|setup| setup.uses_pypy) && self.is_built_in_python(language)
+    }
+
+    /// Whether it is Python, and the user has given no command that runs it.
+    fn is_built_in_python(&self, language: &Language) -> bool {
+        language.name == "python" && !self.users_table.sets("python", "run")
     }
 
     /// What a TLE should add, if the package's judge would have run the program faster.

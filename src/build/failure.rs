@@ -72,7 +72,7 @@ impl BuildFailure {
             }
             (None, None) => format!("{name} did not compile ({})", finished.exit),
         };
-        // Warnings must not push the error out of sight.
+        // Warnings must not push the error out of sight, so only a few of the lines before a late error are kept.
         if let Some(at) = first_error.filter(|&at| at > SHOWN_LINES / 2) {
             output.splice(..at - SHOWN_LINES / 4, ["...".to_owned()]);
         }

@@ -55,6 +55,7 @@ impl IncludedFiles {
         self.languages.is_some() || self.max_size.is_some()
     }
 
+    /// Fails if the package adds files to a submission or limits its language, as neither works with a built program.
     pub(super) fn allow_executable(&self, path: &Path) -> Result<()> {
         let key = match (&self.include, &self.languages) {
             (None, None) => return Ok(()),
@@ -79,16 +80,11 @@ impl IncludedFiles {
         for candidate in all {
             if let Some(language) = candidate.language()
                 && kept.iter().filter_map(Candidate::language).any(|it| it.name == language.name)
-                && driver(
-                    &self.included(language)?,
-                    self.driver_names(),
-                    &folder.tree.files[&candidate.file].bytes,
-                    language,
-                    languages,
-                )
-                .is_some()
             {
-                continue;
+                let (included, own) = (self.included(language)?, &folder.tree.files[&candidate.file].bytes);
+                if driver(&included, self.driver_names(), own, language, languages).is_some() {
+                    continue;
+                }
             }
             kept.push(candidate);
         }
@@ -209,7 +205,8 @@ impl Builder {
         self.source(source, Some(Path::new("")))
     }
 
-    /// Whether the table has the language that the package states for it, or else it is a folder or a known source.
+    /// Whether the table has a language for this program. If the package states one, the table must have that one.
+    /// Otherwise a known extension is enough, and a folder is always taken to have a language.
     pub fn has_language_for(&self, path: &Path) -> bool {
         self.language_of(path).is_some() || (path.is_dir() && !self.included.stated_languages.contains_key(path))
     }

@@ -23,6 +23,7 @@ mod other_games;
 mod own_files;
 mod program_files;
 mod review;
+mod shortlist;
 mod source;
 mod workspace;
 

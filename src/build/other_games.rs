@@ -8,7 +8,7 @@ use super::builder::Builder;
 use super::executable::is_program;
 use super::source::candidates::Candidate;
 use super::source::folder::Folder;
-use super::source::names::{is_named, is_project_file, names_game};
+use super::source::names::{file_stem_of, is_named, is_project_file, names_game};
 use super::{Choice, Chosen, Prepared};
 use crate::base::text::shown_path;
 use crate::games::GAMES;
@@ -32,6 +32,7 @@ impl Builder {
         if !all.iter().any(|it| !it.is_helper && is_for_any_other(&it.file)) {
             return None;
         }
+        // A file that is named after the game of another part is never played in this one.
         let refused = all.iter().find(|it| !it.is_helper && is_for_other_part(&it.file)).cloned();
         if refused.is_some() {
             all.retain(|it| !is_for_other_part(&it.file));
@@ -39,9 +40,10 @@ impl Builder {
         if all.iter().any(|it| is_for_this(&it.file)) {
             return None;
         }
-        let is_left_out = all.iter().all(|it| it.is_helper);
+        // No candidate is named after this game, but its solver may be in a language that we cannot run.
+        let has_no_program = all.iter().all(|it| it.is_helper);
         let may_be_solver =
-            |file: &&PathBuf| is_called_after(&path(file), game) || (is_left_out && !is_for_any_other(file));
+            |file: &&PathBuf| is_called_after(&path(file), game) || (has_no_program && !is_for_any_other(file));
         if let Some(file) = self.files_in_unknown_languages(folder).find(may_be_solver) {
             return Some(Choice::of_nothing(folder.refusal(format!(
                 "{} may be the program for the game {game}, but is in no language that the referee knows; use another \
@@ -50,7 +52,7 @@ impl Builder {
             ))));
         }
         // It is clear that the game was left out, so its cases fail and nobody needs to review that.
-        let refused = refused.filter(|_| is_left_out)?;
+        let refused = refused.filter(|_| has_no_program)?;
         let message =
             format!("no program was handed in for the game {game}; {} is named after another", refused.name(folder));
         let prepared = Prepared::CompileError { message, output: Vec::new() };
@@ -62,8 +64,7 @@ impl Builder {
     pub(super) fn leave_out_other_games(&self, all: &mut Vec<Candidate>) {
         let Some(game) = &self.game else { return };
         let is_for = |other: &str, file: &Path| {
-            let own_name = if other == "24" { "twenty_four" } else { other };
-            is_named(file, own_name) || (self.games.iter().any(|it| it == other) && names_game(file, other))
+            is_named(file, file_stem_of(other)) || (self.games.iter().any(|it| it == other) && names_game(file, other))
         };
         if all.iter().any(|it| !it.is_helper && names_game(&it.file, game)) {
             all.retain(|it| names_game(&it.file, game) || !GAMES.iter().any(|other| is_for(other.name, &it.file)));

@@ -15,6 +15,10 @@ use crate::base::error::{Result, ensure};
 use crate::base::text::{MIB, shown_path};
 use crate::process::{MAX_SCRATCH, MAX_SCRATCH_FILES};
 
+// The copies may use half of the scratch folder's limits. The other half is left for what the program writes.
+pub(super) const MAX_COPIED_BYTES: u64 = MAX_SCRATCH / 2;
+pub(super) const MAX_COPIED_ENTRIES: u64 = MAX_SCRATCH_FILES / 2;
+
 /// Each file's path in the working folder, and its original.
 #[derive(Clone, Debug, Default)]
 pub struct OwnFiles(Vec<(PathBuf, PathBuf)>);
@@ -29,8 +33,7 @@ impl OwnFiles {
         let mut copies = Vec::new();
         let mut files: Vec<_> = tree.files.iter().filter(|&(name, _)| name != main).collect();
         files.sort_by_key(|&(name, content)| (name.iter().count(), content.bytes.len()));
-        // The copies may use half of the scratch folder's limits. The other half is left for what the program writes.
-        let (mut bytes_left, mut entries_left) = (MAX_SCRATCH / 2, MAX_SCRATCH_FILES / 2);
+        let (mut bytes_left, mut entries_left) = (MAX_COPIED_BYTES, MAX_COPIED_ENTRIES);
         let mut taken = FileTree::default();
         for start in wrapper.join(main).ancestors().skip(1) {
             for &(name, content) in &files {
@@ -93,7 +96,6 @@ impl Program {
 }
 
 fn test_files(folder: &Path) -> Result<Vec<(PathBuf, PathBuf)>> {
-    let (max_bytes, max_entries) = (MAX_SCRATCH / 2, MAX_SCRATCH_FILES / 2);
     let (mut files, mut bytes) = (Vec::new(), 0);
     for (count, entry) in (0..).zip(WalkDir::new(folder).follow_links(true)) {
         let path = entry.map_err(io::Error::from)?.into_path();
@@ -101,8 +103,12 @@ fn test_files(folder: &Path) -> Result<Vec<(PathBuf, PathBuf)>> {
             bytes += path.metadata()?.len();
             files.push((path.strip_prefix(folder).expect("the walk stays below its root").to_owned(), path));
         }
-        let is_within = bytes <= max_bytes && count <= max_entries;
-        ensure!(is_within, "{}: over the limit of {} MiB or {max_entries} files", shown_path(folder), max_bytes / MIB);
+        ensure!(
+            bytes <= MAX_COPIED_BYTES && count <= MAX_COPIED_ENTRIES,
+            "{}: over the limit of {} MiB or {MAX_COPIED_ENTRIES} files",
+            shown_path(folder),
+            MAX_COPIED_BYTES / MIB
+        );
     }
     Ok(files)
 }

@@ -18,9 +18,12 @@ use crate::base::text::{self, MIB};
 use crate::process::files;
 
 const HEADERS: [&str; 5] = ["h", "hh", "hpp", "hxx", "inc"];
+/// A larger source is not searched for imports.
+const MAX_SEARCHED_SIZE: u64 = MIB;
 
 pub struct ProgramFiles {
     languages: Languages,
+    /// Whether [`Self::only_imported`] was called.
     is_exact: bool,
 }
 
@@ -76,7 +79,8 @@ impl ProgramFiles {
         let is_solver = |file: &PathBuf| {
             let stem = file.file_stem().unwrap_or_default().as_encoded_bytes();
             let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-".contains(byte);
-            // A name may be built from its start and a number, as `solution_2` is.
+            // A judge may build a name from its start and a number, as `solution_2` is. A start of one or two letters
+            // would match too many variables.
             let start = stem.split(u8::is_ascii_digit).next().unwrap_or_default();
             let names_it = |word: &[u8]| word == stem || (start.len() > 2 && word == start);
             self.languages.of_file(file).is_some_and(|language| language.reads_input(&read(file)))
@@ -91,18 +95,19 @@ impl ProgramFiles {
         let mut waiting = vec![main.to_owned()];
         while let Some(file) = waiting.pop().filter(|_| sources.len() < MAX_SOURCE_ENTRIES) {
             let is_new = file.canonicalize().is_ok_and(|real| sources.insert(real));
-            let language = self.languages.of_file(&file).or_else(|| self.languages.of_file(main)).filter(|_| is_new);
-            let Some((language, bytes)) = language.and_then(|it| Some((it, text::read_at_most(&file, MIB).ok()?)))
-            else {
+            if !is_new {
                 continue;
-            };
+            }
+            // A header is read in the language of the main file.
+            let Some(language) = self.languages.of_file(&file).or(self.languages.of_file(main)) else { continue };
+            let Ok(bytes) = text::read_at_most(&file, MAX_SEARCHED_SIZE) else { continue };
             let bytes = if self.is_exact { without_prose(language, &text::decode(&bytes)).into() } else { bytes };
             if self.is_exact && language.name == "python" {
                 waiting.extend(imported_files(&text::decode(&bytes), &file, main));
                 continue;
             }
             // A module may be named from the file that imports it, or from the main file.
-            let content = Content { bytes, executable: false };
+            let content = Content::plain(bytes);
             let named = [&file, main].into_iter().flat_map(|place| imports(language, place, &content));
             for module in named.flat_map(|import| spellings(language, &import)) {
                 let package = module.with_extension("");

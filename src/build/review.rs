@@ -6,10 +6,10 @@ use std::path::Path;
 
 use super::builder::{Purpose, Request, Role};
 use super::language::Languages;
+use super::own_files::{MAX_COPIED_BYTES, MAX_COPIED_ENTRIES};
 use super::source::candidates::Candidate;
 use super::source::folder::Folder;
 use crate::base::text::{MIB, escaped, listed, shown_path};
-use crate::process::{MAX_SCRATCH, MAX_SCRATCH_FILES};
 use crate::results::{CaseResult, EntryPoint};
 
 pub fn no_program(folder: &Folder, languages: &Languages) -> String {
@@ -58,7 +58,7 @@ pub fn needs_project_file(unbuilt: &str, project_file: &Path) -> String {
 }
 
 pub fn too_much_data(file: &Path) -> String {
-    let (size, count) = (MAX_SCRATCH / 2 / MIB, MAX_SCRATCH_FILES / 2);
+    let (size, count) = (MAX_COPIED_BYTES / MIB, MAX_COPIED_ENTRIES);
     format!(
         "the program was not given {}, as only {size} MiB and {count} files are copied; hand in less data",
         shown_path(file)
@@ -69,7 +69,7 @@ pub fn is_starter(name: &str) -> String {
     format!("{name} is the referee's own starter, apart from comments and spacing; hand in a solver of your own")
 }
 
-fn names(all: &[Candidate], folder: &Folder) -> String {
+pub fn names(all: &[Candidate], folder: &Folder) -> String {
     listed(&Vec::from_iter(all.iter().map(|it| folder.wrapper.join(&it.file))))
 }
 

@@ -13,7 +13,7 @@ use super::language::toolchain::{installation, version_stamp};
 use super::language::{Language, fallback_headers};
 use super::source::Source;
 use super::source::imports::headers_by_absolute_path;
-use super::source::tree::{Content, FileTree};
+use super::source::tree::FileTree;
 use super::{executable, split};
 use crate::base::error::{Error, OrMachine, Result};
 use crate::base::text::{listed, shown_path};
@@ -21,9 +21,6 @@ use crate::games::starters;
 use crate::process::bounded::{self, Job};
 use crate::process::sandbox::{Policy, SYSTEM_PATH};
 use crate::process::{Launcher, MAX_FILE_SIZE, files, programs};
-
-/// The memory limit from which placeholders such as `{memory}` and `{heap}` are worked out in a build command.
-const MEMORY_KIB: u64 = 2 << 20;
 
 pub struct Build<'a> {
     pub source: &'a Source<'a>,
@@ -68,11 +65,7 @@ impl Build<'_> {
 
     /// The files that the language puts in `{out}` before the build.
     fn support(&self) -> FileTree {
-        let mut tree = FileTree::default();
-        for (name, text) in &self.source.language.support {
-            tree.files.insert(name.clone(), Content { bytes: text.clone().into(), executable: false });
-        }
-        tree
+        FileTree::of_texts(&self.source.language.support)
     }
 
     fn run_once(&self) -> Result<Result<FileTree, BuildFailure>> {
@@ -130,7 +123,7 @@ impl Build<'_> {
         let src: PathBuf = std::iter::once(".").chain(self.project().iter().map(|_| "..")).collect();
         words(&Values { base, src: &src, main, sources, class })
             .iter()
-            .map(|word| word.with_memory_limit(MEMORY_KIB))
+            .map(|word| word.with_memory_limit(bounded::MAX_MEMORY_KIB))
             .collect()
     }
 
@@ -151,6 +144,7 @@ impl Build<'_> {
         // The compiler must write in English, because we find the first error by its wording.
         env.extend([("LANGUAGE".into(), "en".into()), ("LC_MESSAGES".into(), "C".into())]);
         // Some of conda's compilers are scripts that find their files by this variable, which the sandbox would clear.
+        // The compiler is `PREFIX/bin/NAME`.
         let prefix = self.tools.last().and_then(|tool| tool.ancestors().nth(2));
         env.extend(prefix.filter(|it| it.join("conda-meta").is_dir()).map(|it| ("CONDA_PREFIX".into(), it.into())));
         env.extend(language.build_env.iter().map(|(name, value)| (name.into(), value.into())));

@@ -315,3 +315,24 @@ fn a_header_that_is_included_by_its_absolute_path_is_not_cached() {
         assert_eq!(workdir.run("--game word --case 2 --json a.c").json()["verdict"], verdict);
     }
 }
+
+#[test]
+fn an_executable_python_script_is_unbuffered_where_a_package_says_so() {
+    if !has_tool("python3") {
+        return;
+    }
+    // Neither flushes. `input` would do that, so they read with `readline`.
+    let start = "#!/usr/bin/env python3\nfrom sys import stdin, exit\n";
+    let workdir = Workdir::new();
+    workdir.write("p/1.in", "");
+    workdir.executable(
+        "p/judge.py",
+        &format!("{start}print(7)\nstatus = stdin.readline() != '7\\n'\nprint()\nexit(status)"),
+    );
+    workdir.executable("mine.py", &format!("{start}print(stdin.readline().strip())\nstdin.readline()"));
+    let manifest = "interactive: {files: judge.py, type: testlib}\ntest_cases: [{in: 1.in, points: 1}]";
+    for (key, status) in [("unbuffered: True", 0), ("", 1)] {
+        workdir.write("p/init.yml", format!("{manifest}\n{key}"));
+        workdir.run("--problem p mine.py").exits(status);
+    }
+}

@@ -57,6 +57,7 @@ pub fn unpack_if(
     let open = || File::open(archive).map(BufReader::new);
     // The format is recognised by the content, because people rename archives to suit an upload form.
     match open()?.fill_buf()? {
+        // These two bytes start a gzip stream, and a plain tar file has its mark in its first header.
         [0x1f, 0x8b, ..] => tarball::unpack(|| Ok(Box::new(MultiGzDecoder::new(open()?))), &mut target, check)?,
         start if start.get(257..262) == Some(b"ustar") => {
             tarball::unpack(|| Ok(Box::new(open()?)), &mut target, check)?

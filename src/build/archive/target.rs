@@ -115,6 +115,7 @@ impl<'a> Target<'a> {
     /// Copies what the links lead to. One that leads nowhere, or in a circle, is left out.
     pub fn finish(mut self) -> Result<()> {
         for _ in 0..MAX_LINK_DEPTH {
+            // A source that is a link, or a folder with a link in it, must wait until that link has been copied.
             let holds_links = |source: &PathBuf| {
                 self.links.range::<PathBuf, _>(source..).next().is_some_and(|(name, _)| name.starts_with(source))
             };

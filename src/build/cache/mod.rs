@@ -18,7 +18,8 @@ use crate::base::text::shown_path;
 use crate::build::source::tree::FileTree;
 use crate::process::{MAX_FILE_SIZE, files};
 
-const KEPT_UNUSED: Duration = Duration::from_secs(30 * 24 * 3600);
+const DAY: Duration = Duration::from_secs(24 * 3600);
+const KEPT_UNUSED: Duration = DAY.saturating_mul(30);
 const CHECKSUM: &str = "checksum";
 
 #[derive(Clone)]
@@ -104,7 +105,7 @@ impl Cache {
     fn sweep_daily(&self) {
         let age = |path: &Path| path.metadata().ok()?.modified().ok()?.elapsed().ok();
         let mark = self.folder.join("swept");
-        if age(&mark).is_some_and(|age| age < KEPT_UNUSED / 30) || fs::write(&mark, "\n").is_err() {
+        if age(&mark).is_some_and(|age| age < DAY) || fs::write(&mark, "\n").is_err() {
             return;
         }
         let entries = self.folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
@@ -114,6 +115,7 @@ impl Cache {
     }
 }
 
+/// The limit on reading leaves room for the largest build and the resources that are added to it.
 fn checksum(entry: &Path) -> Result<String> {
     let digest = |part| FileTree::of_folder(&entry.join(part), 2 * MAX_FILE_SIZE).map(|tree| tree.digest(part));
     Ok(digest("src")? + &digest("out")?)

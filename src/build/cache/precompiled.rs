@@ -27,7 +27,7 @@ const PREPROCESS: [&str; 3] = ["-E", "-dD", "-fno-working-directory"];
 /// How GCC's precompiled headers begin. Clang, which macOS calls `g++`, makes others.
 const GCC_MAGIC: &[u8] = b"gpch";
 
-/// For each recipe, the header that this run has checked, or that there is none.
+/// The header that this run has found or made for each [`Build::recipe`]. It is `None` if none could be made.
 #[derive(Default)]
 pub struct PrecompiledHeaders(Mutex<HashMap<String, Option<CachedHeader>>>);
 
@@ -75,7 +75,7 @@ fn find_or_make(build: &Build, cache: &Cache) -> Option<CachedHeader> {
         let compiled =
             compile_header(build, FileTree::default(), &["-c"]).filter(|it| it.bytes.starts_with(GCC_MAGIC))?;
         // GCC reads this plain header if it refuses the precompiled one, and when the header is included a second time.
-        let forwarding = Content { bytes: format!("#include_next <{HEADER}>\n").into(), executable: false };
+        let forwarding = Content::plain(format!("#include_next <{HEADER}>\n"));
         let mut files = FileTree::default();
         files.files.extend([(format!("{HEADER}.gch").into(), compiled), (HEADER.into(), forwarding)]);
         cache.store(&key, &FileTree::default(), &files).ok()
@@ -94,7 +94,7 @@ fn key(build: &Build, files: FileTree) -> Option<String> {
 /// makes. `files` are laid out beside that source.
 fn compile_header(build: &Build, mut files: FileTree, flags: &[&str]) -> Option<Content> {
     let main = PathBuf::from("precompiled.hpp");
-    files.files.insert(main.clone(), Content { bytes: format!("#include <{HEADER}>\n").into(), executable: false });
+    files.files.insert(main.clone(), Content::plain(format!("#include <{HEADER}>\n")));
     let source = Source::new(build.source.language, files, main.clone(), vec![main], None);
     run_with(build, &source, flags, None)?.files.into_values().next()
 }
@@ -110,10 +110,10 @@ fn run_with(build: &Build, source: &Source, flags: &[&str], readable: Option<&Pa
 /// first. A macro, a pragma or another header before it could change what it means.
 fn is_suitable(Source { language, tree, sources, .. }: &Source) -> bool {
     let Language { build, manifest, .. } = language;
-    let is_gcc = build.tool().and_then(|tool| Path::new(tool).file_name()?.to_str()).is_some_and(is_gcc);
+    let uses_gcc = build.tool().and_then(|tool| Path::new(tool).file_name()?.to_str()).is_some_and(is_gcc);
     let texts = sources.iter().filter_map(|name| Some(&tree.files.get(name)?.bytes));
     let mut users = texts.filter(|text| memmem::find(text, HEADER.as_bytes()).is_some()).peekable();
-    is_gcc && manifest.is_none() && users.peek().is_some() && users.all(|text| starts_with_header(&decode(text)))
+    uses_gcc && manifest.is_none() && users.peek().is_some() && users.all(|text| starts_with_header(&decode(text)))
 }
 
 /// Whether the command is a form of `g++`, such as `g++-14` or `x86_64-linux-gnu-g++`.

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::Language;
 use super::toolchain::{Toolchains, ask};
-use crate::base::error::Result;
+use crate::base::error::{Context, Result};
+use crate::base::text::shown_path;
 
 impl Language {
     /// The installed programs that its commands start or call.
@@ -38,7 +39,7 @@ impl Language {
         }
         if let Some((name, arguments)) = std::mem::take(&mut self.works_if).split_first() {
             let Some(tool) = toolchains.find(name)? else { return Ok(None) };
-            if !ask(&tool, arguments)?.succeeded() {
+            if !ask(&tool, arguments).with_context(|| format!("cannot try {}", shown_path(&tool)))?.succeeded() {
                 return Ok(None);
             }
         }

@@ -27,6 +27,7 @@ impl Size {
         let limit = limit_kib / 1024;
         match self {
             Self::Memory => limit,
+            // A quarter of the limit and 32 MiB more are left for the runtime's own code, stacks and tables.
             // The heap is capped at 1 GiB, because the system must commit it at the start, and may have less than the
             // limit.
             Self::Heap => (limit * 3 / 4).saturating_sub(32).clamp(8, GIB_IN_MIB),

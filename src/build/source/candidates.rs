@@ -13,7 +13,8 @@ use crate::build::language::{Language, Languages};
 use crate::build::split;
 use crate::games::starters;
 
-/// To see whether a candidate reads input, all sources of its language may have to be read.
+/// The most candidates of a folder that are checked for reading stdin. Each check may have to read all sources of the
+/// candidate's language.
 pub const MAX_EXAMINED: usize = 500;
 
 /// A file that a program may start in.
@@ -45,51 +46,38 @@ pub enum CandidateKind<'a> {
 /// The order matters only between programs that earn the same mark. Starters, helpers and second copies come last, and
 /// shorter paths come first.
 pub fn candidates<'a>(folder: &Folder, languages: &'a Languages) -> Vec<Candidate<'a>> {
-    let tree = &folder.tree;
+    let files = &folder.tree.files;
     let mut all = projects(folder, languages);
-    // Files with an extension that a project's `example` uses, such as `.rs`, are taken as parts of that project. They
-    // are no candidates of their own, wherever they lie.
-    let examples = all.iter().filter_map(Candidate::language).flat_map(|language| language.example.keys());
-    let project_extensions: Vec<_> = examples.map(|name| name.extension()).collect();
-    let roots: Vec<PathBuf> = all.iter().map(|project| split(project.start_file()).0.into()).collect();
-    let is_in_project =
-        |name: &Path| project_extensions.contains(&name.extension()) && roots.iter().any(|root| name.starts_with(root));
-    let own = tree.files.keys().filter(|name| !is_third_party(name) && !is_in_project(name));
-    let sources: Vec<_> = own.filter_map(|name| Some((name, languages.of_file(name)?))).collect();
+    let (mut secondary, sources): (Vec<_>, Vec<_>) =
+        sources_outside(&all, folder, languages).into_iter().partition(Candidate::is_secondary);
+    let can_start =
+        |it: &Candidate| it.language().is_some_and(|its| its.entry.is_empty() || its.has_entry(&files[&it.file].bytes));
 
-    let mut imported = HashSet::new();
-    for &(name, language) in sources.iter().filter(|(name, language)| language.entry.is_empty() && !is_test(name)) {
-        let named = imports(language, name, &tree.files[name]);
-        imported.extend(named.iter().flat_map(|import| spellings(language, import)).filter(|file| file != name));
-    }
-    let candidate = |&(name, language): &(&PathBuf, &'a Language)| {
-        let is_library = !is_called_main(name) && (imported.contains(name) || name.ends_with("__init__.py"));
-        Candidate { file: name.clone(), kind: CandidateKind::Source(language), is_helper: is_library || is_test(name) }
-    };
-    let can_start = |(name, language): &&(&PathBuf, &Language)| {
-        language.entry.is_empty() || language.has_entry(&tree.files[*name].bytes)
-    };
-    let (secondary, sources): (Vec<_>, Vec<_>) = sources.into_iter().partition(|(_, language)| language.secondary);
-    let started: HashSet<&str> = secondary.iter().filter(can_start).map(|(_, language)| &*language.name).collect();
-    let secondary = secondary.iter().filter(|it| can_start(it) || !started.contains(&*it.1.name));
-    let secondary = Vec::from_iter(secondary.map(candidate));
-    all.extend(sources.iter().filter(can_start).map(candidate));
+    // A secondary source without a `main` function is offered only if no file of its language has one.
+    let language_name = |it: &Candidate<'a>| it.language().map(|its| &its.name);
+    let startable: HashSet<_> = secondary.iter().filter(|it| can_start(it)).map(language_name).collect();
+    secondary.retain(|it| can_start(it) || !startable.contains(&language_name(it)));
+
+    all.extend(sources.iter().filter(|it| can_start(it)).cloned());
     if all.is_empty() {
-        all.extend(sources.iter().map(candidate));
+        all = sources;
     }
     if all.is_empty() {
         // A binary beside the source of a compiled program is left over from an earlier build.
         let is_compiled = |it: &Candidate| it.language().is_some_and(|language| language.is_compiled());
         let has_compiled = secondary.iter().any(|it| is_compiled(it) && !it.is_helper);
-        let is_product = |file: &PathBuf| has_compiled && is_native(&tree.files[file].bytes);
-        let is_own_program = |file: &&PathBuf| !languages.is_code(file) && !is_product(file);
+        let is_left_over = |file: &PathBuf| has_compiled && is_native(&files[file].bytes);
+        let is_own_program = |file: &&PathBuf| !languages.is_code(file) && !is_left_over(file);
         all.extend(folder.executables().filter(is_own_program).map(Candidate::executable));
     }
-    let has_others = all.iter().any(|it| !it.is_helper);
-    for (index, mut candidate) in secondary.into_iter().enumerate() {
-        candidate.is_helper |= has_others && index < MAX_EXAMINED && !candidate.reads_input(folder, languages);
-        all.push(candidate);
+
+    // Beside another program, a secondary source that reads no input is that program's helper.
+    if all.iter().any(|it| !it.is_helper) {
+        for candidate in secondary.iter_mut().take(MAX_EXAMINED) {
+            candidate.is_helper |= !candidate.reads_input(folder, languages);
+        }
     }
+    all.extend(secondary);
     all.sort_by_cached_key(|it| {
         let file = &it.file;
         let is_second_copy = is_spare(file) || folder.added.contains(file);
@@ -103,6 +91,32 @@ pub fn candidates<'a>(folder: &Folder, languages: &'a Languages) -> Vec<Candidat
         )
     });
     all
+}
+
+/// Makes a candidate of each source that is the author's own and no part of one of the `projects`.
+fn sources_outside<'a>(projects: &[Candidate], folder: &Folder, languages: &'a Languages) -> Vec<Candidate<'a>> {
+    let files = &folder.tree.files;
+    // A file is part of a project if it lies in the project's folder, and has an extension that the language's `example`
+    // uses, such as `.rs`.
+    let examples = projects.iter().filter_map(Candidate::language).flat_map(|language| language.example.keys());
+    let project_extensions: Vec<_> = examples.map(|name| name.extension()).collect();
+    let roots: Vec<&Path> = projects.iter().map(|project| split(project.start_file()).0).collect();
+    let is_in_project =
+        |name: &Path| project_extensions.contains(&name.extension()) && roots.iter().any(|root| name.starts_with(root));
+    let own = files.keys().filter(|name| !is_third_party(name) && !is_in_project(name));
+    let sources: Vec<_> = own.filter_map(|name| Some((name, languages.of_file(name)?))).collect();
+
+    // A script has no `main` function to be known by, so it counts as a library if another script imports it.
+    let mut imported = HashSet::new();
+    for &(name, language) in sources.iter().filter(|(name, language)| language.entry.is_empty() && !is_test(name)) {
+        let named = imports(language, name, &files[name]);
+        imported.extend(named.iter().flat_map(|import| spellings(language, import)).filter(|file| file != name));
+    }
+    let candidate = |(name, language): (&PathBuf, &'a Language)| {
+        let is_library = !is_called_main(name) && (imported.contains(name) || name.ends_with("__init__.py"));
+        Candidate { file: name.clone(), kind: CandidateKind::Source(language), is_helper: is_library || is_test(name) }
+    };
+    sources.into_iter().map(candidate).collect()
 }
 
 impl<'a> Candidate<'a> {
@@ -119,6 +133,11 @@ impl<'a> Candidate<'a> {
 
     pub fn is_secondary(&self) -> bool {
         self.language().is_some_and(|language| language.secondary)
+    }
+
+    /// Whether it is neither a helper nor in a secondary language.
+    pub fn is_primary(&self) -> bool {
+        !self.is_helper && !self.is_secondary()
     }
 
     /// The file that its build is given: its own, or its project's manifest.
@@ -216,6 +235,7 @@ fn cargo_binaries(folder: &Folder, top_manifest: &Path) -> BTreeMap<PathBuf, Str
         binaries.extend(package.map(|package| (root.join("src/main.rs"), package)));
         let bin = root.join("src/bin");
         for file in files.range(bin.clone()..).map(|(file, _)| file).take_while(|file| file.starts_with(&bin)) {
+            // Both `bin/a.rs` and `bin/a/main.rs` make the binary `a`.
             let named_by = if file.ends_with("main.rs") && split(file).0 != bin { split(file).0 } else { file };
             if split(named_by).0 == bin && file.extension().is_some_and(|it| it == "rs") {
                 binaries.insert(file.clone(), named_by.file_stem().unwrap_or_default().to_string_lossy().into());

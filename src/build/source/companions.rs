@@ -9,6 +9,7 @@ use super::tree::FileTree;
 use crate::base::text::decode;
 use crate::build::language::{Language, Languages};
 
+/// When related files are looked for, only this many of the nearest to the main file are read.
 const MAX_EXAMINED: usize = 100;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,11 +28,14 @@ pub struct Companions<'a> {
 }
 
 impl Companions<'_> {
-    /// The sets of sources to try, each with `main` first. The last ones leave out second copies and scratch files.
+    /// The sets of sources to try until one builds, each with `main` first. The last two leave out second copies and
+    /// scratch files. A set is worked out only when it is needed.
     pub fn attempts(&self) -> impl Iterator<Item = Vec<PathBuf>> {
         let narrower = [Relation::SharedHeader, Relation::Name].into_iter().map(|relation| self.related(relation));
         let later = std::iter::once_with(|| self.all_with_sources_of_headers()).chain(narrower);
-        std::iter::once(self.all()).chain(later.take(if self.language.build.takes_many_files() { 3 } else { 0 }))
+        // A compiler that is given only the main file would do the same with every set.
+        let later = self.language.build.takes_many_files().then_some(later);
+        std::iter::once(self.all()).chain(later.into_iter().flatten())
     }
 
     /// As [`Self::all`], with `trie.c` if `main` includes `trie.h`. That file may only seem to be a program, by a `main`

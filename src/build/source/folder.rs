@@ -11,7 +11,6 @@ use crate::base::error::{Error, Result};
 use crate::base::text::shown_path;
 use crate::build::executable::{is_native, is_program};
 use crate::build::language::Languages;
-use crate::build::split;
 use crate::process::programs::has_program_name;
 
 pub struct Folder {
@@ -31,11 +30,7 @@ impl Folder {
     /// `tree` holds the files of the folder `path`, or that one file.
     pub fn new(path: &Path, mut tree: FileTree, languages: &Languages) -> Result<Self> {
         let unpacked = open_archives(&mut tree, languages)?;
-        let mut parents = tree.files.keys().map(|name| split(name).0);
-        let first = parents.next().unwrap_or(Path::new(""));
-        let shared =
-            |shared: &'_ Path, next: &Path| shared.ancestors().find(|it| next.starts_with(it)).map(Path::to_owned);
-        let wrapper = parents.fold(first.to_owned(), |so_far, next| shared(&so_far, next).unwrap_or_default());
+        let wrapper = folder_of_all(&tree).to_owned();
         let inside = |name: PathBuf| name.iter().skip(wrapper.iter().count()).collect::<PathBuf>();
         tree.files = tree.files.into_iter().map(|(name, content)| (inside(name), content)).collect();
         let added = unpacked.into_iter().map(inside).collect();
@@ -92,6 +87,12 @@ impl Folder {
     pub fn has_file_in_no_language(&self, languages: &Languages) -> bool {
         self.tree.files.keys().any(|name| languages.of_file(name).is_none() && !is_header(name))
     }
+}
+
+/// The deepest folder that holds every file of the tree.
+fn folder_of_all(tree: &FileTree) -> &Path {
+    let mut above_first = tree.files.keys().take(1).flat_map(|name| name.ancestors().skip(1));
+    above_first.find(|folder| tree.files.keys().all(|name| name.starts_with(folder))).unwrap_or(Path::new(""))
 }
 
 /// The name that was meant, for a source that Notepad or a browser has saved as `word.py.txt`.

@@ -10,7 +10,9 @@ use crate::base::text::{decode, shown_path};
 use crate::build::{is_below, split};
 use crate::games::starters;
 
+/// The most forwarding headers that are added to one program.
 const MAX_ADDED: usize = 1000;
+/// The longest chain of misplaced headers, each included by the one before, that is repaired.
 const MAX_DEPTH: usize = 20;
 const HEADER_EXTENSIONS: [&str; 4] = ["h", "hh", "hpp", "hxx"];
 
@@ -36,7 +38,8 @@ pub fn repair_includes(tree: &mut FileTree, sources: &[PathBuf]) -> Vec<String> 
     let mut repairs = Vec::new();
     let is_source = |name: &PathBuf| sources.contains(name) || is_header(name);
     for (name, content) in tree.files.iter_mut().filter(|(name, _)| is_source(name)) {
-        if is_header(name) && [b"\xff\xfe", b"\xfe\xff"].iter().any(|mark| content.bytes.starts_with(*mark)) {
+        let is_utf16 = [b"\xff\xfe", b"\xfe\xff"].iter().any(|mark| content.bytes.starts_with(*mark));
+        if is_header(name) && is_utf16 {
             content.bytes = decode(&content.bytes).into_owned().into();
             repairs.push(format!("converted {} to plain UTF-8", shown_path(name)));
         }
@@ -91,7 +94,7 @@ fn add_forwarding_headers(tree: &mut FileTree, sources: &[PathBuf]) -> Vec<Strin
                 matches.filter(|&path| *path != file).min_by_key(|path| (is_spare(path), distance(&file, path)));
             if let Some(header) = header.filter(|_| repairs.len() < MAX_ADDED && tree.has_room_for(&place)) {
                 let line = format!("#include \"{}{}\"\n", "../".repeat(place.iter().count() - 1), header.display());
-                tree.files.insert(place, Content { bytes: line.into(), executable: false });
+                tree.files.insert(place, Content::plain(line));
                 repairs.push(format!("found {} as {}", shown_path(&name), shown_path(header)));
             }
         }
@@ -109,7 +112,7 @@ fn add_visual_studio_headers(tree: &mut FileTree, sources: &[PathBuf]) -> Vec<St
         let known = repairs.len();
         for (_, name, place) in missing.iter().filter(|(_, name, _)| name.as_os_str().eq_ignore_ascii_case(header)) {
             if tree.has_room_for(place) {
-                tree.files.insert(place.clone(), Content { bytes: text.into(), executable: false });
+                tree.files.insert(place.clone(), Content::plain(text));
                 repairs.push(format!("supplied Visual Studio's {}", shown_path(name)));
             }
         }

@@ -1,4 +1,5 @@
-//! The sources of one program, with the repairs that its compiler needs. The modules below read a program's files and what they name.
+//! The sources of one program, with the repairs that its compiler needs. The modules below read a program's files and
+//! what they name.
 
 pub mod candidates;
 pub mod companions;
@@ -22,6 +23,9 @@ use crate::base::error::Result;
 use crate::base::text::{decode, shown_path};
 use crate::build::language::Language;
 use crate::build::{NO_BREAK_SPACE, is_below};
+
+/// No file is renamed after a longer class, since the file system might refuse that name.
+const MAX_CLASS_NAME: usize = 199;
 
 #[derive(Clone)]
 pub struct Source<'a> {
@@ -91,11 +95,7 @@ impl<'a> Source<'a> {
     /// The smallest program of the language, if the table has one.
     pub fn example(language: &'a Language) -> Option<Self> {
         let main = language.example.keys().next()?.clone();
-        let mut tree = FileTree::default();
-        for (name, text) in &language.example {
-            tree.files.insert(name.clone(), Content { bytes: text.clone().into(), executable: false });
-        }
-        Some(Self::new(language, tree, main.clone(), vec![main], None))
+        Some(Self::new(language, FileTree::of_texts(&language.example), main.clone(), vec![main], None))
     }
 
     /// Replaces the no-break spaces that copying from a web page leaves. It returns `None` if there are none.
@@ -155,7 +155,7 @@ impl<'a> Source<'a> {
             let text = decode(&content.bytes).into_owned();
             if is_java {
                 let outline = java::outline(&text);
-                if let Some(class) = outline.public_class.filter(|class| class.len() < 200) {
+                if let Some(class) = outline.public_class.filter(|class| class.len() <= MAX_CLASS_NAME) {
                     new_name.set_file_name(format!("{class}.java"));
                 }
                 if name == self.main {
@@ -193,7 +193,7 @@ mod tests {
     #[test]
     fn a_source_does_not_take_the_name_of_a_folder() {
         let (languages, main, mut tree) = (Languages::built_in(), PathBuf::from("a.java"), FileTree::default());
-        tree.files.insert(main.clone(), Content { bytes: "public class Word {}".into(), executable: false });
+        tree.files.insert(main.clone(), Content::plain("public class Word {}"));
         tree.files.insert("Word.java/notes.txt".into(), Content::default());
         let source = Source::new(languages.of_file(&main).unwrap(), tree, main.clone(), vec![main.clone()], None);
         assert_eq!(source.main, main);

@@ -61,8 +61,14 @@ pub fn is_named_after(path: &Path, name: &str) -> bool {
     Path::new(name).file_stem().is_some_and(|stem| plain(path.as_os_str()).contains(&plain(stem)))
 }
 
+/// What a game's starter is called. Many languages do not allow the name of a file to be a number.
+pub fn file_stem_of(game: &str) -> &str {
+    if game == "24" { "twenty_four" } else { game }
+}
+
+/// Whether the path holds the name of the game anywhere, as both `word_v2.py` and `crossword.py` hold `word`.
 pub fn names_game(path: &Path, game: &str) -> bool {
-    is_named_after(path, game) || (game == "24" && is_named_after(path, "twenty_four"))
+    is_named_after(path, game) || is_named_after(path, file_stem_of(game))
 }
 
 /// As in `test_solver.py`, `tests/a.c` and `SolverTest.java`.

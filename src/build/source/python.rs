@@ -30,7 +30,7 @@ pub fn with_launcher(tree: &FileTree, wrapper: &Path, script: &Path) -> Option<(
     let (mut tree, path) = (FileTree::default(), root.join(LAUNCHER));
     tree.files.extend(names.iter().cloned().zip(contents));
     tree.has_room_for(&path).then(|| {
-        tree.files.insert(path.clone(), Content { bytes: launcher.into(), executable: false });
+        tree.files.insert(path.clone(), Content::plain(launcher));
         (tree, path)
     })
 }

@@ -67,6 +67,13 @@ pub struct Content {
     pub executable: bool,
 }
 
+impl Content {
+    /// A file that is not executable.
+    pub fn plain(bytes: impl Into<Vec<u8>>) -> Self {
+        Self { bytes: bytes.into(), executable: false }
+    }
+}
+
 /// Files by their path below a folder.
 #[derive(Clone, Default)]
 pub struct FileTree {
@@ -75,6 +82,11 @@ pub struct FileTree {
 }
 
 impl FileTree {
+    pub fn of_texts(texts: &BTreeMap<PathBuf, String>) -> Self {
+        let files = texts.iter().map(|(name, text)| (name.clone(), Content::plain(text.as_str()))).collect();
+        Self { files, bytes_read: 0 }
+    }
+
     /// Leaves out litter, special files, and links that lead anywhere but to a file of the folder.
     pub fn of_folder(folder: &Path, max_size: u64) -> Result<Self> {
         let root = folder.canonicalize().with_context(|| format!("cannot read {}", shown_path(folder)))?;

@@ -9,8 +9,8 @@ mod server;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
-use std::sync::{LazyLock, Mutex};
 
 use server::Server;
 
@@ -52,6 +52,7 @@ impl WarmJavac {
         if !is_suitable(build.source) || !self.has_built.swap(true, Ordering::Relaxed) {
             return None;
         }
+        // Behind a longer queue, starting `javac` is quicker than waiting.
         let is_worth_waiting = self.queue.fetch_add(1, Ordering::Relaxed) < SPEEDUP;
         let built = is_worth_waiting.then(|| self.state.lock().ok()?.build(build)).flatten();
         self.queue.fetch_sub(1, Ordering::Relaxed);
@@ -64,8 +65,9 @@ impl State {
         if self.failures == MAX_FAILURES {
             return None;
         }
-        let jvm = self.jvm.take().or_else(|| Jvm::start(build).ok());
-        let Some((has_compiled, jvm)) = jvm.and_then(|mut jvm| Some((jvm.compile(build)?, jvm))) else {
+        let mut jvm = self.jvm.take().or_else(|| Jvm::start(build).ok());
+        let has_compiled = jvm.as_mut().and_then(|jvm| jvm.compile(build));
+        let (Some(jvm), Some(has_compiled)) = (jvm, has_compiled) else {
             self.failures += 1;
             return None;
         };
@@ -78,14 +80,13 @@ impl State {
 /// Whether the build may use the shared JVM. It must use the built-in command and bring no compiled code, since either
 /// could make a submission's plug-in run inside the compiler.
 fn is_suitable(Source { language, tree, .. }: &Source) -> bool {
-    static BUILT_IN: LazyLock<Languages> = LazyLock::new(Languages::built_in);
     let has_same_build =
         |it: &Language| it.is_java() && it.build == language.build && it.build_env == language.build_env;
     let is_harmless =
         |name: &str| !name.ends_with(".class") && !name.contains("meta-inf") && !name.contains(['\r', '\n']);
     language.is_java()
         && language.manifest.is_none()
-        && BUILT_IN.all().iter().any(has_same_build)
+        && Languages::built_in().all().iter().any(has_same_build)
         && tree.files.keys().all(|name| name.to_str().is_some_and(|name| is_harmless(&name.to_lowercase())))
 }
 
