@@ -15,7 +15,8 @@ use super::{Exit, Launch, Launcher, Limits, MAX_FILE_SIZE, Role, StopReason, che
 use crate::base::error::Result;
 use crate::base::text::MIB;
 
-const MAX_MEMORY_KIB: u64 = 2 << 20;
+/// The memory limit of a [`Job`], which is 2 GiB.
+pub const MAX_MEMORY_KIB: u64 = 2 << 20;
 const MAX_THREADS: usize = 2048;
 // These two limits hold for the folders that a sandboxed tool may write to, and for the folder of `run_writing_in`.
 const MAX_WRITTEN: u64 = 2048 * MIB;
@@ -76,7 +77,8 @@ pub fn run(launcher: &mut Launcher, job: Job) -> Result<Finished> {
     run_tool(launcher, job.into_launch(), Streams::Log)
 }
 
-/// Like [`run_tool`], for a job that writes many files, such as a generator of tests. The job is ended if `folder` grows too large.
+/// Like [`run_tool`], for a job that writes many files, such as a generator of tests. The job is ended if
+/// `folder` grows too large.
 pub fn run_writing_in(launcher: &mut Launcher, job: Job, folder: &Path) -> Result<Finished> {
     run_watching(launcher, job.into_launch(), Streams::Separate { input: b"" }, &[folder.into()])
 }

@@ -129,19 +129,22 @@ impl Meter {
         }
     }
 
-    /// Sets the time of the next sample from how long this one took: a large tree is measured less often.
+    /// Sets the time of the next sample. A large tree is slow to measure, so the pause is ten times as long as this
+    /// sample took, but at least the interval and otherwise at most 30 ms.
     pub fn schedule(&mut self, began: Instant, now: Instant) {
         self.next_sample = now + ((now - began) * 10).clamp(self.interval, self.interval.max(3 * SAMPLE_INTERVAL));
         // A long sample may hide a suspension, so it counts for one interval at most.
         self.updated = self.updated.max(now - (now - began).min(self.interval));
     }
 
+    /// Whether it has used more than a quarter of a core lately: see [`RECENT`].
     pub fn is_computing(&self) -> bool {
         let (available, cpu) = self.history[0];
         (self.cpu - cpu) * 4 > self.available_time().saturating_sub(available)
     }
 
-    /// Whether more waiting for a core would still be discounted.
+    /// Whether a runnable tree that is over its wall limit may go on waiting for a core. That has an end too, so that
+    /// every case ends.
     pub fn may_wait_for_core(&self) -> bool {
         self.wall_time() < self.limits.wall * (1 + MAX_STARVED_LIMITS)
     }

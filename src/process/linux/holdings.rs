@@ -18,6 +18,7 @@ const SOCKET_KIB: u64 = 256;
 /// This much buffer memory is not charged to a tree. It covers the three standard streams and the few pipes that a
 /// runtime makes for itself.
 const FREE_BUFFERS_KIB: u64 = 16 * PIPE_KIB;
+/// This much of each process's page tables is not charged. It covers those of its libraries and stacks.
 const FREE_PAGE_TABLES_KIB: u64 = 4096;
 
 /// The device and the inode.
@@ -125,7 +126,8 @@ fn is_program_of(process: &Process, mapping: &Mapping, scratch: &Path) -> bool {
     !mapping.path.starts_with(scratch) && fs::metadata(format!("/proc/{}/exe", process.pid)).is_ok_and(is_given)
 }
 
-/// The KiB of page tables beyond what its resident pages and its libraries could need.
+/// The KiB of page tables beyond what its resident pages and its libraries could need. A hundredth of the resident
+/// size is allowed for those pages, which is about five times what they need if they lie close together.
 fn large_page_tables(status: &str) -> u64 {
     procfs::number(status, "VmPTE:").saturating_sub(procfs::number(status, "VmRSS:") / 100 + FREE_PAGE_TABLES_KIB)
 }

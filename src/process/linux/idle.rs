@@ -91,14 +91,15 @@ impl IdleDetector {
         })
     }
 
+    /// What each thread waits for. The list ends at the first thread that does not wait.
     fn look(&self, inputs: Inputs) -> Vec<Thread> {
         let mut threads = Vec::new();
         for process in procfs::descendants(self.keeper) {
             for &id in &process.threads {
                 let status = process.thread_file(id, "status").unwrap_or_default();
-                let switches = procfs::number(&status, "voluntary_ctxt_switches:")
-                    + procfs::number(&status, "nonvoluntary_ctxt_switches:");
+                let switches = procfs::context_switches(&status);
                 let wait = match procfs::value(&status, "State:") {
+                    // The states are zombie, stopped and sleeping.
                     Some("Z") => Wait::ForTheTree,
                     Some("T" | "t") => Wait::ForSomethingElse,
                     Some("S") => self.wait_of_sleeper(&process, id, inputs),

@@ -47,8 +47,7 @@ pub fn context_switches(keeper: Pid) -> Vec<(i32, u64)> {
     for process in procfs::descendants(keeper) {
         for &thread in &process.threads {
             let status = process.thread_file(thread, "status").unwrap_or_default();
-            let count = |key| procfs::number(&status, key);
-            threads.push((thread, count("voluntary_ctxt_switches:") + count("nonvoluntary_ctxt_switches:")));
+            threads.push((thread, procfs::context_switches(&status)));
         }
     }
     threads

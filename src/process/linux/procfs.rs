@@ -49,6 +49,11 @@ pub fn number(table: &str, key: &str) -> u64 {
     value(table, key).and_then(|value| value.parse().ok()).unwrap_or(0)
 }
 
+/// How often a thread has left its core, from its `status` file.
+pub fn context_switches(status: &str) -> u64 {
+    number(status, "voluntary_ctxt_switches:") + number(status, "nonvoluntary_ctxt_switches:")
+}
+
 pub struct Stat {
     parent: i32,
     group: i32,

@@ -132,6 +132,7 @@ fn longest_wait_for_core(process: &Process) -> Duration {
     process.threads.iter().filter_map(waited).max().unwrap_or_default()
 }
 
+/// The second figure of `schedstat` is the time that the thread has waited for a core, in nanoseconds.
 fn wait_for_core(schedstat: Option<String>) -> Option<Duration> {
     schedstat?.split(' ').nth(1)?.parse().ok().map(Duration::from_nanos)
 }

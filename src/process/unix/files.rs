@@ -1,11 +1,11 @@
 //! What the rest of the program needs from files and the standard library has no portable call for.
 
 use std::ffi::OsStr;
-use std::fs::{DirBuilder, File, Metadata, OpenOptions};
+use std::fs::{DirBuilder, File, Metadata, OpenOptions, Permissions};
 use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -19,7 +19,7 @@ pub fn name_from_bytes(bytes: &[u8]) -> &OsStr {
     OsStr::from_bytes(bytes)
 }
 
-/// Text that identifies this user, for use in a file name.
+/// A number that identifies this user, for use in a file name.
 pub fn user_id() -> u32 {
     rustix::process::geteuid().as_raw()
 }
@@ -57,8 +57,8 @@ pub fn is_marked_executable(metadata: &Metadata) -> bool {
 
 /// Lets those who may read a file execute it too.
 pub fn mark_executable(path: &Path) -> io::Result<()> {
-    let mode = std::os::unix::fs::MetadataExt::mode(&path.metadata()?);
-    std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(mode | ((mode & 0o444) >> 2)))
+    let mode = path.metadata()?.mode();
+    std::fs::set_permissions(path, Permissions::from_mode(mode | ((mode & 0o444) >> 2)))
 }
 
 pub fn is_link_loop(error: &io::Error) -> bool {

@@ -122,10 +122,12 @@ impl Keeper {
                 Ok(0) | Err(Errno::INTR) => continue,
                 ready => ready?,
             };
-            if !events[0].revents().is_empty() {
+            let (has_request, has_exits) = (!events[0].revents().is_empty(), !events[1].revents().is_empty());
+            // While a tree runs, the only request is to kill it.
+            if has_request {
                 return link::receive::<Request>(&self.worker).map(|_| true);
             }
-            if events[1].revents().is_empty() {
+            if !has_exits {
                 let is_call_waiting = events[2].revents().contains(PollFlags::IN);
                 if let Some(confinement) = &mut confinement {
                     // If the listener is ready but no call is waiting, the last confined process has ended, and there
@@ -228,7 +230,11 @@ impl StartedTree {
         let mut children = vec![self.leader];
         // Only our unreaped children are signalled, because their ids cannot be reused. Their orphans then become our
         // children.
-        while children.into_iter().filter(|&child| kill_with_group(child)).count() > 0 {
+        loop {
+            children.retain(|&child| kill_with_group(child));
+            if children.is_empty() {
+                break;
+            }
             let mut reaped = self.reap(None, 0);
             while reaped == Reaped::One {
                 reaped = self.reap(None, libc::WNOHANG);

@@ -51,6 +51,7 @@ enum Origin {
 /// worker holds the lock for reading while it has the child's ends open, and `spawn_keeper` holds it for writing.
 pub(super) static SPAWNING: RwLock<()> = RwLock::new(());
 
+/// The keeper that the next [`Launcher::new`] takes: the early one, or one that [`Launcher::leave_for_next`] has left.
 static EARLY: Mutex<Option<Launcher>> = Mutex::new(None);
 /// The early keeper, once it has been told to exit. It is reaped only when [`EarlyKeeper`] is dropped, so that the
 /// referee can write the results while the keeper exits.

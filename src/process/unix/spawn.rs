@@ -25,25 +25,17 @@ pub fn spawn(launch: &Launch, layer: Option<Layer>, streams: Vec<OwnedFd>) -> io
     confinement.hand_over(&streams);
     let mut leader = start(launch, command, streams)?;
     if let Err(error) = confinement.started(leader.id()) {
-        kill_group(&leader);
+        let _ = kill_process_group(Pid::from_child(&leader), Signal::KILL);
         leader.wait()?;
         return Err(of_sandbox(error));
     }
     Ok((Pid::from_child(&leader), Some(confinement)))
 }
 
-fn in_own_group(command: &mut Command) -> &mut Command {
-    command.process_group(0)
-}
-
-/// The child must not have been reaped yet.
-fn kill_group(leader: &Child) {
-    let _ = kill_process_group(Pid::from_child(leader), Signal::KILL);
-}
-
 fn start(launch: &Launch, mut command: Command, streams: Vec<OwnedFd>) -> io::Result<Child> {
+    // A stream is missing only if the keeper had no free descriptor to receive it.
     let [input, output, errors] = streams.try_into().map_err(|_| io::Error::from_raw_os_error(libc::EMFILE))?;
-    in_own_group(&mut command).stdin(input).stdout(output).stderr(errors);
+    command.process_group(0).stdin(input).stdout(output).stderr(errors);
     if let Some(directory) = &launch.directory {
         command.current_dir(directory);
     }

@@ -5,21 +5,16 @@
 //! pipes.
 
 use std::fs::{self, File};
-use std::io::{self, IoSlice, IoSliceMut, Read, Write};
-use std::mem::MaybeUninit;
+use std::io::{self, Read, Write};
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::net::{UnixDatagram, UnixStream};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
-use rustix::net::{
-    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlags,
-    recvmsg, sendmsg,
-};
+use rustix::net::RecvFlags;
 use rustix::stdio;
 
-use super::{PipePair, fifo};
+use super::{PipePair, fifo, link};
 use crate::base::error::{OrMachine, Result};
 use crate::process::Exit;
 use crate::process::stand_in::{Arrival, NAME, StandInCommand, encoded_arguments};
@@ -68,18 +63,9 @@ impl StandInListener {
 
     fn receive(&self) -> io::Result<(Vec<String>, [OwnedFd; 3])> {
         let mut body = vec![0; MAX_ARGUMENT_BYTES];
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
-        let mut control = RecvAncillaryBuffer::new(&mut space);
-        let received = recvmsg(&self.socket, &mut [IoSliceMut::new(&mut body)], &mut control, RecvFlags::DONTWAIT)?;
-        let mut descriptors = Vec::new();
-        for message in control.drain() {
-            if let RecvAncillaryMessage::ScmRights(rights) = message {
-                descriptors.extend(rights);
-            }
-        }
-        descriptors.iter().try_for_each(|descriptor| fcntl_setfd(descriptor, FdFlags::CLOEXEC))?;
+        let (length, descriptors) = link::receive_descriptors(self.socket.as_fd(), &mut body, RecvFlags::DONTWAIT)?;
         let descriptors = descriptors.try_into().map_err(|_| io::Error::from_raw_os_error(libc::EMFILE))?;
-        Ok((serde_json::from_slice(&body[..received.bytes])?, descriptors))
+        Ok((serde_json::from_slice(&body[..length])?, descriptors))
     }
 }
 
@@ -135,11 +121,8 @@ fn hand_over(name: PathBuf) -> io::Result<Exit> {
     socket.connect(SOCKET)?;
 
     let (control, referees_end) = UnixStream::pair()?;
-    let (arguments, descriptors) = (encoded_arguments()?, [stdio::stdin(), stdio::stdout(), referees_end.as_fd()]);
-    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
-    let mut rights = SendAncillaryBuffer::new(&mut space);
-    rights.push(SendAncillaryMessage::ScmRights(&descriptors));
-    retry_on_intr(|| sendmsg(&socket, &[IoSlice::new(&arguments)], &mut rights, SendFlags::empty()))?;
+    let descriptors = [stdio::stdin(), stdio::stdout(), referees_end.as_fd()];
+    link::send_descriptors(socket.as_fd(), &encoded_arguments()?, &descriptors)?;
     drop(referees_end);
 
     // Our own copies would hide from the judge that the solver has closed its output.

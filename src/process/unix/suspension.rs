@@ -30,6 +30,7 @@ impl Suspension {
         if now >= self.next_look {
             let is_suspended = getppid().is_some_and(os::is_stopped);
             if is_suspended != self.is_suspended {
+                // The tree is also stopped before it is continued, because that is the safe way to list its processes.
                 let stopped = stop_tree();
                 if !is_suspended {
                     stopped.into_iter().rev().for_each(|process| _ = kill_process(process, Signal::CONT));

@@ -52,6 +52,7 @@ pub fn find(pid: i32, runtime: Option<Runtime>, written: Option<&[u8]>) -> Optio
 fn stdio_buffer(memory: &Memory, address: u64, bytes: &[u8]) -> Option<Vec<u8>> {
     // The upper half of the flags of every `FILE`.
     const MAGIC: [u8; 2] = 0xfbad_u16.to_le_bytes();
+    // A `FILE` is aligned to eight bytes. Its words 4, 5 and 14 are `_IO_write_base`, `_IO_write_ptr` and `_fileno`.
     memmem::find_iter(bytes, &MAGIC).filter(|at| at % 8 == 2).find_map(|at| {
         let file: [u64; 15] = memory.words(address + at as u64 - 2)?;
         let (write_base, write_pointer, descriptor) = (file[4], file[5], file[14] as u32);

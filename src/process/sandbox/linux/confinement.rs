@@ -105,6 +105,7 @@ fn command(launch: &Launch, policy: &Policy, user: Option<&SpareUser>) -> Comman
     command
 }
 
+/// `/proc/loadavg` reads like `0.20 0.18 0.12 1/80 11206`, where 80 is the number of tasks.
 fn tasks_on_machine() -> u64 {
     let load = std::fs::read_to_string("/proc/loadavg").unwrap_or_default();
     load.split(['/', ' ']).nth(4).and_then(|count| count.parse().ok()).unwrap_or(0)
