@@ -20,7 +20,7 @@ const START_UP: Duration = Duration::from_secs(5);
 
 /// What the person is to be shown.
 pub enum Shown<'a> {
-    /// A line of the dialogue, which starts with `<` or `>` and is safe to print.
+    /// A line of the dialogue, which is safe to print. It starts with `<` or `>`, or is `---` between passes.
     Line(&'a str),
     /// The judge has started a further process of the solver, which has this number.
     AnotherProcess(usize),

@@ -60,7 +60,7 @@ pub enum Event<'a> {
     Started { seat: usize, orders: File },
     /// The judge has closed the input of a relay that was told to read all.
     InputEnded,
-    /// A line of the dialogue, which starts with `<` or `>` and is safe to print.
+    /// A line of the dialogue, which is safe to print. It starts with `<` or `>`, or is `---` between passes.
     Line(&'a str),
 }
 

@@ -21,6 +21,9 @@ const GENEROUS_TIME_LIMIT: Duration = Duration::from_secs(60);
 /// For a package that has nothing to derive a limit from.
 const FALLBACK_TIME_LIMIT: Duration = Duration::from_secs(2);
 
+/// Results round a time limit to whole milliseconds, so a share of it may be too high by this much.
+const ROUNDING_TOLERANCE: f64 = 0.001;
+
 /// A package, set up to play its own submissions.
 pub struct Examples<'a> {
     pub environment: Environment,
@@ -30,7 +33,7 @@ pub struct Examples<'a> {
     pub explains_failures: bool,
     /// Gets the name of a submission after each of its cases.
     pub on_case: &'a (dyn Fn(&str) + Sync),
-    /// A caller that shows the results can put `diagnose` here, which explains them.
+    /// Runs the engine. A caller that shows the results sets a function of `diagnose`, which explains failures.
     pub run_engine: fn(&Engine, &[Contestant]) -> Result<Vec<SubmissionResult>>,
 }
 
@@ -151,8 +154,8 @@ impl Examples<'_> {
         limit: Duration,
     ) -> Result<Option<String>> {
         let rule = self.package.limits.time_rule;
-        // A derived limit is rounded to whole milliseconds in results.
-        if let Some((case, share)) = slowest_share(one, result).filter(|(_, share)| share * rule.multiplier > 1.001) {
+        let is_too_close = |share: f64| share * rule.multiplier > 1.0 + ROUNDING_TOLERANCE;
+        if let Some((case, share)) = slowest_share(one, result).filter(|&(_, share)| is_too_close(share)) {
             let (used, allowed) = (100.0 * share, 100.0 / rule.multiplier);
             return Ok(Some(format!("it takes {used:.0}% of the time limit on {case}, and may take {allowed:.0}%")));
         }

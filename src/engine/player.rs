@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use tempfile::SpooledTempFile;
 
 use super::scheduler::{Attempt, Player, Task};
-use super::shared_folder::SharedFolder;
+use super::shared_folder::{SharedFolder, Turn};
 use super::{Builds, Config, Contestant, Environment, Event, OnError, OnEvent, PlayOptions, second_play};
 use crate::base::cause::Cause;
 use crate::base::error::{Error, OrMachine, Result};
@@ -24,7 +24,7 @@ pub(super) const TRANSCRIPT_IN_MEMORY: usize = 4 << 20;
 /// Adds to the explanation of a final result, before anyone else sees or stores it.
 pub type Explain = fn(&PlayedCase, &mut CaseResult);
 
-/// All that a result was made with.
+/// The case, the contestant and the programs that a result came from.
 pub struct PlayedCase<'a> {
     pub environment: &'a Environment,
     pub contestant: &'a Contestant,
@@ -59,8 +59,8 @@ impl<'a> Player for RealPlayer<'a> {
     type Record = Record<'a>;
 
     fn play(&self, worker: &mut Worker, task: Task, overrun: f64) -> Result<Attempt<Record<'a>>> {
-        let turn = self.folder.share();
         let (case, mut transcript) = (self.case(task), SpooledTempFile::new(TRANSCRIPT_IN_MEMORY));
+        let turn = self.folder.take_turn(&case);
         let send_line = |text: &str| _ = (self.on_event)(Event::Line { case: &case.name, text });
         let (must_relay, joining) = (&self.must_relay[task.contestant], Cell::default());
         let options = PlayOptions {
@@ -75,20 +75,21 @@ impl<'a> Player for RealPlayer<'a> {
             Ok(result) => (result, transcript.stream_position().is_ok_and(|length| length > 0)),
             Err(error) => (play::unplayed(case.name.clone(), self.fault_of(error)?, Vec::new()), false),
         };
+        // The scheduler gives an overrun only to a case that it plays beside others.
+        let was_beside_others = overrun > 0.0 && matches!(turn, Turn::Shared { .. });
         drop(turn);
         if joining.get() == JoinOutcome::Undecided {
             log::info!(
-                "case {} is played again, and its first play does not count: a full pipe, much output or a slow \
-                 judge left it undecided; with --transcript, no play is dropped",
+                "case {} is played again, and its first play does not count: after a full pipe, much output or a slow \
+                 judge, the referee must see the dialogue to decide; with --transcript, it sees it from the start",
                 escaped(&case.name)
             );
             must_relay.store(true, Ordering::Relaxed);
             return self.play(worker, task, overrun);
         }
-        // Only a case that is played beside others gets an overrun.
-        if overrun > 0.0 {
-            let play_alone = || self.environment.play(worker, &case, self.builds(task), PlayOptions::default());
-            self.folder.check_rejection(task.contestant, &case, result.verdict, play_alone)?;
+        let probe = || self.environment.play(worker, &case, self.builds(task), PlayOptions::default()).map(drop);
+        if was_beside_others && self.folder.may_be_spoiled(task.contestant, &case, result.verdict, probe)? {
+            return self.play(worker, task, overrun);
         }
         let (transcript, joining) = (has_transcript.then_some(transcript), joining.get());
         Ok(Attempt { result, record: Record { case, transcript, joining, overrun } })
@@ -106,7 +107,7 @@ impl<'a> Player for RealPlayer<'a> {
 
     fn finish(&self, task: Task, Attempt { mut result, record }: Attempt<Record<'a>>) -> Result<CaseResult> {
         let Record { case, mut transcript, joining, overrun } = record;
-        let _turn = self.folder.share();
+        let _turn = self.folder.take_turn(&case);
         if joining != JoinOutcome::Relayed {
             second_play::forget_dialogue(&mut result);
         }
@@ -116,7 +117,7 @@ impl<'a> Player for RealPlayer<'a> {
             // If there is no second result, as after an interrupt, the first is still right.
             let options = PlayOptions { overrun, ..PlayOptions::default() };
             if let Ok(second) = self.environment.play(&mut Worker::default(), &case, self.builds(task), options) {
-                result = second_play::reported(result, joining, second);
+                result = second_play::result_to_report(result, joining, second);
             }
         }
         let (contestant, builds) = (&self.contestants[task.contestant], self.builds(task));

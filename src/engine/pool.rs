@@ -8,6 +8,9 @@ use crate::base::error::{Error, Result};
 use crate::base::progress;
 use crate::process::interrupted;
 
+/// The usual stack of a main thread, which runs the same tasks.
+const STACK_BYTES: usize = 8 << 20;
+
 /// Runs the tasks numbered from 0 on up to `jobs` threads, and gives their results in order.
 ///
 /// Tasks start in order, and no more start after an error, a `Break` or an interrupt. A task that was interrupted has
@@ -38,7 +41,7 @@ pub fn map<State: Default, Output: Send>(
         std::thread::scope(|scope| {
             for _ in 1..jobs.min(tasks) {
                 // With fewer threads than asked for, the work still gets done.
-                let _ = std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, work);
+                let _ = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
             }
             work();
         });

@@ -16,15 +16,15 @@ pub fn forget_dialogue(result: &mut CaseResult) {
     result.explanation.iter_mut().for_each(|explanation| explanation.exchanges.clear());
 }
 
-/// The first play's verdict stands. If the second play failed in the same way, all that is reported comes from that
+/// Gives the result to report. As a rule, the first play's verdict stands. If the second play failed in the same way, all that is reported comes from that
 /// play, so that the message, the dialogue and the stderr belong together. Otherwise nothing comes from it.
 ///
 /// There are two exceptions, in which only the dialogue can show that the first verdict should have been JE: the machine
 /// was short of something, or what looked like a rejection was a crash of the judge.
 ///
-/// A rejection also gives way to the TLE or OLE of a second play. A solver that floods a slow judge is held back by the full
-/// pipe while the two are joined, and only the relay lets it run into its limit first.
-pub fn reported(mut first: CaseResult, joining: JoinOutcome, second: CaseResult) -> CaseResult {
+/// A rejection also gives way to the TLE or OLE of a second play. While the two are joined, a full pipe holds back a
+/// solver that floods a slow judge. Through the relay, that solver reaches its limit before the judge rejects it.
+pub fn result_to_report(mut first: CaseResult, joining: JoinOutcome, second: CaseResult) -> CaseResult {
     let cause = |result: &CaseResult| result.explanation.as_ref().map(|explanation| explanation.cause);
     // Only the relay can find out why a solver was waiting.
     let has_same_cause = first.verdict == Verdict::Ile || cause(&first) == cause(&second);

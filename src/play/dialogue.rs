@@ -17,7 +17,10 @@ use crate::results::record::{Image, PlayRecord};
 
 /// How many lines a failure's explanation has.
 const RECENT_LINES: usize = 6;
+/// `-v` and `play` cut a line after this many characters.
 const LIVE_WIDTH: usize = 1000;
+/// The line between two passes, both in a sample and wherever a dialogue is shown.
+pub(super) const NEXT_PASS: &str = "---";
 
 #[derive(Default)]
 pub struct Dialogue<'a> {
@@ -120,6 +123,14 @@ impl<'a> Dialogue<'a> {
 
     pub fn note_all(&mut self, seat: usize, speaker: Speaker, bytes: &[u8]) {
         self.note(seat, speaker, bytes, |_, _| ControlFlow::Continue(()));
+    }
+
+    /// Marks the start of a further pass. A transcript needs no mark, as it records the exit of each process.
+    pub fn note_next_pass(&mut self) {
+        self.ends.add_next_pass();
+        if let Some(show) = self.show {
+            show(NEXT_PASS);
+        }
     }
 
     /// Notes in the transcript that a seat's process is gone.

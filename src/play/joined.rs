@@ -13,13 +13,14 @@ use crate::process::{
     Activity, BytesMoved, Child, MAX_OUTPUT, ProcessOutcome, ProcessTree, SAMPLE_INTERVAL, StopReason,
 };
 
-/// Samples are most of what a joined play costs the referee. After this many checks, both checks and samples are
-/// therefore [`LATER_INTERVAL`] apart.
+/// Sampling the processes is most of what a joined play costs the referee. So only this many checks come at the usual
+/// rate, and later checks and samples are [`LATER_INTERVAL`] apart.
 const QUICK_CHECKS: u32 = 2;
 const LATER_INTERVAL: Duration = Duration::from_millis(30);
-/// A full pipe that is seen at this many checks is more than a passing state.
+/// A pipe may be full for a moment in any play. It counts only if it is full at this many checks.
 const LASTING_CHECKS: u32 = 5;
-/// The bytes are counted at one check in this many, and when the seat ends.
+/// A *count* asks the system how many bytes each side has read and written. It is made at one check in this many, and
+/// when the seat ends.
 const CHECKS_PER_COUNT: u32 = 5;
 
 /// Whether the seats of a play were joined to its judge, and if so, how far the result can be trusted.
@@ -41,13 +42,15 @@ pub struct Watch {
     output_limit: u64,
     /// What the judge had read and written when the seat joined.
     judge_at_start: BytesMoved,
-    /// What the referee has read from the seat since the judge ended.
+    /// The bytes of the seat's output that the referee has read, which it does only once the judge has ended.
     pub bytes_taken: u64,
     checks: u32,
     checks_at_full_pipe: u32,
-    /// At how many checks in a row both sides were stuck, and the judge's context switches at the last of them.
+    /// At how many checks in a row both sides were stuck.
     checks_while_stuck: u32,
+    /// The context switches of the judge's threads at the last check, if it looked stuck then. They change when it runs.
     judge_switches: Option<Vec<(i32, u64)>>,
+    /// The seat's bytes at the first count. They include the loading of its program, which is not output or input.
     seat_at_first_count: Option<BytesMoved>,
     /// What the seat had read, and the judge had written, at the last count.
     last_count: Option<BytesMoved>,
@@ -104,7 +107,7 @@ impl Watch {
         self.last_check = now;
     }
 
-    /// Makes one check during the play, and tells whether it is no use to go on.
+    /// Makes one check during the play. Returns true if only the relay can decide the case, so this play should end.
     pub fn is_undecided<Tree: ProcessTree>(
         &mut self,
         seat: &mut Child<Tree>,
@@ -120,14 +123,16 @@ impl Watch {
         if is_count_due {
             self.look_for_reply(seat, judge);
         }
-        // Only the relay knows exactly how long the judge has been silent.
-        self.discounted - self.discounted_at_reply > judge.limits().wall
-            || self.discounted > judge.limits().wall * MAX_DISCOUNTED_LIMITS
+        // The judge seems to be over a time limit, but only the relay can measure that exactly.
+        let is_reply_late = self.discounted - self.discounted_at_reply > judge.limits().wall;
+        let is_judge_too_slow = self.discounted > judge.limits().wall * MAX_DISCOUNTED_LIMITS;
+        is_reply_late
+            || is_judge_too_slow
             || self.are_both_stuck(seat, judge, is_judge_busy)
             || (is_count_due && self.is_flood(seat, judge))
     }
 
-    /// Takes it for a reply if the judge has written and the seat has read since the last count.
+    /// Assumes that the judge has replied if, since the last count, it has written something and the seat has read something.
     fn look_for_reply<Tree: ProcessTree>(&mut self, seat: &Child<Tree>, judge: &Child<Tree>) {
         let (written, read) =
             (judge.bytes_moved().unwrap_or_default().written, seat.bytes_moved().unwrap_or_default().read);

@@ -39,6 +39,11 @@ impl Judgement {
         Self { objection, scorecard, position, round, rounds_dealt, revealed, ..Self::default() }
     }
 
+    /// Whether the judge has neither rejected the play nor given it partial points.
+    pub(super) fn is_fully_accepted(&self) -> bool {
+        self.objection.is_none() && self.scorecard.shortfall.is_none()
+    }
+
     pub(super) fn accepted(award: Award) -> Self {
         Self { award, ..Self::default() }
     }

@@ -11,7 +11,7 @@ use crate::process::Limits;
 use crate::results::{CaseResult, Settings};
 
 const DEFAULT_MEMORY_KIB: u64 = 512 << 10;
-pub(super) const INTERACTOR_TIME_LIMIT: Duration = Duration::from_secs(2);
+const INTERACTOR_TIME_LIMIT: Duration = Duration::from_secs(2);
 /// A game's default time limit covers this many rounds. A longer case gets more time in proportion.
 const ROUNDS_PER_TIME_LIMIT: f64 = 20.0;
 

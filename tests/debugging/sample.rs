@@ -78,6 +78,7 @@ fn each_pass_has_a_new_process() {
     assert_eq!(judged("<4\n>8\n---\n<5\n>10\n", double)["verdict"], "AC");
     let wrong = judged("<4\n>8\n---\n<5\n>11\n---\n<6\n>12\n", double);
     assert_eq!(wrong["message"], r#"line 5 of the sample: expected "11", but the solver wrote "10""#);
+    assert_eq!(wrong["explanation"]["exchanges"], serde_json::json!(["< 4", "> 8", "---", "< 5", "> 10"]));
 }
 
 #[test]

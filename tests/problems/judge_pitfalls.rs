@@ -1,7 +1,7 @@
 //! Judges whose habits could lead to a wrong verdict or score.
 
 use crate::common::misbehave::assert_case;
-use crate::common::{Workdir, has_sandbox};
+use crate::common::{Ran, Workdir, has_sandbox};
 
 const TOOL: &str = "--interactor './tool {input} {solver}' --tests tests";
 
@@ -14,16 +14,32 @@ fn problem(tool: &str) -> Workdir {
 }
 
 #[test]
-fn a_fixed_scratch_file_stops_the_run_and_gives_no_wa() {
+fn a_fixed_scratch_file_gives_no_wa() {
     for (tidying, named) in [(":", "out.txt"), ("rm -f out.txt", "a temporary file")] {
-        let workdir = problem(&format!("$2 < $1 > out.txt; sleep 0.2; cmp -s $1 out.txt; s=$?; {tidying}; exit $s"));
-        let ran = workdir.run(&format!("{TOOL} -j 2 class/right")).exits(2);
-        assert!(ran.stderr.contains(named) && ran.stderr.contains("add -j 1") && !ran.stdout.contains("WA"), "{ran:?}");
-        workdir.run(&format!("{TOOL} -j 1 class/right")).exits(0);
+        let workdir = problem(&format!("$2 < $1 > out.txt; sleep 0.1; cmp -s $1 out.txt; s=$?; {tidying}; exit $s"));
+        let ran = workdir.run(&format!("{TOOL} -j 2 class/right")).exits(0);
+        assert!(ran.stderr.contains(named) && ran.stderr.contains("one at a time"), "{ran:?}");
         if has_sandbox() {
-            workdir.run(&format!("grade {TOOL} -j 2 --out out class")).refuses("add -j 1");
+            let ran = workdir.run(&format!("grade {TOOL} -j 2 --out out class")).exits(0);
+            assert!(ran.stderr.contains("one at a time") && !ran.stdout.contains("WA"), "{ran:?}");
         }
     }
+}
+
+#[test]
+fn a_fixed_file_for_the_score_mixes_up_no_scores() {
+    let workdir = problem("$2 < $1 > score.txt; sleep 0.1; echo Score: $(cat score.txt)");
+    let run = workdir.run(&format!("{TOOL} --score 'Score: (.+)' -j 2 --json class/right")).json();
+    let scores = Vec::from_iter(run["cases"].as_array().unwrap().iter().map(|case| case["score"].as_f64().unwrap()));
+    assert_eq!(scores, [1.0, 2.0, 3.0, 4.0]);
+}
+
+#[test]
+fn the_referees_own_scratch_folders_are_not_taken_for_the_judges() {
+    let workdir = problem("echo $1 >> judge.log; [ \"$($2 < $1)\" = $(cat $1) ]");
+    let mut command = workdir.command(&format!("{TOOL} -j 2 class/right"));
+    let ran = Ran::from(command.env("TMPDIR", workdir.path("")).output().unwrap()).exits(0);
+    assert!(!ran.stderr.contains("one at a time"), "{ran:?}");
 }
 
 #[test]

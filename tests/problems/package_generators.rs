@@ -111,3 +111,19 @@ fn tests_that_a_script_copies_from_outside_are_all_there_and_current() {
         }
     }
 }
+
+#[test]
+fn a_script_is_run_if_a_test_or_a_group_that_it_names_is_missing() {
+    let workdir = kattis(LEGACY, &[("secret/a/001-small.in", "a"), ("secret/a/002-own.in", "b")]);
+    let script = |more: &str| {
+        let tools = "group() { :; }; tc() { :; }; tc_manual() { :; }; echo made > secret/a/003-large.in";
+        let listed = "group a 10\ntc small random 1\ntc_manual ../manual/own.in\ntc size-$n random $n";
+        workdir.script("p/data/generate.sh", &format!("{tools}\n{listed}\n{more}"));
+        workdir.run("--problem p ./solver made")
+    };
+    script("").exits(0);
+    for missing in ["tc large random 9", "tc_manual ../manual/large.in", "group b 90"] {
+        assert!(script(missing).exits(1).stdout.contains("expected made"), "{missing}");
+    }
+    script("tc large random 9\nexit 4").refuses("data/generate.sh makes large, which is missing");
+}

@@ -138,6 +138,8 @@ fn each_pass_has_a_new_process_and_a_new_folder() {
     workdir.script("crashes", "read word; [ $word = 1 ] && exit 5; echo $word");
     let crash = workdir.run("--problem p --json ./crashes").json();
     assert_eq!(crash["cases"][0]["message"], "pass 3: exited with status 5");
+    let lines = serde_json::json!(["< 2", "> 2", "---", "< 1"]);
+    assert_eq!(crash["cases"][0]["dialogue"]["start"].as_array().unwrap()[3..], lines.as_array().unwrap()[..]);
     assert!(multi_pass(4).run("--problem p ./solver").exits(3).stdout.contains("more than the 3 passes"));
 
     if has_sandbox() {
@@ -181,6 +183,9 @@ fn what_cannot_be_judged_is_refused_by_its_key() {
         ("problem_format_version: 2031-01", "x", "", "2031-01"),
         ("name: a\nlimits: {time: 1}", "x", "", "unknown field `time`"),
         ("name: a\nlimits: {memory: much}", "x", "", "line 2"),
+        ("limits:\n  memory: '1024'", "x", "", "line 2: expected a whole number, without quotes or a unit, in `memory"),
+        ("limits:\n  memory: 0", "x", "", "line 2: expected a whole number above 0"),
+        ("limits:\n  time_limit: 2s", "x", "", "line 2: expected a number, without quotes or a unit"),
         ("validation: custom interactive\nlimits: {time_limit: -1}", "x", "", "`limits.time_limit`"),
         (LEGACY, "output_validators/second.py", "", "output_validators/: expected one program, but found 2"),
         (LEGACY, "static_validator/a.py", "", "static validation is not supported"),

@@ -215,7 +215,10 @@ fn an_interactor_that_dies_at_its_start_is_the_suspect() {
     };
     let crash = case("echo 'usage: judge N' >&2; exit 1", "cat");
     assert_eq!(crash["verdict"], "JE");
-    assert_eq!(crash["message"], "the interactor failed before a byte had crossed: usage: judge N");
+    assert_eq!(
+        crash["message"],
+        "the interactor failed before it had exchanged anything with the solver: usage: judge N"
+    );
     // One that listens first may reject without a word.
     for solver in ["echo 1", "true"] {
         let rejection = case("read move; echo bad move >&2; exit 1", solver);

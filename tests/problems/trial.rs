@@ -37,7 +37,8 @@ fn a_judge_that_does_not_judge_is_refused_before_anything_is_played() {
 #[test]
 fn a_sound_judge_is_tried_once() {
     let workdir = problem(r#"echo >>calls; read n <"$1"; echo $n; read answer; [ $answer = $((2 * n)) ]"#, 3);
-    run(&workdir, "").exits(0);
+    // Side by side, a judge that writes in the working folder gets one more play, as a probe.
+    run(&workdir, "-j 1").exits(0);
     assert_eq!(workdir.read("calls").len(), 1 + 3);
 }
 

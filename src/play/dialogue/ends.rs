@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::marked;
+use super::{NEXT_PASS, marked};
 use crate::play::transcript::Speaker;
 use crate::results::record::DialogueExcerpt;
 
@@ -24,12 +24,21 @@ pub struct Ends {
 
 struct Line {
     seat: usize,
-    speaker: Speaker,
+    /// `None` for the line between two passes, which nobody wrote.
+    speaker: Option<Speaker>,
     text: Vec<u8>,
 }
 
 impl Ends {
     pub fn add(&mut self, seat: usize, speaker: Speaker, line: &[u8]) {
+        self.push(seat, Some(speaker), line);
+    }
+
+    pub fn add_next_pass(&mut self) {
+        self.push(0, None, NEXT_PASS.as_bytes());
+    }
+
+    fn push(&mut self, seat: usize, speaker: Option<Speaker>, line: &[u8]) {
         let oldest = if self.last.len() == LINES { self.last.pop_front() } else { None };
         self.omitted += usize::from(oldest.is_some());
         // The buffer of the oldest line is used again, so that a line costs no allocation.
@@ -40,7 +49,7 @@ impl Ends {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.first.is_empty()
+        self.first.iter().chain(&self.last).all(|line| line.speaker.is_none())
     }
 
     /// At most `count` of the last lines, safe to show. `count` must not exceed [`LINES`].
@@ -57,6 +66,6 @@ impl Ends {
 
 impl Line {
     fn shown(&self) -> String {
-        marked(self.seat, self.speaker.mark(), &self.text, WIDTH)
+        marked(self.seat, self.speaker.map_or("", Speaker::mark), &self.text, WIDTH)
     }
 }

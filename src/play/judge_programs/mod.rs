@@ -171,6 +171,7 @@ impl Judges {
                 let excess = match max_passes {
                     Some(most) if number < most => {
                         files.begin_next_pass().or_machine(UNWRITABLE)?;
+                        dialogue.note_next_pass();
                         number += 1;
                         continue;
                     }

@@ -67,8 +67,7 @@ impl Pass<'_> {
             && let Some((judgement, _)) = self.judging.run_checker(for_judges)?
         {
             // A checker's plain "ok" says nothing of points, so those that the interactor gave stand.
-            let is_plain_ok = judgement.objection.is_none() && judgement.scorecard.shortfall.is_none();
-            if !is_plain_ok || played.judgement.scorecard.shortfall.is_none() {
+            if !judgement.is_fully_accepted() || played.judgement.scorecard.shortfall.is_none() {
                 (played.judgement, played.judge_excess) = (judgement, None);
             }
         }
@@ -101,7 +100,8 @@ impl Pass<'_> {
             Blame::Seat(_) => played.process_fault_mut().as_mut(),
         };
         let Some(fault) = fault.filter(|_| !has_hung) else { return };
-        let is_suspect = match end.status() {
+        // Wrong options usually end the play before a dialogue has begun.
+        let may_have_wrong_options = match end.status() {
             _ if judges.options.starts_solver() => traffic.seats == 0,
             Some(_) => fault.verdict == Verdict::Je || !traffic.judge_has_written || traffic.contestant_bytes == 0,
             None => fault.verdict == Verdict::Ile && !traffic.judge_has_written,
@@ -109,7 +109,7 @@ impl Pass<'_> {
         let may_lack_fifos = judges.options.convention.traits().uses_fifos() && !judges.options.has_fifo_arguments;
         if may_lack_fifos && fault.verdict == Verdict::Rte && traffic.contestant_bytes == 0 {
             fault.hint = [&fault.hint, NO_FIFO_ARGUMENTS].join("; ").trim_start_matches("; ").into();
-        } else if is_suspect && let Some(command) = judges.better_command(self.test) {
+        } else if may_have_wrong_options && let Some(command) = judges.better_command(self.test) {
             fault.hint = command;
         }
     }
@@ -128,11 +128,10 @@ impl Pass<'_> {
                 rejection.hint = SILENT.into();
             }
             if !traffic.judge_has_received && judges.options.convention.looks_like_crash(&printed.stderr) {
-                played.judgement = failure("failed before a byte had crossed");
+                played.judgement = failure("failed before it had exchanged anything with the solver");
             }
         }
-        let limit = judges.rules.output_bytes;
-        let Some(limit) = limit else { return };
+        let Some(limit) = judges.rules.output_bytes else { return };
         let message = format!("over this problem's limit of {} MiB of output", limit / MIB);
         match played.process_fault_mut() {
             Some(fault) if fault.cause == Cause::OutputLimit => fault.message = message,

@@ -39,6 +39,8 @@ impl Default for CaseScoring {
 impl CaseScoring {
     /// The default score of an accepted case.
     pub const FULL: f64 = 100.0;
+    /// The size of every score must be below this, so that sums of scores stay finite. That rules out NaN too.
+    pub const LIMIT: f64 = 1e100;
 
     /// An error completes a sentence that starts with "the interactor".
     pub fn score(self, award: Award) -> Result<f64, String> {

@@ -11,7 +11,7 @@ use super::judging::Judging;
 use super::{Judges, NEEDS_CHECKER, Origin, Test, UNWRITABLE};
 use crate::base::error::{Error, OrMachine, Result, bail, ensure};
 use crate::play::interactor::{Printed, Traffic};
-use crate::play::{Dialogue, Judgement, crash_reports};
+use crate::play::{Dialogue, crash_reports};
 use crate::process::{Launcher, shell};
 
 /// The wrong answers on which a judge is tried. They are numbers, because a judge that fails to parse a word would seem
@@ -149,7 +149,7 @@ impl Judges {
             shown.extend(last_lines("the checker's stderr", crash_reports::excerpt(&stderr, false)));
         }
         Ok(Attempt {
-            is_accepted: is_accepted(&judgement),
+            is_accepted: judgement.is_fully_accepted(),
             status: end.status(),
             traffic,
             printed,
@@ -190,10 +190,6 @@ impl Judges {
             ),
         }
     }
-}
-
-fn is_accepted(judgement: &Judgement) -> bool {
-    judgement.objection.is_none() && judgement.scorecard.shortfall.is_none()
 }
 
 fn last_lines(stream: &str, lines: Vec<String>) -> Vec<String> {

@@ -6,9 +6,9 @@
 use crate::base::error::{Result, bail, ensure};
 use crate::base::text::{self, excerpt};
 use crate::games::protocol::MAX_LINE;
+use crate::play::dialogue::NEXT_PASS;
 use crate::play::transcript::Speaker;
 
-const NEXT_PASS: &str = "---";
 /// Each pass starts a process.
 const MAX_PASSES: usize = 1000;
 

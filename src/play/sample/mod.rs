@@ -41,6 +41,7 @@ impl Sample {
             if pass == self.passes.len() || played.blame() != Blame::Nobody {
                 return Ok(played);
             }
+            dialogue.note_next_pass();
         }
     }
 }

@@ -99,7 +99,8 @@ fn existing(folder: &Path, name: &str) -> Result<PathBuf> {
 
 fn tests(folder: &Path, manifest: &Manifest) -> Result<(Vec<PackageTest>, Group)> {
     ensure!(!manifest.test_cases.is_empty(), "`test_cases`: expected a list of cases");
-    let points_of = |entry: &Entry| entry.points.or(manifest.points).filter(|points| (0.0..1e100).contains(points));
+    let points_of =
+        |entry: &Entry| entry.points.or(manifest.points).filter(|points| (0.0..CaseScoring::LIMIT).contains(points));
     // An entry without points is a pretest, whose failure skips all that follow. Only a group can be skipped.
     let has_pretests = manifest.test_cases.iter().any(|entry| points_of(entry) == Some(0.0));
     let (mut tests, mut groups, mut pretests) = (Vec::new(), Vec::new(), Vec::new());

@@ -44,11 +44,27 @@ pub fn yaml<Content: DeserializeOwned + Default>(
         return Ok(Content::default());
     }
     let text = with_constants(&text::decode(&text::read_at_most(&path, MIB)?), constants);
-    let content = serde_saphyr::from_str::<Option<Content>>(&text).map_err(|error| {
-        let cause = text::clipped(error.without_snippet().to_string().as_bytes(), 500);
-        bad_input!("{}: {cause}", text::escaped(file))
-    })?;
+    let content = serde_saphyr::from_str::<Option<Content>>(&text)
+        .map_err(|error| bad_input!("{}: {}", text::escaped(file), describe(&error, &text)))?;
     Ok(content.unwrap_or_default())
+}
+
+/// The parser names Rust's types where it wants a number, so those messages are replaced, and quote the line.
+fn describe(error: &serde_saphyr::Error, yaml: &str) -> String {
+    const NUMBERS: [(&str, &str); 4] = [
+        ("invalid u32", "a whole number"),
+        ("invalid u64", "a whole number"),
+        ("expected a nonzero u32", "a whole number above 0"),
+        ("invalid floating point", "a number"),
+    ];
+    let message = error.without_snippet().to_string();
+    let of_number = || {
+        let (_, expected) = NUMBERS.iter().find(|(words, _)| message.contains(words))?;
+        let number = error.location()?.line() as usize;
+        let line = text::clipped(yaml.lines().nth(number.checked_sub(1)?)?.trim().as_bytes(), 100);
+        Some(format!("line {number}: expected {expected}, without quotes or a unit, in `{line}`"))
+    };
+    of_number().unwrap_or_else(|| text::clipped(message.as_bytes(), 500))
 }
 
 /// The text of a small file that is only searched for clues, or `None` if it cannot be read.

@@ -5,10 +5,12 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use super::label::{ACCEPTED, CRASHED, TOO_SLOW, WRONG};
+use super::programs::last_line;
 use crate::base::error::{Error, Result};
 use crate::base::text::{self, escaped, excerpt};
 use crate::base::verdict::Verdict;
 use crate::build::Program;
+use crate::play::CaseScoring;
 use crate::process::bounded::{Finished, Streams, run_tool};
 use crate::process::{Exit, Launch, Launcher, Limits, Role};
 use crate::scoring::Outcome;
@@ -57,8 +59,7 @@ impl Grader {
             (None, exit, _) => exit.to_string(),
             (Some(excess), ..) => excess,
         };
-        let (flags, stderr) = (escaped(arguments.join(" ")), text::decode(&stderr));
-        let last_words = excerpt(stderr.trim_end().lines().last().unwrap_or_default());
+        let (flags, last_words) = (escaped(arguments.join(" ")), last_line(&stderr));
         Err(Error::Interactor(format!("the package's grader, given the flags \"{flags}\", {failure}\n{last_words}")))
     }
 }
@@ -71,5 +72,5 @@ fn kattis_verdict(verdict: Verdict) -> Verdict {
 fn parse(output: &str) -> Option<Outcome> {
     let [verdict, score] = output.split_whitespace().collect::<Vec<_>>()[..] else { return None };
     let verdict = verdict.parse().ok().filter(|verdict| !matches!(verdict, Verdict::Je | Verdict::Ce))?;
-    Some(Outcome { verdict, score: score.parse().ok().filter(|score: &f64| score.abs() < 1e100)? })
+    Some(Outcome { verdict, score: score.parse().ok().filter(|score: &f64| score.abs() < CaseScoring::LIMIT)? })
 }

@@ -60,6 +60,11 @@ pub fn prepare(command: &[OsString], builder: &Builder) -> Result<Program> {
     }
 }
 
+/// The last line of a program's stderr, for an error message.
+pub fn last_line(stderr: &[u8]) -> String {
+    text::excerpt(text::decode(stderr).trim_end().lines().last().unwrap_or_default())
+}
+
 fn copy_program(path: &Path, copy: &Path, constants: &BTreeMap<String, String>) -> Result<()> {
     let base = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
     for entry in WalkDir::new(path).follow_links(true) {

@@ -65,7 +65,7 @@ impl Convention {
     }
 
     /// Whether a judge that has just rejected has in fact died of a bug of its own.
-    fn has_died(self, stderr: &[u8]) -> bool {
+    fn has_died_of_own_bug(self, stderr: &[u8]) -> bool {
         match self {
             // No crash exits with 43.
             Self::Kattis => false,
@@ -92,12 +92,11 @@ impl JudgeOptions {
             Convention::AtCoder => atcoder::judgement(code, printed, score().transpose()?),
             Convention::Cms => cms::judgement(code, printed),
         }?;
-        let is_full = judgement.objection.is_none() && judgement.scorecard.shortfall.is_none();
-        if is_full && self.accept.as_ref().is_some_and(|accept| !accept.matches(printed)) {
+        if judgement.is_fully_accepted() && self.accept.as_ref().is_some_and(|accept| !accept.matches(printed)) {
             judgement = Judgement::rejected(Cause::JudgeRejected);
         }
         if judgement.objection.is_some() {
-            let has_died = self.convention.has_died(stderr);
+            let has_died = self.convention.has_died_of_own_bug(stderr);
             return if has_died { Err("died of an error of its own".into()) } else { Ok(judgement) };
         }
         if self.score.is_some() {
@@ -220,6 +219,7 @@ fn code_jam(code: i32, stderr: &[u8]) -> Result<Judgement, String> {
 
 fn parse_score(written: &str) -> Result<f64, String> {
     let score = written.split_whitespace().next().and_then(|score| score.parse::<f64>().ok());
-    // Huge scores, infinity and NaN are refused, so that sums of scores stay finite.
-    score.filter(|score| score.abs() < 1e100).ok_or_else(|| format!("gave \"{}\" as the score", text::excerpt(written)))
+    score
+        .filter(|score| score.abs() < CaseScoring::LIMIT)
+        .ok_or_else(|| format!("gave \"{}\" as the score", text::excerpt(written)))
 }

@@ -31,8 +31,8 @@ pub fn fits(options: &JudgeOptions, attempt: &Attempt) -> bool {
         Convention::Cms => traffic.judge_has_written && cms::outcome(printed).is_ok(),
         Convention::Testlib => {
             let has_testlib_message = !printed.stderr.is_empty() && !testlib::looks_like_crash(&printed.stderr);
-            attempt.has_output
-                || (has_begun_dialogue && matches!(status, Some(1 | 2 | 4 | 7 | 8)) && has_testlib_message)
+            let rejects_or_gives_points = matches!(status, Some(1 | 2 | 4 | 7 | 8));
+            attempt.has_output || (has_begun_dialogue && rejects_or_gives_points && has_testlib_message)
         }
         Convention::CodeJam | Convention::Exit | Convention::AtCoder => {
             has_begun_dialogue && status.is_some() && crash_reports::diagnose(&printed.stderr).is_none()

@@ -8,8 +8,6 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use walkdir::WalkDir;
-
 use super::listed_tests::{self, FILE as BAPCTOOLS_SETTINGS};
 use super::metadata::{Metadata, Version};
 use crate::base::error::{Context, Result, bail, ensure};
@@ -24,6 +22,7 @@ const CACHE_VERSION: &str = "kattis tests 1";
 /// The first of these in `data/` is run. `gen.sh` is last, because it is often a library that the others use.
 const SCRIPTS: [&str; 5] = ["generator.sh", "generate.sh", "generator", "generate", "gen.sh"];
 const TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
+const MAX_SCRIPT: u64 = 16 * MIB;
 const MAX_COPIED: u64 = 1024 * MIB;
 const PROGRESS_EVERY: Duration = Duration::from_secs(10);
 const SHOWN_LINES: usize = 8;
@@ -46,11 +45,28 @@ struct Generator {
 
 /// Gives a folder that holds the generated `data/`, or nothing if the package has its tests or has no generator.
 pub fn generated_tests(root: &Path) -> Result<Option<PathBuf>> {
-    // A repository of BAPCtools often holds the tests that were written by hand, and leaves out the generated ones.
+    // A repository often holds the tests that were written by hand, and leaves out the generated ones.
     let needed = listed_tests::fewest(root).max(1);
-    if secret_tests(root).take(needed).count() == needed {
-        return Ok(None);
+    if secret_tests(root).take(needed).count() < needed {
+        return generate_or_reuse(root);
     }
+    // A compiled generator may be too large to read, and names no tests.
+    let Ok(Some((script, content))) = find_script(root) else { return Ok(None) };
+    let Some(missing) = listed_tests::first_missing(&content, root) else { return Ok(None) };
+    generate_or_reuse(root).with_context(|| {
+        format!("data/{script} makes {missing}, which is missing (remove the script if the tests are complete)")
+    })
+}
+
+/// The name and the text of the generator script in `data/`.
+fn find_script(root: &Path) -> Result<Option<(&'static str, String)>> {
+    let data = root.join("data");
+    let Some(script) = SCRIPTS.into_iter().find(|script| data.join(script).is_file()) else { return Ok(None) };
+    let content = text::read_at_most(&data.join(script), MAX_SCRIPT)?;
+    Ok(Some((script, text::decode(&content).into_owned())))
+}
+
+fn generate_or_reuse(root: &Path) -> Result<Option<PathBuf>> {
     // Nothing is run for a problem that would then be refused.
     let version = Metadata::read(root)?.version;
     let root = files::real_path(root)?;
@@ -87,17 +103,15 @@ pub fn read_script(root: &Path) {
 
 impl Generator {
     fn find(root: &Path, version: Version) -> Result<Option<Self>> {
-        let data = root.join("data");
-        if let Some(script) = SCRIPTS.into_iter().find(|script| data.join(script).is_file()) {
-            let content = text::read_at_most(&data.join(script), 16 * MIB)?;
+        if let Some((script, content)) = find_script(root)? {
             return Ok(Some(Self {
                 name: format!("data/{script}"),
                 argv: vec!["/bin/sh".into(), "-c".into(), format!("./{script}").into()],
                 has_succeeded: has_script_succeeded,
                 repair: None,
                 folder: "data",
-                outside: named_outside(&text::decode(&content), root),
-                absolute: named_by_absolute_path(&text::decode(&content)),
+                outside: named_outside(&content, root),
+                absolute: named_by_absolute_path(&content),
             }));
         }
         if !root.join(BAPCTOOLS_SETTINGS).is_file() {
@@ -214,10 +228,8 @@ fn fixed_part(path: &str) -> &str {
     }
 }
 
-/// A link that leads nowhere is no test.
 fn secret_tests(root: &Path) -> impl Iterator<Item = PathBuf> {
-    let all = WalkDir::new(root.join("data/secret")).follow_links(true).into_iter().flatten();
-    all.map(walkdir::DirEntry::into_path).filter(|path| path.extension().is_some_and(|it| it == "in"))
+    listed_tests::inputs_in(&root.join("data/secret"))
 }
 
 fn while_counting_tests<T>(root: &Path, work: impl FnOnce() -> T) -> T {

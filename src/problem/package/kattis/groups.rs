@@ -174,7 +174,7 @@ impl Reader<'_> {
         let is_secret = name == "secret";
         let max_score = match max_score {
             None => is_secret.then_some(DEFAULT_MAX_SCORE),
-            Some(MaxScore::Points(points)) if (0.0..1e100).contains(points) => Some(*points),
+            Some(MaxScore::Points(points)) if (0.0..CaseScoring::LIMIT).contains(points) => Some(*points),
             Some(MaxScore::Word(word)) if word == "unbounded" => None,
             Some(_) => bail!("`max_score`: expected a number of at least 0, or `unbounded`"),
         };

@@ -169,7 +169,10 @@ impl LegacyGroupKeys {
         let has_scores = self.accept_score.is_some() || self.range.is_some();
         ensure!(!(has_scores && metadata.is_assumed), "it gives scores, so the package needs a problem.yaml");
         let mut scores = self.accept_score.iter().chain(&self.reject_score);
-        ensure!(scores.all(|score| score.abs() < 1e100), "`accept_score` and `reject_score` must be finite");
+        ensure!(
+            scores.all(|score| score.abs() < CaseScoring::LIMIT),
+            "`accept_score` and `reject_score` must be finite"
+        );
         if self.grading == Some(GraderChoice::Custom) {
             aggregation.grader = Some(flags.map(Into::into).collect());
         } else {

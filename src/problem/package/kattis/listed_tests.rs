@@ -1,9 +1,10 @@
-//! Counts the secret tests that BAPCtools' `generators.yaml` lists, to tell whether a repository holds them all.
+//! Reads which secret tests a generator would make, to tell whether a repository holds them all.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
+use walkdir::WalkDir;
 
 use crate::problem::package::files::yaml;
 
@@ -23,4 +24,37 @@ fn tests_in(group: &Value) -> usize {
 
 fn is_test(entry: &Value) -> bool {
     entry.is_string() || ["generate", "copy", "in", "input"].iter().any(|key| entry.get(key).is_some())
+}
+
+/// A test or a group that a generator script names, and that the package lacks.
+///
+/// This knows the commands of `testdata_tools`, which most scripts use: `group NAME`, `tc NAME` and `tc_manual FILE`.
+/// An indented line may never run, and a name with a variable is unknown, so those are passed over.
+pub fn first_missing(script: &str, root: &Path) -> Option<String> {
+    let data = root.join("data");
+    let inputs = Vec::from_iter(inputs_in(&data.join("secret")).chain(inputs_in(&data.join("sample"))));
+    // The tools put a number before the name, as in `007-small.in`.
+    let has_test = |name: &str| {
+        let ending = format!("{name}.in");
+        inputs.iter().any(|input| input.to_string_lossy().ends_with(&ending))
+    };
+    let has_group = |name: &str| inputs.iter().any(|input| input.starts_with(data.join("secret").join(name)));
+    let lines = script.lines().filter(|line| !line.starts_with(char::is_whitespace));
+    let commands = lines.map(|line| Vec::from_iter(line.split_whitespace()));
+    commands.take_while(|words| words.first() != Some(&"exit")).find_map(|words| {
+        let (name, is_there) = match words[..] {
+            ["group", name, ..] => (name, has_group(name)),
+            ["tc", name, ..] => (name, has_test(name)),
+            ["tc_manual", file] => (file, has_test(Path::new(file).file_stem()?.to_str()?)),
+            _ => return None,
+        };
+        let is_literal = name.chars().all(|letter| letter.is_alphanumeric() || "-_./".contains(letter));
+        (is_literal && !is_there).then(|| name.to_owned())
+    })
+}
+
+/// The `*.in` files in a folder and below it. A link that leads nowhere is left out.
+pub fn inputs_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let all = WalkDir::new(folder).follow_links(true).into_iter().flatten();
+    all.map(walkdir::DirEntry::into_path).filter(|path| path.extension().is_some_and(|it| it == "in"))
 }

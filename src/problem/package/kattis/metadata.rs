@@ -224,12 +224,11 @@ impl Metadata {
             ("time_safety_margin", limits.time_safety_margin),
         ];
         let margin = factor(keys, usual_margin)?;
+        let stated_time = time("time_limit", limits.time_limit)?;
+        let domjudge_time = if stated_time.is_none() { domjudge_time_limit(root)? } else { None };
         Ok(PackageLimits {
-            time: match time("time_limit", limits.time_limit)? {
-                None => domjudge_time_limit(root)?,
-                stated => stated,
-            },
-            is_time_from_domjudge: limits.time_limit.is_none() && domjudge_time_limit(root)?.is_some(),
+            time: stated_time.or(domjudge_time),
+            is_time_from_domjudge: domjudge_time.is_some(),
             time_rule: TimeRule {
                 multiplier,
                 margin,

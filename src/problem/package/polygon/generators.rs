@@ -15,7 +15,7 @@ use crate::base::progress;
 use crate::base::text::{self, counted, excerpt, shown_path};
 use crate::build::archive::plain_path;
 use crate::build::{Builder, KeptResults, Program};
-use crate::problem::package::programs;
+use crate::problem::package::programs::{self, last_line};
 use crate::problem::package::snapshot::Snapshot;
 use crate::process::bounded::{Streams, run_tool};
 use crate::process::{Child, Exit, Launch, Launcher, Limits, NativeTree, Role, StopReason};
@@ -209,8 +209,4 @@ fn relay(from: &mut Child<NativeTree>, to: &mut Child<NativeTree>, bytes: &mut V
     if from.has_closed_output() {
         to.close_input();
     }
-}
-
-fn last_line(stderr: &[u8]) -> String {
-    excerpt(text::decode(stderr).trim_end().lines().last().unwrap_or_default())
 }

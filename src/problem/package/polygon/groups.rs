@@ -29,7 +29,10 @@ pub fn read(root: &Path, testset: &Testset, points_are_percent: bool) -> Result<
     }
     let stated = listed.iter().map(|test| test.points).chain(testset.groups.items.iter().map(|group| group.points));
     let stated: Vec<_> = stated.flatten().collect();
-    ensure!(stated.iter().all(|points| (0.0..1e100).contains(points)), "`points`: expected a number of at least 0");
+    ensure!(
+        stated.iter().all(|points| (0.0..CaseScoring::LIMIT).contains(points)),
+        "`points`: expected a number of at least 0"
+    );
     let is_scored = stated.iter().any(|&points| points > 0.0);
 
     let (mut tests, mut groups, mut total) = (Vec::new(), Vec::new(), 0.0);

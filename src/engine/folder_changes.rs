@@ -1,0 +1,101 @@
+//! Finds out which files have changed in the working folder, or one level below it.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use walkdir::{DirEntry, WalkDir};
+
+use crate::base::error::Result;
+use crate::base::text::escaped;
+use crate::problem::is_generated_folder;
+
+/// The most entries that are looked at in the working folder, and again in its subfolders.
+const MAX_ENTRIES: usize = 2000;
+/// How much of a file's start is compared, to tell a log that grows from a file that is overwritten.
+const COMPARED_BYTES: u64 = 4096;
+/// The clock that stamps files advances in steps of up to this length.
+const CLOCK_TICK: Duration = Duration::from_millis(10);
+/// How the names of the referee's own scratch folders start.
+const SCRATCH_PREFIX: &str = "referee-";
+
+pub(super) struct FolderWatch {
+    start: SystemTime,
+}
+
+/// A file or a folder that has changed since the start.
+struct Changed {
+    is_folder: bool,
+    time: SystemTime,
+    size: u64,
+    head: Vec<u8>,
+}
+
+type Changes = BTreeMap<PathBuf, Changed>;
+
+impl FolderWatch {
+    pub fn start() -> Self {
+        Self { start: SystemTime::now() - CLOCK_TICK }
+    }
+
+    pub fn is_unchanged(&self) -> bool {
+        self.changes().is_empty()
+    }
+
+    /// Runs `play`, and names a file that it has overwritten, or has made and removed again. A file that has only
+    /// grown, or whose name is new, does not count.
+    pub fn file_overwritten_by(&self, play: impl FnOnce() -> Result<()>) -> Result<Option<String>> {
+        let before = self.changes();
+        // Otherwise a quick play could give a file the very time that it has already.
+        std::thread::sleep(CLOCK_TICK);
+        play()?;
+        Ok(overwritten(&before, &self.changes()))
+    }
+
+    fn changes(&self) -> Changes {
+        let may_be_judges = |entry: &DirEntry| {
+            let name = entry.file_name().to_string_lossy();
+            let is_of_tool = entry.file_type().is_dir() && (name.starts_with('.') || name.starts_with(SCRATCH_PREFIX));
+            entry.depth() == 0 || !(is_of_tool || is_generated_folder(entry))
+        };
+        let down_to = |depth| WalkDir::new(".").max_depth(depth).into_iter().filter_entry(may_be_judges).flatten();
+        let in_subfolders = down_to(2).filter(|entry| entry.depth() == 2);
+        let entries = down_to(1).take(MAX_ENTRIES).chain(in_subfolders.take(MAX_ENTRIES));
+        entries.filter_map(|entry| Some((entry.path().into(), self.change_of(&entry)?))).collect()
+    }
+
+    fn change_of(&self, entry: &DirEntry) -> Option<Changed> {
+        let found = entry.metadata().ok()?;
+        let time = found.modified().ok().filter(|time| *time >= self.start)?;
+        // The referee itself makes and removes scratch folders there.
+        if found.is_dir() && is_temporary_folder(entry.path()) {
+            return None;
+        }
+        let mut head = Vec::new();
+        if found.is_file() {
+            File::open(entry.path()).ok()?.take(COMPARED_BYTES).read_to_end(&mut head).ok()?;
+        }
+        Some(Changed { is_folder: found.is_dir(), time, size: found.len(), head })
+    }
+}
+
+fn is_temporary_folder(folder: &Path) -> bool {
+    folder.canonicalize().is_ok_and(|real| std::env::temp_dir().canonicalize().is_ok_and(|temporary| temporary == real))
+}
+
+fn overwritten(before: &Changes, after: &Changes) -> Option<String> {
+    let has_new_file = |folder: &Path| after.keys().any(|it| it.parent() == Some(folder) && !before.contains_key(it));
+    // A folder sorts before its files, so the search goes backwards to name a file if it can.
+    after.iter().rev().find_map(|(path, new)| {
+        let old = before.get(path).filter(|old| old.time != new.time)?;
+        let shown = escaped(path.display().to_string());
+        if new.is_folder {
+            return (!has_new_file(path)).then(|| format!("a temporary file in the folder \"{shown}\""));
+        }
+        let has_grown = old.size > 0 && new.size > old.size && new.head.starts_with(&old.head);
+        let is_only_a_marker = old.size == 0 && new.size == 0;
+        (!has_grown && !is_only_a_marker).then_some(shown)
+    })
+}
