@@ -32,7 +32,7 @@ pub struct Options {
     /// Grade only shard I of N, counted from 1; `referee report` merges the shards
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
-    /// Play again a named submission, those that `failed` a case, or `all`; only `all` accepts new settings
+    /// Play again a submission by its name or id, those that `failed` a case, or `all`; only `all` accepts new settings
     #[arg(long, value_name = "WHICH")]
     regrade: Vec<String>,
     /// Drop the submissions that are in the grade folder, but no longer in the input

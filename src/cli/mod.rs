@@ -35,6 +35,7 @@ mod validator;
 mod values;
 mod verify;
 mod watch;
+mod written_reports;
 
 use std::io::Write;
 use std::process::ExitCode;

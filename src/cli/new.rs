@@ -61,7 +61,8 @@ fn write_game(language: &str, folder: &Path) -> Result<String> {
 fn write_solver(game: &str, options: &Options, folder: &Path) -> Result<String> {
     let language = &options.lang;
     // In a handout's folder only a skeleton is written, because a starter would solve the assignment.
-    let is_skeleton = options.skeleton || handout::contains(Path::new(".")) || handout::contains(&options.dir);
+    let assignment = handout::assignment_around(&options.dir).or_else(|| handout::assignment_around(Path::new(".")));
+    let is_skeleton = options.skeleton || assignment.is_some();
     let (kind, noun) = if is_skeleton { (Kind::Skeleton, "skeleton") } else { (Kind::Starter, "starter") };
     let Some((name, text)) = starters::solver(kind, game, language) else {
         let others: Vec<_> =
@@ -69,7 +70,10 @@ fn write_solver(game: &str, options: &Options, folder: &Path) -> Result<String> 
         ensure!(!others.is_empty(), "there is no {noun} for {game}");
         bail!("there is no {language} {noun} for {game}; choose from {}", others.join(", "));
     };
-    let path = folder.join(name);
+    let path = match &assignment {
+        Some(assignment) => folder.join(handout::skeleton_name(assignment, game, name)?),
+        None => folder.join(name),
+    };
     let shown = shown_path(&path);
     Outputs::new(false).check_folder(folder)?;
     output::create_files(&[(path, text)], REMEDY)?;

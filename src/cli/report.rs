@@ -8,21 +8,21 @@ use clap::ValueEnum;
 use clap::builder::PossibleValue;
 use strum::{EnumMessage, VariantArray};
 
-use super::{Status, output};
+use super::{Status, output, written_reports};
 use crate::base::error::{Result, ensure};
 use crate::base::outputs::{Kind, Outputs};
 use crate::base::text::{counted, shown_path};
 use crate::base::{choice, files};
 use crate::course::decisions::{self, Decisions};
 use crate::course::gradebook::{self, Roster};
-use crate::course::{edited_uploads, feedback, handout, hidden_parts};
+use crate::course::{changed_parts, edited_uploads, feedback, handout, versions};
 use crate::report;
 use crate::results::grade_folder::{self, ShownNote};
 use crate::results::json;
 use crate::results::{self, Document, SourcedDocument};
 
-/// No gradebook is replaced without `--force`: it looks like any roster, and the teacher may have typed marks into it.
-const GRADEBOOK: Kind = Kind { name: "an unchanged gradebook", is_ours: |_| false };
+/// A gradebook looks like any roster, so it is recognised only by its digest in [`written_reports`].
+const GRADEBOOK: Kind = Kind { name: "a gradebook", is_ours: |_| false };
 
 /// A value of `--format`: one of the formats of `report`, or one of the two outputs that `course` makes.
 #[derive(Clone, Copy, PartialEq)]
@@ -144,6 +144,8 @@ impl Options {
         for path in self.paths.iter().chain(&self.roster) {
             if path.is_dir() { grade_folder::protect(path, &mut outputs) } else { outputs.reads(path) }
         }
+        let is_download = |out: &&PathBuf| self.paths.iter().any(|folder| versions::was_graded_into(out, folder));
+        self.out.iter().filter(is_download).for_each(|download| outputs.reads(download));
         outputs
     }
 }
@@ -163,7 +165,10 @@ fn read(options: &Options) -> Result<(Document, ShownNote)> {
     let is_for_students = options.format.is_for_students() || options.submission.is_some();
     let is_contest_page = options.format == Format::Report(report::Format::Html) && document.is_contest();
     if is_for_students || is_contest_page {
-        hidden_parts::ensure_none_is_newly_hidden(&document.conditions.scoring, &folders)?;
+        changed_parts::ensure_none_is_newly_hidden(&document.conditions.scoring, &folders)?;
+    }
+    if is_for_students || is_contest_page || options.format == Format::Gradebook {
+        changed_parts::ensure_points_are_current(&document.conditions.scoring, &folders)?;
     }
     if !is_for_students {
         return Ok((document, ShownNote::default()));
@@ -190,12 +195,18 @@ fn write(format: report::Format, document: &Document, options: &Options, shown: 
 }
 
 fn write_bytes(bytes: &[u8], kind: Kind, options: &Options, shown: &ShownNote) -> Result<()> {
-    let file = options.out.as_ref().map(|path| options.outputs().claim_for(path, kind, bytes)).transpose()?;
+    let Some(path) = &options.out else {
+        shown.write()?;
+        return output::print_with(false, |stdout| Ok(stdout.write_all(bytes).and_then(|()| stdout.flush())?));
+    };
+    // A page carries its own digest, and other commands may have written it since.
+    let has_own_digest = matches!(options.format, Format::Report(report::Format::Html) | Format::Feedback);
+    let expected = if has_own_digest { kind } else { written_reports::kind_at(path, kind) };
+    let file = options.outputs().claim_for(path, expected, bytes)?;
     shown.write()?;
-    match file {
-        Some(file) => file.write(bytes),
-        None => output::print_with(false, |stdout| Ok(stdout.write_all(bytes).and_then(|()| stdout.flush())?)),
-    }
+    file.write(bytes)?;
+    written_reports::remember(path, kind, bytes);
+    Ok(())
 }
 
 fn write_gradebook(document: &Document, options: &Options) -> Result<()> {
@@ -229,6 +240,7 @@ fn write_feedback(document: &Document, options: &Options, shown: &ShownNote) -> 
 }
 
 /// Writes nothing unless every page may be written. Our older pages are removed, as one could go to the wrong student.
+/// If one of those may have been edited, that takes `--force`.
 fn write_pages(pages: &[(PathBuf, Vec<u8>)], folder: &Path, options: &Options, shown: &ShownNote) -> Result<()> {
     let (mut outputs, kind) = (options.outputs(), report::Format::Html.kind());
     outputs.check_folder(folder)?;
@@ -239,7 +251,7 @@ fn write_pages(pages: &[(PathBuf, Vec<u8>)], folder: &Path, options: &Options, s
     let entries = folder.read_dir().into_iter().flatten().flatten().filter(|_| options.submission.is_none());
     let earlier = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
     let earlier = earlier.map(|entry| entry.path().join(feedback::PAGE_NAME)).filter(|page| page.is_file());
-    let outdated = earlier.filter(|page| (kind.is_ours)(page) && !current.contains(&files::resolved(page)));
+    let outdated = earlier.filter(|page| report::is_our_output(page) && !current.contains(&files::resolved(page)));
     for page in outdated.map(|page| outputs.claim(&page, kind)).collect::<Result<Vec<_>>>()? {
         page.remove()?;
         page.path().parent().into_iter().for_each(files::remove_if_empty);

@@ -9,7 +9,7 @@ use toml::{Spanned, Value};
 
 use super::decided_uploads::{self, DecidedUploads};
 use super::versions::upload_id;
-use crate::base::error::{Context, Result, bail, ensure};
+use crate::base::error::{Context, Result, bad_input, bail, ensure};
 use crate::base::text::{escaped, excerpt, is_same_name, line_at, shown_path};
 use crate::base::toml_file;
 use crate::problem::spec;
@@ -74,7 +74,7 @@ impl Decisions {
 
     /// Adds the decisions in `text`. `file` is the name of the file that it came from, for messages.
     pub fn add(&mut self, text: &str, file: &str, class: &[SubmissionRecord]) -> Result<()> {
-        for (key, table) in toml_file::parse::<BTreeMap<Spanned<String>, Table>>(text)? {
+        for (key, table) in parse(text)? {
             let line = format!("line {}", line_at(text, key.span().start));
             let record = find_submission(key.get_ref(), class).context(&line)?;
             let name = record.name.as_str();
@@ -126,6 +126,16 @@ impl Decisions {
     }
 }
 
+fn parse(text: &str) -> Result<BTreeMap<Spanned<String>, Table>> {
+    // This happens when the lines of a review are pasted for a student who has an entry already.
+    const ONE_ENTRY: &str =
+        "a submission has only one entry, with each key once; move these lines into the earlier one";
+    toml_file::parse(text).map_err(|error| match error.to_string().contains("duplicate key") {
+        true => bad_input!("{error}: {ONE_ENTRY}"),
+        false => error,
+    })
+}
+
 /// Takes back a `mark` or an `accept` that was given for another upload. The new upload is held, unless there was only an
 /// `accept` and nothing is unclear about the new files.
 fn withdraw(decision: &mut Decision, submission: &mut SubmissionResult, upload: &str) {
@@ -172,7 +182,7 @@ impl Entry {
 }
 
 /// The one submission that has this name or id.
-fn find_submission<'a>(key: &str, class: &'a [SubmissionRecord]) -> Result<&'a SubmissionRecord> {
+pub(super) fn find_submission<'a>(key: &str, class: &'a [SubmissionRecord]) -> Result<&'a SubmissionRecord> {
     let names = |each: &'a SubmissionRecord| std::iter::once(&each.name).chain(&each.upload.id);
     // The exact spelling comes first, since two names may differ only in how their accents are encoded.
     let is_exact = class.iter().flat_map(names).any(|name| name == key);

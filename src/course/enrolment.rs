@@ -30,12 +30,18 @@ impl Member {
     /// before, the member has that upload instead.
     pub fn submitted(submitted: Submission, grade_folder: &Path, history: &UploadHistory) -> Self {
         let fingerprint = submitted.fingerprint();
-        let Submission { name, upload, path, failure, as_uploaded } = submitted;
+        let Submission { name, upload, path, failure, as_uploaded, age } = submitted;
         let version = version(as_uploaded.as_ref().unwrap_or(&fingerprint), upload.late);
-        if let Some(newer) = history.newer_than(&name, &version) {
-            let (shown, quoted) = (excerpt(&name), excerpt(&*shell_words::quote(&name)));
+        let (shown, quoted) = (excerpt(&name), excerpt(&*shell_words::quote(&name)));
+        if let Some(newer) = history.newer_than(&name, &version, age) {
             log::warn!("{shown} keeps a newer upload that was graded before; to go back, add --revert {quoted}");
             return Self::kept(newer.clone(), grade_folder);
+        }
+        if history.replaces_without_date(&name, &version, age) {
+            log::warn!(
+                "{shown} has other files than before, which now count, but have no date; if they are the older ones, \
+                 grade the newer ones again with --revert {quoted}"
+            );
         }
         let versions = Some(history.with_current(&name, version));
         let stored_path = path.strip_prefix(grade_folder).map_or_else(|_| in_real_folder(&path), Path::to_owned);

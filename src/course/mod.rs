@@ -1,6 +1,7 @@
 //! A teacher's side of grading: downloads, rosters, feedback, the handout and Gradescope.
 
 mod assignment_copy;
+pub mod changed_parts;
 mod decided_uploads;
 pub mod decisions;
 pub mod download;
@@ -11,6 +12,5 @@ pub mod gradebook;
 pub mod gradescope;
 pub mod grading;
 pub mod handout;
-pub mod hidden_parts;
 pub mod own_game;
 pub mod versions;

@@ -74,8 +74,12 @@ fn as_text(output: String, tests: Vec<Value>) -> Value {
 /// there is one test, worth 0 points.
 fn held_results(submission: &SubmissionResult, reason: &str) -> Value {
     let mut lines = vec![format!("This upload is not marked: {}", escaped(reason))];
-    if !submission.candidates.is_empty() {
-        lines.push(format!("Keep only one of these programs: {}", escaped(submission.candidates.join(", "))));
+    let programs = escaped(submission.candidates.join(", "));
+    match (submission.candidates.len(), reason.contains(CaseResult::NO_MAIN)) {
+        (1, true) => lines.push(format!("Rename {programs}: give it that name, and keep its extension.")),
+        (2.., true) => lines.push(format!("Give that name to the one that starts your program: {programs}")),
+        (2.., false) => lines.push(format!("Keep only one of these programs: {programs}")),
+        _ => {}
     }
     lines.push(WHAT_TO_UPLOAD.into());
     let output = lines.join("\n");

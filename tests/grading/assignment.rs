@@ -296,3 +296,13 @@ fn luck_in_a_part_that_all_have_in_full_is_not_warned_of() {
         assert_eq!(ran.stderr.contains("too few to separate"), is_warned_of, "{ran:?}");
     }
 }
+
+#[test]
+fn a_handout_states_time_factors_and_names_a_new_skeleton_after_main() {
+    let workdir = Workdir::new();
+    workdir.write("referee.toml", "game = '24'\nmain = 'solver'\n[languages.python]\ntime_factor = 6");
+    workdir.run("export --format handout handout").exits(0);
+    assert!(workdir.read("handout/README.md").contains("multiplied by 6 for python"));
+    workdir.run("new --game 24 --lang python handout/mine").exits(0);
+    assert_eq!(workdir.read("handout/mine/solver.py"), workdir.read("handout/skeletons/twenty_four/python/solver.py"));
+}

@@ -249,3 +249,18 @@ fn a_file_that_is_named_after_one_game_does_not_play_another() {
     let reason = mixed["review"].as_str().unwrap();
     assert!(mixed["rank"].is_null() && reason.contains("word.tcl") && reason.contains("--languages"), "{mixed}");
 }
+
+#[test]
+fn entrants_who_played_different_cases_legally_share_a_place_and_are_not_timed() {
+    let workdir = Workdir::new();
+    let part = |name: &str, hand: &str| format!("[[part]]\nname = '{name}'\npoints = 50\nhand = ['{hand}']\n");
+    let parts = part("one", "4 6") + &part("other", "3 8");
+    workdir.write("referee.toml", format!("contest = true\ngame = '24'\nfind = 'one'\ntime-limit = 9\n{parts}"));
+    for (name, card, guess) in [("cy", 4, "4*6"), ("di", 3, "3*8")] {
+        let answer = format!("'HAND 2 {card}'*) echo 'GUESS {guess}';; HAND*) exit 1;;");
+        workdir.script(&format!("class/{name}"), &format!("while read line; do case $line in {answer} esac; done"));
+    }
+    let class = workdir.run("grade --json --no-sandbox --out out class").exits(0).json();
+    assert_eq!(standings(&class), json!([[1, "cy", 50.0], [1, "di", 50.0]]));
+    assert!(class["submissions"][0]["timings"].is_null(), "{class}");
+}

@@ -105,7 +105,7 @@ fn a_mistake_is_refused_with_its_line() {
         ("mark = 1", "line 1: invalid type: integer `1`, expected a submission's name"),
         ("[bo]\nmark = 85", "line 1: the mark 85 is over the 20 points"),
         ("[bo]\nmark = nan", "line 1: `mark` must be a number"),
-        ("[bo]\nmark = 1\n[bo]\nmark = 2", "line 3: duplicate key"),
+        ("[bo]\nmark = 1\n[bo]\nmark = 2", "line 3: duplicate key: a submission has only one entry"),
         ("[bo]\nstudent = [true]", "line 1: `student` must be"),
     ] {
         workdir.write("results/decisions.toml", decisions);
@@ -148,4 +148,34 @@ fn an_earlier_accept_does_not_give_an_edited_upload_its_old_score_in_a_contest()
     workdir.write("saved.json", &saved.stdout);
     assert_eq!(marks(saved), held);
     assert_eq!(marks(workdir.run("report --format json saved.json")), held);
+}
+
+#[test]
+fn a_report_is_replaced_after_a_decision_unless_it_was_edited() {
+    let workdir = graded_class();
+    workdir.write("roster.csv", "login,mark\nada,\n");
+    for format in ["csv", "text", "gradebook --roster roster.csv"] {
+        let report = format!("report --format {format} --out marks results");
+        workdir.write("results/decisions.toml", "");
+        workdir.run(&format!("{report} --force")).exits(0);
+        workdir.write("results/decisions.toml", "[ada]\nmark = 17.25");
+        workdir.run(&report).exits(0);
+        let edited = workdir.read("marks").replace("17.25", "18.25");
+        workdir.write("marks", &edited);
+        workdir.run(&report).refuses("--force");
+        assert!(edited.contains("18.25") && workdir.read("marks") == edited, "{format}");
+    }
+}
+
+#[test]
+fn no_marks_are_returned_by_points_that_have_changed() {
+    let workdir = graded_class();
+    workdir.write("roster.csv", "login,mark\nada,\n");
+    workdir.write("referee.toml", ASSIGNMENT.replace("points = 20", "points = 30"));
+    let gradebook = "report --format gradebook --roster roster.csv results";
+    for command in [gradebook, "report --submission ada results"] {
+        workdir.run(command).refuses("has changed the points or the scoring of the part all");
+    }
+    workdir.run(GRADE).exits(0);
+    assert_eq!(workdir.run(gradebook).exits(0).stdout, "login,mark\nada,30.00\n");
 }

@@ -116,3 +116,12 @@ fn a_path_in_the_table_of_languages_is_exported_only_if_the_assignment_gives_it(
     let container = container(&workdir, "--game 24 --languages table.toml");
     assert!(container.read("source/assignment/referee.toml").contains("/opt/mine/python3"));
 }
+
+#[test]
+fn a_misnamed_file_is_told_to_be_renamed() {
+    let workdir = Workdir::new();
+    workdir.write("class/ada/hw.c", "int main(void) {}");
+    workdir.run("grade --game 24 --main solver --cases 1 --no-sandbox --out results class").exits(0);
+    let output = workdir.run("report --format gradescope results").exits(0).json()["output"].to_string();
+    assert!(output.contains("named solver") && output.contains("Rename hw.c") && !output.contains("Keep"), "{output}");
+}

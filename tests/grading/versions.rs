@@ -57,7 +57,7 @@ fn the_first_download_takes_nobody_back_unless_the_teacher_says_so() {
             assert_eq!(rows(ran), json!([["doe", late_score, true]]));
             assert_eq!(workdir.read("r/uploads/doe/a.c"), late_source);
         }
-        grade(&workdir, "--revert roe first.zip").refuses("no submission is named \"roe\"");
+        grade(&workdir, "--revert roe first.zip").refuses("no submission has the name or id \"roe\"");
         assert_eq!(rows(grade(&workdir, "--revert doe first.zip")), json!([["doe", 0.0, false]]));
     }
 }
@@ -141,4 +141,50 @@ fn an_accept_does_not_end_the_review_of_a_later_upload() {
     assert_eq!(rows(grade(&workdir, "class")), json!([["ann", null, null]]));
     workdir.write("class/ann/a.c", RIGHT);
     assert_eq!(rows(grade(&workdir, "class")), json!([["ann", 100.0, null]]));
+}
+
+#[test]
+fn the_later_attempt_counts_in_whatever_order_the_downloads_are_graded() {
+    for (old, new, id) in [
+        ("doe_11_9001_a.c", "doe_11_9500_a-1.c", "11"),
+        ("HW_jd_attempt_2026-06-01-10-00-00_a.c", "HW_jd_attempt_2026-06-05-10-00-00_a.c", "jd"),
+    ] {
+        let workdir = Workdir::new();
+        download(&workdir, "old.zip", &[(old, WRONG)]);
+        download(&workdir, "new.zip", &[(new, RIGHT)]);
+        let score = |options: &str| rows(grade(&workdir, options))[0][1].clone();
+        assert_eq!(["new.zip", "old.zip", &format!("--regrade {id} new.zip")].map(score), [100.0; 3]);
+        assert_eq!([&format!("--revert {id} old.zip"), "new.zip", "old.zip"].map(score), [0.0; 3]);
+        workdir.run("report --format csv --force --out old.zip r").refuses("is an input");
+    }
+}
+
+#[test]
+fn files_without_a_date_that_replace_others_are_pointed_out() {
+    let workdir = Workdir::new();
+    workdir.write("one/ann.c", RIGHT);
+    workdir.write("other/ann.c", WRONG);
+    let warns = |input: &str| grade(&workdir, input).exits(0).stderr.contains("ann has other files than before");
+    assert_eq!(["one", "other", "other"].map(warns), [false, true, false]);
+}
+
+#[test]
+fn a_lone_blackboard_upload_is_split_as_the_first_download_was() {
+    let workdir = Workdir::new();
+    let name = |user: &str, day: u8| format!("HW 3_{user}_attempt_2026-06-0{day}-10-00-00_a.c");
+    download(&workdir, "first.zip", &[(&name("a_b", 1), WRONG), (&name("b", 1), WRONG)]);
+    download(&workdir, "late.zip", &[(&name("a_b", 5), RIGHT)]);
+    grade(&workdir, "first.zip").exits(0);
+    assert_eq!(rows(grade(&workdir, "late.zip")), json!([["a_b", 100.0, null], ["b", 0.0, null]]));
+}
+
+#[test]
+fn new_cases_are_announced_once() {
+    let workdir = Workdir::new();
+    let announces = |source: &str| {
+        workdir.write("class/ann.c", source);
+        let ran = workdir.run("grade --game 24 --cases 1 --rounds 1 --no-sandbox --out r class");
+        ran.exits(0).stderr.contains("new cases are dealt")
+    };
+    assert_eq!([RIGHT, WRONG, WRONG].map(announces), [false, true, false]);
 }

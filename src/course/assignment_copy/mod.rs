@@ -45,8 +45,11 @@ pub fn parts(plan: &Plan) -> Result<Vec<Options>> {
     plan.ensure_markable()?;
     if let Some(part) = plan.problem.scoring().fixed_public_part(&plan.settings()?) {
         let (cases, remedy) = match part {
-            "" => ("the cases".into(), "put them in a [[part]] with hidden = true"),
-            name => (format!("the cases of the part {}", excerpt(name)), "give the part hidden = true or points = 0"),
+            "" => ("the cases".into(), "put cases that students have not seen in a [[part]] with hidden = true"),
+            name => (
+                format!("the cases of the part {}", excerpt(name)),
+                "set points = 0, or give it cases that students have not seen and set hidden = true",
+            ),
         };
         bail!("{cases} never change, so students could build the answers into their programs; {remedy}");
     }

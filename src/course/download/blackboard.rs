@@ -21,6 +21,7 @@ pub struct Entry<'a> {
 
 #[derive(Default)]
 struct Attempt<'a> {
+    time: &'a str,
     receipt: Option<&'a DownloadedFile>,
     files: Vec<(&'a str, &'a DownloadedFile)>,
 }
@@ -43,6 +44,7 @@ pub fn uploads(download: &mut Download) -> Result<Vec<Upload>> {
     let mut owners = BTreeMap::<&str, BTreeMap<&str, Attempt>>::new();
     for (Entry { owner, time, file: own_name }, file) in files.iter().filter_map(|it| Some((parse(&it.entry)?, it))) {
         let attempt = owners.entry(owner).or_default().entry(time).or_default();
+        attempt.time = time;
         match own_name {
             Some(own_name) => attempt.files.push((own_name, file)),
             None => attempt.receipt = Some(file),
@@ -67,7 +69,13 @@ pub fn uploads(download: &mut Download) -> Result<Vec<Upload>> {
         let named = |&(own_name, file): &(&str, &DownloadedFile)| {
             (file.renamed(receipt.original_name(&file.entry).unwrap_or(own_name)), file.listed.clone())
         };
-        Upload { other_id, files: attempt.files.iter().map(named).collect(), ..Upload::of(name, Some(user)) }
+        Upload {
+            other_id,
+            attempt: attempt.number(),
+            title_and_user: Some(owner.to_string()),
+            files: attempt.files.iter().map(named).collect(),
+            ..Upload::of(name, Some(user))
+        }
     };
     Ok(latest.iter().map(upload).collect())
 }
@@ -77,6 +85,13 @@ fn shared_start<'a>(owners: impl Iterator<Item = &'a str> + Clone) -> &'a str {
     let first = owners.clone().next().unwrap_or_default();
     let mut starts = first.rmatch_indices('_').map(|(at, _)| &first[..=at]);
     starts.find(|start| owners.clone().all(|owner| owner.starts_with(start))).unwrap_or_default()
+}
+
+impl Attempt<'_> {
+    /// The digits of its time. An attempt without files gets 0, so that it never replaces one that has files.
+    fn number(&self) -> Option<u64> {
+        if self.files.is_empty() { Some(0) } else { self.time.replace('-', "").parse().ok() }
+    }
 }
 
 impl Receipt {

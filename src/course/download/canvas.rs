@@ -96,7 +96,7 @@ pub fn uploads(download: &Download) -> Vec<Upload> {
     }
     let upload = |mut files: Vec<(&Reading, Option<&Reading>, &DownloadedFile)>| {
         files.sort_by_key(|(reading, ..)| reading.number);
-        let (Reading { name, id, is_late, .. }, other, _) = files[files.len() - 1];
+        let (Reading { name, id, is_late, number, .. }, other, _) = files[files.len() - 1];
         let own_names = own_names(&files.iter().map(|&(reading, ..)| reading).collect::<Vec<_>>());
         let files = files
             .iter()
@@ -104,6 +104,7 @@ pub fn uploads(download: &Download) -> Vec<Upload> {
             .flat_map(|(&(.., file), names)| names.iter().map(move |name| (file.renamed(name), file.listed.clone())));
         Upload {
             late: Some(*is_late),
+            attempt: number.and_then(|number| number.try_into().ok()),
             other_id: other.map(|other| other.id.clone()),
             files: files.collect(),
             ..Upload::of(if name.is_empty() { id } else { name }, Some(id))

@@ -18,7 +18,7 @@ use documents::is_document_or_text;
 use files::Download;
 use upload::Upload;
 
-use super::versions::UploadHistory;
+use super::versions::{Age, UploadHistory};
 use crate::base::choice;
 use crate::base::error::{Error, Result, bail};
 use crate::base::text::{listed, shown_path};
@@ -90,6 +90,7 @@ pub struct Submission {
     pub failure: Option<Error>,
     /// The fingerprint of an upload as the download has it, without the teacher's changes.
     pub as_uploaded: Option<String>,
+    pub age: Age,
 }
 
 impl Submission {

@@ -12,6 +12,7 @@ use super::upload::Upload;
 use crate::base::error::{Context, Result, ensure};
 use crate::base::litter::is_litter;
 use crate::base::text::{escaped, shown_path};
+use crate::course::versions::Age;
 use crate::process::files::is_same_file;
 
 const MAX_SUBMISSIONS: usize = 100_000;
@@ -28,8 +29,14 @@ pub fn submissions(folder: &Path, out: &Path) -> Result<(Vec<Submission>, Vec<Pa
     let (strays, found): (Vec<_>, Vec<_>) =
         found.partition(|(path, is_folder)| !is_folder && is_document_or_text(path));
     let names = names(found.iter().map(|(path, is_folder)| (path.as_path(), *is_folder)));
-    let submission =
-        |(name, (path, _))| Submission { name, upload: Default::default(), path, failure: None, as_uploaded: None };
+    let submission = |(name, (path, _))| Submission {
+        name,
+        upload: Default::default(),
+        path,
+        failure: None,
+        as_uploaded: None,
+        age: Age::Unknown,
+    };
     let mut strays: Vec<_> = strays.into_iter().map(|(path, _)| path).collect();
     strays.sort();
     Ok((names.into_iter().zip(found).map(submission).collect(), strays))

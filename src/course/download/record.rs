@@ -24,9 +24,12 @@ pub struct Record {
     format: u32,
     /// Everyone who was ever unpacked here.
     pub uploads: Vec<Unpacked>,
+    /// What stood before the user names in the first download from Blackboard.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub blackboard_title: Option<String>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Unpacked {
     /// The student's name as reports show it, which is unique in the class.
     pub name: String,
@@ -36,6 +39,9 @@ pub struct Unpacked {
     pub folder: String,
     /// The digests of the files as the student uploaded them, if they are known.
     pub files: Option<Digests>,
+    /// The highest `attempt` of the student's uploads so far.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub latest_attempt: Option<u64>,
 }
 
 /// The students of the last grading in a grade folder. Damage to its manifest is reported when the folder is opened.
@@ -62,9 +68,9 @@ impl Record {
             let (name, uploaded_as, folder) = (each.name.clone(), uploaded_as(each).into(), folder_name(&each.name));
             // Where two names give one folder, it is not known whose it is, so it is left alone.
             let is_theirs = claims[&folder.to_lowercase()] == 1 && uploads.join(&folder).is_dir();
-            is_theirs.then(|| Unpacked { name, uploaded_as, id: each.upload.id.clone(), folder, files: None })
+            is_theirs.then(|| Unpacked { name, uploaded_as, id: each.upload.id.clone(), folder, ..Unpacked::default() })
         });
-        Ok(Self { format: FORMAT, uploads: taken_over.collect() })
+        Ok(Self { format: FORMAT, uploads: taken_over.collect(), blackboard_title: None })
     }
 
     fn parse(json: &str) -> Result<Self> {

@@ -22,6 +22,10 @@ pub struct Upload {
     pub other_id: Option<String>,
     /// Whether the upload was late. Only Canvas's download shows that.
     pub late: Option<bool>,
+    /// A number that is higher for a later attempt of this student, if the names of the files give one.
+    pub attempt: Option<u64>,
+    /// The `Assignment_user` part of Blackboard's names.
+    pub title_and_user: Option<String>,
     /// Each file, with the path that its author gave it.
     pub files: Vec<(PathBuf, ListedFile)>,
 }

@@ -14,7 +14,7 @@ use super::{CourseSystem, NOT_UNPACKED, Submission};
 use crate::base::error::{Error, OrMachine, Result, ensure};
 use crate::base::text::{escaped, listed, shown_path};
 use crate::build;
-use crate::course::versions::{UploadHistory, version};
+use crate::course::versions::{Age, UploadHistory, version};
 use crate::results::UploadDetails;
 use crate::results::grade_folder::{SubmissionRecord, UPLOADS};
 
@@ -24,7 +24,7 @@ const SCRATCH: &str = ".unpacking";
 /// Unpacks each upload below the grade folder `out`. An upload that cannot be unpacked has its error recorded in
 /// `failure`, and the others go on. A failure of the machine or an interrupt stops them all.
 pub fn unpack_all(
-    uploads: Vec<Upload>,
+    mut uploads: Vec<Upload>,
     download: &mut Download,
     system: CourseSystem,
     out: &Path,
@@ -34,6 +34,7 @@ pub fn unpack_all(
     ensure_is_ours(&parent, download.path())?;
     let graded = record::graded_earlier(out);
     let mut record = Record::read(&parent, &graded)?;
+    apply_known_title(&mut uploads, &mut record);
     follow_new_names(&uploads, system, &mut record, &graded);
     let places = enrol(&uploads, &mut record, &graded, &parent);
     // Write the record before making any folder, so that each folder's owner is known even if `grade` is interrupted.
@@ -54,7 +55,9 @@ pub fn unpack_all(
             Some(_) => NOT_UNPACKED.into(),
             None => build::fingerprint(&scratch).unwrap_or_default(),
         };
-        let counts = history.newer_than(&entry.name, &version(&as_uploaded, upload.late)).is_none();
+        let age = Age::of(upload.attempt, entry.latest_attempt);
+        entry.latest_attempt = entry.latest_attempt.max(upload.attempt);
+        let counts = history.newer_than(&entry.name, &version(&as_uploaded, upload.late), age).is_none();
         if counts && failure.is_none() && update_student_folder(entry, &scratch, &path, &graded)? {
             changed.push(path.clone());
         }
@@ -69,6 +72,7 @@ pub fn unpack_all(
             path,
             failure,
             as_uploaded: Some(as_uploaded),
+            age,
         });
     }
     remove_scratch(&scratch)?;
@@ -88,6 +92,23 @@ fn ensure_is_ours(folder: &Path, download: &Path) -> Result<()> {
     let name = shown_path(folder);
     ensure!(is_ours && !holds_download, "{name} is where uploads are unpacked; move your files out of it");
     Ok(())
+}
+
+/// Without receipts, Blackboard's names do not say where the assignment's title ends: `HW_a_b` alone could be from `b`.
+/// So such names are split as those of the first download were.
+fn apply_known_title(uploads: &mut [Upload], record: &mut Record) {
+    let Some(title) = &record.blackboard_title else {
+        let title = |upload: &Upload| Some(upload.title_and_user.as_ref()?.strip_suffix(upload.id.as_ref()?)?.into());
+        record.blackboard_title = uploads.iter().find_map(title);
+        return;
+    };
+    for upload in uploads.iter_mut().filter(|upload| upload.other_id.is_some()) {
+        if let Some(user) = upload.title_and_user.as_ref().and_then(|both| both.strip_prefix(title)) {
+            let known = record.uploads.iter().find(|entry| entry.id.as_deref() == Some(user));
+            upload.name = known.map_or(user, |entry| &entry.uploaded_as).to_owned();
+            upload.id = Some(user.into());
+        }
+    }
 }
 
 /// Records the new name of a student who was renamed in the course system, so that they are not added a second time.
@@ -145,7 +166,7 @@ fn enrol(uploads: &[Upload], record: &mut Record, graded: &[SubmissionRecord], p
         });
         let is_free = |name: &str| parent.join(name).symlink_metadata().is_err() && folders.insert(name.to_lowercase());
         let folder = unused(folder_name(&name), is_free);
-        record.uploads.push(Unpacked { name, uploaded_as, id, folder, files: None });
+        record.uploads.push(Unpacked { name, uploaded_as, id, folder, ..Unpacked::default() });
         record.uploads.len() - 1
     };
     uploads.iter().map(&mut place_of).collect()

@@ -14,8 +14,8 @@ use super::decisions::{self, Decisions};
 use super::download::Class;
 use super::enrolment::{self, Files, Member};
 use super::versions::UploadHistory;
-use crate::base::error::{Result, bail, ensure};
-use crate::base::text::{excerpt, is_same_name, listed, shown_path};
+use crate::base::error::{Context, Result, bail, ensure};
+use crate::base::text::{excerpt, listed, shown_path};
 use crate::base::{chance, files};
 use crate::engine::Environment;
 use crate::problem::spec::keys::{MAIN, SEED};
@@ -123,11 +123,9 @@ impl Grading<'_> {
 
     /// The submissions of the input and, unless they are pruned, those of the earlier grading that the input lacks.
     fn enrol(&self, class: Class, earlier: &[SubmissionRecord]) -> Result<Vec<Member>> {
-        for name in self.reverted {
-            let is_known = earlier.iter().any(|each| is_same_name(&each.name, name));
-            ensure!(is_known, "--revert: no submission is named \"{}\"; give a name from the ranking", excerpt(name));
-        }
-        let history = UploadHistory::new(earlier, self.input, self.reverted);
+        let name_of = |key: &String| Ok(decisions::find_submission(key, earlier).context("--revert")?.name.clone());
+        let reverted = self.reverted.iter().map(name_of).collect::<Result<Vec<_>>>()?;
+        let history = UploadHistory::new(earlier, self.input, &reverted);
         let submitted = class.unpack(self.out, &history)?.into_iter();
         let mut members: Vec<Member> = submitted.map(|files| Member::submitted(files, self.out, &history)).collect();
         let absent = enrolment::absent(earlier, &members);

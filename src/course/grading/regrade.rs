@@ -24,8 +24,8 @@ impl<'a> Regrade<'a> {
     pub(super) fn ensure_known(&self, manifest: &Manifest) -> Result<()> {
         if let Self::Named(name) = *self {
             ensure!(
-                manifest.submissions.iter().any(|submission| is_same_name(&submission.name, name)),
-                "--regrade: no submission is named \"{}\"; give a name from the ranking, failed or all",
+                manifest.submissions.iter().any(|submission| self.asks_for(submission)),
+                "--regrade: no submission is named \"{}\"; give a name or an id from the ranking, failed or all",
                 excerpt(name)
             );
         }
@@ -37,7 +37,9 @@ impl<'a> Regrade<'a> {
         match *self {
             Self::All => true,
             Self::Failed => false,
-            Self::Named(name) => is_same_name(&submission.name, name),
+            Self::Named(name) => {
+                [&submission.name].into_iter().chain(&submission.upload.id).any(|own| is_same_name(own, name))
+            }
         }
     }
 

@@ -47,8 +47,16 @@ fn judge_by_seed(
     let mut results = Vec::new();
     for (seed, members) in by_seed {
         if let Some(seed) = seed {
-            let names = listed(&Vec::from_iter(members.iter().map(|member| &member.record.name)));
-            log::info!("new cases are dealt for those that came or changed after the first grading: {names}");
+            // Those with stored results were dealt their cases by an earlier command.
+            let cases = &store.manifest().settings.cases;
+            let is_new = |record: &&SubmissionRecord| cases.iter().all(|case| store.find(record, case).is_none());
+            let names = Vec::from_iter(members.iter().map(|member| &member.record).filter(is_new).map(|it| &it.name));
+            if !names.is_empty() {
+                log::info!(
+                    "new cases are dealt for those that came or changed after the first grading: {}",
+                    listed(&names)
+                );
+            }
             environment.plan = environment.plan.dealt_from(seed)?;
         }
         results.extend(judge_together(environment, store, &members, jobs, counts)?);

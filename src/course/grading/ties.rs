@@ -1,5 +1,6 @@
 //! Times the entrants of a contest again where time decides a place.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use super::storing::contestant;
@@ -32,7 +33,7 @@ pub fn settle(
         members.iter().find(|member| member.record.name == entrant.name && matches!(member.files, Files::At(_)))
     };
     let mut measured: Vec<(&String, Timings)> = Vec::new();
-    for mut tied in speed::close_ties(&class.submissions) {
+    for mut tied in speed::close_ties(&class.submissions).into_iter().flat_map(split_by_legal_cases) {
         tied.retain(|entrant| playable(entrant).is_some());
         if tied.len() < 2 || were_timed_together(&tied) {
             continue;
@@ -57,6 +58,17 @@ pub fn settle(
         }
     }
     Ok(Document::class(class.conditions, class.submissions))
+}
+
+/// Entrants are timed together only if they played the same cases legally. Otherwise one who left a game out, or failed
+/// early, would win for having done less.
+fn split_by_legal_cases(tied: Vec<&SubmissionResult>) -> Vec<Vec<&SubmissionResult>> {
+    let mut groups = BTreeMap::<BTreeSet<&str>, Vec<_>>::new();
+    for entrant in tied {
+        let legal = entrant.cases.iter().filter(|case| case.verdict.is_scored());
+        groups.entry(legal.map(|case| case.name.as_str()).collect()).or_default().push(entrant);
+    }
+    groups.into_values().collect()
 }
 
 fn were_timed_together(tied: &[&SubmissionResult]) -> bool {

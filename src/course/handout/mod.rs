@@ -5,7 +5,7 @@ mod markdown;
 mod readme;
 
 use std::ffi::OsStr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use readme::Statement;
 
@@ -37,11 +37,32 @@ pub fn write(environment: &Environment, path: &Path) -> Result<Vec<String>> {
 
 /// Whether a folder is a handout or lies in one. It need not exist yet.
 pub fn contains(folder: &Path) -> bool {
-    let is_handout = |folder: &Path| {
-        let file = folder.join(spec::FILE_NAME);
-        file.is_file() && text::read_input(&file).is_ok_and(|toml| text::decode(&toml).contains(COMMENT))
+    assignment_around(folder).is_some()
+}
+
+/// The `referee.toml` of the handout that a folder is or lies in.
+pub fn assignment_around(folder: &Path) -> Option<PathBuf> {
+    let is_of_handout = |file: &PathBuf| {
+        file.is_file() && text::read_input(file).is_ok_and(|toml| text::decode(&toml).contains(COMMENT))
     };
-    std::path::absolute(folder).is_ok_and(|folder| folder.ancestors().any(is_handout))
+    std::path::absolute(folder).ok()?.ancestors().map(|folder| folder.join(spec::FILE_NAME)).find(is_of_handout)
+}
+
+/// What the handout with this `referee.toml` calls a skeleton of the game, whose own name is `name`.
+pub fn skeleton_name(assignment: &Path, game: &str, name: &str) -> Result<String> {
+    let parts = Spec::open(assignment)?.resolved()?;
+    parts.iter().find(|part| plays(part, game)).map_or(Ok(name.into()), |part| named_after_main(name, part))
+}
+
+fn plays(part: &Options, game: &str) -> bool {
+    part.given(&GAME).is_some_and(|given| given.values[0] == game)
+}
+
+/// If the part sets `main`, a file takes that name and keeps its extension.
+fn named_after_main(name: &str, part: &Options) -> Result<String> {
+    let main = part.get(&MAIN)?;
+    let stem = main.as_deref().and_then(|main| Path::new(main).file_stem()?.to_str());
+    Ok(stem.zip(name.rsplit_once('.')).map_or(name.into(), |(stem, (_, extension))| format!("{stem}.{extension}")))
 }
 
 fn add_files(environment: &Environment, folder: &mut NewFolder) -> Result<Vec<String>> {
@@ -103,7 +124,7 @@ fn has_public_judge(public: &[Options], hidden: &[Options]) -> Result<bool> {
 fn by_game(public: &[Options], hidden: &[Options]) -> Result<Vec<GameParts>> {
     let mut games = Vec::new();
     for &game in GAMES.iter() {
-        let is_of_game = |part: &&Options| part.given(&GAME).is_some_and(|given| given.values[0] == game.name);
+        let is_of_game = |part: &&Options| plays(part, game.name);
         let parts: Vec<_> = public.iter().filter(is_of_game).cloned().collect();
         if !parts.is_empty() {
             games.push(GameParts { game, parts });
@@ -116,12 +137,10 @@ fn by_game(public: &[Options], hidden: &[Options]) -> Result<Vec<GameParts>> {
 
 /// The path and text of the game's skeleton in each language. If the assignment sets `main`, they are named after it.
 fn skeletons(GameParts { game, parts }: &GameParts) -> Result<Vec<(String, &'static str)>> {
-    let main = parts[0].get(&MAIN)?;
-    let stem = main.as_deref().and_then(|main| Path::new(main).file_stem()?.to_str());
     let skeleton = |language| {
         let (name, text) = starters::solver(Kind::Skeleton, game.name, language)?;
-        let (own_stem, extension) = name.rsplit_once('.')?;
-        Some((format!("skeletons/{own_stem}/{language}/{}.{extension}", stem.unwrap_or(own_stem)), text))
+        let (stem, _) = name.rsplit_once('.')?;
+        Some(named_after_main(name, &parts[0]).map(|file| (format!("skeletons/{stem}/{language}/{file}"), text)))
     };
-    Ok(starters::languages().filter_map(skeleton).collect())
+    starters::languages().filter_map(skeleton).collect()
 }

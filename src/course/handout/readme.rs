@@ -6,6 +6,7 @@ use super::{GameParts, markdown};
 use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::base::text::counted;
+use crate::build::LanguageTable;
 use crate::engine::Environment;
 use crate::export::sample;
 use crate::export::statement::{self, Bounds};
@@ -42,7 +43,7 @@ pub fn render(environment: &Environment, contents: &Contents) -> Result<String> 
     Ok(sections.join("\n\n") + "\n")
 }
 
-fn getting_started(&Contents { public, skeletons, has_judge, .. }: &Contents) -> Result<String> {
+fn getting_started(&Contents { public, games, skeletons, has_judge, .. }: &Contents) -> Result<String> {
     let mut text = String::from(
         "Write a program that reads the judge's lines on standard input and writes its moves on standard output.\n",
     );
@@ -60,7 +61,12 @@ fn getting_started(&Contents { public, skeletons, has_judge, .. }: &Contents) ->
          It explains each case that fails. Add `-v` before the program to watch the dialogue."
     );
     let mains = public.iter().filter_map(|part| part.get(&MAIN).transpose());
-    for main in mains.collect::<Result<BTreeSet<_>>>()? {
+    let mains = mains.collect::<Result<BTreeSet<_>>>()?;
+    if games.len() > 1 && mains.is_empty() {
+        text += "\n\nHand in one folder with a file for each game, named as its skeleton is. You may leave a game out, which\n\
+                 then earns 0. Leave out its skeleton too.";
+    }
+    for main in mains {
         text += &format!("\nName the file that starts your program `{main}`.");
     }
     Ok(text)
@@ -110,6 +116,7 @@ fn marks(Environment { plan, scoring, .. }: &Environment, contents: &Contents) -
          Cases that are dealt at random are dealt anew for grading; `--seed N` gives you others.",
         parts.iter().map(row).collect::<String>()
     );
+    text += &time_factors(&plan.spec.languages);
     if !scoring.contest && parts.iter().any(|part| part.rule.part().is_some_and(|rule| rule.by_round)) {
         text += "\n\nEach round is marked: one that you give up earns nothing, and does not spoil the other rounds. A\n\
                  round with nothing to find counts only if you guess in it. `referee` shows the points of each part.";
@@ -121,6 +128,17 @@ fn marks(Environment { plan, scoring, .. }: &Environment, contents: &Contents) -
         }
     }
     text
+}
+
+/// A paragraph on the languages to which the assignment gives other time limits. It is empty if there are none.
+fn time_factors(languages: &LanguageTable) -> String {
+    let table = serde_json::to_value(languages).expect("TOML is plain data");
+    let factors = table.as_object().into_iter().flatten();
+    let factors = factors.filter_map(|(name, keys)| Some(format!("by {} for {name}", keys["time_factor"].as_f64()?)));
+    match Vec::from_iter(factors).join(", ") {
+        factors if factors.is_empty() => factors,
+        factors => format!("\n\nThe time limits are multiplied {factors}."),
+    }
 }
 
 fn rules(environment: &Environment, GameParts { game, parts }: &GameParts) -> Result<String> {

@@ -12,9 +12,9 @@ pub fn sealed(page: &str) -> String {
     page.replacen("<head>", &format!("<head>{TAG_START}{}{TAG_END}", hex(&Sha256::digest(page))), 1)
 }
 
-/// A page of an earlier release has no digest, and counts as unedited.
+/// A page of an earlier release has no digest, so it may have been edited.
 pub fn is_unedited(page: &str) -> bool {
-    let Some((before, rest)) = page.split_once(TAG_START) else { return true };
+    let Some((before, rest)) = page.split_once(TAG_START) else { return false };
     rest.split_once(TAG_END).is_some_and(|(digest, after)| {
         digest == hex(&Sha256::new().chain_update(before).chain_update(after).finalize())
     })

@@ -192,12 +192,16 @@ fn feedback_replaces_nothing_but_feedback() {
     }
     assert_eq!(std::fs::read(workdir.path("download.zip")).unwrap(), download);
     assert!(workdir.read("pages/bob/feedback.html") == "mine" && !workdir.path("pages/ada").exists());
-    // The last release's zip had no comment.
-    workdir.write(
-        "earlier.zip",
-        zipped(&files(&[("ada/feedback.html", "<!DOCTYPE html><header data-deal=\"\">referee · ")])),
-    );
-    workdir.run("report --format feedback --out earlier.zip class.json").exits(0);
+    // A page of the last release has no digest, so it may have been edited.
+    let page = "<!DOCTYPE html><header data-deal=\"\">referee · ";
+    workdir.write("earlier.zip", zipped(&files(&[("ada/feedback.html", page)])));
+    workdir.write("same/ada/feedback.html", page);
+    workdir.write("outdated/eve/feedback.html", page);
+    for out in ["earlier.zip", "same", "outdated"] {
+        workdir.run(&format!("report --format feedback --out {out} class.json")).refuses("--force");
+        workdir.run(&format!("report --format feedback --force --out {out} class.json")).exits(0);
+    }
+    assert!(!workdir.path("outdated/eve").exists());
 }
 
 #[test]
