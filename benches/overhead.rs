@@ -38,7 +38,9 @@ fn main() -> Result<()> {
     workdir.write("tests/1.in", "")?;
     workdir.write("solver.c", include_str!("programs/solver.c"))?;
     workdir.write("bare.c", include_str!("programs/bare.c"))?;
+    workdir.write("relay.c", include_str!("programs/relay.c"))?;
     for build in [
+        "-o relay relay.c",
         "-o solver solver.c",
         "-o bare bare.c",
         "-DINTERACTOR -o interactor bare.c",

@@ -8,9 +8,11 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 use super::workdir::Workdir;
-use super::{REPEATS, compare, median, with_baseline};
+use super::{compare, median, with_baseline};
 
 const EXCHANGES: u32 = 30_000;
+/// More than elsewhere, because a time depends much on which cores the kernel gives the processes.
+const REPEATS: usize = 15;
 
 pub fn idle(workdir: &Workdir) -> Result<()> {
     play(workdir, "on an idle machine", 1, 1)
@@ -41,9 +43,11 @@ fn play(workdir: &Workdir, title: &str, cases: usize, jobs: usize) -> Result<()>
     (0..cases).try_for_each(|case| workdir.write(&format!("tests{cases}/{case}.in"), ""))?;
     let options = format!("--convention kattis --tests tests{cases} -j {jobs} --time-limit 60s --json");
     let referee = format!("referee --interactor ./interactor {options}");
+    let each_case = format!("yes {EXCHANGES} | head -n {cases} | xargs -n 1 -P {jobs}");
     let commands = with_baseline(&[
-        ("bare pipes", format!("sh -c 'yes {EXCHANGES} | head -n {cases} | xargs -n 1 -P {jobs} ./timed ./solver'")),
+        ("bare pipes", format!("sh -c '{each_case} ./timed ./solver'")),
         ("referee", format!("{referee} ./solver {EXCHANGES}")),
+        ("a bare relay", format!("sh -c '{each_case} ./relay ./interactor ./solver'")),
         ("with a transcript", format!("{referee} --transcript kept{cases} ./solver {EXCHANGES}")),
     ])?;
     let mut times = vec![(Vec::new(), Vec::new()); commands.len()];
