@@ -27,6 +27,8 @@ pub struct Builder {
     languages: OnceLock<Languages>,
     /// The user's changes, which `languages` includes.
     pub(super) users_table: LanguageTable,
+    /// Whether C and C++ get the flags of contest judges, even outside a package.
+    pub(super) has_contest_flags: bool,
     /// Whether the C++ compiler knows the standard that contest judges use.
     pub(super) has_newest_cpp: Arc<OnceLock<bool>>,
     /// The problem's `main`: the name of the file to start when a submission is a folder.
@@ -110,6 +112,7 @@ impl Builder {
             isolation: Isolation::Off,
             included: IncludedFiles::default(),
             is_debug: false,
+            has_contest_flags: false,
             toolchains: Arc::default(),
             cache: OnceLock::new(),
             precompiled: Arc::default(),
@@ -142,6 +145,10 @@ impl Builder {
         let (file, tells_games_apart) = (Path::new(file), self.games.iter().any(|it| Some(it) != self.game.as_ref()));
         self.main.as_ref().is_some_and(|main| is_named_after(file, main))
             || self.game.as_ref().is_some_and(|game| tells_games_apart && names_game(file, game))
+    }
+
+    pub fn with_contest_flags(self, has_contest_flags: bool) -> Self {
+        Self { has_contest_flags, ..self }
     }
 
     pub fn with_debug_builds(&self, is_debug: bool) -> Self {

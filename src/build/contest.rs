@@ -32,7 +32,8 @@ impl Builder {
     /// The language with the commands of the package's judge.
     pub(super) fn contest_language(&self, language: &Language) -> Result<Language> {
         let mut language = language.clone();
-        let Some(setup) = self.included.contest.filter(|_| !language.is_for_contest) else { return Ok(language) };
+        let setup = self.included.contest.or(self.has_contest_flags.then(ContestSetup::default));
+        let Some(setup) = setup.filter(|_| !language.is_for_contest) else { return Ok(language) };
         language.is_for_contest = true;
         if is_c_family(&language) && !self.users_table.sets(&language.name, "build") {
             let standard = (language.name == "cpp" && self.has_newest_cpp(&language)).then_some(NEWEST_CPP);

@@ -2,7 +2,7 @@
 //! handout copy them, and no output may replace them.
 
 use std::collections::BTreeSet;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
@@ -70,25 +70,37 @@ impl ProgramFiles {
         all
     }
 
-    /// The solvers at the top of the working folder, such as a copy of an earlier version: sources that read stdin, and
-    /// that none of the judges names, even by its stem.
+    /// The solvers in and below the working folder, such as a copy of an earlier version. These are sources that read
+    /// stdin, and that none of the judges names, even by its stem or by one of its folders.
     pub fn solvers_beside_judges(&self, judges: impl Iterator<Item = Vec<OsString>>) -> Vec<PathBuf> {
         let read = |file: &Path| text::read_input(file).unwrap_or_default();
-        let of_judges: BTreeSet<PathBuf> = judges.flat_map(|command| self.sources(&command)).collect();
+        let commands = Vec::from_iter(judges);
+        let of_judges: BTreeSet<PathBuf> = commands.iter().flat_map(|command| self.sources(command)).collect();
         let texts: Vec<Vec<u8>> = of_judges.iter().map(|file| read(file)).collect();
-        let is_solver = |file: &PathBuf| {
-            let stem = file.file_stem().unwrap_or_default().as_encoded_bytes();
-            let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-".contains(byte);
+        let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-".contains(byte);
+        let words: BTreeSet<&[u8]> = texts.iter().flat_map(|text| text.split(|byte| !is_word(byte))).collect();
+        let is_in_source = |name: &[u8]| {
             // A judge may build a name from its start and a number, as `solution_2` is. A start of one or two letters
             // would match too many variables.
-            let start = stem.split(u8::is_ascii_digit).next().unwrap_or_default();
-            let names_it = |word: &[u8]| word == stem || (start.len() > 2 && word == start);
-            self.languages.of_file(file).is_some_and(|language| language.reads_input(&read(file)))
-                && !of_judges.contains(file)
-                && !texts.iter().any(|text| text.split(|byte| !is_word(byte)).any(names_it))
+            let start = name.split(u8::is_ascii_digit).next().unwrap_or_default();
+            words.contains(name) || (start.len() > 2 && words.contains(start))
         };
-        let entries = Path::new(".").read_dir().into_iter().flatten().flatten().take(MAX_SOURCE_ENTRIES);
-        entries.flat_map(|entry| entry.path().canonicalize()).filter(|file| file.is_file()).filter(is_solver).collect()
+        let is_judges_folder = |folder: &OsStr| {
+            is_in_source(folder.as_encoded_bytes())
+                || commands.iter().flatten().any(|word| Path::new(word).iter().any(|step| step == folder))
+        };
+        let is_solver = |file: &PathBuf| {
+            let mut folders = file.parent().into_iter().flatten().filter(|&step| step != ".");
+            file.is_file()
+                && !is_in_source(file.file_stem().unwrap_or_default().as_encoded_bytes())
+                && !folders.any(is_judges_folder)
+                && self.languages.of_file(file).is_some_and(|language| language.reads_input(&read(file)))
+        };
+        // The top is listed by itself, because a large subfolder may use up the limit of the walk.
+        let top = Path::new(".").read_dir().into_iter().flatten().flatten().take(MAX_SOURCE_ENTRIES);
+        let files: BTreeSet<PathBuf> = top.map(|entry| entry.path()).chain(files_below(Path::new("."))).collect();
+        let solvers = files.into_iter().filter(is_solver).flat_map(|file| file.canonicalize());
+        solvers.filter(|file| !of_judges.contains(file)).collect()
     }
 
     fn add_with_imports(&self, main: &Path, sources: &mut BTreeSet<PathBuf>) {

@@ -69,7 +69,7 @@ pub fn results(
             (Solver::Earlier(_), None) => {}
         }
     }
-    let (mut environment, conditions) = prepare(&earlier, &contestants, problem, sandbox)?;
+    let (mut environment, conditions) = prepare(&earlier, &contestants, problem, sandbox, plays_again)?;
     // Only the cases of the earlier runs are played, except in a package, where those may have skipped some.
     if !plays_again
         && problem.case.is_empty()
@@ -101,6 +101,7 @@ fn prepare(
     contestants: &[Contestant],
     problem: &ProblemOptions,
     sandbox: Sandbox,
+    plays_again: bool,
 ) -> Result<(Environment, Conditions)> {
     let Some(first) = earlier.first() else {
         let environment = problem.environment_of(problem.plan(DEFAULT_SEED, comparison::default_cases)?, sandbox)?;
@@ -115,7 +116,14 @@ fn prepare(
     }
     earlier.iter().flat_map(|run| &run.conditions.settings).for_each(|settings| unrelated.add_earlier(settings));
     let conditions = environment.conditions(Some(plan.survey(unrelated)?.finish(plan.settings()?)));
-    earlier.iter().try_for_each(|run| run.ensure_like(&conditions, "this command"))?;
+    for run in earlier {
+        let mut compared = conditions.clone();
+        // If all play today's judge, it does not matter which files lay near it before.
+        if plays_again && let (Some(now), Some(then)) = (&mut compared.settings, &run.conditions.settings) {
+            now.nearby = then.nearby.clone();
+        }
+        run.ensure_like(&compared, "this command")?;
+    }
     Ok((environment, conditions))
 }
 

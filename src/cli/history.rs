@@ -6,12 +6,13 @@ use serde_json::json;
 
 use super::{Status, output, snapshot};
 use crate::base::error::{Context, Result, ensure};
+use crate::base::files;
 use crate::base::text::{counted, escaped, shown_path};
-use crate::problem::spec;
+use crate::problem::{RESTORED_MARK, spec};
 use crate::process::shell;
 use crate::report;
-use crate::results::Document;
 use crate::results::history::{self, Snapshot};
+use crate::results::{Conditions, Document};
 
 /// The version of what `--json` prints.
 const JSON_FORMAT: u32 = 1;
@@ -53,11 +54,16 @@ fn restore(number: &Path, folder: &Path) -> Result<()> {
     let number = typed.parse().ok().with_context(|| format!("--restore: \"{typed}\" is not the number of a run"))?;
     let sources = history::read(number)?.sources.filter(|sources| !sources.files.is_empty());
     let sources = sources.with_context(|| format!("run {number} was recorded without sources"))?;
+    let is_new_folder = !folder.exists();
     snapshot::restore(&sources.load().with_context(|| format!("run {number}"))?, folder)?;
+    // Without the mark, these files could be taken for those of a judge nearby, which would start a new series.
+    if is_new_folder {
+        files::write_new(&folder.join(RESTORED_MARK), "".as_bytes())?;
+    }
     let command = shell::join(snapshot::command_in(&sources, folder).iter().map(|word| word.to_string_lossy()));
-    let (files, command) = (counted(sources.files.len(), "file"), escaped(command));
+    let (count, command) = (counted(sources.files.len(), "file"), escaped(command));
     output::print_with(false, |stdout| {
-        Ok(writeln!(stdout, "Restored {files} of run {number}. To judge that version:\n  referee {command}")?)
+        Ok(writeln!(stdout, "Restored {count} of run {number}. To judge that version:\n  referee {command}")?)
     })
 }
 
@@ -67,9 +73,22 @@ pub fn record(run: &Document, note: Option<&str>, snapshot: Result<Option<Snapsh
     let arguments: Vec<String> =
         crate::process::arguments().iter().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
     let command = format!("referee {}", shell::join(arguments));
+    if let Some(cause) = cause_of_new_series(&run.conditions) {
+        log::info!("this run starts a new series in the history: {cause}");
+    }
     if let Err(error) = history::add(command, note.map(escaped), snapshot.ok().flatten().as_ref(), run) {
         log::warn!("this run is not in the history: {error}");
     }
+}
+
+/// How these conditions differ from the latest run's, if no recorded run had them. That is said only for someone else's
+/// judge, where the cause may be a file that the user has not thought of.
+fn cause_of_new_series(conditions: &Conditions) -> Option<String> {
+    conditions.settings.as_ref().filter(|settings| !settings.nearby.is_empty())?;
+    let newest_first = history::numbers().ok()?.into_iter().rev().flat_map(history::read);
+    let mut mismatches = newest_first.map(|record| record.conditions.mismatch(conditions));
+    let from_latest = mismatches.next()??;
+    mismatches.all(|mismatch| mismatch.is_some()).then_some(from_latest)
 }
 
 /// Whether runs in the working folder are recorded.

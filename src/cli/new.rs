@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use clap::builder::PossibleValuesParser;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::{Status, output, values};
 use crate::base::error::{Result, bail, ensure};
@@ -26,13 +26,19 @@ pub struct Options {
     #[arg(long, conflicts_with_all = ["game", "skeleton"])]
     interactor: bool,
     /// The language that it is written in
-    #[arg(long, value_parser = PossibleValuesParser::new(starters::languages()))]
+    #[arg(long, value_parser = language_parser())]
     lang: String,
     /// Leave out the solving: it speaks the protocol, and gives up every round. This is implied in a handout's folder
     #[arg(long)]
     skeleton: bool,
     /// The folder to write it in; made if it is missing
     dir: PathBuf,
+}
+
+/// Takes the name of any language that has starters, and `c++` for `cpp`.
+fn language_parser() -> impl TypedValueParser<Value = String> {
+    let with_alias = |name: &'static str| PossibleValue::new(name).aliases((name == "cpp").then_some("c++"));
+    PossibleValuesParser::new(starters::languages().map(with_alias)).map(|name| name.replace("c++", "cpp"))
 }
 
 pub fn run(options: &Options) -> Result<Status> {

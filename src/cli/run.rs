@@ -10,8 +10,10 @@ use super::program_options::ProgramOptions;
 use super::watch::Watch;
 use super::{Status, history, inputs, snapshot, values, with_keeper};
 use crate::base::error::{Result, ensure};
+use crate::base::text::shown_path;
 use crate::diagnose;
 use crate::engine::{Config, Engine, Environment, Event, OnError, Sandbox, StopRule};
+use crate::problem::spec::keys::TESTS;
 use crate::problem::{DEFAULT_SEED, Plan, Survey};
 use crate::results::Document;
 
@@ -62,12 +64,27 @@ pub fn run(options: &Options) -> Result<Status> {
 
 impl Options {
     fn environment(&self) -> Result<Environment> {
+        self.refuse_list_of_tests()?;
         // The sandbox hides these folders, because the program could otherwise read one case's secrets from them while
         // it plays the next.
         let also_hidden = self.transcript.iter().chain(&self.save).cloned().collect();
         let sandbox = if self.program.sandbox { Sandbox::On { also_hidden } } else { Sandbox::Off };
         let environment = self.problem.environment(DEFAULT_SEED, sandbox)?;
         Ok(if self.debug { environment.with_debug_builds() } else { environment })
+    }
+
+    /// After the shell has expanded `--tests tests/*.in`, the second test would be taken for the program.
+    fn refuse_list_of_tests(&self) -> Result<()> {
+        if let (Some(test), [program, _, ..]) = (self.problem.typed().path(&TESTS), &self.program.command[..]) {
+            let program = Path::new(program);
+            let is_alike = test.parent() == program.parent() && test.extension() == program.extension();
+            ensure!(
+                !(is_alike && test.extension().is_some() && test.is_file()),
+                "--tests takes one file or a folder, but {} looks like a second test; name their folder",
+                shown_path(program)
+            );
+        }
+        Ok(())
     }
 
     /// The files and folders that a run writes.
@@ -132,7 +149,12 @@ fn judge(options: &Options, environment: &Environment) -> Result<Document> {
     if let Some(snapshot) = snapshot.filter(|_| !crate::process::interrupted()) {
         history::record(&document, options.note.as_deref(), snapshot);
     }
-    reporter.write(&document)?;
+    // The verdict of a run without cases would be PA, which a person would read as a verdict on the solver.
+    if crate::process::interrupted() && document.submissions[0].cases.is_empty() && !options.output.json {
+        log::info!("interrupted; no case was finished");
+    } else {
+        reporter.write(&document)?;
+    }
     Ok(document)
 }
 

@@ -14,7 +14,7 @@ mod test_folder;
 pub use crate::play::CaseJudge;
 pub use assignment::seed_of_part;
 pub use case::{Case, LimitSpec};
-pub use nearby::{JudgeFiles, Survey, UnrelatedFiles, is_generated_folder};
+pub use nearby::{JudgeFiles, RESTORED_MARK, Survey, UnrelatedFiles, is_generated_folder};
 pub use package::label::ExampleSubmission;
 #[cfg(fuzzing)]
 pub use package::read as read_package;

@@ -30,8 +30,12 @@ const DIGEST_LENGTH: usize = 32;
 /// The beginnings of hidden names that belong to us or to a common tool. Any other hidden file may be a judge's.
 const OF_TOOLS: [&str; 11] =
     [".referee", ".git", ".hg", ".svn", ".DS_Store", "._", ".#", ".~lock.", ".idea", ".vscode", ".ipynb_checkpoints"];
-/// A folder that holds one of these is a grade folder, a tool's cache, a Python environment or a CMake build.
-const MARKS_OF_OTHER_FOLDERS: [&str; 5] = ["grade.json", "grade.lock", "CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache.txt"];
+/// The file that marks a folder which `history --restore` has made.
+pub const RESTORED_MARK: &str = ".referee-restored";
+/// A folder that holds one of these is a restored solver, a grade folder, a tool's cache, a Python environment or a CMake
+/// build.
+const MARKS_OF_OTHER_FOLDERS: [&str; 6] =
+    [RESTORED_MARK, "grade.json", "grade.lock", "CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache.txt"];
 
 /// Where a problem's judges may find files.
 #[derive(Default)]

@@ -2,6 +2,7 @@
 
 use super::cells;
 use crate::base::text::escaped;
+use crate::base::verdict::Verdict;
 use crate::results::SubmissionResult;
 use crate::scoring::{Aggregation, Group, ScoreRule, VerdictRule};
 
@@ -10,7 +11,8 @@ impl SubmissionResult {
     pub fn total_rule(&self, scoring: &Group) -> Option<String> {
         let (root, earned) = (scoring.aggregation()?, self.earned()?);
         let sum: f64 = self.groups.iter().map(|group| group.score).sum();
-        if self.groups.is_empty() || cells::score(sum) == cells::score(earned) {
+        let has_full_score = self.verdict == Verdict::Ac && root.max_score == Some(earned);
+        if has_full_score || self.groups.is_empty() || cells::score(sum) == cells::score(earned) {
             return None;
         }
         let mut reasons = Vec::new();

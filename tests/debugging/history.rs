@@ -80,6 +80,23 @@ fn a_series_outlasts_changes_to_solvers_but_not_to_what_the_judge_may_read() {
 }
 
 #[test]
+fn a_restored_solver_or_one_in_a_subfolder_is_no_file_of_the_judge() {
+    let workdir = contest();
+    workdir.write("mine/main.py", "import helper\nprint(helper.SCORE)");
+    workdir.write("mine/helper.py", "SCORE = 1");
+    workdir.run("mine").exits(0);
+    workdir.run("history --restore 1 first").exits(0);
+    workdir.write("attempts/greedy.py", "print(input())");
+    assert!(!workdir.run("mine").exits(0).stderr.contains("new series"));
+    workdir.run("compare 1 2").exits(0);
+
+    workdir.write("notes.md", "");
+    workdir.run("compare --cases 1 1 2").exits(0);
+    let said = workdir.run("mine").exits(0).stderr;
+    assert!(said.contains("new series") && said.contains("notes.md"), "{said}");
+}
+
+#[test]
 fn an_option_of_ours_after_the_program_is_pointed_out() {
     let workdir = contest();
     let said = |arguments: &str| workdir.run(arguments).exits(0).stderr;

@@ -1,7 +1,12 @@
 //! Judges whose habits could lead to a wrong verdict or score.
 
+use std::process::Stdio;
+
+use rustix::process::{Pid, Signal, kill_process};
+
 use crate::common::misbehave::assert_case;
-use crate::common::{Ran, Workdir, has_sandbox};
+use crate::common::package::c_solver;
+use crate::common::{Ran, Workdir, eventually, has_sandbox};
 
 const TOOL: &str = "--interactor './tool {input} {solver}' --tests tests";
 
@@ -84,4 +89,55 @@ fn the_last_score_is_found_in_a_long_log_or_else_there_is_none() {
             assert_case(&case(17_000_000), "JE", "no score in the last 8 MiB");
         }
     }
+}
+
+const SILENT_TOOL: &str = "[ \"$($2 < $1)\" = $(cat $1) ]";
+
+#[test]
+fn a_rejection_by_accept_says_so() {
+    for (said, message) in [(":", "no line of the judge matches --accept"), ("echo Valid", "Valid")] {
+        let workdir = problem(&format!("{SILENT_TOOL} && {said}"));
+        let run = workdir.run(&format!("{TOOL} --accept ^Success --case 1 --json class/right")).json();
+        assert_case(&run["cases"][0], "WA", message);
+        assert!(run["cases"][0]["explanation"]["hint"].as_str().unwrap().contains("^Success"), "{run:#}");
+    }
+}
+
+#[test]
+fn a_solver_is_built_as_in_a_contest() {
+    let workdir = problem(SILENT_TOOL);
+    workdir.write("mine.c", c_solver("\n#ifndef ONLINE_JUDGE\nabort();\n#endif\n"));
+    workdir.run(&format!("{TOOL} --case 1 mine.c")).exits(0);
+}
+
+#[test]
+fn a_judge_that_takes_the_number_of_a_test_set_is_recognised() {
+    let workdir = problem("echo $1; read got; [ $got = $1 ]");
+    assert!(workdir.run("--interactor './tool 0' class/right").exits(2).stderr.contains("fits --convention codejam"));
+}
+
+#[test]
+fn a_judge_that_misses_a_file_is_told_where_it_runs() {
+    let workdir = problem("cat words.txt || exit 1");
+    let ran = workdir.run("--interactor ./tool --convention kattis --cases 1 class/right").exits(3);
+    assert!(ran.stdout.contains("runs in your working folder"), "{ran:?}");
+}
+
+#[test]
+fn a_list_of_tests_is_not_taken_for_the_program() {
+    problem(SILENT_TOOL)
+        .run(&format!("{TOOL}/1.in tests/2.in class/right"))
+        .refuses("--tests takes one file or a folder");
+}
+
+#[test]
+fn an_interrupt_before_the_first_result_gives_no_verdict() {
+    let workdir = problem(SILENT_TOOL);
+    workdir.script("slow", "touch started; exec sleep 60");
+    let mut command = workdir.command(&format!("{TOOL} --time-limit 60 ./slow"));
+    let referee = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    eventually("the solver starts", || workdir.path("started").exists());
+    kill_process(Pid::from_child(&referee), Signal::INT).unwrap();
+    let ran = Ran::from(referee.wait_with_output().unwrap()).exits(130);
+    assert!(ran.stdout.is_empty() && ran.stderr.contains("no case was finished"), "{ran:?}");
 }

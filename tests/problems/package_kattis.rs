@@ -219,3 +219,9 @@ fn samples_alone_are_judged_only_when_they_are_asked_for() {
         workdir.run("--problem p --case sample ./solver").exits(0);
     }
 }
+
+#[test]
+fn a_full_score_gets_no_remark_on_the_total() {
+    let workdir = kattis(LEGACY, &[("sample/1.in", "s"), ("secret/1.in", "a")]);
+    assert!(!workdir.run("--problem p ./solver").exits(0).stdout.contains("The total is"));
+}

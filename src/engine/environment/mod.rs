@@ -18,6 +18,7 @@ use crate::base::fault::Fault;
 use crate::base::options::Key;
 use crate::base::verdict::Verdict;
 use crate::build::{Builder, Prepared, Program};
+use crate::games::INTERACTOR_GAME;
 use crate::play::{self, Dialogue, JoinOutcome, LaunchSpec, SavedStreams, Worker, transcript};
 use crate::problem::spec::keys::CONTEST;
 use crate::problem::{Case, Plan};
@@ -112,9 +113,11 @@ impl Environment {
         let games = plan.problem.cases().into_iter().map(|case| ProgramKind::of(&case, &plan, &scoring).game);
         let games = Vec::from_iter(IndexSet::<String>::from_iter(games));
         for kind in plan.cases.iter().map(|case| ProgramKind::of(case, &plan, &scoring)) {
-            builders
-                .entry(kind)
-                .or_insert_with_key(|kind| common.playing(&kind.game, games.clone(), kind.main.as_deref()));
+            builders.entry(kind).or_insert_with_key(|kind| {
+                let builder = common.playing(&kind.game, games.clone(), kind.main.as_deref());
+                // Contest code often reads from a file unless `ONLINE_JUDGE` is defined.
+                builder.with_contest_flags(kind.game == INTERACTOR_GAME)
+            });
         }
         Ok(Self { plan, scoring, sandbox, build_mode: BuildMode::Optimised, guards, builders })
     }

@@ -43,6 +43,11 @@ const NEEDS_CHECKER: &str = "the interactor wrote to OUTPUT, but no checker read
                              name the problem's checker with --checker, or in a package's problem.xml. If the \
                              interactor alone decides, name a checker that only exits with 0";
 
+const SIGNS_OF_A_MISSING_FILE: [&str; 3] = ["No such file", "FileNotFound", "NoSuchFile"];
+const MISSING_FILE: &str = "this is not the contestant's fault; the judge runs in your working folder, so start the \
+                            referee in the folder that has the judge's files, or make the judge find them from its \
+                            own path";
+
 /// The programs that judge someone else's problem.
 pub struct Judges {
     pub options: JudgeOptions,
@@ -205,7 +210,11 @@ impl Judges {
     fn failure(&self, role: &str, failure: &str, said: &str) -> Judgement {
         let message = format!("the {role} {failure}{}{said}", if said.is_empty() { "" } else { ": " });
         let suspects = if self.is_from_package() { "the package" } else { &format!("the {role} and --convention") };
-        let hint = format!("this is not the contestant's fault; check {suspects}");
+        let lacks_file = SIGNS_OF_A_MISSING_FILE.iter().any(|sign| said.contains(sign));
+        let hint = match lacks_file && !self.has_own_folder() {
+            true => MISSING_FILE.to_owned(),
+            false => format!("this is not the contestant's fault; check {suspects}"),
+        };
         // Students do not see `failure` either, because it may quote the judge, as in `gave "x" as the score`.
         let student_message = Some(format!("the {role} failed"));
         Judgement {

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 pub(super) use accept::accept_pattern;
 pub(super) use command::command_with;
 
-use super::conventions::recognition;
+use super::conventions::recognition::{self, Call};
 use super::trial::NONSENSE;
 use super::{Input, JudgeOptions, Judges, Origin, Test, TestSetup};
 use crate::process::Launcher;
@@ -21,7 +21,17 @@ const TOTAL_TIME: Duration = Duration::from_secs(10);
 impl Judges {
     /// A hint with the whole command that calls this judge as it expects, found by playing nonsense in each usual way.
     pub fn fitting_command(&self, test: &Test) -> Option<String> {
-        self.hint_for(&self.fitting_options(&copy_of(test)?, &mut Launcher::new().ok()?)?)
+        let (copy, mut launcher) = (copy_of(test)?, Launcher::new().ok()?);
+        let first = matches!(test.input, Input::Text(_)).then(|| self.call_without_test()).flatten();
+        let fitting = self.fitting_options(first, &copy, &mut launcher)?;
+        self.hint_for(&fitting)
+    }
+
+    /// The call to try first if there are no tests. A command that ends in a number, as `judge.py 0` does, probably
+    /// names a test set of Code Jam. Such a judge ignores further arguments, so it would also fit other calls.
+    fn call_without_test(&self) -> Option<Call> {
+        let Origin::Named(named) = &self.origin else { return None };
+        named.words.last()?.parse::<u32>().is_ok().then_some(recognition::CODE_JAM_CALL)
     }
 
     /// The same, but only if the judge's present options do not fit. It is worked out once for all cases.
@@ -32,15 +42,15 @@ impl Judges {
             if recognition::fits(&self.options, &self.attempt(&test, NONSENSE[0], TIME, &mut launcher).ok()?) {
                 return None;
             }
-            let fitting = self.fitting_options(&test, &mut launcher)?;
+            let fitting = self.fitting_options(None, &test, &mut launcher)?;
             self.hint_for(&fitting).filter(|_| !recognition::fits_most_judges(&fitting))
         };
         named.better_command.get_or_init(work_out).clone()
     }
 
-    fn fitting_options(&self, test: &Test, launcher: &mut Launcher) -> Option<JudgeOptions> {
+    fn fitting_options(&self, first: Option<Call>, test: &Test, launcher: &mut Launcher) -> Option<JudgeOptions> {
         let began = Instant::now();
-        for &(convention, template, processes) in recognition::USUAL_CALLS {
+        for &(convention, template, processes) in first.iter().chain(recognition::USUAL_CALLS) {
             let template = template.iter().map(Into::into).collect();
             // With wrong arguments, a judge may write files that it would otherwise put elsewhere.
             let options = JudgeOptions { template, processes, has_own_folder: true, ..JudgeOptions::new(convention) };

@@ -12,12 +12,14 @@ pub(super) mod recognition;
 mod testlib;
 
 use super::files::Files;
-use super::{Award, CaseScoring, JudgeOptions};
+use super::{Award, CaseScoring, JudgeOptions, Pattern};
 use crate::base::cause::Cause;
 use crate::base::choice;
+use crate::base::fault::Fault;
 use crate::base::text;
 use crate::play::interactor::Printed;
 use crate::play::{Judgement, crash_reports};
+use crate::process::shell;
 
 pub const KATTIS_ACCEPTS: i32 = 42;
 pub const KATTIS_REJECTS: i32 = 43;
@@ -92,8 +94,11 @@ impl JudgeOptions {
             Convention::AtCoder => atcoder::judgement(code, printed, score().transpose()?),
             Convention::Cms => cms::judgement(code, printed),
         }?;
-        if judgement.is_fully_accepted() && self.accept.as_ref().is_some_and(|accept| !accept.matches(printed)) {
-            judgement = Judgement::rejected(Cause::JudgeRejected);
+        if judgement.is_fully_accepted()
+            && let Some(accept) = &self.accept
+            && !accept.matches(printed)
+        {
+            judgement = rejection_by(accept);
         }
         if judgement.objection.is_some() {
             let has_died = self.convention.has_died_of_own_bug(stderr);
@@ -174,6 +179,14 @@ impl JudgeOptions {
             [&printed.stderr[..], printed.end_of_stdout()].into_iter().map(|it| crash_reports::excerpt(it, false));
         last_lines(&feedback.chain(streams).find(|lines| !lines.is_empty()).unwrap_or_default())
     }
+}
+
+/// The rejection of a play that the exit status accepts, but `--accept` does not. The judge's own last lines, if it has
+/// any, later replace the message, so the hint gives the cause too.
+fn rejection_by(accept: &Pattern) -> Judgement {
+    let cause = text::escaped(format!("no line of the judge matches --accept {}", shell::quote(&accept.to_string())));
+    let hint = format!("its exit status accepts, but {cause}; if the answer is right, change or drop that option");
+    Judgement { objection: Some(Fault::new(Cause::JudgeRejected, cause).with_hint(hint)), ..Judgement::default() }
 }
 
 fn last_lines(lines: &[String]) -> String {

@@ -5,9 +5,13 @@ use crate::play::crash_reports;
 use crate::play::judge_programs::JudgeOptions;
 use crate::play::judge_programs::trial::Attempt;
 
-/// The ways of calling a judge that contests use, in the order in which they are tried: a convention, the placeholders
-/// and the number of processes. Those that are easiest to recognise come first.
-pub const USUAL_CALLS: &[(Convention, &[&str], usize)] = &[
+/// A way of calling a judge: a convention, the placeholders and the number of processes.
+pub type Call = (Convention, &'static [&'static str], usize);
+
+pub const CODE_JAM_CALL: Call = (Convention::CodeJam, &[], 1);
+
+/// The calls that contests use, in the order in which they are tried. Those that are easiest to recognise come first.
+pub const USUAL_CALLS: &[Call] = &[
     (Convention::Kattis, &[], 1),
     // A tool whose `-f` is optional would also fit the next call, and then ignore the test.
     (Convention::Exit, &["-f", "{input}", "{solver}"], 1),
@@ -17,7 +21,7 @@ pub const USUAL_CALLS: &[(Convention, &[&str], usize)] = &[
     (Convention::Testlib, &[], 1),
     (Convention::Exit, &["{input}", "{solver}"], 1),
     (Convention::Exit, &["{input}"], 1),
-    (Convention::CodeJam, &[], 1),
+    CODE_JAM_CALL,
 ];
 
 /// Whether a judge that was called with `options` behaved as if that is the call that it expects.
@@ -34,6 +38,7 @@ pub fn fits(options: &JudgeOptions, attempt: &Attempt) -> bool {
             let rejects_or_gives_points = matches!(status, Some(1 | 2 | 4 | 7 | 8));
             attempt.has_output || (has_begun_dialogue && rejects_or_gives_points && has_testlib_message)
         }
+        Convention::CodeJam if !matches!(status, Some(0 | 1)) => false,
         Convention::CodeJam | Convention::Exit | Convention::AtCoder => {
             has_begun_dialogue && status.is_some() && crash_reports::diagnose(&printed.stderr).is_none()
         }
