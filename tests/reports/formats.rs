@@ -240,6 +240,16 @@ fn a_download_in_format_3_opens_and_its_grading_carries_on() {
     assert_keeps(&ran.json(), &stored(&workdir, "class.json"));
 }
 
+/// The sample ties the mark of `doe` to an upload that has since been replaced.
+#[test]
+fn the_uploads_of_decisions_in_version_1_open() {
+    let workdir = samples_in("v3/download");
+    workdir.write("grade/decided-uploads.json", include_str!("../stored/decided-uploads-1.json"));
+    let class = workdir.run("report --format json grade").exits(0).json();
+    let doe = class["submissions"].as_array().unwrap().iter().find(|each| each["name"] == "doe").unwrap();
+    assert!(doe["score"].is_null() && doe["review"].as_str().unwrap().contains("another upload"), "{doe}");
+}
+
 /// The sample has the times of a tie, and an upload that is held because it came after the cases were shown.
 #[test]
 fn a_contest_in_format_3_opens_with_its_timings() {
