@@ -1,7 +1,7 @@
 //! Which file of a folder runs. This is the rule, in the same words in `docs/languages.md`:
 //!
 //! 1. If a file is named, that one runs. If the folder lacks it, nothing runs.
-//! 2. Otherwise the program runs that makes a move. `PASS` is no move.
+//! 2. Otherwise each candidate is tried, and the one that makes a move is judged. `PASS` is no move.
 //! 3. If several do, each plays all cases. With equal marks it does not matter which runs; otherwise a person chooses.
 //!
 //! What a person must decide is an error in a run, and a reason for review when a class is graded.
@@ -30,7 +30,7 @@ pub trait Trial {
     fn mark(&self, chosen: &Chosen) -> Result<Option<f64>>;
 }
 
-/// What a program did on the first cases. Of programs with equal marks, the one with the earliest variant is shown.
+/// What a program did on the first cases. If none moved, one that `Failed` is shown before one that `OnlyPassed`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum FirstMoves {
     Moved,
@@ -84,7 +84,7 @@ impl Builder {
         let tried = tried.collect::<Result<Vec<_>>>()?;
         // Even if another program moves, the real solver may be one that builds only with the folder's Makefile.
         let unbuilt = tried.iter().find(|it| it.reads_input && it.candidate.is_primary() && fails_to_build(&it.built));
-        let doubt = unbuilt.and_then(|it| unused_project_file(folder, it.candidate));
+        let project_file_review = unbuilt.and_then(|it| unused_project_file(folder, it.candidate));
 
         let mut finalists = finalists(tried)?;
         if finalists.is_empty() {
@@ -108,8 +108,8 @@ impl Builder {
                 choice.review = Some(review::different_marks(&marks, request));
                 choice.candidates = marks.into_iter().map(|(name, _)| name).collect();
             }
-            Purpose::Grade { .. } if choice.review.is_none() && doubt.is_some() => {
-                choice.review = doubt;
+            Purpose::Grade { .. } if choice.review.is_none() && project_file_review.is_some() => {
+                choice.review = project_file_review;
                 choice.candidates = shortlist.iter().map(|it| it.name(folder)).collect();
             }
             _ => {}
@@ -162,14 +162,14 @@ impl Builder {
             Ok(_) if is_assignment && chosen.is_starter(folder) => Some(review::is_starter(&chosen.name(folder))),
             // The real work may be in a file that we cannot run, beside a skeleton or an IDE's "Hello, World!".
             Ok(Chosen { prepared: Prepared::Ready(program), .. }) if !request.is_decided => {
-                let is_no_solver = if chosen.is_skeleton(folder) {
+                let seems_not_to_be_the_solver = if chosen.is_skeleton(folder) {
                     folder.tree.files.len() > 1
                 } else {
                     folder.has_file_in_no_language(self.languages())
                         && !chosen.reads_input(folder, self.languages())
                         && trial.first_moves(program, false)? == FirstMoves::Failed
                 };
-                is_no_solver.then(|| review::no_solver_in(chosen, folder))
+                seems_not_to_be_the_solver.then(|| review::no_solver_in(chosen, folder))
             }
             _ => None,
         };
@@ -185,8 +185,8 @@ impl Builder {
     }
 }
 
-/// Returns the programs whose marks must be compared, with the one to show first. It is empty if several programs are
-/// equally unlikely to be the solver.
+/// Returns the programs whose marks must be compared; the first is the one that is judged. The list is empty if none
+/// moved or reads stdin, and several remain.
 fn finalists(mut tried: Vec<Tried>) -> Result<Vec<Tried>> {
     let has_moved = |it: &Tried| it.moves == FirstMoves::Moved;
     if tried.iter().any(has_moved) {

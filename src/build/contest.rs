@@ -1,4 +1,5 @@
-//! Builds and runs a package's programs as contest judges do, where that differs from our table of languages.
+//! Builds and runs programs as contest judges do, for a package or an interactor, where that differs from our table of
+//! languages.
 //!
 //! A command that the user has given for a language is never changed.
 

@@ -23,7 +23,7 @@ const MAX_SEARCHED_SIZE: u64 = MIB;
 
 pub struct ProgramFiles {
     languages: Languages,
-    /// Whether [`Self::only_imported`] was called.
+    /// Whether only true imports are followed, and not names in comments or strings.
     is_exact: bool,
 }
 

@@ -37,29 +37,29 @@ impl Builder {
             return Err(review::too_many_programs(&all, folder, request));
         }
 
-        let most = match request.role {
+        let max_candidates = match request.role {
             // A judge cannot be played to see whether it moves, so its language and its name must decide.
             Role::Judge => {
                 drop_secondary_beside_primary(&mut all);
-                self.keep_likely_solvers(&mut all, folder, request)?;
+                self.keep_likely_programs(&mut all, folder, request)?;
                 prefer(&mut all, |it| !it.is_helper);
                 prefer(&mut all, |it| is_called_main(&it.file));
                 1
             }
             Role::Contestant(_) => {
-                self.keep_likely_solvers(&mut all, folder, request)?;
+                self.keep_likely_programs(&mut all, folder, request)?;
                 if all.len() > MAX_TRIED {
                     drop_secondary_beside_primary(&mut all);
                 }
                 MAX_TRIED
             }
         };
-        if all.len() > most { Err(review::too_many_programs(&all, folder, request)) } else { Ok(all) }
+        if all.len() > max_candidates { Err(review::too_many_programs(&all, folder, request)) } else { Ok(all) }
     }
 
-    /// Keeps only the candidates that read stdin or are named `main`, unless all of them may be tried. They may not if
-    /// there are too many, or if they lie in the user's own folder, where running an unrelated script could do harm.
-    fn keep_likely_solvers(&self, all: &mut Vec<Candidate>, folder: &Folder, request: &Request) -> Result<(), String> {
+    /// Drops candidates that neither read stdin nor are named `main`. That is done only if there are too many to try,
+    /// or if they lie in the user's own folder, where running an unrelated script could do harm.
+    fn keep_likely_programs(&self, all: &mut Vec<Candidate>, folder: &Folder, request: &Request) -> Result<(), String> {
         let most_unfiltered = if self.runs_in_scratch_folder(request) { MAX_TRIED } else { 1 };
         if all.len() <= most_unfiltered {
             return Ok(());

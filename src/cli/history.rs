@@ -87,7 +87,7 @@ fn cause_of_new_series(conditions: &Conditions) -> Option<String> {
     conditions.settings.as_ref().filter(|settings| !settings.nearby.is_empty())?;
     let newest_first = history::numbers().ok()?.into_iter().rev().flat_map(history::read);
     let mut mismatches = newest_first.map(|record| record.conditions.mismatch(conditions));
-    let from_latest = mismatches.next()??;
+    let from_latest = mismatches.next().flatten()?;
     mismatches.all(|mismatch| mismatch.is_some()).then_some(from_latest)
 }
 

@@ -240,7 +240,7 @@ fn write_feedback(document: &Document, options: &Options, shown: &ShownNote) -> 
 }
 
 /// Writes nothing unless every page may be written. Our older pages are removed, as one could go to the wrong student.
-/// If one of those may have been edited, that takes `--force`.
+/// Removing one that may have been edited needs `--force`.
 fn write_pages(pages: &[(PathBuf, Vec<u8>)], folder: &Path, options: &Options, shown: &ShownNote) -> Result<()> {
     let (mut outputs, kind) = (options.outputs(), report::Format::Html.kind());
     outputs.check_folder(folder)?;

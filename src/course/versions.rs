@@ -50,7 +50,7 @@ pub fn version(fingerprint: &str, late: Option<bool>) -> String {
     format!("{fingerprint}{}", if late == Some(true) { LATE_SUFFIX } else { "" })
 }
 
-/// A short id of the files that a student handed in. Lateness and the teacher's edits under `uploads/` do not change it.
+/// A short id of the files that a student handed in. It ignores lateness, and the teacher's edits under `uploads/`.
 pub fn upload_id(record: &SubmissionRecord) -> String {
     let version = record.versions.as_ref().map_or(&record.fingerprint, |versions| &versions.current);
     hex(&Sha256::digest(version.trim_end_matches(LATE_SUFFIX))[..4])

@@ -55,12 +55,13 @@ impl FolderWatch {
     }
 
     fn changes(&self) -> Changes {
-        let may_be_judges = |entry: &DirEntry| {
+        let may_belong_to_judge = |entry: &DirEntry| {
             let name = entry.file_name().to_string_lossy();
             let is_of_tool = entry.file_type().is_dir() && (name.starts_with('.') || name.starts_with(SCRATCH_PREFIX));
             entry.depth() == 0 || !(is_of_tool || is_generated_folder(entry))
         };
-        let down_to = |depth| WalkDir::new(".").max_depth(depth).into_iter().filter_entry(may_be_judges).flatten();
+        let down_to =
+            |depth| WalkDir::new(".").max_depth(depth).into_iter().filter_entry(may_belong_to_judge).flatten();
         let in_subfolders = down_to(2).filter(|entry| entry.depth() == 2);
         let entries = down_to(1).take(MAX_ENTRIES).chain(in_subfolders.take(MAX_ENTRIES));
         entries.filter_map(|entry| Some((entry.path().into(), self.change_of(&entry)?))).collect()
@@ -95,7 +96,7 @@ fn overwritten(before: &Changes, after: &Changes) -> Option<String> {
             return (!has_new_file(path)).then(|| format!("a temporary file in the folder \"{shown}\""));
         }
         let has_grown = old.size > 0 && new.size > old.size && new.head.starts_with(&old.head);
-        let is_only_a_marker = old.size == 0 && new.size == 0;
-        (!has_grown && !is_only_a_marker).then_some(shown)
+        let stayed_empty = old.size == 0 && new.size == 0;
+        (!has_grown && !stayed_empty).then_some(shown)
     })
 }

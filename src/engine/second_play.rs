@@ -16,8 +16,8 @@ pub fn forget_dialogue(result: &mut CaseResult) {
     result.explanation.iter_mut().for_each(|explanation| explanation.exchanges.clear());
 }
 
-/// Gives the result to report. As a rule, the first play's verdict stands. If the second play failed in the same way, all that is reported comes from that
-/// play, so that the message, the dialogue and the stderr belong together. Otherwise nothing comes from it.
+/// Gives the result to report. If the second play failed in the same way, that play is reported, so that the message,
+/// the dialogue and the stderr belong together. Otherwise the first play's verdict stands, without a dialogue.
 ///
 /// There are two exceptions, in which only the dialogue can show that the first verdict should have been JE: the machine
 /// was short of something, or what looked like a rejection was a crash of the judge.

@@ -78,8 +78,8 @@ impl SharedFolder {
             _ => return Ok(self.is_serial()),
         };
         let kind = PlayKind { judge: std::ptr::from_ref(judge).addr(), rejected_contestant };
-        let is_known = || self.is_serial() || self.harmless().contains(&kind);
-        if is_known() {
+        let needs_no_probe = || self.is_serial() || self.harmless().contains(&kind);
+        if needs_no_probe() {
             return Ok(self.is_serial());
         }
         if self.watch.is_unchanged() {
@@ -90,7 +90,7 @@ impl SharedFolder {
         }
         let _turn = self.turn_alone();
         // Another worker may have made the probe while this one waited.
-        if is_known() {
+        if needs_no_probe() {
             return Ok(self.is_serial());
         }
         match self.watch.file_overwritten_by(probe)? {

@@ -130,7 +130,7 @@ impl Meter {
     }
 
     /// Sets the time of the next sample. A large tree is slow to measure, so the pause is ten times as long as this
-    /// sample took, but at least the interval and otherwise at most 30 ms.
+    /// sample took. It is at least the interval, and at most 30 ms unless the interval is longer.
     pub fn schedule(&mut self, began: Instant, now: Instant) {
         self.next_sample = now + ((now - began) * 10).clamp(self.interval, self.interval.max(3 * SAMPLE_INTERVAL));
         // A long sample may hide a suspension, so it counts for one interval at most.
@@ -143,8 +143,8 @@ impl Meter {
         (self.cpu - cpu) * 4 > self.available_time().saturating_sub(available)
     }
 
-    /// Whether a runnable tree that is over its wall limit may go on waiting for a core. That has an end too, so that
-    /// every case ends.
+    /// Whether a runnable tree that is over its wall limit may go on waiting for a core. It may for
+    /// [`MAX_STARVED_LIMITS`] further wall limits.
     pub fn may_wait_for_core(&self) -> bool {
         self.wall_time() < self.limits.wall * (1 + MAX_STARVED_LIMITS)
     }

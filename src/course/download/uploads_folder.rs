@@ -102,6 +102,7 @@ fn apply_known_title(uploads: &mut [Upload], record: &mut Record) {
         record.blackboard_title = uploads.iter().find_map(title);
         return;
     };
+    // An upload has an `other_id` only if its name can be split in two ways.
     for upload in uploads.iter_mut().filter(|upload| upload.other_id.is_some()) {
         if let Some(user) = upload.title_and_user.as_ref().and_then(|both| both.strip_prefix(title)) {
             let known = record.uploads.iter().find(|entry| entry.id.as_deref() == Some(user));

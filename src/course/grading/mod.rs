@@ -116,7 +116,7 @@ impl Grading<'_> {
         }
         manifest.find_later_uploads(earlier.as_ref(), self.out);
         self.regrade.iter().try_for_each(|which| which.ensure_known(&manifest))?;
-        // This comes first, because the new manifest no longer says which uploads the teacher has seen.
+        // This must precede the new manifest, since only the old one says which uploads the teacher has seen.
         decisions.remember_uploads(self.out)?;
         Ok((OpenGradeFolder::open(reserved, manifest, starts_over)?, members, decisions, survey))
     }

@@ -122,7 +122,7 @@ fn places(count: usize, is_faster: impl Fn(usize, usize) -> bool) -> Vec<Vec<usi
     let beats: Vec<Vec<bool>> = (0..count).map(|a| (0..count).map(|b| is_faster(a, b)).collect()).collect();
     let mut order: Vec<usize> = (0..count).collect();
     order.sort_by_cached_key(|&member| beats.iter().filter(|other| other[member]).count());
-    // A place ends once it includes everyone whom one of its members does not beat.
+    // A place ends at the first position where all its members beat everyone who comes later.
     let (mut places, mut start, mut end) = (Vec::new(), 0, 0);
     for (position, &member) in order.iter().enumerate() {
         end = end.max(order.iter().rposition(|&other| !beats[member][other]).unwrap_or(0)).max(position);

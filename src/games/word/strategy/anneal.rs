@@ -16,6 +16,7 @@ const COLD: Work = (GUESS * 12 / 100) as Work;
 /// A change to a probe moves the cost of a larger set by more, so the temperature grows with the set. For this many
 /// words it is doubled.
 const TWICE_AS_HOT_SIZE: Work = 1000;
+/// A shorter run does not repay the work of building [`Endgames`].
 const MIN_STEPS_FOR_ENDGAMES: Work = 4000;
 /// How much worse a probe may look by the sizes of its parts, and still have its endgames looked at.
 const ENDGAME_MARGIN: Cost = GUESS / 8;
@@ -95,8 +96,8 @@ impl WithSimd for Run<'_, '_> {
         let size = columns.words.len() as Work;
         let mut probe = Probe::random(columns, random);
         let (mut next, mut best) = (probe.clone(), probe.clone());
-        // `rough` and `fine` are the costs of `probe`, and `lowest` that of `best`. They start high, with room to add
-        // to.
+        // `rough` and `fine` are the costs of `probe`, and `lowest` that of `best`. They start at half the maximum, so
+        // that adding the allowance cannot overflow.
         let (mut rough, mut fine, mut lowest) = (Cost::MAX / 2, Cost::MAX / 2, Cost::MAX / 2);
         'run: for stage in 0..STAGES {
             let temperature = temperature(stage, size);

@@ -12,7 +12,7 @@ const MIN_PER_GUESS: Work = 30 * MICROSECOND;
 const PER_LEVEL: Work = 3_600_000 * MICROSECOND;
 /// The default time limit is the same for any number of rounds up to this.
 const MIN_ROUNDS: usize = 20;
-/// Over this many words, just reading and splitting them takes a good part of that limit.
+/// With more words than this, reading and splitting them takes much of the time limit, so each guess gets less work.
 const HUGE_DICTIONARY: Work = 200_000;
 /// Each guess after this many gets half the work of the one before, so that a long round costs little more.
 const FULL_EFFORT_GUESSES: u32 = 4;

@@ -9,7 +9,7 @@ use super::spelling::Spelling;
 use crate::games::dictionary::WordId;
 use crate::games::word::rules::MAX_LETTERS;
 
-/// How many pairs of x and y there are with y <= x < `common`.
+/// How many different answers have fewer than `common` letters in common.
 pub fn answers_below(common: usize) -> usize {
     common * (common + 1) / 2
 }
@@ -39,7 +39,8 @@ pub fn perfect_word(words: &[Spelling], set: &[WordId]) -> Option<WordId> {
 
 /// The answers of a set's words to each other, to tell quickly which of its parts have a perfect word.
 pub struct Endgames {
-    /// Row by row, each answer as the number of a bit. Long words share bits, which can only hide a perfect word.
+    /// For each guess and secret, row by row, the bit that stands for the answer: 63 for a correct guess, and 0 to 62
+    /// otherwise. With long words two answers may share a bit, which can only hide a perfect word.
     bits: Vec<u8>,
 }
 
@@ -65,18 +66,18 @@ impl Endgames {
         const ROOM: usize = Endgames::MAX_PART.next_power_of_two();
         let mut sizes = [0u16; 256];
         let mut parts = [[0u16; ROOM]; 256];
-        // `doubtful` lists the keys of the parts of over two words, and is filled without a branch. A part of over
+        // `keys_of_larger_parts` is for the parts of over two words, and is filled without a branch. A part of over
         // `ROOM` words overwrites its own entries, which is harmless, as parts that large are not examined.
-        let (mut doubtful, mut count) = ([0u8; 256], 0);
+        let (mut keys_of_larger_parts, mut count) = ([0u8; 256], 0);
         for (word, &key) in keys.iter().enumerate() {
             let size = sizes[usize::from(key)];
             parts[usize::from(key)][usize::from(size) % ROOM] = word as u16;
             sizes[usize::from(key)] = size + 1;
-            doubtful[count % 256] = key;
+            keys_of_larger_parts[count % 256] = key;
             count += usize::from(size == 2);
         }
         let mut cost = rough;
-        for key in doubtful[..count].iter().map(|&key| usize::from(key)) {
+        for key in keys_of_larger_parts[..count].iter().map(|&key| usize::from(key)) {
             let size = usize::from(sizes[key]);
             if size <= Self::MAX_PART {
                 let (expected, imperfect) = (estimate.of_size(size), 2 * size as Cost * GUESS);

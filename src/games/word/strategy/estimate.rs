@@ -12,8 +12,8 @@ pub const MAX_SAMPLE: usize = 8192;
 /// Sizes of sets, and the hundredths of a guess that each of their words takes.
 type Curve = [(u32, u32)];
 
-/// The curve for when any letters may be guessed. It and the next are fitted to the subtrees that this search builds
-/// for English words.
+/// The curve for when any letters may be guessed. This and [`WITH_WORDS`] are fitted to the subtrees that this search
+/// builds for English words.
 #[rustfmt::skip]
 const WITH_PROBES: &Curve = &[
     (1, 100), (2, 150), (3, 167), (4, 176), (6, 187), (8, 194), (12, 201), (16, 204), (24, 213), (32, 223),

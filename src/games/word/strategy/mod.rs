@@ -110,7 +110,7 @@ impl Strategy {
         if let Node::Open { set, depth, known } = &mut self.nodes[position.0] {
             let (set, depth, known) = (std::mem::take(set), *depth, known.take());
             let mut budget = self.effort.budget(set.len(), depth);
-            if depth == 0 && self.proposer.has_close_choice(set.len()) {
+            if depth == 0 && self.proposer.has_many_similar_guesses(set.len()) {
                 budget += self.effort.first_guess_extra();
             }
             let (guess, mut plans) = search::choose(&self.proposer, &set, budget, known.map(|plan| *plan));
@@ -131,16 +131,16 @@ impl Strategy {
     }
 }
 
-/// No strategy has a smaller total. Each guess finds at most one word and leaves at most one guess for each
-/// possible answer, so only so many words can be found with each number of guesses.
+/// No strategy has a smaller total. A node of the tree finds at most one word, and has at most one child for each
+/// answer. That limits how many words can be found at each depth.
 pub fn lower_bound(dictionary: &Dictionary) -> usize {
     let longest = dictionary.words().map(str::len).max().unwrap_or(0);
     let answers = endgame::answers_below(longest + 1);
-    let (mut total, mut unfound, mut guesses) = (0, dictionary.len(), 1);
+    let (mut total, mut unfound, mut nodes_at_depth) = (0, dictionary.len(), 1);
     while unfound > 0 {
         total += unfound;
-        unfound = unfound.saturating_sub(guesses);
-        guesses *= answers;
+        unfound = unfound.saturating_sub(nodes_at_depth);
+        nodes_at_depth *= answers;
     }
     total
 }

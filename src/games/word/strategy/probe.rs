@@ -158,6 +158,7 @@ impl<'a> Probe<'a> {
         let (least, most) = (self.in_head[letter], self.columns.most[letter]);
         if least < most {
             let count = least + random.below(usize::from(most - least)) as u8;
+            // Skipping the present count makes sure that it changes.
             self.recount(letter, count + u8::from(count >= self.counts[letter]));
         }
     }

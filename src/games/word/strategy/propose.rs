@@ -21,7 +21,7 @@ const LARGE_SET: usize = 512;
 const SETTLING_WORK: Work = 5000;
 /// Probes for a large set count as one if they have the same head and get the same answers from this many of its words.
 const COMPARED_WORDS: usize = 10;
-/// What [`LARGE_SET`] is where only dictionary words may be guessed.
+/// Without probes, a set of over this many words gets several finalists.
 const LARGE_SET_WITHOUT_PROBES: usize = 32;
 /// However small the budget is, a scan rates this many guesses on this many secrets, if there are that many.
 const MIN_SCANNED: usize = 64;
@@ -43,7 +43,8 @@ pub struct Proposer {
 
 impl Proposer {
     pub fn new(words: Vec<Spelling>, rule: GuessRule, arch: Arch) -> Self {
-        let allowed: Vec<WordId> = (0..if rule == GuessRule::Dictionary { words.len() as WordId } else { 0 }).collect();
+        let pool_size = if rule == GuessRule::Dictionary { words.len() } else { 0 };
+        let allowed: Vec<WordId> = (0..pool_size as WordId).collect();
         let mut dictionary_pool = sample(&allowed, MAX_POOL);
         // Sorting by a multiplicative hash shuffles them in the same way every time.
         dictionary_pool.sort_unstable_by_key(|id| id.wrapping_mul(0x9e37_79b9));
@@ -64,7 +65,7 @@ impl Proposer {
     }
 
     /// Whether there are many guesses that look alike by the estimate, and that only play-outs can rank.
-    pub fn has_close_choice(&self, size: usize) -> bool {
+    pub fn has_many_similar_guesses(&self, size: usize) -> bool {
         self.rule == GuessRule::Any && size > LARGE_SET
     }
 
@@ -162,6 +163,7 @@ impl Proposer {
         }
         let words =
             self.words(&secrets, budget / OWN_WORDS_DIVISOR, runs.min(MAX_WORDS_AMONG_PROBES) as usize, spending);
+        // As in `words`, the guessed word itself needs no further guess.
         rated.extend(words.into_iter().map(|word| (annealer.rate(&word) - GUESS, word)));
         rated.sort_by_key(|&(cost, _)| cost);
         if set.len() > LARGE_SET {
@@ -179,7 +181,7 @@ impl Proposer {
 /// All but the first of them get a handicap that grows with the set, so that the shortlist is varied.
 fn rank(rated: &mut [(Cost, WordId)], set_size: usize) {
     rated.sort_unstable();
-    // For 128 words, the handicap is one guess.
+    // The handicap grows with the square of the size. For 128 words it is 256, which is one `GUESS`.
     let handicap = set_size.min(MAX_SAMPLE).pow(2) as Cost / 64;
     for alike in rated.chunk_by_mut(|a, b| a.0 == b.0) {
         for ((cost, _), earlier) in alike.iter_mut().zip(0..) {

@@ -16,7 +16,7 @@ const MAX_FINALISTS: Work = 8;
 const PLAY_OUTS_PER_FINALIST: Work = 8;
 /// With a budget for fewer play-outs than this, the guess that looks best is taken without playing it out.
 const MIN_PLAY_OUTS: Work = 4;
-/// With a larger budget, that guess is only the one to beat, and finding it gets one part in this many.
+/// If the budget allows play-outs, this fraction of it, 1 in 16, goes to finding a first guess for them to beat.
 const FIRST_CHOICE_DIVISOR: Work = 16;
 /// The share of the budget that goes to finding several finalists. The rest goes to improving them.
 const TRIALS_PERCENT: Work = 45;
@@ -74,12 +74,12 @@ impl Search<'_> {
         }
         let most = if self.proposer.needs_several_finalists(set.len()) { MAX_FINALISTS } else { 1 };
         let finalists = (play_outs / PLAY_OUTS_PER_FINALIST).clamp(1, most) as usize;
-        let trials = if finalists > 1 { budget * TRIALS_PERCENT / 100 } else { budget };
-        let (trials_end, deadline) = (self.spending.spent + trials, self.spending.spent + budget);
+        let trial_budget = if finalists > 1 { budget * TRIALS_PERCENT / 100 } else { budget };
+        let (trials_end, deadline) = (self.spending.spent + trial_budget, self.spending.spent + budget);
 
         let known_guess = known.guess;
         let mut plans = vec![known];
-        for guess in self.proposer.shortlist(set, trials, &mut self.spending) {
+        for guess in self.proposer.shortlist(set, trial_budget, &mut self.spending) {
             if self.spending.spent >= trials_end || plans[0].total == least_imperfect_total(set) {
                 break;
             }
@@ -126,6 +126,7 @@ impl Search<'_> {
             return None;
         }
         parts.retain(|(_, part)| perfect_word(&self.proposer.words, part).is_none());
+        // A part without a perfect word takes at least one guess more.
         total += parts.len();
         let mut branches = Vec::with_capacity(parts.len());
         for (answer, part) in parts {

@@ -67,7 +67,7 @@ pub fn key(answer: Answer) -> u8 {
 /// The words of `set` by their answer to `guess`, in ascending order and without the guess itself.
 pub fn split(words: &[Spelling], set: &[WordId], guess: &Spelling) -> Vec<(Answer, Vec<WordId>)> {
     let mut parts: Vec<(Answer, Vec<WordId>)> = Vec::new();
-    // For each x and y, the number of its part counted from 1, or 0 if it has none yet.
+    // For each answer, by `common` and `placed`, the number of its part counted from 1, or 0 if it has none yet.
     let mut ordinals = [[0u16; MAX_LETTERS + 1]; MAX_LETTERS + 1];
     // Working out all answers in a loop of their own lets the processor fetch several words from memory at once.
     let answers: Vec<Answer> = set.iter().map(|&id| guess.answer(&words[id as usize])).collect();

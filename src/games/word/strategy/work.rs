@@ -1,7 +1,7 @@
 //! What each step of the search is charged. The search counts its work with these formulas and never reads a clock, so
 //! it makes the same choices on every machine.
 //!
-//! Most formulas are a fixed overhead plus an amount for each word of the set, whose size is `words`.
+//! Most formulas are a fixed overhead plus an amount for each word. The argument `words` is the size of the set.
 
 use crate::games::word::rules::GuessRule;
 

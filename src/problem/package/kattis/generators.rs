@@ -46,7 +46,7 @@ struct Generator {
 /// Gives a folder that holds the generated `data/`, or nothing if the package has its tests or has no generator.
 pub fn generated_tests(root: &Path) -> Result<Option<PathBuf>> {
     // A repository often holds the tests that were written by hand, and leaves out the generated ones.
-    let needed = listed_tests::fewest(root).max(1);
+    let needed = listed_tests::min_secret_tests(root).max(1);
     if secret_tests(root).take(needed).count() < needed {
         return generate_or_reuse(root);
     }

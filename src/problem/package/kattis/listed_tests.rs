@@ -11,7 +11,7 @@ use crate::problem::package::files::yaml;
 pub const FILE: &str = "generators/generators.yaml";
 
 /// The fewest secret tests that `bt generate` would make. It is 0 if the file is missing, or only `bt` can read it.
-pub fn fewest(root: &Path) -> usize {
+pub fn min_secret_tests(root: &Path) -> usize {
     yaml::<Value>(root, FILE, &BTreeMap::new()).map_or(0, |settings| tests_in(&settings["data"]["secret"]))
 }
 
