@@ -4,7 +4,7 @@ use super::cells;
 use crate::base::text::escaped;
 use crate::base::verdict::Verdict;
 use crate::results::SubmissionResult;
-use crate::scoring::{Aggregation, Group, ScoreRule, VerdictRule};
+use crate::scoring::{Aggregation, Group, VerdictRule};
 
 impl SubmissionResult {
     /// A sentence on why its cases earned something other than the sum of its groups, if they did.
@@ -57,12 +57,5 @@ fn rejection(root: &Group) -> &'static str {
 }
 
 fn combination(rules: &Aggregation) -> Option<&'static str> {
-    match rules.score {
-        _ if rules.grader.is_some() => Some("is scored by the package's grader"),
-        ScoreRule::Sum => None,
-        ScoreRule::Mean => Some("scores the mean of its groups"),
-        ScoreRule::Min => Some("scores the lowest of its groups"),
-        ScoreRule::Max => Some("scores the highest of its groups"),
-        ScoreRule::AllOrNothing => Some("scores nothing unless all its groups are accepted"),
-    }
+    if rules.grader.is_some() { Some("is scored by the package's grader") } else { rules.score.phrase_for_groups() }
 }

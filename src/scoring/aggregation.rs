@@ -146,6 +146,28 @@ impl ScoreRule {
             Self::Max => scores.iter().copied().reduce(f64::max).unwrap_or_default(),
         }
     }
+
+    /// What reports say of a group of cases that follows this rule.
+    pub fn phrase_for_cases(self) -> &'static str {
+        match self {
+            Self::Sum => "the sum of its cases",
+            Self::Mean => "the mean of its cases",
+            Self::Min => "the lowest of its cases",
+            Self::Max => "the highest of its cases",
+            Self::AllOrNothing => "no points unless every case is accepted",
+        }
+    }
+
+    /// What reports say after the name of a group whose members are groups. A plain sum needs no explanation.
+    pub fn phrase_for_groups(self) -> Option<&'static str> {
+        match self {
+            Self::Sum => None,
+            Self::Mean => Some("scores the mean of its groups"),
+            Self::Min => Some("scores the lowest of its groups"),
+            Self::Max => Some("scores the highest of its groups"),
+            Self::AllOrNothing => Some("scores nothing unless all its groups are accepted"),
+        }
+    }
 }
 
 /// The position of a verdict in Kattis's order, where 0 is the worst.

@@ -47,7 +47,7 @@ impl Judging<'_> {
         let Connection { mut arguments, env, stdin, wiring } = options.connect(self.files)?;
         arguments.extend(self.setup.interactor_arguments.iter().map(Into::into));
         let mut child = Child::start(launcher, Launch { env, ..self.launch(&self.judges.interactor, arguments) })?;
-        if options.score.is_some() || options.accept.is_some() || options.convention == Convention::AtCoder {
+        if options.score.is_some() || options.accept.is_some() || options.convention.traits().has_score_in_stderr {
             child.keep_stderr(SEARCHED_STDERR);
         }
         if let Some(stdin) = stdin {

@@ -6,7 +6,7 @@ use crate::base::verdict::Verdict;
 use crate::report::summary::{self, Grid};
 use crate::report::{cells, parts};
 use crate::results::{CaseResult, Document, SubmissionResult};
-use crate::scoring::{Group, GroupResult, ScoreRule};
+use crate::scoring::{Group, GroupResult};
 
 /// The ranking's columns, one for each group or else for each case, and each submission's cells.
 pub struct Breakdown {
@@ -146,12 +146,5 @@ pub fn remarks(submission: &SubmissionResult, group: &GroupResult, scoring: &Gro
 /// How a package makes the score of a group from those of its cases.
 fn package_rule(group: &Group) -> Option<&'static str> {
     let rules = group.aggregation().filter(|rules| group.groups.is_empty() && rules.max_score != Some(0.0))?;
-    Some(match rules.score {
-        _ if rules.grader.is_some() => "scored by the package's grader",
-        ScoreRule::Sum => "the sum of its cases",
-        ScoreRule::Mean => "the mean of its cases",
-        ScoreRule::Min => "the lowest of its cases",
-        ScoreRule::Max => "the highest of its cases",
-        ScoreRule::AllOrNothing => "no points unless every case is accepted",
-    })
+    Some(if rules.grader.is_some() { "scored by the package's grader" } else { rules.score.phrase_for_cases() })
 }

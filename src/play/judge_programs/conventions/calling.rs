@@ -23,6 +23,8 @@ pub struct Traits {
     pub accepts_with_status_0: bool,
     /// Whether the judge may reject only in words or with a traceback, whatever its exit status.
     pub may_reject_in_words: bool,
+    /// Whether the judge prints its score on stderr, perhaps amid a long log.
+    pub has_score_in_stderr: bool,
 }
 
 /// How a judge reaches the solver, unless its command has `{solver}`.
@@ -55,13 +57,14 @@ impl Convention {
             has_feedback_files: false,
             accepts_with_status_0: false,
             may_reject_in_words: false,
+            has_score_in_stderr: false,
         };
         match self {
             Self::Kattis => Traits { has_feedback_files: true, ..plain },
             Self::Testlib => Traits { has_checker: true, accepts_with_status_0: true, ..plain },
             Self::CodeJam => Traits { takes_test: false, accepts_with_status_0: true, ..plain },
             Self::Exit => Traits { accepts_with_status_0: true, may_reject_in_words: true, ..plain },
-            Self::AtCoder => Traits { link: Link::StartsSolver, ..plain },
+            Self::AtCoder => Traits { link: Link::StartsSolver, has_score_in_stderr: true, ..plain },
             Self::Cms => Traits { link: Link::Fifos, ..plain },
         }
     }
