@@ -17,6 +17,8 @@ pub struct Fault {
     /// A few lines on what was missed or rejected.
     pub details: Vec<String>,
     pub hint: String,
+    /// Whether the hint is advice on the judge and its options, which students must not see.
+    pub is_hint_for_teacher: bool,
 }
 
 impl Fault {
@@ -27,6 +29,7 @@ impl Fault {
             message: message.into(),
             details: Vec::new(),
             hint: cause.hint().into(),
+            is_hint_for_teacher: false,
         }
     }
 
@@ -42,6 +45,16 @@ impl Fault {
     /// Replaces the cause's usual hint by one that fits this language or this case.
     pub fn with_hint(self, hint: impl Into<String>) -> Self {
         Self { hint: hint.into(), ..self }
+    }
+
+    /// Replaces the hint by advice for whoever has set up the judge. Students get the cause's usual hint.
+    pub fn advise_teacher(&mut self, advice: impl Into<String>) {
+        (self.hint, self.is_hint_for_teacher) = (advice.into(), true);
+    }
+
+    pub fn with_advice_for_teacher(mut self, advice: impl Into<String>) -> Self {
+        self.advise_teacher(advice);
+        self
     }
 
     pub fn with_details(self, details: Vec<String>) -> Self {

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use crate::base::error::{Context, Result, ensure};
 use crate::base::options::Options;
 use crate::base::text::{excerpt, is_same_name, shown_path};
-use crate::problem::spec::keys::{ALL_OR_NOTHING, BY_ROUND, FULL_SCORE, HIDDEN, NAME, POINTS};
+use crate::problem::part_rule;
+use crate::problem::spec::keys::{HIDDEN, NAME, POINTS};
 use crate::problem::spec::{self, Spec};
-use crate::results::{INTERACTOR_GAME, grade_folder};
+use crate::results::grade_folder;
 use crate::scoring::{self, Group};
 
 /// Fails if the assignment now hides a part that `scoring` does not. The assignment is the file that any of the grade
@@ -35,7 +36,8 @@ pub fn ensure_points_are_current(scoring: &Group, folders: &[PathBuf]) -> Result
             ensure!(
                 scoring.groups.iter().all(|graded| !is_same_name(&graded.name, &part.name) || part.scores_as(graded)),
                 "{} has changed the points or the scoring of the part {} since these results; run `grade` again, which \
-                 plays nothing twice",
+                 plays nothing twice; if the change is for another assignment, move that file away while you write \
+                 this report",
                 shown_path(&file),
                 excerpt(&part.name)
             );
@@ -58,20 +60,12 @@ struct Part {
 
 impl Part {
     fn new(options: &Options) -> Result<Self> {
-        let rule = scoring::Part {
-            points: options.get(&POINTS)?.unwrap_or_default(),
-            full_score: options.get(&FULL_SCORE)?.unwrap_or(scoring::FULL_SCORE),
-            all_or_nothing: options.flag(&ALL_OR_NOTHING)?,
-            by_round: options.flag(&BY_ROUND)?,
-        };
+        let rule = part_rule(options, options.get(&POINTS)?.unwrap_or_default())?;
         Ok(Self { name: options.get(&NAME)?.unwrap_or_default(), is_hidden: options.flag(&HIDDEN)?, rule })
     }
 
     fn scores_as(&self, graded: &Group) -> bool {
-        let Some(rule) = graded.rule.part() else { return true };
-        // An interactor has no rounds, so `by-round` at the top of the file does not reach its part.
-        let has_rounds = graded.game.as_deref() != Some(INTERACTOR_GAME);
-        *rule == scoring::Part { by_round: if has_rounds { self.rule.by_round } else { rule.by_round }, ..self.rule }
+        graded.rule.part().is_none_or(|rule| *rule == self.rule)
     }
 }
 

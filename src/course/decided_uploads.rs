@@ -11,9 +11,8 @@ use crate::base::error::{OrMachine, Result};
 use crate::base::text::shown_path;
 use crate::base::{files, json_file};
 use crate::results::Decision;
-use crate::results::grade_folder::{self, SubmissionRecord};
+use crate::results::grade_folder::{self, DECIDED_UPLOADS, SubmissionRecord};
 
-const FILE_NAME: &str = "decided-uploads.json";
 const FORMAT: u32 = 1;
 
 /// What a grade folder knew when `grade` last ran.
@@ -43,7 +42,7 @@ impl DecidedUploads {
             json_file::ensure_format(json_file::format_of(json)?, FORMAT)?;
             json_file::from_json::<Stored>(json)
         };
-        let path = folder.join(FILE_NAME);
+        let path = folder.join(DECIDED_UPLOADS);
         let decided = if path.exists() { json_file::read(&path, parse)?.decided } else { BTreeMap::new() };
         let graded = grade_folder::read_manifest(folder)?.map(|manifest| manifest.submissions).unwrap_or_default();
         Ok(Self { decided, graded })
@@ -65,7 +64,7 @@ pub fn write<'a>(folder: &Path, decisions: impl Iterator<Item = (&'a str, &'a De
     let decided = BTreeMap::from_iter(decisions.filter_map(|(name, decision, upload)| {
         Some((name.to_owned(), DecidedUpload { decision: describe(decision)?, upload: upload.into() }))
     }));
-    let path = folder.join(FILE_NAME);
+    let path = folder.join(DECIDED_UPLOADS);
     if decided.is_empty() && !path.exists() {
         return Ok(());
     }

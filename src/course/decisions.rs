@@ -149,6 +149,7 @@ fn withdraw(decision: &mut Decision, submission: &mut SubmissionResult, upload: 
     );
     let other_reason = submission.review.take().map(|other| format!("{other}; also, ")).unwrap_or_default();
     submission.hold(other_reason + &reason);
+    submission.upload_to_confirm = Some(upload.into());
 }
 
 impl Entry {

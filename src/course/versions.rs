@@ -41,6 +41,7 @@ pub struct UploadHistory<'a> {
     earlier: HashMap<&'a str, &'a SubmissionRecord>,
     /// A digest of the path of the folder or zip that is being graded.
     input: String,
+    is_input_a_folder: bool,
     /// The students named by `--revert`, whose upload in this input counts even if it has been replaced.
     reverted: &'a [String],
 }
@@ -69,8 +70,8 @@ fn input_id(input: &Path) -> String {
 
 impl<'a> UploadHistory<'a> {
     pub fn new(earlier: &'a [SubmissionRecord], input: &Path, reverted: &'a [String]) -> Self {
-        let input = input_id(input);
-        Self { earlier: earlier.iter().map(|each| (each.name.as_str(), each)).collect(), input, reverted }
+        let earlier = earlier.iter().map(|each| (each.name.as_str(), each)).collect();
+        Self { earlier, input: input_id(input), is_input_a_folder: input.is_dir(), reverted }
     }
 
     /// Returns the record of the student's newer upload, if this version has been replaced by one.
@@ -78,6 +79,9 @@ impl<'a> UploadHistory<'a> {
         let earlier = *self.earlier.get(name)?;
         let versions = earlier.versions.as_ref()?;
         let is_superseded = match age {
+            // The teacher has removed the student's newest file from an unpacked download. A zip under the same name
+            // is more likely an older download.
+            Age::Older if self.is_input_a_folder && versions.input == self.input => false,
             Age::Older => versions.current != version,
             Age::Newer => false,
             Age::Unknown => versions.input != self.input && versions.superseded.contains(version),

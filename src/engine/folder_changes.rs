@@ -44,9 +44,9 @@ impl FolderWatch {
         self.changes().is_empty()
     }
 
-    /// Runs `play`, and names a file that it has overwritten, or has made and removed again. A file that has only
+    /// Runs `play`, and names the files that it has overwritten, or has made and removed again. A file that has only
     /// grown, or whose name is new, does not count.
-    pub fn file_overwritten_by(&self, play: impl FnOnce() -> Result<()>) -> Result<Option<String>> {
+    pub fn files_overwritten_by(&self, play: impl FnOnce() -> Result<()>) -> Result<Vec<String>> {
         let before = self.changes();
         // Otherwise a quick play could give a file the very time that it has already.
         std::thread::sleep(CLOCK_TICK);
@@ -86,10 +86,10 @@ fn is_temporary_folder(folder: &Path) -> bool {
     folder.canonicalize().is_ok_and(|real| std::env::temp_dir().canonicalize().is_ok_and(|temporary| temporary == real))
 }
 
-fn overwritten(before: &Changes, after: &Changes) -> Option<String> {
+fn overwritten(before: &Changes, after: &Changes) -> Vec<String> {
     let has_new_file = |folder: &Path| after.keys().any(|it| it.parent() == Some(folder) && !before.contains_key(it));
-    // A folder sorts before its files, so the search goes backwards to name a file if it can.
-    after.iter().rev().find_map(|(path, new)| {
+    // A folder sorts before its files, so going backwards names the files first.
+    let names = after.iter().rev().filter_map(|(path, new)| {
         let old = before.get(path).filter(|old| old.time != new.time)?;
         let shown = escaped(path.display().to_string());
         if new.is_folder {
@@ -98,5 +98,6 @@ fn overwritten(before: &Changes, after: &Changes) -> Option<String> {
         let has_grown = old.size > 0 && new.size > old.size && new.head.starts_with(&old.head);
         let stayed_empty = old.size == 0 && new.size == 0;
         (!has_grown && !stayed_empty).then_some(shown)
-    })
+    });
+    names.collect()
 }

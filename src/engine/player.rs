@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use tempfile::SpooledTempFile;
 
 use super::scheduler::{Attempt, Player, Task};
-use super::shared_folder::{SharedFolder, Turn};
+use super::shared_folder::{Neighbours, SharedFolder};
 use super::{Builds, Config, Contestant, Environment, Event, OnError, OnEvent, PlayOptions, second_play};
 use crate::base::cause::Cause;
 use crate::base::error::{Error, OrMachine, Result};
@@ -42,7 +42,7 @@ pub(super) struct RealPlayer<'a> {
     /// For each contestant, whether a joined play has had to be repeated through the relay. Its later cases are then
     /// relayed from the start, so that they are not all played twice.
     pub must_relay: Vec<AtomicBool>,
-    pub folder: SharedFolder,
+    pub folder: SharedFolder<'a>,
 }
 
 /// What is kept of a play until the scheduler says that its result is final.
@@ -75,9 +75,9 @@ impl<'a> Player for RealPlayer<'a> {
             Ok(result) => (result, transcript.stream_position().is_ok_and(|length| length > 0)),
             Err(error) => (play::unplayed(case.name.clone(), self.fault_of(error)?, Vec::new()), false),
         };
+        let neighbours = turn.end();
         // The scheduler gives an overrun only to a case that it plays beside others.
-        let was_beside_others = overrun > 0.0 && matches!(turn, Turn::Shared { .. });
-        drop(turn);
+        let neighbours = if overrun > 0.0 { neighbours } else { Neighbours::Nobody };
         if joining.get() == JoinOutcome::Undecided {
             log::info!(
                 "case {} is played again, and its first play does not count: after a full pipe, much output or a slow \
@@ -87,8 +87,9 @@ impl<'a> Player for RealPlayer<'a> {
             must_relay.store(true, Ordering::Relaxed);
             return self.play(worker, task, overrun);
         }
-        let probe = || self.environment.play(worker, &case, self.builds(task), PlayOptions::default()).map(drop);
-        if was_beside_others && self.folder.may_be_spoiled(task.contestant, &case, result.verdict, probe)? {
+        let probe =
+            |case: &Case| self.environment.play(worker, case, self.builds(task), PlayOptions::default()).map(drop);
+        if self.folder.may_be_spoiled(task.contestant, &case, result.verdict, neighbours, probe)? {
             return self.play(worker, task, overrun);
         }
         let (transcript, joining) = (has_transcript.then_some(transcript), joining.get());

@@ -193,14 +193,26 @@ impl PlayedCase {
             ..Explanation::default()
         };
         let (verdict, score, message, explanation) = match (fault, scorecard.shortfall) {
-            (Some(Fault { cause, verdict, message, hint, .. }), _) => {
+            (Some(Fault { cause, verdict, message, hint, is_hint_for_teacher, .. }), _) => {
                 let (details, failed_round) = (revealed.into_iter().collect(), round);
-                let explanation = Explanation { cause, failed_round, rounds_dealt, exchanges, details, hint, ..rest };
+                let explanation = Explanation {
+                    cause,
+                    failed_round,
+                    rounds_dealt,
+                    exchanges,
+                    details,
+                    hint,
+                    is_hint_for_teacher,
+                    ..rest
+                };
                 (verdict, 0.0, message, Some(explanation))
             }
-            (None, Some(Fault { cause, verdict, message, details, hint })) => {
-                (verdict, scorecard.score, message, Some(Explanation { cause, details, hint, ..rest }))
-            }
+            (None, Some(Fault { cause, verdict, message, details, hint, is_hint_for_teacher })) => (
+                verdict,
+                scorecard.score,
+                message,
+                Some(Explanation { cause, details, hint, is_hint_for_teacher, ..rest }),
+            ),
             (None, None) => (Verdict::Ac, scorecard.score, remark, None),
         };
         let CaseUsage { cpu_ms, wall_ms, memory_kib } = self.usage;

@@ -154,6 +154,7 @@ impl LaunchSpec<'_> {
 fn mention_denial(result: &mut CaseResult, denial: String) {
     let Some(explanation) = &mut result.explanation else { return };
     let is_sole_cause = result.verdict == Verdict::Rte || explanation.hint.is_empty();
+    explanation.is_hint_for_teacher &= !is_sole_cause;
     explanation.hint = if is_sole_cause { denial } else { format!("{}; also, {denial}", explanation.hint) };
 }
 

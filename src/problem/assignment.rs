@@ -37,18 +37,24 @@ impl Assignment {
 impl Part {
     fn new(options: &Options, loading: Loading) -> Result<Self> {
         let (name, points) = (options.get(&NAME)?.expect("a part has a name"), options.get(&POINTS)?);
-        let rule = Rule::Part(scoring::Part {
-            points: options.using(&NAME, || points.context("this part has no `points`"))?,
-            full_score: options.get(&FULL_SCORE)?.unwrap_or(scoring::FULL_SCORE),
-            all_or_nothing: options.flag(&ALL_OR_NOTHING)?,
-            by_round: options.flag(&BY_ROUND)?,
-        });
+        let points = options.using(&NAME, || points.context("this part has no `points`"))?;
+        let rule = Rule::Part(part_rule(options, points)?);
         let given = options.get(&SEED)?.unwrap_or(loading.seed.given);
         let problem =
             super::load(options, Loading { seed: Seed { given, dealing: seed_of_part(given, &name) }, ..loading })?;
         let (game, hidden) = (Some(problem.game().into()), options.flag(&HIDDEN)?);
         Ok(Self { group: Group { name, rule, game, hidden, ..problem.scoring() }, problem })
     }
+}
+
+/// How a part with these options earns its points.
+pub fn part_rule(options: &Options, points: f64) -> Result<scoring::Part> {
+    Ok(scoring::Part {
+        points,
+        full_score: options.get(&FULL_SCORE)?.unwrap_or(scoring::FULL_SCORE),
+        all_or_nothing: options.flag(&ALL_OR_NOTHING)?,
+        by_round: options.flag(&BY_ROUND)?,
+    })
 }
 
 /// Each part deals from a seed of its own. Otherwise a public part would give away a hidden one with the same options.

@@ -12,7 +12,7 @@ pub mod spec;
 mod test_folder;
 
 pub use crate::play::CaseJudge;
-pub use assignment::seed_of_part;
+pub use assignment::{part_rule, seed_of_part};
 pub use case::{Case, LimitSpec};
 pub use nearby::{JudgeFiles, RESTORED_MARK, Survey, UnrelatedFiles, is_generated_folder};
 pub use package::label::ExampleSubmission;

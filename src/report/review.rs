@@ -14,6 +14,14 @@ impl SubmissionResult {
     /// The lines for `decisions.toml`. Each choice is a comment, so that pasting them alone decides nothing.
     pub fn lines_to_paste(&self) -> Vec<String> {
         let quoted = |text: &str| escaped(toml::Value::from(text).to_string());
+        if let Some(upload) = &self.upload_to_confirm {
+            // It has an entry already, and a second one would be an error.
+            return vec![format!(
+                "# upload = {}  # add to the existing entry of {}",
+                quoted(upload),
+                quoted(&self.name)
+            )];
+        }
         let mut lines = vec![format!("[{}]", quoted(&self.name))];
         let files = self.candidates.iter().map(|file| format!("# main = {}  # then run grade again", quoted(file)));
         lines.extend(files);

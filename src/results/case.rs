@@ -97,6 +97,9 @@ pub struct Explanation {
     #[serde(skip)]
     pub was_disturbed: bool,
     pub hint: String,
+    /// Whether the hint is advice on the judge and its options. Students then get the cause's usual hint.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_hint_for_teacher: bool,
     /// The command that plays this case again.
     pub again: String,
     /// The command that plays this case again on a student's machine, without the teacher's files. It reveals nothing

@@ -24,6 +24,9 @@ pub struct SubmissionResult {
     /// Why it is held for review. It has no mark until the teacher decides.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub review: Option<String>,
+    /// The id of its upload, if it is held because the teacher's `mark` or `accept` was given for another upload.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub upload_to_confirm: Option<String>,
     /// The files among which the teacher may choose one to start.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub candidates: Vec<String>,
@@ -107,6 +110,7 @@ impl SubmissionResult {
             entry: None,
             language: None,
             review: None,
+            upload_to_confirm: None,
             candidates: Vec::new(),
             repairs: Vec::new(),
             students: Vec::new(),

@@ -55,3 +55,28 @@ fn an_edited_page_is_kept_and_called_edited() {
     workdir.write("pages/ada/feedback.html", workdir.read("pages/ada/feedback.html") + "Well done");
     workdir.run("report --format feedback --out pages results").refuses("or was edited");
 }
+
+#[test]
+fn by_round_at_the_top_of_the_file_counts_for_an_interactors_part_too() {
+    let workdir = Workdir::new();
+    let assignment = "interactor = 'judge'\nconvention = 'kattis'\ncases = 1\n[[part]]\nname = 'all'\npoints = 10\n";
+    workdir.script("judge", "echo 1; read got; [ \"$got\" = PASS ] && exit 42; exit 43");
+    workdir.write("referee.toml", format!("by-round = true\n{assignment}"));
+    workdir.script("class/ada", PASSER);
+    workdir.run(GRADE).exits(0);
+    workdir.report("--submission ada results");
+    workdir.write("referee.toml", assignment);
+    workdir.run("report --submission ada results").refuses("has changed the points or the scoring");
+}
+
+#[test]
+fn old_results_are_reported_once_a_reused_assignment_is_moved_away() {
+    let workdir = Workdir::new();
+    workdir.write("referee.toml", ASSIGNMENT);
+    workdir.script("class/ada", PASSER);
+    workdir.run(GRADE).exits(0);
+    workdir.write("referee.toml", ASSIGNMENT.replace("points = 10", "points = 30"));
+    workdir.run("report --submission ada results").refuses("for another assignment, move that file away");
+    std::fs::rename(workdir.path("referee.toml"), workdir.path("next.toml")).unwrap();
+    assert!(workdir.report("--submission ada results").contains("of 10"));
+}

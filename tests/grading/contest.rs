@@ -264,3 +264,17 @@ fn entrants_who_played_different_cases_legally_share_a_place_and_are_not_timed()
     assert_eq!(standings(&class), json!([[1, "cy", 50.0], [1, "di", 50.0]]));
     assert!(class["submissions"][0]["timings"].is_null(), "{class}");
 }
+
+#[test]
+fn the_cases_on_the_page_do_not_repeat_a_reason_for_review() {
+    let workdir = Workdir::new();
+    workdir.write("referee.toml", "game = '24'\ncases = 1\nrounds = 1\ncontest = true\n");
+    workdir.script("class/ada", "echo PASS; cat >/dev/null");
+    workdir.write("class/di/private.ipynb", "{}");
+    workdir.run("grade --no-sandbox --out results class").exits(0);
+    for decision in ["", "[di]\naccept = true"] {
+        workdir.write("results/decisions.toml", decision);
+        assert!(workdir.report("--submission di results").contains("private.ipynb"));
+        assert!(!workdir.report("--format html results").contains("private.ipynb"), "{decision}");
+    }
+}

@@ -188,3 +188,39 @@ fn new_cases_are_announced_once() {
     };
     assert_eq!([RIGHT, WRONG, WRONG].map(announces), [false, true, false]);
 }
+
+#[test]
+fn a_mark_for_another_upload_is_confirmed_with_the_line_that_the_review_offers() {
+    let workdir = Workdir::new();
+    workdir.write("class/ann.c", WRONG);
+    grade(&workdir, "class").exits(0);
+    workdir.write("r/decisions.toml", "[ann]\nmark = 40\n");
+    workdir.write("class/ann.c", RIGHT);
+    workdir.write("class.json", grade(&workdir, "class").exits(0).stdout);
+    for results in ["r", "class.json"] {
+        let shown = workdir.report(&format!("--submission ann {results}"));
+        assert!(shown.contains("your teacher has yet to look") && !shown.contains("upload ="), "{shown}");
+    }
+    workdir.run("report --format csv --force --out r/decided-uploads.json r").refuses("is an input");
+
+    let review = workdir.report("r");
+    assert!(!review.contains("[\"ann\"]") && !review.contains("# mark"), "{review}");
+    let line = review.lines().find_map(|line| line.strip_prefix("# upload")).unwrap();
+    workdir.write("r/decisions.toml", format!("[ann]\nmark = 40\nupload{line}\n"));
+    assert_eq!(rows(workdir.run("report --format json r")), json!([["ann", 40.0, null]]));
+}
+
+#[test]
+fn a_newest_file_that_is_removed_from_a_folder_is_dropped_but_an_older_zip_of_the_same_name_does_not_count() {
+    let (first, stray) = (("doe_11_501_a.c", RIGHT), ("doe_11_502_b.c", "int main(void) {}\n"));
+    for (input, keeps_stray) in [("unpacked", false), ("all.zip", true)] {
+        let workdir = Workdir::new();
+        [first, stray].iter().for_each(|(name, text)| _ = workdir.write(&format!("unpacked/{name}"), text));
+        download(&workdir, "all.zip", &[first, stray]);
+        grade(&workdir, input).exits(0);
+        std::fs::remove_file(workdir.path("unpacked/doe_11_502_b.c")).unwrap();
+        download(&workdir, "all.zip", &[first]);
+        assert_eq!(grade(&workdir, input).exits(0).stderr.contains("keeps a newer upload"), keeps_stray);
+        assert_eq!(workdir.path("r/uploads/doe/b.c").exists(), keeps_stray);
+    }
+}

@@ -32,6 +32,40 @@ fn a_fixed_scratch_file_gives_no_wa() {
 }
 
 #[test]
+fn a_solver_that_crashes_on_the_files_of_another_case_is_played_again() {
+    let workdir = problem("cat $1; read got; [ \"$got\" = $(cat $1) ] && exit 42; exit 43");
+    workdir.script("solver", "read n; mkdir work || exit 1; sleep 0.3; rmdir work; echo $n");
+    let ran = workdir.run("--interactor ./tool --convention kattis --tests tests -j 2 ./solver").exits(0);
+    assert!(ran.stderr.contains("one at a time"), "{ran:?}");
+}
+
+#[test]
+fn a_file_for_each_test_leaves_cases_side_by_side_unless_another_is_shared() {
+    for (also, is_serial) in [(":", false), ("echo $1 > last.txt", true), ("touch busy; rm -f busy", true)] {
+        let workdir = problem(&format!("log=$(basename $1).log; $2 < $1 > $log; {also}; cmp -s $1 $log"));
+        let ran = workdir.run(&format!("{TOOL} -j 2 class/right")).exits(0);
+        assert_eq!(ran.stderr.contains("one at a time"), is_serial, "{also}: {ran:?}");
+    }
+}
+
+#[test]
+fn students_who_play_the_same_test_do_not_share_its_file() {
+    let workdir = problem(
+        "echo 1; read got; log=$(basename $1).log; echo $got > $log; sleep 0.1; cmp -s $1 $log && exit 42; exit 43",
+    );
+    workdir.script("class/right", "read n; echo 1");
+    workdir.script("class/wrong", "read n; echo 0");
+    for (tests, count) in [("one", 1), ("two", 2)] {
+        (1..=count).for_each(|test| _ = workdir.write(&format!("{tests}/{test}.in"), "1\n"));
+        let judge = format!("--interactor ./tool --convention kattis --tests {tests}");
+        let ran = workdir.run(&format!("grade {judge} --no-sandbox -j 4 --json --out out-{tests} class")).exits(0);
+        assert_eq!(ran.stderr.contains("one at a time"), count == 1, "{ran:?}");
+        let class = ran.json();
+        assert_eq!([0, 1].map(|place| class["submissions"][place]["score"].as_f64()), [Some(100.0), Some(0.0)]);
+    }
+}
+
+#[test]
 fn a_fixed_file_for_the_score_mixes_up_no_scores() {
     let workdir = problem("$2 < $1 > score.txt; sleep 0.1; echo Score: $(cat score.txt)");
     let run = workdir.run(&format!("{TOOL} --score 'Score: (.+)' -j 2 --json class/right")).json();
@@ -100,6 +134,26 @@ fn a_rejection_by_accept_says_so() {
         let run = workdir.run(&format!("{TOOL} --accept ^Success --case 1 --json class/right")).json();
         assert_case(&run["cases"][0], "WA", message);
         assert!(run["cases"][0]["explanation"]["hint"].as_str().unwrap().contains("^Success"), "{run:#}");
+    }
+}
+
+#[test]
+fn students_see_neither_the_pattern_of_accept_nor_advice_on_the_judge() {
+    for (tool, accept, advice) in [
+        (SILENT_TOOL.to_owned(), "--accept ^s3cret", "drop that option"),
+        ("[ -z \"$($2 < /dev/null)\" ]".to_owned(), "--accept ^s3cret", "before it had written anything"),
+        (format!("{SILENT_TOOL} && echo Incorrect"), "", "counts as a rejection"),
+    ] {
+        let workdir = problem(&tool);
+        let class = workdir.run(&format!("grade {TOOL} {accept} --no-sandbox --json --out out class")).exits(0).json();
+        assert!(
+            class["submissions"][0]["cases"][0]["explanation"]["hint"].as_str().unwrap().contains(advice),
+            "{class:#}"
+        );
+        for format in ["text", "json", "html"] {
+            let shown = workdir.report(&format!("--submission right --format {format} out"));
+            assert!(["s3cret", "--accept", advice].iter().all(|private| !shown.contains(private)), "{shown}");
+        }
     }
 }
 

@@ -218,7 +218,7 @@ impl Judges {
         // Students do not see `failure` either, because it may quote the judge, as in `gave "x" as the score`.
         let student_message = Some(format!("the {role} failed"));
         Judgement {
-            objection: Some(Fault::new(Cause::JudgeFailed, message).with_hint(hint)),
+            objection: Some(Fault::new(Cause::JudgeFailed, message).with_advice_for_teacher(hint)),
             student_message,
             ..Judgement::default()
         }

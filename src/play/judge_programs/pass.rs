@@ -108,9 +108,9 @@ impl Pass<'_> {
         };
         let may_lack_fifos = judges.options.convention.traits().uses_fifos() && !judges.options.has_fifo_arguments;
         if may_lack_fifos && fault.verdict == Verdict::Rte && traffic.contestant_bytes == 0 {
-            fault.hint = [&fault.hint, NO_FIFO_ARGUMENTS].join("; ").trim_start_matches("; ").into();
+            fault.advise_teacher([&fault.hint, NO_FIFO_ARGUMENTS].join("; ").trim_start_matches("; "));
         } else if may_have_wrong_options && let Some(command) = judges.better_command(self.test) {
-            fault.hint = command;
+            fault.advise_teacher(command);
         }
     }
 
@@ -124,9 +124,9 @@ impl Pass<'_> {
         }
         let rejection = played.judgement.objection.as_mut().filter(|fault| fault.verdict != Verdict::Je);
         if let Some(rejection) = rejection.filter(|_| !traffic.judge_has_written) {
-            if rejection.hint == rejection.cause.hint() {
-                rejection.hint = SILENT.into();
-            }
+            let other_advice =
+                if rejection.is_hint_for_teacher { format!("; also, {}", rejection.hint) } else { String::new() };
+            rejection.advise_teacher(format!("{SILENT}{other_advice}"));
             if !traffic.judge_has_received && judges.options.convention.looks_like_crash(&printed.stderr) {
                 played.judgement = failure("failed before it had exchanged anything with the solver");
             }

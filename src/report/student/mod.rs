@@ -65,6 +65,10 @@ impl Document {
         for (entrant, original) in shown.submissions.iter_mut().zip(&self.submissions) {
             entrant.timings.clone_from(&original.timings);
             (entrant.upload, entrant.students, entrant.candidates) = Default::default();
+            let was_decided = entrant.decision.as_ref().is_some_and(|it| it.accept || it.mark.is_some());
+            if entrant.review.is_some() || was_decided {
+                entrant.cases.iter_mut().filter(|case| case.verdict == Verdict::Ce).for_each(withhold_build_failure);
+            }
             entrant.review = entrant.review.as_ref().map(|_| "the organiser has yet to decide".into());
             if let Some(decision) = &mut entrant.decision {
                 decision.note = None;
@@ -82,7 +86,10 @@ impl Document {
         let shown = |mut submission: SubmissionResult| {
             conceal_hidden_cases(&mut submission, &conditions.scoring);
             (submission.identical, submission.seed, submission.timings) = (None, None, None);
-            submission.review = submission.review.as_deref().map(EntryPoint::review_for_students);
+            submission.review = match submission.upload_to_confirm.take() {
+                Some(_) => Some("your teacher has yet to look at this upload".into()),
+                None => submission.review.as_deref().map(EntryPoint::review_for_students),
+            };
             submission.grader_failure = submission.grader_failure.map(|_| "the grader failed".into());
             submission.cases.iter_mut().for_each(|case| adapt_case(case, &conditions));
             without_paths(&submission, &paths)
@@ -90,6 +97,14 @@ impl Document {
         let submissions = submissions.into_iter().map(shown).collect();
         // The settings hold the seed too, and any boards that were given.
         Self { kind, submissions, conditions: Conditions { seed: HIDDEN.into(), settings: None, ..conditions } }
+    }
+}
+
+/// The CE cases of an entry that is or was held for review may repeat the reason for it.
+fn withhold_build_failure(case: &mut CaseResult) {
+    case.message = "no program could be started".into();
+    if let Some(explanation) = &mut case.explanation {
+        *explanation = Explanation { cause: explanation.cause, ..Explanation::default() };
     }
 }
 
@@ -109,6 +124,9 @@ fn adapt_case(case: &mut CaseResult, conditions: &Conditions) {
         case.record.again.clear();
     }
     let Some(explanation) = &mut case.explanation else { return };
+    if std::mem::take(&mut explanation.is_hint_for_teacher) {
+        explanation.hint = explanation.cause.hint().into();
+    }
     explanation.again = std::mem::take(&mut explanation.again_anywhere);
     if !remove_seed(&mut explanation.again, conditions) {
         explanation.details.push(PLAYS_SIMILAR_CASE.into());

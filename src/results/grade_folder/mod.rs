@@ -43,6 +43,8 @@ const SUBMISSIONS: &str = "submissions";
 pub const UPLOADS: &str = "uploads";
 /// The file in which the teacher decides about single submissions. We read it and never write it.
 pub const DECISIONS: &str = "decisions.toml";
+/// The file that says which upload each of those decisions was for.
+pub const DECIDED_UPLOADS: &str = "decided-uploads.json";
 
 /// The content of a case's JSON file: its result, and what shows whether that is still valid.
 #[derive(Serialize, Deserialize)]
@@ -286,7 +288,7 @@ impl LockedFolder {
 
 /// Keeps a command's other outputs away from the files of a grade folder, and from the class that it was graded on.
 pub fn protect(folder: &Path, outputs: &mut Outputs) {
-    [MANIFEST, LOCK, DECISIONS].iter().for_each(|name| outputs.reads(&folder.join(name)));
+    [MANIFEST, LOCK, DECISIONS, DECIDED_UPLOADS].iter().for_each(|name| outputs.reads(&folder.join(name)));
     outputs.forbid_writes_in(&folder.join(SUBMISSIONS), "the results of a class");
     outputs.forbid_writes_in(&folder.join(UPLOADS), "a class");
     class_folders(folder).iter().for_each(|class| outputs.forbid_writes_in(class, "a class"));

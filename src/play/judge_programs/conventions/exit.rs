@@ -42,7 +42,7 @@ pub fn judgement(code: i32, printed: &Printed, has_accept: bool) -> Judgement {
         "the judge exited with 0, but printed \"{word}\", which counts as a rejection; to override that, name its \
          words of success with --accept"
     );
-    rejection.objection = rejection.objection.map(|fault| fault.with_hint(hint));
+    rejection.objection = rejection.objection.map(|fault| fault.with_advice_for_teacher(hint));
     rejection
 }
 

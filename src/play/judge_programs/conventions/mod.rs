@@ -186,7 +186,10 @@ impl JudgeOptions {
 fn rejection_by(accept: &Pattern) -> Judgement {
     let cause = text::escaped(format!("no line of the judge matches --accept {}", shell::quote(&accept.to_string())));
     let hint = format!("its exit status accepts, but {cause}; if the answer is right, change or drop that option");
-    Judgement { objection: Some(Fault::new(Cause::JudgeRejected, cause).with_hint(hint)), ..Judgement::default() }
+    Judgement {
+        objection: Some(Fault::new(Cause::JudgeRejected, cause).with_advice_for_teacher(hint)),
+        ..Judgement::default()
+    }
 }
 
 fn last_lines(lines: &[String]) -> String {
