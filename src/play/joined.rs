@@ -40,8 +40,8 @@ pub enum JoinOutcome {
 pub struct Watch {
     /// The most that the seat may write.
     output_limit: u64,
-    /// What the judge had read and written when the seat joined.
-    judge_at_start: BytesMoved,
+    /// The bytes that the judge had read when the seat joined. None of them came from the seat.
+    read_before_joining: u64,
     /// The bytes of the seat's output that the referee has read, which it does only once the judge has ended.
     pub bytes_taken: u64,
     checks: u32,
@@ -70,7 +70,7 @@ impl Watch {
     pub fn new<Tree: ProcessTree>(judge: &Child<Tree>, output_limit: u64) -> Option<Self> {
         Some(Self {
             output_limit,
-            judge_at_start: judge.bytes_moved()?,
+            read_before_joining: judge.bytes_moved()?.read,
             bytes_taken: 0,
             checks: 0,
             checks_at_full_pipe: 0,
@@ -193,8 +193,9 @@ impl Watch {
     fn may_exceed_output<Tree: ProcessTree>(&self, seat: &Child<Tree>, judge: &Child<Tree>) -> bool {
         let unread = seat.unread_output().bytes;
         judge.bytes_moved().is_none_or(|now| {
-            now.read.saturating_sub(self.judge_at_start.read) + unread + self.bytes_taken > self.output_limit
-                || now.written.saturating_sub(self.judge_at_start.written) > MAX_OUTPUT
+            let from_seat = now.read.saturating_sub(self.read_before_joining) + unread + self.bytes_taken;
+            // What the judge wrote before the seat joined counts too, since it was waiting in the pipe.
+            from_seat > self.output_limit || now.written > MAX_OUTPUT
         })
     }
 }
