@@ -169,6 +169,7 @@ fn write_class(document: &Document, output: &mut dyn Write) -> io::Result<()> {
     };
     let groups: Vec<_> = summary::groups(class).into_iter().map(|group| (&group.name, heading(group))).collect();
     let shows_files = class.iter().any(|submission| has_chosen_entry(submission, true));
+    let is_standings = class.iter().any(|submission| submission.cpu_ms.is_some());
     let row = |submission: &SubmissionResult| {
         let file = submission.entry.as_deref().filter(|_| shows_files).unwrap_or_default();
         let accepted = submission.cases.iter().filter(|case| case.verdict == Verdict::Ac).count();
@@ -185,11 +186,11 @@ fn write_class(document: &Document, output: &mut dyn Write) -> io::Result<()> {
         ];
         let part = |name: &str| Cell::right(cells::mark(submission.mark_in(name, &document.conditions.scoring)));
         row.extend(groups.iter().map(|(name, heading)| (heading.as_str(), part(name))));
-        if let Some(cpu_ms) = submission.cpu_ms {
+        if is_standings {
             // A contest's standings are shown to everyone, so they have no verdicts. Those would also show a failure for
             // an entrant who has only left a game out.
             row.retain(|(heading, _)| *heading != "verdict");
-            row.push(("time", Cell::right(cells::time(cpu_ms))));
+            row.push(("time", Cell::right(submission.cpu_ms.map(cells::time).unwrap_or_default())));
             return row;
         }
         row.extend([

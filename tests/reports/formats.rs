@@ -257,6 +257,19 @@ fn a_contest_in_format_3_opens_with_its_timings() {
 }
 
 #[test]
+fn standings_in_which_one_time_is_missing_are_shown() {
+    let workdir = samples_in("v3/contest");
+    for entrant in 0..2 {
+        let mut class = stored(&workdir, "class.json");
+        class["submissions"][entrant].as_object_mut().unwrap().remove("cpu_ms").unwrap();
+        workdir.write("edited.json", class.to_string());
+        let table = workdir.run("report edited.json").exits(0).stdout;
+        let headings = table.lines().find(|line| line.starts_with("rank")).unwrap();
+        assert!(headings.ends_with("time") && !headings.contains("verdict"), "{table}");
+    }
+}
+
+#[test]
 fn a_package_in_format_3_opens_with_its_graders_answers() {
     assert_opens_and_carries_on(&samples_in("v3/package"), "--problem p");
 }
