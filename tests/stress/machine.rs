@@ -28,7 +28,9 @@ pub fn grade_through_failures(referee: Referee, total: usize) -> usize {
     let compiler = format!("[ -e '{work}/repaired' ] || {{ {fail}; }}\ncp '{work}/misbehave' \"$2/program\"");
     let compiler = workdir.write("compiler.sh", compiler);
     let language = format!("extensions = ['x']\nbuild = ['sh', {compiler:?}, '{{main}}', '{{out}}']");
-    workdir.write("x.toml", format!("[x]\n{language}\nrun = '{{out}}/program fair'"));
+    workdir.write("x.toml", format!("[x]\n{language}\nrun = '{{out}}/program fair'\nexample.'empty.x' = ''"));
+    // The referee tells a broken machine from a broken source by building the language's example.
+    workdir.write("troubles/empty.x", TROUBLES[1].0);
     for student in 0..STUDENTS {
         workdir.write(&format!("class/{student}.x"), student.to_string());
         workdir.write(&format!("troubles/{student}.x"), TROUBLES[student % TROUBLES.len()].0);
@@ -46,7 +48,11 @@ pub fn grade_through_failures(referee: Referee, total: usize) -> usize {
         assert_eq!(class.len(), STUDENTS + 1);
         for student in class {
             let (expected, played) = (verdict(student["name"].as_str().unwrap()), student["cases"].as_array().unwrap());
-            assert!(played.len() == cases && played.iter().all(|case| case["verdict"] == expected), "{student}");
+            assert!(
+                played.len() == cases && played.iter().all(|case| case["verdict"] == expected),
+                "{:.2000}",
+                student.to_string()
+            );
         }
     };
     expect(grade("a class on a failing machine", "", 3), |name| {

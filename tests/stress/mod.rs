@@ -110,10 +110,11 @@ fn each_kind_of_judge_program_under_load() {
     against_judge_programs(as_this_user, 120);
 }
 
-/// Each case draws its mode. It names that on stderr, which is kept if it fails, and in the file `drawn`.
+/// Each case draws its mode. It names that on stderr, which is kept if it fails, and in the file `drawn`. That lies
+/// outside the working folder, where a changed file would make the referee play a case again as a probe.
 fn play_modes(referee: Referee, workdir: &Workdir, name: &str, options: &str, modes: &[Mode], count: usize) {
     let choices: String = modes.iter().map(|(mode, number, _, weight)| format!(" {weight}:{mode}:{number}")).collect();
-    let command = referee(workdir, &format!("{options} --json -j {JOBS} ./misbehave any-of drawn{choices}"));
+    let command = referee(workdir, &format!("{options} --json -j {JOBS} ./misbehave any-of ../drawn{choices}"));
     let run = run_under_load(workdir, &format!("{name}, {count} cases"), command, 1);
 
     let verdicts: HashMap<&str, &str> = modes.iter().map(|&(mode, _, verdict, _)| (mode, verdict)).collect();
@@ -124,7 +125,7 @@ fn play_modes(referee: Referee, workdir: &Workdir, name: &str, options: &str, mo
         let mode = case["explanation"]["stderr"][0].as_str().unwrap_or_else(|| panic!("{case}"));
         assert_eq!(case["verdict"], verdicts[mode], "{case}");
     }
-    assert_eq!(workdir.read("drawn").lines().filter(|mode| verdicts[mode] == "AC").count(), accepted.len());
+    assert_eq!(workdir.read("../drawn").lines().filter(|mode| verdicts[mode] == "AC").count(), accepted.len());
 }
 
 /// Gives the number of cases that were played.
