@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::io::Read;
 use std::path::Path;
 
-use crate::base::error::Result;
+use crate::base::error::{Context, Result};
 use crate::base::outputs::{Kind, OutputFile, Outputs};
+use crate::base::text::shown_path;
 use crate::play::StreamFiles;
 use crate::results::grade_folder::is_transcript;
 
@@ -34,6 +35,10 @@ impl CaseFiles {
             if let Some(folder) = streams {
                 files.streams.insert(case.clone(), StreamFiles::claim(outputs, folder, case)?);
             }
+        }
+        // If they appeared during play, the engine could not tell that from a judge's change to the working folder.
+        for folder in transcripts.iter().chain(&streams) {
+            std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", shown_path(folder)))?;
         }
         Ok(files)
     }

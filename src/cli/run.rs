@@ -92,7 +92,7 @@ impl Options {
         [&self.output.html, &self.transcript, &self.save].into_iter().filter_map(Option::as_deref).collect()
     }
 
-    fn config<'a>(&self, plan: &Plan, files: &'a CaseFiles) -> Config<'a> {
+    fn config<'a>(&'a self, plan: &Plan, files: &'a CaseFiles) -> Config<'a> {
         let is_serial = plan.cases.len() == 1 || (self.verbose && self.problem.jobs.given.is_none());
         Config {
             jobs: if is_serial { 1 } else { self.problem.jobs() },
@@ -108,6 +108,7 @@ impl Options {
             sends_lines: self.verbose,
             explains_failures: true,
             stream_files: Some(&files.streams),
+            output_folders: [self.transcript.as_deref(), self.save.as_deref()],
         }
     }
 

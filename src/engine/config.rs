@@ -1,6 +1,7 @@
 //! How the engine is to judge. It is plain data, which a command makes from its options.
 
 use std::collections::HashMap;
+use std::path::Path;
 
 use crate::base::verdict::Verdict;
 use crate::play::StreamFiles;
@@ -24,6 +25,8 @@ pub struct Config<'a> {
     pub explains_failures: bool,
     /// The files that get the exact bytes of each case, by the name of the case.
     pub stream_files: Option<&'a HashMap<String, StreamFiles>>,
+    /// The folders of `--transcript` and `--save`. What changes there is not the work of a judge or a solver.
+    pub output_folders: [Option<&'a Path>; 2],
 }
 
 /// When to stop before all cases are played. No case after the one that stops the run counts.
@@ -58,6 +61,7 @@ impl Config<'_> {
             sends_lines: false,
             explains_failures: true,
             stream_files: None,
+            output_folders: [None; 2],
         }
     }
 }

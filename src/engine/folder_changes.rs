@@ -11,6 +11,7 @@ use walkdir::{DirEntry, WalkDir};
 use crate::base::error::Result;
 use crate::base::text::escaped;
 use crate::problem::is_generated_folder;
+use crate::process::files::is_same_file;
 
 /// The most entries that are looked at in the working folder, and again in its subfolders.
 const MAX_ENTRIES: usize = 2000;
@@ -20,9 +21,13 @@ const COMPARED_BYTES: u64 = 4096;
 const CLOCK_TICK: Duration = Duration::from_millis(10);
 /// How the names of the referee's own scratch folders start.
 const SCRATCH_PREFIX: &str = "referee-";
+/// The referee's own streams, which the user may have sent to files in the working folder.
+const OWN_STREAMS: [&str; 2] = ["/dev/stdout", "/dev/stderr"];
 
 pub(super) struct FolderWatch {
     start: SystemTime,
+    /// The files and folders that the referee writes during the run.
+    own_outputs: Vec<PathBuf>,
 }
 
 /// A file or a folder that has changed since the start.
@@ -36,8 +41,16 @@ struct Changed {
 type Changes = BTreeMap<PathBuf, Changed>;
 
 impl FolderWatch {
-    pub fn start() -> Self {
-        Self { start: SystemTime::now() - CLOCK_TICK }
+    pub fn start<'a>(output_folders: impl Iterator<Item = &'a Path>) -> Self {
+        let own_outputs = output_folders.chain(OWN_STREAMS.map(Path::new)).map(PathBuf::from).collect();
+        let now = SystemTime::now();
+        let watch = Self { start: now - CLOCK_TICK, own_outputs };
+        if watch.is_unchanged() {
+            return watch;
+        }
+        // Something was written just now. Only after a tick can later changes be told from it.
+        std::thread::sleep(CLOCK_TICK);
+        Self { start: now, ..watch }
     }
 
     pub fn is_unchanged(&self) -> bool {
@@ -58,7 +71,8 @@ impl FolderWatch {
         let may_belong_to_judge = |entry: &DirEntry| {
             let name = entry.file_name().to_string_lossy();
             let is_of_tool = entry.file_type().is_dir() && (name.starts_with('.') || name.starts_with(SCRATCH_PREFIX));
-            entry.depth() == 0 || !(is_of_tool || is_generated_folder(entry))
+            let is_own_output = || self.own_outputs.iter().any(|output| is_same_file(output, entry.path()));
+            entry.depth() == 0 || !(is_of_tool || is_generated_folder(entry) || (entry.depth() == 1 && is_own_output()))
         };
         let down_to =
             |depth| WalkDir::new(".").max_depth(depth).into_iter().filter_entry(may_belong_to_judge).flatten();

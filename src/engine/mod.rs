@@ -105,7 +105,7 @@ impl<'a> Engine<'a> {
         let layout =
             Layout::new(&environment.scoring, &plan.cases).sharing_tests(|case| package?.test_id(&plan.cases[case]));
         let must_relay = Vec::from_iter(contestants.iter().map(|_| AtomicBool::new(false)));
-        let folder = SharedFolder::new(plan, contestants.len());
+        let folder = SharedFolder::new(plan, contestants.len(), config);
         let player =
             RealPlayer { environment, config, contestants, builds: &builds, explain, on_event, must_relay, folder };
         let names = contestants.iter().map(|contestant| contestant.name.clone());

@@ -10,6 +10,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
+use super::Config;
 use super::folder_changes::FolderWatch;
 use crate::base::error::Result;
 use crate::base::verdict::Verdict;
@@ -19,7 +20,9 @@ use crate::problem::{Case, CaseJudge, Plan};
 pub(super) struct SharedFolder<'a> {
     plan: &'a Plan,
     contestants: usize,
-    watch: FolderWatch,
+    config: Config<'a>,
+    /// It starts before the first play that could change the working folder beside another.
+    watch: OnceLock<FolderWatch>,
     /// A play holds this for reading if others may run beside it, and for writing if it must be alone.
     turns: RwLock<()>,
     /// Whether cases must be played one at a time. It changes only while `turns` is held for writing.
@@ -66,11 +69,12 @@ impl Turn<'_> {
 }
 
 impl<'a> SharedFolder<'a> {
-    pub fn new(plan: &'a Plan, contestants: usize) -> Self {
+    pub fn new(plan: &'a Plan, contestants: usize, config: Config<'a>) -> Self {
         Self {
             plan,
             contestants,
-            watch: FolderWatch::start(),
+            config,
+            watch: OnceLock::new(),
             turns: RwLock::default(),
             is_serial: AtomicBool::new(false),
             test_locks: OnceLock::new(),
@@ -81,9 +85,11 @@ impl<'a> SharedFolder<'a> {
     /// Waits until the case may be played.
     pub fn take_turn(&self, case: &Case) -> Turn<'_> {
         let shared = self.turns.read().unwrap_or_else(PoisonError::into_inner);
-        if judge_in_working_folder(case).is_none() {
+        if judge_in_working_folder(case).is_none() || self.config.jobs == 1 {
             return Turn::Shared { _guard: shared, test_guard: None };
         }
+        // The first call starts the watch.
+        self.watch();
         if self.is_serial() {
             drop(shared);
             return self.turn_alone();
@@ -119,7 +125,7 @@ impl<'a> SharedFolder<'a> {
         if needs_no_probe() {
             return Ok(());
         }
-        if self.watch.is_unchanged() {
+        if self.watch().is_unchanged() {
             if kind.failed_contestant.is_none() {
                 self.harmless().insert(kind);
             }
@@ -130,7 +136,7 @@ impl<'a> SharedFolder<'a> {
         if needs_no_probe() {
             return Ok(());
         }
-        let files = self.watch.files_overwritten_by(|| probe(case))?;
+        let files = self.watch().files_overwritten_by(|| probe(case))?;
         if !files.is_empty() {
             if let Some(file) = self.shared_file(files, case, probe)? {
                 log::info!(
@@ -161,7 +167,7 @@ impl<'a> SharedFolder<'a> {
         };
         // A file with a new name does not count as overwritten, so that case is played once before it is watched.
         probe(&other)?;
-        let others_files = self.watch.files_overwritten_by(|| probe(&other))?;
+        let others_files = self.watch().files_overwritten_by(|| probe(&other))?;
         // A case that writes nothing may have failed before the judge came to that file.
         Ok(files.into_iter().find(|file| others_files.is_empty() || others_files.contains(file)))
     }
@@ -174,6 +180,10 @@ impl<'a> SharedFolder<'a> {
 
     fn test_lock(&self, case: &Case) -> Option<&Mutex<()>> {
         self.test_locks.get()?.get(test_name(&case.name))
+    }
+
+    fn watch(&self) -> &FolderWatch {
+        self.watch.get_or_init(|| FolderWatch::start(self.config.output_folders.into_iter().flatten()))
     }
 
     fn is_serial(&self) -> bool {

@@ -74,6 +74,17 @@ fn a_fixed_file_for_the_score_mixes_up_no_scores() {
 }
 
 #[test]
+fn the_referees_own_outputs_cause_no_probe() {
+    let workdir = problem("echo $1 >> ../plays; [ \"$($2 < $1)\" = $(cat $1) ]");
+    let mut command = workdir.command(&format!("{TOOL} -j 2 --verbose --transcript kept --save saved class/right"));
+    let log = std::fs::File::create(workdir.path("log.txt")).unwrap();
+    assert!(command.stdout(log.try_clone().unwrap()).stderr(log).status().unwrap().success());
+    let plays = workdir.read("../plays");
+    // Besides the four cases, the judge is tried once with nonsense.
+    assert_eq!(plays.lines().count(), 5, "{plays}");
+}
+
+#[test]
 fn the_referees_own_scratch_folders_are_not_taken_for_the_judges() {
     let workdir = problem("echo $1 >> judge.log; [ \"$($2 < $1)\" = $(cat $1) ]");
     let mut command = workdir.command(&format!("{TOOL} -j 2 class/right"));
