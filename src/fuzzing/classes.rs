@@ -93,8 +93,12 @@ pub fn uploads(input: &[u8]) {
         assert!(names.insert(&submission.name) && paths.insert(&*submission.path));
     }
     for file in files_in(folder.path()).into_keys().filter(|file| *file != download) {
-        let is_mark = file.parent() == Some(&out.join("uploads"));
-        assert!(is_mark || file.ancestors().any(|folder| paths.contains(folder)), "{file:?} is no student's");
+        // The record of what was unpacked lies directly in `uploads`, and belongs to no student.
+        let is_directly_in_uploads = file.parent() == Some(&out.join("uploads"));
+        assert!(
+            is_directly_in_uploads || file.ancestors().any(|folder| paths.contains(folder)),
+            "{file:?} is no student's"
+        );
     }
 }
 

@@ -30,7 +30,8 @@ pub fn assignments(file: &[u8]) {
     let folder = folder_of(&[(spec::FILE_NAME.into(), file.into())]);
     let Some(spec) = accepted(Spec::open(folder.path())) else { return };
     let Some(parts) = accepted(spec.resolved()) else { return };
-    // Loading an interactor would build it, and a path could name any file.
+    // Loading an interactor would build it, and a path could name any file. The one path that is allowed is that of
+    // `referee.toml` itself.
     if parts.iter().any(|part| part.given(&GAME).is_none()) || spec.paths().len() > 1 {
         return;
     }

@@ -58,7 +58,7 @@ pub struct SubmissionResult {
     /// for review or the teacher has changed its mark.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub measured: Option<f64>,
-    /// In a contest, the CPU time of all its cases. If it has `timings`, this is their mean.
+    /// In a contest, the CPU time of all its cases. If it has `timings`, this is their mean times the number of cases.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cpu_ms: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

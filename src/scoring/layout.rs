@@ -57,6 +57,8 @@ impl<'a> Layout<'a> {
             let requires = layout.groups[dependant].group.aggregation().map_or(&[][..], |rule| &rule.requires);
             for &required in requires.iter().filter_map(|name| by_name.get(name.as_str())) {
                 let is_above = layout.upwards_from(dependant).any(|above| above == required);
+                // A requirement counts only if the dependant holds cases, and the required group comes before it and
+                // does not contain it.
                 if layout.groups[dependant].place.is_some() && required < dependant && !is_above {
                     layout.groups[required].dependants.push(dependant);
                 }

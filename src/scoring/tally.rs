@@ -80,6 +80,7 @@ impl<'a> Tally<'a> {
 
     pub fn record(&mut self, case: usize, outcome: Outcome, grader: AskGrader) {
         self.cases[case].outcome = Some(outcome);
+        // Other cases on the same test can now reuse this outcome, even if another case was started on it first.
         if let Some(test) = self.layout.tests[case] {
             self.started.insert(test, case);
         }

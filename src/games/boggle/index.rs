@@ -81,7 +81,8 @@ impl Index {
     }
 
     fn build<'a>(sorted_words: impl Iterator<Item = SortedWord<'a>> + Clone) -> Self {
-        // Where the next node of each level goes. The first pass counts the nodes, to find where the levels start.
+        // A node's level is the length of its prefix, and `next` says where the next node of each level goes. It first
+        // counts the nodes of each level. The copy for the tile `qu` lies on the level of the q, one above the u.
         let mut next = [0; MAX_LETTERS + 2];
         for word in sorted_words.clone() {
             for depth in word.shared..word.letters.len() {
@@ -89,6 +90,7 @@ impl Index {
                 next[depth] += usize::from(word.completes_qu(depth));
             }
         }
+        // Each count is replaced by the place where its level starts. The root has place 0, so level 1 starts at 1.
         let mut size = 1;
         for level in &mut next[1..] {
             size += std::mem::replace(level, size);
@@ -96,7 +98,9 @@ impl Index {
 
         let (mut nodes, mut words) = (vec![0; size], vec![0; size]);
         nodes[0] = 1 << Node::CHILDREN_SHIFT;
+        // For each length, the place of the node for the current word's prefix of that length.
         let mut prefixes = [0; MAX_LETTERS + 1];
+        // The place of each u after a q, and of its copy. They are copied last, when the nodes are complete.
         let mut copies = Vec::new();
         for word in sorted_words {
             let SortedWord { id, letters, shared } = word;

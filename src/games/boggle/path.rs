@@ -73,6 +73,8 @@ impl Tracer {
         Ok((possible && self.extend(&mut path, word, Cells::MAX, Cells::MAX)?).then_some(path))
     }
 
+    /// Whether `path` can go on to spell `rest`, starting on a cell of `near` and using only cells of `free`. If it
+    /// can, those cells are appended to it.
     fn extend(&mut self, path: &mut Vec<usize>, rest: &[u8], near: Cells, free: Cells) -> Result<bool, TooManyPaths> {
         if rest.is_empty() {
             return Ok(true);

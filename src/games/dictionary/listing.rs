@@ -35,6 +35,7 @@ pub fn entries(content: &str) -> impl Iterator<Item = (usize, &str)> {
     let (mut start, mut next_line) = (0, 1);
     memchr::memchr2_iter(b'\n', b'\r', bytes).chain([bytes.len()]).filter_map(move |end| {
         let (line, entry) = (next_line, content[start..end].trim_matches(is_padding));
+        // A CRLF is found as two ends with nothing between them, and only its LF counts.
         next_line += usize::from(!bytes[end..].starts_with(b"\r\n"));
         start = end + 1;
         (!entry.is_empty()).then_some((line, entry))

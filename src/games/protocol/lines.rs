@@ -23,6 +23,7 @@ impl LineSplitter {
             bytes = &bytes[newline.map_or(bytes.len(), |newline| newline + 1)..];
             let mut flow = ControlFlow::Continue(());
             if !self.is_overlong {
+                // Two bytes past the limit are kept: one may be the CR of a CRLF, and the other shows the excess.
                 self.partial.extend_from_slice(&piece[..piece.len().min(MAX_LINE + 2 - self.partial.len())]);
                 let line = self.partial.strip_suffix(b"\r").unwrap_or(&self.partial);
                 self.is_overlong = line.len() > MAX_LINE;

@@ -11,6 +11,7 @@ pub fn play(wire: &mut Wire) -> Result<()> {
     let rules = Rules { target: fields.get(0)?, find: fields.get(1)? };
     wire.expect("ROUNDS")?;
     while wire.next_round()? {
+        // The first field is the number of cards.
         let cards = wire.expect("HAND")?.0.into_iter().skip(1).collect::<Vec<_>>().join(" ");
         let hand: Hand = cards.parse().context("the referee sent a bad hand")?;
         let solutions = Solutions::new(&hand, rules);

@@ -26,12 +26,15 @@ impl Fingerprint {
 
     /// Reduces a number that is under twice the prime.
     fn reduced(number: u64) -> Self {
+        // Below the prime, the subtraction wraps around to a huge number, so `min` keeps the original.
         Self(number.min(number.wrapping_sub(PRIME)))
     }
 
     /// The modular inverse. By Fermat's little theorem it is the power `PRIME - 2`, whose bits are 59 ones, a zero and
     /// a one.
     fn inverse(self) -> Self {
+        // `onesN` is the power whose exponent is N ones in binary. Squaring shifts an exponent left by one bit, and
+        // multiplying adds two exponents.
         let shifted = |power: Self, bits: u32| (0..bits).fold(power, |power, _| power * power);
         let ones2 = shifted(self, 1) * self;
         let ones3 = shifted(ones2, 1) * self;
@@ -86,6 +89,7 @@ impl Mul for Fingerprint {
 
     fn mul(self, other: Self) -> Self {
         let product = u128::from(self.0) * u128::from(other.0);
+        // 2^61 is 1 modulo the prime, so the high bits can be shifted down and added to the lowest 61.
         Self::reduced((product as u64 & PRIME) + (product >> 61) as u64)
     }
 }

@@ -52,6 +52,7 @@ impl CardName {
         let number = map_opt((digit1, suit()), |(digits, suit): (&[u8], _)| {
             let number = digits.iter().try_fold(0u8, |number, digit| number.checked_mul(10)?.checked_add(digit - b'0'));
             let value = number.filter(|&number| number <= KING).unwrap_or(0);
+            // Only a rank takes a suit, so `JS` names a card and `11S` does not.
             (suit.is_none() || (2..=10).contains(&value)).then_some(Self { value, suit })
         });
         let lettered = map_opt((letter(), suit()), |(rank, suit)| {

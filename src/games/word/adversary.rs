@@ -24,7 +24,9 @@ pub struct Adversary<'a> {
 
 struct Step {
     answer: Answer,
+    /// How many words are still possible after this answer.
     left: usize,
+    /// The one of those words that comes first in the dictionary.
     first: WordId,
 }
 

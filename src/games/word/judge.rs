@@ -65,10 +65,10 @@ impl<'a> WordJudge<'a> {
             return Vec::new();
         }
         let mut possible: Vec<_> = self.lexicon.ids().collect();
-        let word_length = self.lexicon.dictionary.lines().len() / self.lexicon.len();
+        let mean_length = self.lexicon.dictionary.lines().len() / self.lexicon.len();
         let guesses = moves.iter().map_while(|(guess, answer)| {
             (*budget > 0).then(|| {
-                *budget = budget.saturating_sub(possible.len() * (guess.len() + word_length));
+                *budget = budget.saturating_sub(possible.len() * (guess.len() + mean_length));
                 possible.retain(|&id| self.lexicon.answer(guess, id) == *answer);
                 Guess { guess: guess.clone(), x: answer.common, y: answer.placed, left: possible.len() }
             })

@@ -39,11 +39,14 @@ pub fn luck_margin(Document { conditions, submissions, .. }: &Document) -> Optio
         let per_case = squared_residuals(&Vec::from_iter(complete.iter().map(row))) / degrees as f64;
         let uncapped = complete.iter().filter(|each| !has_full_points(each, group_of(group[0]))).count();
         let uncapped_share = uncapped as f64 / complete.len() as f64;
+        // A mark is a mean over all n cases, so each case of the part adds its variance divided by n squared.
+        // Luck moves only the marks of those who are below the part's cap.
         variance += uncapped_share * per_case * group.len() as f64 / (cases.len() as f64).powi(2);
         freedom += degrees;
     }
     let margin = match StudentsT::new(0.0, 1.0, freedom as f64) {
         Ok(distribution) => distribution.inverse_cdf(0.5 + CONFIDENCE / 2.0) * variance.sqrt(),
+        // There is no degree of freedom: either no case is dealt, or no part has more than one dealt case.
         Err(_) if dealt.is_empty() => 0.0,
         Err(_) => f64::INFINITY,
     };

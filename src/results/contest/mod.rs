@@ -120,6 +120,7 @@ impl<'a> Bests<'a> {
         }
         let mut total = 0.0;
         for part in &mut entrant.groups {
+            // `group_of` takes the name of a case, and `NAME/` stands for any case of this part.
             let rule = &self.scoring.group_of(&format!("{}/", part.name)).rule;
             let is_forfeited = rule.part().is_some_and(|rule| rule.all_or_nothing) && part.verdict != Verdict::Ac;
             let is_own = |name: &str| Group::is_within(name, &part.name);

@@ -47,6 +47,7 @@ pub fn write(path: &Path, content: impl Read) -> Result<()> {
 pub fn remove_results(folder: &Path) -> Result<()> {
     let entries = folder.read_dir().into_iter().flatten().flatten();
     let is_ours = |file: &PathBuf| match file.extension().and_then(OsStr::to_str) {
+        // Every case's file has this field near its start, which tells it from a JSON file of the user's.
         Some("json") => start_of(file).contains(r#","fingerprint":""#),
         Some("txt") => is_transcript(file),
         _ => file.ends_with(answers::FILE_NAME) || file.ends_with(timings::FILE_NAME),

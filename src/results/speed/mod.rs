@@ -121,6 +121,7 @@ fn has_earned_something(submission: &SubmissionResult) -> bool {
 fn places(count: usize, is_faster: impl Fn(usize, usize) -> bool) -> Vec<Vec<usize>> {
     let beats: Vec<Vec<bool>> = (0..count).map(|a| (0..count).map(|b| is_faster(a, b)).collect()).collect();
     let mut order: Vec<usize> = (0..count).collect();
+    // Those who are beaten by the fewest others come first.
     order.sort_by_cached_key(|&member| beats.iter().filter(|other| other[member]).count());
     // A place ends at the first position where all its members beat everyone who comes later.
     let (mut places, mut start, mut end) = (Vec::new(), 0, 0);
@@ -154,6 +155,7 @@ fn interval(a: &[f64], b: &[f64]) -> Option<[f64; 2]> {
     let (mean_a, mean_b) = (mean(a), mean(b));
     let residuals: Vec<f64> = a.iter().zip(b).map(|(a, b)| a / mean_a - b / mean_b).collect();
     let [low, high] = comparison::interval(&residuals)?;
+    // Half the width of that interval is the margin of the ratio's logarithm, so `exp` turns it into a factor.
     let factor = ((high - low) / 2.0).exp();
     Some([mean_a / mean_b / factor, mean_a / mean_b * factor])
 }

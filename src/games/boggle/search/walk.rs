@@ -48,6 +48,7 @@ impl Layout {
         }
         for (table, tiles) in self.holding.iter_mut().zip(by_tile.as_chunks::<GROUP>().0) {
             for (bit, cells) in tiles.iter().enumerate() {
+                // The subsets whose highest tile is this one are those of the lower tiles, with this one's cells added.
                 let (without, with) = table.split_at_mut(1 << bit);
                 with.iter_mut().zip(without).for_each(|(with, without)| *with = *without | cells);
             }
@@ -166,6 +167,8 @@ impl Walk {
         for number in 0..count.min(BATCH) {
             let Path { node, free, onward } = paths[number];
             let cell = onward.trailing_zeros();
+            // This clears the lowest bit. So `onward ^ others` is the bit of `cell`, which the step takes out of
+            // `free`.
             let others = onward & onward.wrapping_sub(1);
             let place = node.child_after(self.layout.lower_tiles[cell as usize % MAX_TILES]);
             self.steps[number] = Step { node: nodes[place], free: free ^ onward ^ others, place: place as u32, cell };

@@ -79,7 +79,7 @@ impl WithSimd for Sweep<'_> {
         bounds.resize(table.row(0).len(), 0);
         let rows: Vec<&[Lanes]> = set.iter().map(|&secret| table.row(secret).as_chunks().0).collect();
         let mut block = vec![[CORRECT; LANES]; set.len()];
-        let two_guesses = reach.get(1).map_or(u8::MAX, |&reach| u8::try_from(reach).unwrap_or(u8::MAX));
+        let found_by_two = reach.get(1).map_or(u8::MAX, |&reach| u8::try_from(reach).unwrap_or(u8::MAX));
         for (index, bounds) in bounds.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
             for (codes, row) in block.iter_mut().zip(&rows) {
                 *codes = row[index];
@@ -89,12 +89,13 @@ impl WithSimd for Sweep<'_> {
             let (second, third) = if set.len() <= 2 * table.wrong_answers {
                 (count_repeats(&block), [0; LANES])
             } else {
-                count_beyond(&block, table.wrong_answers as Code, two_guesses)
+                count_beyond(&block, table.wrong_answers as Code, found_by_two)
             };
             for lane in 0..LANES {
                 bounds[lane] = (2 * set.len() as Cost).wrapping_add(Cost::from(second[lane]) + Cost::from(third[lane]));
             }
         }
+        // A guess from the set finds itself with one guess, and was counted with two.
         for &member in set {
             bounds[usize::from(member)] -= 1;
         }
@@ -108,6 +109,7 @@ impl WithSimd for Sweep<'_> {
 fn count_repeats(block: &[Lanes]) -> Lanes {
     let mut repeats = [0u8; LANES];
     for (position, codes) in block.iter().enumerate() {
+        // A lane is 255 if the answer is a repeat, as a vector comparison gives it. Subtracting 255 then adds 1.
         let mut repeated = [0u8; LANES];
         for earlier in &block[..position] {
             for lane in 0..LANES {

@@ -70,6 +70,8 @@ impl<'a> Symmetry<'a> {
         let profiles = symmetry.profiles(&all);
         let used: Vec<_> = (0..26).filter(|&letter| profiles[usize::from(letter)] != Profile::default()).collect();
         symmetry.alike = symmetry.group_alike(&used, &all, &profiles);
+        // List every order of the movable positions that all words have. Each pass takes in one more position, by
+        // swapping it with each earlier one in each order so far.
         let mut orders = vec![Map::identity()];
         for last in 1..words.iter().map(|word| word.len()).fold(MOVABLE, usize::min) {
             for (shorter, other) in (0..orders.len()).flat_map(|order| (0..last).map(move |other| (order, other))) {
@@ -152,7 +154,8 @@ impl<'a> Symmetry<'a> {
         groups
     }
 
-    /// Renames each letter to the first free one that is used as it would be after the reordering.
+    /// Adds a renaming to a reordering. Each letter of a group in `alike` becomes the first free letter of that group
+    /// that already has the profile which the reordering gives it. Returns `None` if there is no such letter.
     fn with_renaming(&self, mut map: Map, profiles: &[Profile; 26]) -> Option<Map> {
         let mut taken = [false; 26];
         for group in &self.alike {

@@ -27,6 +27,7 @@ impl Table {
         let columns = Columns::new(words);
         let stride = words.len().next_multiple_of(LANES);
         let mut codes = vec![0; stride * words.len()];
+        // The code of each wrong answer, by its x and y. Here `CORRECT` marks an answer that has no code yet.
         let mut numbering = [[CORRECT; MAX_LETTERS + 1]; MAX_LETTERS + 1];
         let mut wrong_answers = 0;
         for (id, row) in codes.chunks_exact_mut(stride).enumerate() {
@@ -79,6 +80,7 @@ impl Columns {
         let mut seen = [0; 26];
         for (&letter, letters) in guess.iter().zip(&self.letters) {
             let index = usize::from(letter - b'a');
+            // This letter is in common with a word that has more of it than the guess's earlier letters have used up.
             let earlier = seen[index];
             seen[index] += 1;
             for (x, &count) in common.iter_mut().zip(&self.counts[index]) {

@@ -14,8 +14,10 @@ type Lanes = [u8; LANES];
 /// The words to split, stored column by column. Letters count from 0.
 pub struct Columns {
     pub words: Vec<Spelling>,
-    /// A column of letters for each position, up to the length of the longest word.
+    /// A column of letters for each position, up to the length of the longest word. A word that is too short
+    /// has `u8::MAX` there.
     letters: Vec<Vec<Lanes>>,
+    /// A column for each letter, with how often each word has it.
     counts: Vec<Vec<Lanes>>,
     /// The most that any word has of each letter. More of it in a probe changes nothing.
     most: [u8; ALPHABET],
@@ -131,6 +133,7 @@ impl<'a> Probe<'a> {
                 if self.counts[new] < self.in_head[new] {
                     self.recount(new, self.in_head[new]);
                 }
+                // The old letter either keeps its count, which the tail makes up, or is left only in the head.
                 if random.below(2) == 0 {
                     self.recount(old, self.in_head[old]);
                 }

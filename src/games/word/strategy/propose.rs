@@ -132,6 +132,7 @@ impl Proposer {
         // The scan counted a further guess for the guessed word itself. That word is found at once, so the guess is
         // taken off.
         rated.iter_mut().for_each(|(cost, _)| *cost -= GUESS);
+        // If the set is the whole dictionary, there is no word outside it to try.
         if set.len() < self.words.len() {
             rated.extend(self.dictionary_pool.rate(affordable - rated.len(), &secrets, estimate, self.arch));
         }

@@ -40,6 +40,7 @@ impl Search<'_> {
     /// bound is stored in the memo.
     pub(super) fn quick_bound(&mut self, set: &[Id], key: Key) -> Result<Known, OutOfTime> {
         let least = if set.len() > MAX_SWEPT { self.candidates(set, Cost::MAX)?[0] } else { self.most_promising(set)? };
+        // The bound is the exact cost if the guess leaves no part of over two words.
         let is_exact = self.split(set, least.guess).1.is_empty();
         let bound = least.bound.max(self.bounds.of_size(set.len()));
         let known = Known { bound, best: is_exact.then_some(least.guess) };
@@ -58,6 +59,8 @@ impl Search<'_> {
         // that if its parts are all single words, but for at most one pair.
         let outside = 2 * set.len() as Cost;
         let mut least = Candidate { bound: Cost::MAX, guess: set[0] };
+        // Two guesses can find up to `wrong_answers + 1` words, and a guess from a set this small leaves no larger
+        // part. So `of_member` gives the same bound as the slower `of_guess`.
         let small = set.len() <= self.table.wrong_answers + 2;
         if small || self.rule == GuessRule::Consistent {
             self.clock.spend(set.len() * set.len())?;
