@@ -36,7 +36,8 @@ impl CaseFiles {
                 files.streams.insert(case.clone(), StreamFiles::claim(outputs, folder, case)?);
             }
         }
-        // If they appeared during play, the engine could not tell that from a judge's change to the working folder.
+        // The folders are made before any case is played. The engine watches the working folder for files that a judge
+        // writes, and would take a folder that appears later for the judge's work.
         for folder in transcripts.iter().chain(&streams) {
             std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", shown_path(folder)))?;
         }

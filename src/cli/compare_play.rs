@@ -118,7 +118,7 @@ fn prepare(
     let conditions = environment.conditions(Some(plan.survey(unrelated)?.finish(plan.settings()?)));
     for run in earlier {
         let mut compared = conditions.clone();
-        // If all play today's judge, it does not matter which files lay near it before.
+        // Runs that are played again meet the judge as it is now, so the files that lay near it then are not compared.
         if plays_again && let (Some(now), Some(then)) = (&mut compared.settings, &run.conditions.settings) {
             now.nearby = then.nearby.clone();
         }

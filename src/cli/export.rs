@@ -50,6 +50,7 @@ pub struct Options {
     problem: ProblemOptions,
 }
 
+/// Hides an option of [`UNUSED`], and makes it conflict with DIR. As DIR is required, clap then always refuses it.
 fn refuse_unused(option: clap::Arg) -> clap::Arg {
     if UNUSED.contains(&option.get_id().as_str()) { option.hide(true).conflicts_with("folder") } else { option }
 }

@@ -84,6 +84,7 @@ pub fn record(run: &Document, note: Option<&str>, snapshot: Result<Option<Snapsh
 /// How these conditions differ from the latest run's, if no recorded run had them. That is said only for someone else's
 /// judge, where the cause may be a file that the user has not thought of.
 fn cause_of_new_series(conditions: &Conditions) -> Option<String> {
+    // A built-in game has no `nearby` files, so this returns early for it.
     conditions.settings.as_ref().filter(|settings| !settings.nearby.is_empty())?;
     let newest_first = history::numbers().ok()?.into_iter().rev().flat_map(history::read);
     let mut mismatches = newest_first.map(|record| record.conditions.mismatch(conditions));

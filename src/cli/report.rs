@@ -199,7 +199,8 @@ fn write_bytes(bytes: &[u8], kind: Kind, options: &Options, shown: &ShownNote) -
         shown.write()?;
         return output::print_with(false, |stdout| Ok(stdout.write_all(bytes).and_then(|()| stdout.flush())?));
     };
-    // A page carries its own digest, and other commands may have written it since.
+    // A page is recognised by the digest inside it. The one in `written_reports` may be out of date, since `--html` can
+    // replace the page without recording that.
     let has_own_digest = matches!(options.format, Format::Report(report::Format::Html) | Format::Feedback);
     let expected = if has_own_digest { kind } else { written_reports::kind_at(path, kind) };
     let file = options.outputs().claim_for(path, expected, bytes)?;

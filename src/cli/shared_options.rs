@@ -33,7 +33,8 @@ impl Jobs {
 }
 
 impl LanguagesFile {
-    /// The table on top of the one in the user's configuration folder, and with this file's changes if one was given.
+    /// Merges three tables, each of which overrides those before it: the one in the user's configuration folder,
+    /// `table`, and the file that `--languages` names.
     pub fn applied_to(&self, table: LanguageTable) -> Result<LanguageTable> {
         self.path.iter().try_fold(table.with_users_file()?, |table, path| table.overridden_by(path))
     }

@@ -81,6 +81,7 @@ pub fn run(options: &Options) -> Result<Status> {
         }
     };
     examples.set_time_limit(limit)?;
+    // `judgeable` has put the submissions that `derive` gives results for at the start of `labelled`.
     results.extend(examples.judge(&Vec::from_iter(&labelled[results.len()..]))?);
 
     let mut verified = Vec::new();
@@ -98,6 +99,7 @@ pub fn run(options: &Options) -> Result<Status> {
         }
         verified.push(Verified { result, expected: &one.label, mismatch });
     }
+    // `missed_margin` may have left a longer limit and fewer cases in the plan.
     examples.set_time_limit(limit)?;
     let (environment, rule) = (&examples.environment, package.limits.time_rule);
     let settings = options.json.then(|| settings(&environment.plan)).transpose()?;

@@ -77,7 +77,8 @@ pub fn absent(earlier: &[SubmissionRecord], members: &[Member]) -> Vec<Submissio
     let present = || members.iter().map(|member| &member.record);
     let names: HashSet<&str> = present().map(|each| each.name.as_str()).collect();
     let paths: HashSet<&PathBuf> = present().flat_map(|each| &each.path).collect();
-    // In a zip, a new name also gives a new path under `uploads/`.
+    // A renamed submission from a zip has a new path under `uploads/` too. It is recognised by its fingerprint, and by
+    // its name without the extension.
     let stems: HashSet<(&str, &str)> =
         present().filter_map(|each| Some((each.name.rsplit_once('.')?.0, each.fingerprint.as_str()))).collect();
     let is_present = |each: &&SubmissionRecord| {

@@ -79,8 +79,9 @@ impl<'a> UploadHistory<'a> {
         let earlier = *self.earlier.get(name)?;
         let versions = earlier.versions.as_ref()?;
         let is_superseded = match age {
-            // The teacher has removed the student's newest file from an unpacked download. A zip under the same name
-            // is more likely an older download.
+            // The folder that held the current version now has an older one. The teacher is taken to have removed the
+            // student's newest file from it, so what is left counts. This does not hold for a zip, which is more likely
+            // to have been replaced by an older download of the same name.
             Age::Older if self.is_input_a_folder && versions.input == self.input => false,
             Age::Older => versions.current != version,
             Age::Newer => false,

@@ -32,6 +32,7 @@ pub fn play(deal: &Deal, mut input: impl BufRead, output: impl Write + Send + 's
             // The writer is gone if the contestant has closed its stdin, which is allowed.
             let _ = answers.send(reply);
         }
+        // Dropping the sender closes the contestant's input, once the last answers have been written.
         answers.take_if(|_| state == State::Finished);
         let length = received.len();
         input.consume(length);

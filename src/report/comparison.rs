@@ -111,6 +111,7 @@ pub fn write_standings(
         escaped(&conditions.seed),
         counted(cases, "case")
     )?;
+    // In `against_first`, side B is the solver in first place.
     let is_close = |other: &&Standing| other.against_first.as_ref().is_some_and(|gap| gap.better != Some(Side::B));
     let (first, close) = (&standings[0], Vec::from_iter(standings.iter().filter(is_close)));
     if close.is_empty() {

@@ -48,8 +48,8 @@ impl SubmissionResult {
 
     /// Why it is not AC although all the cases in these results are.
     fn reason_without_case(&self) -> String {
-        let short_group = self.groups.iter().find(|group| group.verdict != Verdict::Ac);
-        match short_group {
+        let first_not_accepted = self.groups.iter().find(|group| group.verdict != Verdict::Ac);
+        match first_not_accepted {
             _ if self.verdict == Verdict::Ac => String::new(),
             _ if self.unplayed > 0 => format!("{} not played", counted(self.unplayed, "case")),
             Some(group) => format!("{} earned {}", escaped(&group.name), earned(group.score, group.maximum())),
@@ -89,6 +89,7 @@ impl SubmissionResult {
 impl Group {
     /// The node of this tree that gave a group's result.
     pub fn rules_of(&self, group: &GroupResult) -> &Self {
+        // `group_of` takes the name of a case. With a slash added, the group's name reads as that of a case in it.
         self.group_of(&format!("{}/", group.name))
     }
 }

@@ -15,7 +15,7 @@ impl SubmissionResult {
     pub fn lines_to_paste(&self) -> Vec<String> {
         let quoted = |text: &str| escaped(toml::Value::from(text).to_string());
         if let Some(upload) = &self.upload_to_confirm {
-            // It has an entry already, and a second one would be an error.
+            // The submission has an entry in `decisions.toml` already. A second `[name]` line would be a TOML error.
             return vec![format!(
                 "# upload = {}  # add to the existing entry of {}",
                 quoted(upload),

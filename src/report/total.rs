@@ -28,7 +28,8 @@ impl SubmissionResult {
         Some(escaped(format!("The total is {earned}, though the groups add up to {sum}: {}.", reasons.join("; "))))
     }
 
-    /// Adds each rule that is not a plain sum, of this group and of those between it and the groups that are listed.
+    /// Adds a reason for each rule other than a plain sum. It looks at `group` and at the groups inside it, as long as
+    /// they hold one of `self.groups`, which are those that the report lists.
     fn add_reasons(&self, group: &Group, reasons: &mut Vec<String>) {
         let below = || self.groups.iter().filter(|listed| Group::is_within(&listed.name, &group.name));
         let Some(rules) = group.aggregation().filter(|_| below().next().is_some()) else { return };
@@ -44,13 +45,14 @@ impl SubmissionResult {
     }
 }
 
-/// When a package rejects a whole submission. Its root and the group of its secret tests decide that.
+/// A clause that says why a package rejected a whole submission. It follows from the rules of the package's root and of
+/// the group of its secret tests.
 fn rejection(root: &Group) -> &'static str {
     let deciding = std::iter::once(root).chain(root.groups.iter().filter(|group| group.name == "secret"));
-    let passes_on_failures = |rules: &Aggregation| {
+    let fails_if_a_member_fails = |rules: &Aggregation| {
         rules.grader.is_none() && !rules.accepts_if_any && rules.verdict != VerdictRule::AlwaysAccept
     };
-    match deciding.filter_map(Group::aggregation).all(passes_on_failures) {
+    match deciding.filter_map(Group::aggregation).all(fails_if_a_member_fails) {
         true => "the package rejects a submission that fails any group that counts",
         false => "the package's rules reject this submission",
     }

@@ -112,6 +112,7 @@ impl PartFiles {
                         text.split(['=', ',', ':', '@']).chain(text.strip_prefix('-').and_then(|it| it.get(1..)));
                     let paths = values.map(|value| given.folder().join(value)).filter(|path| path.exists());
                     self.mentioned.extend(paths.map(|it| resolved(&it)).filter(|it| !spec.folder().starts_with(it)));
+                    // An empty word names no file, and keeps a later path from being taken for the program.
                     command.push(OsString::new());
                 }
             }

@@ -62,8 +62,8 @@ pub fn update(folder: &Path, before: Option<&Digests>, upload: &FolderListing) -
         replace(folder, before.unwrap_or(&Digests::new()), upload, &mut aside)?;
     }
     let now = FolderListing::of(folder)?;
-    let is_note = |name: &String| !upload.digests.contains_key(name) && is_note(name);
-    let mut names = now.digests.keys().chain(upload.digests.keys()).filter(|name| !is_note(name));
+    let is_added_note = |name: &String| !upload.digests.contains_key(name) && is_note(name);
+    let mut names = now.digests.keys().chain(upload.digests.keys()).filter(|name| !is_added_note(name));
     Ok(Changes {
         has_teachers_edits: names.any(|name| now.digests.get(name) != upload.digests.get(name)),
         set_aside: aside.path,

@@ -48,6 +48,7 @@ pub fn pair(roster: &Roster, class: &[SubmissionResult]) -> Result<Pairing> {
     pairer.prefix = pairer.shared_prefix(class);
     let mut pairing =
         Pairing { submissions: vec![None; students.len()], not_in_roster: Vec::new(), overruled: Vec::new() };
+    // The submissions that `decisions.toml` gives to students are paired first, because they overrule any other.
     let (decided, others): (Vec<_>, Vec<_>) = (0..class.len()).partition(|&at| !class[at].students.is_empty());
     let (mut doubts, mut all_authors) = (Vec::new(), pairer.all_authors(class)?);
     for &at in decided.iter().chain(&others) {
@@ -64,8 +65,9 @@ pub fn pair(roster: &Roster, class: &[SubmissionResult]) -> Result<Pairing> {
                 continue;
             }
         };
-        let is_taken = |place: &usize| pairing.submissions[*place].is_some_and(|it| !class[it].students.is_empty());
-        authors.retain(|place| is_decided || !is_taken(place));
+        let has_decided_submission =
+            |place: &usize| pairing.submissions[*place].is_some_and(|it| !class[it].students.is_empty());
+        authors.retain(|place| is_decided || !has_decided_submission(place));
         pairing.overruled.extend(authors.is_empty().then_some(at));
         for &place in &authors {
             if let Some(other) = pairing.submissions[place] {
@@ -184,6 +186,8 @@ impl<'a> Pairer<'a> {
     /// Chooses between the two readings of a Canvas name. `team_2_103_9002_a.py` is user 2's only if that student is
     /// called `team`, and is otherwise user 103's.
     fn by_either_reading(&self, name: &str, id: &str, other_id: &str) -> Authors {
+        // The earlier reading takes the first number as the user's id, and the later one takes the second. `name` and
+        // `id` are from the later reading if the name ends in the other id, as `team_2` does.
         let (earlier_name, earlier_id, later_id) = match name.strip_suffix(other_id) {
             Some(start) if start.is_empty() || start.ends_with('_') => (start, other_id, id),
             _ => (name, id, other_id),

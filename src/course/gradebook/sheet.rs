@@ -99,7 +99,7 @@ fn split(bytes: &[u8], delimiter: u8) -> Vec<Row> {
             ReadFieldResult::End => return rows,
             ReadFieldResult::Field { record_end } => {
                 // The bytes that the reader consumed include the one that ends the cell, and any line breaks before the
-                // row.
+                // row. If the end of the file ends the cell, there is no such byte, and `read` is 0.
                 let end = if read == 0 { position } else { position - 1 };
                 let breaks = bytes[start..end].iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
                 cells.push(start + breaks..end);

@@ -39,6 +39,7 @@ impl Packer<'_> {
         let mut play = self.rounds(entry, case)?;
         let explanation = case.explanation.as_ref();
         let last_lines = explanation.map_or(&[][..], |explanation| &explanation.exchanges);
+        // A dialogue whose lines were all omitted to save room is used only if there are no last lines to show instead.
         let has_lines = |dialogue: &&DialogueExcerpt| last_lines.is_empty() || !dialogue.start.is_empty();
         if let Some(DialogueExcerpt { start, omitted, end }) = case.record.dialogue.as_ref().filter(has_lines) {
             let dialogue = json!({"start": lines(start), "omitted": omitted, "end": lines(end)});

@@ -7,6 +7,7 @@ const HISTORY_INTERVAL_MS = 500;
 
 // Each entry of the history has its own `visit`, under which the scroll positions of that entry are kept.
 const newVisit = () => `${Date.now()}-${Math.random()}`;
+// `name` and `verdict` are the ranking's filter, and `word` is the word whose path a Boggle board shows.
 const choices = { sort: {}, scroll: {}, openCauses: [], name: "", verdict: "", word: "", visit: newVisit(), ...history.state };
 
 // The fragment of what is shown. The browser's own may be behind it by one interval.

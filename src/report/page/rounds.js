@@ -13,6 +13,7 @@ function playOf(entryIndex, caseIndex, name) {
   const finished = rounds.filter((_, index) => index !== failed);
   const losses = finished.map((round) => view.loss(round));
   const most = losses.reduce((a, b) => Math.max(a, b), 0);
+  // No round is the worst if all have the same loss.
   const worst = losses.some((loss) => loss < most) ? losses.indexOf(most) : -1;
   return { ...packed, name, view, rounds, finished, failed, worst, address: `#${entryIndex + 1}/${caseIndex + 1}` };
 }

@@ -100,7 +100,8 @@ impl Document {
     }
 }
 
-/// The CE cases of an entry that is or was held for review may repeat the reason for it.
+/// Removes the message and the details of a CE case. If its entrant is or was held for review, they may repeat the
+/// reason for the review, which other entrants must not read.
 fn withhold_build_failure(case: &mut CaseResult) {
     case.message = "no program could be started".into();
     if let Some(explanation) = &mut case.explanation {
