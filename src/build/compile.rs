@@ -92,6 +92,7 @@ impl Builder {
         let src = origin.map_or(Ok(entry.join("src")), |folder| absolute(Path::new(".").join(folder)))?;
         let values = Values { base: &entry, src: &src, main: source.launcher.as_ref().unwrap_or(main), sources, class };
         let mut words = language.run.expand(&values).into_iter();
+        // The first word names the program, so it does not depend on the memory limit, and 0 will do.
         let first = programs::file_of(words.next().unwrap_or_default().with_memory_limit(0).as_ref());
         let mut program = match runtime {
             Some(tool) => self.installed(tool),

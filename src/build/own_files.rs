@@ -85,6 +85,7 @@ impl Program {
             own.extend(given);
             // The program now starts in a scratch folder, so relative paths of files in its command are made absolute.
             for word in &mut program.command {
+                // A path does not depend on the memory limit, so 0 will do.
                 if let Some(file) = Some(PathBuf::from(word.with_memory_limit(0))).filter(|file| file.is_file()) {
                     *word = std::path::absolute(file)?.into();
                 }

@@ -119,7 +119,8 @@ impl Build<'_> {
 
     fn expand(&self, base: &Path, words: impl FnOnce(&Values) -> Vec<Argument>) -> Vec<OsString> {
         let Source { main, sources, class, .. } = self.source;
-        // The `./` keeps a file's name from being read as an option.
+        // This is the path from the project's folder, where the build runs, up to the top of the sources. Its `./`
+        // keeps a file's name from being read as an option.
         let src: PathBuf = std::iter::once(".").chain(self.project().iter().map(|_| "..")).collect();
         words(&Values { base, src: &src, main, sources, class })
             .iter()

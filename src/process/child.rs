@@ -268,6 +268,8 @@ impl<Tree: ProcessTree> Child<Tree> {
         // another order, the child could read a line or write a reply between two checks, and look blocked although it
         // is not.
         if !self.tree.has_read_all_input() {
+            // Its stdin is closed or holds unread bytes, so it is not waiting for input. It is reported as sleeping,
+            // whatever its threads are doing.
             return Activity::Sleeping;
         }
         let activity = self.tree.thread_activity();

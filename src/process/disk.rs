@@ -41,6 +41,7 @@ impl DiskWatch {
         if self.was_full || (has_failed && self.refuses_write() && !self.holds_more_than(MAX_SCRATCH)) {
             return DiskRoom::Full;
         }
+        // The room that it had is the space that is free now, plus the space that its own files take.
         match files::free_space(&self.scratch) {
             Some(free) if free < MAX_SCRATCH && !self.holds_more_than(MAX_SCRATCH - free) => DiskRoom::Short,
             _ => DiskRoom::Enough,

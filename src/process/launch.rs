@@ -32,7 +32,8 @@ pub enum Role {
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum OwnPrograms {
     Allowed,
-    /// In the sandbox, a submission of sources is marked for those sources, and not for a program that it brings along.
+    /// In the sandbox, a submission of sources must earn its mark with those sources, and not with a ready-made program
+    /// that it brings along.
     Forbidden,
 }
 

@@ -112,8 +112,10 @@ impl Meter {
         // runnable, less its CPU time, is a second estimate, and the larger one counts.
         self.starved = self.starved.max(sample.starved).max(self.runnable.saturating_sub(self.cpu));
         if let (Some(before), Some(after)) = (self.last.referee_starved, sample.referee_starved) {
-            let stopped = now.saturating_duration_since(self.next_sample + LATE);
-            self.referee_starved += after.saturating_sub(before).saturating_sub(stopped);
+            // `advance` stops the clock while a sample is late. That part of the referee's wait must not be taken off a
+            // second time.
+            let clock_stopped = now.saturating_duration_since(self.next_sample + LATE);
+            self.referee_starved += after.saturating_sub(before).saturating_sub(clock_stopped);
         }
         (self.last, self.last_elapsed) = (sample, self.elapsed);
 
@@ -154,6 +156,8 @@ impl Meter {
         let discounted = (self.updated - self.started).saturating_sub(self.elapsed);
         Usage {
             cpu: self.cpu.max(reported.cpu),
+            // The discount may shorten the wall time only down to the CPU time. With several threads the CPU time can
+            // be the longer one, and the wall time then stays as reported.
             wall: reported.wall.saturating_sub(discounted).max(reported.cpu.min(reported.wall)),
             memory_kib: self.memory_kib.max(reported.memory_kib),
         }

@@ -27,7 +27,7 @@ pub struct Output {
 }
 
 impl Output {
-    /// Raises the output limit to this many bytes. It is never lowered.
+    /// Sets the output limit to this many bytes, or to [`MAX_OUTPUT`] if that is more.
     pub fn allow(&mut self, bytes: u64) {
         self.extra_room = bytes.saturating_sub(MAX_OUTPUT);
     }

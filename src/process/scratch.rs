@@ -62,8 +62,8 @@ fn programs_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path()).filter(is_native)
 }
 
-/// Whether a folder holds more than this many bytes or entries. The folder itself and its subfolders count as entries,
-/// and what its spare user has put in the shared folders counts too.
+/// Whether a folder holds more than this many bytes or entries. Its subfolders count as entries. If the sandbox has
+/// handed the folder to a spare user, what that user has put in shared folders such as `/tmp` counts too.
 pub fn holds_more_than(folder: &Path, max_bytes: u64, max_files: u64) -> bool {
     let (mut bytes, mut files) = (0u64, 0);
     let tops = std::iter::once(folder.to_owned()).chain(sandbox::written_elsewhere(folder));
@@ -77,7 +77,7 @@ pub fn holds_more_than(folder: &Path, max_bytes: u64, max_files: u64) -> bool {
             Err(_) => {}
         }
         files += 1;
-        // The folder itself is the first entry.
+        // The walk starts with the folder itself, which does not count as an entry.
         if bytes > max_bytes || files - 1 > max_files {
             return true;
         }

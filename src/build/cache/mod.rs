@@ -115,7 +115,8 @@ impl Cache {
     }
 }
 
-/// The limit on reading leaves room for the largest build and the resources that are added to it.
+/// A hash of an entry's sources and built files. It reads up to twice [`MAX_FILE_SIZE`] of each, which leaves room for
+/// the largest build and the resources that are added to it.
 fn checksum(entry: &Path) -> Result<String> {
     let digest = |part| FileTree::of_folder(&entry.join(part), 2 * MAX_FILE_SIZE).map(|tree| tree.digest(part));
     Ok(digest("src")? + &digest("out")?)

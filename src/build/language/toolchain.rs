@@ -74,6 +74,7 @@ fn version_manager(path: &Path) -> Option<PathBuf> {
     if let Some(mise) = path.canonicalize().ok().filter(|real| real.ends_with("mise")) {
         return Some(mise);
     }
+    // A shim of pyenv is a script with a line such as `exec /path/to/pyenv exec "$program" "$@"`.
     let script = text::read_at_most(path, text::MIB).ok()?;
     text::decode(&script).lines().find_map(|line| match &shell_words::split(line).ok()?[..] {
         [exec, manager, verb, ..] if exec == "exec" && verb == "exec" => Some(manager.into()),

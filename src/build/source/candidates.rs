@@ -173,6 +173,8 @@ impl<'a> Candidate<'a> {
     pub fn reads_input(&self, folder: &Folder, languages: &Languages) -> bool {
         let (CandidateKind::Source(language), file, tree) = (&self.kind, &self.file, &folder.tree) else { return true };
         let linked = || Companions { tree, main: file, language, languages }.related(Relation::SharedHeader);
+        // A language with no `entry` marks reaches its other files by imports alone. In any other, the sources that are
+        // compiled with the file count too.
         let sources = if language.entry.is_empty() { vec![file.clone()] } else { linked() };
         let mut used = sources.iter().flat_map(|source| reached_from(source, language, tree));
         language.input.is_empty() || used.any(|name| language.reads_input(&tree.files[&name].bytes))

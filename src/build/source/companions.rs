@@ -68,6 +68,7 @@ impl Companions<'_> {
     /// `main`, and only the files that are related to it, directly or not.
     pub fn related(&self, relation: Relation) -> Vec<PathBuf> {
         let remoteness = |name: &Path| (is_spare(name), distance(self.main, name));
+        // Of several files with one name, only the least remote is kept, and none that has the name of `main`.
         let mut nearest = BTreeMap::new();
         // Other programs are left out, except in Java, where a class that the program needs may also have a `main`.
         for name in self.others().filter(|name| self.language.is_java() || !self.is_program(name)) {

@@ -16,6 +16,8 @@ pub fn imports(language: &Language, name: &Path, content: &Content) -> BTreeSet<
     const MAX_WORDS: usize = 2000;
     let text = decode(&content.bytes);
     if language.modules_by_name {
+        // A language such as OCaml has no import lines. Any capitalised word may name a module, whose file may start
+        // with a small letter.
         let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
         let modules = words.filter(|word| word.starts_with(|first: char| first.is_ascii_uppercase()));
         let stems = modules.flat_map(|word| [word.to_owned(), word[..1].to_lowercase() + &word[1..]]);

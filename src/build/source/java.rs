@@ -18,7 +18,10 @@ pub struct Outline<'a> {
 
 pub fn outline(source: &str) -> Outline<'_> {
     let mut found = Outline::default();
+    // There is an item for each open brace: the name of the class whose body it opens, or `None` for any other block.
     let mut blocks: Vec<Option<&str>> = Vec::new();
+    // `declared` is the class whose opening brace has not come yet. `public` is whether that word has come since the
+    // last closing brace.
     let (mut previous, mut declared, mut public) = ("", None, false);
     for token in iterator(source, token).flatten() {
         match (previous, token) {

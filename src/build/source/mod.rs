@@ -82,6 +82,8 @@ impl<'a> Source<'a> {
 
     /// The files that a Java program may load from its class path, by their names there.
     pub fn resources(&self) -> impl Iterator<Item = (PathBuf, &Content)> {
+        // A file is named from the nearest `resources` folder above it, as in Maven. Without one, it is named from
+        // `top`, where the main class's package starts: that is `src` for the class `a.Main` in `src/a/Main.java`.
         let package_depth = self.class.matches('.').count();
         let top = self.main.ancestors().nth(package_depth + 1).unwrap_or(Path::new(""));
         let is_code = |name: &Path| name.extension().is_some_and(|it| it == "java" || it == "class");

@@ -28,6 +28,8 @@ pub fn without_prose(language: &Language, source: &str) -> String {
         return code.into_owned();
     }
     let string = regex(STRING);
+    // An import line is cut down to its mark and its strings. The `;` keeps the search from taking the next line for
+    // its continuation.
     let mark_and_strings = |line: &str| {
         let mark = language.imports.iter().find(|mark| line.to_lowercase().contains(*mark))?;
         Some(format!("{mark} {};\n", all_matches(&string, line)))

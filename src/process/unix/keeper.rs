@@ -102,6 +102,7 @@ impl Keeper {
                     suspension: Suspension::new(),
                 };
                 let kill_requested = self.watch(&mut tree, confinement.as_mut());
+                // The tree is killed in any case. A failure of the watch counts as a request to kill it.
                 let report = tree.kill(!matches!(kill_requested, Ok(false)));
                 kill_requested?;
                 Response::Ended(report)

@@ -143,8 +143,8 @@ impl Launcher {
         })
     }
 
-    /// A fresh private folder, by its real path. The keeper is told of it before it exists, so that no moment of the
-    /// referee's death leaves it behind. Call this only between trees, and drop the last folder first.
+    /// A fresh private folder, by its real path. The keeper is told of it before it exists, so that it is removed
+    /// whenever the referee dies. Call this only between trees, and drop the last folder first.
     pub fn scratch(&self) -> Result<Scratch> {
         self.new_scratch(None, |path| fs::DirBuilder::new().mode(0o700).create(path))
     }

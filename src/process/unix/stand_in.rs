@@ -76,8 +76,9 @@ impl StandIn {
     }
 }
 
-/// A judge that is given wrong arguments may write to the stand-in's path. Linux refuses that for a running program,
-/// so a link is safe there. macOS does not, but a copy is only a clone there.
+/// Puts this program at `path`. A judge that is given wrong arguments may write to that path. Linux refuses a write to
+/// a running program, so a link is safe there. macOS allows it, and so gets a copy, which its file system makes
+/// cheaply.
 fn place_program(path: &Path) -> io::Result<()> {
     let program = std::env::current_exe()?;
     if !cfg!(target_os = "linux") {

@@ -83,6 +83,7 @@ impl PipePair {
         self.writer.is_some() && !self.is_input_full()
     }
 
+    /// Whether a transfer is still under way, because the pipe has no room or the program has not opened it yet.
     pub fn is_input_full(&self) -> bool {
         self.writer.as_ref().and_then(Pipe::event).is_some()
     }

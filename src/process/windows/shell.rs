@@ -21,9 +21,10 @@ pub fn join(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     Vec::from_iter(words.into_iter().map(|word| quote(word.as_ref()).into_owned())).join(" ")
 }
 
-/// Quotes join words, and a backslash is part of a path.
+/// Splits a command into words. Text in quotes stays in one word, and a backslash is part of a path and escapes
+/// nothing.
 pub fn split(command: &str) -> Result<Vec<String>, shell_words::ParseError> {
-    // No argument can hold a NUL.
+    // No argument can hold a NUL, so NULs can stand in for the backslashes while the command is split.
     let words = shell_words::split(&command.replace('\\', "\0"))?;
     Ok(words.iter().map(|word| word.replace('\0', "\\")).collect())
 }

@@ -160,6 +160,7 @@ impl ProcessTree for NativeTree<'_> {
     }
 
     fn kill(&mut self) -> Result<ExitReport> {
+        // Taking the report is what kills the processes that are left.
         let report = self.launcher.exit_report()?;
         self.pipes.writer = None;
         let deadline = Instant::now() + TIME_TO_DRAIN;

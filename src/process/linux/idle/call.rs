@@ -74,6 +74,7 @@ impl Call {
             }
             #[cfg(target_arch = "x86_64")]
             (libc::SYS_epoll_wait, &[epoll, _, _, timeout, ..]) => descriptors.epoll_wait(epoll as u32, timeout as i32),
+            // The first argument of a `select` is its number of descriptors. With none, it is only a sleep.
             (libc::SYS_ppoll | libc::SYS_epoll_pwait2, _) | (libc::SYS_pselect6, &[(1..), ..]) => Wait::PerhapsForInput,
             #[cfg(target_arch = "x86_64")]
             (libc::SYS_poll, _) | (libc::SYS_select, &[(1..), ..]) => Wait::PerhapsForInput,
@@ -124,7 +125,8 @@ impl Descriptors<'_> {
         let is_pipe = || std::fs::metadata(&link).is_ok_and(|file| file.file_type().is_fifo());
         let has_other_inputs = self.inputs == Inputs::OtherPipes;
         match target.to_string_lossy().as_ref() {
-            // The rest of its test is on its way.
+            // A judge with other inputs reads only its test from stdin. The rest of that test will come, so this read
+            // is not stuck.
             _ if is_stdin && has_other_inputs => Descriptor::Other,
             _ if is_stdin || (has_other_inputs && is_pipe()) => Descriptor::Input,
             // This is where a stand-in waits to hear of the solver's exit.

@@ -37,6 +37,7 @@ pub fn find(pid: i32, runtime: Option<Runtime>, written: Option<&[u8]>) -> Optio
     }
     match (in_stdio, unwritten) {
         (Some(bytes), _) if !bytes.is_empty() => Some(bytes),
+        // Lua prints only through glibc's `stdout`, so a move elsewhere in its memory is just a string.
         (Some(empty), _) if runtime == Some(Runtime::Lua) => Some(empty),
         (_, Some(line)) => Some(line),
         // The buffer may hold a PASS, which was not looked for.

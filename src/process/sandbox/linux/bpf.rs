@@ -1,8 +1,9 @@
 //! Compiles rules for system calls into a seccomp filter.
 //!
-//! seccompiler compares a call's number with each in turn. The kernel runs a new filter for every number, to learn which
-//! are always allowed, so that would take a quarter of a short case. Here a binary search comes first, and
-//! seccompiler's code gets only the calls whose arguments matter.
+//! seccompiler's filter compares a call's number with each of its rules in turn. When a filter is installed, the kernel
+//! runs it once for every call number, to learn which calls are always allowed. With such a filter, that would take a
+//! quarter of a short case's time. Here a binary search comes first, and seccompiler's code gets only the calls whose
+//! arguments matter.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -41,6 +42,7 @@ pub fn compile(parts: Vec<(Rules, Action)>, last_range: (c_long, Action)) -> io:
     }
     // With no rules, seccompiler only checks the architecture, without which a number means nothing.
     let mut program = matching(Rules::default(), SECCOMP_RET_ALLOW)?;
+    // Load the call's number, which is the first word of the data that a filter is given.
     program.push(instruction(BPF_LD | BPF_W | BPF_ABS, 0));
     program.extend(search(&ranges(&outcomes, last_range)));
     program.extend(argument_checks);
@@ -58,7 +60,9 @@ fn ranges(outcomes: &BTreeMap<c_long, Outcome>, (end, last_action): (c_long, Act
 /// Makes a program that finds the range of a call's number by binary search. The program returns that range's action.
 /// If the arguments must be checked, it goes on to the instructions that follow it.
 fn search(ranges: &[Range]) -> BpfProgram {
-    // Jumps go only forwards, so the program is written from its end. A place is the count of instructions from there.
+    // Jumps go only forwards, so the program is written from its end. This writes the search of `ranges`, and returns
+    // the place where it starts. A place is the number of instructions from there to the end, so the place 0 is
+    // whatever follows the program.
     fn write(ranges: &[Range], reversed: &mut BpfProgram) -> usize {
         let step = match ranges {
             [(_, Outcome::CheckArguments)] => return 0,
@@ -70,6 +74,7 @@ fn search(ranges: &[Range]) -> BpfProgram {
                 sock_filter { jt, jf, ..instruction(BPF_JMP | BPF_JGE, high[0].0 as u32) }
             }
         };
+        // Ranges with the same action share one return instruction.
         let written = reversed.iter().position(|earlier| *earlier == step && u32::from(step.code) == BPF_RET);
         1 + written.unwrap_or_else(|| {
             reversed.push(step);

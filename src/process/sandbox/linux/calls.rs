@@ -22,6 +22,7 @@ pub const METADATA: &[c_long] = &[
     libc::SYS_fremovexattr,
 ];
 
+/// The older forms that x86-64 still has of the calls in [`METADATA`] and [`WATCHING`].
 #[cfg(target_arch = "x86_64")]
 pub const OLD_FORMS: &[c_long] = &[
     libc::SYS_chmod,

@@ -42,6 +42,8 @@ impl FileCalls {
     /// `None` leaves the call to the kernel.
     pub fn make(&self, call: &Call) -> Option<Result<Reply, Errno>> {
         let (number, [first, second, third, fourth, fifth, _]) = in_newest_form(call);
+        // The third argument of `unlinkat` and the fifth of `linkat` and `renameat2` are flags. Such a call is left to
+        // the kernel if it has any.
         let done = match number {
             libc::SYS_openat => return Some(open_entry(&self.shared_memory(&path(call, second)?)?, third as u32)),
             libc::SYS_unlinkat if third as u32 == 0 => {

@@ -77,6 +77,7 @@ pub fn unsupported() -> Rules {
 pub fn denied(layer: Layer, is_contestant: bool) -> Rules {
     let mut rules = Rules::default();
     rules.add_all(&[SOCKETS, METADATA, OLD_FORMS, SHARED_STORAGE, WATCHING, LEAVING, PRIORITIES].concat());
+    // These two calls are allowed only with the process id 0, which means the caller itself.
     rules.add(libc::SYS_prlimit64, [(0, Ne, 0)]);
     rules.add(libc::SYS_sched_setaffinity, [(0, Ne, 0)]);
     for flag in [libc::CLONE_NEWUSER, libc::CLONE_PARENT] {
@@ -140,6 +141,7 @@ fn add_signals_to_others(rules: &mut Rules) {
 fn keep_memory_in_sight(rules: &mut Rules) {
     // A descriptor that has been sent and not yet received is in no process's table.
     rules.add_all(&[libc::SYS_sendmsg, libc::SYS_sendmmsg]);
+    // A thread may not have a table of descriptors of its own, since only one thread's table is looked at.
     rules.add(libc::SYS_clone, [bits(0, libc::CLONE_THREAD | libc::CLONE_FILES, libc::CLONE_THREAD)]);
     rules.add(libc::SYS_prctl, [(0, Eq, libc::PR_SET_DUMPABLE), (1, Eq, 0)]);
     // A one-page mapping of a removed file is taken for a semaphore, and is not charged. It must therefore not grow to
@@ -197,6 +199,8 @@ pub fn supervised(layer: Layer, is_contestant: bool) -> Rules {
         rules.add_all(LINKING);
     }
     if has_landlock && is_contestant {
+        // Semaphores and shared memory are files in `/dev/shm` that are opened for both reading and writing, linked and
+        // unlinked. The supervisor makes those calls in the scratch folder instead: see `file_calls.rs`.
         rules.add_all(UNLINKING);
         for &(call, flags) in OPENING {
             rules.add(call, [bits(flags, libc::O_RDWR | libc::O_WRONLY, libc::O_RDWR)]);
