@@ -135,6 +135,7 @@ impl Examples<'_> {
         ensure!(slowest.is_some(), "no submission gives a time limit; give --time-limit{}", failures.concat());
         let limit = self.package.limits.time_rule.limit(GENEROUS_TIME_LIMIT.mul_f64(slowest.unwrap_or_default()));
         let spec = &self.environment.plan.spec;
+        // A limit that was derived under typed options, such as `--memory-limit`, is not kept for other commands.
         if spec.command_line.iter().next().is_none() {
             let key = self.package.time_limit_key(timed, &spec.languages)?;
             KeptResults::open()?.keep_text(&key, &limit.as_nanos().to_string())?;

@@ -84,7 +84,7 @@ impl FolderWatch {
     fn change_of(&self, entry: &DirEntry) -> Option<Changed> {
         let found = entry.metadata().ok()?;
         let time = found.modified().ok().filter(|time| *time >= self.start)?;
-        // The referee itself makes and removes scratch folders there.
+        // The system's temporary folder is ignored, because the referee makes and removes scratch folders in it.
         if found.is_dir() && is_temporary_folder(entry.path()) {
             return None;
         }
@@ -107,9 +107,11 @@ fn overwritten(before: &Changes, after: &Changes) -> Vec<String> {
         let old = before.get(path).filter(|old| old.time != new.time)?;
         let shown = escaped(path.display().to_string());
         if new.is_folder {
+            // A folder's time changes when a file is made or removed in it. If none is new, one came and went.
             return (!has_new_file(path)).then(|| format!("a temporary file in the folder \"{shown}\""));
         }
         let has_grown = old.size > 0 && new.size > old.size && new.head.starts_with(&old.head);
+        // An empty file, such as a lock, holds nothing that another case could read.
         let stayed_empty = old.size == 0 && new.size == 0;
         (!has_grown && !stayed_empty).then_some(shown)
     });

@@ -116,6 +116,7 @@ impl<'a> SharedFolder<'a> {
         }
         let failed_contestant = (!verdict.is_scored()).then_some(contestant);
         self.examine(PlayKind { judge: std::ptr::from_ref(judge).addr(), failed_contestant }, case, probe)?;
+        // The result is dropped if the play lacked the protection that such a play is now known to need.
         Ok(self.is_serial() || (neighbours == Neighbours::AnyTest && self.test_lock(case).is_some()))
     }
 
@@ -126,6 +127,7 @@ impl<'a> SharedFolder<'a> {
             return Ok(());
         }
         if self.watch().is_unchanged() {
+            // A failed play may have ended before the judge wrote anything, so it clears no later play.
             if kind.failed_contestant.is_none() {
                 self.harmless().insert(kind);
             }

@@ -13,7 +13,7 @@ use crate::process::{
     crash_kind,
 };
 
-// How the runtimes word each shortage, in lower case.
+// How the runtimes word each shortage, in lower case. The numbered "runtime error"s in this file are Free Pascal's.
 const NO_SPACE: &[&str] = &["no space left", "not enough space", "quota exceeded", "disk full", "runtime error 101"];
 const NO_THREAD: &[&str] =
     &["temporarily unavailable", "start new thread", "native thread", "new os thread", "pthread_create", "eagain"];
@@ -103,6 +103,7 @@ impl Evidence<'_> {
             ("-n", hard.descriptors.is_some_and(|limit| limit < MAX_DESCRIPTORS && self.mentions(&["too many open"]))),
             ("-u", hard.tasks.is_some_and(|limit| limit <= 2 * MAX_THREADS as u64 && self.mentions(NO_THREAD))),
             ("-s", hard.stack.is_some_and(may_lack_stack)),
+            // Either option sets this limit. The message adds the first "`ulimit " and the last "`".
             ("-v` or `ulimit -d", hard.address_space.is_some_and(may_lack_memory)),
         ];
         suspects.into_iter().find_map(|(option, is_suspect)| is_suspect.then_some(option))

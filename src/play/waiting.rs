@@ -90,10 +90,12 @@ impl Waiting<'_> {
         let unflushed = self.inspection.unflushed.as_deref();
         let unsent = [self.unfinished_line, unflushed.unwrap_or_default()].concat();
         let mut lines = unsent.split_inclusive(|&byte| byte == b'\n');
+        // Empty lines and comments are no moves, so they are passed over.
         match lines.find(|line| !matches!(Move::parse(line.trim_ascii()), Some(Move::Nothing))) {
             Some(line) if line.ends_with(b"\n") => Unsent::Unflushed(line.trim_ascii().to_vec()),
             Some(line) => Unsent::NoNewline(line.to_vec()),
             None if self.is_silent => Unsent::NeitherHasBegun,
+            // Its output buffer could be read, and holds no move.
             None if unflushed.is_some() => Unsent::ReadsTooMuch,
             None => Unsent::Unknown,
         }

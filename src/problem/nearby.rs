@@ -71,6 +71,8 @@ impl UnrelatedFiles {
 pub struct Survey {
     folders: Vec<(String, PathBuf)>,
     skipped: HashSet<PathBuf>,
+    /// What is known to be no part of the judge, such as solvers and outputs. Unlike `skipped`, these are noted by name
+    /// in [`NearbyFiles::left_out`].
     others: Vec<PathBuf>,
     is_our_output: fn(&Path) -> bool,
     /// `None` if there are too many files.
@@ -78,6 +80,7 @@ pub struct Survey {
     found: NearbyFiles,
 }
 
+/// The state of each file, by its name in messages and its path.
 type Listing = BTreeMap<(String, PathBuf), FileState>;
 
 impl Plan {
@@ -149,6 +152,7 @@ impl Plan {
         let (scoring, has_judge) = (self.problem.scoring(), !survey.folders.is_empty());
         let is_first_of_part = |case: &&String| {
             let group = scoring.group_of(case);
+            // Only the parts of an assignment name a game. All cases of any other problem count as one part, `None`.
             has_judge && parts.insert(group.game.as_ref().map(|_| &group.name))
         };
         for name in self.cases.iter().filter(is_first_of_part) {

@@ -77,8 +77,8 @@ impl Recording {
             orders.extend(if footer.process.is_none() { Order::Exit } else { Order::Fail }.encode());
             seats.entry(0).or_default().processes.push_back(orders);
         }
-        // If the solver was stopped while it waited for input, the relay also waits for a line before it fails. A judge
-        // may treat a solver that has exited differently from one that is waiting.
+        // If the solver was stopped while it waited for input, or after the judge rejected a line, the relay waits
+        // for a line before it fails. A judge may treat a solver that has exited differently from one that is waiting.
         if footer.process.as_ref().is_none_or(|fault| fault.verdict == Verdict::Ile) {
             let fail = Order::Fail.encode();
             for orders in seats.values_mut().flat_map(|seat| &mut seat.processes).filter(|it| it.ends_with(&fail)) {

@@ -13,6 +13,7 @@ pub fn parse(lines: &[&str]) -> Option<Trace> {
             frames.insert(next_frame, Frame { span: index..index + 1, own: own_place(frame) });
             next_frame += 1;
         } else if let Some(deeper) = line.strip_prefix("Caused by: ") {
+            // The frames of a deeper cause go before those that were read so far, since the innermost come first.
             (cause, next_frame) = (deeper, 0);
         } else {
             continue;

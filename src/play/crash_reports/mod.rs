@@ -82,6 +82,8 @@ struct Trace {
 }
 
 struct Frame {
+    /// The lines that an excerpt leaves out if this frame is a library's. A parser leaves it empty to keep a line
+    /// that also has the cause.
     span: Range<usize>,
     /// `None` in a library or the runtime.
     own: Option<Place>,
@@ -102,7 +104,8 @@ fn last_trace(lines: &[&str]) -> Option<Trace> {
     PARSERS.iter().filter_map(|parse| parse(lines)).max_by_key(|trace| trace.span.end)
 }
 
-/// The frames from the line `first` on, for as long as `place` takes a line for one. Each frame has one line.
+/// Reads one frame from each line, from the line `first` on. `place` gives `None` for a line that is no frame, which
+/// ends the list, and `Some(None)` for a frame that is not in the program's own code.
 fn frames_from(lines: &[&str], first: usize, place: impl Fn(&str) -> Option<Option<Place>>) -> Vec<Frame> {
     (first..lines.len()).map_while(|index| Some(Frame { span: index..index + 1, own: place(lines[index])? })).collect()
 }

@@ -12,7 +12,7 @@ pub fn parse(lines: &[&str]) -> Option<Trace> {
     Some(Trace { span: start..start + 1 + frames.len(), cause, frames, may_go_on: false })
 }
 
-/// From `Called from Word.play in file "word.ml", line 3, characters 11-26`.
+/// From `Called from Word.play in file "word.ml", line 3, characters 11-26`. It may also say `lines 3-5`.
 fn own_place(frame: &str) -> Option<Place> {
     let (call, location) = frame.split_once(" in file \"")?;
     let (file, rest) = location.rsplit_once('"')?;

@@ -13,6 +13,7 @@ pub fn rulings(status: i32, stderr: &[u8], feedback: &Path, scratch: &Path) -> V
     let test = Test { input: Input::Text(String::new()), answer: None, setup: TestSetup::default() };
     let files = Files::new(&test, scratch).expect("the scratch folder is writable");
     fs::rename(feedback, &files.kattis_arguments()[2]).expect("a folder replaces an empty one");
+    // This is called only to see that it does not panic.
     Convention::Testlib.looks_like_crash(stderr);
     let scorings = [None, Some(CaseScoring::Open(None)), Some(CaseScoring::UpTo(5.0)), Some(CaseScoring::Percent(5.0))];
     let mut rulings = Vec::new();

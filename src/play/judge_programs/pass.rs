@@ -41,7 +41,7 @@ impl Pass<'_> {
             Ok(seat)
         };
         let mut played = play(&mut interactor, self.launch.limits, start, dialogue)?;
-        // Such a solver writes through a stream of its own, so an empty buffer of stdout proves nothing.
+        // With `--fifo-arguments`, a solver opens a stream of its own, so an empty buffer of stdout proves nothing.
         if self.judging.judges.options.has_fifo_arguments
             && let Some(fault @ Fault { cause: Cause::ReadsTooMuch, .. }) = played.process_fault_mut()
         {

@@ -141,7 +141,10 @@ fn blame_does_not_depend_on_timing() {
         let questions = count + below(5);
         // With one seat, memory that is taken before a rejection outranks it, so there the order is meant to matter.
         let endings = ENDINGS.len() - usize::from(count == 1 && rejects);
+        // How many of the first `asked` questions go to this seat.
         let due = |seat: usize, asked: usize| (asked + count - 1 - seat) / count;
+        // Each seat gets a number of answers and an ending. One in three gives an answer too few, and over half have
+        // the first ending, which is no failure.
         let seats: Vec<_> = (0..count)
             .map(|seat| (due(seat, questions).saturating_sub(below(6) / 4), ENDINGS[below(2) * below(endings)]))
             .collect();

@@ -11,6 +11,7 @@ use nom::{IResult, Parser};
 use crate::base::text;
 
 pub fn escape(line: &[u8], output: &mut Vec<u8>) {
+    // A line of printable ASCII without a backslash needs no escapes.
     if line.iter().all(|byte| matches!(byte, b' '..=b'[' | b']'..=b'~')) {
         return output.extend_from_slice(line);
     }

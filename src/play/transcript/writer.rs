@@ -102,6 +102,7 @@ fn dictionary(dictionary: &Dictionary) -> String {
         return format!("dictionary {name}\n");
     }
     let mut lines = format!("dictionary {}", dictionary.len());
+    // The first line counts as full, so that the first word starts a `words` line.
     let mut column = WIDTH;
     for word in dictionary.words() {
         if column + word.len() >= WIDTH {

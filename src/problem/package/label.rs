@@ -168,6 +168,7 @@ impl LabelCheck {
         }
     }
 
+    /// The scores of the groups that the scope names. With no scope or `secret`, it is the submission's own score.
     fn scores(&self, result: &SubmissionResult) -> Vec<f64> {
         let Some(glob) = self.scope.0.as_ref().filter(|&glob| glob != "secret") else {
             return Vec::from_iter(result.score);

@@ -26,6 +26,7 @@ pub fn test_ids(tests: &[PackageTest]) -> Result<Vec<usize>> {
             continue;
         }
         let (identity, folder) = (identity(test)?, test.name.rsplit_once('/').map(|(folder, _)| folder));
+        // The second copy of a test in one folder shares its id with the second copy in another folder, and so on.
         let repeat = repeats.entry((identity.clone(), folder)).or_default();
         *repeat += 1;
         test_ids.push(*seen.entry((identity, *repeat)).or_insert(position));

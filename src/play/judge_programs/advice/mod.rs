@@ -34,7 +34,8 @@ impl Judges {
         named.words.last()?.parse::<u32>().is_ok().then_some(recognition::CODE_JAM_CALL)
     }
 
-    /// The same, but only if the judge's present options do not fit. It is worked out once for all cases.
+    /// A hint like that of [`Self::fitting_command`], but only if the judge's present options do not fit. It is worked
+    /// out once for all cases.
     pub(super) fn better_command(&self, test: &Test) -> Option<String> {
         let Origin::Named(named) = &self.origin else { return None };
         let work_out = || {

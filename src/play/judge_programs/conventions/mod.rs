@@ -167,6 +167,7 @@ impl JudgeOptions {
 
     /// What an interactor that failed had to say.
     pub(super) fn failure_message(&self, printed: &Printed, files: &Files) -> String {
+        // `judgeerror.txt` comes first, and then stderr. `judgemessage.txt` is read only if both are empty.
         let fallback = if printed.stderr.trim_ascii().is_empty() { "judgemessage.txt" } else { "judgeerror.txt" };
         self.message(&["judgeerror.txt", fallback], printed, files)
     }

@@ -27,6 +27,7 @@ pub const USUAL_CALLS: &[Call] = &[
 /// Whether a judge that was called with `options` behaved as if that is the call that it expects.
 pub fn fits(options: &JudgeOptions, attempt: &Attempt) -> bool {
     let Attempt { status, traffic, printed, .. } = attempt;
+    // A usage text or an error is no dialogue. "stdout: error" matches a line of stdout that starts with "error".
     let has_begun_dialogue =
         traffic.judge_has_written && !attempt.has_line_with("usage") && !attempt.has_line_with("stdout: error");
     match options.convention {

@@ -200,6 +200,7 @@ impl LegacyGroupKeys {
 
 /// The score of a group whose members all have their own greatest scores, if those are known.
 fn implied_max_score(aggregation: &Aggregation, members: Vec<Option<f64>>) -> Option<f64> {
+    // Only the root ignores the sample. Its last member is `secret`, and `sample` comes before that if it has tests.
     let ignored = if aggregation.ignores_sample { members.len().saturating_sub(1) } else { 0 };
     let members: Vec<f64> = members.into_iter().skip(ignored).collect::<Option<_>>()?;
     aggregation.grader.is_none().then(|| aggregation.score.apply(&members))
