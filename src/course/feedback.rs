@@ -94,6 +94,7 @@ struct PageFolder {
 impl PageFolder {
     fn of(submission: &SubmissionResult, has_roster: bool) -> Self {
         match submission.upload.id.as_deref() {
+            // The manual promises these names to scripts. They are safe, as such a class is not returned through Moodle.
             Some(id) if is_from_other_system(submission) && !has_roster => Self::addressed(&submission.name, id),
             id => Self::unaddressed(&submission.name, id),
         }

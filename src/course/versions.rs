@@ -41,7 +41,6 @@ pub struct UploadHistory<'a> {
     earlier: HashMap<&'a str, &'a SubmissionRecord>,
     /// A digest of the path of the folder or zip that is being graded.
     input: String,
-    is_input_a_folder: bool,
     /// The students named by `--revert`, whose upload in this input counts even if it has been replaced.
     reverted: &'a [String],
 }
@@ -71,7 +70,7 @@ fn input_id(input: &Path) -> String {
 impl<'a> UploadHistory<'a> {
     pub fn new(earlier: &'a [SubmissionRecord], input: &Path, reverted: &'a [String]) -> Self {
         let earlier = earlier.iter().map(|each| (each.name.as_str(), each)).collect();
-        Self { earlier, input: input_id(input), is_input_a_folder: input.is_dir(), reverted }
+        Self { earlier, input: input_id(input), reverted }
     }
 
     /// Returns the record of the student's newer upload, if this version has been replaced by one.
@@ -79,10 +78,6 @@ impl<'a> UploadHistory<'a> {
         let earlier = *self.earlier.get(name)?;
         let versions = earlier.versions.as_ref()?;
         let is_superseded = match age {
-            // The folder that held the current version now has an older one. The teacher is taken to have removed the
-            // student's newest file from it, so what is left counts. This does not hold for a zip, which is more likely
-            // to have been replaced by an older download of the same name.
-            Age::Older if self.is_input_a_folder && versions.input == self.input => false,
             Age::Older => versions.current != version,
             Age::Newer => false,
             Age::Unknown => versions.input != self.input && versions.superseded.contains(version),

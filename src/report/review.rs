@@ -15,11 +15,11 @@ impl SubmissionResult {
     pub fn lines_to_paste(&self) -> Vec<String> {
         let quoted = |text: &str| escaped(toml::Value::from(text).to_string());
         if let Some(upload) = &self.upload_to_confirm {
-            // The submission has an entry in `decisions.toml` already. A second `[name]` line would be a TOML error.
+            // The submission has an entry in `decisions.toml` already, so a second `[name]` line would be an error. A bare
+            // `upload` line would join the entry of whoever was pasted before it, so this is a sentence.
+            let (name, upload) = (quoted(&self.name), quoted(upload));
             return vec![format!(
-                "# upload = {}  # add to the existing entry of {}",
-                quoted(upload),
-                quoted(&self.name)
+                "# To keep your decision, find the entry of {name} and add the line: upload = {upload}"
             )];
         }
         let mut lines = vec![format!("[{}]", quoted(&self.name))];

@@ -205,22 +205,24 @@ fn a_mark_for_another_upload_is_confirmed_with_the_line_that_the_review_offers()
 
     let review = workdir.report("r");
     assert!(!review.contains("[\"ann\"]") && !review.contains("# mark"), "{review}");
-    let line = review.lines().find_map(|line| line.strip_prefix("# upload")).unwrap();
+    let line = review.lines().find_map(|line| line.split_once("add the line: upload")).unwrap().1;
     workdir.write("r/decisions.toml", format!("[ann]\nmark = 40\nupload{line}\n"));
     assert_eq!(rows(workdir.run("report --format json r")), json!([["ann", 40.0, null]]));
 }
 
 #[test]
-fn a_newest_file_that_is_removed_from_a_folder_is_dropped_but_an_older_zip_of_the_same_name_does_not_count() {
+fn an_older_download_in_the_place_of_a_newer_one_counts_only_with_revert() {
     let (first, stray) = (("doe_11_501_a.c", RIGHT), ("doe_11_502_b.c", "int main(void) {}\n"));
-    for (input, keeps_stray) in [("unpacked", false), ("all.zip", true)] {
+    for input in ["unpacked", "all.zip"] {
         let workdir = Workdir::new();
         [first, stray].iter().for_each(|(name, text)| _ = workdir.write(&format!("unpacked/{name}"), text));
         download(&workdir, "all.zip", &[first, stray]);
         grade(&workdir, input).exits(0);
         std::fs::remove_file(workdir.path("unpacked/doe_11_502_b.c")).unwrap();
         download(&workdir, "all.zip", &[first]);
-        assert_eq!(grade(&workdir, input).exits(0).stderr.contains("keeps a newer upload"), keeps_stray);
-        assert_eq!(workdir.path("r/uploads/doe/b.c").exists(), keeps_stray);
+        assert!(grade(&workdir, input).exits(0).stderr.contains("keeps a newer upload"));
+        assert!(workdir.path("r/uploads/doe/b.c").exists());
+        grade(&workdir, &format!("--revert doe {input}")).exits(0);
+        assert!(!workdir.path("r/uploads/doe/b.c").exists());
     }
 }
