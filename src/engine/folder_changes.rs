@@ -1,6 +1,6 @@
 //! Finds out which files have changed in the working folder, or one level below it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -24,10 +24,11 @@ const SCRATCH_PREFIX: &str = "referee-";
 /// The referee's own streams, which the user may have sent to files in the working folder.
 const OWN_STREAMS: [&str; 2] = ["/dev/stdout", "/dev/stderr"];
 
-pub(super) struct FolderWatch {
+pub(super) struct FolderWatch<'a> {
     start: SystemTime,
-    /// The files and folders that the referee writes during the run.
-    own_outputs: Vec<PathBuf>,
+    /// The folders in which the referee writes files for each case. A judge may write there too.
+    output_folders: Vec<&'a Path>,
+    cases: HashSet<&'a str>,
 }
 
 /// A file or a folder that has changed since the start.
@@ -40,11 +41,10 @@ struct Changed {
 
 type Changes = BTreeMap<PathBuf, Changed>;
 
-impl FolderWatch {
-    pub fn start<'a>(output_folders: impl Iterator<Item = &'a Path>) -> Self {
-        let own_outputs = output_folders.chain(OWN_STREAMS.map(Path::new)).map(PathBuf::from).collect();
+impl<'a> FolderWatch<'a> {
+    pub fn start(output_folders: Vec<&'a Path>, cases: &'a [String]) -> Self {
         let now = SystemTime::now();
-        let watch = Self { start: now - CLOCK_TICK, own_outputs };
+        let watch = Self { start: now - CLOCK_TICK, output_folders, cases: cases.iter().map(String::as_str).collect() };
         if watch.is_unchanged() {
             return watch;
         }
@@ -71,8 +71,7 @@ impl FolderWatch {
         let may_belong_to_judge = |entry: &DirEntry| {
             let name = entry.file_name().to_string_lossy();
             let is_of_tool = entry.file_type().is_dir() && (name.starts_with('.') || name.starts_with(SCRATCH_PREFIX));
-            let is_own_output = || self.own_outputs.iter().any(|output| is_same_file(output, entry.path()));
-            entry.depth() == 0 || !(is_of_tool || is_generated_folder(entry) || (entry.depth() == 1 && is_own_output()))
+            entry.depth() == 0 || !(is_of_tool || is_generated_folder(entry))
         };
         let down_to =
             |depth| WalkDir::new(".").max_depth(depth).into_iter().filter_entry(may_belong_to_judge).flatten();
@@ -88,11 +87,28 @@ impl FolderWatch {
         if found.is_dir() && is_temporary_folder(entry.path()) {
             return None;
         }
+        if self.is_own_output(entry) {
+            return None;
+        }
         let mut head = Vec::new();
         if found.is_file() {
             File::open(entry.path()).ok()?.take(COMPARED_BYTES).read_to_end(&mut head).ok()?;
         }
         Some(Changed { is_folder: found.is_dir(), time, size: found.len(), head })
+    }
+
+    /// Whether the referee itself changes this entry. In an output folder, it writes files that are named after the
+    /// cases, hidden files, and a subfolder for each part.
+    fn is_own_output(&self, entry: &DirEntry) -> bool {
+        let path = entry.path();
+        let is_output_folder = |path: &Path| self.output_folders.iter().any(|folder| is_same_file(folder, path));
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let is_named_as_ours = entry.file_type().is_dir() || stem.starts_with('.') || self.cases.contains(&*stem);
+        match entry.depth() {
+            0 => false,
+            1 => is_output_folder(path) || OWN_STREAMS.iter().any(|stream| is_same_file(Path::new(stream), path)),
+            _ => is_named_as_ours && path.parent().is_some_and(is_output_folder),
+        }
     }
 }
 

@@ -87,8 +87,11 @@ impl<'a> Player for RealPlayer<'a> {
             must_relay.store(true, Ordering::Relaxed);
             return self.play(worker, task, overrun);
         }
-        let probe =
-            |case: &Case| self.environment.play(worker, case, self.builds(task), PlayOptions::default()).map(drop);
+        let probe = |case: &Case| match self.environment.play(worker, case, self.builds(task), PlayOptions::default()) {
+            Ok(_) => Ok(()),
+            // An error that is only this contestant's verdict must not end the judging of the others.
+            Err(error) => self.fault_of(error).map(drop),
+        };
         if self.folder.may_be_spoiled(task.contestant, &case, result.verdict, neighbours, probe)? {
             return self.play(worker, task, overrun);
         }

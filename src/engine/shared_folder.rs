@@ -22,7 +22,7 @@ pub(super) struct SharedFolder<'a> {
     contestants: usize,
     config: Config<'a>,
     /// It starts before the first play that could change the working folder beside another.
-    watch: OnceLock<FolderWatch>,
+    watch: OnceLock<FolderWatch<'a>>,
     /// A play holds this for reading if others may run beside it, and for writing if it must be alone.
     turns: RwLock<()>,
     /// Whether cases must be played one at a time. It changes only while `turns` is held for writing.
@@ -39,9 +39,9 @@ pub(super) struct SharedFolder<'a> {
 struct PlayKind {
     /// The address of the judge, which tells the judges of an assignment's parts apart.
     judge: usize,
-    /// `None` for a play that earned a score. Failures are examined for each contestant, because one that fails at once
-    /// does not show what the judge writes later.
-    failed_contestant: Option<usize>,
+    /// `None` for a play that earned a score. Failures are examined for each contestant and verdict, because a play that
+    /// fails at once does not show what the judge writes later.
+    failure: Option<(usize, Verdict)>,
 }
 
 /// The right to play a case or to write its results. It ends when this is dropped.
@@ -114,8 +114,8 @@ impl<'a> SharedFolder<'a> {
         if neighbours == Neighbours::Nobody || verdict == Verdict::Ce {
             return Ok(false);
         }
-        let failed_contestant = (!verdict.is_scored()).then_some(contestant);
-        self.examine(PlayKind { judge: std::ptr::from_ref(judge).addr(), failed_contestant }, case, probe)?;
+        let failure = (!verdict.is_scored()).then_some((contestant, verdict));
+        self.examine(PlayKind { judge: std::ptr::from_ref(judge).addr(), failure }, case, probe)?;
         // The result is dropped if the play lacked the protection that such a play is now known to need.
         Ok(self.is_serial() || (neighbours == Neighbours::AnyTest && self.test_lock(case).is_some()))
     }
@@ -128,7 +128,7 @@ impl<'a> SharedFolder<'a> {
         }
         if self.watch().is_unchanged() {
             // A failed play may have ended before the judge wrote anything, so it clears no later play.
-            if kind.failed_contestant.is_none() {
+            if kind.failure.is_none() {
                 self.harmless().insert(kind);
             }
             return Ok(());
@@ -170,8 +170,9 @@ impl<'a> SharedFolder<'a> {
         // A file with a new name does not count as overwritten, so that case is played once before it is watched.
         probe(&other)?;
         let others_files = self.watch().files_overwritten_by(|| probe(&other))?;
-        // A case that writes nothing may have failed before the judge came to that file.
-        Ok(files.into_iter().find(|file| others_files.is_empty() || others_files.contains(file)))
+        // A case that writes fewer files may have failed before the judge came to the shared one.
+        let is_inconclusive = others_files.len() < files.len();
+        Ok(files.into_iter().find(|file| is_inconclusive || others_files.contains(file)))
     }
 
     fn locks_for_repeated_tests(&self) -> HashMap<&'a str, Mutex<()>> {
@@ -184,8 +185,10 @@ impl<'a> SharedFolder<'a> {
         self.test_locks.get()?.get(test_name(&case.name))
     }
 
-    fn watch(&self) -> &FolderWatch {
-        self.watch.get_or_init(|| FolderWatch::start(self.config.output_folders.into_iter().flatten()))
+    fn watch(&self) -> &FolderWatch<'a> {
+        self.watch.get_or_init(|| {
+            FolderWatch::start(self.config.output_folders.into_iter().flatten().collect(), &self.plan.cases)
+        })
     }
 
     fn is_serial(&self) -> bool {

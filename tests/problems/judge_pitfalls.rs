@@ -85,6 +85,15 @@ fn the_referees_own_outputs_cause_no_probe() {
 }
 
 #[test]
+fn a_shared_file_among_the_transcripts_mixes_up_no_scores() {
+    let workdir = problem("$2 < $1 > out/score.txt; sleep 0.1; echo Score: $(cat out/score.txt)");
+    workdir.write("out/score.txt", "");
+    let run = workdir.run(&format!("{TOOL} --score 'Score: (.+)' -j 2 --json --transcript out class/right")).json();
+    let scores = Vec::from_iter(run["cases"].as_array().unwrap().iter().map(|case| case["score"].as_f64().unwrap()));
+    assert_eq!(scores, [1.0, 2.0, 3.0, 4.0]);
+}
+
+#[test]
 fn the_referees_own_scratch_folders_are_not_taken_for_the_judges() {
     let workdir = problem("echo $1 >> judge.log; [ \"$($2 < $1)\" = $(cat $1) ]");
     let mut command = workdir.command(&format!("{TOOL} -j 2 class/right"));
