@@ -215,3 +215,10 @@ fn an_interrupt_before_the_first_result_gives_no_verdict() {
     let ran = Ran::from(referee.wait_with_output().unwrap()).exits(130);
     assert!(ran.stdout.is_empty() && ran.stderr.contains("no case was finished"), "{ran:?}");
 }
+
+#[test]
+fn the_options_in_force_are_not_offered_as_better_ones() {
+    let workdir = problem("mkdir work || exit 1; [ \"$($2 < $1)\" = $(cat $1) ] && rmdir work");
+    let ran = workdir.run(&format!("{TOOL} -j 1 class/right")).exits(3);
+    assert!(!ran.stdout.contains("this judge fits") && !ran.stderr.contains("this judge fits"), "{ran:?}");
+}

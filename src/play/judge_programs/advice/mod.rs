@@ -44,7 +44,9 @@ impl Judges {
                 return None;
             }
             let fitting = self.fitting_options(None, &test, &mut launcher)?;
-            self.hint_for(&fitting).filter(|_| !recognition::fits_most_judges(&fitting))
+            // The trial has a folder of its own, so it may succeed with the very options that fail in the working folder.
+            let hint = self.hint_for(&fitting).filter(|hint| Some(hint) != self.hint_for(&self.options).as_ref());
+            hint.filter(|_| !recognition::fits_most_judges(&fitting))
         };
         named.better_command.get_or_init(work_out).clone()
     }
