@@ -201,8 +201,14 @@ fn write_bytes(bytes: &[u8], kind: Kind, options: &Options, shown: &ShownNote) -
     };
     // A page is recognised by the digest inside it. The one in `written_reports` may be out of date, since `--html` can
     // replace the page without recording that.
-    let has_own_digest = matches!(options.format, Format::Report(report::Format::Html) | Format::Feedback);
-    let expected = if has_own_digest { kind } else { written_reports::kind_at(path, kind) };
+    let expected = match options.format {
+        Format::Report(report::Format::Html) | Format::Feedback => kind,
+        // People change marks in these by hand, which only a digest can show.
+        Format::Report(report::Format::Csv | report::Format::Text) => {
+            written_reports::kind_at(path, Kind { is_ours: |_| false, ..kind })
+        }
+        _ => written_reports::kind_at(path, kind),
+    };
     let file = options.outputs().claim_for(path, expected, bytes)?;
     shown.write()?;
     file.write(bytes)?;

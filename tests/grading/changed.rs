@@ -80,3 +80,18 @@ fn old_results_are_reported_once_a_reused_assignment_is_moved_away() {
     std::fs::rename(workdir.path("referee.toml"), workdir.path("next.toml")).unwrap();
     assert!(workdir.report("--submission ada results").contains("of 10"));
 }
+
+#[test]
+fn an_edited_table_is_kept_under_a_new_name_too() {
+    let workdir = Workdir::new();
+    workdir.write("referee.toml", ASSIGNMENT);
+    workdir.script("class/ada", PASSER);
+    workdir.run(GRADE).exits(0);
+    for format in ["csv", "text"] {
+        workdir.run(&format!("report --format {format} --out first.{format} results")).exits(0);
+        let edited = workdir.read(&format!("first.{format}")).replace("ada", "Ada");
+        workdir.write("renamed", &edited);
+        workdir.run(&format!("report --format {format} --out renamed results")).refuses("or was edited");
+        assert_eq!(workdir.read("renamed"), edited);
+    }
+}
