@@ -2,6 +2,7 @@
 //! and can recognise an unchanged copy.
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use include_dir::{Dir, File, include_dir};
 
@@ -37,17 +38,41 @@ pub fn solver(kind: Kind, game: &str, language: &str) -> Option<SampleFile> {
 /// Whether a source is one of our starters, or skeletons, but for comments and spacing. `name` tells its language.
 pub fn is_copy_of(kind: Kind, name: &Path, source: &[u8]) -> bool {
     let extension = name.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let comments: &[Comment] = match &extension[..] {
-        "py" | "py3" => &[("#", "\n"), ("\"\"\"", "\"\"\""), ("'''", "'''")],
-        "pas" | "pp" | "lpr" | "dpr" => &[("//", "\n"), ("{", "}"), ("(*", "*)")],
-        _ => &[("//", "\n"), ("/*", "*/")],
+    let syntax = match &extension[..] {
+        "py" | "py3" => &PYTHON,
+        "pas" | "pp" | "lpr" | "dpr" => &PASCAL,
+        _ => &LIKE_C,
     };
-    if source.len() > MAX_COPY_SIZE {
-        return false;
+    source.len() <= MAX_COPY_SIZE && syntax.code_of_samples(kind).contains(&code_of(&decode(source), syntax.comments))
+}
+
+static PYTHON: Syntax = Syntax::new(&[("#", "\n"), ("\"\"\"", "\"\"\""), ("'''", "'''")]);
+static PASCAL: Syntax = Syntax::new(&[("//", "\n"), ("{", "}"), ("(*", "*)")]);
+static LIKE_C: Syntax = Syntax::new(&[("//", "\n"), ("/*", "*/")]);
+
+/// A way to write comments. It keeps the samples without theirs, since every student of a class is compared with them.
+struct Syntax {
+    comments: &'static [Comment],
+    starters: OnceLock<Vec<String>>,
+    skeletons: OnceLock<Vec<String>>,
+}
+
+impl Syntax {
+    const fn new(comments: &'static [Comment]) -> Self {
+        Self { comments, starters: OnceLock::new(), skeletons: OnceLock::new() }
     }
-    let code = code_of(&decode(source), comments);
-    let is_same = |(_, text): SampleFile| code_of(text, comments) == code;
-    GAMES.iter().any(|game| languages().filter_map(|language| solver(kind, game.name, language)).any(is_same))
+
+    fn code_of_samples(&self, kind: Kind) -> &[String] {
+        let kept = match kind {
+            Kind::Starter => &self.starters,
+            Kind::Skeleton => &self.skeletons,
+        };
+        kept.get_or_init(|| {
+            let samples =
+                GAMES.iter().flat_map(|game| languages().filter_map(|language| solver(kind, game.name, language)));
+            samples.map(|(_, text)| code_of(text, self.comments)).collect()
+        })
+    }
 }
 
 /// What opens a comment, and what closes it. Python's docstrings count as comments.
