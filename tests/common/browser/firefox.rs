@@ -98,7 +98,11 @@ impl Driver for Firefox {
     }
 
     fn open(&mut self, url: &str) {
-        self.call_in_tab("browsingContext.navigate", json!({"url": url, "wait": "complete"}));
+        // A page that is being left may still change its history, which can be taken for the end of the navigation. A
+        // script would then run in a document that is about to vanish, and never answer. An empty page does no such thing.
+        for url in ["about:blank", url] {
+            self.call_in_tab("browsingContext.navigate", json!({"url": url, "wait": "complete"}));
+        }
     }
 
     fn reload(&mut self) {

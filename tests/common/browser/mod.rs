@@ -97,7 +97,8 @@ impl Browser {
 
     /// The value of a JavaScript expression, once pending events have been handled.
     pub fn value(&mut self, expression: &str) -> Value {
-        let settled = "new Promise(go => requestAnimationFrame(() => setTimeout(go)))";
+        // A browser draws no frames for a tab that it takes to be hidden, so the wait for one has an end.
+        let settled = "new Promise(go => { requestAnimationFrame(() => setTimeout(go)); setTimeout(go, 5000) })";
         let script = format!("{settled}.then(() => {expression}).then(value => JSON.stringify(value ?? null))");
         serde_json::from_str(&self.driver().evaluate(&script)).unwrap()
     }
