@@ -145,7 +145,9 @@ fn the_csv_has_ids_lateness_and_reviews_in_a_form_that_excel_keeps() {
         1,李雷,AC,100,100,,,,,\"=\"\"007\"\"\",yes,,\n";
     assert_eq!(workdir.run("report --format csv class.json").exits(0).stdout, table);
     workdir.write("marks.csv", table.replace("100", "99"));
-    workdir.run("report --format csv --out marks.csv class.json").exits(0);
+    workdir.run("report --format csv --out marks.csv class.json").refuses("or was edited");
+    workdir.run("report --format csv --force --out marks.csv class.json").exits(0);
+    assert_eq!(workdir.read("marks.csv"), table);
 }
 
 #[test]
