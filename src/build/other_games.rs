@@ -1,6 +1,8 @@
 //! Keeps the solver of one game from being played in another, where it would crash or even earn points.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use regex_lite::Regex;
 
@@ -8,10 +10,11 @@ use super::builder::Builder;
 use super::executable::is_program;
 use super::source::candidates::Candidate;
 use super::source::folder::Folder;
-use super::source::names::{file_stem_of, is_named, is_project_file, names_game};
+use super::source::names::{is_named, is_project_file, names_game};
 use super::{Choice, Chosen, Prepared};
 use crate::base::text::shown_path;
 use crate::games::GAMES;
+use crate::games::starters::file_stem_of;
 
 /// The extensions of text files that are surely no program, headers included.
 const NOT_PROGRAMS: [&str; 27] = [
@@ -87,9 +90,16 @@ impl Builder {
 /// Whether a file or one of its folders is clearly named after a game, as `WordSolver.java`, `word_v2.py` and
 /// `24/main.c` are. `crossword.py` and `team2024.py` are not.
 fn is_called_after(path: &Path, game: &str) -> bool {
-    let name = if game == "24" { "(?:24|twentyfour)".into() } else { format!(r"{}\d*", regex_lite::escape(game)) };
-    let filler = r"(?:my|solver?|solution|play|player|game|bot|main|final|new|old|v\d+)*";
-    let pattern = Regex::new(&format!("^{filler}{name}{filler}$")).expect("the pattern is valid");
+    // This is asked for every file of every student, so each game's pattern is compiled only once.
+    static PATTERNS: Mutex<BTreeMap<String, Regex>> = Mutex::new(BTreeMap::new());
+    let mut patterns = PATTERNS.lock().unwrap_or_else(PoisonError::into_inner);
+    let pattern = patterns.entry(game.into()).or_insert_with(|| pattern_of_names(game));
     let plain = |step: &std::ffi::OsStr| step.to_string_lossy().to_lowercase().replace(['_', '-', ' '], "");
     path.with_extension("").iter().any(|step| pattern.is_match(&plain(step)))
+}
+
+fn pattern_of_names(game: &str) -> Regex {
+    let name = if game == "24" { "(?:24|twentyfour)".into() } else { format!(r"{}\d*", regex_lite::escape(game)) };
+    let filler = r"(?:my|solver?|solution|play|player|game|bot|main|final|new|old|v\d+)*";
+    Regex::new(&format!("^{filler}{name}{filler}$")).expect("the pattern is valid")
 }

@@ -58,9 +58,12 @@ pub fn upload_id(record: &SubmissionRecord) -> String {
 
 /// Whether `path` is a download from which the grade folder has some student's current upload.
 pub fn was_graded_into(path: &Path, folder: &Path) -> bool {
+    if !path.is_file() {
+        return false;
+    }
     let Ok(Some(manifest)) = grade_folder::read_manifest(folder) else { return false };
     let input = input_id(path);
-    path.is_file() && manifest.submissions.iter().flat_map(|each| &each.versions).any(|it| it.input == input)
+    manifest.submissions.iter().flat_map(|each| &each.versions).any(|it| it.input == input)
 }
 
 fn input_id(input: &Path) -> String {

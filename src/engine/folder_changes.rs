@@ -11,6 +11,7 @@ use walkdir::{DirEntry, WalkDir};
 use crate::base::error::Result;
 use crate::base::text::escaped;
 use crate::problem::is_generated_folder;
+use crate::process::SCRATCH_PREFIX;
 use crate::process::files::is_same_file;
 
 /// The most entries that are looked at in the working folder, and again in its subfolders.
@@ -19,8 +20,6 @@ const MAX_ENTRIES: usize = 2000;
 const COMPARED_BYTES: u64 = 4096;
 /// The clock that stamps files advances in steps of up to this length.
 const CLOCK_TICK: Duration = Duration::from_millis(10);
-/// How the names of the referee's own scratch folders start.
-const SCRATCH_PREFIX: &str = "referee-";
 /// The referee's own streams, which the user may have sent to files in the working folder.
 const OWN_STREAMS: [&str; 2] = ["/dev/stdout", "/dev/stderr"];
 

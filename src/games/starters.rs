@@ -25,9 +25,14 @@ pub enum Kind {
     Skeleton,
 }
 
+/// What a game's starter is called. Many languages do not allow the name of a file to be a number.
+pub fn file_stem_of(game: &str) -> &str {
+    if game == "24" { "twenty_four" } else { game }
+}
+
 /// The sample solver of a game in a language, if there is one. `game` is the name that `--game` takes.
 pub fn solver(kind: Kind, game: &str, language: &str) -> Option<SampleFile> {
-    let stem = if game == "24" { "twenty_four" } else { game };
+    let stem = file_stem_of(game);
     let folder = match kind {
         Kind::Starter => SAMPLES.get_dir(language),
         Kind::Skeleton => SAMPLES.get_dir(format!("{language}/skeleton")),

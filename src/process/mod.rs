@@ -59,7 +59,7 @@ pub use limits::{
 pub use meter::SAMPLE_INTERVAL;
 pub use outcome::{CrashKind, Exit, ProcessOutcome, StopReason, Usage};
 pub use sample::{Ability, Activity};
-pub use scratch::{Scratch, remove_programs};
+pub use scratch::{SCRATCH_PREFIX, Scratch, remove_programs};
 pub use stand_in::{Arrival, StandInCommand};
 pub use tree::ProcessTree;
 

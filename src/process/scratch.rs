@@ -8,6 +8,9 @@ use walkdir::WalkDir;
 
 use super::{files, programs, sandbox};
 
+/// How the name of each temporary folder of the referee starts.
+pub const SCRATCH_PREFIX: &str = "referee-";
+
 /// Removed when dropped.
 pub struct Scratch(PathBuf);
 

@@ -170,7 +170,7 @@ fn write_class(document: &Document, output: &mut dyn Write) -> io::Result<()> {
     let groups: Vec<_> = summary::groups(class).into_iter().map(|group| (&group.name, heading(group))).collect();
     let shows_files = class.iter().any(|submission| has_chosen_entry(submission, true));
     // Only the entrants of a contest have a total CPU time.
-    let is_standings = class.iter().any(|submission| submission.cpu_ms.is_some());
+    let is_standings = class.iter().any(SubmissionResult::is_scored_as_contest);
     let row = |submission: &SubmissionResult| {
         let file = submission.entry.as_deref().filter(|_| shows_files).unwrap_or_default();
         let accepted = submission.cases.iter().filter(|case| case.verdict == Verdict::Ac).count();

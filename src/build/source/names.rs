@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::games::starters::file_stem_of;
+
 const SPARE_WORDS: [&str; 13] = [
     "backup", "backups", "bak", "copy", "draft", "old", "orig", "previous", "scratch", "temp", "tmp", "untitled",
     "unused",
@@ -59,11 +61,6 @@ pub fn is_named(path: &Path, main: &str) -> bool {
 pub fn is_named_after(path: &Path, name: &str) -> bool {
     let plain = |text: &OsStr| text.to_string_lossy().to_lowercase().replace(['_', '-'], "");
     Path::new(name).file_stem().is_some_and(|stem| plain(path.as_os_str()).contains(&plain(stem)))
-}
-
-/// What a game's starter is called. Many languages do not allow the name of a file to be a number.
-pub fn file_stem_of(game: &str) -> &str {
-    if game == "24" { "twenty_four" } else { game }
 }
 
 /// Whether the path holds the name of the game anywhere, as both `word_v2.py` and `crossword.py` hold `word`.

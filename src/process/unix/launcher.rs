@@ -22,6 +22,7 @@ use super::link::{self, Request, Response};
 use super::{Sampler, keeper, os, removal};
 use crate::base::error::{Error, OrMachine, Result};
 use crate::base::text::shown_path;
+use crate::process::SCRATCH_PREFIX;
 use crate::process::outcome::ExitReport;
 use crate::process::{Exit, Launch, Role, Scratch, sandbox};
 
@@ -169,7 +170,7 @@ impl Launcher {
             create(path).map(|()| Scratch::adopt(path.into()))
         };
         let mut names = tempfile::Builder::new();
-        names.prefix("referee-").rand_bytes(12).disable_cleanup(true);
+        names.prefix(SCRATCH_PREFIX).rand_bytes(12).disable_cleanup(true);
         let made = self.temporary_folder().and_then(|parent| names.make_in(parent, make));
         Ok(made.or_machine("cannot make a scratch folder")?.into_file())
     }

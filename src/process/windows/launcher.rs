@@ -15,6 +15,7 @@ use super::spawn::Spawned;
 use super::{Sampler, files, wait_for_any};
 use crate::base::error::{Error, OrMachine, Result};
 use crate::base::text::shown_path;
+use crate::process::SCRATCH_PREFIX;
 use crate::process::outcome::ExitReport;
 use crate::process::{Launch, Scratch};
 
@@ -51,7 +52,7 @@ impl Launcher {
 
     /// A fresh folder, by its real path.
     pub fn scratch(&self) -> Result<Scratch> {
-        let made = tempfile::Builder::new().prefix("referee-").rand_bytes(12).tempdir();
+        let made = tempfile::Builder::new().prefix(SCRATCH_PREFIX).rand_bytes(12).tempdir();
         let real = made.and_then(|folder| files::real_path(&folder.keep()));
         real.map(Scratch::adopt).or_machine("cannot make a scratch folder")
     }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::base::text::shown_path;
+use crate::process::SCRATCH_PREFIX;
 
 const SEPARATORS: [char; 2] = ['/', '\\'];
 /// The number of random letters in the name of a scratch folder.
@@ -71,7 +72,7 @@ impl PathRemover {
 
 /// Whether a name is that of a scratch folder in which a program ran.
 fn is_scratch(name: &str) -> bool {
-    let random = name.strip_prefix("referee-").unwrap_or_default();
+    let random = name.strip_prefix(SCRATCH_PREFIX).unwrap_or_default();
     random.bytes().take_while(u8::is_ascii_alphanumeric).count() == SCRATCH_LETTERS
 }
 

@@ -11,6 +11,7 @@ use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use super::outermost;
+use crate::process::SCRATCH_PREFIX;
 use crate::process::files::is_marked_executable;
 
 /// Each copy lies at the original's whole path below one folder, so that paths between them still hold.
@@ -23,7 +24,7 @@ impl Copies {
     /// Only `group` may read them, and only root change them.
     pub fn new(originals: Vec<PathBuf>, parent: &Path, group: u32) -> io::Result<Self> {
         let private = Permissions::from_mode(0o700);
-        let folder = tempfile::Builder::new().prefix("referee-").permissions(private).tempdir_in(parent)?;
+        let folder = tempfile::Builder::new().prefix(SCRATCH_PREFIX).permissions(private).tempdir_in(parent)?;
         let copies = Self { folder, originals: outermost(originals) };
         for original in &copies.originals {
             copies.copy(original)?;
